@@ -1,0 +1,78 @@
+//! Chance that anyone can check: every random value is a hash of the seed and a label.
+
+use std::fmt::{self, Write};
+
+use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
+
+/// The text that all of a match's chance comes from.
+#[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(transparent)]
+pub struct Seed(String);
+
+impl Seed {
+    /// A seed with this text.
+    pub fn new(text: impl Into<String>) -> Seed {
+        Seed(text.into())
+    }
+
+    /// The secret text. There is no `Display`, so that it is never printed by accident.
+    pub fn reveal(&self) -> &str {
+        &self.0
+    }
+
+    /// A number below `n`: the first 8 bytes of SHA-256 of `{seed}/{label}`, modulo `n`.
+    pub fn draw(&self, label: impl fmt::Display, n: u64) -> u64 {
+        let first = self.hash(label)[..8].iter().fold(0, |sum, &byte| sum << 8 | u64::from(byte));
+        first % n.max(1)
+    }
+
+    /// One of `items`, drawn uniformly; `None` if there are none.
+    pub fn pick<T: Copy>(&self, label: impl fmt::Display, items: &[T]) -> Option<T> {
+        match items {
+            [] | [_] => items.first().copied(),
+            _ => Some(items[self.draw(label, items.len() as u64) as usize]),
+        }
+    }
+
+    /// What players get when they join: it binds the referee to the seed without revealing it.
+    pub fn commitment(&self) -> String {
+        hex(&self.hash("commit"))
+    }
+
+    /// Another seed, from which this one cannot be worked out.
+    pub fn derive(&self, label: impl fmt::Display) -> Seed {
+        Seed(hex(&self.hash(label)[..16]))
+    }
+
+    /// The seed that spells these bytes in hex.
+    pub fn from_bytes(bytes: [u8; 16]) -> Seed {
+        Seed(hex(&bytes))
+    }
+
+    fn hash(&self, label: impl fmt::Display) -> [u8; 32] {
+        let mut hasher = TextHasher(Sha256::new());
+        write!(hasher, "{}/{label}", self.0).expect("hashing text cannot fail");
+        hasher.0.finalize().into()
+    }
+}
+
+impl fmt::Debug for Seed {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("Seed(..)")
+    }
+}
+
+/// Hashes formatted text without building a `String` for every coin.
+struct TextHasher(Sha256);
+
+impl Write for TextHasher {
+    fn write_str(&mut self, text: &str) -> fmt::Result {
+        self.0.update(text);
+        Ok(())
+    }
+}
+
+fn hex(bytes: &[u8]) -> String {
+    bytes.iter().map(|byte| format!("{byte:02x}")).collect()
+}

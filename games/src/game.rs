@@ -1,0 +1,293 @@
+//! One game as a state machine: turn order, the coin, going out and paying.
+//!
+//! A driver asks for the [`Phase`] and supplies what it calls for. The referee takes that from
+//! sockets and its search; `verify` and replay take it from a log.
+
+use crate::line::blocking;
+use crate::nim::Piles;
+use crate::search::Situation;
+use crate::{
+    BlockPolicy, Cause, Ending, GameRecord, IllegalMove, Ledger, Move, Position, Reason, Seat,
+    SeatSet, Setup, TurnRecord,
+};
+
+/// What a game is waiting for.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Phase {
+    /// The referee makes this move for the mover: [`Game::play`] it.
+    Opening(Move),
+    /// The coin showed heads: give [`Game::block`] the cell, or `None` if there is none to block.
+    Block,
+    /// The mover cannot pay: [`Game::leave`] as [`Cause::Broke`].
+    Broke,
+    /// The mover chooses: [`Game::play`] or [`Game::leave`].
+    Move,
+    /// The game is over and its pot is settled.
+    Over {
+        /// `None` for a draw.
+        winner: Option<Seat>,
+        /// Why it ended.
+        reason: Reason,
+    },
+}
+
+/// A game in progress, or just finished.
+#[derive(Debug, Clone)]
+pub struct Game<'a> {
+    setup: &'a Setup,
+    number: u64,
+    first: Seat,
+    start_piles: Option<Piles>,
+    entered: SeatSet,
+    position: Position,
+    ledger: Option<Ledger>,
+    active: SeatSet,
+    mover: Seat,
+    phase: Phase,
+    heads: Option<bool>,
+    blocked: Option<Move>,
+    last: Option<Move>,
+    opening: usize,
+    turns: Vec<TurnRecord>,
+}
+
+impl<'a> Game<'a> {
+    /// Takes the antes and begins game `number`; `None` if fewer than two players can pay.
+    ///
+    /// `ledger` is the one that the previous game left, or [`Setup::ledger`] for the first.
+    pub fn start(setup: &'a Setup, number: u64, mut ledger: Option<Ledger>) -> Option<Game<'a>> {
+        let active = ledger.as_ref().map_or(SeatSet::all(setup.rules.seats()), Ledger::solvent);
+        if active.len() < 2 {
+            return None;
+        }
+        if let Some(ledger) = &mut ledger {
+            ledger.pay_antes(active);
+        }
+        let opener = setup.opener(number);
+        let first = if active.contains(opener) { opener } else { active.after(opener) };
+        let position = setup.start_position(number);
+        let mut game = Game {
+            setup,
+            number,
+            first,
+            start_piles: position.piles(),
+            entered: active,
+            position,
+            ledger,
+            active,
+            mover: first,
+            phase: Phase::Move,
+            heads: None,
+            blocked: None,
+            last: None,
+            opening: 0,
+            turns: Vec::with_capacity(16),
+        };
+        game.begin_turn();
+        Some(game)
+    }
+
+    /// The match that this game belongs to.
+    pub fn setup(&self) -> &'a Setup {
+        self.setup
+    }
+
+    /// The game's number, from 1.
+    pub fn number(&self) -> u64 {
+        self.number
+    }
+
+    /// The seat that opened.
+    pub fn first(&self) -> Seat {
+        self.first
+    }
+
+    /// What the game is waiting for.
+    pub fn phase(&self) -> Phase {
+        self.phase
+    }
+
+    /// The board or the piles.
+    pub fn position(&self) -> &Position {
+        &self.position
+    }
+
+    /// The tokens, with betting.
+    pub fn ledger(&self) -> Option<&Ledger> {
+        self.ledger.as_ref()
+    }
+
+    /// The seats still in the game.
+    pub fn active(&self) -> SeatSet {
+        self.active
+    }
+
+    /// Whose turn it is; once the game is over, whose turn was the last.
+    pub fn mover(&self) -> Seat {
+        self.mover
+    }
+
+    /// The turns already taken.
+    pub fn turns(&self) -> &[TurnRecord] {
+        &self.turns
+    }
+
+    /// The number of turns already taken.
+    pub fn ply(&self) -> usize {
+        self.turns.len()
+    }
+
+    /// This turn's coin, `true` for heads; `None` when none was flipped.
+    pub fn coin(&self) -> Option<bool> {
+        self.heads
+    }
+
+    /// The cell that is blocked for this turn.
+    pub fn blocked(&self) -> Option<Move> {
+        self.blocked
+    }
+
+    /// The latest move.
+    pub fn last(&self) -> Option<Move> {
+        self.last
+    }
+
+    /// Replaces `moves` with the mover's legal moves, in ascending order.
+    pub fn legal_into(&self, moves: &mut Vec<Move>) {
+        self.position.moves_into(moves);
+        if let Some(blocked) = self.blocked {
+            moves.retain(|&mv| mv != blocked);
+        }
+    }
+
+    /// This turn as the search sees it, in the line game.
+    pub fn situation(&self) -> Option<Situation<'_>> {
+        let board = self.position.board()?;
+        Some(Situation { board, mover: self.mover, active: self.active, blocked: self.blocked })
+    }
+
+    /// The cells that the rules allow to be blocked on this turn.
+    pub fn block_candidates(&self) -> Vec<Move> {
+        let candidates = |board| blocking::candidates(board, self.mover, self.setup.rules.block());
+        self.position.board().map(candidates).unwrap_or_default()
+    }
+
+    /// Draws this turn's block from the cells that the policy `kept`, in row-major order.
+    pub fn draw_block(&self, kept: &[Move]) -> Option<Move> {
+        self.setup.seed.pick(format_args!("block/{}/{}", self.number, self.ply()), kept)
+    }
+
+    /// Blocks `cell` for this turn. Does nothing outside [`Phase::Block`].
+    pub fn block(&mut self, cell: Option<Move>) {
+        if self.phase == Phase::Block {
+            self.blocked = cell;
+            self.phase = self.move_or_broke();
+        }
+    }
+
+    /// Plays the mover's move. An error changes nothing.
+    pub fn play(&mut self, mv: Move) -> Result<(), IllegalMove> {
+        let is_opening = self.phase == Phase::Opening(mv);
+        if !is_opening && self.phase != Phase::Move {
+            return Err(IllegalMove::NotDue(mv));
+        }
+        if self.blocked == Some(mv) {
+            return Err(IllegalMove::Blocked(mv));
+        }
+        let ending = self.position.play(mv, self.mover)?;
+        if is_opening {
+            self.opening += 1;
+        } else if let Some(ledger) = &mut self.ledger {
+            ledger.pay_move(self.mover);
+        }
+        self.last = Some(mv);
+        self.end_turn(Some(mv), None, None);
+        match ending {
+            Some(Ending::Win(reason)) => self.finish(Some(self.mover), reason),
+            Some(Ending::Draw(reason)) => self.finish(None, reason),
+            None => self.pass_turn(),
+        }
+        Ok(())
+    }
+
+    /// Puts the mover out. Does nothing outside [`Phase::Move`] and [`Phase::Broke`].
+    pub fn leave(&mut self, cause: Cause, detail: Option<String>) {
+        if !matches!(self.phase, Phase::Move | Phase::Broke) {
+            return;
+        }
+        self.active = self.active.without(self.mover);
+        self.end_turn(None, Some(cause), detail);
+        if self.active.len() == 1 {
+            self.finish(Some(self.active.after(self.mover)), cause.into());
+        } else {
+            self.pass_turn();
+        }
+    }
+
+    /// The game as a log holds it, once it is over.
+    pub fn record(&self) -> Option<GameRecord> {
+        let Phase::Over { winner, reason } = self.phase else { return None };
+        let seats = Seat::all(self.setup.rules.seats());
+        Some(GameRecord {
+            game: self.number,
+            first: self.first,
+            piles: self.start_piles,
+            opening: (self.opening > 0).then_some(self.opening),
+            sat_out: seats.filter(|&seat| !self.entered.contains(seat)).collect(),
+            turns: self.turns.clone(),
+            winner,
+            reason,
+            tokens: self.ledger.as_ref().map(|ledger| ledger.tokens().to_vec()),
+            pot: self.ledger.as_ref().map(Ledger::pot),
+            ms: None,
+        })
+    }
+
+    fn begin_turn(&mut self) {
+        if let Some(mv) = self.opening_move() {
+            self.phase = Phase::Opening(mv);
+            return;
+        }
+        if self.setup.rules.block() != BlockPolicy::Off {
+            let coin = self.setup.seed.draw(format_args!("coin/{}/{}", self.number, self.ply()), 2);
+            self.heads = Some(coin == 1);
+        }
+        self.phase = if self.heads == Some(true) { Phase::Block } else { self.move_or_broke() };
+    }
+
+    /// The next move of the opening. None of them ends the game: the opening stops short instead.
+    fn opening_move(&self) -> Option<Move> {
+        let ply = self.ply();
+        if ply >= self.setup.openings || ply != self.opening {
+            return None;
+        }
+        let mut moves = Vec::new();
+        self.position.moves_into(&mut moves);
+        moves.retain(|&mv| self.position.clone().play(mv, self.mover) == Ok(None));
+        let round = self.setup.round(self.number);
+        self.setup.seed.pick(format_args!("opening/{round}/{ply}"), &moves)
+    }
+
+    fn move_or_broke(&self) -> Phase {
+        let can_pay = self.ledger.as_ref().is_none_or(|ledger| ledger.can_move(self.mover));
+        if can_pay { Phase::Move } else { Phase::Broke }
+    }
+
+    fn end_turn(&mut self, mv: Option<Move>, out: Option<Cause>, detail: Option<String>) {
+        self.heads = None;
+        let blocked = self.blocked.take();
+        self.turns.push(TurnRecord { seat: self.mover, blocked, mv, out, detail });
+    }
+
+    fn pass_turn(&mut self) {
+        self.mover = self.active.after(self.mover);
+        self.begin_turn();
+    }
+
+    fn finish(&mut self, winner: Option<Seat>, reason: Reason) {
+        if let Some(ledger) = &mut self.ledger {
+            ledger.settle(winner);
+        }
+        self.phase = Phase::Over { winner, reason };
+    }
+}

@@ -1,0 +1,21 @@
+//! The part of blocking that needs no search: which cells may be blocked at all.
+
+use super::Board;
+use crate::{BlockPolicy, Move, Seat};
+
+/// The cells that `policy` may block for `mover`, in row-major order.
+///
+/// Under `winning` the block is drawn from exactly these. Under `best`,
+/// [`Blocker`](crate::search::Blocker) first keeps those with the best score.
+pub fn candidates(board: &Board, mover: Seat, policy: BlockPolicy) -> Vec<Move> {
+    let a_move_would_be_left = board.empty_cells().nth(1).is_some();
+    if !a_move_would_be_left {
+        return Vec::new();
+    }
+    let allowed = |&cell: &Move| match policy {
+        BlockPolicy::Off => false,
+        BlockPolicy::Best => board.is_open_for(cell, mover),
+        BlockPolicy::Winning => board.completes_line(cell, mover),
+    };
+    board.empty_cells().filter(allowed).collect()
+}

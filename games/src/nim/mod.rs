@@ -1,0 +1,6 @@
+//! Nim with three piles, and the schemes that play it.
+
+mod piles;
+pub mod schemes;
+
+pub use piles::Piles;

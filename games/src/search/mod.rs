@@ -1,0 +1,17 @@
+//! Alpha-beta for the line game: the built-in player, the referee's blocker and `solve`.
+
+use crate::line::Board;
+use crate::{Move, Seat, SeatSet};
+
+/// A turn of the line game: all that a search needs beyond the rules.
+#[derive(Debug, Clone, Copy)]
+pub struct Situation<'a> {
+    /// The marks so far.
+    pub board: &'a Board,
+    /// The seat to move.
+    pub mover: Seat,
+    /// The seats still in the game, the mover among them.
+    pub active: SeatSet,
+    /// The cell that the mover may not play on this turn.
+    pub blocked: Option<Move>,
+}

@@ -1,0 +1,1 @@
+//! Players for the referee, and bridges to other programs.

@@ -1,0 +1,3 @@
+//! The `player-agent` program.
+
+fn main() {}

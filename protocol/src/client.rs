@@ -1,0 +1,86 @@
+//! A player's end of the connection, on a plain blocking socket.
+
+use std::io::{self, Read, Write};
+use std::net::{TcpStream, ToSocketAddrs};
+
+use crate::text::excerpt;
+use crate::{LineBuffer, LineTooLong, ToPlayer, ToReferee, encode};
+
+/// A connection to one seat.
+#[derive(Debug)]
+pub struct Client {
+    stream: TcpStream,
+    incoming: LineBuffer,
+    outgoing: Vec<u8>,
+}
+
+/// Why the referee's next message could not be had.
+#[derive(Debug, thiserror::Error)]
+pub enum ClientError {
+    /// The connection failed.
+    #[error("the connection to the referee failed: {0}")]
+    Io(#[from] io::Error),
+    /// The other end sent an endless line.
+    #[error(transparent)]
+    TooLong(#[from] LineTooLong),
+    /// The other end does not speak the protocol.
+    #[error("this is not a referee's message ({problem}): {line}; check the host and the port")]
+    NotAMessage {
+        /// What the decoder found.
+        problem: serde_json::Error,
+        /// The start of the line.
+        line: String,
+    },
+}
+
+impl Client {
+    /// Connects to a seat's port. Take the seat by sending [`ToReferee::Hello`].
+    pub fn connect(address: impl ToSocketAddrs) -> io::Result<Client> {
+        Client::over(TcpStream::connect(address)?)
+    }
+
+    /// Speaks the protocol over a connection that is already open.
+    pub fn over(stream: TcpStream) -> io::Result<Client> {
+        stream.set_nodelay(true)?;
+        Ok(Client { stream, incoming: LineBuffer::default(), outgoing: Vec::new() })
+    }
+
+    /// The socket underneath.
+    pub fn stream(&self) -> &TcpStream {
+        &self.stream
+    }
+
+    /// Sends one message, in one write.
+    pub fn send(&mut self, message: &ToReferee) -> io::Result<()> {
+        self.outgoing.clear();
+        encode(message, &mut self.outgoing);
+        self.stream.write_all(&self.outgoing)
+    }
+
+    /// Waits for the next message; `None` once the referee has closed the connection.
+    pub fn receive(&mut self) -> Result<Option<ToPlayer>, ClientError> {
+        self.receive_if(|_| true)
+    }
+
+    /// As [`Client::receive`], passing over lines that are not `wanted` without decoding them.
+    pub fn receive_if(
+        &mut self,
+        wanted: impl Fn(&[u8]) -> bool,
+    ) -> Result<Option<ToPlayer>, ClientError> {
+        loop {
+            while let Some(line) = self.incoming.next_line()? {
+                if wanted(line) {
+                    let refuse =
+                        |problem| ClientError::NotAMessage { problem, line: excerpt(line) };
+                    return ToPlayer::decode(line).map(Some).map_err(refuse);
+                }
+            }
+            match self.stream.read(self.incoming.space()) {
+                Ok(0) => return Ok(None),
+                Ok(count) => self.incoming.filled(count),
+                Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
+                Err(error) => return Err(error.into()),
+            }
+        }
+    }
+}

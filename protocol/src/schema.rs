@@ -1,0 +1,19 @@
+//! The protocol's JSON Schema, generated from the message types so that it cannot drift.
+
+use schemars::JsonSchema;
+
+use crate::{ToPlayer, ToReferee};
+
+/// One line of the referee protocol, version 1, in either direction.
+#[derive(JsonSchema)]
+#[schemars(untagged, title = "referee protocol, version 1")]
+#[expect(dead_code, reason = "only its schema is used")]
+enum Message {
+    FromReferee(Box<ToPlayer>),
+    FromPlayer(ToReferee),
+}
+
+/// The JSON Schema that every line of the protocol satisfies, as indented text.
+pub fn schema() -> String {
+    format!("{:#}\n", schemars::schema_for!(Message).as_value())
+}

@@ -1,0 +1,151 @@
+//! What a player sends, and telling its author exactly what is wrong with a line.
+
+use games::Move;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
+
+use crate::text::excerpt;
+use crate::{ErrorCode, VERSION};
+
+/// A message from a player. The referee ignores fields that it does not know.
+#[derive(Debug, Clone, PartialEq, Serialize, JsonSchema)]
+#[serde(tag = "type", rename_all = "snake_case")]
+pub enum ToReferee {
+    /// Takes the seat.
+    Hello(Hello),
+    /// Answers a turn with a move.
+    Move {
+        /// The turn's `id`.
+        id: u64,
+        /// One of the turn's `legal` moves.
+        #[serde(rename = "move")]
+        mv: Move,
+    },
+    /// Answers a turn by giving up this game.
+    Yield {
+        /// The turn's `id`.
+        id: u64,
+    },
+}
+
+/// A player's first line.
+#[derive(Debug, Clone, PartialEq, Serialize, JsonSchema)]
+pub struct Hello {
+    /// The protocol's version: 1.
+    pub protocol: u32,
+    /// What to call the player: at most 40 characters are kept.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub name: Option<String>,
+    /// The seat's key, when it has one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub key: Option<String>,
+}
+
+impl Hello {
+    /// A `hello` in this crate's version of the protocol.
+    pub fn new(name: Option<String>, key: Option<String>) -> Hello {
+        Hello { protocol: VERSION, name, key }
+    }
+}
+
+/// A line that is not a message.
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[error("{message}")]
+pub struct BadMessage {
+    /// The code to answer with.
+    pub code: ErrorCode,
+    /// What is wrong, and how to put it right.
+    pub message: String,
+    /// The turn that the line tried to answer, if that much could be read.
+    pub id: Option<u64>,
+}
+
+/// A well-formed answer, which nearly every line is. It is read without allocating.
+#[derive(Deserialize)]
+struct PlainAnswer<'a> {
+    #[serde(rename = "type")]
+    kind: &'a str,
+    id: u64,
+    #[serde(rename = "move")]
+    mv: Move,
+}
+
+type Fields = Map<String, Value>;
+
+impl ToReferee {
+    /// Decodes one line.
+    pub fn decode(line: &[u8]) -> Result<ToReferee, BadMessage> {
+        let text = std::str::from_utf8(line)
+            .map_err(|_| bad("the line is not UTF-8; send JSON as UTF-8 text"))?;
+        if text.starts_with('{')
+            && let Ok(PlainAnswer { kind: "move", id, mv }) = serde_json::from_str(text)
+        {
+            return Ok(ToReferee::Move { id, mv });
+        }
+        let mut fields = match serde_json::from_str(text) {
+            Ok(Value::Object(fields)) => fields,
+            Ok(_) => return Err(bad(r#"the line is not a JSON object with a "type""#)),
+            Err(error) => {
+                return Err(bad(format!("the line is not JSON ({error}); send one object a line")));
+            }
+        };
+        fields.retain(|_, value| !value.is_null());
+        let id = fields.get("id").and_then(whole).and_then(|id| u64::try_from(id).ok());
+        let need_id = || id.ok_or_else(|| wrong_field(&fields, "id", "the turn's id, as a number"));
+        let message = match fields.get("type").and_then(Value::as_str) {
+            Some("hello") => hello(&fields).map(ToReferee::Hello),
+            Some("yield") => need_id().map(|id| ToReferee::Yield { id }),
+            Some("move") => need_id().and_then(|id| Ok(ToReferee::Move { id, mv: mv(&fields)? })),
+            _ => Err(wrong_field(&fields, "type", r#""hello", "move" or "yield""#)),
+        };
+        message.map_err(|error| BadMessage { id, ..error })
+    }
+}
+
+fn hello(fields: &Fields) -> Result<Hello, BadMessage> {
+    if fields.get("protocol").and_then(whole) != Some(VERSION.into()) {
+        let error = wrong_field(fields, "protocol", "1, the version that this referee speaks");
+        return Err(BadMessage { code: ErrorCode::BadProtocol, ..error });
+    }
+    let text = |name: &str| match fields.get(name) {
+        None => Ok(None),
+        Some(Value::String(text)) => Ok(Some(text.clone())),
+        Some(_) => Err(bad(format!("\"{name}\" must be a string"))),
+    };
+    Ok(Hello::new(text("name")?, text("key")?))
+}
+
+fn mv(fields: &Fields) -> Result<Move, BadMessage> {
+    let pair = match fields.get("move").and_then(Value::as_array).map(Vec::as_slice) {
+        Some([a, b]) => whole(a).zip(whole(b)),
+        _ => None,
+    };
+    let (a, b) =
+        pair.ok_or_else(|| wrong_field(fields, "move", "two whole numbers, as in [0,2]"))?;
+    match (u8::try_from(a), u8::try_from(b)) {
+        (Ok(a), Ok(b)) => Ok(Move(a, b)),
+        _ => Err(BadMessage {
+            code: ErrorCode::IllegalMove,
+            ..bad(format!("[{a},{b}] is out of range; choose one of the turn's \"legal\" moves"))
+        }),
+    }
+}
+
+/// A whole number. Some JSON libraries write 1 as `1.0`, which means the same.
+fn whole(value: &Value) -> Option<i64> {
+    value.as_i64().or_else(|| value.as_f64().filter(|x| x.fract() == 0.0).map(|x| x as i64))
+}
+
+fn wrong_field(fields: &Fields, name: &str, wanted: &str) -> BadMessage {
+    bad(match fields.get(name) {
+        Some(value) => {
+            format!("\"{name}\" is {}; it must be {wanted}", excerpt(value.to_string().as_bytes()))
+        }
+        None => format!("\"{name}\" is missing; it must be {wanted}"),
+    })
+}
+
+fn bad(message: impl Into<String>) -> BadMessage {
+    BadMessage { code: ErrorCode::BadMessage, message: message.into(), id: None }
+}

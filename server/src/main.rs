@@ -1,0 +1,3 @@
+//! The `referee` program.
+
+fn main() {}
