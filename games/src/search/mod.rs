@@ -1,5 +1,15 @@
 //! Alpha-beta for the line game: the built-in player, the referee's blocker and `solve`.
 
+mod blocker;
+mod hopeless;
+mod searcher;
+mod solver;
+
+pub use blocker::Blocker;
+pub use hopeless::is_hopeless;
+pub use searcher::{Analysis, Options, Searcher};
+pub use solver::{Solution, Value, solve};
+
 use crate::line::Board;
 use crate::{Move, Seat, SeatSet};
 
@@ -14,4 +24,11 @@ pub struct Situation<'a> {
     pub active: SeatSet,
     /// The cell that the mover may not play on this turn.
     pub blocked: Option<Move>,
+}
+
+impl Situation<'_> {
+    /// The mover's legal moves, in row-major order.
+    fn legal(&self) -> impl Iterator<Item = Move> + '_ {
+        self.board.empty_cells().filter(|&cell| Some(cell) != self.blocked)
+    }
 }
