@@ -1,1 +1,23 @@
-//! Players for the referee, and bridges to other programs.
+//! The players: built-in strategies, a person at a terminal, and bridges to other programs.
+//!
+//! Each runs as a process of its own and takes a seat over TCP, so the referee treats them all
+//! alike. [`PlayerSpec`] is how a player is named on a command line, and [`run`] plays it.
+
+/// Writes a line to stderr. Unlike `eprintln!`, it survives a reader that has gone away.
+macro_rules! say {
+    ($($words:tt)*) => {{
+        use std::io::Write;
+        let _ = std::io::stderr().write_all((format!($($words)*) + "\n").as_bytes());
+    }};
+}
+
+mod agent;
+mod built_in;
+pub mod draw;
+mod human;
+mod lifeline;
+mod link;
+mod spec;
+
+pub use agent::{AgentArgs, run};
+pub use spec::{AlphaBeta, CommandLine, Kind, PlayerSpec, SpecError};

@@ -1,0 +1,121 @@
+//! The command line of `player-agent` and `referee agent`, and the loop over matches.
+
+use std::hash::{BuildHasher, RandomState};
+use std::process::ExitCode;
+use std::time::Duration;
+
+use anyhow::{Result, bail};
+use games::Seed;
+
+use crate::human::Human;
+use crate::link::{Address, Link, Lost};
+use crate::{Kind, PlayerSpec, built_in, lifeline};
+
+/// The wait before joining again after a lost connection, so that a refusal is not a busy loop.
+const REJOIN_PAUSE: Duration = Duration::from_millis(500);
+
+/// Which seat to join, and who plays it.
+#[derive(Debug, Clone, clap::Args)]
+pub struct AgentArgs {
+    /// The seat's address, as the referee prints it
+    #[arg(long, value_name = "HOST:PORT")]
+    connect: Address,
+
+    /// Who plays: alphabeta[:OPTIONS], random, s1, nimsum, human, or a program after cmd:,
+    /// stdio:, gomocup: or prolog:
+    #[arg(long, default_value = "alphabeta")]
+    player: PlayerSpec,
+
+    /// What to call the player
+    #[arg(long)]
+    name: Option<String>,
+
+    /// The seat's key, when it has one
+    #[arg(long, env = "REFEREE_KEY", hide_env_values = true)]
+    key: Option<String>,
+
+    /// Join again after each match or lost connection, until interrupted
+    #[arg(long)]
+    again: bool,
+
+    /// How long to keep trying while no referee is listening; with --again, for ever
+    #[arg(long, value_name = "SECONDS", default_value = "60", value_parser = seconds)]
+    wait: Duration,
+
+    /// Makes a built-in player's choices repeatable [default: random]
+    #[arg(long, value_name = "TEXT", env = "REFEREE_PLAYER_SEED", hide_env_values = true)]
+    seed: Option<String>,
+
+    /// How long a built-in player waits before each answer
+    #[arg(long, value_name = "SECONDS", default_value = "0", value_parser = seconds)]
+    delay: Duration,
+
+    /// The referee started this process, and closes its stdin to end it
+    #[arg(long, hide = true)]
+    launched: bool,
+
+    /// The referee shares this terminal and draws the boards
+    #[arg(long, hide = true)]
+    no_board: bool,
+}
+
+/// Plays until the match is over. On failure, the last line on stderr is the cause.
+///
+/// This takes over the process: it may end it, and it adopts and kills what a player starts.
+pub fn run(args: AgentArgs) -> ExitCode {
+    if args.player.kind == Kind::Remote {
+        say!("error: remote is a seat that waits for a player: use --player alphabeta, or another");
+        return ExitCode::from(2);
+    }
+    match play(&args) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            // The referee quotes a launched player's last line in a sentence of its own.
+            say!("{}{error:#}", if args.launched { "" } else { "error: " });
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn play(args: &AgentArgs) -> Result<()> {
+    if args.launched {
+        lifeline::watch();
+    }
+    let kind = &args.player.kind;
+    let link = Link {
+        address: args.connect.clone(),
+        name: args.name.clone().or_else(|| args.player.name.clone()),
+        key: args.key.clone().filter(|key| !key.is_empty()),
+        seed: args.seed.clone().map_or_else(random_seed, Seed::new),
+        patience: (!args.again).then_some(args.wait),
+        launched: args.launched,
+    };
+    let mut human = None;
+    loop {
+        let result = match kind {
+            Kind::Human => human.get_or_insert_with(|| Human::new(!args.no_board)).play(&link),
+            _ if kind.is_built_in() => built_in::play(kind, &link, args.delay),
+            _ => bail!("{kind} cannot be played yet"),
+        };
+        match result {
+            Ok(()) if args.again => {}
+            Err(error) if args.again && error.is::<Lost>() => {
+                say!("{error:#}; joining again");
+                std::thread::sleep(REJOIN_PAUSE);
+            }
+            _ => return result,
+        }
+    }
+}
+
+fn random_seed() -> Seed {
+    Seed::new(format!("{:016x}", RandomState::new().hash_one(std::process::id())))
+}
+
+/// Reads a time, which is short enough to be added to any clock reading.
+pub(crate) fn seconds(text: &str) -> Result<Duration, String> {
+    let seconds = text.trim().parse().ok().filter(|seconds| (0.0..=1e6).contains(seconds));
+    seconds
+        .map(Duration::from_secs_f64)
+        .ok_or_else(|| "give seconds from 0 to a million, such as 0.5".into())
+}

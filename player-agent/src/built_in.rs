@@ -1,0 +1,143 @@
+//! Our own strategies, on a blocking socket: one read and one write a move.
+
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result};
+use games::nim::schemes;
+use games::search::{Options, Searcher, Situation, is_hopeless};
+use games::{LineRules, Move, Position, Rules, Seed};
+use protocol::{ToPlayer, ToReferee, Turn, Welcome};
+
+use crate::link::{Link, Lost, heard};
+use crate::spec::Yield;
+use crate::{AlphaBeta, Kind};
+
+/// The share of a turn's clock that a search may use before it is cut off.
+const SAFE_SHARE: f64 = 0.8;
+
+/// Plays one match.
+pub(crate) fn play(kind: &Kind, link: &Link, delay: Duration) -> Result<()> {
+    let mut client = link.join(kind.label())?;
+    let mut strategy = None;
+    loop {
+        match heard(client.receive_if(matters))? {
+            ToPlayer::Welcome(welcome) => {
+                strategy = Some(Strategy::new(kind, &link.seed, &welcome)?);
+            }
+            ToPlayer::Turn(mut turn) => {
+                if let Some(left) = &mut turn.time_ms {
+                    // The wait is for show, so it must never cost the game.
+                    let wait = delay.min(Duration::from_millis(*left / 2));
+                    *left -= wait.as_millis() as u64;
+                    std::thread::sleep(wait);
+                } else {
+                    std::thread::sleep(delay);
+                }
+                let strategy = strategy.as_mut().context("a turn came before the welcome")?;
+                let answer = match strategy.choose(&turn)? {
+                    Some(mv) => ToReferee::Move { id: turn.id, mv },
+                    None => ToReferee::Yield { id: turn.id },
+                };
+                client.send(&answer).map_err(Lost::from)?;
+            }
+            ToPlayer::Bye(bye) => {
+                link.report(&bye);
+                return Ok(());
+            }
+            _ => {}
+        }
+    }
+}
+
+/// Each turn is complete, so the start and the end of a game need not even be decoded.
+fn matters(line: &[u8]) -> bool {
+    !line.starts_with(br#"{"type":"start""#) && !line.starts_with(br#"{"type":"end""#)
+}
+
+/// A built-in player, set up for one match.
+struct Strategy<'a> {
+    kind: &'a Kind,
+    seed: &'a Seed,
+    rules: Rules,
+    search: Option<Search<'a>>,
+}
+
+impl<'a> Strategy<'a> {
+    fn new(kind: &'a Kind, seed: &'a Seed, welcome: &Welcome) -> Result<Strategy<'a>> {
+        let rules = welcome.rules;
+        rules.validate().context("the referee's rules cannot be played")?;
+        kind.check_rules(&rules)?;
+        let search = match (kind, rules) {
+            (Kind::AlphaBeta(options), Rules::Line(rules)) => {
+                Some(Search::new(options, rules, welcome.move_time_ms))
+            }
+            _ => None,
+        };
+        Ok(Strategy { kind, seed, rules, search })
+    }
+
+    /// The move for `turn`, or `None` to yield.
+    fn choose(&mut self, turn: &Turn) -> Result<Option<Move>> {
+        // No state goes into the draw, so a restart or a second table changes no choice.
+        let pick =
+            |moves: &[Move]| self.seed.pick(format_args!("{}/{}", turn.game, turn.ply), moves);
+        if *self.kind == Kind::Random {
+            return Ok(pick(&turn.legal));
+        }
+        Ok(match (turn.position(&self.rules), &mut self.search, self.kind) {
+            (Some(Position::Line(board)), Some(search), _) => {
+                let active = turn.active.iter().copied().collect();
+                let (mover, blocked) = (turn.seat, turn.blocked);
+                pick(&search.best(&Situation { board: &board, mover, active, blocked }, turn))
+            }
+            (Some(Position::Nim(piles)), _, Kind::S1) => schemes::s1(piles),
+            (Some(Position::Nim(piles)), _, Kind::AlphaBeta(options)) => {
+                let winning: Vec<Move> = schemes::winning_moves(piles).collect();
+                let plays_on = options.yields != Yield::Proven;
+                pick(&winning).or_else(|| schemes::nim_sum(piles).filter(|_| plays_on))
+            }
+            (Some(Position::Nim(piles)), ..) => schemes::nim_sum(piles),
+            _ => anyhow::bail!("turn {} does not fit the rules in the welcome", turn.id),
+        })
+    }
+}
+
+/// `alphabeta` in the line game: the search, its clock, and when to give up.
+struct Search<'a> {
+    options: &'a AlphaBeta,
+    rules: LineRules,
+    searcher: Searcher,
+    warned: bool,
+}
+
+impl<'a> Search<'a> {
+    fn new(options: &'a AlphaBeta, rules: LineRules, move_time_ms: Option<u64>) -> Search<'a> {
+        let AlphaBeta { nodes, depth, plain, time, .. } = *options;
+        let nodes = nodes.or(time.map(|_| u64::MAX));
+        let searcher = Searcher::new(rules, Options { nodes, depth, plain, move_time_ms });
+        Search { options, rules, searcher, warned: false }
+    }
+
+    /// The equally best moves; none, to yield.
+    fn best(&mut self, situation: &Situation<'_>, turn: &Turn) -> Vec<Move> {
+        let saves_a_token = self.rules.betting.is_some() && self.options.yields != Yield::Never;
+        if saves_a_token && is_hopeless(&self.rules, situation) {
+            return Vec::new();
+        }
+        let safety = turn.time_ms.map(|left| Duration::from_millis(left).mul_f64(SAFE_SHARE));
+        let limit = safety.into_iter().chain(self.options.time).min();
+        let started = Instant::now();
+        let stop = || limit.is_some_and(|limit| started.elapsed() >= limit);
+        let analysis = self.searcher.analyse(situation, &stop);
+        if analysis.interrupted && self.options.time.is_none() && !self.warned {
+            self.warned = true;
+            say!(
+                "warning: the clock cut a search short in game {}, so the same seed may give \
+                 other games: raise --move-time, or lower alphabeta:nodes=",
+                turn.game
+            );
+        }
+        let gives_up = analysis.proven_loss && self.options.yields == Yield::Proven;
+        if gives_up { Vec::new() } else { analysis.best }
+    }
+}

@@ -1,0 +1,193 @@
+//! A person at a terminal. Slips of the finger are caught here, so they never cost a retry.
+
+use std::fs::File;
+use std::io::{self, IsTerminal, Read, Write};
+use std::sync::mpsc::{Receiver, Sender, channel};
+
+use anyhow::{Context, Result, bail};
+use games::line::Board;
+use games::{IllegalMove, Move, Position, Rules};
+use protocol::text::{printable, trim_line};
+use protocol::{Client, End, ToPlayer, ToReferee, Turn, Welcome};
+
+use crate::draw::{self, Marks};
+use crate::link::{Link, heard};
+
+/// The most bytes of a typed line that are kept.
+const MAX_TYPED: usize = 200;
+
+enum Event {
+    Referee(Result<Box<ToPlayer>>),
+    /// A line from the person; `None` at the end of input.
+    Typed(Option<String>),
+}
+
+/// The keyboard and the referee each have a thread, so that either can end a wait for the other.
+pub(crate) struct Human {
+    draws_boards: bool,
+    events: Receiver<Event>,
+    sender: Sender<Event>,
+    /// A line is being read. One is read only when a move is due: two people may share stdin.
+    is_reading: bool,
+}
+
+impl Human {
+    pub fn new(draws_boards: bool) -> Human {
+        let (sender, events) = channel();
+        Human { draws_boards, events, sender, is_reading: false }
+    }
+
+    /// Plays one match.
+    pub fn play(&mut self, link: &Link) -> Result<()> {
+        let mut client = link.join("human".into())?;
+        self.listen(Client::over(client.stream().try_clone()?)?);
+        let (mut welcome, mut due) = (None, None);
+        loop {
+            match (self.events.recv()?, &welcome) {
+                (Event::Referee(message), _) => match (*message?, &welcome) {
+                    (ToPlayer::Welcome(new), _) => {
+                        self.show(&greeting(&new));
+                        welcome = Some(new);
+                    }
+                    (ToPlayer::Turn(turn), Some(welcome)) => {
+                        let position =
+                            turn.position(&welcome.rules).context("a turn is damaged")?;
+                        self.show(&turn_view(&turn, &position, &welcome.rules));
+                        self.ask(&turn, &welcome.rules);
+                        due = Some((turn, position));
+                    }
+                    (ToPlayer::End(end), Some(welcome)) => {
+                        due = None;
+                        self.show(&end_view(&end, welcome));
+                    }
+                    (ToPlayer::Error(mistake), _) => say!("{}", printable(&mistake.message)),
+                    (ToPlayer::Notice(notice), _) => say!("{}", printable(&notice.message)),
+                    (ToPlayer::Bye(bye), _) => {
+                        if self.draws_boards {
+                            link.report(&bye);
+                        }
+                        return Ok(());
+                    }
+                    _ => {}
+                },
+                (Event::Typed(None), _) => bail!("the input ended before the match did"),
+                (Event::Typed(Some(line)), welcome) => {
+                    self.is_reading = false;
+                    let (Some((turn, position)), Some(welcome)) = (&due, welcome) else { continue };
+                    match answer(&line, turn, position) {
+                        Ok(answer) => {
+                            // A failure shows up as the end of the listening thread.
+                            let _ = client.send(&answer);
+                            due = None;
+                        }
+                        Err(slip) => {
+                            say!("{slip}");
+                            self.ask(turn, &welcome.rules);
+                        }
+                    }
+                }
+            }
+        }
+    }
+
+    fn listen(&self, mut client: Client) {
+        let sender = self.sender.clone();
+        std::thread::spawn(move || {
+            loop {
+                let message = heard(client.receive());
+                let is_last = matches!(message, Err(_) | Ok(ToPlayer::Bye(_)));
+                if sender.send(Event::Referee(message.map(Box::new))).is_err() || is_last {
+                    return;
+                }
+            }
+        });
+    }
+
+    fn ask(&mut self, turn: &Turn, rules: &Rules) {
+        let (who, what) = match rules {
+            Rules::Line(rules) => (format!(" ({})", turn.seat.symbol(rules.seats)), "row col"),
+            Rules::Nim { .. } => (String::new(), "pile stones"),
+        };
+        let clock = turn.time_ms.map(|ms| format!(", {} s", ms / 1000)).unwrap_or_default();
+        let _ = write!(io::stderr(), "seat {}{who}{clock}, your move ({what}): ", turn.seat);
+        if !std::mem::replace(&mut self.is_reading, true) {
+            let sender = self.sender.clone();
+            std::thread::spawn(move || {
+                let line = read_line().ok().flatten();
+                // A terminal echoes what is typed. Otherwise the prompt's line is still open.
+                if line.is_none() || !io::stdin().is_terminal() {
+                    say!("{}", printable(line.as_deref().unwrap_or_default()));
+                }
+                sender.send(Event::Typed(line))
+            });
+        }
+    }
+
+    fn show(&self, text: &str) {
+        if self.draws_boards {
+            let _ = anstream::stdout().write_all(text.as_bytes());
+        }
+    }
+}
+
+/// Reads one line a byte at a time, leaving the next one for whoever shares stdin.
+fn read_line() -> io::Result<Option<String>> {
+    #[cfg(unix)]
+    let stdin = std::os::fd::AsFd::as_fd(&io::stdin()).try_clone_to_owned()?;
+    #[cfg(windows)]
+    let stdin = std::os::windows::io::AsHandle::as_handle(&io::stdin()).try_clone_to_owned()?;
+    let (mut stdin, mut line, mut byte) = (File::from(stdin), Vec::new(), [0]);
+    while byte != *b"\n" && stdin.read(&mut byte)? == 1 {
+        line.extend(byte.iter().take(MAX_TYPED - line.len()));
+    }
+    Ok((!line.is_empty()).then(|| String::from_utf8_lossy(trim_line(&line)).into()))
+}
+
+/// What `line` means on this turn, or what to tell the person who typed it.
+fn answer(line: &str, turn: &Turn, position: &Position) -> Result<ToReferee, String> {
+    if ["yield", "resign"].iter().any(|word| line.eq_ignore_ascii_case(word)) {
+        return Ok(ToReferee::Yield { id: turn.id });
+    }
+    let mv: Move = line.parse().map_err(|_| {
+        let Move(a, b) = turn.legal.first().copied().unwrap_or(Move(0, 0));
+        format!("type two numbers, such as {a} {b}, or yield to give up this game")
+    })?;
+    if turn.blocked == Some(mv) {
+        return Err(IllegalMove::Blocked(mv).to_string());
+    }
+    position.clone().play(mv, turn.seat).map_err(|illegal| illegal.to_string())?;
+    Ok(ToReferee::Move { id: turn.id, mv })
+}
+
+fn greeting(welcome: &Welcome) -> String {
+    let Welcome { seat, games, rules, .. } = welcome;
+    format!("{rules}: {games} game{}. You are seat {seat}.\n", if *games == 1 { "" } else { "s" })
+}
+
+fn turn_view(turn: &Turn, position: &Position, rules: &Rules) -> String {
+    let marks = Marks { last: turn.last, blocked: turn.blocked, ..Marks::default() };
+    let last = turn.last.map(|mv| format!(", after {mv}")).unwrap_or_default();
+    let stakes = match (&turn.tokens, turn.pot) {
+        (Some(tokens), Some(pot)) => format!("tokens {tokens:?}, pot {pot}\n"),
+        _ => String::new(),
+    };
+    format!(
+        "\ngame {}{last}\n{}{stakes}",
+        turn.game,
+        draw::position(position, rules.seats(), &marks)
+    )
+}
+
+fn end_view(end: &End, welcome: &Welcome) -> String {
+    let rules = &welcome.rules;
+    let board = end.board.as_ref().zip(rules.line());
+    let board = board.and_then(|(rows, rules)| Board::from_rows(rows, rules.line));
+    let position = board.map(Position::Line).or(end.piles.map(Position::Nim));
+    let drawn = position.map(|last| draw::position(&last, rules.seats(), &Marks::default()));
+    let result = match end.winner {
+        Some(winner) if winner == welcome.seat => "you win".into(),
+        Some(winner) => format!("seat {winner} wins"),
+        None => "a draw".into(),
+    };
+    format!("\n{}game {}: {result} ({})\n", drawn.unwrap_or_default(), end.game, end.reason)
+}

@@ -1,0 +1,14 @@
+//! Ending a launched player when its referee is done with it.
+//!
+//! The referee holds the other end of our stdin and never writes to it. The system closes that
+//! pipe however the referee ends, even by `kill -9`, which no signal or message could report.
+
+use std::io;
+
+/// From now on, the end of stdin ends this process, even in the middle of a search.
+pub(crate) fn watch() {
+    std::thread::spawn(|| {
+        let _ = io::copy(&mut io::stdin(), &mut io::sink());
+        std::process::exit(0);
+    });
+}

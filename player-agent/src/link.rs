@@ -1,0 +1,176 @@
+//! Reaching a seat, and the ways in which a connection to it ends.
+
+use std::fmt;
+use std::io;
+use std::net::{SocketAddr, TcpStream, ToSocketAddrs};
+use std::str::FromStr;
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result, anyhow, bail};
+use games::Seed;
+use protocol::text::printable;
+use protocol::{Bye, Client, ClientError, ErrorCode, Hello, Mistake, ToPlayer, ToReferee};
+use socket2::{SockRef, TcpKeepalive};
+
+const CONNECT_TIME: Duration = Duration::from_secs(3);
+const RETRY_PAUSE: Duration = Duration::from_millis(100);
+
+/// The silence after which the system asks whether the referee's machine is still there.
+const KEEPALIVE: Duration = Duration::from_secs(15);
+
+/// A host and a port, as typed. The name is looked up on each try.
+#[derive(Debug, Clone)]
+pub(crate) struct Address {
+    pub host: String,
+    pub port: u16,
+}
+
+impl FromStr for Address {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Address, Self::Err> {
+        let (host, port) = text.trim().rsplit_once(':').unwrap_or(("", text.trim()));
+        let port = port.parse().ok().filter(|&port| port > 0 && !host.contains('/'));
+        let host = if host.is_empty() { "127.0.0.1" } else { host.trim_matches(['[', ']']) };
+        port.map(|port| Address { host: host.into(), port })
+            .ok_or("give the host and the port that the referee prints, such as 127.0.0.1:7401")
+    }
+}
+
+impl fmt::Display for Address {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Address { host, port } = self;
+        if host.contains(':') { write!(f, "[{host}]:{port}") } else { write!(f, "{host}:{port}") }
+    }
+}
+
+/// The seat was lost in a way that joining again may cure.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+pub(crate) struct Lost(String);
+
+impl Lost {
+    pub fn closed() -> Lost {
+        Lost("the referee closed the connection before the match was over".into())
+    }
+}
+
+impl From<io::Error> for Lost {
+    fn from(error: io::Error) -> Lost {
+        Lost(format!("the connection to the referee failed: {error}"))
+    }
+}
+
+/// All that it takes to join one seat.
+#[derive(Debug)]
+pub(crate) struct Link {
+    pub address: Address,
+    pub name: Option<String>,
+    pub key: Option<String>,
+    pub seed: Seed,
+    /// How long to keep trying to connect; `None` is for ever.
+    pub patience: Option<Duration>,
+    /// The referee started us, so nobody is reading our progress.
+    pub launched: bool,
+}
+
+impl Link {
+    /// Connects, waiting for a referee that has not started yet.
+    pub fn connect(&self) -> Result<TcpStream> {
+        let (address, started) = (&self.address, Instant::now());
+        let mut announced = false;
+        loop {
+            let targets = (address.host.as_str(), address.port).to_socket_addrs();
+            let error = match targets {
+                Ok(targets) => match connect_to_any(targets) {
+                    Ok(stream) => return Ok(stream),
+                    Err(error) => error,
+                },
+                Err(error) if self.patience.is_none() => error,
+                Err(_) => bail!("cannot find the host {:?}: check --connect", address.host),
+            };
+            if let Some(patience) = self.patience.filter(|&limit| started.elapsed() >= limit) {
+                bail!(
+                    "no referee answered at {address} in {patience:?} ({error}): start \
+                     `referee serve`, and check the address, its --bind and the firewall"
+                );
+            }
+            if !std::mem::replace(&mut announced, true) {
+                say!("waiting for a referee at {address}: {error}");
+            }
+            std::thread::sleep(RETRY_PAUSE);
+        }
+    }
+
+    /// Connects and says `hello` at once, since a tournament's lobby welcomes only after it.
+    pub fn join(&self, label: String) -> Result<Client> {
+        let mut client = Client::over(self.connect()?).map_err(Lost::from)?;
+        client.send(&self.hello(label)).map_err(Lost::from)?;
+        Ok(client)
+    }
+
+    /// Our `hello`, named `label` unless the user gave a name.
+    pub fn hello(&self, label: String) -> ToReferee {
+        ToReferee::Hello(Hello::new(self.name.clone().or(Some(label)), self.key.clone()))
+    }
+
+    /// Tells whoever started this player by hand how the match went.
+    pub fn report(&self, bye: &Bye) {
+        if !self.launched {
+            say!("{}", score(bye));
+        }
+    }
+}
+
+fn connect_to_any(targets: impl Iterator<Item = SocketAddr>) -> io::Result<TcpStream> {
+    let mut error = io::ErrorKind::AddrNotAvailable.into();
+    for target in targets {
+        match TcpStream::connect_timeout(&target, CONNECT_TIME) {
+            // Retrying a free local port can, in time, connect a socket to itself.
+            Ok(stream) if stream.local_addr().is_ok_and(|local| local == target) => {}
+            Ok(stream) => {
+                stream.set_nodelay(true)?;
+                SockRef::from(&stream)
+                    .set_tcp_keepalive(&TcpKeepalive::new().with_time(KEEPALIVE))?;
+                return Ok(stream);
+            }
+            Err(failure) => error = failure,
+        }
+    }
+    Err(error)
+}
+
+/// A message from the referee, or the reason why no more will come.
+pub(crate) fn heard(received: Result<Option<ToPlayer>, ClientError>) -> Result<ToPlayer> {
+    match received {
+        Ok(Some(ToPlayer::Error(mistake))) if is_refusal(&mistake) => Err(refusal(&mistake)),
+        Ok(Some(message)) => Ok(message),
+        Ok(None) => Err(Lost::closed().into()),
+        Err(ClientError::Io(error)) => Err(Lost::from(error).into()),
+        Err(error) => Err(error).context("cannot understand the referee"),
+    }
+}
+
+fn is_refusal(mistake: &Mistake) -> bool {
+    matches!(mistake.code, ErrorCode::SeatTaken | ErrorCode::BadKey | ErrorCode::BadProtocol)
+}
+
+/// The referee's last word before it closed the connection.
+pub(crate) fn refusal(mistake: &Mistake) -> anyhow::Error {
+    let text = format!("the referee refused this player: {}", printable(&mistake.message));
+    match mistake.code {
+        ErrorCode::SeatTaken => Lost(text).into(),
+        ErrorCode::BadKey => anyhow!("{text} (--key gives the key)"),
+        _ => anyhow!(text),
+    }
+}
+
+fn score(bye: &Bye) -> String {
+    let summary = &bye.summary;
+    let wins = summary.players.iter().map(|player| {
+        format!("seat {} ({}) won {}, ", player.seat, printable(&player.name), player.wins)
+    });
+    let stopped = summary.stopped.as_deref().map(|why| format!("; {}", printable(why)));
+    let (wins, stopped) = (wins.collect::<String>(), stopped.unwrap_or_default());
+    format!("match over: {wins}{} drawn{stopped}", summary.draws)
+}

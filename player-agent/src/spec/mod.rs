@@ -1,0 +1,199 @@
+//! `[name=]kind`: how a player is named in a flag, a settings file or a log.
+
+mod alphabeta;
+mod command;
+mod fit;
+
+use std::fmt;
+use std::str::FromStr;
+
+pub use alphabeta::AlphaBeta;
+pub(crate) use alphabeta::Yield;
+pub use command::CommandLine;
+
+/// The port that a client of the classic Java/Prolog tic-tac-toe connects to.
+const PROLOG_PORT: u16 = 54321;
+
+const KINDS: &str = "alphabeta, random, s1, nimsum, human, remote, \
+                     cmd:COMMAND, stdio:COMMAND, gomocup:COMMAND or prolog:COMMAND";
+
+/// A player, and what to call it.
+#[derive(Debug, Clone, PartialEq)]
+pub struct PlayerSpec {
+    /// The name before the `=`, if one was given.
+    pub name: Option<String>,
+    /// Who plays.
+    pub kind: Kind,
+}
+
+/// Who plays a seat.
+#[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
+pub enum Kind {
+    /// The strongest built-in player for the rules in force.
+    AlphaBeta(AlphaBeta),
+    /// A uniformly random legal move.
+    Random,
+    /// The Nim scheme S1.
+    S1,
+    /// The Nim scheme that leaves a nim-sum of 0.
+    NimSum,
+    /// A person.
+    Human,
+    /// Whoever connects to the seat's port.
+    Remote,
+    /// A program that connects by itself.
+    Cmd(CommandLine),
+    /// A program that speaks the protocol on stdin and stdout.
+    Stdio(CommandLine),
+    /// A Gomocup engine.
+    Gomocup(CommandLine),
+    /// A client of the classic Java/Prolog tic-tac-toe.
+    Prolog {
+        /// The port that the client connects to.
+        port: u16,
+        /// What starts the client.
+        command: CommandLine,
+    },
+}
+
+/// A player that cannot be understood, or cannot play a match. The text names cause and fix.
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
+pub struct SpecError(String);
+
+impl PlayerSpec {
+    /// Reads a player whose command is already split, as in `["bot=cmd:python3", "my bot.py"]`.
+    pub fn from_words(words: &[String]) -> Result<PlayerSpec, SpecError> {
+        let (first, rest) = words
+            .split_first()
+            .ok_or_else(|| SpecError(format!("a player is an empty list: use {KINDS}")))?;
+        let spec = PlayerSpec::parse(first, |program| {
+            let program = Some(program.to_owned()).filter(|word| !word.is_empty());
+            Ok(program.into_iter().chain(rest.iter().cloned()).collect())
+        })?;
+        match rest.first() {
+            Some(extra) if !spec.kind.is_outside() => Err(SpecError(format!(
+                "{first:?} runs no command, so {extra:?} cannot follow it: \
+                 give each player as a string of its own"
+            ))),
+            _ => Ok(spec),
+        }
+    }
+
+    /// Reads `[name=]kind[:rest]`. For a kind that runs a command, `split` makes its words.
+    fn parse(
+        text: &str,
+        split: impl FnOnce(&str) -> Result<Vec<String>, SpecError>,
+    ) -> Result<PlayerSpec, SpecError> {
+        let (head, rest) = text.split_once(':').unwrap_or((text, ""));
+        let (name, word) = head.rsplit_once('=').map_or((None, head), |(a, b)| (Some(a), b));
+        let name = name.map(|name| {
+            protocol::text::clean_name(name).ok_or_else(|| {
+                SpecError(format!("{text:?} has no name before its =: add one, or drop the ="))
+            })
+        });
+        let word = word.trim().to_ascii_lowercase();
+        let bare = |kind| match rest.trim() {
+            "" => Ok(kind),
+            _ => Err(SpecError(format!("{word} takes no options: drop {:?}", format!(":{rest}")))),
+        };
+        let kind = match word.as_str() {
+            "alphabeta" => Kind::AlphaBeta(rest.parse()?),
+            "random" => bare(Kind::Random)?,
+            "s1" => bare(Kind::S1)?,
+            "nimsum" => bare(Kind::NimSum)?,
+            "human" => bare(Kind::Human)?,
+            "remote" => bare(Kind::Remote)?,
+            "cmd" => Kind::Cmd(CommandLine::new(&word, split(rest)?)?),
+            "stdio" => Kind::Stdio(CommandLine::new(&word, split(rest)?)?),
+            "gomocup" => Kind::Gomocup(CommandLine::new(&word, split(rest)?)?),
+            "prolog" => prolog(split(rest)?)?,
+            _ => return Err(SpecError(format!("{text:?} is not a player: use {KINDS}"))),
+        };
+        Ok(PlayerSpec { name: name.transpose()?, kind })
+    }
+}
+
+/// `prolog:[port=P] COMMAND`.
+fn prolog(mut words: Vec<String>) -> Result<Kind, SpecError> {
+    let mut port = PROLOG_PORT;
+    if let Some(given) = words.first().and_then(|word| word.strip_prefix("port=")) {
+        port = given.parse().map_err(|_| {
+            SpecError(format!(
+                "{given:?} is not a port: use 0 to 65535 and then a space, \
+                 as in \"prolog:port=5000 swipl ttt.pl\""
+            ))
+        })?;
+        words.remove(0);
+    }
+    Ok(Kind::Prolog { port, command: CommandLine::new("prolog", words)? })
+}
+
+impl Kind {
+    /// What to call the player when nobody names it.
+    pub fn label(&self) -> String {
+        let label = self.command().map_or_else(|| self.to_string(), CommandLine::label);
+        protocol::text::clean_name(&label).unwrap_or_else(|| "player".into())
+    }
+
+    /// Whether this is one of our own strategies.
+    pub fn is_built_in(&self) -> bool {
+        matches!(self, Kind::AlphaBeta(_) | Kind::Random | Kind::S1 | Kind::NimSum)
+    }
+
+    /// Whether this player runs a command.
+    pub fn is_outside(&self) -> bool {
+        self.command().is_some()
+    }
+
+    /// Whether the program opens the connection itself, with no bridge in between.
+    pub fn connects_itself(&self) -> bool {
+        matches!(self, Kind::Cmd(_))
+    }
+
+    fn command(&self) -> Option<&CommandLine> {
+        match self {
+            Kind::Cmd(command)
+            | Kind::Stdio(command)
+            | Kind::Gomocup(command)
+            | Kind::Prolog { command, .. } => Some(command),
+            _ => None,
+        }
+    }
+}
+
+impl FromStr for PlayerSpec {
+    type Err = SpecError;
+
+    fn from_str(text: &str) -> Result<PlayerSpec, SpecError> {
+        PlayerSpec::parse(text, |line| command::split(line, cfg!(windows)))
+    }
+}
+
+impl fmt::Display for PlayerSpec {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match &self.name {
+            Some(name) => write!(f, "{name}={}", self.kind),
+            None => self.kind.fmt(f),
+        }
+    }
+}
+
+impl fmt::Display for Kind {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Kind::AlphaBeta(options) => options.fmt(f),
+            Kind::Random => f.write_str("random"),
+            Kind::S1 => f.write_str("s1"),
+            Kind::NimSum => f.write_str("nimsum"),
+            Kind::Human => f.write_str("human"),
+            Kind::Remote => f.write_str("remote"),
+            Kind::Cmd(command) => write!(f, "cmd:{command}"),
+            Kind::Stdio(command) => write!(f, "stdio:{command}"),
+            Kind::Gomocup(command) => write!(f, "gomocup:{command}"),
+            Kind::Prolog { port: PROLOG_PORT, command } => write!(f, "prolog:{command}"),
+            Kind::Prolog { port, command } => write!(f, "prolog:port={port} {command}"),
+        }
+    }
+}
