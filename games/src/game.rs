@@ -152,6 +152,16 @@ impl<'a> Game<'a> {
         self.last
     }
 
+    /// How many of the first turns the referee made for the players.
+    pub fn opening(&self) -> usize {
+        self.opening
+    }
+
+    /// The seats that could not pay this game's ante.
+    pub fn sat_out(&self) -> Vec<Seat> {
+        Seat::all(self.setup.rules.seats()).filter(|&seat| !self.entered.contains(seat)).collect()
+    }
+
     /// Replaces `moves` with the mover's legal moves, in ascending order.
     pub fn legal_into(&self, moves: &mut Vec<Move>) {
         self.position.moves_into(moves);
@@ -227,13 +237,12 @@ impl<'a> Game<'a> {
     /// The game as a log holds it, once it is over.
     pub fn record(&self) -> Option<GameRecord> {
         let Phase::Over { winner, reason } = self.phase else { return None };
-        let seats = Seat::all(self.setup.rules.seats());
         Some(GameRecord {
             game: self.number,
             first: self.first,
             piles: self.start_piles,
             opening: (self.opening > 0).then_some(self.opening),
-            sat_out: seats.filter(|&seat| !self.entered.contains(seat)).collect(),
+            sat_out: self.sat_out(),
             turns: self.turns.clone(),
             winner,
             reason,

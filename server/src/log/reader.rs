@@ -1,0 +1,168 @@
+//! Reading a log line by line, in constant memory. Whether the games are right is not its job.
+
+use std::io::{self, BufRead, Read};
+
+use games::{GameRecord, Seat};
+use protocol::text::{clean_name, excerpt, printable, trim_line};
+use serde_json::Value;
+
+use super::lines::FORMAT;
+use super::{Closing, Flaw, Header, VERSION};
+
+/// The longest line of a log. A game on the largest board takes under a tenth of it.
+const MAX_LINE: u64 = 1 << 20;
+
+/// Why a log cannot be read, or is wrong.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum LogError {
+    /// The file could not be read.
+    #[error("cannot be read: {0}")]
+    Io(io::Error),
+    /// It is some other kind of file.
+    #[error("not a match log: {0}")]
+    NotALog(String),
+    /// A later release wrote it.
+    #[error("log version {0} is newer than version {VERSION}, which this referee reads: upgrade it")]
+    TooNew(u64),
+    /// A line is not what the format calls for.
+    #[error("line {line} is damaged: {problem}")]
+    Damaged {
+        /// The line's number, from 1.
+        line: u64,
+        /// What is wrong with it.
+        problem: String,
+    },
+    /// A game is not what the rules and the seed give.
+    #[error("line {line}: {flaw}")]
+    Wrong {
+        /// The line's number, from 1.
+        line: u64,
+        /// The place and the difference.
+        flaw: Flaw,
+    },
+}
+
+/// A line after the header.
+#[derive(Debug, Clone, PartialEq)]
+pub enum Entry {
+    /// A finished game.
+    Game(GameRecord),
+    /// The end of the match.
+    Closing(Closing),
+    /// A last line that was cut off while it was being written.
+    Torn,
+}
+
+/// The lines of a log.
+#[derive(Debug)]
+pub struct Reader<R> {
+    input: R,
+    buffer: Vec<u8>,
+    line: u64,
+    offset: u64,
+}
+
+impl<R: BufRead> Reader<R> {
+    /// Reads the header, and checks that it describes a match.
+    pub fn open(input: R) -> Result<(Header, Reader<R>), LogError> {
+        let mut reader = Reader { input, buffer: Vec::new(), line: 0, offset: 0 };
+        let not_a_log = |why: &str| Err(LogError::NotALog(why.into()));
+        if !reader.advance()? {
+            return not_a_log("it is empty, so no game was started; run the match again");
+        }
+        if reader.buffer.starts_with(b"\xff\xfe") || reader.buffer.starts_with(b"\xfe\xff") {
+            return not_a_log("it is saved as UTF-16; save it as UTF-8");
+        }
+        let text = trim_line(&reader.buffer);
+        let first: Value = serde_json::from_slice(text).unwrap_or_default();
+        if first["format"] != FORMAT {
+            let (line, text) = (reader.line, excerpt(&text[..text.len().min(60)]));
+            return not_a_log(&format!("line {line} should be a whole {FORMAT} header: {text}"));
+        }
+        match first["version"].as_u64() {
+            Some(1..=VERSION) => {}
+            Some(newer) if newer > VERSION => return Err(LogError::TooNew(newer)),
+            _ => return Err(reader.damaged("the header has no valid \"version\"")),
+        }
+        let mut header: Header =
+            serde_json::from_value(first).map_err(|error| reader.damaged(error))?;
+        header.setup.validate().map_err(|error| reader.damaged(error))?;
+        let seats = header.players.iter().map(|player| player.seat);
+        if !seats.eq(Seat::all(header.setup.rules.seats())) {
+            return Err(reader.damaged("\"players\" must name every seat once, in order"));
+        }
+        for player in &mut header.players {
+            player.name = clean_name(&player.name).unwrap_or_default();
+        }
+        Ok((header, reader))
+    }
+
+    /// The next entry; `None` at the end of the file.
+    pub fn next_entry(&mut self) -> Result<Option<Entry>, LogError> {
+        if !self.advance()? {
+            return Ok(None);
+        }
+        let text = trim_line(&self.buffer);
+        let error = match serde_json::from_slice(text) {
+            Ok(record) => return Ok(Some(Entry::Game(record))),
+            Err(error) => error,
+        };
+        match serde_json::from_slice::<Value>(text) {
+            Ok(value) if value["closed"] == true => {
+                let mut closing: Closing =
+                    serde_json::from_value(value).map_err(|error| self.damaged(error))?;
+                closing.stopped = closing.stopped.as_deref().map(printable);
+                if self.advance()? {
+                    return Err(self.damaged("it comes after the closing line"));
+                }
+                Ok(Some(Entry::Closing(closing)))
+            }
+            Ok(_) => Err(self.damaged(error)),
+            Err(error) => {
+                let (damage, line) = (self.damaged(error), self.line);
+                if self.advance()? {
+                    return Err(damage);
+                }
+                self.line = line;
+                Ok(Some(Entry::Torn))
+            }
+        }
+    }
+
+    /// The number of the latest line, from 1.
+    pub fn line(&self) -> u64 {
+        self.line
+    }
+
+    /// How many bytes have been read: where the next line starts.
+    pub fn offset(&self) -> u64 {
+        self.offset
+    }
+
+    /// Reads up to the next line that is not blank; false at the end of the file.
+    fn advance(&mut self) -> Result<bool, LogError> {
+        loop {
+            self.buffer.clear();
+            let mut limited = self.input.by_ref().take(MAX_LINE + 1);
+            let read = limited.read_until(b'\n', &mut self.buffer).map_err(LogError::Io)? as u64;
+            if read == 0 {
+                return Ok(false);
+            }
+            self.line += 1;
+            self.offset += read;
+            if read > MAX_LINE {
+                return Err(self.damaged("it is longer than the limit of 1 MiB"));
+            }
+            if !trim_line(&self.buffer).is_empty() {
+                return Ok(true);
+            }
+        }
+    }
+
+    fn damaged(&self, problem: impl ToString) -> LogError {
+        // serde counts lines within the one line that it was given.
+        let problem = problem.to_string().replace(" at line 1 column ", " at column ");
+        LogError::Damaged { line: self.line, problem: excerpt(problem.as_bytes()) }
+    }
+}
