@@ -1,0 +1,202 @@
+//! One player's socket. Sending never waits, and memory is bounded whatever the player does.
+
+use std::future::poll_fn;
+use std::io::{self, ErrorKind};
+use std::mem::MaybeUninit;
+use std::pin::{Pin, pin};
+use std::sync::Arc;
+use std::task::{Context, Poll, Waker, ready};
+use std::time::Duration;
+
+use protocol::{ErrorCode, LineBuffer, LineTooLong, Mistake, ToPlayer};
+use serde::Serialize;
+use socket2::{SockRef, TcpKeepalive};
+use tokio::io::{AsyncRead, AsyncReadExt, AsyncWrite, AsyncWriteExt, Interest, ReadBuf};
+use tokio::net::TcpStream;
+
+use crate::audience::Audience;
+use crate::event::{Event, Place};
+use crate::keys;
+
+/// The most bytes kept for a player that is not reading, beyond what the system keeps.
+const MAX_BACKLOG: usize = 1 << 20;
+
+/// How long a closing connection is given to take its last line.
+const LINGER: Duration = Duration::from_millis(200);
+
+/// Where a connection's lines are shown.
+#[derive(Clone)]
+pub struct Tap {
+    pub audience: Arc<Audience>,
+    pub place: Place,
+    pub key: Option<String>,
+}
+
+impl Tap {
+    /// Shows one line, which has no newline.
+    pub fn show(&self, to_player: bool, line: &[u8]) {
+        let (bytes, line) = (line.len() + 1, &keys::blank(line, self.key.as_deref()));
+        self.audience.tell(&Event::Wire { place: self.place, to_player, line, bytes });
+    }
+}
+
+/// The lines to and from one player.
+pub struct Connection {
+    stream: TcpStream,
+    incoming: LineBuffer,
+    outgoing: Vec<u8>,
+    /// Set once the player has let [`MAX_BACKLOG`] pile up.
+    deaf: bool,
+    pub tap: Option<Tap>,
+}
+
+/// A connection on its way to another thread's runtime.
+pub struct Parcel(std::net::TcpStream, LineBuffer, Vec<u8>, Option<Tap>);
+
+impl Parcel {
+    pub fn unpack(self) -> io::Result<Connection> {
+        let Parcel(stream, incoming, outgoing, tap) = self;
+        Ok(Connection { stream: TcpStream::from_std(stream)?, incoming, outgoing, deaf: false, tap })
+    }
+}
+
+impl Connection {
+    pub fn new(stream: TcpStream) -> Connection {
+        // A laptop that sleeps or loses its Wi-Fi sends no goodbye. These notice it in about
+        // 20 seconds, with or without data in flight. A failure here only loses that notice.
+        let probes = TcpKeepalive::new()
+            .with_time(Duration::from_secs(5))
+            .with_interval(Duration::from_secs(2));
+        let socket = SockRef::from(&stream);
+        let _ = socket.set_tcp_keepalive(&probes);
+        #[cfg(target_os = "linux")]
+        if stream.peer_addr().is_ok_and(|peer| !peer.ip().is_loopback()) {
+            let _ = socket.set_tcp_user_timeout(Some(Duration::from_secs(20)));
+        }
+        let _ = stream.set_nodelay(true);
+        let (incoming, outgoing) = Default::default();
+        Connection { stream, incoming, outgoing, deaf: false, tap: None }
+    }
+
+    pub fn pack(self) -> io::Result<Parcel> {
+        Ok(Parcel(self.stream.into_std()?, self.incoming, self.outgoing, self.tap))
+    }
+
+    /// Adds a message to what the next [`Connection::flush`] sends.
+    pub fn queue(&mut self, message: &impl Serialize) {
+        self.deaf |= self.outgoing.len() > MAX_BACKLOG;
+        if self.deaf {
+            return;
+        }
+        let start = self.outgoing.len();
+        protocol::encode(message, &mut self.outgoing);
+        if let Some(tap) = &self.tap {
+            tap.show(true, &self.outgoing[start..self.outgoing.len() - 1]);
+        }
+    }
+
+    /// How many bytes are waiting to be sent.
+    pub fn queued(&self) -> usize {
+        self.outgoing.len()
+    }
+
+    /// Sends as much as the socket takes now. [`Connection::poll_read`] sends the rest.
+    pub fn flush(&mut self) {
+        if !self.outgoing.is_empty() {
+            let sent = SockRef::from(&self.stream).send(&self.outgoing);
+            self.sent(sent);
+        }
+    }
+
+    /// A failed write is not yet a disconnect: the player's last lines may still be unread.
+    fn sent(&mut self, result: io::Result<usize>) {
+        match result {
+            Ok(count) => drop(self.outgoing.drain(..count)),
+            Err(e) if matches!(e.kind(), ErrorKind::WouldBlock | ErrorKind::Interrupted) => {}
+            Err(_) => self.outgoing.clear(),
+        }
+    }
+
+    /// The next whole line among the bytes that have been read.
+    pub fn next_line(&mut self) -> Result<Option<&[u8]>, LineTooLong> {
+        let line = self.incoming.next_line()?;
+        if let (Some(tap), Some(line)) = (&self.tap, line) {
+            tap.show(false, line);
+        }
+        Ok(line)
+    }
+
+    /// Bytes that have been read and have no newline yet.
+    pub fn unfinished(&self) -> &[u8] {
+        self.incoming.pending()
+    }
+
+    /// Reads more bytes. The error says in words how the connection ended.
+    pub fn poll_read(&mut self, cx: &mut Context<'_>) -> Poll<Result<(), String>> {
+        if self.deaf {
+            return Poll::Ready(Err("it does not read what the referee sends".into()));
+        }
+        while !self.outgoing.is_empty()
+            && let Poll::Ready(sent) = Pin::new(&mut self.stream).poll_write(cx, &self.outgoing)
+        {
+            self.sent(sent);
+        }
+        let mut space = ReadBuf::new(self.incoming.space());
+        let result = ready!(Pin::new(&mut self.stream).poll_read(cx, &mut space));
+        let count = space.filled().len();
+        self.incoming.filled(count);
+        Poll::Ready(match result {
+            Ok(()) if count > 0 => Ok(()),
+            Err(error) if error.kind() != ErrorKind::ConnectionReset => {
+                Err(format!("the connection was lost: {error}"))
+            }
+            _ => Err("the connection closed".into()),
+        })
+    }
+
+    pub async fn read(&mut self) -> Result<(), String> {
+        poll_fn(|cx| self.poll_read(cx)).await
+    }
+
+    /// Whether the runtime has seen the player close its end. It costs no system call.
+    pub fn seems_closed(&self) -> bool {
+        let readiness = pin!(self.stream.ready(Interest::READABLE));
+        match readiness.poll(&mut Context::from_waker(Waker::noop())) {
+            Poll::Ready(readiness) => readiness.map_or(true, |ready| ready.is_read_closed()),
+            Poll::Pending => false,
+        }
+    }
+
+    /// Whether the player has closed its end.
+    pub fn is_closed(&self) -> bool {
+        self.seems_closed() || self.peek().map_or_else(|e| e != ErrorKind::WouldBlock, |n| n == 0)
+    }
+
+    /// Whether the system holds bytes from the player that have not been read.
+    pub fn has_unread(&self) -> bool {
+        self.peek().is_ok_and(|count| count > 0)
+    }
+
+    fn peek(&self) -> Result<usize, ErrorKind> {
+        SockRef::from(&self.stream).peek(&mut [MaybeUninit::uninit()]).map_err(|e| e.kind())
+    }
+
+    /// Sends one `error`, and closes.
+    pub async fn refuse(mut self, code: ErrorCode, message: String) {
+        self.queue(&ToPlayer::Error(Mistake { code, message, retries_left: None }));
+        self.close().await;
+    }
+
+    /// Sends what is queued, and closes. Closing a socket with unread bytes resets it, which
+    /// can destroy the last line on its way, so they are read first.
+    pub async fn close(mut self) {
+        self.flush();
+        let _ = tokio::time::timeout(LINGER, async {
+            self.stream.write_all(&self.outgoing).await?;
+            self.stream.shutdown().await?;
+            while self.stream.read(self.incoming.space()).await? > 0 {}
+            io::Result::Ok(())
+        })
+        .await;
+    }
+}

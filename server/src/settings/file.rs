@@ -1,0 +1,113 @@
+//! A TOML file of settings, read as the flags that it stands for.
+//!
+//! Turning keys into flags leaves one parser and one set of checks, and gives every command
+//! that takes a preset a settings file for all of its flags.
+
+use std::path::Path;
+
+use clap::{Arg, ArgAction, Command};
+use player_agent::PlayerSpec;
+use toml::Value;
+
+use super::BadSetting;
+use crate::{text_file, words};
+
+/// The key, and the id of the argument, that names the preset.
+pub const PRESET: &str = "preset";
+
+/// One key of a file.
+#[derive(Debug, PartialEq)]
+pub struct Setting {
+    /// The id of its argument.
+    pub id: String,
+    /// The same as words of a command line. For `preset`, the name alone.
+    pub words: Vec<String>,
+}
+
+/// Whether the word in a preset's place names a file.
+pub fn is_file_name(word: &str) -> bool {
+    let is_preset = super::Preset::find(Some(word)).is_ok();
+    !is_preset && (word.to_lowercase().ends_with(".toml") || Path::new(word).is_file())
+}
+
+/// Reads the settings in `path` as flags of `command`.
+pub fn read(path: &Path, command: &Command) -> Result<Vec<Setting>, BadSetting> {
+    let text = text_file::read(path).map_err(BadSetting)?;
+    parse(&text, command).map_err(|problem| BadSetting(format!("{}: {problem}", path.display())))
+}
+
+fn parse(text: &str, command: &Command) -> Result<Vec<Setting>, String> {
+    let table: toml::Table = text.parse().map_err(|error: toml::de::Error| {
+        let start = error.span().map_or(0, |span| span.start);
+        let line = text.bytes().take(start).filter(|&byte| byte == b'\n').count() + 1;
+        let problem = error.message().trim().replace('\n', "; ");
+        format!("line {line} is not valid TOML: {problem} (write key = value, with text in quotes)")
+    })?;
+    let mut settings: Vec<Setting> = Vec::new();
+    for (key, value) in &table {
+        let name = key.trim().to_lowercase().replace('_', "-");
+        let setting = match (name.as_str(), value) {
+            (PRESET, Value::String(preset)) => {
+                super::Preset::find(Some(preset)).map_err(|error| error.0)?;
+                Setting { id: PRESET.into(), words: vec![preset.clone()] }
+            }
+            (PRESET, _) => return Err(r#"preset must be a name, as in preset = "ttt2""#.into()),
+            _ => flag(&name, value, command).map_err(|problem| format!("{key:?} {problem}"))?,
+        };
+        if settings.iter().any(|earlier| earlier.id == setting.id) {
+            return Err(format!("{key:?} is set twice, in different spellings; keep one"));
+        }
+        settings.push(setting);
+    }
+    // The later of two opposite flags wins, and a file's keys have no order: let "off" win.
+    settings.sort_by_key(|setting| setting.words.iter().any(|word| word.starts_with("--no-")));
+    Ok(settings)
+}
+
+fn flag(name: &str, value: &Value, command: &Command) -> Result<Setting, String> {
+    let known = || command.get_arguments().filter(|arg| arg.get_id() != "help");
+    let find = |name: &str| known().find(|arg| arg.get_long() == Some(name));
+    let arg = find(name).ok_or_else(|| {
+        let names = known().filter_map(Arg::get_long).chain([PRESET]);
+        match words::suggestion(name, names) {
+            none if none.is_empty() => "is not a setting; --help lists them".into(),
+            suggestion => format!("is not a setting{suggestion}"),
+        }
+    })?;
+    let with_value = |text: String| format!("--{name}={text}");
+    let opposite = format!("no-{name}");
+    let words = match (arg.get_action(), value) {
+        (_, Value::Boolean(false)) if find(&opposite).is_some() => vec![format!("--{opposite}")],
+        (ArgAction::SetTrue | ArgAction::Count, Value::Boolean(on)) => {
+            on.then(|| format!("--{name}")).into_iter().collect()
+        }
+        (ArgAction::SetTrue | ArgAction::Count, _) => return Err("must be true or false".into()),
+        (ArgAction::Append, Value::Array(items)) if name == "player" => {
+            items.iter().map(|item| player(item).map(with_value)).collect::<Result<_, _>>()?
+        }
+        (_, Value::Array(items)) => {
+            vec![with_value(items.iter().map(scalar).collect::<Result<Vec<_>, _>>()?.join(","))]
+        }
+        (_, value) => vec![with_value(scalar(value)?)],
+    };
+    Ok(Setting { id: arg.get_id().to_string(), words })
+}
+
+/// A player is text, or a command as an array of words.
+fn player(item: &Value) -> Result<String, String> {
+    let Value::Array(words) = item else { return scalar(item) };
+    let words: Vec<String> = words.iter().map(scalar).collect::<Result<_, _>>()?;
+    let spec = PlayerSpec::from_words(&words).map_err(|error| format!("is wrong: {error}"))?;
+    Ok(spec.to_string())
+}
+
+fn scalar(value: &Value) -> Result<String, String> {
+    match value {
+        Value::String(text) => Ok(text.clone()),
+        Value::Array(_) | Value::Table(_) => {
+            Err(format!("cannot hold a nested {}; give a number or text", value.type_str()))
+        }
+        Value::Float(number) => Ok(number.to_string()),
+        other => Ok(other.to_string()),
+    }
+}

@@ -1,0 +1,164 @@
+//! The flags of a match, as they are typed. A TOML file takes the same names.
+
+use std::net::{IpAddr, Ipv4Addr};
+use std::path::PathBuf;
+use std::time::Duration;
+
+use clap::Args;
+use games::{BlockPolicy, First, OnDraw, WhenBroke};
+use player_agent::PlayerSpec;
+
+/// The longest time that can be set: about 30 years.
+const MAX_SECONDS: f64 = 1e9;
+
+/// All that `run` and `serve` take to describe a match.
+#[derive(Debug, Clone, Default, Args)]
+pub struct MatchFlags {
+    #[command(flatten)]
+    pub game: GameFlags,
+    #[command(flatten)]
+    pub table: TableFlags,
+    /// Write the log to this new file [default: a new file under logs/]
+    #[arg(long, value_name = "PATH", help_heading = "Output")]
+    pub log: Option<PathBuf>,
+    /// Write no log
+    #[arg(long, overrides_with = "log", help_heading = "Output")]
+    pub no_log: bool,
+}
+
+/// What is played, and by whom.
+#[derive(Debug, Clone, Default, Args)]
+#[command(next_help_heading = "The game")]
+pub struct GameFlags {
+    /// ttt1 (the default), ttt2, ttt4x4, tttNxN, ttt3, ttt3M, ttt4, ttt5, ttt7, nim, or a file
+    /// of settings
+    #[arg(value_name = "PRESET or FILE.toml")]
+    pub preset: Option<String>,
+    /// [name=]kind, once for each seat in order. Kinds: alphabeta, random, s1, nimsum, human,
+    /// remote, cmd:COMMAND, stdio:COMMAND, gomocup:COMMAND, prolog:COMMAND
+    #[arg(long, value_name = "PLAYER")]
+    pub player: Vec<PlayerSpec>,
+    /// The number of players, 2 to 9
+    #[arg(long, value_name = "X", value_parser = whole::<2, 9>)]
+    pub seats: Option<u64>,
+    /// The side of the board, 3 to 20
+    #[arg(long, value_name = "N", value_parser = whole::<3, 20>)]
+    pub size: Option<u64>,
+    /// The marks in a line that win, 3 to N [default: 3]
+    #[arg(long, value_name = "K", value_parser = whole::<3, 20>)]
+    pub line: Option<u64>,
+    /// Nim's three piles, of 0 to 15 stones [default: drawn for each pair of games]
+    #[arg(long, value_name = "3,4,5", value_parser = piles)]
+    pub piles: Option<games::nim::Piles>,
+    /// The number of games, 1 to a billion
+    #[arg(long, value_name = "M", value_parser = whole::<1, 1_000_000_000>)]
+    pub games: Option<u64>,
+    /// Who opens each game: rotate, or a seat [default: rotate]
+    #[arg(long, value_name = "WHO")]
+    pub first: Option<First>,
+    /// Start each round of games from the same N random moves
+    #[arg(long, value_name = "N", value_parser = whole::<0, 399>)]
+    pub openings: Option<u64>,
+    /// What the referee blocks on heads: off, best or winning
+    #[arg(long, value_name = "POLICY")]
+    pub block: Option<BlockPolicy>,
+    /// Where all chance comes from [default: random]
+    #[arg(long, value_name = "TEXT")]
+    pub seed: Option<String>,
+    /// Play for tokens
+    #[arg(long, help_heading = "Betting")]
+    pub betting: bool,
+    /// Play without tokens
+    #[arg(long, help_heading = "Betting",
+        overrides_with_all = ["betting", "tokens", "ante", "move_cost", "on_draw", "when_broke"])]
+    pub no_betting: bool,
+    /// What each player starts with [default: N×N×10]
+    #[arg(long, value_name = "T", help_heading = "Betting", value_parser = amount)]
+    pub tokens: Option<u64>,
+    /// What each player pays for a game [default: 10]
+    #[arg(long, value_name = "T", help_heading = "Betting", value_parser = amount)]
+    pub ante: Option<u64>,
+    /// What a player pays for a move [default: 1]
+    #[arg(long, value_name = "T", help_heading = "Betting", value_parser = amount)]
+    pub move_cost: Option<u64>,
+    /// The pot after a draw: refund, carry or house [default: refund]
+    #[arg(long, value_name = "RULE", help_heading = "Betting")]
+    pub on_draw: Option<OnDraw>,
+    /// A player who cannot pay: stop or credit [default: stop]
+    #[arg(long, value_name = "RULE", help_heading = "Betting")]
+    pub when_broke: Option<WhenBroke>,
+}
+
+/// How a match is run: clocks, ports and processes.
+#[derive(Debug, Clone, Default, Args)]
+#[command(next_help_heading = "The table")]
+pub struct TableFlags {
+    /// Seconds after each move, never charged to a clock [default: 0]
+    #[arg(long, value_name = "S", value_parser = seconds)]
+    pub pause: Option<Duration>,
+    /// Seconds for a move; 0 is no clock [default: 10]
+    #[arg(long, value_name = "S", value_parser = seconds)]
+    pub move_time: Option<Duration>,
+    /// Seconds to take a seat; 0 is no limit [default: 30, but no limit for a remote player's
+    /// first join]
+    #[arg(long, value_name = "S", value_parser = seconds)]
+    pub join_time: Option<Duration>,
+    /// Mistakes that are forgiven on one turn [default: 2]
+    #[arg(long, value_name = "R", value_parser = whole::<0, 1_000_000>)]
+    pub retries: Option<u64>,
+    /// The address for remote seats; 0.0.0.0 opens them to the network [default: 127.0.0.1]
+    #[arg(long, value_name = "ADDR", value_parser = address)]
+    pub bind: Option<IpAddr>,
+    /// Seat 1's port; the others follow it. 0 takes free ports [default: 7401 if a seat is
+    /// remote, else 0]
+    #[arg(long, value_name = "P", value_parser = whole::<0, 65535>)]
+    pub port: Option<u64>,
+    /// Give every seat a secret key [default: on unless --bind is loopback]
+    #[arg(long)]
+    pub seat_keys: bool,
+    /// Let anyone take a remote seat
+    #[arg(long, overrides_with = "seat_keys")]
+    pub no_seat_keys: bool,
+    /// For working on a bot: no clocks, no restarts, and its output shown live
+    #[arg(long)]
+    pub debug: bool,
+    /// Tables playing at once, each with its own players [default: 1]
+    #[arg(long, value_name = "J", value_parser = whole::<1, 256>)]
+    pub concurrency: Option<u64>,
+    /// Hold outside programs on their table's core too, as built-in players are (Linux)
+    #[arg(long)]
+    pub pin: bool,
+    /// Hold nothing on one core
+    #[arg(long, overrides_with = "pin")]
+    pub no_pin: bool,
+}
+
+fn whole<const MIN: u64, const MAX: u64>(text: &str) -> Result<u64, String> {
+    let number = text.trim().parse().ok().filter(|number| (MIN..=MAX).contains(number));
+    number.ok_or_else(|| format!("use a whole number from {MIN} to {MAX}"))
+}
+
+fn amount(text: &str) -> Result<u64, String> {
+    whole::<0, { games::MAX_TOKENS as u64 }>(text)
+}
+
+/// Reads a time in seconds.
+pub fn seconds(text: &str) -> Result<Duration, String> {
+    let seconds = text.trim().parse().ok().filter(|s: &f64| (0.0..=MAX_SECONDS).contains(s));
+    let problem = "use seconds such as 0.1: not negative, and at most a billion";
+    seconds.map(|seconds| Duration::from_secs_f64(seconds.abs())).ok_or_else(|| problem.into())
+}
+
+fn address(text: &str) -> Result<IpAddr, String> {
+    if text.trim().eq_ignore_ascii_case("localhost") {
+        return Ok(Ipv4Addr::LOCALHOST.into());
+    }
+    let problem = "use an IP address with no port, such as 127.0.0.1 or 0.0.0.0";
+    text.trim().trim_matches(['[', ']']).parse().map_err(|_| problem.into())
+}
+
+fn piles(text: &str) -> Result<games::nim::Piles, String> {
+    let stones: Result<Vec<i64>, _> = text.split(',').map(|pile| pile.trim().parse()).collect();
+    let piles = stones.ok().and_then(|stones| games::nim::Piles::given(&stones).ok());
+    piles.ok_or_else(|| "give three piles of 0 to 15 stones, not all 0, such as 3,4,5".into())
+}

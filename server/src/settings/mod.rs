@@ -1,0 +1,122 @@
+//! A match's settings: a preset, then a TOML file, then flags, checked before anything starts.
+
+pub mod file;
+mod flags;
+mod presets;
+mod resolve;
+
+use std::net::IpAddr;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use games::{Seat, Setup};
+use player_agent::{Kind, PlayerSpec};
+use protocol::Welcome;
+
+pub use flags::{GameFlags, MatchFlags, TableFlags, seconds};
+pub use presets::{PRESETS, Preset};
+
+use crate::log::Conduct;
+
+/// The time for a move, unless `--move-time` says otherwise.
+pub const MOVE_TIME: Duration = Duration::from_secs(10);
+
+/// The time to take a seat, unless `--join-time` says otherwise.
+const JOIN_TIME: Duration = Duration::from_secs(30);
+
+/// A setting that cannot work. The program exits with 2 for it, wherever it comes from.
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
+pub struct BadSetting(pub String);
+
+impl BadSetting {
+    pub fn from_error(error: impl ToString) -> BadSetting {
+        BadSetting(error.to_string())
+    }
+}
+
+/// Everything about a match that a person can choose.
+#[derive(Debug, Clone)]
+pub struct Settings {
+    pub setup: Setup,
+    /// One for each seat.
+    pub players: Vec<PlayerSpec>,
+    pub pause: Duration,
+    /// Zero is no clock.
+    pub move_time: Duration,
+    /// Zero is no limit. `None` is the default, which depends on the seat.
+    pub join_time: Option<Duration>,
+    pub retries: u32,
+    pub bind: IpAddr,
+    /// The first seat's port; 0 takes free ones.
+    pub port: u16,
+    pub seat_keys: bool,
+    pub debug: bool,
+    pub concurrency: usize,
+    pub pin: Pin,
+    pub log: LogTarget,
+}
+
+/// What is held on its table's core.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Pin {
+    Nothing,
+    /// The table and its built-in players.
+    BuiltIn,
+    /// Outside programs too.
+    All,
+}
+
+/// Where the log goes.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum LogTarget {
+    Nowhere,
+    /// This file, which must not exist.
+    File(PathBuf),
+    /// A new file in `folder`, with `label` in its name.
+    Folder { folder: PathBuf, label: String },
+}
+
+impl Settings {
+    /// The time that `seat` has for a move.
+    pub fn clock(&self, seat: Seat) -> Option<Duration> {
+        let unhurried = self.debug || self.players[seat.index()].kind == Kind::Human;
+        (!unhurried && !self.move_time.is_zero()).then_some(self.move_time)
+    }
+
+    /// How long an empty seat is waited for. `invited` is a remote seat's first join.
+    pub fn patience(&self, invited: bool) -> Option<Duration> {
+        let default = (!invited && !self.debug).then_some(JOIN_TIME);
+        self.join_time.or(default).filter(|limit| !limit.is_zero())
+    }
+
+    /// Whether any seat is of this kind.
+    pub fn has(&self, kind: &Kind) -> bool {
+        self.players.iter().any(|player| player.kind == *kind)
+    }
+
+    /// What a log keeps for `resume`.
+    pub fn conduct(&self) -> Conduct {
+        Conduct {
+            move_time: Some(if self.debug { 0.0 } else { self.move_time.as_secs_f64() }),
+            join_time: self.join_time.map(|limit| limit.as_secs_f64()),
+            retries: Some(self.retries),
+            pause: Some(self.pause.as_secs_f64()),
+            bind: Some(self.bind),
+            port: Some(self.port),
+            seat_keys: Some(self.seat_keys),
+        }
+    }
+}
+
+/// The first line that `seat` gets.
+pub fn welcome(setup: &Setup, seat: Seat, clock: Option<Duration>) -> Welcome {
+    Welcome {
+        protocol: protocol::VERSION,
+        seat,
+        games: setup.games,
+        commitment: setup.seed.commitment(),
+        rules: setup.rules,
+        move_time_ms: clock.map(|limit| limit.as_millis() as u64),
+    }
+}

@@ -1,0 +1,158 @@
+//! From flags to settings: filling in the defaults, and refusing what cannot work together.
+
+use std::net::Ipv4Addr;
+
+use games::{Betting, BlockPolicy, LineRules, Rules, Seat, Seed, Setup};
+use player_agent::{Kind, PlayerSpec};
+
+use super::{
+    BadSetting, GameFlags, LogTarget, MOVE_TIME, MatchFlags, Pin, Preset, Settings, TableFlags,
+};
+use crate::keys;
+use crate::log::DEFAULT_FOLDER;
+
+/// Seat 1's port when a seat is remote.
+const FIRST_PORT: u16 = 7401;
+
+fn refuse_if(wrong: bool, problem: impl FnOnce() -> String) -> Result<(), BadSetting> {
+    if wrong { Err(BadSetting(problem())) } else { Ok(()) }
+}
+
+impl MatchFlags {
+    /// The match that the flags describe. `unnamed` sits wherever `--player` names nobody; if
+    /// it is `None`, the preset's player does.
+    pub fn settings(&self, unnamed: Option<Kind>) -> Result<Settings, BadSetting> {
+        let preset = Preset::find(self.game.preset.as_deref())?;
+        let named = self.game.player.len();
+        let seats = self.game.seats.unwrap_or(u64::from(preset.seats).max(named as u64));
+        refuse_if(named > usize::from(Seat::MAX), || {
+            format!("{named} players are named, but a table has at most {} seats", Seat::MAX)
+        })?;
+        refuse_if(named as u64 > seats, || {
+            format!("{named} players are named for --seats {seats}: raise it, or name fewer")
+        })?;
+        let setup = self.game.setup(seats as u8)?;
+        let mut players = self.game.player.clone();
+        for index in named..seats as usize {
+            players.push(match unnamed.clone() {
+                Some(kind) => PlayerSpec { name: None, kind },
+                None => preset.player(index).parse().map_err(BadSetting::from_error)?,
+            });
+        }
+        let log = match &self.log {
+            _ if self.no_log => LogTarget::Nowhere,
+            Some(path) => LogTarget::File(path.clone()),
+            None => LogTarget::Folder { folder: DEFAULT_FOLDER.into(), label: preset.name.into() },
+        };
+        self.table.settings(setup, players, log)
+    }
+}
+
+impl GameFlags {
+    /// The rules, the seed and the schedule for a table of `seats`.
+    pub fn setup(&self, seats: u8) -> Result<Setup, BadSetting> {
+        let preset = Preset::find(self.preset.as_deref())?;
+        let rules = match preset.size {
+            Some(size) => Rules::Line(self.line_rules(&preset, size, seats)),
+            None => self.nim_rules(seats)?,
+        };
+        let seed = self.seed.clone().map_or_else(keys::new_seed, Seed::new);
+        let setup = Setup {
+            first: self.first.unwrap_or_default(),
+            piles: self.piles,
+            openings: self.openings.unwrap_or(0) as usize,
+            ..Setup::new(rules, self.games.unwrap_or(preset.games), seed)
+        };
+        setup.validate().map_err(BadSetting::from_error)?;
+        Ok(setup)
+    }
+
+    fn asks_for_betting(&self) -> bool {
+        let amounts = [self.tokens, self.ante, self.move_cost];
+        self.betting
+            || amounts.iter().any(Option::is_some)
+            || self.on_draw.is_some()
+            || self.when_broke.is_some()
+    }
+
+    fn line_rules(&self, preset: &Preset, size: u8, seats: u8) -> LineRules {
+        let size = self.size.map_or(size, |size| size as u8);
+        let standard = Betting::standard(size);
+        let amount = |given: Option<u64>, default| given.map_or(default, |given| given as i64);
+        let betting = !self.no_betting && (preset.betting || self.asks_for_betting());
+        let block = if preset.blocking { BlockPolicy::Best } else { BlockPolicy::Off };
+        LineRules {
+            seats,
+            size,
+            line: self.line.map_or(3, |line| line as u8),
+            block: self.block.unwrap_or(block),
+            betting: betting.then(|| Betting {
+                tokens: amount(self.tokens, standard.tokens),
+                ante: amount(self.ante, standard.ante),
+                move_cost: amount(self.move_cost, standard.move_cost),
+                on_draw: self.on_draw.unwrap_or(standard.on_draw),
+                when_broke: self.when_broke.unwrap_or(standard.when_broke),
+            }),
+        }
+    }
+
+    fn nim_rules(&self, seats: u8) -> Result<Rules, BadSetting> {
+        refuse_if(self.block.is_some_and(|policy| policy != BlockPolicy::Off), || {
+            "blocking does not apply to Nim: leave out --block".into()
+        })?;
+        refuse_if(self.asks_for_betting(), || {
+            "betting does not apply to Nim: leave out --betting and its amounts and rules".into()
+        })?;
+        refuse_if(self.size.or(self.line).is_some(), || {
+            "Nim has no board: use --piles in place of --size and --line".into()
+        })?;
+        Ok(Rules::Nim { seats })
+    }
+}
+
+impl TableFlags {
+    /// The settings for these `players`, one for each seat, to play `setup`.
+    pub fn settings(
+        &self,
+        setup: Setup,
+        players: Vec<PlayerSpec>,
+        log: LogTarget,
+    ) -> Result<Settings, BadSetting> {
+        for (player, seat) in players.iter().zip(Seat::all(Seat::MAX)) {
+            player.check(&setup, seat).map_err(BadSetting::from_error)?;
+        }
+        let bind = self.bind.unwrap_or(Ipv4Addr::LOCALHOST.into());
+        let has_remote = players.iter().any(|player| player.kind == Kind::Remote);
+        let settings = Settings {
+            setup,
+            players,
+            pause: self.pause.unwrap_or_default(),
+            move_time: self.move_time.unwrap_or(MOVE_TIME),
+            join_time: self.join_time,
+            retries: self.retries.map_or(2, |retries| retries as u32),
+            bind,
+            port: self.port.map_or(if has_remote { FIRST_PORT } else { 0 }, |port| port as u16),
+            seat_keys: self.seat_keys || !(self.no_seat_keys || bind.is_loopback()),
+            debug: self.debug,
+            concurrency: self.concurrency.unwrap_or(1) as usize,
+            pin: match (self.pin, self.no_pin) {
+                (_, true) => Pin::Nothing,
+                (true, _) => Pin::All,
+                _ => Pin::BuiltIn,
+            },
+            log,
+        };
+        let Settings { concurrency, port, .. } = settings;
+        refuse_if(concurrency > 1 && settings.setup.rules.betting().is_some(), || {
+            "with betting each game depends on the last: use --concurrency 1 or --no-betting".into()
+        })?;
+        refuse_if(concurrency > 1 && settings.has(&Kind::Human), || {
+            "a human plays at one table: use --concurrency 1".into()
+        })?;
+        let ports = concurrency * settings.players.len();
+        refuse_if(usize::from(port) + ports > 1 << 16, || {
+            format!("--port {port} leaves no room for {ports} ports below 65536: use a lower one")
+        })?;
+        Ok(settings)
+    }
+}
