@@ -4,12 +4,12 @@ use std::hash::{BuildHasher, RandomState};
 use std::process::ExitCode;
 use std::time::Duration;
 
-use anyhow::{Result, bail};
+use anyhow::Result;
 use games::Seed;
 
 use crate::human::Human;
 use crate::link::{Address, Link, Lost};
-use crate::{Kind, PlayerSpec, built_in, lifeline};
+use crate::{Kind, PlayerSpec, bridge, built_in, family, lifeline};
 
 /// The wait before joining again after a lost connection, so that a refusal is not a busy loop.
 const REJOIN_PAUSE: Duration = Duration::from_millis(500);
@@ -78,10 +78,13 @@ pub fn run(args: AgentArgs) -> ExitCode {
 }
 
 fn play(args: &AgentArgs) -> Result<()> {
-    if args.launched {
-        lifeline::watch();
-    }
     let kind = &args.player.kind;
+    if args.launched {
+        lifeline::watch(kind.is_outside());
+    }
+    if kind.is_outside() {
+        family::exit_on_signals()?;
+    }
     let link = Link {
         address: args.connect.clone(),
         name: args.name.clone().or_else(|| args.player.name.clone()),
@@ -94,8 +97,11 @@ fn play(args: &AgentArgs) -> Result<()> {
     loop {
         let result = match kind {
             Kind::Human => human.get_or_insert_with(|| Human::new(!args.no_board)).play(&link),
-            _ if kind.is_built_in() => built_in::play(kind, &link, args.delay),
-            _ => bail!("{kind} cannot be played yet"),
+            Kind::Cmd(command) => bridge::cmd::play(command, &link),
+            Kind::Stdio(command) => bridge::stdio::play(command, &link),
+            Kind::Gomocup(command) => bridge::gomocup::play(kind, command, &link),
+            Kind::Prolog { port, command } => bridge::prolog::play(kind, *port, command, &link),
+            _ => built_in::play(kind, &link, args.delay),
         };
         match result {
             Ok(()) if args.again => {}

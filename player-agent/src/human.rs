@@ -8,10 +8,10 @@ use anyhow::{Context, Result, bail};
 use games::line::Board;
 use games::{IllegalMove, Move, Position, Rules};
 use protocol::text::{printable, trim_line};
-use protocol::{Client, End, ToPlayer, ToReferee, Turn, Welcome};
+use protocol::{End, ToPlayer, ToReferee, Turn, Welcome};
 
 use crate::draw::{self, Marks};
-use crate::link::{Link, heard};
+use crate::link::{Link, listen};
 
 /// The most bytes of a typed line that are kept.
 const MAX_TYPED: usize = 200;
@@ -40,7 +40,8 @@ impl Human {
     /// Plays one match.
     pub fn play(&mut self, link: &Link) -> Result<()> {
         let mut client = link.join("human".into())?;
-        self.listen(Client::over(client.stream().try_clone()?)?);
+        let sender = self.sender.clone();
+        listen(&client, move |message| sender.send(Event::Referee(message)).is_ok())?;
         let (mut welcome, mut due) = (None, None);
         loop {
             match (self.events.recv()?, &welcome) {
@@ -88,19 +89,6 @@ impl Human {
                 }
             }
         }
-    }
-
-    fn listen(&self, mut client: Client) {
-        let sender = self.sender.clone();
-        std::thread::spawn(move || {
-            loop {
-                let message = heard(client.receive());
-                let is_last = matches!(message, Err(_) | Ok(ToPlayer::Bye(_)));
-                if sender.send(Event::Referee(message.map(Box::new))).is_err() || is_last {
-                    return;
-                }
-            }
-        });
     }
 
     fn ask(&mut self, turn: &Turn, rules: &Rules) {

@@ -12,8 +12,10 @@ macro_rules! say {
 }
 
 mod agent;
+mod bridge;
 mod built_in;
 pub mod draw;
+mod family;
 mod human;
 mod lifeline;
 mod link;

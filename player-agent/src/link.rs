@@ -151,6 +151,24 @@ pub(crate) fn heard(received: Result<Option<ToPlayer>, ClientError>) -> Result<T
     }
 }
 
+/// Hands each message to `deliver` on a thread of its own, up to `bye` or a failure.
+pub(crate) fn listen(
+    client: &Client,
+    deliver: impl Fn(Result<Box<ToPlayer>>) -> bool + Send + 'static,
+) -> io::Result<()> {
+    let mut client = Client::over(client.stream().try_clone()?)?;
+    std::thread::spawn(move || {
+        loop {
+            let message = heard(client.receive());
+            let is_last = matches!(message, Err(_) | Ok(ToPlayer::Bye(_)));
+            if !deliver(message.map(Box::new)) || is_last {
+                return;
+            }
+        }
+    });
+    Ok(())
+}
+
 fn is_refusal(mistake: &Mistake) -> bool {
     matches!(mistake.code, ErrorCode::SeatTaken | ErrorCode::BadKey | ErrorCode::BadProtocol)
 }

@@ -1,0 +1,244 @@
+//! `gomocup:`: an engine that speaks the Gomocup protocol, playing free-style gomoku.
+//!
+//! The protocol is published at <https://plastovicka.github.io/protocl2en.htm>. An engine keeps
+//! a board of its own, so we track what it knows and resend the position whenever it differs.
+
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result, bail};
+use games::line::Board;
+use games::{LineRules, Move, Seat};
+use protocol::text::printable;
+use protocol::{ToPlayer, Turn};
+use serde_json::{Value, json};
+
+use super::parse::{Reply, gomocup_reply};
+use super::program::{Ended, FAREWELL, Wiring};
+use super::translator::{Heard, Translator};
+use crate::link::Link;
+use crate::{CommandLine, Kind};
+
+/// A referee welcomes at once, but a tournament's lobby does so only after `hello`.
+const WELCOME_WAIT: Duration = Duration::from_secs(1);
+
+/// How long an engine may be silent after `RESTART`, `ERROR` or `END` before we move on.
+const REPLY_WAIT: Duration = Duration::from_secs(1);
+
+/// The protocol cannot say "no limit" for a move, so a seat with no clock is given this.
+const TIME_WITHOUT_CLOCK: Duration = Duration::from_secs(10);
+
+/// The protocol's `time_left` when a game as a whole has no limit.
+const UNLIMITED: i32 = i32::MAX;
+
+/// Plays one match.
+pub(crate) fn play(kind: &Kind, command: &CommandLine, link: &Link) -> Result<()> {
+    let mut bridge = Translator::connect(kind, link)?;
+    let size = match bridge.next_message(WELCOME_WAIT, true)? {
+        Some(ToPlayer::Welcome(welcome)) => welcome.rules.line().map(|rules| rules.size),
+        _ => None,
+    };
+    let mut engine = Engine { bridge, command, state: State::Lost, wrong: None };
+    // Every engine must accept the largest size, so that one serves until the real one is known.
+    let started = engine.launch(size.unwrap_or(LineRules::MAX_SIZE));
+    if size.is_some() || !started.as_ref().is_err_and(|error| error.is::<Refused>()) {
+        started?;
+    }
+    engine.bridge.hello()?;
+    loop {
+        match engine.bridge.next_message(Duration::MAX, !matches!(engine.state, State::Lost))? {
+            Some(ToPlayer::Welcome(welcome)) => {
+                if let Some(rules) = welcome.rules.line() {
+                    engine.clean(rules.size)?;
+                }
+            }
+            Some(ToPlayer::Turn(turn)) => engine.take(&turn)?,
+            Some(ToPlayer::Bye(_)) => return engine.end(FAREWELL),
+            _ => {}
+        }
+    }
+}
+
+/// The engine answered `START` with `ERROR`.
+#[derive(Debug, thiserror::Error)]
+#[error("the engine refused a {0}×{0} board ({1}): use a --size that it plays, such as 15 or 20")]
+struct Refused(u8, String);
+
+/// What the engine has on its board.
+enum State {
+    /// Nothing, on a board of this size.
+    Clean(u8),
+    /// This position of this game, with its own move made.
+    Playing(u64, Board),
+    /// We cannot tell, and it may still be thinking.
+    Lost,
+}
+
+struct Engine<'a> {
+    bridge: Translator<'a>,
+    command: &'a CommandLine,
+    state: State,
+    /// A turn's id, and the line that was all we got for it.
+    wrong: Option<(u64, Value)>,
+}
+
+impl Engine<'_> {
+    /// Answers one turn, unless its game ends first.
+    fn take(&mut self, turn: &Turn) -> Result<()> {
+        let received = Instant::now();
+        if let Some((_, line)) = self.wrong.as_ref().filter(|(id, _)| *id == turn.id) {
+            return self.bridge.answer(turn, line);
+        }
+        let rows = turn.board.as_deref().unwrap_or_default();
+        let mut board = Board::from_rows(rows, 5).context("a turn has no board")?;
+        let follows = |known: &Board| is_one_move_on(known, &board, turn);
+        let in_step = matches!(
+            &self.state,
+            State::Playing(game, known) if *game == turn.game && follows(known)
+        );
+        if !in_step && !self.clean(board.size())? {
+            return Ok(());
+        }
+        let last = turn.last.filter(|_| in_step || follows(&Board::new(board.size(), 5)));
+        let request = match last {
+            Some(Move(row, col)) => format!("TURN {col},{row}\r\n"),
+            None if board.marks().iter().all(|&mark| mark == 0) => "BEGIN\r\n".into(),
+            None => board_command(&board, turn.seat),
+        };
+        let clock = turn.time_ms.map_or(TIME_WITHOUT_CLOCK, Duration::from_millis);
+        let left = clock.saturating_sub(received.elapsed());
+        // An engine aims at its limit, so the limit leaves room for the way back to the referee.
+        let limit = left.mul_f64(0.85).saturating_sub(Duration::from_millis(20)).as_millis();
+        self.bridge
+            .tell(&format!("INFO timeout_turn {limit}\r\nINFO time_left {UNLIMITED}\r\n{request}"));
+        self.state = State::Lost;
+        match self.next_move(left.mul_f64(0.9))? {
+            Some(Ok((x, y))) => {
+                if let (Ok(row), Ok(col)) = (u8::try_from(y), u8::try_from(x)) {
+                    // After an illegal move the turn comes again, and will not follow from this.
+                    let _ = board.place(Move(row, col), turn.seat);
+                }
+                self.state = State::Playing(turn.game, board);
+                self.bridge.answer(turn, &json!([y, x]))
+            }
+            Some(Err(line)) => {
+                self.bridge.answer(turn, &self.wrong.insert((turn.id, json!(line))).1)
+            }
+            None => Ok(()),
+        }
+    }
+
+    /// The engine's `x,y`; `None` if the game ends first.
+    ///
+    /// Some engines print stray lines as they think. Such a line is taken for the answer, and
+    /// is the error, only if no move has followed it within `patience`.
+    fn next_move(&mut self, patience: Duration) -> Result<Option<Result<(i32, i32), String>>> {
+        let (started, mut stray) = (Instant::now(), None);
+        loop {
+            let limit = if stray.is_some() { patience } else { Duration::MAX };
+            let line = match self.bridge.next_line(limit.saturating_sub(started.elapsed()))? {
+                Heard::Line(line) => line,
+                Heard::Nothing => return Ok(stray.map(Err)),
+                Heard::TooLate => return Ok(None),
+            };
+            match gomocup_reply(&line) {
+                Reply::Move(x, y) => return Ok(Some(Ok((x, y)))),
+                Reply::Suggest(x, y) => self.bridge.tell(&format!("PLAY {x},{y}\r\n")),
+                Reply::Remark | Reply::Error => say!("{}", printable(&line)),
+                Reply::Done | Reply::Unknown | Reply::Other => {
+                    say!("{}", printable(&line));
+                    stray = Some(line);
+                }
+            }
+        }
+    }
+
+    /// Gives the engine an empty board, by `RESTART` if it can. `false` if the game ends first.
+    fn clean(&mut self, size: u8) -> Result<bool> {
+        match &self.state {
+            State::Clean(clean) if *clean == size => return Ok(true),
+            State::Playing(_, board) if board.size() == size => {
+                self.bridge.tell("RESTART\r\n");
+                match self.confirmation(REPLY_WAIT, true) {
+                    Ok(Some(Ok(()))) => {
+                        self.state = State::Clean(size);
+                        return Ok(true);
+                    }
+                    // An engine that dies of an optional command is started again like any other.
+                    Err(error) if !error.is::<Ended>() => return Err(error),
+                    _ => self.end(REPLY_WAIT)?,
+                }
+            }
+            _ => self.end(Duration::ZERO)?,
+        }
+        self.launch(size)
+    }
+
+    /// Starts the engine and waits until it is ready. `false` if the game ends first.
+    fn launch(&mut self, size: u8) -> Result<bool> {
+        self.state = State::Lost;
+        let stdout = self.bridge.start(self.command, &[], Wiring::Pipes)?.stdout.take();
+        self.bridge.read_from(stdout.context("no pipe")?);
+        self.bridge.tell(&format!("START {size}\r\n"));
+        match self.confirmation(Duration::MAX, false)? {
+            Some(Ok(())) => self.state = State::Clean(size),
+            Some(Err(line)) => bail!(Refused(size, printable(&line))),
+            None => return Ok(false),
+        }
+        self.bridge.tell("INFO rule 0\r\nINFO game_type 1\r\nINFO timeout_match 0\r\n");
+        Ok(true)
+    }
+
+    /// Waits for `OK`. The error is the line that came in its place; `None` if none did.
+    ///
+    /// An `ERROR` may be a mere complaint, so `OK` still has a moment to follow it.
+    fn confirmation(
+        &mut self,
+        limit: Duration,
+        optional: bool,
+    ) -> Result<Option<Result<(), String>>> {
+        let (mut deadline, mut refusal) = (Instant::now().checked_add(limit), None);
+        loop {
+            let left = deadline.map_or(limit, |at| at.saturating_duration_since(Instant::now()));
+            let line = match self.bridge.next_line(left) {
+                Ok(Heard::Line(line)) => line,
+                Err(error) if refusal.is_none() || !error.is::<Ended>() => return Err(error),
+                _ => return Ok(refusal.map(Err)),
+            };
+            match gomocup_reply(&line) {
+                Reply::Done => return Ok(Some(Ok(()))),
+                Reply::Unknown | Reply::Error if optional => return Ok(Some(Err(line))),
+                Reply::Unknown | Reply::Error if refusal.is_none() => {
+                    (deadline, refusal) = (Some(Instant::now() + REPLY_WAIT), Some(line));
+                }
+                _ => say!("{}", printable(&line)),
+            }
+        }
+    }
+
+    fn end(&mut self, patience: Duration) -> Result<()> {
+        self.bridge.tell("END\r\n");
+        self.bridge.stop(patience)
+    }
+}
+
+/// Whether `board` is `known` and the opponent's last move, and nothing else.
+fn is_one_move_on(known: &Board, board: &Board, turn: &Turn) -> bool {
+    let mut next = known.clone();
+    let placed = turn.last.and_then(|cell| {
+        next.place(cell, board.at(cell).filter(|&owner| owner != turn.seat)?).ok()
+    });
+    placed.is_some() && next == *board
+}
+
+/// `BOARD`, with the stones in an order that could have been played, as some engines require.
+fn board_command(board: &Board, seat: Seat) -> String {
+    let cells = (0..board.size()).flat_map(|row| (0..board.size()).map(move |col| Move(row, col)));
+    let (mut own, mut other): (Vec<_>, Vec<_>) =
+        cells.filter(|&cell| board.at(cell).is_some()).partition(|&c| board.at(c) == Some(seat));
+    let mut text = String::from("BOARD\r\n");
+    loop {
+        let (stones, field) = if other.len() > own.len() { (&mut other, 2) } else { (&mut own, 1) };
+        let Some(Move(row, col)) = stones.pop() else { return text + "DONE\r\n" };
+        text += &format!("{col},{row},{field}\r\n");
+    }
+}

@@ -1,0 +1,15 @@
+//! Bridges: each makes an outside program look like any other player on a seat's port.
+//!
+//! They keep three promises, so that the referee can score a failure correctly:
+//!
+//! - `hello` is sent only once the program is ready, so its start-up is not charged to a move.
+//! - A wrong answer is passed on for the referee to judge, and silence is left to its clock.
+//! - When the program ends, so does the bridge, with the cause as its last line on stderr.
+
+pub(crate) mod cmd;
+pub(crate) mod gomocup;
+mod parse;
+mod program;
+pub(crate) mod prolog;
+pub(crate) mod stdio;
+mod translator;

@@ -1,0 +1,206 @@
+//! What the bridges for other protocols share: a seat on one side, lines of text on the other.
+//!
+//! The referee, the program's output and its exit each have a thread that feeds one bounded
+//! queue. A bridge can then be written as a plain dialogue, and any wait ends when a side goes.
+
+use std::collections::VecDeque;
+use std::io::{BufReader, Read, Write};
+use std::process::ExitStatus;
+use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+use protocol::text::printable;
+use protocol::{Client, ToPlayer, Turn, encode};
+use serde_json::{Value, json};
+
+use super::parse::Lines;
+use super::program::{Ended, Program, SETTLE, Wiring};
+use crate::link::{Link, Lost, listen};
+use crate::{CommandLine, Kind, family};
+
+enum Event {
+    Referee(Result<Box<ToPlayer>>),
+    /// From the program with this number. A bridge may go through many.
+    Program(u64, FromProgram),
+}
+
+enum FromProgram {
+    Line(String),
+    Closed,
+    Exited(ExitStatus),
+}
+
+/// How a wait for the program's next line ended.
+pub(super) enum Heard {
+    Line(String),
+    /// The time that was allowed has passed.
+    Nothing,
+    /// The game or the match ended first.
+    TooLate,
+}
+
+/// The program that is running now, and what is known of its end.
+struct Running {
+    program: Program,
+    status: Option<ExitStatus>,
+    closed: bool,
+    /// When it exited or closed its output, whichever came first.
+    ending: Option<Instant>,
+}
+
+/// One match's connection, and the program that plays it.
+pub(super) struct Translator<'a> {
+    link: &'a Link,
+    kind: &'a Kind,
+    client: Client,
+    events: Receiver<Event>,
+    sender: SyncSender<Event>,
+    /// The referee's messages that came while we waited for the program.
+    messages: VecDeque<ToPlayer>,
+    // Dropped after `events`, so that no thread is left waiting on a full queue.
+    running: Option<Running>,
+    programs: u64,
+}
+
+impl<'a> Translator<'a> {
+    /// Connects, without taking the seat yet.
+    pub fn connect(kind: &'a Kind, link: &'a Link) -> Result<Translator<'a>> {
+        let client = Client::over(link.connect()?)?;
+        let (sender, events) = sync_channel(64);
+        let deliver = sender.clone();
+        listen(&client, move |message| deliver.send(Event::Referee(message)).is_ok())?;
+        let messages = VecDeque::new();
+        Ok(Translator { link, kind, client, events, sender, messages, running: None, programs: 0 })
+    }
+
+    /// Takes the seat.
+    pub fn hello(&mut self) -> Result<()> {
+        Ok(self.client.send(&self.link.hello(self.kind.label())).map_err(Lost::from)?)
+    }
+
+    /// Sends `mv` as it is, right or wrong: the referee is the judge.
+    pub fn answer(&mut self, turn: &Turn, mv: &Value) -> Result<()> {
+        let mut line = Vec::new();
+        encode(&json!({"type": "move", "id": turn.id, "move": mv}), &mut line);
+        Ok(self.client.stream().write_all(&line).map_err(Lost::from)?)
+    }
+
+    /// Starts a program in place of the last one.
+    pub fn start(
+        &mut self,
+        command: &CommandLine,
+        fill: &[(&str, &str)],
+        wiring: Wiring,
+    ) -> Result<&mut Program> {
+        self.running = None;
+        self.programs += 1;
+        let (number, sender) = (self.programs, self.sender.clone());
+        let program = Program::start(command, fill, wiring, self.link, move |status| {
+            let _ = sender.send(Event::Program(number, FromProgram::Exited(status)));
+        })?;
+        let running = Running { program, status: None, closed: false, ending: None };
+        Ok(&mut self.running.insert(running).program)
+    }
+
+    /// Takes the current program's lines from `output`.
+    pub fn read_from(&self, output: impl Read + Send + 'static) {
+        let (number, sender) = (self.programs, self.sender.clone());
+        std::thread::spawn(move || {
+            let mut lines = Lines::default();
+            let bytes = BufReader::new(output).bytes().map_while(Result::ok);
+            let lines = bytes.filter_map(|byte| lines.push(byte)).map(FromProgram::Line);
+            let mut events = lines.chain([FromProgram::Closed]);
+            let _ = events.try_for_each(|event| sender.send(Event::Program(number, event)));
+        });
+    }
+
+    /// Writes to the current program's stdin. A failure shows up as the program's end.
+    pub fn tell(&mut self, text: &str) {
+        if let Some(stdin) = self.running.as_mut().and_then(|now| now.program.stdin.as_mut()) {
+            let _ = stdin.write_all(text.as_bytes());
+        }
+    }
+
+    /// The referee's next message, or `None` after `limit`. Lines that nobody asked for are shown.
+    ///
+    /// The program's end is an error only if it `must_live`.
+    pub fn next_message(&mut self, limit: Duration, must_live: bool) -> Result<Option<ToPlayer>> {
+        let started = Instant::now();
+        while self.messages.is_empty() && started.elapsed() < limit {
+            if let Some(line) = self.step(limit.saturating_sub(started.elapsed()), must_live)? {
+                say!("{}", printable(&line));
+            }
+        }
+        Ok(self.messages.pop_front())
+    }
+
+    /// The program's next line, if it comes within `limit`. The program's end is an error.
+    pub fn next_line(&mut self, limit: Duration) -> Result<Heard> {
+        let started = Instant::now();
+        let is_end = |message: &ToPlayer| matches!(message, ToPlayer::End(_) | ToPlayer::Bye(_));
+        while !self.messages.iter().any(is_end) {
+            let Some(left) = limit.checked_sub(started.elapsed()) else {
+                return Ok(Heard::Nothing);
+            };
+            if let Some(line) = self.step(left, true)? {
+                return Ok(Heard::Line(line));
+            }
+        }
+        Ok(Heard::TooLate)
+    }
+
+    /// Gives the current program up to `limit` to end by itself, and then kills it.
+    pub fn stop(&mut self, limit: Duration) -> Result<()> {
+        let started = Instant::now();
+        while self.running.as_ref().is_some_and(|now| now.status.is_none()) {
+            let Some(left) = limit.checked_sub(started.elapsed()) else { break };
+            self.step(left, false)?;
+        }
+        self.running = None;
+        Ok(())
+    }
+
+    /// Waits up to `limit` for one event. A line is returned; anything else is noted.
+    fn step(&mut self, mut limit: Duration, must_live: bool) -> Result<Option<String>> {
+        if let Some(Running { status, closed, ending: Some(since), .. }) = self.running
+            && must_live
+        {
+            if (closed && status.is_some()) || since.elapsed() >= SETTLE {
+                return Err(Ended(status).into());
+            }
+            limit = limit.min(SETTLE.saturating_sub(since.elapsed()));
+        }
+        match (self.events.recv_timeout(limit), &mut self.running) {
+            (Ok(Event::Referee(message)), _) => self.note(*message?)?,
+            (Ok(Event::Program(number, event)), Some(now)) if number == self.programs => {
+                match event {
+                    FromProgram::Line(line) => return Ok(Some(line)),
+                    FromProgram::Closed => now.closed = true,
+                    FromProgram::Exited(status) => {
+                        now.status = Some(status);
+                        // A child of the program may still hold its output open.
+                        family::kill();
+                    }
+                }
+                now.ending.get_or_insert_with(Instant::now);
+            }
+            _ => {}
+        }
+        Ok(None)
+    }
+
+    fn note(&mut self, message: ToPlayer) -> Result<()> {
+        match &message {
+            ToPlayer::Welcome(welcome) => {
+                welcome.rules.validate()?;
+                self.kind.check_rules(&welcome.rules)?;
+            }
+            ToPlayer::Error(mistake) => say!("referee: {}", printable(&mistake.message)),
+            ToPlayer::Bye(bye) => self.link.report(bye),
+            _ => {}
+        }
+        self.messages.push_back(message);
+        Ok(())
+    }
+}
