@@ -1,0 +1,127 @@
+// A player for referee. Write your strategy in `chooseMove`; the rest can stay as it is.
+//
+//     referee run --player "cmd:java Player.java"       the referee starts it
+//     java Player.java HOST PORT [KEY] [--again]        it joins a referee that is running
+//
+// With --again it joins again after each match. Print whatever you like: it talks over a socket.
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.*;
+import java.net.Socket;
+import java.util.*;
+import java.util.regex.*;
+
+class Player {
+    static final String NAME = "java-starter";
+    static final String SEED = System.getenv("REFEREE_PLAYER_SEED");
+    static final Random RANDOM = SEED == null ? new Random() : new Random(SEED.hashCode());
+
+    /**
+     * Returns one of the turn's legal moves: {row, col} from 0, or {pile, take} in Nim.
+     *
+     * <p>turn.get("board").at(row).text is like "1.2", where your marks are the digit
+     * turn.get("seat").number(). rules.get("line").number() marks in a line win. Nim has
+     * turn.get("piles") in place of a board.
+     */
+    static int[] chooseMove(Json turn, Json rules) {
+        Json legal = turn.get("legal");
+        Json move = legal.at(RANDOM.nextInt(legal.items.size()));
+        return new int[] {move.at(0).number(), move.at(1).number()};
+    }
+
+    /** Takes the seat, and answers every turn until the referee says bye. */
+    static void playMatch(String host, int port, String key) throws IOException {
+        try (Socket socket = new Socket(host, port)) {
+            socket.setTcpNoDelay(true);
+            var in = new BufferedReader(new InputStreamReader(socket.getInputStream(), UTF_8));
+            send(socket, "{\"type\":\"hello\",\"protocol\":1,\"name\":%s,\"key\":%s}",
+                    Json.quote(NAME), key.isEmpty() ? "null" : Json.quote(key));
+            Json rules = null;
+            for (String line; (line = in.readLine()) != null; ) {
+                Json message = Json.parse(line);
+                String type = message.get("type").text;
+                if (type.equals("welcome")) {
+                    rules = message.get("rules");
+                } else if (type.equals("turn")) {
+                    send(socket, "{\"type\":\"move\",\"id\":%s,\"move\":%s}",
+                            message.get("id").text, Arrays.toString(chooseMove(message, rules)));
+                } else if (type.equals("error") || type.equals("notice")) {
+                    System.err.println("referee: " + message.get("message").text);
+                    if (message.get("code").text.equals("bad_key")) System.exit(1);
+                } else if (type.equals("bye")) {
+                    return;
+                }
+            }
+        }
+        throw new EOFException("the referee closed the connection");
+    }
+
+    static void send(Socket socket, String format, Object... values) throws IOException {
+        socket.getOutputStream().write((String.format(format, values) + "\n").getBytes(UTF_8));
+    }
+
+    public static void main(String[] args) throws InterruptedException {
+        var given = new ArrayList<>(List.of(args));
+        boolean again = given.remove("--again");
+        var env = System.getenv();
+        String host = given.size() > 0 ? given.get(0) : env.getOrDefault("REFEREE_HOST", "127.0.0.1");
+        String port = given.size() > 1 ? given.get(1) : env.getOrDefault("REFEREE_PORT", "7401");
+        String key = given.size() > 2 ? given.get(2) : env.getOrDefault("REFEREE_KEY", "");
+        if (host.matches("[^:]*:[^:]*") || !port.matches("\\d+")) {
+            System.err.println("usage: java Player.java HOST PORT [KEY] [--again]");
+            System.exit(1);
+        }
+        do {
+            try {
+                playMatch(host, Integer.parseInt(port), key);
+            } catch (IOException error) {
+                System.err.println("no match at " + host + ":" + port + ": " + error);
+                if (!again) System.exit(1);
+                Thread.sleep(1000);
+            }
+        } while (again);
+    }
+
+    /** Just enough JSON, since Java has none built in. A null field counts as absent. */
+    static class Json {
+        static final Pattern TOKEN =
+                Pattern.compile("\"((?:[^\"\\\\]++|\\\\.)*+)\"|[\\[\\]{}]|[-+.\\w]+");
+
+        final Map<String, Json> fields = new HashMap<>();
+        final List<Json> items = new ArrayList<>();
+        String text;
+
+        Json get(String field) { return fields.get(field); }
+        Json at(int index) { return items.get(index); }
+        int number() { return Integer.parseInt(text); }
+
+        static String quote(String text) {
+            return '"' + text.replace("\\", "\\\\").replace("\"", "\\\"") + '"';
+        }
+
+        static Json parse(String line) {
+            Matcher tokens = TOKEN.matcher(line);
+            tokens.find();
+            return read(tokens);
+        }
+
+        /** Reads the value that starts at the token just found. */
+        static Json read(Matcher tokens) {
+            Json value = new Json();
+            String token = tokens.group();
+            if (token.equals("[")) {
+                while (tokens.find() && !tokens.group().equals("]")) value.items.add(read(tokens));
+            } else if (token.equals("{")) {
+                while (tokens.find() && !tokens.group().equals("}")) {
+                    String field = tokens.group(1);
+                    tokens.find();
+                    value.fields.put(field, read(tokens));
+                }
+            } else {
+                value.text = tokens.group(1) == null ? token : tokens.group(1).replace("\\\"", "\"");
+            }
+            return token.equals("null") ? null : value;
+        }
+    }
+}

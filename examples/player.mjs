@@ -1,0 +1,84 @@
+// A player for referee. Write your strategy in `chooseMove`; the rest can stay as it is.
+//
+//     referee run --player "cmd:node player.mjs"       the referee starts it
+//     node player.mjs HOST PORT [KEY] [--again]        it joins a referee that is running
+//
+// With --again it joins again after each match. Print whatever you like: it talks over a socket.
+
+import console from "node:console";
+import { connect } from "node:net";
+import process from "node:process";
+import { createInterface } from "node:readline";
+import { setTimeout as sleep } from "node:timers/promises";
+
+const NAME = "javascript-starter";
+
+/** @typedef {{game: string, seats: number, size?: number, line?: number}} Rules */
+/** @typedef {{seat: number, legal: number[][], board?: string[], piles?: number[]}} Turn */
+
+/**
+ * Returns one of turn.legal: [row, col] from 0, or [pile, take] in Nim.
+ *
+ * turn.board is like ["1..", ".2.", "..."], where your marks are the digit turn.seat.
+ * turn.rules.line marks in a line win. Nim has turn.piles in place of a board.
+ *
+ * @param {Turn & {rules: Rules}} turn
+ * @returns {number[]}
+ */
+function chooseMove(turn) {
+  return turn.legal[Math.floor(Math.random() * turn.legal.length)];
+}
+
+/**
+ * Takes the seat and answers every turn.
+ *
+ * @param {string} host
+ * @param {number} port
+ * @param {string} key
+ * @returns {Promise<string | null>} What went wrong, or null once the referee has said bye.
+ */
+function playMatch(host, port, key) {
+  return new Promise((resolve) => {
+    const socket = connect({ host, port, noDelay: true });
+    const send = (/** @type {object} */ message) => socket.write(JSON.stringify(message) + "\n");
+    const lines = createInterface({ input: socket });
+    /** @type {Rules} */
+    let rules;
+    send({ type: "hello", protocol: 1, name: NAME, key: key || null });
+    lines.on("error", (error) => resolve(error.message));
+    lines.on("close", () => resolve("the referee closed the connection"));
+    lines.on("line", (line) => {
+      const message = JSON.parse(line);
+      if (message.type === "welcome") {
+        rules = message.rules;
+      } else if (message.type === "turn") {
+        send({ type: "move", id: message.id, move: chooseMove({ ...message, rules }) });
+      } else if (message.type === "error" || message.type === "notice") {
+        console.error("referee:", message.message);
+        if (message.code === "bad_key") process.exit(1);
+      } else if (message.type === "bye") {
+        resolve(null);
+        socket.destroy();
+      }
+    });
+  });
+}
+
+const again = process.argv.includes("--again");
+const [
+  host = process.env.REFEREE_HOST ?? "127.0.0.1",
+  port = process.env.REFEREE_PORT ?? "7401",
+  key = process.env.REFEREE_KEY ?? "",
+] = process.argv.slice(2).filter((word) => word !== "--again");
+if (host.split(":").length === 2 || !/^\d+$/.test(port)) {
+  console.error("usage: node player.mjs HOST PORT [KEY] [--again]");
+  process.exit(1);
+}
+do {
+  const problem = await playMatch(host, Number(port), key);
+  if (problem !== null) {
+    console.error(`no match at ${host}:${port}: ${problem}`);
+    if (!again) process.exit(1);
+    await sleep(1000);
+  }
+} while (again);

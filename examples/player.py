@@ -1,0 +1,77 @@
+"""A player for referee. Write your strategy in `choose_move`; the rest can stay as it is.
+
+    referee run --player "cmd:python3 player.py"       the referee starts it
+    python3 player.py HOST PORT [KEY] [--again]        it joins a referee that is running
+
+With --again it joins again after each match. Print whatever you like: it talks over a socket.
+"""
+
+import json
+import os
+import random
+import socket
+import sys
+import time
+from typing import Any
+
+NAME = "python-starter"
+
+
+def choose_move(turn: dict[str, Any], rules: dict[str, Any]) -> list[int]:
+    """Returns one of turn["legal"]: [row, col] from 0, or [pile, take] in Nim.
+
+    turn["board"] is like ["1..", ".2.", "..."], where your marks are the digit turn["seat"].
+    rules["line"] marks in a line win. Nim has turn["piles"] in place of a board.
+    """
+    move: list[int] = random.choice(turn["legal"])
+    return move
+
+
+def play_match(host: str, port: int, key: str) -> None:
+    """Takes the seat, and answers every turn until the referee says bye."""
+    with socket.create_connection((host, port)) as connection:
+        connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+
+        def send(message: dict[str, Any]) -> None:
+            connection.sendall(json.dumps(message).encode() + b"\n")
+
+        send({"type": "hello", "protocol": 1, "name": NAME, "key": key or None})
+        rules = {}
+        for line in connection.makefile(encoding="utf-8"):
+            message = json.loads(line)
+            if message["type"] == "welcome":
+                rules = message["rules"]
+            elif message["type"] == "turn":
+                send({"type": "move", "id": message["id"], "move": choose_move(message, rules)})
+            elif message["type"] in ("error", "notice"):
+                print("referee:", message["message"], file=sys.stderr)
+                if message["code"] == "bad_key":
+                    sys.exit(1)
+            elif message["type"] == "bye":
+                return
+    raise ConnectionError("the referee closed the connection")
+
+
+def main() -> None:
+    """Takes the address from the arguments, or else from the referee's variables."""
+    given = iter(word for word in sys.argv[1:] if word != "--again")
+    host = next(given, os.environ.get("REFEREE_HOST", "127.0.0.1"))
+    port = next(given, os.environ.get("REFEREE_PORT", "7401"))
+    key = next(given, os.environ.get("REFEREE_KEY", ""))
+    if host.count(":") == 1 or not port.isdigit():
+        sys.exit("usage: python3 player.py HOST PORT [KEY] [--again]")
+    random.seed(os.environ.get("REFEREE_PLAYER_SEED"))
+    while True:
+        try:
+            play_match(host, int(port), key)
+            if "--again" not in sys.argv:
+                return
+        except OSError as error:
+            print(f"no match at {host}:{port}: {error}", file=sys.stderr)
+            if "--again" not in sys.argv:
+                sys.exit(1)
+            time.sleep(1)
+
+
+if __name__ == "__main__":
+    main()
