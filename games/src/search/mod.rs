@@ -1,9 +1,24 @@
 //! Alpha-beta for the line game: the built-in player, the referee's blocker and `solve`.
 
 mod blocker;
+mod budget;
+mod cells;
+mod crowd;
+mod duel;
+mod engine;
+mod expectimax;
+mod geometry;
+mod grid;
 mod hopeless;
+mod judgement;
+mod memo;
+mod root;
 mod searcher;
 mod solver;
+mod table;
+mod threats;
+mod view;
+mod walk;
 
 pub use blocker::Blocker;
 pub use hopeless::is_hopeless;

@@ -1,8 +1,10 @@
 //! The built-in player's search.
 
-use super::Situation;
-use crate::line::Board;
-use crate::{LineRules, Move, Seat};
+use super::engine::{Engine, Task, Verdict};
+use super::memo::Memo;
+use super::view::View;
+use super::{Situation, budget, is_hopeless};
+use crate::{BlockPolicy, LineRules, Move};
 
 /// How hard to search.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
@@ -12,7 +14,7 @@ pub struct Options {
     pub nodes: Option<u64>,
     /// The most moves to look ahead.
     pub depth: Option<u8>,
-    /// Ignore future blocks.
+    /// Ignore future blocks, and keep every move that has the best score.
     pub plain: bool,
     /// The match's clock for one move; `None` if there is none.
     pub move_time_ms: Option<u64>,
@@ -32,101 +34,49 @@ pub struct Analysis {
 }
 
 /// Chooses moves under one set of rules.
+///
+/// Unless it is interrupted, an answer depends only on the rules, the options and the situation.
 #[derive(Debug)]
 pub struct Searcher {
-    rules: LineRules,
-    options: Options,
+    engine: Engine,
+    task: Task,
+    memo: Memo<Verdict>,
 }
 
-pub(super) const WIN: i32 = 1000;
-
 impl Searcher {
-    /// A searcher for valid `rules`.
+    /// A searcher for `rules`. It allocates nothing until it is used.
     pub fn new(rules: LineRules, options: Options) -> Searcher {
-        Searcher { rules, options }
+        let Options { nodes, depth, plain, move_time_ms } = options;
+        let task = Task {
+            nodes: nodes.unwrap_or_else(|| budget::for_player(&rules, move_time_ms)),
+            depth,
+            block: if plain { BlockPolicy::Off } else { rules.block },
+            stubborn: !plain && rules.block == BlockPolicy::Off,
+        };
+        Searcher { engine: Engine::new(rules), task, memo: Memo::new() }
     }
 
     /// Finds the best moves. `stop` is polled now and then, and ends the search early.
+    ///
+    /// On a board that the rules do not describe, every legal move counts as best.
     pub fn analyse(&mut self, situation: &Situation, stop: &dyn Fn() -> bool) -> Analysis {
-        let budget = self.options.nodes.unwrap_or(40_000);
-        let depth = self.options.depth.unwrap_or(u8::MAX);
-        let (mut found, score) = rank(situation, situation.legal().collect(), budget, depth, stop);
-        found.proven_loss =
-            score.is_some_and(|score| score < 0) && self.rules.block == crate::BlockPolicy::Off;
-        found
-    }
-}
-
-/// Keeps the best of `moves` by iterative deepening, with their score if it is exact.
-pub(super) fn rank(
-    situation: &Situation,
-    moves: Vec<Move>,
-    budget: u64,
-    max_depth: u8,
-    stop: &dyn Fn() -> bool,
-) -> (Analysis, Option<i32>) {
-    let mut walk = Walk { situation, nodes: 0, budget, stop, interrupted: false };
-    let (mut best, mut exact) = (moves.clone(), None);
-    let empty = situation.board.empty_cells().count() as i32;
-    for depth in 1..=empty.min(max_depth.into()) {
-        let score =
-            |&mv| walk.after(situation.board, mv, situation.mover, depth, -2 * WIN, 2 * WIN);
-        let Some(scores) = moves.iter().map(score).collect::<Option<Vec<_>>>() else { break };
-        let top = scores.iter().copied().max().unwrap_or(0);
-        best = moves.iter().zip(scores).filter(|pair| pair.1 == top).map(|pair| *pair.0).collect();
-        if top != 0 || depth == empty {
-            exact = Some(top);
-            break;
+        if !self.engine.fits(situation) {
+            let best = situation.legal().collect();
+            return Analysis { best, proven_loss: false, nodes: 0, interrupted: false };
         }
-    }
-    (Analysis { best, proven_loss: false, nodes: walk.nodes, interrupted: walk.interrupted }, exact)
-}
-
-struct Walk<'a> {
-    situation: &'a Situation<'a>,
-    nodes: u64,
-    budget: u64,
-    stop: &'a dyn Fn() -> bool,
-    interrupted: bool,
-}
-
-impl Walk<'_> {
-    /// The score for the root's mover once `seat` has played `mv`; `None` past the budget.
-    fn after(
-        &mut self,
-        board: &Board,
-        mv: Move,
-        seat: Seat,
-        depth: i32,
-        mut low: i32,
-        mut high: i32,
-    ) -> Option<i32> {
-        self.nodes += 1;
-        self.interrupted |= self.nodes % 1024 == 0 && (self.stop)();
-        if self.nodes > self.budget || self.interrupted {
-            return None;
-        }
-        let me = self.situation.mover;
-        if board.completes_line(mv, seat) {
-            return Some(if seat == me { WIN + depth } else { -WIN - depth });
-        }
-        if depth == 1 {
-            return Some(0);
-        }
-        let mut board = board.clone();
-        board.place(mv, seat).ok()?;
-        let next = self.situation.active.after(seat);
-        for reply in board.empty_cells() {
-            let score = self.after(&board, reply, next, depth - 1, low, high)?;
-            if next == me {
-                low = low.max(score)
-            } else {
-                high = high.min(score)
+        let view = View::new(situation);
+        let verdict = self.memo.get(&view).unwrap_or_else(|| {
+            let rules = &self.engine.rules;
+            let mut verdict = self.engine.search(&view, view.legal(), self.task, stop);
+            // A loss that was found by ignoring the coin proves nothing.
+            verdict.lost &= self.task.block == rules.block;
+            verdict.lost |= is_hopeless(rules, situation);
+            if !verdict.interrupted {
+                self.memo.insert(&view, verdict);
             }
-            if low >= high {
-                break;
-            }
-        }
-        Some(if next == me { low } else { high })
+            verdict
+        });
+        let Verdict { best, lost, nodes, interrupted } = verdict;
+        Analysis { best: view.moves(&best), proven_loss: lost, nodes, interrupted }
     }
 }

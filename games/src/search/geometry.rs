@@ -1,0 +1,118 @@
+//! What never changes on a board of one size: its lines, its symmetries and its hash keys.
+
+use super::cells::Cell;
+use crate::Move;
+
+/// One of the eight ways to turn or mirror a square.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Symmetry(pub u8);
+
+impl Symmetry {
+    pub const ALL: [Symmetry; 8] = {
+        let s = Symmetry;
+        [s(0), s(1), s(2), s(3), s(4), s(5), s(6), s(7)]
+    };
+
+    /// Where `cell` goes on a board of this size.
+    pub fn apply(self, Move(row, col): Move, size: u8) -> Move {
+        let row = if self.0 & 1 == 0 { row } else { size - 1 - row };
+        let col = if self.0 & 2 == 0 { col } else { size - 1 - col };
+        if self.0 & 4 == 0 { Move(row, col) } else { Move(col, row) }
+    }
+
+    /// The symmetry that undoes this one. Only the two quarter turns differ from their own.
+    pub fn inverse(self) -> Symmetry {
+        Symmetry(if matches!(self.0, 5 | 6) { 11 - self.0 } else { self.0 })
+    }
+}
+
+/// The cell that `mv` names on a board of this size.
+pub fn cell_of(mv: Move, size: u8) -> Cell {
+    usize::from(mv.0) * usize::from(size) + usize::from(mv.1)
+}
+
+/// The move that names `cell` on a board of this size.
+pub fn move_of(cell: Cell, size: u8) -> Move {
+    Move((cell / usize::from(size)) as u8, (cell % usize::from(size)) as u8)
+}
+
+/// K cells in a row, a column or a diagonal.
+#[derive(Debug, Clone, Copy)]
+pub struct Span {
+    pub start: u16,
+    pub step: u8,
+}
+
+/// A line that passes through a cell, and the cell's bit in that line.
+#[derive(Debug, Clone, Copy)]
+pub struct Crossing {
+    pub line: u32,
+    pub bit: u32,
+}
+
+/// The tables for one size and line length. They are built once and shared by every search.
+#[derive(Debug)]
+pub struct Geometry {
+    /// K, the marks in a line that win.
+    pub length: usize,
+    pub spans: Vec<Span>,
+    /// For each cell, the lines through it.
+    pub crossings: Vec<Vec<Crossing>>,
+    /// For each cell, where each symmetry takes it.
+    pub images: Vec<[u16; 8]>,
+}
+
+impl Geometry {
+    pub fn new(size: u8, length: u8) -> Geometry {
+        let (side, reach) = (i32::from(size), i32::from(length) - 1);
+        let cells = usize::from(size).pow(2);
+        let mut spans = Vec::new();
+        let mut crossings = vec![Vec::new(); cells];
+        for start in 0..cells {
+            let Move(row, col) = move_of(start, size);
+            for (down, right) in [(0, 1), (1, 0), (1, 1), (1, -1)] {
+                let end = [i32::from(row) + down * reach, i32::from(col) + right * reach];
+                if end.iter().all(|place| (0..side).contains(place)) {
+                    let (line, step) = (spans.len() as u32, (down * side + right) as usize);
+                    for place in 0..usize::from(length) {
+                        crossings[start + place * step].push(Crossing { line, bit: 1 << place });
+                    }
+                    spans.push(Span { start: start as u16, step: step as u8 });
+                }
+            }
+        }
+        let images_of = |cell| {
+            Symmetry::ALL.map(|turn| cell_of(turn.apply(move_of(cell, size), size), size) as u16)
+        };
+        let images = (0..cells).map(images_of).collect();
+        Geometry { length: length.into(), spans, crossings, images }
+    }
+
+    pub fn cells(&self) -> usize {
+        self.images.len()
+    }
+
+    /// Where `symmetry` takes `cell`.
+    pub fn image(&self, cell: Cell, symmetry: Symmetry) -> Cell {
+        self.images[cell][usize::from(symmetry.0)].into()
+    }
+
+    /// The Zobrist key of a mark on `cell`, as each symmetry sees it.
+    pub fn keys(&self, cell: Cell, owner: usize) -> [u64; 8] {
+        self.images[cell].map(|image| KEYS[usize::from(image)][owner])
+    }
+}
+
+/// A fixed random number for each cell and owner, from the SplitMix64 generator.
+static KEYS: [[u64; 10]; super::cells::MAX_CELLS] = {
+    let mut keys = [[0; 10]; super::cells::MAX_CELLS];
+    let mut index = 0;
+    while index < keys.len() * 10 {
+        let mut key = (index as u64 + 1).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+        key = (key ^ key >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+        key = (key ^ key >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
+        keys[index / 10][index % 10] = key ^ key >> 31;
+        index += 1;
+    }
+    keys
+};

@@ -1,0 +1,228 @@
+//! The search's board. It keeps every line sorted by who can still complete it, and how soon.
+//!
+//! A mark touches only the lines through its cell, so a move costs the same on any size of
+//! board, and threats are read from a bitset instead of being looked for.
+
+use super::cells::{Cell, Cells, Ones};
+use super::geometry::{Geometry, Span, Symmetry};
+use super::view::View;
+
+/// A place in the turn order: 0 is the player whom the search is for, 1 moves next, and so on.
+pub type Player = usize;
+
+/// The owner of marks whose player has left the game.
+pub const WALL: Player = 9;
+
+/// One more than the longest line, rounded up so that an index needs no bounds check.
+const LEVELS: usize = 32;
+
+/// The state of one line.
+#[derive(Debug, Clone, Copy)]
+pub struct Line {
+    span: Span,
+    /// The empty places, one bit each. Not kept up while the line is spoilt.
+    holes: u32,
+    /// How many places are empty. Not kept up while the line is spoilt.
+    missing: u8,
+    /// Who marked it first.
+    owner: u8,
+    /// The marks made since, and including, the first by anyone else.
+    spoilers: u8,
+}
+
+impl Line {
+    /// The empty cells.
+    pub fn holes(self) -> impl Iterator<Item = Cell> {
+        let (start, step) = (usize::from(self.span.start), usize::from(self.span.step));
+        let mut holes = self.holes;
+        (0..self.missing).map(move |_| {
+            let place = holes.trailing_zeros() as usize;
+            holes &= holes - 1;
+            start + place * step
+        })
+    }
+}
+
+/// A position that moves are made on and taken back from.
+#[derive(Debug, Clone)]
+pub struct Grid<'a> {
+    geometry: &'a Geometry,
+    players: usize,
+    empty: Cells,
+    empties: usize,
+    lines: Vec<Line>,
+    /// For each owner and number of missing marks, a bitset of the unspoilt lines.
+    open: Vec<u64>,
+    /// The words in one of those bitsets.
+    words: usize,
+    /// The size of each of those bitsets.
+    counts: [[u16; LEVELS]; WALL + 1],
+    /// How many lines have no mark at all.
+    blank: usize,
+    /// For each cell, how many of those pass through it.
+    blank_through: Vec<u8>,
+    /// The Zobrist hash under each symmetry.
+    hashes: [u64; 8],
+}
+
+impl<'a> Grid<'a> {
+    pub fn new(geometry: &'a Geometry, view: &View) -> Grid<'a> {
+        let (length, words) = (geometry.length, geometry.spans.len().div_ceil(64));
+        let holes = (1 << length) - 1;
+        let blank = |&span| Line { span, holes, missing: length as u8, owner: 0, spoilers: 0 };
+        let mut grid = Grid {
+            geometry,
+            players: view.players(),
+            empty: (0..geometry.cells()).collect(),
+            empties: geometry.cells(),
+            lines: geometry.spans.iter().map(blank).collect(),
+            open: vec![0; (WALL + 1) * length * words],
+            words,
+            counts: [[0; LEVELS]; WALL + 1],
+            blank: geometry.spans.len(),
+            blank_through: geometry.crossings.iter().map(|lines| lines.len() as u8).collect(),
+            hashes: [0; 8],
+        };
+        view.marks().for_each(|(cell, owner)| grid.place(cell, owner));
+        grid
+    }
+
+    pub fn geometry(&self) -> &'a Geometry {
+        self.geometry
+    }
+
+    pub fn players(&self) -> usize {
+        self.players
+    }
+
+    /// Who moves after `player`.
+    pub fn after(&self, player: Player) -> Player {
+        if player + 1 == self.players { 0 } else { player + 1 }
+    }
+
+    pub fn empty(&self) -> Cells {
+        self.empty
+    }
+
+    pub fn empties(&self) -> usize {
+        self.empties
+    }
+
+    /// A hash that all eight images of the position share, and the symmetry that gives it.
+    pub fn key(&self) -> (u64, Symmetry) {
+        let images = self.hashes.into_iter().zip(Symmetry::ALL);
+        images.min_by_key(|&(hash, _)| hash).unwrap_or((0, Symmetry(0)))
+    }
+
+    /// The hash that [`Grid::key`] would give after this move.
+    pub fn key_after(&self, cell: Cell, player: Player) -> u64 {
+        let images = self.hashes.into_iter().zip(self.geometry.keys(cell, player));
+        images.map(|(hash, key)| hash ^ key).min().unwrap_or(0)
+    }
+
+    /// How many lines hold only `player`'s marks, at least one, and lack `missing` more.
+    pub fn count(&self, player: Player, missing: usize) -> usize {
+        self.counts[player][missing % LEVELS].into()
+    }
+
+    /// The lines that [`Grid::count`] counts.
+    pub fn lines(&self, player: Player, missing: usize) -> impl Iterator<Item = Line> {
+        let start = (player * self.geometry.length + missing) * self.words;
+        let lines = Ones::of(&self.open[start..start + self.words]);
+        lines.take(self.count(player, missing)).map(|line| self.lines[line])
+    }
+
+    /// Those of [`Grid::lines`] that pass through `cell`.
+    pub fn lines_through(
+        &self,
+        cell: Cell,
+        player: Player,
+        missing: usize,
+    ) -> impl Iterator<Item = Line> {
+        let wanted = (0, player as u8, missing as u8);
+        let lines = self.geometry.crossings[cell].iter().map(|at| self.lines[at.line as usize]);
+        lines.filter(move |line| (line.spoilers, line.owner, line.missing) == wanted)
+    }
+
+    /// How many lines have no mark.
+    pub fn blank(&self) -> usize {
+        self.blank
+    }
+
+    /// For each cell, how many lines through it have no mark.
+    pub fn blank_through(&self) -> &[u8] {
+        &self.blank_through
+    }
+
+    /// Marks an empty cell.
+    pub fn place(&mut self, cell: Cell, player: Player) {
+        self.empty.remove(cell);
+        self.empties -= 1;
+        self.rehash(cell, player);
+        for crossing in &self.geometry.crossings[cell] {
+            let index = crossing.line as usize;
+            let mut line = self.lines[index];
+            if line.spoilers == 0 {
+                self.file::<false>(index, line);
+                if usize::from(line.missing) == self.geometry.length {
+                    line.owner = player as u8;
+                }
+            }
+            if line.spoilers == 0 && usize::from(line.owner) == player {
+                line.holes ^= crossing.bit;
+                line.missing -= 1;
+                self.file::<true>(index, line);
+            } else {
+                line.spoilers += 1;
+            }
+            self.lines[index] = line;
+        }
+    }
+
+    /// Takes back the latest mark.
+    pub fn take_back(&mut self, cell: Cell, player: Player) {
+        self.empty.insert(cell);
+        self.empties += 1;
+        self.rehash(cell, player);
+        for crossing in &self.geometry.crossings[cell] {
+            let index = crossing.line as usize;
+            let mut line = self.lines[index];
+            if line.spoilers == 0 {
+                self.file::<false>(index, line);
+                line.holes ^= crossing.bit;
+                line.missing += 1;
+            } else {
+                line.spoilers -= 1;
+            }
+            if line.spoilers == 0 {
+                self.file::<true>(index, line);
+            }
+            self.lines[index] = line;
+        }
+    }
+
+    /// Files an unspoilt line under its owner and missing marks, or takes it out again.
+    #[inline(always)]
+    fn file<const IN: bool>(&mut self, index: usize, line: Line) {
+        let change: i8 = if IN { 1 } else { -1 };
+        let (owner, missing) = (usize::from(line.owner), usize::from(line.missing));
+        if missing == self.geometry.length {
+            self.blank = self.blank.wrapping_add_signed(change.into());
+            for place in 0..missing {
+                let cell = usize::from(line.span.start) + place * usize::from(line.span.step);
+                self.blank_through[cell] = self.blank_through[cell].wrapping_add_signed(change);
+            }
+        } else {
+            let count = &mut self.counts[owner][missing % LEVELS];
+            *count = count.wrapping_add_signed(change.into());
+            let set = (owner * self.geometry.length + missing) * self.words;
+            self.open[set + index / 64] ^= 1 << (index % 64);
+        }
+    }
+
+    fn rehash(&mut self, cell: Cell, player: Player) {
+        for (hash, key) in self.hashes.iter_mut().zip(self.geometry.keys(cell, player)) {
+            *hash ^= key;
+        }
+    }
+}

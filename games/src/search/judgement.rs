@@ -1,0 +1,110 @@
+//! Guesses: who stands better, and which moves to try first. No proof depends on them.
+
+use super::cells::{Cell, Cells, MAX_CELLS};
+use super::grid::{Grid, Player};
+
+/// What a line is worth to its owner, by the marks it lacks.
+fn worth(missing: usize, length: usize) -> i32 {
+    let near = match missing {
+        1 => 200,
+        2 => 60,
+        3 => 22,
+        4 => 3,
+        _ => 0,
+    };
+    near + (length - missing) as i32
+}
+
+/// How much a line adds to the urgency of its empty cells, by the marks it lacks.
+fn urgency(missing: usize, length: usize, own: bool) -> u32 {
+    let near = match (missing, own) {
+        (1, _) => 20_000,
+        (2, true) => 60,
+        (2, false) => 50,
+        (3, true) => 30,
+        (3, false) => 20,
+        (4, true) => 5,
+        (4, false) => 3,
+        _ => 0,
+    };
+    near as u32 + (length - missing) as u32
+}
+
+impl Grid<'_> {
+    /// The worth of all the lines that `player` has begun and can still complete.
+    pub fn prospects(&self, player: Player) -> i32 {
+        let length = self.geometry().length;
+        (1..length).map(|missing| self.count(player, missing) as i32 * worth(missing, length)).sum()
+    }
+
+    /// How far `mover` leads its one opponent. Having the move makes its lines worth more.
+    pub fn lead(&self, mover: Player) -> i32 {
+        self.prospects(mover) * 12 / 8 - self.prospects(1 - mover)
+    }
+
+    /// The cells of `among`, to be taken in order of how much they help `mover` or hinder others.
+    pub fn order(&self, mover: Player, among: &Cells, first: Option<Cell>) -> Order {
+        let length = self.geometry().length;
+        let mut heat = [0; MAX_CELLS];
+        for player in 0..self.players() {
+            for missing in (1..length).filter(|&missing| self.count(player, missing) > 0) {
+                let urgency = urgency(missing, length, player == mover);
+                for line in self.lines(player, missing) {
+                    line.holes().for_each(|cell| heat[cell] += urgency);
+                }
+            }
+        }
+        if let Some(cell) = first {
+            heat[cell] = u32::MAX >> (CELL_BITS + 1);
+        }
+        let blank = self.blank_through();
+        let mut keys = Vec::with_capacity(self.empties());
+        for cell in among.iter() {
+            keys.push((heat[cell] + u32::from(blank[cell])) << CELL_BITS | cell as u32);
+        }
+        Order { keys, taken: 0 }
+    }
+
+    /// The cells of `among` that come first, all equally, in [`Grid::order`].
+    pub fn hottest(&self, mover: Player, among: &Cells) -> Cells {
+        let mut order = self.order(mover, among, None).peekable();
+        let top = order.peek().map(|first| first.heat);
+        order.take_while(|next| Some(next.heat) == top).map(|next| next.cell).collect()
+    }
+}
+
+const CELL_BITS: u32 = 9;
+
+/// Moves, most promising first. Most searches need only a few, so the sort is put off.
+#[derive(Debug, Clone)]
+pub struct Order {
+    keys: Vec<u32>,
+    taken: usize,
+}
+
+/// A move from an [`Order`].
+#[derive(Debug, Clone, Copy)]
+pub struct Candidate {
+    pub cell: Cell,
+    /// 0 for a cell on no line that anyone can complete.
+    pub heat: u32,
+}
+
+impl Iterator for Order {
+    type Item = Candidate;
+
+    fn next(&mut self) -> Option<Candidate> {
+        const SORT_AFTER: usize = 12;
+        if self.taken < SORT_AFTER {
+            let top = self.keys.iter().copied().max()?;
+            let (place, last) =
+                (self.keys.iter().position(|&key| key == top)?, self.keys.len() - 1);
+            self.keys.swap(place, last);
+        } else if self.taken == SORT_AFTER {
+            self.keys.sort_unstable();
+        }
+        self.taken += 1;
+        let key = self.keys.pop()?;
+        Some(Candidate { cell: key as usize % (1 << CELL_BITS), heat: key >> CELL_BITS })
+    }
+}

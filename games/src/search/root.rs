@@ -1,0 +1,99 @@
+//! The top of the tree, where every move that is as good as the best must be found.
+
+use super::cells::{Cell, Cells};
+use super::grid::Grid;
+use super::walk::{Lookahead, Score, Searched, Spent, WIN, Walk, Window};
+
+/// A first move, with the moves that lead to a turned or mirrored copy of its position.
+#[derive(Debug)]
+struct Choice {
+    cell: Cell,
+    key: u64,
+    twins: Cells,
+}
+
+/// Player 0's choices, and the best of them so far.
+#[derive(Debug)]
+pub struct Root {
+    /// Most promising first.
+    choices: Vec<Choice>,
+    /// Never empty, unless there are no choices.
+    pub best: Cells,
+    /// Whether to look for all the best moves, or only for one.
+    pub ties: bool,
+}
+
+impl Root {
+    /// The choices are the cells of `among`, none of which may complete a line.
+    pub fn new(grid: &Grid, among: &Cells) -> Root {
+        let mut choices: Vec<Choice> = Vec::new();
+        let mut same_heat = (0, 0);
+        for candidate in grid.order(0, among, None) {
+            let cell = candidate.cell;
+            if candidate.heat != same_heat.0 {
+                same_heat = (candidate.heat, choices.len());
+            }
+            let key = grid.key_after(cell, 0);
+            match choices[same_heat.1..].iter_mut().find(|choice| choice.key == key) {
+                Some(twin) => twin.twins.insert(cell),
+                None => choices.push(Choice { cell, key, twins: Cells::from_iter([cell]) }),
+            }
+        }
+        let best = choices.first().map(|choice| choice.twins).unwrap_or_default();
+        Root { choices, best, ties: true }
+    }
+
+    /// Searches every choice `depth` moves deep and gives the best score.
+    ///
+    /// The previous best goes first. So if the budget runs out, a move that has already beaten
+    /// it is still kept.
+    pub fn rank<L: Lookahead>(
+        &mut self,
+        search: &mut L,
+        walk: &mut Walk,
+        depth: usize,
+        window: Window,
+    ) -> Searched {
+        let slack = if self.ties { L::TOLERANCE + 1 } else { 0 };
+        let (mut top, mut best) = (Window::ALL.low, Cells::default());
+        for index in 0..self.choices.len() {
+            if top >= window.high || index >= search.width() && top > -WIN {
+                break;
+            }
+            let Choice { cell, twins, .. } = self.choices[index];
+            let window = window.raised(top - slack);
+            let Ok(score) = walk.visit(cell, 0, |walk| {
+                let mut reply = |window| search.reply(walk, depth as i32 - 1, window);
+                let bound =
+                    if index == 0 { window.high } else { reply(Window::above(window.low))? };
+                if bound > window.low { reply(window) } else { Ok(bound) }
+            }) else {
+                if index > 0 && top <= -WIN {
+                    self.best = twins;
+                } else if index > 0 && (best & self.best).is_empty() {
+                    self.best = best;
+                }
+                return Err(Spent);
+            };
+            if score > top + L::TOLERANCE {
+                (top, best) = (score, twins);
+                self.choices[..=index].rotate_right(1);
+            } else if score > window.low {
+                best = best | twins;
+            }
+        }
+        self.best = best;
+        Ok(top)
+    }
+
+    /// Ranks at each of `depths` in turn, and stops early with a score that is a certain result.
+    pub fn deepen(
+        &mut self,
+        search: &mut impl Lookahead,
+        walk: &mut Walk,
+        depths: impl Iterator<Item = usize>,
+    ) -> Option<Score> {
+        let scores = depths.map(|depth| self.rank(search, walk, depth, Window::ALL));
+        scores.map_while(Result::ok).find(|score| score.abs() >= WIN)
+    }
+}

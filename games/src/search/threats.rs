@@ -1,0 +1,89 @@
+//! Facts that can be read off a position with no search. Every exact pruning rule rests on these.
+//!
+//! A *threat* is an empty cell that would complete a line. A *fork* is a cell that would make
+//! threats on two different cells, of which one move can stop only one.
+
+use super::cells::{Cell, Cells, MAX_CELLS};
+use super::grid::{Grid, Line, Player};
+
+/// A player's threats. Two are as good as any larger number.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Threats {
+    None,
+    One(Cell),
+    Many,
+}
+
+impl Grid<'_> {
+    pub fn threats(&self, player: Player) -> Threats {
+        if self.count(player, 1) == 0 {
+            return Threats::None;
+        }
+        let mut cells = self.lines(player, 1).flat_map(Line::holes);
+        match cells.next() {
+            Some(first) if cells.all(|cell| cell == first) => Threats::One(first),
+            _ => Threats::Many,
+        }
+    }
+
+    /// The cells that would leave one of `player`'s lines lacking `missing - 1` marks: with 1
+    /// its threats, and with 2 the moves that make a threat.
+    pub fn holes(&self, player: Player, missing: usize) -> Cells {
+        self.lines(player, missing).flat_map(Line::holes).collect()
+    }
+
+    pub fn forks(&self, player: Player) -> Cells {
+        let mut forks = Cells::default();
+        if self.count(player, 2) < 2 {
+            return forks;
+        }
+        const NONE: u16 = MAX_CELLS as u16;
+        let mut partner = [NONE; MAX_CELLS];
+        for line in self.lines(player, 2) {
+            let mut holes = line.holes();
+            let (Some(a), Some(b)) = (holes.next(), holes.next()) else { continue };
+            for (cell, other) in [(a, b as u16), (b, a as u16)] {
+                if partner[cell] != NONE && partner[cell] != other {
+                    forks.insert(cell);
+                }
+                partner[cell] = other;
+            }
+        }
+        forks
+    }
+
+    /// The cells on which another player's mark would undo all of `player`'s `forks`.
+    pub fn defences(&self, player: Player, forks: &Cells) -> Cells {
+        forks.iter().fold(self.empty(), |defences, fork| {
+            let involved: Cells =
+                self.lines_through(fork, player, 2).flat_map(Line::holes).collect();
+            // With three threats to come, taking one of them still leaves a fork.
+            defences & if involved.len() == 3 { involved } else { Cells::from_iter([fork]) }
+        })
+    }
+
+    /// The empty cells on some line that `player` could still complete.
+    pub fn open_cells(&self, player: Player) -> Cells {
+        let empty = self.empty();
+        let on_blank = empty.iter().filter(|&cell| self.blank_through()[cell] > 0).collect();
+        let levels = 1..self.geometry().length;
+        levels.fold(on_blank, |cells: Cells, missing| cells | self.holes(player, missing))
+    }
+
+    /// Whether a single opponent can stop `player` from ever completing a line.
+    ///
+    /// This is the Erdős–Selfridge bound. Give a line that lacks m marks the weight 2^-m. An
+    /// opponent who always takes the heaviest cell keeps the total from growing, and a complete
+    /// line weighs 1. A line that lacks more marks than the player has moves left counts for
+    /// nothing.
+    pub fn can_be_held(&self, player: Player, has_the_move: bool) -> bool {
+        let length = self.geometry().length;
+        let moves_left = (self.empties() + usize::from(has_the_move)) / 2;
+        let mut weight = if length <= moves_left { self.blank() } else { 0 };
+        for missing in 1..length.min(moves_left + 1) {
+            weight += self.count(player, missing) << (length - missing);
+        }
+        // The player's own move can double the total before the opponent starts.
+        weight << usize::from(has_the_move) < 1 << length
+    }
+}

@@ -1,0 +1,105 @@
+//! An answer depends on the settings and the position, and on nothing that came before.
+
+use std::cell::Cell;
+
+use proptest::prelude::*;
+use referee_games::BlockPolicy::{Best, Off, Winning};
+use referee_games::line::{Board, blocking};
+use referee_games::search::{Blocker, Options, Searcher, Value, solve};
+use referee_games::{LineRules, Move, Seed};
+
+use crate::positions::{Turn, rules, seeded};
+
+fn any_rules() -> impl Strategy<Value = LineRules> {
+    let block = prop::sample::select(&[Off, Best, Winning][..]);
+    let size = prop_oneof![4 => 3..=7u8, 1 => 8..=20u8];
+    let seats = prop_oneof![Just(2), 3..=9u8];
+    (size, 3..=6u8, seats, block)
+        .prop_map(|(size, line, seats, block)| rules(size, line.min(size), seats, block))
+}
+
+/// The same position with its rows and columns swapped.
+fn mirrored(turn: &Turn) -> Turn {
+    let mut board = Board::new(turn.board.size(), turn.board.line());
+    for cell in
+        (0..board.size()).flat_map(|row| (0..turn.board.size()).map(move |col| Move(row, col)))
+    {
+        if let Some(seat) = turn.board.at(cell) {
+            board.place(Move(cell.1, cell.0), seat).unwrap();
+        }
+    }
+    Turn { board, ..*turn }
+}
+
+proptest! {
+    #![proptest_config(seeded(100))]
+
+    #[test]
+    fn a_warm_search_answers_as_a_fresh_one(rules in any_rules(), nodes in 0..1500u64, plain: bool, seed: u64) {
+        let options = Options { nodes: Some(nodes), plain, ..Options::default() };
+        let (mut searcher, mut blocker) = (Searcher::new(rules, options), Blocker::new(rules));
+        let cells = usize::from(rules.size).pow(2);
+        let game = [0, 1, 2, 5, 8, 2].map(|marks| Turn::random(rules, cells - marks, false, seed));
+        for turn in game.iter().flat_map(|turn| [mirrored(turn), turn.clone()]) {
+            let blocked = Seed::new(seed.to_string()).pick("block", &turn.blocks()).unwrap();
+            let warm = turn.ask(&mut searcher, blocked);
+            prop_assert_eq!(&warm, &turn.ask(&mut Searcher::new(rules, options), blocked));
+            prop_assert!(warm.nodes <= nodes && !warm.best.is_empty() && warm.best.is_sorted());
+            prop_assert!(warm.best.iter().all(|&mv| turn.board.at(mv).is_none() && Some(mv) != blocked));
+
+            let situation = turn.situation(None);
+            let quick = blocker.quick(&situation);
+            let kept = blocker.kept(&situation);
+            prop_assert!(quick.is_none_or(|quick| quick == kept));
+            prop_assert_eq!(blocker.quick(&situation), Some(kept.clone()));
+            prop_assert_eq!(&kept, &Blocker::new(rules).kept(&situation));
+            let candidates = blocking::candidates(&turn.board, turn.mover, rules.block);
+            prop_assert!(kept.is_sorted() && kept.iter().all(|cell| candidates.contains(cell)));
+            prop_assert_eq!(kept.is_empty(), candidates.is_empty());
+        }
+    }
+}
+
+#[test]
+fn an_interrupted_search_gives_a_move_and_is_not_remembered() {
+    for (seats, block) in [(2, Off), (2, Best), (9, Off), (9, Best)] {
+        let rules = rules(15, 5, seats, block);
+        let turn = Turn::random(rules, 219, false, 1);
+        let options = Options { nodes: Some(5_000), ..Options::default() };
+        let (mut searcher, polls) = (Searcher::new(rules, options), Cell::new(0));
+        let stopped =
+            searcher.analyse(&turn.situation(None), &|| polls.replace(polls.get() + 1) == 1);
+        assert!(stopped.interrupted && !stopped.best.is_empty() && stopped.nodes < 1_000);
+        assert_eq!(polls.get(), 2, "the search went on after it was told to stop");
+        assert_eq!(
+            turn.ask(&mut searcher, None),
+            turn.ask(&mut Searcher::new(rules, options), None)
+        );
+    }
+}
+
+#[test]
+fn the_default_budget_follows_the_clock() {
+    let rules = LineRules::plain(20, 5);
+    let turn = Turn::random(rules, 396, false, 1);
+    let nodes = |move_time_ms| {
+        turn.ask(&mut Searcher::new(rules, Options { move_time_ms, ..Options::default() }), None)
+            .nodes
+    };
+    assert!(nodes(Some(100)) * 50 < nodes(Some(10_000)));
+    assert_eq!(nodes(None), nodes(Some(10_000)));
+    assert_eq!(nodes(None), nodes(Some(u64::MAX)));
+}
+
+#[test]
+fn a_board_that_the_rules_do_not_describe_gets_a_legal_answer() {
+    let rules = rules(3, 3, 2, Best);
+    let turn = Turn { board: Board::new(30, 3), ..Turn::start(rules) };
+    assert_eq!(turn.ask(&mut Searcher::new(rules, Options::default()), None).best.len(), 900);
+    assert_eq!(Blocker::new(rules).kept(&turn.situation(None)).len(), 900);
+    assert_eq!(solve(&rules, &turn.situation(None), 100).value, Value::Unknown);
+
+    let full = Turn::of(rules, "121 122 211");
+    assert_eq!(full.ask(&mut Searcher::new(rules, Options::default()), None).best, []);
+    assert_eq!(solve(&rules, &full.situation(None), 100).best, None);
+}

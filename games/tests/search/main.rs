@@ -1,0 +1,9 @@
+//! The search against slow references that are plainly right, and in seeded matches.
+
+mod arena;
+mod chances;
+mod determinism;
+mod exactness;
+mod positions;
+mod reference;
+mod strength;

@@ -1,0 +1,102 @@
+//! Positions to test on: all of 3×3, and seeded random ones of any size.
+
+use std::collections::HashSet;
+
+use proptest::test_runner::{Config, RngSeed};
+use referee_games::line::Board;
+use referee_games::search::{Analysis, Options, Searcher, Situation};
+use referee_games::{BlockPolicy, LineRules, Move, Seat, SeatSet, Seed};
+
+pub const PLAIN: Options = Options { nodes: None, depth: None, plain: true, move_time_ms: None };
+
+pub fn rules(size: u8, line: u8, seats: u8, block: BlockPolicy) -> LineRules {
+    LineRules { seats, block, ..LineRules::plain(size, line) }
+}
+
+pub fn seeded(cases: u32) -> Config {
+    Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
+}
+
+/// An unfinished position.
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub struct Turn {
+    pub board: Board,
+    pub mover: Seat,
+    pub active: SeatSet,
+}
+
+impl Turn {
+    pub fn start(rules: LineRules) -> Turn {
+        let board = Board::new(rules.size, rules.line);
+        Turn { board, mover: Seat::FIRST, active: SeatSet::all(rules.seats) }
+    }
+
+    /// Seat 1 to move on this board, whose rows are parted by spaces.
+    pub fn of(rules: LineRules, rows: &str) -> Turn {
+        let rows: Vec<&str> = rows.split(' ').collect();
+        Turn { board: Board::from_rows(&rows, rules.line).unwrap(), ..Turn::start(rules) }
+    }
+
+    /// Random moves, until `empties` cells are left or every move would end the game.
+    ///
+    /// `calm` play makes no threat while it can, which leaves a position that needs a search.
+    pub fn random(rules: LineRules, empties: usize, calm: bool, seed: u64) -> Turn {
+        let seed = Seed::new(seed.to_string());
+        let mut turn = Turn::start(rules);
+        for ply in empties..usize::from(rules.size).pow(2) {
+            let mut moves: Vec<Move> = turn.moves().filter(|&mv| !turn.wins(mv)).collect();
+            let threatens = |mv| {
+                let next = Turn { mover: turn.mover, ..turn.after(mv) };
+                next.moves().any(|cell| next.wins(cell))
+            };
+            if calm && !moves.iter().all(|&mv| threatens(mv)) {
+                moves.retain(|&mv| !threatens(mv));
+            }
+            let Some(mv) = seed.pick(ply, &moves) else { break };
+            turn = turn.after(mv);
+        }
+        turn
+    }
+
+    pub fn moves(&self) -> impl Iterator<Item = Move> + '_ {
+        self.board.empty_cells()
+    }
+
+    pub fn wins(&self, mv: Move) -> bool {
+        self.board.completes_line(mv, self.mover)
+    }
+
+    pub fn after(&self, mv: Move) -> Turn {
+        let mut board = self.board.clone();
+        board.place(mv, self.mover).unwrap();
+        Turn { board, mover: self.active.after(self.mover), active: self.active }
+    }
+
+    pub fn situation(&self, blocked: Option<Move>) -> Situation<'_> {
+        Situation { board: &self.board, mover: self.mover, active: self.active, blocked }
+    }
+
+    pub fn ask(&self, searcher: &mut Searcher, blocked: Option<Move>) -> Analysis {
+        searcher.analyse(&self.situation(blocked), &|| false)
+    }
+
+    /// No block, then every block that leaves a move.
+    pub fn blocks(&self) -> Vec<Option<Move>> {
+        let cells = self.moves().filter(|_| self.moves().count() > 1);
+        [None].into_iter().chain(cells.map(Some)).collect()
+    }
+}
+
+/// Every unfinished 3×3 position that seat 1 opened.
+pub fn all_3x3() -> Vec<Turn> {
+    let mut turns = vec![Turn::start(LineRules::plain(3, 3))];
+    let mut seen = HashSet::new();
+    let mut next = 0;
+    while let Some(turn) = turns.get(next).cloned() {
+        let children = turn.moves().filter(|&mv| !turn.wins(mv)).map(|mv| turn.after(mv));
+        turns.extend(children.filter(|child| !child.board.is_full() && seen.insert(child.clone())));
+        next += 1;
+    }
+    assert_eq!(turns.len(), 4520);
+    turns
+}

@@ -1,0 +1,108 @@
+//! What the built-in player must achieve in seeded matches.
+
+use std::collections::HashSet;
+
+use proptest::prelude::*;
+use referee_games::BlockPolicy::{Best, Off};
+use referee_games::search::{Options, Searcher};
+use referee_games::{LineRules, Move, Rules, Seed, Setup};
+
+use crate::arena::{self, Player};
+use crate::positions::{PLAIN, Turn, rules, seeded};
+
+fn setup(rules: LineRules, games: u64) -> Setup {
+    Setup::new(Rules::Line(rules), games, Seed::new("strength"))
+}
+
+fn strongest(rules: LineRules) -> Player {
+    arena::alphabeta(rules, Options::default())
+}
+
+#[test]
+fn on_3x3_it_never_loses_and_its_games_vary() {
+    let rules = LineRules::plain(3, 3);
+    assert_eq!(
+        arena::shares(&setup(rules, 2000), &mut [strongest(rules), arena::random()])[2],
+        0.0
+    );
+
+    let mut games = HashSet::new();
+    arena::play(&setup(rules, 1000), &mut [strongest(rules), strongest(rules)], |game, winner| {
+        assert_eq!(winner, None);
+        games.insert(game.turns().iter().map(|turn| turn.mv).collect::<Vec<_>>());
+    });
+    assert!(games.len() > 500, "only {} different games", games.len());
+}
+
+#[test]
+fn with_three_in_a_line_the_opener_wins_on_its_third_move() {
+    for rules in (4..=6).map(|size| LineRules::plain(size, 3)) {
+        for opponent in [strongest(rules), arena::alphabeta(rules, PLAIN), arena::random()] {
+            arena::play(&setup(rules, 200), &mut [strongest(rules), opponent], |game, winner| {
+                if game.first().index() == 0 {
+                    assert_eq!((winner, game.ply()), (Some(game.first()), 5), "{:?}", game.turns());
+                }
+            });
+        }
+    }
+}
+
+#[test]
+fn it_wins_most_lost_games_against_random_on_4x4() {
+    let rules = LineRules::plain(4, 3);
+    assert!(arena::shares(&setup(rules, 400), &mut [strongest(rules), arena::random()])[0] > 0.9);
+}
+
+#[test]
+fn under_blocking_aware_beats_plain() {
+    for rules in [3, 4].map(|size| rules(size, 3, 2, Best)) {
+        let mut players = [strongest(rules), arena::alphabeta(rules, PLAIN)];
+        let [wins, _, losses] = arena::shares(&setup(rules, 2000), &mut players);
+        // Three standard errors of the difference.
+        assert!(wins - losses > 0.067, "size {}: {wins} to {losses}", rules.size);
+    }
+}
+
+#[test]
+fn with_three_seats_it_wins_over_90_percent_against_random() {
+    let rules = rules(5, 3, 3, Off);
+    let mut players = [strongest(rules), arena::random(), arena::random()];
+    let wins = arena::shares(&setup(rules, 600), &mut players)[0];
+    assert!(wins > 0.9, "{wins}");
+}
+
+#[test]
+fn in_gomoku_it_stops_an_open_three_and_finds_a_run_of_fours() {
+    let rules = LineRules::plain(9, 5);
+    let best = |rows| Turn::of(rules, rows).ask(&mut Searcher::new(rules, PLAIN), None).best;
+    let open_three =
+        "......... ......... ......... ....1.... ...222... ...1..... ......... ......... .........";
+    assert!(best(open_three).iter().all(|mv| [Move(4, 2), Move(4, 6)].contains(mv)));
+    // The four on the top row makes an open three down the column, just before seat 2's own wins.
+    let four_three =
+        "......... 2111..... ....1.... ....1.... ......... ......... ......... ..222.... .........";
+    assert_eq!(best(four_three), [Move(1, 4)]);
+}
+
+proptest! {
+    #![proptest_config(seeded(300))]
+
+    #[test]
+    fn at_any_table_it_takes_its_win_or_else_stops_the_next_players(
+        (size, line, seats) in (5..=8u8, 3..=4u8, 3..=9u8),
+        (empties, nodes, blocking, seed) in (5..20usize, 0..500u64, any::<bool>(), any::<u64>()),
+    ) {
+        let rules = rules(size, line, seats, if blocking { Best } else { Off });
+        let turn = Turn::random(rules, empties, false, seed);
+        let options = Options { nodes: Some(nodes), ..Options::default() };
+        let best = turn.ask(&mut Searcher::new(rules, options), None).best;
+        let wins: Vec<Move> = turn.moves().filter(|&mv| turn.wins(mv)).collect();
+        let next = turn.active.after(turn.mover);
+        let dangers: Vec<Move> = turn.moves().filter(|&mv| turn.board.completes_line(mv, next)).collect();
+        if !wins.is_empty() {
+            prop_assert_eq!(best, wins);
+        } else if !dangers.is_empty() {
+            prop_assert!(best.iter().all(|mv| dangers.contains(mv)));
+        }
+    }
+}
