@@ -9,7 +9,7 @@ use std::process::{ChildStdin, ChildStdout, ExitStatus};
 use std::sync::mpsc::{Receiver, Sender, channel};
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 use protocol::{Bye, LineBuffer, ToPlayer};
 
 use super::parse;
@@ -43,11 +43,19 @@ pub(crate) fn play(command: &CommandLine, link: &Link) -> Result<()> {
             let _ = sender.send(Event::OutputClosed);
         }
     });
-    outcome(&events).map(|bye| link.report(&bye))
+    let (over, status) = endings(&events);
+    let bye = over.unwrap_or_else(|| Err(Ended(status).into()))?;
+    link.report(&bye);
+    // The match stands whatever happens after `bye`, but `referee check` wants to know.
+    match status {
+        Some(status) if link.launched && !status.success() => Err(Ended(Some(status)).into()),
+        None if link.launched => bail!("the program did not end after bye"),
+        _ => Ok(()),
+    }
 }
 
 /// Waits for the first ending, and then briefly for the events that explain it.
-fn outcome(events: &Receiver<Event>) -> Result<Box<Bye>> {
+fn endings(events: &Receiver<Event>) -> (Option<Result<Box<Bye>>>, Option<ExitStatus>) {
     let (mut over, mut status, mut closed) = (None, None, false);
     let mut deadline: Option<Instant> = None;
     while status.is_none() || !closed {
@@ -66,7 +74,7 @@ fn outcome(events: &Receiver<Event>) -> Result<Box<Bye>> {
             }
         }
     }
-    over.unwrap_or_else(|| Err(Ended(status).into()))
+    (over, status)
 }
 
 /// Copies the referee's bytes to the program, reading along to learn how the match ends.

@@ -1,0 +1,11 @@
+//! The agent on its own, against a referee that each test scripts. Whole matches with the real
+//! referee are in the server's tests.
+
+mod built_in;
+mod draw;
+mod human;
+mod joining;
+#[cfg(target_os = "linux")]
+mod processes;
+mod spec;
+mod stage;

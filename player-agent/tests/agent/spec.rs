@@ -1,0 +1,96 @@
+//! Naming a player, and refusing one that cannot play.
+
+use games::{BlockPolicy, First, LineRules, Rules, Seat, Seed, Setup};
+use player_agent::{Kind, PlayerSpec};
+
+fn spec(text: &str) -> PlayerSpec {
+    text.parse().unwrap()
+}
+
+fn from_words(words: &[&str]) -> Result<PlayerSpec, String> {
+    let words: Vec<String> = words.iter().map(|&word| word.into()).collect();
+    PlayerSpec::from_words(&words).map_err(|error| error.to_string())
+}
+
+#[test]
+fn a_spec_reads_back_as_it_was_written_and_has_a_telling_label() {
+    for (text, label) in [
+        ("alphabeta", "alphabeta"),
+        ("my bot=alphabeta:plain", "alphabeta:plain"),
+        ("alphabeta:nodes=5,depth=4,time=0.1", "alphabeta:nodes=5,depth=4,time=0.1"),
+        ("alphabeta:yield=proven", "alphabeta:yield=proven"),
+        ("a=b=nimsum", "nimsum"),
+        ("cmd:python3.11 -u bots/ada.py --port={port} --to a:b", "ada"),
+        ("stdio:java -cp . Bot", "Bot"),
+        ("stdio:'./my bot' settings.toml ''", "my bot"),
+        ("gomocup:wine pbrain-x.exe", "pbrain-x"),
+        ("prolog:port=5000 swipl ttt.pl", "ttt"),
+    ] {
+        assert_eq!(
+            (spec(text).to_string().as_str(), spec(text).kind.label().as_str()),
+            (text, label)
+        );
+    }
+    assert_eq!(spec(" Random ").kind, Kind::Random);
+    assert_eq!(spec("cmd:x --a=b").name, None);
+}
+
+#[test]
+fn words_are_taken_literally_and_survive_being_written_out() {
+    let awkward = ["my bot.py", "it's", "\"", r"C:\a b\", "#", "$HOME;*", "", "a\nb", "é"];
+    let spec = from_words(&[&["bot=cmd:/opt/my python"], awkward.as_slice()].concat()).unwrap();
+    let Kind::Cmd(command) = &spec.kind else { panic!("{spec:?}") };
+    assert_eq!(command.words()[0], "/opt/my python");
+    assert_eq!(command.words()[1..], awkward);
+    assert_eq!(spec.to_string().parse(), Ok(spec));
+    assert_eq!(from_words(&["stdio:", "a", "b"]), from_words(&["stdio:a", "b"]));
+    assert!(from_words(&["random", "random"]).unwrap_err().contains("runs no command"));
+    assert!(from_words(&[]).unwrap_err().contains("empty list"));
+}
+
+#[test]
+fn a_bad_spec_names_its_fix() {
+    for (text, fix) in [
+        ("python3 bot.py", "cmd:COMMAND"),
+        ("=random", "add one"),
+        ("random:3", "drop \":3\""),
+        ("cmd: ", "put one after the colon"),
+        ("cmd:python3 'bot.py", "close it"),
+        ("alphabeta:deep", "depth=D"),
+        ("alphabeta:nodes=0", "1 or more"),
+        ("alphabeta:depth=256", "1 to 255"),
+        ("alphabeta:time=nan", "above 0"),
+        ("prolog:port=70000 swipl", "0 to 65535"),
+    ] {
+        let error = text.parse::<PlayerSpec>().unwrap_err().to_string();
+        assert!(error.contains(fix), "{text}: {error}");
+    }
+}
+
+#[test]
+fn settings_that_a_player_cannot_play_are_refused_with_the_flag_to_change() {
+    let setup = |rules| Setup::new(rules, 2, Seed::new("s"));
+    let line = |rules| setup(Rules::Line(rules));
+    let (small, gomoku) = (LineRules::plain(3, 3), LineRules::plain(15, 5));
+    let second = Setup { first: First::Seat(Seat::new(2).unwrap()), ..line(small) };
+    let crowded = LineRules { seats: 3, block: BlockPolicy::Best, ..gomoku };
+    for (player, setup, fix) in [
+        ("s1", line(small), Some("preset nim")),
+        ("s1", setup(Rules::NIM), None),
+        ("stdio:x", line(crowded), None),
+        ("gomocup:x", line(gomoku), None),
+        ("gomocup:x", line(small), Some("use --size 15 --line 5")),
+        ("gomocup:x", line(crowded), Some("use --seats 2 --block off")),
+        ("gomocup:x", setup(Rules::NIM), Some("cannot play Nim")),
+        ("prolog:x", second.clone(), None),
+        ("prolog:x", line(small), Some("use --first 2")),
+        ("prolog:x", Setup { first: First::Seat(Seat::FIRST), ..line(small) }, Some("--first 2")),
+        ("prolog:x", Setup { openings: 2, ..second }, Some("use --openings 0")),
+    ] {
+        match (spec(player).check(&setup, Seat::FIRST), fix) {
+            (Ok(()), None) => {}
+            (Err(error), Some(fix)) if error.to_string().contains(fix) => {}
+            (result, _) => panic!("{player} gave {result:?}, not {fix:?}"),
+        }
+    }
+}
