@@ -8,7 +8,7 @@ use std::collections::VecDeque;
 use std::io;
 use std::net::SocketAddr;
 use std::path::PathBuf;
-use std::process::Stdio;
+use std::process::{ExitStatus, Stdio};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
@@ -51,7 +51,7 @@ pub struct Launch<'a> {
 pub struct Process {
     /// Dropped to make the supervisor cut the lifeline.
     keep: Option<oneshot::Sender<()>>,
-    exit: watch::Receiver<Option<String>>,
+    exit: watch::Receiver<Option<io::Result<ExitStatus>>>,
     output: Arc<Mutex<VecDeque<Vec<u8>>>>,
     key: Option<String>,
 }
@@ -108,9 +108,14 @@ fn own_program() -> io::Result<PathBuf> {
 }
 
 impl Process {
-    /// How it ended, if it has.
+    /// Why it ended, if it has. An agent that fails gives the cause as its last line.
     pub fn exit(&self) -> Option<String> {
-        self.exit.borrow().clone()
+        Some(match self.exit.borrow().as_ref()? {
+            Ok(status) => (self.last_lines().pop())
+                .filter(|_| status.code().is_some_and(|code| code != 0))
+                .unwrap_or_else(|| format!("its process ended ({status})")),
+            Err(error) => format!("its process was lost: {error}"),
+        })
     }
 
     /// Its last lines, safe to show.
@@ -131,10 +136,10 @@ impl Process {
     }
 }
 
-/// Waits for `child` to end, making it do so once `dropped` fires, and says how it did.
-async fn supervise(mut child: Child, dropped: oneshot::Receiver<()>) -> String {
+/// Waits for `child` to end, making it do so once `dropped` fires.
+async fn supervise(mut child: Child, dropped: oneshot::Receiver<()>) -> io::Result<ExitStatus> {
     let lifeline = child.stdin.take();
-    let status = tokio::select! {
+    tokio::select! {
         status = child.wait() => status,
         _ = dropped => {
             let patience = if lifeline.is_some() { CLEANUP } else { Duration::ZERO };
@@ -144,8 +149,7 @@ async fn supervise(mut child: Child, dropped: oneshot::Receiver<()>) -> String {
             }
             child.wait().await
         }
-    };
-    status.map_or_else(|error| error.to_string(), |status| status.to_string())
+    }
 }
 
 fn kill(child: &mut Child) {

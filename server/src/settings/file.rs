@@ -12,15 +12,12 @@ use toml::Value;
 use super::BadSetting;
 use crate::{text_file, words};
 
-/// The key, and the id of the argument, that names the preset.
-pub const PRESET: &str = "preset";
-
 /// One key of a file.
 #[derive(Debug, PartialEq)]
 pub struct Setting {
     /// The id of its argument.
     pub id: String,
-    /// The same as words of a command line. For `preset`, the name alone.
+    /// The same as words of a command line.
     pub words: Vec<String>,
 }
 
@@ -46,14 +43,7 @@ fn parse(text: &str, command: &Command) -> Result<Vec<Setting>, String> {
     let mut settings: Vec<Setting> = Vec::new();
     for (key, value) in &table {
         let name = key.trim().to_lowercase().replace('_', "-");
-        let setting = match (name.as_str(), value) {
-            (PRESET, Value::String(preset)) => {
-                super::Preset::find(Some(preset)).map_err(|error| error.0)?;
-                Setting { id: PRESET.into(), words: vec![preset.clone()] }
-            }
-            (PRESET, _) => return Err(r#"preset must be a name, as in preset = "ttt2""#.into()),
-            _ => flag(&name, value, command).map_err(|problem| format!("{key:?} {problem}"))?,
-        };
+        let setting = flag(&name, value, command).map_err(|problem| format!("{key:?} {problem}"))?;
         if settings.iter().any(|earlier| earlier.id == setting.id) {
             return Err(format!("{key:?} is set twice, in different spellings; keep one"));
         }
@@ -68,7 +58,7 @@ fn flag(name: &str, value: &Value, command: &Command) -> Result<Setting, String>
     let known = || command.get_arguments().filter(|arg| arg.get_id() != "help");
     let find = |name: &str| known().find(|arg| arg.get_long() == Some(name));
     let arg = find(name).ok_or_else(|| {
-        let names = known().filter_map(Arg::get_long).chain([PRESET]);
+        let names = known().filter_map(Arg::get_long);
         match words::suggestion(name, names) {
             none if none.is_empty() => "is not a setting; --help lists them".into(),
             suggestion => format!("is not a setting{suggestion}"),

@@ -33,6 +33,9 @@ pub struct GameFlags {
     /// ttt1 (the default), ttt2, ttt4x4, tttNxN, ttt3, ttt3M, ttt4, ttt5, ttt7, nim, or a file
     /// of settings
     #[arg(value_name = "PRESET or FILE.toml")]
+    pub base: Option<String>,
+    /// The preset under a file's settings: its `preset` key.
+    #[arg(long, hide = true)]
     pub preset: Option<String>,
     /// [name=]kind, once for each seat in order. Kinds: alphabeta, random, s1, nimsum, human,
     /// remote, cmd:COMMAND, stdio:COMMAND, gomocup:COMMAND, prolog:COMMAND

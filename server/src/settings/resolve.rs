@@ -22,7 +22,7 @@ impl MatchFlags {
     /// The match that the flags describe. `unnamed` sits wherever `--player` names nobody; if
     /// it is `None`, the preset's player does.
     pub fn settings(&self, unnamed: Option<Kind>) -> Result<Settings, BadSetting> {
-        let preset = Preset::find(self.game.preset.as_deref())?;
+        let preset = self.game.preset()?;
         let named = self.game.player.len();
         let seats = self.game.seats.unwrap_or(u64::from(preset.seats).max(named as u64));
         refuse_if(named > usize::from(Seat::MAX), || {
@@ -49,9 +49,14 @@ impl MatchFlags {
 }
 
 impl GameFlags {
+    /// The preset that gives the defaults.
+    pub fn preset(&self) -> Result<Preset, BadSetting> {
+        Preset::find(self.preset.as_deref().or(self.base.as_deref()))
+    }
+
     /// The rules, the seed and the schedule for a table of `seats`.
     pub fn setup(&self, seats: u8) -> Result<Setup, BadSetting> {
-        let preset = Preset::find(self.preset.as_deref())?;
+        let preset = self.preset()?;
         let rules = match preset.size {
             Some(size) => Rules::Line(self.line_rules(&preset, size, seats)),
             None => self.nim_rules(seats)?,

@@ -1,0 +1,208 @@
+//! One seat of a table: its connection, and the process behind it if we launched one.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use games::Rules;
+use player_agent::{Kind, PlayerSpec};
+use protocol::ErrorCode;
+use protocol::text::printable;
+use serde::Serialize;
+
+use super::Plan;
+use super::waiting::{Bell, News};
+use crate::event::{Event, Place};
+use crate::keys;
+use crate::launch::{Echo, Launch, Process};
+use crate::net::{Arrival, Connection, Door, Offer, Tap};
+use crate::session::Humans;
+use crate::settings::welcome;
+
+/// How long the computer waits before it answers a person at Nim, so that its move is seen.
+const NIM_DELAY: Duration = Duration::from_secs(1);
+
+/// How long a player whose socket closed is given to exit, so that the cause can be told.
+const LAST_WORDS: Duration = Duration::from_millis(250);
+
+/// The most bytes of `start` and `end` that wait for a built-in player's next turn.
+const MAX_HELD_BACK: usize = 4096;
+
+pub struct Chair<'a> {
+    plan: &'a Plan,
+    pub place: Place,
+    pub player: &'a PlayerSpec,
+    pub door: &'a Door,
+    pub connection: Option<Connection>,
+    pub process: Option<Process>,
+    /// The name in the first `hello`.
+    hello_name: Option<String>,
+    pub has_joined: bool,
+    /// Why the latest caller was refused, which may be why the seat stays empty.
+    pub refusal: Option<String>,
+    /// The `id` of the latest turn.
+    pub last_id: u64,
+    /// Why it forfeits the rest of its games, if it does.
+    pub given_up: Option<String>,
+}
+
+impl<'a> Chair<'a> {
+    pub fn new(plan: &'a Plan, place: Place, door: &'a Arc<Door>) -> Chair<'a> {
+        Chair {
+            plan,
+            place,
+            player: &plan.settings.players[place.seat.index()],
+            door,
+            connection: None,
+            process: None,
+            hello_name: None,
+            has_joined: false,
+            refusal: None,
+            last_id: 0,
+            given_up: None,
+        }
+    }
+
+    pub fn name(&self) -> String {
+        let named = self.player.name.as_ref().or(self.hello_name.as_ref());
+        named.cloned().unwrap_or_else(|| self.player.kind.label())
+    }
+
+    /// Whether the referee starts this player, rather than waits for it.
+    pub fn is_launched(&self) -> bool {
+        match self.player.kind {
+            Kind::Remote => false,
+            Kind::Human => self.plan.options.humans != Humans::Browser,
+            _ => true,
+        }
+    }
+
+    /// Has the seat's door send its callers to this table.
+    pub fn invite(&self, bell: Bell) {
+        let Plan { settings, scorer, .. } = self.plan;
+        let (place, seat) = (self.place, self.place.seat);
+        let key = self.door.key().map(String::from);
+        let audience = Arc::clone(&scorer.audience);
+        self.door.offer(Some(Offer {
+            welcome: welcome(&settings.setup, seat, settings.clock(seat)),
+            tap: audience.wants_wire.then_some(Tap { audience, place, key }),
+            admit: Box::new(move |arrival| bell.send(News::Arrival(seat, arrival))),
+        }));
+    }
+
+    /// Starts the player's process, which rings `bell` when it ends.
+    pub fn launch(&mut self, bell: Bell) -> std::io::Result<()> {
+        let Plan { settings, options, .. } = self.plan;
+        let (kind, seat) = (&self.player.kind, self.place.seat);
+        let mut flags = Vec::new();
+        if *kind == Kind::Human && options.humans == Humans::UnderBoards {
+            flags.push("--no-board".into());
+        }
+        if settings.setup.rules == Rules::NIM && kind.is_built_in() && settings.has(&Kind::Human) {
+            let delay = settings.clock(seat).map_or(NIM_DELAY, |clock| NIM_DELAY.min(clock / 2));
+            flags.push(format!("--delay={}", delay.as_secs_f64()));
+        }
+        let launch = Launch {
+            kind,
+            address: self.door.address(),
+            key: self.door.key(),
+            seed: settings.setup.seed.derive(format_args!("player/{seat}")),
+            flags,
+            // A built-in player prints nothing but warnings.
+            echo: (settings.debug || kind.is_built_in()).then(|| self.echo()),
+        };
+        self.refusal = None;
+        self.process = Some(launch.start(move || bell.ring())?);
+        Ok(())
+    }
+
+    fn echo(&self) -> Echo {
+        let (audience, place) = (Arc::clone(&self.plan.scorer.audience), self.place);
+        let key = self.door.key().map(String::from);
+        Arc::new(move |line| {
+            let line = &printable(&keys::blank(line, key.as_deref()).replace('\t', "    "));
+            audience.tell(&Event::Output { place, line });
+        })
+    }
+
+    /// Seats a caller, or turns it away. True if it now has the seat.
+    pub fn admit(&mut self, arrival: Arrival) -> bool {
+        let (connection, name) = match arrival {
+            Arrival::Player(parcel, name) => (parcel.unpack(), name),
+            Arrival::Refused(why) => {
+                self.report(&format!("refused a connection: {why}"), &[]);
+                self.refusal = Some(why);
+                return false;
+            }
+        };
+        let Ok(connection) = connection else { return false };
+        let is_taken = self.connection.as_ref().is_some_and(|old| !old.is_closed());
+        if is_taken && self.door.key().is_none() {
+            let message = format!("seat {} is taken; try another seat's port", self.place.seat);
+            tokio::spawn(connection.refuse(ErrorCode::SeatTaken, message));
+            return false;
+        }
+        if let Some(old) = self.connection.replace(connection) {
+            let message = "a newer connection with this seat's key took its place";
+            tokio::spawn(old.refuse(ErrorCode::SeatTaken, message.into()));
+        }
+        if !std::mem::replace(&mut self.has_joined, true) {
+            self.hello_name = name;
+        }
+        tracing::info!(table = self.place.table + 1, seat = %self.place.seat, "joined");
+        self.tell(&Event::Seat { place: self.place, name: Some(&self.name()) });
+        true
+    }
+
+    /// Sends a message that needs no answer.
+    ///
+    /// A built-in player gets it with its next turn, which saves waking it twice.
+    pub fn inform(&mut self, message: &impl Serialize) {
+        if let Some(connection) = &mut self.connection {
+            connection.queue(message);
+            if !self.player.kind.is_built_in() || connection.queued() > MAX_HELD_BACK {
+                connection.flush();
+            }
+        }
+    }
+
+    /// Why the player is gone, if that is already known. Lines that it left are read first.
+    pub fn gone(&self) -> Option<String> {
+        let exit = self.process.as_ref().and_then(Process::exit);
+        let Some(connection) = &self.connection else { return exit };
+        let closed = || connection.seems_closed().then(|| "the connection closed".into());
+        exit.or_else(closed).filter(|_| !connection.has_unread())
+    }
+
+    /// After a connection ended `how`: the cause that its process gives, if it gives one.
+    pub async fn cause_of_death(&mut self, how: String) -> String {
+        let Some(process) = &mut self.process else { return how };
+        process.settle(LAST_WORDS).await;
+        process.exit().unwrap_or(how)
+    }
+
+    /// Empties the seat, ending its process. Gives the last lines that the process printed.
+    pub async fn vacate(&mut self) -> Vec<String> {
+        let connection = self.connection.take();
+        let mut output = Vec::new();
+        if let Some(mut process) = self.process.take() {
+            process.end().await;
+            output = process.last_lines();
+        }
+        if let Some(connection) = connection {
+            tokio::spawn(connection.close());
+            self.tell(&Event::Seat { place: self.place, name: None });
+        }
+        output
+    }
+
+    /// Tells the views of some trouble, with the player's last lines unless they were shown.
+    pub fn report(&self, what: &str, output: &[String]) {
+        let is_news = !self.plan.settings.debug && output.iter().any(|line| !what.contains(line));
+        let output = if is_news { output } else { &[] };
+        self.tell(&Event::Trouble { place: self.place, what, output });
+    }
+
+    fn tell(&self, event: &Event<'_>) {
+        self.plan.scorer.audience.tell(event);
+    }
+}
