@@ -18,7 +18,8 @@ mod system {
     /// referees tend not to share one.
     static ALLOWED: LazyLock<Vec<usize>> = LazyLock::new(|| {
         let set = sched_getaffinity(THIS_THREAD).unwrap_or_default();
-        let mut cores: Vec<_> = (0..CpuSet::count()).filter(|&c| set.is_set(c) == Ok(true)).collect();
+        let mut cores: Vec<_> =
+            (0..CpuSet::count()).filter(|&c| set.is_set(c) == Ok(true)).collect();
         let ours = cores.iter().position(|&core| Ok(core) == sched_getcpu());
         cores.rotate_left(ours.unwrap_or(0));
         cores

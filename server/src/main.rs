@@ -1,3 +1,5 @@
 //! The `referee` program.
 
-fn main() {}
+fn main() -> std::process::ExitCode {
+    referee::cli::main()
+}

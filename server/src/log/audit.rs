@@ -97,7 +97,10 @@ impl Audit {
             format!("the log is incomplete: it holds {played} of {planned} and no closing line")
         };
         Summary {
-            stopped: self.closing.as_ref().map_or_else(|| Some(incomplete()), |c| c.stopped.clone()),
+            stopped: self
+                .closing
+                .as_ref()
+                .map_or_else(|| Some(incomplete()), |c| c.stopped.clone()),
             seconds: self.closing.as_ref().map_or(0.0, |closing| closing.seconds),
             seed: self.is_over().then(|| self.header.setup.seed.reveal().to_owned()),
             ..self.tally.summary()

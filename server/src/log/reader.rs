@@ -23,7 +23,9 @@ pub enum LogError {
     #[error("not a match log: {0}")]
     NotALog(String),
     /// A later release wrote it.
-    #[error("log version {0} is newer than version {VERSION}, which this referee reads: upgrade it")]
+    #[error(
+        "log version {0} is newer than version {VERSION}, which this referee reads: upgrade it"
+    )]
     TooNew(u64),
     /// A line is not what the format calls for.
     #[error("line {line} is damaged: {problem}")]

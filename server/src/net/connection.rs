@@ -56,7 +56,13 @@ pub struct Parcel(std::net::TcpStream, LineBuffer, Vec<u8>, Option<Tap>);
 impl Parcel {
     pub fn unpack(self) -> io::Result<Connection> {
         let Parcel(stream, incoming, outgoing, tap) = self;
-        Ok(Connection { stream: TcpStream::from_std(stream)?, incoming, outgoing, deaf: false, tap })
+        Ok(Connection {
+            stream: TcpStream::from_std(stream)?,
+            incoming,
+            outgoing,
+            deaf: false,
+            tap,
+        })
     }
 }
 

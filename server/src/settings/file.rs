@@ -43,7 +43,8 @@ fn parse(text: &str, command: &Command) -> Result<Vec<Setting>, String> {
     let mut settings: Vec<Setting> = Vec::new();
     for (key, value) in &table {
         let name = key.trim().to_lowercase().replace('_', "-");
-        let setting = flag(&name, value, command).map_err(|problem| format!("{key:?} {problem}"))?;
+        let setting =
+            flag(&name, value, command).map_err(|problem| format!("{key:?} {problem}"))?;
         if settings.iter().any(|earlier| earlier.id == setting.id) {
             return Err(format!("{key:?} is set twice, in different spellings; keep one"));
         }

@@ -74,7 +74,10 @@ pub enum LogTarget {
     /// This file, which must not exist.
     File(PathBuf),
     /// A new file in `folder`, with `label` in its name.
-    Folder { folder: PathBuf, label: String },
+    Folder {
+        folder: PathBuf,
+        label: String,
+    },
 }
 
 impl Settings {

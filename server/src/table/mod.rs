@@ -17,8 +17,8 @@ use games::{Ledger, Seat};
 
 use chair::Chair;
 pub use play::check_solvent;
-use waiting::Inbox;
 pub use waiting::Bell;
+use waiting::Inbox;
 
 use crate::control::Stop;
 use crate::cores::{self, Cores};

@@ -1,0 +1,191 @@
+//! The command line: its commands, settings files, errors and exit statuses.
+
+use std::ffi::OsString;
+use std::path::Path;
+use std::process::ExitCode;
+
+use clap::parser::ValueSource;
+use clap::{ArgMatches, CommandFactory, FromArgMatches, Parser, Subcommand};
+use protocol::text::printable;
+use tracing::level_filters::LevelFilter;
+use tracing_subscriber::filter::Targets;
+use tracing_subscriber::prelude::*;
+
+use crate::commands::{self, Outcome};
+use crate::output;
+use crate::settings::{BadSetting, PRESETS, file};
+
+/// The exit status for bad usage.
+const BAD_USAGE: u8 = 2;
+
+/// A game referee over TCP: N×N tic-tac-toe and Nim, for classes and bot authors
+#[derive(Debug, Parser)]
+#[command(
+    name = "referee",
+    version,
+    max_term_width = 100,
+    after_help = "\
+Examples:
+  referee run                       watch two built-in players play one game
+  referee run --player human        play against alphabeta
+  referee gui                       set up, play and watch in a browser
+  referee starter python            print a player to build on
+  referee help run                  every setting of a match"
+)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+    /// Say more on stderr; twice for even more. RUST_LOG works too
+    #[arg(short, long, global = true, action = clap::ArgAction::Count, help_heading = "Output")]
+    verbose: u8,
+}
+
+#[derive(Debug, Subcommand)]
+enum Command {
+    /// Launch the players and referee a match
+    #[command(after_help = "\
+Examples:
+  referee run ttt2 --games 1000
+  referee run --player human --block best
+  referee run --size 8 --line 4 --seats 5 --block best --betting
+  referee run ttt2 --player 'mine=cmd:python3 player.py' --player random
+  referee run match.toml --games 10 --pause 0.5")]
+    Run(commands::run::Args),
+    /// Referee a match whose players connect by themselves
+    #[command(after_help = "\
+Examples:
+  referee serve                     seats 1 and 2 on ports 7401 and 7402
+  referee serve --player alphabeta  one built-in player, and seat 2 open
+  referee serve --bind 0.0.0.0      open to the network, with a key for each seat")]
+    Serve(commands::run::Args),
+    /// Show a log's games and summary again
+    #[command(after_help = "\
+Examples:
+  referee replay logs/ttt3.jsonl --pause 0.5
+  referee replay logs/ttt3.jsonl --game 1 --ply 2 --request")]
+    Replay(commands::replay::Args),
+    /// Recompute a log from the rules and its seed
+    #[command(after_help = "Example:\n  referee verify logs/ttt5.jsonl")]
+    Verify(commands::verify::Args),
+    /// Play the games that a log is missing
+    #[command(after_help = "\
+The table's settings default to those in the log.
+
+Example:
+  referee resume long.jsonl --player 'cmd:python3 player.py'")]
+    Resume(commands::resume::Args),
+    /// Take a seat as a player; the same as the player-agent program
+    Agent(player_agent::AgentArgs),
+    /// Print a script that completes commands and flags in a shell
+    #[command(after_help = "Example:\n  source <(referee completions bash)")]
+    Completions { shell: clap_complete::Shell },
+}
+
+fn dispatch(command: Command) -> Outcome {
+    match command {
+        Command::Run(args) => commands::run::run(args),
+        Command::Serve(args) => commands::run::serve(args),
+        Command::Replay(args) => commands::replay::run(args),
+        Command::Verify(args) => commands::verify::run(args),
+        Command::Resume(args) => commands::resume::run(args),
+        Command::Agent(args) => Ok(player_agent::run(args)),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut grammar(), "referee", &mut script);
+            output::print(&String::from_utf8_lossy(&script));
+            Ok(ExitCode::SUCCESS)
+        }
+    }
+}
+
+/// Runs the `referee` program with this process's arguments.
+pub fn main() -> ExitCode {
+    let outcome = parse(std::env::args_os().collect()).and_then(|cli| {
+        start_tracing(cli.verbose);
+        dispatch(cli.command)
+    });
+    let error = match (outcome, output::failure()) {
+        (Ok(status), None) => return status,
+        (Ok(_), Some(failure)) => anyhow::anyhow!("cannot write the output: {failure}"),
+        (Err(error), _) => error,
+    };
+    if let Some(help) = error.downcast_ref::<clap::Error>() {
+        let _ = help.print();
+        return ExitCode::from(help.exit_code() as u8);
+    }
+    report(&error);
+    if error.is::<BadSetting>() { BAD_USAGE.into() } else { ExitCode::FAILURE }
+}
+
+/// Prints an error as one line.
+pub(crate) fn report(error: &anyhow::Error) {
+    let red = anstyle::AnsiColor::Red.on_default().bold();
+    output::note(format_args!("{red}error:{red:#} {}", printable(&format!("{error:#}"))));
+}
+
+fn grammar() -> clap::Command {
+    // So that `--pause -1` is told what is wrong with -1, and the later of two flags wins.
+    Cli::command().mut_subcommands(|sub| sub.allow_negative_numbers(true).args_override_self(true))
+}
+
+fn parse(mut args: Vec<OsString>) -> anyhow::Result<Cli> {
+    let mut matches = read_words(&args)?;
+    if let Some((name, given)) = matches.subcommand()
+        && let Ok(Some(base)) = given.try_get_one::<String>("base")
+        && file::is_file_name(base)
+    {
+        let after = args.iter().skip(1).position(|arg| arg == name).unwrap_or(0) + 2;
+        let words = words_of_file(Path::new(base), name, given)?;
+        args.splice(after..after, words.into_iter().map(OsString::from));
+        matches = read_words(&args)?;
+    }
+    Ok(Cli::from_arg_matches_mut(&mut matches)?)
+}
+
+/// The flags that a settings file stands for, but for those `given` on the command line.
+fn words_of_file(path: &Path, name: &str, given: &ArgMatches) -> anyhow::Result<Vec<String>> {
+    let command = grammar().find_subcommand(name).cloned().unwrap_or_default();
+    let mut words = vec![format!("--preset={}", PRESETS[0].name)];
+    for setting in file::read(path, &command)? {
+        // Each is tried alone, so that an error can name the file.
+        let alone = [name].into_iter().chain(setting.words.iter().map(String::as_str));
+        if let Err(error) = command.clone().try_get_matches_from(alone)
+            && error.kind() != clap::error::ErrorKind::MissingRequiredArgument
+        {
+            return Err(BadSetting(format!("{}: {}", path.display(), one_line(&error))).into());
+        }
+        if given.value_source(&setting.id) != Some(ValueSource::CommandLine) {
+            words.extend(setting.words);
+        }
+    }
+    Ok(words)
+}
+
+fn read_words(args: &[OsString]) -> anyhow::Result<ArgMatches> {
+    use clap::error::ErrorKind::*;
+    grammar().try_get_matches_from(args).map_err(|error| match error.kind() {
+        DisplayHelp | DisplayVersion | DisplayHelpOnMissingArgumentOrSubcommand => error.into(),
+        _ => BadSetting(one_line(&error)).into(),
+    })
+}
+
+/// A parser's complaint and its tips, without the usage text.
+pub(crate) fn one_line(error: &clap::Error) -> String {
+    let text = error.render().to_string();
+    let is_boilerplate = |line: &str| line.starts_with("Usage:") || line.starts_with("For more");
+    let lines = text.trim_start_matches("error: ").lines().map(str::trim);
+    let lines = lines.take_while(|line| !is_boilerplate(line)).filter(|line| !line.is_empty());
+    let lines: Vec<_> = lines.filter(|line| !line.starts_with("tip: to pass")).collect();
+    lines.join(" ").replace(" tip: ", "; ")
+}
+
+fn start_tracing(verbose: u8) {
+    let filter = match (std::env::var("RUST_LOG").map(|text| text.parse::<Targets>()), verbose) {
+        (Ok(Ok(targets)), 0) => targets,
+        (_, 0) => return,
+        (_, 1) => Targets::new().with_default(LevelFilter::INFO),
+        _ => Targets::new().with_default(LevelFilter::DEBUG),
+    };
+    let lines = tracing_subscriber::fmt::layer().with_writer(std::io::stderr);
+    tracing_subscriber::registry().with(lines.log_internal_errors(false)).with(filter).init();
+}

@@ -1,0 +1,84 @@
+//! Playing one match at the terminal: what `run`, `serve` and `resume` have in common.
+
+use std::net::SocketAddr;
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use player_agent::Kind;
+
+use super::Outcome;
+use crate::control::Stop;
+use crate::event::View;
+use crate::net::addresses;
+use crate::session::{Humans, Options, Report, Session};
+use crate::settings::Settings;
+use crate::views::{Boards, Console, Trace, summary};
+use crate::{output, signals};
+
+/// A match of more games than this gets a progress bar in place of the boards.
+const FEW_GAMES: u64 = 2;
+
+/// How a match is shown.
+#[derive(Debug, clap::Args)]
+#[command(next_help_heading = "Output")]
+pub struct OutputFlags {
+    /// Print only the summary, as one JSON object
+    #[arg(long)]
+    pub json: bool,
+    /// Record every line on the wire in this file, with keys blanked
+    #[arg(long, value_name = "FILE")]
+    pub trace: Option<PathBuf>,
+}
+
+/// Plays the match, shows it and prints its summary.
+pub async fn play(settings: Settings, mut options: Options, flags: &OutputFlags) -> Outcome {
+    let has_human = settings.has(&Kind::Human);
+    let is_slow = has_human || !settings.pause.is_zero() || settings.setup.games <= FEW_GAMES;
+    let shows_boards = is_slow && !flags.json;
+    let mut views: Vec<Box<dyn View>> = Vec::new();
+    views.push(Box::new(Console::new(&settings, !shows_boards && !has_human)));
+    if shows_boards {
+        options.humans = Humans::UnderBoards;
+        views.push(Box::new(Boards::live()));
+    }
+    if let Some(path) = &flags.trace {
+        views.push(Box::new(Trace::create(path)?));
+    }
+    let session = Session::open(settings, options)?;
+    let control = session.control();
+    signals::on_interrupt(move || control.stop(Stop::Interrupted))?;
+    announce(&session);
+    conclude(&session.play(views).await, flags.json)
+}
+
+/// Says where each remote seat can be reached.
+fn announce(session: &Session) {
+    let others = addresses::reachable(session.settings().bind);
+    for (place, _, door) in session.seats().filter(|(_, kind, _)| **kind == Kind::Remote) {
+        let address = door.address();
+        let mut line = format!("seat {} listening on {address}", place.seat);
+        line.extend(door.key().map(|key| format!(" key {key}")));
+        if session.settings().concurrency > 1 {
+            line += &format!(" (table {})", place.table + 1);
+        }
+        for &ip in others.iter().filter(|&&ip| ip != address.ip()) {
+            line += &format!("\n  from another machine: {}", SocketAddr::new(ip, address.port()));
+        }
+        output::note(line);
+    }
+}
+
+fn conclude(report: &Report, json: bool) -> Outcome {
+    if report.began {
+        summary::print(&report.summary, json);
+    }
+    if let (Some(log), None) = (&report.summary.log, &report.summary.seed) {
+        let log = shlex::try_quote(log).unwrap_or(log.into());
+        output::note(format!("to play the rest: referee resume {log}"));
+    }
+    match &report.stop {
+        Some(Stop::Interrupted) => Ok(signals::INTERRUPTED.into()),
+        Some(Stop::Fault { message, .. }) => Err(anyhow::Error::msg(message.clone())),
+        None | Some(Stop::Asked(_) | Stop::Broke(_)) => Ok(ExitCode::SUCCESS),
+    }
+}

@@ -1,0 +1,58 @@
+//! Ctrl-C and SIGTERM, and the limits of the process.
+
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, LazyLock};
+use std::time::Duration;
+
+use signal_hook::consts::{SIGINT, SIGTERM};
+
+/// The exit status after an interruption.
+pub const INTERRUPTED: u8 = 130;
+
+/// How long an orderly stop may take. After that we just exit: the log is whole at every
+/// moment, and the players end when their lifelines close.
+const LAST_RESORT: Duration = Duration::from_millis(900);
+
+static FLAG: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
+
+/// Whether a signal has come. It is true from the very moment, before [`on_interrupt`] acts.
+pub fn interrupted() -> bool {
+    FLAG.load(Ordering::SeqCst)
+}
+
+/// Calls `stop` at the first Ctrl-C or SIGTERM. Call it once in a process.
+///
+/// It has a thread of its own, so it works even while the others wait on a full pipe.
+pub fn on_interrupt(stop: impl FnOnce() + Send + 'static) -> std::io::Result<()> {
+    for signal in [SIGINT, SIGTERM] {
+        signal_hook::flag::register(signal, Arc::clone(&FLAG))?;
+    }
+    #[cfg(unix)]
+    let mut signals = signal_hook::iterator::Signals::new([SIGINT, SIGTERM])?;
+    std::thread::Builder::new().name("signals".into()).spawn(move || {
+        while !interrupted() {
+            #[cfg(unix)]
+            signals.wait().for_each(drop);
+            #[cfg(not(unix))]
+            std::thread::sleep(Duration::from_millis(50));
+        }
+        stop();
+        std::thread::sleep(LAST_RESORT);
+        std::process::exit(INTERRUPTED.into());
+    })?;
+    Ok(())
+}
+
+/// Allows as many sockets as a class needs, and makes a file size limit an error, not a death.
+pub fn prepare_process() {
+    #[cfg(unix)]
+    {
+        use nix::sys::resource::{Resource, getrlimit, setrlimit};
+        // macOS starts at 256 and refuses more than this.
+        const WANTED: nix::libc::rlim_t = 10_240;
+        if let Ok((soft, hard)) = getrlimit(Resource::RLIMIT_NOFILE) {
+            let _ = setrlimit(Resource::RLIMIT_NOFILE, soft.max(WANTED.min(hard)), hard);
+        }
+        let _ = signal_hook::flag::register(signal_hook::consts::SIGXFSZ, Arc::default());
+    }
+}

@@ -1,0 +1,241 @@
+//! Running the program in a folder of its own, and playing a seat by hand.
+
+use std::fs;
+use std::io::{BufRead, BufReader, Write};
+use std::net::TcpStream;
+use std::path::{Path, PathBuf};
+use std::process::{Child, Command, Stdio};
+use std::time::{Duration, Instant};
+
+use serde_json::{Value, json};
+
+/// How long a test waits for anything. It guards against hangs, and measures nothing.
+pub const PATIENCE: Duration = Duration::from_secs(120);
+
+pub const REFEREE: &str = env!("CARGO_BIN_EXE_referee");
+
+/// The top of the checkout.
+pub fn root() -> &'static Path {
+    Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap()
+}
+
+/// Polls until `check` gives something.
+pub fn eventually<T>(what: &str, mut check: impl FnMut() -> Option<T>) -> T {
+    let began = Instant::now();
+    loop {
+        if let Some(found) = check() {
+            return found;
+        }
+        assert!(began.elapsed() < PATIENCE, "gave up waiting for {what}");
+        std::thread::sleep(Duration::from_millis(5));
+    }
+}
+
+/// An empty working folder.
+pub struct Folder(tempfile::TempDir);
+
+impl Folder {
+    pub fn new() -> Folder {
+        Folder(tempfile::tempdir().unwrap())
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    pub fn write(&self, name: &str, contents: impl AsRef<[u8]>) {
+        fs::write(self.path(name), contents).unwrap();
+    }
+
+    pub fn read(&self, name: &str) -> String {
+        String::from_utf8_lossy(&fs::read(self.path(name)).unwrap_or_default()).into()
+    }
+
+    /// Every line of a log.
+    pub fn log(&self, name: &str) -> Vec<Value> {
+        self.read(name).lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+    }
+
+    /// The games of a log, without their thinking times.
+    pub fn games(&self, name: &str) -> Vec<Value> {
+        let mut lines = self.log(name);
+        lines.retain(|line| line["turns"].is_array());
+        lines.iter_mut().for_each(|game| drop(game.as_object_mut().unwrap().remove("ms")));
+        lines
+    }
+
+    /// Starts `referee` with these words, split as a shell would.
+    pub fn start(&self, words: &str) -> Running {
+        self.spawn(Command::new(REFEREE).args(shlex::split(words).unwrap()).stdin(Stdio::null()))
+    }
+
+    /// Starts any command here, keeping what it prints.
+    pub fn spawn(&self, command: &mut Command) -> Running {
+        let printed = Folder::new();
+        let file = |name| fs::File::create(printed.path(name)).unwrap();
+        command.current_dir(self.0.path()).stdout(file("out")).stderr(file("err"));
+        Running { child: command.env_remove("RUST_LOG").spawn().unwrap(), printed }
+    }
+
+    /// Runs `referee` to its end.
+    pub fn run(&self, words: &str) -> Ran {
+        self.start(words).finish()
+    }
+
+    /// Runs `referee` with `--json`, which must succeed, and gives what it printed.
+    pub fn json(&self, words: &str) -> Value {
+        self.run(&format!("{words} --json")).exits(0).json()
+    }
+}
+
+/// A process, which is killed if the test ends first.
+pub struct Running {
+    pub child: Child,
+    printed: Folder,
+}
+
+impl Running {
+    pub fn stdout(&self) -> String {
+        self.printed.read("out")
+    }
+
+    pub fn stderr(&self) -> String {
+        self.printed.read("err")
+    }
+
+    /// A remote seat's address, and its key if it has one.
+    pub fn seat(&self, seat: u8) -> (String, Option<String>) {
+        let start = format!("seat {seat} listening on ");
+        eventually(&start, || {
+            let printed = self.stderr();
+            let mut lines = printed.split_inclusive('\n').filter(|line| line.ends_with('\n'));
+            let words: Vec<_> =
+                lines.find_map(|l| l.strip_prefix(&start))?.split_whitespace().collect();
+            let key = (words.get(1) == Some(&"key")).then(|| words[2].to_owned());
+            Some((words[0].to_owned(), key))
+        })
+    }
+
+    /// Connects to a remote seat and says `hello`.
+    pub fn join(&self, seat: u8) -> Wire {
+        let (address, key) = self.seat(seat);
+        let mut wire = Wire::connect(&address);
+        wire.send(json!({"type": "hello", "protocol": 1, "key": key}));
+        wire
+    }
+
+    #[cfg(unix)]
+    pub fn signal(&self, signal: nix::sys::signal::Signal) {
+        nix::sys::signal::kill(nix::unistd::Pid::from_raw(self.child.id() as i32), signal).unwrap();
+    }
+
+    pub fn finish(mut self) -> Ran {
+        let status = eventually("the process to end", || self.child.try_wait().unwrap());
+        Ran { code: status.code(), stdout: self.stdout(), stderr: self.stderr() }
+    }
+}
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        let _ = self.child.kill();
+        let _ = self.child.wait();
+    }
+}
+
+/// A process that has ended.
+#[derive(Debug)]
+pub struct Ran {
+    pub code: Option<i32>,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+impl Ran {
+    #[track_caller]
+    pub fn exits(self, code: i32) -> Ran {
+        assert_eq!(self.code, Some(code), "\n{}\n{}", self.stdout, self.stderr);
+        self
+    }
+
+    /// Asserts that stderr holds `words`.
+    #[track_caller]
+    pub fn says(self, words: &str) -> Ran {
+        assert!(self.stderr.contains(words), "{words:?} is not in: {}", self.stderr);
+        self
+    }
+
+    /// Asserts that stdout holds `words`.
+    #[track_caller]
+    pub fn prints(self, words: &str) -> Ran {
+        assert!(self.stdout.contains(words), "{words:?} is not in: {}", self.stdout);
+        self
+    }
+
+    #[track_caller]
+    pub fn json(&self) -> Value {
+        serde_json::from_str(&self.stdout).unwrap_or_else(|error| panic!("{error}: {self:?}"))
+    }
+}
+
+/// A player's socket, driven by the test.
+pub struct Wire(pub BufReader<TcpStream>);
+
+impl Wire {
+    pub fn connect(address: &str) -> Wire {
+        let stream = TcpStream::connect(address).unwrap();
+        stream.set_read_timeout(Some(PATIENCE)).unwrap();
+        stream.set_nodelay(true).unwrap();
+        Wire(BufReader::new(stream))
+    }
+
+    pub fn write(&mut self, bytes: impl AsRef<[u8]>) {
+        self.0.get_mut().write_all(bytes.as_ref()).unwrap();
+    }
+
+    pub fn send(&mut self, message: Value) {
+        self.write(format!("{message}\n"));
+    }
+
+    /// The next message; null once the connection is closed.
+    pub fn receive(&mut self) -> Value {
+        let mut line = String::new();
+        match self.0.read_line(&mut line).unwrap() {
+            0 => Value::Null,
+            _ => serde_json::from_str(&line).unwrap(),
+        }
+    }
+
+    /// The next message of this type, passing over others.
+    #[track_caller]
+    pub fn until(&mut self, kind: &str) -> Value {
+        loop {
+            let message = self.receive();
+            assert!(!message.is_null(), "the connection closed before {kind}");
+            if message["type"] == kind {
+                return message;
+            }
+        }
+    }
+
+    /// Answers `turn` with its first legal move.
+    pub fn answer(&mut self, turn: &Value) {
+        self.send(json!({"type": "move", "id": turn["id"], "move": turn["legal"][0]}));
+    }
+
+    /// Answers every turn up to `bye`, and gives every message on the way, `bye` included.
+    pub fn play_on(&mut self) -> Vec<Value> {
+        let mut messages = Vec::new();
+        loop {
+            let message = self.receive();
+            assert!(!message.is_null(), "the connection closed before bye");
+            if message["type"] == "turn" {
+                self.answer(&message);
+            }
+            let is_last = message["type"] == "bye";
+            messages.push(message);
+            if is_last {
+                return messages;
+            }
+        }
+    }
+}
