@@ -1,7 +1,7 @@
 //! Seeded matches through [`Game`], with no sockets. The tests and the benchmark share this.
 
-use referee_games::search::{Blocker, Options, Searcher};
-use referee_games::{Game, LineRules, Move, Phase, Seat, Setup};
+use games::search::{Blocker, Options, Searcher};
+use games::{Game, LineRules, Move, Phase, Seat, Setup};
 
 /// Gives the moves that a player rates equally; the arena draws one of them.
 pub type Player = Box<dyn FnMut(&Game) -> Vec<Move>>;

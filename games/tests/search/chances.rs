@@ -2,9 +2,9 @@
 
 use std::collections::HashMap;
 
-use referee_games::BlockPolicy::{self, Best, Off, Winning};
-use referee_games::search::{Blocker, Options, Searcher};
-use referee_games::{First, LineRules, Move, Rules, Seat, Seed, Setup};
+use games::BlockPolicy::{self, Best, Off, Winning};
+use games::search::{Blocker, Options, Searcher};
+use games::{First, LineRules, Move, Rules, Seat, Seed, Setup};
 
 use crate::arena;
 use crate::positions::{PLAIN, Turn, rules};

@@ -2,11 +2,11 @@
 
 use std::cell::Cell;
 
+use games::BlockPolicy::{Best, Off, Winning};
+use games::line::{Board, blocking};
+use games::search::{Blocker, Options, Searcher, Value, solve};
+use games::{LineRules, Move, Seed};
 use proptest::prelude::*;
-use referee_games::BlockPolicy::{Best, Off, Winning};
-use referee_games::line::{Board, blocking};
-use referee_games::search::{Blocker, Options, Searcher, Value, solve};
-use referee_games::{LineRules, Move, Seed};
 
 use crate::positions::{Turn, rules, seeded};
 

@@ -1,9 +1,9 @@
 //! Pruning changes no answer: every search agrees with a reference that prunes nothing.
 
+use games::BlockPolicy::{self, Best, Off, Winning};
+use games::search::{Blocker, Options, Searcher, Value, is_hopeless, solve};
+use games::{LineRules, Move, Seat};
 use proptest::prelude::*;
-use referee_games::BlockPolicy::{self, Best, Off, Winning};
-use referee_games::search::{Blocker, Options, Searcher, Value, is_hopeless, solve};
-use referee_games::{LineRules, Move, Seat};
 
 use crate::positions::{PLAIN, Turn, all_3x3, rules, seeded};
 use crate::reference::{Reference, WIN, block_odds, top};

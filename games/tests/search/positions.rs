@@ -2,10 +2,10 @@
 
 use std::collections::HashSet;
 
+use games::line::Board;
+use games::search::{Analysis, Options, Searcher, Situation};
+use games::{BlockPolicy, LineRules, Move, Seat, SeatSet, Seed};
 use proptest::test_runner::{Config, RngSeed};
-use referee_games::line::Board;
-use referee_games::search::{Analysis, Options, Searcher, Situation};
-use referee_games::{BlockPolicy, LineRules, Move, Seat, SeatSet, Seed};
 
 pub const PLAIN: Options = Options { nodes: None, depth: None, plain: true, move_time_ms: None };
 

@@ -2,8 +2,8 @@
 
 use std::collections::HashMap;
 
-use referee_games::line::blocking;
-use referee_games::{BlockPolicy, Move};
+use games::line::blocking;
+use games::{BlockPolicy, Move};
 
 use crate::positions::Turn;
 

@@ -2,10 +2,10 @@
 
 use std::collections::HashSet;
 
+use games::BlockPolicy::{Best, Off};
+use games::search::{Options, Searcher};
+use games::{LineRules, Move, Rules, Seed, Setup};
 use proptest::prelude::*;
-use referee_games::BlockPolicy::{Best, Off};
-use referee_games::search::{Options, Searcher};
-use referee_games::{LineRules, Move, Rules, Seed, Setup};
 
 use crate::arena::{self, Player};
 use crate::positions::{PLAIN, Turn, rules, seeded};

@@ -1,0 +1,97 @@
+//! Lines, legal moves and the cells that may be blocked.
+
+use std::collections::HashSet;
+
+use games::line::{Board, blocking};
+use games::{BlockPolicy, Game, IllegalMove, LineRules, Move, Phase, Position, Reason, Seed};
+
+use crate::{OPENER_WINS, play, seat, setup, won};
+
+/// Counts the games by winner (none, seat 1, seat 2), and collects the positions.
+fn explore(game: &Game, games: &mut [u32; 3], positions: &mut HashSet<Position>) {
+    if !positions.contains(game.position()) {
+        positions.insert(game.position().clone());
+    }
+    if let Phase::Over { winner, .. } = game.phase() {
+        games[winner.map_or(0, |seat| seat.index() + 1)] += 1;
+        return;
+    }
+    let mut moves = Vec::new();
+    game.legal_into(&mut moves);
+    for mv in moves {
+        let mut next = game.clone();
+        next.play(mv).unwrap();
+        explore(&next, games, positions);
+    }
+}
+
+#[test]
+fn the_3x3_game_tree_has_its_known_size() {
+    let setup = setup(LineRules::plain(3, 3));
+    let (mut games, mut positions) = ([0; 3], HashSet::new());
+    explore(&Game::start(&setup, 1, None).unwrap(), &mut games, &mut positions);
+    assert_eq!(games, [46_080, 131_184, 77_904]);
+    assert_eq!(positions.len(), 5_478);
+}
+
+fn board(rows: &str, line: u8) -> Board {
+    Board::from_rows(&rows.split(' ').collect::<Vec<_>>(), line).unwrap()
+}
+
+#[test]
+fn lines_run_in_four_directions_and_do_not_wrap() {
+    let wins = |rows, cell| board(rows, 3).completes_line(cell, seat(1));
+    assert!(wins(".... .1.1 .... ....", Move(1, 2)));
+    assert!(wins(".... ...1 ...1 ....", Move(3, 3)));
+    assert!(wins(".... 1... .1.. ....", Move(3, 2)));
+    assert!(wins(".... ...1 ..1. ....", Move(3, 1)));
+    assert!(!wins("..11 .... .... ....", Move(1, 0)));
+    assert!(!wins(".121 .... .... ....", Move(0, 0)));
+}
+
+#[test]
+fn a_line_longer_than_needed_wins() {
+    let setup = setup(LineRules::plain(5, 3));
+    let mut game = Game::start(&setup, 1, None).unwrap();
+    play(&mut game, "00 20 01 22 03 24 04 41 02");
+    assert_eq!(game.phase(), won(1, Reason::Line));
+    assert_eq!(game.position().board().unwrap().winning_cells(Move(0, 2)).len(), 5);
+}
+
+#[test]
+fn an_illegal_move_is_named_and_changes_nothing() {
+    let setup = setup(LineRules::plain(3, 3));
+    let mut game = Game::start(&setup, 1, None).unwrap();
+    play(&mut game, "11");
+    let before = game.position().clone();
+    assert_eq!(game.play(Move(1, 1)), Err(IllegalMove::Taken(Move(1, 1), seat(1))));
+    for off in [Move(3, 0), Move(0, 3), Move(255, 255)] {
+        assert_eq!(game.play(off), Err(IllegalMove::OffBoard(off, 2)));
+    }
+    assert_eq!((game.position(), game.mover(), game.ply()), (&before, seat(2), 1));
+
+    let mut over = Game::start(&setup, 1, None).unwrap();
+    play(&mut over, OPENER_WINS);
+    assert_eq!(over.play(Move(2, 2)), Err(IllegalMove::NotDue(Move(2, 2))));
+}
+
+#[test]
+fn only_cells_that_could_help_the_mover_are_blocked() {
+    let candidates = |rows, policy| blocking::candidates(&board(rows, 3), seat(1), policy);
+    assert_eq!(candidates("11. .2. ..2", BlockPolicy::Best), [Move(0, 2), Move(1, 0), Move(2, 0)]);
+    assert_eq!(candidates("11. .2. ..2", BlockPolicy::Winning), [Move(0, 2)]);
+    assert_eq!(candidates("11. .2. ..2", BlockPolicy::Off), []);
+    assert_eq!(candidates("1.. .2. ...", BlockPolicy::Winning), []);
+    assert_eq!(candidates("11. 221 122", BlockPolicy::Best), [], "the last cell stays free");
+}
+
+/// The expected values are from `printf 'rules/commit' | sha256sum` and the like.
+#[test]
+fn chance_is_sha_256_of_the_seed_and_a_label() {
+    let seed = Seed::new("rules");
+    assert_eq!(
+        seed.commitment(),
+        "595c120557958ca49b5fe51e89e2c5b2bf4b2a6727a9a9229cbeb813a33e3e77"
+    );
+    assert_eq!(seed.draw("coin/1/0", u64::MAX), 0x9be38d9b2b271301);
+}
