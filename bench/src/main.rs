@@ -1,0 +1,56 @@
+//! The benchmark: `cargo run --release -p referee-bench [SECTION]...`.
+//!
+//! Each section measures our side and its baseline in the same run. docs/performance.md has the
+//! methods and the results.
+
+mod program;
+mod report;
+mod search;
+
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use anyhow::Result;
+use clap::Parser;
+use clap::builder::PossibleValuesParser;
+
+use report::Row;
+
+type Section = fn() -> Result<Vec<Row>>;
+
+const SECTIONS: &[(&str, Section)] = &[
+    ("solve", search::solving::measure),
+    ("gomoku", search::gomoku::against_minimax),
+    ("mcts", search::gomoku::against_mcts),
+    ("variants", search::variants::measure),
+    ("clock", search::budgets::on_a_short_clock),
+    ("matches", search::budgets::in_long_matches),
+];
+
+/// Measure the referee and its search. Exits 1 if a target is missed or a section cannot run.
+#[derive(Parser)]
+struct Args {
+    /// The sections to run; all of them by default
+    #[arg(value_parser = PossibleValuesParser::new(SECTIONS.iter().map(|section| section.0)))]
+    sections: Vec<String>,
+}
+
+fn main() -> Result<ExitCode> {
+    let Args { sections } = Args::parse();
+    anyhow::ensure!(!cfg!(debug_assertions), "a debug build measures nothing: add --release");
+    let (mut rows, mut all_ran) = (Vec::new(), true);
+    for (name, measure) in SECTIONS {
+        if sections.is_empty() || sections.iter().any(|wanted| wanted == name) {
+            eprintln!("measuring {name}");
+            match measure() {
+                Ok(measured) => rows.extend(measured),
+                Err(error) => {
+                    eprintln!("{name} could not be measured: {error:#}");
+                    all_ran = false;
+                }
+            }
+        }
+    }
+    io::stdout().write_all(report::table(&rows).as_bytes())?;
+    Ok(ExitCode::from(u8::from(!all_ran || !rows.iter().all(Row::is_met))))
+}

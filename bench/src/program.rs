@@ -1,0 +1,47 @@
+//! The real `referee` program, for the sections that measure whole matches.
+
+use std::env;
+use std::path::Path;
+use std::process::Command;
+use std::sync::OnceLock;
+
+use anyhow::{Context, Result, ensure};
+use serde_json::Value;
+
+/// The top of the checkout.
+pub fn workspace() -> &'static Path {
+    Path::new(concat!(env!("CARGO_MANIFEST_DIR"), "/.."))
+}
+
+/// A command for the release build of `referee`, which is brought up to date first.
+pub fn referee() -> Result<Command> {
+    static BUILT: OnceLock<bool> = OnceLock::new();
+    let built = BUILT.get_or_init(|| {
+        let mut cargo = Command::new(env!("CARGO"));
+        cargo.args(["build", "--quiet", "--release", "--bin", "referee"]).current_dir(workspace());
+        cargo.status().is_ok_and(|status| status.success())
+    });
+    ensure!(*built, "`cargo build --release` failed");
+    let name = format!("referee{}", env::consts::EXE_SUFFIX);
+    Ok(Command::new(env::current_exe()?.with_file_name(name)))
+}
+
+/// Plays `referee run` with these arguments and no log, and gives its summary.
+pub fn summary<'a>(args: impl IntoIterator<Item = &'a str>) -> Result<Value> {
+    let mut run = referee()?;
+    run.arg("run").args(args).args(["--seed", "bench", "--no-log", "--json"]);
+    let output = run.current_dir(workspace()).output().context("cannot start referee")?;
+    ensure!(output.status.success(), "{run:?}: {}", String::from_utf8_lossy(&output.stderr));
+    Ok(serde_json::from_slice(&output.stdout)?)
+}
+
+/// The number at a JSON pointer, such as `/players/0/wins`.
+pub fn number(summary: &Value, pointer: &str) -> Result<f64> {
+    summary.pointer(pointer).and_then(Value::as_f64).with_context(|| format!("no {pointer}"))
+}
+
+/// How many games of a match were lost by a fault rather than on the board.
+pub fn forfeits(summary: &Value) -> Result<f64> {
+    let players = summary["players"].as_array().context("no players")?;
+    players.iter().map(|player| number(player, "/forfeits")).sum()
+}

@@ -1,0 +1,93 @@
+//! The default budgets: small enough for a short clock, and for a long match.
+
+use std::cell::Cell;
+use std::rc::Rc;
+use std::time::Instant;
+
+use anyhow::Result;
+use games::search::Options;
+use games::{BlockPolicy, LineRules, Rules, Seed, Setup};
+
+use super::arena::{self, Player};
+use crate::program;
+use crate::report::{Row, Target, duration};
+
+const CLOCK_MS: u64 = 100;
+
+/// The search's slowest move with no safety stop, and then real matches on the same clock.
+pub fn on_a_short_clock() -> Result<Vec<Row>> {
+    let (mut slowest, mut games, mut forfeits) = (0.0, 0.0, 0.0);
+    for (size, line) in [(3, 3), (6, 4), (15, 5), (20, 3), (20, 5), (20, 10), (20, 20)] {
+        for seats in [2, 9] {
+            for block in [BlockPolicy::Off, BlockPolicy::Best] {
+                slowest = slowest_move(LineRules { seats, size, line, block, betting: None })
+                    .max(slowest);
+            }
+        }
+    }
+    let clock = CLOCK_MS as f64 / 1e3;
+    for options in ["--line 3", "--line 5", "--line 5 --block best", "--line 10"] {
+        let flags = format!("--size 20 --seats 9 --games 3 --move-time {clock} {options}");
+        let summary = program::summary(flags.split(' '))?;
+        games += program::number(&summary, "/games")?;
+        forfeits += program::forfeits(&summary)?;
+    }
+    Ok(vec![
+        Row {
+            measure: "Slowest move, 28 settings up to 20×20 and nine seats".into(),
+            ours: duration(slowest),
+            baseline: format!("{CLOCK_MS} ms clock"),
+            ratio: slowest / clock,
+            target: Target::AtMost(0.25),
+        },
+        Row {
+            measure: format!("Losses on time, 20×20, nine seats, `--move-time {clock}`"),
+            ours: forfeits.to_string(),
+            baseline: format!("{games} games"),
+            ratio: forfeits / games,
+            target: Target::AtMost(0.0),
+        },
+    ])
+}
+
+fn slowest_move(rules: LineRules) -> f64 {
+    let slowest = Rc::new(Cell::new(0.0));
+    let timed = |_| -> Player {
+        let options = Options { move_time_ms: Some(CLOCK_MS), ..Options::default() };
+        let (mut player, slowest) = (arena::alphabeta(rules, options), Rc::clone(&slowest));
+        Box::new(move |game| {
+            let started = Instant::now();
+            let best = player(game);
+            slowest.set(started.elapsed().as_secs_f64().max(slowest.get()));
+            best
+        })
+    };
+    let mut players: Vec<Player> = (0..rules.seats).map(timed).collect();
+    arena::shares(&Setup::new(Rules::Line(rules), 1, Seed::new("bench")), &mut players);
+    slowest.get()
+}
+
+/// A thousand games of each preset that searches, through real processes.
+pub fn in_long_matches() -> Result<Vec<Row>> {
+    let presets = [
+        ("ttt2", 1.0),
+        ("ttt4 --size 3", 20.0),
+        ("ttt4 --size 4", 20.0),
+        ("ttt4 --size 5", 20.0),
+        ("ttt4 --size 6", 20.0),
+        ("ttt5 --when-broke credit", 20.0),
+        ("ttt7", 20.0),
+    ];
+    let measure = |(preset, allowed): (&str, f64)| {
+        let summary = program::summary(preset.split(' ').chain(["--games", "1000"]))?;
+        let seconds = program::number(&summary, "/seconds")?;
+        Ok(Row {
+            measure: format!("1,000 games of `{preset}`"),
+            ours: duration(seconds),
+            baseline: format!("{allowed} s allowed"),
+            ratio: seconds / allowed,
+            target: Target::AtMost(1.0),
+        })
+    };
+    presets.into_iter().map(measure).collect()
+}
