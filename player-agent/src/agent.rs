@@ -70,8 +70,8 @@ pub fn run(args: AgentArgs) -> ExitCode {
     match play(&args) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
-            // The referee quotes a launched player's last line in a sentence of its own.
-            say!("{}{error:#}", if args.launched { "" } else { "error: " });
+            // The referee quotes our last line, and a program may have left its own unfinished.
+            say!("{}{error:#}", if args.launched { "\n" } else { "error: " });
             ExitCode::FAILURE
         }
     }
@@ -80,7 +80,7 @@ pub fn run(args: AgentArgs) -> ExitCode {
 fn play(args: &AgentArgs) -> Result<()> {
     let kind = &args.player.kind;
     if args.launched {
-        lifeline::watch(kind.is_outside());
+        lifeline::watch();
     }
     if kind.is_outside() {
         family::exit_on_signals()?;

@@ -22,12 +22,5 @@ pub(crate) fn play(command: &CommandLine, link: &Link) -> Result<()> {
         let _ = sender.send(status);
     })?;
     let status = exits.recv().context("lost track of the program")?;
-    if !status.success() {
-        return Err(Ended(Some(status)).into());
-    }
-    if link.launched {
-        // Only the referee knows whether this came too early.
-        say!("{}", Ended(Some(status)));
-    }
-    Ok(())
+    if status.success() { Ok(()) } else { Err(Ended(Some(status)).into()) }
 }

@@ -21,9 +21,9 @@ pub(super) const SETTLE: Duration = Duration::from_millis(300);
 pub(super) enum Wiring {
     /// The bridge talks over them.
     Pipes,
-    /// It talks over a socket, prints where we do, and has no input.
+    /// It talks over a socket, prints to our stderr, and has no input.
     NoInput,
-    /// As `NoInput`, but it may read our terminal, as a debugger does.
+    /// It talks over a socket, and has our terminal, as a debugger needs.
     Terminal,
 }
 
@@ -55,8 +55,11 @@ impl Program {
             .env("REFEREE_PLAYER_SEED", link.seed.reveal());
         match wiring {
             Wiring::Pipes => command.stdin(Stdio::piped()).stdout(Stdio::piped()),
-            // Python holds back its prints when they go to a pipe, and a kill would lose them.
-            Wiring::NoInput => command.stdin(Stdio::null()).env("PYTHONUNBUFFERED", "1"),
+            // One pipe keeps its prints in order, with our cause last. Python would hold them
+            // back, and a kill would lose them.
+            Wiring::NoInput => {
+                command.stdin(Stdio::null()).stdout(io::stderr()).env("PYTHONUNBUFFERED", "1")
+            }
             Wiring::Terminal => &mut command,
         };
         let mut child = family::spawn(&mut command, wiring == Wiring::Terminal)

@@ -60,7 +60,7 @@ fn sigterm_takes_every_process() {
 fn an_exit_is_noticed_while_children_hold_the_pipes() {
     nothing_is_left_after(|agent, crash| {
         std::fs::write(crash, "").unwrap();
-        assert_eq!(agent.finish().stderr, "last words\nthe program exited with status 3\n");
+        assert_eq!(agent.finish().stderr, "last words\n\nthe program exited with status 3\n");
     });
 }
 
