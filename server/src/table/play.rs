@@ -58,6 +58,7 @@ impl<'a> Table<'a> {
                 }
             };
             check_solvent(&plan.settings.setup, ledger.as_ref())?;
+            self.retire_one_game_players().await;
             self.fill_seats().await?;
             let Some(mut game) = Game::start(&plan.settings.setup, number, ledger) else {
                 return Ok(());

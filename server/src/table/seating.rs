@@ -51,6 +51,17 @@ impl Table<'_> {
         }
     }
 
+    /// A `prolog:` client plays one game. Its bridge could start the next one, but only on its
+    /// own clock, so the whole player is started again before the game.
+    pub(super) async fn retire_one_game_players(&mut self) {
+        for chair in &mut self.chairs {
+            let is_spent = matches!(chair.player.kind, Kind::Prolog { .. }) && chair.last_id > 0;
+            if is_spent && self.plan.settings.clock(chair.place.seat).is_some() {
+                chair.vacate().await;
+            }
+        }
+    }
+
     /// Looks after one seat. Gives `Some` while it is waited for, holding the deadline if there
     /// is one, or the reason to wait no longer.
     async fn attend(
