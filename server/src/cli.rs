@@ -74,6 +74,15 @@ The table's settings default to those in the log.
 Example:
   referee resume long.jsonl --player 'cmd:python3 player.py'")]
     Resume(commands::resume::Args),
+    /// Test a player against the protocol, and say what to fix
+    #[command(after_help = "\
+Examples:
+  referee check 'cmd:python3 player.py'
+  referee check remote --bind 0.0.0.0")]
+    Check(commands::check::Args),
+    /// Print a small player to build on
+    #[command(after_help = "Example:\n  referee starter python --out player.py")]
+    Starter(commands::starter::Args),
     /// Take a seat as a player; the same as the player-agent program
     Agent(player_agent::AgentArgs),
     /// Print a script that completes commands and flags in a shell
@@ -88,6 +97,8 @@ fn dispatch(command: Command) -> Outcome {
         Command::Replay(args) => commands::replay::run(args),
         Command::Verify(args) => commands::verify::run(args),
         Command::Resume(args) => commands::resume::run(args),
+        Command::Check(args) => commands::check::run(args),
+        Command::Starter(args) => commands::starter::run(args),
         Command::Agent(args) => Ok(player_agent::run(args)),
         Command::Completions { shell } => {
             let mut script = Vec::new();

@@ -118,6 +118,14 @@ impl Process {
         })
     }
 
+    /// Whether it has ended, and not with status 0.
+    pub fn has_failed(&self) -> bool {
+        self.exit
+            .borrow()
+            .as_ref()
+            .is_some_and(|exit| !exit.as_ref().is_ok_and(ExitStatus::success))
+    }
+
     /// Its last lines, safe to show.
     pub fn last_lines(&self) -> Vec<String> {
         let shown = |line: &Vec<u8>| excerpt(keys::blank(line, self.key.as_deref()).as_bytes());

@@ -4,6 +4,7 @@
 //! [`log`], the terminal and the browser. Other programs can read and check logs with [`log`].
 
 mod audience;
+mod check;
 pub mod cli;
 mod commands;
 mod control;
@@ -19,6 +20,7 @@ mod scorer;
 mod session;
 mod settings;
 mod signals;
+mod starters;
 mod table;
 pub mod tally;
 mod text_file;

@@ -1,9 +1,11 @@
 //! One module for each command. Each has its `Args` and a `run`.
 
+pub mod check;
 pub mod play;
 pub mod replay;
 pub mod resume;
 pub mod run;
+pub mod starter;
 pub mod verify;
 
 /// What a command gives back: its exit status, or an error to print.

@@ -140,7 +140,7 @@ async fn wait_for_offer(
 }
 
 /// Judges a caller's first line.
-fn check(line: &[u8], key: Option<&str>) -> Result<Hello, Refusal> {
+pub fn check(line: &[u8], key: Option<&str>) -> Result<Hello, Refusal> {
     const EXAMPLE: &str = r#"the first line must be {"type":"hello","protocol":1}"#;
     let hello = match ToReferee::decode(line) {
         Ok(ToReferee::Hello(hello)) => hello,

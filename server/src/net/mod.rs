@@ -7,4 +7,4 @@ mod greeting;
 
 pub use connection::{Connection, Tap};
 pub use door::{Door, Offer, Presence};
-pub use greeting::Arrival;
+pub use greeting::{Arrival, check as judge_hello};

@@ -152,7 +152,8 @@ pub fn seconds(text: &str) -> Result<Duration, String> {
     seconds.map(|seconds| Duration::from_secs_f64(seconds.abs())).ok_or_else(|| problem.into())
 }
 
-fn address(text: &str) -> Result<IpAddr, String> {
+/// Reads an address to listen on.
+pub fn address(text: &str) -> Result<IpAddr, String> {
     if text.trim().eq_ignore_ascii_case("localhost") {
         return Ok(Ipv4Addr::LOCALHOST.into());
     }

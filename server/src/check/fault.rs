@@ -1,0 +1,55 @@
+//! What a player did wrong, and the likeliest cure.
+
+use protocol::text::excerpt;
+
+use crate::keys;
+
+/// The hint for silence, which is nearly always an answer stuck in a buffer.
+pub const FLUSH: &str = "no newline or flush after the answer? End it with \\n, and flush";
+
+/// Why a trial failed.
+#[derive(Debug, Default)]
+pub struct Fault {
+    pub what: String,
+    /// The line that the player was answering.
+    pub asked: Option<String>,
+    /// The offending line.
+    pub sent: Option<String>,
+    pub hint: String,
+    /// The last lines that a launched player printed.
+    pub output: Vec<String>,
+}
+
+impl Fault {
+    pub fn new(what: impl Into<String>, hint: impl Into<String>) -> Box<Fault> {
+        Box::new(Fault { what: what.into(), hint: hint.into(), ..Fault::default() })
+    }
+
+    /// Adds the offending line. If its very look gives the mistake away, that is the hint.
+    pub fn quoting(mut self: Box<Fault>, line: &[u8], key: Option<&str>) -> Box<Fault> {
+        let text = keys::blank(line, key);
+        if let Some(hint) = hint_from_look(&text) {
+            self.hint = hint.into();
+        }
+        self.sent = (!text.is_empty()).then(|| excerpt(text.as_bytes()));
+        self
+    }
+}
+
+fn hint_from_look(line: &str) -> Option<&'static str> {
+    if line.is_empty() || line.contains(" HTTP/") {
+        None
+    } else if line.contains('\0') {
+        Some("this looks like UTF-16 or a length prefix; send plain UTF-8 text")
+    } else if line.starts_with("{'") {
+        Some("JSON needs double quotes; in Python, send json.dumps(answer), not str(answer)")
+    } else if line.contains("}{") {
+        Some("no newline after a message; end each one with \\n")
+    } else if line == "{" {
+        Some("a message must be on one line; do not indent the JSON")
+    } else if !line.starts_with('{') && line.contains(char::is_alphabetic) {
+        Some("only messages may go to the referee; print debugging text to stderr")
+    } else {
+        None
+    }
+}
