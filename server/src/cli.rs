@@ -83,6 +83,13 @@ Examples:
     /// Print a small player to build on
     #[command(after_help = "Example:\n  referee starter python --out player.py")]
     Starter(commands::starter::Args),
+    /// Say whether a position is a win, a draw or a loss, and name a best move
+    #[command(after_help = "\
+Examples:
+  referee solve --moves '1,1 0,1'
+  referee solve --size 6 --line 4
+  referee solve --piles 3,4,5 --json")]
+    Solve(commands::solve::Args),
     /// Take a seat as a player; the same as the player-agent program
     Agent(player_agent::AgentArgs),
     /// Print a script that completes commands and flags in a shell
@@ -99,6 +106,7 @@ fn dispatch(command: Command) -> Outcome {
         Command::Resume(args) => commands::resume::run(args),
         Command::Check(args) => commands::check::run(args),
         Command::Starter(args) => commands::starter::run(args),
+        Command::Solve(args) => commands::solve::run(args),
         Command::Agent(args) => Ok(player_agent::run(args)),
         Command::Completions { shell } => {
             let mut script = Vec::new();

@@ -5,6 +5,7 @@ pub mod play;
 pub mod replay;
 pub mod resume;
 pub mod run;
+pub mod solve;
 pub mod starter;
 pub mod verify;
 

@@ -136,7 +136,7 @@ pub struct TableFlags {
     pub no_pin: bool,
 }
 
-fn whole<const MIN: u64, const MAX: u64>(text: &str) -> Result<u64, String> {
+pub fn whole<const MIN: u64, const MAX: u64>(text: &str) -> Result<u64, String> {
     let number = text.trim().parse().ok().filter(|number| (MIN..=MAX).contains(number));
     number.ok_or_else(|| format!("use a whole number from {MIN} to {MAX}"))
 }
@@ -161,7 +161,7 @@ pub fn address(text: &str) -> Result<IpAddr, String> {
     text.trim().trim_matches(['[', ']']).parse().map_err(|_| problem.into())
 }
 
-fn piles(text: &str) -> Result<games::nim::Piles, String> {
+pub fn piles(text: &str) -> Result<games::nim::Piles, String> {
     let stones: Result<Vec<i64>, _> = text.split(',').map(|pile| pile.trim().parse()).collect();
     let piles = stones.ok().and_then(|stones| games::nim::Piles::given(&stones).ok());
     piles.ok_or_else(|| "give three piles of 0 to 15 stones, not all 0, such as 3,4,5".into())

@@ -13,7 +13,7 @@ use games::{Seat, Setup};
 use player_agent::{Kind, PlayerSpec};
 use protocol::Welcome;
 
-pub use flags::{GameFlags, MatchFlags, TableFlags, address, seconds};
+pub use flags::{GameFlags, MatchFlags, TableFlags, address, piles, seconds, whole};
 pub use presets::{PRESETS, Preset};
 
 use crate::log::Conduct;
