@@ -25,6 +25,7 @@ mod table;
 pub mod tally;
 mod text_file;
 mod views;
+mod web;
 mod words;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};

@@ -1,0 +1,110 @@
+//! The listening socket, and the connections that it takes.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use axum::extract::{DefaultBodyLimit, Path};
+use axum::http::{HeaderMap, StatusCode};
+use axum::routing::get;
+use axum::{Extension, Json, Router, middleware};
+use hyper_util::rt::{TokioIo, TokioTimer};
+use hyper_util::service::TowerToHyperService;
+use serde_json::{Value, json};
+use tokio::net::TcpListener;
+use tokio::task::JoinSet;
+
+use super::{Gate, HttpAddress, assets, guard};
+use crate::net::addresses;
+use crate::output;
+
+/// The most bytes in a request's headers, and in its JSON body.
+const MAX_REQUEST: usize = 16 * 1024;
+
+/// The most HTTP connections at once. WebSockets are counted apart.
+const MAX_CONNECTIONS: usize = 1024;
+
+/// How long a connection may take to send a request's headers, or lie idle.
+const IDLE_TIME: Duration = Duration::from_secs(20);
+
+/// What the system may keep for a browser that is not reading.
+const SEND_BUFFER: usize = 64 * 1024;
+
+/// A port that is open for browsers.
+pub struct Site {
+    listener: TcpListener,
+    gate: Arc<Gate>,
+}
+
+/// A site that is being served. Dropping this closes its port.
+pub struct Serving {
+    _task: JoinSet<()>,
+}
+
+impl Site {
+    /// Listens on `address`, on the current runtime.
+    pub fn open(address: &HttpAddress) -> anyhow::Result<Site> {
+        let listener = addresses::listen(address.socket, "--http")?;
+        let gate = Gate::new(listener.local_addr()?, address.name.clone());
+        Ok(Site { listener, gate: Arc::new(gate) })
+    }
+
+    pub fn gate(&self) -> &Arc<Gate> {
+        &self.gate
+    }
+
+    /// Prints the links to `path` on stderr.
+    pub fn announce(&self, path: &str) {
+        output::note(format!("watch at {}", self.gate.link(path)));
+        for link in self.gate.public_links(path) {
+            output::note(format!("  from another machine: {link}"));
+        }
+        output::note(format!("control link, for you alone: {}", self.gate.control_link(path)));
+    }
+
+    /// Serves `routes` behind the guard, with the assets and `/api/site`.
+    pub fn serve(self, routes: Router) -> Serving {
+        let routes = routes
+            .route("/assets/{*name}", get(async |Path(name): Path<String>| assets::file(&name)))
+            .route("/favicon.ico", get(async || assets::file("icon.svg")))
+            .route("/api/site", get(describe))
+            .fallback(async || (StatusCode::NOT_FOUND, "there is no such page; start from /"))
+            .layer(DefaultBodyLimit::max(MAX_REQUEST))
+            .layer(middleware::from_fn_with_state(self.gate, guard::check));
+        let mut task = JoinSet::new();
+        task.spawn(answer(self.listener, routes));
+        Serving { _task: task }
+    }
+}
+
+/// What a page needs to know of the site, and of its own rights.
+async fn describe(Extension(gate): Extension<Arc<Gate>>, headers: HeaderMap) -> Json<Value> {
+    Json(json!({
+        "version": env!("CARGO_PKG_VERSION"),
+        "public": gate.is_public(),
+        "links": gate.public_links(""),
+        "control": gate.may_control(&headers),
+        "owner": gate.is_owner(&headers),
+    }))
+}
+
+/// `axum::serve` would do, but it has no limit on connections or on the time for headers.
+async fn answer(listener: TcpListener, routes: Router) {
+    let mut http = hyper::server::conn::http1::Builder::new();
+    http.timer(TokioTimer::new()).header_read_timeout(IDLE_TIME).max_buf_size(MAX_REQUEST);
+    let mut connections = JoinSet::new();
+    loop {
+        while connections.try_join_next().is_some() {}
+        if connections.len() >= MAX_CONNECTIONS {
+            connections.join_next().await;
+        }
+        let Ok((stream, _)) = listener.accept().await else {
+            // Out of file descriptors, most likely.
+            tokio::time::sleep(Duration::from_millis(50)).await;
+            continue;
+        };
+        let _ = stream.set_nodelay(true);
+        let _ = socket2::SockRef::from(&stream).set_send_buffer_size(SEND_BUFFER);
+        let service = TowerToHyperService::new(routes.clone());
+        connections.spawn(http.serve_connection(TokioIo::new(stream), service).with_upgrades());
+    }
+}

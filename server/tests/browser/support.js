@@ -1,0 +1,95 @@
+// What the browser tests share: a running referee, and Chromium pages that may log no errors.
+// Every *.test.js in this folder is run. REFEREE and CHROMIUM name other programs to use.
+
+import assert from "node:assert/strict";
+import { spawn, spawnSync } from "node:child_process";
+import { once } from "node:events";
+import { existsSync, mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { delimiter, join, resolve } from "node:path";
+import { after } from "node:test";
+import { setTimeout as sleep } from "node:timers/promises";
+import { chromium } from "playwright-core";
+
+/** How long a test waits for anything. It guards against hangs, and measures nothing. */
+const PATIENCE = 90_000;
+
+const target = process.env.CARGO_TARGET_DIR ?? resolve(import.meta.dirname, "../../../target");
+export const REFEREE = resolve(process.env.REFEREE ?? join(target, "debug/referee"));
+
+export const CHROMIUM =
+  process.env.CHROMIUM ??
+  ["chromium", "chromium-browser", "google-chrome"]
+    .flatMap((name) => process.env.PATH.split(delimiter).map((folder) => join(folder, name)))
+    .find(existsSync);
+assert.ok(CHROMIUM, "no chromium is on PATH: install it, or set CHROMIUM");
+
+let browser;
+after(async () => (await browser)?.close());
+
+/** Polls until `check` gives something. */
+export async function eventually(what, check) {
+  for (const began = Date.now(); Date.now() - began < PATIENCE; await sleep(20)) {
+    const found = await check();
+    if (found) return found;
+  }
+  assert.fail(`gave up waiting for ${what}`);
+}
+
+/** An empty folder, removed after test `t`. */
+export function folder(t) {
+  const path = mkdtempSync(join(tmpdir(), "referee-"));
+  t.after(() => rmSync(path, { recursive: true, force: true, maxRetries: 5 }));
+  return path;
+}
+
+/** Runs `referee` to its end, which must be a success, and gives its stdout. */
+export function run(args, cwd) {
+  const ran = spawnSync(REFEREE, args, { cwd, encoding: "utf8" });
+  assert.equal(ran.status, 0, ran.stderr ?? String(ran.error));
+  return ran.stdout;
+}
+
+/**
+ * Starts `referee`, which is ended after test `t`, and waits for it to print its address.
+ * Gives `url` (with no path), `printed()`, `controlLink()`, `cwd` and `exited`.
+ */
+export async function start(t, args, cwd = folder(t)) {
+  const child = spawn(REFEREE, args, { cwd, stdio: ["ignore", "pipe", "pipe"] });
+  const exited = once(child, "close");
+  t.after(() => child.kill("SIGKILL"));
+  let text = "";
+  for (const pipe of [child.stdout, child.stderr]) pipe.on("data", (data) => (text += data));
+  const find = (pattern) =>
+    eventually(pattern, () => {
+      const found = text.match(pattern)?.[1];
+      assert.ok(found || child.exitCode === null, text);
+      return found;
+    });
+  const url = await find(/(http:\/\/127\.0\.0\.1:\d+)\//);
+  const controlLink = () => find(/(http:\S+#control=\w+)\n/);
+  return { url, cwd, exited, controlLink, printed: () => text };
+}
+
+/**
+ * Opens `url` in a browser with nothing stored; `options` are Playwright's, for a context.
+ * Test `t` fails if the page throws, opens a dialog or logs an error that is still in
+ * `page.problems` at its end.
+ */
+export async function open(t, url, options = {}) {
+  browser ??= chromium.launch({ executablePath: CHROMIUM, args: ["--disable-gpu"] });
+  const context = await (await browser).newContext(options);
+  context.setDefaultTimeout(PATIENCE);
+  const page = Object.assign(await context.newPage(), { problems: [] });
+  page.on("console", (line) => line.type() === "error" && page.problems.push(line.text()));
+  page.on("pageerror", (error) => page.problems.push(error.stack));
+  page.on("dialog", (dialog) => page.problems.push(`a dialog: ${dialog.message()}`));
+  t.after(async () => {
+    // The referee has been ended by now, which the page may have noticed.
+    const problems = page.problems.filter((text) => !/ERR_CONNECTION_(REFUSED|RESET)/.test(text));
+    await context.close();
+    assert.deepEqual(problems, []);
+  });
+  await page.goto(url);
+  return page;
+}

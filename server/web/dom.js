@@ -1,0 +1,64 @@
+// Building pages. Text only ever goes in as text, so a player's name cannot become markup.
+
+/** @typedef {Node | string | false | null | undefined} Child */
+
+/**
+ * An element. An attribute that is false or null is left out; one that is a function listens.
+ * @template {keyof HTMLElementTagNameMap} Tag
+ * @param {Tag} tag
+ * @param {Record<string, string | number | boolean | null | undefined | (() => unknown)>} [attributes]
+ * @param {Child[]} children
+ */
+export function h(tag, attributes = {}, ...children) {
+  const element = document.createElement(tag);
+  for (const [name, value] of Object.entries(attributes)) {
+    if (typeof value === "function") element.addEventListener(name, value);
+    else if (value === true) element.setAttribute(name, "");
+    else if (value || value === 0) element.setAttribute(name, String(value));
+  }
+  fill(element, ...children);
+  return element;
+}
+
+/**
+ * Replaces what is in `parent`.
+ * @param {Element} parent
+ * @param {Child[]} children
+ */
+export function fill(parent, ...children) {
+  parent.replaceChildren(...children.flatMap((child) => (child ? [child] : [])));
+}
+
+/** @type {WeakMap<Element, string>} */
+const shown = new WeakMap();
+
+/**
+ * Fills `parent` anew only if `facts` have changed, so that focus and typing are not disturbed.
+ * @param {Element} parent
+ * @param {unknown} facts
+ * @param {() => Child[]} build
+ */
+export function refill(parent, facts, build) {
+  const key = JSON.stringify(facts);
+  if (shown.get(parent) === key) return;
+  shown.set(parent, key);
+  fill(parent, ...build());
+}
+
+/**
+ * The element with this id, which the page must have.
+ * @param {string} id
+ */
+export function byId(id) {
+  const element = document.getElementById(id);
+  if (!element) throw new Error(`the page has no #${id}`);
+  return element;
+}
+
+/**
+ * The input or select with this id.
+ * @param {string} id
+ */
+export function field(id) {
+  return /** @type {HTMLInputElement} */ (byId(id));
+}
