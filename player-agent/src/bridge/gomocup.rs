@@ -27,17 +27,20 @@ const REPLY_WAIT: Duration = Duration::from_secs(1);
 /// The protocol cannot say "no limit" for a move, so a seat with no clock is given this.
 const TIME_WITHOUT_CLOCK: Duration = Duration::from_secs(10);
 
-/// The protocol's `time_left` when a game as a whole has no limit.
-const UNLIMITED: i32 = i32::MAX;
+/// The milliseconds for a whole game. The protocol's "no limit" is 0, which some engines take
+/// to mean no time.
+const GAME_TIME: u32 = 1_000_000_000;
 
 /// Plays one match.
 pub(crate) fn play(kind: &Kind, command: &CommandLine, link: &Link) -> Result<()> {
     let mut bridge = Translator::connect(kind, link)?;
-    let size = match bridge.next_message(WELCOME_WAIT, true)? {
-        Some(ToPlayer::Welcome(welcome)) => welcome.rules.line().map(|rules| rules.size),
-        _ => None,
+    let (size, clock) = match bridge.next_message(WELCOME_WAIT, true)? {
+        Some(ToPlayer::Welcome(welcome)) => {
+            (welcome.rules.line().map(|rules| rules.size), welcome.move_time_ms)
+        }
+        _ => (None, None),
     };
-    let mut engine = Engine { bridge, command, state: State::Lost, wrong: None };
+    let mut engine = Engine { bridge, command, clock, state: State::Lost, wrong: None };
     // Every engine must accept the largest size, so that one serves until the real one is known.
     let started = engine.launch(size.unwrap_or(LineRules::MAX_SIZE));
     if size.is_some() || !started.as_ref().is_err_and(|error| error.is::<Refused>()) {
@@ -48,6 +51,7 @@ pub(crate) fn play(kind: &Kind, command: &CommandLine, link: &Link) -> Result<()
         match engine.bridge.next_message(Duration::MAX, !matches!(engine.state, State::Lost))? {
             Some(ToPlayer::Welcome(welcome)) => {
                 if let Some(rules) = welcome.rules.line() {
+                    engine.clock = welcome.move_time_ms;
                     engine.clean(rules.size)?;
                 }
             }
@@ -76,6 +80,8 @@ enum State {
 struct Engine<'a> {
     bridge: Translator<'a>,
     command: &'a CommandLine,
+    /// The milliseconds for each move.
+    clock: Option<u64>,
     state: State,
     /// A turn's id, and the line that was all we got for it.
     wrong: Option<(u64, Value)>,
@@ -104,12 +110,8 @@ impl Engine<'_> {
             None if board.marks().iter().all(|&mark| mark == 0) => "BEGIN\r\n".into(),
             None => board_command(&board, turn.seat),
         };
-        let clock = turn.time_ms.map_or(TIME_WITHOUT_CLOCK, Duration::from_millis);
-        let left = clock.saturating_sub(received.elapsed());
-        // An engine aims at its limit, so the limit leaves room for the way back to the referee.
-        let limit = left.mul_f64(0.85).saturating_sub(Duration::from_millis(20)).as_millis();
-        self.bridge
-            .tell(&format!("INFO timeout_turn {limit}\r\nINFO time_left {UNLIMITED}\r\n{request}"));
+        let left = allowance(turn.time_ms).saturating_sub(received.elapsed());
+        self.bridge.tell(&(time_info(left) + &request));
         self.state = State::Lost;
         match self.next_move(left.mul_f64(0.9))? {
             Some(Ok((x, y))) => {
@@ -178,13 +180,15 @@ impl Engine<'_> {
         self.state = State::Lost;
         let stdout = self.bridge.start(self.command, &[], Wiring::Pipes)?.stdout.take();
         self.bridge.read_from(stdout.context("no pipe")?);
-        self.bridge.tell(&format!("START {size}\r\n"));
+        // Some engines read their limits at `START`, and others forget them then.
+        let info = format!("INFO rule 0\r\nINFO game_type 1\r\nINFO timeout_match {GAME_TIME}\r\n");
+        self.bridge.tell(&format!("{info}{}START {size}\r\n", time_info(allowance(self.clock))));
         match self.confirmation(Duration::MAX, false)? {
             Some(Ok(())) => self.state = State::Clean(size),
             Some(Err(line)) => bail!(Refused(size, printable(&line))),
             None => return Ok(false),
         }
-        self.bridge.tell("INFO rule 0\r\nINFO game_type 1\r\nINFO timeout_match 0\r\n");
+        self.bridge.tell(&info);
         Ok(true)
     }
 
@@ -219,6 +223,16 @@ impl Engine<'_> {
         self.bridge.tell("END\r\n");
         self.bridge.stop(patience)
     }
+}
+
+fn allowance(clock: Option<u64>) -> Duration {
+    clock.map_or(TIME_WITHOUT_CLOCK, |ms| Duration::from_millis(ms.min(GAME_TIME.into())))
+}
+
+/// An engine aims at its limit, so the limit leaves room for the way back to the referee.
+fn time_info(left: Duration) -> String {
+    let limit = left.mul_f64(0.85).saturating_sub(Duration::from_millis(20)).as_millis();
+    format!("INFO timeout_turn {limit}\r\nINFO time_left {GAME_TIME}\r\n")
 }
 
 /// Whether `board` is `known` and the opponent's last move, and nothing else.
