@@ -1,0 +1,122 @@
+//! Whole matches through the `gomocup:` and `prolog:` bridges.
+
+use serde_json::{Value, json};
+
+use crate::support::Folder;
+
+const GOMOKU: &str = "run --size 10 --line 5 --seed s --log log";
+
+fn folder() -> Folder {
+    let folder = Folder::new();
+    folder.write("engine.py", include_str!("../programs/gomocup_engine.py"));
+    folder.write("classic.pl", include_str!("../programs/classic.pl"));
+    folder
+}
+
+/// Both test programs take the first empty cell, row by row. If rows and columns were swapped in
+/// either direction, or a board were left over, the log would show another.
+fn assert_plays_the_first_empty_cell(folder: &Folder, seat: u8, size: u8, games: usize) {
+    let log = folder.games("log");
+    assert_eq!(log.len(), games);
+    for game in log {
+        let mut empty: Vec<Value> = (0..size * size).map(|n| json!([n / size, n % size])).collect();
+        let opening = game["opening"].as_u64().unwrap_or(0) as usize;
+        for (ply, turn) in game["turns"].as_array().unwrap().iter().enumerate() {
+            if turn["seat"] == seat && ply >= opening {
+                assert_eq!(turn["move"], empty[0], "{game}");
+            }
+            empty.retain(|cell| *cell != turn["move"]);
+        }
+    }
+}
+
+/// How the first game ended: its reason, and the detail of its last turn.
+fn forfeit(folder: &Folder) -> String {
+    let game = &folder.games("log")[0];
+    format!("{} {}", game["reason"], game["turns"].as_array().unwrap().last().unwrap()["detail"])
+}
+
+#[test]
+fn a_gomocup_engine_plays_each_game_from_a_clean_board() {
+    for (habits, starts) in [("", 1), ("cr stray", 1), ("suggest", 1), ("no-restart", 3)] {
+        let folder = folder();
+        let engine = format!("--player 'gomocup:python3 engine.py {habits}'");
+        folder.json(&format!("{GOMOKU} --games 3 {engine} --player random"));
+        assert_plays_the_first_empty_cell(&folder, 1, 10, 3);
+        let told = folder.read("engine.txt");
+        let count = |command| told.lines().filter(|line| line.starts_with(command)).count();
+        let counts = ["START 10", "END", "BEGIN", "BOARD"].map(count);
+        assert_eq!(counts, [starts, starts, 2, 0], "{habits}");
+        assert!(count("INFO rule 0") > 0);
+    }
+}
+
+#[test]
+fn a_gomocup_engine_is_given_an_opening_as_a_board() {
+    let folder = folder();
+    let players = "--player 'gomocup:python3 engine.py' --player random";
+    folder.json(&format!("{GOMOKU} --games 2 --openings 3 {players}"));
+    assert_plays_the_first_empty_cell(&folder, 1, 10, 2);
+    assert_eq!(folder.read("engine.txt").matches("BOARD").count(), 2);
+}
+
+#[test]
+fn a_gomocup_engines_failures_are_told_apart() {
+    for (habit, clock, reason, detail) in [
+        ("illegal", 0, "illegal", "[99,-1]"),
+        ("nonsense", 4, "illegal", "H8"),
+        ("crash", 0, "disconnect", "status 3"),
+        ("silent", 1, "timeout", "no answer"),
+    ] {
+        let folder = folder();
+        let engine = format!("--player 'gomocup:python3 engine.py {habit}'");
+        folder.json(&format!("{GOMOKU} --move-time {clock} {engine} --player random"));
+        let forfeit = forfeit(&folder);
+        assert!(forfeit.contains(reason) && forfeit.contains(detail), "{habit}: {forfeit}");
+    }
+}
+
+#[test]
+fn a_gomocup_engines_start_is_not_charged_and_its_refusal_stops_the_run() {
+    let folder = folder();
+    folder.json(&format!(
+        "{GOMOKU} --move-time 2.5 --player 'gomocup:python3 engine.py slow' --player random"
+    ));
+    assert_plays_the_first_empty_cell(&folder, 1, 10, 1);
+    let small = "run --no-log --size 6 --player 'gomocup:python3 engine.py'";
+    folder.run(small).exits(2).says("--line 5");
+    let refused = folder.run(&format!("{small} --line 5")).exits(1);
+    assert_eq!(refused.says("refused a 6×6 board (ERROR too small)").stdout, "");
+}
+
+#[test]
+#[ignore = "needs swipl, and port 54321"]
+fn classic_prolog_clients_play_second_and_share_their_port() {
+    let folder = folder();
+    let players = "--player random --player 'prolog:swipl classic.pl'";
+    folder.run(&format!("run {players}")).exits(2).says("--first 1");
+    folder.json(&format!("run --games 8 --concurrency 2 --first 1 --log log {players}"));
+    assert_plays_the_first_empty_cell(&folder, 2, 3, 8);
+}
+
+#[test]
+#[ignore = "needs swipl"]
+fn a_prolog_clients_start_is_not_charged_in_any_game() {
+    // With no clock the bridge starts each client; with one, the referee does.
+    for (habit, clock) in [("slow", 2.5), ("", 0.0)] {
+        let folder = folder();
+        let client = format!("--player 'prolog:port=0 swipl classic.pl {{port}} {habit}'");
+        folder.json(&format!("run --games 2 --first 2 --move-time {clock} --log log {client}"));
+        assert_plays_the_first_empty_cell(&folder, 1, 3, 2);
+    }
+}
+
+#[test]
+#[ignore = "needs swipl"]
+fn a_prolog_clients_illegal_move_loses() {
+    let folder = folder();
+    folder
+        .json("run --first 2 --log log --player 'prolog:port=0 swipl classic.pl {port} stubborn'");
+    let forfeit = forfeit(&folder);
+    assert!(forfeit.contains("illegal") && forfeit.contains("[8,8] is off the board"), "{forfeit}");
+}

@@ -1,0 +1,79 @@
+"""A Gomocup engine that keeps its own board and dies of any breach of the protocol.
+
+It plays the first empty cell, and writes what it is told to engine.txt. Arguments add habits.
+"""
+
+import sys
+import time
+
+habits = set(sys.argv[1:])
+board, size, limit = {}, 0, None
+
+
+def say(line):
+    sys.stdout.write(line + ("\r" if "cr" in habits else "\r\n"))
+    sys.stdout.flush()
+
+
+def place(text, owner):
+    x, y = map(int, text.split(",")[:2])
+    assert 0 <= x < size and 0 <= y < size and (x, y) not in board, text
+    board[x, y] = owner
+
+
+def move():
+    assert limit is not None
+    say("MESSAGE 1,1")
+    say("debug 2,2")
+    say("ERROR only a grumble")
+    free = next(f"{x},{y}" for y in range(size) for x in range(size) if (x, y) not in board)
+    if "stray" in habits:
+        say("thinking hard")
+    if "nonsense" in habits:
+        say("H8")
+    elif "illegal" in habits:
+        say("-1,99")
+    elif "crash" in habits:
+        sys.exit(3)
+    elif "suggest" in habits:
+        say(f"SUGGEST {free}")
+    elif "silent" not in habits:
+        place(free, 1)
+        say(free)
+
+
+if "slow" in habits:
+    time.sleep(3)
+say("a banner")
+with open("engine.txt", "ab", buffering=0) as told:
+    for raw in sys.stdin.buffer:
+        assert raw.endswith(b"\r\n")
+        told.write(raw)
+        command, _, rest = raw.decode().strip().partition(" ")
+        if command == "START":
+            size = int(rest)
+            say("OK" if size >= 10 else "ERROR too small")
+        elif command == "RESTART" and "no-restart" not in habits:
+            board.clear()
+            say("ok")
+        elif command == "INFO":
+            limit = rest if rest.startswith("timeout_turn") else limit
+        elif command in ("BEGIN", "BOARD"):
+            assert not board
+            if command == "BEGIN":
+                move()
+        elif command == "TURN":
+            place(rest, 2)
+            move()
+        elif command[0].isdigit():
+            place(command, int(command[-1]))
+        elif command == "DONE":
+            assert list(board.values())[::-1] == ([2, 1] * size * size)[: len(board)]
+            move()
+        elif command == "PLAY":
+            place(rest, 1)
+            say(rest)
+        elif command == "END":
+            break
+        else:
+            say("UNKNOWN")
