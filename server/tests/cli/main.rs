@@ -2,7 +2,13 @@
 
 mod bridges;
 mod check;
+mod faults;
+mod logs;
 mod matches;
+mod properties;
 mod solve;
 mod starters;
+mod nim;
+mod settings;
 mod support;
+mod wire;

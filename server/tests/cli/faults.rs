@@ -1,0 +1,225 @@
+//! Real processes that misbehave, and a referee that is interrupted or killed.
+#![cfg(target_os = "linux")]
+
+use std::fs;
+
+use nix::sys::signal::Signal;
+use serde_json::{Value, json};
+
+use crate::support::{Folder, Ran, Running, eventually};
+
+/// The two ways to launch the player in misbehave.py.
+const KINDS: [&str; 2] = ["cmd:python3 bot.py FAULT", "stdio:python3 bot.py FAULT --stdio"];
+
+/// A match between a player with this fault, in seat 1, and `random`.
+struct Trial {
+    folder: Folder,
+    referee: Running,
+}
+
+fn start(kind: &str, fault: &str, flags: &str) -> Trial {
+    let folder = Folder::new();
+    folder.write("bot.py", include_str!("misbehave.py"));
+    folder.write("wrapper.sh", "echo $$ >> pids\npython3 bot.py \"$@\"\nsleep 1000\n");
+    let players = format!("--player 'bot={}' --player random", kind.replace("FAULT", fault));
+    let referee = folder.start(&format!("run {players} --log m.jsonl --move-time 100 {flags}"));
+    Trial { folder, referee }
+}
+
+impl Trial {
+    /// Waits for the end. The referee must have stayed small, and must leave no player behind.
+    fn finish(mut self) -> (Ran, Folder) {
+        let status = format!("/proc/{}/status", self.referee.child.id());
+        let mut peak_kb = 0;
+        eventually("the referee to end", || {
+            let status = fs::read_to_string(&status).unwrap_or_default();
+            let peak = status.lines().find_map(|line| line.strip_prefix("VmHWM:"));
+            peak_kb = peak.map_or(peak_kb, |kb| kb.trim_end_matches("kB").trim().parse().unwrap());
+            self.referee.child.try_wait().unwrap()
+        });
+        assert!(peak_kb < 50_000, "the referee grew to {peak_kb} kB");
+        for pid in self.folder.read("pids").lines() {
+            eventually(&format!("process {pid} to end"), || has_ended(pid).then_some(()));
+        }
+        (self.referee.finish(), self.folder)
+    }
+
+    fn wait_until_it_hangs(&self) {
+        eventually("the player to hang", || self.folder.path("hanging").exists().then_some(()));
+    }
+}
+
+fn has_ended(pid: &str) -> bool {
+    fs::read_to_string(format!("/proc/{pid}/stat")).map_or(true, |stat| stat.contains(") Z "))
+}
+
+/// The turn on which seat 1 went out of game 1.
+fn exit(folder: &Folder) -> Value {
+    let game = folder.games("m.jsonl").swap_remove(0);
+    assert_eq!(game["winner"], 2);
+    game["turns"].as_array().unwrap().last().unwrap().clone()
+}
+
+#[test]
+fn a_crash_loses_one_game_shows_its_last_lines_and_is_restarted() {
+    for kind in KINDS {
+        let (ran, folder) = start(kind, "crash-once", "--games 2 --move-time 0 --json").finish();
+        let summary = ran.exits(0).says("| RuntimeError: the evaluation divided by zero").json();
+        assert_eq!(summary["players"][0]["forfeits"], 1);
+        assert_eq!(exit(&folder)["out"], "disconnect");
+        assert_eq!(folder.read("byes").lines().count(), 1);
+    }
+}
+
+#[test]
+fn an_exit_is_noticed_while_a_child_holds_the_socket_or_pipe() {
+    for kind in KINDS {
+        let (ran, folder) = start(kind, "orphan", "--move-time 0").finish();
+        ran.exits(0);
+        assert_eq!(exit(&folder)["out"], "disconnect");
+    }
+}
+
+#[test]
+fn a_player_that_never_starts_gives_the_cause_and_no_results() {
+    for (kind, fault, cause) in [
+        ("cmd:pythn bot.py", "", "pythn"),
+        ("stdio:pythn bot.py", "", "pythn"),
+        (KINDS[0], "dead-on-arrival", "no module named numpy"),
+        (KINDS[1], "dead-on-arrival", "no module named numpy"),
+        (KINDS[0], "wrong-protocol", "\"protocol\" is 2"),
+        (KINDS[1], "wrong-protocol", "\"protocol\" is 2"),
+    ] {
+        let (ran, folder) = start(kind, fault, "--games 5").finish();
+        let ran = ran.exits(1).says("error: seat 1 (bot)").says(cause);
+        assert_eq!(ran.stdout, "");
+        assert!(!folder.path("m.jsonl").exists());
+    }
+    let (ran, _) = start("cmd:sleep 1000", "", "--join-time 0.3").finish();
+    ran.exits(1).says("seat 1 (bot) stayed empty for the join time of 0.3 s");
+}
+
+#[test]
+fn a_slow_start_is_not_charged_to_the_first_move() {
+    for trial in KINDS.map(|kind| start(kind, "slow-start", "--move-time 4 --json")) {
+        assert_eq!(trial.finish().0.exits(0).json()["players"][0]["forfeits"], 0);
+    }
+}
+
+#[test]
+fn a_timeout_loses_one_game_and_is_restarted() {
+    for trial in KINDS.map(|kind| start(kind, "hang-once", "--games 2 --move-time 2 --json")) {
+        let (ran, folder) = trial.finish();
+        assert_eq!(ran.exits(0).json()["players"][0]["forfeits"], 1);
+        assert_eq!(exit(&folder)["out"], "timeout");
+    }
+}
+
+#[test]
+fn three_lapses_in_a_row_stop_the_match_but_illegal_moves_do_not() {
+    let (ran, _) = start(KINDS[0], "crash", "--games 10 --json").finish();
+    let cause = "seat 1 (bot) lost three games in a row, the last to disconnect";
+    assert_eq!(ran.exits(1).says(cause).json()["games"], 3);
+    for kind in KINDS {
+        let (ran, folder) = start(kind, "illegal", "--games 10 --json").finish();
+        assert_eq!(ran.exits(0).json()["players"][0]["forfeits"], 10);
+        assert!(exit(&folder)["detail"].to_string().contains("[9, 9]"));
+    }
+}
+
+#[test]
+fn floods_and_drips_leave_the_referee_small_and_its_clock_true() {
+    for kind in KINDS {
+        for (fault, clock, cause) in [
+            ("endless-line", 100, "disconnect"),
+            ("flood-blank-lines", 1, "timeout"),
+            ("drip", 1, "timeout"),
+            ("deaf", 1, "timeout"),
+        ] {
+            let (ran, folder) = start(kind, fault, &format!("--move-time {clock}")).finish();
+            ran.exits(0);
+            assert_eq!(exit(&folder)["out"], cause, "{kind} {fault}");
+        }
+        let (ran, _) = start(kind, "flood-stderr", "--json").finish();
+        let ran = ran.exits(0);
+        assert_eq!((&ran.json()["players"][0]["forfeits"], ran.stderr.as_str()), (&json!(0), ""));
+    }
+}
+
+#[test]
+fn a_player_that_answers_without_ever_reading_is_cut_off() {
+    let folder = Folder::new();
+    let flags = "--player remote --player random --port 0 --size 20 --games 1000000 --first 1";
+    let referee = folder.start(&format!("serve {flags} --join-time 5 --log m.jsonl"));
+    let mut wire = referee.join(1);
+    let answers: String =
+        (1..=20_000).map(|id| format!("{{\"type\":\"yield\",\"id\":{id}}}\n")).collect();
+    let _ = std::io::Write::write_all(wire.0.get_mut(), answers.as_bytes());
+    Trial { folder, referee }.finish().0.exits(1).says("does not read what the referee sends");
+}
+
+#[test]
+fn an_interruption_prints_the_score_so_far_and_blames_nobody() {
+    for (kind, signal) in KINDS.into_iter().zip([Signal::SIGINT, Signal::SIGTERM]) {
+        let trial = start(kind, "hang-later", "--games 10 --move-time 0 --json");
+        trial.wait_until_it_hangs();
+        trial.referee.signal(signal);
+        let (ran, folder) = trial.finish();
+        let summary = ran.exits(130).says("referee resume m.jsonl").json();
+        assert_eq!(summary["stopped"], "stopped after 2 of 10 games: interrupted");
+        assert_eq!(summary["players"][0]["forfeits"], 0);
+        assert_eq!(folder.json("replay m.jsonl"), summary);
+    }
+}
+
+#[test]
+fn no_player_outlives_the_referee_however_it_ends() {
+    for signal in [Signal::SIGINT, Signal::SIGTERM, Signal::SIGKILL] {
+        for kind in ["cmd:sh wrapper.sh FAULT", "stdio:sh wrapper.sh FAULT --stdio"] {
+            let trial = start(kind, "hang", "--move-time 0");
+            trial.wait_until_it_hangs();
+            let tasks = fs::read_dir(format!("/proc/{}/task", trial.referee.child.id())).unwrap();
+            let agents = tasks.map(|task| fs::read_to_string(task.unwrap().path().join("children")));
+            let agents: String = agents.map(Result::unwrap_or_default).collect();
+            trial.referee.signal(signal);
+            let (_, folder) = trial.finish();
+            assert_eq!(folder.read("pids").lines().count(), 2);
+            for pid in agents.split_whitespace() {
+                eventually("an agent to end", || has_ended(pid).then_some(()));
+            }
+        }
+    }
+}
+
+#[test]
+fn debug_has_no_clock_shows_output_and_does_not_restart() {
+    for kind in KINDS {
+        let (ran, _) = start(kind, "chatty", "--debug --move-time 0.000001 --json").finish();
+        let summary = ran.exits(0).says("[1] thinking about turn 2").json();
+        assert_eq!(summary["players"][0]["forfeits"], 0);
+    }
+    let (ran, _) = start(KINDS[0], "crash-once", "--debug --games 2").finish();
+    ran.exits(1).says("[1] RuntimeError").says("is not restarted");
+}
+
+#[test]
+fn resume_runs_a_logs_command_only_with_consent() {
+    let trial = start(KINDS[0], "hang-later", "--games 4 --move-time 0");
+    trial.wait_until_it_hangs();
+    trial.folder.run("resume m.jsonl --yes").exits(1).says("in use by another referee");
+    trial.referee.signal(Signal::SIGKILL);
+    let (_, folder) = trial.finish();
+    let killed = folder.read("m.jsonl");
+    folder.write("bot.py", include_str!("misbehave.py").replace("sys.argv[1]", "'mended'"));
+    folder.run("resume m.jsonl").exits(2).says("cmd:python3 bot.py hang-later").says("--yes");
+    folder.run("resume m.jsonl --player cmd:other").exits(2).says("did not play this match");
+    assert_eq!((folder.read("m.jsonl"), folder.read("pids").lines().count()), (killed.clone(), 1));
+    for consent in [
+        "--yes",
+        "--player 'cmd:python3 bot.py hang-later'",
+        "--player 'cmd:python3 ./bot.py' --player random",
+    ] {
+        folder.write("m.jsonl", &killed);
+        assert_eq!(folder.json(&format!("resume m.jsonl {consent}"))["games"], 4);
+    }
+}
