@@ -1,9 +1,10 @@
-//! The benchmark: `cargo run --release -p referee-bench [SECTION]...`.
+//! The benchmark: `cargo benchmark [SECTION]...`.
 //!
 //! Each section measures our side and its baseline in the same run. docs/performance.md has the
 //! methods and the results.
 
 mod program;
+mod referee;
 mod report;
 mod search;
 
@@ -19,6 +20,9 @@ use report::Row;
 type Section = fn() -> Result<Vec<Row>>;
 
 const SECTIONS: &[(&str, Section)] = &[
+    ("moves", referee::speed::moves),
+    ("start", referee::speed::start_up),
+    ("memory", referee::memory::measure),
     ("solve", search::solving::measure),
     ("gomoku", search::gomoku::against_minimax),
     ("mcts", search::gomoku::against_mcts),
@@ -33,10 +37,16 @@ struct Args {
     /// The sections to run; all of them by default
     #[arg(value_parser = PossibleValuesParser::new(SECTIONS.iter().map(|section| section.0)))]
     sections: Vec<String>,
+    /// Be one of the ping-pong's answering processes.
+    #[arg(long, hide = true)]
+    answer: Option<String>,
 }
 
 fn main() -> Result<ExitCode> {
-    let Args { sections } = Args::parse();
+    let Args { sections, answer } = Args::parse();
+    if let Some(address) = answer {
+        return referee::ping_pong::answer(&address).map(|()| ExitCode::SUCCESS);
+    }
     anyhow::ensure!(!cfg!(debug_assertions), "a debug build measures nothing: add --release");
     let (mut rows, mut all_ran) = (Vec::new(), true);
     for (name, measure) in SECTIONS {

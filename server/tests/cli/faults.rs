@@ -179,7 +179,8 @@ fn no_player_outlives_the_referee_however_it_ends() {
             let trial = start(kind, "hang", "--move-time 0");
             trial.wait_until_it_hangs();
             let tasks = fs::read_dir(format!("/proc/{}/task", trial.referee.child.id())).unwrap();
-            let agents = tasks.map(|task| fs::read_to_string(task.unwrap().path().join("children")));
+            let agents =
+                tasks.map(|task| fs::read_to_string(task.unwrap().path().join("children")));
             let agents: String = agents.map(Result::unwrap_or_default).collect();
             trial.referee.signal(signal);
             let (_, folder) = trial.finish();

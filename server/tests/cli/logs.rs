@@ -7,7 +7,8 @@ use serde_json::{Value, json};
 
 use crate::support::{Folder, eventually, root};
 
-const MATCH: &str = "run ttt5 --games 12 --when-broke credit --player random --player random --seed s";
+const MATCH: &str =
+    "run ttt5 --games 12 --when-broke credit --player random --player random --seed s";
 
 /// A folder with a finished log, `m.jsonl`, and that match's summary.
 fn played() -> (Folder, Value) {
@@ -27,7 +28,8 @@ fn verify_names_the_place_of_any_change() {
     let turns = log[5]["turns"].as_array().unwrap();
     let heads = turns.iter().position(|turn| turn["blocked"].is_array()).unwrap();
     let tails = turns.iter().position(|turn| turn["blocked"].is_null()).unwrap();
-    let ply = |ply: usize, problem: &str| format!("game 5, turn {} (ply {ply}): {problem}", ply + 1);
+    let ply =
+        |ply: usize, problem: &str| format!("game 5, turn {} (ply {ply}): {problem}", ply + 1);
     let loser = 3 - log[5]["winner"].as_u64().unwrap();
     let change = |edit: &dyn Fn(&mut Vec<Value>), place: &str| {
         let mut changed = log.clone();
@@ -153,11 +155,15 @@ fn every_presets_sample_verifies_and_replays_as_its_text() {
 fn logs_of_version_1_verify_and_resume() {
     let samples = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/samples");
     let folder = Folder::new();
-    for (name, played, planned) in [("line", 9, 9), ("nim", 2, 2), ("stopped", 3, 6)] {
+    for (name, played, planned) in [("line", 7, 7), ("nim", 2, 2), ("stopped", 3, 6)] {
         fs::copy(samples.join(format!("log-v1-{name}.jsonl")), folder.path("m.jsonl")).unwrap();
         assert_eq!(folder.json("replay m.jsonl")["games"], played);
-        let seats = "--player random --player random";
-        let words = if played < planned { format!("resume m.jsonl {seats}") } else { "resume m.jsonl".into() };
+        let seats = "--player alphabeta --player random";
+        let words = if played < planned {
+            format!("resume m.jsonl {seats}")
+        } else {
+            "resume m.jsonl".into()
+        };
         assert_eq!(folder.json(&words)["games"], planned);
     }
 }

@@ -9,6 +9,8 @@ mod properties;
 mod solve;
 mod starters;
 mod nim;
+mod properties;
 mod settings;
+mod solve;
 mod support;
 mod wire;

@@ -49,8 +49,14 @@ impl View for Inspector {
 }
 
 fn line_game() -> impl Strategy<Value = String> {
-    let kinds = ["random", "alphabeta:nodes=200", "alphabeta:plain,depth=2", "alphabeta:nodes=200,yield=proven"];
-    let stakes = (0..40, 0..12, 0..4, select(&["refund", "carry", "house"]), select(&["stop", "credit"]));
+    let kinds = [
+        "random",
+        "alphabeta:nodes=200",
+        "alphabeta:plain,depth=2",
+        "alphabeta:nodes=200,yield=proven",
+    ];
+    let stakes =
+        (0..40, 0..12, 0..4, select(&["refund", "carry", "house"]), select(&["stop", "credit"]));
     let betting = proptest::option::weighted(0.8, stakes.prop_map(|(spare, ante, cost, draw, broke)| {
         format!("--tokens {} --ante {ante} --move-cost {cost} --on-draw {draw} --when-broke {broke}", ante + spare)
     }));

@@ -1,0 +1,5 @@
+//! The referee's own sections: what a move costs, and how memory grows.
+
+pub mod memory;
+pub mod ping_pong;
+pub mod speed;
