@@ -61,7 +61,7 @@ fn line_game() -> impl Strategy<Value = String> {
         format!("--tokens {} --ante {ante} --move-cost {cost} --on-draw {draw} --when-broke {broke}", ante + spare)
     }));
     let players = proptest::collection::vec(select(kinds.to_vec()), 2..=5);
-    (3..=5, 3..=4, select(&["off", "best", "winning"]), betting, players).prop_map(
+    (3..=5u8, 3..=4u8, select(&["off", "best", "winning"]), betting, players).prop_map(
         |(size, line, block, betting, players)| {
             let (line, betting) = (size.min(line), betting.unwrap_or_default());
             let players = players.join(" --player ");
