@@ -48,7 +48,7 @@ class Player {
                             message.get("id").text, Arrays.toString(chooseMove(message, rules)));
                 } else if (type.equals("error") || type.equals("notice")) {
                     System.err.println("referee: " + message.get("message").text);
-                    if (message.get("code").text.equals("bad_key")) System.exit(1);
+                    if (message.get("code").text.matches("bad_key|seat_taken")) System.exit(1);
                 } else if (type.equals("bye")) {
                     return;
                 }
@@ -61,13 +61,17 @@ class Player {
         socket.getOutputStream().write((String.format(format, values) + "\n").getBytes(UTF_8));
     }
 
+    /** The next argument, or else the referee's variable. */
+    static String setting(Queue<String> words, String variable, String usual) {
+        return words.isEmpty() ? System.getenv().getOrDefault(variable, usual) : words.remove();
+    }
+
     public static void main(String[] args) throws InterruptedException {
-        var given = new ArrayList<>(List.of(args));
-        boolean again = given.remove("--again");
-        var env = System.getenv();
-        String host = given.size() > 0 ? given.get(0) : env.getOrDefault("REFEREE_HOST", "127.0.0.1");
-        String port = given.size() > 1 ? given.get(1) : env.getOrDefault("REFEREE_PORT", "7401");
-        String key = given.size() > 2 ? given.get(2) : env.getOrDefault("REFEREE_KEY", "");
+        var words = new ArrayDeque<>(List.of(args));
+        boolean again = words.remove("--again");
+        String host = setting(words, "REFEREE_HOST", "127.0.0.1");
+        String port = setting(words, "REFEREE_PORT", "7401");
+        String key = setting(words, "REFEREE_KEY", "");
         if (host.matches("[^:]*:[^:]*") || !port.matches("\\d+")) {
             System.err.println("usage: java Player.java HOST PORT [KEY] [--again]");
             System.exit(1);
@@ -119,7 +123,8 @@ class Player {
                     value.fields.put(field, read(tokens));
                 }
             } else {
-                value.text = tokens.group(1) == null ? token : tokens.group(1).replace("\\\"", "\"");
+                String quoted = tokens.group(1);
+                value.text = quoted == null ? token : quoted.replace("\\\"", "\"");
             }
             return token.equals("null") ? null : value;
         }

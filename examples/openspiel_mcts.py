@@ -102,7 +102,7 @@ def play(args: argparse.Namespace) -> None:
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description="Play OpenSpiel's MCTS bot on a referee's seat.")
     parser.add_argument("host", nargs="?", default=os.environ.get("REFEREE_HOST", "127.0.0.1"))
-    parser.add_argument("port", nargs="?", type=int, default=os.environ.get("REFEREE_PORT", 7401))
+    parser.add_argument("port", nargs="?", type=int, default=os.environ.get("REFEREE_PORT", "7401"))
     parser.add_argument("key", nargs="?", default=os.environ.get("REFEREE_KEY"))
     effort = parser.add_mutually_exclusive_group()
     effort.add_argument("--seconds", type=float, help="search this long for each move")

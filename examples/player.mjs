@@ -55,7 +55,7 @@ function playMatch(host, port, key) {
         send({ type: "move", id: message.id, move: chooseMove({ ...message, rules }) });
       } else if (message.type === "error" || message.type === "notice") {
         console.error("referee:", message.message);
-        if (message.code === "bad_key") process.exit(1);
+        if (["bad_key", "seat_taken"].includes(message.code)) process.exit(1);
       } else if (message.type === "bye") {
         resolve(null);
         socket.destroy();

@@ -1,4 +1,4 @@
-% A player for referee, with alpha-beta. Your strategy goes in evaluate/3, or in choose_move/3.
+% A player for referee, with alpha-beta. Your strategy goes in estimate/3, or in choose_move/3.
 %
 %     referee run --player "cmd:swipl player.pl"       the referee starts it
 %     swipl player.pl HOST PORT [KEY] [--again]        it joins a referee that is running
@@ -10,10 +10,10 @@
 :- use_module(library(socket)).
 :- initialization(main, main).
 
-%!  evaluate(+State, +Seat, -Score)
+%!  estimate(+State, +Seat, -Score)
 %   How good an unfinished game is for Seat, who is to move: from -99 to 99.
 %   State is nim(Piles), or line(K, Empty, Marks) where Marks maps [Row,Col] to a seat.
-evaluate(_State, _Seat, 0).
+estimate(_State, _Seat, 0).
 
 %!  choose_move(+Turn, +Rules, -Move)
 %   Move is one of Turn.legal: [Row,Col] from 0, or [Pile,Take] in Nim.
@@ -42,7 +42,7 @@ score(Move, State, Me-Next, Depth, Alpha, Beta, Score) :-
     moves(After, Replies),
     (   wins(After, Me, Move) -> Score is 100 + Depth
     ;   Replies == [] -> Score = 0
-    ;   Depth =< 1 -> evaluate(After, Next, Theirs), Score is -Theirs
+    ;   Depth =< 1 -> estimate(After, Next, Theirs), Score is -Theirs
     ;   Left is Depth - 1, Low is -Beta, High is -Alpha,
         best(Replies, After, Next-Me, Left, Low, High, none, _-Theirs),
         Score is -Theirs
@@ -132,7 +132,7 @@ handle("turn", Turn, Rules, Stream) :- !,
 handle(Type, Message, _, _) :-
     memberchk(Type, ["error", "notice"]), !,
     format(user_error, "referee: ~w~n", [Message.message]),
-    ( Message.code == "bad_key" -> halt(1) ; true ).
+    ( memberchk(Message.code, ["bad_key", "seat_taken"]) -> halt(1) ; true ).
 handle(_, _, _, _).
 
 send(Stream, Message) :-

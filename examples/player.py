@@ -45,7 +45,7 @@ def play_match(host: str, port: int, key: str) -> None:
                 send({"type": "move", "id": message["id"], "move": choose_move(message, rules)})
             elif message["type"] in ("error", "notice"):
                 print("referee:", message["message"], file=sys.stderr)
-                if message["code"] == "bad_key":
+                if message["code"] in ("bad_key", "seat_taken"):
                     sys.exit(1)
             elif message["type"] == "bye":
                 return

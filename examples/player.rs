@@ -39,7 +39,7 @@ fn play_match(host: &str, port: u16, key: Option<String>) -> Result<(), Box<dyn 
             }
             ToPlayer::Error(mistake) => {
                 eprintln!("referee: {}", mistake.message);
-                if mistake.code == ErrorCode::BadKey {
+                if matches!(mistake.code, ErrorCode::BadKey | ErrorCode::SeatTaken) {
                     exit(1);
                 }
             }

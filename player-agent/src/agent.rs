@@ -8,7 +8,7 @@ use anyhow::Result;
 use games::Seed;
 
 use crate::human::Human;
-use crate::link::{Address, Link, Lost};
+use crate::link::{Address, Link};
 use crate::{Kind, PlayerSpec, bridge, built_in, family, lifeline};
 
 /// The wait before joining again after a lost connection, so that a refusal is not a busy loop.
@@ -104,8 +104,10 @@ fn play(args: &AgentArgs) -> Result<()> {
             _ => built_in::play(kind, &link, args.delay),
         };
         match result {
+            // We cannot tell whether such a program played at all.
+            Ok(()) if args.again && kind.connects_itself() => std::thread::sleep(REJOIN_PAUSE),
             Ok(()) if args.again => {}
-            Err(error) if args.again && error.is::<Lost>() => {
+            Err(error) if args.again && link.may_rejoin_after(&error) => {
                 say!("{error:#}; joining again");
                 std::thread::sleep(REJOIN_PAUSE);
             }

@@ -47,7 +47,12 @@ impl fmt::Display for Address {
 /// The seat was lost in a way that joining again may cure.
 #[derive(Debug, thiserror::Error)]
 #[error("{0}")]
-pub(crate) struct Lost(String);
+pub(crate) struct Lost(pub String);
+
+/// Another player has the seat.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+struct Taken(String);
 
 impl Lost {
     pub fn closed() -> Lost {
@@ -114,6 +119,14 @@ impl Link {
         ToReferee::Hello(Hello::new(self.name.clone().or(Some(label)), self.key.clone()))
     }
 
+    /// Whether joining again may cure `error`.
+    ///
+    /// A seat with a key is taken only by a newer player with that key. Coming back would throw
+    /// that one out in turn, and the two would go on for ever.
+    pub fn may_rejoin_after(&self, error: &anyhow::Error) -> bool {
+        error.is::<Lost>() || (error.is::<Taken>() && self.key.is_none())
+    }
+
     /// Tells whoever started this player by hand how the match went.
     pub fn report(&self, bye: &Bye) {
         if !self.launched {
@@ -177,7 +190,7 @@ fn is_refusal(mistake: &Mistake) -> bool {
 pub(crate) fn refusal(mistake: &Mistake) -> anyhow::Error {
     let text = format!("the referee refused this player: {}", printable(&mistake.message));
     match mistake.code {
-        ErrorCode::SeatTaken => Lost(text).into(),
+        ErrorCode::SeatTaken => Taken(text).into(),
         ErrorCode::BadKey => anyhow!("{text} (--key gives the key)"),
         _ => anyhow!(text),
     }

@@ -6,7 +6,7 @@ use anyhow::{Context, Result};
 
 use super::program::{Ended, Program, Wiring};
 use crate::CommandLine;
-use crate::link::Link;
+use crate::link::{Link, Lost};
 
 /// Runs the program to its end.
 pub(crate) fn play(command: &CommandLine, link: &Link) -> Result<()> {
@@ -22,5 +22,6 @@ pub(crate) fn play(command: &CommandLine, link: &Link) -> Result<()> {
         let _ = sender.send(status);
     })?;
     let status = exits.recv().context("lost track of the program")?;
-    if status.success() { Ok(()) } else { Err(Ended(Some(status)).into()) }
+    // A lost connection shows only in the program's status, so `--again` outlasts any failure.
+    if status.success() { Ok(()) } else { Err(Lost(Ended(Some(status)).to_string()).into()) }
 }

@@ -158,6 +158,7 @@ impl Engine<'_> {
     fn clean(&mut self, size: u8) -> Result<bool> {
         match &self.state {
             State::Clean(clean) if *clean == size => return Ok(true),
+            State::Clean(_) => return self.start(size),
             State::Playing(_, board) if board.size() == size => {
                 self.bridge.tell("RESTART\r\n");
                 match self.confirmation(REPLY_WAIT, true) {
@@ -177,9 +178,14 @@ impl Engine<'_> {
 
     /// Starts the engine and waits until it is ready. `false` if the game ends first.
     fn launch(&mut self, size: u8) -> Result<bool> {
-        self.state = State::Lost;
         let stdout = self.bridge.start(self.command, &[], Wiring::Pipes)?.stdout.take();
         self.bridge.read_from(stdout.context("no pipe")?);
+        self.start(size)
+    }
+
+    /// Tells an engine that has not played yet its size and its limits.
+    fn start(&mut self, size: u8) -> Result<bool> {
+        self.state = State::Lost;
         // Some engines read their limits at `START`, and others forget them then.
         let info = format!("INFO rule 0\r\nINFO game_type 1\r\nINFO timeout_match {GAME_TIME}\r\n");
         self.bridge.tell(&format!("{info}{}START {size}\r\n", time_info(allowance(self.clock))));

@@ -4,7 +4,7 @@ use std::io::{BufRead, BufReader};
 
 use serde_json::json;
 
-use crate::stage::{Agent, Port, line_rules, seated};
+use crate::stage::{Agent, Port, line_rules, seated, turn};
 
 #[test]
 fn it_waits_for_a_referee_that_starts_later() {
@@ -43,6 +43,22 @@ fn again_outlasts_a_bye_a_lost_connection_and_a_taken_seat_but_not_a_wrong_key()
     greet().send(json!({"type": "error", "code": "seat_taken", "message": "taken"}));
     greet().send(json!({"type": "error", "code": "bad_key", "message": "wrong\u{1b}[2J"}));
     agent.fails_with(r"wrong\u{1b}[2J (--key");
+}
+
+#[test]
+fn again_does_not_fight_a_newer_player_with_its_key() {
+    let (mut agent, mut seat) = seated("random", &["--again", "--key", "k"], line_rules(3, 3));
+    seat.send(json!({"type": "error", "code": "seat_taken", "message": "replaced"}));
+    agent.fails_with("replaced");
+}
+
+#[cfg(unix)]
+#[test]
+fn an_engine_says_hello_before_a_late_welcome_and_then_gets_the_size() {
+    let engine = "gomocup:sh -c 'while read word size; do \
+                  case $word in START) last=${size%?}; echo OK;; BEGIN*) echo $last,0;; esac; done'";
+    let (_agent, mut seat) = seated(engine, &["--launched"], line_rules(5, 5));
+    assert_eq!(seat.ask(turn(1, &["....."; 5]))["move"], json!([0, 5]));
 }
 
 #[test]

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use games::Seat;
 use player_agent::Kind;
-use protocol::{Bye, ErrorCode, Summary, ToPlayer};
+use protocol::{Bye, Summary, ToPlayer};
 use tokio::task::JoinSet;
 use tokio::time::Instant;
 
@@ -159,7 +159,8 @@ impl Table<'_> {
             if let Some(News::Arrival(_, Arrival::Player(parcel, _))) = news
                 && let Ok(late) = parcel.unpack()
             {
-                closing.spawn(late.refuse(ErrorCode::SeatTaken, "the match is over".into()));
+                // Not `seat_taken`, which would tell a player with a key that it was replaced.
+                closing.spawn(late.close());
             }
         };
         let summary = Summary { log: None, ..report.summary };
