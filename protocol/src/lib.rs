@@ -5,6 +5,7 @@
 
 mod client;
 mod framing;
+mod quick_turn;
 mod schema;
 mod summary;
 pub mod text;

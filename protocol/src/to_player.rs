@@ -35,6 +35,9 @@ pub enum ToPlayer {
 impl ToPlayer {
     /// Decodes one line.
     pub fn decode(line: &[u8]) -> Result<ToPlayer, serde_json::Error> {
+        if let Some(turn) = crate::quick_turn::read(line) {
+            return Ok(ToPlayer::Turn(turn));
+        }
         // A tagged enum buffers every field before it looks at the tag. The referee writes the
         // tag first, so the frequent messages can go straight to their own types.
         match line.strip_prefix(br#"{"type":""#).map(std::str::from_utf8) {

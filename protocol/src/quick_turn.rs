@@ -1,0 +1,127 @@
+//! A short cut through the one message that a player reads for every move.
+//!
+//! A general JSON parser is most of what a fast player spends. This reads only a `turn` spelt
+//! exactly as the referee spells it, and gives up on anything else, which then goes to serde.
+
+use games::nim::Piles;
+use games::{Move, Seat};
+
+use crate::Turn;
+
+/// The turn that serde would read from `line`, or `None` to leave the line to serde.
+pub(crate) fn read(line: &[u8]) -> Option<Turn> {
+    let mut text = Cursor(line);
+    let turn = Turn {
+        id: text.past(br#"{"type":"turn","id":"#)?.number()?,
+        game: text.past(br#","game":"#)?.number()?,
+        ply: text.past(br#","ply":"#)?.number()?,
+        seat: text.past(br#","seat":"#)?.seat()?,
+        active: text.past(br#","active":"#)?.list(2, Cursor::seat)?,
+        board: text.optional(br#","board":"#, |text| text.list(4, Cursor::row))?,
+        piles: text.optional(br#","piles":"#, Cursor::piles)?,
+        last: text.past(br#","last":"#)?.nullable(Cursor::pair)?,
+        blocked: text.past(br#","blocked":"#)?.nullable(Cursor::pair)?,
+        legal: text.past(br#","legal":"#)?.list(line.len() / "[0,0],".len(), Cursor::pair)?,
+        time_ms: text.past(br#","time_ms":"#)?.nullable(Cursor::number)?,
+        tokens: text.optional(br#","tokens":"#, |text| text.list(2, Cursor::number))?,
+        pot: text.optional(br#","pot":"#, Cursor::number)?,
+    };
+    (text.0 == b"}").then_some(turn)
+}
+
+/// The part of a line that is still to be read.
+struct Cursor<'a>(&'a [u8]);
+
+impl Cursor<'_> {
+    fn past<const N: usize>(&mut self, expected: &[u8; N]) -> Option<&mut Self> {
+        self.0 = self.0.split_first_chunk().filter(|(start, _)| *start == expected)?.1;
+        Some(self)
+    }
+
+    fn optional<T, const N: usize>(
+        &mut self,
+        field: &[u8; N],
+        value: impl Fn(&mut Self) -> Option<T>,
+    ) -> Option<Option<T>> {
+        self.past(field).map_or(Some(None), |text| value(text).map(Some))
+    }
+
+    fn nullable<T>(&mut self, value: impl Fn(&mut Self) -> Option<T>) -> Option<Option<T>> {
+        if self.past(b"null").is_some() { Some(None) } else { value(self).map(Some) }
+    }
+
+    fn list<T>(&mut self, room: usize, item: impl Fn(&mut Self) -> Option<T>) -> Option<Vec<T>> {
+        let mut items = Vec::with_capacity(room);
+        items.push(item(self.past(b"[")?)?);
+        while self.past(b"]").is_none() {
+            items.push(item(self.past(b",")?)?);
+        }
+        Some(items)
+    }
+
+    /// A whole number with no sign. JSON allows no leading zero, so a 0 is a number by itself.
+    fn number<T: TryFrom<u64>>(&mut self) -> Option<T> {
+        let mut value = u64::from(self.digit()?);
+        while value > 0
+            && let Some(digit) = self.digit()
+        {
+            value = value.checked_mul(10)?.checked_add(digit.into())?;
+        }
+        T::try_from(value).ok()
+    }
+
+    fn digit(&mut self) -> Option<u8> {
+        let (digit, rest) = self.0.split_first().filter(|(byte, _)| byte.is_ascii_digit())?;
+        self.0 = rest;
+        Some(digit - b'0')
+    }
+
+    fn seat(&mut self) -> Option<Seat> {
+        Seat::new(self.digit()?)
+    }
+
+    fn pair(&mut self) -> Option<Move> {
+        let pair = Move(self.past(b"[")?.number()?, self.past(b",")?.number()?);
+        self.past(b"]").map(|_| pair)
+    }
+
+    fn piles(&mut self) -> Option<Piles> {
+        self.list(3, Cursor::number)?.try_into().ok().map(Piles)
+    }
+
+    fn row(&mut self) -> Option<String> {
+        let length = self.past(b"\"")?.0.iter().position(|&c| c != b'.' && !c.is_ascii_digit())?;
+        let row = self.0.split_off(..length)?;
+        self.past(b"\"").and_then(|_| String::from_utf8(row.to_vec()).ok())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use games::{Betting, Game, LineRules, Rules, Seed, Setup};
+
+    use super::*;
+    use crate::{ToPlayer, encode};
+
+    #[test]
+    fn it_reads_the_referees_turns_and_agrees_with_serde_on_any_one_byte_change() {
+        let betting = LineRules { betting: Some(Betting::standard(3)), ..LineRules::plain(3, 3) };
+        for (rules, clock) in [(Rules::Line(betting), Some(u64::MAX)), (Rules::NIM, None)] {
+            let setup = Setup::new(rules, 1, Seed::new("s"));
+            let mut game = Game::start(&setup, 1, setup.ledger()).unwrap();
+            game.play(Move(1, 1)).unwrap();
+            let (turn, mut line) = (Turn::of(&game, 100, clock), Vec::new());
+            encode(&ToPlayer::Turn(turn.clone()), &mut line);
+            line.pop();
+            assert_eq!(read(&line), Some(turn));
+            for (at, byte) in (0..line.len()).flat_map(|at| b"09-.,]\"\\ ".map(|byte| (at, byte))) {
+                for replaced in [0, 1] {
+                    let changed = [&line[..at], &[byte], &line[at + replaced..]].concat();
+                    if let Some(turn) = read(&changed) {
+                        assert_eq!(turn, serde_json::from_slice(&changed).unwrap());
+                    }
+                }
+            }
+        }
+    }
+}
