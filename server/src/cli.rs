@@ -56,8 +56,20 @@ Examples:
 Examples:
   referee serve                     seats 1 and 2 on ports 7401 and 7402
   referee serve --player alphabeta  one built-in player, and seat 2 open
-  referee serve --bind 0.0.0.0      open to the network, with a key for each seat")]
-    Serve(commands::run::Args),
+  referee serve --bind 0.0.0.0      open to the network, with a key for each seat
+  referee serve --tables 30         practice tables that stay open")]
+    Serve(commands::run::ServeArgs),
+    /// Play every pairing of many players, and rank them
+    #[command(after_help = "\
+Examples:
+  referee tournament ttt3M --player alphabeta --player alphabeta:depth=2 --player random
+  referee tournament ttt4 --roster class.csv --out week1 --bind 0.0.0.0 --http 7400
+  referee tournament --size 9 --line 5 --openings 4 --sprt 0,20 \\
+      --player new=cmd:./new --player old=cmd:./old")]
+    Tournament(commands::tournament::Args),
+    /// Verify and merge the results of a tournament, or of its shards
+    #[command(after_help = "Example:\n  referee standings shard-1 shard-2 --out merged")]
+    Standings(commands::standings::Args),
     /// Show a log's games and summary again
     #[command(after_help = "\
 Examples:
@@ -101,6 +113,8 @@ fn dispatch(command: Command) -> Outcome {
     match command {
         Command::Run(args) => commands::run::run(args),
         Command::Serve(args) => commands::run::serve(args),
+        Command::Tournament(args) => commands::tournament::run(args),
+        Command::Standings(args) => commands::standings::run(args),
         Command::Replay(args) => commands::replay::run(args),
         Command::Verify(args) => commands::verify::run(args),
         Command::Resume(args) => commands::resume::run(args),

@@ -24,6 +24,7 @@ mod starters;
 mod table;
 pub mod tally;
 mod text_file;
+mod tournament;
 mod views;
 mod web;
 mod words;

@@ -188,7 +188,7 @@ impl Scorer {
 
     /// Whether `seat` has lost too many games in a row to go on being asked.
     pub fn has_struck_out(&self, seat: Seat) -> bool {
-        lock(&self.book).tally.lapses(seat) >= MAX_LAPSES
+        lock(&self.book).tally.strikes(seat) >= MAX_LAPSES
     }
 
     /// Notes that `seat` forfeits the rest of its games, and why.

@@ -12,6 +12,8 @@ pub struct Tally {
     counts: Summary,
     /// For each seat, the games in a row that it has lost to `timeout` or `disconnect`.
     lapses: Vec<u64>,
+    /// The same, passing over games that ended before the seat had a turn of its own.
+    strikes: Vec<u64>,
     /// With betting, all the tokens there are.
     supply: i64,
 }
@@ -39,6 +41,7 @@ impl Tally {
                 ..Summary::default()
             },
             lapses: vec![0; header.players.len()],
+            strikes: vec![0; header.players.len()],
             supply: stake.unwrap_or(0) * header.players.len() as i64,
         }
     }
@@ -61,6 +64,11 @@ impl Tally {
             player.forfeits += u64::from(out.is_some_and(Cause::is_forfeit));
             let lapsed = matches!(out, Some(Cause::Timeout | Cause::Disconnect));
             *lapses = if lapsed { *lapses + 1 } else { 0 };
+            let mut own_turns = record.turns.iter().skip(record.opening.unwrap_or(0));
+            if own_turns.any(|turn| turn.seat == player.seat) {
+                let strikes = &mut self.strikes[player.seat.index()];
+                *strikes = if lapsed { *strikes + 1 } else { 0 };
+            }
             player.tokens = record.tokens.as_ref().map(|tokens| tokens[player.seat.index()]);
         }
         if let (Some(tokens), Some(pot)) = (&record.tokens, record.pot) {
@@ -77,6 +85,16 @@ impl Tally {
     /// The games in a row, up to the latest, that `seat` lost to `timeout` or `disconnect`.
     pub fn lapses(&self, seat: Seat) -> u64 {
         self.lapses[seat.index()]
+    }
+
+    /// As [`Tally::lapses`], over the games in which `seat` had a turn. Two broken players take
+    /// turns to lose on the first move, and neither ever loses twice in a row.
+    pub(crate) fn strikes(&self, seat: Seat) -> u64 {
+        self.strikes[seat.index()]
+    }
+
+    pub(crate) fn seats(&self) -> usize {
+        self.counts.players.len()
     }
 
     /// The score, with no time, seed, log or reason for stopping.

@@ -2,11 +2,14 @@
 
 pub mod check;
 pub mod play;
+pub mod practice;
 pub mod replay;
 pub mod resume;
 pub mod run;
 pub mod solve;
+pub mod standings;
 pub mod starter;
+pub mod tournament;
 pub mod verify;
 
 /// What a command gives back: its exit status, or an error to print.

@@ -15,6 +15,7 @@ use protocol::Welcome;
 
 pub use flags::{GameFlags, MatchFlags, TableFlags, address, piles, seconds, whole};
 pub use presets::{PRESETS, Preset};
+pub use resolve::FIRST_PORT;
 
 use crate::log::Conduct;
 
@@ -22,7 +23,10 @@ use crate::log::Conduct;
 pub const MOVE_TIME: Duration = Duration::from_secs(10);
 
 /// The time to take a seat, unless `--join-time` says otherwise.
-const JOIN_TIME: Duration = Duration::from_secs(30);
+pub const JOIN_TIME: Duration = Duration::from_secs(30);
+
+/// The mistakes that are forgiven on one turn, unless `--retries` says otherwise.
+pub const RETRIES: u32 = 2;
 
 /// A setting that cannot work. The program exits with 2 for it, wherever it comes from.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]

@@ -12,7 +12,7 @@ use crate::keys;
 use crate::log::DEFAULT_FOLDER;
 
 /// Seat 1's port when a seat is remote.
-const FIRST_PORT: u16 = 7401;
+pub const FIRST_PORT: u16 = 7401;
 
 fn refuse_if(wrong: bool, problem: impl FnOnce() -> String) -> Result<(), BadSetting> {
     if wrong { Err(BadSetting(problem())) } else { Ok(()) }
@@ -116,6 +116,11 @@ impl GameFlags {
 }
 
 impl TableFlags {
+    /// Whether remote seats have keys.
+    pub fn has_keys(&self) -> bool {
+        self.seat_keys || !(self.no_seat_keys || self.bind.is_none_or(|bind| bind.is_loopback()))
+    }
+
     /// The settings for these `players`, one for each seat, to play `setup`.
     pub fn settings(
         &self,
@@ -134,10 +139,10 @@ impl TableFlags {
             pause: self.pause.unwrap_or_default(),
             move_time: self.move_time.unwrap_or(MOVE_TIME),
             join_time: self.join_time,
-            retries: self.retries.map_or(2, |retries| retries as u32),
+            retries: self.retries.map_or(super::RETRIES, |retries| retries as u32),
             bind,
             port: self.port.map_or(if has_remote { FIRST_PORT } else { 0 }, |port| port as u16),
-            seat_keys: self.seat_keys || !(self.no_seat_keys || bind.is_loopback()),
+            seat_keys: self.has_keys(),
             debug: self.debug,
             concurrency: self.concurrency.unwrap_or(1) as usize,
             pin: match (self.pin, self.no_pin) {

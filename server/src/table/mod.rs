@@ -16,7 +16,7 @@ use games::search::Blocker;
 use games::{Ledger, Seat};
 
 use chair::Chair;
-pub use play::check_solvent;
+pub use play::{EVERY_SEAT_FAILED, NOT_ASKED, check_solvent};
 pub use waiting::Bell;
 use waiting::Inbox;
 

@@ -17,6 +17,12 @@ use crate::scorer::{Claim, lapsed};
 use crate::session::OnFault;
 use crate::tally::who_is_broke;
 
+/// How the detail of a forfeit begins when the referee had given up on the seat.
+pub const NOT_ASKED: &str = "not asked, since it";
+
+/// Why a match stops when a seat that was given up on would win.
+pub const EVERY_SEAT_FAILED: &str = "every seat failed";
+
 /// [`ToPlayer::Turn`] without owning the turn.
 #[derive(Serialize)]
 #[serde(tag = "type", rename_all = "snake_case")]
@@ -146,7 +152,7 @@ impl<'a> Table<'a> {
     ) -> Result<(), Stop> {
         let seat = game.mover();
         if let Some(why) = &self.chairs[seat.index()].given_up {
-            game.leave(Cause::Disconnect, Some(format!("not asked, since it {why}")));
+            game.leave(Cause::Disconnect, Some(format!("{NOT_ASKED} {why}")));
             return Ok(());
         }
         let began = Instant::now();
@@ -254,7 +260,7 @@ impl<'a> Table<'a> {
     fn check_someone_is_left(&self, record: &GameRecord) -> Result<(), Stop> {
         if record.winner.is_some_and(|seat| self.chairs[seat.index()].given_up.is_some()) {
             let seats = self.chairs.iter().map(|chair| chair.place.seat).collect();
-            return Err(Stop::Fault { seats, message: "every seat failed".into() });
+            return Err(Stop::Fault { seats, message: EVERY_SEAT_FAILED.into() });
         }
         Ok(())
     }

@@ -41,6 +41,7 @@ impl Table<'_> {
                         waiting = true;
                         deadline = deadline.into_iter().chain(until).min();
                     }
+                    Err(why) if self.is_absent(seat) => return Err(Stop::Asked(why)),
                     Err(why) => self.give_up(seat, why).await?,
                 }
             }
@@ -103,6 +104,12 @@ impl Table<'_> {
             }
             limit => Ok(Some(limit.map(|limit| since + limit))),
         }
+    }
+
+    /// In a tournament, a remote player that never came is skipped, and forfeits nothing.
+    fn is_absent(&self, seat: Seat) -> bool {
+        let chair = &self.chairs[seat.index()];
+        self.plan.options.on_fault == OnFault::Forfeit && !chair.is_launched() && !chair.has_joined
     }
 
     fn launch(&mut self, seat: Seat) -> std::io::Result<()> {

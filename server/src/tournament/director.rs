@@ -1,0 +1,247 @@
+//! The loop that gives batches to tables until nothing more can be played.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Duration;
+
+use games::Seat;
+use player_agent::{Kind, PlayerSpec};
+use tokio::sync::Notify;
+use tokio::task::JoinSet;
+
+use super::batch::{self, Opened, Played};
+use super::health::Health;
+use super::lobby::{Guest, Lobby};
+use super::progress::Progress;
+use super::queue::{Prospect, Queue};
+use super::results::Results;
+use super::schedule::{Batch, Schedule};
+use crate::control::{Control, Stop};
+use crate::session::{OnFault, Options};
+use crate::settings::{BadSetting, LogTarget, Settings, TableFlags};
+use crate::signals;
+
+/// How often the loop looks at the clock when nothing happens.
+const TICK: Duration = Duration::from_millis(200);
+
+/// How many batches a test may finish ahead of the one that it waits for.
+const MAX_AHEAD: usize = 256;
+
+/// How each batch is to be run.
+pub struct Arrangements {
+    pub folder: PathBuf,
+    pub flags: TableFlags,
+    /// Each player of the roster, with its name.
+    pub players: Vec<PlayerSpec>,
+}
+
+impl Arrangements {
+    /// The match that `batch` is, or why its players cannot play it.
+    pub fn settings(&self, schedule: &Schedule, batch: &Batch) -> Result<Settings, BadSetting> {
+        let players = batch.players.iter().map(|&player| self.players[player].clone());
+        let log = LogTarget::File(self.folder.join(schedule.log_name(batch.number)));
+        let flags = TableFlags { concurrency: None, port: Some(0), ..self.flags.clone() };
+        flags.settings(batch.setup.clone(), players.collect(), log)
+    }
+}
+
+/// A batch that is being played.
+struct Running {
+    control: Control,
+    /// The number of its core; `None` if it launches nothing, and so needs none.
+    slot: Option<usize>,
+}
+
+pub struct Director {
+    pub results: Results,
+    pub lobby: Lobby,
+    /// Told when the teacher starts the round. `None` once play has begun.
+    pub starter: Option<Arc<Notify>>,
+    arrangements: Arrangements,
+    health: Health,
+    progress: Progress,
+    running: BTreeMap<u64, Running>,
+    tasks: JoinSet<(u64, anyhow::Result<Played>)>,
+    /// How long a remote player is waited for.
+    patience: Option<Duration>,
+    cores: usize,
+}
+
+impl Director {
+    pub fn new(results: Results, lobby: Lobby, arrangements: Arrangements) -> Director {
+        let flags = &arrangements.flags;
+        Director {
+            health: Health::new(arrangements.players.len()),
+            progress: Progress::new(&results, flags.debug),
+            patience: Some(flags.join_time.unwrap_or(crate::settings::JOIN_TIME))
+                .filter(|limit| !limit.is_zero()),
+            cores: std::thread::available_parallelism().map_or(1, usize::from),
+            running: BTreeMap::new(),
+            tasks: JoinSet::new(),
+            starter: None,
+            results,
+            lobby,
+            arrangements,
+        }
+    }
+
+    /// Plays until nothing can be, or Ctrl-C. `observe` is called after every change. When this
+    /// returns, even with an error, every log is closed and every launched player is gone.
+    pub async fn run(&mut self, mut observe: impl FnMut(&Director)) -> anyhow::Result<()> {
+        let mut outcome = self.play(&mut observe).await;
+        let why = match self.results.verdict {
+            Some(_) => Stop::Asked("the test reached its verdict".into()),
+            None => Stop::Interrupted,
+        };
+        self.running.values().for_each(|table| table.control.stop(why.clone()));
+        while let Some(ended) = self.tasks.join_next().await {
+            outcome = outcome.and(self.take_in(ended?).map(drop));
+        }
+        self.progress.finish();
+        outcome
+    }
+
+    async fn play(&mut self, observe: &mut impl FnMut(&Director)) -> anyhow::Result<()> {
+        let (mut queue, changed) = (Queue::new(&self.results), Arc::clone(&self.lobby.changed));
+        if self.starter.is_none() {
+            self.lobby.expect_everyone();
+        }
+        while self.results.verdict.is_none() && !signals::interrupted() {
+            self.lobby.take_register().into_iter().for_each(|news| self.progress.say(news));
+            if self.starter.is_none() {
+                self.fill_tables(&mut queue)?;
+                if self.running.is_empty() && !queue.heads().any(|next| self.is_worth_a_wait(next))
+                {
+                    break;
+                }
+            }
+            observe(self);
+            let starter = self.starter.clone().unwrap_or_default();
+            tokio::select! {
+                Some(ended) = self.tasks.join_next() => {
+                    self.take_in(ended?)?.into_iter().for_each(|again| queue.put_back(again));
+                }
+                () = starter.notified() => self.starter = None,
+                () = changed.notified() => {}
+                () = tokio::time::sleep(TICK) => {}
+            }
+        }
+        Ok(())
+    }
+
+    /// The players of each batch that is being played.
+    pub fn tables(&self) -> impl Iterator<Item = &[usize]> {
+        self.running.keys().map(|&number| self.results.schedule.pairing_of(number))
+    }
+
+    /// Whether a remote player hangs so that it is offered no more games in this run. They are
+    /// left unplayed rather than forfeited, since its author is in the room and can fix it.
+    pub fn is_set_aside(&self, player: usize) -> bool {
+        self.lobby.guests[player].is_some() && self.health.benched(player, &[]).is_some()
+    }
+
+    /// Whether a remote player has stayed away for the join time.
+    pub fn is_absent(&self, guest: &Guest) -> bool {
+        !guest.is_waiting() && !guest.is_expected(self.patience)
+    }
+
+    fn guests_of(&self, number: u64) -> impl Iterator<Item = (usize, &Guest)> {
+        let players = self.results.schedule.pairing_of(number).iter();
+        players.filter_map(|&player| Some((player, self.lobby.guests[player].as_ref()?)))
+    }
+
+    fn launches(&self, number: u64) -> bool {
+        self.guests_of(number).count() < self.results.schedule.plan.seats()
+    }
+
+    fn is_worth_a_wait(&self, number: u64) -> bool {
+        self.guests_of(number).all(|(at, guest)| !self.is_set_aside(at) && !self.is_absent(guest))
+    }
+
+    /// Whether two players cannot be at tables at the same time.
+    fn clash(&self, one: usize, other: usize) -> bool {
+        match [one, other].map(|player| &self.arrangements.players[player].kind) {
+            [Kind::Remote, _] => one == other,
+            [Kind::Prolog { port, .. }, Kind::Prolog { port: same, .. }] => {
+                *port != 0 && port == same
+            }
+            _ => false,
+        }
+    }
+
+    fn prospect(&self, number: u64, has_core: bool) -> Prospect {
+        let players = self.results.schedule.pairing_of(number);
+        let is_away = |(at, guest): (usize, &Guest)| !guest.is_waiting() || self.is_set_aside(at);
+        let is_busy = |&at: &usize| self.tables().flatten().any(|&other| self.clash(at, other));
+        if (!has_core && self.launches(number))
+            || self.guests_of(number).any(is_away)
+            || players.iter().any(is_busy)
+        {
+            Prospect::Wait
+        } else if players.iter().any(|&player| self.health.is_slow(player)) {
+            Prospect::PlayLast
+        } else {
+            Prospect::Play
+        }
+    }
+
+    /// Starts batches while there is room. By default there is a table for each core, and for
+    /// any number of remote players who meet each other.
+    fn fill_tables(&mut self, queue: &mut Queue) -> anyhow::Result<()> {
+        let asked = self.arrangements.flags.concurrency.map(|tables| tables as usize);
+        let limit = asked.or((!self.results.schedule.plan.has_remote()).then_some(self.cores));
+        while limit.is_none_or(|limit| self.running.len() < limit)
+            && (self.running.is_empty() || self.results.waiting() < MAX_AHEAD)
+            && self.results.verdict.is_none()
+        {
+            let is_free = |&slot: &usize| self.running.values().all(|t| t.slot != Some(slot));
+            let slot = (0..asked.unwrap_or(self.cores)).find(is_free);
+            let Some(number) = queue.take(|next| self.prospect(next, slot.is_some())) else {
+                break;
+            };
+            self.start(number, slot.filter(|_| self.launches(number)))?;
+        }
+        Ok(())
+    }
+
+    fn start(&mut self, number: u64, slot: Option<usize>) -> anyhow::Result<()> {
+        let schedule = Arc::clone(&self.results.schedule);
+        let batch = schedule.batch(number);
+        let mut options = Options { on_fault: OnFault::Forfeit, timed: true, ..Options::default() };
+        options.slot = slot.unwrap_or(self.running.len());
+        for (seat, &player) in Seat::all(Seat::MAX).zip(&batch.players) {
+            match (&self.lobby.guests[player], self.health.benched(player, &batch.players)) {
+                (Some(guest), _) => options.doors.push((seat, Arc::clone(&guest.door))),
+                (None, why) => options.given_up.extend(why.map(|why| (seat, why))),
+            }
+        }
+        let log = self.arrangements.folder.join(schedule.log_name(number));
+        let terms = (self.arrangements.settings(&schedule, &batch)?, options);
+        match batch::open(&schedule, number, &log, terms, self.progress.clone())? {
+            Opened::Finished(score) => self.results.add(*score),
+            Opened::Ready(table) => {
+                self.running.insert(number, Running { control: table.control(), slot });
+                self.tasks.spawn(async move { (number, table.play().await) });
+            }
+        }
+        Ok(())
+    }
+
+    /// Counts a batch that has left its table. Gives its number back if it is not finished.
+    fn take_in(&mut self, ended: (u64, anyhow::Result<Played>)) -> anyhow::Result<Option<u64>> {
+        let (number, played) = ended;
+        self.running.remove(&number);
+        let Played { score, no_shows, stalled } = played?;
+        for &player in self.results.schedule.pairing_of(number) {
+            if let Some(guest) = &mut self.lobby.guests[player] {
+                guest.released(!no_shows.contains(&player));
+            }
+        }
+        let Some(score) = score else { return Ok(Some(number)) };
+        self.health.note(&score, stalled);
+        self.results.add(score);
+        self.progress.advance(&self.results);
+        Ok(None)
+    }
+}
