@@ -70,6 +70,12 @@ Examples:
     /// Verify and merge the results of a tournament, or of its shards
     #[command(after_help = "Example:\n  referee standings shard-1 shard-2 --out merged")]
     Standings(commands::standings::Args),
+    /// Set up, play, watch and replay in a browser
+    #[command(after_help = "\
+Examples:
+  referee gui                       for this machine alone
+  referee gui --http 0.0.0.0:7400   for a class: students open /join")]
+    Gui(commands::gui::Args),
     /// Show a log's games and summary again
     #[command(after_help = "\
 Examples:
@@ -115,6 +121,7 @@ fn dispatch(command: Command) -> Outcome {
         Command::Serve(args) => commands::run::serve(args),
         Command::Tournament(args) => commands::tournament::run(args),
         Command::Standings(args) => commands::standings::run(args),
+        Command::Gui(args) => commands::gui::run(args),
         Command::Replay(args) => commands::replay::run(args),
         Command::Verify(args) => commands::verify::run(args),
         Command::Resume(args) => commands::resume::run(args),

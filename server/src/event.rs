@@ -22,6 +22,13 @@ pub enum Event<'a> {
         /// Who sits there now.
         name: Option<&'a str>,
     },
+    /// The player who is taking a seat has connected from this address.
+    Connected {
+        /// Which seat.
+        place: Place,
+        /// The player's end of the connection.
+        from: std::net::SocketAddr,
+    },
     /// Every seat is taken.
     MatchStarted {
         /// The rules and the players.

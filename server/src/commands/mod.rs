@@ -1,6 +1,7 @@
 //! One module for each command. Each has its `Args` and a `run`.
 
 pub mod check;
+pub mod gui;
 pub mod play;
 pub mod practice;
 pub mod replay;

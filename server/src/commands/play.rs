@@ -13,6 +13,7 @@ use crate::net::addresses;
 use crate::session::{Humans, Options, Report, Session};
 use crate::settings::Settings;
 use crate::views::{Boards, Console, Trace, summary};
+use crate::web::{self, HttpAddress, Live, Site};
 use crate::{output, signals};
 
 /// A match of more games than this gets a progress bar in place of the boards.
@@ -28,6 +29,12 @@ pub struct OutputFlags {
     /// Record every line on the wire in this file, with keys blanked
     #[arg(long, value_name = "FILE")]
     pub trace: Option<PathBuf>,
+    /// Show the match in browsers too, where human seats are then played: PORT, HOST or HOST:PORT
+    #[arg(long, value_name = "ADDR")]
+    pub http: Option<HttpAddress>,
+    /// With --http, make no move until Play or Step is pressed on the page
+    #[arg(long, requires = "http")]
+    pub hold: bool,
 }
 
 /// Plays the match, shows it and prints its summary.
@@ -44,11 +51,23 @@ pub async fn play(settings: Settings, mut options: Options, flags: &OutputFlags)
     if let Some(path) = &flags.trace {
         views.push(Box::new(Trace::create(path)?));
     }
+    let site = flags.http.as_ref().map(Site::open).transpose()?;
+    if site.is_some() {
+        options.humans = Humans::Browser;
+    }
     let session = Session::open(settings, options)?;
     let control = session.control();
     signals::on_interrupt(move || control.stop(Stop::Interrupted))?;
     announce(&session);
-    conclude(&session.play(views).await, flags.json)
+    let Some(site) = site else { return conclude(&session.play(views).await, flags.json) };
+    site.announce("/");
+    if has_human {
+        output::note("a human takes its seat on that page");
+    }
+    let live = Live::new(&session, site.gate(), true);
+    live.hold(flags.hold);
+    let _serving = site.serve(web::one_match(&live));
+    conclude(&live.play(session, views).await, flags.json)
 }
 
 /// Says where each remote seat can be reached.

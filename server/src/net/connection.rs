@@ -84,6 +84,11 @@ impl Connection {
         Connection { stream, incoming, outgoing, deaf: false, tap: None }
     }
 
+    /// The player's end of the connection.
+    pub fn peer(&self) -> Option<std::net::SocketAddr> {
+        self.stream.peer_addr().ok()
+    }
+
     pub fn pack(self) -> io::Result<Parcel> {
         Ok(Parcel(self.stream.into_std()?, self.incoming, self.outgoing, self.tap))
     }

@@ -141,6 +141,9 @@ impl<'a> Chair<'a> {
             tokio::spawn(connection.refuse(ErrorCode::SeatTaken, message));
             return false;
         }
+        if let Some(from) = connection.peer() {
+            self.tell(&Event::Connected { place: self.place, from });
+        }
         if let Some(old) = self.connection.replace(connection) {
             let message = "a newer connection with this seat's key took its place";
             tokio::spawn(old.refuse(ErrorCode::SeatTaken, message.into()));

@@ -18,20 +18,49 @@
 //! for whoever may start and stop things; `call` in `api.js` sends the proof. A [`Broadcast`]
 //! feeds any number of WebSockets with the latest of something, and `follow` in `api.js` reads
 //! it. A [`Frame`] is a position as `board.js` draws it.
-#![allow(dead_code, unused_imports)]
 
 mod address;
 pub mod assets;
 mod broadcast;
+mod chart;
 mod frame;
 mod guard;
+mod live;
+mod logs;
+mod matches;
+mod nim;
+mod order;
+mod pages;
 mod site;
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use axum::Router;
 
 pub use address::HttpAddress;
 pub use broadcast::Broadcast;
 pub use frame::Frame;
 pub use guard::{Controller, Gate};
+pub use live::Live;
+pub use matches::Matches;
 pub use site::Site;
+
+use pages::Host;
 
 /// A request that is not carried out: its status, and one line that names the cause and the fix.
 pub type Refusal = (axum::http::StatusCode, String);
+
+/// Every route of `referee gui`, whose logs are in `folder`.
+pub fn gui(matches: &Matches, folder: PathBuf) -> Router {
+    let logs = logs::Logs::new(folder.clone());
+    let api = matches.routes().merge(matches.starting_routes(folder)).merge(logs.routes());
+    api.merge(Host::Gui.routes()).merge(pages::replay_route(logs)).merge(nim::routes())
+}
+
+/// The routes of `--http` on one match. They start no other, and read no file.
+pub fn one_match(live: &Arc<Live>) -> Router {
+    let matches = Matches::default();
+    matches.add(live);
+    matches.routes().merge(Host::Match.routes())
+}
