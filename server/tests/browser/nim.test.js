@@ -1,0 +1,87 @@
+// The Nim page and its project page.
+
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { pathToFileURL } from "node:url";
+import { answer, gui, latest, myTurn, press, says, text } from "./pages.js";
+import { eventually, open } from "./support.js";
+
+const piles = async (page) => (await page.locator("#board .count").allTextContents()).map(Number);
+const cell = (page, row, col) => page.locator("#board .cell").nth(row * 15 + col);
+
+/** Plays the rest of a match as the nim-sum scheme would. */
+async function playWell(page) {
+  while (await myTurn(page, "#outcome", /game/)) {
+    const stones = await piles(page);
+    const sum = stones[0] ^ stones[1] ^ stones[2];
+    const winning = stones.findIndex((pile) => (pile ^ sum) < pile);
+    const row = winning < 0 ? stones.findIndex(Boolean) : winning;
+    await answer(page, () => cell(page, row, winning < 0 ? 0 : stones[row] ^ sum).click());
+  }
+}
+
+test("a whole match against S1, which loses both games from (3,4,5)", async (t) => {
+  const { page, url } = await gui(t, "/nim");
+  await says(page, "#turn", "Your move");
+  assert.equal(await page.locator(".cell").count(), 45);
+  const { width, height } = await cell(page, 0, 0).boundingBox();
+  assert.ok(Math.abs(width - height) < 1);
+  const drawn = await piles(page);
+  assert.ok(drawn.every((stones) => stones >= 3));
+  assert.equal(await page.locator(".cell.disc").count(), drawn[0] + drawn[1] + drawn[2]);
+
+  const first = (await latest(url)).id;
+  await page.fill("#piles", "3,4,5");
+  await Promise.all([page.waitForEvent("websocket"), press(page, "New match")]);
+  await eventually("the piles", async () => String(await piles(page)) === "3,4,5" && page.locator(".legal").count());
+  assert.notEqual((await latest(url)).id, first);
+  await cell(page, 0, 3).click();
+  await cell(page, 2, 2).hover();
+  assert.equal(await page.locator(".doomed").count(), 3);
+  assert.equal((await latest(url)).frame.ply, 0);
+
+  await answer(page, () => cell(page, 0, 2).click());
+  await says(page, "#turn", "Your moveS1 took 1 from row 1.");
+  await page.reload();
+  await says(page, "#turn", "Your move");
+  assert.deepEqual(await piles(page), [1, 4, 5]);
+  await playWell(page);
+  assert.equal(await text(page, "#outcome"), "You win both games.");
+  assert.equal(await text(page, "#results li"), "Game 1, you openYou won\nGame 2, S1 opensYou won");
+});
+
+test("nim-sum takes one game of the pair", async (t) => {
+  const { page } = await gui(t, "/nim");
+  await says(page, "#turn", "Your move");
+  await page.fill("#piles", "0,1,2");
+  await page.check("[value=nimsum]");
+  await says(page, "#progress", "against nim-sum");
+  await playWell(page);
+  assert.equal(await text(page, "#outcome"), "One game each.");
+});
+
+test("the project page steps through both lost games, also as a saved file", async (t) => {
+  const { page, cwd } = await gui(t, "/nim");
+  await says(page, "#turn", "Your move");
+  await page.getByRole("link", { name: "Source code" }).click();
+  await says(page, "pre", "pub fn s1(piles: Piles) -> Option<Move>");
+  await page.getByRole("link", { name: "Project page", exact: true }).click();
+  await page.waitForURL(/project$/);
+  const [download] = await Promise.all([page.waitForEvent("download"), page.getByText("Save the project page").click()]);
+  await download.saveAs(`${cwd}/nim.html`);
+  const saved = await open(t, pathToFileURL(`${cwd}/nim.html`).href, { offline: true });
+  await says(saved, ".notice", "referee gui");
+  for (const reader of [page, saved]) {
+    await says(reader, "h2", "The nim-sum scheme is winning");
+    const games = await reader.locator(".steps").all();
+    assert.equal(games.length, 2);
+    for (const [at, game] of games.entries()) {
+      assert.deepEqual(await game.locator(".count").allTextContents(), ["3", "4", "5"]);
+      for (let move = 0; move < [9, 8][at]; move++) await game.getByText("Next move").click();
+      assert.match(await game.getByRole("status").textContent(), /^Opponent .* the last stone/);
+      assert.equal(await game.locator(".disc").count(), 0);
+    }
+  }
+  await page.getByRole("link", { name: "Back to the game" }).click();
+  await says(page, "#turn", "Your move");
+});

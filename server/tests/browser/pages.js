@@ -1,0 +1,58 @@
+// Steps that the tests of the match pages share.
+
+import assert from "node:assert/strict";
+import { eventually, open, start } from "./support.js";
+
+export const NASTY = "<img src=x onerror=alert(1)>";
+
+/** Starts `referee gui`, and opens `path` once the page has heard from it. */
+export async function gui(t, path = "/", options = {}) {
+  const referee = await start(t, ["gui", "--no-open", "--http", "127.0.0.1:0"]);
+  const page = await open(t, referee.url + path, options);
+  if (path === "/") await says(page, "#command", "referee run ttt1");
+  return { ...referee, page };
+}
+
+export const text = async (page, selector) => (await page.locator(selector).allTextContents()).join("\n");
+
+/** Waits until `selector` holds `words`, a string or a pattern. */
+export async function says(page, selector, words) {
+  await page.locator(selector, { hasText: words }).first().waitFor();
+}
+
+export const press = (page, name) => page.getByRole("button", { name, exact: true }).click();
+
+export const preset = (page, name) => page.locator(".pick", { has: page.getByText(name, { exact: true }) }).click();
+
+/** Starts a match without the form, and gives its id. */
+export async function order(url, body) {
+  const headers = { "content-type": "application/json" };
+  const response = await fetch(`${url}/api/matches`, { method: "POST", headers, body: JSON.stringify(body) });
+  assert.equal(response.status, 201);
+  return (await response.json()).id;
+}
+
+/** The newest match as the referee has it. */
+export async function latest(url) {
+  const get = async (path) => (await fetch(url + path)).json();
+  const [{ id }] = await get("/api/matches");
+  return get(`/api/matches/${id}`);
+}
+
+/** Waits until this page may move, and gives true, or until `selector` says `ending`, and gives false. */
+export async function myTurn(page, selector, ending) {
+  const found = await eventually("a turn", async () => {
+    if (await page.locator(".cell.legal").count()) return "turn";
+    return ending.test(await text(page, selector)) && "end";
+  });
+  return found === "turn";
+}
+
+/** Does `act`, which must answer the turn, and waits until the page has moved on from it. */
+export async function answer(page, act) {
+  const picture = () => page.locator(".cell").evaluateAll((cells) => cells.map((c) => c.dataset.state).join());
+  const before = await picture();
+  const [response] = await Promise.all([page.waitForResponse(/\/answer$/), act()]);
+  assert.equal(response.status(), 204);
+  await eventually("the board to change", async () => (await picture()) !== before);
+}

@@ -1,0 +1,97 @@
+// Replaying logs.
+
+import assert from "node:assert/strict";
+import { spawnSync } from "node:child_process";
+import { readFileSync } from "node:fs";
+import { test } from "node:test";
+import { press, says, text } from "./pages.js";
+import { CHROMIUM, eventually, folder, open, run, start } from "./support.js";
+
+/** Plays a match into match.jsonl, and serves its folder. */
+async function serveLog(t, flags) {
+  const cwd = folder(t);
+  run(`run ${flags} --seed replay --player random --player random --log match.jsonl`.split(" "), cwd);
+  const lines = readFileSync(`${cwd}/match.jsonl`, "utf8").trim().split("\n");
+  return { lines, ...(await start(t, ["gui", "--no-open", "--http", "0", "--logs", "."], cwd)) };
+}
+
+/** Waits until the board holds the first `ply` moves of a line of the log. */
+async function shows(page, line, ply = Infinity) {
+  const turns = JSON.parse(line).turns.slice(0, ply);
+  const due = turns.map(({ seat, move }) => `${move}: ${"XO"[seat - 1]}`).sort();
+  await eventually(due, async () => {
+    const labels = await page.locator(".cell").evaluateAll((cells) => cells.map((cell) => cell.ariaLabel));
+    return String(labels.flatMap((label) => label.match(/^.*: [XO]/) ?? []).sort()) === String(due);
+  });
+}
+
+test("a log is picked, and stepped and scrubbed through", async (t) => {
+  const { url, lines } = await serveLog(t, "ttt5 --block winning --when-broke credit --games 600");
+  const page = await open(t, `${url}/replay`);
+  await page.getByRole("link", { name: "match.jsonl" }).click();
+  await says(page, "#verdict", "✓ Verified600 games");
+  await press(page, "Next move");
+  await page.keyboard.press("ArrowRight");
+  await shows(page, lines[1], 2);
+  await page.keyboard.press("End");
+  await shows(page, lines[1]);
+  await page.keyboard.press("ArrowRight");
+  await shows(page, lines[2], 0);
+  await page.fill("#game", "513");
+  await shows(page, lines[513]);
+  const tokens = JSON.parse(lines[513]).tokens.map((amount) => amount.toLocaleString("en"));
+  await says(page, "#score", new RegExp(`%${tokens[0]}random.*%${tokens[1]}Draws`));
+  await page.fill("#ply", "3");
+  await page.waitForURL(/game=513&ply=3/);
+  await page.reload();
+  await shows(page, lines[513], 3);
+  await press(page, "Play");
+  await says(page, "#ply-text", /^[4-9] of/);
+});
+
+test("a dropped log that was changed does not verify, and says where", async (t) => {
+  const { url, lines } = await serveLog(t, "ttt2 --games 5");
+  const record = JSON.parse(lines[3]);
+  const changed = lines.with(3, JSON.stringify({ ...record, winner: record.winner === 1 ? 2 : 1 }));
+  const page = await open(t, `${url}/replay`);
+  await says(page, "#logs", "match.jsonl");
+  await page.evaluate((log) => {
+    const dataTransfer = new DataTransfer();
+    dataTransfer.items.add(new File([log], "changed.jsonl"));
+    document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true }));
+  }, "\ufeff" + changed.join("\r\n\r\n"));
+  await says(page, "#verdict", /Does not verify.*game 3: "winner".*changed\.jsonl/);
+  await page.keyboard.press("PageDown");
+  await shows(page, lines[2]);
+  await page.setInputFiles("#file", { name: "notes.txt", mimeType: "text/plain", buffer: Buffer.from("<b>hello") });
+  await says(page, "#problem", /notes\.txt does not verify: not a match log.*<b>hello/);
+  await page.goto(`${url}/replay?log=missing.jsonl`);
+  await says(page, "#problem", "no such log");
+});
+
+test("a log of 100,000 games opens a game at a time", async (t) => {
+  const { url, lines, cwd } = await serveLog(t, "ttt2 --games 100000");
+  const page = await open(t, `${url}/replay`);
+  await page.setInputFiles("#file", `${cwd}/match.jsonl`);
+  await says(page, "#verdict", "Verified100,000 games");
+  await page.goto(`${url}/replay?log=match.jsonl&game=99999&ply=end`);
+  await shows(page, lines[99_999]);
+  await page.fill("#game", "51200");
+  await shows(page, lines[51_200]);
+  // What keeps the page from freezing is that it is never given much.
+  const { bytes, elements } = await page.evaluate(() => ({
+    bytes: performance.getEntries().reduce((sum, entry) => sum + (entry.decodedBodySize ?? 0), 0),
+    elements: document.querySelectorAll("*").length,
+  }));
+  assert.ok(bytes < 200_000 && elements < 500, `${bytes} bytes, ${elements} elements`);
+  assert.equal(await text(page, "#game-text"), "of 100,000");
+});
+
+test("a link is whole when it has loaded, as a headless screenshot needs", async (t) => {
+  const { url, lines, cwd } = await serveLog(t, "ttt2 --games 2");
+  const flags = ["--headless", "--disable-gpu", "--no-first-run", "--disable-background-networking"];
+  if (process.getuid?.() === 0) flags.push("--no-sandbox");
+  const link = `${url}/replay?log=match.jsonl&game=2&ply=1`;
+  const dumped = spawnSync(CHROMIUM, [...flags, `--user-data-dir=${cwd}/profile`, "--dump-dom", link]);
+  assert.ok(dumped.stdout.includes(`aria-label="${JSON.parse(lines[2]).turns[0].move}: O, last"`), String(dumped.stderr));
+});

@@ -1,0 +1,88 @@
+// Watching a match and its wire.
+
+import assert from "node:assert/strict";
+import { spawn } from "node:child_process";
+import { writeFileSync } from "node:fs";
+import { test } from "node:test";
+import { NASTY, gui, latest, order, press, says, text } from "./pages.js";
+import { eventually, open, start } from "./support.js";
+
+test("stepping shows the coin, the block coming and going, and the winning line", async (t) => {
+  const words = "run ttt5 --games 2 --seed watch --no-log --hold --http 0 --player alphabeta --player random";
+  const { url, exited } = await start(t, words.split(" "));
+  const page = await open(t, url);
+  await says(page, "#progress", "Game 1 of 2 · paused");
+  await says(page, "#score", /150.*150.*Pot20/);
+  const coins = new Set();
+  for (let ply = 0; ; ply++) {
+    const { frame } = await eventually(`ply ${ply}`, async () => {
+      const state = await latest(url);
+      return state.frame.ply === ply && (state.frame.coin !== "heads" || state.frame.blocked) && state;
+    });
+    await eventually("the move", async () => (await page.locator("#turns li").count()) === ply);
+    if (frame.result) break;
+    coins.add(frame.coin);
+    await says(page, "#turn", frame.blocked ? `Heads: ${frame.blocked} is blocked` : "Tails");
+    const labels = (name) => page.locator(name).evaluateAll((cells) => cells.map((cell) => cell.dataset.label));
+    assert.deepEqual(await labels(".cell.blocked"), frame.blocked ? [String(frame.blocked)] : []);
+    assert.deepEqual(await labels(".cell.last"), frame.last ? [String(frame.last)] : []);
+    await press(page, "Step");
+  }
+  assert.equal(coins.size, 2);
+  const late = await open(t, `${url}/watch`);
+  for (const viewer of [page, late]) {
+    await says(viewer, "#turn", "alphabeta wins with a line");
+    await says(viewer, "#score", "alphabeta1100.0%");
+    assert.ok((await viewer.locator(".cell.winning").count()) >= 3);
+    assert.ok(await viewer.locator(".strike path").count());
+    assert.deepEqual(await viewer.locator(".chart figcaption").allTextContents(), ["Wins", "Tokens"]);
+  }
+  await press(page, "Play");
+  await says(late, "#controls", "The match is over.");
+  assert.deepEqual(await exited, [0, null]);
+});
+
+test("a viewer turns to each new match, and can pause, speed up, reload and stop it", async (t) => {
+  const { page, url } = await gui(t, "/watch");
+  await says(page, "#idle", "No match is being played");
+  await order(url, { games: 1e9, pause: 1, players: [{ kind: "random", name: NASTY }, { kind: "random" }] });
+  await says(page, "#score", NASTY);
+  await page.fill("#pace", "0");
+  await says(page, "#progress", /Game [\d,]{3,} of/);
+  await press(page, "Pause");
+  await says(page, "#progress", "paused");
+  await page.reload();
+  await says(page, "#progress", `Game ${(await latest(url)).frame.game.toLocaleString("en")} of`);
+  await press(page, "Stop");
+  await says(page, "#controls", /Stopped after [\d,]+ of 1,000,000,000 games/);
+  assert.equal(await page.locator("main img").count(), 0);
+  await order(url, { preset: "ttt7", games: 3 });
+  await says(page, "#progress", "Game 3 of 3");
+  assert.equal(await page.locator(".chart polyline").count(), 3);
+});
+
+test("the wire shows the starter from /join, with ports, sizes and times but no key", async (t) => {
+  const words = ["serve", "--player", `${NASTY}=random`, "--port", "0", "--seat-keys", "--http", "0", "--no-log"];
+  const { url, cwd, printed } = await start(t, words);
+  const [, port, key] = printed().match(/seat 2 listening on 127.0.0.1:(\d+) key (\w+)/);
+  const join = await open(t, `${url}/join`);
+  await join.fill("#key", key);
+  await says(join, "#command", `python3 player.py 127.0.0.1 ${port} ${key}`);
+  const [fetching, running] = (await text(join, "#command")).split("\n").map((line) => line.split(" "));
+  writeFileSync(`${cwd}/player.py`, await (await fetch(fetching.at(-1))).text());
+
+  const page = await open(t, `${url}/wire`);
+  await says(page, "#actors", `port ${port}, free`);
+  await says(page, "#lines", "welcome");
+  const player = spawn(running[0], running.slice(1), { cwd, stdio: "ignore" });
+  t.after(() => player.kill());
+  await says(page, "#lines li[data-seat='2']", '"type":"bye"');
+  await says(page, "#actors", new RegExp(`python-starterport ${port} ↔ \\d+`));
+  await says(page, "#lines li.in[data-seat='2']", /hello.*"key": "\*{8}"/);
+  await says(page, "#lines li.in[data-seat='2']", /move \d+ B · round trip [\d.]+ (µs|ms|s)/);
+  const turn = page.locator("#lines li.out", { hasText: '"type":"turn"' }).first();
+  const line = await turn.locator("code").textContent();
+  assert.match(await turn.locator(".arrow").textContent(), new RegExp(`turn ${line.length + 1} B$`));
+  assert.ok(!(await page.content()).includes(key));
+  assert.equal(await page.locator("main img").count(), 0);
+});
