@@ -1,7 +1,12 @@
 //! Chores for a checkout, run as `cargo xtask CHORE`. None of this is in the `referee` program.
 
+mod browser;
+mod bundle;
+mod documents;
 mod presets;
 mod programs;
+
+use std::path::PathBuf;
 
 use anyhow::Result;
 use clap::Parser;
@@ -10,12 +15,20 @@ use clap::Parser;
 #[derive(Parser)]
 #[command(bin_name = "cargo xtask")]
 enum Chore {
+    /// Write target/hand-in.zip: a run of each preset, two documents and the source
+    Bundle {
+        /// A document whose styles, headers and footers the two documents take
+        #[arg(long, value_name = "FILE.docx")]
+        template: Option<PathBuf>,
+    },
     /// Play the sample logs in logs/ again
     Samples,
 }
 
 fn main() -> Result<()> {
     match Chore::parse() {
-        Chore::Samples => presets::refresh_samples(),
+        Chore::Bundle { template } => println!("{}", bundle::write(template.as_deref())?.display()),
+        Chore::Samples => presets::refresh_samples()?,
     }
+    Ok(())
 }

@@ -31,3 +31,45 @@ pub fn referee() -> Result<PathBuf> {
     let built = messages.find_map(|message| message["executable"].as_str().map(PathBuf::from));
     built.context("cargo built no referee")
 }
+
+/// A program from outside the checkout.
+pub struct Need {
+    /// The environment variable that can give its path.
+    variable: &'static str,
+    /// What it may be called, its usual name first.
+    names: &'static [&'static str],
+}
+
+pub const GIT: Need = Need { variable: "GIT", names: &["git"] };
+pub const PANDOC: Need = Need { variable: "PANDOC", names: &["pandoc"] };
+pub const CHROMIUM: Need = Need {
+    variable: "CHROMIUM",
+    names: &[
+        "chromium",
+        "chromium-browser",
+        "google-chrome",
+        "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
+        r"C:\Program Files\Google\Chrome\Application\chrome.exe",
+    ],
+};
+
+/// Where each program is. The error names all that are missing, and how to get them.
+pub fn find<const N: usize>(needs: [Need; N]) -> Result<[PathBuf; N]> {
+    let mut missing = Vec::new();
+    let paths = needs.map(|Need { variable, names }| {
+        let found = match std::env::var_os(variable) {
+            Some(given) => which::which(given).ok(),
+            None => names.iter().find_map(|name| which::which(name).ok()),
+        };
+        found.unwrap_or_else(|| {
+            let name = names[0];
+            missing.push(format!(
+                "{name} is missing: install it (`sudo apt install {name}` on Debian, \
+                 `brew install {name}` on macOS), or set {variable} to its path"
+            ));
+            PathBuf::new()
+        })
+    });
+    ensure!(missing.is_empty(), "{}", missing.join("\n"));
+    Ok(paths)
+}
