@@ -11,4 +11,5 @@ mod settings;
 mod solve;
 mod starters;
 mod support;
+mod tournament;
 mod wire;

@@ -46,6 +46,8 @@ def on_turn(turn):
         hang()
     if FAULT == "hang-later" and turn["game"] == 3:
         hang()
+    if FAULT == "hang-midgame" and turn["ply"] >= 2:
+        hang()
     if FAULT == "illegal":
         return send(type="move", id=turn["id"], move=[9, 9])
     if FAULT == "chatty":

@@ -1,0 +1,86 @@
+//! Bots that fail lose their own games, and nobody else's time.
+
+use serde_json::Value;
+
+use super::{check_against_logs, entry, faulty, record};
+use crate::support::Folder;
+
+const BROKEN: [&str; 5] = ["hang", "crash", "illegal", "dead-on-arrival", "typo"];
+
+/// Long enough for a sound player on a loaded machine.
+const CLOCK: &str = "--move-time 3";
+
+/// The command for `sound` good players and the five broken ones.
+fn field(sound: usize, games: u64) -> String {
+    let kinds = ["alphabeta", "random", "alphabeta:depth=1"].iter().cycle().take(sound);
+    let players = kinds.enumerate().map(|(n, kind)| format!("--player sound{n}={kind}"));
+    let players: Vec<_> = BROKEN[..4].iter().map(|fault| faulty(fault)).chain(players).collect();
+    format!(
+        "tournament {} --player typo=cmd:no-such-bot --games {games} {CLOCK}",
+        players.join(" ")
+    )
+}
+
+fn check_field(sound: usize, games: u64) -> (Folder, Value) {
+    let folder = Folder::new();
+    let report = folder.json(&format!("{} --concurrency 2 --out out", field(sound, games)));
+    check_against_logs(&folder, "out", &report, &BROKEN);
+    let each = (sound as u64 + 4) * games;
+    let causes =
+        ["timeout", "disconnect", "[9,9] is off the board", "took its seat", "no-such-bot"];
+    for (name, cause) in BROKEN.into_iter().zip(causes) {
+        assert_eq!(record(&report, name), [0, 0, each, each], "{name}");
+        let fault = entry(&report, "conduct", name)["fault"].as_str().unwrap();
+        assert!(fault.contains(cause), "{name}: {fault}");
+    }
+    for n in 0..sound {
+        let [wins, draws, losses, forfeits] = record(&report, &format!("sound{n}"));
+        assert!(wins >= 5 * games && wins + draws + losses == each && forfeits == 0, "{n}");
+    }
+    // Three timeouts at each of the two tables, and then it is benched.
+    assert!(entry(&report, "conduct", "hang")["forfeits"]["timeout"].as_u64() <= Some(6));
+    (folder, report)
+}
+
+#[test]
+fn five_broken_bots_forfeit_and_are_flagged() {
+    check_field(2, 6);
+}
+
+#[test]
+#[ignore = "plays 43,500 games"]
+fn thirty_players_with_five_broken_finish_with_the_right_standings() {
+    let (folder, _) = check_field(25, 100);
+    assert!(folder.read("out/report.html").len() < 1 << 20);
+}
+
+#[test]
+#[ignore = "waits out a hanging bot in every shard"]
+fn broken_bots_score_the_same_in_shards() {
+    let (folder, whole) = check_field(3, 4);
+    let shard = |n| folder.start(&format!("{} --shard {n}/3 --out shards", field(3, 4)));
+    [1, 2, 3].map(shard).into_iter().for_each(|shard| drop(shard.finish().exits(0)));
+    assert_eq!(folder.json("standings shards")["standings"], whole["standings"]);
+}
+
+#[test]
+fn a_bot_that_fails_now_and_then_plays_every_batch() {
+    let folder = Folder::new();
+    let players = format!("{} --player alphabeta", faulty("crash-once"));
+    let report = folder.json(&format!("tournament {players} --games 12 --batch 4 --out out"));
+    assert_eq!(record(&report, "crash-once")[3], 3);
+    assert_eq!(entry(&report, "conduct", "crash-once")["forfeits"]["disconnect"], 3);
+    check_against_logs(&folder, "out", &report, &[]);
+}
+
+#[test]
+fn a_bot_that_always_hangs_in_mid_game_is_benched_after_three_batches() {
+    let folder = Folder::new();
+    let players = format!("{} --player alphabeta", faulty("hang-midgame"));
+    let words = "--games 40 --batch 4 --concurrency 3 --move-time 2";
+    let report = folder.json(&format!("tournament {players} {words}"));
+    assert_eq!(record(&report, "hang-midgame"), [0, 0, 40, 40]);
+    // Two more batches may start before the third one ends.
+    let timeouts = entry(&report, "conduct", "hang-midgame")["forfeits"]["timeout"].as_u64();
+    assert!((9..=15).contains(&timeouts.unwrap()), "{report}");
+}

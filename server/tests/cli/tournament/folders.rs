@@ -1,0 +1,188 @@
+//! The `--out` folder: carrying on, shards, and folders that do not belong together.
+
+use std::fs;
+use std::process::Command;
+
+use serde_json::Value;
+
+use super::{TRIO, check_against_logs, logs, record};
+use crate::support::{Folder, REFEREE, eventually, root};
+
+/// All of a report that does not depend on timing.
+fn settled(report: &Value) -> Vec<&Value> {
+    ["standings", "cross", "games", "duel", "sprt", "warnings"].map(|key| &report[key]).into()
+}
+
+/// Plays `command` whole, in four shards, and killed part of the way. Gives the whole's report.
+fn three_ways_agree(command: &str) -> Value {
+    let folder = Folder::new();
+    let whole = folder.json(&format!("{command} --concurrency 3 --out whole"));
+
+    for shard in 1..=4 {
+        folder.run(&format!("{command} --shard {shard}/4 --out s{shard}")).exits(0);
+    }
+    assert_eq!(settled(&folder.json("standings s3 s1 s4 s2 s1")), settled(&whole));
+
+    // The pause is no part of the plan, and makes sure that games are left.
+    let doomed = folder.start(&format!("{command} --pause 0.01 --concurrency 2 --out killed"));
+    eventually("a finished batch and a begun one", || {
+        let texts: Vec<_> = logs(&folder, "killed").iter().map(|log| folder.read(log)).collect();
+        let is_begun = |text: &String| text.contains("turns") && !text.contains("closed");
+        (texts.first()?.contains("closed") && texts.iter().any(is_begun)).then_some(())
+    });
+    drop(doomed);
+    let again = folder.run(&format!("{command} --out killed --json")).exits(0).says("carrying on");
+    assert_eq!(settled(&again.json()), settled(&whole));
+    folder.run(&format!("verify {}", logs(&folder, "killed").join(" "))).exits(0);
+    whole
+}
+
+#[test]
+fn one_run_four_shards_and_a_killed_run_agree() {
+    let report = three_ways_agree(&format!("tournament ttt3 {TRIO} --games 30 --openings 1"));
+    assert_eq!(report["games"], 90);
+}
+
+#[test]
+fn they_also_agree_on_where_a_test_stops() {
+    let players = "--player alphabeta:depth=1 --player random --seed agree";
+    let report =
+        three_ways_agree(&format!("tournament {players} --sprt 0,40 --games 400 --batch 10"));
+    assert!(report["sprt"]["verdict"] == "H1" && report["games"].as_u64() < Some(400), "{report}");
+}
+
+#[test]
+fn torn_and_empty_logs_are_played_again_and_a_forged_one_is_refused() {
+    let (folder, command) = (Folder::new(), format!("tournament {TRIO} --games 20 --out out"));
+    let whole = folder.json(&command);
+    let logs = logs(&folder, "out");
+    for (log, kept) in logs.iter().zip([0, 30, 900]) {
+        folder.write(log, &folder.read(log)[..kept]);
+    }
+    folder.run("standings out").exits(0).says("it has 30 games left");
+    assert_eq!(settled(&folder.json(&command)), settled(&whole));
+    check_against_logs(&folder, "out", &whole, &[]);
+
+    folder.write(&logs[0], folder.read(&logs[1]));
+    folder.run("standings out").exits(1).says(&format!("{} does not belong", logs[0]));
+    folder.write(&logs[0], folder.read(&logs[1]).replace("\"first\":2", "\"first\":1"));
+    folder.run(&command).exits(1).says(&logs[0]).says("game 2");
+}
+
+#[test]
+fn another_configuration_is_refused_and_a_finished_one_is_left_alone() {
+    let (folder, command) = (Folder::new(), format!("tournament {TRIO} --out out"));
+    folder.run(&command).exits(0);
+    let before: Vec<_> = logs(&folder, "out").iter().map(|log| folder.read(log)).collect();
+    for (more, difference) in [
+        ("--games 4", "--games (2 there, 4 here)"),
+        ("--player random", "player 4 (nobody there, random=random here)"),
+        ("--block best", "the rules"),
+        ("--move-time 1", "--move-time"),
+        ("--seed other", "--seed"),
+    ] {
+        folder.run(&format!("{command} {more}")).exits(2).says(difference);
+    }
+    folder.run(&format!("{command} --concurrency 5")).exits(0).says("this tournament is over");
+    assert!(logs(&folder, "out").iter().map(|log| folder.read(log)).eq(before));
+}
+
+#[test]
+fn missing_shards_and_strangers_are_named() {
+    let (folder, command) = (Folder::new(), format!("tournament {TRIO} --games 20"));
+    folder.run(&format!("{command} --shard 1/4 --out a")).exits(0).prints("Shard 1/4: 20 games");
+    folder.run(&format!("{command} --shard 3/4 --out b")).exits(0);
+    folder.run(&format!("{command} --shard 2/4 --out odd --seed other")).exits(0);
+    let partial = folder.run("standings a b").exits(1).prints("30 of 60 games");
+    partial.says("shard 2/4 is missing and shard 4/4 is missing");
+    folder
+        .run("standings odd a b")
+        .exits(1)
+        .says("odd does not belong with a: it differs in --seed");
+    folder.run("standings a nowhere").exits(1).says("nowhere does not belong");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_folder_takes_one_referee_for_each_shard_and_ctrl_c_leaves_it_whole() {
+    let (folder, command) = (Folder::new(), format!("tournament {TRIO} --games 20 --out out"));
+    let first = folder.start(&format!("{command} --shard 1/2 --pause 1000"));
+    eventually("a log", || logs(&folder, "out").pop().filter(|log| !folder.read(log).is_empty()));
+    folder.run(&format!("{command} --shard 1/2")).exits(1).says("in use by another referee");
+    folder.run(&command).exits(1).says("in use by another referee");
+    folder.run(&format!("{command} --shard 2/2")).exits(0);
+    first.signal(nix::sys::signal::SIGINT);
+    first.finish().exits(130);
+    folder.run("standings out").exits(1).says("shard 1/2 is unfinished");
+    let report = folder.json(&command);
+    assert!(report["games"] == 60 && record(&report, "best")[3] == 0, "{report}");
+    check_against_logs(&folder, "out", &report, &[]);
+}
+
+#[test]
+fn a_folder_of_version_1_is_read_and_carried_on() {
+    let (folder, sample) = (Folder::new(), root().join("server/tests/samples/tournament-v1"));
+    fs::create_dir_all(folder.path("old/logs")).unwrap();
+    for inner in ["", "logs"] {
+        for file in fs::read_dir(sample.join(inner)).unwrap().map(Result::unwrap) {
+            if file.path().is_file() {
+                fs::copy(file.path(), folder.path("old").join(inner).join(file.file_name()))
+                    .unwrap();
+            }
+        }
+    }
+    let stored: Value = serde_json::from_str(&folder.read("old/standings.json")).unwrap();
+    assert_eq!(folder.json("standings old")["standings"], stored["standings"]);
+
+    folder.write("old/seats.json", folder.read("old/seats.json").replace("27404", "0"));
+    let players = format!("{TRIO} --player Ann=remote");
+    let running =
+        folder.start(&format!("tournament ttt3 {players} --seat-keys --port 0 --out old"));
+    assert_eq!(running.seat(4).1.as_deref(), Some("tf8e9hdw"));
+    (0..3).for_each(|_| drop(running.join(4).play_on()));
+    running.finish().exits(0).says("carrying on after 6 games").prints("\n12 games\n");
+
+    let plan = folder.read("old/tournament.json");
+    folder.write("old/tournament.json", plan.replace("\"version\": 1", "\"version\": 2"));
+    folder.run("standings old").exits(1).says("has version 2, newer");
+}
+
+#[test]
+fn the_seed_that_follows_from_the_settings_never_changes() {
+    let folder = Folder::new();
+    folder.run("tournament --player random --player alphabeta --out out").exits(0);
+    assert!(folder.read("out/tournament.json").contains("c56391db6cf12c2cd3aee4a3637a7118"));
+}
+
+/// Runs `script` from examples/cluster once for each set of variables, and checks the merge.
+#[cfg(unix)]
+fn check_script(script: &str, tasks: &[Vec<(&str, String)>]) {
+    let (folder, examples) = (Folder::new(), root().join("examples/cluster"));
+    fs::copy(examples.join("tournament.toml"), folder.path("my test.toml")).unwrap();
+    let programs = std::path::Path::new(REFEREE).parent().unwrap().display();
+    for variables in tasks {
+        let mut command = Command::new(examples.join(script));
+        command.args(["my test.toml", "--out", "results"]).envs(variables.iter().cloned());
+        command.env("PATH", format!("{programs}:{}", std::env::var("PATH").unwrap()));
+        folder.spawn(&mut command).finish().exits(0);
+    }
+    let whole = folder.json("tournament 'my test.toml' --out whole");
+    assert_eq!(settled(&folder.json("standings results --out results")), settled(&whole));
+    assert!(folder.path("results/report.html").exists());
+}
+
+#[cfg(unix)]
+#[test]
+#[ignore = "needs GNU parallel"]
+fn the_gnu_parallel_line_plays_every_shard() {
+    check_script("parallel.sh", &[Vec::new()]);
+}
+
+#[cfg(unix)]
+#[test]
+fn the_slurm_script_plays_the_shard_of_its_task() {
+    let task = |id: u8| {
+        vec![("SLURM_ARRAY_TASK_ID", id.to_string()), ("SLURM_ARRAY_TASK_MAX", "2".into())]
+    };
+    check_script("slurm.sh", &[task(2), task(1)]);
+}

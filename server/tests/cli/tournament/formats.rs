@@ -1,0 +1,124 @@
+//! Kinds of tournament, and the forms that their standings take.
+
+use serde_json::json;
+
+use super::{TRIO, check_against_logs, entry, faulty, logs, record, rows};
+use crate::support::Folder;
+
+#[test]
+fn a_round_robin_ranks_by_points_and_swaps_sides() {
+    let folder = Folder::new();
+    let report = folder.json(&format!("tournament {TRIO} --games 20 --out out"));
+    check_against_logs(&folder, "out", &report, &[]);
+    assert_eq!((&rows(&report)[2]["name"], record(&report, "best")[2]), (&json!("dice"), 0));
+    assert!(rows(&report).iter().all(|row| row["games"] == 40), "{report}");
+    for log in logs(&folder, "out") {
+        let openers: Vec<_> = folder.games(&log).iter().map(|game| game["first"].clone()).collect();
+        assert_eq!(openers, [1, 2].repeat(5));
+    }
+    let stored: serde_json::Value =
+        serde_json::from_str(&folder.read("out/standings.json")).unwrap();
+    assert_eq!(stored, report);
+    assert_eq!(folder.json("standings out"), report);
+}
+
+#[test]
+fn a_gauntlet_nim_betting_and_three_seats_all_play_their_games() {
+    let nim = "nim --player nimsum --player s1 --player random --games 10";
+    for (words, games) in [
+        (format!("{TRIO} --gauntlet --games 10"), 20),
+        (format!("{TRIO} --player random --seats 3 --size 4 --games 6"), 24),
+        (format!("{TRIO} --tokens 20 --block best --games 20"), 60),
+        (nim.into(), 30),
+    ] {
+        let folder = Folder::new();
+        let report = folder.json(&format!("tournament {words} --out out"));
+        assert_eq!(report["games"], games, "{words}");
+        check_against_logs(&folder, "out", &report, &[]);
+        let tokens = rows(&report).iter().filter_map(|row| row["tokens"].as_f64());
+        assert_eq!(tokens.sum::<f64>(), 0.0);
+    }
+}
+
+#[test]
+fn both_games_of_a_pair_share_an_opening() {
+    let folder = Folder::new();
+    let players = "--player alphabeta --player alphabeta";
+    let report = folder.json(&format!("tournament {players} --games 10 --openings 3 --out out"));
+    let games = folder.games(&logs(&folder, "out")[0]);
+    let opening = |game: usize| [0, 1, 2].map(|ply| games[game]["turns"][ply]["move"].clone());
+    assert!((0..5).all(|pair| opening(2 * pair) == opening(2 * pair + 1)));
+    assert!(opening(0) != opening(2) && games[0]["opening"] == 3);
+    assert_eq!(report["duel"]["opponent"], "alphabeta #2");
+}
+
+#[test]
+fn a_roster_from_a_spreadsheet_gives_a_sheet_and_a_page_in_which_names_stay_text() {
+    let folder = Folder::new();
+    let roster = "\u{feff}Period 3;;\r\n\r\nID;Player;NAME\r\n1;AlphaBeta;=1+1\r\n;;\r\n\
+                  2;random;</script><b>Zoë\r\n";
+    folder.write("class.csv", roster);
+    folder.write("week.toml", "roster = 'class.csv'\nsize = 5\nline = 4\nout = 'out'");
+    let ran = folder.run("tournament week.toml --games 4").exits(0).prints("Score: 100.0%");
+    let (sheet, page) = (folder.read("out/standings.csv"), folder.read("out/report.html"));
+    assert!(sheet.starts_with("\u{feff}rank,name,") && sheet.contains("\n1,'=1+1,4,4,4,0,0,0,"));
+    assert!(page.contains("Zoë") && !page.contains("<b>Zoë") && !page.contains("/assets/"));
+    for text in [&ran.stdout, &sheet, &folder.read("out/standings.json")] {
+        assert!(!text.contains("inf") && !text.contains("NaN"), "{text}");
+    }
+    assert_eq!(folder.run("standings out --csv").exits(0).stdout, sheet);
+}
+
+#[test]
+fn a_test_stops_at_its_verdict_and_reports_each_side() {
+    let folder = Folder::new();
+    let test = |first, second| {
+        let rules = "--size 5 --line 4 --openings 2 --sprt -10,100";
+        folder.json(&format!("tournament {rules} --player {first} --player {second}"))
+    };
+    let (strong, weak) = ("alphabeta:depth=2", "random");
+    let (gain, loss) = (test(strong, weak), test(weak, strong));
+    assert_eq!([&gain["sprt"]["verdict"], &loss["sprt"]["verdict"]], ["H1", "H0"]);
+    let (games, duel) = (gain["games"].as_u64().unwrap(), &gain["duel"]);
+    assert!(games <= 100 && gain["complete"] == true && gain["warnings"] == json!([]), "{gain}");
+    let wins = |side: &str| duel[side]["wins"].as_u64().unwrap();
+    assert_eq!(wins("as_opener") + wins("as_second"), record(&gain, strong)[0]);
+    assert!(duel["score_interval"][0].as_f64() < duel["score"].as_f64());
+    assert_eq!(duel["different_games"], games);
+    assert!(entry(&gain, "conduct", strong)["ms_per_move"].as_f64() > Some(0.0));
+}
+
+#[test]
+fn rules_that_decide_the_games_are_warned_of() {
+    let folder = Folder::new();
+    // Neither name is a fault, so both always play their first legal move.
+    let players = format!("{} {}", faulty("one"), faulty("other"));
+    folder
+        .run(&format!("tournament {players} --size 4 --sprt 0,5 --games 20"))
+        .exits(0)
+        .prints("no verdict within --games")
+        .says("the rules decide nearly every game")
+        .says("100% of the games were won by the opener")
+        .says("only 1 of the 20 games were different");
+}
+
+#[test]
+fn bad_settings_are_refused_before_anything_is_written() {
+    let folder = Folder::new();
+    folder.write("twice.csv", "name,player\nAnn,random\nBo,random\nANN,random\n");
+    for (words, complaint) in [
+        ("--player random", "takes 2 to 256 players, not 1"),
+        ("--roster twice.csv", "row 4 repeats the name \"ANN\" from row 2"),
+        ("--roster none.csv", "cannot read none.csv"),
+        ("--player random --player human", "enter it as remote"),
+        ("--player random --player s1", "plays only Nim"),
+        ("--player random --player remote --shard 1/2", "the same secret --seed"),
+        (&format!("{TRIO} --sprt 0,5"), "name exactly two"),
+        (&format!("{TRIO} --sprt 5,0"), "the lower first"),
+        (&format!("{TRIO} --shard 0/4"), "I from 1 to N"),
+        (&format!("{TRIO} --games 1000000000 --batch 2"), "--batch 2 makes over"),
+    ] {
+        folder.run(&format!("tournament {words} --out out")).exits(2).says(complaint);
+        assert!(!folder.path("out").exists(), "{words}");
+    }
+}

@@ -1,0 +1,74 @@
+//! `referee tournament`, `referee standings` and `referee serve --tables`.
+
+mod broken;
+mod class;
+mod folders;
+mod formats;
+mod practice;
+
+use std::collections::BTreeMap;
+
+use serde_json::Value;
+
+use crate::support::{Folder, root};
+
+/// Three built-in players of different strengths.
+const TRIO: &str = "--player best=alphabeta --player weak=alphabeta:depth=1 --player dice=random";
+
+/// A `--player` flag for a program with this fault, named after it.
+fn faulty(fault: &str) -> String {
+    let program = root().join("server/tests/cli/misbehave.py");
+    format!("--player \"{fault}=cmd:python3 '{}' {fault}\"", program.display())
+}
+
+/// The logs in the tournament folder `out`, in order.
+fn logs(folder: &Folder, out: &str) -> Vec<String> {
+    let entries = std::fs::read_dir(folder.path(out).join("logs")).into_iter().flatten();
+    let names = entries.map(|entry| entry.unwrap().file_name().into_string().unwrap());
+    let mut names: Vec<_> = names.map(|name| format!("{out}/logs/{name}")).collect();
+    names.sort();
+    names
+}
+
+fn rows(report: &Value) -> &[Value] {
+    report["standings"].as_array().unwrap()
+}
+
+/// The entry for `name` in one of a report's lists.
+fn entry<'a>(report: &'a Value, list: &str, name: &str) -> &'a Value {
+    report[list].as_array().unwrap().iter().find(|row| row["name"] == name).unwrap()
+}
+
+/// A player's wins, draws, losses and forfeits.
+fn record(report: &Value, name: &str) -> [u64; 4] {
+    let row = entry(report, "standings", name);
+    ["wins", "draws", "losses", "forfeits"].map(|field| row[field].as_u64().unwrap())
+}
+
+/// Checks that every log in `out` verifies, and that `report` has the points that they hold, best
+/// first. Logs whose players are all `broken` must count for nobody.
+fn check_against_logs(folder: &Folder, out: &str, report: &Value, broken: &[&str]) {
+    let logs = logs(folder, out);
+    folder.run(&format!("verify {}", logs.join(" "))).exits(0);
+    let mut points: BTreeMap<String, f64> = BTreeMap::new();
+    for lines in logs.iter().map(|log| folder.log(log)) {
+        let players = lines[0]["players"].as_array().unwrap();
+        let names: Vec<_> = players.iter().map(|player| player["name"].as_str().unwrap()).collect();
+        if names.iter().all(|name| broken.contains(name)) {
+            continue;
+        }
+        for game in lines.iter().filter(|line| line["turns"].is_array()) {
+            for (name, seat) in names.iter().zip(1..) {
+                let won = f64::from(game["winner"] == seat);
+                let drawn = f64::from(game["winner"].is_null());
+                *points.entry(name.to_string()).or_default() += won + drawn / 2.0;
+            }
+        }
+    }
+    for row in rows(report) {
+        let due = points.get(row["name"].as_str().unwrap()).copied().unwrap_or_default();
+        assert_eq!(row["points"], due, "{row}");
+        assert!(row["elo"].is_number(), "{row}");
+    }
+    assert!(rows(report).is_sorted_by(|a, b| a["points"].as_f64() >= b["points"].as_f64()));
+}
