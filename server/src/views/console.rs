@@ -67,7 +67,7 @@ impl Console {
 
     fn advance(&mut self, games: u64) {
         if let Some((_, planned)) = self.bar_due.take_if(|(began, _)| began.elapsed() > BAR_DELAY) {
-            let template = "{wide_bar} {human_pos} of {human_len} games, {eta} left";
+            let template = "{bar:36} {human_pos} of {human_len} games, {eta} left";
             let style = ProgressStyle::with_template(template).expect("the template is valid");
             self.bar = ProgressBar::new(planned).with_style(style).with_position(games);
             self.bar.reset_eta();

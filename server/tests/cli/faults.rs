@@ -224,3 +224,21 @@ fn resume_runs_a_logs_command_only_with_consent() {
         assert_eq!(folder.json(&format!("resume m.jsonl {consent}"))["games"], 4);
     }
 }
+
+#[test]
+#[ignore = "needs root, iproute2 and netcat, and takes 25 seconds"]
+fn a_connection_that_goes_dead_is_noticed_with_no_clock() {
+    // In a network of its own, whose only link is cut once the player has its turn.
+    let script = r#"
+        ip link set lo up
+        "$0" serve --player remote --player random --move-time 0 --log m.jsonl 2>said & referee=$!
+        until grep -qs listening said; do sleep 0.1; done
+        echo '{"type":"hello","protocol":1}' | nc 127.0.0.1 7401 >heard & player=$!
+        until grep -qs '"turn"' heard; do sleep 0.1; done
+        sleep 1; ip link set lo down
+        wait $referee; kill $player"#;
+    let folder = Folder::new();
+    let mut isolated = std::process::Command::new("unshare");
+    folder.spawn(isolated.args(["--net", "sh", "-c", script, crate::support::REFEREE])).finish();
+    assert!(exit(&folder)["detail"].to_string().contains("the connection was lost"));
+}
