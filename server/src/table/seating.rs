@@ -83,13 +83,14 @@ impl Table<'_> {
             Some(how) if !just_launched => {
                 let cause = chair.cause_of_death(how).await;
                 let output = chair.vacate().await;
-                chair.report(&format!("left between games: {cause}"), &output);
+                chair.report(&format!("left while no game was on: {cause}"), &output);
                 *since = None;
             }
             _ if chair.connection.is_some() => return Ok(None),
             _ => {}
         }
-        let invited = !chair.is_launched() && !chair.has_joined;
+        // Until the first game, a remote player may come and go as it likes.
+        let invited = !chair.is_launched() && self.turn.is_none();
         if since.is_none() && chair.is_launched() {
             if chair.has_joined && (settings.debug || chair.player.kind == Kind::Human) {
                 return Err("is gone, and is not restarted".into());
