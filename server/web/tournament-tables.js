@@ -80,20 +80,25 @@ function table(heading, rows, className = "") {
  * @param {number} high
  */
 function errorBar({ elo, elo_error: error }, low, high) {
-  const share = (/** @type {number} */ length) => `${(100 * length) / (high - low)}%`;
-  const part = (/** @type {string} */ name, /** @type {number} */ at, length = 0) => {
+  const place = (/** @type {number} */ at) => Math.max(0, Math.min((at - low) / (high - low), 1));
+  const part = (/** @type {string} */ name, /** @type {number} */ from, to = from) => {
     const span = h("span", { class: name });
-    Object.assign(span.style, { left: share(at - low), width: length ? share(length) : "" });
+    span.style.left = `${100 * place(from)}%`;
+    if (to > from) span.style.width = `${100 * (place(to) - place(from))}%`;
     return span;
   };
-  const marks = error === null ? [] : [part("whisker", elo - error, 2 * error), part("dot", elo)];
+  const dot = elo < low || elo > high ? "dot beyond" : "dot";
+  const marks = error === null ? [] : [part("whisker", elo - error, elo + error), part(dot, elo)];
   return h("td", { class: "range" }, h("div", { class: "track" }, part("zero", 0), ...marks));
 }
 
 /** @param {Report} report */
 export function standings({ standings: rows, rules }) {
-  const low = Math.min(-50, ...rows.map((row) => row.elo - (row.elo_error ?? 0)));
-  const high = Math.max(50, ...rows.map((row) => row.elo + (row.elo_error ?? 0)));
+  // A rating for 0% or 100% is far out and vague, and would squeeze the others together.
+  const mixed = rows.filter((row) => row.points > 0 && row.points < row.games);
+  const scaled = mixed.length > 1 ? mixed : rows;
+  const low = 1.1 * Math.min(-50, ...scaled.map((row) => row.elo - (row.elo_error ?? 0)));
+  const high = 1.1 * Math.max(50, ...scaled.map((row) => row.elo + (row.elo_error ?? 0)));
   const line = (/** @type {Row} */ row) =>
     h(
       "tr",
@@ -110,7 +115,7 @@ export function standings({ standings: rows, rules }) {
     );
   const heading = () => [
     column("#"),
-    column("Player", ""),
+    column("Player", "name"),
     column("Points"),
     ...["Won", "Drawn", "Lost"].map((text) => column(text, "number detail")),
     ...["Forfeits", ...(rules.betting ? ["Tokens"] : []), "Elo", "95%"].map((text) => column(text)),
@@ -161,7 +166,8 @@ export function cross({ standings: rows, cross: cells, rules }) {
     const score = percent(results);
     const title = `${rows[row].name} against ${rows[col].name}: ${spelt(results)}`;
     const lead = score - 100 / rules.seats;
-    const element = h("td", { title, class: lead > 0 ? "ahead" : "behind" }, score.toFixed(0));
+    const text = score.toFixed(rows.length > MANY ? 0 : 1);
+    const element = h("td", { title, class: lead > 0 ? "ahead" : "behind" }, text);
     element.style.setProperty("--strength", `${Math.min(Math.abs(lead), 50) * 0.8}%`);
     return element;
   };

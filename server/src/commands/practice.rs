@@ -51,8 +51,9 @@ impl View for FirstTrouble {
 
 /// Keeps `tables` tables open until Ctrl-C.
 pub async fn serve(tables: u64, flags: &MatchFlags, shown: &OutputFlags) -> Outcome {
-    if flags.table.concurrency.is_some_and(|each| each > 1) || shown.trace.is_some() {
-        let problem = "--tables plays many matches, and --concurrency and --trace are for one";
+    let has_copies = flags.table.concurrency.is_some_and(|each| each > 1);
+    if has_copies || shown.trace.is_some() || shown.http.is_some() {
+        let problem = "--tables plays many matches; --concurrency, --trace and --http are for one";
         return Err(BadSetting(format!("{problem}: leave them out")).into());
     }
     let (settings, seat) = settings(flags)?;

@@ -146,6 +146,7 @@ async fn play(args: &Args, out: &Path, results: Results, arrangements: Arrangeme
     warned.iter().for_each(|warning| output::note(format!("warning: {warning}")));
     match (results.batches, left) {
         (0, _) => {}
+        (_, 0) if results.shard != Shard::WHOLE => output::note("this shard is already played"),
         (_, 0) => output::note("this tournament is over; to play it anew, choose another --out"),
         (_, _) => output::note(format!("carrying on after {}", count(results.games, "game"))),
     }

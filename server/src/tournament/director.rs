@@ -41,7 +41,8 @@ impl Arrangements {
     pub fn settings(&self, schedule: &Schedule, batch: &Batch) -> Result<Settings, BadSetting> {
         let players = batch.players.iter().map(|&player| self.players[player].clone());
         let log = LogTarget::File(self.folder.join(schedule.log_name(batch.number)));
-        let flags = TableFlags { concurrency: None, port: Some(0), ..self.flags.clone() };
+        // Remote players bring their own doors. With `bind`, launched ones would need keys too.
+        let flags = TableFlags { concurrency: None, port: Some(0), bind: None, ..self.flags.clone() };
         flags.settings(batch.setup.clone(), players.collect(), log)
     }
 }

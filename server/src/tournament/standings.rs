@@ -1,6 +1,6 @@
 //! The results as they are shown: what `--json` prints, and what every other form is made from.
 //!
-//! It never holds a seed or a command, so it is safe to serve and to hand out.
+//! It never holds a seed or a key, so it is safe to serve and to hand out.
 
 use games::{First, Rules};
 use protocol::text::printable;
@@ -196,13 +196,27 @@ fn afterthoughts(results: &Results) -> Vec<String> {
             ));
         }
     }
+    let (level, pairs) = (results.pairs[2], results.pairs.iter().sum());
+    let is_duel = plan.players.len() == 2 && games >= ENOUGH_GAMES;
+    if is_duel && warnings.is_empty() && percent(level, pairs) >= NEARLY_ALL {
+        warnings.push(format!(
+            "{:.0}% of the pairs of games ended level: the start decides them more than the \
+             players do; {TELLING}",
+            percent(level, pairs)
+        ));
+    }
     let different = results.distinct.count();
-    if plan.players.len() == 2 && games >= ENOUGH_GAMES && different * 2 < games {
+    if is_duel && different * 2 < games {
         warnings.push(format!(
             "only {different} of the {} were different, so the error bars are too narrow; \
              use --openings, or a larger board",
             count(games, "game")
         ));
+    }
+    let forfeits = results.accounts.iter().map(|account| account.forfeits.total()).sum();
+    if plan.sprt.is_some() && forfeits > 0 {
+        let forfeits = count(forfeits, "forfeit");
+        warnings.push(format!("the test counts {forfeits} as losses, so it may measure a bug"));
     }
     if results.void_games > 0 {
         let games = count(results.void_games, "game");

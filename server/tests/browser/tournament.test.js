@@ -88,7 +88,7 @@ test("the report stands alone, names a fault and steps through a game", async (t
   assert.deepEqual(names, ["alphabeta", "random", "typo"]);
   assert.equal(await page.locator("#standings .whisker").count(), 3);
   const lastRow = await page.locator("#cross tbody tr").last().locator("td").allTextContents();
-  assert.deepEqual(lastRow, ["0", "0", ""]);
+  assert.deepEqual(lastRow, ["0.0", "0.0", ""]);
   assert.match(await page.locator("#conduct").textContent(), /no-such-bot/);
   assert.doesNotMatch(await page.locator("main").innerText(), /NaN|Infinity|undefined|null/);
 

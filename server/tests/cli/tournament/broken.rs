@@ -64,6 +64,13 @@ fn broken_bots_score_the_same_in_shards() {
 }
 
 #[test]
+fn opening_the_tournament_to_a_network_asks_no_key_of_a_launched_bot() {
+    let players = format!("{} --player random", faulty("keyless"));
+    let report = Folder::new().json(&format!("tournament {players} --bind 0.0.0.0"));
+    assert_eq!(record(&report, "keyless")[3], 0);
+}
+
+#[test]
 fn a_bot_that_fails_now_and_then_plays_every_batch() {
     let folder = Folder::new();
     let players = format!("{} --player alphabeta", faulty("crash-once"));
