@@ -20,7 +20,10 @@
 
 const NIM_COLUMNS = 15;
 
-/** A board with more columns than this has no room for coordinates. */
+/** Nim's piles in words, since people count rows from 1 and the protocol from 0. */
+export const ROWS = ["top", "middle", "bottom"];
+
+/** A board with more columns than this gets thinner lines. */
 const ROOMY = 8;
 
 /** @type {Record<string, string>} */
@@ -113,12 +116,8 @@ export class Board {
       if (piles) this.#grid.querySelectorAll(".count")[row].textContent = String(piles[row]);
     });
     this.#strike.innerHTML = strokes(picture);
+    this.#strike.dataset.seat = picture.last ? board?.[picture.last[0]][picture.last[1]] : "";
     this.#point(this.#pointed);
-  }
-
-  /** Puts the keyboard on the board. */
-  focus() {
-    this.#cells.flat().find((cell) => cell.tabIndex === 0)?.focus({ preventScroll: true });
   }
 
   /**
@@ -138,7 +137,7 @@ export class Board {
       const line = part(grid, "row", "");
       const cells = Array.from({ length: columns }, (_, col) => {
         const cell = part(line, "gridcell", "cell");
-        if (columns <= ROOMY) cell.dataset.label = `${row},${col}`;
+        Object.assign(cell.dataset, { row, col });
         if (this.playable) cell.tabIndex = row + col === 0 ? 0 : -1;
         return cell;
       });
@@ -229,7 +228,7 @@ function square({ board = [], last, blocked, line = [] }, row, col, seats) {
 function stone({ piles = [], last }, row, col) {
   const take = piles[row] - col;
   if (take > 0) {
-    const label = `take ${take} of the ${piles[row]} in row ${row + 1}`;
+    const label = `take ${take} of the ${piles[row]} in the ${ROWS[row]} row`;
     return { mark: "disc", label, classes: ["disc"], move: [row, take] };
   }
   return last?.[0] === row && -take < last[1]
@@ -254,7 +253,7 @@ function paint(cell, look, seat, hint) {
 }
 
 /**
- * A stroke through each straight run of the winning cells. They all pass through the last move.
+ * A band along each straight run of the winning cells. They all pass through the last move.
  * @param {Picture} picture
  */
 function strokes({ last, line = [] }) {
@@ -263,9 +262,8 @@ function strokes({ last, line = [] }) {
   const paths = directions.map(([down, right]) => {
     const run = line.filter(([row, col]) => (row - last[0]) * right === (col - last[1]) * down);
     if (run.length < 2) return "";
-    const end = (/** @type {Move} */ [row, col], /** @type {number} */ past) =>
-      `${col + 0.5 + past * right} ${row + 0.5 + past * down}`;
-    return `<path d="M${end(run[0], -0.33)}L${end(run[run.length - 1], 0.33)}"/>`;
+    const centre = (/** @type {Move} */ [row, col]) => `${col + 0.5} ${row + 0.5}`;
+    return `<path d="M${centre(run[0])}L${centre(run[run.length - 1])}"/>`;
   });
   return paths.join("");
 }

@@ -70,7 +70,7 @@ function choose(chosen) {
 function tile(one) {
   const { name, rules, games } = one;
   const board = rules.size ? `${rules.size}×${rules.size}` : "3 piles";
-  const about = [board, ...extras(rules), count(games, "game")].join(", ");
+  const about = [board, ...extras(rules), count(games, "game").replace(" ", "\u00a0")].join(", ");
   const pick = () => {
     choose(one);
     attempt(check);
@@ -93,13 +93,13 @@ async function showRunning() {
     h(
       "div",
       { class: "row" },
+      h("span", { class: "grow" }, h("strong", {}, "Running: "), `${title}; ${players.join(", ")}`),
+      featured && site.control && h("span", { class: "quiet" }, "Starting another stops it."),
       h("a", { class: "button", href: `/watch?match=${id}` }, "Watch"),
       site.control && h("button", { click: () => attempt(() => steer(id, "stop").then(showRunning)) }, "Stop"),
-      h("span", {}, `${title}: ${players.join(", ")}.`),
-      featured && site.control && h("span", { class: "quiet" }, "Starting another stops it."),
     );
   byId("running").hidden = !matches.length;
-  fill(byId("running"), h("h2", {}, "Running now"), ...matches.map(line));
+  fill(byId("running"), ...matches.map(line));
 }
 
 function showSite() {
@@ -112,8 +112,7 @@ function showSite() {
   byId("class").hidden = !(site.public && site.owner);
   fill(
     byId("class"),
-    h("h2", {}, "For the class"),
-    h("div", { class: "row" }, "Students open", h("a", { href: "/join" }, `${base}/join`)),
+    h("div", { class: "row grow" }, "Students open", h("a", { href: "/join" }, `${base}/join`)),
     h("div", { class: "row" }, "Your control link", masked("the control link", controlLink), copyButton("Copy", controlLink)),
   );
 }

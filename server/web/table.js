@@ -34,7 +34,7 @@ const controls = h(
     h("button", { click: () => order("step") }, "Step"),
     h("button", { click: () => order("stop") }, "Stop"),
   ),
-  h("div", { class: "slider" }, h("label", { for: "pace" }, "Pause"), speedText, speed),
+  h("div", { class: "slider" }, h("label", { for: "pace" }, "Pace"), speedText, speed),
 );
 const outcome = h("div", { class: "stack", role: "status" });
 const yieldButton = h("button", { click: () => answer(current, null) }, "Yield this game");

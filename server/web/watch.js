@@ -38,8 +38,9 @@ function openSeat(state, seat, site) {
       "div",
       { class: "row" },
       seat.kind === "remote" && h("code", { class: "address" }, `${host}:${port}`),
+      hasKey && h("span", { class: "quiet" }, "key"),
       hasKey && masked(`the key of seat ${seat.seat}`, key),
-      hasKey && !seat.taken && copyButton("Copy its link", link),
+      hasKey && !seat.taken && copyButton("Copy link", link),
       canSit &&
         (seat.needs_key && !site.owner
           ? h("a", { class: "button", href: `/join${location.search}#seat=${seat.seat}` }, "Take it")

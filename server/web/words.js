@@ -1,5 +1,7 @@
 // Numbers, rules and results as they read on a page.
 
+import { ROWS } from "./board.js";
+
 /** @import { Rules, Turn } from "./types.js" */
 
 const GROUPED = new Intl.NumberFormat("en");
@@ -21,7 +23,7 @@ export function size(bytes) {
 }
 
 /** @param {number} pause */
-export const pace = (pause) => (pause ? `${pause} s a move` : "none: full speed");
+export const pace = (pause) => (pause ? `${pause} s a move` : "full speed");
 
 /** @param {Rules} rules */
 export const gameName = ({ game, size, line }) =>
@@ -62,5 +64,5 @@ export const ending = (reason, seats) =>
  */
 export function turnText({ move, out = "" }, rules) {
   if (!move) return CAUSES[out] ?? out;
-  return rules.game === "nim" ? `${move[1]} from row ${move[0] + 1}` : move.join(",");
+  return rules.game === "nim" ? `${move[1]} from the ${ROWS[move[0]]} row` : move.join(",");
 }

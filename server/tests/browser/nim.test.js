@@ -15,8 +15,9 @@ async function playWell(page) {
     const stones = await piles(page);
     const sum = stones[0] ^ stones[1] ^ stones[2];
     const winning = stones.findIndex((pile) => (pile ^ sum) < pile);
-    const row = winning < 0 ? stones.findIndex(Boolean) : winning;
-    await answer(page, () => cell(page, row, winning < 0 ? 0 : stones[row] ^ sum).click());
+    // With no winning move, take one from the middle row and hope.
+    const row = winning >= 0 ? winning : stones[1] ? 1 : stones.findIndex(Boolean);
+    await answer(page, () => cell(page, row, winning >= 0 ? stones[row] ^ sum : stones[row] - 1).click());
   }
 }
 
@@ -41,7 +42,7 @@ test("a whole match against S1, which loses both games from (3,4,5)", async (t) 
   assert.equal((await latest(url)).frame.ply, 0);
 
   await answer(page, () => cell(page, 0, 2).click());
-  await says(page, "#turn", "Your moveS1 took 1 from row 1.");
+  await says(page, "#turn", "Your moveS1 took 1 from the top row.");
   await page.reload();
   await says(page, "#turn", "Your move");
   assert.deepEqual(await piles(page), [1, 4, 5]);

@@ -63,7 +63,7 @@ test("one person plays by keyboard alone, and another by touch on a phone", asyn
     if (!reply) break;
     await says(phone, "#turn", "Your move");
     await says(page, "#turn", "Cy to move");
-    await phone.tap(`.cell[data-label="${reply}"]`);
+    await phone.tap(`.cell[aria-label="${reply}: empty"]`);
   }
   await says(phone, "#turn", "human wins with a line");
   assert.deepEqual((await latest(url)).frame.board, ["111", "22.", "..."]);

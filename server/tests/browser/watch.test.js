@@ -23,7 +23,7 @@ test("stepping shows the coin, the block coming and going, and the winning line"
     if (frame.result) break;
     coins.add(frame.coin);
     await says(page, "#turn", frame.blocked ? `Heads: ${frame.blocked} is blocked` : "Tails");
-    const labels = (name) => page.locator(name).evaluateAll((cells) => cells.map((cell) => cell.dataset.label));
+    const labels = (name) => page.locator(name).evaluateAll((cells) => cells.map((cell) => cell.ariaLabel.split(":")[0]));
     assert.deepEqual(await labels(".cell.blocked"), frame.blocked ? [String(frame.blocked)] : []);
     assert.deepEqual(await labels(".cell.last"), frame.last ? [String(frame.last)] : []);
     await press(page, "Step");
