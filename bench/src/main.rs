@@ -23,6 +23,7 @@ const SECTIONS: &[(&str, Section)] = &[
     ("moves", referee::speed::moves),
     ("start", referee::speed::start_up),
     ("memory", referee::memory::measure),
+    ("viewers", referee::viewers::measure),
     ("tournament", referee::tournament::measure),
     ("solve", search::solving::measure),
     ("gomoku", search::gomoku::against_minimax),

@@ -32,6 +32,12 @@ pub fn matches(key: &str, given: &str) -> bool {
     key.len() == given.len() && difference == 0
 }
 
+/// False if [`blank`] would leave `text` as it is. It allocates nothing, for lines at full speed.
+pub fn may_be_in(text: &str, key: Option<&str>) -> bool {
+    let has_capitals = text.bytes().fold(false, |found, byte| found | byte.is_ascii_uppercase());
+    has_capitals || text.contains("key") || key.is_some_and(|key| text.contains(key))
+}
+
 /// `line` as text, with `key` and the value of any `"key"` field blanked.
 ///
 /// It works on text because a line that is not JSON can hold a key too.
@@ -69,6 +75,12 @@ mod tests {
         assert_eq!(blanked("{'key': 'oth"), "{'key': '********");
         assert_eq!(blanked("hello abcd2345"), "hello ********");
         assert_eq!(blanked(r#"{"code":"bad_key","a":"b"}"#), r#"{"code":"bad_key","a":"b"}"#);
+    }
+
+    #[test]
+    fn no_line_that_needs_blanking_is_passed_over() {
+        let lines = ["abcd2345", "ABCD2345", r#"{"key":"x"}"#, r#"{"type":"move"}"#];
+        assert_eq!(lines.map(|line| may_be_in(line, Some("abcd2345"))), [true, true, true, false]);
     }
 
     #[test]

@@ -2,20 +2,24 @@
 
 use std::fs;
 use std::path::Path;
-use std::process::Stdio;
+use std::process::{Child, Stdio};
 use std::time::Duration;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 
 use crate::program::referee;
 use crate::report::{Row, Target};
 
 const MOST_MB: f64 = 20.0;
 
-/// The peak resident size of the process itself, without its players, as Linux reports it.
 fn peak_mb(folder: &Path, words: &str) -> Result<f64> {
     let mut run = referee()?;
     let mut child = run.args(words.split(' ')).current_dir(folder).stdout(Stdio::null()).spawn()?;
+    peak_of(&mut child).with_context(|| format!("referee {words}"))
+}
+
+/// Waits for `child`, and gives its peak resident size without its players, as Linux reports it.
+pub fn peak_of(child: &mut Child) -> Result<f64> {
     let mut peak_kb = 0.0;
     let status = loop {
         let status = fs::read_to_string(format!("/proc/{}/status", child.id())).unwrap_or_default();
@@ -26,7 +30,7 @@ fn peak_mb(folder: &Path, words: &str) -> Result<f64> {
             None => std::thread::sleep(Duration::from_millis(10)),
         }
     };
-    ensure!(status.success(), "referee {words} failed");
+    ensure!(status.success(), "it failed");
     ensure!(peak_kb > 0.0, "memory is read from /proc, which only Linux has");
     Ok(peak_kb * 1024.0 / 1e6)
 }

@@ -4,3 +4,4 @@ pub mod memory;
 pub mod ping_pong;
 pub mod speed;
 pub mod tournament;
+pub mod viewers;

@@ -16,7 +16,7 @@ const RANDOM: &str = "ttt2 --player random --player random --games 30000";
 const BLOCKING: &str = "ttt3M --games 30000";
 const TWO_TABLES: &str = "ttt2 --player random --player random --games 60000 --concurrency 2";
 
-fn median(mut values: Vec<f64>) -> f64 {
+pub fn median(mut values: Vec<f64>) -> f64 {
     values.sort_by(f64::total_cmp);
     values[values.len() / 2]
 }

@@ -35,8 +35,14 @@ pub struct Tap {
 impl Tap {
     /// Shows one line, which has no newline.
     pub fn show(&self, to_player: bool, line: &[u8]) {
-        let (bytes, line) = (line.len() + 1, &keys::blank(line, self.key.as_deref()));
-        self.audience.tell(&Event::Wire { place: self.place, to_player, line, bytes });
+        let tell = |text: &str| {
+            let (place, bytes) = (self.place, line.len() + 1);
+            self.audience.tell(&Event::Wire { place, to_player, line: text, bytes });
+        };
+        match std::str::from_utf8(line) {
+            Ok(text) if !keys::may_be_in(text, self.key.as_deref()) => tell(text),
+            _ => tell(&keys::blank(line, self.key.as_deref())),
+        }
     }
 }
 

@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
-import { readFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { test } from "node:test";
 import { press, says, text } from "./pages.js";
 import { CHROMIUM, eventually, folder, open, run, start } from "./support.js";
@@ -70,7 +70,11 @@ test("a dropped log that was changed does not verify, and says where", async (t)
 });
 
 test("a log of 100,000 games opens a game at a time", async (t) => {
-  const { url, lines, cwd } = await serveLog(t, "ttt2 --games 100000");
+  const { url, lines: few, cwd } = await serveLog(t, "ttt2 --games 10");
+  // With no coin, ten games played over and over make a valid log.
+  const games = Array.from({ length: 1e5 }, (_, at) => few[1 + (at % 10)].replace(/\d+/, at + 1));
+  const lines = [few[0].replace('"games":10', '"games":100000'), ...games, few[11]];
+  writeFileSync(`${cwd}/match.jsonl`, lines.join("\n"));
   const page = await open(t, `${url}/replay`);
   await page.setInputFiles("#file", `${cwd}/match.jsonl`);
   await says(page, "#verdict", "Verified100,000 games");

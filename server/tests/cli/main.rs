@@ -12,4 +12,5 @@ mod solve;
 mod starters;
 mod support;
 mod tournament;
+mod web;
 mod wire;

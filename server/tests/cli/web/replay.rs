@@ -1,0 +1,54 @@
+//! Logs over HTTP.
+
+use serde_json::json;
+
+use super::Site;
+use crate::support::Folder;
+
+const MATCH: &str = "run --player random --player random --block winning --when-broke credit \
+                     --on-draw carry --games 520 --seed replay --log a.jsonl";
+
+#[test]
+fn every_game_is_found_however_the_log_was_saved() {
+    let folder = Folder::new();
+    let summary = folder.json(MATCH);
+    let saved_again = format!("\u{feff}{}", folder.read("a.jsonl").replace('\n', "\r\n\r\n"));
+    folder.write("B.JSONL", &saved_again);
+    let site = Site::start(&folder, "gui --no-open --http 0 --logs .");
+    let dropped = site.send("/api/logs", &[], Some(saved_again.as_bytes())).json();
+    let records = folder.games("a.jsonl");
+    for name in ["a.jsonl", "B.JSONL", dropped["name"].as_str().unwrap()] {
+        let overview = site.get(&format!("/api/logs/{name}")).json();
+        assert_eq!(overview["score"]["players"], summary["players"]);
+        for number in [1, 2, 256, 257, 258, 512, 513, 520] {
+            let game = site.get(&format!("/api/logs/{name}/games/{number}")).json();
+            let (record, frames) = (&records[number - 1], game["frames"].as_array().unwrap());
+            assert_eq!(game["turns"], record["turns"]);
+            assert_eq!(frames.len(), record["turns"].as_array().unwrap().len() + 1);
+            assert_eq!(frames.last().unwrap()["tokens"], record["tokens"]);
+            assert_eq!(game["after"]["games"], number);
+        }
+        for number in [0, 521] {
+            site.get(&format!("/api/logs/{name}/games/{number}"))
+                .is_refused(404, "no verified game");
+        }
+    }
+}
+
+#[test]
+fn a_log_that_changes_is_verified_again() {
+    let folder = Folder::new();
+    folder.json(MATCH);
+    let site = Site::start(&folder, "gui --no-open --http 0 --logs .");
+    let lines: Vec<_> = folder.read("a.jsonl").split_inclusive('\n').map(String::from).collect();
+    let verdict = |text: String| {
+        folder.write("a.jsonl", text);
+        let log = site.get("/api/logs/a.jsonl").json();
+        json!([log["verified"], log["score"]["games"], log["torn_line"], log["problem"]])
+    };
+    assert_eq!(verdict(lines[..4].concat() + "{\"ga"), json!([true, 3, 5, null]));
+    assert_eq!(verdict(lines.concat()), json!([true, 520, null, null]));
+    let problem = "line 301: game 300: it is missing; game 301 is here";
+    assert_eq!(verdict(lines[..300].concat() + &lines[301]), json!([false, 299, null, problem]));
+    assert_eq!(verdict(String::new())[0], false);
+}
