@@ -3,6 +3,10 @@
 //! Nothing here reads a clock, a socket or a file. Live play, `verify`, replay and the browser
 //! all drive the same [`Game`], so they cannot disagree about a result.
 
+// The arena that the tests share with the benchmark knows this crate as `games`.
+#[cfg(test)]
+extern crate self as games;
+
 mod betting;
 mod chance;
 mod game;

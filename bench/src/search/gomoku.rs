@@ -1,6 +1,7 @@
 //! Gomoku, 15×15 with five in a line, at equal time a move.
 //!
-//! Games come in pairs that share two random opening moves, and each side opens one of them.
+//! Each side opens half of the games. Random opening moves make the games differ more, but often
+//! leave one side far behind, so the stronger baseline is played both with and without them.
 
 use std::env;
 use std::process::Command;
@@ -23,9 +24,12 @@ const MOVE_TIME: Duration = Duration::from_millis(100);
 pub fn against_minimax() -> Result<Vec<Row>> {
     let rules = LineRules::plain(15, 5);
     let setup = Setup::new(Rules::Line(rules), GAMES, Seed::new("bench"));
-    let mut players = [ours(rules), minimax(rules)];
-    let [wins, draws, _] = arena::shares(&Setup { openings: OPENING, ..setup }, &mut players);
-    Ok(vec![row("`minimax`", wins + draws / 2.0)])
+    let play = |openings| {
+        let setup = Setup { openings, ..setup.clone() };
+        let [wins, draws, _] = arena::shares(&setup, &mut [ours(rules), minimax(rules)]);
+        row("`minimax`", openings, wins + draws / 2.0)
+    };
+    Ok([0, OPENING].map(play).into())
 }
 
 /// Needs a Python that has `open_spiel`: `$PYTHON`, or else `python3`.
@@ -45,13 +49,13 @@ pub fn against_mcts() -> Result<Vec<Row>> {
     ensure!(program::forfeits(&summary)? == 0.0, "a game was forfeited: {summary}");
     let points =
         program::number(&summary, "/players/0/wins")? + program::number(&summary, "/draws")? / 2.0;
-    Ok(vec![row("OpenSpiel's MCTS", points / GAMES as f64)])
+    Ok(vec![row("OpenSpiel's MCTS", OPENING, points / GAMES as f64)])
 }
 
-fn row(opponent: &str, share: f64) -> Row {
-    let points = |share: f64| format!("{:.1} points", share * GAMES as f64);
+fn row(opponent: &str, openings: usize, share: f64) -> Row {
+    let points = |share: f64| format!("{:.1} of {GAMES}", share * GAMES as f64);
     Row {
-        measure: format!("Gomoku against {opponent}, share of {GAMES} games"),
+        measure: format!("Gomoku against {opponent}, `--openings {openings}`"),
         ours: points(share),
         baseline: points(1.0 - share),
         ratio: share,

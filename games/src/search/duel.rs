@@ -5,14 +5,29 @@
 //! It tries them all before it calls a position lost, so its wins and losses are still proofs.
 
 use super::cells::{Cell, Cells};
-use super::grid::{Line, Player};
+use super::chase::winning_run;
+use super::grid::Player;
+use super::judgement::Candidate;
 use super::root::Root;
 use super::table::{Bound, Table};
 use super::threats::Threats;
-use super::walk::{Lookahead, Score, Searched, Spent, WIN, Walk, Window, win_in};
+use super::walk::{Lookahead, Score, Searched, Spent, WIN, Walk, Window, plies_to, win_in};
 
 /// With more empty cells than this, a search to the end of the game is not worth trying.
 const ENDGAME: usize = 20;
+
+// What makes a search selective. Below the root, it tries one move more than it has depth left.
+
+/// How many first moves are tried.
+const FIRST_MOVES: usize = 16;
+/// After each this many moves, the rest are first searched one move less deeply.
+const LATE_MOVE: usize = 4;
+/// With no more depth left than this, a player who is far enough ahead need not move.
+const STAND_DEPTH: i32 = 6;
+/// How far ahead that is, for each move of depth.
+const STAND_MARGIN: Score = 30;
+/// How many moves past its depth the search goes on answering forks.
+const FORKS_PAST_THE_END: i32 = 3;
 
 /// A two-player search and what it has learnt.
 #[derive(Debug)]
@@ -40,9 +55,8 @@ pub fn decide(root: &mut Root, walk: &mut Walk) -> Option<Score> {
 /// Turns some proven win or loss into the fastest win or the slowest loss, if that is cheap.
 pub fn sharpen(root: &mut Root, walk: &mut Walk, score: Score) -> Score {
     const NODES: u64 = 30_000;
-    let plies = walk.grid.empties() - (score.abs() - WIN) as usize;
     // The last three moves, a fork and its sequel, are seen without searching.
-    let depth = plies.saturating_sub(3).max(1);
+    let depth = plies_to(score, &walk.grid).saturating_sub(3).max(1);
     let proven = root.best;
     let sharper =
         walk.within(NODES, |walk| root.rank(&mut Duel::exact(), walk, depth, Window::ALL));
@@ -58,7 +72,7 @@ impl Lookahead for Duel {
     }
 
     fn width(&self) -> usize {
-        if self.selective { 24 } else { usize::MAX }
+        if self.selective { FIRST_MOVES } else { usize::MAX }
     }
 }
 
@@ -91,7 +105,7 @@ impl Duel {
             return Ok(win_in(1, grid));
         }
         if reach <= 1 {
-            return Ok(if grid.empties() <= 1 { 0 } else { grid.lead(mover) });
+            return Ok(if grid.empties() <= 1 { 0 } else { grid.cautious_lead(mover) });
         }
         match grid.threats(other) {
             Threats::Many => return Ok(-win_in(2, grid)),
@@ -120,108 +134,103 @@ impl Duel {
         let depth = depth.min(walk.grid.empties() as i32);
         let known = self.table.get(&walk.grid);
         if let Some(entry) = known {
+            // A proof holds however shallow the search that found it.
             let won = entry.bound != Bound::AtMost && entry.score >= window.high.max(WIN);
             let lost = entry.bound != Bound::AtLeast && entry.score <= window.low.min(-WIN);
             if let Some(score) = entry.settles(if won || lost { 0 } else { depth }, window) {
                 return Ok(score);
             }
         }
-        if self.selective
-            && depth <= 0
-            && let Some(score) = chase(walk, mover, None, 8)?
-        {
+        let forks = if walk.reach() >= 4 { walk.grid.forks(1 - mover) } else { Cells::default() };
+        if let Some(score) = self.stop_short(walk, mover, depth, window, !forks.is_empty())? {
             return Ok(score);
         }
-
-        let (grid, other) = (&walk.grid, 1 - mover);
-        let forks = if walk.reach() >= 4 { grid.forks(other) } else { Cells::default() };
-        let in_danger = !forks.is_empty();
-        if depth <= 0 && !(self.selective && in_danger && depth > -2) {
-            return Ok(grid.lead(mover));
+        let first = known.and_then(|entry| entry.cell(&walk.grid));
+        let (score, best) = self.try_moves(walk, mover, depth, window, &forks, first)?;
+        if depth > 0 || score.abs() >= WIN {
+            self.table.put(&walk.grid, depth, window, score, best);
         }
+        Ok(score)
+    }
+
+    /// The score to give in place of trying `mover`'s moves, if the search ends here.
+    fn stop_short(
+        &self,
+        walk: &mut Walk,
+        mover: Player,
+        depth: i32,
+        window: Window,
+        faces_fork: bool,
+    ) -> Result<Option<Score>, Spent> {
+        if !self.selective {
+            return Ok((depth <= 0).then(|| walk.grid.cautious_lead(mover)));
+        }
+        let guess = walk.grid.cautious_lead(mover);
+        let is_scout = window.high == window.low + 1 && window.high > -WIN;
+        let may_stand = !faces_fork && (depth <= 0 || is_scout && depth <= STAND_DEPTH);
+        if may_stand && guess - STAND_MARGIN * depth.max(0) >= window.high {
+            return Ok(Some(guess));
+        }
+        if depth > 0 {
+            return Ok(None);
+        }
+        let goes_on = faces_fork && depth > -FORKS_PAST_THE_END;
+        Ok(winning_run(walk, mover)?.or((!goes_on).then_some(guess)))
+    }
+
+    /// Tries `mover`'s moves, given its opponent's `forks`. Gives the score and the best move.
+    fn try_moves(
+        &mut self,
+        walk: &mut Walk,
+        mover: Player,
+        depth: i32,
+        window: Window,
+        forks: &Cells,
+        first: Option<Cell>,
+    ) -> Result<(Score, Option<Cell>), Spent> {
+        let (grid, faces_fork) = (&walk.grid, !forks.is_empty());
         // Facing a fork, every move loses but those that undo it or make a threat.
-        let (moves, mut best) = match in_danger {
-            true => (grid.defences(other, &forks) | grid.holes(mover, 2), -win_in(4, grid)),
-            false => (grid.empty(), Window::ALL.low),
+        let (moves, attacks, mut best) = if faces_fork {
+            let attacks = grid.holes(mover, 2);
+            (grid.defences(1 - mover, forks) | attacks, attacks, -win_in(4, grid))
+        } else {
+            (grid.empty(), Cells::default(), Window::ALL.low)
         };
-        let width = if self.selective { (5 + depth * 4 / 4).max(2) as usize } else { usize::MAX };
-        let mut best_cell = None;
-        let first = known.and_then(|entry| entry.cell(grid));
-        for (index, candidate) in grid.order(mover, &moves, first).enumerate() {
+        let mut best_cell = first;
+        for (index, Candidate { cell, heat }) in grid.order(mover, &moves, first).enumerate() {
+            let may_skip = self.selective && best > -WIN;
             // A mark never hurts its owner, so a cell that is on no open line is never better.
-            if index > 0 && candidate.heat == 0 || index >= width && best > -WIN {
+            if index > 0 && heat == 0 || may_skip && index as i32 > depth.max(1) {
                 break;
             }
-            let (turn, window) = ((candidate.cell, mover), window.raised(best));
-            let late = self.selective && !in_danger && depth >= 3 && index >= 2 && best > -WIN;
-            let scout = Window::above(window.low);
-            let mut score = window.high;
-            if late {
-                score = self.play(walk, turn, depth - 1 - 1 - i32::from(index >= 6), scout)?;
+            if may_skip && depth <= 0 && attacks.contains(cell) {
+                continue;
             }
-            if score > window.low && index > 0 && window.high > scout.high {
-                score = self.play(walk, turn, depth - 1, scout)?;
+            // There are so few defences against a fork that they too use up no depth.
+            let is_free = self.selective && faces_fork && depth > 0 && !attacks.contains(cell);
+            let next = if is_free { depth } else { depth - 1 };
+
+            // Ask cheaply whether the move is any better, before asking by how much.
+            let (turn, left) = ((cell, mover), window.raised(best));
+            let scout = Window::above(left.low);
+            let mut score = left.high;
+            if may_skip && !faces_fork && index >= LATE_MOVE {
+                score = self.play(walk, turn, next - index as i32 / LATE_MOVE as i32, scout)?;
             }
-            if score > window.low {
-                score = self.play(walk, turn, depth - 1, window)?;
+            if score > left.low && index > 0 && left.high > scout.high {
+                score = self.play(walk, turn, next, scout)?;
             }
-            if score > best {
-                best = score;
-                best_cell = if score > window.low { Some(candidate.cell) } else { first };
+            if score > left.low {
+                score = self.play(walk, turn, next, left)?;
             }
+            if score > left.low {
+                best_cell = Some(cell);
+            }
+            best = best.max(score);
             if best >= window.high {
                 break;
             }
         }
-        if depth > 0 || best.abs() >= WIN {
-            self.table.put(&walk.grid, depth, window, best, best_cell);
-        }
-        Ok(best)
+        Ok((best, best_cell))
     }
-}
-
-/// Looks for a win by an unbroken run of at most `threats` threats, each with one forced reply.
-///
-/// After the first, only threats that build on the `last` one are tried.
-fn chase(
-    walk: &mut Walk,
-    mover: Player,
-    last: Option<Cell>,
-    threats: i32,
-) -> Result<Option<Score>, Spent> {
-    let (grid, other) = (&walk.grid, 1 - mover);
-    if threats == 0 || walk.reach() < 3 || grid.count(mover, 2) == 0 {
-        return Ok(None);
-    }
-    let moves = match (grid.threats(other), last) {
-        (Threats::Many, _) => return Ok(None),
-        (Threats::One(cell), _) => grid.holes(mover, 2) & Cells::from_iter([cell]),
-        (Threats::None, None) => grid.holes(mover, 2),
-        (Threats::None, Some(_)) if !grid.forks(mover).is_empty() => {
-            return Ok(Some(win_in(3, grid)));
-        }
-        (Threats::None, Some(last)) => {
-            grid.lines_through(last, mover, 2).flat_map(Line::holes).collect()
-        }
-    };
-    for cell in moves.iter() {
-        // A threat that starts no other line leads nowhere, unless it is forced anyway.
-        let grid = &walk.grid;
-        let builds =
-            grid.geometry().length == 3 || grid.lines_through(cell, mover, 3).next().is_some();
-        if !builds && grid.count(other, 1) == 0 {
-            continue;
-        }
-        let won = walk.visit(cell, mover, |walk| match walk.grid.threats(mover) {
-            Threats::One(reply) => {
-                walk.visit(reply, other, |walk| chase(walk, mover, Some(cell), threats - 1))
-            }
-            Threats::Many => Ok(Some(win_in(2, &walk.grid))),
-            Threats::None => Ok(None),
-        })?;
-        if won.is_some() {
-            return Ok(won);
-        }
-    }
-    Ok(None)
 }

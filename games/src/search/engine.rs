@@ -11,6 +11,9 @@ use super::walk::{WIN, Walk};
 use super::{Situation, crowd, duel, expectimax};
 use crate::{BlockPolicy, LineRules};
 
+/// The most positions to visit when only one move avoids losing at once.
+const FORCED_NODES: u64 = 5_000;
+
 /// What to search for.
 #[derive(Debug, Clone, Copy)]
 pub struct Task {
@@ -18,7 +21,8 @@ pub struct Task {
     pub depth: Option<u8>,
     /// The blocking to plan for.
     pub block: BlockPolicy,
-    /// Among moves that lose equally fast, keep only those that leave the most to go wrong.
+    /// Count on opponents' mistakes: among moves that lose equally fast, and among equal moves
+    /// at a larger table, keep only those on the most open lines.
     pub stubborn: bool,
 }
 
@@ -87,7 +91,7 @@ impl Engine {
         let score = match (task.block, two_players) {
             (BlockPolicy::Off, true) => duel::decide(&mut root, &mut walk),
             (BlockPolicy::Off, false) => {
-                crowd::decide(&mut root, &mut walk);
+                crowd::decide(&mut crowd::Paranoid::default(), &mut root, &mut walk, task.stubborn);
                 None
             }
             (policy, _) => expectimax::decide(&mut root, &mut walk, policy),
@@ -100,5 +104,3 @@ impl Engine {
         Verdict { best, lost, nodes: walk.nodes, interrupted: walk.interrupted }
     }
 }
-
-const FORCED_NODES: u64 = 5_000;

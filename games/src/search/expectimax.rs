@@ -6,7 +6,6 @@
 //! the second best is often not needed at all.
 
 use super::cells::{Cell, Cells};
-use super::crowd;
 use super::duel::Duel;
 use super::grid::{Grid, Player};
 use super::judgement::Order;
@@ -18,6 +17,9 @@ use crate::BlockPolicy;
 
 /// With two players and no more empty cells than this, the search is exact.
 const ENDGAME: usize = 9;
+/// How many first moves any other search tries, and how many on each later turn.
+const FIRST_MOVES: usize = 16;
+const LATER_MOVES: usize = 5;
 
 /// A search over moves, coins and blocks.
 #[derive(Debug)]
@@ -53,7 +55,7 @@ impl Lookahead for Expectimax {
     }
 
     fn width(&self) -> usize {
-        16
+        FIRST_MOVES
     }
 }
 
@@ -78,11 +80,23 @@ impl Expectimax {
         if let Some(score) = known.and_then(|entry| entry.settles(depth, window)) {
             return Ok(score);
         }
-        let moves = grid.order(mover, &grid.empty(), known.and_then(|entry| entry.cell(grid)));
+        // As in the paranoid search, with more than two players each stops the next if it can.
+        let duty = match grid.threats(grid.after(mover)) {
+            Threats::One(cell) if grid.players() > 2 => Some(cell),
+            _ => None,
+        };
+        let first = duty.or_else(|| known.and_then(|entry| entry.cell(grid)));
+        let moves = grid.order(mover, &grid.empty(), first);
         let turn = Turn { mover, depth, moves };
         let (score, cell) = match threats {
             Threats::One(cell) => (self.risk_block(walk, &turn, (WIN, cell), window)?, cell),
-            _ => self.choose(walk, &turn, window)?,
+            _ => match duty {
+                Some(cell) => {
+                    let score = self.play(walk, &turn, cell, Window { high: WIN, ..window })?;
+                    (self.risk_block(walk, &turn, (score, cell), window)?, cell)
+                }
+                None => self.choose(walk, &turn, window)?,
+            },
         };
         self.table.put(
             &walk.grid,
@@ -164,7 +178,7 @@ impl Expectimax {
 
     /// A guessing search tries only the likeliest moves, unless they all lose for certain.
     fn has_tried_enough(&self, tried: usize, best: Score) -> bool {
-        self.blocker.is_none() && tried >= 5 && best > -WIN
+        self.blocker.is_none() && tried >= LATER_MOVES && best > -WIN
     }
 
     /// Among how many cells the blocker would draw, if `cell` is one of them.
@@ -214,11 +228,11 @@ impl Expectimax {
     fn guess(&self, grid: &Grid, mover: Player) -> Score {
         let (lead, rival) = match (grid.players(), mover) {
             (2, _) => (grid.lead(mover), 1 - mover),
-            (_, 0) => (crowd::standing(grid), 1),
-            _ => (-crowd::standing(grid), 0),
+            (_, 0) => (grid.standing(), 1),
+            _ => (-grid.standing(), 0),
         };
         // In thousandths.
-        let mut chances = 500 * lead / (lead.abs() + 600);
+        let mut chances = 500 * lead / (lead.abs() + 1000);
         chances += match grid.threats(rival) {
             Threats::Many => -600,
             Threats::One(_) if self.policy == BlockPolicy::Best => -200,

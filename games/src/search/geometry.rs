@@ -99,7 +99,8 @@ impl Geometry {
 
     /// The Zobrist key of a mark on `cell`, as each symmetry sees it.
     pub fn keys(&self, cell: Cell, owner: usize) -> [u64; 8] {
-        self.images[cell].map(|image| KEYS[usize::from(image)][owner])
+        let images = &self.images[cell];
+        std::array::from_fn(|symmetry| KEYS[usize::from(images[symmetry])][owner])
     }
 }
 

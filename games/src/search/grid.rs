@@ -24,7 +24,7 @@ pub struct Line {
     holes: u32,
     /// How many places are empty. Not kept up while the line is spoilt.
     missing: u8,
-    /// Who marked it first.
+    /// Who marked it first; 0 while it is blank.
     owner: u8,
     /// The marks made since, and including, the first by anyone else.
     spoilers: u8,
@@ -57,10 +57,6 @@ pub struct Grid<'a> {
     words: usize,
     /// The size of each of those bitsets.
     counts: [[u16; LEVELS]; WALL + 1],
-    /// How many lines have no mark at all.
-    blank: usize,
-    /// For each cell, how many of those pass through it.
-    blank_through: Vec<u8>,
     /// The Zobrist hash under each symmetry.
     hashes: [u64; 8],
 }
@@ -76,13 +72,12 @@ impl<'a> Grid<'a> {
             empty: (0..geometry.cells()).collect(),
             empties: geometry.cells(),
             lines: geometry.spans.iter().map(blank).collect(),
-            open: vec![0; (WALL + 1) * length * words],
+            open: vec![0; (WALL + 1) * (length + 1) * words],
             words,
             counts: [[0; LEVELS]; WALL + 1],
-            blank: geometry.spans.len(),
-            blank_through: geometry.crossings.iter().map(|lines| lines.len() as u8).collect(),
             hashes: [0; 8],
         };
+        (0..grid.lines.len()).for_each(|index| grid.file(index, grid.lines[index], 1));
         view.marks().for_each(|(cell, owner)| grid.place(cell, owner));
         grid
     }
@@ -120,14 +115,14 @@ impl<'a> Grid<'a> {
         images.map(|(hash, key)| hash ^ key).min().unwrap_or(0)
     }
 
-    /// How many lines hold only `player`'s marks, at least one, and lack `missing` more.
+    /// How many lines hold only `player`'s marks and lack `missing` more, from 1 to K − 1.
     pub fn count(&self, player: Player, missing: usize) -> usize {
         self.counts[player][missing % LEVELS].into()
     }
 
     /// The lines that [`Grid::count`] counts.
     pub fn lines(&self, player: Player, missing: usize) -> impl Iterator<Item = Line> {
-        let start = (player * self.geometry.length + missing) * self.words;
+        let start = self.set(player, missing);
         let lines = Ones::of(&self.open[start..start + self.words]);
         lines.take(self.count(player, missing)).map(|line| self.lines[line])
     }
@@ -145,13 +140,13 @@ impl<'a> Grid<'a> {
     }
 
     /// How many lines have no mark.
-    pub fn blank(&self) -> usize {
-        self.blank
+    pub fn blanks(&self) -> usize {
+        self.count(0, self.geometry.length)
     }
 
-    /// For each cell, how many lines through it have no mark.
-    pub fn blank_through(&self) -> &[u8] {
-        &self.blank_through
+    /// The lines that have no mark.
+    pub fn blank_lines(&self) -> impl Iterator<Item = Line> {
+        self.lines(0, self.geometry.length)
     }
 
     /// Marks an empty cell.
@@ -163,7 +158,7 @@ impl<'a> Grid<'a> {
             let index = crossing.line as usize;
             let mut line = self.lines[index];
             if line.spoilers == 0 {
-                self.file::<false>(index, line);
+                self.file(index, line, -1);
                 if usize::from(line.missing) == self.geometry.length {
                     line.owner = player as u8;
                 }
@@ -171,7 +166,7 @@ impl<'a> Grid<'a> {
             if line.spoilers == 0 && usize::from(line.owner) == player {
                 line.holes ^= crossing.bit;
                 line.missing -= 1;
-                self.file::<true>(index, line);
+                self.file(index, line, 1);
             } else {
                 line.spoilers += 1;
             }
@@ -188,36 +183,35 @@ impl<'a> Grid<'a> {
             let index = crossing.line as usize;
             let mut line = self.lines[index];
             if line.spoilers == 0 {
-                self.file::<false>(index, line);
+                self.file(index, line, -1);
                 line.holes ^= crossing.bit;
                 line.missing += 1;
+                if usize::from(line.missing) == self.geometry.length {
+                    line.owner = 0;
+                }
             } else {
                 line.spoilers -= 1;
             }
             if line.spoilers == 0 {
-                self.file::<true>(index, line);
+                self.file(index, line, 1);
             }
             self.lines[index] = line;
         }
     }
 
-    /// Files an unspoilt line under its owner and missing marks, or takes it out again.
+    /// Files an unspoilt line under its owner and missing marks (1), or takes it out again (-1).
     #[inline(always)]
-    fn file<const IN: bool>(&mut self, index: usize, line: Line) {
-        let change: i8 = if IN { 1 } else { -1 };
+    fn file(&mut self, index: usize, line: Line, change: i16) {
         let (owner, missing) = (usize::from(line.owner), usize::from(line.missing));
-        if missing == self.geometry.length {
-            self.blank = self.blank.wrapping_add_signed(change.into());
-            for place in 0..missing {
-                let cell = usize::from(line.span.start) + place * usize::from(line.span.step);
-                self.blank_through[cell] = self.blank_through[cell].wrapping_add_signed(change);
-            }
-        } else {
-            let count = &mut self.counts[owner][missing % LEVELS];
-            *count = count.wrapping_add_signed(change.into());
-            let set = (owner * self.geometry.length + missing) * self.words;
-            self.open[set + index / 64] ^= 1 << (index % 64);
-        }
+        let count = &mut self.counts[owner][missing % LEVELS];
+        *count = count.wrapping_add_signed(change);
+        let word = self.set(owner, missing) + index / 64;
+        self.open[word] ^= 1 << (index % 64);
+    }
+
+    /// Where a bitset of lines starts in `open`.
+    fn set(&self, owner: Player, missing: usize) -> usize {
+        (owner * (self.geometry.length + 1) + missing) * self.words
     }
 
     fn rehash(&mut self, cell: Cell, player: Player) {

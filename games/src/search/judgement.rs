@@ -1,4 +1,6 @@
 //! Guesses: who stands better, and which moves to try first. No proof depends on them.
+//!
+//! The weights were tuned by self-play at gomoku.
 
 use super::cells::{Cell, Cells, MAX_CELLS};
 use super::grid::{Grid, Player};
@@ -6,9 +8,9 @@ use super::grid::{Grid, Player};
 /// What a line is worth to its owner, by the marks it lacks.
 fn worth(missing: usize, length: usize) -> i32 {
     let near = match missing {
-        1 => 200,
-        2 => 60,
-        3 => 22,
+        1 => 300,
+        2 => 105,
+        3 => 42,
         4 => 3,
         _ => 0,
     };
@@ -19,12 +21,12 @@ fn worth(missing: usize, length: usize) -> i32 {
 fn urgency(missing: usize, length: usize, own: bool) -> u32 {
     let near = match (missing, own) {
         (1, _) => 20_000,
-        (2, true) => 60,
-        (2, false) => 50,
-        (3, true) => 30,
-        (3, false) => 20,
-        (4, true) => 5,
-        (4, false) => 3,
+        (2, true) => 80,
+        (2, false) => 58,
+        (3, true) => 33,
+        (3, false) => 13,
+        (4, true) => 11,
+        (4, false) => 1,
         _ => 0,
     };
     near as u32 + (length - missing) as u32
@@ -39,7 +41,20 @@ impl Grid<'_> {
 
     /// How far `mover` leads its one opponent. Having the move makes its lines worth more.
     pub fn lead(&self, mover: Player) -> i32 {
-        self.prospects(mover) * 12 / 8 - self.prospects(1 - mover)
+        self.prospects(mover) * 13 / 8 + 20 - self.prospects(1 - mover)
+    }
+
+    /// The same, with player 1's lines counted half as much again. A search that skips moves
+    /// overlooks some attacks, and overlooking the opponent's costs more than missing its own.
+    pub fn cautious_lead(&self, mover: Player) -> i32 {
+        let caution = self.prospects(1) * 9 / 16;
+        self.lead(mover) + if mover == 0 { -caution } else { caution }
+    }
+
+    /// How far player 0 leads the average of several opponents.
+    pub fn standing(&self) -> i32 {
+        let others: i32 = (1..self.players()).map(|player| self.prospects(player)).sum();
+        self.prospects(0) - others / (self.players() as i32 - 1)
     }
 
     /// The cells of `among`, to be taken in order of how much they help `mover` or hinder others.
@@ -57,10 +72,16 @@ impl Grid<'_> {
         if let Some(cell) = first {
             heat[cell] = u32::MAX >> (CELL_BITS + 1);
         }
-        let blank = self.blank_through();
+        // While blank lines are everywhere, all the lines through a cell stand in for them.
+        let is_crowded = self.blanks() <= FEW_BLANKS;
+        if is_crowded {
+            self.blank_lines().for_each(|line| line.holes().for_each(|cell| heat[cell] += 1));
+        }
+        let crossings = &self.geometry().crossings;
         let mut keys = Vec::with_capacity(self.empties());
         for cell in among.iter() {
-            keys.push((heat[cell] + u32::from(blank[cell])) << CELL_BITS | cell as u32);
+            let room = if is_crowded { 0 } else { crossings[cell].len() as u32 };
+            keys.push((heat[cell] + room) << CELL_BITS | cell as u32);
         }
         Order { keys, taken: 0 }
     }
@@ -73,6 +94,10 @@ impl Grid<'_> {
     }
 }
 
+/// Up to this many blank lines are quick to count cell by cell.
+const FEW_BLANKS: usize = 64;
+
+/// A move's sort key is its heat, and then its cell in this many bits.
 const CELL_BITS: u32 = 9;
 
 /// Moves, most promising first. Most searches need only a few, so the sort is put off.

@@ -1,8 +1,13 @@
 //! Alpha-beta for the line game: the built-in player, the referee's blocker and `solve`.
+//!
+//! A [`Situation`] is put in a standard form (`view`), looked up among earlier answers (`memo`),
+//! and otherwise set out on a `grid` for one of three searches: `duel` for two players, `crowd`
+//! for more, and `expectimax` under blocking. docs/search.md explains them.
 
 mod blocker;
 mod budget;
 mod cells;
+mod chase;
 mod crowd;
 mod duel;
 mod engine;

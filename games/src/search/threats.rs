@@ -64,8 +64,7 @@ impl Grid<'_> {
 
     /// The empty cells on some line that `player` could still complete.
     pub fn open_cells(&self, player: Player) -> Cells {
-        let empty = self.empty();
-        let on_blank = empty.iter().filter(|&cell| self.blank_through()[cell] > 0).collect();
+        let on_blank = self.blank_lines().flat_map(Line::holes).collect();
         let levels = 1..self.geometry().length;
         levels.fold(on_blank, |cells: Cells, missing| cells | self.holes(player, missing))
     }
@@ -79,7 +78,7 @@ impl Grid<'_> {
     pub fn can_be_held(&self, player: Player, has_the_move: bool) -> bool {
         let length = self.geometry().length;
         let moves_left = (self.empties() + usize::from(has_the_move)) / 2;
-        let mut weight = if length <= moves_left { self.blank() } else { 0 };
+        let mut weight = if length <= moves_left { self.blanks() } else { 0 };
         for missing in 1..length.min(moves_left + 1) {
             weight += self.count(player, missing) << (length - missing);
         }

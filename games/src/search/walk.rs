@@ -16,6 +16,11 @@ pub fn win_in(plies: usize, grid: &Grid) -> Score {
     WIN + grid.empties().saturating_sub(plies) as Score
 }
 
+/// How many moves away the win or loss is that has this score.
+pub fn plies_to(score: Score, grid: &Grid) -> usize {
+    grid.empties() - (score.abs() - WIN) as usize
+}
+
 /// The scores that a search must get exactly. Outside them, a bound will do.
 #[derive(Debug, Clone, Copy)]
 pub struct Window {

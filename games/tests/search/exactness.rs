@@ -124,6 +124,18 @@ fn past_its_budget_solve_says_unknown_and_still_names_a_move() {
     assert_eq!((found.value, found.nodes, found.best.is_some()), (Value::Unknown, 5_000, true));
 }
 
+/// Paranoid minimax: the score of `mv` for `me`, when all the others play against it but each
+/// stops the next player's win.
+fn paranoid(turn: &Turn, mv: Move, me: Seat) -> i32 {
+    let sign = |seat| if seat == me { 1 } else { -1 };
+    if turn.wins(mv) {
+        return sign(turn.mover) * (WIN + turn.moves().count() as i32);
+    }
+    let next = turn.after(mv);
+    let scores = next.dutiful_moves().into_iter().map(|reply| paranoid(&next, reply, me));
+    scores.max_by_key(|score| sign(next.mover) * score).unwrap_or(0)
+}
+
 /// Boards on which the reference can finish, and one of their positions.
 fn small_positions(most_empties: usize) -> impl Strategy<Value = (LineRules, Turn)> {
     let boards = prop::sample::select(&[(4, 3), (4, 4), (5, 4), (5, 5), (6, 4), (7, 5)][..]);
@@ -186,6 +198,16 @@ proptest! {
         }
     }
 
+    #[test]
+    fn endgames_with_more_seats_agree_with_paranoid_minimax(seats in 3..=5u8, size in 3..=5u8, seed: u64) {
+        let rules = rules(size, 3, seats, Off);
+        let turn = Turn::random(rules, 7, true, seed);
+        prop_assume!(turn.moves().count() == 7 && turn.dutiful_moves().len() == 7);
+        let (best, _) = top(turn.moves().map(|mv| (mv, paranoid(&turn, mv, turn.mover).into())));
+        let options = Options { nodes: Some(u64::MAX), ..PLAIN };
+        prop_assert_eq!(turn.ask(&mut Searcher::new(rules, options), None).best, best);
+    }
+
     /// The marks of a player who has left are walls.
     #[test]
     fn two_survivors_of_three_seats_agree_with_minimax(size in 4..=5u8, seed: u64) {
@@ -200,8 +222,7 @@ proptest! {
 proptest! {
     #![proptest_config(seeded(60))]
 
-    /// Covers the selective search and the chase of threats: within its depth it misses no
-    /// forced result that it claims, and it sees nothing beyond.
+    /// Covers the selective search and its runs of threats, on boards too open to search to the end.
     #[test]
     fn a_depth_limit_agrees_with_minimax_to_that_depth((rules, turn) in open_positions(), depth in 1..=5u8) {
         let options = Options { nodes: Some(u64::MAX), depth: Some(depth), ..PLAIN };
@@ -214,7 +235,7 @@ proptest! {
         } else {
             prop_assert_eq!(found.best, best);
         }
-        let hopeless = most == f64::from(2 - WIN) || is_hopeless(&rules, &turn.situation(None));
+        let hopeless = is_hopeless(&rules, &turn.situation(None));
         prop_assert_eq!(found.proven_loss, most < 0.0 || hopeless);
     }
 }

@@ -66,6 +66,16 @@ impl Turn {
         self.board.completes_line(mv, self.mover)
     }
 
+    /// The moves that win; or else those that stop the next player's win; or else all.
+    pub fn dutiful_moves(&self) -> Vec<Move> {
+        let completing = |seat| self.moves().filter(move |&mv| self.board.completes_line(mv, seat));
+        let mut seats = [self.mover, self.active.after(self.mover)].into_iter();
+        match seats.find(|&seat| completing(seat).next().is_some()) {
+            Some(seat) => completing(seat).collect(),
+            None => self.moves().collect(),
+        }
+    }
+
     pub fn after(&self, mv: Move) -> Turn {
         let mut board = self.board.clone();
         board.place(mv, self.mover).unwrap();

@@ -96,13 +96,7 @@ proptest! {
         let turn = Turn::random(rules, empties, false, seed);
         let options = Options { nodes: Some(nodes), ..Options::default() };
         let best = turn.ask(&mut Searcher::new(rules, options), None).best;
-        let wins: Vec<Move> = turn.moves().filter(|&mv| turn.wins(mv)).collect();
-        let next = turn.active.after(turn.mover);
-        let dangers: Vec<Move> = turn.moves().filter(|&mv| turn.board.completes_line(mv, next)).collect();
-        if !wins.is_empty() {
-            prop_assert_eq!(best, wins);
-        } else if !dangers.is_empty() {
-            prop_assert!(best.iter().all(|mv| dangers.contains(mv)));
-        }
+        let dutiful = turn.dutiful_moves();
+        prop_assert!(best.iter().all(|mv| dutiful.contains(mv)));
     }
 }
