@@ -21,7 +21,8 @@ export function badge(seat, rules) {
  * @param {number} seat
  * @param {Rules} rules
  */
-const seatSymbol = (seat, rules) => (rules.game === "nim" ? String(seat) : symbol(seat, rules.seats));
+const seatSymbol = (seat, rules) =>
+  rules.game === "nim" ? String(seat) : symbol(seat, rules.seats);
 
 /**
  * What is on the table before the first game.
@@ -37,9 +38,14 @@ export function emptyPicture({ size }) {
  */
 export function showRules(parent, rules) {
   const { betting } = rules;
-  const stakes = betting ? `: ante ${number(betting.ante)}, ${number(betting.move_cost)} a move` : "";
+  const stakes = betting
+    ? `: ante ${number(betting.ante)}, ${number(betting.move_cost)} a move`
+    : "";
   const more = extras(rules).join(", ") + stakes;
-  refill(parent, rules, () => [h("h1", {}, gameName(rules)), more && h("p", { class: "quiet" }, more)]);
+  refill(parent, rules, () => [
+    h("h1", {}, gameName(rules)),
+    more && h("p", { class: "quiet" }, more),
+  ]);
 }
 
 /**
@@ -109,13 +115,23 @@ export function showScore(parent, rules, names, score, frame) {
     h(
       "thead",
       {},
-      h("tr", {}, h("th", {}, "Player"), ...headings.map((text) => h("th", { class: "number" }, text))),
+      h(
+        "tr",
+        {},
+        h("th", {}, "Player"),
+        ...headings.map((text) => h("th", { class: "number" }, text)),
+      ),
     ),
     h(
       "tbody",
       {},
       ...names.map(player),
-      other("Draws", cell(number(score?.draws ?? 0)), percent(score?.draw_percent), ...(betting ? [cell("")] : [])),
+      other(
+        "Draws",
+        cell(number(score?.draws ?? 0)),
+        percent(score?.draw_percent),
+        ...(betting ? [cell("")] : []),
+      ),
       betting && holder("Pot", frame?.pot ?? score?.pot ?? 0),
       betting?.on_draw === "house" && holder("House", score?.house ?? 0),
     ),
@@ -138,7 +154,12 @@ export function showCharts(parent, rules, sampled, score, cursor) {
   const points = [...sampled.filter((point) => point.games < games), { games, wins, tokens }];
   const symbols = players.map((_, at) => seatSymbol(at + 1, rules));
   const draw = (/** @type {string} */ title, /** @type {"wins" | "tokens"} */ key) =>
-    chart(title, points.map((p) => ({ games: p.games, values: p[key] ?? [] })), symbols, cursor);
+    chart(
+      title,
+      points.map((p) => ({ games: p.games, values: p[key] ?? [] })),
+      symbols,
+      cursor,
+    );
   refill(parent, [points, rules, cursor], () => [
     draw("Wins", "wins"),
     rules.betting && draw("Tokens", "tokens"),
@@ -157,7 +178,11 @@ export function showTurns(parent, rules, turns, ply, onPick) {
   const item = (/** @type {Turn} */ turn, /** @type {number} */ at) =>
     h(
       "li",
-      { "aria-current": at + 1 === ply && "step", class: !turn.move && "wide", click: () => onPick?.(at + 1) },
+      {
+        "aria-current": at + 1 === ply && "step",
+        class: !turn.move && "wide",
+        click: () => onPick?.(at + 1),
+      },
       h("span", { class: "ply" }, String(at + 1)),
       badge(turn.seat, rules),
       h("span", {}, turnText(turn, rules), turn.detail && `: ${turn.detail}`),

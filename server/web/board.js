@@ -258,7 +258,12 @@ function paint(cell, look, seat, hint) {
  */
 function strokes({ last, line = [] }) {
   if (!last) return "";
-  const directions = [[0, 1], [1, 0], [1, 1], [1, -1]];
+  const directions = [
+    [0, 1],
+    [1, 0],
+    [1, 1],
+    [1, -1],
+  ];
   const paths = directions.map(([down, right]) => {
     const run = line.filter(([row, col]) => (row - last[0]) * right === (col - last[1]) * down);
     if (run.length < 2) return "";

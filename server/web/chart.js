@@ -56,7 +56,11 @@ export function chart(title, points, symbols, cursor) {
   for (const level of levels) {
     svg.append(
       shape("path", { class: "level", d: `M${PLOT.left} ${y(level)}H${PLOT.right}` }),
-      shape("text", { x: PLOT.left - 5, y: y(level) + 3, "text-anchor": "end" }, SHORT.format(level)),
+      shape(
+        "text",
+        { x: PLOT.left - 5, y: y(level) + 3, "text-anchor": "end" },
+        SHORT.format(level),
+      ),
     );
   }
   const end = `game ${SHORT.format(first.games + span)}`;

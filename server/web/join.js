@@ -16,12 +16,15 @@ const starters = data.starters;
 let state = null;
 let picked = Number(fragment.get("seat"));
 
-const openSeats = () => (state?.status === "over" ? [] : (state?.seats ?? [])).filter((s) => s.kind !== "program");
+const openSeats = () =>
+  (state?.status === "over" ? [] : (state?.seats ?? [])).filter((s) => s.kind !== "program");
 
 /** The seat that was picked, or else the first that is free. */
 function chosen() {
   const seats = openSeats();
-  return seats.find((seat) => seat.seat === picked) ?? seats.find((seat) => !seat.taken) ?? seats.at(0);
+  return (
+    seats.find((seat) => seat.seat === picked) ?? seats.find((seat) => !seat.taken) ?? seats.at(0)
+  );
 }
 
 /**
@@ -46,8 +49,14 @@ function choice(state, seat) {
 }
 
 function about() {
-  if (!state || state.status === "over") return "No match is being played. This page turns to the next one.";
-  const rules = [gameName(state.rules), ...extras(state.rules), count(state.games, "game")].join(", ");
+  if (!state || state.status === "over") {
+    return data.gui
+      ? "No match is being played. This page turns to the next one."
+      : "The match is over.";
+  }
+  const rules = [gameName(state.rules), ...extras(state.rules), count(state.games, "game")].join(
+    ", ",
+  );
   return `${rules}. ${chosen() ? "Pick a seat." : "Programs hold all of its seats."}`;
 }
 
@@ -70,15 +79,19 @@ function show() {
   const [now, seat] = [state, chosen()];
   refill(byId("about"), about(), () => [about()]);
   const facts = openSeats().map(({ name, taken, in_browser }) => [name, taken, in_browser]);
-  refill(byId("choices"), [now?.id, facts], () => (now ? openSeats().map((seat) => choice(now, seat)) : []));
-  byId("key-row").hidden = !seat?.needs_key;
+  refill(byId("choices"), [now?.id, facts], () =>
+    now ? openSeats().map((seat) => choice(now, seat)) : [],
+  );
+  byId("key-row").hidden = !(seat?.needs_key || (now && seat?.in_browser && !isMine(now, seat)));
   byId("in-browser").hidden = !seat?.playable;
   byId("with-program").hidden = seat?.kind === "human";
   showProgram(seat);
 }
 
 field("key").value = fragment.get("key") ?? "";
-field("language").append(...starters.map(({ language }, at) => h("option", { value: at }, language)));
+field("language").append(
+  ...starters.map(({ language }, at) => h("option", { value: at }, language)),
+);
 for (const id of ["key", "language"]) field(id).addEventListener("input", show);
 byId("paste").append(copyButton("Copy", () => byId("command").textContent ?? ""));
 byId("in-browser").addEventListener("submit", (event) => {
@@ -86,7 +99,7 @@ byId("in-browser").addEventListener("submit", (event) => {
   const [id, seat] = [state?.id, chosen()];
   if (!id || !seat) return;
   attempt(async () => {
-    const key = seatKey(id, seat.seat) ?? (seat.needs_key ? field("key").value : "");
+    const key = seatKey(id, seat.seat) ?? (byId("key-row").hidden ? "" : field("key").value);
     await takeSeat(id, seat.seat, { name: field("name").value, key });
     location.assign(`/watch${location.search}`);
   });

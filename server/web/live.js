@@ -25,7 +25,8 @@ export function followMatch(onState, wanted = () => query.get("match")) {
     /** @type {Outline[] | Error} */
     const matches = await call("/api/matches").catch((error) => error);
     if (mine !== round) return;
-    if (matches instanceof Error || isLost) complain(matches instanceof Error ? matches.message : "");
+    if (matches instanceof Error || isLost)
+      complain(matches instanceof Error ? matches.message : "");
     isLost = matches instanceof Error;
     if (matches instanceof Error) return void later();
     const id = matches.find((match) => (wanted() ? match.id === wanted() : match.featured))?.id;
@@ -87,7 +88,11 @@ export function answer(state, move) {
   const path = `/api/matches/${state.id}/seats/${seat}/answer`;
   if (answered === path + asked.id) return;
   answered = path + asked.id;
-  const body = { key: seatKey(state.id, seat), id: asked.id, ...(move ? { move } : { yield: true }) };
+  const body = {
+    key: seatKey(state.id, seat),
+    id: asked.id,
+    ...(move ? { move } : { yield: true }),
+  };
   attempt(() =>
     call(path, body).catch((error) => {
       answered = "";

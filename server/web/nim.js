@@ -27,12 +27,22 @@ async function start() {
   isStarting = hasStarted = true;
   await attempt(async () => {
     const kind = opponent.value;
-    const players = [{ kind: "human", name: "You" }, { kind, name: NAMES[kind] }];
-    const order = { preset: "nim", piles: field("piles").value.trim() || null, players, featured: false };
+    const players = [
+      { kind: "human", name: "You" },
+      { kind, name: NAMES[kind] },
+    ];
+    const order = {
+      preset: "nim",
+      piles: field("piles").value.trim() || null,
+      players,
+      featured: false,
+    };
     const { problem } = await call("/api/command", order);
     if (problem) throw new Error(problem);
     if (!(await call("/api/site")).control) {
-      throw new Error("only the control link starts matches here; run `referee gui` to play on your own machine");
+      throw new Error(
+        "only the control link starts matches here; run `referee gui` to play on your own machine",
+      );
     }
     if (state && state.status !== "over") await steer(state.id, "stop");
     const { id } = await call("/api/matches", order);
@@ -52,7 +62,9 @@ function headline(state) {
   const { frame, turns, seats, rules, status } = state;
   const other = seats[1].name;
   const last = turns.at(-1);
-  const did = last ? `${last.seat === YOU ? "You" : other} ${last.move ? "took " : ""}${turnText(last, rules)}.` : "";
+  const did = last
+    ? `${last.seat === YOU ? "You" : other} ${last.move ? "took " : ""}${turnText(last, rules)}.`
+    : "";
   if (frame?.result) return [frame.result.winner === YOU ? "You win" : `${other} wins`, did];
   if (status === "over") return ["Stopped", ""];
   if (!frame) return ["Starting…", ""];
@@ -66,7 +78,8 @@ function headline(state) {
 function results({ chart, seats }) {
   return ["you open", `${seats[1].name} opens`].map((opener, at) => {
     const [before, after] = [chart.at(at), chart.at(at + 1)];
-    const winner = before && after && (after.wins[0] > before.wins[0] ? "You won" : `${seats[1].name} won`);
+    const winner =
+      before && after && (after.wins[0] > before.wins[0] ? "You won" : `${seats[1].name} won`);
     return [`Game ${at + 1}, ${opener}`, winner ?? "–"];
   });
 }
@@ -83,9 +96,13 @@ function show(state) {
   const turn = myTurn(state);
   const [[main, aside], games, verdict] = [headline(state), results(state), outcome(state)];
   board.draw(state.frame ?? { piles: [0, 0, 0] }, 2, turn?.asked?.legal);
-  byId("progress").textContent = `Game ${state.frame?.game ?? 1} of 2, against ${state.seats[1].name}`;
+  byId("progress").textContent =
+    `Game ${state.frame?.game ?? 1} of 2, against ${state.seats[1].name}`;
   byId("yield").ariaDisabled = String(!turn);
-  refill(byId("turn"), [main, aside], () => [h("strong", {}, main), h("span", { class: "quiet" }, aside)]);
+  refill(byId("turn"), [main, aside], () => [
+    h("strong", {}, main),
+    h("span", { class: "quiet" }, aside),
+  ]);
   refill(byId("outcome"), verdict, () => [verdict]);
   refill(byId("results"), games, () =>
     games.map(([game, winner]) => h("li", {}, h("span", {}, game), h("strong", {}, winner))),

@@ -72,7 +72,13 @@ export function copyButton(label, text) {
  * @param {string} text
  */
 async function toClipboard(text) {
-  if (await navigator.clipboard?.writeText(text).then(() => true, () => false)) return;
+  if (
+    await navigator.clipboard?.writeText(text).then(
+      () => true,
+      () => false,
+    )
+  )
+    return;
   const area = document.body.appendChild(h("textarea", { class: "unseen" }, text));
   area.select();
   const copied = document.execCommand("copy");

@@ -29,7 +29,9 @@ export async function showPicker() {
   const { logs, total } = await call("/api/logs");
   fill(byId("logs"), ...logs.map(row));
   const more = total > logs.length ? `These are the newest of ${count(total, "log")}.` : "";
-  byId("logs-note").textContent = total ? more : "The log folder is empty. Every match writes a log there.";
+  byId("logs-note").textContent = total
+    ? more
+    : "The log folder is empty. Every match writes a log there.";
 }
 
 /** @param {File | undefined} file */

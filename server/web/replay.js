@@ -117,12 +117,16 @@ function listen() {
   for (const [id, , action] of actions) if (id) byId(id).addEventListener("click", action);
   addEventListener("keydown", (event) => {
     const action = actions.find(([, key]) => key === event.key)?.[2];
-    if (!action || event.target instanceof HTMLInputElement || event.altKey || event.metaKey) return;
+    if (!action || event.target instanceof HTMLInputElement || event.altKey || event.metaKey)
+      return;
     event.preventDefault();
     action();
   });
   field("ply").addEventListener("input", () => go(wanted.game, field("ply").valueAsNumber));
-  for (const [id, event] of [["game", "input"], ["game-number", "change"]]) {
+  for (const [id, event] of [
+    ["game", "input"],
+    ["game-number", "change"],
+  ]) {
     field(id).max = String(log.score.games);
     field(id).addEventListener(event, () => go(Math.trunc(field(id).valueAsNumber) || 1, Infinity));
   }
@@ -139,7 +143,13 @@ function showVerdict() {
     byId("verdict"),
     h("h2", { class: verified ? "good" : "bad" }, verified ? "✓ Verified" : "✗ Does not verify"),
     h("p", { class: "small" }, lines.map((line) => sentence(line ?? "")).join(" ")),
-    h("p", { class: "small quiet" }, query.get("file") ?? log.name, " · ", h("a", { href: "/replay" }, "other logs")),
+    h(
+      "p",
+      { class: "small quiet" },
+      query.get("file") ?? log.name,
+      " · ",
+      h("a", { href: "/replay" }, "other logs"),
+    ),
   );
 }
 

@@ -80,18 +80,26 @@ export function readForm({ name, rules }, isPublic) {
     name: input(`name${at + 1}`).value,
   }));
   const hasKeys = isPublic && players.some(({ kind }) => kind === "human" || kind === "remote");
-  byId("players").querySelectorAll("div").forEach((row, at) => {
-    row.hidden = at >= seats;
-    if (!row.hidden) row.firstChild?.replaceWith(badge(at + 1, { ...rules, seats }));
-  });
-  for (const name of ["size", "games"]) input(`${name}_other`).hidden = input(name).value !== "other";
+  byId("players")
+    .querySelectorAll("div")
+    .forEach((row, at) => {
+      row.hidden = at >= seats;
+      if (!row.hidden) row.firstChild?.replaceWith(badge(at + 1, { ...rules, seats }));
+    });
+  for (const name of ["size", "games"])
+    input(`${name}_other`).hidden = input(name).value !== "other";
   [byId("stakes").hidden, byId("keys-row").hidden] = [!hasBetting, !hasKeys];
   byId("pace").textContent = pace(Number(input("pause").value));
 
   const values = (/** @type {string[]} */ ...names) =>
     Object.fromEntries(names.map((name) => [name, input(name).value.trim() || null]));
   const stakes = hasBetting ? values(...AMOUNTS, "on_draw", "when_broke") : {};
-  const lineGame = { size: choice("size"), ...values("line", "block"), betting: hasBetting, ...stakes };
+  const lineGame = {
+    size: choice("size"),
+    ...values("line", "block"),
+    betting: hasBetting,
+    ...stakes,
+  };
   return {
     preset: name,
     games: choice("games"),

@@ -36,7 +36,9 @@ async function check() {
 
 /** @returns {Promise<Outline[]>} */
 async function running() {
-  return (await call("/api/matches")).filter((/** @type {Outline} */ match) => match.status !== "over");
+  return (await call("/api/matches")).filter(
+    (/** @type {Outline} */ match) => match.status !== "over",
+  );
 }
 
 /** Starts the match in place of the one that the class is watching. */
@@ -61,9 +63,11 @@ async function start() {
 function choose(chosen) {
   preset = chosen;
   fillForm(preset);
-  byId("presets").querySelectorAll(".pick").forEach((button, at) => {
-    button.ariaPressed = String(presets[at] === preset);
-  });
+  byId("presets")
+    .querySelectorAll(".pick")
+    .forEach((button, at) => {
+      button.ariaPressed = String(presets[at] === preset);
+    });
 }
 
 /** @param {Preset} one */
@@ -83,7 +87,12 @@ function tile(one) {
     "div",
     {},
     h("button", { class: "pick", click: pick }, h("strong", {}, name), h("small", {}, about)),
-    h("button", { class: "go", click: play, "aria-label": `Start ${name}`, title: `Start ${name}` }),
+    h("button", {
+      class: "go",
+      click: play,
+      "aria-label": `Start ${name}`,
+      title: `Start ${name}`,
+    }),
   );
 }
 
@@ -96,7 +105,8 @@ async function showRunning() {
       h("span", { class: "grow" }, h("strong", {}, "Running: "), `${title}; ${players.join(", ")}`),
       featured && site.control && h("span", { class: "quiet" }, "Starting another stops it."),
       h("a", { class: "button", href: `/watch?match=${id}` }, "Watch"),
-      site.control && h("button", { click: () => attempt(() => steer(id, "stop").then(showRunning)) }, "Stop"),
+      site.control &&
+        h("button", { click: () => attempt(() => steer(id, "stop").then(showRunning)) }, "Stop"),
     );
   byId("running").hidden = !matches.length;
   fill(byId("running"), ...matches.map(line));
@@ -113,7 +123,13 @@ function showSite() {
   fill(
     byId("class"),
     h("div", { class: "row grow" }, "Students open", h("a", { href: "/join" }, `${base}/join`)),
-    h("div", { class: "row" }, "Your control link", masked("the control link", controlLink), copyButton("Copy", controlLink)),
+    h(
+      "div",
+      { class: "row" },
+      "Your control link",
+      masked("the control link", controlLink),
+      copyButton("Copy", controlLink),
+    ),
   );
 }
 

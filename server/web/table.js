@@ -5,7 +5,7 @@ import { emptyPicture, showRules, showTurn } from "./arena.js";
 import { Board } from "./board.js";
 import { byId, h, refill } from "./dom.js";
 import { answer, followMatch, isMine, myTurn, steer } from "./live.js";
-import { attempt, complain, data, sentence } from "./page.js";
+import { attempt, complain, data, query, sentence } from "./page.js";
 import { count, number, pace } from "./words.js";
 
 /** @import { Site } from "./api.js" */
@@ -20,7 +20,10 @@ let current = null;
  */
 const order = (action, pause) => attempt(() => steer(current?.id ?? "", action, pause));
 
-const toggle = h("button", { class: "primary", click: () => order(current?.held ? "play" : "pause") });
+const toggle = h("button", {
+  class: "primary",
+  click: () => order(current?.held ? "play" : "pause"),
+});
 const speed = h("input", { type: "range", min: 0, max: 1, step: 0.1, id: "pace" });
 const speedText = h("output", { for: "pace", "aria-live": "off" });
 speed.addEventListener("input", () => order("speed", Number(speed.value)));
@@ -72,15 +75,25 @@ function show(state, site, board) {
   const turn = myTurn(state);
   const mine = seats.filter((seat) => isMine(state, seat));
   showRules(byId("rules"), rules);
-  const game = frame ? `Game ${number(frame.game)} of ${number(state.games)}` : count(state.games, "game");
+  const game = frame
+    ? `Game ${number(frame.game)} of ${number(state.games)}`
+    : count(state.games, "game");
   byId("progress").textContent = game + (state.held && !isOver ? " · paused" : "");
   board.draw(frame ?? emptyPicture(rules), rules.seats, turn?.asked?.legal);
   // At full speed a screen reader could never keep up.
   byId("turn").ariaLive = state.pause || mine.length || state.held ? "polite" : "off";
   if (frame && (frame.result || !isOver)) {
-    showTurn(byId("turn"), frame, rules, seats.map((seat) => seat.name), Boolean(turn));
+    showTurn(
+      byId("turn"),
+      frame,
+      rules,
+      seats.map((seat) => seat.name),
+      Boolean(turn),
+    );
   } else {
-    refill(byId("turn"), status, () => [h("strong", {}, isOver ? "Stopped" : "Waiting for the players")]);
+    refill(byId("turn"), status, () => [
+      h("strong", {}, isOver ? "Stopped" : "Waiting for the players"),
+    ]);
   }
   toggle.textContent = state.held ? "Play" : "Pause";
   speedText.textContent = pace(state.pause);
@@ -88,7 +101,11 @@ function show(state, site, board) {
   yieldButton.ariaDisabled = String(!turn);
   clock.textContent = mine[0]?.move_time ? `You have ${mine[0].move_time} s for a move.` : "";
   refill(outcome, [isOver, isOver && state.id], () => (isOver ? ending(state, site) : []));
-  [hand.hidden, controls.hidden, outcome.hidden] = [isOver || !mine.length, isOver || !site.control, !isOver];
+  [hand.hidden, controls.hidden, outcome.hidden] = [
+    isOver || !mine.length,
+    isOver || !site.control,
+    !isOver,
+  ];
   byId("controls").hidden = hand.hidden && controls.hidden && outcome.hidden;
 }
 
@@ -103,10 +120,13 @@ export async function runTable(showMore) {
   const board = new Board(byId("board"), (move) => answer(current, move));
   byId("controls").append(hand, controls, outcome);
   byId("idle").append(
-    h("h1", {}, "No match is being played"),
-    h("p", { class: "quiet" }, "This page turns to the next one when it starts."),
+    h("h1", {}, query.has("match") ? "That match is gone" : "No match is being played"),
+    query.has("match")
+      ? h("p", {}, h("a", { href: location.pathname }, "Turn to the latest one"))
+      : h("p", { class: "quiet" }, "This page turns to the next one when it starts."),
   );
-  if (site.control && data.gui) byId("idle").append(h("a", { class: "button primary", href: "/" }, "Set up a match"));
+  if (site.control && data.gui)
+    byId("idle").append(h("a", { class: "button primary", href: "/" }, "Set up a match"));
   followMatch((state) => {
     current = state;
     [byId("idle").hidden, byId("match").hidden] = [Boolean(state), !state];

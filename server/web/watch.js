@@ -18,12 +18,14 @@ import { runTable } from "./table.js";
  */
 function openSeat(state, seat, site) {
   const key = async () => (await call(`/api/matches/${state.id}/keys`))[seat.seat - 1];
-  const link = async () => `${site.links[0] ?? location.origin}/join#seat=${seat.seat}&key=${await key()}`;
+  const link = async () =>
+    `${site.links[0] ?? location.origin}/join#seat=${seat.seat}&key=${await key()}`;
   const { host, port } = seatAddress(seat);
   const standing = isMine(state, seat) ? "✓ yours" : seat.taken ? "✓ taken" : "free";
   const canSit = seat.playable && !seat.taken && !seat.in_browser;
   const sit = () => attempt(() => takeSeat(state.id, seat.seat));
-  const hasKey = seat.needs_key && site.owner;
+  // A seat that one browser holds can be moved to another with its key.
+  const hasKey = (seat.needs_key || seat.in_browser) && site.owner;
   return h(
     "div",
     { class: "seat", "data-seat": seat.seat },
@@ -40,10 +42,14 @@ function openSeat(state, seat, site) {
       seat.kind === "remote" && h("code", { class: "address" }, `${host}:${port}`),
       hasKey && h("span", { class: "quiet" }, "key"),
       hasKey && masked(`the key of seat ${seat.seat}`, key),
-      hasKey && !seat.taken && copyButton("Copy link", link),
+      hasKey && copyButton("Copy link", link),
       canSit &&
         (seat.needs_key && !site.owner
-          ? h("a", { class: "button", href: `/join${location.search}#seat=${seat.seat}` }, "Take it")
+          ? h(
+              "a",
+              { class: "button", href: `/join${location.search}#seat=${seat.seat}` },
+              "Take it",
+            )
           : h("button", { class: seat.kind === "human" && "primary", click: sit }, "Play here")),
     ),
   );

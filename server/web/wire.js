@@ -61,11 +61,16 @@ function showLines(wire) {
   const fresh = wire.lines.filter((line) => line.number > shown.number);
   const missed = fresh.length ? fresh[0].number - shown.number - 1 : 0;
   // A match at full speed outruns any reader, and old rows would only slow the page.
-  if (missed) fill(list, h("li", { class: "gap" }, `${count(fresh[0].number - 1, "earlier line")} not shown`));
+  if (missed)
+    fill(
+      list,
+      h("li", { class: "gap" }, `${count(fresh[0].number - 1, "earlier line")} not shown`),
+    );
   list.append(...fresh.map(row));
   while (list.childElementCount > MAX_ROWS) list.firstElementChild?.remove();
   shown.number = Math.max(shown.number, wire.count);
-  byId("totals").textContent = `${count(wire.count, "line")}, ${size(wire.bytes)}. Keys are blanked.`;
+  byId("totals").textContent =
+    `${count(wire.count, "line")}, ${size(wire.bytes)}. Keys are blanked.`;
   if (isAtEnd) scroller.scrollTop = scroller.scrollHeight;
 }
 

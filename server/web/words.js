@@ -34,7 +34,11 @@ export const gameName = ({ game, size, line }) =>
  * @param {Rules} rules
  */
 export function extras({ seats, block = "off", betting }) {
-  const all = [seats > 2 && `${seats} players`, block !== "off" && "blocking", betting && "betting"];
+  const all = [
+    seats > 2 && `${seats} players`,
+    block !== "off" && "blocking",
+    betting && "betting",
+  ];
   return all.filter(Boolean).map(String);
 }
 
@@ -48,7 +52,11 @@ const CAUSES = {
 };
 
 /** @type {Record<string, string>} */
-const ENDINGS = { line: "with a line", last_stone: "with the last stone", full: "the board is full" };
+const ENDINGS = {
+  line: "with a line",
+  last_stone: "with the last stone",
+  full: "the board is full",
+};
 
 /**
  * How a game ended.

@@ -172,6 +172,10 @@ async fn start(
 ) -> Result<(StatusCode, Json<Value>), Refusal> {
     let (mut settings, command) = order.settle(gate.address().ip()).map_err(bad_request)?;
     matches.make_room().await?;
+    let failure = |problem| (StatusCode::INTERNAL_SERVER_ERROR, problem);
+    std::fs::create_dir_all(&logs).map_err(|error| {
+        failure(format!("the log folder cannot be made: {error}; start with another --logs"))
+    })?;
     if let LogTarget::Folder { folder, .. } = &mut settings.log {
         *folder = logs;
     }
@@ -180,9 +184,7 @@ async fn start(
     };
     // If the usual ports are taken, any will do: the page shows them.
     let session = open(settings.clone()).or_else(|_| open(Settings { port: 0, ..settings }));
-    let session = session.map_err(|error| {
-        (StatusCode::INTERNAL_SERVER_ERROR, format!("the match cannot start: {error:#}"))
-    })?;
+    let session = session.map_err(|error| failure(format!("the match cannot start: {error:#}")))?;
     let live = Live::new(&session, &gate, order.featured.unwrap_or(true));
     matches.add(&live);
     let answer = json!({ "id": live.id, "command": command });

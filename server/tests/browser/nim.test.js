@@ -17,7 +17,9 @@ async function playWell(page) {
     const winning = stones.findIndex((pile) => (pile ^ sum) < pile);
     // With no winning move, take one from the middle row and hope.
     const row = winning >= 0 ? winning : stones[1] ? 1 : stones.findIndex(Boolean);
-    await answer(page, () => cell(page, row, winning >= 0 ? stones[row] ^ sum : stones[row] - 1).click());
+    await answer(page, () =>
+      cell(page, row, winning >= 0 ? stones[row] ^ sum : stones[row] - 1).click(),
+    );
   }
 }
 
@@ -34,7 +36,10 @@ test("a whole match against S1, which loses both games from (3,4,5)", async (t) 
   const first = (await latest(url)).id;
   await page.fill("#piles", "3,4,5");
   await Promise.all([page.waitForEvent("websocket"), press(page, "New match")]);
-  await eventually("the piles", async () => String(await piles(page)) === "3,4,5" && page.locator(".legal").count());
+  await eventually(
+    "the piles",
+    async () => String(await piles(page)) === "3,4,5" && page.locator(".legal").count(),
+  );
   assert.notEqual((await latest(url)).id, first);
   await cell(page, 0, 3).click();
   await cell(page, 2, 2).hover();
@@ -68,7 +73,10 @@ test("the project page steps through both lost games, also as a saved file", asy
   await says(page, "pre", "pub fn s1(piles: Piles) -> Option<Move>");
   await page.getByRole("link", { name: "Project page", exact: true }).click();
   await page.waitForURL(/project$/);
-  const [download] = await Promise.all([page.waitForEvent("download"), page.getByText("Save the project page").click()]);
+  const [download] = await Promise.all([
+    page.waitForEvent("download"),
+    page.getByText("Save the project page").click(),
+  ]);
   await download.saveAs(`${cwd}/nim.html`);
   const saved = await open(t, pathToFileURL(`${cwd}/nim.html`).href, { offline: true });
   await says(saved, ".notice", "referee gui");

@@ -13,7 +13,8 @@ export async function gui(t, path = "/", options = {}) {
   return { ...referee, page };
 }
 
-export const text = async (page, selector) => (await page.locator(selector).allTextContents()).join("\n");
+export const text = async (page, selector) =>
+  (await page.locator(selector).allTextContents()).join("\n");
 
 /** Waits until `selector` holds `words`, a string or a pattern. */
 export async function says(page, selector, words) {
@@ -22,12 +23,17 @@ export async function says(page, selector, words) {
 
 export const press = (page, name) => page.getByRole("button", { name, exact: true }).click();
 
-export const preset = (page, name) => page.locator(".pick", { has: page.getByText(name, { exact: true }) }).click();
+export const preset = (page, name) =>
+  page.locator(".pick", { has: page.getByText(name, { exact: true }) }).click();
 
 /** Starts a match without the form, and gives its id. */
 export async function order(url, body) {
   const headers = { "content-type": "application/json" };
-  const response = await fetch(`${url}/api/matches`, { method: "POST", headers, body: JSON.stringify(body) });
+  const response = await fetch(`${url}/api/matches`, {
+    method: "POST",
+    headers,
+    body: JSON.stringify(body),
+  });
   assert.equal(response.status, 201);
   return (await response.json()).id;
 }
@@ -50,7 +56,8 @@ export async function myTurn(page, selector, ending) {
 
 /** Does `act`, which must answer the turn, and waits until the page has moved on from it. */
 export async function answer(page, act) {
-  const picture = () => page.locator(".cell").evaluateAll((cells) => cells.map((c) => c.dataset.state).join());
+  const picture = () =>
+    page.locator(".cell").evaluateAll((cells) => cells.map((c) => c.dataset.state).join());
   const before = await picture();
   const [response] = await Promise.all([page.waitForResponse(/\/answer$/), act()]);
   assert.equal(response.status(), 204);

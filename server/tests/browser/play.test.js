@@ -35,7 +35,10 @@ test("a human plays with blocking and betting, reloads, and yields", async (t) =
   assert.deepEqual([players[0].name, players[0].forfeits], [NASTY, 0]);
   assert.equal(players[0].tokens + players[1].tokens, 320);
   assert.match(run(["verify", `logs/${log}`], cwd), /verified 2 games/);
-  await page.getByRole("region", { name: "Controls" }).getByRole("link", { name: "Replay" }).click();
+  await page
+    .getByRole("region", { name: "Controls" })
+    .getByRole("link", { name: "Replay" })
+    .click();
   await says(page, "#score", NASTY);
   assert.equal(await page.locator("main img").count(), 0);
 });
@@ -51,13 +54,21 @@ test("one person plays by keyboard alone, and another by touch on a phone", asyn
   await tabTo(".seat[data-seat='1'] button");
   await page.keyboard.press("Enter");
   await says(page, "#lobby", "yours");
-  const phone = await open(t, `${url}/join`, { viewport: { width: 360, height: 700 }, hasTouch: true, isMobile: true });
+  const phone = await open(t, `${url}/join`, {
+    viewport: { width: 360, height: 700 },
+    hasTouch: true,
+    isMobile: true,
+  });
   await says(phone, "#choices", "taken by human");
   await phone.fill("#name", "Cy");
   await phone.tap("#sit");
   await says(page, "#turn", "Your move");
   await tabTo(".cell");
-  for (const [keys, reply] of [[["Enter"], "1,0"], [["ArrowRight", " "], "1,1"], [["End", "Enter"]]]) {
+  for (const [keys, reply] of [
+    [["Enter"], "1,0"],
+    [["ArrowRight", " "], "1,1"],
+    [["End", "Enter"]],
+  ]) {
     await says(page, "#turn", "Your move");
     for (const key of keys) await page.keyboard.press(key);
     if (!reply) break;
@@ -89,7 +100,11 @@ test("every page fits a phone and a projector, in light and dark", async (t) => 
   for (const [path, drawn] of Object.entries(pages)) {
     await page.goto(url + path);
     await page.locator(drawn).first().waitFor();
-    for (const [width, height] of [[360, 700], [1024, 768], [1920, 1080]]) {
+    for (const [width, height] of [
+      [360, 700],
+      [1024, 768],
+      [1920, 1080],
+    ]) {
       await page.setViewportSize({ width, height });
       const used = await page.evaluate(() => document.documentElement.scrollWidth);
       assert.ok(used <= width, `${path} takes ${used} of ${width} pixels`);

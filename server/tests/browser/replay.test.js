@@ -10,7 +10,10 @@ import { CHROMIUM, eventually, folder, open, run, start } from "./support.js";
 /** Plays a match into match.jsonl, and serves its folder. */
 async function serveLog(t, flags) {
   const cwd = folder(t);
-  run(`run ${flags} --seed replay --player random --player random --log match.jsonl`.split(" "), cwd);
+  run(
+    `run ${flags} --seed replay --player random --player random --log match.jsonl`.split(" "),
+    cwd,
+  );
   const lines = readFileSync(`${cwd}/match.jsonl`, "utf8").trim().split("\n");
   return { lines, ...(await start(t, ["gui", "--no-open", "--http", "0", "--logs", "."], cwd)) };
 }
@@ -20,7 +23,9 @@ async function shows(page, line, ply = Infinity) {
   const turns = JSON.parse(line).turns.slice(0, ply);
   const due = turns.map(({ seat, move }) => `${move}: ${"XO"[seat - 1]}`).sort();
   await eventually(due, async () => {
-    const labels = await page.locator(".cell").evaluateAll((cells) => cells.map((cell) => cell.ariaLabel));
+    const labels = await page
+      .locator(".cell")
+      .evaluateAll((cells) => cells.map((cell) => cell.ariaLabel));
     return String(labels.flatMap((label) => label.match(/^.*: [XO]/) ?? []).sort()) === String(due);
   });
 }
@@ -55,15 +60,22 @@ test("a dropped log that was changed does not verify, and says where", async (t)
   const changed = lines.with(3, JSON.stringify({ ...record, winner: record.winner === 1 ? 2 : 1 }));
   const page = await open(t, `${url}/replay`);
   await says(page, "#logs", "match.jsonl");
-  await page.evaluate((log) => {
-    const dataTransfer = new DataTransfer();
-    dataTransfer.items.add(new File([log], "changed.jsonl"));
-    document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true }));
-  }, "\ufeff" + changed.join("\r\n\r\n"));
+  await page.evaluate(
+    (log) => {
+      const dataTransfer = new DataTransfer();
+      dataTransfer.items.add(new File([log], "changed.jsonl"));
+      document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true }));
+    },
+    "\ufeff" + changed.join("\r\n\r\n"),
+  );
   await says(page, "#verdict", /Does not verify.*game 3: "winner".*changed\.jsonl/);
   await page.keyboard.press("PageDown");
   await shows(page, lines[2]);
-  await page.setInputFiles("#file", { name: "notes.txt", mimeType: "text/plain", buffer: Buffer.from("<b>hello") });
+  await page.setInputFiles("#file", {
+    name: "notes.txt",
+    mimeType: "text/plain",
+    buffer: Buffer.from("<b>hello"),
+  });
   await says(page, "#problem", /notes\.txt does not verify: not a match log.*<b>hello/);
   await page.goto(`${url}/replay?log=missing.jsonl`);
   await says(page, "#problem", "no such log");
@@ -93,9 +105,22 @@ test("a log of 100,000 games opens a game at a time", async (t) => {
 
 test("a link is whole when it has loaded, as a headless screenshot needs", async (t) => {
   const { url, lines, cwd } = await serveLog(t, "ttt2 --games 2");
-  const flags = ["--headless", "--disable-gpu", "--no-first-run", "--disable-background-networking"];
+  const flags = [
+    "--headless",
+    "--disable-gpu",
+    "--no-first-run",
+    "--disable-background-networking",
+  ];
   if (process.getuid?.() === 0) flags.push("--no-sandbox");
   const link = `${url}/replay?log=match.jsonl&game=2&ply=1`;
-  const dumped = spawnSync(CHROMIUM, [...flags, `--user-data-dir=${cwd}/profile`, "--dump-dom", link]);
-  assert.ok(dumped.stdout.includes(`aria-label="${JSON.parse(lines[2]).turns[0].move}: O, last"`), String(dumped.stderr));
+  const dumped = spawnSync(CHROMIUM, [
+    ...flags,
+    `--user-data-dir=${cwd}/profile`,
+    "--dump-dom",
+    link,
+  ]);
+  assert.ok(
+    dumped.stdout.includes(`aria-label="${JSON.parse(lines[2]).turns[0].move}: O, last"`),
+    String(dumped.stderr),
+  );
 });

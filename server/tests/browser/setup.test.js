@@ -21,7 +21,9 @@ test("every preset starts with one click, and shows its own command", async (t) 
 });
 
 test("the form makes a command that plays the same match", async (t) => {
-  const { page, url, cwd } = await gui(t, "/", { permissions: ["clipboard-read", "clipboard-write"] });
+  const { page, url, cwd } = await gui(t, "/", {
+    permissions: ["clipboard-read", "clipboard-write"],
+  });
   await page.check("[name=size][value=other]");
   await page.fill("[name=size_other]", "7");
   await page.fill("#line", "9");
@@ -38,16 +40,26 @@ test("the form makes a command that plays the same match", async (t) => {
   await page.fill("[name=name1]", "Ann's $HOME");
   await says(page, "#command", "HOME");
   await press(page, "Copy");
-  const command = await eventually("the copy", () => page.evaluate(() => navigator.clipboard.readText()));
-  assert.match(command, /^referee run ttt1 --size 7 --line 4 --games 10 --block winning --ante 5 --on-draw house --player /);
+  const command = await eventually("the copy", () =>
+    page.evaluate(() => navigator.clipboard.readText()),
+  );
+  assert.match(
+    command,
+    /^referee run ttt1 --size 7 --line 4 --games 10 --block winning --ante 5 --on-draw house --player /,
+  );
 
   await press(page, "Start");
   await says(page, "#controls", "The match is over.");
   const { rules, score } = await latest(url);
-  const line = command.replace("referee", '"$0"') + " --log typed.jsonl --json >/dev/null && head -n 1 typed.jsonl";
+  const line =
+    command.replace("referee", '"$0"') +
+    " --log typed.jsonl --json >/dev/null && head -n 1 typed.jsonl";
   const typed = JSON.parse(spawnSync("sh", ["-c", line, REFEREE], { cwd }).stdout);
   assert.deepEqual(typed.rules, rules);
-  assert.deepEqual(typed.players.map((p) => p.name), score.players.map((p) => p.name));
+  assert.deepEqual(
+    typed.players.map((p) => p.name),
+    score.players.map((p) => p.name),
+  );
   assert.equal(score.players[0].name, "Ann's $HOME");
 });
 

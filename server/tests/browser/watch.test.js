@@ -8,7 +8,8 @@ import { NASTY, gui, latest, order, press, says, text } from "./pages.js";
 import { eventually, open, start } from "./support.js";
 
 test("stepping shows the coin, the block coming and going, and the winning line", async (t) => {
-  const words = "run ttt5 --games 2 --seed watch --no-log --hold --http 0 --player alphabeta --player random";
+  const words =
+    "run ttt5 --games 2 --seed watch --no-log --hold --http 0 --player alphabeta --player random";
   const { url, exited } = await start(t, words.split(" "));
   const page = await open(t, url);
   await says(page, "#progress", "Game 1 of 2 · paused");
@@ -17,13 +18,16 @@ test("stepping shows the coin, the block coming and going, and the winning line"
   for (let ply = 0; ; ply++) {
     const { frame } = await eventually(`ply ${ply}`, async () => {
       const state = await latest(url);
-      return state.frame.ply === ply && (state.frame.coin !== "heads" || state.frame.blocked) && state;
+      return (
+        state.frame.ply === ply && (state.frame.coin !== "heads" || state.frame.blocked) && state
+      );
     });
     await eventually("the move", async () => (await page.locator("#turns li").count()) === ply);
     if (frame.result) break;
     coins.add(frame.coin);
     await says(page, "#turn", frame.blocked ? `Heads: ${frame.blocked} is blocked` : "Tails");
-    const labels = (name) => page.locator(name).evaluateAll((cells) => cells.map((cell) => cell.ariaLabel.split(":")[0]));
+    const labels = (name) =>
+      page.locator(name).evaluateAll((cells) => cells.map((cell) => cell.ariaLabel.split(":")[0]));
     assert.deepEqual(await labels(".cell.blocked"), frame.blocked ? [String(frame.blocked)] : []);
     assert.deepEqual(await labels(".cell.last"), frame.last ? [String(frame.last)] : []);
     await press(page, "Step");
@@ -35,7 +39,10 @@ test("stepping shows the coin, the block coming and going, and the winning line"
     await says(viewer, "#score", "alphabeta1100.0%");
     assert.ok((await viewer.locator(".cell.winning").count()) >= 3);
     assert.ok(await viewer.locator(".strike path").count());
-    assert.deepEqual(await viewer.locator(".chart figcaption").allTextContents(), ["Wins", "Tokens"]);
+    assert.deepEqual(await viewer.locator(".chart figcaption").allTextContents(), [
+      "Wins",
+      "Tokens",
+    ]);
   }
   await press(page, "Play");
   await says(late, "#controls", "The match is over.");
@@ -45,7 +52,11 @@ test("stepping shows the coin, the block coming and going, and the winning line"
 test("a viewer turns to each new match, and can pause, speed up, reload and stop it", async (t) => {
   const { page, url } = await gui(t, "/watch");
   await says(page, "#idle", "No match is being played");
-  await order(url, { games: 1e9, pause: 1, players: [{ kind: "random", name: NASTY }, { kind: "random" }] });
+  await order(url, {
+    games: 1e9,
+    pause: 1,
+    players: [{ kind: "random", name: NASTY }, { kind: "random" }],
+  });
   await says(page, "#score", NASTY);
   await page.fill("#pace", "0");
   await says(page, "#progress", /Game [\d,]{3,} of/);
@@ -62,13 +73,25 @@ test("a viewer turns to each new match, and can pause, speed up, reload and stop
 });
 
 test("the wire shows the starter from /join, with ports, sizes and times but no key", async (t) => {
-  const words = ["serve", "--player", `${NASTY}=random`, "--port", "0", "--seat-keys", "--http", "0", "--no-log"];
+  const words = [
+    "serve",
+    "--player",
+    `${NASTY}=random`,
+    "--port",
+    "0",
+    "--seat-keys",
+    "--http",
+    "0",
+    "--no-log",
+  ];
   const { url, cwd, printed } = await start(t, words);
   const [, port, key] = printed().match(/seat 2 listening on 127.0.0.1:(\d+) key (\w+)/);
   const join = await open(t, `${url}/join`);
   await join.fill("#key", key);
   await says(join, "#command", `python3 player.py 127.0.0.1 ${port} ${key}`);
-  const [fetching, running] = (await text(join, "#command")).split("\n").map((line) => line.split(" "));
+  const [fetching, running] = (await text(join, "#command"))
+    .split("\n")
+    .map((line) => line.split(" "));
   writeFileSync(`${cwd}/player.py`, await (await fetch(fetching.at(-1))).text());
 
   const page = await open(t, `${url}/wire`);
@@ -82,7 +105,10 @@ test("the wire shows the starter from /join, with ports, sizes and times but no 
   await says(page, "#lines li.in[data-seat='2']", /move \d+ B · round trip [\d.]+ (µs|ms|s)/);
   const turn = page.locator("#lines li.out", { hasText: '"type":"turn"' }).first();
   const line = await turn.locator("code").textContent();
-  assert.match(await turn.locator(".arrow").textContent(), new RegExp(`turn ${line.length + 1} B$`));
+  assert.match(
+    await turn.locator(".arrow").textContent(),
+    new RegExp(`turn ${line.length + 1} B$`),
+  );
   assert.ok(!(await page.content()).includes(key));
   assert.equal(await page.locator("main img").count(), 0);
 });

@@ -1,0 +1,162 @@
+//! A log that has been verified once, and whose games can then be had in any order.
+//!
+//! Only a bookmark for every few hundred games is kept. A game is found by playing on from the
+//! bookmark before it, through the same rules that verified it.
+
+use std::fs::File;
+use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom};
+use std::sync::Mutex;
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
+
+use games::Ledger;
+use protocol::Summary;
+use serde_json::{Value, json};
+
+use crate::event::{Event, View};
+use crate::lock;
+use crate::log::{Entry, Header, Reader, audit, reenact};
+use crate::tally::Tally;
+use crate::web::Frame;
+use crate::web::chart::Chart;
+
+/// The games from one bookmark to the next.
+const STRIDE: u64 = 256;
+
+/// Where a game's line starts, and how the match stands before it.
+#[derive(Clone)]
+struct Bookmark {
+    offset: u64,
+    ledger: Option<Ledger>,
+    tally: Tally,
+}
+
+pub struct Index {
+    file: Mutex<File>,
+    header: Option<Header>,
+    bookmarks: Vec<Bookmark>,
+    /// The games that verified, which are all that can be shown.
+    games: u64,
+    /// What a page is told of the whole log. It never holds the seed.
+    pub overview: Value,
+}
+
+/// Counts the bytes that a reader has taken.
+struct Counted<'a, R>(BufReader<R>, &'a AtomicU64);
+
+impl<R: Read> Read for Counted<'_, R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        self.0.read(buffer).inspect(|&count| _ = self.1.fetch_add(count as u64, Relaxed))
+    }
+}
+
+impl<R: Read> BufRead for Counted<'_, R> {
+    fn fill_buf(&mut self) -> io::Result<&[u8]> {
+        self.0.fill_buf()
+    }
+
+    fn consume(&mut self, count: usize) {
+        self.1.fetch_add(count as u64, Relaxed);
+        self.0.consume(count);
+    }
+}
+
+/// Takes notes during the audit.
+#[derive(Default)]
+struct Notes {
+    header: Option<Header>,
+    ledger: Option<Ledger>,
+    tally: Option<Tally>,
+    bookmarks: Vec<Bookmark>,
+    chart: Chart,
+}
+
+impl View for (&mut Notes, &AtomicU64) {
+    fn event(&mut self, event: &Event<'_>) {
+        let (notes, offset) = self;
+        let tally = match *event {
+            Event::MatchStarted { header, tally } => {
+                (notes.header, notes.ledger) = (Some(header.clone()), header.setup.ledger());
+                tally
+            }
+            Event::GameOver { tally, .. } => tally,
+            Event::Played(game) if game.number().is_multiple_of(STRIDE) => {
+                return notes.ledger = game.ledger().cloned();
+            }
+            _ => return,
+        };
+        if tally.games().is_multiple_of(STRIDE) {
+            let (offset, ledger) = (offset.load(Relaxed), notes.ledger.clone());
+            notes.bookmarks.push(Bookmark { offset, ledger, tally: tally.clone() });
+        }
+        notes.chart.add(tally);
+        notes.tally = Some(tally.clone());
+    }
+}
+
+impl Index {
+    /// Reads all of `file`. A log that is wrong, or is no log, gives an index that says so.
+    pub fn build(name: &str, file: File) -> Index {
+        let (mut notes, offset) = (Notes::default(), AtomicU64::new(0));
+        let audited = audit(Counted(BufReader::new(&file), &offset), &mut (&mut notes, &offset));
+        let Notes { header, tally, bookmarks, chart, .. } = notes;
+        let games = tally.as_ref().map_or(0, Tally::games);
+        let score = match &audited {
+            Ok(audit) => Some(Summary { seed: None, ..audit.summary() }),
+            Err(_) => tally.as_ref().map(Tally::summary),
+        };
+        let setup = header.as_ref().map(|header| &header.setup);
+        let overview = json!({
+            "name": name,
+            "verified": audited.is_ok(),
+            "problem": audited.as_ref().err().map(ToString::to_string),
+            "torn_line": audited.ok().and_then(|audit| audit.torn),
+            "title": setup.map(|setup| setup.rules.to_string()),
+            "rules": setup.map(|setup| setup.rules),
+            "commitment": setup.map(|setup| setup.seed.commitment()),
+            "score": score,
+            "chart": chart,
+        });
+        Index { file: Mutex::new(file), header, bookmarks, games, overview }
+    }
+
+    pub fn games(&self) -> u64 {
+        self.games
+    }
+
+    /// A frame for each ply of game `number` and one for its end, with the score before and
+    /// after it. `None` if there is no such game, or the file has changed.
+    pub fn game(&self, number: u64) -> Option<Value> {
+        let header = self.header.as_ref().filter(|_| (1..=self.games).contains(&number))?;
+        let bookmark = self.bookmarks.get(((number - 1) / STRIDE) as usize)?;
+        let Bookmark { offset, mut ledger, mut tally } = bookmark.clone();
+        let mut file = lock(&self.file);
+        file.seek(SeekFrom::Start(offset)).ok()?;
+        let mut first_line = Vec::new();
+        protocol::encode(header, &mut first_line);
+        let (_, mut reader) =
+            Reader::open(BufReader::new(first_line.as_slice().chain(&*file))).ok()?;
+        loop {
+            let Entry::Game(record) = reader.next_entry().ok()?? else { return None };
+            if record.game != tally.games() + 1 {
+                return None;
+            }
+            let mut frames = Vec::new();
+            let film = |event: &Event<'_>| match event {
+                Event::Turn(game) if game.number() == number => frames.push(Frame::of(game)),
+                _ => {}
+            };
+            let game = reenact(&header.setup, ledger, &record, film).ok()?;
+            let before = (record.game == number).then(|| tally.summary());
+            tally.add(&record);
+            if let Some(before) = before {
+                frames.push(Frame::of(&game));
+                let (turns, after) = (record.turns, tally.summary());
+                return Some(json!({
+                    "frames": frames, "turns": turns, "before": before, "after": after,
+                }));
+            }
+            ledger = game.ledger().cloned();
+        }
+    }
+}
