@@ -1,0 +1,57 @@
+//! Framing and both decoders: no panic, the same lines for any split, and safe error messages.
+
+#![no_main]
+
+use games::{LineRules, Rules};
+use protocol::text::is_control;
+use protocol::{LineBuffer, ToPlayer, ToReferee, encode};
+
+fn lines(bytes: &[u8], packet: usize) -> Vec<Vec<u8>> {
+    let (mut buffer, mut lines) = (LineBuffer::default(), Vec::new());
+    for packet in bytes.chunks(packet) {
+        buffer.push(packet);
+        loop {
+            match buffer.next_line() {
+                Ok(Some(line)) => lines.push(line.to_vec()),
+                Ok(None) => break,
+                Err(_) => return lines,
+            }
+        }
+    }
+    lines
+}
+
+fn encoded(encode_into: impl FnOnce(&mut Vec<u8>)) -> Vec<u8> {
+    let mut line = Vec::new();
+    encode_into(&mut line);
+    line
+}
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    let whole = lines(bytes, usize::MAX);
+    assert_eq!(whole, lines(bytes, 1 + bytes.len() % 7));
+    for line in whole {
+        match ToReferee::decode(&line) {
+            Ok(message) => {
+                assert_eq!(ToReferee::decode(&encoded(|out| encode(&message, out))), Ok(message));
+            }
+            Err(bad) => assert!(bad.message.len() < 4096 && !bad.message.contains(is_control)),
+        }
+        match ToPlayer::decode(&line) {
+            Ok(ToPlayer::Turn(turn)) => {
+                if line.starts_with(b"{") {
+                    assert_eq!(turn, serde_json::from_slice(&line).unwrap());
+                }
+                let size = turn.board.as_ref().map_or(3, |rows| rows.len() as u8);
+                let rules = [Rules::NIM, Rules::Line(LineRules::plain(size, 3))];
+                let valid = rules.iter().filter(|rules| rules.validate().is_ok());
+                for mut position in valid.filter_map(|rules| turn.position(rules)) {
+                    player_agent::draw::position(&position, 2, &Default::default());
+                    turn.legal.iter().for_each(|&mv| drop(position.play(mv, turn.seat)));
+                }
+            }
+            Ok(ToPlayer::Welcome(welcome)) => drop(welcome.rules.validate()),
+            _ => {}
+        }
+    }
+});
