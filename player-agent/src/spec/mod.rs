@@ -118,7 +118,7 @@ impl PlayerSpec {
 /// `prolog:[port=P] COMMAND`.
 fn prolog(mut words: Vec<String>) -> Result<Kind, SpecError> {
     let mut port = PROLOG_PORT;
-    if let Some(given) = words.first().and_then(|word| word.strip_prefix("port=")) {
+    while let Some(given) = words.first().and_then(|word| word.strip_prefix("port=")) {
         port = given.parse().map_err(|_| {
             SpecError(format!(
                 "{given:?} is not a port: use 0 to 65535 and then a space, \

@@ -32,6 +32,7 @@ fn a_spec_reads_back_as_it_was_written_and_has_a_telling_label() {
         );
     }
     assert_eq!(spec(" Random ").kind, Kind::Random);
+    assert_eq!(spec("prolog:port=1 port=54321 x"), spec("prolog:x"));
     assert_eq!(spec("cmd:x --a=b").name, None);
 }
 
