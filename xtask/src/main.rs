@@ -7,8 +7,8 @@ mod presets;
 mod programs;
 
 use std::path::PathBuf;
+use std::process::ExitCode;
 
-use anyhow::Result;
 use clap::Parser;
 
 /// Chores for a checkout
@@ -25,10 +25,18 @@ enum Chore {
     Samples,
 }
 
-fn main() -> Result<()> {
-    match Chore::parse() {
-        Chore::Bundle { template } => println!("{}", bundle::write(template.as_deref())?.display()),
-        Chore::Samples => presets::refresh_samples()?,
-    }
-    Ok(())
+fn main() -> ExitCode {
+    let done = match Chore::parse() {
+        Chore::Bundle { template } => {
+            bundle::write(template.as_deref()).map(|zip| println!("{}", zip.display()))
+        }
+        Chore::Samples => presets::refresh_samples(),
+    };
+    done.map_or_else(
+        |error| {
+            eprintln!("error: {error:#}");
+            ExitCode::FAILURE
+        },
+        |()| ExitCode::SUCCESS,
+    )
 }
