@@ -1,6 +1,6 @@
 //! How many positions a search may visit. It follows from the settings, never from the machine.
 
-use crate::LineRules;
+use crate::{BlockPolicy, LineRules};
 
 /// The clock that is assumed when a match has none.
 const DEFAULT_CLOCK_MS: u64 = 10_000;
@@ -34,9 +34,10 @@ fn useful(rules: &LineRules) -> u64 {
 }
 
 /// A cautious estimate for an ordinary laptop: a move updates the lines through its cell, and
-/// ordering moves reads the whole board.
+/// ordering moves reads the whole board. Under blocking, more positions need that order.
 fn nanoseconds_a_node(rules: &LineRules) -> u64 {
     let (size, line) = (u64::from(rules.size), u64::from(rules.line));
     let crossing = 4 * line.min(size.saturating_sub(line) + 1);
-    200 + 3 * crossing * line + 2 * size * size
+    let ordering = if rules.block == BlockPolicy::Off { 2 } else { 4 };
+    200 + 3 * crossing * line + ordering * size * size
 }

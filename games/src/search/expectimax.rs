@@ -60,7 +60,7 @@ impl Lookahead for Expectimax {
 }
 
 impl Expectimax {
-    /// The score for `mover`'s side before its coin is flipped. The sides are player 0 and the rest.
+    /// The score for `mover`'s side before its coin. The sides are player 0 and the rest.
     fn turn(&mut self, walk: &mut Walk, mover: Player, depth: i32, window: Window) -> Searched {
         let grid = &walk.grid;
         let threats = grid.threats(mover);
@@ -88,15 +88,13 @@ impl Expectimax {
         let first = duty.or_else(|| known.and_then(|entry| entry.cell(grid)));
         let moves = grid.order(mover, &grid.empty(), first);
         let turn = Turn { mover, depth, moves };
-        let (score, cell) = match threats {
-            Threats::One(cell) => (self.risk_block(walk, &turn, (WIN, cell), window)?, cell),
-            _ => match duty {
-                Some(cell) => {
-                    let score = self.play(walk, &turn, cell, Window { high: WIN, ..window })?;
-                    (self.risk_block(walk, &turn, (score, cell), window)?, cell)
-                }
-                None => self.choose(walk, &turn, window)?,
-            },
+        let (score, cell) = match (threats, duty) {
+            (Threats::One(cell), _) => (self.risk_block(walk, &turn, (WIN, cell), window)?, cell),
+            (_, Some(cell)) => {
+                let score = self.play(walk, &turn, cell, Window { high: WIN, ..window })?;
+                (self.risk_block(walk, &turn, (score, cell), window)?, cell)
+            }
+            _ => self.choose(walk, &turn, window)?,
         };
         self.table.put(
             &walk.grid,
@@ -193,15 +191,14 @@ impl Expectimax {
         if self.policy == BlockPolicy::Winning || grid.count(mover, 1) > 0 {
             return Ok(share(grid.holes(mover, 1)));
         }
-        let candidates = grid.open_cells(mover);
-        if !candidates.contains(cell) {
+        if !grid.is_open_for(cell, mover) {
             return Ok(None);
         }
         match grid.threats(grid.after(mover)) {
-            Threats::One(forced) if candidates.contains(forced) => {
+            Threats::One(forced) if grid.is_open_for(forced, mover) => {
                 return Ok((cell == forced).then_some(1));
             }
-            Threats::One(_) | Threats::Many => return Ok(share(candidates)),
+            Threats::One(_) | Threats::Many => return Ok(share(grid.open_cells(mover))),
             Threats::None => {}
         }
         let forks = grid.forks(mover);
@@ -213,7 +210,7 @@ impl Expectimax {
         let depth = grid.empties() as i32;
         let own = blocker.play(walk, (cell, mover), depth, Window::ALL)?;
         let mut kept = 0;
-        for other in candidates.iter() {
+        for other in walk.grid.open_cells(mover).iter() {
             let around = Window { low: own - 1, high: own + 1 };
             let score = blocker.play(walk, (other, mover), depth, around)?;
             if score > own {

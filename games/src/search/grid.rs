@@ -139,6 +139,15 @@ impl<'a> Grid<'a> {
         lines.filter(move |line| (line.spoilers, line.owner, line.missing) == wanted)
     }
 
+    /// Whether `cell` is on some line that `player` could still complete.
+    pub fn is_open_for(&self, cell: Cell, player: Player) -> bool {
+        self.geometry.crossings[cell].iter().any(|at| {
+            let Line { spoilers, owner, missing, .. } = self.lines[at.line as usize];
+            let is_blank = usize::from(missing) == self.geometry.length;
+            spoilers == 0 && (is_blank || usize::from(owner) == player)
+        })
+    }
+
     /// How many lines have no mark.
     pub fn blanks(&self) -> usize {
         self.count(0, self.geometry.length)

@@ -58,6 +58,7 @@ impl Grid<'_> {
     }
 
     /// The cells of `among`, to be taken in order of how much they help `mover` or hinder others.
+    #[inline(never)]
     pub fn order(&self, mover: Player, among: &Cells, first: Option<Cell>) -> Order {
         let length = self.geometry().length;
         let mut heat = [0; MAX_CELLS];

@@ -31,3 +31,27 @@ impl<T: Copy> Memo<T> {
         self.0.insert(view.key().into(), answer);
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::line::Board;
+    use crate::search::Situation;
+    use crate::{Move, Seat, SeatSet};
+
+    #[test]
+    fn it_keeps_the_latest_answer_and_stays_bounded() {
+        let mut memo = Memo::new();
+        for (row, col) in (0..20).flat_map(|row| (0..20).map(move |col| (row, col))) {
+            let mut board = Board::new(20, 5);
+            board.place(Move(row, col), Seat::FIRST).unwrap();
+            for blocked in board.empty_cells().take(20).map(Some) {
+                let (board, mover, active) = (&board, Seat::FIRST, SeatSet::all(2));
+                let view = View::new(&Situation { board, mover, active, blocked });
+                memo.insert(&view, blocked);
+                assert_eq!(memo.get(&view), Some(blocked));
+                assert!(memo.0.len() * view.key().len() <= MAX_KEY_BYTES);
+            }
+        }
+    }
+}

@@ -32,6 +32,8 @@ impl Grid<'_> {
         self.lines(player, missing).flat_map(Line::holes).collect()
     }
 
+    // Not inlined, so that its scratch space stays out of every level of a deep search's stack.
+    #[inline(never)]
     pub fn forks(&self, player: Player) -> Cells {
         let mut forks = Cells::default();
         if self.count(player, 2) < 2 {
@@ -64,9 +66,7 @@ impl Grid<'_> {
 
     /// The empty cells on some line that `player` could still complete.
     pub fn open_cells(&self, player: Player) -> Cells {
-        let on_blank = self.blank_lines().flat_map(Line::holes).collect();
-        let levels = 1..self.geometry().length;
-        levels.fold(on_blank, |cells: Cells, missing| cells | self.holes(player, missing))
+        self.empty().iter().filter(|&cell| self.is_open_for(cell, player)).collect()
     }
 
     /// Whether a single opponent can stop `player` from ever completing a line.

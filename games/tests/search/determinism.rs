@@ -91,6 +91,18 @@ fn the_default_budget_follows_the_clock() {
     assert_eq!(nodes(None), nodes(Some(u64::MAX)));
 }
 
+/// Windows gives a program's main thread 1 MB.
+#[test]
+fn a_search_400_moves_deep_fits_a_small_stack() {
+    let deep = || {
+        for line in [7, 10] {
+            let rules = LineRules::plain(20, line);
+            assert!(solve(&rules, &Turn::start(rules).situation(None), 20_000).best.is_some());
+        }
+    };
+    std::thread::Builder::new().stack_size(768 << 10).spawn(deep).unwrap().join().unwrap();
+}
+
 #[test]
 fn a_board_that_the_rules_do_not_describe_gets_a_legal_answer() {
     let rules = rules(3, 3, 2, Best);
