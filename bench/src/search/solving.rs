@@ -16,7 +16,7 @@ const PATIENCE: f64 = 10.0;
 
 pub fn measure() -> Result<Vec<Row>> {
     let mut rows = Vec::new();
-    // The baseline's table is the size that served it best on each board.
+    // The baseline gets its default table for 4×4, and a far larger one than ours for 5×5.
     for (size, runs, table_bytes) in [(4, 9, 1 << 20), (5, 1, 256 << 20)] {
         let ours = fastest(9, || ours(size, Value::Draw))?;
         let baseline = fastest(runs, || baseline(size, table_bytes))?;
