@@ -86,3 +86,63 @@ impl Grid<'_> {
         weight << usize::from(has_the_move) < 1 << length
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::line::Board;
+    use crate::search::Situation;
+    use crate::search::engine::Engine;
+    use crate::search::view::View;
+    use crate::{LineRules, Move, Seat, SeatSet, Seed};
+
+    /// Whether seat 1 can force a line against an opponent who plays only to stop it.
+    fn makes_a_line(board: &Board, mover: Seat) -> bool {
+        let goes_well = |cell| {
+            let mut next = board.clone();
+            next.place(cell, mover).unwrap();
+            mover == Seat::FIRST && next.completes_line(cell, mover)
+                || makes_a_line(&next, SeatSet::all(2).after(mover))
+        };
+        match mover {
+            Seat::FIRST => board.empty_cells().any(goes_well),
+            _ => !board.is_full() && board.empty_cells().all(goes_well),
+        }
+    }
+
+    /// A board with six empty cells or fewer, on which seat 1 has no line yet.
+    fn scattered(rules: LineRules, seed: &Seed) -> Board {
+        let mut board = Board::new(rules.size, rules.line);
+        for left in (2 + seed.draw("empty", 5)..u64::from(rules.size).pow(2)).rev() {
+            let cell = seed.pick(left, &board.empty_cells().collect::<Vec<Move>>()).unwrap();
+            let is_first = left % 3 > 0 && !board.completes_line(cell, Seat::FIRST);
+            board.place(cell, Seat::new(if is_first { 1 } else { 2 }).unwrap()).unwrap();
+        }
+        board
+    }
+
+    /// Real games seldom come near the edge of these two rules, so they are tested on their own.
+    #[test]
+    fn the_weight_bound_and_dead_cells_hold_on_scattered_marks() {
+        let mut held = 0;
+        for case in 0..600 {
+            let rules = LineRules::plain(4 + case as u8 % 2, 4);
+            let board = &scattered(rules, &Seed::new(format!("{case}")));
+            let (mover, active) = (Seat::FIRST, SeatSet::all(2));
+            let view = View::new(&Situation { board, mover, active, blocked: None });
+            let engine = Engine::new(rules);
+            let grid = engine.grid(&view);
+            for next in active.iter().filter(|&next| grid.can_be_held(0, next == mover)) {
+                assert!(!makes_a_line(board, next), "{board:?}, seat {next} to move");
+                held += 1;
+            }
+            for candidate in grid.order(0, &grid.empty(), None) {
+                let cell = view.moves(&[candidate.cell].into_iter().collect())[0];
+                assert_eq!(
+                    candidate.heat > 0,
+                    active.iter().any(|seat| board.is_open_for(cell, seat))
+                );
+            }
+        }
+        assert!(held > 200, "the bound applied only {held} times");
+    }
+}

@@ -142,9 +142,16 @@ fn small_positions(most_empties: usize) -> impl Strategy<Value = (LineRules, Tur
     (boards, 2..=most_empties, prop::bool::weighted(0.8), any::<u64>())
         .prop_map(|((size, line), empties, calm, seed)| {
             let rules = LineRules::plain(size, line);
-            (rules, Turn::random(rules, empties, calm, seed))
+            // Most random endgames are dead draws. Of several, take the one with most to play for.
+            let turns = (0..8).map(|which| Turn::random(rules, empties, calm, seed ^ which));
+            let open = |turn: &Turn| {
+                let pairs =
+                    turn.moves().flat_map(|mv| turn.active.iter().map(move |seat| (mv, seat)));
+                pairs.filter(|&(mv, seat)| turn.board.is_open_for(mv, seat)).count()
+            };
+            (rules, turns.filter(|turn| turn.moves().count() == empties).max_by_key(open))
         })
-        .prop_filter("too large", move |(_, turn)| turn.moves().count() <= most_empties)
+        .prop_filter_map("every try ended early", |(rules, turn)| Some((rules, turn?)))
 }
 
 /// Open boards, where threats and forks abound and only the first few moves can be checked.
