@@ -212,6 +212,6 @@ fn advise(director: &Director, standings: &Standings, out: &Path) {
     }
     output::note(match &standings.shard {
         None => format!("the report is {}", out.join(folder::REPORT).display()),
-        Some(_) => format!("when every shard is done: referee standings {} …", out.display()),
+        Some(_) => "when every shard is done, merge their folders with `referee standings`".into(),
     });
 }

@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
-use axum::extract::{Path, WebSocketUpgrade};
-use axum::http::{StatusCode, header};
+use axum::extract::WebSocketUpgrade;
+use axum::http::header;
 use axum::routing::{get, post};
 use axum::{Json, Router};
 use serde::Serialize;
@@ -17,7 +17,6 @@ use super::lobby::Guest;
 use super::report::samples;
 use super::standings::Standings;
 use crate::lock;
-use crate::starters::STARTERS;
 use crate::web::{Broadcast, Controller, Site, assets};
 
 /// The least time between two states.
@@ -83,7 +82,7 @@ impl Live {
             .route("/api/tournament/games", stored(|shared| &shared.games))
             .route("/api/tournament/keys", get(async move |_: Controller| Json(keys)))
             .route("/api/tournament/start", post(start))
-            .route("/starters/{file}", get(starter_source));
+            .route("/starters/{file}", get(crate::web::starter));
         let (standings, now) = (Standings::of(&director.results), Instant::now());
         let mut live = Live { shared, standings, counted: None, recount_at: now, publish_at: now };
         live.update(director);
@@ -149,11 +148,6 @@ fn attendance<'a>(director: &'a Director, (at, guest): (usize, &'a Guest)) -> At
         },
         opponents: others.map(|&other| roster[other].name.as_str()).collect(),
     }
-}
-
-async fn starter_source(Path(file): Path<String>) -> Result<&'static str, StatusCode> {
-    let starter = STARTERS.iter().find(|starter| starter.file == file);
-    starter.map(|starter| starter.source).ok_or(StatusCode::NOT_FOUND)
 }
 
 /// Serves the pages on `site` while `director` plays.

@@ -44,6 +44,7 @@ pub use frame::Frame;
 pub use guard::{Controller, Gate};
 pub use live::Live;
 pub use matches::Matches;
+pub use pages::starter;
 pub use site::Site;
 
 use pages::Host;

@@ -108,7 +108,8 @@ async fn replay(
     Host::Gui.named("Replay", "replay", data)
 }
 
-async fn starter(Path(file): Path<String>) -> Response {
+/// A starter player's file, as a download.
+pub async fn starter(Path(file): Path<String>) -> Response {
     match STARTERS.iter().find(|starter| starter.file == file) {
         Some(starter) => {
             ([(header::CONTENT_DISPOSITION, "attachment")], starter.source).into_response()
