@@ -17,7 +17,7 @@ use crate::control::{Control, Stop};
 use crate::event::{Event, View};
 use crate::lock;
 use crate::log::LogWriter;
-use crate::session::{Options, Report, Session};
+use crate::session::{Options, Session};
 use crate::settings::Settings;
 use crate::table::EVERY_SEAT_FAILED;
 
@@ -30,8 +30,8 @@ pub struct Played {
     pub score: Option<Score>,
     /// The remote players that never took their seats.
     pub no_shows: Vec<usize>,
-    /// The players that kept the table waiting until it gave up on them, and why.
-    pub stalled: Vec<(usize, String)>,
+    /// The launched players that the table gave up on after the join time, in its words.
+    pub never_came: Vec<(usize, String)>,
 }
 
 /// A batch whose log and ports are open.
@@ -126,23 +126,12 @@ impl Table {
         };
         let (score, taken) = lock(&watcher.seen).clone();
         let waited_out = settings.patience(false).is_some_and(|limit| began.elapsed() >= limit);
-        let never_came = |seat: Seat| waited_out && !taken[seat.index()];
-        let stalled = stalled(&report, &score, never_came);
+        let never_came = (report.failed.iter())
+            .filter(|(seat, why)| waited_out && !taken[seat.index()] && why != EVERY_SEAT_FAILED)
+            .map(|(seat, why)| (score.batch.players[seat.index()], why.clone()))
+            .collect();
         let failed: Vec<Seat> = report.failed.iter().map(|(seat, _)| *seat).collect();
         let score = score.close(is_over, &failed).filter(|_| report.began);
-        Ok(Played { score, no_shows: no_shows(), stalled })
+        Ok(Played { score, no_shows: no_shows(), never_came })
     }
-}
-
-fn stalled(
-    report: &Report,
-    score: &Score,
-    never_came: impl Fn(Seat) -> bool,
-) -> Vec<(usize, String)> {
-    let was_slow = |(seat, why): &&(Seat, String)| {
-        let timed_out = score.accounts[seat.index()].forfeits.timeout > 0;
-        why != EVERY_SEAT_FAILED && (timed_out || never_came(*seat))
-    };
-    let slow = report.failed.iter().filter(was_slow);
-    slow.map(|(seat, why)| (score.batch.players[seat.index()], why.clone())).collect()
 }

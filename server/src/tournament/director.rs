@@ -42,7 +42,8 @@ impl Arrangements {
         let players = batch.players.iter().map(|&player| self.players[player].clone());
         let log = LogTarget::File(self.folder.join(schedule.log_name(batch.number)));
         // Remote players bring their own doors. With `bind`, launched ones would need keys too.
-        let flags = TableFlags { concurrency: None, port: Some(0), bind: None, ..self.flags.clone() };
+        let flags =
+            TableFlags { concurrency: None, port: Some(0), bind: None, ..self.flags.clone() };
         flags.settings(batch.setup.clone(), players.collect(), log)
     }
 }
@@ -233,14 +234,14 @@ impl Director {
     fn take_in(&mut self, ended: (u64, anyhow::Result<Played>)) -> anyhow::Result<Option<u64>> {
         let (number, played) = ended;
         self.running.remove(&number);
-        let Played { score, no_shows, stalled } = played?;
+        let Played { score, no_shows, never_came } = played?;
         for &player in self.results.schedule.pairing_of(number) {
             if let Some(guest) = &mut self.lobby.guests[player] {
                 guest.released(!no_shows.contains(&player));
             }
         }
         let Some(score) = score else { return Ok(Some(number)) };
-        self.health.note(&score, stalled);
+        self.health.note(&score, never_came);
         self.results.add(score);
         self.progress.advance(&self.results);
         Ok(None)

@@ -7,16 +7,17 @@
 
 use super::score::{Account, Score};
 
-/// The batches that a bot may hang in, without ever finishing a game, before it is benched.
-const MAX_STALLS: u32 = 3;
+/// The timeouts that bench a bot which has never moved, and one which has never finished a game.
+/// They are counted over all its batches, since one may be too short for three.
+const MUTE_TIMEOUTS: u64 = 3;
+const MID_GAME_TIMEOUTS: u64 = 9;
 
 /// What this run has seen of one player.
 #[derive(Debug, Clone, Default)]
 struct Chart {
     account: Account,
-    /// The batches in which it kept a table waiting until the referee gave up, and the last reason.
-    stalls: u32,
-    why: String,
+    /// What the referee said when it waited out the join time for it, if it has.
+    never_came: Option<String>,
 }
 
 pub struct Health(Vec<Chart>);
@@ -26,34 +27,38 @@ impl Health {
         Health(vec![Chart::default(); players])
     }
 
-    /// Takes in a finished batch, and the players that stalled it.
-    pub fn note(&mut self, score: &Score, stalled: Vec<(usize, String)>) {
+    /// Takes in a finished batch, and the players that it waited for in vain.
+    pub fn note(&mut self, score: &Score, never_came: Vec<(usize, String)>) {
         for (&player, account) in score.batch.players.iter().zip(&score.accounts) {
             self.0[player].account += account;
         }
-        for (player, why) in stalled {
-            self.0[player].stalls += 1;
-            self.0[player].why = why;
-        }
+        never_came.into_iter().for_each(|(player, why)| self.0[player].never_came = Some(why));
     }
 
     /// Whether its batches should wait until the others are played.
     pub fn is_slow(&self, player: usize) -> bool {
         let chart = &self.0[player];
-        chart.stalls > 0 || chart.account.forfeits.timeout > 0
+        chart.never_came.is_some() || chart.account.forfeits.timeout > 0
     }
 
     /// Why `player` is not worth asking at a table with `pairing`, if it is not.
     pub fn benched(&self, player: usize, pairing: &[usize]) -> Option<String> {
-        let Chart { account, stalls, why } = &self.0[player];
-        let never_answers = *stalls > 0 && account.moves == 0;
+        let Chart { account, never_came } = &self.0[player];
+        let timeouts = account.forfeits.timeout;
         // One that hangs in mid-game still beats an opponent that fails sooner.
         let is_sound = |&other: &usize| {
             let account = &self.0[other].account;
             other == player || (account.moves > 0 && account.forfeits.total() == 0)
         };
-        let never_finishes = *stalls >= MAX_STALLS && account.clean_games == 0;
-        (never_answers || (never_finishes && pairing.iter().all(is_sound)))
-            .then(|| format!("was stuck in an earlier batch, where it {why}"))
+        match (account.moves, account.clean_games, never_came) {
+            (0, _, Some(why)) => Some(format!("{why} in an earlier batch")),
+            (0, _, None) if timeouts >= MUTE_TIMEOUTS => {
+                Some(format!("timed out {timeouts} times in earlier batches, and never moved"))
+            }
+            (_, 0, _) if timeouts >= MID_GAME_TIMEOUTS && pairing.iter().all(is_sound) => {
+                Some(format!("timed out {timeouts} times, and never finished a game"))
+            }
+            _ => None,
+        }
     }
 }

@@ -53,7 +53,8 @@ pub fn rate(against: &[Vec<Record>]) -> Vec<Option<Rating>> {
         row.iter().any(|r| r.wins + r.draws > 0) && row.iter().any(|r| r.losses + r.draws > 0)
     };
     let too_few = records.iter().filter(|row| is_pinned(row)).count() < 2;
-    let weights: Vec<f64> = records.iter().map(|row| f64::from(too_few || is_pinned(row))).collect();
+    let weights: Vec<f64> =
+        records.iter().map(|row| f64::from(too_few || is_pinned(row))).collect();
     let mean = |values: &[f64]| dot(values, &weights) / weights.iter().sum::<f64>();
     let row_means: Vec<f64> = inverse.iter().map(|row| mean(row)).collect();
     let mut ratings = vec![None; against.len()];

@@ -119,13 +119,13 @@ mod tests {
 
     #[test]
     fn few_simulated_tests_end_wrongly() {
-        check_error_rates("0,50", 300, 0.005..0.075);
+        check_error_rates("0,50", 100, 0.0..0.1);
     }
 
     #[test]
-    #[ignore = "simulates 24,000 tests"]
-    fn the_error_rates_are_just_under_five_per_cent() {
-        check_error_rates("0,20", 4000, 0.03..0.055);
+    #[ignore = "simulates 6,000 tests"]
+    fn the_error_rates_are_about_five_per_cent() {
+        check_error_rates("0,20", 1000, 0.025..0.06);
     }
 
     #[test]

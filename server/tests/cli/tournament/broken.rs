@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::{check_against_logs, entry, faulty, record};
+use super::{check_against_logs, entry, faulty, finish_at_length, logs, record};
 use crate::support::Folder;
 
 const BROKEN: [&str; 5] = ["hang", "crash", "illegal", "dead-on-arrival", "typo"];
@@ -23,7 +23,8 @@ fn field(sound: usize, games: u64) -> String {
 
 fn check_field(sound: usize, games: u64) -> (Folder, Value) {
     let folder = Folder::new();
-    let report = folder.json(&format!("{} --concurrency 2 --out out", field(sound, games)));
+    let command = format!("{} --concurrency 2 --out out --json", field(sound, games));
+    let report = finish_at_length(folder.start(&command)).exits(0).json();
     check_against_logs(&folder, "out", &report, &BROKEN);
     let each = (sound as u64 + 4) * games;
     let causes =
@@ -37,8 +38,8 @@ fn check_field(sound: usize, games: u64) -> (Folder, Value) {
         let [wins, draws, losses, forfeits] = record(&report, &format!("sound{n}"));
         assert!(wins >= 5 * games && wins + draws + losses == each && forfeits == 0, "{n}");
     }
-    // Three timeouts at each of the two tables, and then it is benched.
-    assert!(entry(&report, "conduct", "hang")["forfeits"]["timeout"].as_u64() <= Some(6));
+    // It is benched at three timeouts. Two tables can add three each to the two before that.
+    assert!(entry(&report, "conduct", "hang")["forfeits"]["timeout"].as_u64() <= Some(8));
     (folder, report)
 }
 
@@ -59,7 +60,7 @@ fn thirty_players_with_five_broken_finish_with_the_right_standings() {
 fn broken_bots_score_the_same_in_shards() {
     let (folder, whole) = check_field(3, 4);
     let shard = |n| folder.start(&format!("{} --shard {n}/3 --out shards", field(3, 4)));
-    [1, 2, 3].map(shard).into_iter().for_each(|shard| drop(shard.finish().exits(0)));
+    [1, 2, 3].map(shard).into_iter().for_each(|shard| drop(finish_at_length(shard).exits(0)));
     assert_eq!(folder.json("standings shards")["standings"], whole["standings"]);
 }
 
@@ -68,6 +69,26 @@ fn opening_the_tournament_to_a_network_asks_no_key_of_a_launched_bot() {
     let players = format!("{} --player random", faulty("keyless"));
     let report = Folder::new().json(&format!("tournament {players} --bind 0.0.0.0"));
     assert_eq!(record(&report, "keyless")[3], 0);
+}
+
+#[test]
+fn timeouts_add_up_over_batches_that_are_too_short_for_three() {
+    let players = format!("{} --player random", faulty("hang"));
+    let words = "--games 20 --batch 2 --concurrency 1 --move-time 2";
+    let report = Folder::new().json(&format!("tournament {players} {words}"));
+    assert_eq!(record(&report, "hang"), [0, 0, 20, 20]);
+    assert_eq!(entry(&report, "conduct", "hang")["forfeits"]["timeout"], 4);
+}
+
+#[test]
+fn a_bot_that_never_joins_is_waited_for_once() {
+    let words = "--player 'mute=cmd:sleep 1000' --player random --games 8 --batch 2";
+    let folder = Folder::new();
+    let report = folder.json(&format!("tournament {words} --concurrency 1 --join-time 5 --out o"));
+    assert_eq!(record(&report, "mute"), [0, 0, 8, 8]);
+    let is_benched = |log: &String| folder.read(log).contains("in an earlier batch");
+    let benched: Vec<_> = logs(&folder, "o").iter().map(is_benched).collect();
+    assert_eq!(benched, [false, true, true, true]);
 }
 
 #[test]

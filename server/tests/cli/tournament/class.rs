@@ -4,7 +4,7 @@ use std::process::Command;
 
 use serde_json::json;
 
-use super::{check_against_logs, entry, logs, record};
+use super::{check_against_logs, entry, finish_at_length, logs, record};
 use crate::support::{Folder, Running, Wire, eventually, root};
 
 /// Starts the Python starter, to play `seat` of `referee` again and again.
@@ -29,7 +29,7 @@ fn check_class(size: u8, games: u64, join_time: u8) {
     let mut present: Vec<_> = (2..size).map(|seat| student(&folder, &first, seat)).collect();
     first.join(1).until("turn");
     present.push(student(&folder, &first, 1));
-    let ran = first.finish().exits(0).says(&format!("student{size} is absent"));
+    let ran = finish_at_length(first).exits(0).says(&format!("student{size} is absent"));
     let (report, absent) = (ran.json(), format!("student{size}"));
     check_against_logs(&folder, "out", &report, &[]);
     assert_eq!(record(&report, &absent), [0; 4]);
@@ -44,7 +44,7 @@ fn check_class(size: u8, games: u64, join_time: u8) {
     let second = folder.start(&command);
     assert_eq!((1..=size).map(|seat| second.seat(seat)).collect::<Vec<_>>(), seats);
     present.push(student(&folder, &second, size));
-    let report = second.finish().exits(0).json();
+    let report = finish_at_length(second).exits(0).json();
     check_against_logs(&folder, "out", &report, &[]);
     assert_eq!(report["games"], u64::from(size) * u64::from(size - 1) / 2 * games);
 }

@@ -7,10 +7,11 @@ mod formats;
 mod practice;
 
 use std::collections::BTreeMap;
+use std::time::{Duration, Instant};
 
 use serde_json::Value;
 
-use crate::support::{Folder, root};
+use crate::support::{Folder, PATIENCE, Ran, Running, root};
 
 /// Three built-in players of different strengths.
 const TRIO: &str = "--player best=alphabeta --player weak=alphabeta:depth=1 --player dice=random";
@@ -19,6 +20,15 @@ const TRIO: &str = "--player best=alphabeta --player weak=alphabeta:depth=1 --pl
 fn faulty(fault: &str) -> String {
     let program = root().join("server/tests/cli/misbehave.py");
     format!("--player \"{fault}=cmd:python3 '{}' {fault}\"", program.display())
+}
+
+/// As [`Running::finish`], with time for a debug build to play 43,500 games on a loaded machine.
+fn finish_at_length(mut running: Running) -> Ran {
+    let began = Instant::now();
+    while running.child.try_wait().unwrap().is_none() && began.elapsed() < 8 * PATIENCE {
+        std::thread::sleep(Duration::from_millis(50));
+    }
+    running.finish()
 }
 
 /// The logs in the tournament folder `out`, in order.
