@@ -176,12 +176,18 @@ impl Director {
         let players = self.results.schedule.pairing_of(number);
         let is_away = |(at, guest): (usize, &Guest)| !guest.is_waiting() || self.is_set_aside(at);
         let is_busy = |&at: &usize| self.tables().flatten().any(|&other| self.clash(at, other));
+        // A program that might hang gets one table, not all of them.
+        let is_on_trial = |at: usize| {
+            self.arrangements.players[at].kind.is_outside()
+                && self.health.is_untried(at)
+                && self.tables().any(|table| table.contains(&at))
+        };
         if (!has_core && self.launches(number))
             || self.guests_of(number).any(is_away)
             || players.iter().any(is_busy)
         {
             Prospect::Wait
-        } else if players.iter().any(|&player| self.health.is_slow(player)) {
+        } else if players.iter().any(|&at| self.health.is_slow(at) || is_on_trial(at)) {
             Prospect::PlayLast
         } else {
             Prospect::Play

@@ -41,6 +41,11 @@ impl Health {
         chart.never_came.is_some() || chart.account.forfeits.timeout > 0
     }
 
+    /// Whether it has yet to make a move.
+    pub fn is_untried(&self, player: usize) -> bool {
+        self.0[player].account.moves == 0
+    }
+
     /// Why `player` is not worth asking at a table with `pairing`, if it is not.
     pub fn benched(&self, player: usize, pairing: &[usize]) -> Option<String> {
         let Chart { account, never_came } = &self.0[player];

@@ -19,6 +19,7 @@ const MAX_NAMED: usize = 20;
 /// Verifies and counts every batch in `folders`. One that is in several counts once.
 pub fn merge(folders: &[PathBuf]) -> anyhow::Result<Results> {
     let schedule = Arc::new(common_schedule(folders)?);
+    folders.iter().try_for_each(|folder| refuse_strays(folder, &schedule))?;
     let mut results = Results::new(Arc::clone(&schedule), Shard::WHOLE);
     for number in 0..schedule.batches() {
         let mut copies = folders.iter().map(|folder| read_batch(folder, &schedule, number));
@@ -51,6 +52,21 @@ fn common_schedule(folders: &[PathBuf]) -> anyhow::Result<Schedule> {
     }
     Schedule::new(plans[usual].clone())
         .map_err(|why| anyhow!("{home}: {} is wrong: {why}", Plan::FILE))
+}
+
+/// A log whose name is no batch's would never be read, and its games would silently not count.
+fn refuse_strays(folder: &Path, schedule: &Schedule) -> anyhow::Result<()> {
+    for entry in std::fs::read_dir(folder.join("logs")).into_iter().flatten().flatten() {
+        let name = entry.file_name().to_string_lossy().into_owned();
+        let number = name.split('-').next().and_then(|digits| digits.parse::<u64>().ok());
+        let number = number.filter(|number| (1..=schedule.batches()).contains(number));
+        let is_due = number.is_some_and(|n| schedule.log_name(n - 1) == format!("logs/{name}"));
+        if name.ends_with(".jsonl") && !name.starts_with('.') && !is_due {
+            let path = entry.path();
+            bail!("{} does not belong: no batch has that name; move it away", path.display());
+        }
+    }
+    Ok(())
 }
 
 fn plan_in(folder: &Path) -> anyhow::Result<Plan> {

@@ -137,7 +137,8 @@ impl Columns {
 
     /// The player on a row; `None` for a row that has none, or that repeats the headings.
     fn read(&self, cells: &StringRecord) -> Result<Option<PlayerSpec>, String> {
-        let (name, player) = (clean_name(cell(cells, self.name)), cell(cells, self.player));
+        let name = clean_name(&cell(cells, self.name).replace(['\n', '\t'], " "));
+        let player = cell(cells, self.player);
         if (name.is_none() && player.is_empty()) || Columns::find(cells).is_some() {
             return Ok(None);
         }
@@ -168,7 +169,7 @@ mod tests {
         for text in [
             "name,player\n\"Lee, Ann\",remote\nBo,cmd:python3 bo.py",
             "Period 3, room 12\n\nID;Player ; NAME\n1;REMOTE;Lee, Ann\n;;\n2;cmd:python3 bo.py;Bo\n",
-            "sep=\t\nName\tPlayer\tNotes\nLee, Ann\tremote\t\"a\nb\"\nBo\u{a0}\tcmd:python3 bo.py\n",
+            "sep=\t\nName\tPlayer\tNotes\n\"Lee,\nAnn\"\tremote\t\"a\nb\"\nBo\u{a0}\tcmd:python3 bo.py\n",
             "name, player\n\"Lee, Ann\", \"remote\"\nname, player\nBo, cmd:python3 bo.py,,\n",
         ] {
             assert_eq!(read(text).unwrap(), ["Lee, Ann=remote", "Bo=cmd:python3 bo.py"], "{text}");

@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use super::{check_against_logs, entry, faulty, finish_at_length, logs, record};
-use crate::support::Folder;
+use crate::support::{Folder, eventually};
 
 const BROKEN: [&str; 5] = ["hang", "crash", "illegal", "dead-on-arrival", "typo"];
 
@@ -81,6 +81,16 @@ fn timeouts_add_up_over_batches_that_are_too_short_for_three() {
 }
 
 #[test]
+fn the_others_play_while_a_bot_hangs() {
+    let (folder, players) = (Folder::new(), "--player a=random --player b=random");
+    let words = "--games 40 --concurrency 2 --move-time 0 --out out";
+    let _referee = folder.start(&format!("tournament {} {players} {words}", faulty("hang")));
+    let is_played = |log: &&String| log.contains("-a-b.") && folder.read(log).contains("closed");
+    let played = || logs(&folder, "out").iter().filter(is_played).count();
+    eventually("the four batches of a and b", || (played() == 4).then_some(()));
+}
+
+#[test]
 fn a_bot_that_never_joins_is_waited_for_once() {
     let words = "--player 'mute=cmd:sleep 1000' --player random --games 8 --batch 2";
     let folder = Folder::new();
@@ -102,7 +112,7 @@ fn a_bot_that_fails_now_and_then_plays_every_batch() {
 }
 
 #[test]
-fn a_bot_that_always_hangs_in_mid_game_is_benched_after_three_batches() {
+fn a_bot_that_always_hangs_in_mid_game_is_benched_after_nine_timeouts() {
     let folder = Folder::new();
     let players = format!("{} --player alphabeta", faulty("hang-midgame"));
     let words = "--games 40 --batch 4 --concurrency 3 --move-time 2";

@@ -100,6 +100,8 @@ fn missing_shards_and_strangers_are_named() {
         .exits(1)
         .says("odd does not belong with a: it differs in --seed");
     folder.run("standings a nowhere").exits(1).says("nowhere does not belong");
+    folder.write("a/logs/001-other-names.jsonl", "");
+    folder.run("standings a b").exits(1).says("001-other-names.jsonl does not belong");
 }
 
 #[cfg(unix)]
