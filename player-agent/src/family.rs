@@ -72,6 +72,8 @@ mod system {
     pub fn prepare(_: &mut Command, _: bool) {
         // Should this fail, the referee still kills our process group.
         let _ = nix::sys::prctl::set_child_subreaper(true);
+        // So that `killall -9 referee` leaves us alive to end the program.
+        let _ = nix::sys::prctl::set_name(c"player-agent");
     }
 
     /// Repeats until we have no child, since a process may fork while it is being looked for.

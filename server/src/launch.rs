@@ -147,27 +147,34 @@ impl Process {
 /// Waits for `child` to end, making it do so once `dropped` fires.
 async fn supervise(mut child: Child, dropped: oneshot::Receiver<()>) -> io::Result<ExitStatus> {
     let lifeline = child.stdin.take();
-    tokio::select! {
+    // A player with a lifeline leads a process group.
+    let group = child.id().filter(|_| lifeline.is_some());
+    let status = tokio::select! {
         status = child.wait() => status,
         _ = dropped => {
             let patience = if lifeline.is_some() { CLEANUP } else { Duration::ZERO };
             drop(lifeline);
             if timeout(patience, child.wait()).await.is_err() {
-                kill(&mut child);
+                let _ = child.start_kill();
             }
             child.wait().await
         }
+    };
+    // An agent that was killed had no chance to take its program with it.
+    if !status.as_ref().is_ok_and(|status| status.code().is_some()) {
+        group.into_iter().for_each(kill_group);
     }
+    status
 }
 
-fn kill(child: &mut Child) {
-    #[cfg(unix)]
-    if let Some(id) = child.id() {
-        use nix::sys::signal::{Signal, killpg};
-        let _ = killpg(nix::unistd::Pid::from_raw(id as i32), Signal::SIGKILL);
-    }
-    let _ = child.start_kill();
+#[cfg(unix)]
+fn kill_group(id: u32) {
+    use nix::sys::signal::{Signal, killpg};
+    let _ = killpg(nix::unistd::Pid::from_raw(id as i32), Signal::SIGKILL);
 }
+
+#[cfg(not(unix))]
+fn kill_group(_: u32) {}
 
 /// Reads a pipe to its end, so that the player never blocks on it, keeping the last lines.
 async fn drain(

@@ -73,8 +73,8 @@ fn a_crash_loses_one_game_shows_its_last_lines_and_is_restarted() {
 
 #[test]
 fn an_exit_is_noticed_while_a_child_holds_the_socket_or_pipe() {
-    for kind in KINDS {
-        let (ran, folder) = start(kind, "orphan", "--move-time 0").finish();
+    for (kind, fault) in [(KINDS[0], "orphan"), (KINDS[1], "orphan"), (KINDS[0], "kill-agent")] {
+        let (ran, folder) = start(kind, fault, "--move-time 0").finish();
         ran.exits(0);
         assert_eq!(exit(&folder)["out"], "disconnect");
     }

@@ -42,6 +42,9 @@ def on_turn(turn):
             hang()
         time.sleep(0.1)
         os._exit(3)
+    if FAULT == "kill-agent":
+        os.kill(os.getppid(), signal.SIGKILL)
+        hang()
     if FAULT == "hang" or (FAULT == "hang-once" and turn["game"] == 1):
         hang()
     if FAULT == "hang-later" and turn["game"] == 3:
