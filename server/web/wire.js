@@ -81,7 +81,7 @@ function showActors({ seats, rules }) {
   const facts = seats.map((seat) => [seat.name, seat.address, seat.player_port, seat.taken]);
   byId("scroller").style.setProperty("--actors", String(seats.length + 1));
   refill(byId("actors"), facts, () => [
-    actor(["referee"], "one TCP port for each seat"),
+    actor(["referee"], "its port ↔ the player's"),
     ...seats.map((seat) => {
       const { port } = seatAddress(seat);
       const ports = seat.taken ? `port ${port} ↔ ${seat.player_port}` : `port ${port}, free`;
