@@ -1,6 +1,6 @@
 //! Solving empty boards with four in a line.
 
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
 use games::line::Board;
@@ -14,16 +14,20 @@ use crate::report::{Row, Target, duration};
 /// "In seconds", as a number.
 const PATIENCE: f64 = 10.0;
 
+/// The baseline is stopped after this long, which makes its ratio a lower bound.
+const CUT_OFF: Duration = Duration::from_secs(60);
+
 pub fn measure() -> Result<Vec<Row>> {
     let mut rows = Vec::new();
     // The baseline gets its default table for 4×4, and a far larger one than ours for 5×5.
     for (size, runs, table_bytes) in [(4, 9, 1 << 20), (5, 1, 256 << 20)] {
         let ours = fastest(9, || ours(size, Value::Draw))?;
         let baseline = fastest(runs, || baseline(size, table_bytes))?;
+        let unfinished = if baseline < CUT_OFF.as_secs_f64() { "" } else { ", unfinished" };
         rows.push(Row {
             measure: format!("Solve {size}×{size}, K = 4, against `minimax`"),
             ours: duration(ours),
-            baseline: duration(baseline),
+            baseline: duration(baseline) + unfinished,
             ratio: baseline / ours,
             target: Target::AtLeast(10.0),
         });
@@ -59,7 +63,7 @@ fn baseline(size: u8, table_bytes: usize) -> Result<f64> {
     let options = IterativeOptions::new().with_table_byte_size(table_bytes);
     let mut search =
         IterativeSearch::new(Baseline::default(), options.with_double_step_increment());
-    search.set_max_depth(size * size);
+    search.set_depth_or_timeout(size * size, CUT_OFF);
     let started = Instant::now();
     search.choose_move(&tables.start());
     ensure!(search.root_value() == 0, "the baseline does not call {size}×{size} a draw");
