@@ -18,8 +18,7 @@ use crate::lock;
 use crate::log::{Closing, Header, LogWriter, reenact};
 use crate::session::{OnFault, Report};
 use crate::table::Bell;
-use crate::tally::Tally;
-use crate::words::{count, thousands};
+use crate::tally::{Tally, stopped_after};
 
 /// How far ahead of the log the tables may play.
 const WINDOW: u64 = 1024;
@@ -232,10 +231,8 @@ impl Book {
     fn close(&mut self, stop: Option<Stop>) -> Report {
         let (played, planned) = (self.tally.games(), self.header.setup.games);
         let mut stop = stop.filter(|_| played < planned || self.began.is_none());
-        let stopped = stop.as_ref().map(|stop| {
-            let (played, planned) = (thousands(played), count(planned, "game"));
-            format!("stopped after {played} of {planned}: {}", stop.reason())
-        });
+        let progress = stopped_after(played, planned);
+        let stopped = stop.as_ref().map(|stop| format!("{progress}: {}", stop.reason()));
         if let Some(Stop::Fault { seats, message }) = &stop {
             for &seat in seats {
                 if self.failed.iter().all(|(known, _)| *known != seat) {

@@ -4,6 +4,7 @@ use games::{Cause, GameRecord, Outcome, Seat, SeatSet};
 use protocol::{PlayerSummary, Summary};
 
 use crate::log::Header;
+use crate::words::{count, thousands};
 
 /// The score of the games so far.
 #[derive(Debug, Clone)]
@@ -120,5 +121,13 @@ pub(crate) fn who_is_broke(solvent: SeatSet, seats: u8) -> String {
         [seat] => format!("seat {seat} is"),
         several => format!("seats {} are", crate::words::list(several)),
     };
-    format!("{who} broke; `--when-broke credit` plays them all")
+    format!("{who} {BROKE}")
+}
+
+/// How the reason ends when a match stops for want of tokens.
+pub(crate) const BROKE: &str = "broke; `--when-broke credit` plays them all";
+
+/// How every reason for an early end begins.
+pub(crate) fn stopped_after(played: u64, planned: u64) -> String {
+    format!("stopped after {} of {}", thousands(played), count(planned, "game"))
 }

@@ -43,8 +43,10 @@ impl CommandLine {
         if !RUNTIMES.contains(&program.trim_end_matches(|c: char| c.is_ascii_digit())) {
             return program;
         }
+        // What follows `-c` is a program's text, not its name.
         let named = self.words[1..]
             .iter()
+            .take_while(|word| *word != "-c")
             .filter(|word| !word.starts_with(['-', '{']) && word.contains(char::is_alphabetic));
         let script = named.clone().find(|word| Path::new(word).extension().is_some());
         script.or(named.clone().next()).and_then(stem).unwrap_or(program)

@@ -95,6 +95,9 @@ fn conclude(report: &Report, json: bool) -> Outcome {
         let log = shlex::try_quote(log).unwrap_or(log.into());
         output::note(format!("to play the rest: referee resume {log}"));
     }
+    if !report.failed.is_empty() || report.summary.players.iter().any(|p| p.forfeits > 0) {
+        output::note("`referee check PLAYER` tests a program of your own, and says what to fix");
+    }
     match &report.stop {
         Some(Stop::Interrupted) => Ok(signals::INTERRUPTED.into()),
         Some(Stop::Fault { message, .. }) => Err(anyhow::Error::msg(message.clone())),

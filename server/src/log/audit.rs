@@ -9,7 +9,7 @@ use protocol::Summary;
 
 use super::{Closing, Entry, Flaw, Header, LogError, Reader, reenact};
 use crate::event::{Event, View};
-use crate::tally::Tally;
+use crate::tally::{BROKE, Tally, stopped_after};
 use crate::words::{count, thousands};
 
 /// A log whose games are all right.
@@ -54,7 +54,13 @@ pub fn audit(input: impl BufRead, view: &mut dyn View) -> Result<Audit, LogError
         let (due, planned) = (audit.tally.games() + 1, audit.header.setup.games);
         let out_of_place = |problem| Err(wrong(Flaw { game: due, ply: None, problem }));
         match entry {
-            Entry::Game(record) if record.game != due => {
+            Entry::Game(record) if record.game < due => {
+                return out_of_place(format!(
+                    "it is due here, but game {} comes again",
+                    record.game
+                ));
+            }
+            Entry::Game(record) if record.game > due => {
                 return out_of_place(format!("it is missing; game {} is here", record.game));
             }
             Entry::Game(_) if due > planned => {
@@ -71,7 +77,7 @@ pub fn audit(input: impl BufRead, view: &mut dyn View) -> Result<Audit, LogError
                     return Ok(audit);
                 }
             }
-            Entry::Closing(Closing { stopped: None, .. }) if !audit.is_over() => {
+            Entry::Closing(closing) if !audit.can_close_with(&closing) => {
                 return out_of_place("it is missing; the log closes as if it was played".into());
             }
             Entry::Closing(closing) => audit.closing = Some(closing),
@@ -83,6 +89,15 @@ pub fn audit(input: impl BufRead, view: &mut dyn View) -> Result<Audit, LogError
 }
 
 impl Audit {
+    /// Whether the games bear out what a closing line says of them.
+    fn can_close_with(&self, closing: &Closing) -> bool {
+        let Some(why) = &closing.stopped else { return self.is_over() };
+        let progress = stopped_after(self.tally.games(), self.header.setup.games);
+        let miscounts = why.starts_with("stopped after ") && !why.starts_with(&progress);
+        let says_broke = why.ends_with(BROKE) && closing.failed.is_empty();
+        !miscounts && (self.is_over() || !says_broke)
+    }
+
     /// Whether no game is left to play: all are there, or too few players can pay the ante.
     pub fn is_over(&self) -> bool {
         self.tally.games() == self.header.setup.games

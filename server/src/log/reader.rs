@@ -121,6 +121,10 @@ impl<R: BufRead> Reader<R> {
                 Ok(Some(Entry::Closing(closing)))
             }
             Ok(_) => Err(self.damaged(error)),
+            // A torn line stops short, or at least has no newline.
+            Err(error) if !error.is_eof() && self.buffer.ends_with(b"\n") => {
+                Err(self.damaged(error))
+            }
             Err(error) => {
                 let (damage, line) = (self.damaged(error), self.line);
                 if self.advance()? {

@@ -189,9 +189,17 @@ impl Connection {
         self.seems_closed() || self.peek().map_or_else(|e| e != ErrorKind::WouldBlock, |n| n == 0)
     }
 
-    /// Whether the system holds bytes from the player that have not been read.
+    /// Whether the player has sent a line, or any bytes, that have not been taken yet.
     pub fn has_unread(&self) -> bool {
-        self.peek().is_ok_and(|count| count > 0)
+        self.unfinished().contains(&b'\n') || self.peek().is_ok_and(|count| count > 0)
+    }
+
+    /// Reads what the system holds, whether or not the runtime has heard of it. True if any.
+    pub fn read_now(&mut self) -> bool {
+        let read = io::Read::read(&mut &*SockRef::from(&self.stream), self.incoming.space());
+        let count = read.unwrap_or(0);
+        self.incoming.filled(count);
+        count > 0
     }
 
     fn peek(&self) -> Result<usize, ErrorKind> {

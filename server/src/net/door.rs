@@ -11,14 +11,17 @@ use std::time::Duration;
 
 use protocol::Welcome;
 use tokio::net::TcpListener;
-use tokio::sync::watch;
+use tokio::sync::{Semaphore, watch};
 use tokio::task::{AbortHandle, JoinSet};
 
 use super::greeting::{self, Arrival};
 use super::{Connection, Tap, addresses};
 
-/// The most callers that are kept without a seat. Each can hold one line of 64 KiB.
-const MAX_CALLERS: usize = 64;
+/// The callers with no seat that every port has room for.
+const OWN_ROOM: usize = 64;
+
+/// Room for more, shared by all ports, so that a flood cannot use up the file descriptors.
+static SHARED_ROOM: Semaphore = Semaphore::const_new(1024);
 
 /// A table's invitation to one of its seats.
 pub struct Offer {
@@ -103,7 +106,8 @@ async fn answer(listener: TcpListener, porch: Arc<Porch>) {
         let accepted = listener.accept().await;
         while tasks.try_join_next().is_some() {}
         callers.retain(|caller| !caller.task.is_finished());
-        if accepted.is_err() || callers.len() >= MAX_CALLERS {
+        let room = (callers.len() >= OWN_ROOM).then(|| SHARED_ROOM.try_acquire());
+        if accepted.is_err() || matches!(room, Some(Err(_))) {
             turn_one_away(&mut callers);
         }
         let Ok((stream, peer)) = accepted else {
@@ -114,7 +118,11 @@ async fn answer(listener: TcpListener, porch: Arc<Porch>) {
         tracing::debug!(%peer, "connected");
         let known = Arc::default();
         let greet = greeting::greet(Connection::new(stream), porch.clone(), Arc::clone(&known));
-        callers.push(Caller { ip: peer.ip(), known, task: tasks.spawn(greet) });
+        let task = tasks.spawn(async move {
+            let _room = room;
+            greet.await;
+        });
+        callers.push(Caller { ip: peer.ip(), known, task });
         // Let it be greeted before a burst of callers behind it can push it out.
         tokio::task::yield_now().await;
     }

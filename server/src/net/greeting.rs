@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use protocol::text::{clean_name, excerpt};
 use protocol::{ErrorCode, Hello, ToPlayer, ToReferee};
+use tokio::sync::Semaphore;
 
 use super::connection::Parcel;
 use super::door::Porch;
@@ -14,6 +15,12 @@ use crate::keys;
 
 /// The wait before a wrong key is refused. It holds up only the connection that guessed.
 const WRONG_KEY_DELAY: Duration = Duration::from_millis(500);
+
+/// The bytes of a first line that any caller may send. A `hello` is far shorter.
+const SHORT_LINE: usize = 2048;
+
+/// Only so many callers, over all ports, are read past that at once, which bounds their memory.
+static LONG_LINES: Semaphore = Semaphore::const_new(64);
 
 /// A caller at a table's door, and how its greeting went.
 pub enum Arrival {
@@ -85,11 +92,15 @@ async fn meet(
         welcomed.is_some()
     };
     let mut is_welcomed = welcome(connection, offers.borrow_and_update().clone());
+    let mut long_line = None;
     let (hello, line) = loop {
         match connection.next_line() {
             Ok(Some(line)) => break (check(line, porch.key.as_deref())?, line.to_vec()),
             Ok(None) => {}
             Err(too_long) => return Err((ErrorCode::LineTooLong, too_long.to_string())),
+        }
+        if long_line.is_none() && connection.unfinished().len() > SHORT_LINE {
+            long_line = Some(LONG_LINES.acquire().await);
         }
         tokio::select! {
             read = connection.read() => if read.is_err() { return Ok(None) },
@@ -101,6 +112,7 @@ async fn meet(
             }
         }
     };
+    drop(long_line);
     if is_welcomed {
         return Ok(Some(hello));
     }
@@ -124,8 +136,9 @@ async fn wait_for_offer(
     let _ready = Counted::new(porch, |presence| &mut presence.ready);
     porch.hellos.send_modify(|count| *count += 1);
     let (mut hellos, mut offers) = (porch.hellos.subscribe(), porch.offer.subscribe());
+    let mut is_open = true;
     loop {
-        let has_room = connection.unfinished().len() < protocol::MAX_LINE;
+        let has_room = is_open && connection.unfinished().len() < protocol::MAX_LINE;
         tokio::select! {
             offer = offers.wait_for(Option::is_some) => {
                 return Ok(offer.ok().and_then(|offer| offer.clone()));
@@ -134,7 +147,13 @@ async fn wait_for_offer(
                 let message = "a newer connection with this seat's key took its place";
                 return Err((ErrorCode::SeatTaken, message.into()));
             }
-            read = connection.read(), if has_room => if read.is_err() { return Ok(None) },
+            read = connection.read(), if has_room => {
+                is_open = read.is_ok();
+                // `nc < answers` says all that it has to say, and closes its half.
+                if !is_open && !connection.has_unread() {
+                    return Ok(None);
+                }
+            }
         }
     }
 }

@@ -76,7 +76,7 @@ fn flag(name: &str, value: &Value, command: &Command) -> Result<Setting, String>
         (ArgAction::Append, Value::Array(items)) if name == "player" => {
             items.iter().map(|item| player(item).map(with_value)).collect::<Result<_, _>>()?
         }
-        (_, Value::Array(items)) => {
+        (_, Value::Array(items)) if items.iter().all(|item| !item.is_str()) => {
             vec![with_value(items.iter().map(scalar).collect::<Result<Vec<_>, _>>()?.join(","))]
         }
         (_, value) => vec![with_value(scalar(value)?)],
@@ -95,8 +95,8 @@ fn player(item: &Value) -> Result<String, String> {
 fn scalar(value: &Value) -> Result<String, String> {
     match value {
         Value::String(text) => Ok(text.clone()),
-        Value::Array(_) | Value::Table(_) => {
-            Err(format!("cannot hold a nested {}; give a number or text", value.type_str()))
+        Value::Array(_) | Value::Table(_) | Value::Boolean(_) => {
+            Err(format!("cannot hold this {}; give a number, or text in quotes", value.type_str()))
         }
         Value::Float(number) => Ok(number.to_string()),
         other => Ok(other.to_string()),

@@ -39,7 +39,7 @@ impl Preset {
         let found = PRESETS.iter().find(|preset| preset.name.eq_ignore_ascii_case(name.trim()));
         found.copied().ok_or_else(|| {
             let names = PRESETS.map(|preset| preset.name).join(", ");
-            BadSetting(format!("{name:?} is not a preset or a .toml file; the presets are {names}"))
+            BadSetting(format!("{name:?} is not a preset; the presets are {names}"))
         })
     }
 

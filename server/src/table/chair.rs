@@ -36,6 +36,8 @@ pub struct Chair<'a> {
     pub process: Option<Process>,
     /// The name in the first `hello`.
     hello_name: Option<String>,
+    /// Set when the match begins. Before that, a player who leaves takes its name with it.
+    pub in_play: bool,
     pub has_joined: bool,
     /// Why the latest caller was refused, which may be why the seat stays empty.
     pub refusal: Option<String>,
@@ -55,6 +57,7 @@ impl<'a> Chair<'a> {
             connection: None,
             process: None,
             hello_name: None,
+            in_play: false,
             has_joined: false,
             refusal: None,
             last_id: 0,
@@ -148,7 +151,8 @@ impl<'a> Chair<'a> {
             let message = "a newer connection with this seat's key took its place";
             tokio::spawn(old.refuse(ErrorCode::SeatTaken, message.into()));
         }
-        if !std::mem::replace(&mut self.has_joined, true) {
+        self.has_joined = true;
+        if !self.in_play && !is_taken {
             self.hello_name = name;
         }
         tracing::info!(table = self.place.table + 1, seat = %self.place.seat, "joined");

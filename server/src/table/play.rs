@@ -51,6 +51,7 @@ impl<'a> Table<'a> {
         }
         self.fill_seats().await?;
         let names = (self.number == 0).then(|| self.chairs.iter().map(|c| c.name()).collect());
+        self.chairs.iter_mut().for_each(|chair| chair.in_play = true);
         plan.scorer.seated(names);
         let mut ledger = plan.ledger.clone();
         loop {
@@ -188,7 +189,7 @@ impl<'a> Table<'a> {
         let chair = &mut self.chairs[seat.index()];
         chair.last_id += 1;
         let mut exchange = Exchange::new(chair.last_id, settings.retries, chair.door.key());
-        let (mut must_send, mut now) = (true, began);
+        let (mut must_send, mut now, mut last_look) = (true, began, true);
         loop {
             let chair = &mut self.chairs[seat.index()];
             let Some(connection) = &mut chair.connection else {
@@ -231,6 +232,10 @@ impl<'a> Table<'a> {
                 return Ok(Some(exit));
             }
             if let Some(limit) = limit.filter(|&limit| now >= began + limit) {
+                // It may be the referee that was held up, as by Ctrl-Z, and not the answer.
+                if std::mem::take(&mut last_look) && connection.read_now() {
+                    continue;
+                }
                 exchange.time_out(limit, connection.unfinished(), game);
                 return Ok(None);
             }

@@ -90,7 +90,7 @@ impl Table<'_> {
             _ => {}
         }
         // Until the first game, a remote player may come and go as it likes.
-        let invited = !chair.is_launched() && self.turn.is_none();
+        let invited = !chair.is_launched() && !chair.in_play;
         if since.is_none() && chair.is_launched() {
             if chair.has_joined && (settings.debug || chair.player.kind == Kind::Human) {
                 return Err("is gone, and is not restarted".into());
@@ -129,7 +129,9 @@ impl Table<'_> {
     /// Stops the match over `seat`, or in a tournament has it forfeit the rest of its games.
     pub(super) async fn give_up(&mut self, seat: Seat, mut why: String) -> Result<(), Stop> {
         let chair = &mut self.chairs[seat.index()];
-        if let (Some(refusal), None) = (&chair.refusal, &chair.connection) {
+        if let (Some(refusal), None) = (&chair.refusal, &chair.connection)
+            && !why.contains(refusal)
+        {
             why += &format!("; a connection to it was refused: {refusal}");
         }
         if chair.is_launched() {

@@ -52,6 +52,14 @@ fn verify_names_the_place_of_any_change() {
     change(&|log| log[5]["pot"] = json!(1), "game 5: \"pot\"");
     change(&|log| drop(log.remove(5)), "game 5: it is missing");
     change(&|log| drop(log.remove(12)), "game 12: it is missing");
+    change(&|log| log[5] = log[4].clone(), "game 4 comes again");
+    for claim in [
+        "12 of 12 games: interrupted",
+        "11 of 12 games: seat 2 is broke; `--when-broke credit` plays them all",
+    ] {
+        let closing = json!({"closed": true, "stopped": format!("stopped after {claim}")});
+        change(&|log| drop(log.splice(12.., [closing.clone()])), "game 12: it is missing");
+    }
     change(&|log| log[0]["games"] = json!(11), "plans only 11 games");
     change(&|log| log[0]["seed"] = json!("another"), "the coin was");
     change(&|log| log[0]["rules"]["size"] = json!(99), "line 1 is damaged");
@@ -79,6 +87,10 @@ fn other_files_are_refused_by_name() {
         ("", "it is empty"),
         ("name,player\n", "not a match log"),
         (&damaged, "line 4 is damaged"),
+        (
+            &folder.read("m.jsonl").replace("{\"closed\":true", "{\"closed\":tx"),
+            "line 14 is damaged",
+        ),
         (&endless, "limit of 1 MiB"),
     ] {
         folder.write("bad.jsonl", contents);

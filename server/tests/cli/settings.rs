@@ -77,7 +77,9 @@ fn a_wrong_file_is_named_with_the_key_or_the_line() {
         ("size = 3\ngames = ", "m.toml: line 2 is not valid TOML"),
         ("betting = 1", "must be true or false"),
         ("move-time = 1\nmove_time = 2", "set twice"),
-        ("[size]\nx = 1", "nested table"),
+        ("[size]\nx = 1", "cannot hold this table"),
+        ("log = true", "cannot hold this boolean"),
+        ("seed = ['a', 'b']", "cannot hold this array"),
         ("preset = 'ttt9'", "the presets are"),
         (&"#".repeat(2 << 20), "limit of 1 MiB"),
     ] {

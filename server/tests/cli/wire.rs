@@ -76,10 +76,13 @@ fn five_hundred_idle_connections_do_not_keep_the_player_out() {
     let folder = Folder::new();
     let referee = serve(&folder, "");
     let address = referee.seat(1).0;
-    let idle: Vec<_> = (0..500).map(|_| Wire::connect(&address)).collect();
-    referee.join(1).play_on();
+    let crowd = || (0..250).map(|_| Wire::connect(&address)).collect::<Vec<_>>();
+    let (before, mut player, mut after) = (crowd(), Wire::connect(&address), crowd());
+    after.last_mut().unwrap().until("welcome");
+    player.send(json!({"type": "hello", "protocol": 1}));
+    player.play_on();
     assert_eq!(referee.finish().exits(0).json()["games"], 1);
-    drop(idle);
+    drop(before);
 }
 
 #[test]
@@ -198,7 +201,8 @@ fn a_seat_that_stays_empty_stops_the_match_and_keeps_the_seed_secret() {
 fn a_player_that_leaves_before_the_match_frees_its_seat() {
     let folder = Folder::new();
     let referee = folder.start("serve --port 0 --json");
-    let early = referee.join(1);
+    let mut early = Wire::connect(&referee.seat(1).0);
+    early.send(json!({"type": "hello", "protocol": 1, "name": "wrong port"}));
     eventually("the join", || referee.stderr().contains("seat 1 taken").then_some(()));
     drop(early);
     let players = [1, 2].map(|seat| {
@@ -206,7 +210,8 @@ fn a_player_that_leaves_before_the_match_frees_its_seat() {
         std::thread::spawn(move || wire.play_on())
     });
     players.into_iter().for_each(|player| drop(player.join().unwrap()));
-    assert_eq!(referee.finish().exits(0).json()["players"][0]["forfeits"], 0);
+    let player = &referee.finish().exits(0).json()["players"][0];
+    assert_eq!((&player["name"], &player["forfeits"]), (&json!("remote"), &json!(0)));
 }
 
 #[test]
@@ -224,4 +229,33 @@ fn replay_gives_a_turn_exactly_as_it_was_sent() {
     assert_eq!(serde_json::from_str::<Value>(both.lines().next().unwrap()).unwrap(), messages[0]);
     folder.run("replay m.jsonl --game 1 --ply 99 --request").exits(1).says("has no ply 99");
     folder.run("replay m.jsonl --game 4").exits(1).says("there is no game 4");
+}
+
+#[test]
+fn a_player_may_send_all_its_lines_and_close_its_half() {
+    let folder = Folder::new();
+    let referee = folder.start("serve --port 0 --log m.jsonl");
+    let mut script = Wire::connect(&referee.seat(1).0);
+    script.write("{\"type\":\"hello\",\"protocol\":1}\n{\"type\":\"yield\",\"id\":1}\n");
+    script.0.get_ref().shutdown(std::net::Shutdown::Write).unwrap();
+    script.until("welcome");
+    referee.join(2).play_on();
+    assert_eq!(script.until("end")["reason"], "yield");
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn an_answer_in_time_counts_even_if_the_referee_was_suspended() {
+    use nix::sys::signal::Signal;
+    let folder = Folder::new();
+    let referee = serve(&folder, "--move-time 2");
+    let mut wire = referee.join(1);
+    let turn = wire.until("turn");
+    referee.signal(Signal::SIGSTOP);
+    std::thread::sleep(std::time::Duration::from_millis(200));
+    wire.answer(&turn);
+    std::thread::sleep(std::time::Duration::from_secs(2));
+    referee.signal(Signal::SIGCONT);
+    wire.play_on();
+    assert_eq!(referee.finish().exits(0).json()["players"][0]["forfeits"], 0);
 }
