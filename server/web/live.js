@@ -8,6 +8,9 @@ import { attempt, complain, data, query } from "./page.js";
 /** How often a page with no running match asks whether there is one, in milliseconds. */
 const POLL = 1500;
 
+/** Shows the latest state again. */
+let redraw = () => {};
+
 /**
  * Follows the match that the address names, or else the latest and then each one after it.
  * @param {(state: State | null) => void} onState Gets null while there is no match.
@@ -18,6 +21,10 @@ export function followMatch(onState, wanted = () => query.get("match")) {
   let stop = () => {};
   let [timer, round, finished, isLost] = [0, 0, "", false];
   const later = () => (timer = window.setTimeout(look, POLL));
+  const show = (/** @type {State | null} */ state) => {
+    redraw = () => onState(state);
+    redraw();
+  };
   async function look() {
     stop();
     clearTimeout(timer);
@@ -30,9 +37,9 @@ export function followMatch(onState, wanted = () => query.get("match")) {
     isLost = matches instanceof Error;
     if (matches instanceof Error) return void later();
     const id = matches.find((match) => (wanted() ? match.id === wanted() : match.featured))?.id;
-    if (!id) onState(null);
+    if (!id) show(null);
     if (!id || id === finished) return void later();
-    stop = follow(`/api/matches/${id}/live`, onState, (isOver) => {
+    stop = follow(`/api/matches/${id}/live`, show, (isOver) => {
       stop();
       if (isOver) finished = id;
       // A referee that was started for one match ends with it.
@@ -59,6 +66,8 @@ export const seatKey = (id, seat) => kept(`seat ${id} ${seat}`);
 export async function takeSeat(id, seat, claim = {}) {
   const { key } = await call(`/api/matches/${id}/seats/${seat}`, claim);
   keep(`seat ${id} ${seat}`, key);
+  // The state that has the seat taken can come before its key does, and no other may follow.
+  redraw();
 }
 
 /**

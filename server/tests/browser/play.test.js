@@ -80,6 +80,20 @@ test("one person plays by keyboard alone, and another by touch on a phone", asyn
   assert.deepEqual((await latest(url)).frame.board, ["111", "22.", "..."]);
 });
 
+test("a seat is playable even if its key comes after its first turn", async (t) => {
+  const { page, url } = await gui(t, "/watch");
+  await page.route("**/seats/1", async (route) => {
+    const response = await route.fetch();
+    await says(page, "#turn", "human to move");
+    await eventually("the turn", async () => (await latest(url)).seats[0].asked);
+    await page.waitForTimeout(500);
+    await route.fulfill({ response });
+  });
+  await order(url, { players: [{ kind: "human" }, { kind: "random" }] });
+  await press(page, "Play here");
+  await says(page, "#turn", "Your move");
+});
+
 test("every page fits a phone and a projector, in light and dark", async (t) => {
   const { page, url } = await gui(t, "/watch");
   const players = Array.from({ length: 9 }, () => ({ kind: "random", name: "W".repeat(40) }));

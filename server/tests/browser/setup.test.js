@@ -75,7 +75,7 @@ test("a class: the teacher's secrets are masked, and a student joins by link", a
   await teacher.selectOption("[name=kind1]", "human");
   await teacher.selectOption("[name=kind2]", "remote");
   await press(teacher, "Start");
-  await says(teacher, "#lobby [data-seat='2'].seat", /free.*:\d+••••••••/);
+  await says(teacher, "#lobby [data-seat='2'].seat", /free.*:\d+key••••••••/);
   const masked = await teacher.content();
   const keys = [];
   for (const seat of [1, 2]) {
