@@ -7,6 +7,13 @@ function Link(link)
   end
 end
 
+-- So that a result and its picture share a page.
+function RawBlock(raw)
+  if raw.text:match("new page") then
+    return pandoc.RawBlock("openxml", '<w:p><w:r><w:br w:type="page"/></w:r></w:p>')
+  end
+end
+
 -- Markdown tables have no widths. Each column gets room for its longest word, and the rest of the
 -- page is shared out by how much text the columns hold.
 function Table(grid)

@@ -66,7 +66,7 @@ fn results(stage: &Path) -> Result<String> {
         let heading = text.lines().next().unwrap_or_default();
         let summary = &text[text.rfind("Seat  Player").context("a run has no summary")?..];
         page += &format!(
-            "\n## {preset}\n\n{heading}.\n\n```text\n{summary}```\n\n\
+            "\n<!-- new page -->\n\n## {preset}\n\n{heading}.\n\n```text\n{summary}```\n\n\
              ![{preset} in the browser]({preset}/{preset}.png)\n"
         );
     }
