@@ -9,8 +9,8 @@ use std::time::Instant;
 use anyhow::{Result, anyhow};
 
 /// The mean sizes of a `turn` and of its answer on 3×3.
-const REQUEST: usize = 190;
-const ANSWER: usize = 42;
+const REQUEST: usize = 185;
+const ANSWER: usize = 39;
 
 const EXCHANGES: usize = 200_000;
 
