@@ -56,10 +56,6 @@ pub async fn serve(tables: u64, flags: &MatchFlags, shown: &OutputFlags) -> Outc
         let problem = "--tables plays many matches; --concurrency, --trace and --http are for one";
         return Err(BadSetting(format!("{problem}: leave them out")).into());
     }
-    if shown.http.is_some() {
-        let problem = "--tables plays many matches, and --http shows one: leave it out";
-        return Err(BadSetting(problem.into()).into());
-    }
     let (settings, seat) = settings(flags)?;
     let closing = CancellationToken::new();
     let mut open = Vec::new();
