@@ -4,6 +4,7 @@ mod bridges;
 mod check;
 mod faults;
 mod logs;
+mod manual;
 mod matches;
 mod nim;
 mod properties;
