@@ -17,7 +17,7 @@ use super::baseline::{Baseline, Tables};
 use crate::program;
 use crate::report::{Row, Target};
 
-const GAMES: u64 = 40;
+const GAMES: u64 = 100;
 const OPENING: usize = 2;
 const MOVE_TIME: Duration = Duration::from_millis(100);
 

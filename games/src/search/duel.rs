@@ -48,7 +48,12 @@ pub fn decide(root: &mut Root, walk: &mut Walk) -> Option<Score> {
             return Some(score);
         }
     }
-    proven = proven.or_else(|| root.deepen(&mut selective, walk, GLANCE + 1..=reach));
+    if proven.is_none() {
+        proven = root.deepen(&mut selective, walk, GLANCE + 1..=reach);
+        if proven.is_some_and(|score| score <= -WIN) {
+            root.resist();
+        }
+    }
     proven.map(|score| sharpen(root, walk, score))
 }
 

@@ -10,7 +10,12 @@ struct Choice {
     cell: Cell,
     key: u64,
     twins: Cells,
+    /// The positions spent on it, at all depths.
+    effort: u64,
 }
+
+/// A search that was cut off had not refuted its move yet, so its effort counts this many times.
+const UNFINISHED: u64 = 4;
 
 /// Player 0's choices, and the best of them so far.
 #[derive(Debug)]
@@ -36,7 +41,9 @@ impl Root {
             let key = grid.key_after(cell, 0);
             match choices[same_heat.1..].iter_mut().find(|choice| choice.key == key) {
                 Some(twin) => twin.twins.insert(cell),
-                None => choices.push(Choice { cell, key, twins: Cells::from_iter([cell]) }),
+                None => {
+                    choices.push(Choice { cell, key, twins: Cells::from_iter([cell]), effort: 0 })
+                }
             }
         }
         let best = choices.first().map(|choice| choice.twins).unwrap_or_default();
@@ -62,14 +69,18 @@ impl Root {
             }
             let Choice { cell, twins, .. } = self.choices[index];
             let window = window.raised(top - slack);
-            let Ok(score) = walk.visit(cell, 0, |walk| {
+            let before = walk.nodes;
+            let searched = walk.visit(cell, 0, |walk| {
                 let mut reply = |window| search.reply(walk, depth as i32 - 1, window);
                 let bound =
                     if index == 0 { window.high } else { reply(Window::above(window.low))? };
                 if bound > window.low { reply(window) } else { Ok(bound) }
-            }) else {
+            });
+            let weight = if searched.is_ok() { 1 } else { UNFINISHED };
+            self.choices[index].effort += weight * (walk.nodes - before);
+            let Ok(score) = searched else {
                 if index > 0 && top <= -WIN {
-                    self.best = twins;
+                    self.resist();
                 } else if index > 0 && (best & self.best).is_empty() {
                     self.best = best;
                 }
@@ -84,6 +95,16 @@ impl Root {
         }
         self.best = best;
         Ok(top)
+    }
+
+    /// Makes best the move that was hardest to refute, for when all that were tried lose.
+    ///
+    /// It is the one whose refutation an opponent is most likely to miss.
+    pub fn resist(&mut self) {
+        // `max_by_key` gives the last of equals, and the first is the more promising.
+        if let Some(hardest) = self.choices.iter().rev().max_by_key(|choice| choice.effort) {
+            self.best = hardest.twins;
+        }
     }
 
     /// Ranks at each of `depths` in turn, and stops early with a score that is a certain result.

@@ -100,3 +100,16 @@ proptest! {
         prop_assert!(best.iter().all(|mv| dutiful.contains(mv)));
     }
 }
+
+#[test]
+fn in_a_lost_position_it_still_stops_a_line_wherever_its_budget_ends() {
+    // Seat 2 threatens 0,4, and would then win with its open three.
+    let rows = "2222..... ......... ......... ......... ...222... ......... \
+                1.......1 ......... 1..1.1..1";
+    let rules = LineRules::plain(9, 5);
+    let turn = Turn::of(rules, rows);
+    for nodes in 0..300 {
+        let mut searcher = Searcher::new(rules, Options { nodes: Some(nodes), ..PLAIN });
+        assert_eq!(turn.ask(&mut searcher, None).best, turn.dutiful_moves(), "{nodes} nodes");
+    }
+}
