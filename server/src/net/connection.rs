@@ -202,6 +202,17 @@ impl Connection {
         count > 0
     }
 
+    /// Reads the answer of a player that shares this core, if it has one at once.
+    ///
+    /// Such a player has often answered by the time that the write returns, and otherwise needs
+    /// only to be given the core. Either costs less than a wait in the runtime.
+    pub fn read_prompt_answer(&mut self) {
+        if !self.read_now() {
+            std::thread::yield_now();
+            self.read_now();
+        }
+    }
+
     fn peek(&self) -> Result<usize, ErrorKind> {
         SockRef::from(&self.stream).peek(&mut [MaybeUninit::uninit()]).map_err(|e| e.kind())
     }

@@ -202,6 +202,10 @@ impl<'a> Table<'a> {
                 turn.time_ms = deadline.map(|deadline| (deadline - now).as_millis() as u64);
                 connection.queue(&Request::Turn(turn));
                 connection.flush();
+                // Only a wait takes in news, so none is skipped while there is some.
+                if chair.player.kind.is_built_in() && self.inbox.news.is_empty() {
+                    connection.read_prompt_answer();
+                }
             }
             match connection.next_line().map(|line| line.map(|l| exchange.judge(l, game))) {
                 Ok(None) => {}
