@@ -12,7 +12,7 @@ use anyhow::{Result, anyhow};
 const REQUEST: usize = 185;
 const ANSWER: usize = 39;
 
-const EXCHANGES: usize = 200_000;
+const EXCHANGES: usize = 100_000;
 
 /// Exchanges a second.
 pub fn rate() -> Result<f64> {

@@ -10,15 +10,31 @@ use crate::program::{forfeits, number, referee};
 use crate::report::{Row, Target, duration};
 
 /// Every kind of run is repeated this often, in turn, so that a slow spell hits them all.
-const ROUNDS: usize = 7;
+const ROUNDS: usize = 31;
 
-const RANDOM: &str = "ttt2 --player random --player random --games 30000";
-const BLOCKING: &str = "ttt3M --games 30000";
-const TWO_TABLES: &str = "ttt2 --player random --player random --games 60000 --concurrency 2";
+const RANDOM: &str = "ttt2 --player random --player random --games 10000";
+const BLOCKING: &str = "ttt3M --games 10000";
+const TWO_TABLES: &str = "ttt2 --player random --player random --games 20000 --concurrency 2";
 
 pub fn median(mut values: Vec<f64>) -> f64 {
     values.sort_by(f64::total_cmp);
     values[values.len() / 2]
+}
+
+/// Compares two rates that were taken in the same rounds, by the round with the median ratio.
+///
+/// A shared machine's speed changes from second to second, so only neighbouring runs compare.
+pub fn compare(measure: &str, ours: &[f64], name: &str, baseline: &[f64], least: f64) -> Row {
+    let mut rounds: Vec<_> = ours.iter().zip(baseline).map(|(a, b)| (a / b, a, b)).collect();
+    rounds.sort_by(|a, b| a.0.total_cmp(&b.0));
+    let (ratio, ours, baseline) = rounds[rounds.len() / 2];
+    Row {
+        measure: measure.into(),
+        ours: format!("{ours:.0} moves/s"),
+        baseline: format!("{name}: {baseline:.0}/s"),
+        ratio,
+        target: Target::AtLeast(least),
+    }
 }
 
 fn moves_a_second(words: &str) -> Result<f64> {
@@ -40,18 +56,11 @@ pub fn moves() -> Result<Vec<Row>> {
             rate.push(moves_a_second(words)?);
         }
     }
-    let [bare, random, blocking, two_tables] = rates.map(median);
-    let row = |measure: &str, ours: f64, baseline: f64, name: &str, least| Row {
-        measure: measure.into(),
-        ours: format!("{ours:.0} moves/s"),
-        baseline: format!("{name}: {baseline:.0}/s"),
-        ratio: ours / baseline,
-        target: Target::AtLeast(least),
-    };
+    let [bare, random, blocking, two_tables] = &rates;
     Ok(vec![
-        row("`random` against `random`, 3×3", random, bare, "ping-pong", 0.7),
-        row("`alphabeta` on both seats, blocking", blocking, bare, "ping-pong", 0.5),
-        row("Two tables", two_tables, random, "one table", 1.7),
+        compare("`random` against `random`, 3×3", random, "ping-pong", bare, 0.7),
+        compare("`alphabeta` on both seats, blocking", blocking, "ping-pong", bare, 0.5),
+        compare("Two tables", two_tables, "one table", random, 1.7),
     ])
 }
 

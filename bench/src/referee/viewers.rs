@@ -10,11 +10,11 @@ use anyhow::{Context, Result, ensure};
 use serde_json::Value;
 
 use super::memory::peak_of;
-use super::speed::median;
+use super::speed::{compare, median};
 use crate::program::{number, referee};
 use crate::report::{Row, Target};
 
-const ROUNDS: usize = 5;
+const ROUNDS: usize = 9;
 const GAMES: u64 = 50_000;
 const VIEWERS: usize = 200;
 
@@ -84,20 +84,13 @@ pub fn measure() -> Result<Vec<Row>> {
         }
     }
     let [(plain, _), (unwatched, alone_mb), (watched, crowd_mb)] = runs.map(|run| {
-        let (rates, peaks) = run.into_iter().unzip();
-        (median(rates), median(peaks))
+        let (rates, peaks): (Vec<_>, _) = run.into_iter().unzip();
+        (rates, median(peaks))
     });
     let (_, long_mb) = play(10 * GAMES, Some(VIEWERS))?;
-    let speed = |measure: &str, ours: f64, name: &str, baseline: f64| Row {
-        measure: measure.into(),
-        ours: format!("{ours:.0} moves/s"),
-        baseline: format!("{name}: {baseline:.0}/s"),
-        ratio: ours / baseline,
-        target: Target::AtLeast(0.9),
-    };
     Ok(vec![
-        speed("`--http`, no viewer", unwatched, "no `--http`", plain),
-        speed("200 viewers, one never reading", watched, "no viewer", unwatched),
+        compare("`--http`, no viewer", &unwatched, "no `--http`", &plain, 0.9),
+        compare("200 viewers, one never reading", &watched, "no viewer", &unwatched, 0.9),
         Row {
             measure: "Memory with those viewers, 500,000 games".into(),
             ours: format!("{long_mb:.1} MB"),
