@@ -6,8 +6,8 @@
 
 use super::cells::{Cell, Cells};
 use super::chase::winning_run;
-use super::grid::Player;
-use super::judgement::Candidate;
+use super::grid::{Grid, Player};
+use super::judgement::Order;
 use super::root::Root;
 use super::table::{Bound, Table};
 use super::threats::Threats;
@@ -16,18 +16,23 @@ use super::walk::{Lookahead, Score, Searched, Spent, WIN, Walk, Window, plies_to
 /// With more empty cells than this, a search to the end of the game is not worth trying.
 const ENDGAME: usize = 20;
 
-// What makes a search selective. Below the root, it tries one move more than it has depth left.
+// What makes a search selective.
 
 /// How many first moves are tried.
 const FIRST_MOVES: usize = 16;
 /// After each this many moves, the rest are first searched one move less deeply.
-const LATE_MOVE: usize = 4;
+const LATE_MOVE: i32 = 2;
 /// With no more depth left than this, a player who is far enough ahead need not move.
 const STAND_DEPTH: i32 = 6;
 /// How far ahead that is, for each move of depth.
-const STAND_MARGIN: Score = 30;
+const STAND_MARGIN: Score = 50;
 /// How many moves past its depth the search goes on answering forks.
 const FORKS_PAST_THE_END: i32 = 3;
+
+/// Below the root, how many moves are tried after the first.
+fn width(depth: i32) -> i32 {
+    (depth.max(1) * 11 + 4) / 8
+}
 
 /// A two-player search and what it has learnt.
 #[derive(Debug)]
@@ -170,17 +175,26 @@ impl Duel {
         if !self.selective {
             return Ok((depth <= 0).then(|| walk.grid.cautious_lead(mover)));
         }
-        let guess = walk.grid.cautious_lead(mover);
         let is_scout = window.high == window.low + 1 && window.high > -WIN;
         let may_stand = !faces_fork && (depth <= 0 || is_scout && depth <= STAND_DEPTH);
-        if may_stand && guess - STAND_MARGIN * depth.max(0) >= window.high {
-            return Ok(Some(guess));
+        let ends = depth <= if faces_fork { -FORKS_PAST_THE_END } else { 0 };
+        let guess = (may_stand || ends).then(|| walk.grid.cautious_lead(mover));
+        let is_ahead = |guess| guess - STAND_MARGIN * depth.max(0) >= window.high;
+        if may_stand && guess.is_some_and(is_ahead) {
+            return Ok(guess);
         }
         if depth > 0 {
             return Ok(None);
         }
-        let goes_on = faces_fork && depth > -FORKS_PAST_THE_END;
-        Ok(winning_run(walk, mover)?.or((!goes_on).then_some(guess)))
+        Ok(winning_run(walk, mover)?.or(guess))
+    }
+
+    fn order(&self, grid: &Grid, mover: Player, moves: &Cells) -> Order {
+        if self.selective && grid.is_gomoku() {
+            grid.gomoku_order(mover, moves)
+        } else {
+            grid.order(mover, moves, None)
+        }
     }
 
     /// Tries `mover`'s moves, given its opponent's `forks`. Gives the score and the best move.
@@ -202,12 +216,21 @@ impl Duel {
             (grid.empty(), Cells::default(), Window::ALL.low)
         };
         let mut best_cell = first;
-        for (index, Candidate { cell, heat }) in grid.order(mover, &moves, first).enumerate() {
+        let first = first.filter(|&cell| moves.contains(cell));
+        // The move that did best before often settles it, so the rest are ordered only if needed.
+        let mut rest = None;
+        for index in 0.. {
             let may_skip = self.selective && best > -WIN;
-            // A mark never hurts its owner, so a cell that is on no open line is never better.
-            if index > 0 && heat == 0 || may_skip && index as i32 > depth.max(1) {
+            if may_skip && index > width(depth) {
                 break;
             }
+            let cell = first.filter(|_| index == 0).or_else(|| {
+                let rest = rest.get_or_insert_with(|| self.order(&walk.grid, mover, &moves));
+                let next = rest.find(|next| Some(next.cell) != first)?;
+                // A mark never hurts its owner, so a cell that is on no open line is never better.
+                (index == 0 || next.heat > 0).then_some(next.cell)
+            });
+            let Some(cell) = cell else { break };
             if may_skip && depth <= 0 && attacks.contains(cell) {
                 continue;
             }
@@ -220,7 +243,7 @@ impl Duel {
             let scout = Window::above(left.low);
             let mut score = left.high;
             if may_skip && !faces_fork && index >= LATE_MOVE {
-                score = self.play(walk, turn, next - index as i32 / LATE_MOVE as i32, scout)?;
+                score = self.play(walk, turn, next - index / LATE_MOVE, scout)?;
             }
             if score > left.low && index > 0 && left.high > scout.high {
                 score = self.play(walk, turn, next, scout)?;

@@ -86,7 +86,11 @@ impl Engine {
             nodes = nodes.min(FORCED_NODES);
         }
 
-        let mut root = Root::new(&grid, &among);
+        let mut root = if task.block == BlockPolicy::Off && grid.is_gomoku() {
+            Root::in_order(&grid, grid.gomoku_order(0, &among))
+        } else {
+            Root::new(&grid, &among)
+        };
         let mut walk = Walk::new(grid, nodes, task.depth, stop);
         let score = match (task.block, two_players) {
             (BlockPolicy::Off, true) => duel::decide(&mut root, &mut walk),

@@ -36,8 +36,11 @@ pub fn move_of(cell: Cell, size: u8) -> Move {
     Move((cell / usize::from(size)) as u8, (cell % usize::from(size)) as u8)
 }
 
+/// Along a row, down a column, and the two diagonals.
+pub const DIRECTIONS: usize = 4;
+
 /// K cells in a row, a column or a diagonal.
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, Default)]
 pub struct Span {
     pub start: u16,
     pub step: u8,
@@ -55,7 +58,11 @@ pub struct Crossing {
 pub struct Geometry {
     /// K, the marks in a line that win.
     pub length: usize,
-    pub spans: Vec<Span>,
+    /// The line that starts on each cell, in each direction in turn. A direction takes a whole
+    /// number of words, so its part of a bitset of lines is a bitboard of their first cells.
+    pub spans: Vec<Option<Span>>,
+    /// How far apart a line's cells are, in each direction.
+    pub steps: [u8; DIRECTIONS],
     /// For each cell, the lines through it.
     pub crossings: Vec<Vec<Crossing>>,
     /// For each cell, where each symmetry takes it.
@@ -66,18 +73,20 @@ impl Geometry {
     pub fn new(size: u8, length: u8) -> Geometry {
         let (side, reach) = (i32::from(size), i32::from(length) - 1);
         let cells = usize::from(size).pow(2);
-        let mut spans = Vec::new();
+        let (stride, steps) = (cells.next_multiple_of(64), [1, size, size + 1, size - 1]);
+        let mut spans = vec![None; DIRECTIONS * stride];
         let mut crossings = vec![Vec::new(); cells];
         for start in 0..cells {
             let Move(row, col) = move_of(start, size);
-            for (down, right) in [(0, 1), (1, 0), (1, 1), (1, -1)] {
+            for (direction, (down, right)) in (0..).zip([(0, 1), (1, 0), (1, 1), (1, -1)]) {
                 let end = [i32::from(row) + down * reach, i32::from(col) + right * reach];
                 if end.iter().all(|place| (0..side).contains(place)) {
-                    let (line, step) = (spans.len() as u32, (down * side + right) as usize);
+                    let (line, step) = (direction * stride + start, steps[direction]);
                     for place in 0..usize::from(length) {
-                        crossings[start + place * step].push(Crossing { line, bit: 1 << place });
+                        let crossing = Crossing { line: line as u32, bit: 1 << place };
+                        crossings[start + place * usize::from(step)].push(crossing);
                     }
-                    spans.push(Span { start: start as u16, step: step as u8 });
+                    spans[line] = Some(Span { start: start as u16, step });
                 }
             }
         }
@@ -85,7 +94,7 @@ impl Geometry {
             Symmetry::ALL.map(|turn| cell_of(turn.apply(move_of(cell, size), size), size) as u16)
         };
         let images = (0..cells).map(images_of).collect();
-        Geometry { length: length.into(), spans, crossings, images }
+        Geometry { length: length.into(), spans, steps, crossings, images }
     }
 
     pub fn cells(&self) -> usize {

@@ -4,7 +4,7 @@
 //! board, and threats are read from a bitset instead of being looked for.
 
 use super::cells::{Cell, Cells, Ones};
-use super::geometry::{Geometry, Span, Symmetry};
+use super::geometry::{DIRECTIONS, Geometry, Span, Symmetry};
 use super::view::View;
 
 /// A place in the turn order: 0 is the player whom the search is for, 1 moves next, and so on.
@@ -63,21 +63,22 @@ pub struct Grid<'a> {
 
 impl<'a> Grid<'a> {
     pub fn new(geometry: &'a Geometry, view: &View) -> Grid<'a> {
-        let (length, words) = (geometry.length, geometry.spans.len().div_ceil(64));
+        let (length, words) = (geometry.length, geometry.spans.len() / 64);
         let holes = (1 << length) - 1;
-        let blank = |&span| Line { span, holes, missing: length as u8, owner: 0, spoilers: 0 };
+        let blank = |span| Line { span, holes, missing: length as u8, owner: 0, spoilers: 0 };
         let mut grid = Grid {
             geometry,
             players: view.players(),
             empty: (0..geometry.cells()).collect(),
             empties: geometry.cells(),
-            lines: geometry.spans.iter().map(blank).collect(),
+            lines: geometry.spans.iter().map(|span| blank(span.unwrap_or_default())).collect(),
             open: vec![0; (WALL + 1) * (length + 1) * words],
             words,
             counts: [[0; LEVELS]; WALL + 1],
             hashes: [0; 8],
         };
-        (0..grid.lines.len()).for_each(|index| grid.file(index, grid.lines[index], 1));
+        let on_board = (0..grid.lines.len()).filter(|&index| geometry.spans[index].is_some());
+        on_board.for_each(|index| grid.file(index, grid.lines[index], 1));
         view.marks().for_each(|(cell, owner)| grid.place(cell, owner));
         grid
     }
@@ -125,6 +126,12 @@ impl<'a> Grid<'a> {
         let start = self.set(player, missing);
         let lines = Ones::of(&self.open[start..start + self.words]);
         lines.take(self.count(player, missing)).map(|line| self.lines[line])
+    }
+
+    /// The first cells of those of [`Grid::lines`] that run in `direction`.
+    pub fn starts(&self, player: Player, missing: usize, direction: usize) -> Cells {
+        let words = self.words / DIRECTIONS;
+        Cells::from_words(&self.open[self.set(player, missing) + direction * words..][..words])
     }
 
     /// Those of [`Grid::lines`] that pass through `cell`.

@@ -1,9 +1,12 @@
 //! Guesses: who stands better, and which moves to try first. No proof depends on them.
 //!
-//! The weights were tuned by self-play at gomoku.
+//! The weights were tuned by self-play. The selective search on long lines uses `gomoku` instead.
 
 use super::cells::{Cell, Cells, MAX_CELLS};
 use super::grid::{Grid, Player};
+
+/// How urgent each cell is.
+pub type Heat = [u32; MAX_CELLS];
 
 /// What a line is worth to its owner, by the marks it lacks.
 fn worth(missing: usize, length: usize) -> i32 {
@@ -47,6 +50,9 @@ impl Grid<'_> {
     /// The same, with player 1's lines counted half as much again. A search that skips moves
     /// overlooks some attacks, and overlooking the opponent's costs more than missing its own.
     pub fn cautious_lead(&self, mover: Player) -> i32 {
+        if self.is_gomoku() {
+            return self.gomoku_lead(mover);
+        }
         let caution = self.prospects(1) * 9 / 16;
         self.lead(mover) + if mover == 0 { -caution } else { caution }
     }
@@ -62,27 +68,38 @@ impl Grid<'_> {
     pub fn order(&self, mover: Player, among: &Cells, first: Option<Cell>) -> Order {
         let length = self.geometry().length;
         let mut heat = [0; MAX_CELLS];
+        self.heat_lines(&mut heat, |player, missing| urgency(missing, length, player == mover));
+        if let Some(cell) = first {
+            heat[cell] = u32::MAX >> (CELL_BITS + 1);
+        }
+        self.by_heat(among, &mut heat, 1)
+    }
+
+    /// Adds to the empty cells of each open line its `urgency`, by its owner and missing marks.
+    pub fn heat_lines(&self, heat: &mut Heat, urgency: impl Fn(Player, usize) -> u32) {
+        let length = self.geometry().length;
         for player in 0..self.players() {
             for missing in (1..length).filter(|&missing| self.count(player, missing) > 0) {
-                let urgency = urgency(missing, length, player == mover);
+                let urgency = urgency(player, missing);
                 for line in self.lines(player, missing) {
                     line.holes().for_each(|cell| heat[cell] += urgency);
                 }
             }
         }
-        if let Some(cell) = first {
-            heat[cell] = u32::MAX >> (CELL_BITS + 1);
-        }
+    }
+
+    /// The cells of `among`, hottest first, once each blank line has added `blank`.
+    pub fn by_heat(&self, among: &Cells, heat: &mut Heat, blank: u32) -> Order {
         // While blank lines are everywhere, all the lines through a cell stand in for them.
         let is_crowded = self.blanks() <= FEW_BLANKS;
         if is_crowded {
-            self.blank_lines().for_each(|line| line.holes().for_each(|cell| heat[cell] += 1));
+            self.blank_lines().for_each(|line| line.holes().for_each(|cell| heat[cell] += blank));
         }
         let crossings = &self.geometry().crossings;
         let mut keys = Vec::with_capacity(self.empties());
         for cell in among.iter() {
             let room = if is_crowded { 0 } else { crossings[cell].len() as u32 };
-            keys.push((heat[cell] + room) << CELL_BITS | cell as u32);
+            keys.push((heat[cell] + room * blank) << CELL_BITS | cell as u32);
         }
         Order { keys, taken: 0 }
     }

@@ -2,6 +2,7 @@
 
 use super::cells::{Cell, Cells};
 use super::grid::Grid;
+use super::judgement::Order;
 use super::walk::{Lookahead, Score, Searched, Spent, WIN, Walk, Window};
 
 /// A first move, with the moves that lead to a turned or mirrored copy of its position.
@@ -31,9 +32,14 @@ pub struct Root {
 impl Root {
     /// The choices are the cells of `among`, none of which may complete a line.
     pub fn new(grid: &Grid, among: &Cells) -> Root {
+        Root::in_order(grid, grid.order(0, among, None))
+    }
+
+    /// The same, with the choices already ordered.
+    pub fn in_order(grid: &Grid, order: Order) -> Root {
         let mut choices: Vec<Choice> = Vec::new();
         let mut same_heat = (0, 0);
-        for candidate in grid.order(0, among, None) {
+        for candidate in order {
             let cell = candidate.cell;
             if candidate.heat != same_heat.0 {
                 same_heat = (candidate.heat, choices.len());
