@@ -34,10 +34,13 @@ fn useful(rules: &LineRules) -> u64 {
 }
 
 /// A cautious estimate for an ordinary laptop: a move updates the lines through its cell, and
-/// ordering moves reads the whole board. Under blocking, more positions need that order.
+/// ordering moves reads the whole board. Under blocking, more positions need that order. Without it,
+/// long lines add the cost of finding junctions.
 fn nanoseconds_a_node(rules: &LineRules) -> u64 {
     let (size, line) = (u64::from(rules.size), u64::from(rules.line));
     let crossing = 4 * line.min(size.saturating_sub(line) + 1);
     let ordering = if rules.block == BlockPolicy::Off { 2 } else { 4 };
-    200 + 3 * crossing * line + ordering * size * size
+    let counts_junctions = rules.block == BlockPolicy::Off && line >= 5;
+    let junctions = if counts_junctions { 80 * line } else { 0 };
+    200 + 3 * crossing * line + ordering * size * size + junctions
 }
