@@ -1,5 +1,6 @@
 //! How many positions a search may visit. It follows from the settings, never from the machine.
 
+use super::gomoku;
 use crate::{BlockPolicy, LineRules};
 
 /// The clock that is assumed when a match has none.
@@ -40,7 +41,7 @@ fn nanoseconds_a_node(rules: &LineRules) -> u64 {
     let (size, line) = (u64::from(rules.size), u64::from(rules.line));
     let crossing = 4 * line.min(size.saturating_sub(line) + 1);
     let ordering = if rules.block == BlockPolicy::Off { 2 } else { 4 };
-    let counts_junctions = rules.block == BlockPolicy::Off && line >= 5;
+    let counts_junctions = rules.block == BlockPolicy::Off && rules.line >= gomoku::SHORTEST_LINE;
     let junctions = if counts_junctions { 80 * line } else { 0 };
     200 + 3 * crossing * line + ordering * size * size + junctions
 }

@@ -36,8 +36,8 @@ pub fn move_of(cell: Cell, size: u8) -> Move {
     Move((cell / usize::from(size)) as u8, (cell % usize::from(size)) as u8)
 }
 
-/// Along a row, down a column, and the two diagonals.
-pub const DIRECTIONS: usize = 4;
+/// How far a line goes down and right at each step: a row, a column, and the two diagonals.
+pub const DIRECTIONS: [(i32, i32); 4] = [(0, 1), (1, 0), (1, 1), (1, -1)];
 
 /// K cells in a row, a column or a diagonal.
 #[derive(Debug, Clone, Copy, Default)]
@@ -62,7 +62,7 @@ pub struct Geometry {
     /// number of words, so its part of a bitset of lines is a bitboard of their first cells.
     pub spans: Vec<Option<Span>>,
     /// How far apart a line's cells are, in each direction.
-    pub steps: [u8; DIRECTIONS],
+    pub steps: [u8; DIRECTIONS.len()],
     /// For each cell, the lines through it.
     pub crossings: Vec<Vec<Crossing>>,
     /// For each cell, where each symmetry takes it.
@@ -73,12 +73,13 @@ impl Geometry {
     pub fn new(size: u8, length: u8) -> Geometry {
         let (side, reach) = (i32::from(size), i32::from(length) - 1);
         let cells = usize::from(size).pow(2);
-        let (stride, steps) = (cells.next_multiple_of(64), [1, size, size + 1, size - 1]);
-        let mut spans = vec![None; DIRECTIONS * stride];
+        let stride = cells.next_multiple_of(64);
+        let steps = DIRECTIONS.map(|(down, right)| (down * side + right) as u8);
+        let mut spans = vec![None; DIRECTIONS.len() * stride];
         let mut crossings = vec![Vec::new(); cells];
         for start in 0..cells {
             let Move(row, col) = move_of(start, size);
-            for (direction, (down, right)) in (0..).zip([(0, 1), (1, 0), (1, 1), (1, -1)]) {
+            for (direction, (down, right)) in DIRECTIONS.into_iter().enumerate() {
                 let end = [i32::from(row) + down * reach, i32::from(col) + right * reach];
                 if end.iter().all(|place| (0..side).contains(place)) {
                     let (line, step) = (direction * stride + start, steps[direction]);

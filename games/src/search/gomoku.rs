@@ -7,6 +7,9 @@ use super::cells::{Cells, MAX_CELLS};
 use super::grid::{Grid, Player};
 use super::judgement::Order;
 
+/// The least K for which these guesses apply.
+pub const SHORTEST_LINE: u8 = 5;
+
 /// What a line is worth, by the marks it lacks. A line that lacks more is worth 1.
 const LINES: [i32; 5] = [0, 400, 141, 73, 10];
 /// What each kind of junction adds: the mover's, and its opponent's.
@@ -25,7 +28,7 @@ const BLANK_URGENCY: u32 = 4;
 impl Grid<'_> {
     /// Whether the guesses here apply.
     pub fn is_gomoku(&self) -> bool {
-        self.players() == 2 && self.geometry().length >= 5
+        self.players() == 2 && self.geometry().length >= SHORTEST_LINE.into()
     }
 
     /// How far `mover` leads, with player 1's worth counted half as much again.

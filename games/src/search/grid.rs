@@ -130,7 +130,7 @@ impl<'a> Grid<'a> {
 
     /// The first cells of those of [`Grid::lines`] that run in `direction`.
     pub fn starts(&self, player: Player, missing: usize, direction: usize) -> Cells {
-        let words = self.words / DIRECTIONS;
+        let words = self.words / DIRECTIONS.len();
         Cells::from_words(&self.open[self.set(player, missing) + direction * words..][..words])
     }
 

@@ -19,7 +19,7 @@ impl Grid<'_> {
     pub fn junctions(&self, player: Player) -> Junctions {
         // By the marks that its line lacks, 2 to 4: the cells that advance one way, and two ways.
         let (mut once, mut twice) = ([Cells::default(); 3], [Cells::default(); 3]);
-        for direction in 0..DIRECTIONS {
+        for direction in 0..DIRECTIONS.len() {
             let mut advances = Cells::default();
             for level in 0..3 {
                 advances = advances | self.advances(player, level + 2, direction);
