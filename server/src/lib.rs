@@ -1,37 +1,29 @@
 //! The referee: it owns the board, the coin and the pot, and asks players for moves over TCP.
 //!
-//! Data flows one way: settings make a session, its tables play, and their [`event`]s feed the
-//! [`log`], the terminal and the browser. Other programs can read and check logs with [`log`].
+//! Data flows one way: settings make a match, its tables play, and their events feed the log, the
+//! terminal and the browser. Other programs can read and check logs with [`log`].
+//!
+//! The modules are listed in reading order. Each uses only those in the groups above its own.
 
-mod audience;
-mod check;
-pub mod cli;
-mod commands;
-mod control;
-mod cores;
-pub mod event;
-mod exchange;
-mod keys;
-mod launch;
-pub mod log;
-mod net;
-mod output;
-mod scorer;
-mod session;
+mod common;
+
+mod record;
+
 mod settings;
-mod signals;
-mod starters;
-mod table;
-pub mod tally;
-mod text_file;
+
+mod process;
+
+mod net;
+
+mod referee;
+
+mod check;
 mod tournament;
-mod views;
+
+mod terminal;
 mod web;
-mod words;
 
-use std::sync::{Mutex, MutexGuard, PoisonError};
+pub mod cli;
+mod released;
 
-/// Locks `mutex` even after a panic elsewhere, so that a match can still be closed in order.
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}
+pub use released::{event, log, tally};

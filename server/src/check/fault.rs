@@ -2,7 +2,7 @@
 
 use protocol::text::excerpt;
 
-use crate::keys;
+use crate::common::keys;
 
 /// The hint for silence, which is nearly always an answer stuck in a buffer.
 pub const FLUSH: &str = "no newline or flush after the answer? End it with \\n, and flush";

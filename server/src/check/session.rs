@@ -14,10 +14,10 @@ use tokio::time::timeout;
 use super::Examination;
 use super::fault::Fault;
 use super::peer::{Peer, Silence};
-use crate::launch::{Launch, Process};
-use crate::log::{Conduct, Header, LoggedPlayer};
 use crate::net::judge_hello;
-use crate::tally::Tally;
+use crate::process::launch::{Launch, Process};
+use crate::record::tally::Tally;
+use crate::record::{Conduct, Header, LoggedPlayer};
 
 /// Stands in for no limit.
 pub const FOR_EVER: Duration = Duration::from_secs(365 * 24 * 3600);
@@ -56,7 +56,7 @@ impl Session {
         has_joined: bool,
     ) -> Result<Session, Box<Fault>> {
         let mut welcome = Vec::new();
-        let message = crate::settings::welcome(&setup, seat, exam.move_time);
+        let message = crate::record::welcome(&setup, seat, exam.move_time);
         encode(&ToPlayer::Welcome(message), &mut welcome);
         let (peer, process, _port) = match &exam.remote {
             Some(port) => (await_remote(exam, port, &welcome, has_joined).await?, None, None),

@@ -14,9 +14,9 @@ use socket2::{SockRef, TcpKeepalive};
 use tokio::io::{AsyncRead, AsyncReadExt, AsyncWrite, AsyncWriteExt, Interest, ReadBuf};
 use tokio::net::TcpStream;
 
-use crate::audience::Audience;
-use crate::event::{Event, Place};
-use crate::keys;
+use crate::common::keys;
+use crate::record::event::{Event, Place};
+use crate::record::views::Views;
 
 /// The most bytes kept for a player that is not reading, beyond what the system keeps.
 const MAX_BACKLOG: usize = 1 << 20;
@@ -26,18 +26,18 @@ const LINGER: Duration = Duration::from_millis(200);
 
 /// Where a connection's lines are shown.
 #[derive(Clone)]
-pub struct Tap {
-    pub audience: Arc<Audience>,
+pub struct WireReporter {
+    pub views: Arc<Views>,
     pub place: Place,
     pub key: Option<String>,
 }
 
-impl Tap {
+impl WireReporter {
     /// Shows one line, which has no newline.
     pub fn show(&self, to_player: bool, line: &[u8]) {
         let tell = |text: &str| {
             let (place, bytes) = (self.place, line.len() + 1);
-            self.audience.tell(&Event::Wire { place, to_player, line: text, bytes });
+            self.views.tell(&Event::Wire { place, to_player, line: text, bytes });
         };
         match std::str::from_utf8(line) {
             Ok(text) if !keys::may_be_in(text, self.key.as_deref()) => tell(text),
@@ -53,15 +53,15 @@ pub struct Connection {
     outgoing: Vec<u8>,
     /// Set once the player has let [`MAX_BACKLOG`] pile up.
     deaf: bool,
-    pub tap: Option<Tap>,
+    pub tap: Option<WireReporter>,
 }
 
 /// A connection on its way to another thread's runtime.
-pub struct Parcel(std::net::TcpStream, LineBuffer, Vec<u8>, Option<Tap>);
+pub struct DetachedConnection(std::net::TcpStream, LineBuffer, Vec<u8>, Option<WireReporter>);
 
-impl Parcel {
-    pub fn unpack(self) -> io::Result<Connection> {
-        let Parcel(stream, incoming, outgoing, tap) = self;
+impl DetachedConnection {
+    pub fn attach(self) -> io::Result<Connection> {
+        let DetachedConnection(stream, incoming, outgoing, tap) = self;
         Ok(Connection {
             stream: TcpStream::from_std(stream)?,
             incoming,
@@ -95,8 +95,8 @@ impl Connection {
         self.stream.peer_addr().ok()
     }
 
-    pub fn pack(self) -> io::Result<Parcel> {
-        Ok(Parcel(self.stream.into_std()?, self.incoming, self.outgoing, self.tap))
+    pub fn detach(self) -> io::Result<DetachedConnection> {
+        Ok(DetachedConnection(self.stream.into_std()?, self.incoming, self.outgoing, self.tap))
     }
 
     /// Adds a message to what the next [`Connection::flush`] sends.

@@ -8,10 +8,10 @@ use protocol::text::{clean_name, excerpt};
 use protocol::{ErrorCode, Hello, ToPlayer, ToReferee};
 use tokio::sync::Semaphore;
 
-use super::connection::Parcel;
-use super::door::Porch;
+use super::connection::DetachedConnection;
+use super::seat_port::PortState;
 use super::{Connection, Offer, Presence};
-use crate::keys;
+use crate::common::keys;
 
 /// The wait before a wrong key is refused. It holds up only the connection that guessed.
 const WRONG_KEY_DELAY: Duration = Duration::from_millis(500);
@@ -22,23 +22,23 @@ const SHORT_LINE: usize = 2048;
 /// Only so many callers, over all ports, are read past that at once, which bounds their memory.
 static LONG_LINES: Semaphore = Semaphore::const_new(64);
 
-/// A caller at a table's door, and how its greeting went.
+/// A caller at a table's port, and how its greeting went.
 pub enum Arrival {
     /// It said a valid `hello`, with this name.
-    Player(Box<Parcel>, Option<String>),
+    Player(Box<DetachedConnection>, Option<String>),
     /// It was refused, for this reason.
     Refused(String),
 }
 
 type Refusal = (ErrorCode, String);
 
-/// Counts a caller in a door's [`Presence`] for as long as it lives.
-struct Counted<'a>(&'a Porch, fn(&mut Presence) -> &mut usize);
+/// Counts a caller in a port's [`Presence`] for as long as it lives.
+struct Counted<'a>(&'a PortState, fn(&mut Presence) -> &mut usize);
 
 impl<'a> Counted<'a> {
-    fn new(porch: &'a Porch, field: fn(&mut Presence) -> &mut usize) -> Counted<'a> {
-        porch.presence.send_modify(|presence| *field(presence) += 1);
-        Counted(porch, field)
+    fn new(state: &'a PortState, field: fn(&mut Presence) -> &mut usize) -> Counted<'a> {
+        state.presence.send_modify(|presence| *field(presence) += 1);
+        Counted(state, field)
     }
 }
 
@@ -49,13 +49,17 @@ impl Drop for Counted<'_> {
 }
 
 /// Greets one caller, and hands it to the table or refuses it.
-pub(super) async fn greet(mut connection: Connection, porch: Arc<Porch>, known: Arc<AtomicBool>) {
+pub(super) async fn greet(
+    mut connection: Connection,
+    state: Arc<PortState>,
+    known: Arc<AtomicBool>,
+) {
     let mut offer = None;
-    match meet(&mut connection, &porch, &known, &mut offer).await {
+    match meet(&mut connection, &state, &known, &mut offer).await {
         Ok(Some(hello)) => {
-            if let (Some(offer), Ok(parcel)) = (offer, connection.pack()) {
+            if let (Some(offer), Ok(detached)) = (offer, connection.detach()) {
                 let name = hello.name.as_deref().and_then(clean_name);
-                (offer.admit)(Arrival::Player(Box::new(parcel), name));
+                (offer.admit)(Arrival::Player(Box::new(detached), name));
             }
         }
         Ok(None) => {}
@@ -76,12 +80,12 @@ pub(super) async fn greet(mut connection: Connection, porch: Arc<Porch>, known: 
 /// the caller leaves, or if that match ends first.
 async fn meet(
     connection: &mut Connection,
-    porch: &Porch,
+    state: &PortState,
     known: &AtomicBool,
     welcomed: &mut Option<Arc<Offer>>,
 ) -> Result<Option<Hello>, Refusal> {
-    let _caller = Counted::new(porch, |presence| &mut presence.callers);
-    let mut offers = porch.offer.subscribe();
+    let _caller = Counted::new(state, |presence| &mut presence.callers);
+    let mut offers = state.offer.subscribe();
     let mut welcome = |connection: &mut Connection, offer: Option<Arc<Offer>>| {
         if let Some(offer) = &offer {
             connection.tap.clone_from(&offer.tap);
@@ -95,7 +99,7 @@ async fn meet(
     let mut long_line = None;
     let (hello, line) = loop {
         match connection.next_line() {
-            Ok(Some(line)) => break (check(line, porch.key.as_deref())?, line.to_vec()),
+            Ok(Some(line)) => break (check(line, state.key.as_deref())?, line.to_vec()),
             Ok(None) => {}
             Err(too_long) => return Err((ErrorCode::LineTooLong, too_long.to_string())),
         }
@@ -117,7 +121,7 @@ async fn meet(
         return Ok(Some(hello));
     }
     known.store(true, Ordering::Relaxed);
-    let offer = wait_for_offer(connection, porch).await?;
+    let offer = wait_for_offer(connection, state).await?;
     if !welcome(connection, offer) {
         return Ok(None);
     }
@@ -125,17 +129,17 @@ async fn meet(
     Ok(Some(hello))
 }
 
-/// Keeps a player until a table wants it. A door keeps one: with a key the latest, else the first.
+/// Keeps a player until a table wants it. A port keeps one: with a key the latest, else the first.
 async fn wait_for_offer(
     connection: &mut Connection,
-    porch: &Porch,
+    state: &PortState,
 ) -> Result<Option<Arc<Offer>>, Refusal> {
-    if porch.key.is_none() && porch.presence.borrow().ready > 0 {
+    if state.key.is_none() && state.presence.borrow().ready > 0 {
         return Err((ErrorCode::SeatTaken, "another player is waiting for this seat".into()));
     }
-    let _ready = Counted::new(porch, |presence| &mut presence.ready);
-    porch.hellos.send_modify(|count| *count += 1);
-    let (mut hellos, mut offers) = (porch.hellos.subscribe(), porch.offer.subscribe());
+    let _ready = Counted::new(state, |presence| &mut presence.ready);
+    state.hellos.send_modify(|count| *count += 1);
+    let (mut hellos, mut offers) = (state.hellos.subscribe(), state.offer.subscribe());
     let mut is_open = true;
     loop {
         let has_room = is_open && connection.unfinished().len() < protocol::MAX_LINE;

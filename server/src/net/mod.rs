@@ -2,9 +2,9 @@
 
 pub mod addresses;
 mod connection;
-mod door;
 mod greeting;
+mod seat_port;
 
-pub use connection::{Connection, Tap};
-pub use door::{Door, Offer, Presence};
+pub use connection::{Connection, WireReporter};
 pub use greeting::{Arrival, check as judge_hello};
+pub use seat_port::{Offer, Presence, SeatPort};

@@ -10,7 +10,8 @@ use player_agent::PlayerSpec;
 use toml::Value;
 
 use super::BadSetting;
-use crate::{text_file, words};
+use crate::common::text_file;
+use crate::common::words;
 
 /// One key of a file.
 #[derive(Debug, PartialEq)]

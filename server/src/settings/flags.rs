@@ -166,3 +166,13 @@ pub fn piles(text: &str) -> Result<games::nim::Piles, String> {
     let piles = stones.ok().and_then(|stones| games::nim::Piles::given(&stones).ok());
     piles.ok_or_else(|| "give three piles of 0 to 15 stones, not all 0, such as 3,4,5".into())
 }
+
+/// A parser's complaint and its tips, without the usage text.
+pub fn one_line(error: &clap::Error) -> String {
+    let text = error.render().to_string();
+    let is_boilerplate = |line: &str| line.starts_with("Usage:") || line.starts_with("For more");
+    let lines = text.trim_start_matches("error: ").lines().map(str::trim);
+    let lines = lines.take_while(|line| !is_boilerplate(line)).filter(|line| !line.is_empty());
+    let lines: Vec<_> = lines.filter(|line| !line.starts_with("tip: to pass")).collect();
+    lines.join(" ").replace(" tip: ", "; ")
+}

@@ -11,16 +11,13 @@ use std::time::Duration;
 
 use games::{Seat, Setup};
 use player_agent::{Kind, PlayerSpec};
-use protocol::Welcome;
 
-pub use flags::{GameFlags, MatchFlags, TableFlags, address, piles, seconds, whole};
+pub use flags::{GameFlags, MatchFlags, TableFlags, address, one_line, piles, seconds, whole};
 pub use presets::{PRESETS, Preset};
 pub use resolve::FIRST_PORT;
 
-use crate::log::Conduct;
-
-/// The time for a move, unless `--move-time` says otherwise.
-pub const MOVE_TIME: Duration = Duration::from_secs(10);
+use crate::record::Conduct;
+pub use crate::record::MOVE_TIME;
 
 /// The time to take a seat, unless `--join-time` says otherwise.
 pub const JOIN_TIME: Duration = Duration::from_secs(30);
@@ -113,17 +110,5 @@ impl Settings {
             port: Some(self.port),
             seat_keys: Some(self.seat_keys),
         }
-    }
-}
-
-/// The first line that `seat` gets.
-pub fn welcome(setup: &Setup, seat: Seat, clock: Option<Duration>) -> Welcome {
-    Welcome {
-        protocol: protocol::VERSION,
-        seat,
-        games: setup.games,
-        commitment: setup.seed.commitment(),
-        rules: setup.rules,
-        move_time_ms: clock.map(|limit| limit.as_millis() as u64),
     }
 }

@@ -8,8 +8,8 @@ use player_agent::{Kind, PlayerSpec};
 use super::{
     BadSetting, GameFlags, LogTarget, MOVE_TIME, MatchFlags, Pin, Preset, Settings, TableFlags,
 };
-use crate::keys;
-use crate::log::DEFAULT_FOLDER;
+use crate::common::keys;
+use crate::record::DEFAULT_FOLDER;
 
 /// Seat 1's port when a seat is remote.
 pub const FIRST_PORT: u16 = 7401;

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use crate::tally::Tally;
+use crate::record::tally::Tally;
 
 /// When there are this many points, every other one is dropped.
 const MAX_POINTS: usize = 128;

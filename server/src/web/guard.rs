@@ -12,7 +12,7 @@ use axum::middleware::Next;
 use axum::response::{IntoResponse, Response};
 
 use super::Refusal;
-use crate::keys;
+use crate::common::keys;
 use crate::net::addresses;
 
 /// The longest that a request may take, its body included.

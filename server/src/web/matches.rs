@@ -16,9 +16,9 @@ use super::guard::needs_control_link;
 use super::live::{Answer, Claim, Live, Steer, Stream};
 use super::order::Order;
 use super::{Controller, Gate, Refusal};
-use crate::control::Stop;
-use crate::lock;
-use crate::session::{Humans, Options, Session};
+use crate::common::lock;
+use crate::referee::control::Stop;
+use crate::referee::session::{Humans, Options, Session};
 use crate::settings::{LogTarget, Settings};
 
 /// The most matches that run at once, and the most that are remembered.

@@ -32,6 +32,7 @@ mod nim;
 mod order;
 mod pages;
 mod site;
+pub mod tournament;
 
 use std::path::PathBuf;
 use std::sync::Arc;

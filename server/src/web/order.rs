@@ -146,7 +146,7 @@ impl Player {
 }
 
 fn read(words: &[String]) -> Result<Settings, String> {
-    let words = Words::try_parse_from(words).map_err(|error| crate::cli::one_line(&error))?;
+    let words = Words::try_parse_from(words).map_err(|error| crate::settings::one_line(&error))?;
     words.flags.settings(None).map_err(|error| error.to_string())
 }
 

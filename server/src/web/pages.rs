@@ -15,8 +15,8 @@ use serde_json::{Value, json};
 use super::assets::{self, data_element};
 use super::logs::Logs;
 use super::order::Order;
+use crate::common::starters::STARTERS;
 use crate::settings::PRESETS;
-use crate::starters::STARTERS;
 
 /// How long a replay page waits for its log, so as to be whole at once. After that the page is
 /// sent without it, and says that it is reading.

@@ -15,7 +15,6 @@ use tokio::task::JoinSet;
 
 use super::{Gate, HttpAddress, assets, guard};
 use crate::net::addresses;
-use crate::output;
 
 /// The most bytes in a request's headers, and in its JSON body.
 const MAX_REQUEST: usize = 16 * 1024;
@@ -50,15 +49,6 @@ impl Site {
 
     pub fn gate(&self) -> &Arc<Gate> {
         &self.gate
-    }
-
-    /// Prints the links to `path` on stderr.
-    pub fn announce(&self, path: &str) {
-        output::note(format!("watch at {}", self.gate.link(path)));
-        for link in self.gate.public_links(path) {
-            output::note(format!("  from another machine: {link}"));
-        }
-        output::note(format!("control link, for you alone: {}", self.gate.control_link(path)));
     }
 
     /// Serves `routes` behind the guard, with the assets and `/api/site`.

@@ -22,10 +22,11 @@ use stage::Stage;
 use wire::Wire;
 
 use super::{Broadcast, Gate};
-use crate::control::{Control, Stop};
-use crate::event::{Event, View};
-use crate::session::{Report, Session};
-use crate::{keys, lock};
+use crate::common::keys;
+use crate::common::lock;
+use crate::record::event::{Event, View};
+use crate::referee::control::{Control, Stop};
+use crate::referee::session::{Report, Session};
 
 /// The least time between two states, and what each viewer adds to it, so that a crowd costs
 /// little more than a few.

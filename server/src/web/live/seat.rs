@@ -19,8 +19,8 @@ use tokio::sync::mpsc;
 
 use super::Live;
 use super::stage::Status;
-use crate::keys;
-use crate::net::{Door, addresses};
+use crate::common::keys;
+use crate::net::{SeatPort, addresses};
 use crate::settings::Settings;
 use crate::web::guard::from_here;
 use crate::web::{Gate, Refusal};
@@ -87,8 +87,8 @@ pub struct Answer {
 }
 
 impl Chair {
-    pub fn new(settings: &Settings, seat: Seat, door: &Door, gate: &Gate) -> Chair {
-        let (player, address) = (&settings.players[seat.index()], door.address());
+    pub fn new(settings: &Settings, seat: Seat, port: &SeatPort, gate: &Gate) -> Chair {
+        let (player, address) = (&settings.players[seat.index()], port.address());
         let public_ip = addresses::reachable(address.ip()).into_iter().next();
         Chair {
             seat,
@@ -107,8 +107,8 @@ impl Chair {
             needs_key: settings.seat_keys || (gate.is_public() && settings.bind.is_loopback()),
             asked: None,
             relay: None,
-            key: door.key().map_or_else(keys::new_key, String::from),
-            port_has_key: door.key().is_some(),
+            key: port.key().map_or_else(keys::new_key, String::from),
+            port_has_key: port.key().is_some(),
             playable: matches!(player.kind, Kind::Human | Kind::Remote)
                 && settings.concurrency == 1,
         }

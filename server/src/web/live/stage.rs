@@ -8,9 +8,9 @@ use protocol::Summary;
 use serde::{Serialize, Serializer};
 
 use super::seat::Chair;
-use crate::event::Event;
-use crate::session::{Report, Session};
-use crate::tally::Tally;
+use crate::record::event::Event;
+use crate::record::tally::Tally;
+use crate::referee::session::{Report, Session};
 use crate::web::chart::Chart;
 use crate::web::{Frame, Gate};
 
@@ -79,7 +79,7 @@ impl Stage {
             commitment: settings.setup.seed.commitment(),
             held: false,
             pause: settings.pause.as_secs_f64(),
-            seats: seats.map(|(at, _, door)| Chair::new(settings, at.seat, door, gate)).collect(),
+            seats: seats.map(|(at, _, port)| Chair::new(settings, at.seat, port, gate)).collect(),
             frame: None,
             turns: Vec::new(),
             score: None,

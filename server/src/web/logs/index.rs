@@ -13,10 +13,10 @@ use games::Ledger;
 use protocol::Summary;
 use serde_json::{Value, json};
 
-use crate::event::{Event, View};
-use crate::lock;
-use crate::log::{Entry, Header, Reader, audit, reenact};
-use crate::tally::Tally;
+use crate::common::lock;
+use crate::record::event::{Event, View};
+use crate::record::tally::Tally;
+use crate::record::{Entry, Header, Reader, audit, reenact};
 use crate::web::Frame;
 use crate::web::chart::Chart;
 

@@ -23,8 +23,9 @@ use serde_json::{Value, json};
 use tokio::sync::Semaphore;
 
 use super::{Controller, Refusal};
-use crate::log::Reader;
-use crate::{keys, lock};
+use crate::common::keys;
+use crate::common::lock;
+use crate::record::Reader;
 use index::Index;
 
 /// The most logs that are listed, the newest first.

@@ -1,0 +1,129 @@
+//! `referee check`: its flags, and its report.
+
+use std::net::{IpAddr, SocketAddr};
+use std::process::ExitCode;
+use std::time::Duration;
+
+use anstyle::AnsiColor;
+use games::{LineRules, Rules, Seat};
+use player_agent::{Kind, PlayerSpec};
+use tokio::net::TcpListener;
+
+use super::{CommandResult, block_on};
+use crate::check::{Examination, Fault, Grade, examine, setup_for};
+use crate::common::keys;
+use crate::net::addresses;
+use crate::process::signals;
+use crate::settings::{BadSetting, MOVE_TIME, address, seconds};
+use crate::terminal::output;
+
+/// A Gomocup engine uses all the time that it is given, on games of many moves.
+const ENGINE_MOVE_TIME: Duration = Duration::from_secs(1);
+
+#[derive(Debug, clap::Args)]
+pub struct Args {
+    /// The player, as --player takes it; remote waits for one to connect
+    player: PlayerSpec,
+    /// The side of the board [default: 3; 15 for gomocup:]
+    #[arg(long, value_name = "N")]
+    size: Option<u8>,
+    /// The marks in a line that win [default: 3; 5 for gomocup:]
+    #[arg(long, value_name = "K")]
+    line: Option<u8>,
+    /// Play Nim
+    #[arg(long, conflicts_with_all = ["size", "line"])]
+    nim: bool,
+    /// Seconds for a move; 0 is no clock [default: 10; 1 for gomocup:]
+    #[arg(long, value_name = "S", value_parser = seconds)]
+    move_time: Option<Duration>,
+    /// Seconds to start, or to join again; 0 is no limit
+    #[arg(long, value_name = "S", value_parser = seconds, default_value = "30")]
+    join_time: Duration,
+    /// Where remote joins; 0.0.0.0 opens the seat to the network, with a key
+    #[arg(long, value_name = "ADDR", value_parser = address, default_value = "127.0.0.1")]
+    bind: IpAddr,
+    /// The port that remote joins; 0 takes a free one
+    #[arg(long, value_name = "P", default_value_t = 7401)]
+    port: u16,
+    /// Ask for a key, even on loopback
+    #[arg(long, overrides_with = "no_seat_keys")]
+    seat_keys: bool,
+    /// Ask for no key
+    #[arg(long, overrides_with = "seat_keys")]
+    no_seat_keys: bool,
+}
+
+pub fn run(args: Args) -> CommandResult {
+    block_on(async {
+        let exam = args.examination()?;
+        // A launched player ends when its lifeline closes, so there is nothing to put in order.
+        signals::on_interrupt(|| std::process::exit(signals::INTERRUPTED.into()))?;
+        let (mut passed, mut failed, mut skipped) = (0, 0, 0);
+        examine(&exam, |name, grade| {
+            let (count, word, colour, detail) = match grade {
+                Grade::Pass => (&mut passed, "pass", AnsiColor::Green, String::new()),
+                Grade::Fail(fault) => (&mut failed, "fail", AnsiColor::Red, describe(&fault)),
+                Grade::Skip(why) => (&mut skipped, "skip", AnsiColor::Yellow, format!(": {why}")),
+            };
+            *count += 1;
+            let style = colour.on_default().bold();
+            output::print(&format!("{style}{word}{style:#}  {name}{detail}\n"));
+        })
+        .await;
+        output::print(&format!("{passed} passed, {failed} failed, {skipped} skipped\n"));
+        Ok(if failed == 0 { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+    })
+}
+
+impl Args {
+    fn examination(self) -> anyhow::Result<Examination> {
+        let kind = &self.player.kind;
+        if *kind == Kind::Human {
+            let problem = "check is for programs; to play yourself: referee run --player human";
+            return Err(BadSetting(problem.into()).into());
+        }
+        let is_engine = matches!(kind, Kind::Gomocup(_));
+        let (size, line, time) =
+            if is_engine { (15, 5, ENGINE_MOVE_TIME) } else { (3, 3, MOVE_TIME) };
+        let rules = if self.nim || matches!(kind, Kind::S1 | Kind::NimSum) {
+            Rules::NIM
+        } else {
+            Rules::Line(LineRules::plain(self.size.unwrap_or(size), self.line.unwrap_or(line)))
+        };
+        rules.validate().map_err(BadSetting::from_error)?;
+        setup_for(&self.player, rules, Seat::FIRST).map_err(BadSetting::from_error)?;
+        let has_key = self.seat_keys || !(self.no_seat_keys || self.bind.is_loopback());
+        let key = has_key.then(keys::new_key);
+        let remote = (*kind == Kind::Remote).then(|| self.listen(key.as_deref())).transpose()?;
+        let limit = |time: Duration| (!time.is_zero()).then_some(time);
+        let (move_time, join_time) = (limit(self.move_time.unwrap_or(time)), limit(self.join_time));
+        Ok(Examination { player: self.player, rules, move_time, join_time, remote, key })
+    }
+
+    fn listen(&self, key: Option<&str>) -> anyhow::Result<TcpListener> {
+        let listener = addresses::listen(SocketAddr::new(self.bind, self.port), "--port")?;
+        let address = listener.local_addr()?;
+        let key = key.map(|key| format!(" key {key}")).unwrap_or_default();
+        output::note(format!("seat 1 listening on {address}{key}"));
+        for ip in addresses::reachable(self.bind).into_iter().filter(|&ip| ip != self.bind) {
+            output::note(format!(
+                "  from another machine: {}",
+                SocketAddr::new(ip, address.port())
+            ));
+        }
+        output::note("the check is several matches: run the player with --again, or in a loop");
+        Ok(listener)
+    }
+}
+
+/// The rest of a failure's line, and the lines under it.
+fn describe(fault: &Fault) -> String {
+    let mut text = format!(": {}", fault.what);
+    let printed = fault.output.iter().map(|line| ("printed", line));
+    let exchange = [("it got", &fault.asked), ("it sent", &fault.sent)];
+    let exchange = exchange.into_iter().filter_map(|(label, line)| Some((label, line.as_ref()?)));
+    for (label, line) in exchange.chain(printed).chain([("hint", &fault.hint)]) {
+        text += &format!("\n      {:9}{line}", format!("{label}:"));
+    }
+    text
+}

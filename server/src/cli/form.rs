@@ -1,0 +1,37 @@
+//! Giving out standings, for `tournament` and `standings` alike.
+
+use std::path::Path;
+
+use crate::terminal::output;
+use crate::tournament::stats::results::Results;
+use crate::tournament::stats::standings::Standings;
+use crate::tournament::stats::{sheet, text::text};
+use crate::tournament::store::folder;
+use crate::web;
+
+/// The form in which standings are printed.
+#[derive(Debug, clap::Args)]
+#[command(next_help_heading = "Output")]
+pub struct FormFlags {
+    /// Print only the standings, as one JSON object
+    #[arg(long)]
+    json: bool,
+    /// Print only the standings, as CSV
+    #[arg(long, overrides_with = "json")]
+    csv: bool,
+}
+
+impl FormFlags {
+    pub fn print(&self, standings: &Standings) {
+        match self {
+            FormFlags { json: true, .. } => output::print_json(standings),
+            FormFlags { csv: true, .. } => output::print(&sheet::standings(standings)),
+            _ => output::print(&text(standings)),
+        }
+    }
+}
+
+/// Writes the standings and the report in the folder `out`.
+pub fn publish(out: &Path, standings: &Standings, results: &Results) -> anyhow::Result<()> {
+    folder::publish(out, standings, web::tournament::report::page(standings, results))
+}

@@ -1,0 +1,79 @@
+//! `referee gui`: setting up, playing, watching and replaying in a browser.
+
+use std::path::PathBuf;
+use std::process::Stdio;
+
+use tokio::process::Command;
+use tokio::sync::oneshot;
+
+use super::{CommandResult, block_on};
+use crate::process::signals;
+use crate::record::DEFAULT_FOLDER;
+use crate::settings::BadSetting;
+use crate::terminal::output;
+use crate::web::{self, HttpAddress, Matches, Site};
+
+#[derive(Debug, clap::Args)]
+pub struct Args {
+    /// Where to serve the pages: PORT, HOST or HOST:PORT. 0.0.0.0 opens them to the network
+    /// [default: 127.0.0.1:7400, or a free port if that is taken]
+    #[arg(long, value_name = "ADDR")]
+    http: Option<HttpAddress>,
+    /// The folder whose logs can be replayed, and where new ones go
+    #[arg(long, value_name = "DIR", default_value = DEFAULT_FOLDER)]
+    logs: PathBuf,
+    /// Print the address, but start no browser
+    #[arg(long)]
+    no_open: bool,
+}
+
+pub fn run(args: Args) -> CommandResult {
+    if args.logs.exists() && !args.logs.is_dir() {
+        let name = args.logs.display();
+        return Err(BadSetting(format!("--logs {name} is a file: give its folder")).into());
+    }
+    block_on(serve(args))
+}
+
+async fn serve(args: Args) -> CommandResult {
+    let site = match &args.http {
+        Some(address) => Site::open(address),
+        None => Site::open(&HttpAddress::default()).or(Site::open(&HttpAddress::loopback(0))),
+    }?;
+    let (interrupt, interrupted) = oneshot::channel();
+    signals::on_interrupt(move || _ = interrupt.send(()))?;
+    let gate = site.gate();
+    let link = if gate.is_public() { gate.control_link("/") } else { gate.link("/") };
+    output::print(&format!("{link}\n"));
+    if gate.is_public() {
+        output::note("that is the control link: whoever has it can start and stop matches");
+        for link in gate.public_links("/join") {
+            output::note(format!("students open {link}"));
+        }
+    }
+    output::note("press Ctrl-C to stop");
+    if !args.no_open {
+        tokio::spawn(open_browser(link));
+    }
+    let matches = Matches::default();
+    let _serving = site.serve(web::gui(&matches, args.logs));
+    let _ = interrupted.await;
+    matches.interrupt().await;
+    Ok(signals::INTERRUPTED.into())
+}
+
+async fn open_browser(link: String) {
+    let (program, flags): (_, &[&str]) = match std::env::consts::OS {
+        "macos" => ("open", &[]),
+        "windows" => ("rundll32", &["url.dll,FileProtocolHandler"]),
+        _ => ("xdg-open", &[]),
+    };
+    let mut command = Command::new(program);
+    command.args(flags).arg(link).stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null());
+    // Or Ctrl-C would close the browser too, with all its other tabs.
+    #[cfg(unix)]
+    command.process_group(0);
+    if !command.status().await.is_ok_and(|status| status.success()) {
+        output::note("no browser could be started; open the address above in one");
+    }
+}

@@ -1,0 +1,248 @@
+//! The command line: its commands, settings files, errors and exit statuses.
+//!
+//! Each command has a file of its own, with its `Args` and a `run`.
+
+mod check;
+mod form;
+mod gui;
+mod play;
+mod practice;
+mod replay;
+mod resume;
+mod run;
+mod solve;
+mod standings;
+mod starter;
+mod tournament;
+mod verify;
+
+use std::ffi::OsString;
+use std::path::Path;
+use std::process::ExitCode;
+
+use clap::parser::ValueSource;
+use clap::{ArgMatches, CommandFactory, FromArgMatches, Parser, Subcommand};
+use protocol::text::printable;
+use tracing::level_filters::LevelFilter;
+use tracing_subscriber::filter::Targets;
+use tracing_subscriber::prelude::*;
+
+use crate::settings::{BadSetting, PRESETS, file, one_line};
+use crate::terminal::output;
+
+/// What a command gives back: its exit status, or an error to print.
+type CommandResult = anyhow::Result<std::process::ExitCode>;
+
+/// Runs a command's asynchronous part on this thread.
+fn block_on(work: impl Future<Output = CommandResult>) -> CommandResult {
+    crate::process::signals::prepare_process();
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
+    let outcome = runtime.block_on(work);
+    runtime.shutdown_background();
+    outcome
+}
+
+/// The exit status for bad usage.
+const BAD_USAGE: u8 = 2;
+
+/// A game referee over TCP: N×N tic-tac-toe and Nim, for classes and bot authors
+#[derive(Debug, Parser)]
+#[command(
+    name = "referee",
+    version,
+    max_term_width = 100,
+    after_help = "\
+Examples:
+  referee run                       watch two built-in players play one game
+  referee run --player human        play against alphabeta
+  referee gui                       set up, play and watch in a browser
+  referee starter python            print a player to build on
+  referee help run                  every setting of a match"
+)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+    /// Say more on stderr; twice for even more. RUST_LOG works too
+    #[arg(short, long, global = true, action = clap::ArgAction::Count, help_heading = "Output")]
+    verbose: u8,
+}
+
+#[derive(Debug, Subcommand)]
+enum Command {
+    /// Launch the players and referee a match
+    #[command(after_help = "\
+Examples:
+  referee run ttt2 --games 1000
+  referee run --player human --block best
+  referee run --size 8 --line 4 --seats 5 --block best --betting
+  referee run ttt2 --player 'mine=cmd:python3 player.py' --player random
+  referee run match.toml --games 10 --pause 0.5")]
+    Run(run::Args),
+    /// Referee a match whose players connect by themselves
+    #[command(after_help = "\
+Examples:
+  referee serve                     seats 1 and 2 on ports 7401 and 7402
+  referee serve --player alphabeta  one built-in player, and seat 2 open
+  referee serve --bind 0.0.0.0      open to the network, with a key for each seat
+  referee serve --tables 30         practice tables that stay open")]
+    Serve(run::ServeArgs),
+    /// Play every pairing of many players, and rank them
+    #[command(after_help = "\
+Examples:
+  referee tournament ttt3M --player alphabeta --player alphabeta:depth=2 --player random
+  referee tournament ttt4 --roster class.csv --out week1 --bind 0.0.0.0 --http 7400
+  referee tournament --size 9 --line 5 --openings 4 --sprt 0,20 \\
+      --player new=cmd:./new --player old=cmd:./old")]
+    Tournament(tournament::Args),
+    /// Verify and merge the results of a tournament, or of its shards
+    #[command(after_help = "Example:\n  referee standings shard-1 shard-2 --out merged")]
+    Standings(standings::Args),
+    /// Set up, play, watch and replay in a browser
+    #[command(after_help = "\
+Examples:
+  referee gui                       for this machine alone
+  referee gui --http 0.0.0.0:7400   for a class: students open /join")]
+    Gui(gui::Args),
+    /// Show a log's games and summary again
+    #[command(after_help = "\
+Examples:
+  referee replay logs/ttt3.jsonl --pause 0.5
+  referee replay logs/ttt3.jsonl --game 1 --ply 2 --request")]
+    Replay(replay::Args),
+    /// Recompute a log from the rules and its seed
+    #[command(after_help = "Example:\n  referee verify logs/ttt5.jsonl")]
+    Verify(verify::Args),
+    /// Play the games that a log is missing
+    #[command(after_help = "\
+The table's settings default to those in the log.
+
+Example:
+  referee resume long.jsonl --player 'cmd:python3 player.py'")]
+    Resume(resume::Args),
+    /// Test a player against the protocol, and say what to fix
+    #[command(after_help = "\
+Examples:
+  referee check 'cmd:python3 player.py'
+  referee check remote --bind 0.0.0.0")]
+    Check(check::Args),
+    /// Print a small player to build on
+    #[command(after_help = "Example:\n  referee starter python --out player.py")]
+    Starter(starter::Args),
+    /// Say whether a position is a win, a draw or a loss, and name a best move
+    #[command(after_help = "\
+Examples:
+  referee solve --moves '1,1 0,1'
+  referee solve --size 6 --line 4
+  referee solve --piles 3,4,5 --json")]
+    Solve(solve::Args),
+    /// Take a seat as a player; the same as the player-agent program
+    Agent(player_agent::AgentArgs),
+    /// Print a script that completes commands and flags in a shell
+    #[command(after_help = "Example:\n  source <(referee completions bash)")]
+    Completions { shell: clap_complete::Shell },
+}
+
+fn dispatch(command: Command) -> CommandResult {
+    match command {
+        Command::Run(args) => run::run(args),
+        Command::Serve(args) => run::serve(args),
+        Command::Tournament(args) => tournament::run(args),
+        Command::Standings(args) => standings::run(args),
+        Command::Gui(args) => gui::run(args),
+        Command::Replay(args) => replay::run(args),
+        Command::Verify(args) => verify::run(args),
+        Command::Resume(args) => resume::run(args),
+        Command::Check(args) => check::run(args),
+        Command::Starter(args) => starter::run(args),
+        Command::Solve(args) => solve::run(args),
+        Command::Agent(args) => Ok(player_agent::run(args)),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut grammar(), "referee", &mut script);
+            output::print(&String::from_utf8_lossy(&script));
+            Ok(ExitCode::SUCCESS)
+        }
+    }
+}
+
+/// Runs the `referee` program with this process's arguments.
+pub fn main() -> ExitCode {
+    let outcome = parse(std::env::args_os().collect()).and_then(|cli| {
+        start_tracing(cli.verbose);
+        dispatch(cli.command)
+    });
+    let error = match (outcome, output::failure()) {
+        (Ok(status), None) => return status,
+        (Ok(_), Some(failure)) => anyhow::anyhow!("cannot write the output: {failure}"),
+        (Err(error), _) => error,
+    };
+    if let Some(help) = error.downcast_ref::<clap::Error>() {
+        let _ = help.print();
+        return ExitCode::from(help.exit_code() as u8);
+    }
+    report(&error);
+    if error.is::<BadSetting>() { BAD_USAGE.into() } else { ExitCode::FAILURE }
+}
+
+/// Prints an error as one line.
+pub(crate) fn report(error: &anyhow::Error) {
+    let red = anstyle::AnsiColor::Red.on_default().bold();
+    output::note(format_args!("{red}error:{red:#} {}", printable(&format!("{error:#}"))));
+}
+
+fn grammar() -> clap::Command {
+    // So that `--pause -1` is told what is wrong with -1, and the later of two flags wins.
+    Cli::command().mut_subcommands(|sub| sub.allow_negative_numbers(true).args_override_self(true))
+}
+
+fn parse(mut args: Vec<OsString>) -> anyhow::Result<Cli> {
+    let mut matches = read_words(&args)?;
+    if let Some((name, given)) = matches.subcommand()
+        && let Ok(Some(base)) = given.try_get_one::<String>("base")
+        && file::is_file_name(base)
+    {
+        let after = args.iter().skip(1).position(|arg| arg == name).unwrap_or(0) + 2;
+        let words = words_of_file(Path::new(base), name, given)?;
+        args.splice(after..after, words.into_iter().map(OsString::from));
+        matches = read_words(&args)?;
+    }
+    Ok(Cli::from_arg_matches_mut(&mut matches)?)
+}
+
+/// The flags that a settings file stands for, but for those `given` on the command line.
+fn words_of_file(path: &Path, name: &str, given: &ArgMatches) -> anyhow::Result<Vec<String>> {
+    let command = grammar().find_subcommand(name).cloned().unwrap_or_default();
+    let mut words = vec![format!("--preset={}", PRESETS[0].name)];
+    for setting in file::read(path, &command)? {
+        // Each is tried alone, so that an error can name the file.
+        let alone = [name].into_iter().chain(setting.words.iter().map(String::as_str));
+        if let Err(error) = command.clone().try_get_matches_from(alone)
+            && error.kind() != clap::error::ErrorKind::MissingRequiredArgument
+        {
+            return Err(BadSetting(format!("{}: {}", path.display(), one_line(&error))).into());
+        }
+        if given.value_source(&setting.id) != Some(ValueSource::CommandLine) {
+            words.extend(setting.words);
+        }
+    }
+    Ok(words)
+}
+
+fn read_words(args: &[OsString]) -> anyhow::Result<ArgMatches> {
+    use clap::error::ErrorKind::*;
+    grammar().try_get_matches_from(args).map_err(|error| match error.kind() {
+        DisplayHelp | DisplayVersion | DisplayHelpOnMissingArgumentOrSubcommand => error.into(),
+        _ => BadSetting(one_line(&error)).into(),
+    })
+}
+
+fn start_tracing(verbose: u8) {
+    let filter = match (std::env::var("RUST_LOG").map(|text| text.parse::<Targets>()), verbose) {
+        (Ok(Ok(targets)), 0) => targets,
+        (_, 0) => return,
+        (_, 1) => Targets::new().with_default(LevelFilter::INFO),
+        _ => Targets::new().with_default(LevelFilter::DEBUG),
+    };
+    let lines = tracing_subscriber::fmt::layer().with_writer(std::io::stderr);
+    tracing_subscriber::registry().with(lines.log_internal_errors(false)).with(filter).init();
+}

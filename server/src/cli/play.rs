@@ -1,0 +1,116 @@
+//! Playing one match at the terminal: what `run`, `serve` and `resume` have in common.
+
+use std::net::SocketAddr;
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use player_agent::Kind;
+
+use super::CommandResult;
+use crate::net::addresses;
+use crate::process::signals;
+use crate::record::event::View;
+use crate::referee::control::Stop;
+use crate::referee::session::{Humans, Options, Report, Session};
+use crate::settings::Settings;
+use crate::terminal::output;
+use crate::terminal::{Boards, Console, Trace, summary};
+use crate::web::{self, Gate, HttpAddress, Live, Site};
+
+/// A match of more games than this gets a progress bar in place of the boards.
+const FEW_GAMES: u64 = 2;
+
+/// How a match is shown.
+#[derive(Debug, clap::Args)]
+#[command(next_help_heading = "Output")]
+pub struct OutputFlags {
+    /// Print only the summary, as one JSON object
+    #[arg(long)]
+    pub json: bool,
+    /// Record every line on the wire in this file, with keys blanked
+    #[arg(long, value_name = "FILE")]
+    pub trace: Option<PathBuf>,
+    /// Show the match in browsers too, where human seats are then played: PORT, HOST or HOST:PORT
+    #[arg(long, value_name = "ADDR")]
+    pub http: Option<HttpAddress>,
+    /// With --http, make no move until Play or Step is pressed on the page
+    #[arg(long, requires = "http")]
+    pub hold: bool,
+}
+
+/// Plays the match, shows it and prints its summary.
+pub async fn play(settings: Settings, mut options: Options, flags: &OutputFlags) -> CommandResult {
+    let has_human = settings.has(&Kind::Human);
+    let is_slow = has_human || !settings.pause.is_zero() || settings.setup.games <= FEW_GAMES;
+    let shows_boards = is_slow && !flags.json;
+    let mut views: Vec<Box<dyn View>> = Vec::new();
+    views.push(Box::new(Console::new(&settings, !shows_boards && !has_human)));
+    if shows_boards {
+        options.humans = Humans::UnderBoards;
+        views.push(Box::new(Boards::live()));
+    }
+    if let Some(path) = &flags.trace {
+        views.push(Box::new(Trace::create(path)?));
+    }
+    let site = flags.http.as_ref().map(Site::open).transpose()?;
+    if site.is_some() {
+        options.humans = Humans::Browser;
+    }
+    let session = Session::open(settings, options)?;
+    let control = session.control();
+    signals::on_interrupt(move || control.stop(Stop::Interrupted))?;
+    announce(&session);
+    let Some(site) = site else { return conclude(&session.play(views).await, flags.json) };
+    announce_site(site.gate());
+    if has_human {
+        output::note("a human takes its seat on that page");
+    }
+    let live = Live::new(&session, site.gate(), true);
+    live.hold(flags.hold);
+    let _serving = site.serve(web::one_match(&live));
+    conclude(&live.play(session, views).await, flags.json)
+}
+
+/// Says where the pages are.
+pub fn announce_site(gate: &Gate) {
+    output::note(format!("watch at {}", gate.link("/")));
+    for link in gate.public_links("/") {
+        output::note(format!("  from another machine: {link}"));
+    }
+    output::note(format!("control link, for you alone: {}", gate.control_link("/")));
+}
+
+/// Says where each remote seat can be reached.
+fn announce(session: &Session) {
+    let others = addresses::reachable(session.settings().bind);
+    for (place, _, port) in session.seats().filter(|(_, kind, _)| **kind == Kind::Remote) {
+        let address = port.address();
+        let mut line = format!("seat {} listening on {address}", place.seat);
+        line.extend(port.key().map(|key| format!(" key {key}")));
+        if session.settings().concurrency > 1 {
+            line += &format!(" (table {})", place.table + 1);
+        }
+        for &ip in others.iter().filter(|&&ip| ip != address.ip()) {
+            line += &format!("\n  from another machine: {}", SocketAddr::new(ip, address.port()));
+        }
+        output::note(line);
+    }
+}
+
+fn conclude(report: &Report, json: bool) -> CommandResult {
+    if report.began {
+        summary::print(&report.summary, json);
+    }
+    if let (Some(log), None) = (&report.summary.log, &report.summary.seed) {
+        let log = shlex::try_quote(log).unwrap_or(log.into());
+        output::note(format!("to play the rest: referee resume {log}"));
+    }
+    if !report.failed.is_empty() || report.summary.players.iter().any(|p| p.forfeits > 0) {
+        output::note("`referee check PLAYER` tests a program of your own, and says what to fix");
+    }
+    match &report.stop {
+        Some(Stop::Interrupted) => Ok(signals::INTERRUPTED.into()),
+        Some(Stop::Fault { message, .. }) => Err(anyhow::Error::msg(message.clone())),
+        None | Some(Stop::Asked(_) | Stop::Broke(_)) => Ok(ExitCode::SUCCESS),
+    }
+}

@@ -1,0 +1,119 @@
+//! `referee replay`: a log's boards and summary again, or one turn as its player got it.
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+use std::time::Duration;
+
+use anyhow::bail;
+use games::{Phase, Seat};
+use protocol::{Summary, ToPlayer, Turn};
+
+use super::CommandResult;
+use super::verify::report_torn;
+use crate::common::words::count;
+use crate::record::event::{Event, View};
+use crate::record::{Audit, audit_file};
+use crate::settings::seconds;
+use crate::terminal::output;
+use crate::terminal::{Boards, summary};
+
+#[derive(Debug, clap::Args)]
+pub struct Args {
+    /// The log to show
+    log: PathBuf,
+    /// Show only this game, counted from 1
+    #[arg(long, value_name = "G", value_parser = clap::value_parser!(u64).range(1..))]
+    game: Option<u64>,
+    /// Seconds after each move
+    #[arg(long, value_name = "S", value_parser = seconds, default_value = "0")]
+    pause: Duration,
+    /// Print only the summary, as one JSON object
+    #[arg(long)]
+    json: bool,
+    /// The turn for --request: how many turns of the game came before it
+    #[arg(long, value_name = "P", requires = "request")]
+    ply: Option<usize>,
+    /// Print the message of that one turn, to feed to a bot
+    #[arg(long, requires_all = ["game", "ply"])]
+    request: bool,
+    /// With --request, print the seat's welcome first, for a bot that needs the rules
+    #[arg(long, requires = "request")]
+    welcome: bool,
+}
+
+pub fn run(args: Args) -> CommandResult {
+    if let Some(wanted) = args.game.zip(args.ply) {
+        return print_request(&args, wanted);
+    }
+    let audit = match args.json {
+        true => audit_file(&args.log, &mut ()),
+        false => audit_file(&args.log, &mut Boards::replay(args.game, args.pause)),
+    }?;
+    if !output::is_closed() {
+        report_torn(&audit);
+        args.game.map_or(Ok(()), |game| check_has(&audit, game))?;
+        let log = Some(args.log.display().to_string());
+        summary::print(&Summary { log, ..audit.summary() }, args.json);
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+fn check_has(audit: &Audit, game: u64) -> anyhow::Result<()> {
+    let games = audit.tally.games();
+    if game > games {
+        bail!("there is no game {game}: the log holds {}", count(games, "game"));
+    }
+    Ok(())
+}
+
+fn print_request(args: &Args, wanted: (u64, usize)) -> CommandResult {
+    let mut finder = Finder { wanted, ids: Default::default(), found: None, plies: None };
+    let audit = audit_file(&args.log, &mut finder)?;
+    let (game, ply) = wanted;
+    check_has(&audit, game)?;
+    let Some(mut turn) = finder.found else {
+        let plies = finder.plies.unwrap_or(0);
+        if ply < plies {
+            bail!("nobody was asked at ply {ply} of game {game}: it was an opening, or unpaid");
+        }
+        bail!("game {game} has no ply {ply}: use 0 to {}", plies.saturating_sub(1));
+    };
+    let welcome = audit.header.welcome(turn.seat);
+    turn.time_ms = welcome.move_time_ms;
+    if args.welcome {
+        output::print_json(&ToPlayer::Welcome(welcome));
+    }
+    output::print_json(&ToPlayer::Turn(turn));
+    Ok(ExitCode::SUCCESS)
+}
+
+/// Looks for one turn, counting each seat's ids on the way as a single table does.
+struct Finder {
+    wanted: (u64, usize),
+    ids: [u64; Seat::MAX as usize],
+    found: Option<Turn>,
+    /// The length of the wanted game, once it has gone by.
+    plies: Option<usize>,
+}
+
+impl View for Finder {
+    fn event(&mut self, event: &Event<'_>) {
+        match *event {
+            Event::Turn(game) if game.phase() == Phase::Move => {
+                let id = &mut self.ids[game.mover().index()];
+                *id += 1;
+                if (game.number(), game.ply()) == self.wanted {
+                    self.found = Some(Turn::of(game, *id, None));
+                }
+            }
+            Event::GameOver { record, .. } if record.game == self.wanted.0 => {
+                self.plies = Some(record.turns.len());
+            }
+            _ => {}
+        }
+    }
+
+    fn enough(&self) -> Option<String> {
+        self.plies.map(|_| "the game was found".into())
+    }
+}

@@ -1,0 +1,119 @@
+//! `referee resume`: playing the games that a log is missing.
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+use std::time::Duration;
+
+use player_agent::PlayerSpec;
+use protocol::text::excerpt;
+
+use super::play::{OutputFlags, play};
+use super::{CommandResult, block_on};
+use crate::record::{Conduct, Header, LogWriter};
+use crate::referee::session::Options;
+use crate::settings::{BadSetting, LogTarget, TableFlags, seconds};
+use crate::terminal::output;
+use crate::terminal::summary;
+
+#[derive(Debug, clap::Args)]
+pub struct Args {
+    /// The log of a match that stopped early
+    log: PathBuf,
+    /// A player from the log, given again so that its command may be run. To replace a command
+    /// that has moved, give every seat's player in order
+    #[arg(long, value_name = "PLAYER")]
+    player: Vec<PlayerSpec>,
+    /// Run the commands that the log names
+    #[arg(long)]
+    yes: bool,
+    #[command(flatten)]
+    table: TableFlags,
+    #[command(flatten)]
+    output: OutputFlags,
+}
+
+pub fn run(args: Args) -> CommandResult {
+    crate::process::signals::prepare_process();
+    let (log, audit) = LogWriter::reopen(&args.log, &mut ())?;
+    if audit.is_over() && audit.closing.is_some() {
+        output::note("the match is over: there is nothing to resume");
+        let log = Some(args.log.display().to_string());
+        summary::print(&protocol::Summary { log, ..audit.summary() }, args.output.json);
+        return Ok(ExitCode::SUCCESS);
+    }
+    let players = players(&audit.header, &args.player, args.yes || audit.is_over())?;
+    let table = inherit(args.table, &audit.header.settings)?;
+    let settings =
+        table.settings(audit.header.setup.clone(), players, LogTarget::File(args.log))?;
+    if let Some(line) = audit.torn {
+        output::note(format!("line {line} is torn, and is cut off"));
+    }
+    let options = Options { resume: Some((log, audit)), ..Options::default() };
+    block_on(play(settings, options, &args.output))
+}
+
+/// Each seat's player. A log can come from anyone, so its commands need the user's consent.
+fn players(
+    header: &Header,
+    given: &[PlayerSpec],
+    yes: bool,
+) -> Result<Vec<PlayerSpec>, BadSetting> {
+    let logged = header.players.iter().map(|player| {
+        let spec = player.spec.parse::<PlayerSpec>().map_err(|error| {
+            let problem = excerpt(error.to_string().as_bytes());
+            BadSetting(format!("the log's player in seat {} is unknown: {problem}", player.seat))
+        })?;
+        Ok(PlayerSpec { name: Some(player.name.clone()), ..spec })
+    });
+    let mut players = logged.collect::<Result<Vec<_>, BadSetting>>()?;
+    let is_among = |one: &PlayerSpec, all: &[PlayerSpec]| all.iter().any(|p| p.kind == one.kind);
+    if let Some(stranger) = given.iter().find(|one| !is_among(one, &players)) {
+        let replaceable = |(old, new): (&PlayerSpec, &PlayerSpec)| {
+            old.kind == new.kind || !old.kind.is_built_in()
+        };
+        if given.len() != players.len() || !players.iter().zip(given).all(replaceable) {
+            return Err(BadSetting(format!(
+                "--player {stranger} did not play this match; to replace a command that has \
+                 moved, give every seat's player in order"
+            )));
+        }
+        players.iter_mut().zip(given).for_each(|(old, new)| old.kind = new.kind.clone());
+    }
+    let needs_consent = |player: &PlayerSpec| player.kind.is_outside() && !is_among(player, given);
+    let unconfirmed = players.iter().zip(1..).filter(|(player, _)| !yes && needs_consent(player));
+    let commands: Vec<_> = unconfirmed
+        .map(|(p, seat)| {
+            format!("{} in seat {seat}", protocol::text::printable(&p.kind.to_string()))
+        })
+        .collect();
+    if !commands.is_empty() {
+        return Err(BadSetting(format!(
+            "the log would run {}; if you trust that, add --yes, or give it again with --player",
+            crate::common::words::list(&commands)
+        )));
+    }
+    Ok(players)
+}
+
+/// The flags, with the log's settings wherever none is given.
+fn inherit(flags: TableFlags, logged: &Conduct) -> anyhow::Result<TableFlags> {
+    let time = |given: Option<Duration>, logged: Option<f64>| match (given, logged) {
+        (None, Some(logged)) => seconds(&logged.to_string()).map(Some).map_err(|problem| {
+            anyhow::anyhow!("the log's header has a time of {logged}: {problem}")
+        }),
+        _ => Ok(given),
+    };
+    // On another address, the default for keys applies anew.
+    let keys = logged.seat_keys.filter(|_| flags.bind.is_none());
+    Ok(TableFlags {
+        pause: time(flags.pause, logged.pause)?,
+        move_time: time(flags.move_time, logged.move_time)?,
+        join_time: time(flags.join_time, logged.join_time)?,
+        retries: flags.retries.or(logged.retries.map(u64::from)),
+        bind: flags.bind.or(logged.bind),
+        port: flags.port.or(logged.port.map(u64::from)),
+        seat_keys: flags.seat_keys || (keys == Some(true) && !flags.no_seat_keys),
+        no_seat_keys: flags.no_seat_keys || keys == Some(false),
+        ..flags
+    })
+}

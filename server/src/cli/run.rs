@@ -1,0 +1,39 @@
+//! `referee run` and `referee serve`, which differ only in who sits where nobody is named.
+
+use player_agent::Kind;
+
+use super::play::{OutputFlags, play};
+use super::{CommandResult, block_on};
+use crate::referee::session::Options;
+use crate::settings::{MatchFlags, whole};
+
+#[derive(Debug, clap::Args)]
+pub struct Args {
+    #[command(flatten)]
+    flags: MatchFlags,
+    #[command(flatten)]
+    output: OutputFlags,
+}
+
+#[derive(Debug, clap::Args)]
+#[group(skip)]
+pub struct ServeArgs {
+    /// For practice: keep N tables open, each a remote seat against a built-in player
+    #[arg(long, value_name = "N", value_parser = whole::<1, 256>)]
+    tables: Option<u64>,
+    #[command(flatten)]
+    args: Args,
+}
+
+/// Seats that are not named get the preset's player.
+pub fn run(args: Args) -> CommandResult {
+    block_on(play(args.flags.settings(None)?, Options::default(), &args.output))
+}
+
+/// Seats that are not named are remote.
+pub fn serve(ServeArgs { tables, args }: ServeArgs) -> CommandResult {
+    if let Some(tables) = tables {
+        return block_on(super::practice::serve(tables, &args.flags, &args.output));
+    }
+    block_on(play(args.flags.settings(Some(Kind::Remote))?, Options::default(), &args.output))
+}

@@ -1,0 +1,235 @@
+//! `referee tournament`: many players, with standings.
+
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+use std::sync::Arc;
+
+use games::{Rules, WhenBroke};
+use player_agent::PlayerSpec;
+
+use super::form::{FormFlags, publish};
+use super::play::announce_site;
+use super::{CommandResult, block_on};
+use crate::common::words::{count, list};
+use crate::process::signals;
+use crate::record::DEFAULT_FOLDER;
+use crate::settings::{BadSetting, GameFlags, MOVE_TIME, RETRIES, TableFlags, whole};
+use crate::terminal::ProgressBar;
+use crate::terminal::output;
+use crate::tournament::plan::Plan;
+use crate::tournament::plan::roster::{self, Entrant};
+use crate::tournament::plan::schedule::{Schedule, Shard};
+use crate::tournament::run::lobby::{HANDOUT, Lobby};
+use crate::tournament::run::runner::{RunSettings, Runner};
+use crate::tournament::stats::results::Results;
+use crate::tournament::stats::sprt::Bounds;
+use crate::tournament::stats::standings::{Standings, forewarnings};
+use crate::tournament::store::folder::{self, Folder};
+use crate::web::{self, HttpAddress, Site};
+
+/// The most games of a test, unless `--games` says otherwise.
+const SPRT_GAMES: u64 = 20_000;
+
+#[derive(Debug, clap::Args)]
+#[command(
+    mut_arg("player", |arg| arg.help(
+        "[name=]kind, once for each player. Kinds: alphabeta, random, s1, nimsum, remote, \
+         cmd:COMMAND, stdio:COMMAND, gomocup:COMMAND, prolog:COMMAND")),
+    mut_arg("seats", |arg| arg.help("The players at one table, 2 to 9")),
+    mut_arg("games", |arg| arg.help("The games of each pairing; with --sprt, the most to play")),
+    mut_arg("seed", |arg| arg.help(
+        "Where all chance comes from [default: a hash of the settings, or random if a player is \
+         remote]")),
+    mut_arg("when_broke", |arg| arg.help("A player who cannot pay: stop or credit [default: credit]")),
+    mut_arg("join_time", |arg| arg.help("Seconds to take a seat; 0 is no limit [default: 30]")),
+    mut_arg("port", |arg| arg.help(
+        "Player i, if remote, gets port P+i-1. 0 takes free ports [default: 7401]")),
+    mut_arg("concurrency", |arg| arg.help("Tables playing at once [default: one for each core]")),
+)]
+pub struct Args {
+    /// A CSV file with the columns `name` and `player`
+    #[arg(long, value_name = "FILE.csv")]
+    roster: Option<PathBuf>,
+    /// The folder for logs, standings and the report. Run again to carry on [default: under logs/]
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+    /// Play only the first player against the rest
+    #[arg(long)]
+    gauntlet: bool,
+    /// Stop once it is clear whether the first of two players is ELO0 or ELO1 stronger
+    #[arg(long, value_name = "ELO0,ELO1", allow_hyphen_values = true)]
+    sprt: Option<Bounds>,
+    /// The games in one match and log [default: from the number of games and pairings]
+    #[arg(long, value_name = "M", value_parser = whole::<1, 1_000_000_000>)]
+    batch: Option<u64>,
+    /// Play only share I of N; `referee standings` merges them
+    #[arg(long, value_name = "I/N")]
+    shard: Option<Shard>,
+    /// Serve the lobby and live standings at this port or address. Remote players then wait
+    /// until the round is started from the page
+    #[arg(long, value_name = "ADDR")]
+    http: Option<HttpAddress>,
+    #[command(flatten)]
+    game: GameFlags,
+    #[command(flatten)]
+    table: TableFlags,
+    #[command(flatten)]
+    form: FormFlags,
+}
+
+pub fn run(args: Args) -> CommandResult {
+    let (schedule, out) = schedule(&args)?;
+    let named = |Entrant { name, player }: &Entrant| {
+        let spec: PlayerSpec = player.parse().map_err(BadSetting::from_error)?;
+        Ok(PlayerSpec { name: Some(name.clone()), ..spec })
+    };
+    let players = schedule.plan.players.iter().map(named).collect::<Result<_, BadSetting>>()?;
+    let run_settings = RunSettings { folder: out, flags: args.table.clone(), players };
+    for pairing in 0..schedule.pairings.len() as u64 {
+        run_settings.settings(&schedule, &schedule.batch(pairing * schedule.parts))?;
+    }
+    let shard = args.shard.unwrap_or(Shard::WHOLE);
+    let folder = Folder::claim(&run_settings.folder, &schedule.plan, shard)?;
+    let mut results = Results::new(Arc::new(schedule), shard);
+    folder.read_into(&mut results)?;
+    block_on(play(&args, &folder.path, results, run_settings))
+}
+
+/// The tournament that the flags describe, and its folder.
+fn schedule(args: &Args) -> anyhow::Result<(Schedule, PathBuf)> {
+    let preset = args.game.preset()?;
+    let seats = args.game.seats.unwrap_or(preset.seats.into());
+    let usual = if args.sprt.is_some() { SPRT_GAMES } else { preset.games.next_multiple_of(seats) };
+    let game = GameFlags { games: args.game.games.or(Some(usual)), ..args.game.clone() };
+    let mut setup = game.setup(seats as u8)?;
+    // Else beating a player until it is broke would earn fewer points than drawing with it.
+    if let Rules::Line(rules) = &mut setup.rules
+        && let Some(stakes) = &mut rules.betting
+    {
+        stakes.when_broke = game.when_broke.unwrap_or(WhenBroke::Credit);
+    }
+    let TableFlags { move_time, retries, debug, .. } = args.table;
+    let plan = Plan {
+        setup,
+        batch: args.batch.unwrap_or(0),
+        gauntlet: args.gauntlet,
+        sprt: args.sprt,
+        move_time: if debug { 0.0 } else { move_time.unwrap_or(MOVE_TIME).as_secs_f64() },
+        retries: retries.map_or(RETRIES, |retries| retries as u32),
+        players: roster::gather(&game.player, args.roster.as_deref())?,
+    };
+    let mut schedule = Schedule::new(plan).map_err(BadSetting)?;
+    let plan = &mut schedule.plan;
+    let out = args.out.clone().unwrap_or_else(|| {
+        let name = plan.fingerprint(&format!("folder/{}", game.seed.as_deref().unwrap_or("")));
+        Path::new(DEFAULT_FOLDER).join(format!("tournament-{}", &name.reveal()[..8]))
+    });
+    match (&game.seed, plan.has_remote()) {
+        (Some(_), _) => {}
+        (None, false) => plan.setup.seed = plan.fingerprint("seed"),
+        (None, true) if args.shard.is_some_and(|shard| shard != Shard::WHOLE) => {
+            let problem = "with a remote player the seed is random, so shards would not agree: \
+                           give each the same secret --seed";
+            return Err(BadSetting(problem.into()).into());
+        }
+        // A remote player cannot read the folder, so a random seed is a real secret from it.
+        (None, true) => {
+            if let Some(stored) = folder::stored_plan(&out)? {
+                plan.setup.seed = stored.setup.seed;
+            }
+        }
+    }
+    Ok((schedule, out))
+}
+
+async fn play(
+    args: &Args,
+    out: &Path,
+    results: Results,
+    run_settings: RunSettings,
+) -> CommandResult {
+    let (schedule, left) = (Arc::clone(&results.schedule), results.unfinished().count() as u64);
+    let warned = forewarnings(&schedule.plan);
+    warned.iter().for_each(|warning| output::note(format!("warning: {warning}")));
+    match (results.batches, left) {
+        (0, _) => {}
+        (_, 0) if results.shard != Shard::WHOLE => output::note("this shard is already played"),
+        (_, 0) => output::note("this tournament is over; to play it anew, choose another --out"),
+        (_, _) => output::note(format!("carrying on after {}", count(results.games, "game"))),
+    }
+    let site = args.http.as_ref().filter(|_| left > 0).map(Site::open).transpose()?;
+    let lobby = if left == 0 {
+        Lobby::closed(&schedule.plan)
+    } else {
+        Lobby::open(out, &schedule.plan, &args.table)?
+    };
+    let changed = Arc::clone(&lobby.changed);
+    signals::on_interrupt(move || changed.notify_one())?;
+    announce(&lobby, out);
+    let progress = Arc::new(ProgressBar::new(&results, args.table.debug));
+    let mut runner = Runner::new(results, lobby, run_settings, progress);
+    let played = match site {
+        Some(site) => {
+            let watched = web::tournament::watch(&mut runner);
+            announce_site(site.gate());
+            if runner.starter.is_some() {
+                output::note("waiting in the lobby: start the round from the page");
+            }
+            watched.play(&mut runner, site).await
+        }
+        None => runner.run(|_| {}).await,
+    };
+
+    let standings = Standings::of(&runner.results);
+    let published = match standings.shard {
+        None => publish(out, &standings, &runner.results),
+        Some(_) => Ok(()),
+    };
+    played?;
+    args.form.print(&standings);
+    let news = standings.warnings.iter().filter(|warning| !warned.contains(warning));
+    news.for_each(|warning| output::note(format!("warning: {warning}")));
+    published?;
+    advise(&runner, &standings, out);
+    Ok(if signals::interrupted() { signals::INTERRUPTED.into() } else { ExitCode::SUCCESS })
+}
+
+/// Says where each remote player joins.
+fn announce(lobby: &Lobby, out: &Path) {
+    for (place, remote) in lobby.each() {
+        let key = remote.port.key().map(|key| format!(" key {key}")).unwrap_or_default();
+        let (seat, address) = (place + 1, remote.port.address());
+        output::note(format!("seat {seat} listening on {address}{key} ({})", remote.name));
+    }
+    if lobby.each().next().is_some() {
+        let handout = out.join(HANDOUT);
+        output::note(format!("this machine is {}; see {}", list(&lobby.hosts), handout.display()));
+    }
+}
+
+/// Says where the results are, and what is left to do.
+fn advise(runner: &Runner, standings: &Standings, out: &Path) {
+    let (results, lobby) = (&runner.results, &runner.lobby);
+    let mut owes = vec![false; lobby.remotes.len()];
+    for number in results.unfinished() {
+        results.schedule.pairing_of(number).iter().for_each(|&player| owes[player] = true);
+    }
+    for (player, remote) in lobby.each().filter(|(at, _)| owes[*at] && !signals::interrupted()) {
+        if runner.is_set_aside(player) {
+            output::note(format!(
+                "{} kept timing out, so its other games are skipped",
+                remote.name
+            ));
+        } else if runner.is_absent(remote) {
+            output::note(format!("{} is absent, so its games are skipped", remote.name));
+        }
+    }
+    if !standings.complete {
+        let left = count(standings.planned - standings.games, "game");
+        output::note(format!("{left} left: run the same command again to carry on"));
+    }
+    output::note(match &standings.shard {
+        None => format!("the report is {}", out.join(folder::REPORT).display()),
+        Some(_) => "when every shard is done, merge their folders with `referee standings`".into(),
+    });
+}

@@ -1,0 +1,66 @@
+//! Numbers and lists as people read them.
+
+use std::fmt::Display;
+
+use comfy_table::{CellAlignment, Table, presets};
+
+/// `1234567` as `1,234,567`.
+pub fn thousands(number: impl Into<i128>) -> String {
+    let number = number.into();
+    let mut text = number.unsigned_abs().to_string();
+    for at in (1..text.len()).rev().skip(2).step_by(3) {
+        text.insert(at, ',');
+    }
+    if number < 0 { format!("-{text}") } else { text }
+}
+
+/// `1 game`, `1,000 games`.
+pub fn count(number: u64, noun: &str) -> String {
+    format!("{} {noun}{}", thousands(number), if number == 1 { "" } else { "s" })
+}
+
+/// `1, 2 and 3`.
+pub fn list(items: &[impl Display]) -> String {
+    let mut words: Vec<String> = items.iter().map(ToString::to_string).collect();
+    match words.pop() {
+        Some(last) if !words.is_empty() => format!("{} and {last}", words.join(", ")),
+        last => last.unwrap_or_default(),
+    }
+}
+
+/// Rows under a heading, with every column but `text_column` set to the right.
+pub fn columns(heading: &[&str], text_column: usize, rows: Vec<Vec<String>>) -> String {
+    let mut table = Table::new();
+    table.load_preset(presets::NOTHING).set_header(heading).add_rows(rows);
+    for (index, column) in table.column_iter_mut().enumerate() {
+        column.set_padding((0, 2));
+        if index != text_column {
+            column.set_cell_alignment(CellAlignment::Right);
+        }
+    }
+    table.trim_fmt() + "\n"
+}
+
+/// `; did you mean X?` if one of `choices` is close to `word`, or else nothing.
+pub fn suggestion<'a>(word: &str, choices: impl IntoIterator<Item = &'a str>) -> String {
+    let likeness = |choice: &str| strsim::jaro(&word.to_lowercase(), &choice.to_lowercase());
+    let best = choices.into_iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b)));
+    let close = best.filter(|choice| likeness(choice) > 0.75);
+    close.map(|choice| format!("; did you mean {choice}?")).unwrap_or_default()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn numbers_are_grouped_by_three() {
+        let shown = [0, 999, 1000, -123_456, 1_234_567].map(thousands);
+        assert_eq!(shown, ["0", "999", "1,000", "-123,456", "1,234,567"]);
+    }
+
+    #[test]
+    fn lists_read_as_english() {
+        assert_eq!([list(&[1]), list(&[1, 2]), list(&[1, 2, 3])], ["1", "1 and 2", "1, 2 and 3"]);
+    }
+}

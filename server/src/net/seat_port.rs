@@ -1,0 +1,139 @@
+//! A seat's port. It greets every caller at once, so no stranger holds up the real player.
+//!
+//! A port can outlive a match: a tournament keeps one for each remote player, who waits at it
+//! until a table makes the next [`Offer`].
+
+use std::collections::HashMap;
+use std::net::{IpAddr, SocketAddr};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
+
+use protocol::Welcome;
+use tokio::net::TcpListener;
+use tokio::sync::{Semaphore, watch};
+use tokio::task::{AbortHandle, JoinSet};
+
+use super::greeting::{self, Arrival};
+use super::{Connection, WireReporter, addresses};
+
+/// The callers with no seat that every port has room for.
+const OWN_ROOM: usize = 64;
+
+/// Room for more, shared by all ports, so that a flood cannot use up the file descriptors.
+static SHARED_ROOM: Semaphore = Semaphore::const_new(1024);
+
+/// A table's invitation to one of its seats.
+pub struct Offer {
+    pub welcome: Welcome,
+    pub tap: Option<WireReporter>,
+    /// Takes each caller that says a valid `hello`.
+    pub admit: Box<dyn Fn(Arrival) + Send + Sync>,
+}
+
+/// Who is at a port and has no seat yet.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct Presence {
+    /// Open connections. A player may wait for `welcome` before it speaks, and so may a stranger.
+    pub callers: usize,
+    /// Those of them that have said a valid `hello`, and wait for a match.
+    pub ready: usize,
+}
+
+/// What a port shares with the tasks that greet its callers.
+pub(super) struct PortState {
+    pub key: Option<String>,
+    pub offer: watch::Sender<Option<Arc<Offer>>>,
+    pub presence: watch::Sender<Presence>,
+    /// Counts valid `hello`s, so that a waiting caller sees when a later one takes its place.
+    pub hellos: watch::Sender<u64>,
+}
+
+/// A listening port. Dropping it closes the port and every caller that has no seat.
+pub struct SeatPort {
+    address: SocketAddr,
+    state: Arc<PortState>,
+    task: AbortHandle,
+}
+
+impl SeatPort {
+    /// Listens on `address`, on the current runtime.
+    pub fn open(address: SocketAddr, key: Option<String>) -> anyhow::Result<SeatPort> {
+        let listener = addresses::listen(address, "--port")?;
+        let address = listener.local_addr()?;
+        let (offer, presence, hellos) = Default::default();
+        let state = Arc::new(PortState { key, offer, presence, hellos });
+        let task = tokio::spawn(answer(listener, Arc::clone(&state))).abort_handle();
+        Ok(SeatPort { address, state, task })
+    }
+
+    pub fn address(&self) -> SocketAddr {
+        self.address
+    }
+
+    pub fn key(&self) -> Option<&str> {
+        self.state.key.as_deref()
+    }
+
+    /// Who is waiting, now and as it changes.
+    pub fn presence(&self) -> watch::Receiver<Presence> {
+        self.state.presence.subscribe()
+    }
+
+    /// Sends callers to a table, or with `None` has them wait.
+    pub fn offer(&self, offer: Option<Offer>) {
+        self.state.offer.send_replace(offer.map(Arc::new));
+    }
+}
+
+impl Drop for SeatPort {
+    fn drop(&mut self) {
+        self.task.abort();
+    }
+}
+
+struct Caller {
+    ip: IpAddr,
+    /// Whether it has said a valid `hello`.
+    known: Arc<AtomicBool>,
+    task: AbortHandle,
+}
+
+async fn answer(listener: TcpListener, state: Arc<PortState>) {
+    let mut tasks = JoinSet::new();
+    let mut callers: Vec<Caller> = Vec::new();
+    loop {
+        let accepted = listener.accept().await;
+        while tasks.try_join_next().is_some() {}
+        callers.retain(|caller| !caller.task.is_finished());
+        let room = (callers.len() >= OWN_ROOM).then(|| SHARED_ROOM.try_acquire());
+        if accepted.is_err() || matches!(room, Some(Err(_))) {
+            turn_one_away(&mut callers);
+        }
+        let Ok((stream, peer)) = accepted else {
+            // Out of file descriptors, most likely.
+            tokio::time::sleep(Duration::from_millis(10)).await;
+            continue;
+        };
+        tracing::debug!(%peer, "connected");
+        let known = Arc::default();
+        let greet = greeting::greet(Connection::new(stream), state.clone(), Arc::clone(&known));
+        let task = tasks.spawn(async move {
+            let _room = room;
+            greet.await;
+        });
+        callers.push(Caller { ip: peer.ip(), known, task });
+        // Let it be greeted before a burst of callers behind it can push it out.
+        tokio::task::yield_now().await;
+    }
+}
+
+/// Closes the oldest stranger from the machine that has the most.
+fn turn_one_away(callers: &mut Vec<Caller>) {
+    let mut counts: HashMap<IpAddr, usize> = HashMap::new();
+    callers.iter().for_each(|caller| *counts.entry(caller.ip).or_default() += 1);
+    let strangers = (0..callers.len()).filter(|&at| !callers[at].known.load(Ordering::Relaxed));
+    if let Some(oldest) = strangers.rev().max_by_key(|&at| counts[&callers[at].ip]) {
+        callers.remove(oldest).task.abort();
+    }
+}

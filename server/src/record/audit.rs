@@ -1,0 +1,124 @@
+//! Going through a whole log with the rules: the common part of `verify`, `replay` and `resume`.
+
+use std::fs::File;
+use std::io::{BufRead, BufReader};
+use std::path::Path;
+
+use games::Ledger;
+use protocol::Summary;
+
+use super::{Closing, Entry, Flaw, Header, LogError, Reader, reenact};
+use crate::common::words::{count, thousands};
+use crate::record::event::{Event, View};
+use crate::record::tally::{BROKE, Tally, stopped_after};
+
+/// A log whose games are all right.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Audit {
+    /// Its first line.
+    pub header: Header,
+    /// The score of its games.
+    pub tally: Tally,
+    /// With betting, the tokens after its last game.
+    pub ledger: Option<Ledger>,
+    /// Its closing line, unless the referee was killed or is still playing.
+    pub closing: Option<Closing>,
+    /// The number of a torn last line, which was skipped.
+    pub torn: Option<u64>,
+    /// The size in bytes of the header and the games: where `resume` appends.
+    pub length: u64,
+}
+
+/// As [`audit`], for the file at `path`. The error names the file.
+pub fn audit_file(path: &Path, view: &mut dyn View) -> anyhow::Result<Audit> {
+    let file = File::open(path).map_err(LogError::Io);
+    let audit = file.and_then(|file| audit(BufReader::new(file), view));
+    audit.map_err(|error| anyhow::anyhow!("{}: {error}", path.display()))
+}
+
+/// Checks every game of a log, and shows it to `view`. Stops early if the view has had enough.
+pub fn audit(input: impl BufRead, view: &mut dyn View) -> Result<Audit, LogError> {
+    let (header, mut reader) = Reader::open(input)?;
+    let mut audit = Audit {
+        tally: Tally::new(&header),
+        ledger: header.setup.ledger(),
+        header,
+        closing: None,
+        torn: None,
+        length: reader.offset(),
+    };
+    view.event(&Event::MatchStarted { header: &audit.header, tally: &audit.tally });
+    while let Some(entry) = reader.next_entry()? {
+        let wrong = |flaw| LogError::Wrong { line: reader.line(), flaw };
+        let (due, planned) = (audit.tally.games() + 1, audit.header.setup.games);
+        let out_of_place = |problem| Err(wrong(Flaw { game: due, ply: None, problem }));
+        match entry {
+            Entry::Game(record) if record.game < due => {
+                return out_of_place(format!(
+                    "it is due here, but game {} comes again",
+                    record.game
+                ));
+            }
+            Entry::Game(record) if record.game > due => {
+                return out_of_place(format!("it is missing; game {} is here", record.game));
+            }
+            Entry::Game(_) if due > planned => {
+                return out_of_place(format!("the header plans only {}", count(planned, "game")));
+            }
+            Entry::Game(record) => {
+                let (setup, ledger) = (&audit.header.setup, audit.ledger.take());
+                let game = reenact(setup, ledger, &record, |event| view.event(event));
+                audit.ledger = game.map_err(wrong)?.ledger().cloned();
+                audit.tally.add(&record);
+                audit.length = reader.offset();
+                view.event(&Event::GameOver { record: &record, tally: &audit.tally });
+                if view.enough().is_some() {
+                    return Ok(audit);
+                }
+            }
+            Entry::Closing(closing) if !audit.can_close_with(&closing) => {
+                return out_of_place("it is missing; the log closes as if it was played".into());
+            }
+            Entry::Closing(closing) => audit.closing = Some(closing),
+            Entry::Torn => audit.torn = Some(reader.line()),
+        }
+    }
+    view.event(&Event::MatchOver(&audit.summary()));
+    Ok(audit)
+}
+
+impl Audit {
+    /// Whether the games bear out what a closing line says of them.
+    fn can_close_with(&self, closing: &Closing) -> bool {
+        let Some(why) = &closing.stopped else { return self.is_over() };
+        let progress = stopped_after(self.tally.games(), self.header.setup.games);
+        let miscounts = why.starts_with("stopped after ") && !why.starts_with(&progress);
+        let says_broke = why.ends_with(BROKE) && closing.failed.is_empty();
+        !miscounts && (self.is_over() || !says_broke)
+    }
+
+    /// Whether no game is left to play: all are there, or too few players can pay the ante.
+    pub fn is_over(&self) -> bool {
+        self.tally.games() == self.header.setup.games
+            || self.ledger.as_ref().is_some_and(|ledger| ledger.solvent().len() < 2)
+    }
+
+    /// The summary as the match gave it, but for `log`.
+    pub fn summary(&self) -> Summary {
+        let incomplete = || {
+            let (played, planned) = (thousands(self.tally.games()), self.header.setup.games);
+            let planned = count(planned, "game");
+            format!("the log is incomplete: it holds {played} of {planned} and no closing line")
+        };
+        Summary {
+            stopped: self
+                .closing
+                .as_ref()
+                .map_or_else(|| Some(incomplete()), |c| c.stopped.clone()),
+            seconds: self.closing.as_ref().map_or(0.0, |closing| closing.seconds),
+            seed: self.is_over().then(|| self.header.setup.seed.reveal().to_owned()),
+            ..self.tally.summary()
+        }
+    }
+}

@@ -1,0 +1,103 @@
+//! The first and the last line of a log. The lines between are [`games::GameRecord`]s.
+
+use std::net::IpAddr;
+use std::time::Duration;
+
+use games::{Seat, Setup};
+use protocol::Welcome;
+use serde::{Deserialize, Serialize};
+
+/// The value of a header's `format`.
+pub(super) const FORMAT: &str = "referee-log";
+
+/// The version of the format that this program writes, and the newest that it reads.
+pub const VERSION: u64 = 1;
+
+/// The time for a move, unless `--move-time` says otherwise.
+pub const MOVE_TIME: Duration = Duration::from_secs(10);
+
+/// The first line: all that `verify` and `resume` need. It never holds a seat's key.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Header {
+    format: String,
+    version: u64,
+    /// The rules, the seed and the schedule.
+    #[serde(flatten)]
+    pub setup: Setup,
+    /// The players, in seat order.
+    pub players: Vec<LoggedPlayer>,
+    /// How the match was run.
+    #[serde(default)]
+    pub settings: Conduct,
+}
+
+/// Who held a seat.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct LoggedPlayer {
+    /// The seat.
+    pub seat: Seat,
+    /// The name in the summary.
+    pub name: String,
+    /// The kind of player, as `--player` takes it.
+    pub spec: String,
+}
+
+/// The settings that are not rules but that `resume` keeps. Each is named after its flag, and
+/// takes that flag's default when it is absent.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+#[expect(missing_docs, reason = "each field is its flag")]
+#[non_exhaustive]
+pub struct Conduct {
+    pub move_time: Option<f64>,
+    pub join_time: Option<f64>,
+    pub retries: Option<u32>,
+    pub pause: Option<f64>,
+    pub bind: Option<IpAddr>,
+    pub port: Option<u16>,
+    pub seat_keys: Option<bool>,
+}
+
+impl Header {
+    /// The header of a new log.
+    pub fn new(setup: Setup, players: Vec<LoggedPlayer>, settings: Conduct) -> Header {
+        Header { format: FORMAT.into(), version: VERSION, setup, players, settings }
+    }
+
+    /// The `welcome` that `seat` got.
+    pub(crate) fn welcome(&self, seat: Seat) -> Welcome {
+        let seconds = self.settings.move_time.unwrap_or(MOVE_TIME.as_secs_f64());
+        let has_clock = seconds > 0.0 && self.players[seat.index()].spec != "human";
+        let clock = Duration::try_from_secs_f64(seconds).ok().filter(|_| has_clock);
+        welcome(&self.setup, seat, clock)
+    }
+}
+
+/// The last line, written when the match ends or stops.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Closing {
+    /// Always true: it marks the line.
+    pub closed: bool,
+    /// Why the match ended early.
+    pub stopped: Option<String>,
+    /// How long the games took, over every resume.
+    #[serde(default)]
+    pub seconds: f64,
+    /// The seats that the referee gave up on.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub failed: Vec<Seat>,
+}
+
+/// The first line that `seat` gets.
+pub fn welcome(setup: &Setup, seat: Seat, clock: Option<Duration>) -> Welcome {
+    Welcome {
+        protocol: protocol::VERSION,
+        seat,
+        games: setup.games,
+        commitment: setup.seed.commitment(),
+        rules: setup.rules,
+        move_time_ms: clock.map(|limit| limit.as_millis() as u64),
+    }
+}

@@ -1,0 +1,121 @@
+//! Playing a logged game again through the rules, and saying where it departs from them.
+
+use std::fmt;
+
+use games::{BlockPolicy, Cause, Game, GameRecord, Ledger, Phase, Setup, TurnRecord};
+use serde::Serialize;
+
+use crate::record::event::Event;
+
+/// The first thing that is wrong in a game.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Flaw {
+    /// The game's number.
+    pub game: u64,
+    /// The turn, as its ply from 0; `None` if the flaw is not in one turn.
+    pub ply: Option<usize>,
+    /// What the log says, and what it should.
+    pub problem: String,
+}
+
+impl fmt::Display for Flaw {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "game {}", self.game)?;
+        if let Some(ply) = self.ply {
+            write!(f, ", turn {} (ply {ply})", ply + 1)?;
+        }
+        write!(f, ": {}", self.problem)
+    }
+}
+
+/// Plays `record` from `ledger`, which the game before it left, and gives the finished game.
+///
+/// `tell` gets `GameStarted`, then `Turn` and `Played` for each ply.
+pub fn reenact<'a>(
+    setup: &'a Setup,
+    ledger: Option<Ledger>,
+    record: &GameRecord,
+    mut tell: impl FnMut(&Event<'_>),
+) -> Result<Game<'a>, Flaw> {
+    let flaw = |ply, problem| Flaw { game: record.game, ply, problem };
+    let mut game = Game::start(setup, record.game, ledger)
+        .ok_or_else(|| flaw(None, "fewer than two players could pay its ante".into()))?;
+    same("first", &record.first, &game.first())
+        .and_then(|()| same("piles", &record.piles, &game.position().piles()))
+        .map_err(|problem| flaw(None, problem))?;
+    tell(&Event::GameStarted(&game));
+    for (ply, turn) in record.turns.iter().enumerate() {
+        begin_turn(&mut game, turn).map_err(|problem| flaw(Some(ply), problem))?;
+        tell(&Event::Turn(&game));
+        take_turn(&mut game, turn).map_err(|problem| flaw(Some(ply), problem))?;
+        tell(&Event::Played(&game));
+    }
+    let Phase::Over { winner, reason } = game.phase() else {
+        return Err(flaw(Some(game.ply()), "the turns end here, but the game is not over".into()));
+    };
+    let ledger = game.ledger();
+    same("winner", &record.winner, &winner)
+        .and_then(|()| same("reason", &record.reason, &reason))
+        .and_then(|()| same("tokens", &record.tokens.as_deref(), &ledger.map(Ledger::tokens)))
+        .and_then(|()| same("pot", &record.pot, &ledger.map(Ledger::pot)))
+        .and_then(|()| same("opening", &record.opening.unwrap_or(0), &game.opening()))
+        .and_then(|()| same("sat_out", &record.sat_out, &game.sat_out()))
+        .map_err(|problem| flaw(None, problem))?;
+    Ok(game)
+}
+
+/// Checks whose turn it is and the coin, and places the block.
+fn begin_turn(game: &mut Game<'_>, turn: &TurnRecord) -> Result<(), String> {
+    if matches!(game.phase(), Phase::Over { .. }) {
+        return Err("the game was already over".into());
+    }
+    same("seat", &turn.seat, &game.mover())?;
+    if game.phase() != Phase::Block {
+        let coin = if game.coin().is_some() { "the coin was tails" } else { "no coin was due" };
+        return turn.blocked.map_or(Ok(()), |cell| Err(format!("{cell} is blocked, but {coin}")));
+    }
+    let candidates = game.block_candidates();
+    match turn.blocked {
+        None if !candidates.is_empty() => Err("nothing is blocked, but the coin was heads".into()),
+        Some(cell) if !candidates.contains(&cell) => {
+            Err(format!("{cell} is blocked, but it was not a candidate"))
+        }
+        // With no search involved, the seed decides the very cell.
+        _ if game.setup().rules.block() == BlockPolicy::Winning => {
+            same("blocked", &turn.blocked, &game.draw_block(&candidates))
+        }
+        _ => Ok(()),
+    }?;
+    game.block(turn.blocked);
+    Ok(())
+}
+
+fn take_turn(game: &mut Game<'_>, turn: &TurnRecord) -> Result<(), String> {
+    match (game.phase(), turn.mv, turn.out) {
+        (_, Some(_), Some(_)) | (_, None, None) => {
+            Err("a turn must have either \"move\" or \"out\"".into())
+        }
+        (Phase::Opening(due), mv, _) if mv != Some(due) => {
+            Err(format!("the seed gives the opening move {due}"))
+        }
+        (Phase::Broke, _, out) if out != Some(Cause::Broke) => {
+            Err(format!("seat {} could not pay for a move, so it was out as broke", turn.seat))
+        }
+        (Phase::Move, _, Some(Cause::Broke)) => {
+            Err(format!("seat {} is out as broke, but it could pay", turn.seat))
+        }
+        (_, Some(mv), _) => game.play(mv).map_err(|illegal| format!("the move {illegal}")),
+        (_, _, Some(cause)) => {
+            game.leave(cause, turn.detail.clone());
+            Ok(())
+        }
+    }
+}
+
+fn same<T: PartialEq + Serialize>(field: &str, logged: &T, due: &T) -> Result<(), String> {
+    if logged == due {
+        return Ok(());
+    }
+    let json = |value| protocol::text::excerpt(&serde_json::to_vec(value).unwrap_or_default());
+    Err(format!("\"{field}\" is {} in the log, but the rules give {}", json(logged), json(due)))
+}

@@ -1,0 +1,133 @@
+//! The running score. It grows from game records alone, so a log gives the same one as live play.
+
+use games::{Cause, GameRecord, Outcome, Seat, SeatSet};
+use protocol::{PlayerSummary, Summary};
+
+use crate::common::words::{count, thousands};
+use crate::record::Header;
+
+/// The score of the games so far.
+#[derive(Debug, Clone)]
+pub struct Tally {
+    /// The counts. Percentages are filled in when a copy is asked for.
+    counts: Summary,
+    /// For each seat, the games in a row that it has lost to `timeout` or `disconnect`.
+    lapses: Vec<u64>,
+    /// The same, passing over games that ended before the seat had a turn of its own.
+    strikes: Vec<u64>,
+    /// With betting, all the tokens there are.
+    supply: i64,
+}
+
+impl Tally {
+    /// The score before the first game.
+    pub fn new(header: &Header) -> Tally {
+        let stake = header.setup.rules.betting().map(|stakes| stakes.tokens);
+        let players = header.players.iter().map(|player| PlayerSummary {
+            seat: player.seat,
+            name: player.name.clone(),
+            wins: 0,
+            losses: 0,
+            draws: 0,
+            forfeits: 0,
+            win_percent: 0.0,
+            tokens: stake,
+        });
+        Tally {
+            counts: Summary {
+                planned: header.setup.games,
+                pot: stake.map(|_| 0),
+                house: stake.map(|_| 0),
+                players: players.collect(),
+                ..Summary::default()
+            },
+            lapses: vec![0; header.players.len()],
+            strikes: vec![0; header.players.len()],
+            supply: stake.unwrap_or(0) * header.players.len() as i64,
+        }
+    }
+
+    /// Counts one more game.
+    pub fn add(&mut self, record: &GameRecord) {
+        let counts = &mut self.counts;
+        counts.games += 1;
+        counts.moves += record.moves() as u64;
+        counts.draws += u64::from(record.winner.is_none());
+        counts.first_mover_wins += u64::from(record.winner == Some(record.first));
+        for (player, lapses) in counts.players.iter_mut().zip(&mut self.lapses) {
+            match record.outcome(player.seat) {
+                Outcome::Win => player.wins += 1,
+                Outcome::Draw => player.draws += 1,
+                Outcome::Loss => player.losses += 1,
+                Outcome::SatOut => {}
+            }
+            let out = record.out(player.seat);
+            player.forfeits += u64::from(out.is_some_and(Cause::is_forfeit));
+            let lapsed = matches!(out, Some(Cause::Timeout | Cause::Disconnect));
+            *lapses = if lapsed { *lapses + 1 } else { 0 };
+            let mut own_turns = record.turns.iter().skip(record.opening.unwrap_or(0));
+            if own_turns.any(|turn| turn.seat == player.seat) {
+                let strikes = &mut self.strikes[player.seat.index()];
+                *strikes = if lapsed { *strikes + 1 } else { 0 };
+            }
+            player.tokens = record.tokens.as_ref().map(|tokens| tokens[player.seat.index()]);
+        }
+        if let (Some(tokens), Some(pot)) = (&record.tokens, record.pot) {
+            counts.pot = Some(pot);
+            counts.house = Some(self.supply - tokens.iter().sum::<i64>() - pot);
+        }
+    }
+
+    /// How many games have been counted.
+    pub fn games(&self) -> u64 {
+        self.counts.games
+    }
+
+    /// The games in a row, up to the latest, that `seat` lost to `timeout` or `disconnect`.
+    pub fn lapses(&self, seat: Seat) -> u64 {
+        self.lapses[seat.index()]
+    }
+
+    /// As [`Tally::lapses`], over the games in which `seat` had a turn. Two broken players take
+    /// turns to lose on the first move, and neither ever loses twice in a row.
+    pub(crate) fn strikes(&self, seat: Seat) -> u64 {
+        self.strikes[seat.index()]
+    }
+
+    pub(crate) fn seats(&self) -> usize {
+        self.counts.players.len()
+    }
+
+    /// The score, with no time, seed, log or reason for stopping.
+    pub fn summary(&self) -> Summary {
+        let mut summary = self.counts.clone();
+        summary.draw_percent = percent(summary.draws, summary.games);
+        for player in &mut summary.players {
+            player.win_percent = percent(player.wins, summary.games);
+        }
+        summary
+    }
+}
+
+/// `part` in per cent of `whole`; 0 when there is no whole.
+pub fn percent(part: u64, whole: u64) -> f64 {
+    if whole == 0 { 0.0 } else { 100.0 * part as f64 / whole as f64 }
+}
+
+/// Says who is broke, given the seats that can still pay the ante.
+pub(crate) fn who_is_broke(solvent: SeatSet, seats: u8) -> String {
+    let broke: Vec<_> = Seat::all(seats).filter(|&seat| !solvent.contains(seat)).collect();
+    let who = match broke.as_slice() {
+        [seat] => format!("seat {seat} is"),
+        several => format!("seats {} are", crate::common::words::list(several)),
+    };
+    format!("{who} {BROKE}")
+}
+
+/// How the reason ends when a match stops for want of tokens.
+pub(crate) const BROKE: &str = "broke; `--when-broke credit` plays them all";
+
+/// How every reason for an early end begins.
+pub(crate) fn stopped_after(played: u64, planned: u64) -> String {
+    format!("stopped after {} of {}", thousands(played), count(planned, "game"))
+}

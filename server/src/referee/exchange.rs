@@ -1,0 +1,181 @@
+//! One request for a move, as a state machine: ids, retries and stale answers.
+//!
+//! It is fed the player's lines and plays them on the [`Game`]. It has no socket and no clock.
+
+use std::time::Duration;
+
+use games::{Cause, Game};
+use protocol::text::excerpt;
+use protocol::{BadMessage, ErrorCode, Mistake, Notice, ToPlayer, ToReferee};
+
+use crate::common::keys;
+
+/// A turn that is waiting for its answer.
+#[derive(Debug)]
+pub struct Exchange<'a> {
+    id: u64,
+    retries_left: u32,
+    /// The latest earlier turn that the player answered during this one.
+    stale: Option<u64>,
+    /// The seat's key, which is blanked when a line is quoted.
+    key: Option<&'a str>,
+}
+
+/// What a line led to.
+#[derive(Debug, PartialEq)]
+pub enum Verdict {
+    /// The turn is over: the player moved or yielded.
+    Done,
+    /// Send this error, and then the same turn again.
+    Retry(ToPlayer),
+    /// Send this error. The player is out as `illegal`.
+    Out(ToPlayer),
+    /// The line answered an earlier turn. Send the notice, if there is one, and go on waiting.
+    Ignored(Option<ToPlayer>),
+}
+
+impl<'a> Exchange<'a> {
+    pub fn new(id: u64, retries: u32, key: Option<&'a str>) -> Exchange<'a> {
+        Exchange { id, retries_left: retries, stale: None, key }
+    }
+
+    /// Judges one line from the mover.
+    pub fn judge(&mut self, line: &[u8], game: &mut Game<'_>) -> Verdict {
+        let message = ToReferee::decode(line);
+        let answered = match &message {
+            Ok(ToReferee::Move { id, .. } | ToReferee::Yield { id }) => Some(*id),
+            Ok(ToReferee::Hello(_)) => None,
+            Err(bad) => bad.id,
+        };
+        let id = self.id;
+        let (code, problem) = match (message, answered) {
+            (_, Some(earlier)) if (1..id).contains(&earlier) => return self.ignore(earlier),
+            (_, Some(other)) if other != id => {
+                (ErrorCode::BadMessage, format!("no turn with id {other} has been sent"))
+            }
+            (Ok(ToReferee::Move { mv, .. }), _) => match game.play(mv) {
+                Ok(()) => return Verdict::Done,
+                Err(illegal) => (ErrorCode::IllegalMove, illegal.to_string()),
+            },
+            (Ok(ToReferee::Yield { .. }), _) => {
+                game.leave(Cause::Yield, None);
+                return Verdict::Done;
+            }
+            (Ok(ToReferee::Hello(_)) | Err(BadMessage { code: ErrorCode::BadProtocol, .. }), _) => {
+                (ErrorCode::BadMessage, "a second hello came; send it once".into())
+            }
+            (Err(bad), _) => (bad.code, bad.message),
+        };
+        self.charge(code, problem, line, game)
+    }
+
+    /// Puts the mover out for using up `limit`. `unfinished` is what it sent with no newline.
+    pub fn time_out(&self, limit: Duration, unfinished: &[u8], game: &mut Game<'_>) {
+        let mut detail = format!("no answer to id {} within {} s", self.id, limit.as_secs_f64());
+        if let Some(stale) = self.stale {
+            detail += &format!("; it answered the stale id {stale}, which was ignored");
+        }
+        if !unfinished.trim_ascii().is_empty() {
+            detail += &format!("; it sent this with no newline: {}", self.quote(unfinished));
+        }
+        game.leave(Cause::Timeout, Some(detail));
+    }
+
+    fn ignore(&mut self, earlier: u64) -> Verdict {
+        let first = self.stale.replace(earlier).is_none();
+        Verdict::Ignored(first.then(|| {
+            ToPlayer::Notice(Notice {
+                code: "stale_id".into(),
+                message: format!(
+                    "the answer to id {earlier} came after that turn ended, and is ignored; \
+                     the turn now is id {}",
+                    self.id
+                ),
+            })
+        }))
+    }
+
+    fn charge(
+        &mut self,
+        code: ErrorCode,
+        mut message: String,
+        line: &[u8],
+        game: &mut Game<'_>,
+    ) -> Verdict {
+        if code == ErrorCode::BadMessage {
+            message += &format!("; expected a move or a yield with id {}", self.id);
+        }
+        let retries_left = self.retries_left.checked_sub(1);
+        self.retries_left = retries_left.unwrap_or(0);
+        if retries_left.is_some() {
+            return Verdict::Retry(ToPlayer::Error(Mistake { code, message, retries_left }));
+        }
+        game.leave(Cause::Illegal, Some(format!("{message}; it sent: {}", self.quote(line))));
+        Verdict::Out(ToPlayer::Error(Mistake { code, message, retries_left }))
+    }
+
+    fn quote(&self, line: &[u8]) -> String {
+        excerpt(keys::blank(line, self.key).as_bytes())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use games::{LineRules, Phase, Reason, Rules, Seat, Seed, Setup};
+
+    use super::*;
+
+    fn setup() -> Setup {
+        Setup::new(Rules::Line(LineRules::plain(3, 3)), 1, Seed::new("s"))
+    }
+
+    fn mistake(verdict: Verdict) -> Mistake {
+        match verdict {
+            Verdict::Retry(ToPlayer::Error(error)) | Verdict::Out(ToPlayer::Error(error)) => error,
+            other => panic!("{other:?} is not an error"),
+        }
+    }
+
+    #[test]
+    fn the_third_mistake_is_a_loss_that_quotes_the_line() {
+        let setup = setup();
+        let mut game = Game::start(&setup, 1, None).unwrap();
+        let mut exchange = Exchange::new(1, 2, None);
+        let off_board = br#"{"type":"move","id":1,"move":[7,7]}"#;
+        let left = [(); 3].map(|()| mistake(exchange.judge(off_board, &mut game)).retries_left);
+        assert_eq!(left, [Some(1), Some(0), None]);
+        assert_eq!(game.phase(), Phase::Over { winner: Seat::new(2), reason: Reason::Illegal });
+        assert!(game.turns()[0].detail.as_ref().unwrap().contains(r#""move":[7,7]"#));
+    }
+
+    #[test]
+    fn a_stale_answer_is_free_noticed_once_and_named_in_the_timeout() {
+        let setup = setup();
+        let mut game = Game::start(&setup, 1, None).unwrap();
+        let mut exchange = Exchange::new(5, 0, None);
+        let late = br#"{"type":"move","id":4,"move":[0,0]}"#;
+        assert!(matches!(exchange.judge(late, &mut game), Verdict::Ignored(Some(_))));
+        assert_eq!(exchange.judge(late, &mut game), Verdict::Ignored(None));
+        assert_eq!(game.ply(), 0);
+        exchange.time_out(Duration::from_secs(1), b"{\"type\"", &mut game);
+        let detail = game.turns()[0].detail.clone().unwrap();
+        assert!(detail.contains("stale id 4") && detail.contains("no newline"), "{detail}");
+    }
+
+    #[test]
+    fn a_missing_or_unissued_id_is_a_bad_message_that_names_the_right_one() {
+        let setup = setup();
+        let mut game = Game::start(&setup, 1, None).unwrap();
+        for line in [
+            r#"{"type":"move","move":[0,0]}"#,
+            r#"{"type":"move","id":0,"move":[0,0]}"#,
+            r#"{"type":"yield","id":8}"#,
+            r#"{"type":"hello","protocol":2}"#,
+        ] {
+            let error = mistake(Exchange::new(7, 1, None).judge(line.as_bytes(), &mut game));
+            assert_eq!(error.code, ErrorCode::BadMessage);
+            assert!(error.message.ends_with("id 7"), "{}", error.message);
+        }
+        assert_eq!(game.ply(), 0);
+    }
+}

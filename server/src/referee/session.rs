@@ -1,0 +1,206 @@
+//! One match from start to end: its ports, its log and its tables.
+//!
+//! [`Session::open`] takes all that can be refused (ports, the log), so that a mistake shows
+//! before any player starts. [`Session::play`] then gives each table a thread of its own.
+
+use std::net::{Ipv4Addr, SocketAddr};
+use std::sync::Arc;
+
+use games::{Ledger, Seat};
+use player_agent::Kind;
+use protocol::Summary;
+use tokio::sync::oneshot;
+
+use crate::common::keys;
+use crate::net::SeatPort;
+use crate::process::cores::Cores;
+use crate::record::event::{Event, Place, View};
+use crate::record::views::Views;
+use crate::record::{Audit, Header, LogWriter, LoggedPlayer};
+use crate::referee::control::{Control, Stop};
+use crate::referee::scorer::{Scorer, Start};
+use crate::referee::table::{self, Plan};
+use crate::settings::{LogTarget, Settings};
+
+/// What happens to a seat that stays empty, or loses three games in a row by a fault.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub enum OnFault {
+    /// The match stops, and the games that are left are not scored.
+    #[default]
+    Stop,
+    /// For a tournament: it is out at its first turn of every game that is left. If it would
+    /// win one all the same, every seat has failed, and the match stops.
+    Forfeit,
+    /// For practice: losses never stop the match. An empty seat still does.
+    Tolerate,
+}
+
+/// Where `human` seats are played.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub enum Humans {
+    /// At the terminal, where the player draws its own board.
+    #[default]
+    Terminal,
+    /// At the terminal, under the boards that the referee draws.
+    UnderBoards,
+    /// Nothing is launched: the web server takes the seat for a browser, with the seat's key.
+    Browser,
+}
+
+/// How a command runs a match, beyond what its user sets.
+#[derive(Default)]
+pub struct Options {
+    pub on_fault: OnFault,
+    pub humans: Humans,
+    /// Ports that are already open, for seats of the first table.
+    pub ports: Vec<(Seat, Arc<SeatPort>)>,
+    /// With [`OnFault::Forfeit`], seats that have failed from the start, and why.
+    pub given_up: Vec<(Seat, String)>,
+    /// Which core the first table takes, for matches that run side by side.
+    pub slot: usize,
+    /// Log thinking times even among built-in players, whose logs are otherwise repeatable.
+    pub timed: bool,
+    /// The log to go on with, from [`LogWriter::reopen`].
+    pub resume: Option<(LogWriter, Audit)>,
+}
+
+/// How a match ended.
+#[derive(Debug, Clone)]
+pub struct Report {
+    pub summary: Summary,
+    /// False if it stopped before every seat was taken; then there is no log and no score.
+    pub began: bool,
+    /// `None` if every game was played.
+    pub stop: Option<Stop>,
+    /// The seats that the referee gave up on, and why.
+    pub failed: Vec<(Seat, String)>,
+}
+
+/// A match whose ports are open.
+pub struct Session {
+    settings: Settings,
+    options: Options,
+    /// For each table, each seat's port.
+    ports: Vec<Vec<Arc<SeatPort>>>,
+    start: Start,
+    ledger: Option<Ledger>,
+    control: Control,
+}
+
+impl Session {
+    /// Opens the ports, on the current runtime, and the log.
+    pub fn open(settings: Settings, mut options: Options) -> anyhow::Result<Session> {
+        let resumed = options.resume.as_ref().map(|(_, audit)| audit);
+        let left = match resumed {
+            Some(audit) if audit.is_over() => 0,
+            _ => settings.setup.games - resumed.map_or(0, |audit| audit.tally.games()),
+        };
+        let ports = (0..settings.concurrency.min(left as usize)).map(|table| {
+            let seats = Seat::all(settings.setup.rules.seats());
+            seats.map(|seat| open_port(&settings, &options, Place { table, seat })).collect()
+        });
+        let ports = ports.collect::<anyhow::Result<_>>()?;
+        let (start, ledger) = match options.resume.take() {
+            Some((log, audit)) => {
+                let seconds = audit.closing.map_or(0.0, |closing| closing.seconds);
+                let past = Some((audit.tally, seconds));
+                (Start { header: audit.header, past, log: Some(log) }, audit.ledger)
+            }
+            None => (fresh_start(&settings)?, settings.setup.ledger()),
+        };
+        let control = Control::new(settings.pause);
+        Ok(Session { settings, options, ports, start, ledger, control })
+    }
+
+    pub fn settings(&self) -> &Settings {
+        &self.settings
+    }
+
+    /// The handle that stops, holds and steps this match.
+    pub fn control(&self) -> Control {
+        self.control.clone()
+    }
+
+    /// Every seat of every table, with its kind of player and its port.
+    pub fn seats(&self) -> impl Iterator<Item = (Place, &Kind, &Arc<SeatPort>)> {
+        self.ports.iter().enumerate().flat_map(|(table, ports)| {
+            let seats = Seat::all(Seat::MAX).zip(&self.settings.players).zip(ports);
+            seats.map(move |((seat, player), port)| (Place { table, seat }, &player.kind, port))
+        })
+    }
+
+    /// Plays the match. When this returns, the log is closed and every launched player is gone.
+    ///
+    /// To end it early, use [`Session::control`] and go on awaiting this.
+    pub async fn play(self, views: Vec<Box<dyn View>>) -> Report {
+        let Session { settings, options, ports, start, ledger, control } = self;
+        let views = Arc::new(Views::new(views));
+        let scorer = Scorer::new(start, ports.len(), options.on_fault, views, control);
+        let plan = Arc::new(Plan { settings, options, ports, ledger, scorer });
+        let cores = Cores::allowed();
+        let mut tables = Vec::new();
+        for number in 0..plan.ports.len() {
+            let (done, finished) = oneshot::channel::<()>();
+            let shared = Arc::clone(&plan);
+            let thread = std::thread::Builder::new().name(format!("table {}", number + 1));
+            let started = thread.spawn(move || {
+                table::run(&shared, number, cores);
+                // The ports must be closed by the time that `play` returns.
+                drop((shared, done));
+            });
+            if let Err(error) = started {
+                table::abandon(&plan.scorer, &error);
+            }
+            tables.push(finished);
+        }
+        if tables.is_empty() {
+            // A resumed log that lacks only its closing line.
+            plan.scorer.seated(None);
+            if let Err(broke) = table::check_solvent(&plan.settings.setup, plan.ledger.as_ref()) {
+                plan.scorer.control.stop(broke);
+            }
+            plan.scorer.leave();
+        }
+        for finished in tables {
+            let _ = finished.await;
+        }
+        let report = plan.scorer.report(None).expect("the last table to leave closes the match");
+        plan.scorer.views.tell(&Event::MatchOver(&report.summary));
+        drop(plan);
+        // The ports' tasks drop their listeners when they next run.
+        tokio::task::yield_now().await;
+        report
+    }
+}
+
+fn open_port(
+    settings: &Settings,
+    options: &Options,
+    place: Place,
+) -> anyhow::Result<Arc<SeatPort>> {
+    let mut given = options.ports.iter().filter(|_| place.table == 0);
+    if let Some((_, port)) = given.find(|(seat, _)| *seat == place.seat) {
+        return Ok(Arc::clone(port));
+    }
+    let kind = &settings.players[place.seat.index()].kind;
+    let ip = if *kind == Kind::Remote { settings.bind } else { Ipv4Addr::LOCALHOST.into() };
+    let offset = place.table * settings.players.len() + place.seat.index();
+    let port = if settings.port == 0 { 0 } else { settings.port + offset as u16 };
+    // Our own agent always knows how to send a key. Other programs are asked only if need be.
+    let has_key = settings.seat_keys || !(*kind == Kind::Remote || kind.connects_itself());
+    SeatPort::open(SocketAddr::new(ip, port), has_key.then(keys::new_key)).map(Arc::new)
+}
+
+fn fresh_start(settings: &Settings) -> anyhow::Result<Start> {
+    let players = settings.players.iter().zip(Seat::all(Seat::MAX)).map(|(player, seat)| {
+        let name = player.name.clone().unwrap_or_else(|| player.kind.label());
+        LoggedPlayer { seat, name, spec: player.kind.to_string() }
+    });
+    let log = match &settings.log {
+        LogTarget::Nowhere => None,
+        LogTarget::File(path) => Some(LogWriter::create(path)?),
+        LogTarget::Folder { folder, label } => Some(LogWriter::create_in(folder, label)?),
+    };
+    let header = Header::new(settings.setup.clone(), players.collect(), settings.conduct());
+    Ok(Start { header, past: None, log })
+}

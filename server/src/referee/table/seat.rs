@@ -1,0 +1,215 @@
+//! One seat of a table: its connection, and the process behind it if we launched one.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use games::Rules;
+use player_agent::{Kind, PlayerSpec};
+use protocol::ErrorCode;
+use protocol::text::printable;
+use serde::Serialize;
+
+use super::Plan;
+use super::waiting::{News, Notifier};
+use crate::common::keys;
+use crate::net::{Arrival, Connection, Offer, SeatPort, WireReporter};
+use crate::process::launch::{Echo, Launch, Process};
+use crate::record::event::{Event, Place};
+use crate::record::welcome;
+use crate::referee::session::Humans;
+
+/// How long the computer waits before it answers a person at Nim, so that its move is seen.
+const NIM_DELAY: Duration = Duration::from_secs(1);
+
+/// How long a player whose socket closed is given to exit, so that the cause can be told.
+const LAST_WORDS: Duration = Duration::from_millis(250);
+
+/// The most bytes of `start` and `end` that wait for a built-in player's next turn.
+const MAX_HELD_BACK: usize = 4096;
+
+pub struct SeatState<'a> {
+    plan: &'a Plan,
+    pub place: Place,
+    pub player: &'a PlayerSpec,
+    pub port: &'a SeatPort,
+    pub connection: Option<Connection>,
+    pub process: Option<Process>,
+    /// The name in the first `hello`.
+    hello_name: Option<String>,
+    /// Set when the match begins. Before that, a player who leaves takes its name with it.
+    pub in_play: bool,
+    pub has_joined: bool,
+    /// Why the latest caller was refused, which may be why the seat stays empty.
+    pub refusal: Option<String>,
+    /// The `id` of the latest turn.
+    pub last_id: u64,
+    /// Why it forfeits the rest of its games, if it does.
+    pub given_up: Option<String>,
+}
+
+impl<'a> SeatState<'a> {
+    pub fn new(plan: &'a Plan, place: Place, port: &'a Arc<SeatPort>) -> SeatState<'a> {
+        SeatState {
+            plan,
+            place,
+            player: &plan.settings.players[place.seat.index()],
+            port,
+            connection: None,
+            process: None,
+            hello_name: None,
+            in_play: false,
+            has_joined: false,
+            refusal: None,
+            last_id: 0,
+            given_up: None,
+        }
+    }
+
+    pub fn name(&self) -> String {
+        let named = self.player.name.as_ref().or(self.hello_name.as_ref());
+        named.cloned().unwrap_or_else(|| self.player.kind.label())
+    }
+
+    /// Whether the referee starts this player, rather than waits for it.
+    pub fn is_launched(&self) -> bool {
+        match self.player.kind {
+            Kind::Remote => false,
+            Kind::Human => self.plan.options.humans != Humans::Browser,
+            _ => true,
+        }
+    }
+
+    /// Has the seat's port send its callers to this table.
+    pub fn invite(&self, notifier: Notifier) {
+        let Plan { settings, scorer, .. } = self.plan;
+        let (place, seat) = (self.place, self.place.seat);
+        let key = self.port.key().map(String::from);
+        let views = Arc::clone(&scorer.views);
+        self.port.offer(Some(Offer {
+            welcome: welcome(&settings.setup, seat, settings.clock(seat)),
+            tap: views.wants_wire.then_some(WireReporter { views, place, key }),
+            admit: Box::new(move |arrival| notifier.send(News::Arrival(seat, arrival))),
+        }));
+    }
+
+    /// Starts the player's process, which rings `notifier` when it ends.
+    pub fn launch(&mut self, notifier: Notifier) -> std::io::Result<()> {
+        let Plan { settings, options, .. } = self.plan;
+        let (kind, seat) = (&self.player.kind, self.place.seat);
+        let mut flags = Vec::new();
+        if *kind == Kind::Human && options.humans == Humans::UnderBoards {
+            flags.push("--no-board".into());
+        }
+        if settings.setup.rules == Rules::NIM && kind.is_built_in() && settings.has(&Kind::Human) {
+            let delay = settings.clock(seat).map_or(NIM_DELAY, |clock| NIM_DELAY.min(clock / 2));
+            flags.push(format!("--delay={}", delay.as_secs_f64()));
+        }
+        let launch = Launch {
+            kind,
+            address: self.port.address(),
+            key: self.port.key(),
+            seed: settings.setup.seed.derive(format_args!("player/{seat}")),
+            flags,
+            // A built-in player prints nothing but warnings.
+            echo: (settings.debug || kind.is_built_in()).then(|| self.echo()),
+        };
+        self.refusal = None;
+        self.process = Some(launch.start(move || notifier.notify())?);
+        Ok(())
+    }
+
+    fn echo(&self) -> Echo {
+        let (views, place) = (Arc::clone(&self.plan.scorer.views), self.place);
+        let key = self.port.key().map(String::from);
+        Arc::new(move |line| {
+            let line = &printable(&keys::blank(line, key.as_deref()).replace('\t', "    "));
+            views.tell(&Event::Output { place, line });
+        })
+    }
+
+    /// Seats a caller, or turns it away. True if it now has the seat.
+    pub fn admit(&mut self, arrival: Arrival) -> bool {
+        let (connection, name) = match arrival {
+            Arrival::Player(detached, name) => (detached.attach(), name),
+            Arrival::Refused(why) => {
+                self.report(&format!("refused a connection: {why}"), &[]);
+                self.refusal = Some(why);
+                return false;
+            }
+        };
+        let Ok(connection) = connection else { return false };
+        let is_taken = self.connection.as_ref().is_some_and(|old| !old.is_closed());
+        if is_taken && self.port.key().is_none() {
+            let message = format!("seat {} is taken; try another seat's port", self.place.seat);
+            tokio::spawn(connection.refuse(ErrorCode::SeatTaken, message));
+            return false;
+        }
+        if let Some(from) = connection.peer() {
+            self.tell(&Event::Connected { place: self.place, from });
+        }
+        if let Some(old) = self.connection.replace(connection) {
+            let message = "a newer connection with this seat's key took its place";
+            tokio::spawn(old.refuse(ErrorCode::SeatTaken, message.into()));
+        }
+        self.has_joined = true;
+        if !self.in_play && !is_taken {
+            self.hello_name = name;
+        }
+        tracing::info!(table = self.place.table + 1, seat = %self.place.seat, "joined");
+        self.tell(&Event::Seat { place: self.place, name: Some(&self.name()) });
+        true
+    }
+
+    /// Sends a message that needs no answer.
+    ///
+    /// A built-in player gets it with its next turn, which saves waking it twice.
+    pub fn inform(&mut self, message: &impl Serialize) {
+        if let Some(connection) = &mut self.connection {
+            connection.queue(message);
+            if !self.player.kind.is_built_in() || connection.queued() > MAX_HELD_BACK {
+                connection.flush();
+            }
+        }
+    }
+
+    /// Why the player is gone, if that is already known. Lines that it left are read first.
+    pub fn gone(&self) -> Option<String> {
+        let exit = self.process.as_ref().and_then(Process::exit);
+        let Some(connection) = &self.connection else { return exit };
+        let closed = || connection.seems_closed().then(|| "the connection closed".into());
+        exit.or_else(closed).filter(|_| !connection.has_unread())
+    }
+
+    /// After a connection ended `how`: the cause that its process gives, if it gives one.
+    pub async fn cause_of_death(&mut self, how: String) -> String {
+        let Some(process) = &mut self.process else { return how };
+        process.settle(LAST_WORDS).await;
+        process.exit().unwrap_or(how)
+    }
+
+    /// Empties the seat, ending its process. Gives the last lines that the process printed.
+    pub async fn vacate(&mut self) -> Vec<String> {
+        let connection = self.connection.take();
+        let mut output = Vec::new();
+        if let Some(mut process) = self.process.take() {
+            process.end().await;
+            output = process.last_lines();
+        }
+        if let Some(connection) = connection {
+            tokio::spawn(connection.close());
+            self.tell(&Event::Seat { place: self.place, name: None });
+        }
+        output
+    }
+
+    /// Tells the views of some trouble, with the player's last lines unless they were shown.
+    pub fn report(&self, what: &str, output: &[String]) {
+        let is_news = !self.plan.settings.debug && output.iter().any(|line| !what.contains(line));
+        let output = if is_news { output } else { &[] };
+        self.tell(&Event::Trouble { place: self.place, what, output });
+    }
+
+    fn tell(&self, event: &Event<'_>) {
+        self.plan.scorer.views.tell(event);
+    }
+}

@@ -1,0 +1,168 @@
+//! The one place where a table waits: for the mover's socket, a deadline, or news.
+
+use std::future::poll_fn;
+use std::pin::Pin;
+use std::task::{Context, Poll, ready};
+use std::time::Duration;
+
+use games::search::Blocker;
+use games::{Move, Seat};
+use tokio::sync::{mpsc, watch};
+use tokio::time::{Instant, Sleep};
+
+use super::Table;
+use crate::net::Arrival;
+use crate::referee::control::{Control, ControlState, Stop};
+
+/// News for a table from another task or thread.
+pub enum News {
+    /// A caller came to this seat's port.
+    Arrival(Seat, Arrival),
+    /// The search for a block is done: the blocker, and the cells that it kept.
+    Searched(Box<Blocker>, Vec<Move>),
+    /// Something that the table may be waiting for has changed.
+    Look,
+}
+
+/// The way to reach a table.
+#[derive(Clone)]
+pub struct Notifier(mpsc::UnboundedSender<News>);
+
+impl Notifier {
+    /// Makes the table look again at what it is waiting for.
+    pub fn notify(&self) {
+        self.send(News::Look);
+    }
+
+    /// A table that has ended needs no news.
+    pub(super) fn send(&self, news: News) {
+        let _ = self.0.send(news);
+    }
+}
+
+impl PartialEq for Notifier {
+    fn eq(&self, other: &Notifier) -> bool {
+        self.0.same_channel(&other.0)
+    }
+}
+
+/// Why a wait ended.
+pub enum Wake {
+    /// Bytes came, time ran out, or there was news: look again.
+    Look,
+    /// The connection ended, in these words.
+    Closed(String),
+    /// A player took this seat.
+    Seated(Seat),
+    /// The search for a block kept these cells.
+    Searched(Vec<Move>),
+}
+
+pub struct Inbox {
+    pub notifier: Notifier,
+    pub news: mpsc::UnboundedReceiver<News>,
+    /// The match's orders, as last seen.
+    orders: ControlState,
+    changes: watch::Receiver<ControlState>,
+    timer: Pin<Box<Sleep>>,
+}
+
+impl Inbox {
+    pub fn new(control: &Control) -> Inbox {
+        let (sender, news) = mpsc::unbounded_channel();
+        let (notifier, changes) = (Notifier(sender), control.subscribe());
+        let (on_change, mut watched) = (notifier.clone(), changes.clone());
+        tokio::spawn(async move {
+            while watched.changed().await.is_ok() {
+                on_change.notify();
+            }
+        });
+        let orders = changes.borrow().clone();
+        Inbox {
+            notifier,
+            news,
+            orders,
+            changes,
+            timer: Box::pin(tokio::time::sleep(Duration::ZERO)),
+        }
+    }
+
+    /// The current orders, or the reason to stop.
+    pub fn orders(&mut self) -> Result<&ControlState, Stop> {
+        if self.changes.has_changed().unwrap_or(false) {
+            self.orders = self.changes.borrow_and_update().clone();
+        }
+        self.orders.stop.clone().map_or(Ok(&self.orders), Err)
+    }
+
+    /// Each move has a later deadline than the last, so the timer is left alone until it fires.
+    /// Setting it for every move would cost a good part of the move.
+    fn poll_deadline(&mut self, deadline: Instant, cx: &mut Context<'_>) -> Poll<()> {
+        if self.timer.deadline() > deadline {
+            self.timer.as_mut().reset(deadline);
+        }
+        loop {
+            ready!(self.timer.as_mut().poll(cx));
+            if self.timer.deadline() == deadline {
+                return Poll::Ready(());
+            }
+            self.timer.as_mut().reset(deadline);
+        }
+    }
+}
+
+impl Table<'_> {
+    /// Waits for bytes from `mover`, for `deadline`, or for news. Callers are seated meanwhile.
+    pub(super) async fn wait(
+        &mut self,
+        mover: Option<Seat>,
+        deadline: Option<Instant>,
+    ) -> Result<Wake, Stop> {
+        let inbox = &mut self.inbox;
+        let mut connection = mover.and_then(|seat| self.chairs[seat.index()].connection.as_mut());
+        let news = poll_fn(|cx| {
+            if let Poll::Ready(Some(news)) = inbox.news.poll_recv(cx) {
+                return Poll::Ready(Ok(news));
+            }
+            if let Some(Poll::Ready(read)) = connection.as_mut().map(|c| c.poll_read(cx)) {
+                return Poll::Ready(read.map(|()| News::Look));
+            }
+            let timer = deadline.map_or(Poll::Pending, |at| inbox.poll_deadline(at, cx));
+            timer.map(|()| Ok(News::Look))
+        });
+        let wake = match news.await {
+            Err(how) => Wake::Closed(how),
+            Ok(News::Look) => Wake::Look,
+            Ok(News::Arrival(seat, arrival)) => {
+                let seated = self.chairs[seat.index()].admit(arrival);
+                if seated { Wake::Seated(seat) } else { Wake::Look }
+            }
+            Ok(News::Searched(blocker, kept)) => {
+                self.blocker = Some(blocker);
+                Wake::Searched(kept)
+            }
+        };
+        self.inbox.orders()?;
+        Ok(wake)
+    }
+
+    /// Waits while play is held, and for the pause if `pausing`.
+    pub(super) async fn rest(&mut self, pausing: bool) -> Result<(), Stop> {
+        let mut began = None;
+        loop {
+            let &ControlState { pause, held, steps, .. } = self.inbox.orders()?;
+            if steps > self.steps {
+                self.steps += 1;
+                return Ok(());
+            }
+            if !held && (!pausing || pause.is_zero()) {
+                return Ok(());
+            }
+            let until = *began.get_or_insert_with(Instant::now) + pause;
+            if !held && Instant::now() >= until {
+                return Ok(());
+            }
+            self.wait(None, (!held).then_some(until)).await?;
+        }
+    }
+}

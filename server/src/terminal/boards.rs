@@ -1,0 +1,180 @@
+//! Every move of a match as text on stdout, live or from a log.
+
+use std::fmt::Write;
+use std::time::Duration;
+
+use anstyle::Style;
+use games::{Game, GameRecord, Move, Phase, Position, Reason, Seat};
+use player_agent::draw::{self, Marks};
+use protocol::text::printable;
+
+use crate::common::words::{count, list, thousands};
+use crate::record::event::{Event, View};
+use crate::terminal::output;
+
+const BOLD: Style = Style::new().bold();
+
+/// Prints the boards and each game's result.
+#[derive(Debug, Default)]
+pub struct Boards {
+    /// How each seat is called: `X (alphabeta)`.
+    names: Vec<String>,
+    games: u64,
+    /// Whether a person is about to move and needs to see an empty board.
+    has_human: bool,
+    /// For a replay: the one game to show, and the wait after each move.
+    replay: Option<(Option<u64>, Duration)>,
+    text: String,
+}
+
+impl Boards {
+    pub fn live() -> Boards {
+        Boards::default()
+    }
+
+    pub fn replay(only: Option<u64>, pause: Duration) -> Boards {
+        Boards { replay: Some((only, pause)), ..Boards::default() }
+    }
+
+    fn shows(&self, game: u64) -> bool {
+        self.replay.and_then(|(only, _)| only).is_none_or(|only| only == game)
+    }
+
+    fn line(&mut self, line: std::fmt::Arguments<'_>) {
+        let _ = writeln!(self.text, "{line}");
+    }
+
+    fn name(&self, seat: Seat) -> String {
+        self.names[seat.index()].clone()
+    }
+
+    fn draw(&mut self, game: &Game<'_>) {
+        let winning = match (game.phase(), game.position().board(), game.last()) {
+            (Phase::Over { reason: Reason::Line, .. }, Some(board), Some(last)) => {
+                board.winning_cells(last)
+            }
+            _ => Vec::new(),
+        };
+        let marks = Marks { last: game.last(), blocked: game.blocked(), winning };
+        let picture = draw::position(game.position(), game.setup().rules.seats(), &marks);
+        self.line(format_args!("{}\n", picture.trim_end_matches('\n')));
+    }
+
+    fn start(&mut self, game: &Game<'_>) {
+        let (number, games) = (thousands(game.number()), thousands(self.games));
+        let opener = self.name(game.first());
+        self.line(format_args!("{BOLD}Game {number} of {games}{BOLD:#}: {opener} opens"));
+        for seat in game.sat_out() {
+            let name = self.name(seat);
+            self.line(format_args!("{name} cannot pay the ante, and sits out"));
+        }
+        self.line(format_args!(""));
+    }
+
+    fn turn(&mut self, game: &Game<'_>) {
+        let mover = self.name(game.mover());
+        match (game.coin(), game.blocked()) {
+            (_, Some(Move(row, col))) => {
+                self.line(format_args!("Heads: {row},{col} is blocked for {mover}"));
+            }
+            (Some(true), None) => self.line(format_args!("Heads, but there is nothing to block")),
+            (Some(false), None) => self.line(format_args!("Tails: no block")),
+            (None, None) => {}
+        }
+        let start_matters = self.has_human || game.position().piles().is_some();
+        if game.blocked().is_some() || (game.ply() == 0 && start_matters) {
+            self.draw(game);
+        }
+    }
+
+    fn played(&mut self, game: &Game<'_>) {
+        let Some(turn) = game.turns().last() else { return };
+        let name = self.name(turn.seat);
+        let given = if game.ply() <= game.opening() { " (the opening)" } else { "" };
+        match (turn.mv, turn.out, game.position()) {
+            (Some(Move(row, col)), _, Position::Line(_)) => {
+                self.line(format_args!("{name} plays {row},{col}{given}"));
+            }
+            (Some(Move(pile, take)), _, Position::Nim(_)) => {
+                self.line(format_args!("{name} takes {take} from pile {pile}{given}"));
+            }
+            (None, cause, _) => {
+                let cause = cause.map(|cause| cause.to_string()).unwrap_or_default();
+                let detail = turn.detail.as_ref().map(|text| format!(": {}", printable(text)));
+                let detail = detail.unwrap_or_default();
+                return self.line(format_args!("{name} is out ({cause}){detail}\n"));
+            }
+        }
+        self.draw(game);
+    }
+
+    fn result(&mut self, record: &GameRecord) {
+        let how = match record.reason {
+            Reason::Line => "with a line".into(),
+            Reason::Full => "the board is full".into(),
+            Reason::LastStone => "with the last stone".into(),
+            cause => format!("as the last one left ({cause})"),
+        };
+        let result = match record.winner {
+            Some(winner) => format!("{} wins {how}", self.name(winner)),
+            None => format!("a draw, {how}"),
+        };
+        self.line(format_args!("{BOLD}Game {}: {result}{BOLD:#}", thousands(record.game)));
+        if let (Some(tokens), Some(pot)) = (&record.tokens, record.pot) {
+            let held = self.names.iter().zip(tokens);
+            let held: Vec<_> = held.map(|(who, &n)| format!("{who} {}", thousands(n))).collect();
+            self.line(format_args!("Tokens: {}; pot {}", held.join(", "), thousands(pot)));
+        }
+        self.line(format_args!(""));
+    }
+}
+
+impl View for Boards {
+    fn event(&mut self, event: &Event<'_>) {
+        let mut is_a_move = false;
+        match *event {
+            Event::MatchStarted { header, .. } => {
+                let (rules, players) = (header.setup.rules, &header.players);
+                let symbol = |seat: Seat| seat.symbol(rules.seats());
+                self.names = match rules.line() {
+                    Some(_) => {
+                        players.iter().map(|p| format!("{} ({})", symbol(p.seat), p.name)).collect()
+                    }
+                    None => {
+                        players.iter().map(|p| format!("Seat {} ({})", p.seat, p.name)).collect()
+                    }
+                };
+                self.games = header.setup.games;
+                self.has_human = players.iter().any(|player| player.spec == "human");
+                let (games, names) = (count(self.games, "game"), list(&self.names));
+                self.line(format_args!("{BOLD}{rules}{BOLD:#}: {games} between {names}\n"));
+            }
+            Event::GameStarted(game) if self.shows(game.number()) => self.start(game),
+            Event::Turn(game) if self.shows(game.number()) => self.turn(game),
+            Event::Played(game) if self.shows(game.number()) => {
+                self.played(game);
+                is_a_move = true;
+            }
+            Event::GameOver { record, .. } if self.shows(record.game) => self.result(record),
+            _ => return,
+        }
+        // A replay at full speed prints a game at a time.
+        let pause = self.replay.map(|(_, pause)| pause);
+        if pause != Some(Duration::ZERO) || matches!(event, Event::GameOver { .. }) {
+            output::print(&std::mem::take(&mut self.text));
+        }
+        if let Some(pause) = pause.filter(|pause| is_a_move && !pause.is_zero())
+            && !output::is_closed()
+        {
+            std::thread::sleep(pause);
+        }
+    }
+
+    fn wants_turns(&self) -> bool {
+        true
+    }
+
+    fn enough(&self) -> Option<String> {
+        output::is_closed().then(|| "the output was closed".into())
+    }
+}

@@ -1,0 +1,105 @@
+//! What goes to stderr during a match: who joined, who failed and why, and a progress bar.
+
+use std::collections::HashMap;
+use std::time::{Duration, Instant};
+
+use games::Seat;
+use indicatif::{ProgressBar, ProgressStyle};
+use player_agent::Kind;
+
+use crate::record::event::{Event, Place, View};
+use crate::settings::Settings;
+use crate::terminal::output;
+
+/// How much trouble is shown for one seat. A bot that fails a million times fails the same way.
+const MAX_NOTES: u32 = 10;
+
+/// How long a match runs before it gets a bar, so that a short one shows none.
+const BAR_DELAY: Duration = Duration::from_millis(100);
+
+pub struct Console {
+    /// Which seats' comings and goings are worth a line.
+    remote: Vec<bool>,
+    many_tables: bool,
+    debug: bool,
+    notes: HashMap<Seat, u32>,
+    /// When the match began and how many games it has, until the bar appears.
+    bar_due: Option<(Instant, u64)>,
+    wants_bar: bool,
+    bar: ProgressBar,
+}
+
+impl Console {
+    /// The bar is drawn only if `wants_bar` and stderr is a terminal.
+    pub fn new(settings: &Settings, wants_bar: bool) -> Console {
+        Console {
+            remote: settings.players.iter().map(|player| player.kind == Kind::Remote).collect(),
+            many_tables: settings.concurrency > 1,
+            debug: settings.debug,
+            notes: HashMap::new(),
+            bar_due: None,
+            wants_bar: wants_bar && std::io::IsTerminal::is_terminal(&std::io::stderr()),
+            bar: ProgressBar::hidden(),
+        }
+    }
+
+    fn seat(&self, Place { table, seat }: Place) -> String {
+        match self.many_tables {
+            true => format!("seat {seat} at table {}", table + 1),
+            false => format!("seat {seat}"),
+        }
+    }
+
+    fn say(&self, line: String) {
+        self.bar.suspend(|| output::note(line));
+    }
+
+    /// Whether `seat` may have another note. With `--debug` there is no limit.
+    fn has_room(&mut self, seat: Seat) -> bool {
+        let notes = self.notes.entry(seat).or_default();
+        *notes = notes.saturating_add(u32::from(!self.debug));
+        let notes = *notes;
+        if notes == MAX_NOTES + 1 {
+            self.say(format!("seat {seat} has more trouble, not shown; the log has every forfeit"));
+        }
+        notes <= MAX_NOTES
+    }
+
+    fn advance(&mut self, games: u64) {
+        if let Some((_, planned)) = self.bar_due.take_if(|(began, _)| began.elapsed() > BAR_DELAY) {
+            let template = "{bar:36} {human_pos} of {human_len} games, {eta} left";
+            let style = ProgressStyle::with_template(template).expect("the template is valid");
+            self.bar = ProgressBar::new(planned).with_style(style).with_position(games);
+            self.bar.reset_eta();
+        }
+        if self.wants_bar {
+            self.bar.set_position(games);
+        }
+    }
+}
+
+impl View for Console {
+    fn event(&mut self, event: &Event<'_>) {
+        match *event {
+            Event::Seat { place, name } if self.remote[place.seat.index()] => {
+                self.say(match name {
+                    Some(name) => format!("{} taken by {name}", self.seat(place)),
+                    None => format!("{} is empty; its player can join again", self.seat(place)),
+                })
+            }
+            Event::MatchStarted { header, .. } if self.wants_bar => {
+                self.bar_due = Some((Instant::now(), header.setup.games));
+            }
+            Event::GameOver { tally, .. } => self.advance(tally.games()),
+            Event::Output { place, line } if self.has_room(place.seat) => {
+                self.say(format!("[{}] {line}", place.seat));
+            }
+            Event::Trouble { place, what, output } if self.has_room(place.seat) => {
+                let lines: String = output.iter().map(|line| format!("\n  | {line}")).collect();
+                self.say(format!("{} {what}{lines}", self.seat(place)));
+            }
+            Event::MatchOver(_) => self.bar.finish_and_clear(),
+            _ => {}
+        }
+    }
+}

@@ -1,0 +1,8 @@
+//! Playing a tournament: giving its batches to tables, and waiting for its remote players.
+
+mod batch;
+mod health;
+pub mod lobby;
+pub mod progress;
+mod queue;
+pub mod runner;

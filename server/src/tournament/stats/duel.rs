@@ -1,0 +1,86 @@
+//! What a bot's author wants to know when there are just two players.
+
+use serde::Serialize;
+
+use super::rating::{Z95, difference};
+use super::results::Results;
+use super::score::Record;
+use super::sprt::{self, Bounds, Hypothesis};
+use super::standings::rounded;
+
+/// The first player's result against the second.
+#[derive(Debug, Clone, Serialize)]
+pub struct Duel {
+    pub name: String,
+    pub opponent: String,
+    /// Its points in per cent of the games, and their 95% interval.
+    pub score: f64,
+    pub score_interval: [f64; 2],
+    /// The same as an Elo difference.
+    pub elo: f64,
+    pub elo_interval: [f64; 2],
+    pub as_opener: Record,
+    pub as_second: Record,
+    /// The pairs of games in which it took 0, ½, 1, 1½ and 2 points.
+    pub pairs: [u64; 5],
+    pub different_games: u64,
+    /// False when there are so many that the count is an estimate.
+    pub different_games_exact: bool,
+}
+
+/// Where a sequential test stands.
+#[derive(Debug, Clone, Serialize)]
+pub struct Test {
+    #[serde(flatten)]
+    pub bounds: Bounds,
+    pub llr: f64,
+    /// The test ends when `llr` passes this, or its negative.
+    pub threshold: f64,
+    pub verdict: Option<Hypothesis>,
+}
+
+impl Duel {
+    pub fn of(results: &Results) -> Option<Duel> {
+        let [first, second] = results.schedule.plan.players.as_slice() else { return None };
+        let (account, record) = (&results.accounts[0], results.against[0][1]);
+        let score = record.percent() / 100.0;
+        let [low, high] = interval(&results.pairs);
+        let ends = [low.min(score), high.max(score)];
+        (record.games() > 0).then(|| Duel {
+            name: first.name.clone(),
+            opponent: second.name.clone(),
+            score: rounded(100.0 * score, 2),
+            score_interval: ends.map(|end| rounded(100.0 * end, 2)),
+            elo: rounded(difference(score, record.games()), 1),
+            elo_interval: ends.map(|end| rounded(difference(end, record.games()), 1)),
+            as_opener: account.as_opener,
+            as_second: account.as_later,
+            pairs: results.pairs,
+            different_games: results.distinct.count().min(record.games()),
+            different_games_exact: results.distinct.is_exact(),
+        })
+    }
+}
+
+impl Test {
+    pub fn of(results: &Results) -> Option<Test> {
+        results.schedule.plan.sprt.map(|bounds| Test {
+            bounds,
+            llr: rounded(bounds.llr(&results.pairs), 3),
+            threshold: rounded(sprt::threshold(), 3),
+            verdict: results.verdict,
+        })
+    }
+}
+
+/// The 95% interval of the mean score, from 0 to 1. One lost and one won pair are added, so that
+/// pairs that all ended the same do not look certain.
+fn interval(pairs: &[u64; 5]) -> [f64; 2] {
+    let counts = pairs.iter().zip([1, 0, 0, 0, 1]).map(|(seen, added)| (seen + added) as f64);
+    let terms = counts.zip([0.0, 0.25, 0.5, 0.75, 1.0]);
+    let total: f64 = terms.clone().map(|(count, _)| count).sum();
+    let mean = terms.clone().map(|(count, score)| count * score).sum::<f64>() / total;
+    let squares: f64 = terms.map(|(count, score)| count * (score - mean).powi(2)).sum();
+    let margin = Z95 * squares.sqrt() / total;
+    [(mean - margin).max(0.0), (mean + margin).min(1.0)]
+}

@@ -1,0 +1,44 @@
+//! CSV that a spreadsheet opens as it is meant.
+
+use super::score::{Forfeits, Record};
+use super::standings::{Reliability, Row, Standings};
+
+const HEADING: &str = "rank,name,points,games,wins,draws,losses,forfeits,elo,elo_error,tokens,\
+                       unplayed,ms_per_move,illegal,timeout,disconnect,not_asked,fault";
+
+/// One row for each player, best first.
+pub fn standings(all: &Standings) -> String {
+    let cells = |(row, conduct): (&Row, &Reliability)| {
+        let Record { wins, draws, losses } = row.record;
+        let Forfeits { illegal, timeout, disconnect, not_asked } = conduct.forfeits;
+        let number = |value: Option<f64>| value.map(|v| v.to_string()).unwrap_or_default();
+        let mut cells = vec![row.rank.to_string(), as_text(&row.name), row.points.to_string()];
+        cells.extend([row.games, wins, draws, losses, row.forfeits].map(|n| n.to_string()));
+        cells.extend([Some(row.elo), row.elo_error, row.tokens].map(number));
+        cells.extend([row.unplayed.to_string(), number(conduct.ms_per_move)]);
+        cells.extend([illegal, timeout, disconnect, not_asked].map(|n| n.to_string()));
+        cells.push(as_text(conduct.fault.as_deref().unwrap_or_default()));
+        cells
+    };
+    table(HEADING, all.standings.iter().zip(&all.conduct).map(cells))
+}
+
+/// `text`, after an apostrophe wherever a spreadsheet would take it for a formula. That is at its
+/// start, and also after a semicolon, where a spreadsheet in much of Europe starts a new cell.
+pub fn as_text(text: &str) -> String {
+    let guard = |part: &str| match part.trim_start_matches([' ', '"']).chars().next() {
+        Some('=' | '+' | '-' | '@') => format!("'{part}"),
+        _ => part.to_owned(),
+    };
+    text.split(';').map(guard).collect::<Vec<_>>().join(";")
+}
+
+/// Rows under a heading. Excel needs a BOM to read anything but ASCII.
+pub fn table(heading: &str, rows: impl Iterator<Item = Vec<String>>) -> String {
+    let mut writer = csv::Writer::from_writer(format!("{heading}\n").into_bytes());
+    for row in rows {
+        writer.write_record(row).expect("the rows are of one length, and go into memory");
+    }
+    let text = String::from_utf8_lossy(&writer.into_inner().unwrap_or_default()).into_owned();
+    if text.is_ascii() { text } else { format!("\u{feff}{text}") }
+}

@@ -1,0 +1,226 @@
+//! The results as they are shown: what `--json` prints, and what every other form is made from.
+//!
+//! It never holds a seed or a key, so it is safe to serve and to hand out.
+
+use games::{First, Rules};
+use protocol::text::printable;
+use serde::Serialize;
+
+use super::duel::{Duel, Test};
+use super::rating::rate;
+use super::results::Results;
+use super::score::{Forfeits, Record};
+use crate::common::words::count;
+use crate::record::tally::percent;
+use crate::tournament::plan::Plan;
+use crate::tournament::plan::schedule::Shard;
+use crate::tournament::store::stored::VERSION;
+
+/// A result is put down to the rules when it comes in this share of at least this many games.
+const NEARLY_ALL: f64 = 90.0;
+const ENOUGH_GAMES: u64 = 20;
+
+/// A setting in which the stronger player shows; docs/tournaments.md has the measurement.
+const TELLING: &str = "try --size 9 --line 5 --openings 4";
+
+#[derive(Debug, Clone, Serialize)]
+pub struct Standings {
+    version: u64,
+    /// Best first. These rows follow from the games' results alone.
+    pub standings: Vec<Row>,
+    /// For each row, its record in the games that each other row's player was also in.
+    pub cross: Vec<Vec<Record>>,
+    /// For each row, what depends on the machine and on timing.
+    pub conduct: Vec<Reliability>,
+    pub rules: Rules,
+    /// What kind of tournament it is, in words.
+    pub title: String,
+    pub games: u64,
+    pub planned: u64,
+    /// Whether nothing is left to play.
+    pub complete: bool,
+    /// The share that these results are for, such as `2/4`.
+    pub shard: Option<String>,
+    pub duel: Option<Duel>,
+    pub sprt: Option<Test>,
+    pub warnings: Vec<String>,
+}
+
+#[derive(Debug, Clone, Serialize)]
+pub struct Row {
+    /// Players with equal points share one.
+    pub rank: usize,
+    pub name: String,
+    pub points: f64,
+    pub games: u64,
+    #[serde(flatten)]
+    pub record: Record,
+    pub forfeits: u64,
+    /// 0 for a player with no rated games, which has no `elo_error`.
+    pub elo: f64,
+    pub elo_error: Option<f64>,
+    /// With betting, what it won or lost over all its batches.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub tokens: Option<f64>,
+    /// The games that it has yet to play.
+    pub unplayed: u64,
+}
+
+#[derive(Debug, Clone, Serialize)]
+pub struct Reliability {
+    pub name: String,
+    pub ms_per_move: Option<f64>,
+    pub forfeits: Forfeits,
+    /// What happened at one of its forfeits, and where to find it.
+    pub fault: Option<String>,
+    pub fault_log: Option<String>,
+    pub fault_game: Option<u64>,
+}
+
+/// `value` to so many decimal `places`, and never a negative zero.
+pub fn rounded(value: f64, places: i32) -> f64 {
+    (value * 10_f64.powi(places)).round() / 10_f64.powi(places) + 0.0
+}
+
+impl Standings {
+    pub fn of(results: &Results) -> Standings {
+        let (schedule, plan) = (&results.schedule, &results.schedule.plan);
+        let (mut unplayed, mut planned) = (vec![0; plan.players.len()], results.games);
+        for number in results.unfinished() {
+            let games = schedule.games_in(number);
+            planned += games;
+            schedule.pairing_of(number).iter().for_each(|&player| unplayed[player] += games);
+        }
+        let rows = rows(results, &unplayed);
+        let mut order: Vec<usize> = (0..rows.len()).collect();
+        let merit = |&at: &usize| (rows[at].points, rows[at].elo_error.map(|_| rows[at].elo));
+        order.sort_by(|a, b| merit(b).partial_cmp(&merit(a)).unwrap_or(std::cmp::Ordering::Equal));
+        let cross_row = |&row: &usize| order.iter().map(|&at| results.beside[row][at]).collect();
+        Standings {
+            version: VERSION,
+            standings: order.iter().map(|&player| rows[player].clone()).collect(),
+            cross: order.iter().map(cross_row).collect(),
+            conduct: order.iter().map(|&player| conduct(results, player)).collect(),
+            rules: plan.setup.rules,
+            title: title(plan),
+            games: results.games,
+            planned,
+            complete: planned == results.games,
+            shard: (results.shard != Shard::WHOLE).then(|| results.shard.to_string()),
+            duel: Duel::of(results),
+            sprt: Test::of(results),
+            warnings: [forewarnings(plan), afterthoughts(results)].concat(),
+        }
+    }
+}
+
+/// A row for each player, in the roster's order.
+fn rows(results: &Results, unplayed: &[u64]) -> Vec<Row> {
+    let (plan, ratings) = (&results.schedule.plan, rate(&results.against));
+    let row = |at: usize| {
+        let (account, points) = (&results.accounts[at], results.accounts[at].all.points());
+        Row {
+            rank: 1 + results.accounts.iter().filter(|other| other.all.points() > points).count(),
+            name: printable(&plan.players[at].name),
+            points,
+            games: account.all.games(),
+            record: account.all,
+            forfeits: account.forfeits.total(),
+            elo: ratings[at].map_or(0.0, |rating| rounded(rating.elo, 1)),
+            elo_error: ratings[at].map(|rating| rounded(rating.error, 1)),
+            tokens: plan.setup.rules.betting().map(|_| account.tokens as f64),
+            unplayed: unplayed[at],
+        }
+    };
+    (0..plan.players.len()).map(row).collect()
+}
+
+fn conduct(results: &Results, player: usize) -> Reliability {
+    let (account, schedule) = (&results.accounts[player], &results.schedule);
+    let (fault, ms) = (account.fault.as_ref(), account.micros as f64 / 1000.0);
+    let failed_with_all = (account.forfeits.total() > 0).then(|| "every seat failed".into());
+    Reliability {
+        name: printable(&schedule.plan.players[player].name),
+        ms_per_move: (account.turns > 0).then(|| rounded(ms / account.turns as f64, 3)),
+        forfeits: account.forfeits,
+        fault: fault.map(|fault| printable(&fault.what)).or(failed_with_all),
+        fault_log: fault.map(|fault| schedule.log_name(fault.batch)),
+        fault_game: fault.map(|fault| fault.game),
+    }
+}
+
+fn title(plan: &Plan) -> String {
+    let (players, games) = (plan.players.len(), count(plan.setup.games, "game"));
+    let kind = match plan.sprt {
+        Some(_) => format!("SPRT, at most {games}"),
+        None if plan.gauntlet => format!("Gauntlet of {players} players, {games} a pairing"),
+        None => format!("Round robin of {players} players, {games} a pairing"),
+    };
+    format!("{kind}: {}", plan.setup.rules)
+}
+
+/// What can be said against a tournament before it is played.
+pub fn forewarnings(plan: &Plan) -> Vec<String> {
+    let (setup, mut warnings) = (&plan.setup, Vec::new());
+    if let Some(rules) = setup.rules.line().filter(|rules| rules.line == 3)
+        && plan.players.len() == 2
+    {
+        let end =
+            if rules.size == 3 { "3×3 is a draw" } else { "3 in a line is won by the opener" };
+        warnings.push(format!(
+            "the rules decide nearly every game between good players ({end}), so a level score \
+             says little; {TELLING}"
+        ));
+    }
+    if setup.first != First::Rotate {
+        warnings.push(format!("with --first {}, sides are never swapped", setup.first));
+    } else if !setup.games.is_multiple_of(plan.seats() as u64) {
+        let (games, seats) = (setup.games, plan.seats());
+        warnings.push(format!("--games {games} cannot share the first move evenly among {seats}"));
+    }
+    warnings
+}
+
+/// What the games themselves say against the result.
+fn afterthoughts(results: &Results) -> Vec<String> {
+    let (plan, mut warnings) = (&results.schedule.plan, Vec::new());
+    let mut openers = Record::default();
+    results.accounts.iter().for_each(|account| openers += account.as_opener);
+    let games = openers.games();
+    let endings = [(openers.wins, "won by the opener"), (openers.draws, "drawn")];
+    for (share, ending) in endings.map(|(part, ending)| (percent(part, games), ending)) {
+        if games >= ENOUGH_GAMES && share >= NEARLY_ALL {
+            warnings.push(format!(
+                "{share:.0}% of the games were {ending}: the rules decide them more than the \
+                 players do; {TELLING}"
+            ));
+        }
+    }
+    let (level, pairs) = (results.pairs[2], results.pairs.iter().sum());
+    let is_duel = plan.players.len() == 2 && games >= ENOUGH_GAMES;
+    if is_duel && warnings.is_empty() && percent(level, pairs) >= NEARLY_ALL {
+        warnings.push(format!(
+            "{:.0}% of the pairs of games ended level: the start decides them more than the \
+             players do; {TELLING}",
+            percent(level, pairs)
+        ));
+    }
+    let different = results.distinct.count();
+    if is_duel && different * 2 < games {
+        warnings.push(format!(
+            "only {different} of the {} were different, so the error bars are too narrow; \
+             use --openings, or a larger board",
+            count(games, "game")
+        ));
+    }
+    let forfeits = results.accounts.iter().map(|account| account.forfeits.total()).sum();
+    if plan.sprt.is_some() && forfeits > 0 {
+        let forfeits = count(forfeits, "forfeit");
+        warnings.push(format!("the test counts {forfeits} as losses, so it may measure a bug"));
+    }
+    if results.void_games > 0 {
+        let games = count(results.void_games, "game");
+        warnings.push(format!("nobody scores for {games}, in batches where every seat failed"));
+    }
+    warnings
+}

@@ -1,0 +1,84 @@
+//! The standings as plain text.
+
+use super::duel::{Duel, Test};
+use super::score::Record;
+use super::sprt::Hypothesis;
+use super::standings::{Reliability, Row, Standings, rounded};
+use crate::common::words::{columns, count, thousands};
+
+pub fn text(all: &Standings) -> String {
+    let mut heading = vec!["#", "Player", "Points", "Games", "Wins", "Draws", "Losses"];
+    heading.extend(["Forfeits", "Elo", "±"]);
+    heading.extend(all.rules.betting().map(|_| "Tokens"));
+    let table = columns(&heading, 1, all.standings.iter().map(row).collect());
+    let mut text = format!("{}\n\n{table}\n", all.title);
+    text.extend(all.shard.as_ref().map(|shard| format!("Shard {shard}: ")));
+    text += &match all.complete {
+        true => format!("{}\n", count(all.games, "game")),
+        false => format!("{} of {}\n", thousands(all.games), count(all.planned, "game")),
+    };
+    text.extend(all.duel.as_ref().map(duel));
+    text.extend(all.sprt.as_ref().map(|test| sprt(test, all)));
+    text.extend(all.conduct.iter().filter_map(fault));
+    text
+}
+
+fn row(row: &Row) -> Vec<String> {
+    let Record { wins, draws, losses } = row.record;
+    let half = if draws % 2 == 1 { 5 } else { 0 };
+    let points = format!("{}.{half}", thousands(wins + draws / 2));
+    let mut cells = vec![row.rank.to_string(), row.name.clone(), points];
+    cells.extend([row.games, wins, draws, losses, row.forfeits].map(thousands));
+    cells.extend(match row.elo_error {
+        Some(error) => [signed(row.elo), format!("{error:.0}")],
+        None => ["-".into(), "-".into()],
+    });
+    cells.extend(row.tokens.map(|tokens| thousands(tokens as i128)));
+    cells
+}
+
+fn signed(elo: f64) -> String {
+    format!("{:+}", rounded(elo, 0))
+}
+
+fn duel(duel: &Duel) -> String {
+    let Duel { name, opponent, score, score_interval: [low, high], pairs, .. } = duel;
+    let (elo, [least, most]) = (signed(duel.elo), duel.elo_interval.map(signed));
+    let side = |record: Record| {
+        let Record { wins, draws, losses } = record;
+        format!("{:.1}% ({wins} won, {draws} drawn, {losses} lost)", record.percent())
+    };
+    format!(
+        "\n{name} against {opponent}, with 95% intervals\n  \
+         Score: {score:.1}% ({low:.1} to {high:.1})\n  Elo: {elo} ({least} to {most})\n  \
+         As opener: {}\n  As second: {}\n  Pairs worth 0, ½, 1, 1½ and 2 points: {}\n  \
+         Different games: {}{}\n",
+        side(duel.as_opener),
+        side(duel.as_second),
+        pairs.map(|count| count.to_string()).join(", "),
+        if duel.different_games_exact { "" } else { "about " },
+        thousands(duel.different_games),
+    )
+}
+
+fn sprt(test: &Test, all: &Standings) -> String {
+    let (elo0, elo1) = (test.bounds.elo0, test.bounds.elo1);
+    let verdict = match test.verdict {
+        Some(Hypothesis::H1) => format!("H1 accepted: the gain is more than {elo0} Elo"),
+        Some(Hypothesis::H0) => format!("H0 accepted: the gain is less than {elo1} Elo"),
+        None if all.shard.is_some() => "no verdict until the shards are merged".into(),
+        None if all.complete => "no verdict within --games".into(),
+        None => "no verdict yet".into(),
+    };
+    format!("SPRT {elo0},{elo1}: {verdict} (LLR {:.2}, bounds ±{:.2})\n", test.llr, test.threshold)
+}
+
+fn fault(conduct: &Reliability) -> Option<String> {
+    let (name, fault) = (&conduct.name, conduct.fault.as_ref()?);
+    let mut text =
+        format!("{name} forfeited {}: {fault}\n", count(conduct.forfeits.total(), "game"));
+    if let Some((log, game)) = conduct.fault_log.as_ref().zip(conduct.fault_game) {
+        text += &format!("  see game {game} of {log}\n");
+    }
+    Some(text)
+}

@@ -1,0 +1,96 @@
+//! The small JSON files of a tournament's folder. Each names its format and version, and is
+//! written whole or not at all.
+
+use std::fs::{self, OpenOptions};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, bail};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+
+use crate::common::keys;
+use crate::common::text_file;
+
+/// The version of these files that this program writes, and the newest that it reads.
+pub const VERSION: u64 = 1;
+
+/// Something that is kept in a file of its own.
+pub trait Stored: Serialize + DeserializeOwned {
+    const FILE: &str;
+    const FORMAT: &str;
+
+    /// Reads it from `folder`; `None` if the file is not there.
+    fn load(folder: &Path) -> anyhow::Result<Option<Self>> {
+        let path = folder.join(Self::FILE);
+        if !path.exists() {
+            return Ok(None);
+        }
+        let text = text_file::read(&path).map_err(anyhow::Error::msg)?;
+        let name = path.display();
+        let value: Value = serde_json::from_str(&text).context(format!("{name} is damaged"))?;
+        match value["version"].as_u64().filter(|_| value["format"] == Self::FORMAT) {
+            Some(1..=VERSION) => {}
+            Some(newer) if newer > VERSION => bail!(
+                "{name} has version {newer}, newer than the {VERSION} that this referee reads: \
+                 upgrade it"
+            ),
+            _ => bail!("{name} is not a {} file", Self::FORMAT),
+        }
+        serde_json::from_value(value).context(format!("{name} is damaged"))
+    }
+
+    /// The contents of its file.
+    fn to_text(&self) -> String {
+        #[derive(Serialize)]
+        struct Marked<'a, T> {
+            format: &'a str,
+            version: u64,
+            #[serde(flatten)]
+            body: &'a T,
+        }
+        let marked = Marked { format: Self::FORMAT, version: VERSION, body: self };
+        serde_json::to_string_pretty(&marked).expect("it is plain data") + "\n"
+    }
+}
+
+/// Who may read a file, where the system can tell.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Readers {
+    Anyone,
+    Owner,
+}
+
+/// Puts `text` at `path`, in place of what is there.
+pub fn replace(path: &Path, text: &str, readers: Readers) -> anyhow::Result<()> {
+    through_draft(path, text, readers, |draft| fs::rename(draft, path))
+}
+
+/// Puts `text` at `path`, unless a file is there, or another referee gets one there first.
+pub fn create(path: &Path, text: &str) -> anyhow::Result<()> {
+    through_draft(path, text, Readers::Anyone, |draft| match fs::hard_link(draft, path) {
+        // FAT has no links.
+        Err(_) if !path.exists() => fs::rename(draft, path),
+        _ => Ok(()),
+    })
+}
+
+fn through_draft(
+    path: &Path,
+    text: &str,
+    readers: Readers,
+    publish: impl FnOnce(&PathBuf) -> io::Result<()>,
+) -> anyhow::Result<()> {
+    let draft = path.with_extension(format!("{}.tmp", keys::new_key()));
+    let mut options = OpenOptions::new();
+    if readers == Readers::Owner {
+        #[cfg(unix)]
+        std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
+    }
+    let file = options.write(true).create_new(true).open(&draft);
+    let written = file.and_then(|mut file| file.write_all(text.as_bytes()));
+    let published = written.and_then(|()| publish(&draft));
+    let _ = fs::remove_file(&draft);
+    published.with_context(|| format!("cannot write {}", path.display()))
+}
