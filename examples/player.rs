@@ -13,7 +13,8 @@ use std::error::Error;
 use std::process::exit;
 use std::time::Duration;
 
-use referee_protocol::{Client, ErrorCode, Hello, Move, Rules, ToPlayer, ToReferee, Turn};
+use referee_protocol::message::{Rules, ToPlayer, Turn};
+use referee_protocol::{Client, ErrorCode, Hello, Move, ToReferee};
 
 const NAME: &str = "rust-starter";
 
@@ -30,11 +31,12 @@ fn play_match(host: &str, port: u16, key: Option<String>) -> Result<(), Box<dyn 
     let mut client = Client::connect((host, port))?;
     client.send(&ToReferee::Hello(Hello::new(Some(NAME.into()), key)))?;
     let mut rules = None;
-    while let Some(message) = client.receive()? {
+    while let Some(message) = client.next_message()? {
         match message {
             ToPlayer::Welcome(welcome) => rules = Some(welcome.rules),
             ToPlayer::Turn(turn) => {
-                let mv = choose_move(&turn, &rules.ok_or("a turn came before the welcome")?);
+                let mv =
+                    choose_move(&turn, rules.as_ref().ok_or("a turn came before the welcome")?);
                 client.send(&ToReferee::Move { id: turn.id, mv })?;
             }
             ToPlayer::Error(mistake) => {

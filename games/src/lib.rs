@@ -1,33 +1,25 @@
 //! The rules of every game the referee knows, and the search that plays them.
 //!
 //! Nothing here reads a clock, a socket or a file. Live play, `verify`, replay and the browser
-//! all drive the same [`Game`], so they cannot disagree about a result.
+//! all drive the same [`core`], so they cannot disagree about a result.
+//!
+//! Start with [`core::Position`], which every game implements. The `Rules`, `Position` and `Game`
+//! at the top of this crate are those of version 0.1, and know only its games.
 
-// The arena that the tests share with the benchmark knows this crate as `games`.
-#[cfg(test)]
-extern crate self as games;
-
-mod betting;
-mod chance;
-mod game;
-pub mod line;
-mod moves;
-pub mod nim;
-mod position;
-mod record;
-mod rules;
+pub mod core;
+mod registry;
+mod released;
 pub mod search;
-mod seat;
-mod setup;
-mod words;
 
-pub use betting::{Betting, Ledger, MAX_TOKENS, OnDraw, WhenBroke};
-pub use chance::Seed;
-pub use game::{Game, Phase};
-pub use moves::{IllegalMove, Move};
-pub use position::{Ending, Position};
-pub use record::{Cause, GameRecord, Outcome, Reason, TurnRecord};
-pub use rules::{BlockPolicy, LineRules, Rules, RulesError};
-pub use seat::{Seat, SeatSet};
-pub use setup::{First, Setup};
-pub use words::UnknownWord;
+pub mod line;
+pub mod nim;
+
+pub use crate::core::betting::{Betting, Ledger, MAX_TOKENS, OnDraw, WhenBroke};
+pub use crate::core::chance::Seed;
+pub use crate::core::moves::Move;
+pub use crate::core::record::{Cause, Outcome};
+pub use crate::core::rules::{BlockPolicy, RulesError};
+pub use crate::core::seat::{Seat, SeatSet};
+pub use crate::core::setup::First;
+pub use crate::core::words::UnknownWord;
+pub use crate::released::*;

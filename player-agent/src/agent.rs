@@ -21,9 +21,7 @@ pub struct AgentArgs {
     #[arg(long, value_name = "HOST:PORT")]
     connect: Address,
 
-    /// Who plays: alphabeta[:OPTIONS], random, s1, nimsum, human, or a program after cmd:,
-    /// stdio:, gomocup: or prolog:
-    #[arg(long, default_value = "alphabeta")]
+    #[arg(long, default_value = "alphabeta", help = player_help())]
     player: PlayerSpec,
 
     /// What to call the player
@@ -57,6 +55,11 @@ pub struct AgentArgs {
     /// The referee shares this terminal and draws the boards
     #[arg(long, hide = true)]
     no_board: bool,
+}
+
+fn player_help() -> String {
+    let built_in = Kind::built_in_names().join(", ").replacen(',', "[:OPTIONS],", 1);
+    format!("Who plays: {built_in}, human, or a program after cmd:, stdio:, gomocup: or prolog:")
 }
 
 /// Plays until the match is over. On failure, the last line on stderr is the cause.
@@ -121,9 +124,11 @@ fn random_seed() -> Seed {
 }
 
 /// Reads a time, which is short enough to be added to any clock reading.
-pub(crate) fn seconds(text: &str) -> Result<Duration, String> {
+pub(crate) fn seconds(text: &str) -> Result<Duration, BadSeconds> {
     let seconds = text.trim().parse().ok().filter(|seconds| (0.0..=1e6).contains(seconds));
-    seconds
-        .map(Duration::from_secs_f64)
-        .ok_or_else(|| "give seconds from 0 to a million, such as 0.5".into())
+    seconds.map(Duration::from_secs_f64).ok_or(BadSeconds)
 }
+
+#[derive(Debug, thiserror::Error)]
+#[error("give seconds from 0 to a million, such as 0.5")]
+pub(crate) struct BadSeconds;

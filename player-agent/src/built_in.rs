@@ -3,10 +3,11 @@
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
-use games::nim::schemes;
-use games::search::{Options, Searcher, Situation, is_hopeless};
-use games::{LineRules, Move, Position, Rules, Seed};
-use protocol::{ToPlayer, ToReferee, Turn, Welcome};
+use games::core::{Rules, Search, Situation};
+use games::search::Options;
+use games::{Move, Seed};
+use protocol::ToReferee;
+use protocol::message::{ToPlayer, Turn, Welcome};
 
 use crate::link::{Link, Lost, heard};
 use crate::spec::Yield;
@@ -20,9 +21,9 @@ pub(crate) fn play(kind: &Kind, link: &Link, delay: Duration) -> Result<()> {
     let mut client = link.join(kind.label())?;
     let mut strategy = None;
     loop {
-        match heard(client.receive_if(matters))? {
+        match heard(client.next_message_if(matters))? {
             ToPlayer::Welcome(welcome) => {
-                strategy = Some(Strategy::new(kind, &link.seed, &welcome)?);
+                strategy = Some(Strategy::new(kind, &link.seed, welcome)?);
             }
             ToPlayer::Turn(mut turn) => {
                 if let Some(left) = &mut turn.time_ms {
@@ -59,21 +60,19 @@ struct Strategy<'a> {
     kind: &'a Kind,
     seed: &'a Seed,
     rules: Rules,
-    search: Option<Search<'a>>,
+    searcher: Option<Searcher<'a>>,
 }
 
 impl<'a> Strategy<'a> {
-    fn new(kind: &'a Kind, seed: &'a Seed, welcome: &Welcome) -> Result<Strategy<'a>> {
-        let rules = welcome.rules;
+    fn new(kind: &'a Kind, seed: &'a Seed, welcome: Welcome) -> Result<Strategy<'a>> {
+        let Welcome { rules, move_time_ms, .. } = welcome;
         rules.validate().context("the referee's rules cannot be played")?;
         kind.check_rules(&rules)?;
-        let search = match (kind, rules) {
-            (Kind::AlphaBeta(options), Rules::Line(rules)) => {
-                Some(Search::new(options, rules, welcome.move_time_ms))
-            }
+        let searcher = match kind {
+            Kind::AlphaBeta(options) => Some(Searcher::new(options, &rules, move_time_ms)?),
             _ => None,
         };
-        Ok(Strategy { kind, seed, rules, search })
+        Ok(Strategy { kind, seed, rules, searcher })
     }
 
     /// The move for `turn`, or `None` to yield.
@@ -84,51 +83,48 @@ impl<'a> Strategy<'a> {
         if *self.kind == Kind::Random {
             return Ok(pick(&turn.legal));
         }
-        Ok(match (turn.position(&self.rules), &mut self.search, self.kind) {
-            (Some(Position::Line(board)), Some(search), _) => {
-                let active = turn.active.iter().copied().collect();
-                let (mover, blocked) = (turn.seat, turn.blocked);
-                pick(&search.best(&Situation { board: &board, mover, active, blocked }, turn))
-            }
-            (Some(Position::Nim(piles)), _, Kind::S1) => schemes::s1(piles),
-            (Some(Position::Nim(piles)), _, Kind::AlphaBeta(options)) => {
-                let winning: Vec<Move> = schemes::winning_moves(piles).collect();
-                let plays_on = options.yields != Yield::Proven;
-                pick(&winning).or_else(|| schemes::nim_sum(piles).filter(|_| plays_on))
-            }
-            (Some(Position::Nim(piles)), ..) => schemes::nim_sum(piles),
-            _ => anyhow::bail!("turn {} does not fit the rules in the welcome", turn.id),
-        })
+        let position = (turn.position(&self.rules))
+            .with_context(|| format!("turn {} does not fit the rules in the welcome", turn.id))?;
+        let Some(searcher) = &mut self.searcher else {
+            return Ok(self.kind.scheme().and_then(|(_, scheme)| (scheme.choose)(&*position)));
+        };
+        let active = turn.active.iter().copied().collect();
+        let situation = Situation::new(&self.rules, &*position, turn.seat, active, turn.blocked);
+        Ok(pick(&searcher.best(&situation, turn)))
     }
 }
 
-/// `alphabeta` in the line game: the search, its clock, and when to give up.
-struct Search<'a> {
+/// `alphabeta`: the game's search, its clock, and when to give up.
+struct Searcher<'a> {
     options: &'a AlphaBeta,
-    rules: LineRules,
-    searcher: Searcher,
+    search: Box<dyn Search>,
     warned: bool,
 }
 
-impl<'a> Search<'a> {
-    fn new(options: &'a AlphaBeta, rules: LineRules, move_time_ms: Option<u64>) -> Search<'a> {
+impl<'a> Searcher<'a> {
+    fn new(options: &'a AlphaBeta, rules: &Rules, move_time_ms: Option<u64>) -> Result<Self> {
         let AlphaBeta { nodes, depth, plain, time, .. } = *options;
         let nodes = nodes.or(time.map(|_| u64::MAX));
-        let searcher = Searcher::new(rules, Options { nodes, depth, plain, move_time_ms });
-        Search { options, rules, searcher, warned: false }
+        let limits = Options { nodes, depth, plain, move_time_ms };
+        Ok(Searcher {
+            options,
+            search: rules.empty_position()?.search(rules, limits),
+            warned: false,
+        })
     }
 
     /// The equally best moves; none, to yield.
     fn best(&mut self, situation: &Situation<'_>, turn: &Turn) -> Vec<Move> {
-        let saves_a_token = self.rules.betting.is_some() && self.options.yields != Yield::Never;
-        if saves_a_token && is_hopeless(&self.rules, situation) {
+        let has_betting = situation.rules.betting.is_some();
+        let saves_a_token = has_betting && self.options.yields != Yield::Never;
+        if saves_a_token && self.search.is_hopeless(situation) {
             return Vec::new();
         }
         let safety = turn.time_ms.map(|left| Duration::from_millis(left).mul_f64(SAFE_SHARE));
         let limit = safety.into_iter().chain(self.options.time).min();
         let started = Instant::now();
         let stop = || limit.is_some_and(|limit| started.elapsed() >= limit);
-        let analysis = self.searcher.analyse(situation, &stop);
+        let analysis = self.search.analyse(situation, &stop);
         if analysis.interrupted && self.options.time.is_none() && !self.warned {
             self.warned = true;
             say!(

@@ -5,12 +5,12 @@ use std::io::{self, IsTerminal, Read, Write};
 use std::sync::mpsc::{Receiver, Sender, channel};
 
 use anyhow::{Context, Result, bail};
-use games::line::Board;
-use games::{IllegalMove, Move, Position, Rules};
+use games::Move;
+use games::core::{IllegalMove, Position, Rules};
+use protocol::ToReferee;
+use protocol::message::{End, ToPlayer, Turn, Welcome};
 use protocol::text::{printable, trim_line};
-use protocol::{End, ToPlayer, ToReferee, Turn, Welcome};
 
-use crate::draw::{self, Marks};
 use crate::link::{Link, listen};
 
 /// The most bytes of a typed line that are kept.
@@ -53,7 +53,7 @@ impl Human {
                     (ToPlayer::Turn(turn), Some(welcome)) => {
                         let position =
                             turn.position(&welcome.rules).context("a turn is damaged")?;
-                        self.show(&turn_view(&turn, &position, &welcome.rules));
+                        self.show(&turn_view(&turn, &*position, &welcome.rules));
                         self.ask(&turn, &welcome.rules);
                         due = Some((turn, position));
                     }
@@ -75,7 +75,7 @@ impl Human {
                 (Event::Typed(Some(line)), welcome) => {
                     self.is_reading = false;
                     let (Some((turn, position)), Some(welcome)) = (&due, welcome) else { continue };
-                    match answer(&line, turn, position) {
+                    match answer(&line, turn, &**position) {
                         Ok(answer) => {
                             // A failure shows up as the end of the listening thread.
                             let _ = client.send(&answer);
@@ -92,10 +92,8 @@ impl Human {
     }
 
     fn ask(&mut self, turn: &Turn, rules: &Rules) {
-        let (who, what) = match rules {
-            Rules::Line(rules) => (format!(" ({})", turn.seat.symbol(rules.seats)), "row col"),
-            Rules::Nim { .. } => (String::new(), "pile stones"),
-        };
+        let who = rules.symbol(turn.seat).map(|mark| format!(" ({mark})")).unwrap_or_default();
+        let what = rules.game_type().map_or("two numbers", |game| game.move_prompt);
         let clock = turn.time_ms.map(|ms| format!(", {} s", ms / 1000)).unwrap_or_default();
         let _ = write!(io::stderr(), "seat {}{who}{clock}, your move ({what}): ", turn.seat);
         if !std::mem::replace(&mut self.is_reading, true) {
@@ -131,19 +129,27 @@ fn read_line() -> io::Result<Option<String>> {
     Ok((!line.is_empty()).then(|| String::from_utf8_lossy(trim_line(&line)).into()))
 }
 
-/// What `line` means on this turn, or what to tell the person who typed it.
-fn answer(line: &str, turn: &Turn, position: &Position) -> Result<ToReferee, String> {
+/// What to tell a person whose line is no answer.
+#[derive(Debug, thiserror::Error)]
+enum Slip {
+    /// Holds a legal move, as an example.
+    #[error("type two numbers, such as {} {}, or yield to give up this game", .0.0, .0.1)]
+    NotAMove(Move),
+    #[error(transparent)]
+    Illegal(#[from] IllegalMove),
+}
+
+/// What `line` means on this turn.
+fn answer(line: &str, turn: &Turn, position: &dyn Position) -> Result<ToReferee, Slip> {
     if ["yield", "resign"].iter().any(|word| line.eq_ignore_ascii_case(word)) {
         return Ok(ToReferee::Yield { id: turn.id });
     }
-    let mv: Move = line.parse().map_err(|_| {
-        let Move(a, b) = turn.legal.first().copied().unwrap_or(Move(0, 0));
-        format!("type two numbers, such as {a} {b}, or yield to give up this game")
-    })?;
+    let example = turn.legal.first().copied().unwrap_or(Move(0, 0));
+    let mv: Move = line.parse().map_err(|_| Slip::NotAMove(example))?;
     if turn.blocked == Some(mv) {
-        return Err(IllegalMove::Blocked(mv).to_string());
+        return Err(IllegalMove::Blocked(mv).into());
     }
-    position.clone().play(mv, turn.seat).map_err(|illegal| illegal.to_string())?;
+    position.boxed().play(mv, turn.seat)?;
     Ok(ToReferee::Move { id: turn.id, mv })
 }
 
@@ -152,30 +158,24 @@ fn greeting(welcome: &Welcome) -> String {
     format!("{rules}: {games} game{}. You are seat {seat}.\n", if *games == 1 { "" } else { "s" })
 }
 
-fn turn_view(turn: &Turn, position: &Position, rules: &Rules) -> String {
-    let marks = Marks { last: turn.last, blocked: turn.blocked, ..Marks::default() };
+fn turn_view(turn: &Turn, position: &dyn Position, rules: &Rules) -> String {
+    let picture = position.picture(turn.last).with_block(turn.blocked);
     let last = turn.last.map(|mv| format!(", after {mv}")).unwrap_or_default();
     let stakes = match (&turn.tokens, turn.pot) {
         (Some(tokens), Some(pot)) => format!("tokens {tokens:?}, pot {pot}\n"),
         _ => String::new(),
     };
-    format!(
-        "\ngame {}{last}\n{}{stakes}",
-        turn.game,
-        draw::position(position, rules.seats(), &marks)
-    )
+    format!("\ngame {}{last}\n{}{stakes}", turn.game, picture.to_text(rules.seats))
 }
 
 fn end_view(end: &End, welcome: &Welcome) -> String {
     let rules = &welcome.rules;
-    let board = end.board.as_ref().zip(rules.line());
-    let board = board.and_then(|(rows, rules)| Board::from_rows(rows, rules.line));
-    let position = board.map(Position::Line).or(end.piles.map(Position::Nim));
-    let drawn = position.map(|last| draw::position(&last, rules.seats(), &Marks::default()));
+    let drawn = end.position(rules).map(|last| last.picture(None).to_text(rules.seats));
     let result = match end.winner {
         Some(winner) if winner == welcome.seat => "you win".into(),
         Some(winner) => format!("seat {winner} wins"),
         None => "a draw".into(),
     };
-    format!("\n{}game {}: {result} ({})\n", drawn.unwrap_or_default(), end.game, end.reason)
+    let reason = printable(end.reason.as_str());
+    format!("\n{}game {}: {result} ({reason})\n", drawn.unwrap_or_default(), end.game)
 }

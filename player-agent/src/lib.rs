@@ -14,12 +14,16 @@ macro_rules! say {
 mod agent;
 mod bridge;
 mod built_in;
-pub mod draw;
 mod family;
+mod fit;
 mod human;
 mod lifeline;
 mod link;
+mod released;
 mod spec;
 
 pub use agent::{AgentArgs, run};
+#[doc(hidden)]
+pub use fit::Unfit;
+pub use released::draw;
 pub use spec::{AlphaBeta, CommandLine, Kind, PlayerSpec, SpecError};

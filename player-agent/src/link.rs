@@ -8,8 +8,9 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, anyhow, bail};
 use games::Seed;
+use protocol::message::{Bye, ToPlayer};
 use protocol::text::printable;
-use protocol::{Bye, Client, ClientError, ErrorCode, Hello, Mistake, ToPlayer, ToReferee};
+use protocol::{Client, ClientError, ErrorCode, Hello, Mistake, ToReferee};
 use socket2::{SockRef, TcpKeepalive};
 
 const CONNECT_TIME: Duration = Duration::from_secs(3);
@@ -25,15 +26,18 @@ pub(crate) struct Address {
     pub port: u16,
 }
 
+#[derive(Debug, thiserror::Error)]
+#[error("give the host and the port that the referee prints, such as 127.0.0.1:7401")]
+pub(crate) struct BadAddress;
+
 impl FromStr for Address {
-    type Err = &'static str;
+    type Err = BadAddress;
 
     fn from_str(text: &str) -> Result<Address, Self::Err> {
         let (host, port) = text.trim().rsplit_once(':').unwrap_or(("", text.trim()));
         let port = port.parse().ok().filter(|&port| port > 0 && !host.contains('/'));
         let host = if host.is_empty() { "127.0.0.1" } else { host.trim_matches(['[', ']']) };
-        port.map(|port| Address { host: host.into(), port })
-            .ok_or("give the host and the port that the referee prints, such as 127.0.0.1:7401")
+        port.map(|port| Address { host: host.into(), port }).ok_or(BadAddress)
     }
 }
 
@@ -172,7 +176,7 @@ pub(crate) fn listen(
     let mut client = Client::over(client.stream().try_clone()?)?;
     std::thread::spawn(move || {
         loop {
-            let message = heard(client.receive());
+            let message = heard(client.next_message());
             let is_last = matches!(message, Err(_) | Ok(ToPlayer::Bye(_)));
             if !deliver(message.map(Box::new)) || is_last {
                 return;

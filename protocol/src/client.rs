@@ -3,8 +3,9 @@
 use std::io::{self, Read, Write};
 use std::net::{TcpStream, ToSocketAddrs};
 
+use crate::message::ToPlayer;
 use crate::text::excerpt;
-use crate::{LineBuffer, LineTooLong, ToPlayer, ToReferee, encode};
+use crate::{LineBuffer, LineTooLong, ToReferee, encode};
 
 /// A connection to one seat.
 #[derive(Debug)]
@@ -58,21 +59,29 @@ impl Client {
     }
 
     /// Waits for the next message; `None` once the referee has closed the connection.
-    pub fn receive(&mut self) -> Result<Option<ToPlayer>, ClientError> {
-        self.receive_if(|_| true)
+    pub fn next_message(&mut self) -> Result<Option<ToPlayer>, ClientError> {
+        self.next_message_if(|_| true)
     }
 
-    /// As [`Client::receive`], passing over lines that are not `wanted` without decoding them.
-    pub fn receive_if(
+    /// As [`Client::next_message`], passing over lines that are not `wanted` without decoding them.
+    pub fn next_message_if(
         &mut self,
         wanted: impl Fn(&[u8]) -> bool,
     ) -> Result<Option<ToPlayer>, ClientError> {
+        self.next_decoded(wanted, ToPlayer::decode)
+    }
+
+    pub(crate) fn next_decoded<M>(
+        &mut self,
+        wanted: impl Fn(&[u8]) -> bool,
+        decode: impl Fn(&[u8]) -> serde_json::Result<M>,
+    ) -> Result<Option<M>, ClientError> {
         loop {
             while let Some(line) = self.incoming.next_line()? {
                 if wanted(line) {
                     let refuse =
                         |problem| ClientError::NotAMessage { problem, line: excerpt(line) };
-                    return ToPlayer::decode(line).map(Some).map_err(refuse);
+                    return decode(line).map(Some).map_err(refuse);
                 }
             }
             match self.stream.read(self.incoming.space()) {

@@ -3,10 +3,9 @@
 //! A general JSON parser is most of what a fast player spends. This reads only a `turn` spelt
 //! exactly as the referee spells it, and gives up on anything else, which then goes to serde.
 
-use games::nim::Piles;
 use games::{Move, Seat};
 
-use crate::Turn;
+use crate::message::Turn;
 
 /// The turn that serde would read from `line`, or `None` to leave the line to serde.
 pub(crate) fn read(line: &[u8]) -> Option<Turn> {
@@ -18,7 +17,7 @@ pub(crate) fn read(line: &[u8]) -> Option<Turn> {
         seat: text.past(br#","seat":"#)?.seat()?,
         active: text.past(br#","active":"#)?.list(2, Cursor::seat)?,
         board: text.optional(br#","board":"#, |text| text.list(4, Cursor::row))?,
-        piles: text.optional(br#","piles":"#, Cursor::piles)?,
+        piles: text.optional(br#","piles":"#, |text| text.list(3, Cursor::number))?,
         last: text.past(br#","last":"#)?.nullable(Cursor::pair)?,
         blocked: text.past(br#","blocked":"#)?.nullable(Cursor::pair)?,
         legal: text.past(br#","legal":"#)?.list(line.len() / "[0,0],".len(), Cursor::pair)?,
@@ -85,10 +84,6 @@ impl Cursor<'_> {
         self.past(b"]").map(|_| pair)
     }
 
-    fn piles(&mut self) -> Option<Piles> {
-        self.list(3, Cursor::number)?.try_into().ok().map(Piles)
-    }
-
     fn row(&mut self) -> Option<String> {
         let length = self.past(b"\"")?.0.iter().position(|&c| c != b'.' && !c.is_ascii_digit())?;
         let row = self.0.split_off(..length)?;
@@ -98,18 +93,21 @@ impl Cursor<'_> {
 
 #[cfg(test)]
 mod tests {
-    use games::{Betting, Game, LineRules, Rules, Seed, Setup};
+    use games::core::{GAMES, Game, Rules, Setup};
+    use games::{Betting, Seed};
 
     use super::*;
-    use crate::{ToPlayer, encode};
+    use crate::encode;
+    use crate::message::ToPlayer;
 
     #[test]
     fn it_reads_the_referees_turns_and_agrees_with_serde_on_any_one_byte_change() {
-        let betting = LineRules { betting: Some(Betting::standard(3)), ..LineRules::plain(3, 3) };
-        for (rules, clock) in [(Rules::Line(betting), Some(u64::MAX)), (Rules::NIM, None)] {
+        for (&game_type, clock) in GAMES.iter().zip([Some(u64::MAX), None].into_iter().cycle()) {
+            let mut rules = Rules::new(game_type, &[]);
+            rules.betting = game_type.takes_betting.then(|| Betting::for_games_of(9));
             let setup = Setup::new(rules, 1, Seed::new("s"));
             let mut game = Game::start(&setup, 1, setup.ledger()).unwrap();
-            game.play(Move(1, 1)).unwrap();
+            game.play(game.situation().legal()[0]).unwrap();
             let (turn, mut line) = (Turn::of(&game, 100, clock), Vec::new());
             encode(&ToPlayer::Turn(turn.clone()), &mut line);
             line.pop();

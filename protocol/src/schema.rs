@@ -2,7 +2,8 @@
 
 use schemars::JsonSchema;
 
-use crate::{ToPlayer, ToReferee};
+use crate::ToReferee;
+use crate::message::ToPlayer;
 
 /// One line of the referee protocol, version 1, in either direction.
 #[derive(JsonSchema)]

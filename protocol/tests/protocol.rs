@@ -153,9 +153,26 @@ fn every_line_of_the_documented_match_is_a_message() {
     let from = |who| page.lines().filter_map(move |line| line.strip_prefix(who));
     assert!(from("referee: ").count() >= 6 && from(" player: ").count() >= 3);
     for line in from("referee: ") {
-        assert_ne!(ToPlayer::decode(line.as_bytes()).expect(line), ToPlayer::Unknown);
+        let decoded = message::ToPlayer::decode(line.as_bytes()).expect(line);
+        assert_ne!(decoded, message::ToPlayer::Unknown);
     }
     for line in from(" player: ") {
         ToReferee::decode(line.as_bytes()).expect(line);
     }
+}
+
+#[test]
+fn a_later_game_and_its_reasons_are_decoded() {
+    use message::ToPlayer;
+    let welcome = br#"{"type":"welcome","protocol":1,"seat":1,"games":1,"commitment":"c",
+        "rules":{"game":"later","seats":2,"rows":600,"style":"wide","block":"odd"},"move_time_ms":1}"#;
+    let Ok(ToPlayer::Welcome(welcome)) = ToPlayer::decode(welcome) else { panic!("no welcome") };
+    let rules = welcome.rules;
+    assert_eq!((rules.game(), rules.seats, rules.parameter("rows")), ("later", 2, Some(600)));
+    assert!(rules.validate().unwrap_err().to_string().contains("does not know the game"));
+
+    let end = br#"{"type":"end","game":1,"winner":2,"reason":"later","scores":[3,4],"piles":[0]}"#;
+    let Ok(ToPlayer::End(end)) = ToPlayer::decode(end) else { panic!("no end") };
+    assert_eq!((end.reason.as_str(), &end.scores), ("later", &Some(vec![3, 4])));
+    assert!(end.position(&rules).is_none());
 }

@@ -1,8 +1,18 @@
 //! The board, written to be plainly right. The search keeps faster ones of its own.
 
-use crate::{IllegalMove, Move, Seat};
+use crate::{Move, Seat};
 
 const DIRECTIONS: [(i32, i32); 4] = [(0, 1), (1, 0), (1, 1), (1, -1)];
+
+/// Why a mark cannot go on a cell.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
+pub(crate) enum BadCell {
+    /// Holds the highest row and column.
+    #[error("is off the board: rows and columns are 0 to {0}")]
+    OffBoard(u8),
+    #[error("is already taken by seat {0}")]
+    Taken(Seat),
+}
 
 /// The marks on an N×N board, with the line length that wins on it.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
@@ -92,10 +102,10 @@ impl Board {
     }
 
     /// Puts `seat`'s mark on an empty cell.
-    pub fn place(&mut self, cell: Move, seat: Seat) -> Result<(), IllegalMove> {
+    pub(crate) fn put(&mut self, cell: Move, seat: Seat) -> Result<(), BadCell> {
         let mark = self.mark(cell.0.into(), cell.1.into());
-        if let Some(owner) = Seat::new(mark.ok_or(IllegalMove::OffBoard(cell, self.size - 1))?) {
-            return Err(IllegalMove::Taken(cell, owner));
+        if let Some(owner) = Seat::new(mark.ok_or(BadCell::OffBoard(self.size - 1))?) {
+            return Err(BadCell::Taken(owner));
         }
         let index = usize::from(cell.0) * usize::from(self.size) + usize::from(cell.1);
         self.cells[index] = seat.number();
@@ -114,12 +124,16 @@ impl Board {
 
     /// The cells of every winning line through `cell`, for showing a result.
     pub fn winning_cells(&self, cell: Move) -> Vec<Move> {
-        let Some(seat) = self.at(cell) else { return Vec::new() };
-        let mut cells: Vec<Move> =
-            self.long_runs(cell, |mark| mark == seat.number()).flatten().collect();
+        let mut cells = self.winning_lines(cell).concat();
         cells.sort();
         cells.dedup();
         cells
+    }
+
+    /// Each winning line through `cell`, from one end to the other.
+    pub(super) fn winning_lines(&self, cell: Move) -> Vec<Vec<Move>> {
+        let Some(seat) = self.at(cell) else { return Vec::new() };
+        self.long_runs(cell, |mark| mark == seat.number()).map(Vec::from_iter).collect()
     }
 
     /// The runs of K or more cells through `cell` whose other cells all `fit`.

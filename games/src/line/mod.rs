@@ -1,6 +1,66 @@
 //! The line game: K marks in a row, column or diagonal of an N×N board.
 
 pub mod blocking;
-mod board;
+pub(crate) mod board;
+mod picture;
+mod position;
+pub(crate) mod rules;
+pub(crate) mod search;
+
+use std::time::Duration;
 
 pub use board::Board;
+use position::{FULL, LINE};
+use rules::LineRules;
+
+use crate::Seat;
+use crate::core::{GameType, Parameter, Preset};
+
+pub(crate) static GAME: GameType = GameType {
+    name: "line",
+    title: "the line game",
+    parameters: &[SIZE, LINE_LENGTH],
+    piles: None,
+    presets: &[
+        Preset::new("ttt1", &[("size", 3)], 1),
+        Preset::new("ttt2", &[("size", 3)], 100),
+        Preset::new("ttt4x4", &[("size", 4)], 1),
+        Preset::new("tttNxN", &[("size", 5)], 1),
+        Preset { blocking: true, ..Preset::new("ttt3", &[("size", 3)], 1) },
+        Preset { blocking: true, ..Preset::new("ttt3M", &[("size", 3)], 100) },
+        Preset { blocking: true, ..Preset::new("ttt4", &[("size", 4)], 100) },
+        Preset { blocking: true, betting: true, ..Preset::new("ttt5", &[("size", 4)], 100) },
+        Preset { seats: 3, ..Preset::new("ttt7", &[("size", 5)], 100) },
+    ],
+    seats: 2..=Seat::MAX,
+    takes_blocking: true,
+    takes_betting: true,
+    has_marks: true,
+    endings: &[(LINE, "with a line"), (FULL, "the board is full")],
+    move_prompt: "row col",
+    schemes: &[],
+    reply_delay: Duration::ZERO,
+    // docs/tournaments.md has the measurement.
+    telling_flags: Some("--size 9 --line 5 --openings 4"),
+    empty: |rules| Ok(Box::new(rules::empty_board(rules)?)),
+};
+
+const SIZE: Parameter = Parameter {
+    name: "size",
+    value_name: "N",
+    help: "The side of the board, 3 to 20",
+    label: "Size",
+    range: 3..=LineRules::MAX_SIZE,
+    default: 3,
+    choices: &[3, 4, 5, 6],
+};
+
+const LINE_LENGTH: Parameter = Parameter {
+    name: "line",
+    value_name: "K",
+    help: "The marks in a line that win, 3 to N",
+    label: "In a line",
+    range: 3..=LineRules::MAX_SIZE,
+    default: 3,
+    choices: &[],
+};

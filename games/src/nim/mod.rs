@@ -1,9 +1,44 @@
 //! Nim with three piles, and the schemes that play it.
 
-mod piles;
+pub(crate) mod piles;
+mod position;
 pub mod schemes;
+mod search;
+
+use std::time::Duration;
 
 pub use piles::Piles;
+
+use crate::core::{GameType, PilesParameter, Preset, Scheme};
+
+pub(crate) static GAME: GameType = GameType {
+    name: "nim",
+    title: "Nim",
+    parameters: &[],
+    piles: Some(PILES),
+    presets: &[Preset { players: &["human", "s1"], ..Preset::new("nim", &[], 2) }],
+    seats: 2..=2,
+    takes_blocking: false,
+    takes_betting: false,
+    has_marks: false,
+    endings: &[(position::LAST_STONE, "with the last stone")],
+    move_prompt: "pile stones",
+    schemes: &[
+        Scheme { name: "s1", choose: |position| schemes::s1(*position.downcast()?) },
+        Scheme { name: "nimsum", choose: |position| schemes::nim_sum(*position.downcast()?) },
+    ],
+    reply_delay: Duration::from_secs(1),
+    telling_flags: None,
+    empty: |_| Ok(Box::new(Piles([0; 3]))),
+};
+
+pub(crate) const PILES: PilesParameter = PilesParameter {
+    rule: "three piles of 0 to 15 stones, not all 0",
+    example: "3,4,5",
+    accepts: |piles| {
+        piles.len() == 3 && piles != [0; 3] && piles.iter().all(|&stones| stones <= Piles::MAX)
+    },
+};
 
 /// The names and the text of the files that hold the rules and the schemes, for the Nim page.
 #[doc(hidden)]

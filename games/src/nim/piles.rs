@@ -5,13 +5,24 @@ use std::fmt;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{IllegalMove, Move, RulesError, Seed};
+use crate::{Move, Seed};
 
 /// The stones in each of the three piles.
 #[derive(
     Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema,
 )]
 pub struct Piles(pub [u8; 3]);
+
+/// Why stones cannot be taken.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
+pub(crate) enum BadTake {
+    #[error("names no pile: piles are 0, 1 and 2")]
+    NoSuchPile,
+    #[error("takes no stones: take at least 1")]
+    Nothing,
+    #[error("takes more stones than the {0} in that pile")]
+    TooMany(u8),
+}
 
 impl Piles {
     /// The most stones in a pile.
@@ -20,20 +31,6 @@ impl Piles {
     /// The piles of pair `pair` of a match: 3 to 15 stones each.
     pub fn drawn(seed: &Seed, pair: u64) -> Piles {
         Piles([0, 1, 2].map(|pile| 3 + seed.draw(format_args!("pile/{pair}/{pile}"), 13) as u8))
-    }
-
-    /// Piles that a person gave: three of 0 to 15 stones, not all empty.
-    pub fn given(stones: &[i64]) -> Result<Piles, RulesError> {
-        let fits = |count: &i64| (0..=i64::from(Self::MAX)).contains(count);
-        match <[i64; 3]>::try_from(stones) {
-            Ok(three) if three.iter().all(fits) && three != [0; 3] => {
-                Ok(Piles(three.map(|count| count as u8)))
-            }
-            _ => Err(RulesError(format!(
-                "--piles {stones:?} cannot start a game: \
-                 give three piles of 0 to 15 stones, not all 0, such as 3,4,5"
-            ))),
-        }
     }
 
     /// Whether the last stone is gone.
@@ -51,14 +48,13 @@ impl Piles {
         (0..).zip(self.0).flat_map(|(pile, stones)| (1..=stones).map(move |take| Move(pile, take)))
     }
 
-    /// The piles that `mv` leaves.
-    pub fn after(mut self, mv: Move) -> Result<Piles, IllegalMove> {
-        let Move(pile, take) = mv;
-        let stones = self.0.get_mut(usize::from(pile)).ok_or(IllegalMove::NoSuchPile(mv))?;
+    /// The piles that a move leaves.
+    pub(crate) fn without(mut self, Move(pile, take): Move) -> Result<Piles, BadTake> {
+        let stones = self.0.get_mut(usize::from(pile)).ok_or(BadTake::NoSuchPile)?;
         if take == 0 {
-            return Err(IllegalMove::TakesNothing(mv));
+            return Err(BadTake::Nothing);
         }
-        *stones = stones.checked_sub(take).ok_or(IllegalMove::TakesTooMany(mv, *stones))?;
+        *stones = stones.checked_sub(take).ok_or(BadTake::TooMany(*stones))?;
         Ok(self)
     }
 }

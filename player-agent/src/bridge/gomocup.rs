@@ -6,10 +6,11 @@
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail};
+use games::core::{Position, Rules};
 use games::line::Board;
-use games::{LineRules, Move, Seat};
+use games::{Move, Seat};
+use protocol::message::{ToPlayer, Turn};
 use protocol::text::printable;
-use protocol::{ToPlayer, Turn};
 use serde_json::{Value, json};
 
 use super::parse::{Reply, gomocup_reply};
@@ -31,18 +32,18 @@ const TIME_WITHOUT_CLOCK: Duration = Duration::from_secs(10);
 /// to mean no time.
 const GAME_TIME: u32 = 1_000_000_000;
 
+/// Every engine must accept this size, so it serves until the real one is known.
+const SIZE_FOR_ALL: u8 = 20;
+
 /// Plays one match.
 pub(crate) fn play(kind: &Kind, command: &CommandLine, link: &Link) -> Result<()> {
     let mut bridge = Translator::connect(kind, link)?;
     let (size, clock) = match bridge.next_message(WELCOME_WAIT, true)? {
-        Some(ToPlayer::Welcome(welcome)) => {
-            (welcome.rules.line().map(|rules| rules.size), welcome.move_time_ms)
-        }
+        Some(ToPlayer::Welcome(welcome)) => (board_size(&welcome.rules), welcome.move_time_ms),
         _ => (None, None),
     };
     let mut engine = Engine { bridge, command, clock, state: State::Lost, wrong: None };
-    // Every engine must accept the largest size, so that one serves until the real one is known.
-    let started = engine.launch(size.unwrap_or(LineRules::MAX_SIZE));
+    let started = engine.launch(size.unwrap_or(SIZE_FOR_ALL));
     if size.is_some() || !started.as_ref().is_err_and(|error| error.is::<Refused>()) {
         started?;
     }
@@ -50,9 +51,9 @@ pub(crate) fn play(kind: &Kind, command: &CommandLine, link: &Link) -> Result<()
     loop {
         match engine.bridge.next_message(Duration::MAX, !matches!(engine.state, State::Lost))? {
             Some(ToPlayer::Welcome(welcome)) => {
-                if let Some(rules) = welcome.rules.line() {
+                if let Some(size) = board_size(&welcome.rules) {
                     engine.clock = welcome.move_time_ms;
-                    engine.clean(rules.size)?;
+                    engine.clean(size)?;
                 }
             }
             Some(ToPlayer::Turn(turn)) => engine.take(&turn)?,
@@ -117,7 +118,7 @@ impl Engine<'_> {
             Some(Ok((x, y))) => {
                 if let (Ok(row), Ok(col)) = (u8::try_from(y), u8::try_from(x)) {
                     // After an illegal move the turn comes again, and will not follow from this.
-                    let _ = board.place(Move(row, col), turn.seat);
+                    let _ = board.play(Move(row, col), turn.seat);
                 }
                 self.state = State::Playing(turn.game, board);
                 self.bridge.answer(turn, &json!([y, x]))
@@ -231,6 +232,10 @@ impl Engine<'_> {
     }
 }
 
+fn board_size(rules: &Rules) -> Option<u8> {
+    rules.parameter("size")?.try_into().ok()
+}
+
 fn allowance(clock: Option<u64>) -> Duration {
     clock.map_or(TIME_WITHOUT_CLOCK, |ms| Duration::from_millis(ms.min(GAME_TIME.into())))
 }
@@ -244,9 +249,9 @@ fn time_info(left: Duration) -> String {
 /// Whether `board` is `known` and the opponent's last move, and nothing else.
 fn is_one_move_on(known: &Board, board: &Board, turn: &Turn) -> bool {
     let mut next = known.clone();
-    let placed = turn.last.and_then(|cell| {
-        next.place(cell, board.at(cell).filter(|&owner| owner != turn.seat)?).ok()
-    });
+    let placed = turn
+        .last
+        .and_then(|cell| next.play(cell, board.at(cell).filter(|&owner| owner != turn.seat)?).ok());
     placed.is_some() && next == *board
 }
 

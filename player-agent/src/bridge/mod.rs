@@ -8,6 +8,7 @@
 
 pub(crate) mod cmd;
 pub(crate) mod gomocup;
+pub(crate) mod limits;
 mod parse;
 mod program;
 pub(crate) mod prolog;

@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Result, bail, ensure};
 use games::Move;
-use protocol::{ToPlayer, Turn};
+use protocol::message::{ToPlayer, Turn};
 use serde_json::{Value, json};
 
 use super::parse::prolog_move;

@@ -10,7 +10,8 @@ use std::sync::mpsc::{Receiver, Sender, channel};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail};
-use protocol::{Bye, LineBuffer, ToPlayer};
+use protocol::LineBuffer;
+use protocol::message::{Bye, ToPlayer};
 
 use super::parse;
 use super::program::{Ended, FAREWELL, Program, SETTLE, Wiring};

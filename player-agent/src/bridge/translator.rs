@@ -10,8 +10,9 @@ use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
+use protocol::message::{ToPlayer, Turn};
 use protocol::text::printable;
-use protocol::{Client, ToPlayer, Turn, encode};
+use protocol::{Client, encode};
 use serde_json::{Value, json};
 
 use super::parse::Lines;

@@ -2,10 +2,13 @@
 
 mod alphabeta;
 mod command;
-mod fit;
 
 use std::fmt;
 use std::str::FromStr;
+
+use games::core::{GameType, Scheme};
+
+use crate::released::SCHEMES;
 
 pub use alphabeta::AlphaBeta;
 pub(crate) use alphabeta::Yield;
@@ -14,8 +17,11 @@ pub use command::CommandLine;
 /// The port that a client of the classic Java/Prolog tic-tac-toe connects to.
 const PROLOG_PORT: u16 = 54321;
 
-const KINDS: &str = "alphabeta, random, s1, nimsum, human, remote, \
-                     cmd:COMMAND, stdio:COMMAND, gomocup:COMMAND or prolog:COMMAND";
+/// Every kind of player, for a message.
+fn kinds() -> String {
+    let programs = "cmd:COMMAND, stdio:COMMAND, gomocup:COMMAND or prolog:COMMAND";
+    format!("{}, human, remote, {programs}", Kind::built_in_names().join(", "))
+}
 
 /// A player, and what to call it.
 #[derive(Debug, Clone, PartialEq)]
@@ -38,6 +44,9 @@ pub enum Kind {
     S1,
     /// The Nim scheme that leaves a nim-sum of 0.
     NimSum,
+    /// A built-in player of one game alone, by its name.
+    #[non_exhaustive]
+    Scheme(&'static str),
     /// A person.
     Human,
     /// Whoever connects to the seat's port.
@@ -60,14 +69,14 @@ pub enum Kind {
 /// A player that cannot be understood, or cannot play a match. The text names cause and fix.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 #[error("{0}")]
-pub struct SpecError(String);
+pub struct SpecError(pub(crate) String);
 
 impl PlayerSpec {
     /// Reads a player whose command is already split, as in `["bot=cmd:python3", "my bot.py"]`.
     pub fn from_words(words: &[String]) -> Result<PlayerSpec, SpecError> {
         let (first, rest) = words
             .split_first()
-            .ok_or_else(|| SpecError(format!("a player is an empty list: use {KINDS}")))?;
+            .ok_or_else(|| SpecError(format!("a player is an empty list: use {}", kinds())))?;
         let spec = PlayerSpec::parse(first, |program| {
             let program = Some(program.to_owned()).filter(|word| !word.is_empty());
             Ok(program.into_iter().chain(rest.iter().cloned()).collect())
@@ -98,21 +107,28 @@ impl PlayerSpec {
             "" => Ok(kind),
             _ => Err(SpecError(format!("{word} takes no options: drop {:?}", format!(":{rest}")))),
         };
-        let kind = match word.as_str() {
-            "alphabeta" => Kind::AlphaBeta(rest.parse()?),
-            "random" => bare(Kind::Random)?,
-            "s1" => bare(Kind::S1)?,
-            "nimsum" => bare(Kind::NimSum)?,
-            "human" => bare(Kind::Human)?,
-            "remote" => bare(Kind::Remote)?,
-            "cmd" => Kind::Cmd(CommandLine::new(&word, split(rest)?)?),
-            "stdio" => Kind::Stdio(CommandLine::new(&word, split(rest)?)?),
-            "gomocup" => Kind::Gomocup(CommandLine::new(&word, split(rest)?)?),
-            "prolog" => prolog(split(rest)?)?,
-            _ => return Err(SpecError(format!("{text:?} is not a player: use {KINDS}"))),
-        };
+        let kind =
+            match word.as_str() {
+                "alphabeta" => Kind::AlphaBeta(rest.parse()?),
+                "random" => bare(Kind::Random)?,
+                "human" => bare(Kind::Human)?,
+                "remote" => bare(Kind::Remote)?,
+                "cmd" => Kind::Cmd(CommandLine::new(&word, split(rest)?)?),
+                "stdio" => Kind::Stdio(CommandLine::new(&word, split(rest)?)?),
+                "gomocup" => Kind::Gomocup(CommandLine::new(&word, split(rest)?)?),
+                "prolog" => prolog(split(rest)?)?,
+                _ => bare(scheme_named(&word).ok_or_else(|| {
+                    SpecError(format!("{text:?} is not a player: use {}", kinds()))
+                })?)?,
+            };
         Ok(PlayerSpec { name: name.transpose()?, kind })
     }
+}
+
+fn scheme_named(word: &str) -> Option<Kind> {
+    let (_, scheme) = Scheme::all().find(|(_, scheme)| scheme.name == word)?;
+    let released = SCHEMES.into_iter().find(|(name, _)| *name == word);
+    Some(released.map_or(Kind::Scheme(scheme.name), |(_, kind)| kind))
 }
 
 /// `prolog:[port=P] COMMAND`.
@@ -139,7 +155,24 @@ impl Kind {
 
     /// Whether this is one of our own strategies.
     pub fn is_built_in(&self) -> bool {
-        matches!(self, Kind::AlphaBeta(_) | Kind::Random | Kind::S1 | Kind::NimSum)
+        matches!(self, Kind::AlphaBeta(_) | Kind::Random) || self.scheme().is_some()
+    }
+
+    /// The name of each of our own strategies.
+    #[doc(hidden)]
+    pub fn built_in_names() -> Vec<&'static str> {
+        let schemes = Scheme::all().map(|(_, scheme)| scheme.name);
+        ["alphabeta", "random"].into_iter().chain(schemes).collect()
+    }
+
+    /// The scheme that this player follows, and the one game that it plays.
+    #[doc(hidden)]
+    pub fn scheme(&self) -> Option<(&'static GameType, &'static Scheme)> {
+        let name = match self {
+            Kind::Scheme(name) => name,
+            _ => SCHEMES.into_iter().find(|(_, kind)| kind == self)?.0,
+        };
+        Scheme::all().find(|(_, scheme)| scheme.name == name)
     }
 
     /// Whether this player runs a command.
@@ -185,8 +218,6 @@ impl fmt::Display for Kind {
         match self {
             Kind::AlphaBeta(options) => options.fmt(f),
             Kind::Random => f.write_str("random"),
-            Kind::S1 => f.write_str("s1"),
-            Kind::NimSum => f.write_str("nimsum"),
             Kind::Human => f.write_str("human"),
             Kind::Remote => f.write_str("remote"),
             Kind::Cmd(command) => write!(f, "cmd:{command}"),
@@ -194,6 +225,7 @@ impl fmt::Display for Kind {
             Kind::Gomocup(command) => write!(f, "gomocup:{command}"),
             Kind::Prolog { port: PROLOG_PORT, command } => write!(f, "prolog:{command}"),
             Kind::Prolog { port, command } => write!(f, "prolog:port={port} {command}"),
+            scheme => f.write_str(scheme.scheme().map_or("", |(_, scheme)| scheme.name)),
         }
     }
 }

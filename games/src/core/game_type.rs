@@ -1,0 +1,160 @@
+//! How a game describes itself. Flags, help, the set-up form, `check` and `solve` follow from it.
+
+use std::fmt::Debug;
+use std::ops::RangeInclusive;
+use std::time::Duration;
+
+use super::{GAMES, Position, Reason, Rules};
+use crate::{Move, RulesError};
+
+/// One of the games that the referee knows.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct GameType {
+    /// The `game` of its rules.
+    pub name: &'static str,
+    /// What it is called in a sentence.
+    pub title: &'static str,
+    /// The numbers in its rules. Each is a flag.
+    pub parameters: &'static [Parameter],
+    /// For a game with piles: what `--piles` may be.
+    pub piles: Option<PilesParameter>,
+    /// Named settings. There must be at least one.
+    pub presets: &'static [Preset],
+    /// How many can play.
+    pub seats: RangeInclusive<u8>,
+    /// Whether the coin can block a move.
+    pub takes_blocking: bool,
+    /// Whether it can be played for tokens.
+    pub takes_betting: bool,
+    /// Whether each seat has a mark of its own. If not, a seat is known by its number.
+    pub has_marks: bool,
+    /// Each way in which its rules end a game, with the words that follow "wins" or "a draw".
+    pub endings: &'static [(Reason, &'static str)],
+    /// What a person types for a move.
+    pub move_prompt: &'static str,
+    /// Built-in players of this game alone.
+    pub schemes: &'static [Scheme],
+    /// How long a built-in player waits before it answers a person, so that its move is seen.
+    pub reply_delay: Duration,
+    /// Flags under which the stronger player shows, for a tournament that tells little.
+    pub telling_flags: Option<&'static str>,
+    /// The position before any pieces are set out, or what is wrong with the parameters.
+    pub(crate) empty: fn(&Rules) -> Result<Box<dyn Position>, RulesError>,
+}
+
+impl GameType {
+    /// The game with this name.
+    pub fn named(name: &str) -> Option<&'static GameType> {
+        GAMES.iter().copied().find(|game| game.name == name)
+    }
+
+    /// The flags that are this game's own.
+    pub fn flags(&self) -> impl Iterator<Item = &'static str> {
+        let piles = self.piles.as_ref().map(|_| "piles");
+        self.parameters.iter().map(|parameter| parameter.name).chain(piles)
+    }
+
+    /// Refuses `flag` unless it is one of this game's, and says whose it is.
+    pub fn check_flag(&self, flag: &str) -> Result<(), RulesError> {
+        let takes_it = |game: &&&GameType| game.flags().any(|own| own == flag);
+        RulesError::unless(takes_it(&&self), || {
+            let owners = GAMES.iter().filter(takes_it);
+            let (titles, presets): (Vec<_>, Vec<_>) =
+                owners.map(|game| (game.title, game.presets[0].name)).unzip();
+            let (titles, presets) = (titles.join(" and "), presets.join(" or "));
+            format!("--{flag} is for {titles} alone: use the preset {presets}")
+        })
+    }
+}
+
+/// A whole number in a game's rules.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Parameter {
+    /// Its flag, and its field in `rules`.
+    pub name: &'static str,
+    /// What stands for its value in the help.
+    pub value_name: &'static str,
+    /// What it is and what it may be, for the help and the schema.
+    pub help: &'static str,
+    /// What a form calls it.
+    pub label: &'static str,
+    /// The values that it can ever have.
+    pub range: RangeInclusive<u8>,
+    /// Its value unless a preset or a flag gives another.
+    pub default: u8,
+    /// The values that a form offers as buttons.
+    pub choices: &'static [u8],
+}
+
+/// The piles that a person may give for every game to start from.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct PilesParameter {
+    /// What `accepts` asks for, in words.
+    pub rule: &'static str,
+    /// A value that it accepts.
+    pub example: &'static str,
+    /// Whether a game can start from these.
+    pub accepts: fn(&[u8]) -> bool,
+}
+
+impl PilesParameter {
+    /// What to give in place of piles that are not accepted.
+    pub fn fix(&self) -> String {
+        format!("give {}, such as {}", self.rule, self.example)
+    }
+
+    pub(crate) fn refusal(&self, piles: &[impl Debug]) -> RulesError {
+        RulesError(format!("--piles {piles:?} cannot start a game: {}", self.fix()))
+    }
+}
+
+/// Defaults for a match, which any flag overrides.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Preset {
+    /// What `referee run` takes.
+    pub name: &'static str,
+    /// The parameters that do not have their defaults.
+    pub parameters: &'static [(&'static str, u8)],
+    /// The number of games.
+    pub games: u64,
+    /// The number of players.
+    pub seats: u8,
+    /// Whether the coin blocks a best move.
+    pub blocking: bool,
+    /// Whether it is played for tokens.
+    pub betting: bool,
+    /// The players of the first seats, as `--player` takes them. The rest are `alphabeta`.
+    pub players: &'static [&'static str],
+}
+
+impl Preset {
+    /// `games` games between two `alphabeta` players, with no blocking and no betting.
+    pub(crate) const fn new(
+        name: &'static str,
+        parameters: &'static [(&'static str, u8)],
+        games: u64,
+    ) -> Preset {
+        Preset { name, parameters, games, seats: 2, blocking: false, betting: false, players: &[] }
+    }
+}
+
+/// A built-in player that follows a fixed recipe for one game.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Scheme {
+    /// What `--player` takes.
+    pub name: &'static str,
+    /// Its move; `None` only if there is none to make.
+    pub choose: fn(&dyn Position) -> Option<Move>,
+}
+
+impl Scheme {
+    /// Every game's schemes, each with its game.
+    pub fn all() -> impl Iterator<Item = (&'static GameType, &'static Scheme)> {
+        GAMES.iter().flat_map(|&game| game.schemes.iter().map(move |scheme| (game, scheme)))
+    }
+}

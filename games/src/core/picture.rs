@@ -1,0 +1,93 @@
+//! How a position looks. The terminal, the pages and the report draw only this.
+
+use serde::Serialize;
+
+use crate::{Move, Seat};
+
+/// A position as rows of cells.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Picture {
+    /// What the rows are.
+    pub shape: Shape,
+    /// The number of rows.
+    pub rows: u8,
+    /// The number of cells in each row.
+    pub columns: u8,
+    /// Every cell, row by row from the top left.
+    pub cells: Vec<Cell>,
+    /// Bands to draw over the cells, each from one `[row, column]` to another.
+    pub bands: Vec<[[u8; 2]; 2]>,
+}
+
+/// What the rows of a picture are.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Shape {
+    /// A board, whose rows and columns are numbered.
+    Grid,
+    /// Each row is a pile of counters, and is shown with its count.
+    Piles,
+}
+
+/// What can stand in a cell.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Piece {
+    /// A counter that belongs to nobody.
+    Counter,
+    /// The trace of a counter that the last move took.
+    Taken,
+    /// This seat's mark.
+    #[serde(untagged)]
+    Mark(Seat),
+}
+
+/// One cell of a picture.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Cell {
+    /// What is in it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub piece: Option<Piece>,
+    /// The move that a click on it makes, if that move is legal.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub click: Option<Move>,
+    /// What a screen reader says, where the cell's place and piece would not tell enough.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub label: Option<String>,
+    /// The last move changed it.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub last: bool,
+    /// Its move is blocked for this turn.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub blocked: bool,
+    /// It is part of what won the game.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub winning: bool,
+}
+
+impl Picture {
+    /// The picture whose cells are given by `cell`, from each row and column.
+    pub(crate) fn new(shape: Shape, rows: u8, columns: u8, cell: impl Fn(u8, u8) -> Cell) -> Self {
+        let places = (0..rows).flat_map(|row| (0..columns).map(move |column| (row, column)));
+        let cells = places.map(|(row, column)| cell(row, column)).collect();
+        Picture { shape, rows, columns, cells, bands: Vec::new() }
+    }
+
+    /// The same, with the cells of the move `blocked` marked.
+    pub fn with_block(mut self, blocked: Option<Move>) -> Picture {
+        for cell in &mut self.cells {
+            cell.blocked = cell.click.is_some() && cell.click == blocked;
+        }
+        self
+    }
+
+    /// The `[row, column]` of every cell, in the order of `cells`.
+    pub fn places(&self) -> impl Iterator<Item = [u8; 2]> + use<> {
+        let columns = self.columns;
+        (0..self.rows).flat_map(move |row| (0..columns).map(move |column| [row, column]))
+    }
+}

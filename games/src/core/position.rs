@@ -1,0 +1,177 @@
+//! The one trait that a game implements.
+
+use std::any::Any;
+use std::fmt::Debug;
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::panic::{RefUnwindSafe, UnwindSafe};
+
+use super::{Ending, IllegalMove, Picture, Rules, Search};
+use crate::search::Options;
+use crate::search::alpha_beta::AlphaBeta;
+use crate::{BlockPolicy, Move, Seat, SeatSet, Seed};
+
+/// A position of one game, with that game's rules.
+///
+/// It knows nothing of the coin, the pot, clocks or players who go out. Only the games of this
+/// crate implement it: its hidden methods may change in any release.
+pub trait Position: Boxed + Any + Debug + Send + Sync + UnwindSafe + RefUnwindSafe {
+    /// Replaces `moves` with every move that `mover` has, in ascending order.
+    fn moves_into(&self, mover: Seat, moves: &mut Vec<Move>);
+
+    /// Plays `mv` for `mover`, and gives the ending if the game is over. An error changes nothing.
+    fn play(&mut self, mv: Move, mover: Seat) -> Result<Option<Ending>, IllegalMove>;
+
+    /// Who moves after `previous`, which has just moved or gone out.
+    ///
+    /// It must be one of the `active` seats, and have a move.
+    fn next_mover(&self, previous: Seat, active: SeatSet) -> Seat {
+        active.after(previous)
+    }
+
+    /// Sets out the pieces for a new game, on the empty position.
+    #[doc(hidden)]
+    fn deal(&mut self, _deal: &Deal<'_>) {}
+
+    /// The most moves that a game can have under these rules.
+    #[doc(hidden)]
+    fn longest_game(&self) -> u32;
+
+    /// Writes the wire's `board`, if the game has one. The strings that are there can be reused.
+    #[doc(hidden)]
+    fn board_into(&self, board: &mut Option<Vec<String>>) {
+        *board = None;
+    }
+
+    /// The wire's `piles`, if the game has them.
+    #[doc(hidden)]
+    fn piles(&self) -> Option<&[u8]> {
+        None
+    }
+
+    /// The position that `layout` shows, under the same rules as this one; `None` if it is none.
+    #[doc(hidden)]
+    fn read(&self, layout: Layout<'_>) -> Option<Box<dyn Position>>;
+
+    /// How the position looks, just after the move `last`.
+    #[doc(hidden)]
+    fn picture(&self, last: Option<Move>) -> Picture;
+
+    /// The game and its parameters in a few words, such as `3×3, 3 in a line`.
+    #[doc(hidden)]
+    fn heading(&self) -> String;
+
+    /// How people say `mv`. It may depend on the rules, but not on the pieces.
+    #[doc(hidden)]
+    fn move_words(&self, Move(row, col): Move) -> MoveWords {
+        let cell = format!("{row},{col}");
+        MoveWords { deed: format!("plays {cell}"), advice: cell.clone(), label: cell }
+    }
+
+    /// Why these rules cannot tell good players apart, if they cannot.
+    #[doc(hidden)]
+    fn foregone_result(&self) -> Option<&'static str> {
+        None
+    }
+
+    /// The moves that `policy` may block, in ascending order. An only move is never blocked.
+    ///
+    /// Under `winning` the block is drawn from exactly these. Under `best` a search first keeps
+    /// those with the best score.
+    #[doc(hidden)]
+    fn block_candidates(&self, mover: Seat, policy: BlockPolicy) -> Vec<Move> {
+        let mut moves = Vec::new();
+        self.moves_into(mover, &mut moves);
+        match policy {
+            _ if moves.len() < 2 => moves.clear(),
+            BlockPolicy::Off => moves.clear(),
+            BlockPolicy::Best => {}
+            BlockPolicy::Winning => moves.retain(|&mv| self.boxed().wins_at_once(mv, mover)),
+        }
+        moves
+    }
+
+    /// A guess at how well `seat` stands, for where alpha-beta stops looking. 0 is level.
+    #[doc(hidden)]
+    fn estimate(&self, _seat: Seat) -> i16 {
+        0
+    }
+
+    /// The search that plays, blocks and solves this game.
+    #[doc(hidden)]
+    fn search(&self, _rules: &Rules, options: Options) -> Box<dyn Search> {
+        Box::new(AlphaBeta::new(options))
+    }
+}
+
+impl dyn Position {
+    /// Whether `mv` ends the game with a win for `mover`.
+    pub fn wins_at_once(&self, mv: Move, mover: Seat) -> bool {
+        let ending = self.boxed().play(mv, mover);
+        matches!(ending, Ok(Some(Ending { winner: Some(winner), .. })) if winner == mover)
+    }
+
+    /// This position as its game's own type.
+    pub(crate) fn downcast<P: Position>(&self) -> Option<&P> {
+        (self as &dyn Any).downcast_ref()
+    }
+}
+
+/// `Clone` and `Hash` in a form that works behind a `Box`. A game only derives those two.
+pub trait Boxed {
+    fn boxed(&self) -> Box<dyn Position>;
+
+    /// Equal for equal positions, and the same in every run.
+    fn fingerprint(&self) -> u64;
+}
+
+impl<P: Position + Clone + Hash> Boxed for P {
+    fn boxed(&self) -> Box<dyn Position> {
+        Box::new(self.clone())
+    }
+
+    fn fingerprint(&self) -> u64 {
+        let mut hasher = DefaultHasher::new();
+        self.hash(&mut hasher);
+        hasher.finish()
+    }
+}
+
+impl Clone for Box<dyn Position> {
+    fn clone(&self) -> Box<dyn Position> {
+        self.boxed()
+    }
+}
+
+/// What the start of a game may depend on.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Deal<'a> {
+    /// The match's seed.
+    pub seed: &'a Seed,
+    /// Each seat opens one game of a round, so its games should start alike.
+    pub round: u64,
+    /// The seat that opens.
+    pub first: Seat,
+}
+
+/// A position as the wire shows it.
+#[derive(Debug, Clone, Copy)]
+#[non_exhaustive]
+pub struct Layout<'a> {
+    /// One string a row: `.` is empty and a digit is that seat's mark.
+    pub board: Option<&'a [String]>,
+    /// The counters in each pile.
+    pub piles: Option<&'a [u8]>,
+}
+
+/// A move as people say it.
+#[derive(Debug, Clone, PartialEq, Eq, serde::Serialize)]
+#[non_exhaustive]
+pub struct MoveWords {
+    /// After a player's name: `plays 1,2`.
+    pub deed: String,
+    /// After "Best move:".
+    pub advice: String,
+    /// In a list of moves, beside the picture.
+    pub label: String,
+}

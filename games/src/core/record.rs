@@ -1,0 +1,130 @@
+//! What happened in a game. A [`GameRecord`] is one line of a log.
+
+use serde::{Deserialize, Serialize};
+
+use super::Reason;
+use super::words::word_enum;
+use crate::{Move, Seat};
+
+word_enum! {
+    /// Why a player is out of a game.
+    Cause {
+        /// It gave up on its turn.
+        Yield = "yield",
+        /// It used up its retries on one turn.
+        Illegal = "illegal",
+        /// Its move time ran out.
+        Timeout = "timeout",
+        /// Its connection or process was gone on its turn.
+        Disconnect = "disconnect",
+        /// It could not pay for its move.
+        Broke = "broke",
+    }
+}
+
+impl Cause {
+    /// Whether this is a fault of the program rather than a part of the game.
+    pub fn is_forfeit(self) -> bool {
+        matches!(self, Cause::Illegal | Cause::Timeout | Cause::Disconnect)
+    }
+}
+
+/// What one game was for one seat.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Outcome {
+    /// It won.
+    Win,
+    /// It was still in when the game was drawn.
+    Draw,
+    /// Another seat won, or this one went out.
+    Loss,
+    /// It could not pay the ante.
+    SatOut,
+}
+
+/// One ply: a move, or a player going out.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct TurnRecord {
+    /// Whose turn it was.
+    pub seat: Seat,
+    /// The move that was blocked for this turn.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub blocked: Option<Move>,
+    /// The move, unless the player went out.
+    #[serde(rename = "move", skip_serializing_if = "Option::is_none")]
+    pub mv: Option<Move>,
+    /// Why the player went out.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub out: Option<Cause>,
+    /// What happened, for a forfeit.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub detail: Option<String>,
+    /// Why the referee had given up on the player, if it put it out without asking for a move.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub not_asked: Option<String>,
+}
+
+/// A finished game.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct GameRecord {
+    /// The game's number, from 1.
+    pub game: u64,
+    /// The seat that opened.
+    pub first: Seat,
+    /// The piles that it started from, in a game with piles.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub piles: Option<Vec<u8>>,
+    /// How many of the first turns the referee made for the players.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub opening: Option<usize>,
+    /// The seats that could not pay the ante.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub sat_out: Vec<Seat>,
+    /// Every ply, in order.
+    pub turns: Vec<TurnRecord>,
+    /// The winner; `None` for a draw.
+    pub winner: Option<Seat>,
+    /// Why the game ended.
+    pub reason: Reason,
+    /// Each seat's score, in a game that keeps one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub scores: Option<Vec<i64>>,
+    /// With betting, every balance after the game is settled.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub tokens: Option<Vec<i64>>,
+    /// With betting, the pot after the game is settled.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub pot: Option<i64>,
+    /// Each seat's thinking time, in milliseconds.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub ms: Option<Vec<f64>>,
+}
+
+impl GameRecord {
+    /// Why `seat` went out of this game, if it did.
+    pub fn out(&self, seat: Seat) -> Option<Cause> {
+        self.exit_of(seat).and_then(|turn| turn.out)
+    }
+
+    /// The turn on which `seat` went out.
+    pub fn exit_of(&self, seat: Seat) -> Option<&TurnRecord> {
+        self.turns.iter().find(|turn| turn.seat == seat && turn.out.is_some())
+    }
+
+    /// What the game was for `seat`. A player who went out has lost, even if the rest drew.
+    pub fn outcome(&self, seat: Seat) -> Outcome {
+        match self.winner {
+            _ if self.sat_out.contains(&seat) => Outcome::SatOut,
+            Some(winner) if winner == seat => Outcome::Win,
+            None if self.out(seat).is_none() => Outcome::Draw,
+            _ => Outcome::Loss,
+        }
+    }
+
+    /// The number of moves: the plies on which nobody went out.
+    pub fn moves(&self) -> usize {
+        self.turns.iter().filter(|turn| turn.mv.is_some()).count()
+    }
+}

@@ -1,0 +1,85 @@
+//! What the built-in player, the blocker and `solve` ask of a game's search.
+
+use super::{Position, Rules};
+use crate::search::{Analysis, Solution, alpha_beta};
+use crate::{BlockPolicy, Move, Seat, SeatSet};
+
+/// A search for one match. What it does not provide is left to the general alpha-beta.
+///
+/// Unless it is interrupted, an answer depends only on the rules, the options and the situation.
+/// That is what lets a seed repeat its games.
+pub trait Search: Send {
+    /// Finds the best moves. `stop` is polled now and then, and ends the search early.
+    fn analyse(&mut self, situation: &Situation<'_>, stop: &dyn Fn() -> bool) -> Analysis;
+
+    /// Solves a position as if there were no more blocks, visiting at most `nodes` positions.
+    fn solve(&mut self, situation: &Situation<'_>, nodes: u64) -> Solution {
+        alpha_beta::solve(situation, nodes)
+    }
+
+    /// What decides the position, if it is something other than a search.
+    fn argument(&self, _situation: &Situation<'_>) -> Option<String> {
+        None
+    }
+
+    /// Whether every legal move lets another player win at once, and no block could stop that.
+    fn is_hopeless(&self, situation: &Situation<'_>) -> bool {
+        alpha_beta::is_hopeless(situation)
+    }
+
+    /// The moves that this turn's block is drawn from, in ascending order. It may take a while.
+    fn blocks(&mut self, situation: &Situation<'_>) -> Vec<Move> {
+        self.quick_blocks(situation).unwrap_or_else(|| alpha_beta::best_blocks(situation))
+    }
+
+    /// The same as [`Search::blocks`], but only if that takes microseconds.
+    fn quick_blocks(&mut self, situation: &Situation<'_>) -> Option<Vec<Move>> {
+        let policy = situation.rules.block;
+        let candidates = situation.position.block_candidates(situation.mover, policy);
+        (policy != BlockPolicy::Best || candidates.len() < 2).then_some(candidates)
+    }
+}
+
+/// A turn of any game.
+#[derive(Debug, Clone, Copy)]
+#[non_exhaustive]
+pub struct Situation<'a> {
+    /// The rules in force.
+    pub rules: &'a Rules,
+    /// What is on the table.
+    pub position: &'a dyn Position,
+    /// The seat to move.
+    pub mover: Seat,
+    /// The seats still in the game, the mover among them.
+    pub active: SeatSet,
+    /// The move that the mover may not play on this turn.
+    pub blocked: Option<Move>,
+}
+
+impl<'a> Situation<'a> {
+    /// The turn with these fields.
+    pub fn new(
+        rules: &'a Rules,
+        position: &'a dyn Position,
+        mover: Seat,
+        active: SeatSet,
+        blocked: Option<Move>,
+    ) -> Situation<'a> {
+        Situation { rules, position, mover, active, blocked }
+    }
+
+    /// The mover's legal moves, in ascending order.
+    pub fn legal(&self) -> Vec<Move> {
+        let mut moves = Vec::new();
+        self.legal_into(&mut moves);
+        moves
+    }
+
+    /// As [`Situation::legal`], replacing `moves`.
+    pub(crate) fn legal_into(&self, moves: &mut Vec<Move>) {
+        self.position.moves_into(self.mover, moves);
+        if let Some(blocked) = self.blocked {
+            moves.retain(|&mv| mv != blocked);
+        }
+    }
+}

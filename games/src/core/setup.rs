@@ -1,0 +1,130 @@
+//! Everything that decides a match's games, apart from the players' choices.
+
+use std::fmt;
+use std::str::FromStr;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Deal, Layout, Position, Rules};
+use crate::{Ledger, RulesError, Seat, Seed};
+
+/// The rules, the seed and the schedule of a match. A log's header holds these fields.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Setup {
+    /// The game and its options.
+    pub rules: Rules,
+    /// How many games are planned.
+    pub games: u64,
+    /// Where all chance comes from.
+    pub seed: Seed,
+    /// Who opens each game.
+    #[serde(default)]
+    pub first: First,
+    /// In a game with piles: those that every game starts from, when they are not drawn.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub piles: Option<Vec<u8>>,
+    /// How many random moves the referee makes to open each game.
+    #[serde(default)]
+    pub openings: usize,
+}
+
+impl Setup {
+    /// The most games in a match.
+    pub const MAX_GAMES: u64 = 1_000_000_000;
+
+    /// A match with a rotating first move, drawn piles and no openings.
+    pub fn new(rules: Rules, games: u64, seed: Seed) -> Setup {
+        Setup { rules, games, seed, first: First::Rotate, piles: None, openings: 0 }
+    }
+
+    /// Checks that the match can be played. The other methods rely on it.
+    pub fn validate(&self) -> Result<(), RulesError> {
+        self.rules.validate()?;
+        let (games, seats) = (self.games, self.rules.seats);
+        RulesError::unless((1..=Self::MAX_GAMES).contains(&games), || {
+            format!("--games {games} is out of range: use 1 to a billion")
+        })?;
+        if let First::Seat(seat) = self.first {
+            RulesError::unless(seat.number() <= seats, || {
+                format!("--first {seat} names no seat: use 1 to {seats}, or rotate")
+            })?;
+        }
+        if let Some(piles) = &self.piles {
+            let game = self.rules.game_type()?;
+            game.check_flag("piles")?;
+            if let Some(parameter) = game.piles.as_ref().filter(|given| !(given.accepts)(piles)) {
+                return Err(parameter.refusal(piles));
+            }
+        }
+        let most_moves = self.rules.empty_position()?.longest_game();
+        RulesError::unless(self.openings < most_moves as usize, || {
+            format!("--openings {} leaves nothing to play: use under {most_moves}", self.openings)
+        })?;
+        self.rules.betting.map_or(Ok(()), |bets| bets.validate_debts(seats, most_moves, games))
+    }
+
+    /// The ledger before the first game, if there is betting.
+    pub fn ledger(&self) -> Option<Ledger> {
+        self.rules.betting.map(|stakes| Ledger::new(stakes, self.rules.seats))
+    }
+
+    /// Which round of the table game `number` belongs to, from 1. With two seats, its pair.
+    ///
+    /// The games of a round share their piles and their opening.
+    pub fn round(&self, number: u64) -> u64 {
+        number.saturating_sub(1) / u64::from(self.rules.seats) + 1
+    }
+
+    /// The seat that opens game `number`, unless it is sitting out.
+    pub(crate) fn opener(&self, number: u64) -> Seat {
+        let rotated = number.saturating_sub(1) % u64::from(self.rules.seats) + 1;
+        match self.first {
+            First::Seat(seat) => seat,
+            First::Rotate => Seat::new(rotated as u8).unwrap_or(Seat::FIRST),
+        }
+    }
+
+    /// The position in which `first` opens game `number`; `None` only if the setup is not valid.
+    pub(crate) fn start_position(&self, number: u64, first: Seat) -> Option<Box<dyn Position>> {
+        let mut position = self.rules.empty_position().ok()?;
+        if self.piles.is_some() && position.piles().is_some() {
+            return position.read(Layout { board: None, piles: self.piles.as_deref() });
+        }
+        position.deal(&Deal { seed: &self.seed, round: self.round(number), first });
+        Some(position)
+    }
+}
+
+/// Who opens each game.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum First {
+    /// Seat 1 opens game 1, seat 2 opens game 2, and so on.
+    #[default]
+    Rotate,
+    /// This seat opens every game.
+    #[serde(untagged)]
+    Seat(Seat),
+}
+
+impl FromStr for First {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<First, String> {
+        if text.trim().eq_ignore_ascii_case("rotate") {
+            return Ok(First::Rotate);
+        }
+        let seat = text.trim().parse().ok().and_then(Seat::new);
+        seat.map(First::Seat).ok_or_else(|| format!("{text:?} is not rotate or a seat from 1 to 9"))
+    }
+}
+
+impl fmt::Display for First {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            First::Rotate => f.write_str("rotate"),
+            First::Seat(seat) => seat.fmt(f),
+        }
+    }
+}

@@ -1,0 +1,73 @@
+//! The line game as the referee plays it.
+
+use super::board::BadCell;
+use super::search::LineSearch;
+use super::{Board, LineRules, blocking, picture};
+use crate::core::{Ending, IllegalMove, Layout, Picture, Position, Reason, Rules, Search};
+use crate::search::Options;
+use crate::{BlockPolicy, Move, Seat};
+
+/// The winner made a line.
+pub(super) const LINE: Reason = Reason::new("line");
+/// The board is full.
+pub(super) const FULL: Reason = Reason::new("full");
+
+impl Position for Board {
+    fn moves_into(&self, _: Seat, moves: &mut Vec<Move>) {
+        moves.clear();
+        // `extend` is slower over nested iterators, and this runs for every turn.
+        self.empty_cells().for_each(|cell| moves.push(cell));
+    }
+
+    fn play(&mut self, mv: Move, mover: Seat) -> Result<Option<Ending>, IllegalMove> {
+        self.put(mv, mover).map_err(|bad| {
+            let hint = match bad {
+                BadCell::OffBoard(_) => "rows and columns count from 0",
+                BadCell::Taken(_) => "a move is [row, col], on the board in this turn",
+            };
+            IllegalMove::Forbidden { mv, problem: bad.to_string(), hint }
+        })?;
+        Ok(if self.completes_line(mv, mover) {
+            Some(Ending::new(Some(mover), LINE))
+        } else {
+            self.is_full().then(|| Ending::new(None, FULL))
+        })
+    }
+
+    fn longest_game(&self) -> u32 {
+        u32::from(self.size()).pow(2)
+    }
+
+    fn board_into(&self, board: &mut Option<Vec<String>>) {
+        self.rows_into(board.get_or_insert_default());
+    }
+
+    fn read(&self, layout: Layout<'_>) -> Option<Box<dyn Position>> {
+        let board = Board::from_rows(layout.board?, self.line())?;
+        if board.size() == self.size() { Some(Box::new(board)) } else { None }
+    }
+
+    fn picture(&self, last: Option<Move>) -> Picture {
+        picture::of(self, last)
+    }
+
+    fn heading(&self) -> String {
+        format!("{0}×{0}, {1} in a line", self.size(), self.line())
+    }
+
+    fn foregone_result(&self) -> Option<&'static str> {
+        match (self.size(), self.line()) {
+            (3, 3) => Some("3×3 is a draw"),
+            (_, 3) => Some("3 in a line is won by the opener"),
+            _ => None,
+        }
+    }
+
+    fn block_candidates(&self, mover: Seat, policy: BlockPolicy) -> Vec<Move> {
+        blocking::candidates(self, mover, policy)
+    }
+
+    fn search(&self, rules: &Rules, options: Options) -> Box<dyn Search> {
+        Box::new(LineSearch::new(LineRules::of(rules, self), options))
+    }
+}

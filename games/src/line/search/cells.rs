@@ -1,0 +1,108 @@
+//! A bitboard that is large enough for any board.
+
+use std::ops::{BitAnd, BitOr, Shl};
+
+use crate::line::rules::LineRules;
+
+/// A cell's place in row-major order.
+pub type Cell = usize;
+
+/// The cells of the largest board.
+pub const MAX_CELLS: usize = (LineRules::MAX_SIZE as usize).pow(2);
+
+/// A set of cells, one bit each.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub struct Cells([u64; MAX_CELLS.div_ceil(64)]);
+
+impl Cells {
+    /// The cells whose bits are set in `words`. Words that are left off hold none.
+    pub fn from_words(words: &[u64]) -> Cells {
+        Cells(std::array::from_fn(|word| words.get(word).copied().unwrap_or(0)))
+    }
+
+    pub fn insert(&mut self, cell: Cell) {
+        self.0[cell / 64] |= 1 << (cell % 64);
+    }
+
+    pub fn remove(&mut self, cell: Cell) {
+        self.0[cell / 64] &= !(1 << (cell % 64));
+    }
+
+    pub fn contains(&self, cell: Cell) -> bool {
+        self.0[cell / 64] & 1 << (cell % 64) != 0
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.iter().fold(0, |any, word| any | word) == 0
+    }
+
+    pub fn len(&self) -> usize {
+        self.0.iter().map(|word| word.count_ones() as usize).sum()
+    }
+
+    /// The cells in ascending order.
+    pub fn iter(&self) -> Ones<'_> {
+        Ones::of(&self.0)
+    }
+}
+
+impl BitAnd for Cells {
+    type Output = Cells;
+
+    fn bitand(self, other: Cells) -> Cells {
+        Cells(std::array::from_fn(|word| self.0[word] & other.0[word]))
+    }
+}
+
+impl BitOr for Cells {
+    type Output = Cells;
+
+    fn bitor(self, other: Cells) -> Cells {
+        Cells(std::array::from_fn(|word| self.0[word] | other.0[word]))
+    }
+}
+
+/// Moves every cell on by 1 to 63 places.
+impl Shl<u8> for Cells {
+    type Output = Cells;
+
+    fn shl(self, places: u8) -> Cells {
+        let carry = |word: usize| if word == 0 { 0 } else { self.0[word - 1] >> (64 - places) };
+        Cells(std::array::from_fn(|word| self.0[word] << places | carry(word)))
+    }
+}
+
+impl FromIterator<Cell> for Cells {
+    fn from_iter<I: IntoIterator<Item = Cell>>(cells: I) -> Cells {
+        let mut set = Cells::default();
+        cells.into_iter().for_each(|cell| set.insert(cell));
+        set
+    }
+}
+
+/// The places of the set bits in a run of words, in ascending order.
+pub struct Ones<'a> {
+    rest: std::slice::Iter<'a, u64>,
+    word: u64,
+    end: usize,
+}
+
+impl Ones<'_> {
+    pub fn of(words: &[u64]) -> Ones<'_> {
+        Ones { rest: words.iter(), word: 0, end: 0 }
+    }
+}
+
+impl Iterator for Ones<'_> {
+    type Item = usize;
+
+    fn next(&mut self) -> Option<usize> {
+        while self.word == 0 {
+            self.word = *self.rest.next()?;
+            self.end += 64;
+        }
+        let place = self.end - 64 + self.word.trailing_zeros() as usize;
+        self.word &= self.word - 1;
+        Some(place)
+    }
+}

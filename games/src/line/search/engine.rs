@@ -1,0 +1,111 @@
+//! Picks the search that fits a position, for the player and the blocker alike.
+
+use std::cell::OnceCell;
+
+use super::cells::Cells;
+use super::geometry::Geometry;
+use super::grid::Grid;
+use super::root::Root;
+use super::view::View;
+use super::walk::{WIN, Walk};
+use super::{LineSituation, crowd, duel, expectimax};
+use crate::BlockPolicy;
+use crate::line::rules::LineRules;
+
+/// The most positions to visit when only one move avoids losing at once.
+const FORCED_NODES: u64 = 5_000;
+
+/// What to search for.
+#[derive(Debug, Clone, Copy)]
+pub struct Task {
+    pub nodes: u64,
+    pub depth: Option<u8>,
+    /// The blocking to plan for.
+    pub block: BlockPolicy,
+    /// Count on opponents' mistakes: among moves that lose equally fast, and among equal moves
+    /// at a larger table, keep only those on the most open lines.
+    pub stubborn: bool,
+}
+
+/// What a search found, in the cells of its [`View`].
+#[derive(Debug, Clone, Copy)]
+pub struct Finding {
+    pub best: Cells,
+    /// With two players, the mover loses under the blocking that was planned for.
+    pub lost: bool,
+    pub nodes: u64,
+    pub interrupted: bool,
+}
+
+/// The rules, and the tables for their board, which are built when a search first needs them.
+#[derive(Debug)]
+pub struct Engine {
+    pub rules: LineRules,
+    geometry: OnceCell<Geometry>,
+}
+
+impl Engine {
+    pub fn new(rules: LineRules) -> Engine {
+        Engine { rules, geometry: OnceCell::new() }
+    }
+
+    /// Whether the situation's board is the one that the rules describe, and a valid one.
+    pub fn fits(&self, situation: &LineSituation) -> bool {
+        let (size, line) = (situation.board.size(), situation.board.line());
+        (size, line) == (self.rules.size, self.rules.line)
+            && size <= LineRules::MAX_SIZE
+            && (3..=size).contains(&line)
+    }
+
+    pub fn grid(&self, view: &View) -> Grid<'_> {
+        Grid::new(
+            self.geometry.get_or_init(|| Geometry::new(self.rules.size, self.rules.line)),
+            view,
+        )
+    }
+
+    /// Finds the best of the moves `among`.
+    pub fn search(
+        &self,
+        view: &View,
+        mut among: Cells,
+        task: Task,
+        stop: &dyn Fn() -> bool,
+    ) -> Finding {
+        let grid = self.grid(view);
+        let wins = grid.holes(0, 1) & among;
+        if among.is_empty() || !wins.is_empty() {
+            return Finding { best: wins, lost: false, nodes: 0, interrupted: false };
+        }
+        let two_players = grid.players() == 2;
+        let mut nodes = task.nodes;
+        let stops = grid.holes(1, 1) & among;
+        if !stops.is_empty() && !two_players {
+            (among, nodes) = (stops, 0);
+        } else if !stops.is_empty() && task.block == BlockPolicy::Off {
+            // The move is forced. All that is left to learn is whether it loses.
+            nodes = nodes.min(FORCED_NODES);
+        }
+
+        let mut root = if task.block == BlockPolicy::Off && grid.is_gomoku() {
+            Root::in_order(&grid, grid.gomoku_order(0, &among))
+        } else {
+            Root::new(&grid, &among)
+        };
+        let mut walk = Walk::new(grid, nodes, task.depth, stop);
+        let score = match (task.block, two_players) {
+            (BlockPolicy::Off, true) => duel::decide(&mut root, &mut walk),
+            (BlockPolicy::Off, false) => {
+                crowd::decide(&mut root, &mut walk, task.stubborn);
+                None
+            }
+            (policy, _) => expectimax::decide(&mut root, &mut walk, policy),
+        };
+        let lost = two_players && score.is_some_and(|score| score <= -WIN);
+        let mut best = root.best;
+        if task.stubborn && (lost || !two_players) {
+            best = walk.grid.hottest(0, &best);
+        }
+        Finding { best, lost, nodes: walk.nodes, interrupted: walk.interrupted }
+    }
+}

@@ -1,0 +1,25 @@
+//! When paying for one more move is a waste of a token.
+
+use super::LineSituation;
+use crate::line::rules::LineRules;
+use crate::{BlockPolicy, Move};
+
+/// Whether every legal move lets the next player win at once, and no block could stop that.
+///
+/// This is when the built-in player yields under betting. It asks for more than a lost
+/// position, from which a weak opponent may still go wrong.
+pub fn is_hopeless(rules: &LineRules, situation: &LineSituation) -> bool {
+    let LineSituation { board, mover, active, .. } = *situation;
+    let next = active.after(mover);
+    let threats: Vec<Move> =
+        board.empty_cells().filter(|&cell| board.completes_line(cell, next)).collect();
+    if threats.is_empty() {
+        return false;
+    }
+    // The referee blocks one cell, and never the last one.
+    let may_block = rules.block != BlockPolicy::Off && board.empty_cells().count() > 2;
+    situation.legal().all(|cell| {
+        let threats_left = threats.len() - usize::from(threats.contains(&cell));
+        threats_left > usize::from(may_block) && !board.completes_line(cell, mover)
+    })
+}

@@ -1,0 +1,57 @@
+//! The only thing that a search keeps from one move to the next: its finished answers.
+//!
+//! An answer is a function of the position alone, so remembering or forgetting it changes
+//! nothing but the time taken.
+
+use std::collections::HashMap;
+
+use super::view::View;
+
+/// Room for every 3×3 position with every block, and for the openings of larger boards.
+const MAX_ENTRIES: usize = 7_000;
+const MAX_KEY_BYTES: usize = 256 * 1024;
+
+/// A bounded map from positions to answers. It starts empty, and starts again when it is full.
+#[derive(Debug)]
+pub struct Memo<T>(HashMap<Box<[u8]>, T>);
+
+impl<T: Copy> Memo<T> {
+    pub fn new() -> Memo<T> {
+        Memo(HashMap::new())
+    }
+
+    pub fn get(&self, view: &View) -> Option<T> {
+        self.0.get(view.key()).copied()
+    }
+
+    pub fn insert(&mut self, view: &View, answer: T) {
+        if self.0.len() >= MAX_ENTRIES.min(MAX_KEY_BYTES / view.key().len()) {
+            self.0.clear();
+        }
+        self.0.insert(view.key().into(), answer);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::line::Board;
+    use crate::line::search::LineSituation;
+    use crate::{Move, Seat, SeatSet};
+
+    #[test]
+    fn it_keeps_the_latest_answer_and_stays_bounded() {
+        let mut memo = Memo::new();
+        for (row, col) in (0..20).flat_map(|row| (0..20).map(move |col| (row, col))) {
+            let mut board = Board::new(20, 5);
+            board.put(Move(row, col), Seat::FIRST).unwrap();
+            for blocked in board.empty_cells().take(20).map(Some) {
+                let (board, mover, active) = (&board, Seat::FIRST, SeatSet::all(2));
+                let view = View::new(&LineSituation { board, mover, active, blocked });
+                memo.insert(&view, blocked);
+                assert_eq!(memo.get(&view), Some(blocked));
+                assert!(memo.0.len() * view.key().len() <= MAX_KEY_BYTES);
+            }
+        }
+    }
+}

@@ -1,0 +1,57 @@
+//! The built-in player's search.
+
+use super::engine::{Engine, Finding, Task};
+use super::memo::Memo;
+use super::view::View;
+use super::{LineSituation, budget, is_hopeless};
+use crate::BlockPolicy;
+use crate::line::rules::LineRules;
+use crate::search::{Analysis, Options};
+
+/// Chooses moves under one set of rules.
+///
+/// Unless it is interrupted, an answer depends only on the rules, the options and the situation.
+#[derive(Debug)]
+pub struct Searcher {
+    engine: Engine,
+    task: Task,
+    memo: Memo<Finding>,
+}
+
+impl Searcher {
+    /// A searcher for `rules`. It allocates nothing until it is used.
+    pub fn new(rules: LineRules, options: Options) -> Searcher {
+        let Options { nodes, depth, plain, move_time_ms } = options;
+        let task = Task {
+            nodes: nodes.unwrap_or_else(|| budget::for_player(&rules, move_time_ms)),
+            depth,
+            block: if plain { BlockPolicy::Off } else { rules.block },
+            stubborn: !plain && rules.block == BlockPolicy::Off,
+        };
+        Searcher { engine: Engine::new(rules), task, memo: Memo::new() }
+    }
+
+    /// Finds the best moves. `stop` is polled now and then, and ends the search early.
+    ///
+    /// On a board that the rules do not describe, every legal move counts as best.
+    pub fn analyse(&mut self, situation: &LineSituation, stop: &dyn Fn() -> bool) -> Analysis {
+        if !self.engine.fits(situation) {
+            let best = situation.legal().collect();
+            return Analysis { best, proven_loss: false, nodes: 0, interrupted: false };
+        }
+        let view = View::new(situation);
+        let finding = self.memo.get(&view).unwrap_or_else(|| {
+            let rules = &self.engine.rules;
+            let mut finding = self.engine.search(&view, view.legal(), self.task, stop);
+            // A loss that was found by ignoring the coin proves nothing.
+            finding.lost &= self.task.block == rules.block;
+            finding.lost |= is_hopeless(rules, situation);
+            if !finding.interrupted {
+                self.memo.insert(&view, finding);
+            }
+            finding
+        });
+        let Finding { best, lost, nodes, interrupted } = finding;
+        Analysis { best: view.moves(&best), proven_loss: lost, nodes, interrupted }
+    }
+}

@@ -1,0 +1,64 @@
+//! Proves a position's value.
+
+use super::LineSituation;
+use super::duel::{self, Duel};
+use super::engine::Engine;
+use super::root::Root;
+use super::view::View;
+use super::walk::{Score, WIN, Walk, Window};
+use crate::line::rules::LineRules;
+use crate::search::{Solution, Value};
+
+/// Solves a position as if there were no more blocks, visiting at most `nodes` positions.
+///
+/// A value is defined only for two players; with more still in the game it is
+/// [`Value::Unknown`], unless the mover wins at once.
+pub fn solve(rules: &LineRules, situation: &LineSituation, nodes: u64) -> Solution {
+    let engine = Engine::new(*rules);
+    let any = situation.legal().next();
+    if any.is_none() || !engine.fits(situation) {
+        let value = if situation.board.is_full() { Value::Draw } else { Value::Unknown };
+        return Solution { value, best: any, nodes: 0 };
+    }
+    let view = View::new(situation);
+    let grid = engine.grid(&view);
+    if let Some(&win) = view.moves(&(grid.holes(0, 1) & view.legal())).first() {
+        return Solution { value: Value::Win, best: Some(win), nodes: 1 };
+    }
+    let mut root = Root::new(&grid, &view.legal());
+    root.ties = false;
+    let mut walk = Walk::new(grid, nodes, None, &|| false);
+    let score = if view.players() == 2 { prove(&mut root, &mut walk) } else { None };
+    let value = match score {
+        None => Value::Unknown,
+        Some(WIN..) => Value::Win,
+        Some(0) => Value::Draw,
+        Some(_) => Value::Loss,
+    };
+    Solution { value, best: view.moves(&root.best).first().copied(), nodes: walk.nodes }
+}
+
+/// Gives two searches turns of growing length, and each keeps its table between turns.
+///
+/// The selective one finds a short win that a depth-first search would walk past. Only the
+/// exact one, which goes to the end of the game, can prove a draw.
+fn prove(root: &mut Root, walk: &mut Walk) -> Option<Score> {
+    const ANY_RESULT: Window = Window { low: -1, high: 1 };
+    let (mut selective, mut exact) = (Duel::selective(), Duel::exact());
+    let (mut depth, end) = (1, walk.reach());
+    let mut turn: u64 = 256;
+    let mut guess = root.best;
+    while walk.left() > 0 {
+        if let Ok(score) = walk.within(turn, |walk| root.rank(&mut exact, walk, end, ANY_RESULT)) {
+            return Some(if score == 0 { 0 } else { duel::sharpen(root, walk, score) });
+        }
+        root.best = guess;
+        let depths = (depth..=end).inspect(|&started| depth = started);
+        if let Some(score) = walk.within(turn, |walk| root.deepen(&mut selective, walk, depths)) {
+            return Some(duel::sharpen(root, walk, score));
+        }
+        guess = root.best;
+        turn = turn.saturating_mul(2);
+    }
+    None
+}

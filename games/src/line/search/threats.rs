@@ -1,0 +1,149 @@
+//! Facts that can be read off a position with no search. Every exact pruning rule rests on these.
+//!
+//! A *threat* is an empty cell that would complete a line. A *fork* is a cell that would make
+//! threats on two different cells, of which one move can stop only one.
+
+use super::cells::{Cell, Cells, MAX_CELLS};
+use super::grid::{Grid, Line, Player};
+
+/// A player's threats. Two are as good as any larger number.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Threats {
+    None,
+    One(Cell),
+    Many,
+}
+
+impl Grid<'_> {
+    pub fn threats(&self, player: Player) -> Threats {
+        if self.count(player, 1) == 0 {
+            return Threats::None;
+        }
+        let mut cells = self.lines(player, 1).flat_map(Line::holes);
+        match cells.next() {
+            Some(first) if cells.all(|cell| cell == first) => Threats::One(first),
+            _ => Threats::Many,
+        }
+    }
+
+    /// The cells that would leave one of `player`'s lines lacking `missing - 1` marks: with 1
+    /// its threats, and with 2 the moves that make a threat.
+    pub fn holes(&self, player: Player, missing: usize) -> Cells {
+        self.lines(player, missing).flat_map(Line::holes).collect()
+    }
+
+    // Not inlined, so that its scratch space stays out of every level of a deep search's stack.
+    #[inline(never)]
+    pub fn forks(&self, player: Player) -> Cells {
+        let mut forks = Cells::default();
+        if self.count(player, 2) < 2 {
+            return forks;
+        }
+        const NONE: u16 = MAX_CELLS as u16;
+        let mut partner = [NONE; MAX_CELLS];
+        for line in self.lines(player, 2) {
+            let mut holes = line.holes();
+            let (Some(a), Some(b)) = (holes.next(), holes.next()) else { continue };
+            for (cell, other) in [(a, b as u16), (b, a as u16)] {
+                if partner[cell] != NONE && partner[cell] != other {
+                    forks.insert(cell);
+                }
+                partner[cell] = other;
+            }
+        }
+        forks
+    }
+
+    /// The cells on which another player's mark would undo all of `player`'s `forks`.
+    pub fn defences(&self, player: Player, forks: &Cells) -> Cells {
+        forks.iter().fold(self.empty(), |defences, fork| {
+            let involved: Cells =
+                self.lines_through(fork, player, 2).flat_map(Line::holes).collect();
+            // With three threats to come, taking one of them still leaves a fork.
+            defences & if involved.len() == 3 { involved } else { Cells::from_iter([fork]) }
+        })
+    }
+
+    /// The empty cells on some line that `player` could still complete.
+    pub fn open_cells(&self, player: Player) -> Cells {
+        self.empty().iter().filter(|&cell| self.is_open_for(cell, player)).collect()
+    }
+
+    /// Whether a single opponent can stop `player` from ever completing a line.
+    ///
+    /// This is the Erdős–Selfridge bound. Give a line that lacks m marks the weight 2^-m. An
+    /// opponent who always takes the heaviest cell keeps the total from growing, and a complete
+    /// line weighs 1. A line that lacks more marks than the player has moves left counts for
+    /// nothing.
+    pub fn can_be_held(&self, player: Player, has_the_move: bool) -> bool {
+        let length = self.geometry().length;
+        let moves_left = (self.empties() + usize::from(has_the_move)) / 2;
+        let mut weight = if length <= moves_left { self.blanks() } else { 0 };
+        for missing in 1..length.min(moves_left + 1) {
+            weight += self.count(player, missing) << (length - missing);
+        }
+        // The player's own move can double the total before the opponent starts.
+        weight << usize::from(has_the_move) < 1 << length
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::line::Board;
+    use crate::line::rules::LineRules;
+    use crate::line::search::LineSituation;
+    use crate::line::search::engine::Engine;
+    use crate::line::search::view::View;
+    use crate::{Move, Seat, SeatSet, Seed};
+
+    /// Whether seat 1 can force a line against an opponent who plays only to stop it.
+    fn makes_a_line(board: &Board, mover: Seat) -> bool {
+        let goes_well = |cell| {
+            let mut next = board.clone();
+            next.put(cell, mover).unwrap();
+            mover == Seat::FIRST && next.completes_line(cell, mover)
+                || makes_a_line(&next, SeatSet::all(2).after(mover))
+        };
+        match mover {
+            Seat::FIRST => board.empty_cells().any(goes_well),
+            _ => !board.is_full() && board.empty_cells().all(goes_well),
+        }
+    }
+
+    /// A board with six empty cells or fewer, on which seat 1 has no line yet.
+    fn scattered(rules: LineRules, seed: &Seed) -> Board {
+        let mut board = Board::new(rules.size, rules.line);
+        for left in (2 + seed.draw("empty", 5)..u64::from(rules.size).pow(2)).rev() {
+            let cell = seed.pick(left, &board.empty_cells().collect::<Vec<Move>>()).unwrap();
+            let is_first = left % 3 > 0 && !board.completes_line(cell, Seat::FIRST);
+            board.put(cell, Seat::new(if is_first { 1 } else { 2 }).unwrap()).unwrap();
+        }
+        board
+    }
+
+    /// Real games seldom come near the edge of these two rules, so they are tested on their own.
+    #[test]
+    fn the_weight_bound_and_dead_cells_hold_on_scattered_marks() {
+        let mut held = 0;
+        for case in 0..600 {
+            let rules = LineRules::plain(4 + case as u8 % 2, 4);
+            let board = &scattered(rules, &Seed::new(format!("{case}")));
+            let (mover, active) = (Seat::FIRST, SeatSet::all(2));
+            let view = View::new(&LineSituation { board, mover, active, blocked: None });
+            let engine = Engine::new(rules);
+            let grid = engine.grid(&view);
+            for next in active.iter().filter(|&next| grid.can_be_held(0, next == mover)) {
+                assert!(!makes_a_line(board, next), "{board:?}, seat {next} to move");
+                held += 1;
+            }
+            for candidate in grid.order(0, &grid.empty(), None) {
+                let cell = view.moves(&[candidate.cell].into_iter().collect())[0];
+                assert_eq!(
+                    candidate.heat > 0,
+                    active.iter().any(|seat| board.is_open_for(cell, seat))
+                );
+            }
+        }
+        assert!(held > 200, "the bound applied only {held} times");
+    }
+}

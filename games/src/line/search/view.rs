@@ -1,0 +1,90 @@
+//! A situation in a standard form, so that all its turned, mirrored and reseated copies are one.
+//!
+//! Every search runs on the standard form. The copies therefore get the same answer, whichever
+//! of them was asked about first, and one cache entry serves them all.
+
+use super::LineSituation;
+use super::cells::{Cell, Cells};
+use super::geometry::{Symmetry, cell_of, move_of};
+use super::grid::{Player, WALL};
+use crate::{Move, Seat};
+
+const EMPTY: u8 = 10;
+const BLOCKED: u8 = 11;
+
+/// A situation as its mover sees it.
+#[derive(Debug)]
+pub struct View {
+    /// Each cell's player, [`WALL`], `EMPTY` or `BLOCKED`; then the number of players.
+    key: Vec<u8>,
+    size: u8,
+    /// Takes a cell of the view to the real board.
+    symmetry: Symmetry,
+}
+
+impl View {
+    pub fn new(situation: &LineSituation) -> View {
+        let LineSituation { board, mover, active, blocked } = *situation;
+        let mut codes = [WALL as u8; Seat::MAX as usize + 1];
+        codes[0] = EMPTY;
+        let others = active.without(mover);
+        let mut seat = mover;
+        for player in 0..=others.len() {
+            codes[usize::from(seat.number())] = player as u8;
+            seat = others.after(seat);
+        }
+
+        let size = board.size();
+        let code = move |at: Move| match board.marks()[cell_of(at, size)] {
+            0 if blocked == Some(at) => BLOCKED,
+            mark => codes[usize::from(mark)],
+        };
+        let read = |symmetry: Symmetry| {
+            let cells = (0..size).flat_map(move |row| (0..size).map(move |col| Move(row, col)));
+            cells.map(move |cell| code(symmetry.apply(cell, size)))
+        };
+        let least = Symmetry::ALL.into_iter().min_by(|&a, &b| read(a).cmp(read(b)));
+        let symmetry = least.unwrap_or(Symmetry(0));
+        let mut key = Vec::with_capacity(board.marks().len() + 1);
+        key.extend(read(symmetry));
+        key.push(others.len().max(1) as u8 + 1);
+        View { key, size, symmetry }
+    }
+
+    /// Equal for two situations of one match exactly when they are copies of each other.
+    pub fn key(&self) -> &[u8] {
+        &self.key
+    }
+
+    /// How many players are still in the game.
+    pub fn players(&self) -> usize {
+        self.key[self.key.len() - 1].into()
+    }
+
+    /// The marked cells and their owners.
+    pub fn marks(&self) -> impl Iterator<Item = (Cell, Player)> {
+        self.codes().filter(|&(_, code)| code < EMPTY).map(|(cell, code)| (cell, code.into()))
+    }
+
+    /// The cells that the mover may play.
+    pub fn legal(&self) -> Cells {
+        self.codes().filter(|&(_, code)| code == EMPTY).map(|(cell, _)| cell).collect()
+    }
+
+    /// The view's cell for a move on the real board.
+    pub fn cell(&self, mv: Move) -> Cell {
+        cell_of(self.symmetry.inverse().apply(mv, self.size), self.size)
+    }
+
+    /// Cells of the view as moves on the real board, in row-major order.
+    pub fn moves(&self, cells: &Cells) -> Vec<Move> {
+        let real = |cell| self.symmetry.apply(move_of(cell, self.size), self.size);
+        let mut moves: Vec<Move> = cells.iter().map(real).collect();
+        moves.sort_unstable();
+        moves
+    }
+
+    fn codes(&self) -> impl Iterator<Item = (Cell, u8)> {
+        self.key[..self.key.len() - 1].iter().copied().enumerate()
+    }
+}

@@ -1,0 +1,32 @@
+//! Nim needs no search: the nim-sum decides every position.
+
+use super::{Piles, schemes};
+use crate::core::{Search, Situation};
+use crate::search::{Analysis, Solution, Value};
+
+pub(super) struct NimSum;
+
+impl Search for NimSum {
+    fn analyse(&mut self, situation: &Situation<'_>, _: &dyn Fn() -> bool) -> Analysis {
+        let piles = piles(situation);
+        match piles.nim_sum() {
+            0 => Analysis::certain(schemes::nim_sum(piles).into_iter().collect(), true),
+            _ => Analysis::certain(schemes::winning_moves(piles).collect(), false),
+        }
+    }
+
+    fn solve(&mut self, situation: &Situation<'_>, _: u64) -> Solution {
+        let piles = piles(situation);
+        let value = if piles.nim_sum() == 0 { Value::Loss } else { Value::Win };
+        Solution { value, best: schemes::nim_sum(piles), nodes: 0 }
+    }
+
+    fn argument(&self, situation: &Situation<'_>) -> Option<String> {
+        Some(format!("The nim-sum is {}", piles(situation).nim_sum()))
+    }
+}
+
+/// A situation of another game has no stones.
+fn piles(situation: &Situation<'_>) -> Piles {
+    situation.position.downcast().copied().unwrap_or(Piles([0; 3]))
+}

@@ -1,0 +1,10 @@
+//! Every game that the referee knows.
+
+use crate::core::GameType;
+
+/// One line for each game. The first is the default.
+#[rustfmt::skip]
+pub static GAMES: &[&GameType] = &[
+    &crate::line::GAME,
+    &crate::nim::GAME,
+];

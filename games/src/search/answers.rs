@@ -1,0 +1,63 @@
+//! What a search is asked, and what it answers.
+
+use crate::Move;
+use crate::core::words::word_enum;
+
+/// How hard to search.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub struct Options {
+    /// The most positions to visit for one move. `None` takes a budget that follows from the
+    /// rules and `move_time_ms`, never from the machine.
+    pub nodes: Option<u64>,
+    /// The most moves to look ahead.
+    pub depth: Option<u8>,
+    /// Ignore future blocks, and keep every move that has the best score.
+    pub plain: bool,
+    /// The match's clock for one move; `None` if there is none.
+    pub move_time_ms: Option<u64>,
+}
+
+/// What a search found.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Analysis {
+    /// The equally best legal moves, in ascending order. Empty only if there is no legal move.
+    pub best: Vec<Move>,
+    /// The mover loses against best play, whatever the coin does.
+    pub proven_loss: bool,
+    /// The positions visited.
+    pub nodes: u64,
+    /// `stop` fired, so the answer may differ from one run to the next.
+    pub interrupted: bool,
+}
+
+impl Analysis {
+    /// An answer that took no search.
+    pub(crate) fn certain(best: Vec<Move>, proven_loss: bool) -> Analysis {
+        Analysis { best, proven_loss, nodes: 0, interrupted: false }
+    }
+}
+
+word_enum! {
+    /// What a position is worth to the mover, with best play.
+    Value {
+        /// The mover can force a win.
+        Win = "win",
+        /// Neither side can.
+        Draw = "draw",
+        /// The opponent can.
+        Loss = "loss",
+        /// The budget ran out first.
+        Unknown = "unknown",
+    }
+}
+
+/// What solving a position found.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Solution {
+    /// The value for the mover.
+    pub value: Value,
+    /// A move that gets that value, or the best guess; `None` if there is no legal move.
+    pub best: Option<Move>,
+    /// The positions visited.
+    pub nodes: u64,
+}

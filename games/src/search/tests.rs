@@ -1,0 +1,214 @@
+//! The shared core and the general alpha-beta, on a game that breaks the usual habits.
+
+use std::time::Duration;
+
+use super::alpha_beta::AlphaBeta;
+use super::{Options, Value};
+use crate::core::{
+    Cell, Deal, Ending, GAMES, Game, GameType, IllegalMove, Layout, Phase, Picture, Position,
+    Preset, Reason, Rules, Search, Setup, Shape,
+};
+use crate::{Betting, BlockPolicy, Move, Seat, SeatSet, Seed};
+
+/// Take the coin at either end of a row, and after a coin of 1 go again. The richest wins.
+#[derive(Debug, Clone, Default, Hash)]
+struct Coins {
+    row: Vec<u8>,
+    purses: [i64; 2],
+    goes_again: bool,
+}
+
+const COUNT: Reason = Reason::new("count");
+const LEFT: Move = Move(0, 0);
+const RIGHT: Move = Move(0, 1);
+
+static COINS: GameType = GameType {
+    name: "coins",
+    title: "Coins",
+    parameters: &[],
+    piles: None,
+    presets: &[Preset::new("coins", &[], 2)],
+    seats: 2..=2,
+    takes_blocking: true,
+    takes_betting: true,
+    has_marks: false,
+    endings: &[(COUNT, "on the count")],
+    move_prompt: "0 end",
+    schemes: &[],
+    reply_delay: Duration::ZERO,
+    telling_flags: None,
+    empty: |_| Ok(Box::new(Coins::default())),
+};
+
+impl Position for Coins {
+    fn moves_into(&self, _: Seat, moves: &mut Vec<Move>) {
+        *moves = [LEFT, RIGHT].into_iter().take(self.row.len()).collect();
+    }
+
+    fn play(&mut self, mv: Move, mover: Seat) -> Result<Option<Ending>, IllegalMove> {
+        let coin = self.row.remove(if mv == LEFT { 0 } else { self.row.len() - 1 });
+        self.purses[mover.index()] += i64::from(coin);
+        self.goes_again = coin == 1;
+        let winner = Seat::all(2).find(|s| self.purses[s.index()] > self.purses[1 - s.index()]);
+        let scores = Some(self.purses.to_vec());
+        Ok(self.row.is_empty().then_some(Ending { winner, reason: COUNT, scores }))
+    }
+
+    fn next_mover(&self, previous: Seat, active: SeatSet) -> Seat {
+        if self.goes_again { previous } else { active.after(previous) }
+    }
+
+    fn deal(&mut self, Deal { seed, .. }: &Deal<'_>) {
+        let given = seed.reveal().bytes().map(|digit| digit - b'0');
+        self.row = given.collect();
+    }
+
+    fn longest_game(&self) -> u32 {
+        12
+    }
+
+    fn read(&self, _: Layout<'_>) -> Option<Box<dyn Position>> {
+        None
+    }
+
+    fn picture(&self, _: Option<Move>) -> Picture {
+        Picture::new(Shape::Grid, 1, self.row.len() as u8, |_, _| Cell::default())
+    }
+
+    fn heading(&self) -> String {
+        "Coins".into()
+    }
+
+    /// Misleading on purpose: a proof must not rest on it.
+    fn estimate(&self, seat: Seat) -> i16 {
+        (self.purses[1 - seat.index()] - self.purses[seat.index()]) as i16
+    }
+}
+
+fn coins(row: &str, block: BlockPolicy) -> Game {
+    let mut rules = Rules::new(&COINS, &[]);
+    (rules.block, rules.betting) = (block, Some(Betting::for_games_of(12)));
+    let setup = Setup::new(rules, 1, Seed::new(row));
+    Game::start(&setup, 1, setup.ledger()).unwrap()
+}
+
+fn general() -> AlphaBeta {
+    AlphaBeta::new(Options::default())
+}
+
+/// Minimax with no pruning and no memory: for `seat`, 100 less the length of a win, and so on.
+fn minimax(game: &Game, seat: Seat) -> i32 {
+    if let Some(ending) = game.ending() {
+        let win = 100 - game.ply() as i32;
+        return ending.winner.map_or(0, |winner| if winner == seat { win } else { -win });
+    }
+    let scores = game.situation().legal().into_iter().map(|mv| minimax(&after(game, mv), seat));
+    if game.mover() == seat { scores.max() } else { scores.min() }.unwrap()
+}
+
+fn after(game: &Game, mv: Move) -> Game {
+    let mut game = game.clone();
+    game.play(mv).unwrap();
+    game
+}
+
+fn assert_exact(game: &Game) {
+    let (situation, score) = (game.situation(), minimax(game, game.mover()));
+    let mut best = situation.legal();
+    best.retain(|&mv| minimax(&after(game, mv), game.mover()) == score);
+    let analysis = general().analyse(&situation, &|| false);
+    assert_eq!((&analysis.best, analysis.proven_loss), (&best, score < 0), "{situation:?}");
+    let value = [Value::Loss, Value::Draw, Value::Win][(score.signum() + 1) as usize];
+    let solution = general().solve(&situation, u64::MAX);
+    assert_eq!((solution.value, solution.best), (value, Some(best[0])), "{situation:?}");
+}
+
+#[test]
+fn the_game_says_who_moves_next_and_who_has_won() {
+    let mut game = coins("1923", BlockPolicy::Off);
+    for _ in 0..3 {
+        game.play(LEFT).unwrap();
+    }
+    assert_eq!(game.phase(), Phase::Move);
+    game.play(LEFT).unwrap();
+    let movers: Vec<u8> = game.turns().iter().map(|turn| turn.seat.number()).collect();
+    assert_eq!(movers, [1, 1, 2, 1]);
+
+    let mut game = coins("92", BlockPolicy::Off);
+    game.play(LEFT).unwrap();
+    game.play(LEFT).unwrap();
+    let record = game.record().unwrap();
+    assert_eq!((record.turns[1].seat.number(), record.winner), (2, Seat::new(1)));
+    assert_eq!((record.reason, record.scores), (COUNT, Some(vec![9, 2])));
+    assert_eq!(record.tokens, Some(vec![131, 109]));
+}
+
+#[test]
+fn alpha_beta_agrees_with_minimax_when_a_seat_may_move_twice() {
+    let seed = Seed::new("coins");
+    for case in 0..300 {
+        let coin = |at| char::from(b'1' + seed.draw(format_args!("{case}/{at}"), 3) as u8);
+        let row: String = (0..=case % 10).map(coin).collect();
+        assert_exact(&coins(&row, BlockPolicy::Off));
+    }
+}
+
+#[test]
+fn alpha_beta_agrees_with_minimax_near_the_end_of_every_game() {
+    for &game_type in GAMES {
+        let setup = Setup::new(Rules::new(game_type, &[]), 20, Seed::new("ends"));
+        for number in 1..=setup.games {
+            let mut history = vec![Game::start(&setup, number, None).unwrap()];
+            while let Some(game) = history.last().filter(|game| game.ending().is_none()) {
+                let label = format!("{number}/{}", game.ply());
+                history
+                    .push(after(game, setup.seed.pick(label, &game.situation().legal()).unwrap()));
+            }
+            // Minimax can be afforded only where few moves are left.
+            let is_small = |game: &&Game| size_of_tree(game, 3000).is_some();
+            let mut ends = history.iter().rev().skip(1).take(6).take_while(is_small).peekable();
+            if number == 1 {
+                assert!(ends.peek().is_some(), "no position of {} was tried", game_type.name);
+            }
+            ends.for_each(assert_exact);
+        }
+    }
+}
+
+/// The positions that can follow, if there are no more than `most`.
+fn size_of_tree(game: &Game, most: usize) -> Option<usize> {
+    let moves = if game.ending().is_some() { Vec::new() } else { game.situation().legal() };
+    moves.into_iter().try_fold(1, |size, mv| {
+        Some(size + size_of_tree(&after(game, mv), most.checked_sub(size + 1)?)?)
+    })
+}
+
+#[test]
+fn a_spent_budget_gives_legal_moves_and_no_proof() {
+    let game = coins("232323232323", BlockPolicy::Off);
+    let solution = general().solve(&game.situation(), 20);
+    assert_eq!((solution.value, solution.nodes), (Value::Unknown, 20));
+    assert!(matches!(solution.best, Some(LEFT | RIGHT)));
+    let stopped = general().analyse(&game.situation(), &|| true);
+    assert!(stopped.interrupted && !stopped.best.is_empty() && !stopped.proven_loss);
+}
+
+#[test]
+fn a_block_falls_on_a_best_or_a_winning_move_but_never_on_an_only_one() {
+    let blocks = |row, policy| general().blocks(&coins(row, policy).situation());
+    assert_eq!(blocks("2229", BlockPolicy::Best), [RIGHT]);
+    assert_eq!(blocks("2222", BlockPolicy::Best), [LEFT, RIGHT]);
+    assert_eq!(blocks("2229", BlockPolicy::Winning), []);
+    for policy in [BlockPolicy::Best, BlockPolicy::Winning] {
+        assert_eq!(blocks("9", policy), []);
+    }
+}
+
+#[test]
+fn a_position_is_hopeless_only_if_the_next_player_wins_whatever_is_played() {
+    let mut game = coins("2933", BlockPolicy::Off);
+    game.play(LEFT).unwrap();
+    assert!(!general().is_hopeless(&game.situation()));
+    game.play(LEFT).unwrap();
+    assert!(general().is_hopeless(&game.situation()));
+}

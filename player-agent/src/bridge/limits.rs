@@ -1,0 +1,52 @@
+//! What the other protocols cannot say. Both were made for the line game with two players.
+
+use games::core::{Rules, Setup};
+use games::{BlockPolicy, First, Seat};
+
+use crate::{Kind, Unfit};
+
+pub(crate) fn usual_parameters(kind: &Kind) -> &'static [(&'static str, u8)] {
+    if let Kind::Gomocup(_) = kind { &[("size", 15), ("line", 5)] } else { &[] }
+}
+
+pub(crate) fn check_rules(kind: &Kind, rules: &Rules) -> Result<(), Unfit> {
+    let who = match kind {
+        Kind::Gomocup(_) => "a gomocup: engine",
+        Kind::Prolog { .. } => "a prolog: client",
+        _ => return Ok(()),
+    };
+    if rules.game() != "line" {
+        let game = rules.game_type().map_or("this game", |game| game.title);
+        return unfit(format!("{who} cannot play {game}"), "a preset such as ttt1");
+    }
+    let is_small = rules.parameter("size").is_some_and(|size| size < 5);
+    let five = if is_small { "--size 15 --line 5" } else { "--line 5" };
+    let wants_five = matches!(kind, Kind::Gomocup(_)) && rules.parameter("line") != Some(5);
+    let limits = [
+        (rules.seats != 2, "knows only two players", "--seats 2"),
+        (rules.block != BlockPolicy::Off, "cannot be told of a block", "--block off"),
+        (wants_five, "plays five in a line", five),
+    ];
+    let (causes, flags): (Vec<_>, Vec<_>) =
+        limits.into_iter().filter(|limit| limit.0).map(|(_, why, flag)| (why, flag)).unzip();
+    if causes.is_empty() {
+        return Ok(());
+    }
+    unfit(format!("{who} {}", causes.join(" and ")), flags.join(" "))
+}
+
+pub(crate) fn check_seat(kind: &Kind, setup: &Setup, seat: Seat) -> Result<(), Unfit> {
+    let Kind::Prolog { .. } = kind else { return Ok(()) };
+    if !matches!(setup.first, First::Seat(first) if first != seat) {
+        let other = 3 - seat.number().min(2);
+        return unfit("a prolog: client only moves second", format!("--first {other}"));
+    }
+    if setup.openings > 0 {
+        return unfit("a prolog: client cannot be told of moves made for it", "--openings 0");
+    }
+    Ok(())
+}
+
+fn unfit(cause: impl Into<String>, fix: impl Into<String>) -> Result<(), Unfit> {
+    Err(Unfit { cause: cause.into(), fix: fix.into() })
+}

@@ -1,0 +1,43 @@
+//! Refusing, before a match, a player that could not play it.
+
+use games::Seat;
+use games::core::{Rules, Setup};
+
+use crate::{Kind, bridge};
+
+/// Why a player cannot play a match.
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[error("{cause}: use {fix}")]
+#[non_exhaustive]
+pub struct Unfit {
+    /// What the player cannot do.
+    pub cause: String,
+    /// The flags of `referee run` under which it could play.
+    pub fix: String,
+}
+
+impl Kind {
+    /// Checks that this player can play `seat` of a match.
+    #[doc(hidden)]
+    pub fn check_seat(&self, setup: &Setup, seat: Seat) -> Result<(), Unfit> {
+        self.check_rules(&setup.rules)?;
+        bridge::limits::check_seat(self, setup, seat)
+    }
+
+    /// The part of [`Kind::check_seat`] that a player can repeat from its `welcome`.
+    pub(crate) fn check_rules(&self, rules: &Rules) -> Result<(), Unfit> {
+        match self.scheme() {
+            Some((game, _)) if game.name != rules.game() => Err(Unfit {
+                cause: format!("{self} plays only {}", game.title),
+                fix: format!("the preset {}, or --player alphabeta", game.presets[0].name),
+            }),
+            _ => bridge::limits::check_rules(self, rules),
+        }
+    }
+
+    /// The parameters that this player expects, where they are not its game's defaults.
+    #[doc(hidden)]
+    pub fn usual_parameters(&self) -> &'static [(&'static str, u8)] {
+        bridge::limits::usual_parameters(self)
+    }
+}

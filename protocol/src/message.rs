@@ -1,0 +1,262 @@
+//! What the referee sends, in any game.
+//!
+//! These types can gain fields and variants. Games and reasons that a later referee adds are
+//! decoded like any other.
+
+use std::time::Duration;
+
+pub use games::core::{Ending, IllegalMove, Position, Reason, Rules};
+use games::core::{Game, Setup};
+use games::{Ledger, Move, Seat};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::{Mistake, Notice, Summary};
+
+/// A message from the referee. Players ignore types and fields that they do not know.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(tag = "type", rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum ToPlayer {
+    /// The first line of every connection.
+    Welcome(Welcome),
+    /// A game begins.
+    Start(Start),
+    /// The player must answer with `move` or `yield`.
+    Turn(Turn),
+    /// The player made a mistake, or its connection is refused.
+    Error(Mistake),
+    /// Something that costs the player nothing, but that its author should know.
+    Notice(Notice),
+    /// A game is over.
+    End(End),
+    /// The match is over, and the referee closes the connection.
+    Bye(Bye),
+    /// A type from a later version of the referee.
+    #[serde(other)]
+    #[schemars(skip)]
+    Unknown,
+}
+
+impl ToPlayer {
+    /// Decodes one line.
+    pub fn decode(line: &[u8]) -> Result<ToPlayer, serde_json::Error> {
+        if let Some(turn) = crate::quick_turn::read(line) {
+            return Ok(ToPlayer::Turn(turn));
+        }
+        // A tagged enum buffers every field before it looks at the tag. The referee writes the
+        // tag first, so the frequent messages can go straight to their own types.
+        match line.strip_prefix(br#"{"type":""#).map(std::str::from_utf8) {
+            Some(Ok(rest)) if rest.starts_with("turn\"") => {
+                serde_json::from_slice(line).map(Self::Turn)
+            }
+            Some(Ok(rest)) if rest.starts_with("start\"") => {
+                serde_json::from_slice(line).map(Self::Start)
+            }
+            Some(Ok(rest)) if rest.starts_with("end\"") => {
+                serde_json::from_slice(line).map(Self::End)
+            }
+            _ => serde_json::from_slice(line),
+        }
+    }
+}
+
+/// The seat and the match that a connection has reached.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Welcome {
+    /// The protocol's version: 1.
+    pub protocol: u32,
+    /// The seat that this port belongs to.
+    pub seat: Seat,
+    /// How many games are planned.
+    pub games: u64,
+    /// SHA-256 of `{seed}/commit`, in hex.
+    pub commitment: String,
+    /// The game and its options.
+    pub rules: Rules,
+    /// The time for each turn; null when this seat has no clock.
+    pub move_time_ms: Option<u64>,
+}
+
+impl Welcome {
+    /// The first line that `seat` gets. `clock` is its time for a move.
+    #[doc(hidden)]
+    pub fn of(setup: &Setup, seat: Seat, clock: Option<Duration>) -> Welcome {
+        Welcome {
+            protocol: crate::VERSION,
+            seat,
+            games: setup.games,
+            commitment: setup.seed.commitment(),
+            rules: setup.rules.clone(),
+            move_time_ms: clock.map(|limit| limit.as_millis() as u64),
+        }
+    }
+}
+
+/// The beginning of a game.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Start {
+    /// The game's number, from 1.
+    pub game: u64,
+    /// The seat that opens.
+    pub first: Seat,
+}
+
+impl Start {
+    /// The beginning of `game`.
+    #[doc(hidden)]
+    pub fn of(game: &Game) -> Start {
+        Start { game: game.number(), first: game.first() }
+    }
+}
+
+/// A request for a move. It is complete, so a player needs no memory.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Turn {
+    /// Rises with each new turn on this seat. The answer repeats it.
+    pub id: u64,
+    /// The game's number, from 1.
+    pub game: u64,
+    /// The turns already taken in this game.
+    pub ply: usize,
+    /// The seat to move: the receiver's.
+    pub seat: Seat,
+    /// The seats still in this game.
+    pub active: Vec<Seat>,
+    /// In a game with a board, one string a row: `.` is empty and a digit is that seat's mark.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub board: Option<Vec<String>>,
+    /// In a game with piles, the counters in each.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub piles: Option<Vec<u8>>,
+    /// The previous move.
+    pub last: Option<Move>,
+    /// The move that is blocked for this turn.
+    pub blocked: Option<Move>,
+    /// Every legal move, in ascending order.
+    pub legal: Vec<Move>,
+    /// The time left for this turn; null when there is no clock.
+    pub time_ms: Option<u64>,
+    /// With betting, every seat's balance.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub tokens: Option<Vec<i64>>,
+    /// With betting, the pot.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub pot: Option<i64>,
+}
+
+impl Turn {
+    /// The request for `game`'s current turn.
+    #[doc(hidden)]
+    pub fn of(game: &Game, id: u64, time_ms: Option<u64>) -> Turn {
+        let mut turn = Turn {
+            id,
+            game: game.number(),
+            ply: game.ply(),
+            seat: game.mover(),
+            active: Vec::new(),
+            board: None,
+            piles: None,
+            last: None,
+            blocked: None,
+            legal: Vec::new(),
+            time_ms,
+            tokens: None,
+            pot: None,
+        };
+        turn.describe(game);
+        turn
+    }
+
+    /// Rewrites everything but `id` and `time_ms` from `game`, reusing the memory.
+    #[doc(hidden)]
+    pub fn describe(&mut self, game: &Game) {
+        (self.game, self.ply, self.seat) = (game.number(), game.ply(), game.mover());
+        self.active.clear();
+        self.active.extend(game.active().iter());
+        game.position().board_into(&mut self.board);
+        self.piles = game.position().piles().map(Vec::from);
+        (self.last, self.blocked) = (game.last(), game.blocked());
+        game.legal_into(&mut self.legal);
+        self.tokens = game.ledger().map(|ledger| ledger.tokens().to_vec());
+        self.pot = game.ledger().map(Ledger::pot);
+    }
+
+    /// The position that this turn shows; `None` if it does not fit `rules`.
+    pub fn position(&self, rules: &Rules) -> Option<Box<dyn Position>> {
+        rules.read_position(self.board.as_deref(), self.piles.as_deref())
+    }
+}
+
+/// The result of a game.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct End {
+    /// The game's number.
+    pub game: u64,
+    /// The winner, or null for a draw.
+    pub winner: Option<Seat>,
+    /// Why the game ended.
+    pub reason: Reason,
+    /// Each seat's score, in a game that keeps one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub scores: Option<Vec<i64>>,
+    /// The final board, in a game with one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub board: Option<Vec<String>>,
+    /// The final piles, in a game with them.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub piles: Option<Vec<u8>>,
+    /// With betting, every seat's balance after the game is settled.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub tokens: Option<Vec<i64>>,
+    /// With betting, the pot after the game is settled.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub pot: Option<i64>,
+}
+
+impl End {
+    /// The result of `game`, once it is over.
+    #[doc(hidden)]
+    pub fn of(game: &Game) -> Option<End> {
+        let Ending { winner, reason, scores, .. } = game.ending()?.clone();
+        let mut board = None;
+        game.position().board_into(&mut board);
+        Some(End {
+            game: game.number(),
+            winner,
+            reason,
+            scores,
+            board,
+            piles: game.position().piles().map(Vec::from),
+            tokens: game.ledger().map(|ledger| ledger.tokens().to_vec()),
+            pot: game.ledger().map(Ledger::pot),
+        })
+    }
+
+    /// The final position; `None` if it does not fit `rules`.
+    pub fn position(&self, rules: &Rules) -> Option<Box<dyn Position>> {
+        rules.read_position(self.board.as_deref(), self.piles.as_deref())
+    }
+}
+
+/// The end of a match.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Bye {
+    /// The seed behind the commitment; null while the match can still be resumed.
+    pub seed: Option<String>,
+    /// The score.
+    pub summary: Summary,
+}
+
+impl Bye {
+    /// The end of a match with this score. Players are not told where the log is.
+    #[doc(hidden)]
+    pub fn of(summary: Summary) -> Bye {
+        Bye { seed: summary.seed.clone(), summary: Summary { log: None, ..summary } }
+    }
+}
