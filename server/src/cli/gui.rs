@@ -42,12 +42,12 @@ async fn serve(args: Args) -> CommandResult {
     }?;
     let (interrupt, interrupted) = oneshot::channel();
     signals::on_interrupt(move || _ = interrupt.send(()))?;
-    let gate = site.gate();
-    let link = if gate.is_public() { gate.control_link("/") } else { gate.link("/") };
+    let access = site.access();
+    let link = if access.is_public() { access.control_link("/") } else { access.link("/") };
     output::print(&format!("{link}\n"));
-    if gate.is_public() {
+    if access.is_public() {
         output::note("that is the control link: whoever has it can start and stop matches");
-        for link in gate.public_links("/join") {
+        for link in access.public_links("/join") {
             output::note(format!("students open {link}"));
         }
     }

@@ -25,7 +25,7 @@ use crate::tournament::stats::results::Results;
 use crate::tournament::stats::sprt::Bounds;
 use crate::tournament::stats::standings::{Standings, forewarnings};
 use crate::tournament::store::folder::{self, Folder};
-use crate::web::{self, HttpAddress, Site};
+use crate::web::{HttpAddress, LiveTournament, Site};
 
 /// The most games of a test, unless `--games` says otherwise.
 const SPRT_GAMES: u64 = 20_000;
@@ -150,7 +150,9 @@ async fn play(
 ) -> CommandResult {
     let (schedule, left) = (Arc::clone(&results.schedule), results.unfinished().count() as u64);
     let warned = forewarnings(&schedule.plan);
-    warned.iter().for_each(|warning| output::note(format!("warning: {warning}")));
+    for warning in &warned {
+        output::note(format!("warning: {warning}"));
+    }
     match (results.batches, left) {
         (0, _) => {}
         (_, 0) if results.shard != Shard::WHOLE => output::note("this shard is already played"),
@@ -170,12 +172,13 @@ async fn play(
     let mut runner = Runner::new(results, lobby, run_settings, progress);
     let played = match site {
         Some(site) => {
-            let watched = web::tournament::watch(&mut runner);
-            announce_site(site.gate());
+            let live = LiveTournament::new(&mut runner);
+            announce_site(site.access());
             if runner.starter.is_some() {
                 output::note("waiting in the lobby: start the round from the page");
             }
-            watched.play(&mut runner, site).await
+            let _serving = site.serve(live.routes());
+            live.play(&mut runner).await
         }
         None => runner.run(|_| {}).await,
     };
@@ -187,8 +190,9 @@ async fn play(
     };
     played?;
     args.form.print(&standings);
-    let news = standings.warnings.iter().filter(|warning| !warned.contains(warning));
-    news.for_each(|warning| output::note(format!("warning: {warning}")));
+    for warning in standings.warnings.iter().filter(|warning| !warned.contains(warning)) {
+        output::note(format!("warning: {warning}"));
+    }
     published?;
     advise(&runner, &standings, out);
     Ok(if signals::interrupted() { signals::INTERRUPTED.into() } else { ExitCode::SUCCESS })
@@ -212,7 +216,9 @@ fn advise(runner: &Runner, standings: &Standings, out: &Path) {
     let (results, lobby) = (&runner.results, &runner.lobby);
     let mut owes = vec![false; lobby.remotes.len()];
     for number in results.unfinished() {
-        results.schedule.pairing_of(number).iter().for_each(|&player| owes[player] = true);
+        for &player in results.schedule.pairing_of(number) {
+            owes[player] = true;
+        }
     }
     for (player, remote) in lobby.each().filter(|(at, _)| owes[*at] && !signals::interrupted()) {
         if runner.is_set_aside(player) {

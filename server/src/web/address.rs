@@ -27,11 +27,21 @@ impl Default for HttpAddress {
     }
 }
 
-impl FromStr for HttpAddress {
-    type Err = String;
+/// Why a text is not an [`HttpAddress`].
+#[derive(Debug, thiserror::Error)]
+pub enum HttpAddressError {
+    #[error("{FIX}")]
+    BadPort,
+    #[error("no machine has that name; {FIX}")]
+    UnknownHost,
+}
 
-    fn from_str(text: &str) -> Result<HttpAddress, String> {
-        const FIX: &str = "use a port, or an address such as 127.0.0.1:7400 or 0.0.0.0:7400";
+const FIX: &str = "use a port, or an address such as 127.0.0.1:7400 or 0.0.0.0:7400";
+
+impl FromStr for HttpAddress {
+    type Err = HttpAddressError;
+
+    fn from_str(text: &str) -> Result<HttpAddress, HttpAddressError> {
         let text = text.trim().trim_start_matches("http://").trim_end_matches('/');
         let ip = |host: &str| host.trim_matches(['[', ']']).parse::<IpAddr>().ok();
         let (host, port) = match text.rsplit_once(':') {
@@ -39,7 +49,7 @@ impl FromStr for HttpAddress {
             _ if text.bytes().all(|byte| byte.is_ascii_digit()) => ("", Some(text)),
             _ => (text, None),
         };
-        let port = port.map_or(Ok(PORT), str::parse).map_err(|_| FIX)?;
+        let port = port.map_or(Ok(PORT), str::parse).map_err(|_| HttpAddressError::BadPort)?;
         if host.is_empty() || host.eq_ignore_ascii_case("localhost") {
             return Ok(HttpAddress::loopback(port));
         }
@@ -48,7 +58,7 @@ impl FromStr for HttpAddress {
         }
         let found = (host, port).to_socket_addrs().ok();
         let socket = found.and_then(|found| found.min_by_key(SocketAddr::is_ipv6));
-        let socket = socket.ok_or_else(|| format!("no machine has that name; {FIX}"))?;
+        let socket = socket.ok_or(HttpAddressError::UnknownHost)?;
         Ok(HttpAddress { socket, name: Some(host.to_ascii_lowercase()) })
     }
 }

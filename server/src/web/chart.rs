@@ -10,22 +10,22 @@ const MAX_POINTS: usize = 128;
 /// The score after evenly spaced games.
 #[derive(Debug, Clone, Default, Serialize)]
 #[serde(transparent)]
-pub struct Chart {
-    points: Vec<Point>,
+pub struct ScoreChart {
+    points: Vec<ChartPoint>,
     /// The points are 2 to this power games apart.
     #[serde(skip)]
     thinned: u32,
 }
 
 #[derive(Debug, Clone, Serialize)]
-struct Point {
+struct ChartPoint {
     games: u64,
     wins: Vec<u64>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     tokens: Vec<i64>,
 }
 
-impl Chart {
+impl ScoreChart {
     /// Takes the score at the start, and then after each game.
     pub fn add(&mut self, tally: &Tally) {
         let games = tally.games();
@@ -35,7 +35,7 @@ impl Chart {
         let players = tally.summary().players;
         let wins = players.iter().map(|player| player.wins).collect();
         let tokens = players.iter().filter_map(|player| player.tokens).collect();
-        self.points.push(Point { games, wins, tokens });
+        self.points.push(ChartPoint { games, wins, tokens });
         if self.points.len() > MAX_POINTS {
             self.points = self.points.drain(..).step_by(2).collect();
             self.thinned += 1;

@@ -5,17 +5,18 @@ use std::sync::{Arc, Mutex};
 
 use axum::extract::{FromRequestParts, Path, State, WebSocketUpgrade};
 use axum::http::request::Parts;
-use axum::http::{HeaderMap, StatusCode, header};
-use axum::response::{IntoResponse, Response};
+use axum::http::{HeaderMap, StatusCode};
+use axum::response::Response;
 use axum::routing::{get, post};
 use axum::{Extension, Json, RequestPartsExt, Router};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::guard::needs_control_link;
-use super::live::{Answer, Claim, Live, Steer, Stream};
-use super::order::Order;
-use super::{Controller, Gate, Refusal};
+use super::access::{Access, MayControl};
+use super::error::HttpError;
+use super::live::{ControlRequest, LiveMatch, SeatRequest, TurnAnswer};
+use super::match_request::MatchRequest;
+use super::publisher::json_response;
 use crate::common::lock;
 use crate::referee::control::Stop;
 use crate::referee::session::{Humans, Options, Session};
@@ -27,10 +28,10 @@ const MAX_KEPT: usize = 32;
 
 /// The matches of one site, the newest first.
 #[derive(Clone, Default)]
-pub struct Matches(Arc<Mutex<Vec<Arc<Live>>>>);
+pub struct Matches(Arc<Mutex<Vec<Arc<LiveMatch>>>>);
 
 impl Matches {
-    pub fn add(&self, live: &Arc<Live>) {
+    pub fn add(&self, live: &Arc<LiveMatch>) {
         let mut all = lock(&self.0);
         all.insert(0, Arc::clone(live));
         if let Some(oldest) = all.iter().rposition(|live| live.is_over())
@@ -42,15 +43,14 @@ impl Matches {
 
     /// Sees that another match can run. A person has no clock, so the match of a Nim page that
     /// was closed would wait for ever: the oldest such gives way.
-    async fn make_room(&self) -> Result<(), Refusal> {
+    async fn make_room(&self) -> Result<(), HttpError> {
         loop {
             let running: Vec<_> = lock(&self.0).iter().filter(|l| !l.is_over()).cloned().collect();
             if running.len() < MAX_RUNNING {
                 return Ok(());
             }
             let Some(idle) = running.iter().rfind(|live| live.is_abandoned()) else {
-                let problem = format!("{MAX_RUNNING} matches are running; stop one under Set up");
-                return Err((StatusCode::TOO_MANY_REQUESTS, problem));
+                return Err(HttpError::TooManyMatches { limit: MAX_RUNNING });
             };
             idle.stop(Stop::Asked("nobody had it open, and its room was needed".into())).await;
         }
@@ -63,19 +63,16 @@ impl Matches {
         tokio::task::JoinSet::from_iter(stops).join_all().await;
     }
 
-    /// The routes that watch, steer and play these matches.
+    /// The routes that watch, control and play these matches.
     pub fn routes(&self) -> Router {
-        let stream = |stream| {
-            get(async move |Found(live, _), request: WebSocketUpgrade| live.attach(stream, request))
-        };
         Router::new()
             .route("/api/matches", get(list))
             .route("/api/matches/{id}", get(state))
-            .route("/api/matches/{id}/live", stream(Stream::State))
-            .route("/api/matches/{id}/wire", stream(Stream::Wire))
-            .route("/api/matches/{id}/control", post(steer))
+            .route("/api/matches/{id}/live", get(follow_state))
+            .route("/api/matches/{id}/wire", get(follow_wire))
+            .route("/api/matches/{id}/control", post(control))
             .route("/api/matches/{id}/keys", get(keys))
-            .route("/api/matches/{id}/seats/{seat}", post(claim))
+            .route("/api/matches/{id}/seats/{seat}", post(take_seat))
             .route("/api/matches/{id}/seats/{seat}/answer", post(answer))
             .with_state(self.clone())
     }
@@ -89,93 +86,98 @@ impl Matches {
     }
 }
 
-/// The match that a path names, and the number of the seat, or 0.
-struct Found(Arc<Live>, u8);
+/// What a path under `/api/matches/ID` names.
+struct MatchPath {
+    live: Arc<LiveMatch>,
+    /// The number of the seat, or 0 if the path names none.
+    seat: u8,
+}
 
-impl FromRequestParts<Matches> for Found {
-    type Rejection = Refusal;
+impl FromRequestParts<Matches> for MatchPath {
+    type Rejection = HttpError;
 
-    async fn from_request_parts(parts: &mut Parts, matches: &Matches) -> Result<Found, Refusal> {
+    async fn from_request_parts(parts: &mut Parts, matches: &Matches) -> Result<Self, HttpError> {
         #[derive(Deserialize)]
-        struct Names {
+        struct Segments {
             id: String,
             #[serde(default)]
             seat: u8,
         }
-        let names = parts.extract::<Path<Names>>().await;
-        let Path(names) = names.map_err(|error| (error.status(), error.body_text()))?;
-        let live = lock(&matches.0).iter().find(|live| live.id == names.id).cloned();
-        let problem = || (StatusCode::NOT_FOUND, "there is no such match any more".into());
-        live.map(|live| Found(live, names.seat)).ok_or_else(problem)
+        let Path(Segments { id, seat }) = parts.extract().await?;
+        let live = lock(&matches.0).iter().find(|live| live.id == id).cloned();
+        Ok(MatchPath { live: live.ok_or(HttpError::NoSuchMatch)?, seat })
     }
 }
 
-fn bad_request(problem: String) -> Refusal {
-    (StatusCode::BAD_REQUEST, problem)
-}
-
 async fn list(State(matches): State<Matches>) -> Json<Vec<Value>> {
-    Json(lock(&matches.0).iter().map(|live| live.outline()).collect())
+    Json(lock(&matches.0).iter().map(|live| live.listing()).collect())
 }
 
-async fn state(Found(live, _): Found) -> Response {
-    ([(header::CONTENT_TYPE, "application/json")], live.state()).into_response()
+async fn state(path: MatchPath) -> Response {
+    json_response(path.live.state_json())
 }
 
-async fn steer(
-    _: Controller,
-    Found(live, _): Found,
-    Json(order): Json<Steer>,
-) -> Result<StatusCode, Refusal> {
-    live.steer(order).await.map(|()| StatusCode::NO_CONTENT).map_err(bad_request)
+async fn follow_state(path: MatchPath, request: WebSocketUpgrade) -> Result<Response, HttpError> {
+    path.live.follow_state(request)
+}
+
+async fn follow_wire(path: MatchPath, request: WebSocketUpgrade) -> Result<Response, HttpError> {
+    path.live.follow_wire(request)
+}
+
+async fn control(
+    _: MayControl,
+    path: MatchPath,
+    Json(request): Json<ControlRequest>,
+) -> Result<StatusCode, HttpError> {
+    path.live.control(request).await?;
+    Ok(StatusCode::NO_CONTENT)
 }
 
 /// Even on loopback this needs the control link, since the players may be on this machine.
 async fn keys(
-    Found(live, _): Found,
-    Extension(gate): Extension<Arc<Gate>>,
+    path: MatchPath,
+    Extension(access): Extension<Arc<Access>>,
     headers: HeaderMap,
-) -> Result<Json<Vec<Option<String>>>, Refusal> {
-    gate.is_owner(&headers).then(|| Json(live.keys())).ok_or_else(needs_control_link)
+) -> Result<Json<Vec<Option<String>>>, HttpError> {
+    access.is_owner(&headers).then(|| Json(path.live.keys())).ok_or(HttpError::NeedsControlLink)
 }
 
-async fn claim(
-    Found(live, seat): Found,
-    Extension(gate): Extension<Arc<Gate>>,
+async fn take_seat(
+    path: MatchPath,
+    Extension(access): Extension<Arc<Access>>,
     headers: HeaderMap,
-    Json(claim): Json<Claim>,
-) -> Result<Json<Value>, Refusal> {
-    let key = live.claim(seat, claim, gate.is_owner(&headers)).await?;
+    Json(request): Json<SeatRequest>,
+) -> Result<Json<Value>, HttpError> {
+    let key = path.live.take_seat(path.seat, request, access.is_owner(&headers)).await?;
     Ok(Json(json!({ "key": key })))
 }
 
-async fn answer(
-    Found(live, seat): Found,
-    Json(answer): Json<Answer>,
-) -> Result<StatusCode, Refusal> {
-    live.answer(seat, answer).await.map(|()| StatusCode::NO_CONTENT)
+async fn answer(path: MatchPath, Json(answer): Json<TurnAnswer>) -> Result<StatusCode, HttpError> {
+    path.live.answer(path.seat, answer).await?;
+    Ok(StatusCode::NO_CONTENT)
 }
 
-/// Checks an order. One that cannot work is an ordinary answer here: a form is being filled in.
-async fn command(Extension(gate): Extension<Arc<Gate>>, Json(order): Json<Order>) -> Json<Value> {
-    Json(match order.settle(gate.address().ip()) {
+/// Checks a request. One that cannot work is an ordinary answer here: a form is being filled in.
+async fn command(
+    Extension(access): Extension<Arc<Access>>,
+    Json(request): Json<MatchRequest>,
+) -> Json<Value> {
+    Json(match request.resolve(access.address().ip()) {
         Ok((settings, command)) => json!({ "command": command, "rules": settings.setup.rules }),
-        Err(problem) => json!({ "problem": problem }),
+        Err(error) => json!({ "problem": error.to_string() }),
     })
 }
 
 async fn start(
-    _: Controller,
+    _: MayControl,
     State((matches, logs)): State<(Matches, PathBuf)>,
-    Extension(gate): Extension<Arc<Gate>>,
-    Json(order): Json<Order>,
-) -> Result<(StatusCode, Json<Value>), Refusal> {
-    let (mut settings, command) = order.settle(gate.address().ip()).map_err(bad_request)?;
+    Extension(access): Extension<Arc<Access>>,
+    Json(request): Json<MatchRequest>,
+) -> Result<(StatusCode, Json<Value>), HttpError> {
+    let (mut settings, command) = request.resolve(access.address().ip())?;
     matches.make_room().await?;
-    let failure = |problem| (StatusCode::INTERNAL_SERVER_ERROR, problem);
-    std::fs::create_dir_all(&logs).map_err(|error| {
-        failure(format!("the log folder cannot be made: {error}; start with another --logs"))
-    })?;
+    std::fs::create_dir_all(&logs).map_err(HttpError::NoLogFolder)?;
     if let LogTarget::Folder { folder, .. } = &mut settings.log {
         *folder = logs;
     }
@@ -184,8 +186,8 @@ async fn start(
     };
     // If the usual ports are taken, any will do: the page shows them.
     let session = open(settings.clone()).or_else(|_| open(Settings { port: 0, ..settings }));
-    let session = session.map_err(|error| failure(format!("the match cannot start: {error:#}")))?;
-    let live = Live::new(&session, &gate, order.featured.unwrap_or(true));
+    let session = session.map_err(HttpError::CannotStart)?;
+    let live = LiveMatch::new(&session, &access, request.featured.unwrap_or(true));
     matches.add(&live);
     let answer = json!({ "id": live.id, "command": command });
     tokio::spawn(async move { live.play(session, Vec::new()).await });

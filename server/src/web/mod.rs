@@ -1,68 +1,70 @@
 //! The browser: an HTTP server for the pages in `server/web/`, which are built into the program.
 //!
-//! # Serving pages of one's own
+//! A command opens a [`Site`] and gives it routes: [`gui`], [`one_match`], or those of a
+//! [`LiveTournament`]. Every route is then behind the checks in `guard`. A handler that takes a
+//! `MayControl` runs only for whoever may start and stop things.
 //!
-//! Take an [`HttpAddress`] as a flag, and inside the runtime:
-//!
-//! ```text
-//! let site = Site::open(&address)?;          // listens, or says why it cannot
-//! site.announce("/");                        // the links, on stderr
-//! let _serving = site.serve(Router::new()    // serves until this is dropped
-//!     .route("/", get(|| async { assets::file("lobby.html") }))
-//!     .route("/api/round", post(|_: Controller| async { ... })));
-//! ```
-//!
-//! Every route is then behind the Host and Origin checks and the limits, and every answer has the
-//! security headers, which forbid inline scripts and styles. `/assets/NAME` (any file in
-//! `server/web/`) and `/api/site` come with it. A handler that takes a [`Controller`] runs only
-//! for whoever may start and stop things; `call` in `api.js` sends the proof. A [`Broadcast`]
-//! feeds any number of WebSockets with the latest of something, and `follow` in `api.js` reads
-//! it. A [`Frame`] is a position as `board.js` draws it.
+//! A page is a template and a script. The script follows a `Publisher` over a WebSocket, and draws
+//! each state that it is sent.
 
+// Serving.
+mod access;
 mod address;
-pub mod assets;
-mod broadcast;
+mod error;
+mod guard;
+mod publisher;
+mod site;
+mod websocket;
+
+// Making pages.
+mod assets;
+mod bundle;
+mod nim;
+mod pages;
+mod templates;
+
+// What the pages show.
 mod chart;
 mod frame;
-mod guard;
 mod live;
 mod logs;
+mod match_request;
 mod matches;
-mod nim;
-mod order;
-mod pages;
-mod site;
-pub mod tournament;
+mod tournament;
 
 use std::path::PathBuf;
 use std::sync::Arc;
 
 use axum::Router;
 
+pub use access::Access;
 pub use address::HttpAddress;
-pub use broadcast::Broadcast;
-pub use frame::Frame;
-pub use guard::{Controller, Gate};
-pub use live::Live;
+pub use live::LiveMatch;
 pub use matches::Matches;
-pub use pages::starter;
 pub use site::Site;
+pub use tournament::{LiveTournament, report};
 
-use pages::Host;
+// TEMPORARY: the old names, until cli/play.rs uses the new ones.
+pub use self::{Access as Gate, LiveMatch as Live};
 
-/// A request that is not carried out: its status, and one line that names the cause and the fix.
-pub type Refusal = (axum::http::StatusCode, String);
+use logs::LogFolder;
+use pages::SiteKind;
 
 /// Every route of `referee gui`, whose logs are in `folder`.
 pub fn gui(matches: &Matches, folder: PathBuf) -> Router {
-    let logs = logs::Logs::new(folder.clone());
-    let api = matches.routes().merge(matches.starting_routes(folder)).merge(logs.routes());
-    api.merge(Host::Gui.routes()).merge(pages::replay_route(logs)).merge(nim::routes())
+    let logs = LogFolder::new(folder.clone());
+    Router::new()
+        .merge(matches.routes())
+        .merge(matches.starting_routes(folder))
+        .merge(logs::routes(&logs))
+        .merge(pages::routes(SiteKind::Gui))
+        .merge(pages::replay_route(logs))
+        .merge(nim::routes())
 }
 
 /// The routes of `--http` on one match. They start no other, and read no file.
-pub fn one_match(live: &Arc<Live>) -> Router {
+pub fn one_match(live: &Arc<LiveMatch>) -> Router {
     let matches = Matches::default();
     matches.add(live);
-    matches.routes().merge(Host::Match.routes())
+    matches.routes().merge(pages::routes(SiteKind::OneMatch))
 }

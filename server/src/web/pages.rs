@@ -1,4 +1,4 @@
-//! The pages: each is `NAME.html` inside `layout.html`, run by `NAME.js`.
+//! The routes of the pages that share the menu, and the data that each starts with.
 
 use std::collections::HashMap;
 use std::net::Ipv4Addr;
@@ -7,14 +7,16 @@ use std::time::Duration;
 
 use axum::Router;
 use axum::extract::{Path, Query, State};
-use axum::http::{StatusCode, header};
-use axum::response::{Html, IntoResponse, Response};
+use axum::http::header;
+use axum::response::{Html, IntoResponse};
 use axum::routing::get;
+use minijinja::context;
 use serde_json::{Value, json};
 
-use super::assets::{self, data_element};
-use super::logs::Logs;
-use super::order::Order;
+use super::error::HttpError;
+use super::logs::LogFolder;
+use super::match_request::MatchRequest;
+use super::templates::{self, script_json};
 use crate::common::starters::STARTERS;
 use crate::settings::PRESETS;
 
@@ -22,98 +24,87 @@ use crate::settings::PRESETS;
 /// sent without it, and says that it is reading.
 const LOG_WAIT: Duration = Duration::from_secs(2);
 
-/// The menu: each page's path and title, and whether it is there for a lone match too.
-const MENU: [(&str, &str, bool); 6] = [
-    ("/", "Set up", false),
-    ("/watch", "Watch", true),
-    ("/wire", "Wire", true),
-    ("/join", "Join", true),
-    ("/replay", "Replay", false),
-    ("/nim", "Nim", false),
-];
-
-/// Which command serves the pages.
+/// Which command serves the pages. The menu depends on it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Host {
+pub enum SiteKind {
     Gui,
     /// `--http` on a match that was started at the terminal.
-    Match,
+    OneMatch,
 }
 
-impl Host {
-    /// A whole page. `tab` is its title in the menu; `data` is an object for its script.
-    pub fn page(self, tab: &str, script: &str, main: &str, mut data: Value) -> Html<String> {
-        let menu = MENU.iter().filter(|(.., always)| *always || self == Host::Gui);
-        let menu = menu.map(|(path, title, _)| {
-            let current = if *title == tab { r#" aria-current="page""# } else { "" };
-            format!(r#"<a href="{path}"{current}>{title}</a>"#)
-        });
-        data["gui"] = (self == Host::Gui).into();
-        let layout = assets::text("layout.html")
-            .replace("{{title}}", tab)
-            .replace("{{script}}", script)
-            .replace("{{menu}}", &menu.collect::<String>());
-        Html(layout.replace("{{main}}", &format!("{main}\n{}", data_element("data", &data))))
+impl SiteKind {
+    /// A page whose template extends `lib/layout.html`. `data` is an object for its script.
+    pub fn page(self, template: &str, data: Value) -> Html<String> {
+        self.page_with(template, data, context! {})
     }
 
-    pub fn named(self, tab: &str, name: &str, data: Value) -> Html<String> {
-        self.page(tab, name, &assets::text(&format!("{name}.html")), data)
+    /// The same, for a template that has `values` of its own.
+    pub fn page_with(
+        self,
+        template: &str,
+        mut data: Value,
+        values: minijinja::Value,
+    ) -> Html<String> {
+        let gui = self == SiteKind::Gui;
+        data["gui"] = gui.into();
+        Html(templates::render(template, context! { gui, data => script_json(&data), ..values }))
     }
+}
 
-    /// The pages for a match that exists.
-    pub fn routes(self) -> Router {
-        let starters = STARTERS.iter().map(|starter| {
-            json!({"language": starter.language, "file": starter.file, "command": starter.command})
-        });
-        let starters = json!({ "starters": starters.collect::<Vec<_>>() });
-        let watch = get(async move || self.named("Watch", "watch", json!({})));
-        let home = if self == Host::Gui { get(set_up) } else { watch.clone() };
-        Router::new()
-            .route("/", home)
-            .route("/watch", watch)
-            .route("/wire", get(async move || self.named("Wire", "wire", json!({}))))
-            .route("/join", get(async move || self.named("Join", "join", starters)))
-            .route("/starters/{file}", get(starter))
-    }
+/// The first page, and the pages of a match that exists.
+pub fn routes(site: SiteKind) -> Router {
+    let watch = get(async move || site.page("watch/watch.html", json!({})));
+    let home = if site == SiteKind::Gui { get(set_up) } else { watch.clone() };
+    Router::new()
+        .route("/", home)
+        .route("/watch", watch)
+        .route("/wire", get(async move || site.page("wire/wire.html", json!({}))))
+        .route("/join", get(async move || join(site)))
+        .route("/starters/{file}", get(starter))
 }
 
 /// The replay page.
-pub fn replay_route(logs: Arc<Logs>) -> Router {
+pub fn replay_route(logs: Arc<LogFolder>) -> Router {
     Router::new().route("/replay", get(replay)).with_state(logs)
 }
 
 async fn set_up() -> Html<String> {
     let presets = PRESETS.iter().filter_map(|preset| {
-        let (settings, _) = Order::preset(preset).settle(Ipv4Addr::LOCALHOST.into()).ok()?;
+        let (settings, _) =
+            MatchRequest::preset(preset).resolve(Ipv4Addr::LOCALHOST.into()).ok()?;
         let players: Vec<_> = settings.players.iter().map(ToString::to_string).collect();
         let (name, rules, games) = (preset.name, settings.setup.rules, preset.games);
         Some(json!({ "name": name, "rules": rules, "games": games, "players": players }))
     });
-    Host::Gui.named("Set up", "setup", json!({ "presets": presets.collect::<Vec<_>>() }))
+    SiteKind::Gui.page("setup/setup.html", json!({ "presets": presets.collect::<Vec<_>>() }))
+}
+
+fn join(site: SiteKind) -> Html<String> {
+    let starters = STARTERS.iter().map(|starter| {
+        json!({ "language": starter.language, "file": starter.file, "command": starter.command })
+    });
+    site.page("join/join.html", json!({ "starters": starters.collect::<Vec<_>>() }))
 }
 
 async fn replay(
-    State(logs): State<Arc<Logs>>,
+    State(logs): State<Arc<LogFolder>>,
     Query(mut query): Query<HashMap<String, String>>,
 ) -> Html<String> {
     let mut data = json!({});
     if let Some(name) = query.remove("log") {
         let game = query.get("game").and_then(|game| game.parse().ok()).unwrap_or(1);
-        match tokio::time::timeout(LOG_WAIT, logs.opening(name, game)).await {
-            Ok(Ok(opening)) => data = opening,
-            Ok(Err((_, problem))) => data["problem"] = problem.into(),
+        match tokio::time::timeout(LOG_WAIT, logs.overview_and_game(name, game)).await {
+            Ok(Ok(found)) => data = found,
+            Ok(Err(error)) => data["problem"] = error.to_string().into(),
             Err(_) => {}
         }
     }
-    Host::Gui.named("Replay", "replay", data)
+    SiteKind::Gui.page("replay/replay.html", data)
 }
 
 /// A starter player's file, as a download.
-pub async fn starter(Path(file): Path<String>) -> Response {
-    match STARTERS.iter().find(|starter| starter.file == file) {
-        Some(starter) => {
-            ([(header::CONTENT_DISPOSITION, "attachment")], starter.source).into_response()
-        }
-        None => (StatusCode::NOT_FOUND, "there is no such starter; see /join").into_response(),
-    }
+pub async fn starter(Path(file): Path<String>) -> Result<impl IntoResponse, HttpError> {
+    let starter = STARTERS.iter().find(|starter| starter.file == file);
+    let starter = starter.ok_or(HttpError::NoSuchStarter)?;
+    Ok(([(header::CONTENT_DISPOSITION, "attachment")], starter.source))
 }

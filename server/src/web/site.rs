@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use axum::extract::{DefaultBodyLimit, Path};
-use axum::http::{HeaderMap, StatusCode};
+use axum::http::HeaderMap;
 use axum::routing::get;
 use axum::{Extension, Json, Router, middleware};
 use hyper_util::rt::{TokioIo, TokioTimer};
@@ -13,7 +13,8 @@ use serde_json::{Value, json};
 use tokio::net::TcpListener;
 use tokio::task::JoinSet;
 
-use super::{Gate, HttpAddress, assets, guard};
+use super::error::HttpError;
+use super::{Access, HttpAddress, assets, guard};
 use crate::net::addresses;
 
 /// The most bytes in a request's headers, and in its JSON body.
@@ -31,7 +32,7 @@ const SEND_BUFFER: usize = 64 * 1024;
 /// A port that is open for browsers.
 pub struct Site {
     listener: TcpListener,
-    gate: Arc<Gate>,
+    access: Arc<Access>,
 }
 
 /// A site that is being served. Dropping this closes its port.
@@ -43,42 +44,47 @@ impl Site {
     /// Listens on `address`, on the current runtime.
     pub fn open(address: &HttpAddress) -> anyhow::Result<Site> {
         let listener = addresses::listen(address.socket, "--http")?;
-        let gate = Gate::new(listener.local_addr()?, address.name.clone());
-        Ok(Site { listener, gate: Arc::new(gate) })
+        let access = Access::new(listener.local_addr()?, address.name.clone());
+        Ok(Site { listener, access: Arc::new(access) })
     }
 
-    pub fn gate(&self) -> &Arc<Gate> {
-        &self.gate
+    // TEMPORARY: the old name, until cli/play.rs uses the new one.
+    pub fn gate(&self) -> &Arc<Access> {
+        self.access()
+    }
+
+    pub fn access(&self) -> &Arc<Access> {
+        &self.access
     }
 
     /// Serves `routes` behind the guard, with the assets and `/api/site`.
     pub fn serve(self, routes: Router) -> Serving {
         let routes = routes
-            .route("/assets/{*name}", get(async |Path(name): Path<String>| assets::file(&name)))
-            .route("/favicon.ico", get(async || assets::file("icon.svg")))
+            .route("/assets/{*name}", get(async |Path(name): Path<String>| assets::serve(&name)))
+            .route("/favicon.ico", get(async || assets::serve("lib/icon.svg")))
             .route("/api/site", get(describe))
-            .fallback(async || (StatusCode::NOT_FOUND, "there is no such page; start from /"))
+            .fallback(async || HttpError::NoSuchPage)
             .layer(DefaultBodyLimit::max(MAX_REQUEST))
-            .layer(middleware::from_fn_with_state(self.gate, guard::check));
+            .layer(middleware::from_fn_with_state(self.access, guard::check));
         let mut task = JoinSet::new();
-        task.spawn(answer(self.listener, routes));
+        task.spawn(accept_connections(self.listener, routes));
         Serving { _task: task }
     }
 }
 
 /// What a page needs to know of the site, and of its own rights.
-async fn describe(Extension(gate): Extension<Arc<Gate>>, headers: HeaderMap) -> Json<Value> {
+async fn describe(Extension(access): Extension<Arc<Access>>, headers: HeaderMap) -> Json<Value> {
     Json(json!({
         "version": env!("CARGO_PKG_VERSION"),
-        "public": gate.is_public(),
-        "links": gate.public_links(""),
-        "control": gate.may_control(&headers),
-        "owner": gate.is_owner(&headers),
+        "public": access.is_public(),
+        "links": access.public_links(""),
+        "control": access.may_control(&headers),
+        "owner": access.is_owner(&headers),
     }))
 }
 
 /// `axum::serve` would do, but it has no limit on connections or on the time for headers.
-async fn answer(listener: TcpListener, routes: Router) {
+async fn accept_connections(listener: TcpListener, routes: Router) {
     let mut http = hyper::server::conn::http1::Builder::new();
     http.timer(TokioTimer::new()).header_read_timeout(IDLE_TIME).max_buf_size(MAX_REQUEST);
     let mut connections = JoinSet::new();

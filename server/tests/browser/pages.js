@@ -27,7 +27,7 @@ export const preset = (page, name) =>
   page.locator(".pick", { has: page.getByText(name, { exact: true }) }).click();
 
 /** Starts a match without the form, and gives its id. */
-export async function order(url, body) {
+export async function startMatch(url, body) {
   const headers = { "content-type": "application/json" };
   const response = await fetch(`${url}/api/matches`, {
     method: "POST",

@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { NASTY, answer, gui, latest, myTurn, order, preset, press, says } from "./pages.js";
+import { NASTY, answer, gui, latest, myTurn, preset, press, says, startMatch } from "./pages.js";
 import { eventually, open, run } from "./support.js";
 
 test("a human plays with blocking and betting, reloads, and yields", async (t) => {
@@ -45,7 +45,7 @@ test("a human plays with blocking and betting, reloads, and yields", async (t) =
 
 test("one person plays by keyboard alone, and another by touch on a phone", async (t) => {
   const { page, url } = await gui(t, "/watch");
-  await order(url, { players: [{ kind: "human" }, { kind: "human" }] });
+  await startMatch(url, { players: [{ kind: "human" }, { kind: "human" }] });
   const tabTo = (selector) =>
     eventually(selector, async () => {
       await page.keyboard.press("Tab");
@@ -89,7 +89,7 @@ test("a seat is playable even if its key comes after its first turn", async (t) 
     await page.waitForTimeout(500);
     await route.fulfill({ response });
   });
-  await order(url, { players: [{ kind: "human" }, { kind: "random" }] });
+  await startMatch(url, { players: [{ kind: "human" }, { kind: "random" }] });
   await press(page, "Play here");
   await says(page, "#turn", "Your move");
 });
@@ -97,7 +97,7 @@ test("a seat is playable even if its key comes after its first turn", async (t) 
 test("every page fits a phone and a projector, in light and dark", async (t) => {
   const { page, url } = await gui(t, "/watch");
   const players = Array.from({ length: 9 }, () => ({ kind: "random", name: "W".repeat(40) }));
-  await order(url, { size: 20, line: 5, games: 3, betting: true, block: "winning", players });
+  await startMatch(url, { size: 20, line: 5, games: 3, betting: true, block: "winning", players });
   await says(page, "#controls", "The match is over.");
   const replay = `/replay?ply=end&log=${(await latest(url)).score.log}`;
   const pages = {

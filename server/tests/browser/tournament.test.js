@@ -80,6 +80,16 @@ test("the standings change while a tournament is played", async (t) => {
   await eventually("more points", async () => (await points()) !== before);
 });
 
+test("with no page open, a request gets the standings and games as they are now", async (t) => {
+  const words = "tournament --player random --player alphabeta --games 100000 --batch 2";
+  const { url } = await start(t, [...words.split(" "), "--pause", "0.02", "--http", "0"]);
+  const get = async (path) => (await fetch(`${url}/api/tournament${path}`)).json();
+  const before = (await get("")).report.games;
+  await eventually("more games", async () => (await get("")).report.games > before);
+  const [first] = await get("/games");
+  assert.deepEqual(first.players.toSorted(), ["alphabeta", "random"]);
+});
+
 test("the report stands alone, names a fault and steps through a game", async (t) => {
   const players = "--player alphabeta --player random --player typo=cmd:no-such-bot";
   const page = await openReport(t, `--size 4 --games 10 ${players}`);

@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
 import { writeFileSync } from "node:fs";
 import { test } from "node:test";
-import { NASTY, gui, latest, order, press, says, text } from "./pages.js";
+import { NASTY, gui, latest, press, says, startMatch, text } from "./pages.js";
 import { eventually, open, start } from "./support.js";
 
 test("stepping shows the coin, the block coming and going, and the winning line", async (t) => {
@@ -52,7 +52,7 @@ test("stepping shows the coin, the block coming and going, and the winning line"
 test("a viewer turns to each new match, and can pause, speed up, reload and stop it", async (t) => {
   const { page, url } = await gui(t, "/watch");
   await says(page, "#idle", "No match is being played");
-  await order(url, {
+  await startMatch(url, {
     games: 1e9,
     pause: 1,
     players: [{ kind: "random", name: NASTY }, { kind: "random" }],
@@ -67,7 +67,7 @@ test("a viewer turns to each new match, and can pause, speed up, reload and stop
   await press(page, "Stop");
   await says(page, "#controls", /Stopped after [\d,]+ of 1,000,000,000 games/);
   assert.equal(await page.locator("main img").count(), 0);
-  await order(url, { preset: "ttt7", games: 3 });
+  await startMatch(url, { preset: "ttt7", games: 3 });
   await says(page, "#progress", "Game 3 of 3");
   assert.equal(await page.locator(".chart polyline").count(), 3);
 });

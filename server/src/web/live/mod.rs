@@ -1,10 +1,11 @@
 //! One match as browsers see it.
 //!
-//! The table's thread only overwrites a small [`Stage`]. A task here copies it some times a
+//! The table's thread only overwrites a small [`MatchState`]. A task here copies it some times a
 //! second and serialises it once, so what a match pays does not depend on who is watching.
 
+mod relay;
 mod seat;
-mod stage;
+mod state;
 mod wire;
 
 use std::sync::{Arc, Mutex, MutexGuard};
@@ -17,32 +18,41 @@ use serde_json::{Value, json};
 use tokio::runtime::Handle;
 use tokio::sync::watch;
 
-pub use seat::{Answer, Claim};
-use stage::Stage;
-use wire::Wire;
+pub use relay::{SeatRequest, TurnAnswer};
+use seat::SeatInfo;
+use state::MatchState;
+use wire::WireHistory;
 
-use super::{Broadcast, Gate};
-use crate::common::keys;
-use crate::common::lock;
+use super::Access;
+use super::error::HttpError;
+use super::publisher::{Publisher, Throttle};
+use crate::common::{keys, lock};
 use crate::record::event::{Event, View};
 use crate::referee::control::{Control, Stop};
 use crate::referee::session::{Report, Session};
+use crate::settings::{self, BadSetting};
 
-/// The least time between two states, and what each viewer adds to it, so that a crowd costs
-/// little more than a few.
-const TICK: Duration = Duration::from_millis(33);
-const TICK_FOR_EACH_VIEWER: Duration = Duration::from_millis(1);
+/// Thirty states a second look like smooth play.
+const STATE_THROTTLE: Throttle = Throttle {
+    period: Duration::from_millis(33),
+    per_viewer: Duration::from_millis(1),
+    build_times: 0,
+};
 
-/// The wire is sent at every fourth tick: nobody reads faster.
-const WIRE_TICKS: u64 = 4;
+/// The wire is sent a quarter as often: nobody reads faster.
+const WIRE_THROTTLE: Throttle = Throttle {
+    period: Duration::from_millis(132),
+    per_viewer: Duration::from_millis(4),
+    build_times: 0,
+};
 
 /// How long a finished game stays on the board when a person is playing.
-const INTERMISSION: Duration = Duration::from_secs(2);
+const RESULT_TIME: Duration = Duration::from_secs(2);
 
 /// What a browser can tell a running match.
 #[derive(Debug, Clone, Copy, Deserialize)]
 #[serde(tag = "action", rename_all = "snake_case")]
-pub enum Steer {
+pub enum ControlRequest {
     Pause,
     Play,
     Step,
@@ -50,36 +60,30 @@ pub enum Steer {
     Stop,
 }
 
-/// One of a match's two streams.
-#[derive(Debug, Clone, Copy)]
-pub enum Stream {
-    State,
-    Wire,
-}
-
 /// A match that is being played, or was.
-pub struct Live {
+pub struct LiveMatch {
     pub id: String,
     control: Control,
-    stage: Mutex<Stage>,
-    wire: Mutex<Wire>,
-    states: Broadcast,
-    lines: Broadcast,
+    state: Mutex<MatchState>,
+    wire: Mutex<WireHistory>,
+    state_publisher: Publisher,
+    wire_publisher: Publisher,
     is_over: watch::Sender<bool>,
+    /// For starting a timer from the table's thread.
     runtime: Handle,
 }
 
-impl Live {
+impl LiveMatch {
     /// `featured` is whether pages that name no match should turn to this one.
-    pub fn new(session: &Session, gate: &Gate, featured: bool) -> Arc<Live> {
+    pub fn new(session: &Session, access: &Access, featured: bool) -> Arc<LiveMatch> {
         let id = keys::new_key();
-        Arc::new(Live {
-            stage: Mutex::new(Stage::new(&id, session, gate, featured)),
+        Arc::new(LiveMatch {
+            state: Mutex::new(MatchState::new(&id, session, access, featured)),
             id,
             control: session.control(),
             wire: Mutex::default(),
-            states: Broadcast::default(),
-            lines: Broadcast::default(),
+            state_publisher: Publisher::new(STATE_THROTTLE),
+            wire_publisher: Publisher::new(WIRE_THROTTLE),
             is_over: watch::Sender::new(false),
             runtime: Handle::current(),
         })
@@ -87,64 +91,49 @@ impl Live {
 
     /// Plays the match in front of its viewers and `views`, and gives them its last state.
     pub async fn play(self: &Arc<Self>, session: Session, mut views: Vec<Box<dyn View>>) -> Report {
-        views.push(Box::new(Camera(Arc::clone(self))));
+        views.push(Box::new(BrowserView(Arc::clone(self))));
         let report = tokio::select! {
             report = session.play(views) => report,
-            never = self.keep_publishing() => match never {},
+            never = self.state_publisher.keep_offering(|| to_json(&self.state)) => match never {},
+            never = self.wire_publisher.keep_offering(|| to_json(&self.wire)) => match never {},
         };
-        self.stage().close(&report);
-        self.publish(Stream::State);
-        self.publish(Stream::Wire);
+        self.state().finish(&report);
         self.is_over.send_replace(true);
-        tokio::join!(self.states.close(), self.lines.close());
+        tokio::join!(
+            self.state_publisher.close(to_json(&self.state)),
+            self.wire_publisher.close(to_json(&self.wire)),
+        );
         report
     }
 
-    async fn keep_publishing(&self) -> std::convert::Infallible {
-        let mut tick = 0_u64;
-        loop {
-            let viewers = self.states.viewers() + self.lines.viewers();
-            tokio::time::sleep(TICK + TICK_FOR_EACH_VIEWER * viewers as u32).await;
-            tick += 1;
-            if self.states.viewers() > 0 {
-                self.publish(Stream::State);
-            }
-            if self.lines.viewers() > 0 && tick.is_multiple_of(WIRE_TICKS) {
-                self.publish(Stream::Wire);
-            }
-        }
-    }
-
-    fn publish(&self, stream: Stream) -> &Broadcast {
-        let (broadcast, text) = match stream {
-            Stream::State => (&self.states, self.state()),
-            Stream::Wire => (&self.lines, to_json(&self.wire)),
-        };
-        broadcast.publish(text);
-        broadcast
-    }
-
-    /// The match as it stands, as JSON.
-    pub fn state(&self) -> String {
-        to_json(&self.stage)
+    /// The match as it stands.
+    pub fn state_json(&self) -> String {
+        to_json(&self.state)
     }
 
     /// Adds a viewer, who starts from the match as it stands.
-    pub fn attach(&self, stream: Stream, request: WebSocketUpgrade) -> Response {
-        self.publish(stream).attach(request)
+    pub fn follow_state(&self, request: WebSocketUpgrade) -> Result<Response, HttpError> {
+        self.state_publisher.publish(to_json(&self.state));
+        self.state_publisher.follow(request)
+    }
+
+    /// Adds a viewer of the wire, who starts from its latest lines.
+    pub fn follow_wire(&self, request: WebSocketUpgrade) -> Result<Response, HttpError> {
+        self.wire_publisher.publish(to_json(&self.wire));
+        self.wire_publisher.follow(request)
     }
 
     /// The match's line in the list of matches.
-    pub fn outline(&self) -> Value {
-        let stage = self.stage();
-        let players: Vec<_> = stage.seats.iter().map(|chair| &chair.name).collect();
+    pub fn listing(&self) -> Value {
+        let state = self.state();
+        let players: Vec<_> = state.seats.iter().map(|info| &info.name).collect();
         json!({
             "id": self.id,
-            "title": stage.title,
-            "status": stage.status,
-            "featured": stage.featured,
+            "title": state.title,
+            "status": state.status,
+            "featured": state.featured,
             "players": players,
-            "viewers": self.states.viewers(),
+            "viewers": self.state_publisher.viewers(),
         })
     }
 
@@ -154,31 +143,32 @@ impl Live {
 
     /// Whether it is one page's own match, waiting for a person, and no page has it open.
     pub fn is_abandoned(&self) -> bool {
-        let stage = self.stage();
-        let is_waiting = stage.seats.iter().any(|chair| chair.asked.is_some());
-        !stage.featured && is_waiting && self.states.viewers() == 0
+        let state = self.state();
+        let is_waiting = state.seats.iter().any(|info| info.asked.is_some());
+        !state.featured && is_waiting && self.state_publisher.viewers() == 0
     }
 
-    /// Carries out an order. After `Stop`, the match's ports are free when this returns.
-    pub async fn steer(&self, order: Steer) -> Result<(), String> {
-        match order {
-            Steer::Pause => self.hold(true),
-            Steer::Play => self.hold(false),
-            Steer::Step => {
-                self.stage().held = true;
+    /// Carries out a request. After `Stop`, the match's ports are free when this returns.
+    pub async fn control(&self, request: ControlRequest) -> Result<(), HttpError> {
+        match request {
+            ControlRequest::Pause => self.hold(true),
+            ControlRequest::Play => self.hold(false),
+            ControlRequest::Step => {
+                self.state().held = true;
                 self.control.step();
             }
-            Steer::Speed { pause } => {
-                self.control.set_pause(crate::settings::seconds(&pause.to_string())?);
-                self.stage().pause = pause;
+            ControlRequest::Speed { pause } => {
+                let checked = settings::seconds(&pause.to_string()).map_err(BadSetting::from_error);
+                self.control.set_pause(checked.map_err(HttpError::BadPause)?);
+                self.state().pause = pause;
             }
-            Steer::Stop => self.stop(Stop::Asked("asked from the browser".into())).await,
+            ControlRequest::Stop => self.stop(Stop::Asked("asked from the browser".into())).await,
         }
         Ok(())
     }
 
     pub fn hold(&self, held: bool) {
-        self.stage().held = held;
+        self.state().held = held;
         self.control.hold(held);
     }
 
@@ -189,18 +179,18 @@ impl Live {
     }
 
     /// Holds play for a moment, or a person would never see the move that ended a game.
-    fn linger(self: &Arc<Self>) {
+    fn hold_on_result(self: &Arc<Self>) {
         self.control.hold(true);
         let live = Arc::clone(self);
         self.runtime.spawn(async move {
-            tokio::time::sleep(INTERMISSION).await;
-            let held = live.stage().held;
+            tokio::time::sleep(RESULT_TIME).await;
+            let held = live.state().held;
             live.control.hold(held);
         });
     }
 
-    fn stage(&self) -> MutexGuard<'_, Stage> {
-        lock(&self.stage)
+    fn state(&self) -> MutexGuard<'_, MatchState> {
+        lock(&self.state)
     }
 }
 
@@ -210,10 +200,10 @@ fn to_json(shared: &Mutex<impl Serialize + Clone>) -> String {
     serde_json::to_string(&copy).expect("a state has only string keys")
 }
 
-/// The match's side of a [`Live`].
-struct Camera(Arc<Live>);
+/// Passes a match's events to its [`LiveMatch`], on the table's thread.
+struct BrowserView(Arc<LiveMatch>);
 
-impl View for Camera {
+impl View for BrowserView {
     fn event(&mut self, event: &Event<'_>) {
         if let Event::Wire { place, to_player, line, bytes } = *event {
             if place.table == 0 {
@@ -221,13 +211,13 @@ impl View for Camera {
             }
             return;
         }
-        let mut stage = self.0.stage();
-        stage.take(event);
+        let mut state = self.0.state();
+        state.apply(event);
         if let Event::GameOver { record, .. } = event
-            && record.game < stage.games
-            && stage.seats.iter().any(seat::Chair::is_in_browser)
+            && record.game < state.games
+            && state.seats.iter().any(SeatInfo::is_in_browser)
         {
-            self.0.linger();
+            self.0.hold_on_result();
         }
     }
 

@@ -11,8 +11,8 @@ const MAX_LINES: usize = 100;
 const MAX_TEXT: usize = 4096;
 
 #[derive(Clone, Default, Serialize)]
-pub struct Wire {
-    lines: VecDeque<Line>,
+pub struct WireHistory {
+    lines: VecDeque<WireLine>,
     /// The lines and the bytes of the whole match.
     count: u64,
     bytes: u64,
@@ -22,7 +22,7 @@ pub struct Wire {
 }
 
 #[derive(Clone, Serialize)]
-struct Line {
+struct WireLine {
     /// From 1, so that a page sees what it has missed.
     number: u64,
     seat: Seat,
@@ -33,7 +33,7 @@ struct Line {
     round_trip_us: Option<u64>,
 }
 
-impl Wire {
+impl WireHistory {
     /// Adds a line, in the memory of the oldest.
     pub fn add(&mut self, seat: Seat, to_player: bool, line: &str, bytes: usize) {
         let asked = &mut self.asked[seat.index()];
@@ -53,6 +53,6 @@ impl Wire {
         self.bytes += bytes as u64;
         let round_trip_us = round_trip.map(|time| time.as_micros() as u64);
         let number = self.count;
-        self.lines.push_back(Line { number, seat, to_player, text, bytes, round_trip_us });
+        self.lines.push_back(WireLine { number, seat, to_player, text, bytes, round_trip_us });
     }
 }

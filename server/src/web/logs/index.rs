@@ -17,11 +17,11 @@ use crate::common::lock;
 use crate::record::event::{Event, View};
 use crate::record::tally::Tally;
 use crate::record::{Entry, Header, Reader, audit, reenact};
-use crate::web::Frame;
-use crate::web::chart::Chart;
+use crate::web::chart::ScoreChart;
+use crate::web::frame::Frame;
 
 /// The games from one bookmark to the next.
-const STRIDE: u64 = 256;
+const BOOKMARK_GAP: u64 = 256;
 
 /// Where a game's line starts, and how the match stands before it.
 #[derive(Clone)]
@@ -31,7 +31,7 @@ struct Bookmark {
     tally: Tally,
 }
 
-pub struct Index {
+pub struct LogIndex {
     file: Mutex<File>,
     header: Option<Header>,
     bookmarks: Vec<Bookmark>,
@@ -42,64 +42,68 @@ pub struct Index {
 }
 
 /// Counts the bytes that a reader has taken.
-struct Counted<'a, R>(BufReader<R>, &'a AtomicU64);
+struct CountingReader<'a, R> {
+    inner: BufReader<R>,
+    offset: &'a AtomicU64,
+}
 
-impl<R: Read> Read for Counted<'_, R> {
+impl<R: Read> Read for CountingReader<'_, R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        self.0.read(buffer).inspect(|&count| _ = self.1.fetch_add(count as u64, Relaxed))
+        self.inner.read(buffer).inspect(|&count| _ = self.offset.fetch_add(count as u64, Relaxed))
     }
 }
 
-impl<R: Read> BufRead for Counted<'_, R> {
+impl<R: Read> BufRead for CountingReader<'_, R> {
     fn fill_buf(&mut self) -> io::Result<&[u8]> {
-        self.0.fill_buf()
+        self.inner.fill_buf()
     }
 
     fn consume(&mut self, count: usize) {
-        self.1.fetch_add(count as u64, Relaxed);
-        self.0.consume(count);
+        self.offset.fetch_add(count as u64, Relaxed);
+        self.inner.consume(count);
     }
 }
 
-/// Takes notes during the audit.
+/// Collects the bookmarks and the chart while the log is verified.
 #[derive(Default)]
-struct Notes {
+struct IndexBuilder {
     header: Option<Header>,
     ledger: Option<Ledger>,
     tally: Option<Tally>,
     bookmarks: Vec<Bookmark>,
-    chart: Chart,
+    chart: ScoreChart,
 }
 
-impl View for (&mut Notes, &AtomicU64) {
+impl View for (&mut IndexBuilder, &AtomicU64) {
     fn event(&mut self, event: &Event<'_>) {
-        let (notes, offset) = self;
+        let (builder, offset) = self;
         let tally = match *event {
             Event::MatchStarted { header, tally } => {
-                (notes.header, notes.ledger) = (Some(header.clone()), header.setup.ledger());
+                (builder.header, builder.ledger) = (Some(header.clone()), header.setup.ledger());
                 tally
             }
             Event::GameOver { tally, .. } => tally,
-            Event::Played(game) if game.number().is_multiple_of(STRIDE) => {
-                return notes.ledger = game.ledger().cloned();
+            Event::Played(game) if game.number().is_multiple_of(BOOKMARK_GAP) => {
+                return builder.ledger = game.ledger().cloned();
             }
             _ => return,
         };
-        if tally.games().is_multiple_of(STRIDE) {
-            let (offset, ledger) = (offset.load(Relaxed), notes.ledger.clone());
-            notes.bookmarks.push(Bookmark { offset, ledger, tally: tally.clone() });
+        if tally.games().is_multiple_of(BOOKMARK_GAP) {
+            let (offset, ledger) = (offset.load(Relaxed), builder.ledger.clone());
+            builder.bookmarks.push(Bookmark { offset, ledger, tally: tally.clone() });
         }
-        notes.chart.add(tally);
-        notes.tally = Some(tally.clone());
+        builder.chart.add(tally);
+        builder.tally = Some(tally.clone());
     }
 }
 
-impl Index {
+impl LogIndex {
     /// Reads all of `file`. A log that is wrong, or is no log, gives an index that says so.
-    pub fn build(name: &str, file: File) -> Index {
-        let (mut notes, offset) = (Notes::default(), AtomicU64::new(0));
-        let audited = audit(Counted(BufReader::new(&file), &offset), &mut (&mut notes, &offset));
-        let Notes { header, tally, bookmarks, chart, .. } = notes;
+    pub fn build(name: &str, file: File) -> LogIndex {
+        let (mut builder, offset) = (IndexBuilder::default(), AtomicU64::new(0));
+        let reader = CountingReader { inner: BufReader::new(&file), offset: &offset };
+        let audited = audit(reader, &mut (&mut builder, &offset));
+        let IndexBuilder { header, tally, bookmarks, chart, .. } = builder;
         let games = tally.as_ref().map_or(0, Tally::games);
         let score = match &audited {
             Ok(audit) => Some(Summary { seed: None, ..audit.summary() }),
@@ -117,7 +121,7 @@ impl Index {
             "score": score,
             "chart": chart,
         });
-        Index { file: Mutex::new(file), header, bookmarks, games, overview }
+        LogIndex { file: Mutex::new(file), header, bookmarks, games, overview }
     }
 
     pub fn games(&self) -> u64 {
@@ -128,7 +132,7 @@ impl Index {
     /// after it. `None` if there is no such game, or the file has changed.
     pub fn game(&self, number: u64) -> Option<Value> {
         let header = self.header.as_ref().filter(|_| (1..=self.games).contains(&number))?;
-        let bookmark = self.bookmarks.get(((number - 1) / STRIDE) as usize)?;
+        let bookmark = self.bookmarks.get(((number - 1) / BOOKMARK_GAP) as usize)?;
         let Bookmark { offset, mut ledger, mut tally } = bookmark.clone();
         let mut file = lock(&self.file);
         file.seek(SeekFrom::Start(offset)).ok()?;
@@ -142,11 +146,11 @@ impl Index {
                 return None;
             }
             let mut frames = Vec::new();
-            let film = |event: &Event<'_>| match event {
+            let add_frame = |event: &Event<'_>| match event {
                 Event::Turn(game) if game.number() == number => frames.push(Frame::of(game)),
                 _ => {}
             };
-            let game = reenact(&header.setup, ledger, &record, film).ok()?;
+            let game = reenact(&header.setup, ledger, &record, add_frame).ok()?;
             let before = (record.game == number).then(|| tally.summary());
             tally.add(&record);
             if let Some(before) = before {

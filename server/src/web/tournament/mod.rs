@@ -1,174 +1,132 @@
-//! `--http`: the lobby and the standings, for a projector.
+//! A tournament as browsers see it: the lobby and the standings, for a projector.
+//!
+//! Only the runner's loop can read the results. So a request waits at a [`Publisher`], and the
+//! loop builds what is waited for each time that it comes round.
 
-pub mod report;
+mod report;
+mod samples;
+mod state;
 
 use std::collections::BTreeMap;
-use std::sync::{Arc, Mutex};
-use std::time::{Duration, Instant};
+use std::sync::Arc;
+use std::time::Duration;
 
-use axum::extract::WebSocketUpgrade;
-use axum::http::header;
+use axum::extract::{State, WebSocketUpgrade};
+use axum::response::{Html, Response};
 use axum::routing::{get, post};
 use axum::{Json, Router};
-use serde::Serialize;
+use minijinja::context;
 use serde_json::json;
 use tokio::sync::Notify;
 
-use crate::common::lock;
-use crate::tournament::run::lobby::RemotePlayer;
+pub use report::report;
+use samples::sample_games;
+
+use super::access::MayControl;
+use super::error::HttpError;
+use super::publisher::{Publisher, Throttle};
+use super::{pages, templates};
 use crate::tournament::run::runner::Runner;
 use crate::tournament::stats::standings::Standings;
-use crate::web::{Broadcast, Controller, Site, assets};
-use report::samples;
 
-/// The least time between two states.
-const PERIOD: Duration = Duration::from_millis(150);
+/// Messages are built on the loop that starts the games, so they get a twentieth of its time.
+const THROTTLE: Throttle =
+    Throttle { period: Duration::from_millis(150), per_viewer: Duration::ZERO, build_times: 20 };
 
-/// New standings wait this many times as long as the last ones took to work out.
-const THRIFT: u32 = 20;
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "snake_case")]
-enum Stage {
-    Lobby,
-    Playing,
-    Over,
+/// A tournament that is being played.
+pub struct LiveTournament {
+    state_publisher: Publisher,
+    games_publisher: Publisher,
+    /// Each remote player's key, by name.
+    keys: BTreeMap<String, String>,
+    start_round: Arc<Notify>,
+    /// Brings the runner's loop round at once, so that a request need not wait for its next tick.
+    wake_runner: Arc<Notify>,
 }
 
-/// A remote player, as anyone may see it.
-#[derive(Debug, Serialize)]
-struct Attendance<'a> {
-    name: &'a str,
-    port: u16,
-    state: &'static str,
-    opponents: Vec<&'a str>,
-}
+impl LiveTournament {
+    /// If anyone is to join, this makes `runner` wait until the round is started from the page.
+    pub fn new(runner: &mut Runner) -> Arc<LiveTournament> {
+        let start_round = Arc::new(Notify::new());
+        if runner.lobby.each().next().is_some() {
+            runner.starter = Some(Arc::clone(&start_round));
+        }
+        let keys = runner
+            .lobby
+            .each()
+            .filter_map(|(_, remote)| Some((remote.name.clone(), remote.port.key()?.to_owned())));
+        Arc::new(LiveTournament {
+            state_publisher: Publisher::new(THROTTLE),
+            games_publisher: Publisher::new(THROTTLE),
+            keys: keys.collect(),
+            start_round,
+            wake_runner: Arc::clone(&runner.lobby.changed),
+        })
+    }
 
-/// What the routes hand out.
-#[derive(Default)]
-struct Shared {
-    states: Broadcast,
-    state: Mutex<String>,
-    games: Mutex<String>,
-}
-
-/// The site of a tournament that is running.
-struct Live {
-    shared: Arc<Shared>,
-    standings: Standings,
-    /// The batches in `standings`, and when it may next be worked out.
-    counted: Option<u64>,
-    recount_at: Instant,
-    publish_at: Instant,
-}
-
-impl Live {
-    /// The pages, and their routes. If anyone is to join, `runner` then waits for the teacher.
-    fn new(runner: &mut Runner) -> (Live, Router) {
-        let (shared, starter) = (Arc::<Shared>::default(), Arc::new(Notify::new()));
-        let key = |(_, remote): (usize, &RemotePlayer)| {
-            Some((remote.name.clone(), remote.port.key()?.into()))
-        };
-        let keys: BTreeMap<String, String> = runner.lobby.each().filter_map(key).collect();
-        runner.starter = runner.lobby.each().next().map(|_| Arc::clone(&starter));
-        let stored = |pick: fn(&Shared) -> &Mutex<String>| {
-            let (shared, kind) = (Arc::clone(&shared), (header::CONTENT_TYPE, "application/json"));
-            get(async move || ([kind], lock(pick(&shared)).clone()))
-        };
-        let streams = Arc::clone(&shared);
-        let follow = async move |request: WebSocketUpgrade| streams.states.attach(request);
-        let start = async move |_: Controller| starter.notify_one();
-        let routes = Router::new()
-            .route("/", get(async || assets::file("tournament.html")))
-            .route("/api/tournament", stored(|shared| &shared.state))
-            .route("/api/tournament/live", get(follow))
-            .route("/api/tournament/games", stored(|shared| &shared.games))
-            .route("/api/tournament/keys", get(async move |_: Controller| Json(keys)))
+    pub fn routes(self: &Arc<Self>) -> Router {
+        Router::new()
+            .route("/", get(async || Html(templates::render("tournament/live.html", context! {}))))
+            .route("/api/tournament", get(fetch_state))
+            .route("/api/tournament/live", get(follow_state))
+            .route("/api/tournament/games", get(fetch_games))
+            .route("/api/tournament/keys", get(keys))
             .route("/api/tournament/start", post(start))
-            .route("/starters/{file}", get(crate::web::starter));
-        let (standings, now) = (Standings::of(&runner.results), Instant::now());
-        let mut live = Live { shared, standings, counted: None, recount_at: now, publish_at: now };
-        live.update(runner);
-        (live, routes)
+            .route("/starters/{file}", get(pages::starter))
+            .with_state(Arc::clone(self))
     }
 
-    /// Shows how things stand, unless that was done a moment ago.
-    fn update(&mut self, runner: &Runner) {
-        let now = Instant::now();
-        if now >= self.recount_at && self.counted != Some(runner.results.batches) {
-            self.recount(runner);
-            self.recount_at = now + PERIOD.max(now.elapsed() * THRIFT);
-        }
-        if now >= self.publish_at {
-            let began = Instant::now();
-            let stage = if runner.starter.is_some() { Stage::Lobby } else { Stage::Playing };
-            self.publish(runner, stage);
-            self.publish_at = now + PERIOD.max(began.elapsed() * THRIFT);
-        }
-    }
+    /// Plays the tournament in front of its viewers, and gives them its last state.
+    pub async fn play(&self, runner: &mut Runner) -> anyhow::Result<()> {
+        // Ratings are slow to work out, and most states differ only in the lobby.
+        let mut standings = Standings::of(&runner.results);
+        let mut batches_counted = runner.results.batches;
+        let offer = |runner: &Runner| {
+            self.state_publisher.offer(|| {
+                if batches_counted != runner.results.batches {
+                    batches_counted = runner.results.batches;
+                    standings = Standings::of(&runner.results);
+                }
+                state::running(runner, &standings).to_string()
+            });
+            self.games_publisher.offer(|| json!(sample_games(&runner.results)).to_string());
+        };
+        let played = runner.run(offer).await;
 
-    /// Sends the last state, which pages keep showing after the referee has gone.
-    async fn close(mut self, runner: &Runner) {
-        self.standings = Standings::of(&runner.results);
-        self.publish(runner, Stage::Over);
-        self.shared.states.close().await;
-    }
-
-    fn recount(&mut self, runner: &Runner) {
-        self.counted = Some(runner.results.batches);
-        self.standings = Standings::of(&runner.results);
-        *lock(&self.shared.games) = json!(samples(&runner.results)).to_string();
-    }
-
-    fn publish(&self, runner: &Runner, stage: Stage) {
-        let lobby: Vec<_> = runner.lobby.each().map(|one| attendance(runner, one)).collect();
-        let state = json!({
-            "stage": stage,
-            "host": runner.lobby.hosts[0],
-            "has_keys": runner.lobby.each().any(|(_, remote)| remote.port.key().is_some()),
-            "lobby": lobby,
-            "report": self.standings,
-            "games": (stage == Stage::Over).then(|| samples(&runner.results)),
-        });
-        let state = state.to_string();
-        lock(&self.shared.state).clone_from(&state);
-        self.shared.states.publish(state);
-    }
-}
-
-fn attendance<'a>(runner: &'a Runner, (at, remote): (usize, &'a RemotePlayer)) -> Attendance<'a> {
-    let table = runner.tables().find(|players| players.contains(&at));
-    let others = table.into_iter().flatten().filter(|&&other| other != at);
-    let roster = &runner.results.schedule.plan.players;
-    Attendance {
-        name: &remote.name,
-        port: remote.port.address().port(),
-        state: match table {
-            Some(_) => "playing",
-            None if runner.is_set_aside(at) => "stuck",
-            None if remote.is_waiting() || remote.has_just_played() => "connected",
-            None => "absent",
-        },
-        opponents: others.map(|&other| roster[other].name.as_str()).collect(),
-    }
-}
-
-/// A tournament's pages, not yet served.
-pub struct Watched(Live, Router);
-
-/// Prepares the pages. If anyone is to join, `runner` then waits for the teacher.
-pub fn watch(runner: &mut Runner) -> Watched {
-    let (live, routes) = Live::new(runner);
-    Watched(live, routes)
-}
-
-impl Watched {
-    /// Serves the pages on `site` while `runner` plays.
-    pub async fn play(self, runner: &mut Runner, site: Site) -> anyhow::Result<()> {
-        let Watched(mut live, routes) = self;
-        let _serving = site.serve(routes);
-        let played = runner.run(|runner| live.update(runner)).await;
-        live.close(runner).await;
+        let games = sample_games(&runner.results);
+        tokio::join!(
+            self.state_publisher.close(state::last(runner, &games).to_string()),
+            self.games_publisher.close(json!(games).to_string()),
+        );
         played
     }
+}
+
+async fn fetch_state(State(live): State<Arc<LiveTournament>>) -> Response {
+    live.wake_runner.notify_one();
+    live.state_publisher.fetch().await
+}
+
+async fn follow_state(
+    State(live): State<Arc<LiveTournament>>,
+    request: WebSocketUpgrade,
+) -> Result<Response, HttpError> {
+    live.wake_runner.notify_one();
+    live.state_publisher.follow(request)
+}
+
+async fn fetch_games(State(live): State<Arc<LiveTournament>>) -> Response {
+    live.wake_runner.notify_one();
+    live.games_publisher.fetch().await
+}
+
+async fn keys(
+    _: MayControl,
+    State(live): State<Arc<LiveTournament>>,
+) -> Json<BTreeMap<String, String>> {
+    Json(live.keys.clone())
+}
+
+async fn start(_: MayControl, State(live): State<Arc<LiveTournament>>) {
+    live.start_round.notify_one();
 }

@@ -88,8 +88,8 @@ impl Site {
     }
 
     /// Starts a match, and gives its path.
-    fn order(&self, order: Value) -> String {
-        self.post("/api/matches", order).json();
+    fn start_match(&self, request: Value) -> String {
+        self.post("/api/matches", request).json();
         self.latest()
     }
 
@@ -98,7 +98,7 @@ impl Site {
         format!("/api/matches/{}", self.get("/api/matches").json()[0]["id"].as_str().unwrap())
     }
 
-    fn steer(&self, path: &str, action: &str) -> Reply {
+    fn control(&self, path: &str, action: &str) -> Reply {
         self.post(&format!("{path}/control"), json!({ "action": action }))
     }
 

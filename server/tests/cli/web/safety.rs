@@ -30,16 +30,16 @@ fn another_site_or_host_name_is_refused() {
 fn off_loopback_only_the_control_link_starts_and_stops() {
     let folder = Folder::new();
     let site = Site::start(&folder, "gui --no-open --http 0.0.0.0:0");
-    let order = json!({ "players": players(&["human", "random"]) });
+    let request = json!({ "players": players(&["human", "random"]) });
     let ask = |path: &str, proof: &str, body: &str| {
         site.send(path, &[("authorization", proof)], Some(body.as_bytes()))
     };
-    site.post("/api/matches", order.clone()).is_refused(403, "control link");
+    site.post("/api/matches", request.clone()).is_refused(403, "control link");
     ask("/api/matches", "Bearer ", "{}").is_refused(403, "control link");
     site.post("/api/logs", json!({})).is_refused(403, "control link");
-    ask("/api/matches", &site.authority(), &order.to_string()).json();
+    ask("/api/matches", &site.authority(), &request.to_string()).json();
     let path = site.latest();
-    site.steer(&path, "stop").is_refused(403, "control link");
+    site.control(&path, "stop").is_refused(403, "control link");
     site.post(&format!("{path}/seats/1"), json!({})).is_refused(403, "needs its key");
     assert_eq!(site.get(&path).json()["status"], "waiting");
     ask(&format!("{path}/control"), &site.authority(), r#"{"action":"stop"}"#).json();
@@ -47,12 +47,12 @@ fn off_loopback_only_the_control_link_starts_and_stops() {
 }
 
 #[test]
-fn an_order_cannot_name_a_command_or_a_path() {
+fn a_match_request_cannot_name_a_command_or_a_path() {
     let folder = Folder::new();
     let site = Site::gui(&folder);
     folder.write("match.toml", "games = 1");
     let named = |name: &str| json!({ "players": [{ "kind": "random", "name": name }, { "kind": "random" }] });
-    for (order, words) in [
+    for (request, words) in [
         (json!({ "players": players(&["cmd:touch ran", "random"]) }), "cannot start the player"),
         (
             json!({ "players": players(&["x=stdio:touch ran", "random"]) }),
@@ -66,7 +66,7 @@ fn an_order_cannot_name_a_command_or_a_path() {
         (json!({ "preset": "nim", "block": "best" }), "does not apply to Nim"),
         (json!({ "players": players(&["random"; 10]) }), "from 2 to 9"),
     ] {
-        site.post("/api/matches", order).is_refused(400, words);
+        site.post("/api/matches", request).is_refused(400, words);
     }
     site.post("/api/matches", named(&"x".repeat(17_000))).is_refused(413, "limit");
     assert_eq!(site.get("/api/matches").json(), json!([]));
@@ -120,7 +120,7 @@ fn nothing_served_holds_the_seed_or_a_key() {
         ["/api/logs", "/api/logs/a.jsonl", "/api/logs/a.jsonl/games/2", "/replay?log=a.jsonl"];
     served.extend(paths.map(|path| gui.get(path).text));
     // A match that is stopped can be resumed, so its seed is still a secret.
-    site.steer(&path, "stop");
+    site.control(&path, "stop");
     served.extend(streams.into_iter().flatten());
     served.extend(paths.map(|path| gui.get(path).text));
     let served = served.concat();
@@ -135,15 +135,15 @@ fn nothing_served_holds_the_seed_or_a_key() {
 fn eight_matches_run_at_once_and_an_abandoned_one_gives_way() {
     let folder = Folder::new();
     let site = Site::gui(&folder);
-    let nim = site.order(json!({ "preset": "nim", "featured": false }));
+    let nim = site.start_match(json!({ "preset": "nim", "featured": false }));
     site.post(&format!("{nim}/seats/1"), json!({})).json();
     site.until(&nim, |state| state["seats"][0]["asked"].is_object());
     let waiting = json!({ "players": players(&["human", "human"]) });
-    let paths: Vec<_> = (0..8).map(|_| site.order(waiting.clone())).collect();
+    let paths: Vec<_> = (0..8).map(|_| site.start_match(waiting.clone())).collect();
     assert_eq!(site.get(&nim).json()["status"], "over");
     site.post("/api/matches", waiting.clone()).is_refused(429, "8 matches are running");
-    site.steer(&paths[3], "stop").json();
-    site.order(waiting);
+    site.control(&paths[3], "stop").json();
+    site.start_match(waiting);
 }
 
 #[test]

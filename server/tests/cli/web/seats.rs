@@ -54,7 +54,7 @@ fn a_program_keeps_its_seat_and_a_browser_can_take_a_free_one() {
 fn ctrl_c_closes_the_log_of_every_match_and_resume_takes_it_up_in_a_browser() {
     let folder = Folder::new();
     let site = Site::gui(&folder);
-    let path = site.order(json!({ "players": players(&["human", "random"]) }));
+    let path = site.start_match(json!({ "players": players(&["human", "random"]) }));
     site.post(&format!("{path}/seats/1"), json!({})).json();
     site.until(&path, |state| state["status"] == "playing");
     let log = format!("logs/{}", site.get("/api/logs").json()["logs"][0]["name"].as_str().unwrap());

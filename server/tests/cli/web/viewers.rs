@@ -9,8 +9,8 @@ use crate::support::{Folder, eventually};
 fn two_hundred_viewers_see_the_end_though_one_never_reads() {
     let folder = Folder::new();
     let site = Site::gui(&folder);
-    let order = json!({ "games": 1_000_000_000, "size": 9, "players": players(&["random"; 9]) });
-    let path = site.order(order);
+    let request = json!({ "games": 1_000_000_000, "size": 9, "players": players(&["random"; 9]) });
+    let path = site.start_match(request);
     let viewers = || site.get("/api/matches").json()[0]["viewers"].clone();
     let _deaf = site.socket(&format!("{path}/live"));
     let readers: Vec<_> = (1..200)
@@ -21,7 +21,7 @@ fn two_hundred_viewers_see_the_end_though_one_never_reads() {
     eventually("the deaf viewer to be dropped", || (viewers() == 199).then_some(()));
     let played = site.get(&path).json()["score"]["games"].as_u64();
     site.until(&path, |state| state["score"]["games"].as_u64() > played.max(Some(300)));
-    site.steer(&path, "stop").json();
+    site.control(&path, "stop").json();
     let end = site.get(&path).text;
     for reader in readers {
         assert_eq!(reader.join().unwrap().as_ref(), Some(&end));

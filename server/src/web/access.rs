@@ -1,0 +1,117 @@
+//! Who may ask for what: the Host and Origin checks, and the control link.
+
+use std::net::{IpAddr, SocketAddr};
+use std::sync::Arc;
+
+use axum::extract::FromRequestParts;
+use axum::http::request::Parts;
+use axum::http::uri::Authority;
+use axum::http::{HeaderMap, HeaderValue, header};
+
+use super::error::HttpError;
+use crate::common::keys;
+use crate::net::addresses;
+
+/// Where a site listens, and the secret in its control link. Handlers get it as an `Extension`.
+#[derive(Debug)]
+pub struct Access {
+    address: SocketAddr,
+    name: Option<String>,
+    secret: String,
+}
+
+impl Access {
+    pub(super) fn new(address: SocketAddr, name: Option<String>) -> Access {
+        Access { address, name, secret: keys::new_key() + &keys::new_key() }
+    }
+
+    pub fn address(&self) -> SocketAddr {
+        self.address
+    }
+
+    /// Whether other machines can reach the site.
+    pub fn is_public(&self) -> bool {
+        !self.address.ip().is_loopback()
+    }
+
+    /// The address of `path` for a browser on this machine.
+    pub fn link(&self, path: &str) -> String {
+        format!("http://{}{path}", from_here(self.address))
+    }
+
+    /// As [`Access::link`], with the secret. It is in the fragment, which browsers never send.
+    pub fn control_link(&self, path: &str) -> String {
+        format!("{}#control={}", self.link(path), self.secret)
+    }
+
+    /// The addresses of `path` for other machines.
+    pub fn public_links(&self, path: &str) -> Vec<String> {
+        let port = self.address.port();
+        let named = self.name.iter().map(|name| format!("{name}:{port}"));
+        let ips = addresses::reachable(self.address.ip()).into_iter();
+        let hosts = named.chain(ips.map(|ip| SocketAddr::new(ip, port).to_string()));
+        hosts.map(|host| format!("http://{host}{path}")).collect()
+    }
+
+    /// Whether the request shows the control link's secret.
+    pub fn is_owner(&self, headers: &HeaderMap) -> bool {
+        let given = text(headers, header::AUTHORIZATION).and_then(|v| v.strip_prefix("Bearer "));
+        given.is_some_and(|given| keys::matches(&self.secret, given))
+    }
+
+    /// Whether the request may start and stop things.
+    pub fn may_control(&self, headers: &HeaderMap) -> bool {
+        !self.is_public() || self.is_owner(headers)
+    }
+
+    /// Another site can point a name of its own at this machine, so only names that we know
+    /// will do. It cannot do that with an IP address. Any port will do, for tunnels.
+    fn answers_to(&self, host: &str) -> bool {
+        let Ok(authority) = host.parse::<Authority>() else { return false };
+        let name = authority.host().to_ascii_lowercase();
+        match name.trim_matches(['[', ']']).parse::<IpAddr>() {
+            _ if host.contains('@') => false,
+            Ok(ip) => ip.is_loopback() || self.is_public(),
+            Err(_) => name == "localhost" || Some(name) == self.name,
+        }
+    }
+
+    /// Refuses a request that another site may have had a browser send.
+    pub(super) fn check_origin(&self, headers: &HeaderMap) -> Result<(), HttpError> {
+        let host = text(headers, header::HOST).filter(|host| self.answers_to(host));
+        let host = host.ok_or(HttpError::UnknownHost)?;
+        let own = format!("http://{host}");
+        let is_own = |origin: &HeaderValue| origin.as_bytes().eq_ignore_ascii_case(own.as_bytes());
+        if !headers.get(header::ORIGIN).is_none_or(is_own) {
+            return Err(HttpError::ForeignOrigin);
+        }
+        Ok(())
+    }
+}
+
+/// Where this machine reaches a socket that is bound to `address`.
+pub fn from_here(mut address: SocketAddr) -> SocketAddr {
+    match address.ip() {
+        ip if !ip.is_unspecified() => {}
+        IpAddr::V4(_) => address.set_ip(std::net::Ipv4Addr::LOCALHOST.into()),
+        IpAddr::V6(_) => address.set_ip(std::net::Ipv6Addr::LOCALHOST.into()),
+    }
+    address
+}
+
+fn text(headers: &HeaderMap, name: header::HeaderName) -> Option<&str> {
+    headers.get(name)?.to_str().ok()
+}
+
+/// Proof that a request may start and stop things: any on loopback, or else the control link's.
+pub struct MayControl;
+
+impl<S: Sync> FromRequestParts<S> for MayControl {
+    type Rejection = HttpError;
+
+    async fn from_request_parts(parts: &mut Parts, _: &S) -> Result<MayControl, HttpError> {
+        let access = parts.extensions.get::<Arc<Access>>();
+        let allowed = access.is_some_and(|access| access.may_control(&parts.headers));
+        allowed.then_some(MayControl).ok_or(HttpError::NeedsControlLink)
+    }
+}

@@ -1,0 +1,116 @@
+//! Every reason for which a request is refused.
+
+use std::io;
+
+use axum::extract::rejection::PathRejection;
+use axum::http::StatusCode;
+use axum::response::{IntoResponse, Response};
+use games::Seat;
+
+use super::match_request::MatchRequestError;
+use crate::settings::BadSetting;
+
+/// A request that is not carried out. Its text is the answer: one line with the cause and the fix.
+#[derive(Debug, thiserror::Error)]
+pub enum HttpError {
+    // Any request.
+    #[error(
+        "the referee does not answer to this Host; use its IP address, or start it with \
+         --http NAME:PORT"
+    )]
+    UnknownHost,
+    #[error("a page from another site cannot use the referee; open its own address")]
+    ForeignOrigin,
+    #[error("this needs the control link, which the referee printed when it started")]
+    NeedsControlLink,
+    #[error("the request took too long; try again")]
+    TooSlow,
+    #[error("{limit} viewers are connected; try again later")]
+    TooManyViewers { limit: usize },
+    #[error("{}", .0.body_text())]
+    BadPath(#[from] PathRejection),
+    #[error("there is no such page; start from /")]
+    NoSuchPage,
+    #[error("there is no such file")]
+    NoSuchFile,
+    #[error("there is no such starter; see /join")]
+    NoSuchStarter,
+
+    // Starting and controlling a match.
+    #[error("there is no such match any more")]
+    NoSuchMatch,
+    #[error(transparent)]
+    BadMatchRequest(#[from] MatchRequestError),
+    #[error(transparent)]
+    BadPause(BadSetting),
+    #[error("{limit} matches are running; stop one under Set up")]
+    TooManyMatches { limit: usize },
+    #[error("the log folder cannot be made: {0}; start with another --logs")]
+    NoLogFolder(io::Error),
+    #[error("the match cannot start: {0:#}")]
+    CannotStart(anyhow::Error),
+
+    // Taking a seat.
+    #[error("seat {0} is not a human or remote seat of this match")]
+    NoSuchSeat(u8),
+    #[error("seat {0} needs its key; ask whoever runs the match")]
+    NeedsKey(Seat),
+    #[error("that is not the key of seat {0}; ask whoever runs the match")]
+    WrongKey(Seat),
+    #[error("seat {0} is taken; choose another, or watch")]
+    SeatTaken(Seat),
+    #[error("the match is over")]
+    MatchOver,
+    #[error("a browser plays at one table: run the match with --concurrency 1")]
+    SeveralTables,
+
+    // Answering a turn.
+    #[error("it is not the turn of seat {0}")]
+    OutOfTurn(Seat),
+    #[error("turn {0} is not the one to answer")]
+    WrongTurnId(u64),
+    #[error(r#"send one of the legal moves as "move", or "yield": true"#)]
+    IllegalAnswer,
+    #[error("the seat's connection has closed")]
+    SeatDisconnected,
+
+    // Replaying a log.
+    #[error("there is no such log; pick one from the list, or drop it in again")]
+    NoSuchLog,
+    #[error("the log has no verified game {0}")]
+    NoSuchGame(u64),
+    #[error("the log is over {limit_mib} MiB; use `referee replay --game G`")]
+    LogTooLarge { limit_mib: u64 },
+    #[error("the log is over {limit_mib} MiB; put it in the log folder")]
+    UploadTooLarge { limit_mib: u64 },
+    #[error("the log cannot be read: {0}")]
+    UnreadableLog(io::Error),
+}
+
+impl HttpError {
+    fn status(&self) -> StatusCode {
+        use HttpError::*;
+        match self {
+            BadPath(rejection) => rejection.status(),
+            BadMatchRequest(_) | BadPause(_) | IllegalAnswer => StatusCode::BAD_REQUEST,
+            UnknownHost | ForeignOrigin | NeedsControlLink | NeedsKey(_) | WrongKey(_) => {
+                StatusCode::FORBIDDEN
+            }
+            NoSuchPage | NoSuchFile | NoSuchStarter | NoSuchMatch | NoSuchSeat(_) | NoSuchLog
+            | NoSuchGame(_) => StatusCode::NOT_FOUND,
+            TooSlow => StatusCode::REQUEST_TIMEOUT,
+            SeatTaken(_) | MatchOver | SeveralTables | OutOfTurn(_) | WrongTurnId(_)
+            | SeatDisconnected => StatusCode::CONFLICT,
+            LogTooLarge { .. } | UploadTooLarge { .. } => StatusCode::PAYLOAD_TOO_LARGE,
+            TooManyMatches { .. } => StatusCode::TOO_MANY_REQUESTS,
+            NoLogFolder(_) | CannotStart(_) | UnreadableLog(_) => StatusCode::INTERNAL_SERVER_ERROR,
+            TooManyViewers { .. } => StatusCode::SERVICE_UNAVAILABLE,
+        }
+    }
+}
+
+impl IntoResponse for HttpError {
+    fn into_response(self) -> Response {
+        (self.status(), self.to_string()).into_response()
+    }
+}

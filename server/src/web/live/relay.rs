@@ -1,0 +1,159 @@
+//! A seat that is played from a browser.
+//!
+//! A relay joins the seat's port like any other player, and passes turns to the page and answers
+//! back. It belongs to the match and not to the page, so a reload loses nothing.
+
+use std::io;
+use std::net::SocketAddr;
+use std::sync::Arc;
+use std::time::Duration;
+
+use games::{Move, Seat};
+use protocol::{Hello, ToPlayer, ToReferee};
+use serde::Deserialize;
+use tokio::io::{AsyncBufReadExt, AsyncWriteExt, BufReader};
+use tokio::net::TcpStream;
+use tokio::sync::mpsc;
+
+use super::LiveMatch;
+use super::seat::{OpenTurn, SeatInfo};
+use super::state::MatchStatus;
+use crate::common::keys;
+use crate::web::access::from_here;
+use crate::web::error::HttpError;
+
+/// The wait before a wrong key is refused, as at the seat's own port.
+const WRONG_KEY_DELAY: Duration = Duration::from_millis(500);
+
+/// A request for a seat.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct SeatRequest {
+    name: Option<String>,
+    key: Option<String>,
+}
+
+/// A browser's answer to an [`OpenTurn`]: a move, or `"yield": true`.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct TurnAnswer {
+    key: String,
+    id: u64,
+    #[serde(rename = "move")]
+    mv: Option<Move>,
+    #[serde(default, rename = "yield")]
+    yields: bool,
+}
+
+impl LiveMatch {
+    /// Each seat's key, or `None` for a seat that cannot be had. For the control link alone.
+    pub fn keys(&self) -> Vec<Option<String>> {
+        self.state().seats.iter().map(SeatInfo::key_to_give).collect()
+    }
+
+    /// The human or remote seat `number`. If a key is `given`, it must be that seat's.
+    async fn find_seat(&self, number: u8, given: Option<&str>) -> Result<Seat, HttpError> {
+        let seat = Seat::new(number).ok_or(HttpError::NoSuchSeat(number))?;
+        let key = self.state().seats.get(seat.index()).and_then(SeatInfo::key_to_give);
+        let key = key.ok_or(HttpError::NoSuchSeat(number))?;
+        if given.is_some_and(|given| !keys::matches(&key, given)) {
+            tokio::time::sleep(WRONG_KEY_DELAY).await;
+            return Err(HttpError::WrongKey(seat));
+        }
+        Ok(seat)
+    }
+
+    /// Gives a browser a seat, and the key that its answers must come with.
+    pub async fn take_seat(
+        self: &Arc<Self>,
+        number: u8,
+        request: SeatRequest,
+        is_owner: bool,
+    ) -> Result<String, HttpError> {
+        let given = request.key.as_deref().filter(|key| !key.trim().is_empty());
+        let seat = self.find_seat(number, given).await?;
+        let mut state = self.state();
+        if state.status == MatchStatus::Over {
+            return Err(HttpError::MatchOver);
+        }
+        let info = &mut state.seats[seat.index()];
+        if !info.playable {
+            return Err(HttpError::SeveralTables);
+        }
+        let is_entitled = given.is_some() || is_owner;
+        if !is_entitled && info.needs_key {
+            return Err(HttpError::NeedsKey(seat));
+        }
+        let can_take_over = is_entitled && (info.is_in_browser() || info.port_has_key);
+        if (info.taken || info.is_in_browser()) && !can_take_over {
+            return Err(HttpError::SeatTaken(seat));
+        }
+        if !info.is_in_browser() {
+            let (answers, inbox) = mpsc::channel(1);
+            info.relay = Some(answers);
+            let hello = Hello::new(request.name, info.port_has_key.then(|| info.key.clone()));
+            let (live, address) = (Arc::clone(self), from_here(info.address));
+            tokio::spawn(async move {
+                // However it ends, the table deals with it as with any player that has gone.
+                let _ = live.relay(seat, address, hello, inbox).await;
+                let info = &mut live.state().seats[seat.index()];
+                (info.relay, info.asked) = (None, None);
+            });
+        }
+        Ok(info.key.clone())
+    }
+
+    /// Passes on an answer. A wrong or a repeated one is refused here, and costs no retry.
+    pub async fn answer(&self, number: u8, answer: TurnAnswer) -> Result<(), HttpError> {
+        let TurnAnswer { key, id, mv, yields } = answer;
+        let seat = self.find_seat(number, Some(&key)).await?;
+        let info = &mut self.state().seats[seat.index()];
+        let Some((asked, relay)) = info.asked.as_ref().zip(info.relay.as_ref()) else {
+            return Err(HttpError::OutOfTurn(seat));
+        };
+        let message = match (mv, yields) {
+            _ if asked.id != id => return Err(HttpError::WrongTurnId(id)),
+            (Some(mv), false) if asked.legal.contains(&mv) => ToReferee::Move { id, mv },
+            (None, true) => ToReferee::Yield { id },
+            _ => return Err(HttpError::IllegalAnswer),
+        };
+        relay.try_send(message).map_err(|_| HttpError::SeatDisconnected)?;
+        info.asked = None;
+        Ok(())
+    }
+
+    /// Plays `seat` through its port, until the referee closes the connection.
+    async fn relay(
+        &self,
+        seat: Seat,
+        address: SocketAddr,
+        hello: Hello,
+        mut answers: mpsc::Receiver<ToReferee>,
+    ) -> io::Result<()> {
+        let mut stream = TcpStream::connect(address).await?;
+        stream.set_nodelay(true)?;
+        let (reader, mut writer) = stream.split();
+        let mut lines = BufReader::new(reader).lines();
+        let mut outgoing = Some(ToReferee::Hello(hello));
+        loop {
+            if let Some(message) = outgoing.take() {
+                let mut line = Vec::new();
+                protocol::encode(&message, &mut line);
+                writer.write_all(&line).await?;
+            }
+            tokio::select! {
+                Some(answer) = answers.recv() => outgoing = Some(answer),
+                line = lines.next_line() => {
+                    let Some(line) = line? else { return Ok(()) };
+                    let mut state = self.state();
+                    if let Ok(ToPlayer::Turn(turn)) = ToPlayer::decode(line.as_bytes())
+                        && state.is_at(turn.game, turn.ply)
+                    {
+                        let asked = OpenTurn { id: turn.id, legal: turn.legal };
+                        state.seats[seat.index()].asked = Some(asked);
+                    }
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,156 @@
+//! All that a page shows of a match, kept up to date from its events. Its size is bounded.
+
+use std::collections::VecDeque;
+use std::path::Path;
+
+use games::{Game, Phase, Rules, TurnRecord};
+use protocol::Summary;
+use serde::{Serialize, Serializer};
+
+use super::seat::SeatInfo;
+use crate::record::event::Event;
+use crate::record::tally::Tally;
+use crate::referee::session::{Report, Session};
+use crate::web::Access;
+use crate::web::chart::ScoreChart;
+use crate::web::frame::Frame;
+
+/// How many of the latest notes of trouble are kept.
+const MAX_NOTES: usize = 3;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum MatchStatus {
+    /// Not every seat has been taken yet.
+    Waiting,
+    Playing,
+    Over,
+}
+
+/// The score as pages get it. A tally is made into a summary only when it is sent.
+#[derive(Clone)]
+enum ShownSummary {
+    Running(Tally),
+    /// Only this has the seed, and only if the match cannot be resumed.
+    Final(Summary),
+}
+
+impl Serialize for ShownSummary {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        match self {
+            ShownSummary::Running(tally) => tally.summary().serialize(serializer),
+            ShownSummary::Final(summary) => summary.serialize(serializer),
+        }
+    }
+}
+
+/// The state that `docs/http.md` describes.
+#[derive(Clone, Serialize)]
+pub struct MatchState {
+    id: String,
+    pub featured: bool,
+    pub status: MatchStatus,
+    pub title: String,
+    rules: Rules,
+    pub games: u64,
+    commitment: String,
+    /// Whether a person has paused the match.
+    pub held: bool,
+    pub pause: f64,
+    /// The first table's seats.
+    pub seats: Vec<SeatInfo>,
+    frame: Option<Frame>,
+    /// The turns of the game on the board.
+    turns: Vec<TurnRecord>,
+    score: Option<ShownSummary>,
+    chart: ScoreChart,
+    notes: VecDeque<String>,
+}
+
+impl MatchState {
+    pub fn new(id: &str, session: &Session, access: &Access, featured: bool) -> MatchState {
+        let settings = session.settings();
+        let seats = session.seats().filter(|(place, ..)| place.table == 0);
+        MatchState {
+            id: id.into(),
+            featured,
+            status: MatchStatus::Waiting,
+            title: settings.setup.rules.to_string(),
+            rules: settings.setup.rules,
+            games: settings.setup.games,
+            commitment: settings.setup.seed.commitment(),
+            held: false,
+            pause: settings.pause.as_secs_f64(),
+            seats: seats
+                .map(|(at, _, port)| SeatInfo::new(settings, at.seat, port, access))
+                .collect(),
+            frame: None,
+            turns: Vec::new(),
+            score: None,
+            chart: ScoreChart::default(),
+            notes: VecDeque::new(),
+        }
+    }
+
+    pub fn apply(&mut self, event: &Event<'_>) {
+        match *event {
+            Event::Seat { place, name } if place.table == 0 => {
+                let info = &mut self.seats[place.seat.index()];
+                info.taken = name.is_some();
+                info.name = name.unwrap_or(&info.name).to_owned();
+            }
+            Event::Connected { place, from } if place.table == 0 => {
+                self.seats[place.seat.index()].player_port = Some(from.port());
+            }
+            Event::MatchStarted { tally, .. } => {
+                self.status = MatchStatus::Playing;
+                self.set_score(tally);
+            }
+            Event::GameStarted(game) => {
+                self.turns.clear();
+                self.show(game);
+            }
+            // `Turn` comes next at once, unless the game is over or a block must be searched for.
+            Event::Played(game) if !matches!(game.phase(), Phase::Block | Phase::Over { .. }) => {}
+            Event::Turn(game) | Event::Played(game) => self.show(game),
+            Event::GameOver { tally, .. } => self.set_score(tally),
+            Event::Trouble { place, what, .. } => {
+                self.notes.push_front(format!("Seat {} {what}", place.seat));
+                self.notes.truncate(MAX_NOTES);
+            }
+            _ => {}
+        }
+    }
+
+    fn show(&mut self, game: &Game<'_>) {
+        self.frame.get_or_insert_default().describe(game);
+        self.turns.extend_from_slice(game.turns().get(self.turns.len()..).unwrap_or_default());
+        self.clear_open_turns();
+    }
+
+    fn clear_open_turns(&mut self) {
+        for seat in &mut self.seats {
+            seat.asked = None;
+        }
+    }
+
+    fn set_score(&mut self, tally: &Tally) {
+        self.chart.add(tally);
+        self.score = Some(ShownSummary::Running(tally.clone()));
+    }
+
+    /// Whether the board shows this turn of this game, still to be taken.
+    pub fn is_at(&self, game: u64, ply: usize) -> bool {
+        let is_it = |frame: &Frame| (frame.game, frame.ply) == (game, ply);
+        self.status == MatchStatus::Playing && self.frame.as_ref().is_some_and(is_it)
+    }
+
+    pub fn finish(&mut self, report: &Report) {
+        // Anyone may watch, so the folder's path is left out.
+        let file = report.summary.log.as_ref().and_then(|path| Path::new(path).file_name());
+        let log = file.map(|name| name.to_string_lossy().into_owned());
+        self.score = Some(ShownSummary::Final(Summary { log, ..report.summary.clone() }));
+        self.status = MatchStatus::Over;
+        self.clear_open_turns();
+    }
+}

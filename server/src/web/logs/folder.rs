@@ -1,0 +1,170 @@
+//! The logs that can be replayed: finding them, listing them, and keeping a few indexed.
+
+use std::collections::VecDeque;
+use std::fs::{self, File, Metadata};
+use std::io::{self, BufReader};
+use std::path::PathBuf;
+use std::sync::{Arc, Mutex};
+use std::time::{SystemTime, UNIX_EPOCH};
+
+use serde_json::{Value, json};
+use tokio::sync::Semaphore;
+
+use super::index::LogIndex;
+use crate::common::{keys, lock};
+use crate::record::Reader;
+use crate::web::error::HttpError;
+
+/// The most logs that are listed, the newest first.
+const MAX_LISTED: usize = 500;
+
+/// The most logs that are kept open. A dropped log is gone once it is pushed out.
+const MAX_OPEN: usize = 8;
+
+/// The largest log in the folder that is opened.
+const MAX_FILE_MIB: u64 = 4096;
+
+/// A file's size and time, which change when a match adds to it. `None` for a dropped log.
+type FileVersion = Option<(u64, Option<SystemTime>)>;
+
+pub struct LogFolder {
+    folder: PathBuf,
+    /// The most recently used first.
+    open: Mutex<VecDeque<(String, FileVersion, Arc<LogIndex>)>>,
+    /// LogFolder are read through one at a time, so a class that opens the same one reads it once.
+    indexing: Mutex<()>,
+    /// Bounds the threads that work on files.
+    workers: Arc<Semaphore>,
+    /// Bounds the uploads under way, and so the disk that they take.
+    pub(super) uploads: Semaphore,
+}
+
+impl LogFolder {
+    pub fn new(folder: PathBuf) -> Arc<LogFolder> {
+        let (open, indexing) = Default::default();
+        let (workers, uploads) = (Arc::new(Semaphore::new(4)), Semaphore::new(1));
+        Arc::new(LogFolder { folder, open, indexing, workers, uploads })
+    }
+
+    /// The newest logs in the folder.
+    pub async fn list(self: &Arc<Self>) -> Result<Value, HttpError> {
+        self.in_background(|logs| Ok(logs.read_headers())).await
+    }
+
+    pub async fn overview(self: &Arc<Self>, name: String) -> Result<Value, HttpError> {
+        self.in_background(move |logs| Ok(logs.index(&name)?.overview.clone())).await
+    }
+
+    pub async fn game(self: &Arc<Self>, name: String, number: u64) -> Result<Value, HttpError> {
+        let job = move |logs: &LogFolder| {
+            // A log only grows, so an older index still serves the games that it has.
+            match logs.cached(&name, |_| true).and_then(|index| index.game(number)) {
+                Some(game) => Ok(game),
+                None => logs.index(&name)?.game(number).ok_or(HttpError::NoSuchGame(number)),
+            }
+        };
+        self.in_background(job).await
+    }
+
+    /// A log's overview and the game nearest to `number`, for a page to start with.
+    pub async fn overview_and_game(
+        self: &Arc<Self>,
+        name: String,
+        number: u64,
+    ) -> Result<Value, HttpError> {
+        let job = move |logs: &LogFolder| {
+            let index = logs.index(&name)?;
+            let game = index.game(number.min(index.games()).max(1));
+            Ok(json!({ "log": index.overview, "game": game }))
+        };
+        self.in_background(job).await
+    }
+
+    /// Keeps a dropped log under a new name, and gives its overview.
+    pub async fn add_dropped(self: &Arc<Self>, file: File) -> Result<Value, HttpError> {
+        let name = format!("dropped-{}", keys::new_key());
+        self.in_background(move |logs| Ok(logs.read(&name, None, file).overview.clone())).await
+    }
+
+    /// Runs `job` away from the thread that serves the pages.
+    async fn in_background(
+        self: &Arc<Self>,
+        job: impl FnOnce(&LogFolder) -> Result<Value, HttpError> + Send + 'static,
+    ) -> Result<Value, HttpError> {
+        let (logs, permit) = (Arc::clone(self), Arc::clone(&self.workers).acquire_owned().await);
+        let done = tokio::task::spawn_blocking(move || {
+            let _permit = permit;
+            job(&logs)
+        });
+        done.await.map_err(|error| HttpError::UnreadableLog(io::Error::other(error)))?
+    }
+
+    /// The file `name`, if it is a log directly in the folder. A link could lead out of it.
+    fn locate(&self, name: &str) -> Option<(PathBuf, Metadata)> {
+        let is_path = name.contains(['/', '\\']) || (cfg!(windows) && name.contains(':'));
+        let is_log = !is_path && name.to_ascii_lowercase().ends_with(".jsonl");
+        let path = is_log.then(|| self.folder.join(name))?;
+        let metadata = fs::symlink_metadata(&path).ok().filter(Metadata::is_file)?;
+        Some((path, metadata))
+    }
+
+    fn cached(&self, name: &str, is_fresh: impl Fn(&FileVersion) -> bool) -> Option<Arc<LogIndex>> {
+        let mut open = lock(&self.open);
+        let at = open.iter().position(|(known, version, _)| known == name && is_fresh(version))?;
+        let entry = open.remove(at)?;
+        open.push_front(entry);
+        Some(Arc::clone(&open[0].2))
+    }
+
+    /// The index of `name` as the file is now.
+    fn index(&self, name: &str) -> Result<Arc<LogIndex>, HttpError> {
+        let Some((path, metadata)) = self.locate(name) else {
+            return self.cached(name, Option::is_none).ok_or(HttpError::NoSuchLog);
+        };
+        if metadata.len() > MAX_FILE_MIB << 20 {
+            return Err(HttpError::LogTooLarge { limit_mib: MAX_FILE_MIB });
+        }
+        let version = Some((metadata.len(), metadata.modified().ok()));
+        match self.cached(name, |known| *known == version) {
+            Some(index) => Ok(index),
+            None => {
+                Ok(self.read(name, version, File::open(path).map_err(HttpError::UnreadableLog)?))
+            }
+        }
+    }
+
+    fn read(&self, name: &str, version: FileVersion, file: File) -> Arc<LogIndex> {
+        let _one_at_a_time = lock(&self.indexing);
+        self.cached(name, |known| *known == version).unwrap_or_else(|| {
+            let index = Arc::new(LogIndex::build(name, file));
+            let mut open = lock(&self.open);
+            open.retain(|(known, ..)| known != name);
+            open.push_front((name.into(), version, Arc::clone(&index)));
+            open.truncate(MAX_OPEN);
+            index
+        })
+    }
+
+    fn read_headers(&self) -> Value {
+        let entries = fs::read_dir(&self.folder).into_iter().flatten().flatten();
+        let names = entries.filter_map(|entry| entry.file_name().into_string().ok());
+        let found = names.filter_map(|name| {
+            let (path, metadata) = self.locate(&name)?;
+            let since = metadata.modified().ok().and_then(|at| at.duration_since(UNIX_EPOCH).ok());
+            Some((std::cmp::Reverse(since.unwrap_or_default()), name, path, metadata.len()))
+        });
+        let mut found: Vec<_> = found.collect();
+        found.sort();
+        let logs = found.iter().take(MAX_LISTED).map(|(since, name, path, bytes)| {
+            let header = File::open(path).ok().and_then(|f| Reader::open(BufReader::new(f)).ok());
+            let mut line = json!({ "name": name, "bytes": bytes, "modified": since.0.as_secs() });
+            if let Some((header, _)) = header {
+                line["title"] = header.setup.rules.to_string().into();
+                line["planned"] = header.setup.games.into();
+                line["players"] = header.players.into_iter().map(|player| player.name).collect();
+            }
+            line
+        });
+        json!({ "logs": logs.collect::<Vec<_>>(), "total": found.len() })
+    }
+}

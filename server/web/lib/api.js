@@ -1,0 +1,111 @@
+// Talking to the referee: requests, live streams, and the secrets that this browser keeps.
+
+/**
+ * What `/api/site` says.
+ * @typedef {object} Site
+ * @property {boolean} public Whether other machines can reach the referee.
+ * @property {string[]} links Its addresses for them.
+ * @property {boolean} control Whether this browser may start and stop things.
+ * @property {boolean} owner Whether this browser has the control link.
+ */
+
+/** @type {Map<string, string>} For a browser that allows no storage. */
+const unstored = new Map();
+
+/**
+ * What `store` stored.
+ * @param {string} name
+ */
+export function stored(name) {
+  try {
+    return localStorage.getItem(name) ?? unstored.get(name);
+  } catch {
+    return unstored.get(name);
+  }
+}
+
+/**
+ * Stores a value that outlives a reload.
+ * @param {string} name
+ * @param {string} value
+ */
+export function store(name, value) {
+  try {
+    localStorage.setItem(name, value);
+  } catch {
+    unstored.set(name, value);
+  }
+}
+
+/** What came after `#` in the address. A secret leaves the address bar, which a class can see. */
+export const fragment = new URLSearchParams(location.hash.slice(1));
+if (fragment.has("control")) store("control", fragment.get("control") ?? "");
+if (fragment.has("control") || fragment.has("key")) {
+  history.replaceState(null, "", location.pathname + location.search);
+}
+addEventListener("hashchange", () => /[#&](control|key)=/.test(location.hash) && location.reload());
+
+/**
+ * Makes a request, and gives its JSON answer. A refusal is thrown, in the referee's words.
+ * @param {string} path
+ * @param {object} [body] Makes it a POST. A file is sent as it is, and all else as JSON.
+ * @returns {Promise<any>}
+ */
+export async function call(path, body) {
+  const headers = new Headers();
+  const secret = stored("control") ?? "";
+  if (/^\w+$/.test(secret)) headers.set("Authorization", `Bearer ${secret}`);
+  /** @type {RequestInit} */
+  const request = { headers, method: body ? "POST" : "GET" };
+  if (body instanceof Blob) {
+    request.body = body;
+  } else if (body) {
+    headers.set("Content-Type", "application/json");
+    request.body = JSON.stringify(body);
+  }
+  const response = await fetch(path, request).catch(() => {
+    throw new Error("the referee does not answer; is it still running?");
+  });
+  const text = await response.text();
+  if (!response.ok) throw new Error(text);
+  return text ? JSON.parse(text) : null;
+}
+
+/**
+ * Follows a stream of whole states, and connects again if the connection breaks.
+ * @param {string} path
+ * @param {(state: any) => void} onState Gets the latest, at most once for each screen refresh.
+ * @param {(finished: boolean) => void} [onClose] Told whether the stream ended or broke.
+ * @returns {() => void} Stops following.
+ */
+export function follow(path, onState, onClose) {
+  /** @type {WebSocket} */
+  let socket;
+  let wanted = true;
+  let latest = "";
+  const deliver = () => {
+    const text = latest;
+    latest = "";
+    if (wanted && text) onState(JSON.parse(text));
+  };
+  const connect = () => {
+    if (!wanted) return;
+    socket = new WebSocket(`ws://${location.host}${path}`);
+    socket.onmessage = ({ data }) => {
+      if (!latest) requestAnimationFrame(deliver);
+      latest = data;
+    };
+    socket.onclose = ({ code }) => {
+      deliver();
+      // 1006 is a connection that ended with no closing message.
+      if (wanted) onClose?.(code !== 1006);
+      if (code === 1006) setTimeout(connect, 1500);
+    };
+  };
+  connect();
+  return () => {
+    wanted = false;
+    if (socket.readyState === WebSocket.OPEN) socket.close();
+    else socket.onopen = () => socket.close();
+  };
+}

@@ -1,0 +1,200 @@
+// The parts that show a match, whether it is live or replayed. Each fills the element it is given.
+
+import { mark, symbol } from "./board.js";
+import { chart } from "./chart.js";
+import { h, refill } from "./dom.js";
+import { ending, extras, gameName, number, turnText } from "./words.js";
+
+/** @import { Frame, Point, Rules, Summary, Turn } from "./types.js" */
+
+/**
+ * A seat's mark, which screen readers can say.
+ * @param {number} seat
+ * @param {Rules} rules
+ */
+export function badge(seat, rules) {
+  const text = seatSymbol(seat, rules);
+  return h("span", { class: "badge", role: "img", "aria-label": text }, mark(text, seat));
+}
+
+/**
+ * @param {number} seat
+ * @param {Rules} rules
+ */
+const seatSymbol = (seat, rules) =>
+  rules.game === "nim" ? String(seat) : symbol(seat, rules.seats);
+
+/**
+ * What is on the table before the first game.
+ * @param {Rules} rules
+ */
+export function emptyPicture({ size }) {
+  return size ? { board: Array(size).fill(".".repeat(size)) } : { piles: [0, 0, 0] };
+}
+
+/**
+ * @param {Element} parent
+ * @param {Rules} rules
+ */
+export function showRules(parent, rules) {
+  const { betting } = rules;
+  const stakes = betting
+    ? `: ante ${number(betting.ante)}, ${number(betting.move_cost)} a move`
+    : "";
+  const more = extras(rules).join(", ") + stakes;
+  refill(parent, rules, () => [
+    h("h1", {}, gameName(rules)),
+    more && h("p", { class: "quiet" }, more),
+  ]);
+}
+
+/**
+ * Whose turn it is and the coin, or the result.
+ * @param {Element} parent
+ * @param {Frame} frame
+ * @param {Rules} rules
+ * @param {string[]} names
+ * @param {boolean} [isMine] Whether this page is to move.
+ */
+export function showTurn(parent, { mover, result, coin, blocked }, rules, names, isMine) {
+  const seat = result ? result.winner : mover;
+  const name = seat ? h("bdi", {}, names[seat - 1]) : "";
+  const toss = coin === "tails" ? "no block" : blocked ? `${blocked} is blocked` : "no block yet";
+  refill(parent, [seat, result, coin, blocked, names, isMine, rules], () => [
+    h(
+      "span",
+      { class: "who" },
+      seat ? badge(seat, rules) : "",
+      result && h("strong", {}, name, seat ? " wins" : "A draw"),
+      result && h("span", { class: "quiet" }, " ", ending(result.reason, rules.seats)),
+      !result && (isMine ? h("strong", {}, "Your move") : h("strong", {}, name, " to move")),
+    ),
+    coin &&
+      h(
+        "span",
+        { class: "toss" },
+        h("span", { class: `coin ${coin}`, "aria-hidden": "true" }, coin[0].toUpperCase()),
+        coin === "heads" ? `Heads: ${toss}` : `Tails: ${toss}`,
+      ),
+  ]);
+}
+
+/**
+ * Wins, per cent and tokens for each player, with the draws and the pot.
+ * @param {Element} parent
+ * @param {Rules} rules
+ * @param {string[]} names
+ * @param {Summary | null} score
+ * @param {Frame | null} frame The game in progress, whose tokens are newer than the score's.
+ */
+export function showScore(parent, rules, names, score, frame) {
+  const { betting } = rules;
+  const cell = (/** @type {string} */ text) => h("td", { class: "number" }, text);
+  const percent = (/** @type {number} */ value = 0) => cell(`${value.toFixed(1)}%`);
+  const player = (/** @type {string} */ name, /** @type {number} */ at) => {
+    const { wins = 0, win_percent = 0, forfeits = 0, tokens } = score?.players[at] ?? {};
+    const isOut = frame && !frame.active.includes(at + 1);
+    const remark = [isOut && "out", forfeits && `${number(forfeits)} forfeited`].filter(Boolean);
+    const label = h("span", {}, h("bdi", {}, name), h("small", {}, remark.join(", ")));
+    return h(
+      "tr",
+      { "aria-current": frame?.mover === at + 1 && "true", "data-seat": at + 1 },
+      h("th", { scope: "row" }, h("span", { class: "player" }, badge(at + 1, rules), label)),
+      cell(number(wins)),
+      percent(win_percent),
+      betting && cell(number(frame?.tokens?.[at] ?? tokens ?? betting.tokens)),
+    );
+  };
+  const other = (/** @type {string} */ name, /** @type {Node[]} */ ...cells) =>
+    h("tr", { class: "other" }, h("th", { scope: "row" }, name), ...cells);
+  const holder = (/** @type {string} */ name, /** @type {number} */ tokens) =>
+    other(name, cell(""), cell(""), cell(number(tokens)));
+  const headings = ["Wins", "Share", ...(betting ? ["Tokens"] : [])];
+  const facts = [rules, names, score, frame?.mover, frame?.active, frame?.tokens, frame?.pot];
+  refill(parent, facts, () => [
+    h(
+      "thead",
+      {},
+      h(
+        "tr",
+        {},
+        h("th", {}, "Player"),
+        ...headings.map((text) => h("th", { class: "number" }, text)),
+      ),
+    ),
+    h(
+      "tbody",
+      {},
+      ...names.map(player),
+      other(
+        "Draws",
+        cell(number(score?.draws ?? 0)),
+        percent(score?.draw_percent),
+        ...(betting ? [cell("")] : []),
+      ),
+      betting && holder("Pot", frame?.pot ?? score?.pot ?? 0),
+      betting?.on_draw === "house" && holder("House", score?.house ?? 0),
+    ),
+  ]);
+}
+
+/**
+ * The charts of wins and tokens. A single game has none.
+ * @param {HTMLElement} parent
+ * @param {Rules} rules
+ * @param {Point[]} sampled
+ * @param {Summary | null} score The latest point, which the samples may stop short of.
+ * @param {number} [cursor] The game to mark.
+ */
+export function showCharts(parent, rules, sampled, score, cursor) {
+  parent.hidden = !score || score.planned < 2 || !sampled.length;
+  if (!score || parent.hidden) return;
+  const { games, players } = score;
+  const [wins, tokens] = [players.map((p) => p.wins), players.map((p) => p.tokens ?? 0)];
+  const points = [...sampled.filter((point) => point.games < games), { games, wins, tokens }];
+  const symbols = players.map((_, at) => seatSymbol(at + 1, rules));
+  const draw = (/** @type {string} */ title, /** @type {"wins" | "tokens"} */ key) =>
+    chart(
+      title,
+      points.map((p) => ({ games: p.games, values: p[key] ?? [] })),
+      symbols,
+      cursor,
+    );
+  refill(parent, [points, rules, cursor], () => [
+    draw("Wins", "wins"),
+    rules.betting && draw("Tokens", "tokens"),
+  ]);
+}
+
+/**
+ * The turns of one game.
+ * @param {HTMLElement} parent
+ * @param {Rules} rules
+ * @param {Turn[]} turns
+ * @param {number} ply How many of them the board shows.
+ * @param {(ply: number) => void} [onPick]
+ */
+export function showTurns(parent, rules, turns, ply, onPick) {
+  const item = (/** @type {Turn} */ turn, /** @type {number} */ at) =>
+    h(
+      "li",
+      {
+        "aria-current": at + 1 === ply && "step",
+        class: !turn.move && "wide",
+        click: () => onPick?.(at + 1),
+      },
+      h("span", { class: "ply" }, String(at + 1)),
+      badge(turn.seat, rules),
+      h("span", {}, turnText(turn, rules), turn.detail && `: ${turn.detail}`),
+      turn.blocked && h("small", { title: "The blocked cell" }, `*${turn.blocked}`),
+    );
+  refill(parent, [turns, ply, rules], () => {
+    // After the items are in the page, keep the current one in sight without moving the page.
+    queueMicrotask(() => {
+      const current = /** @type {HTMLElement | undefined} */ (parent.children[ply - 1]);
+      parent.scrollTop = (current?.offsetTop ?? 0) - parent.clientHeight / 2;
+    });
+    return turns.map(item);
+  });
+  parent.classList.toggle("long", rules.game === "nim");
+}

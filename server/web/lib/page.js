@@ -1,0 +1,105 @@
+// What every page starts with: the theme, its data, and the place where problems are shown.
+
+import { store, stored } from "./api.js";
+import { byId, h } from "./dom.js";
+
+/** What the referee put in the page for its script. */
+export const data = JSON.parse(byId("data").textContent ?? "{}");
+
+export const query = new URLSearchParams(location.search);
+
+const system = matchMedia("(prefers-color-scheme: dark)");
+const isDark = () => (stored("theme") ?? (system.matches ? "dark" : "light")) === "dark";
+
+function showTheme() {
+  document.documentElement.dataset.theme = isDark() ? "dark" : "light";
+  byId("theme").textContent = isDark() ? "Light theme" : "Dark theme";
+}
+byId("theme").addEventListener("click", () => {
+  store("theme", isDark() ? "light" : "dark");
+  showTheme();
+});
+system.addEventListener("change", showTheme);
+showTheme();
+
+/**
+ * Shows a problem at the top of the page, or with "" takes it away.
+ * @param {string} text
+ */
+export function showProblem(text) {
+  byId("problem").textContent = sentence(text);
+}
+
+/**
+ * Does something that the referee may refuse, and shows why if it does.
+ * @param {() => Promise<unknown>} action
+ */
+export async function attempt(action) {
+  showProblem("");
+  try {
+    await action();
+  } catch (error) {
+    showProblem(error instanceof Error ? error.message : String(error));
+  }
+}
+
+/**
+ * One of the referee's messages, which are written for a terminal, as a sentence.
+ * @param {string} text
+ */
+export function sentence(text) {
+  return text && text[0].toUpperCase() + text.slice(1) + (/[.?]$/.test(text) ? "" : ".");
+}
+
+/**
+ * A button that copies some text.
+ * @param {string} label
+ * @param {() => string | Promise<string>} text
+ */
+export function copyButton(label, text) {
+  const copy = async () => {
+    await toClipboard(await text());
+    button.textContent = "Copied";
+    button.focus();
+    setTimeout(() => (button.textContent = label), 1500);
+  };
+  const button = h("button", { type: "button", click: () => attempt(copy) }, label);
+  return button;
+}
+
+/**
+ * Browsers give `navigator.clipboard` only to loopback and HTTPS, so a class needs the old way.
+ * @param {string} text
+ */
+async function toClipboard(text) {
+  if (
+    await navigator.clipboard?.writeText(text).then(
+      () => true,
+      () => false,
+    )
+  )
+    return;
+  const area = document.body.appendChild(h("textarea", { class: "unseen" }, text));
+  area.select();
+  const copied = document.execCommand("copy");
+  area.remove();
+  if (!copied) throw new Error("this browser does not allow copying; select the text instead");
+}
+
+/**
+ * A secret that is not in the page until it is clicked, since the page is on a projector.
+ * @param {string} what
+ * @param {() => string | Promise<string>} reveal
+ */
+export function masked(what, reveal) {
+  const MASK = "••••••••";
+  const toggle = async () => {
+    const shows = button.textContent === MASK;
+    button.textContent = shows ? await reveal() : MASK;
+    button.ariaLabel = shows ? null : `Show ${what}`;
+  };
+  const attributes = { type: "button", class: "secret", title: "Click to show or hide" };
+  const button = h("button", { ...attributes, click: () => attempt(toggle) }, MASK);
+  button.ariaLabel = `Show ${what}`;
+  return button;
+}

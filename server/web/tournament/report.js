@@ -1,0 +1,8 @@
+// The report: the tournament's page, drawn once from the data inside it.
+
+import { byId, fill } from "../lib/dom.js";
+import { showSections } from "./sections.js";
+
+const { report, games } = JSON.parse(byId("data").textContent ?? "");
+showSections(report, games);
+fill(byId("status"), report.complete ? "Final standings" : "Not finished");

@@ -1,0 +1,38 @@
+// What the live page and the report have in common: everything but the lobby.
+
+import { byId, fill, h, refill } from "../lib/dom.js";
+import { number } from "../lib/words.js";
+import { GameStepper } from "./games.js";
+import { conduct, cross, duel, standings } from "./tables.js";
+
+const stepper = new GameStepper();
+
+/**
+ * @param {import("./tables.js").Report} report
+ * @param {import("./games.js").SampleGame[]} games
+ */
+export function showSections(report, games) {
+  const [title, rules] = report.title.split(": ");
+  fill(byId("title"), title);
+  fill(byId("rules"), rules);
+  const planned = report.complete ? "" : ` of ${number(report.planned)}`;
+  fill(byId("count"), `${number(report.games)}${planned} games`);
+  const bar = { max: report.planned || 1, value: report.games, hidden: report.complete };
+  Object.assign(byId("progress"), bar);
+
+  const warnings = () =>
+    report.warnings.map((text) => h("p", { class: "notice" }, `Note: ${text}.`));
+  for (const [id, build] of Object.entries({ standings, duel, cross, conduct, warnings })) {
+    const section = byId(id);
+    // A new table would start scrolled to its left edge.
+    const scrolled = section.querySelector(".scroll")?.scrollLeft;
+    refill(section, report.games, () => (report.games ? build(report) : []));
+    if (scrolled) section.querySelector(".scroll")?.scrollTo(scrolled, 0);
+    section.hidden = !section.firstChild;
+  }
+  stepper.offer(games, report.rules.size ?? 0);
+
+  const sections = [...document.querySelectorAll("section")].filter(({ hidden }) => !hidden);
+  const links = sections.map(({ id, dataset }) => [`#${id}`, dataset.title]);
+  refill(byId("sections"), links, () => links.map(([href, text]) => h("a", { href }, text)));
+}

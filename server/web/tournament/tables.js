@@ -1,0 +1,206 @@
+// The tables of a tournament: standings, head to head, cross table, and time and forfeits.
+
+import { h } from "../lib/dom.js";
+import { number } from "../lib/words.js";
+
+/**
+ * @typedef {{ wins: number, draws: number, losses: number }} Results
+ * @typedef {Results & { rank: number, name: string, points: number, games: number,
+ *   forfeits: number, elo: number, elo_error: number | null, tokens?: number }} Row
+ * @typedef {{ name: string, ms_per_move: number | null, forfeits: Record<string, number>,
+ *   fault: string | null }} Conduct
+ * @typedef {{ name: string, opponent: string, score: number, score_interval: number[],
+ *   elo: number, elo_interval: number[], as_opener: Results, as_second: Results,
+ *   different_games: number, different_games_exact: boolean }} Duel
+ */
+
+/**
+ * What `referee tournament --json` prints.
+ * @typedef {object} Report
+ * @property {Row[]} standings
+ * @property {Results[][]} cross
+ * @property {Conduct[]} conduct
+ * @property {{ seats: number, size?: number, betting?: object | null }} rules
+ * @property {string} title
+ * @property {number} games
+ * @property {number} planned
+ * @property {boolean} complete
+ * @property {Duel | null} duel
+ * @property {{ elo0: number, elo1: number, llr: number, threshold: number,
+ *   verdict: string | null } | null} sprt
+ * @property {string[]} warnings
+ */
+
+/** With more players than this, the tables are set more tightly. */
+const MANY = 16;
+
+const CAUSES = {
+  illegal: "Illegal",
+  timeout: "Timeout",
+  disconnect: "Disconnect",
+  not_asked: "Not asked",
+};
+
+/** @param {number} value */
+const signed = (value) => `${value <= -0.5 ? "−" : "+"}${number(Math.round(Math.abs(value)))}`;
+
+/** @param {Results} results */
+const total = ({ wins, draws, losses }) => wins + draws + losses;
+
+/** @param {Results} results */
+const percent = (results) => (100 * (results.wins + results.draws / 2)) / (total(results) || 1);
+
+/** @param {Results} results */
+const spelt = ({ wins, draws, losses }) => `${wins} won, ${draws} drawn, ${losses} lost`;
+
+/** @param {string} text */
+const numeric = (text, className = "") => h("td", { class: `number ${className}` }, text);
+
+/** @param {string} text */
+const column = (text, className = "number") => h("th", { scope: "col", class: className }, text);
+
+/** @param {string} name */
+const nameCell = (name) => h("th", { scope: "row", class: "name", title: name }, name);
+
+/**
+ * @param {Element[]} heading
+ * @param {Element[]} rows
+ */
+function table(heading, rows, className = "") {
+  const parts = [h("thead", {}, h("tr", {}, ...heading)), h("tbody", {}, ...rows)];
+  return h("div", { class: "scroll", tabindex: 0 }, h("table", { class: className }, ...parts));
+}
+
+/**
+ * A rating and its error bar, on a scale from `low` to `high`.
+ * @param {Row} row
+ * @param {number} low
+ * @param {number} high
+ */
+function errorBar({ elo, elo_error: error }, low, high) {
+  const place = (/** @type {number} */ at) => Math.max(0, Math.min((at - low) / (high - low), 1));
+  const part = (/** @type {string} */ name, /** @type {number} */ from, to = from) => {
+    const span = h("span", { class: name });
+    span.style.left = `${100 * place(from)}%`;
+    if (to > from) span.style.width = `${100 * (place(to) - place(from))}%`;
+    return span;
+  };
+  const dot = elo < low || elo > high ? "dot beyond" : "dot";
+  const marks = error === null ? [] : [part("whisker", elo - error, elo + error), part(dot, elo)];
+  return h("td", { class: "range" }, h("div", { class: "track" }, part("zero", 0), ...marks));
+}
+
+/** @param {Report} report */
+export function standings({ standings: rows, rules }) {
+  // A rating for 0% or 100% is far out and vague, and would squeeze the others together.
+  const mixed = rows.filter((row) => row.points > 0 && row.points < row.games);
+  const scaled = mixed.length > 1 ? mixed : rows;
+  const low = 1.1 * Math.min(-50, ...scaled.map((row) => row.elo - (row.elo_error ?? 0)));
+  const high = 1.1 * Math.max(50, ...scaled.map((row) => row.elo + (row.elo_error ?? 0)));
+  const line = (/** @type {Row} */ row) =>
+    h(
+      "tr",
+      { class: row.rank === 1 && row.points > 0 && "leader" },
+      numeric(String(row.rank)),
+      nameCell(row.name),
+      numeric(row.points.toLocaleString("en", { minimumFractionDigits: 1 }), "points"),
+      ...[row.wins, row.draws, row.losses].map((count) => numeric(number(count), "detail")),
+      numeric(row.forfeits ? number(row.forfeits) : "–", row.forfeits ? "bad" : "quiet"),
+      row.tokens !== undefined && numeric(signed(row.tokens)),
+      numeric(row.elo_error === null ? "–" : signed(row.elo)),
+      numeric(row.elo_error === null ? "" : `±${Math.round(row.elo_error)}`, "quiet small"),
+      errorBar(row, low, high),
+    );
+  const heading = () => [
+    column("#"),
+    column("Player", "name"),
+    column("Points"),
+    ...["Won", "Drawn", "Lost"].map((text) => column(text, "number detail")),
+    ...["Forfeits", ...(rules.betting ? ["Tokens"] : []), "Elo", "95%"].map((text) => column(text)),
+    h("td", { class: "range" }),
+  ];
+  const half = Math.ceil(rows.length / 2);
+  const parts = rows.length > MANY ? [rows.slice(0, half), rows.slice(half)] : [rows];
+  const tables = parts.map((part) => table(heading(), part.map(line)));
+  return [h("div", { class: parts.length > 1 ? "halves many" : "halves" }, ...tables)];
+}
+
+/** @param {Report} report */
+export function duel({ duel: result, sprt, complete }) {
+  if (!result) return [];
+  const fact = (/** @type {string[]} */ ...[term, value, note]) =>
+    h("div", {}, h("dt", {}, term), h("dd", {}, value), h("dd", {}, note));
+  const side = (/** @type {string} */ term, /** @type {Results} */ results) =>
+    fact(term, `${percent(results).toFixed(1)}%`, spelt(results));
+  const [low, high] = result.score_interval.map((end) => end.toFixed(1));
+  const different = `${result.different_games_exact ? "" : "≈"}${number(result.different_games)}`;
+  const games = total(result.as_opener) + total(result.as_second);
+  const open = complete ? "No verdict" : "Running";
+  return [
+    h("h2", {}, `${result.name} against ${result.opponent}`),
+    h(
+      "dl",
+      { class: "facts" },
+      sprt &&
+        fact(
+          `SPRT ${sprt.elo0}, ${sprt.elo1}`,
+          sprt.verdict ? `${sprt.verdict} accepted` : open,
+          `LLR ${sprt.llr.toFixed(2)}, bounds ±${sprt.threshold.toFixed(2)}`,
+        ),
+      fact("Score", `${result.score.toFixed(1)}%`, `95%: ${low} to ${high}`),
+      fact("Elo", signed(result.elo), `95%: ${result.elo_interval.map(signed).join(" to ")}`),
+      side("As opener", result.as_opener),
+      side("As second", result.as_second),
+      fact("Different games", different, `of ${number(games)}`),
+    ),
+  ];
+}
+
+/** @param {Report} report */
+export function cross({ standings: rows, cross: cells, rules }) {
+  const cell = (/** @type {number} */ row, /** @type {number} */ col) => {
+    const results = cells[row][col];
+    if (!total(results)) return h("td", { class: row === col && "self" }, row !== col && "·");
+    const score = percent(results);
+    const title = `${rows[row].name} against ${rows[col].name}: ${spelt(results)}`;
+    const lead = score - 100 / rules.seats;
+    const text = score.toFixed(rows.length > MANY ? 0 : 1);
+    const element = h("td", { title, class: lead > 0 ? "ahead" : "behind" }, text);
+    element.style.setProperty("--strength", `${Math.min(Math.abs(lead), 50) * 0.8}%`);
+    return element;
+  };
+  const heading = rows.map(({ name }, at) => h("th", { scope: "col", title: name }, `${at + 1}`));
+  const lines = rows.map(({ name }, row) =>
+    h("tr", {}, nameCell(`${row + 1}. ${name}`), ...rows.map((_, col) => cell(row, col))),
+  );
+  const where = rules.seats > 2 ? "at tables with" : "against";
+  return [
+    h("h2", {}, "Cross table"),
+    table([h("td"), ...heading], lines, rows.length > MANY ? "many" : ""),
+    h("p", { class: "quiet small" }, `Each row's score, in per cent, ${where} each column.`),
+  ];
+}
+
+/** @param {Report} report */
+export function conduct({ conduct: rows }) {
+  const time = (/** @type {number | null} */ ms) =>
+    ms === null ? "–" : `${ms.toLocaleString("en", { maximumSignificantDigits: 3 })} ms`;
+  const line = (/** @type {Conduct} */ { name, ms_per_move: ms, forfeits, fault }) =>
+    h(
+      "tr",
+      {},
+      nameCell(name),
+      numeric(time(ms)),
+      ...Object.keys(CAUSES).map((cause) =>
+        forfeits[cause] ? numeric(number(forfeits[cause]), "bad") : numeric("–", "quiet"),
+      ),
+      h("td", { class: "fault" }, fault),
+    );
+  const numbers = ["Time a move", ...Object.values(CAUSES)].map((text) => column(text));
+  const note = "A player is not asked once it fails to start, or fails three games in a row.";
+  return [
+    h("h2", {}, "Time and forfeits"),
+    table([column("Player", ""), ...numbers, column("What went wrong", "")], rows.map(line)),
+    h("p", { class: "quiet small" }, note),
+  ];
+}

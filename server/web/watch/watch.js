@@ -1,0 +1,96 @@
+// The Watch page: a live match, and the place where a human seat is played.
+
+import { call } from "../lib/api.js";
+import { byId, h, refill } from "../lib/dom.js";
+import { runLiveBoard } from "../lib/live-board.js";
+import { isMine, seatAddress, takeSeat } from "../lib/match-client.js";
+import { badge, showCharts, showScore, showTurns } from "../lib/match-panels.js";
+import { attempt, copyButton, masked } from "../lib/page.js";
+
+/** @import { Site } from "../lib/api.js" */
+/** @import { Seat, State } from "../lib/types.js" */
+
+/**
+ * A seat that a person or a remote program takes: where it is, and whether it is taken.
+ * @param {State} state
+ * @param {Seat} seat
+ * @param {Site} site
+ */
+function openSeat(state, seat, site) {
+  const key = async () => (await call(`/api/matches/${state.id}/keys`))[seat.seat - 1];
+  const link = async () =>
+    `${site.links[0] ?? location.origin}/join#seat=${seat.seat}&key=${await key()}`;
+  const { host, port } = seatAddress(seat);
+  const standing = isMine(state, seat) ? "✓ yours" : seat.taken ? "✓ taken" : "free";
+  const canSit = seat.playable && !seat.taken && !seat.in_browser;
+  const sit = () => attempt(() => takeSeat(state.id, seat.seat));
+  // A seat that one browser holds can be moved to another with its key.
+  const hasKey = (seat.needs_key || seat.in_browser) && site.owner;
+  return h(
+    "div",
+    { class: "seat", "data-seat": seat.seat },
+    h(
+      "div",
+      { class: "player" },
+      badge(seat.seat, state.rules),
+      h("strong", {}, `Seat ${seat.seat}: `, h("bdi", {}, seat.name)),
+      h("span", { class: `standing ${seat.taken ? "good" : "quiet"}` }, standing),
+    ),
+    h(
+      "div",
+      { class: "row" },
+      seat.kind === "remote" && h("code", { class: "address" }, `${host}:${port}`),
+      hasKey && h("span", { class: "quiet" }, "key"),
+      hasKey && masked(`the key of seat ${seat.seat}`, key),
+      hasKey && copyButton("Copy link", link),
+      canSit &&
+        (seat.needs_key && !site.owner
+          ? h(
+              "a",
+              { class: "button", href: `/join${location.search}#seat=${seat.seat}` },
+              "Take it",
+            )
+          : h("button", { class: seat.kind === "human" && "primary", click: sit }, "Play here")),
+    ),
+  );
+}
+
+/**
+ * The open seats: in place of the board until all are taken, and then beside it.
+ * @param {State} state
+ * @param {Site} site
+ */
+function showSeats(state, site) {
+  const open = state.status === "over" ? [] : state.seats.filter((seat) => seat.kind !== "program");
+  const others = open.filter((seat) => !isMine(state, seat));
+  const isLobby = state.status === "waiting" && others.length > 0;
+  const join = `${site.links[0] ?? location.origin}/join`;
+  const invitation = () => [
+    h("p", { class: "quiet" }, "To take a seat with a browser or a program, open"),
+    h("a", { class: "invitation", href: "/join" }, join),
+  ];
+  /** @type {[HTMLElement, Seat[], () => Node[]][]} */
+  const places = [
+    [byId("lobby"), isLobby ? open : [], invitation],
+    [byId("seats"), isLobby ? [] : others, () => []],
+  ];
+  for (const [parent, seats, heading] of places) {
+    parent.hidden = !seats.length;
+    const facts = seats.map((seat) => ({ ...seat, asked: isMine(state, seat) }));
+    refill(parent, [state.id, facts], () =>
+      seats.length ? [...heading(), ...seats.map((seat) => openSeat(state, seat, site))] : [],
+    );
+  }
+  byId("board").hidden = isLobby;
+}
+
+runLiveBoard((state, site) => {
+  const { rules, score, turns, notes } = state;
+  const names = state.seats.map((seat) => seat.name);
+  showScore(byId("score"), rules, names, score, state.status === "over" ? null : state.frame);
+  showCharts(byId("charts"), rules, state.chart, score);
+  showTurns(byId("turns"), rules, turns, turns.length);
+  showSeats(state, site);
+  byId("notes").hidden = !notes.length;
+  refill(byId("notes"), notes, () => notes.map((note) => h("li", {}, note)));
+});
