@@ -203,7 +203,8 @@ fn the_other_messages_to_a_player() {
     let text = concat!(
         r#"{"type":"bye","seed":"s","summary":{"games":8,"planned":0,"stopped":null,"draws":0,"#,
         r#""draw_percent":0.0,"first_mover_wins":0,"moves":0,"seconds":0.0,"seed":null,"players":"#,
-        r#"[{"seat":1,"name":"ann","wins":1,"losses":2,"draws":3,"forfeits":4,"win_percent":12.5}]}}"#,
+        r#"[{"seat":1,"name":"ann","wins":1,"losses":2,"draws":3,"forfeits":4,"#,
+        r#""win_percent":12.5}]}}"#,
     );
     is_sent_as(ToPlayer::Bye(Bye { seed: Some("s".into()), summary }), text);
     assert_eq!(serde_json::from_str::<Summary>("{}").unwrap(), Summary::default());

@@ -215,7 +215,8 @@ fn an_audit_gives_the_score() {
         r#""players":[{"seat":1,"name":"random","wins":0,"losses":6,"draws":0,"forfeits":0,"#,
         r#""win_percent":0.0,"tokens":0},{"seat":2,"name":"alphabeta:nodes=100","wins":7,"#,
         r#""losses":0,"draws":0,"forfeits":0,"win_percent":100.0,"tokens":210},{"seat":3,"#,
-        r#""name":"bot","wins":0,"losses":7,"draws":0,"forfeits":6,"win_percent":0.0,"tokens":0}]}"#,
+        r#""name":"bot","wins":0,"losses":7,"draws":0,"forfeits":6,"win_percent":0.0,"#,
+        r#""tokens":0}]}"#,
     );
     is_json(&line.summary(), text);
 

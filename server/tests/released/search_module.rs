@@ -21,7 +21,9 @@ fn shapes() {
     closed_struct! { Options {
         nodes: Option<u64>, depth: Option<u8>, plain: bool, move_time_ms: Option<u64>,
     } }
-    closed_struct! { Analysis { best: Vec<Move>, proven_loss: bool, nodes: u64, interrupted: bool } }
+    closed_struct! { Analysis {
+        best: Vec<Move>, proven_loss: bool, nodes: u64, interrupted: bool,
+    } }
     closed_struct! { Solution { value: Value, best: Option<Move>, nodes: u64 } }
     variants! { Value { Win, Draw, Loss, Unknown } }
 }
