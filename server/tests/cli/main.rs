@@ -3,11 +3,13 @@
 mod bridges;
 mod check;
 mod faults;
+mod layers;
 mod logs;
 mod manual;
 mod matches;
 mod nim;
 mod properties;
+mod seeded;
 mod settings;
 mod solve;
 mod starters;
