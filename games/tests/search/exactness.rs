@@ -238,7 +238,7 @@ proptest! {
         let mut score = |mv: Move| reference.score(&turn, mv, depth.into());
         let (best, most) = top(turn.moves().map(|mv| (mv, score(mv).into())));
         if most == 0.0 {
-            prop_assert!(found.best.iter().all(|mv| best.contains(mv)));
+            prop_assert!(!found.best.is_empty() && found.best.iter().all(|mv| best.contains(mv)));
         } else {
             prop_assert_eq!(found.best, best);
         }

@@ -77,7 +77,8 @@ fn in_gomoku_it_stops_an_open_three_and_finds_a_run_of_fours() {
     let best = |rows| Turn::of(rules, rows).ask(&mut Searcher::new(rules, PLAIN), None).best;
     let open_three =
         "......... ......... ......... ....1.... ...222... ...1..... ......... ......... .........";
-    assert!(best(open_three).iter().all(|mv| [Move(4, 2), Move(4, 6)].contains(mv)));
+    let stops = best(open_three);
+    assert!(!stops.is_empty() && stops.iter().all(|mv| [Move(4, 2), Move(4, 6)].contains(mv)));
     // The four on the top row makes an open three down the column, just before seat 2's own wins.
     let four_three =
         "......... 2111..... ....1.... ....1.... ......... ......... ......... ..222.... .........";
@@ -97,7 +98,7 @@ proptest! {
         let options = Options { nodes: Some(nodes), ..Options::default() };
         let best = turn.ask(&mut Searcher::new(rules, options), None).best;
         let dutiful = turn.dutiful_moves();
-        prop_assert!(best.iter().all(|mv| dutiful.contains(mv)));
+        prop_assert!(!best.is_empty() && best.iter().all(|mv| dutiful.contains(mv)));
     }
 }
 

@@ -20,7 +20,7 @@ fn two_players_are_x_and_o_and_more_are_digits() {
 #[test]
 fn the_columns_of_a_large_board_line_up() {
     let text = plain(&Position::Line(Board::new(12, 5)), 2, &Marks::default());
-    assert!(text.lines().all(|line| line.len() == 2 + 12 * 3), "{text}");
+    assert_eq!(text.lines().map(str::len).collect::<Vec<_>>(), [2 + 12 * 3; 13], "{text}");
 }
 
 #[test]

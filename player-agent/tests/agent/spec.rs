@@ -44,7 +44,7 @@ fn words_are_taken_literally_and_survive_being_written_out() {
     assert_eq!(command.words()[0], "/opt/my python");
     assert_eq!(command.words()[1..], awkward);
     assert_eq!(spec.to_string().parse(), Ok(spec));
-    assert_eq!(from_words(&["stdio:", "a", "b"]), from_words(&["stdio:a", "b"]));
+    assert_eq!(from_words(&["stdio:", "a", "b"]), Ok(from_words(&["stdio:a", "b"]).unwrap()));
     assert!(from_words(&["random", "random"]).unwrap_err().contains("runs no command"));
     assert!(from_words(&[]).unwrap_err().contains("empty list"));
 }

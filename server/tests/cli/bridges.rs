@@ -21,12 +21,15 @@ fn assert_plays_the_first_empty_cell(folder: &Folder, seat: u8, size: u8, games:
     for game in log {
         let mut empty: Vec<Value> = (0..size * size).map(|n| json!([n / size, n % size])).collect();
         let opening = game["opening"].as_u64().unwrap_or(0) as usize;
+        let mut checked = 0;
         for (ply, turn) in game["turns"].as_array().unwrap().iter().enumerate() {
             if turn["seat"] == seat && ply >= opening {
                 assert_eq!(turn["move"], empty[0], "{game}");
+                checked += 1;
             }
             empty.retain(|cell| *cell != turn["move"]);
         }
+        assert!(checked > 0, "seat {seat} never moved in {game}");
     }
 }
 

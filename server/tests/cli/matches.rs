@@ -63,7 +63,7 @@ fn one_seed_gives_the_same_games_on_any_number_of_tables() {
 fn several_tables_show_their_games_in_order() {
     let run = |flags: &str| {
         let ran = Folder::new().run(&format!("run ttt3 --games 2 --seed s --no-log {flags}"));
-        ran.exits(0).stdout.split("Seat  Player").next().unwrap().to_owned()
+        ran.exits(0).prints("Game 2: ").stdout.split("Seat  Player").next().unwrap().to_owned()
     };
     assert_eq!(run("--concurrency 2"), run(""));
 }
@@ -130,7 +130,7 @@ fn colour_is_for_terminals_and_no_color_holds() {
         let mut command = Command::new(REFEREE);
         command.args(["run", "--no-log"]).env_remove("NO_COLOR");
         command.envs(variables.iter().map(|name| (name, "1")));
-        folder.spawn(&mut command).finish().exits(0).stdout.contains('\x1b')
+        folder.spawn(&mut command).finish().exits(0).prints("a draw").stdout.contains('\x1b')
     };
     assert!(is_coloured(&["CLICOLOR_FORCE"]));
     assert!(!is_coloured(&["CLICOLOR_FORCE", "NO_COLOR"]));

@@ -6,7 +6,7 @@ use std::process::Command;
 use games::Move;
 use games::nim::{Piles, schemes};
 
-use crate::support::{Folder, REFEREE, root};
+use crate::support::{Folder, REFEREE, field, root};
 
 fn page() -> String {
     std::fs::read_to_string(root().join("docs/nim.md")).unwrap()
@@ -114,8 +114,11 @@ fn the_two_games_on_the_page_are_lost_by_the_real_s1() {
 fn best_play_takes_one_game_of_every_pair() {
     let folder = Folder::new();
     folder.json("run nim --player alphabeta --player nimsum --games 200 --log m.jsonl");
-    for pair in folder.games("m.jsonl").chunks(2) {
-        assert_eq!(pair[0]["piles"], pair[1]["piles"]);
-        assert_ne!(pair[0]["winner"], pair[1]["winner"], "{pair:?}");
+    let games = folder.games("m.jsonl");
+    assert_eq!(games.len(), 200);
+    for pair in games.chunks(2) {
+        assert_eq!(field(&pair[0], "piles"), field(&pair[1], "piles"));
+        let winners = [0, 1].map(|game| pair[game]["winner"].as_u64().unwrap());
+        assert_ne!(winners[0], winners[1], "{pair:?}");
     }
 }

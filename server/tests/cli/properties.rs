@@ -17,6 +17,7 @@ struct Inspector {
 impl Inspector {
     fn tokens_are_conserved(game: &Game<'_>) {
         let rules = game.setup().rules;
+        assert_eq!(game.ledger().is_some(), rules.betting().is_some());
         if let Some((ledger, stakes)) = game.ledger().zip(rules.betting()) {
             let held = ledger.tokens().iter().sum::<i64>() + ledger.pot() + ledger.house();
             assert_eq!(held, stakes.tokens * i64::from(rules.seats()));

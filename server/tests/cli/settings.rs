@@ -4,7 +4,7 @@ use std::net::TcpListener;
 
 use serde_json::{Value, json};
 
-use crate::support::{Folder, root};
+use crate::support::{Folder, field, root};
 
 /// The header of the log that `run` writes with these words.
 fn header(folder: &Folder, words: &str) -> Value {
@@ -118,7 +118,7 @@ fn flags_override_a_file_which_overrides_its_preset() {
     assert_eq!(from_file["rules"]["size"], 4);
     assert_eq!(from_file["rules"]["betting"]["ante"], 3);
     let flagged = header(&folder, "--size 3 m.toml --no-betting --player c=random");
-    assert_eq!((&flagged["rules"]["betting"], &flagged["games"]), (&Value::Null, &json!(2)));
+    assert_eq!((field(&flagged["rules"], "betting"), &flagged["games"]), (&Value::Null, &json!(2)));
     assert_eq!(flagged["players"][0]["name"], "c");
     assert_eq!(flagged["players"][1]["name"], "alphabeta");
 

@@ -8,8 +8,9 @@ use crate::support::{Folder, root};
 
 #[track_caller]
 fn assert_no_forfeit(summary: &Value) {
-    assert_eq!(summary["games"], summary["planned"], "{summary}");
-    assert!(summary["players"].as_array().unwrap().iter().all(|p| p["forfeits"] == 0), "{summary}");
+    assert_eq!(summary["games"], summary["planned"].as_u64().unwrap(), "{summary}");
+    let players = summary["players"].as_array().unwrap();
+    assert!(players.len() >= 2 && players.iter().all(|p| p["forfeits"] == 0), "{summary}");
 }
 
 /// Launched by the referee: every game, and every rule at once.

@@ -31,6 +31,13 @@ pub fn eventually<T>(what: &str, mut check: impl FnMut() -> Option<T>) -> T {
     }
 }
 
+/// A field that must be there, even if it is null. Indexing gives null for a missing one too.
+#[track_caller]
+pub fn field<'a>(object: &'a Value, name: &str) -> &'a Value {
+    let Some(value) = object.get(name) else { panic!("no {name:?} in {object}") };
+    value
+}
+
 /// An empty working folder.
 pub struct Folder(tempfile::TempDir);
 

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 
-use crate::support::{Folder, Running, Wire, eventually};
+use crate::support::{Folder, Running, Wire, eventually, field};
 
 /// A match in which the test plays seat 1 against `random`.
 fn serve(folder: &Folder, flags: &str) -> Running {
@@ -98,8 +98,8 @@ fn the_right_key_replaces_a_sleeping_connection_and_gets_its_turn() {
     let turn = asleep.until("turn");
     let mut awake = referee.join(1);
     let again = awake.until("turn");
-    assert_eq!((&again["id"], &again["board"]), (&turn["id"], &turn["board"]));
-    assert!(again["time_ms"].as_u64() <= turn["time_ms"].as_u64());
+    assert_eq!((&again["id"], &again["board"]), (field(&turn, "id"), field(&turn, "board")));
+    assert!(again["time_ms"].as_u64().unwrap() <= turn["time_ms"].as_u64().unwrap());
     assert_eq!(asleep.until("error")["code"], "seat_taken");
     awake.answer(&again);
     awake.play_on();
@@ -108,6 +108,7 @@ fn the_right_key_replaces_a_sleeping_connection_and_gets_its_turn() {
     let (trace, key) = (folder.read("wire.txt"), key.unwrap());
     assert!(trace.contains(r#"seat 1 < {"type":"turn""#) && trace.contains("seat 2 > "), "{trace}");
     assert!(!trace.contains(&key) && !trace.contains("guessing"), "{trace}");
+    assert_eq!(folder.games("m.jsonl").len(), 1);
     assert!(!folder.read("m.jsonl").contains(&key));
 }
 
@@ -123,7 +124,7 @@ fn a_name_cannot_alter_the_terminal_or_the_log() {
         std::thread::spawn(move || wire.play_on())
     });
     players.into_iter().for_each(|player| drop(player.join().unwrap()));
-    let ran = referee.finish().exits(0);
+    let ran = referee.finish().exits(0).prints("[2Jevil");
     assert!(!(ran.stdout + &ran.stderr).contains(['\x1b', '\r', '\u{202e}']));
     let players = &folder.log("m.jsonl")[0]["players"];
     assert_eq!(players[0]["name"], format!("[2Jevil{}", "x".repeat(33)));
@@ -175,7 +176,7 @@ fn an_answer_after_its_timeout_is_never_played_in_the_next_game() {
 fn a_player_that_drops_out_loses_one_game_and_plays_the_next() {
     let folder = Folder::new();
     let referee = serve(&folder, "--games 2 --move-time 0");
-    assert_eq!(referee.join(1).until("turn")["time_ms"], Value::Null);
+    assert_eq!(field(&referee.join(1).until("turn"), "time_ms"), &Value::Null);
     eventually("the forfeit", || referee.stderr().contains("forfeits game 1").then_some(()));
     let messages = referee.join(1).play_on();
     assert!(messages.iter().any(|message| message["game"] == 2 && message["id"] == 2));
@@ -191,7 +192,7 @@ fn a_seat_that_stays_empty_stops_the_match_and_keeps_the_seed_secret() {
     leaver.until("turn");
     drop(leaver);
     let bye = stayer.until("bye");
-    assert_eq!((&bye["seed"], &bye["summary"]["seed"]), (&Value::Null, &Value::Null));
+    assert_eq!([field(&bye, "seed"), field(&bye["summary"], "seed")], [&Value::Null; 2]);
     let summary = referee.finish().exits(1).says("seat 1 (remote) stayed empty").json();
     assert_eq!((&summary["games"], &summary["planned"]), (&json!(1), &json!(5)));
     folder.run("verify m.jsonl").exits(0).prints("stopped after 1 of 5 games");
@@ -220,7 +221,9 @@ fn replay_gives_a_turn_exactly_as_it_was_sent() {
     let referee = serve(&folder, "ttt5 --games 3");
     let messages = referee.join(1).play_on();
     referee.finish().exits(0);
-    for turn in messages.iter().filter(|message| message["type"] == "turn") {
+    let turns: Vec<_> = messages.iter().filter(|message| message["type"] == "turn").collect();
+    assert!(turns.len() >= 3, "{messages:?}");
+    for turn in turns {
         let words =
             format!("replay m.jsonl --game {} --ply {} --request", turn["game"], turn["ply"]);
         assert_eq!(&folder.run(&words).exits(0).json(), turn);

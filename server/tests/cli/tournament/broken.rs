@@ -39,7 +39,7 @@ fn check_field(sound: usize, games: u64) -> (Folder, Value) {
         assert!(wins >= 5 * games && wins + draws + losses == each && forfeits == 0, "{n}");
     }
     // It is benched at three timeouts. Two tables can add three each to the two before that.
-    assert!(entry(&report, "conduct", "hang")["forfeits"]["timeout"].as_u64() <= Some(8));
+    assert!(entry(&report, "conduct", "hang")["forfeits"]["timeout"].as_u64().unwrap() <= 8);
     (folder, report)
 }
 
@@ -52,7 +52,7 @@ fn five_broken_bots_forfeit_and_are_flagged() {
 #[ignore = "plays 43,500 games"]
 fn thirty_players_with_five_broken_finish_with_the_right_standings() {
     let (folder, _) = check_field(25, 100);
-    assert!(folder.read("out/report.html").len() < 1 << 20);
+    assert!((1..1 << 20).contains(&folder.read("out/report.html").len()));
 }
 
 #[test]

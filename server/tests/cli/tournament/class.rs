@@ -91,8 +91,9 @@ fn remote_players_get_a_random_seed_and_are_told_only_their_own_batch_s() {
             serde_json::from_str(&folder.read("out/tournament.json")).unwrap();
         let secret = plan["seed"].as_str().unwrap();
         assert!(!json!(messages).to_string().contains(secret));
-        assert!(!folder.read("out/report.html").contains(secret));
-        let seed = messages.last().unwrap()["seed"].clone();
+        let page = folder.read("out/report.html");
+        assert!(page.contains("random") && !page.contains(secret));
+        let seed = messages.last().unwrap()["seed"].as_str().unwrap().to_owned();
         assert_eq!(seed, folder.log(&logs(&folder, "out")[0])[0]["seed"]);
         seed
     };

@@ -6,11 +6,11 @@ use std::process::Command;
 use serde_json::Value;
 
 use super::{TRIO, check_against_logs, logs, record};
-use crate::support::{Folder, REFEREE, eventually, root};
+use crate::support::{Folder, REFEREE, eventually, field, root};
 
 /// All of a report that does not depend on timing.
 fn settled(report: &Value) -> Vec<&Value> {
-    ["standings", "cross", "games", "duel", "sprt", "warnings"].map(|key| &report[key]).into()
+    ["standings", "cross", "games", "duel", "sprt", "warnings"].map(|key| field(report, key)).into()
 }
 
 /// Plays `command` whole, in four shards, and killed part of the way. Gives the whole's report.
@@ -48,7 +48,10 @@ fn they_also_agree_on_where_a_test_stops() {
     let players = "--player alphabeta:depth=1 --player random --seed agree";
     let report =
         three_ways_agree(&format!("tournament {players} --sprt 0,40 --games 400 --batch 10"));
-    assert!(report["sprt"]["verdict"] == "H1" && report["games"].as_u64() < Some(400), "{report}");
+    assert!(
+        report["sprt"]["verdict"] == "H1" && report["games"].as_u64().unwrap() < 400,
+        "{report}"
+    );
 }
 
 #[test]
@@ -74,6 +77,7 @@ fn another_configuration_is_refused_and_a_finished_one_is_left_alone() {
     let (folder, command) = (Folder::new(), format!("tournament {TRIO} --out out"));
     folder.run(&command).exits(0);
     let before: Vec<_> = logs(&folder, "out").iter().map(|log| folder.read(log)).collect();
+    assert_eq!(before.len(), 3);
     for (more, difference) in [
         ("--games 4", "--games (2 there, 4 here)"),
         ("--player random", "player 4 (nobody there, random=random here)"),

@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use super::{TRIO, check_against_logs, entry, faulty, logs, record, rows};
-use crate::support::Folder;
+use crate::support::{Folder, field};
 
 #[test]
 fn a_round_robin_ranks_by_points_and_swaps_sides() {
@@ -35,8 +35,10 @@ fn a_gauntlet_nim_betting_and_three_seats_all_play_their_games() {
         let report = folder.json(&format!("tournament {words} --out out"));
         assert_eq!(report["games"], games, "{words}");
         check_against_logs(&folder, "out", &report, &[]);
-        let tokens = rows(&report).iter().filter_map(|row| row["tokens"].as_f64());
-        assert_eq!(tokens.sum::<f64>(), 0.0);
+        let tokens: Vec<_> =
+            rows(&report).iter().filter_map(|row| row["tokens"].as_f64()).collect();
+        let bettors = if words.contains("--tokens") { 3 } else { 0 };
+        assert_eq!((tokens.len(), tokens.iter().sum::<f64>()), (bettors, 0.0), "{words}");
     }
 }
 
@@ -46,7 +48,7 @@ fn both_games_of_a_pair_share_an_opening() {
     let players = "--player alphabeta --player alphabeta";
     let report = folder.json(&format!("tournament {players} --games 10 --openings 3 --out out"));
     let games = folder.games(&logs(&folder, "out")[0]);
-    let opening = |game: usize| [0, 1, 2].map(|ply| games[game]["turns"][ply]["move"].clone());
+    let opening = |game: usize| [0, 1, 2].map(|ply| field(&games[game]["turns"][ply], "move"));
     assert!((0..5).all(|pair| opening(2 * pair) == opening(2 * pair + 1)));
     assert!(opening(0) != opening(2) && games[0]["opening"] == 3);
     assert_eq!(report["duel"]["opponent"], "alphabeta #2");
@@ -64,7 +66,7 @@ fn a_roster_from_a_spreadsheet_gives_a_sheet_and_a_page_in_which_names_stay_text
     assert!(sheet.starts_with("\u{feff}rank,name,") && sheet.contains("\n1,'=1+1,4,4,4,0,0,0,"));
     assert!(page.contains("Zoë") && !page.contains("<b>Zoë") && !page.contains("/assets/"));
     for text in [&ran.stdout, &sheet, &folder.read("out/standings.json")] {
-        assert!(!text.contains("inf") && !text.contains("NaN"), "{text}");
+        assert!(text.contains("Zoë") && !text.contains("inf") && !text.contains("NaN"), "{text}");
     }
     assert_eq!(folder.run("standings out --csv").exits(0).stdout, sheet);
 }
@@ -83,7 +85,7 @@ fn a_test_stops_at_its_verdict_and_reports_each_side() {
     assert!(games <= 100 && gain["complete"] == true && gain["warnings"] == json!([]), "{gain}");
     let wins = |side: &str| duel[side]["wins"].as_u64().unwrap();
     assert_eq!(wins("as_opener") + wins("as_second"), record(&gain, strong)[0]);
-    assert!(duel["score_interval"][0].as_f64() < duel["score"].as_f64());
+    assert!(duel["score_interval"][0].as_f64().unwrap() < duel["score"].as_f64().unwrap());
     assert_eq!(duel["different_games"], games);
     assert!(entry(&gain, "conduct", strong)["ms_per_move"].as_f64() > Some(0.0));
 }

@@ -41,7 +41,9 @@ fn logs(folder: &Folder, out: &str) -> Vec<String> {
 }
 
 fn rows(report: &Value) -> &[Value] {
-    report["standings"].as_array().unwrap()
+    let rows = report["standings"].as_array().unwrap();
+    assert!(!rows.is_empty(), "{report}");
+    rows
 }
 
 /// The entry for `name` in one of a report's lists.
@@ -80,5 +82,5 @@ fn check_against_logs(folder: &Folder, out: &str, report: &Value, broken: &[&str
         assert_eq!(row["points"], due, "{row}");
         assert!(row["elo"].is_number(), "{row}");
     }
-    assert!(rows(report).is_sorted_by(|a, b| a["points"].as_f64() >= b["points"].as_f64()));
+    assert!(rows(report).iter().rev().map(|row| row["points"].as_f64().unwrap()).is_sorted());
 }
