@@ -3,18 +3,18 @@
 use games::{Betting, BlockPolicy, First, LineRules, Rules, Seat, SeatSet, Seed, Setup};
 use player_agent::{PlayerSpec, SpecError};
 
-use super::Examination;
+use super::Check;
 
 /// One line of the report.
 pub struct Trial {
     pub name: &'static str,
-    pub table: Table,
+    pub scenario: Scenario,
     pub step: Step,
 }
 
-/// The rules and the player's seat. A `welcome` fixes both, so each table takes a connection.
+/// The rules and the player's seat. A `welcome` fixes both, so each takes a connection.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Table {
+pub enum Scenario {
     FirstSeat,
     SecondSeat,
     Blocking,
@@ -41,30 +41,49 @@ pub enum Quirk {
     UnknownFields,
 }
 
-const fn trial(name: &'static str, table: Table, step: Step) -> Trial {
-    Trial { name, table, step }
+/// Why a trial is not tried.
+#[derive(Debug, thiserror::Error)]
+pub enum Skip {
+    #[error("it did not join")]
+    DidNotJoin,
+    #[error("it answers no turn")]
+    AnswersNoTurn,
+    #[error("Nim has no such rule")]
+    NoSuchRule,
+    #[error("{}", without_flag(.0))]
+    CannotPlay(SpecError),
+}
+
+/// The flag that the error ends with is one of `run`.
+fn without_flag(error: &SpecError) -> String {
+    let error = error.to_string();
+    error.rsplit_once(": use ").map_or(&*error, |(cause, _)| cause).into()
+}
+
+const fn trial(name: &'static str, scenario: Scenario, step: Step) -> Trial {
+    Trial { name, scenario, step }
 }
 
 pub static TRIALS: [Trial; 12] = [
-    trial("hello", Table::FirstSeat, Step::Hello),
-    trial("seat 1", Table::FirstSeat, Step::Play(1, Quirk::None)),
-    trial("several games", Table::FirstSeat, Step::Play(3, Quirk::None)),
-    trial("a repeated turn", Table::FirstSeat, Step::Play(1, Quirk::RepeatedTurn)),
-    trial("split packets", Table::FirstSeat, Step::Play(1, Quirk::SplitPackets)),
-    trial("joined packets", Table::FirstSeat, Step::Play(2, Quirk::JoinedPackets)),
-    trial("unknown fields", Table::FirstSeat, Step::Play(1, Quirk::UnknownFields)),
-    trial("bye", Table::FirstSeat, Step::Bye),
-    trial("seat 2", Table::SecondSeat, Step::Play(2, Quirk::None)),
-    trial("a block", Table::Blocking, Step::Play(8, Quirk::None)),
-    trial("betting", Table::Betting, Step::Play(2, Quirk::None)),
-    trial("three players", Table::ThreePlayers, Step::Play(3, Quirk::None)),
+    trial("hello", Scenario::FirstSeat, Step::Hello),
+    trial("seat 1", Scenario::FirstSeat, Step::Play(1, Quirk::None)),
+    trial("several games", Scenario::FirstSeat, Step::Play(3, Quirk::None)),
+    trial("a repeated turn", Scenario::FirstSeat, Step::Play(1, Quirk::RepeatedTurn)),
+    trial("split packets", Scenario::FirstSeat, Step::Play(1, Quirk::SplitPackets)),
+    trial("joined packets", Scenario::FirstSeat, Step::Play(2, Quirk::JoinedPackets)),
+    trial("unknown fields", Scenario::FirstSeat, Step::Play(1, Quirk::UnknownFields)),
+    trial("bye", Scenario::FirstSeat, Step::Bye),
+    trial("seat 2", Scenario::SecondSeat, Step::Play(2, Quirk::None)),
+    trial("a block", Scenario::Blocking, Step::Play(8, Quirk::None)),
+    trial("betting", Scenario::Betting, Step::Play(2, Quirk::None)),
+    trial("three players", Scenario::ThreePlayers, Step::Play(3, Quirk::None)),
 ];
 
-impl Table {
+impl Scenario {
     pub fn seat(self) -> Seat {
         let number = match self {
-            Table::SecondSeat => 2,
-            Table::ThreePlayers => 3,
+            Scenario::SecondSeat => 2,
+            Scenario::ThreePlayers => 3,
             _ => 1,
         };
         Seat::new(number).unwrap_or(Seat::FIRST)
@@ -77,23 +96,19 @@ impl Trial {
     }
 
     /// The match for this trial, or why this player or game can have none.
-    pub fn setup(&self, exam: &Examination) -> Result<Setup, String> {
-        let rules = match (exam.rules, self.table) {
-            (rules, Table::FirstSeat | Table::SecondSeat) => rules,
-            (Rules::Line(rules), table) => Rules::Line(match table {
-                Table::Blocking => LineRules { block: BlockPolicy::Best, ..rules },
-                Table::Betting => {
+    pub fn setup(&self, check: &Check) -> Result<Setup, Skip> {
+        let rules = match (check.rules, self.scenario) {
+            (rules, Scenario::FirstSeat | Scenario::SecondSeat) => rules,
+            (Rules::Line(rules), scenario) => Rules::Line(match scenario {
+                Scenario::Blocking => LineRules { block: BlockPolicy::Best, ..rules },
+                Scenario::Betting => {
                     LineRules { betting: Some(Betting::standard(rules.size)), ..rules }
                 }
                 _ => LineRules { seats: 3, ..rules },
             }),
-            _ => return Err("Nim has no such rule".into()),
+            _ => return Err(Skip::NoSuchRule),
         };
-        setup_for(&exam.player, rules, self.table.seat()).map_err(|error| {
-            // The flag that the error ends with is one of `run`.
-            let error = error.to_string();
-            error.rsplit_once(": use ").map_or(&*error, |(cause, _)| cause).into()
-        })
+        setup_for(&check.player, rules, self.scenario.seat()).map_err(Skip::CannotPlay)
     }
 }
 

@@ -7,12 +7,11 @@ use std::time::Duration;
 use anstyle::AnsiColor;
 use games::{LineRules, Rules, Seat};
 use player_agent::{Kind, PlayerSpec};
-use tokio::net::TcpListener;
 
 use super::{CommandResult, block_on};
-use crate::check::{Examination, Fault, Grade, examine, setup_for};
+use crate::check::{Check, Failure, TrialResult, setup_for};
 use crate::common::keys;
-use crate::net::addresses;
+use crate::net::{RemotePort, addresses};
 use crate::process::signals;
 use crate::settings::{BadSetting, MOVE_TIME, address, seconds};
 use crate::terminal::output;
@@ -55,28 +54,33 @@ pub struct Args {
 
 pub fn run(args: Args) -> CommandResult {
     block_on(async {
-        let exam = args.examination()?;
+        let check = args.into_check()?;
         // A launched player ends when its lifeline closes, so there is nothing to put in order.
         signals::on_interrupt(|| std::process::exit(signals::INTERRUPTED.into()))?;
         let (mut passed, mut failed, mut skipped) = (0, 0, 0);
-        examine(&exam, |name, grade| {
-            let (count, word, colour, detail) = match grade {
-                Grade::Pass => (&mut passed, "pass", AnsiColor::Green, String::new()),
-                Grade::Fail(fault) => (&mut failed, "fail", AnsiColor::Red, describe(&fault)),
-                Grade::Skip(why) => (&mut skipped, "skip", AnsiColor::Yellow, format!(": {why}")),
-            };
-            *count += 1;
-            let style = colour.on_default().bold();
-            output::print(&format!("{style}{word}{style:#}  {name}{detail}\n"));
-        })
-        .await;
+        check
+            .run(|name, result| {
+                let (count, word, colour, detail) = match result {
+                    TrialResult::Pass => (&mut passed, "pass", AnsiColor::Green, String::new()),
+                    TrialResult::Fail(failure) => {
+                        (&mut failed, "fail", AnsiColor::Red, describe(&failure))
+                    }
+                    TrialResult::Skip(why) => {
+                        (&mut skipped, "skip", AnsiColor::Yellow, format!(": {why}"))
+                    }
+                };
+                *count += 1;
+                let style = colour.on_default().bold();
+                output::print(&format!("{style}{word}{style:#}  {name}{detail}\n"));
+            })
+            .await;
         output::print(&format!("{passed} passed, {failed} failed, {skipped} skipped\n"));
         Ok(if failed == 0 { ExitCode::SUCCESS } else { ExitCode::FAILURE })
     })
 }
 
 impl Args {
-    fn examination(self) -> anyhow::Result<Examination> {
+    fn into_check(self) -> anyhow::Result<Check> {
         let kind = &self.player.kind;
         if *kind == Kind::Human {
             let problem = "check is for programs; to play yourself: referee run --player human";
@@ -94,17 +98,16 @@ impl Args {
         setup_for(&self.player, rules, Seat::FIRST).map_err(BadSetting::from_error)?;
         let has_key = self.seat_keys || !(self.no_seat_keys || self.bind.is_loopback());
         let key = has_key.then(keys::new_key);
-        let remote = (*kind == Kind::Remote).then(|| self.listen(key.as_deref())).transpose()?;
+        let remote = (*kind == Kind::Remote).then(|| self.listen(key.clone())).transpose()?;
         let limit = |time: Duration| (!time.is_zero()).then_some(time);
         let (move_time, join_time) = (limit(self.move_time.unwrap_or(time)), limit(self.join_time));
-        Ok(Examination { player: self.player, rules, move_time, join_time, remote, key })
+        Ok(Check { player: self.player, rules, move_time, join_time, remote, key })
     }
 
-    fn listen(&self, key: Option<&str>) -> anyhow::Result<TcpListener> {
-        let listener = addresses::listen(SocketAddr::new(self.bind, self.port), "--port")?;
-        let address = listener.local_addr()?;
-        let key = key.map(|key| format!(" key {key}")).unwrap_or_default();
-        output::note(format!("seat 1 listening on {address}{key}"));
+    fn listen(&self, key: Option<String>) -> anyhow::Result<RemotePort> {
+        let port = RemotePort::open(SocketAddr::new(self.bind, self.port), key)?;
+        let address = port.address();
+        output::note(port.listening_line(Seat::FIRST));
         for ip in addresses::reachable(self.bind).into_iter().filter(|&ip| ip != self.bind) {
             output::note(format!(
                 "  from another machine: {}",
@@ -112,17 +115,17 @@ impl Args {
             ));
         }
         output::note("the check is several matches: run the player with --again, or in a loop");
-        Ok(listener)
+        Ok(port)
     }
 }
 
 /// The rest of a failure's line, and the lines under it.
-fn describe(fault: &Fault) -> String {
-    let mut text = format!(": {}", fault.what);
-    let printed = fault.output.iter().map(|line| ("printed", line));
-    let exchange = [("it got", &fault.asked), ("it sent", &fault.sent)];
+fn describe(failure: &Failure) -> String {
+    let mut text = format!(": {}", failure.what);
+    let printed = failure.output.iter().map(|line| ("printed", line));
+    let exchange = [("it got", &failure.asked), ("it sent", &failure.sent)];
     let exchange = exchange.into_iter().filter_map(|(label, line)| Some((label, line.as_ref()?)));
-    for (label, line) in exchange.chain(printed).chain([("hint", &fault.hint)]) {
+    for (label, line) in exchange.chain(printed).chain([("hint", &failure.hint)]) {
         text += &format!("\n      {:9}{line}", format!("{label}:"));
     }
     text

@@ -85,8 +85,7 @@ fn announce(session: &Session) {
     let others = addresses::reachable(session.settings().bind);
     for (place, _, port) in session.seats().filter(|(_, kind, _)| **kind == Kind::Remote) {
         let address = port.address();
-        let mut line = format!("seat {} listening on {address}", place.seat);
-        line.extend(port.key().map(|key| format!(" key {key}")));
+        let mut line = port.listening_line(place.seat);
         if session.settings().concurrency > 1 {
             line += &format!(" (table {})", place.table + 1);
         }
@@ -110,7 +109,7 @@ fn conclude(report: &Report, json: bool) -> CommandResult {
     }
     match &report.stop {
         Some(Stop::Interrupted) => Ok(signals::INTERRUPTED.into()),
-        Some(Stop::Fault { message, .. }) => Err(anyhow::Error::msg(message.clone())),
-        None | Some(Stop::Asked(_) | Stop::Broke(_)) => Ok(ExitCode::SUCCESS),
+        Some(stop) if stop.is_failure() => Err(stop.clone().into()),
+        _ => Ok(ExitCode::SUCCESS),
     }
 }

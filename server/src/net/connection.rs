@@ -8,15 +8,13 @@ use std::sync::Arc;
 use std::task::{Context, Poll, Waker, ready};
 use std::time::Duration;
 
-use protocol::{ErrorCode, LineBuffer, LineTooLong, Mistake, ToPlayer};
+use protocol::{LineBuffer, LineTooLong};
 use serde::Serialize;
 use socket2::{SockRef, TcpKeepalive};
 use tokio::io::{AsyncRead, AsyncReadExt, AsyncWrite, AsyncWriteExt, Interest, ReadBuf};
 use tokio::net::TcpStream;
 
-use crate::common::keys;
-use crate::record::event::{Event, Place};
-use crate::record::views::Views;
+use super::{Rejection, WireReporter};
 
 /// The most bytes kept for a player that is not reading, beyond what the system keeps.
 const MAX_BACKLOG: usize = 1 << 20;
@@ -24,26 +22,18 @@ const MAX_BACKLOG: usize = 1 << 20;
 /// How long a closing connection is given to take its last line.
 const LINGER: Duration = Duration::from_millis(200);
 
-/// Where a connection's lines are shown.
-#[derive(Clone)]
-pub struct WireReporter {
-    pub views: Arc<Views>,
-    pub place: Place,
-    pub key: Option<String>,
-}
-
-impl WireReporter {
-    /// Shows one line, which has no newline.
-    pub fn show(&self, to_player: bool, line: &[u8]) {
-        let tell = |text: &str| {
-            let (place, bytes) = (self.place, line.len() + 1);
-            self.views.tell(&Event::Wire { place, to_player, line: text, bytes });
-        };
-        match std::str::from_utf8(line) {
-            Ok(text) if !keys::may_be_in(text, self.key.as_deref()) => tell(text),
-            _ => tell(&keys::blank(line, self.key.as_deref())),
-        }
-    }
+/// How a connection ended.
+#[derive(Debug, Clone, thiserror::Error)]
+pub enum Disconnect {
+    #[error("the connection closed")]
+    Closed,
+    #[error("the connection was lost: {0}")]
+    Lost(Arc<io::Error>),
+    #[error("it does not read what the referee sends")]
+    NotReading,
+    /// Nothing after such a line can be read.
+    #[error(transparent)]
+    LineTooLong(LineTooLong),
 }
 
 /// The lines to and from one player.
@@ -52,8 +42,8 @@ pub struct Connection {
     incoming: LineBuffer,
     outgoing: Vec<u8>,
     /// Set once the player has let [`MAX_BACKLOG`] pile up.
-    deaf: bool,
-    pub tap: Option<WireReporter>,
+    is_backed_up: bool,
+    pub wire: Option<WireReporter>,
 }
 
 /// A connection on its way to another thread's runtime.
@@ -61,13 +51,13 @@ pub struct DetachedConnection(std::net::TcpStream, LineBuffer, Vec<u8>, Option<W
 
 impl DetachedConnection {
     pub fn attach(self) -> io::Result<Connection> {
-        let DetachedConnection(stream, incoming, outgoing, tap) = self;
+        let DetachedConnection(stream, incoming, outgoing, wire) = self;
         Ok(Connection {
             stream: TcpStream::from_std(stream)?,
             incoming,
             outgoing,
-            deaf: false,
-            tap,
+            is_backed_up: false,
+            wire,
         })
     }
 }
@@ -87,7 +77,7 @@ impl Connection {
         }
         let _ = stream.set_nodelay(true);
         let (incoming, outgoing) = Default::default();
-        Connection { stream, incoming, outgoing, deaf: false, tap: None }
+        Connection { stream, incoming, outgoing, is_backed_up: false, wire: None }
     }
 
     /// The player's end of the connection.
@@ -96,20 +86,25 @@ impl Connection {
     }
 
     pub fn detach(self) -> io::Result<DetachedConnection> {
-        Ok(DetachedConnection(self.stream.into_std()?, self.incoming, self.outgoing, self.tap))
+        Ok(DetachedConnection(self.stream.into_std()?, self.incoming, self.outgoing, self.wire))
     }
 
     /// Adds a message to what the next [`Connection::flush`] sends.
     pub fn queue(&mut self, message: &impl Serialize) {
-        self.deaf |= self.outgoing.len() > MAX_BACKLOG;
-        if self.deaf {
+        self.is_backed_up |= self.outgoing.len() > MAX_BACKLOG;
+        if self.is_backed_up {
             return;
         }
         let start = self.outgoing.len();
         protocol::encode(message, &mut self.outgoing);
-        if let Some(tap) = &self.tap {
-            tap.show(true, &self.outgoing[start..self.outgoing.len() - 1]);
+        if let Some(wire) = &self.wire {
+            wire.show(true, &self.outgoing[start..self.outgoing.len() - 1]);
         }
+    }
+
+    /// Adds bytes as they are, even part of a line. They are not shown to the views.
+    pub fn queue_bytes(&mut self, bytes: &[u8]) {
+        self.outgoing.extend(bytes);
     }
 
     /// How many bytes are waiting to be sent.
@@ -128,7 +123,9 @@ impl Connection {
     /// A failed write is not yet a disconnect: the player's last lines may still be unread.
     fn sent(&mut self, result: io::Result<usize>) {
         match result {
-            Ok(count) => drop(self.outgoing.drain(..count)),
+            Ok(count) => {
+                self.outgoing.drain(..count);
+            }
             Err(e) if matches!(e.kind(), ErrorKind::WouldBlock | ErrorKind::Interrupted) => {}
             Err(_) => self.outgoing.clear(),
         }
@@ -137,8 +134,8 @@ impl Connection {
     /// The next whole line among the bytes that have been read.
     pub fn next_line(&mut self) -> Result<Option<&[u8]>, LineTooLong> {
         let line = self.incoming.next_line()?;
-        if let (Some(tap), Some(line)) = (&self.tap, line) {
-            tap.show(false, line);
+        if let (Some(wire), Some(line)) = (&self.wire, line) {
+            wire.show(false, line);
         }
         Ok(line)
     }
@@ -148,10 +145,10 @@ impl Connection {
         self.incoming.pending()
     }
 
-    /// Reads more bytes. The error says in words how the connection ended.
-    pub fn poll_read(&mut self, cx: &mut Context<'_>) -> Poll<Result<(), String>> {
-        if self.deaf {
-            return Poll::Ready(Err("it does not read what the referee sends".into()));
+    /// Reads more bytes, and meanwhile sends what is queued.
+    pub fn poll_read(&mut self, cx: &mut Context<'_>) -> Poll<Result<(), Disconnect>> {
+        if self.is_backed_up {
+            return Poll::Ready(Err(Disconnect::NotReading));
         }
         while !self.outgoing.is_empty()
             && let Poll::Ready(sent) = Pin::new(&mut self.stream).poll_write(cx, &self.outgoing)
@@ -165,13 +162,13 @@ impl Connection {
         Poll::Ready(match result {
             Ok(()) if count > 0 => Ok(()),
             Err(error) if error.kind() != ErrorKind::ConnectionReset => {
-                Err(format!("the connection was lost: {error}"))
+                Err(Disconnect::Lost(Arc::new(error)))
             }
-            _ => Err("the connection closed".into()),
+            _ => Err(Disconnect::Closed),
         })
     }
 
-    pub async fn read(&mut self) -> Result<(), String> {
+    pub async fn read(&mut self) -> Result<(), Disconnect> {
         poll_fn(|cx| self.poll_read(cx)).await
     }
 
@@ -217,9 +214,15 @@ impl Connection {
         SockRef::from(&self.stream).peek(&mut [MaybeUninit::uninit()]).map_err(|e| e.kind())
     }
 
+    /// Tells the player that nothing more will come. What it sends can still be read.
+    pub async fn finish_sending(&mut self) -> io::Result<()> {
+        self.stream.write_all(&std::mem::take(&mut self.outgoing)).await?;
+        self.stream.shutdown().await
+    }
+
     /// Sends one `error`, and closes.
-    pub async fn refuse(mut self, code: ErrorCode, message: String) {
-        self.queue(&ToPlayer::Error(Mistake { code, message, retries_left: None }));
+    pub async fn refuse(mut self, why: Rejection) {
+        self.queue(&why.message());
         self.close().await;
     }
 
@@ -228,8 +231,7 @@ impl Connection {
     pub async fn close(mut self) {
         self.flush();
         let _ = tokio::time::timeout(LINGER, async {
-            self.stream.write_all(&self.outgoing).await?;
-            self.stream.shutdown().await?;
+            self.finish_sending().await?;
             while self.stream.read(self.incoming.space()).await? > 0 {}
             io::Result::Ok(())
         })

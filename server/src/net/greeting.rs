@@ -4,14 +4,13 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
-use protocol::text::{clean_name, excerpt};
-use protocol::{ErrorCode, Hello, ToPlayer, ToReferee};
-use tokio::sync::Semaphore;
+use protocol::text::clean_name;
+use protocol::{ErrorCode, Hello, ToPlayer, Welcome};
+use tokio::sync::{Semaphore, watch};
 
 use super::connection::DetachedConnection;
-use super::seat_port::PortState;
-use super::{Connection, Offer, Presence};
-use crate::common::keys;
+use super::seat_port::{PortState, Presence};
+use super::{Connection, Rejection, WireReporter, hello};
 
 /// The wait before a wrong key is refused. It holds up only the connection that guessed.
 const WRONG_KEY_DELAY: Duration = Duration::from_millis(500);
@@ -22,40 +21,47 @@ const SHORT_LINE: usize = 2048;
 /// Only so many callers, over all ports, are read past that at once, which bounds their memory.
 static LONG_LINES: Semaphore = Semaphore::const_new(64);
 
-/// A caller at a table's port, and how its greeting went.
+/// A match's invitation to one of its seats.
+pub struct Offer {
+    pub welcome: Welcome,
+    pub wire: Option<WireReporter>,
+    /// Takes each caller whose greeting is over.
+    pub admit: Box<dyn Fn(Arrival) + Send + Sync>,
+    /// Follows a first line that has no newline yet. A table has no use for one, but `check` does.
+    pub partial_line: Option<watch::Sender<PartialLine>>,
+}
+
+/// A caller that was sent an [`Offer`]'s `welcome`, and how its greeting went.
 pub enum Arrival {
     /// It said a valid `hello`, with this name.
     Player(Box<DetachedConnection>, Option<String>),
-    /// It was refused, for this reason.
-    Refused(String),
+    /// It was refused, after sending this first line.
+    Refused(Rejection, Vec<u8>),
 }
 
-type Refusal = (ErrorCode, String);
-
-/// Counts a caller in a port's [`Presence`] for as long as it lives.
-struct Counted<'a>(&'a PortState, fn(&mut Presence) -> &mut usize);
-
-impl<'a> Counted<'a> {
-    fn new(state: &'a PortState, field: fn(&mut Presence) -> &mut usize) -> Counted<'a> {
-        state.presence.send_modify(|presence| *field(presence) += 1);
-        Counted(state, field)
-    }
+/// What a caller has sent of its first line.
+#[derive(Default)]
+pub struct PartialLine {
+    pub bytes: Vec<u8>,
+    /// Whether the connection has ended, so that the rest will never come.
+    pub is_final: bool,
 }
 
-impl Drop for Counted<'_> {
-    fn drop(&mut self) {
-        self.0.presence.send_modify(|presence| *self.1(presence) -= 1);
-    }
+/// One caller on its way to a seat.
+struct Greeting<'a> {
+    connection: Connection,
+    port: &'a PortState,
+    /// The offer whose `welcome` it was sent.
+    offer: Option<Arc<Offer>>,
+    first_line: Vec<u8>,
 }
 
-/// Greets one caller, and hands it to the table or refuses it.
-pub(super) async fn greet(
-    mut connection: Connection,
-    state: Arc<PortState>,
-    known: Arc<AtomicBool>,
-) {
-    let mut offer = None;
-    match meet(&mut connection, &state, &known, &mut offer).await {
+/// Greets one caller, and hands it to the match or refuses it.
+pub(super) async fn greet(connection: Connection, port: &PortState, said_hello: &AtomicBool) {
+    let mut greeting = Greeting { connection, port, offer: None, first_line: Vec::new() };
+    let outcome = greeting.exchange_greetings(said_hello).await;
+    let Greeting { connection, offer, first_line, .. } = greeting;
+    match outcome {
         Ok(Some(hello)) => {
             if let (Some(offer), Ok(detached)) = (offer, connection.detach()) {
                 let name = hello.name.as_deref().and_then(clean_name);
@@ -63,128 +69,139 @@ pub(super) async fn greet(
             }
         }
         Ok(None) => {}
-        Err((code, message)) => {
-            tracing::info!("refused a connection: {message}");
-            if code == ErrorCode::BadKey {
+        Err(rejection) => {
+            tracing::info!("refused a connection: {rejection}");
+            if rejection.code() == ErrorCode::BadKey {
                 tokio::time::sleep(WRONG_KEY_DELAY).await;
             }
             if let Some(offer) = offer {
-                (offer.admit)(Arrival::Refused(message.clone()));
+                (offer.admit)(Arrival::Refused(rejection.clone(), first_line));
             }
-            connection.refuse(code, message).await;
+            connection.refuse(rejection).await;
         }
     }
 }
 
-/// Gives the `hello` once `welcomed` holds the offer whose `welcome` was sent. Gives `None` if
-/// the caller leaves, or if that match ends first.
-async fn meet(
-    connection: &mut Connection,
-    state: &PortState,
-    known: &AtomicBool,
-    welcomed: &mut Option<Arc<Offer>>,
-) -> Result<Option<Hello>, Refusal> {
-    let _caller = Counted::new(state, |presence| &mut presence.callers);
-    let mut offers = state.offer.subscribe();
-    let mut welcome = |connection: &mut Connection, offer: Option<Arc<Offer>>| {
+impl Greeting<'_> {
+    /// Gives the `hello`, once a `welcome` has been sent too. Gives `None` if the caller leaves,
+    /// or if the match that welcomed it ends first.
+    async fn exchange_greetings(
+        &mut self,
+        said_hello: &AtomicBool,
+    ) -> Result<Option<Hello>, Rejection> {
+        let _caller = PresenceGuard::new(self.port, |presence| &mut presence.callers);
+        let Some(hello) = self.read_hello().await? else { return Ok(None) };
+        if self.offer.is_none() {
+            said_hello.store(true, Ordering::Relaxed);
+            let Some(offer) = self.wait_for_offer().await? else { return Ok(None) };
+            self.welcome(Some(offer));
+            if let Some(wire) = &self.connection.wire {
+                wire.show(false, &self.first_line);
+            }
+        }
+        Ok(Some(hello))
+    }
+
+    fn welcome(&mut self, offer: Option<Arc<Offer>>) {
         if let Some(offer) = &offer {
-            connection.tap.clone_from(&offer.tap);
-            connection.queue(&ToPlayer::Welcome(offer.welcome.clone()));
-            connection.flush();
+            self.connection.wire.clone_from(&offer.wire);
+            self.connection.queue(&ToPlayer::Welcome(offer.welcome.clone()));
+            self.connection.flush();
         }
-        *welcomed = offer;
-        welcomed.is_some()
-    };
-    let mut is_welcomed = welcome(connection, offers.borrow_and_update().clone());
-    let mut long_line = None;
-    let (hello, line) = loop {
-        match connection.next_line() {
-            Ok(Some(line)) => break (check(line, state.key.as_deref())?, line.to_vec()),
-            Ok(None) => {}
-            Err(too_long) => return Err((ErrorCode::LineTooLong, too_long.to_string())),
-        }
-        if long_line.is_none() && connection.unfinished().len() > SHORT_LINE {
-            long_line = Some(LONG_LINES.acquire().await);
-        }
-        tokio::select! {
-            read = connection.read() => if read.is_err() { return Ok(None) },
-            _ = offers.changed() => {
-                if is_welcomed {
-                    return Ok(None);
-                }
-                is_welcomed = welcome(connection, offers.borrow_and_update().clone());
-            }
-        }
-    };
-    drop(long_line);
-    if is_welcomed {
-        return Ok(Some(hello));
+        self.offer = offer;
     }
-    known.store(true, Ordering::Relaxed);
-    let offer = wait_for_offer(connection, state).await?;
-    if !welcome(connection, offer) {
-        return Ok(None);
-    }
-    connection.tap.iter().for_each(|tap| tap.show(false, &line));
-    Ok(Some(hello))
-}
 
-/// Keeps a player until a table wants it. A port keeps one: with a key the latest, else the first.
-async fn wait_for_offer(
-    connection: &mut Connection,
-    state: &PortState,
-) -> Result<Option<Arc<Offer>>, Refusal> {
-    if state.key.is_none() && state.presence.borrow().ready > 0 {
-        return Err((ErrorCode::SeatTaken, "another player is waiting for this seat".into()));
-    }
-    let _ready = Counted::new(state, |presence| &mut presence.ready);
-    state.hellos.send_modify(|count| *count += 1);
-    let (mut hellos, mut offers) = (state.hellos.subscribe(), state.offer.subscribe());
-    let mut is_open = true;
-    loop {
-        let has_room = is_open && connection.unfinished().len() < protocol::MAX_LINE;
-        tokio::select! {
-            offer = offers.wait_for(Option::is_some) => {
-                return Ok(offer.ok().and_then(|offer| offer.clone()));
-            }
-            _ = hellos.changed() => {
-                let message = "a newer connection with this seat's key took its place";
-                return Err((ErrorCode::SeatTaken, message.into()));
-            }
-            read = connection.read(), if has_room => {
-                is_open = read.is_ok();
-                // `nc < answers` says all that it has to say, and closes its half.
-                if !is_open && !connection.has_unread() {
-                    return Ok(None);
+    /// Reads and judges the first line. A player may wait for `welcome` before it speaks, so
+    /// that is sent as soon as there is an offer.
+    async fn read_hello(&mut self) -> Result<Option<Hello>, Rejection> {
+        let mut offers = self.port.offer.subscribe();
+        self.welcome(offers.borrow_and_update().clone());
+        let (mut long_line, mut has_spoken) = (None, false);
+        loop {
+            match self.connection.next_line() {
+                Ok(Some(line)) => {
+                    self.first_line = line.to_vec();
+                    return hello::judge(line, self.port.key.as_deref()).map(Some);
+                }
+                Ok(None) if has_spoken => self.report_partial_line(false),
+                Ok(None) => {}
+                Err(too_long) => {
+                    self.first_line = self.connection.unfinished().to_vec();
+                    return Err(too_long.into());
                 }
             }
+            if long_line.is_none() && self.connection.unfinished().len() > SHORT_LINE {
+                long_line = Some(LONG_LINES.acquire().await);
+            }
+            tokio::select! {
+                read = self.connection.read() => match read {
+                    Ok(()) => has_spoken = true,
+                    Err(_) => break,
+                },
+                _ = offers.changed() => match self.offer {
+                    Some(_) => return Ok(None),
+                    None => self.welcome(offers.borrow_and_update().clone()),
+                },
+            }
+        }
+        if has_spoken {
+            self.report_partial_line(true);
+        }
+        Ok(None)
+    }
+
+    fn report_partial_line(&self, is_final: bool) {
+        if let Some(watch) = self.offer.as_ref().and_then(|offer| offer.partial_line.as_ref()) {
+            let bytes = self.connection.unfinished().to_vec();
+            watch.send_replace(PartialLine { bytes, is_final });
+        }
+    }
+
+    /// Keeps a player until a match wants it. A port keeps one player: with a key the latest,
+    /// and otherwise the first.
+    async fn wait_for_offer(&mut self) -> Result<Option<Arc<Offer>>, Rejection> {
+        let (connection, port) = (&mut self.connection, self.port);
+        if port.key.is_none() && port.presence.borrow().ready > 0 {
+            return Err(Rejection::AnotherIsWaiting);
+        }
+        let _ready = PresenceGuard::new(port, |presence| &mut presence.ready);
+        port.hellos.send_modify(|count| *count += 1);
+        let (mut hellos, mut offers) = (port.hellos.subscribe(), port.offer.subscribe());
+        let mut is_open = true;
+        loop {
+            let has_room = is_open && connection.unfinished().len() < protocol::MAX_LINE;
+            tokio::select! {
+                offer = offers.wait_for(Option::is_some) => {
+                    return Ok(offer.ok().and_then(|offer| offer.clone()));
+                }
+                _ = hellos.changed() => return Err(Rejection::Replaced),
+                read = connection.read(), if has_room => {
+                    is_open = read.is_ok();
+                    // `nc < answers` says all that it has to say, and closes its half.
+                    if !is_open && !connection.has_unread() {
+                        return Ok(None);
+                    }
+                }
+            }
         }
     }
 }
 
-/// Judges a caller's first line.
-pub fn check(line: &[u8], key: Option<&str>) -> Result<Hello, Refusal> {
-    const EXAMPLE: &str = r#"the first line must be {"type":"hello","protocol":1}"#;
-    let hello = match ToReferee::decode(line) {
-        Ok(ToReferee::Hello(hello)) => hello,
-        Ok(_) => return Err((ErrorCode::BadMessage, EXAMPLE.into())),
-        Err(bad) if bad.code == ErrorCode::BadProtocol => return Err((bad.code, bad.message)),
-        Err(_) if line.ends_with(b" HTTP/1.1") || line.ends_with(b" HTTP/1.0") => {
-            let message = "this port is for players, not for browsers or HTTP; \
-                           `referee gui` or --http gives a page to open";
-            return Err((ErrorCode::BadMessage, message.into()));
-        }
-        Err(bad) => {
-            let sent = excerpt(keys::blank(line, key).as_bytes());
-            return Err((ErrorCode::BadMessage, format!("{bad}; {EXAMPLE}, not: {sent}")));
-        }
-    };
-    let problem = match (key, &hello.key) {
-        (Some(_), None) => r#"this seat has a key: send it as "key" in hello, or with --key"#,
-        (Some(key), Some(given)) if !keys::matches(key, given) => {
-            "that is not this seat's key: the referee printed it beside the port"
-        }
-        _ => return Ok(hello),
-    };
-    Err((ErrorCode::BadKey, problem.into()))
+/// Adds one to a count in a port's [`Presence`] for as long as it lives.
+struct PresenceGuard<'a> {
+    port: &'a PortState,
+    count: fn(&mut Presence) -> &mut usize,
+}
+
+impl<'a> PresenceGuard<'a> {
+    fn new(port: &'a PortState, count: fn(&mut Presence) -> &mut usize) -> PresenceGuard<'a> {
+        port.presence.send_modify(|presence| *count(presence) += 1);
+        PresenceGuard { port, count }
+    }
+}
+
+impl Drop for PresenceGuard<'_> {
+    fn drop(&mut self) {
+        self.port.presence.send_modify(|presence| *(self.count)(presence) -= 1);
+    }
 }

@@ -3,8 +3,14 @@
 pub mod addresses;
 mod connection;
 mod greeting;
+mod hello;
+mod remote_port;
 mod seat_port;
+mod wire;
 
-pub use connection::{Connection, WireReporter};
-pub use greeting::{Arrival, check as judge_hello};
-pub use seat_port::{Offer, Presence, SeatPort};
+pub use connection::{Connection, Disconnect};
+pub use greeting::{Arrival, Offer, PartialLine};
+pub use hello::Rejection;
+pub use remote_port::RemotePort;
+pub use seat_port::SeatPort;
+pub use wire::WireReporter;

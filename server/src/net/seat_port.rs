@@ -1,35 +1,25 @@
 //! A seat's port. It greets every caller at once, so no stranger holds up the real player.
 //!
-//! A port can outlive a match: a tournament keeps one for each remote player, who waits at it
-//! until a table makes the next [`Offer`].
+//! A caller gets its `welcome` from the current [`Offer`]. While there is none, it waits.
 
 use std::collections::HashMap;
+use std::fmt::Display;
 use std::net::{IpAddr, SocketAddr};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
-use protocol::Welcome;
 use tokio::net::TcpListener;
 use tokio::sync::{Semaphore, watch};
 use tokio::task::{AbortHandle, JoinSet};
 
-use super::greeting::{self, Arrival};
-use super::{Connection, WireReporter, addresses};
+use super::{Connection, Offer, addresses, greeting};
 
 /// The callers with no seat that every port has room for.
 const OWN_ROOM: usize = 64;
 
 /// Room for more, shared by all ports, so that a flood cannot use up the file descriptors.
 static SHARED_ROOM: Semaphore = Semaphore::const_new(1024);
-
-/// A table's invitation to one of its seats.
-pub struct Offer {
-    pub welcome: Welcome,
-    pub tap: Option<WireReporter>,
-    /// Takes each caller that says a valid `hello`.
-    pub admit: Box<dyn Fn(Arrival) + Send + Sync>,
-}
 
 /// Who is at a port and has no seat yet.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
@@ -63,7 +53,7 @@ impl SeatPort {
         let address = listener.local_addr()?;
         let (offer, presence, hellos) = Default::default();
         let state = Arc::new(PortState { key, offer, presence, hellos });
-        let task = tokio::spawn(answer(listener, Arc::clone(&state))).abort_handle();
+        let task = tokio::spawn(accept_callers(listener, Arc::clone(&state))).abort_handle();
         Ok(SeatPort { address, state, task })
     }
 
@@ -75,12 +65,18 @@ impl SeatPort {
         self.state.key.as_deref()
     }
 
+    /// The line that tells a player where to join. Scripts read it, so its form is fixed.
+    pub fn listening_line(&self, seat: impl Display) -> String {
+        let key = self.key().map(|key| format!(" key {key}")).unwrap_or_default();
+        format!("seat {seat} listening on {}{key}", self.address)
+    }
+
     /// Who is waiting, now and as it changes.
     pub fn presence(&self) -> watch::Receiver<Presence> {
         self.state.presence.subscribe()
     }
 
-    /// Sends callers to a table, or with `None` has them wait.
+    /// Sends callers to a match, or with `None` has them wait.
     pub fn offer(&self, offer: Option<Offer>) {
         self.state.offer.send_replace(offer.map(Arc::new));
     }
@@ -95,11 +91,11 @@ impl Drop for SeatPort {
 struct Caller {
     ip: IpAddr,
     /// Whether it has said a valid `hello`.
-    known: Arc<AtomicBool>,
+    said_hello: Arc<AtomicBool>,
     task: AbortHandle,
 }
 
-async fn answer(listener: TcpListener, state: Arc<PortState>) {
+async fn accept_callers(listener: TcpListener, state: Arc<PortState>) {
     let mut tasks = JoinSet::new();
     let mut callers: Vec<Caller> = Vec::new();
     loop {
@@ -116,13 +112,13 @@ async fn answer(listener: TcpListener, state: Arc<PortState>) {
             continue;
         };
         tracing::debug!(%peer, "connected");
-        let known = Arc::default();
-        let greet = greeting::greet(Connection::new(stream), state.clone(), Arc::clone(&known));
+        let said_hello = Arc::<AtomicBool>::default();
+        let (port, flag) = (Arc::clone(&state), Arc::clone(&said_hello));
         let task = tasks.spawn(async move {
             let _room = room;
-            greet.await;
+            greeting::greet(Connection::new(stream), &port, &flag).await;
         });
-        callers.push(Caller { ip: peer.ip(), known, task });
+        callers.push(Caller { ip: peer.ip(), said_hello, task });
         // Let it be greeted before a burst of callers behind it can push it out.
         tokio::task::yield_now().await;
     }
@@ -131,8 +127,11 @@ async fn answer(listener: TcpListener, state: Arc<PortState>) {
 /// Closes the oldest stranger from the machine that has the most.
 fn turn_one_away(callers: &mut Vec<Caller>) {
     let mut counts: HashMap<IpAddr, usize> = HashMap::new();
-    callers.iter().for_each(|caller| *counts.entry(caller.ip).or_default() += 1);
-    let strangers = (0..callers.len()).filter(|&at| !callers[at].known.load(Ordering::Relaxed));
+    for caller in callers.iter() {
+        *counts.entry(caller.ip).or_default() += 1;
+    }
+    let strangers =
+        (0..callers.len()).filter(|&at| !callers[at].said_hello.load(Ordering::Relaxed));
     if let Some(oldest) = strangers.rev().max_by_key(|&at| counts[&callers[at].ip]) {
         callers.remove(oldest).task.abort();
     }

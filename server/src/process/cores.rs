@@ -48,7 +48,9 @@ mod system {
     /// A failure only costs speed.
     fn confine<'a>(cores: impl Iterator<Item = &'a usize>) {
         let mut set = CpuSet::new();
-        cores.for_each(|&core| _ = set.set(core));
+        for &core in cores {
+            let _ = set.set(core);
+        }
         let _ = sched_setaffinity(THIS_THREAD, &set);
     }
 }

@@ -21,8 +21,7 @@ use tokio::sync::{oneshot, watch};
 use tokio::task::JoinSet;
 use tokio::time::timeout;
 
-use crate::common::keys;
-use crate::common::lock;
+use crate::common::{keys, lock};
 
 /// How many of a player's last lines are kept.
 const KEPT_LINES: usize = 12;
@@ -48,11 +47,23 @@ pub struct Launch<'a> {
     pub echo: Option<Echo>,
 }
 
+/// How a player's process ended.
+#[derive(Debug, Clone, thiserror::Error)]
+pub enum Exit {
+    /// It failed, and this is the last line that it printed: an agent gives the cause there.
+    #[error("{0}")]
+    Explained(String),
+    #[error("its process ended ({0})")]
+    Status(ExitStatus),
+    #[error("its process was lost: {0}")]
+    Lost(Arc<io::Error>),
+}
+
 /// A running player. Dropping it ends the process, as long as the runtime lives.
 pub struct Process {
     /// Dropped to make the supervisor cut the lifeline.
     keep: Option<oneshot::Sender<()>>,
-    exit: watch::Receiver<Option<io::Result<ExitStatus>>>,
+    exit: watch::Receiver<Option<Result<ExitStatus, Arc<io::Error>>>>,
     output: Arc<Mutex<VecDeque<Vec<u8>>>>,
     key: Option<String>,
 }
@@ -73,7 +84,7 @@ impl Launch<'_> {
             let status = supervise(child, dropped).await;
             // Something that outlived the player may hold its pipes open.
             let _ = timeout(Duration::from_millis(100), drains.join_all()).await;
-            report.send_replace(Some(status));
+            report.send_replace(Some(status.map_err(Arc::new)));
             on_exit();
         });
         Ok(Process { keep: Some(keep), exit, output, key: self.key.map(String::from) })
@@ -109,22 +120,20 @@ fn own_program() -> io::Result<PathBuf> {
 }
 
 impl Process {
-    /// Why it ended, if it has. An agent that fails gives the cause as its last line.
-    pub fn exit(&self) -> Option<String> {
+    /// How it ended, if it has.
+    pub fn exit(&self) -> Option<Exit> {
         Some(match self.exit.borrow().as_ref()? {
-            Ok(status) => (self.last_lines().pop())
-                .filter(|_| status.code().is_some_and(|code| code != 0))
-                .unwrap_or_else(|| format!("its process ended ({status})")),
-            Err(error) => format!("its process was lost: {error}"),
+            Ok(status) => match (status.code(), self.last_lines().pop()) {
+                (Some(code), Some(line)) if code != 0 => Exit::Explained(line),
+                _ => Exit::Status(*status),
+            },
+            Err(error) => Exit::Lost(Arc::clone(error)),
         })
     }
 
     /// Whether it has ended, and not with status 0.
     pub fn has_failed(&self) -> bool {
-        self.exit
-            .borrow()
-            .as_ref()
-            .is_some_and(|exit| !exit.as_ref().is_ok_and(ExitStatus::success))
+        self.exit().is_some_and(|exit| !matches!(exit, Exit::Status(status) if status.success()))
     }
 
     /// Its last lines, safe to show.
@@ -134,7 +143,7 @@ impl Process {
     }
 
     /// Waits up to `limit` for it to end by itself.
-    pub async fn settle(&mut self, limit: Duration) {
+    pub async fn wait_for_exit(&mut self, limit: Duration) {
         let _ = timeout(limit, self.exit.wait_for(Option::is_some)).await;
     }
 
@@ -162,8 +171,10 @@ async fn supervise(mut child: Child, dropped: oneshot::Receiver<()>) -> io::Resu
         }
     };
     // An agent that was killed had no chance to take its program with it.
-    if !status.as_ref().is_ok_and(|status| status.code().is_some()) {
-        group.into_iter().for_each(kill_group);
+    if let Some(group) = group
+        && !status.as_ref().is_ok_and(|status| status.code().is_some())
+    {
+        kill_group(group);
     }
     status
 }
@@ -187,7 +198,9 @@ async fn drain(
     let mut line = Vec::new();
     while let Ok(1..) = (&mut pipe).take(MAX_OUTPUT_LINE).read_until(b'\n', &mut line).await {
         line.truncate(line.trim_ascii_end().len());
-        echo.iter().for_each(|echo| echo(&line));
+        if let Some(echo) = &echo {
+            echo(&line);
+        }
         if !line.is_empty() {
             let mut kept = lock(&kept);
             kept.push_back(std::mem::take(&mut line));

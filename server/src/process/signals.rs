@@ -32,7 +32,7 @@ pub fn on_interrupt(stop: impl FnOnce() + Send + 'static) -> std::io::Result<()>
     std::thread::Builder::new().name("signals".into()).spawn(move || {
         while !interrupted() {
             #[cfg(unix)]
-            signals.wait().for_each(drop);
+            signals.forever().next();
             #[cfg(not(unix))]
             std::thread::sleep(Duration::from_millis(50));
         }

@@ -7,10 +7,10 @@ use std::path::Path;
 use games::Ledger;
 use protocol::Summary;
 
-use super::{Closing, Entry, Flaw, Header, LogError, Reader, reenact};
+use super::{Closing, Entry, Flaw, Header, LogError, Reader, StopCause, reenact};
 use crate::common::words::{count, thousands};
 use crate::record::event::{Event, View};
-use crate::record::tally::{BROKE, Tally, stopped_after};
+use crate::record::tally::Tally;
 
 /// A log whose games are all right.
 #[derive(Debug)]
@@ -91,11 +91,10 @@ pub fn audit(input: impl BufRead, view: &mut dyn View) -> Result<Audit, LogError
 impl Audit {
     /// Whether the games bear out what a closing line says of them.
     fn can_close_with(&self, closing: &Closing) -> bool {
-        let Some(why) = &closing.stopped else { return self.is_over() };
-        let progress = stopped_after(self.tally.games(), self.header.setup.games);
-        let miscounts = why.starts_with("stopped after ") && !why.starts_with(&progress);
-        let says_broke = why.ends_with(BROKE) && closing.failed.is_empty();
-        !miscounts && (self.is_over() || !says_broke)
+        let claims_over = closing.stopped.is_none() || closing.cause == Some(StopCause::Broke);
+        closing.games.is_none_or(|games| games == self.tally.games())
+            && closing.planned.is_none_or(|planned| planned == self.header.setup.games)
+            && (self.is_over() || !claims_over)
     }
 
     /// Whether no game is left to play: all are there, or too few players can pay the ante.

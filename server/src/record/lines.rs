@@ -82,12 +82,36 @@ pub struct Closing {
     pub closed: bool,
     /// Why the match ended early.
     pub stopped: Option<String>,
+    /// The same for programs to read, since `stopped` is a sentence.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) cause: Option<StopCause>,
+    /// After an early end, the games that were played.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) games: Option<u64>,
+    /// After an early end, the games that the header planned.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) planned: Option<u64>,
     /// How long the games took, over every resume.
     #[serde(default)]
     pub seconds: f64,
     /// The seats that the referee gave up on.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub failed: Vec<Seat>,
+}
+
+/// Why a match ended before its last game.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum StopCause {
+    Interrupted,
+    Asked,
+    Broke,
+    SeatFailed,
+    EverySeatFailed,
+    RefereeFailed,
+    /// A later release wrote a cause that this one does not have.
+    #[serde(other)]
+    Unknown,
 }
 
 /// The first line that `seat` gets.

@@ -6,12 +6,14 @@ pub mod event;
 mod lines;
 mod reader;
 mod reenact;
+mod sentences;
 pub mod tally;
 pub mod views;
 mod writer;
 
 pub use audit::{Audit, audit, audit_file};
+pub(crate) use lines::StopCause;
 pub use lines::{Closing, Conduct, Header, LoggedPlayer, MOVE_TIME, VERSION, welcome};
 pub use reader::{Entry, LogError, Reader};
 pub use reenact::{Flaw, reenact};
-pub(crate) use writer::{DEFAULT_FOLDER, LogWriter};
+pub(crate) use writer::{DEFAULT_FOLDER, LogWriter, WriteError};

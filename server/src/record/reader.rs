@@ -7,7 +7,7 @@ use protocol::text::{clean_name, excerpt, printable, trim_line};
 use serde_json::Value;
 
 use super::lines::FORMAT;
-use super::{Closing, Flaw, Header, VERSION};
+use super::{Closing, Flaw, Header, VERSION, sentences};
 
 /// The longest line of a log. A game on the largest board takes under a tenth of it.
 const MAX_LINE: u64 = 1 << 20;
@@ -115,6 +115,7 @@ impl<R: BufRead> Reader<R> {
                 let mut closing: Closing =
                     serde_json::from_value(value).map_err(|error| self.damaged(error))?;
                 closing.stopped = closing.stopped.as_deref().map(printable);
+                sentences::fill_in(&mut closing);
                 if self.advance()? {
                     return Err(self.damaged("it comes after the closing line"));
                 }

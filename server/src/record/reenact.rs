@@ -2,7 +2,9 @@
 
 use std::fmt;
 
-use games::{BlockPolicy, Cause, Game, GameRecord, Ledger, Phase, Setup, TurnRecord};
+use games::{
+    BlockPolicy, Cause, Game, GameRecord, IllegalMove, Ledger, Move, Phase, Seat, Setup, TurnRecord,
+};
 use serde::Serialize;
 
 use crate::record::event::Event;
@@ -28,6 +30,37 @@ impl fmt::Display for Flaw {
     }
 }
 
+/// A way in which a logged game departs from the rules.
+#[derive(Debug, thiserror::Error)]
+enum Mismatch {
+    #[error("\"{field}\" is {logged} in the log, but the rules give {due}")]
+    Field { field: &'static str, logged: String, due: String },
+    #[error("fewer than two players could pay its ante")]
+    NoAnte,
+    #[error("the turns end here, but the game is not over")]
+    TooFewTurns,
+    #[error("the game was already over")]
+    TooManyTurns,
+    #[error("{0} is blocked, but the coin was tails")]
+    BlockOnTails(Move),
+    #[error("{0} is blocked, but no coin was due")]
+    BlockWithNoCoin(Move),
+    #[error("nothing is blocked, but the coin was heads")]
+    NoBlock,
+    #[error("{0} is blocked, but it was not a candidate")]
+    NotACandidate(Move),
+    #[error("a turn must have either \"move\" or \"out\"")]
+    MoveOrOut,
+    #[error("the seed gives the opening move {0}")]
+    Opening(Move),
+    #[error("seat {0} could not pay for a move, so it was out as broke")]
+    WasBroke(Seat),
+    #[error("seat {0} is out as broke, but it could pay")]
+    WasNotBroke(Seat),
+    #[error("the move {0}")]
+    Illegal(IllegalMove),
+}
+
 /// Plays `record` from `ledger`, which the game before it left, and gives the finished game.
 ///
 /// `tell` gets `GameStarted`, then `Turn` and `Played` for each ply.
@@ -37,9 +70,10 @@ pub fn reenact<'a>(
     record: &GameRecord,
     mut tell: impl FnMut(&Event<'_>),
 ) -> Result<Game<'a>, Flaw> {
-    let flaw = |ply, problem| Flaw { game: record.game, ply, problem };
-    let mut game = Game::start(setup, record.game, ledger)
-        .ok_or_else(|| flaw(None, "fewer than two players could pay its ante".into()))?;
+    let flaw =
+        |ply, problem: Mismatch| Flaw { game: record.game, ply, problem: problem.to_string() };
+    let mut game =
+        Game::start(setup, record.game, ledger).ok_or_else(|| flaw(None, Mismatch::NoAnte))?;
     same("first", &record.first, &game.first())
         .and_then(|()| same("piles", &record.piles, &game.position().piles()))
         .map_err(|problem| flaw(None, problem))?;
@@ -51,7 +85,7 @@ pub fn reenact<'a>(
         tell(&Event::Played(&game));
     }
     let Phase::Over { winner, reason } = game.phase() else {
-        return Err(flaw(Some(game.ply()), "the turns end here, but the game is not over".into()));
+        return Err(flaw(Some(game.ply()), Mismatch::TooFewTurns));
     };
     let ledger = game.ledger();
     same("winner", &record.winner, &winner)
@@ -65,21 +99,22 @@ pub fn reenact<'a>(
 }
 
 /// Checks whose turn it is and the coin, and places the block.
-fn begin_turn(game: &mut Game<'_>, turn: &TurnRecord) -> Result<(), String> {
+fn begin_turn(game: &mut Game<'_>, turn: &TurnRecord) -> Result<(), Mismatch> {
     if matches!(game.phase(), Phase::Over { .. }) {
-        return Err("the game was already over".into());
+        return Err(Mismatch::TooManyTurns);
     }
     same("seat", &turn.seat, &game.mover())?;
     if game.phase() != Phase::Block {
-        let coin = if game.coin().is_some() { "the coin was tails" } else { "no coin was due" };
-        return turn.blocked.map_or(Ok(()), |cell| Err(format!("{cell} is blocked, but {coin}")));
+        return match (turn.blocked, game.coin()) {
+            (None, _) => Ok(()),
+            (Some(cell), Some(_)) => Err(Mismatch::BlockOnTails(cell)),
+            (Some(cell), None) => Err(Mismatch::BlockWithNoCoin(cell)),
+        };
     }
     let candidates = game.block_candidates();
     match turn.blocked {
-        None if !candidates.is_empty() => Err("nothing is blocked, but the coin was heads".into()),
-        Some(cell) if !candidates.contains(&cell) => {
-            Err(format!("{cell} is blocked, but it was not a candidate"))
-        }
+        None if !candidates.is_empty() => Err(Mismatch::NoBlock),
+        Some(cell) if !candidates.contains(&cell) => Err(Mismatch::NotACandidate(cell)),
         // With no search involved, the seed decides the very cell.
         _ if game.setup().rules.block() == BlockPolicy::Winning => {
             same("blocked", &turn.blocked, &game.draw_block(&candidates))
@@ -90,21 +125,13 @@ fn begin_turn(game: &mut Game<'_>, turn: &TurnRecord) -> Result<(), String> {
     Ok(())
 }
 
-fn take_turn(game: &mut Game<'_>, turn: &TurnRecord) -> Result<(), String> {
+fn take_turn(game: &mut Game<'_>, turn: &TurnRecord) -> Result<(), Mismatch> {
     match (game.phase(), turn.mv, turn.out) {
-        (_, Some(_), Some(_)) | (_, None, None) => {
-            Err("a turn must have either \"move\" or \"out\"".into())
-        }
-        (Phase::Opening(due), mv, _) if mv != Some(due) => {
-            Err(format!("the seed gives the opening move {due}"))
-        }
-        (Phase::Broke, _, out) if out != Some(Cause::Broke) => {
-            Err(format!("seat {} could not pay for a move, so it was out as broke", turn.seat))
-        }
-        (Phase::Move, _, Some(Cause::Broke)) => {
-            Err(format!("seat {} is out as broke, but it could pay", turn.seat))
-        }
-        (_, Some(mv), _) => game.play(mv).map_err(|illegal| format!("the move {illegal}")),
+        (_, Some(_), Some(_)) | (_, None, None) => Err(Mismatch::MoveOrOut),
+        (Phase::Opening(due), mv, _) if mv != Some(due) => Err(Mismatch::Opening(due)),
+        (Phase::Broke, _, out) if out != Some(Cause::Broke) => Err(Mismatch::WasBroke(turn.seat)),
+        (Phase::Move, _, Some(Cause::Broke)) => Err(Mismatch::WasNotBroke(turn.seat)),
+        (_, Some(mv), _) => game.play(mv).map_err(Mismatch::Illegal),
         (_, _, Some(cause)) => {
             game.leave(cause, turn.detail.clone());
             Ok(())
@@ -112,10 +139,14 @@ fn take_turn(game: &mut Game<'_>, turn: &TurnRecord) -> Result<(), String> {
     }
 }
 
-fn same<T: PartialEq + Serialize>(field: &str, logged: &T, due: &T) -> Result<(), String> {
+fn same<T: PartialEq + Serialize>(
+    field: &'static str,
+    logged: &T,
+    due: &T,
+) -> Result<(), Mismatch> {
     if logged == due {
         return Ok(());
     }
     let json = |value| protocol::text::excerpt(&serde_json::to_vec(value).unwrap_or_default());
-    Err(format!("\"{field}\" is {} in the log, but the rules give {}", json(logged), json(due)))
+    Err(Mismatch::Field { field, logged: json(logged), due: json(due) })
 }

@@ -1,9 +1,8 @@
 //! The running score. It grows from game records alone, so a log gives the same one as live play.
 
-use games::{Cause, GameRecord, Outcome, Seat, SeatSet};
+use games::{Cause, GameRecord, Outcome, Seat};
 use protocol::{PlayerSummary, Summary};
 
-use crate::common::words::{count, thousands};
 use crate::record::Header;
 
 /// The score of the games so far.
@@ -12,9 +11,9 @@ pub struct Tally {
     /// The counts. Percentages are filled in when a copy is asked for.
     counts: Summary,
     /// For each seat, the games in a row that it has lost to `timeout` or `disconnect`.
-    lapses: Vec<u64>,
+    unanswered: Vec<u64>,
     /// The same, passing over games that ended before the seat had a turn of its own.
-    strikes: Vec<u64>,
+    unanswered_when_asked: Vec<u64>,
     /// With betting, all the tokens there are.
     supply: i64,
 }
@@ -41,8 +40,8 @@ impl Tally {
                 players: players.collect(),
                 ..Summary::default()
             },
-            lapses: vec![0; header.players.len()],
-            strikes: vec![0; header.players.len()],
+            unanswered: vec![0; header.players.len()],
+            unanswered_when_asked: vec![0; header.players.len()],
             supply: stake.unwrap_or(0) * header.players.len() as i64,
         }
     }
@@ -54,7 +53,7 @@ impl Tally {
         counts.moves += record.moves() as u64;
         counts.draws += u64::from(record.winner.is_none());
         counts.first_mover_wins += u64::from(record.winner == Some(record.first));
-        for (player, lapses) in counts.players.iter_mut().zip(&mut self.lapses) {
+        for player in &mut counts.players {
             match record.outcome(player.seat) {
                 Outcome::Win => player.wins += 1,
                 Outcome::Draw => player.draws += 1,
@@ -63,12 +62,12 @@ impl Tally {
             }
             let out = record.out(player.seat);
             player.forfeits += u64::from(out.is_some_and(Cause::is_forfeit));
-            let lapsed = matches!(out, Some(Cause::Timeout | Cause::Disconnect));
-            *lapses = if lapsed { *lapses + 1 } else { 0 };
+            let is_unanswered = matches!(out, Some(Cause::Timeout | Cause::Disconnect));
+            let extend = |run: &mut u64| *run = if is_unanswered { *run + 1 } else { 0 };
+            extend(&mut self.unanswered[player.seat.index()]);
             let mut own_turns = record.turns.iter().skip(record.opening.unwrap_or(0));
             if own_turns.any(|turn| turn.seat == player.seat) {
-                let strikes = &mut self.strikes[player.seat.index()];
-                *strikes = if lapsed { *strikes + 1 } else { 0 };
+                extend(&mut self.unanswered_when_asked[player.seat.index()]);
             }
             player.tokens = record.tokens.as_ref().map(|tokens| tokens[player.seat.index()]);
         }
@@ -85,13 +84,13 @@ impl Tally {
 
     /// The games in a row, up to the latest, that `seat` lost to `timeout` or `disconnect`.
     pub fn lapses(&self, seat: Seat) -> u64 {
-        self.lapses[seat.index()]
+        self.unanswered[seat.index()]
     }
 
     /// As [`Tally::lapses`], over the games in which `seat` had a turn. Two broken players take
     /// turns to lose on the first move, and neither ever loses twice in a row.
-    pub(crate) fn strikes(&self, seat: Seat) -> u64 {
-        self.strikes[seat.index()]
+    pub(crate) fn unanswered_when_asked(&self, seat: Seat) -> u64 {
+        self.unanswered_when_asked[seat.index()]
     }
 
     pub(crate) fn seats(&self) -> usize {
@@ -112,22 +111,4 @@ impl Tally {
 /// `part` in per cent of `whole`; 0 when there is no whole.
 pub fn percent(part: u64, whole: u64) -> f64 {
     if whole == 0 { 0.0 } else { 100.0 * part as f64 / whole as f64 }
-}
-
-/// Says who is broke, given the seats that can still pay the ante.
-pub(crate) fn who_is_broke(solvent: SeatSet, seats: u8) -> String {
-    let broke: Vec<_> = Seat::all(seats).filter(|&seat| !solvent.contains(seat)).collect();
-    let who = match broke.as_slice() {
-        [seat] => format!("seat {seat} is"),
-        several => format!("seats {} are", crate::common::words::list(several)),
-    };
-    format!("{who} {BROKE}")
-}
-
-/// How the reason ends when a match stops for want of tokens.
-pub(crate) const BROKE: &str = "broke; `--when-broke credit` plays them all";
-
-/// How every reason for an early end begins.
-pub(crate) fn stopped_after(played: u64, planned: u64) -> String {
-    format!("stopped after {} of {}", thousands(played), count(planned, "game"))
 }

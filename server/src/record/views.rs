@@ -24,7 +24,9 @@ impl Views {
     }
 
     pub fn tell(&self, event: &Event<'_>) {
-        lock(&self.views).iter_mut().for_each(|view| view.event(event));
+        for view in lock(&self.views).iter_mut() {
+            view.event(event);
+        }
     }
 
     /// The first view's reason to end the match, if any has one.

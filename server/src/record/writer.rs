@@ -6,6 +6,7 @@
 use std::fs::{self, File, OpenOptions, TryLockError};
 use std::io::{self, BufReader, ErrorKind, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use anyhow::{Context, anyhow, bail};
 use serde::Serialize;
@@ -15,6 +16,14 @@ use crate::record::event::View;
 
 /// Where logs go unless `--log` says otherwise.
 pub const DEFAULT_FOLDER: &str = "logs";
+
+/// A line could not be added to a log.
+#[derive(Debug, Clone, thiserror::Error)]
+#[error("cannot write the log {}: {error}; free some disk space", path.display())]
+pub struct WriteError {
+    path: PathBuf,
+    error: Arc<io::Error>,
+}
 
 /// A log that this process alone may write.
 #[derive(Debug)]
@@ -73,21 +82,21 @@ impl LogWriter {
     }
 
     /// Writes the header of a new log, or cuts off what follows the games of a reopened one.
-    pub fn begin(&mut self, header: &Header) -> Result<(), String> {
+    pub fn begin(&mut self, header: &Header) -> Result<(), WriteError> {
         if self.length == 0 {
             return self.append(header);
         }
-        self.cut().and_then(|()| self.end_last_line()).map_err(|error| self.failure(&error))
+        self.cut().and_then(|()| self.end_last_line()).map_err(|error| self.failure(error))
     }
 
     /// Adds one line. After an error the file is as it was.
-    pub fn append(&mut self, line: &impl Serialize) -> Result<(), String> {
+    pub fn append(&mut self, line: &impl Serialize) -> Result<(), WriteError> {
         self.buffer.clear();
         protocol::encode(line, &mut self.buffer);
         if let Err(error) = self.file.write_all(&self.buffer) {
             // If this fails too, the line stays torn, which readers skip.
             let _ = self.cut();
-            return Err(self.failure(&error));
+            return Err(self.failure(error));
         }
         self.length += self.buffer.len() as u64;
         Ok(())
@@ -95,7 +104,8 @@ impl LogWriter {
 
     fn cut(&mut self) -> io::Result<()> {
         self.file.set_len(self.length)?;
-        self.file.seek(SeekFrom::Start(self.length)).map(drop)
+        self.file.seek(SeekFrom::Start(self.length))?;
+        Ok(())
     }
 
     /// A file can end just before a line's newline.
@@ -110,8 +120,8 @@ impl LogWriter {
         Ok(())
     }
 
-    fn failure(&self, error: &io::Error) -> String {
-        format!("cannot write the log {}: {error}; free some disk space", self.path.display())
+    fn failure(&self, error: io::Error) -> WriteError {
+        WriteError { path: self.path.clone(), error: Arc::new(error) }
     }
 }
 

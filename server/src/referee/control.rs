@@ -5,34 +5,63 @@ use std::time::Duration;
 use games::Seat;
 use tokio::sync::watch;
 
+use super::failure::{FailedSeat, RefereeFailure};
+use crate::common::words::list;
+use crate::record::{StopCause, WriteError};
+
 /// Why a match stops before its last game.
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, thiserror::Error)]
 pub enum Stop {
     /// Ctrl-C or SIGTERM.
+    #[error("interrupted")]
     Interrupted,
     /// Somebody asked, for this reason.
+    #[error("{0}")]
     Asked(String),
-    /// Too few players can pay the ante. This is a normal end.
-    Broke(String),
-    /// Something went wrong.
-    Fault {
-        /// The seats to blame; none if the referee itself failed.
-        seats: Vec<Seat>,
-        message: String,
-    },
+    /// These seats cannot pay the ante, which leaves too few. This is a normal end.
+    #[error("{} broke; `--when-broke credit` plays them all", seats_are(.0))]
+    Broke(Vec<Seat>),
+    #[error("seat {} ({name}) {failed}", failed.seat)]
+    SeatFailed { name: String, failed: Box<FailedSeat> },
+    /// A seat that was given up on would have won.
+    #[error("every seat failed")]
+    EverySeatFailed,
+    #[error(transparent)]
+    RefereeFailed(RefereeFailure),
 }
 
 impl Stop {
-    /// A fault that is no player's.
-    pub fn failure(message: impl Into<String>) -> Stop {
-        Stop::Fault { seats: Vec::new(), message: message.into() }
+    /// What the log's closing line calls it.
+    pub(crate) fn cause(&self) -> StopCause {
+        match self {
+            Stop::Interrupted => StopCause::Interrupted,
+            Stop::Asked(_) => StopCause::Asked,
+            Stop::Broke(_) => StopCause::Broke,
+            Stop::SeatFailed { .. } => StopCause::SeatFailed,
+            Stop::EverySeatFailed => StopCause::EverySeatFailed,
+            Stop::RefereeFailed(_) => StopCause::RefereeFailed,
+        }
     }
 
-    pub fn reason(&self) -> &str {
+    /// Whether something went wrong.
+    pub fn is_failure(&self) -> bool {
         match self {
-            Stop::Interrupted => "interrupted",
-            Stop::Asked(message) | Stop::Broke(message) | Stop::Fault { message, .. } => message,
+            Stop::Interrupted | Stop::Asked(_) | Stop::Broke(_) => false,
+            Stop::SeatFailed { .. } | Stop::EverySeatFailed | Stop::RefereeFailed(_) => true,
         }
+    }
+}
+
+impl From<WriteError> for Stop {
+    fn from(error: WriteError) -> Stop {
+        Stop::RefereeFailed(RefereeFailure::Log(error))
+    }
+}
+
+fn seats_are(seats: &[Seat]) -> String {
+    match seats {
+        [seat] => format!("seat {seat} is"),
+        several => format!("seats {} are", list(several)),
     }
 }
 
@@ -59,26 +88,31 @@ impl Control {
 
     /// Stops the match. The game in progress is not scored, and the first reason stands.
     pub fn stop(&self, why: Stop) {
-        self.0.send_modify(|orders| _ = orders.stop.get_or_insert(why));
+        self.0.send_modify(|state| {
+            state.stop.get_or_insert(why);
+        });
     }
 
     /// Holds play before the next turn, or lets it go on. No clock runs meanwhile.
     pub fn hold(&self, held: bool) {
-        self.0.send_modify(|orders| orders.held = held);
+        self.0.send_modify(|state| state.held = held);
     }
 
     /// Lets one more turn be played, and holds play after it.
     pub fn step(&self) {
-        self.0.send_modify(|orders| (orders.held, orders.steps) = (true, orders.steps + 1));
+        self.0.send_modify(|state| {
+            state.held = true;
+            state.steps += 1;
+        });
     }
 
     /// Changes the wait after each move.
     pub fn set_pause(&self, pause: Duration) {
-        self.0.send_modify(|orders| orders.pause = pause);
+        self.0.send_modify(|state| state.pause = pause);
     }
 
-    /// The orders as they stand.
-    pub fn orders(&self) -> ControlState {
+    /// What the tables have been told so far.
+    pub fn state(&self) -> ControlState {
         self.0.borrow().clone()
     }
 

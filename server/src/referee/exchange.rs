@@ -4,7 +4,7 @@
 
 use std::time::Duration;
 
-use games::{Cause, Game};
+use games::{Cause, Game, IllegalMove};
 use protocol::text::excerpt;
 use protocol::{BadMessage, ErrorCode, Mistake, Notice, ToPlayer, ToReferee};
 
@@ -21,9 +21,19 @@ pub struct Exchange<'a> {
     key: Option<&'a str>,
 }
 
-/// What a line led to.
+/// Why a line is not an answer to the turn.
+#[derive(Debug)]
+pub enum WrongAnswer {
+    /// It answers the turn with this id.
+    OtherId(u64),
+    Illegal(IllegalMove),
+    SecondHello,
+    Malformed(BadMessage),
+}
+
+/// What the table does after a line.
 #[derive(Debug, PartialEq)]
-pub enum Verdict {
+pub enum NextStep {
     /// The turn is over: the player moved or yielded.
     Done,
     /// Send this error, and then the same turn again.
@@ -39,34 +49,41 @@ impl<'a> Exchange<'a> {
         Exchange { id, retries_left: retries, stale: None, key }
     }
 
-    /// Judges one line from the mover.
-    pub fn judge(&mut self, line: &[u8], game: &mut Game<'_>) -> Verdict {
-        let message = ToReferee::decode(line);
-        let answered = match &message {
-            Ok(ToReferee::Move { id, .. } | ToReferee::Yield { id }) => Some(*id),
-            Ok(ToReferee::Hello(_)) => None,
-            Err(bad) => bad.id,
-        };
-        let id = self.id;
-        let (code, problem) = match (message, answered) {
-            (_, Some(earlier)) if (1..id).contains(&earlier) => return self.ignore(earlier),
-            (_, Some(other)) if other != id => {
-                (ErrorCode::BadMessage, format!("no turn with id {other} has been sent"))
+    /// Plays the move or the yield in `line`. After an error the game is as it was.
+    pub fn play(&self, line: &[u8], game: &mut Game<'_>) -> Result<(), WrongAnswer> {
+        match ToReferee::decode(line).map_err(WrongAnswer::Malformed)? {
+            ToReferee::Move { id, .. } | ToReferee::Yield { id } if id != self.id => {
+                Err(WrongAnswer::OtherId(id))
             }
-            (Ok(ToReferee::Move { mv, .. }), _) => match game.play(mv) {
-                Ok(()) => return Verdict::Done,
-                Err(illegal) => (ErrorCode::IllegalMove, illegal.to_string()),
-            },
-            (Ok(ToReferee::Yield { .. }), _) => {
+            ToReferee::Move { mv, .. } => game.play(mv).map_err(WrongAnswer::Illegal),
+            ToReferee::Yield { .. } => {
                 game.leave(Cause::Yield, None);
-                return Verdict::Done;
+                Ok(())
             }
-            (Ok(ToReferee::Hello(_)) | Err(BadMessage { code: ErrorCode::BadProtocol, .. }), _) => {
-                (ErrorCode::BadMessage, "a second hello came; send it once".into())
+            ToReferee::Hello(_) => Err(WrongAnswer::SecondHello),
+        }
+    }
+
+    /// As [`Exchange::play`], but forgives a late answer, and mistakes while retries are left.
+    pub fn judge(&mut self, line: &[u8], game: &mut Game<'_>) -> NextStep {
+        let Err(wrong) = self.play(line, game) else { return NextStep::Done };
+        let (code, problem) = match wrong {
+            WrongAnswer::OtherId(id) | WrongAnswer::Malformed(BadMessage { id: Some(id), .. })
+                if id != self.id =>
+            {
+                if (1..self.id).contains(&id) {
+                    return self.ignore(id);
+                }
+                (ErrorCode::BadMessage, format!("no turn with id {id} has been sent"))
             }
-            (Err(bad), _) => (bad.code, bad.message),
+            WrongAnswer::Illegal(illegal) => (ErrorCode::IllegalMove, illegal.to_string()),
+            WrongAnswer::Malformed(bad) if bad.code != ErrorCode::BadProtocol => {
+                (bad.code, bad.message)
+            }
+            // A `hello`, of this version of the protocol or of another.
+            _ => (ErrorCode::BadMessage, "a second hello came; send it once".into()),
         };
-        self.charge(code, problem, line, game)
+        self.count_mistake(code, problem, line, game)
     }
 
     /// Puts the mover out for using up `limit`. `unfinished` is what it sent with no newline.
@@ -81,9 +98,9 @@ impl<'a> Exchange<'a> {
         game.leave(Cause::Timeout, Some(detail));
     }
 
-    fn ignore(&mut self, earlier: u64) -> Verdict {
+    fn ignore(&mut self, earlier: u64) -> NextStep {
         let first = self.stale.replace(earlier).is_none();
-        Verdict::Ignored(first.then(|| {
+        NextStep::Ignored(first.then(|| {
             ToPlayer::Notice(Notice {
                 code: "stale_id".into(),
                 message: format!(
@@ -95,23 +112,23 @@ impl<'a> Exchange<'a> {
         }))
     }
 
-    fn charge(
+    fn count_mistake(
         &mut self,
         code: ErrorCode,
         mut message: String,
         line: &[u8],
         game: &mut Game<'_>,
-    ) -> Verdict {
+    ) -> NextStep {
         if code == ErrorCode::BadMessage {
             message += &format!("; expected a move or a yield with id {}", self.id);
         }
         let retries_left = self.retries_left.checked_sub(1);
         self.retries_left = retries_left.unwrap_or(0);
         if retries_left.is_some() {
-            return Verdict::Retry(ToPlayer::Error(Mistake { code, message, retries_left }));
+            return NextStep::Retry(ToPlayer::Error(Mistake { code, message, retries_left }));
         }
         game.leave(Cause::Illegal, Some(format!("{message}; it sent: {}", self.quote(line))));
-        Verdict::Out(ToPlayer::Error(Mistake { code, message, retries_left }))
+        NextStep::Out(ToPlayer::Error(Mistake { code, message, retries_left }))
     }
 
     fn quote(&self, line: &[u8]) -> String {
@@ -129,9 +146,11 @@ mod tests {
         Setup::new(Rules::Line(LineRules::plain(3, 3)), 1, Seed::new("s"))
     }
 
-    fn mistake(verdict: Verdict) -> Mistake {
-        match verdict {
-            Verdict::Retry(ToPlayer::Error(error)) | Verdict::Out(ToPlayer::Error(error)) => error,
+    fn mistake(step: NextStep) -> Mistake {
+        match step {
+            NextStep::Retry(ToPlayer::Error(error)) | NextStep::Out(ToPlayer::Error(error)) => {
+                error
+            }
             other => panic!("{other:?} is not an error"),
         }
     }
@@ -154,8 +173,8 @@ mod tests {
         let mut game = Game::start(&setup, 1, None).unwrap();
         let mut exchange = Exchange::new(5, 0, None);
         let late = br#"{"type":"move","id":4,"move":[0,0]}"#;
-        assert!(matches!(exchange.judge(late, &mut game), Verdict::Ignored(Some(_))));
-        assert_eq!(exchange.judge(late, &mut game), Verdict::Ignored(None));
+        assert!(matches!(exchange.judge(late, &mut game), NextStep::Ignored(Some(_))));
+        assert_eq!(exchange.judge(late, &mut game), NextStep::Ignored(None));
         assert_eq!(game.ply(), 0);
         exchange.time_out(Duration::from_secs(1), b"{\"type\"", &mut game);
         let detail = game.turns()[0].detail.clone().unwrap();

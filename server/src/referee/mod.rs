@@ -1,8 +1,12 @@
-//! One match. A [`session`] opens its ports and its log, each [`table`] plays games, an
-//! [`exchange`] judges one turn's lines, and the [`scorer`] logs and counts the results.
+//! One match. A [`session`] opens its ports and its log, and each [`table`] plays games with the
+//! [`game_loop`]. An [`exchange`] judges one turn's lines, and the [`scorer`] logs and counts the
+//! results. [`control`] steers a match from outside, and [`practice`] plays one after another.
 
 pub mod control;
 pub mod exchange;
+pub mod failure;
+pub mod game_loop;
+pub mod practice;
 pub mod scorer;
 pub mod session;
 pub mod table;

@@ -12,31 +12,33 @@ use games::{Game, GameRecord, Seat};
 use protocol::Summary;
 
 use crate::common::lock;
+use crate::common::words::{count, thousands};
 use crate::record::event::Event;
-use crate::record::tally::{Tally, stopped_after};
+use crate::record::tally::Tally;
 use crate::record::views::Views;
 use crate::record::{Closing, Header, LogWriter, reenact};
 use crate::referee::control::{Control, Stop};
-use crate::referee::session::{OnFault, Report};
+use crate::referee::failure::{FailedSeat, SeatFailure};
+use crate::referee::session::{OnSeatFailure, Report};
 use crate::referee::table::Notifier;
 
 /// How far ahead of the log the tables may play.
 const WINDOW: u64 = 1024;
 
 /// The games in a row that a seat may lose to `timeout` or `disconnect`.
-const MAX_LAPSES: u64 = 3;
+const MAX_UNANSWERED: u64 = 3;
 
 /// The answer to a table that wants a game.
-pub enum Claim {
+pub enum NextGame {
     Game(u64),
-    /// Not yet: its notifier rings when it should ask again.
+    /// Not yet: it is notified when it should ask again.
     Wait,
     /// No game is left.
     Done,
 }
 
 /// Where a match stands before this run plays anything.
-pub struct Start {
+pub struct InitialState {
     pub header: Header,
     /// The score and the seconds so far, if the match is resumed.
     pub past: Option<(Tally, f64)>,
@@ -46,13 +48,13 @@ pub struct Start {
 pub struct Scorer {
     pub views: Arc<Views>,
     pub control: Control,
-    on_fault: OnFault,
+    on_seat_failure: OnSeatFailure,
     /// With several tables, views get each game's turns from its record, in order.
-    pub retells: bool,
-    book: Mutex<Book>,
+    pub replays_turns: bool,
+    state: Mutex<ScorerState>,
 }
 
-struct Book {
+struct ScorerState {
     header: Header,
     tally: Tally,
     /// The seconds of earlier runs, if the match is resumed.
@@ -62,29 +64,31 @@ struct Book {
     unseated: usize,
     playing: usize,
     began: Option<Instant>,
-    claimed: u64,
+    /// The number of the latest game that a table was given.
+    handed_out: u64,
     /// Games that wait for an earlier one.
     early: BTreeMap<u64, GameRecord>,
     /// Set when the log must take no more games.
-    shut: bool,
-    failed: Vec<(Seat, String)>,
+    is_stopped: bool,
+    given_up: Vec<FailedSeat>,
+    /// The tables to notify when the match starts, a game is scored or the match ends.
     waiting: Vec<Notifier>,
     report: Option<Report>,
 }
 
 impl Scorer {
     pub fn new(
-        start: Start,
+        start: InitialState,
         tables: usize,
-        on_fault: OnFault,
+        on_seat_failure: OnSeatFailure,
         views: Arc<Views>,
         control: Control,
     ) -> Scorer {
-        let Start { header, past, log } = start;
+        let InitialState { header, past, log } = start;
         let (tally, resumed) = past.unzip();
         let tally = tally.unwrap_or_else(|| Tally::new(&header));
-        let book = Book {
-            claimed: tally.games(),
+        let state = ScorerState {
+            handed_out: tally.games(),
             header,
             tally,
             resumed,
@@ -93,170 +97,198 @@ impl Scorer {
             playing: tables,
             began: None,
             early: BTreeMap::new(),
-            shut: false,
-            failed: Vec::new(),
+            is_stopped: false,
+            given_up: Vec::new(),
             waiting: Vec::new(),
             report: None,
         };
-        Scorer { views, control, on_fault, retells: tables > 1, book: Mutex::new(book) }
+        Scorer {
+            views,
+            control,
+            on_seat_failure,
+            replays_turns: tables > 1,
+            state: Mutex::new(state),
+        }
     }
 
     /// A table's seats are all taken; the first table gives the `names`. The last starts the match.
     pub fn seated(&self, names: Option<Vec<String>>) {
-        let book = &mut *lock(&self.book);
-        if let (Some(names), None) = (names, book.resumed) {
-            book.header.players.iter_mut().zip(names).for_each(|(p, name)| p.name = name);
-            book.tally = Tally::new(&book.header);
+        let state = &mut *lock(&self.state);
+        if let (Some(names), None) = (names, state.resumed) {
+            for (player, name) in state.header.players.iter_mut().zip(names) {
+                player.name = name;
+            }
+            state.tally = Tally::new(&state.header);
         }
-        book.unseated = book.unseated.saturating_sub(1);
-        if book.unseated > 0 {
+        state.unseated = state.unseated.saturating_sub(1);
+        if state.unseated > 0 {
             return;
         }
-        if let Some(Err(problem)) = book.log.as_mut().map(|log| log.begin(&book.header)) {
-            return self.control.stop(Stop::failure(problem));
+        if let Some(Err(problem)) = state.log.as_mut().map(|log| log.begin(&state.header)) {
+            return self.control.stop(problem.into());
         }
-        self.views.tell(&Event::MatchStarted { header: &book.header, tally: &book.tally });
-        book.began = Some(Instant::now());
-        book.waiting.drain(..).for_each(|notifier| notifier.notify());
+        self.views.tell(&Event::MatchStarted { header: &state.header, tally: &state.tally });
+        state.began = Some(Instant::now());
+        state.notify_waiting();
     }
 
     /// The next game for a table to play.
-    pub fn claim(&self, notifier: &Notifier) -> Claim {
-        let book = &mut *lock(&self.book);
-        if book.began.is_none() || book.claimed >= book.tally.games() + WINDOW {
-            book.notify_later(notifier);
-            return Claim::Wait;
+    pub fn next_game(&self, notifier: &Notifier) -> NextGame {
+        let state = &mut *lock(&self.state);
+        if state.began.is_none() || state.handed_out >= state.tally.games() + WINDOW {
+            state.notify_later(notifier);
+            return NextGame::Wait;
         }
-        if book.shut || book.claimed == book.header.setup.games {
-            return Claim::Done;
+        if state.is_stopped || state.handed_out == state.header.setup.games {
+            return NextGame::Done;
         }
-        book.claimed += 1;
-        Claim::Game(book.claimed)
+        state.handed_out += 1;
+        NextGame::Game(state.handed_out)
     }
 
     /// Takes a finished game. False if it cannot be scored, because the match is stopping.
     pub fn submit(&self, game: &Game<'_>, record: GameRecord) -> bool {
-        let book = &mut *lock(&self.book);
-        if record.game != book.tally.games() + 1 {
-            book.early.insert(record.game, record);
-            return !book.shut;
+        let state = &mut *lock(&self.state);
+        if record.game != state.tally.games() + 1 {
+            state.early.insert(record.game, record);
+            return !state.is_stopped;
         }
-        let scored = self.score(book, &record, game);
-        while let Some(next) = book.early.remove(&(book.tally.games() + 1)) {
-            self.score(book, &next, game);
+        let scored = self.score(state, &record, game);
+        while let Some(next) = state.early.remove(&(state.tally.games() + 1)) {
+            self.score(state, &next, game);
         }
-        book.waiting.drain(..).for_each(|notifier| notifier.notify());
+        state.notify_waiting();
         scored
     }
 
-    fn score(&self, book: &mut Book, record: &GameRecord, latest: &Game<'_>) -> bool {
-        if book.shut {
+    fn score(&self, state: &mut ScorerState, record: &GameRecord, latest: &Game<'_>) -> bool {
+        if state.is_stopped {
             return false;
         }
-        if let Some(Err(problem)) = book.log.as_mut().map(|log| log.append(record)) {
-            self.shut(book, Stop::failure(problem));
+        if let Some(Err(problem)) = state.log.as_mut().map(|log| log.append(record)) {
+            self.stop(state, problem.into());
             return false;
         }
-        book.tally.add(record);
-        match (self.views.wants_turns, self.retells) {
-            (true, true) => drop(reenact(latest.setup(), None, record, |e| self.views.tell(e))),
+        state.tally.add(record);
+        match (self.views.wants_turns, self.replays_turns) {
+            (true, true) => {
+                // The record was made by these same rules, so it has no flaw to report.
+                let _ = reenact(latest.setup(), None, record, |event| self.views.tell(event));
+            }
             (true, false) => self.views.tell(&Event::Played(latest)),
             (false, _) => {}
         }
-        self.views.tell(&Event::GameOver { record, tally: &book.tally });
-        if self.on_fault == OnFault::Stop {
-            let mut seats = book.header.players.iter().map(|player| player.seat);
+        self.views.tell(&Event::GameOver { record, tally: &state.tally });
+        if self.on_seat_failure == OnSeatFailure::Stop {
             // A multiple, so that a resumed match gives the seat a fresh three.
-            let struck_out = |lapses: u64| lapses > 0 && lapses.is_multiple_of(MAX_LAPSES);
-            if let Some(seat) = seats.find(|&seat| struck_out(book.tally.lapses(seat))) {
-                let name = &book.header.players[seat.index()].name;
-                let message = format!("seat {seat} ({name}) {}", lapsed(Some(record), seat));
-                self.shut(book, Stop::Fault { seats: vec![seat], message });
+            let is_too_many = |games: u64| games > 0 && games.is_multiple_of(MAX_UNANSWERED);
+            let mut players = state.header.players.iter();
+            if let Some(player) = players.find(|p| is_too_many(state.tally.lapses(p.seat))) {
+                let (seat, name) = (player.seat, player.name.clone());
+                let why = SeatFailure::kept_losing(seat, Some(record));
+                let failed = Box::new(FailedSeat { seat, why, rejection: None });
+                self.stop(state, Stop::SeatFailed { name, failed });
             }
         }
         if let Some(reason) = self.views.enough() {
-            self.shut(book, Stop::Asked(reason));
+            self.stop(state, Stop::Asked(reason));
         }
         true
     }
 
-    fn shut(&self, book: &mut Book, why: Stop) {
-        book.shut = true;
+    fn stop(&self, state: &mut ScorerState, why: Stop) {
+        state.is_stopped = true;
         self.control.stop(why);
     }
 
     /// Whether `seat` has lost too many games in a row to go on being asked.
-    pub fn has_struck_out(&self, seat: Seat) -> bool {
-        lock(&self.book).tally.strikes(seat) >= MAX_LAPSES
+    pub fn keeps_losing(&self, seat: Seat) -> bool {
+        lock(&self.state).tally.unanswered_when_asked(seat) >= MAX_UNANSWERED
     }
 
-    /// Notes that `seat` forfeits the rest of its games, and why.
-    pub fn give_up(&self, seat: Seat, why: String) {
-        lock(&self.book).failed.push((seat, why));
+    /// Notes that a seat forfeits the rest of its games.
+    pub fn give_up(&self, failed: FailedSeat) {
+        lock(&self.state).given_up.push(failed);
     }
 
     /// A table has stopped playing. The last one closes the log.
     pub fn leave(&self) {
-        let book = &mut *lock(&self.book);
-        book.playing = book.playing.saturating_sub(1);
-        if book.playing == 0 {
-            book.report = Some(book.close(self.control.orders().stop));
-            book.waiting.drain(..).for_each(|notifier| notifier.notify());
+        let state = &mut *lock(&self.state);
+        state.playing = state.playing.saturating_sub(1);
+        if state.playing == 0 {
+            state.report = Some(state.close(self.control.state().stop));
+            state.notify_waiting();
         }
     }
 
-    /// How the match ended, once every table has left. Until then `notifier` is rung at that time.
+    /// How the match ended, once every table has left. If not yet, `notifier` is told when.
     pub fn report(&self, notifier: Option<&Notifier>) -> Option<Report> {
-        let book = &mut *lock(&self.book);
-        notifier.into_iter().for_each(|notifier| book.notify_later(notifier));
-        book.report.clone()
+        let state = &mut *lock(&self.state);
+        if let Some(notifier) = notifier {
+            state.notify_later(notifier);
+        }
+        state.report.clone()
     }
 }
 
-/// Says that `seat` lost three in a row, and how it lost the last, if its `record` is at hand.
-pub fn lapsed(record: Option<&GameRecord>, seat: Seat) -> String {
-    let exit = record.and_then(|record| record.exit_of(seat));
-    let last = exit.and_then(|turn| turn.out.zip(turn.detail.as_ref()));
-    let how = last.map(|(cause, detail)| format!(", the last to {cause}: {detail}"));
-    format!("lost three games in a row{}", how.unwrap_or_default())
-}
-
-impl Book {
+impl ScorerState {
     fn notify_later(&mut self, notifier: &Notifier) {
         if !self.waiting.contains(notifier) {
             self.waiting.push(notifier.clone());
         }
     }
 
-    fn close(&mut self, stop: Option<Stop>) -> Report {
-        let (played, planned) = (self.tally.games(), self.header.setup.games);
-        let mut stop = stop.filter(|_| played < planned || self.began.is_none());
-        let progress = stopped_after(played, planned);
-        let stopped = stop.as_ref().map(|stop| format!("{progress}: {}", stop.reason()));
-        if let Some(Stop::Fault { seats, message }) = &stop {
-            for &seat in seats {
-                if self.failed.iter().all(|(known, _)| *known != seat) {
-                    self.failed.push((seat, message.clone()));
-                }
-            }
+    fn notify_waiting(&mut self) {
+        for notifier in self.waiting.drain(..) {
+            notifier.notify();
         }
-        let seconds = self.began.map_or(0.0, |began| began.elapsed().as_secs_f64());
-        let seconds = ((seconds + self.resumed.unwrap_or(0.0)) * 1e6).round() / 1e6;
+    }
+
+    /// Writes the closing line, and sums the match up.
+    fn close(&mut self, stop: Option<Stop>) -> Report {
+        let began = self.began.is_some();
+        let mut stop = stop.filter(|_| self.tally.games() < self.header.setup.games || !began);
+        let closing = self.closing_line(stop.as_ref());
         let is_over = matches!(stop, None | Some(Stop::Broke(_))) || self.log.is_none();
         let mut summary = Summary {
-            stopped: stopped.clone(),
-            seconds,
+            stopped: closing.stopped.clone(),
+            seconds: closing.seconds,
             seed: is_over.then(|| self.header.setup.seed.reveal().to_owned()),
             ..self.tally.summary()
         };
-        if let Some(mut log) = self.log.take().filter(|_| self.began.is_some()) {
+        if let Some(mut log) = self.log.take().filter(|_| began) {
             summary.log = Some(log.path().display().to_string());
-            let failed = self.failed.iter().map(|(seat, _)| *seat).collect();
-            if let Err(problem) = log.append(&Closing { closed: true, stopped, seconds, failed }) {
-                summary.stopped.get_or_insert_with(|| problem.clone());
-                stop = Some(Stop::failure(problem));
+            if let Err(problem) = log.append(&closing) {
+                summary.stopped.get_or_insert_with(|| problem.to_string());
+                stop = Some(problem.into());
             }
         }
-        Report { summary, began: self.began.is_some(), stop, failed: self.failed.clone() }
+        Report { summary, began, stop, failed: closing.failed, given_up: self.given_up.clone() }
+    }
+
+    fn closing_line(&self, stop: Option<&Stop>) -> Closing {
+        let (games, planned) = (self.tally.games(), self.header.setup.games);
+        let mut failed: Vec<Seat> = self.given_up.iter().map(|failed| failed.seat).collect();
+        let blamed = match stop {
+            Some(Stop::SeatFailed { failed, .. }) => vec![failed.seat],
+            Some(Stop::EverySeatFailed) => Seat::all(self.header.setup.rules.seats()).collect(),
+            _ => Vec::new(),
+        };
+        for seat in blamed {
+            if !failed.contains(&seat) {
+                failed.push(seat);
+            }
+        }
+        let seconds = self.began.map_or(0.0, |began| began.elapsed().as_secs_f64());
+        let progress = format!("stopped after {} of {}", thousands(games), count(planned, "game"));
+        Closing {
+            closed: true,
+            stopped: stop.map(|why| format!("{progress}: {why}")),
+            cause: stop.map(Stop::cause),
+            games: stop.and(Some(games)),
+            planned: stop.and(Some(planned)),
+            seconds: ((seconds + self.resumed.unwrap_or(0.0)) * 1e6).round() / 1e6,
+            failed,
+        }
     }
 }

@@ -18,13 +18,14 @@ use crate::record::event::{Event, Place, View};
 use crate::record::views::Views;
 use crate::record::{Audit, Header, LogWriter, LoggedPlayer};
 use crate::referee::control::{Control, Stop};
-use crate::referee::scorer::{Scorer, Start};
-use crate::referee::table::{self, Plan};
+use crate::referee::failure::{FailedSeat, SeatFailure};
+use crate::referee::scorer::{InitialState, Scorer};
+use crate::referee::table::{self, MatchContext};
 use crate::settings::{LogTarget, Settings};
 
 /// What happens to a seat that stays empty, or loses three games in a row by a fault.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub enum OnFault {
+pub enum OnSeatFailure {
     /// The match stops, and the games that are left are not scored.
     #[default]
     Stop,
@@ -50,12 +51,12 @@ pub enum Humans {
 /// How a command runs a match, beyond what its user sets.
 #[derive(Default)]
 pub struct Options {
-    pub on_fault: OnFault,
+    pub on_seat_failure: OnSeatFailure,
     pub humans: Humans,
     /// Ports that are already open, for seats of the first table.
     pub ports: Vec<(Seat, Arc<SeatPort>)>,
-    /// With [`OnFault::Forfeit`], seats that have failed from the start, and why.
-    pub given_up: Vec<(Seat, String)>,
+    /// With [`OnSeatFailure::Forfeit`], seats that have failed from the start, and why.
+    pub given_up: Vec<(Seat, SeatFailure)>,
     /// Which core the first table takes, for matches that run side by side.
     pub slot: usize,
     /// Log thinking times even among built-in players, whose logs are otherwise repeatable.
@@ -72,8 +73,10 @@ pub struct Report {
     pub began: bool,
     /// `None` if every game was played.
     pub stop: Option<Stop>,
-    /// The seats that the referee gave up on, and why.
-    pub failed: Vec<(Seat, String)>,
+    /// The seats that were given up on, or that the match stopped over.
+    pub failed: Vec<Seat>,
+    /// With [`OnSeatFailure::Forfeit`], the seats that forfeited the rest of their games, and why.
+    pub given_up: Vec<FailedSeat>,
 }
 
 /// A match whose ports are open.
@@ -82,7 +85,7 @@ pub struct Session {
     options: Options,
     /// For each table, each seat's port.
     ports: Vec<Vec<Arc<SeatPort>>>,
-    start: Start,
+    start: InitialState,
     ledger: Option<Ledger>,
     control: Control,
 }
@@ -104,7 +107,7 @@ impl Session {
             Some((log, audit)) => {
                 let seconds = audit.closing.map_or(0.0, |closing| closing.seconds);
                 let past = Some((audit.tally, seconds));
-                (Start { header: audit.header, past, log: Some(log) }, audit.ledger)
+                (InitialState { header: audit.header, past, log: Some(log) }, audit.ledger)
             }
             None => (fresh_start(&settings)?, settings.setup.ledger()),
         };
@@ -135,38 +138,41 @@ impl Session {
     pub async fn play(self, views: Vec<Box<dyn View>>) -> Report {
         let Session { settings, options, ports, start, ledger, control } = self;
         let views = Arc::new(Views::new(views));
-        let scorer = Scorer::new(start, ports.len(), options.on_fault, views, control);
-        let plan = Arc::new(Plan { settings, options, ports, ledger, scorer });
+        let scorer = Scorer::new(start, ports.len(), options.on_seat_failure, views, control);
+        let context = Arc::new(MatchContext { settings, options, ports, ledger, scorer });
         let cores = Cores::allowed();
         let mut tables = Vec::new();
-        for number in 0..plan.ports.len() {
+        for number in 0..context.ports.len() {
             let (done, finished) = oneshot::channel::<()>();
-            let shared = Arc::clone(&plan);
+            let shared = Arc::clone(&context);
             let thread = std::thread::Builder::new().name(format!("table {}", number + 1));
             let started = thread.spawn(move || {
                 table::run(&shared, number, cores);
                 // The ports must be closed by the time that `play` returns.
-                drop((shared, done));
+                drop(shared);
+                let _ = done.send(());
             });
             if let Err(error) = started {
-                table::abandon(&plan.scorer, &error);
+                table::abandon(&context.scorer, error);
             }
             tables.push(finished);
         }
         if tables.is_empty() {
             // A resumed log that lacks only its closing line.
-            plan.scorer.seated(None);
-            if let Err(broke) = table::check_solvent(&plan.settings.setup, plan.ledger.as_ref()) {
-                plan.scorer.control.stop(broke);
+            context.scorer.seated(None);
+            if let Err(broke) =
+                table::check_solvent(&context.settings.setup, context.ledger.as_ref())
+            {
+                context.scorer.control.stop(broke);
             }
-            plan.scorer.leave();
+            context.scorer.leave();
         }
         for finished in tables {
             let _ = finished.await;
         }
-        let report = plan.scorer.report(None).expect("the last table to leave closes the match");
-        plan.scorer.views.tell(&Event::MatchOver(&report.summary));
-        drop(plan);
+        let report = context.scorer.report(None).expect("the last table to leave closes the match");
+        context.scorer.views.tell(&Event::MatchOver(&report.summary));
+        drop(context);
         // The ports' tasks drop their listeners when they next run.
         tokio::task::yield_now().await;
         report
@@ -191,7 +197,7 @@ fn open_port(
     SeatPort::open(SocketAddr::new(ip, port), has_key.then(keys::new_key)).map(Arc::new)
 }
 
-fn fresh_start(settings: &Settings) -> anyhow::Result<Start> {
+fn fresh_start(settings: &Settings) -> anyhow::Result<InitialState> {
     let players = settings.players.iter().zip(Seat::all(Seat::MAX)).map(|(player, seat)| {
         let name = player.name.clone().unwrap_or_else(|| player.kind.label());
         LoggedPlayer { seat, name, spec: player.kind.to_string() }
@@ -202,5 +208,5 @@ fn fresh_start(settings: &Settings) -> anyhow::Result<Start> {
         LogTarget::Folder { folder, label } => Some(LogWriter::create_in(folder, label)?),
     };
     let header = Header::new(settings.setup.clone(), players.collect(), settings.conduct());
-    Ok(Start { header, past: None, log })
+    Ok(InitialState { header, past: None, log })
 }

@@ -2,6 +2,7 @@
 
 use std::fs;
 use std::path::Path;
+use std::slice::from_ref;
 
 use serde_json::{Value, json};
 
@@ -44,21 +45,28 @@ fn verify_names_the_place_of_any_change() {
     change(&|log| log[5]["turns"][heads]["blocked"] = json!([9, 9]), "not a candidate");
     change(&|log| log[5]["turns"][tails]["blocked"] = json!([0, 0]), "the coin was tails");
     change(&|log| log[5]["turns"][0]["out"] = json!("yield"), &ply(0, "a turn must have either"));
-    change(&|log| drop(log[5]["turns"].as_array_mut().unwrap().pop()), "the game is not over");
+    change(&|log| log[5]["turns"] = json!(turns[..turns.len() - 1]), "the game is not over");
     change(&|log| log[5]["winner"] = json!(loser), "line 6: game 5: \"winner\"");
     change(&|log| log[5]["reason"] = json!("yield"), "game 5: \"reason\"");
     change(&|log| log[5]["first"] = json!(2), "game 5: \"first\"");
     change(&|log| log[5]["tokens"][0] = json!(9999), "game 5: \"tokens\"");
     change(&|log| log[5]["pot"] = json!(1), "game 5: \"pot\"");
-    change(&|log| drop(log.remove(5)), "game 5: it is missing");
-    change(&|log| drop(log.remove(12)), "game 12: it is missing");
+    change(&|log| log.retain(|line| line["game"] != 5), "game 5: it is missing");
+    change(&|log| log.retain(|line| line["game"] != 12), "game 12: it is missing");
     change(&|log| log[5] = log[4].clone(), "game 4 comes again");
     for claim in [
         "12 of 12 games: interrupted",
         "11 of 12 games: seat 2 is broke; `--when-broke credit` plays them all",
     ] {
         let closing = json!({"closed": true, "stopped": format!("stopped after {claim}")});
-        change(&|log| drop(log.splice(12.., [closing.clone()])), "game 12: it is missing");
+        change(&|log| *log = [&log[..12], from_ref(&closing)].concat(), "game 12: it is missing");
+    }
+    for (cause, games, planned) in [("asked", 12, 12), ("asked", 11, 13), ("broke", 11, 12)] {
+        let closing = json!({
+            "closed": true, "stopped": "in any words", "cause": cause,
+            "games": games, "planned": planned,
+        });
+        change(&|log| *log = [&log[..12], from_ref(&closing)].concat(), "game 12: it is missing");
     }
     change(&|log| log[0]["games"] = json!(11), "plans only 11 games");
     change(&|log| log[0]["seed"] = json!("another"), "the coin was");
@@ -66,6 +74,20 @@ fn verify_names_the_place_of_any_change() {
     change(&|log| log[0]["version"] = json!(2), "version 2 is newer");
     change(&|log| log[3] = json!({"game": 3}), "line 4 is damaged");
     change(&|log| log.push(log[1].clone()), "after the closing line");
+}
+
+#[test]
+fn an_early_end_is_logged_with_its_cause_and_an_unknown_cause_is_accepted() {
+    let folder = Folder::new();
+    let flags = "--games 500 --tokens 12 --ante 4 --move-cost 0 --player alphabeta --player random";
+    let summary = folder.json(&format!("run ttt2 {flags} --seed s --log m.jsonl"));
+    let mut log = folder.log("m.jsonl");
+    let closing = log.last_mut().unwrap();
+    assert_eq!((&closing["cause"], &closing["planned"]), (&json!("broke"), &json!(500)));
+    assert_eq!((&closing["games"], &closing["stopped"]), (&summary["games"], &summary["stopped"]));
+    closing["cause"] = json!("added_later");
+    folder.write("m.jsonl", text(&log));
+    folder.run("verify m.jsonl").exits(0).prints("seat 2 is broke");
 }
 
 #[test]

@@ -6,17 +6,19 @@
 mod play;
 mod seat;
 mod seating;
+mod turn;
 mod waiting;
 
-use std::fmt::Display;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
+use std::time::Duration;
 
 use games::search::Blocker;
 use games::{Ledger, Seat};
 
-pub use play::{EVERY_SEAT_FAILED, NOT_ASKED, check_solvent};
+pub use play::check_solvent;
 use seat::SeatState;
+pub use turn::NOT_ASKED;
 use waiting::Inbox;
 pub use waiting::Notifier;
 
@@ -24,12 +26,13 @@ use crate::net::SeatPort;
 use crate::process::cores::{self, Cores};
 use crate::record::event::Place;
 use crate::referee::control::Stop;
+use crate::referee::failure::RefereeFailure;
 use crate::referee::scorer::Scorer;
 use crate::referee::session::Options;
 use crate::settings::{Pin, Settings};
 
 /// All that the tables of a match have in common.
-pub struct Plan {
+pub struct MatchContext {
     pub settings: Settings,
     pub options: Options,
     /// For each table, each seat's port.
@@ -40,40 +43,51 @@ pub struct Plan {
 }
 
 struct Table<'a> {
-    plan: &'a Plan,
+    context: &'a MatchContext,
     number: usize,
     cores: Cores,
-    chairs: Vec<SeatState<'a>>,
+    seats: Vec<SeatState<'a>>,
     inbox: Inbox,
     /// Away while it searches on another thread, and absent until the first block.
     blocker: Option<Box<Blocker>>,
     /// The latest `turn`, kept so that its memory is used again.
     turn: Option<protocol::Turn>,
+    /// Each seat's thinking time in this game, if the log records it.
+    thinking: Option<Vec<Duration>>,
     /// How many of the single steps that were asked for have been taken.
     steps: u64,
 }
 
-/// Plays table `number` of `plan` on this thread, to the end.
-pub fn run(plan: &Plan, number: usize, cores: Cores) {
-    if plan.settings.pin != Pin::Nothing {
-        cores::hold(cores, plan.options.slot + number);
+/// Plays table `number` of `context` on this thread, to the end.
+pub fn run(context: &MatchContext, number: usize, cores: Cores) {
+    if context.settings.pin != Pin::Nothing {
+        cores::hold(cores, context.options.slot + number);
     }
     let mut builder = tokio::runtime::Builder::new_current_thread();
     let runtime = match builder.enable_all().max_blocking_threads(1).build() {
         Ok(runtime) => runtime,
-        Err(error) => return abandon(&plan.scorer, &error),
+        Err(error) => return abandon(&context.scorer, error),
     };
     let mut table = {
-        let _context = runtime.enter();
-        let seats = Seat::all(Seat::MAX).zip(&plan.ports[number]);
-        let chair = |(seat, port)| SeatState::new(plan, Place { table: number, seat }, port);
-        let (chairs, inbox) = (seats.map(chair).collect(), Inbox::new(&plan.scorer.control));
-        Table { plan, number, cores, chairs, inbox, blocker: None, turn: None, steps: 0 }
+        let _entered = runtime.enter();
+        let ports = Seat::all(Seat::MAX).zip(&context.ports[number]);
+        let seat = |(seat, port)| SeatState::new(context, Place { table: number, seat }, port);
+        Table {
+            context,
+            number,
+            cores,
+            seats: ports.map(seat).collect(),
+            inbox: Inbox::new(&context.scorer.control),
+            blocker: None,
+            turn: None,
+            thinking: None,
+            steps: 0,
+        }
     };
     // Even a bug in one table must not leave the others waiting for it.
     let played = catch_unwind(AssertUnwindSafe(|| runtime.block_on(table.play_games())));
-    if let Err(stop) = played.unwrap_or_else(|_| Err(Stop::failure("the referee hit a bug"))) {
-        plan.scorer.control.stop(stop);
+    if let Err(stop) = played.unwrap_or(Err(Stop::RefereeFailed(RefereeFailure::Bug))) {
+        context.scorer.control.stop(stop);
     }
     runtime.block_on(table.say_bye());
     // A search for a block may still be running, and nobody needs it.
@@ -81,8 +95,7 @@ pub fn run(plan: &Plan, number: usize, cores: Cores) {
 }
 
 /// Stops the match for a table that could not be set up.
-pub fn abandon(scorer: &Scorer, error: &impl Display) {
-    let message = format!("cannot start a table: {error}; try a lower --concurrency");
-    scorer.control.stop(Stop::failure(message));
+pub fn abandon(scorer: &Scorer, error: std::io::Error) {
+    scorer.control.stop(Stop::RefereeFailed(RefereeFailure::NoTable(Arc::new(error))));
     scorer.leave();
 }

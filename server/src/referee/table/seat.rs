@@ -5,30 +5,30 @@ use std::time::Duration;
 
 use games::Rules;
 use player_agent::{Kind, PlayerSpec};
-use protocol::ErrorCode;
 use protocol::text::printable;
 use serde::Serialize;
 
-use super::Plan;
+use super::MatchContext;
 use super::waiting::{News, Notifier};
 use crate::common::keys;
-use crate::net::{Arrival, Connection, Offer, SeatPort, WireReporter};
+use crate::net::{Arrival, Connection, Disconnect, Offer, Rejection, SeatPort, WireReporter};
 use crate::process::launch::{Echo, Launch, Process};
 use crate::record::event::{Event, Place};
 use crate::record::welcome;
+use crate::referee::failure::{Departure, FailedSeat};
 use crate::referee::session::Humans;
 
 /// How long the computer waits before it answers a person at Nim, so that its move is seen.
 const NIM_DELAY: Duration = Duration::from_secs(1);
 
 /// How long a player whose socket closed is given to exit, so that the cause can be told.
-const LAST_WORDS: Duration = Duration::from_millis(250);
+const EXIT_TIME: Duration = Duration::from_millis(250);
 
 /// The most bytes of `start` and `end` that wait for a built-in player's next turn.
 const MAX_HELD_BACK: usize = 4096;
 
 pub struct SeatState<'a> {
-    plan: &'a Plan,
+    context: &'a MatchContext,
     pub place: Place,
     pub player: &'a PlayerSpec,
     pub port: &'a SeatPort,
@@ -40,26 +40,26 @@ pub struct SeatState<'a> {
     pub in_play: bool,
     pub has_joined: bool,
     /// Why the latest caller was refused, which may be why the seat stays empty.
-    pub refusal: Option<String>,
+    pub rejection: Option<Rejection>,
     /// The `id` of the latest turn.
     pub last_id: u64,
     /// Why it forfeits the rest of its games, if it does.
-    pub given_up: Option<String>,
+    pub given_up: Option<FailedSeat>,
 }
 
 impl<'a> SeatState<'a> {
-    pub fn new(plan: &'a Plan, place: Place, port: &'a Arc<SeatPort>) -> SeatState<'a> {
+    pub fn new(context: &'a MatchContext, place: Place, port: &'a Arc<SeatPort>) -> SeatState<'a> {
         SeatState {
-            plan,
+            context,
             place,
-            player: &plan.settings.players[place.seat.index()],
+            player: &context.settings.players[place.seat.index()],
             port,
             connection: None,
             process: None,
             hello_name: None,
             in_play: false,
             has_joined: false,
-            refusal: None,
+            rejection: None,
             last_id: 0,
             given_up: None,
         }
@@ -74,27 +74,28 @@ impl<'a> SeatState<'a> {
     pub fn is_launched(&self) -> bool {
         match self.player.kind {
             Kind::Remote => false,
-            Kind::Human => self.plan.options.humans != Humans::Browser,
+            Kind::Human => self.context.options.humans != Humans::Browser,
             _ => true,
         }
     }
 
     /// Has the seat's port send its callers to this table.
     pub fn invite(&self, notifier: Notifier) {
-        let Plan { settings, scorer, .. } = self.plan;
+        let MatchContext { settings, scorer, .. } = self.context;
         let (place, seat) = (self.place, self.place.seat);
         let key = self.port.key().map(String::from);
         let views = Arc::clone(&scorer.views);
         self.port.offer(Some(Offer {
             welcome: welcome(&settings.setup, seat, settings.clock(seat)),
-            tap: views.wants_wire.then_some(WireReporter { views, place, key }),
+            wire: views.wants_wire.then_some(WireReporter { views, place, key }),
             admit: Box::new(move |arrival| notifier.send(News::Arrival(seat, arrival))),
+            partial_line: None,
         }));
     }
 
-    /// Starts the player's process, which rings `notifier` when it ends.
+    /// Starts the player's process. `notifier` is told when it ends.
     pub fn launch(&mut self, notifier: Notifier) -> std::io::Result<()> {
-        let Plan { settings, options, .. } = self.plan;
+        let MatchContext { settings, options, .. } = self.context;
         let (kind, seat) = (&self.player.kind, self.place.seat);
         let mut flags = Vec::new();
         if *kind == Kind::Human && options.humans == Humans::UnderBoards {
@@ -113,13 +114,13 @@ impl<'a> SeatState<'a> {
             // A built-in player prints nothing but warnings.
             echo: (settings.debug || kind.is_built_in()).then(|| self.echo()),
         };
-        self.refusal = None;
+        self.rejection = None;
         self.process = Some(launch.start(move || notifier.notify())?);
         Ok(())
     }
 
     fn echo(&self) -> Echo {
-        let (views, place) = (Arc::clone(&self.plan.scorer.views), self.place);
+        let (views, place) = (Arc::clone(&self.context.scorer.views), self.place);
         let key = self.port.key().map(String::from);
         Arc::new(move |line| {
             let line = &printable(&keys::blank(line, key.as_deref()).replace('\t', "    "));
@@ -131,25 +132,23 @@ impl<'a> SeatState<'a> {
     pub fn admit(&mut self, arrival: Arrival) -> bool {
         let (connection, name) = match arrival {
             Arrival::Player(detached, name) => (detached.attach(), name),
-            Arrival::Refused(why) => {
+            Arrival::Refused(why, _) => {
                 self.report(&format!("refused a connection: {why}"), &[]);
-                self.refusal = Some(why);
+                self.rejection = Some(why);
                 return false;
             }
         };
         let Ok(connection) = connection else { return false };
         let is_taken = self.connection.as_ref().is_some_and(|old| !old.is_closed());
         if is_taken && self.port.key().is_none() {
-            let message = format!("seat {} is taken; try another seat's port", self.place.seat);
-            tokio::spawn(connection.refuse(ErrorCode::SeatTaken, message));
+            tokio::spawn(connection.refuse(Rejection::SeatTaken(self.place.seat)));
             return false;
         }
         if let Some(from) = connection.peer() {
             self.tell(&Event::Connected { place: self.place, from });
         }
         if let Some(old) = self.connection.replace(connection) {
-            let message = "a newer connection with this seat's key took its place";
-            tokio::spawn(old.refuse(ErrorCode::SeatTaken, message.into()));
+            tokio::spawn(old.refuse(Rejection::Replaced));
         }
         self.has_joined = true;
         if !self.in_play && !is_taken {
@@ -173,18 +172,18 @@ impl<'a> SeatState<'a> {
     }
 
     /// Why the player is gone, if that is already known. Lines that it left are read first.
-    pub fn gone(&self) -> Option<String> {
-        let exit = self.process.as_ref().and_then(Process::exit);
+    pub fn gone(&self) -> Option<Departure> {
+        let exit = self.process.as_ref().and_then(Process::exit).map(Departure::Exit);
         let Some(connection) = &self.connection else { return exit };
-        let closed = || connection.seems_closed().then(|| "the connection closed".into());
+        let closed = || connection.seems_closed().then(|| Disconnect::Closed.into());
         exit.or_else(closed).filter(|_| !connection.has_unread())
     }
 
-    /// After a connection ended `how`: the cause that its process gives, if it gives one.
-    pub async fn cause_of_death(&mut self, how: String) -> String {
+    /// The best account of a player that left `how`: its process's exit, if one follows.
+    pub async fn explain(&mut self, how: Departure) -> Departure {
         let Some(process) = &mut self.process else { return how };
-        process.settle(LAST_WORDS).await;
-        process.exit().unwrap_or(how)
+        process.wait_for_exit(EXIT_TIME).await;
+        process.exit().map_or(how, Departure::Exit)
     }
 
     /// Empties the seat, ending its process. Gives the last lines that the process printed.
@@ -204,12 +203,16 @@ impl<'a> SeatState<'a> {
 
     /// Tells the views of some trouble, with the player's last lines unless they were shown.
     pub fn report(&self, what: &str, output: &[String]) {
-        let is_news = !self.plan.settings.debug && output.iter().any(|line| !what.contains(line));
-        let output = if is_news { output } else { &[] };
+        let output = if self.adds_to(what, output) { output } else { &[] };
         self.tell(&Event::Trouble { place: self.place, what, output });
     }
 
+    /// Whether a player's `output` has a line that neither `message` nor `--debug` has shown.
+    pub fn adds_to(&self, message: &str, output: &[String]) -> bool {
+        !self.context.settings.debug && output.iter().any(|line| !message.contains(line))
+    }
+
     fn tell(&self, event: &Event<'_>) {
-        self.plan.scorer.views.tell(event);
+        self.context.scorer.views.tell(event);
     }
 }

@@ -11,7 +11,7 @@ use tokio::sync::{mpsc, watch};
 use tokio::time::{Instant, Sleep};
 
 use super::Table;
-use crate::net::Arrival;
+use crate::net::{Arrival, Disconnect};
 use crate::referee::control::{Control, ControlState, Stop};
 
 /// News for a table from another task or thread.
@@ -50,8 +50,8 @@ impl PartialEq for Notifier {
 pub enum Wake {
     /// Bytes came, time ran out, or there was news: look again.
     Look,
-    /// The connection ended, in these words.
-    Closed(String),
+    /// The mover's connection ended.
+    Closed(Disconnect),
     /// A player took this seat.
     Seated(Seat),
     /// The search for a block kept these cells.
@@ -61,8 +61,8 @@ pub enum Wake {
 pub struct Inbox {
     pub notifier: Notifier,
     pub news: mpsc::UnboundedReceiver<News>,
-    /// The match's orders, as last seen.
-    orders: ControlState,
+    /// What the match has been told, as last seen.
+    control: ControlState,
     changes: watch::Receiver<ControlState>,
     timer: Pin<Box<Sleep>>,
 }
@@ -77,22 +77,22 @@ impl Inbox {
                 on_change.notify();
             }
         });
-        let orders = changes.borrow().clone();
+        let state = changes.borrow().clone();
         Inbox {
             notifier,
             news,
-            orders,
+            control: state,
             changes,
             timer: Box::pin(tokio::time::sleep(Duration::ZERO)),
         }
     }
 
-    /// The current orders, or the reason to stop.
-    pub fn orders(&mut self) -> Result<&ControlState, Stop> {
+    /// What the match has been told, or the reason to stop.
+    pub fn control(&mut self) -> Result<&ControlState, Stop> {
         if self.changes.has_changed().unwrap_or(false) {
-            self.orders = self.changes.borrow_and_update().clone();
+            self.control = self.changes.borrow_and_update().clone();
         }
-        self.orders.stop.clone().map_or(Ok(&self.orders), Err)
+        self.control.stop.clone().map_or(Ok(&self.control), Err)
     }
 
     /// Each move has a later deadline than the last, so the timer is left alone until it fires.
@@ -119,7 +119,7 @@ impl Table<'_> {
         deadline: Option<Instant>,
     ) -> Result<Wake, Stop> {
         let inbox = &mut self.inbox;
-        let mut connection = mover.and_then(|seat| self.chairs[seat.index()].connection.as_mut());
+        let mut connection = mover.and_then(|seat| self.seats[seat.index()].connection.as_mut());
         let news = poll_fn(|cx| {
             if let Poll::Ready(Some(news)) = inbox.news.poll_recv(cx) {
                 return Poll::Ready(Ok(news));
@@ -134,7 +134,7 @@ impl Table<'_> {
             Err(how) => Wake::Closed(how),
             Ok(News::Look) => Wake::Look,
             Ok(News::Arrival(seat, arrival)) => {
-                let seated = self.chairs[seat.index()].admit(arrival);
+                let seated = self.seats[seat.index()].admit(arrival);
                 if seated { Wake::Seated(seat) } else { Wake::Look }
             }
             Ok(News::Searched(blocker, kept)) => {
@@ -142,7 +142,7 @@ impl Table<'_> {
                 Wake::Searched(kept)
             }
         };
-        self.inbox.orders()?;
+        self.inbox.control()?;
         Ok(wake)
     }
 
@@ -150,7 +150,7 @@ impl Table<'_> {
     pub(super) async fn rest(&mut self, pausing: bool) -> Result<(), Stop> {
         let mut began = None;
         loop {
-            let &ControlState { pause, held, steps, .. } = self.inbox.orders()?;
+            let &ControlState { pause, held, steps, .. } = self.inbox.control()?;
             if steps > self.steps {
                 self.steps += 1;
                 return Ok(());

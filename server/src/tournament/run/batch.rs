@@ -4,7 +4,6 @@ use std::path::Path;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-use anyhow::bail;
 use games::Seat;
 use player_agent::Kind;
 use tokio::time::Instant;
@@ -14,8 +13,8 @@ use crate::common::lock;
 use crate::record::LogWriter;
 use crate::record::event::{Event, View};
 use crate::referee::control::{Control, Stop};
+use crate::referee::failure::FailedSeat;
 use crate::referee::session::{Options, Session};
-use crate::referee::table::EVERY_SEAT_FAILED;
 use crate::settings::Settings;
 use crate::tournament::plan::schedule::Schedule;
 use crate::tournament::stats::score::BatchScore;
@@ -30,14 +29,14 @@ pub struct Played {
     pub score: Option<BatchScore>,
     /// The remote players that never took their seats.
     pub no_shows: Vec<usize>,
-    /// The launched players that the table gave up on after the join time, in its words.
-    pub never_came: Vec<(usize, String)>,
+    /// The launched players that the table gave up on after the join time, and why.
+    pub never_came: Vec<(usize, FailedSeat)>,
 }
 
 /// A batch whose log and ports are open.
 pub struct OpenBatch {
     session: Session,
-    watcher: Watcher,
+    view: BatchView,
 }
 
 /// The state of a batch's log.
@@ -48,13 +47,13 @@ pub enum Opened {
 
 /// The view of a batch.
 #[derive(Clone)]
-struct Watcher {
+struct BatchView {
     /// The score, and whether each seat has ever been taken.
     seen: Arc<Mutex<(BatchScore, Vec<bool>)>>,
     progress: Arc<dyn Progress>,
 }
 
-impl View for Watcher {
+impl View for BatchView {
     fn event(&mut self, event: &Event<'_>) {
         let (score, taken) = &mut *lock(&self.seen);
         score.event(event);
@@ -78,7 +77,8 @@ pub fn open(
     schedule: &Schedule,
     number: u64,
     log: &Path,
-    (settings, mut options): (Settings, Options),
+    settings: Settings,
+    mut options: Options,
     progress: Arc<dyn Progress>,
 ) -> anyhow::Result<Opened> {
     let mut score = BatchScore::new(schedule, number);
@@ -91,8 +91,8 @@ pub fn open(
         options.resume = Some((writer, audit));
     }
     let seen = Arc::new(Mutex::new((score, vec![false; settings.players.len()])));
-    let (session, watcher) = (Session::open(settings, options)?, Watcher { seen, progress });
-    Ok(Opened::Ready(Box::new(OpenBatch { session, watcher })))
+    let (session, view) = (Session::open(settings, options)?, BatchView { seen, progress });
+    Ok(Opened::Ready(Box::new(OpenBatch { session, view })))
 }
 
 impl OpenBatch {
@@ -102,15 +102,15 @@ impl OpenBatch {
 
     /// Plays it. An error is the referee's own, such as a full disk, and never a player's.
     pub async fn play(self) -> anyhow::Result<Played> {
-        let OpenBatch { session, watcher } = self;
+        let OpenBatch { session, view } = self;
         let (control, settings, began) =
             (session.control(), session.settings().clone(), Instant::now());
         let no_shows = || {
-            let (score, taken) = &*lock(&watcher.seen);
+            let (score, taken) = &*lock(&view.seen);
             let is_away = |&at: &usize| settings.players[at].kind == Kind::Remote && !taken[at];
             (0..taken.len()).filter(is_away).map(|at| score.batch.players[at]).collect::<Vec<_>>()
         };
-        let mut playing = std::pin::pin!(session.play(vec![Box::new(watcher.clone())]));
+        let mut playing = std::pin::pin!(session.play(vec![Box::new(view.clone())]));
         let report = match tokio::time::timeout(HELLO_TIME, &mut playing).await {
             Ok(report) => report,
             Err(_) => {
@@ -121,17 +121,16 @@ impl OpenBatch {
             }
         };
         let is_over = match &report.stop {
-            Some(Stop::Fault { seats, message }) if seats.is_empty() => bail!("{message}"),
+            Some(Stop::RefereeFailed(failure)) => return Err(failure.clone().into()),
             stop => report.began && matches!(stop, None | Some(Stop::Broke(_))),
         };
-        let (score, taken) = lock(&watcher.seen).clone();
+        let (score, taken) = lock(&view.seen).clone();
         let waited_out = settings.patience(false).is_some_and(|limit| began.elapsed() >= limit);
-        let never_came = (report.failed.iter())
-            .filter(|(seat, why)| waited_out && !taken[seat.index()] && why != EVERY_SEAT_FAILED)
-            .map(|(seat, why)| (score.batch.players[seat.index()], why.clone()))
+        let never_came = (report.given_up.into_iter())
+            .filter(|failed| waited_out && !taken[failed.seat.index()])
+            .map(|failed| (score.batch.players[failed.seat.index()], failed))
             .collect();
-        let failed: Vec<Seat> = report.failed.iter().map(|(seat, _)| *seat).collect();
-        let score = score.close(is_over, &failed).filter(|_| report.began);
+        let score = score.close(is_over, &report.failed).filter(|_| report.began);
         Ok(Played { score, no_shows: no_shows(), never_came })
     }
 }

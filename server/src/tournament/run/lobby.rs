@@ -10,17 +10,14 @@ use tokio::sync::Notify;
 use tokio::time::Instant;
 
 use crate::common::keys;
-use crate::net::{SeatPort, addresses};
-use crate::settings::{BadSetting, FIRST_PORT, TableFlags};
+use crate::net::{RemotePort, addresses};
+use crate::settings::{FIRST_PORT, TableFlags};
 use crate::tournament::plan::Plan;
 use crate::tournament::stats::sheet;
 use crate::tournament::store::stored::{self, Readers, Stored};
 
 /// The list for the teacher to hand out.
 pub const HANDOUT: &str = "seats.csv";
-
-/// How often in a row a silent caller is offered a match before only a `hello` counts.
-const MAX_NO_SHOWS: u32 = 3;
 
 /// How long a player takes to join again after `bye` before it is shown as absent.
 const REJOIN_TIME: Duration = Duration::from_secs(2);
@@ -46,28 +43,24 @@ impl Stored for StoredSeats {
 /// One remote player.
 pub struct RemotePlayer {
     pub name: String,
-    pub port: Arc<SeatPort>,
+    pub port: RemotePort,
     /// When it was last at its port or at a table.
     seen: Option<Instant>,
     /// When a table last let it go.
     played: Option<Instant>,
-    no_shows: u32,
     is_announced: bool,
 }
 
 impl RemotePlayer {
     /// Whether a match could start with it now.
-    ///
-    /// A player may wait for `welcome` before it speaks, so a silent caller gets its chance.
     pub fn is_waiting(&self) -> bool {
-        let presence = self.port.presence().borrow().clone();
-        presence.ready > 0 || (presence.callers > 0 && self.no_shows < MAX_NO_SHOWS)
+        self.port.has_caller()
     }
 
     /// Notes that a table has let it go, and whether it had taken its seat.
-    pub fn released(&mut self, sat: bool) {
-        self.no_shows = if sat { 0 } else { self.no_shows + 1 };
-        if sat {
+    pub fn released(&mut self, took_seat: bool) {
+        self.port.note_attendance(took_seat);
+        if took_seat {
             self.played = Some(Instant::now());
             self.seen = self.played;
         }
@@ -84,8 +77,9 @@ impl RemotePlayer {
     }
 }
 
-/// For each place in the roster, its remote if the player is remote.
+/// The remote players of a tournament.
 pub struct Lobby {
+    /// One for each place in the roster; `None` for a player that is launched.
     pub remotes: Vec<Option<RemotePlayer>>,
     /// Told whenever someone comes to a port or leaves it.
     pub changed: Arc<Notify>,
@@ -115,32 +109,21 @@ impl Lobby {
                 lobby.remotes.push(None);
                 continue;
             }
-            let stored_seat = old.seats.iter().find(|stored_seat| stored_seat.name == player.name);
+            let stored_seat = old.seats.iter().find(|seat| seat.name == player.name);
             let port = match (flags.port, stored_seat) {
-                (None | Some(0), Some(stored_seat)) => stored_seat.port,
-                (Some(0), None) => 0,
-                (first, _) => nth_port(first.unwrap_or(FIRST_PORT.into()), place)?,
+                (None | Some(0), Some(seat)) => seat.port,
+                (first, _) => RemotePort::nth_number(first.unwrap_or(FIRST_PORT.into()), place)?,
             };
-            let key = stored_seat.map_or_else(keys::new_key, |stored_seat| stored_seat.key.clone());
-            let port =
-                SeatPort::open(SocketAddr::new(bind, port), flags.has_keys().then(|| key.clone()))?;
+            let key = stored_seat.map_or_else(keys::new_key, |seat| seat.key.clone());
+            let port = RemotePort::open(
+                SocketAddr::new(bind, port),
+                flags.has_keys().then(|| key.clone()),
+            )?;
             let name = player.name.clone();
             new.seats.push(StoredSeat { name: name.clone(), port: port.address().port(), key });
-            let (mut presence, changed) = (port.presence(), Arc::clone(&lobby.changed));
-            tokio::spawn(async move {
-                while presence.changed().await.is_ok() {
-                    changed.notify_one();
-                }
-            });
-            let (port, seen, played) = (Arc::new(port), None, None);
-            lobby.remotes.push(Some(RemotePlayer {
-                name,
-                port,
-                seen,
-                played,
-                no_shows: 0,
-                is_announced: false,
-            }));
+            port.notify_of_changes(Arc::clone(&lobby.changed));
+            let remote = RemotePlayer { name, port, seen: None, played: None, is_announced: false };
+            lobby.remotes.push(Some(remote));
         }
         if plan.has_remote() {
             stored::replace(&folder.join(StoredSeats::FILE), &new.to_text(), Readers::Owner)?;
@@ -149,30 +132,32 @@ impl Lobby {
         Ok(lobby)
     }
 
-    /// Each remote, with its place in the roster.
+    /// Each remote player, with its place in the roster.
     pub fn each(&self) -> impl Iterator<Item = (usize, &RemotePlayer)> {
         self.remotes.iter().enumerate().filter_map(|(at, remote)| Some((at, remote.as_ref()?)))
     }
 
     /// With no teacher to start the round, everyone is waited for as if just seen.
     pub fn expect_everyone(&mut self) {
-        self.remotes.iter_mut().flatten().for_each(|remote| remote.seen = Some(Instant::now()));
+        for remote in self.remotes.iter_mut().flatten() {
+            remote.seen = Some(Instant::now());
+        }
     }
 
-    /// Notes who has said `hello` and is waiting now. Gives a line for each newcomer.
-    pub fn take_register(&mut self) -> Vec<String> {
-        let mut news = Vec::new();
+    /// Notes who has said `hello` and is waiting now. Gives the names of the newcomers.
+    pub fn note_arrivals(&mut self) -> Vec<String> {
+        let mut newcomers = Vec::new();
         for remote in self.remotes.iter_mut().flatten() {
-            let is_ready = remote.port.presence().borrow().ready > 0;
+            let is_ready = remote.port.is_ready();
             if is_ready {
                 remote.seen = Some(Instant::now());
             }
             if (is_ready || remote.played.is_some()) && !remote.is_announced {
                 remote.is_announced = true;
-                news.push(format!("{} is connected", remote.name));
+                newcomers.push(remote.name.clone());
             }
         }
-        news
+        newcomers
     }
 
     fn handout(&self) -> String {
@@ -182,11 +167,4 @@ impl Lobby {
         };
         sheet::table("name,host,port,key", self.each().map(row))
     }
-}
-
-/// The port that is `place` after `first`.
-pub fn nth_port(first: u64, place: u64) -> Result<u16, BadSetting> {
-    u16::try_from(first + place).map_err(|_| {
-        BadSetting(format!("--port {first} leaves too few ports below 65536: use a lower one"))
-    })
 }

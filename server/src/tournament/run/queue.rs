@@ -29,7 +29,9 @@ impl Queue {
     pub fn new(results: &Results) -> Queue {
         let schedule = &results.schedule;
         let mut left = vec![VecDeque::new(); schedule.pairings.len()];
-        results.unfinished().for_each(|n| left[(n / schedule.parts) as usize].push_back(n));
+        for number in results.unfinished() {
+            left[(number / schedule.parts) as usize].push_back(number);
+        }
         left.retain(|batches| !batches.is_empty());
         // Neighbours in the roster first, so that everyone plays early on.
         left.sort_by_key(|batches| {

@@ -17,7 +17,8 @@ use super::progress::Progress;
 use super::queue::{Prospect, Queue};
 use crate::process::signals;
 use crate::referee::control::{Control, Stop};
-use crate::referee::session::{OnFault, Options};
+use crate::referee::failure::SeatFailure;
+use crate::referee::session::{OnSeatFailure, Options};
 use crate::settings::{BadSetting, LogTarget, Settings, TableFlags};
 use crate::tournament::plan::schedule::{Batch, Schedule};
 use crate::tournament::stats::results::Results;
@@ -101,9 +102,14 @@ impl Runner {
             Some(_) => Stop::Asked("the test reached its verdict".into()),
             None => Stop::Interrupted,
         };
-        self.running.values().for_each(|table| table.control.stop(why.clone()));
+        for batch in self.running.values() {
+            batch.control.stop(why.clone());
+        }
         while let Some(ended) = self.tasks.join_next().await {
-            outcome = outcome.and(self.take_in(ended?).map(drop));
+            // The first error stands, and the other batches are still counted.
+            if let Err(error) = self.count_batch(ended?) {
+                outcome = outcome.and(Err(error));
+            }
         }
         self.progress.finish();
         outcome
@@ -115,7 +121,9 @@ impl Runner {
             self.lobby.expect_everyone();
         }
         while self.results.verdict.is_none() && !signals::interrupted() {
-            self.lobby.take_register().into_iter().for_each(|news| self.progress.say(news));
+            for name in self.lobby.note_arrivals() {
+                self.progress.say(format!("{name} is connected"));
+            }
             if self.starter.is_none() {
                 self.fill_tables(&mut queue)?;
                 if self.running.is_empty() && !queue.heads().any(|next| self.is_worth_a_wait(next))
@@ -127,7 +135,9 @@ impl Runner {
             let starter = self.starter.clone().unwrap_or_default();
             tokio::select! {
                 Some(ended) = self.tasks.join_next() => {
-                    self.take_in(ended?)?.into_iter().for_each(|again| queue.put_back(again));
+                    if let Some(unfinished) = self.count_batch(ended?)? {
+                        queue.put_back(unfinished);
+                    }
                 }
                 () = starter.notified() => self.starter = None,
                 () = changed.notified() => {}
@@ -145,7 +155,7 @@ impl Runner {
     /// Whether a remote player hangs so that it is offered no more games in this run. They are
     /// left unplayed rather than forfeited, since its author is in the room and can fix it.
     pub fn is_set_aside(&self, player: usize) -> bool {
-        self.lobby.remotes[player].is_some() && self.health.benched(player, &[]).is_some()
+        self.lobby.remotes[player].is_some() && self.health.reason_to_exclude(player, &[]).is_some()
     }
 
     /// Whether a remote player has stayed away for the join time.
@@ -184,7 +194,7 @@ impl Runner {
             |(at, remote): (usize, &RemotePlayer)| !remote.is_waiting() || self.is_set_aside(at);
         let is_busy = |&at: &usize| self.tables().flatten().any(|&other| self.clash(at, other));
         // A program that might hang gets one table, not all of them.
-        let is_on_trial = |at: usize| {
+        let is_unproven = |at: usize| {
             self.run_settings.players[at].kind.is_outside()
                 && self.health.is_untried(at)
                 && self.tables().any(|table| table.contains(&at))
@@ -194,7 +204,7 @@ impl Runner {
             || players.iter().any(is_busy)
         {
             Prospect::Wait
-        } else if players.iter().any(|&at| self.health.is_slow(at) || is_on_trial(at)) {
+        } else if players.iter().any(|&at| self.health.is_slow(at) || is_unproven(at)) {
             Prospect::PlayLast
         } else {
             Prospect::Play
@@ -223,17 +233,24 @@ impl Runner {
     fn start(&mut self, number: u64, slot: Option<usize>) -> anyhow::Result<()> {
         let schedule = Arc::clone(&self.results.schedule);
         let batch = schedule.batch(number);
-        let mut options = Options { on_fault: OnFault::Forfeit, timed: true, ..Options::default() };
+        let mut options =
+            Options { on_seat_failure: OnSeatFailure::Forfeit, timed: true, ..Options::default() };
         options.slot = slot.unwrap_or(self.running.len());
         for (seat, &player) in Seat::all(Seat::MAX).zip(&batch.players) {
-            match (&self.lobby.remotes[player], self.health.benched(player, &batch.players)) {
-                (Some(remote), _) => options.ports.push((seat, Arc::clone(&remote.port))),
-                (None, why) => options.given_up.extend(why.map(|why| (seat, why))),
+            match (
+                &self.lobby.remotes[player],
+                self.health.reason_to_exclude(player, &batch.players),
+            ) {
+                (Some(remote), _) => options.ports.push((seat, remote.port.lend())),
+                (None, Some(why)) => {
+                    options.given_up.push((seat, SeatFailure::Excluded(why.to_string())))
+                }
+                (None, None) => {}
             }
         }
         let log = self.run_settings.folder.join(schedule.log_name(number));
-        let terms = (self.run_settings.settings(&schedule, &batch)?, options);
-        match batch::open(&schedule, number, &log, terms, self.progress.clone())? {
+        let settings = self.run_settings.settings(&schedule, &batch)?;
+        match batch::open(&schedule, number, &log, settings, options, self.progress.clone())? {
             Opened::Finished(score) => self.results.add(*score),
             Opened::Ready(table) => {
                 self.running.insert(number, Running { control: table.control(), slot });
@@ -244,7 +261,7 @@ impl Runner {
     }
 
     /// Counts a batch that has left its table. Gives its number back if it is not finished.
-    fn take_in(&mut self, ended: (u64, anyhow::Result<Played>)) -> anyhow::Result<Option<u64>> {
+    fn count_batch(&mut self, ended: (u64, anyhow::Result<Played>)) -> anyhow::Result<Option<u64>> {
         let (number, played) = ended;
         self.running.remove(&number);
         let Played { score, no_shows, never_came } = played?;

@@ -1,4 +1,4 @@
-//! What a player did wrong, and the likeliest cure.
+//! What a player did wrong, and the likeliest fix.
 
 use protocol::text::excerpt;
 
@@ -9,7 +9,7 @@ pub const FLUSH: &str = "no newline or flush after the answer? End it with \\n, 
 
 /// Why a trial failed.
 #[derive(Debug, Default)]
-pub struct Fault {
+pub struct Failure {
     pub what: String,
     /// The line that the player was answering.
     pub asked: Option<String>,
@@ -20,18 +20,23 @@ pub struct Fault {
     pub output: Vec<String>,
 }
 
-impl Fault {
-    pub fn new(what: impl Into<String>, hint: impl Into<String>) -> Box<Fault> {
-        Box::new(Fault { what: what.into(), hint: hint.into(), ..Fault::default() })
+impl Failure {
+    pub fn new(what: impl Into<String>, hint: impl Into<String>) -> Box<Failure> {
+        Box::new(Failure { what: what.into(), hint: hint.into(), ..Failure::default() })
     }
 
     /// Adds the offending line. If its very look gives the mistake away, that is the hint.
-    pub fn quoting(mut self: Box<Fault>, line: &[u8], key: Option<&str>) -> Box<Fault> {
+    pub fn quoting(mut self: Box<Failure>, line: &[u8], key: Option<&str>) -> Box<Failure> {
         let text = keys::blank(line, key);
         if let Some(hint) = hint_from_look(&text) {
             self.hint = hint.into();
         }
         self.sent = (!text.is_empty()).then(|| excerpt(text.as_bytes()));
+        self
+    }
+
+    pub fn with_output(mut self: Box<Failure>, output: Vec<String>) -> Box<Failure> {
+        self.output = output;
         self
     }
 }

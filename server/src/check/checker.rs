@@ -1,0 +1,232 @@
+//! The [`Host`] of a trial's games: it delivers messages awkwardly, and forgives no answer.
+
+use std::time::Duration;
+
+use games::{Game, IllegalMove, Move};
+use protocol::text::excerpt;
+use protocol::{ErrorCode, Mistake, ToPlayer, Turn, encode};
+use serde_json::json;
+
+use super::failure::{FLUSH, Failure};
+use super::trial_match::{NoLine, TrialMatch};
+use super::trials::Quirk;
+use super::{FOR_EVER, Findings};
+use crate::net::Disconnect;
+use crate::referee::exchange::{Exchange, WrongAnswer};
+use crate::referee::game_loop::{self, Host};
+
+/// The pause that keeps two writes from reaching the player in one read.
+const GAP: Duration = Duration::from_millis(25);
+
+/// Plays `count` games with one quirk.
+pub async fn play(
+    playing: &mut TrialMatch,
+    count: u64,
+    quirk: Quirk,
+    findings: &mut Findings,
+) -> Result<(), Box<Failure>> {
+    let mut checker = Checker { playing, quirk, findings, repeats_turn: false, latest: None };
+    for _ in 0..count {
+        if let Err(mut failure) = checker.play_game().await {
+            failure.asked = checker.latest;
+            return Err(failure);
+        }
+    }
+    checker.expect_silence().await
+}
+
+struct Checker<'a> {
+    playing: &'a mut TrialMatch,
+    quirk: Quirk,
+    findings: &'a mut Findings,
+    /// Whether the player's next turn is sent twice.
+    repeats_turn: bool,
+    /// The latest message, for the report.
+    latest: Option<String>,
+}
+
+impl Host for Checker<'_> {
+    type Error = Box<Failure>;
+
+    /// Checks too that the message gets no answer.
+    async fn announce(&mut self, message: &ToPlayer) -> Result<(), Box<Failure>> {
+        self.send(message).await?;
+        if self.quirk == Quirk::JoinedPackets { Ok(()) } else { self.expect_silence().await }
+    }
+
+    /// The cell that a player who overlooks blocks is likeliest to choose.
+    async fn choose_block(&mut self, game: &Game<'_>) -> Result<Option<Move>, Box<Failure>> {
+        let Some(board) = game.position().board() else { return Ok(None) };
+        let candidates = game.block_candidates();
+        let winning = candidates.iter().copied().find(|&c| board.completes_line(c, game.mover()));
+        let favourite = self.findings.favourite.filter(|cell| candidates.contains(cell));
+        Ok(winning.or(favourite).or(candidates.first().copied()))
+    }
+
+    async fn take_turn(&mut self, game: &mut Game<'_>) -> Result<(), Box<Failure>> {
+        if game.mover() != self.playing.seat {
+            play_at_random(game);
+            return Ok(());
+        }
+        self.playing.last_id += 1;
+        if std::mem::take(&mut self.repeats_turn) {
+            self.ask(&mut game.clone()).await?;
+            let message = "this is a test: answer the same turn again".into();
+            let error = Mistake { code: ErrorCode::BadMessage, message, retries_left: Some(1) };
+            self.announce(&ToPlayer::Error(error)).await?;
+        }
+        self.ask(game).await
+    }
+}
+
+/// The checker's own move.
+fn play_at_random(game: &mut Game<'_>) {
+    let mut legal = Vec::new();
+    game.legal_into(&mut legal);
+    let label = format!("checker/{}/{}", game.number(), game.ply());
+    let mv = game.setup().seed.pick(label, &legal).expect("a mover always has a move");
+    game.play(mv).expect("the move is legal");
+}
+
+impl Checker<'_> {
+    /// Plays the next game, unless too few seats can pay for one.
+    async fn play_game(&mut self) -> Result<(), Box<Failure>> {
+        let (setup, ledger) = (self.playing.setup.clone(), self.playing.ledger.clone());
+        let Some(mut game) = Game::start(&setup, self.playing.tally.games() + 1, ledger) else {
+            return Ok(());
+        };
+        self.repeats_turn = self.quirk == Quirk::RepeatedTurn;
+        let (record, end) = game_loop::play(self, &mut game).await?;
+        self.playing.tally.add(&record);
+        self.playing.ledger = game.ledger().cloned();
+        self.announce(&ToPlayer::End(end)).await
+    }
+
+    /// Sends the turn, and plays the answer.
+    async fn ask(&mut self, game: &mut Game<'_>) -> Result<(), Box<Failure>> {
+        let (id, clock) = (self.playing.last_id, self.playing.move_time);
+        let time_ms = clock.map(|clock| clock.as_millis() as u64);
+        self.send(&ToPlayer::Turn(Turn::of(game, id, time_ms))).await?;
+        let line = self.playing.next_line(clock.unwrap_or(FOR_EVER)).await;
+        let line = line.map_err(|why| self.no_answer(why))?;
+        self.findings.answers += 1;
+        let played = Exchange::new(id, 0, None).play(&line, game);
+        played.map_err(|wrong| self.quote(wrong_answer(wrong, id), &line))?;
+        if let (1, Some(opening)) = (game.ply(), game.last()) {
+            self.findings.favourite = Some(opening);
+        }
+        Ok(())
+    }
+
+    async fn send(&mut self, message: &ToPlayer) -> Result<(), Box<Failure>> {
+        let mut line = Vec::new();
+        encode(message, &mut line);
+        if self.quirk == Quirk::UnknownFields {
+            self.deliver(b"{\"type\":\"added_later\",\"text\":\"pass over this\"}\n").await;
+            self.expect_silence().await?;
+            let extra = json!({"list": [[9, 9], null, -1.5], "text": "a \"quote\", a } and an é"});
+            line.truncate(line.len() - "}\n".len());
+            line.extend(format!(",\"added_later\":{extra}}}\n").bytes());
+        }
+        self.deliver(&line).await;
+        Ok(())
+    }
+
+    /// Queues a line. It goes out when the player is next listened to, so lines with no listening
+    /// between them share a packet. A split line takes three, the last being its newline alone.
+    async fn deliver(&mut self, line: &[u8]) {
+        self.latest = Some(excerpt(line.trim_ascii()));
+        let connection = &mut self.playing.player.connection;
+        if self.quirk != Quirk::SplitPackets {
+            return connection.queue_bytes(line);
+        }
+        let (text, newline) = line.split_at(line.len() - 1);
+        let (front, back) = text.split_at(text.len() / 2);
+        for piece in [front, back] {
+            connection.queue_bytes(piece);
+            connection.flush();
+            tokio::time::sleep(GAP).await;
+        }
+        connection.queue_bytes(newline);
+    }
+
+    async fn expect_silence(&mut self) -> Result<(), Box<Failure>> {
+        match self.playing.next_line(GAP).await {
+            Err(NoLine::TimedOut) => Ok(()),
+            Err(why) => Err(self.no_answer(why)),
+            Ok(line) => {
+                let hint = "answer only messages whose type is turn, and each of them once";
+                Err(self.quote(Failure::new("it sent a line out of turn", hint), &line))
+            }
+        }
+    }
+
+    fn no_answer(&mut self, why: NoLine) -> Box<Failure> {
+        let unfinished = self.playing.player.connection.unfinished().trim_ascii();
+        let failure = match why {
+            NoLine::Disconnect(Disconnect::LineTooLong(error)) => {
+                Failure::new(error.to_string(), FLUSH)
+            }
+            NoLine::Disconnect(_) => Failure::new("it closed the connection", self.likely_cause()),
+            NoLine::TimedOut => {
+                self.findings.timeouts += 1;
+                let seconds = self.playing.move_time.unwrap_or_default().as_secs_f64();
+                let late = format!("no answer came within {seconds} s");
+                match (unfinished, self.findings.answers) {
+                    ([_, ..], _) => Failure::new("its answer has no newline", FLUSH),
+                    (_, 0) => Failure::new(late, FLUSH),
+                    _ => Failure::new(late, self.likely_cause()),
+                }
+            }
+        };
+        self.quote(failure, unfinished)
+    }
+
+    /// What most often makes a player crash or hang in this trial.
+    fn likely_cause(&self) -> &'static str {
+        let rules = &self.playing.setup.rules;
+        match self.quirk {
+            Quirk::RepeatedTurn => "after an error the same turn comes again: answer it again",
+            Quirk::SplitPackets => "one read may bring part of a message: read up to the newline",
+            Quirk::JoinedPackets => "one read may bring several messages: take them line by line",
+            Quirk::UnknownFields => "pass over types and fields that you do not know",
+            _ if rules.seats() > 2 => "a board may hold the marks 1 to 9; yours is the turn's seat",
+            _ if rules.betting().is_some() => "with betting, turn and end also have tokens and pot",
+            _ if rules.block() != games::BlockPolicy::Off => {
+                "blocked is [row, col] or null; choose from legal, which leaves that cell out"
+            }
+            _ => "keep reading until bye, and answer each turn from its own seat, board and legal",
+        }
+    }
+
+    fn quote(&self, failure: Box<Failure>, line: &[u8]) -> Box<Failure> {
+        failure.quoting(line, self.playing.key.as_deref())
+    }
+}
+
+/// What to say of a line that does not answer the turn with this `id`.
+fn wrong_answer(wrong: WrongAnswer, id: u64) -> Box<Failure> {
+    match wrong {
+        WrongAnswer::OtherId(given) => Failure::new(
+            format!("it answered id {given}, but the turn's id is {id}"),
+            "copy the id from the turn, and answer nothing but turns",
+        ),
+        WrongAnswer::Illegal(illegal) => Failure::new(illegal.to_string(), legal_hint(&illegal)),
+        WrongAnswer::SecondHello => Failure::new("it said hello again", "send hello only once"),
+        WrongAnswer::Malformed(bad) => Failure::new(
+            bad.message,
+            r#"answer {"type":"move","id":ID,"move":[A,B]}, with the turn's id"#,
+        ),
+    }
+}
+
+fn legal_hint(illegal: &IllegalMove) -> &'static str {
+    match illegal {
+        IllegalMove::Blocked(_) => "a blocked cell looks empty in board: choose from legal",
+        IllegalMove::OffBoard(..) => "rows and columns count from 0: choose from legal",
+        IllegalMove::Taken(..) => {
+            "a move is [row, col], on the board in this turn: choose from legal"
+        }
+        _ => "a move is [pile, take], with piles from 0: choose from legal",
+    }
+}

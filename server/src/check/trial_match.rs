@@ -1,0 +1,142 @@
+//! One match with the player: its score, its lines, and letting it go.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use games::{Ledger, Seat, Setup};
+use protocol::{Bye, Summary, ToPlayer};
+use tokio::time::{Instant, timeout, timeout_at};
+
+use super::Check;
+use super::failure::Failure;
+use super::join::join;
+use crate::net::{Connection, Disconnect, SeatPort};
+use crate::process::launch::Process;
+use crate::record::tally::Tally;
+use crate::record::{Conduct, Header, LoggedPlayer, welcome};
+
+/// How long a player may take to leave after `bye`.
+const LEAVE_TIME: Duration = Duration::from_secs(5);
+
+/// How long to wait for the exit, and the last output, of a player that has dropped out.
+pub const EXIT_TIME: Duration = Duration::from_millis(700);
+
+/// How long a whole message may wait for its newline before that counts as forgotten.
+const NEWLINE_WAIT: Duration = Duration::from_secs(2);
+
+/// A player that has said `hello`.
+pub struct Player {
+    pub connection: Connection,
+    pub process: Option<Process>,
+    /// It stays open, since a player may try to join again.
+    pub _port: Arc<SeatPort>,
+}
+
+/// Why no line came.
+pub enum NoLine {
+    TimedOut,
+    Disconnect(Disconnect),
+}
+
+/// A match between the player and the checker, which holds every other seat.
+pub struct TrialMatch {
+    pub player: Player,
+    pub setup: Setup,
+    pub seat: Seat,
+    pub key: Option<String>,
+    pub move_time: Option<Duration>,
+    pub tally: Tally,
+    pub ledger: Option<Ledger>,
+    /// The `id` of the latest turn.
+    pub last_id: u64,
+}
+
+impl TrialMatch {
+    /// Gets the player to `seat`. `has_joined` is whether it came to an earlier match.
+    pub async fn open(
+        check: &Check,
+        setup: Setup,
+        seat: Seat,
+        has_joined: bool,
+    ) -> Result<TrialMatch, Box<Failure>> {
+        let (key, move_time) = (check.key.clone(), check.move_time);
+        let player = join(check, welcome(&setup, seat, move_time), has_joined).await?;
+        let logged = |other| {
+            let name = if other == seat { check.player.kind.label() } else { "checker".into() };
+            LoggedPlayer { seat: other, name, spec: String::new() }
+        };
+        let players = Seat::all(setup.rules.seats()).map(logged).collect();
+        let tally = Tally::new(&Header::new(setup.clone(), players, Conduct::default()));
+        let ledger = setup.ledger();
+        Ok(TrialMatch { player, setup, seat, key, move_time, tally, ledger, last_id: 0 })
+    }
+
+    /// The player's next line, if it comes within `limit`. What is queued is sent first.
+    pub async fn next_line(&mut self, limit: Duration) -> Result<Vec<u8>, NoLine> {
+        let (connection, deadline) = (&mut self.player.connection, Instant::now() + limit);
+        connection.flush();
+        loop {
+            match connection.next_line() {
+                Ok(Some(line)) => return Ok(line.to_vec()),
+                Ok(None) => {}
+                Err(too_long) => return Err(NoLine::Disconnect(Disconnect::LineTooLong(too_long))),
+            }
+            let until = newline_deadline(connection.unfinished(), deadline);
+            match timeout_at(until, connection.read()).await {
+                // A read that never has to wait never times out, as in a flood of blank lines.
+                Ok(Ok(())) if Instant::now() < deadline + NEWLINE_WAIT => {}
+                Ok(Err(how)) => return Err(NoLine::Disconnect(how)),
+                _ => return Err(NoLine::TimedOut),
+            }
+        }
+    }
+
+    /// Says `bye`, and checks that the player takes it well.
+    pub async fn say_bye(mut self) -> Result<(), Box<Failure>> {
+        const HINT: &str = "at bye, or when a read gives nothing, stop reading and close or exit";
+        let seed = Some(self.setup.seed.reveal().to_owned());
+        let summary = Summary { seed: seed.clone(), ..self.tally.summary() };
+        self.player.connection.queue(&ToPlayer::Bye(Bye { seed, summary }));
+        // A player that has gone is noticed by the read.
+        let _ = timeout(LEAVE_TIME, self.player.connection.finish_sending()).await;
+        let mut failure = match self.next_line(LEAVE_TIME).await {
+            Ok(line) => {
+                Some(Failure::new("it answered bye", HINT).quoting(&line, self.key.as_deref()))
+            }
+            Err(NoLine::TimedOut | NoLine::Disconnect(Disconnect::LineTooLong(_))) => {
+                Some(Failure::new("it kept its connection open after bye", HINT))
+            }
+            Err(NoLine::Disconnect(_)) => None,
+        };
+        if let Some(process) = &mut self.player.process {
+            process.wait_for_exit(EXIT_TIME).await;
+            if process.has_failed() && failure.is_none() {
+                failure = Some(Failure::new("it did not end cleanly after bye", HINT));
+            }
+        }
+        let output = finish(self.player.process).await;
+        failure.map_or(Ok(()), |failure| Err(failure.with_output(output)))
+    }
+
+    /// Ends the match over `failure`, and adds what the player printed.
+    pub async fn abandon(mut self, failure: Box<Failure>) -> Box<Failure> {
+        if let Some(process) = &mut self.player.process {
+            process.wait_for_exit(EXIT_TIME).await;
+        }
+        failure.with_output(finish(self.player.process).await)
+    }
+}
+
+/// How long to wait for the rest of a line: until `deadline`, or less if it looks whole already.
+pub fn newline_deadline(unfinished: &[u8], deadline: Instant) -> Instant {
+    let looks_whole = unfinished.trim_ascii().ends_with(b"}");
+    if looks_whole { deadline.min(Instant::now() + NEWLINE_WAIT) } else { deadline }
+}
+
+/// Ends a launched player, and gives what it had printed until then.
+pub async fn finish(process: Option<Process>) -> Vec<String> {
+    let Some(mut process) = process else { return Vec::new() };
+    let output = process.last_lines();
+    process.end().await;
+    output
+}

@@ -1,0 +1,93 @@
+//! A remote player's port that outlives matches, as in a tournament or at a practice table.
+//!
+//! Between matches the player waits at the port. Its owner sees that, starts a match, and lends
+//! the port to it.
+
+use std::fmt::Display;
+use std::net::SocketAddr;
+use std::sync::Arc;
+
+use tokio::sync::Notify;
+
+use super::seat_port::{Presence, SeatPort};
+use crate::settings::BadSetting;
+
+/// How often in a row a silent caller is offered a match before only a `hello` counts.
+const MAX_NO_SHOWS: u32 = 3;
+
+pub struct RemotePort {
+    port: Arc<SeatPort>,
+    /// The matches in a row in which nobody took the seat.
+    no_shows: u32,
+}
+
+impl RemotePort {
+    /// Listens on `address`, on the current runtime.
+    pub fn open(address: SocketAddr, key: Option<String>) -> anyhow::Result<RemotePort> {
+        Ok(RemotePort { port: Arc::new(SeatPort::open(address, key)?), no_shows: 0 })
+    }
+
+    /// The port number that is `n` after `first`. With 0 as `first`, every port is a free one.
+    pub fn nth_number(first: u64, n: u64) -> Result<u16, BadSetting> {
+        if first == 0 {
+            return Ok(0);
+        }
+        u16::try_from(first + n).map_err(|_| {
+            BadSetting(format!("--port {first} leaves too few ports below 65536: use a lower one"))
+        })
+    }
+
+    pub fn address(&self) -> SocketAddr {
+        self.port.address()
+    }
+
+    pub fn key(&self) -> Option<&str> {
+        self.port.key()
+    }
+
+    /// As [`SeatPort::listening_line`].
+    pub fn listening_line(&self, seat: impl Display) -> String {
+        self.port.listening_line(seat)
+    }
+
+    /// Whether a player has said `hello`, and waits for a match.
+    pub fn is_ready(&self) -> bool {
+        self.port.presence().borrow().ready > 0
+    }
+
+    /// Whether a match could start now.
+    pub fn has_caller(&self) -> bool {
+        self.is_worth_a_match(&self.port.presence().borrow())
+    }
+
+    /// Waits until a match could start.
+    pub async fn wait_for_caller(&self) {
+        // This fails only once the port is closed, and `self` keeps it open.
+        let _ = self.port.presence().wait_for(|presence| self.is_worth_a_match(presence)).await;
+    }
+
+    /// Has `changed` notified whenever somebody comes or leaves.
+    pub fn notify_of_changes(&self, changed: Arc<Notify>) {
+        let mut presence = self.port.presence();
+        tokio::spawn(async move {
+            while presence.changed().await.is_ok() {
+                changed.notify_one();
+            }
+        });
+    }
+
+    /// The port, for one match to make its offer at.
+    pub fn lend(&self) -> Arc<SeatPort> {
+        Arc::clone(&self.port)
+    }
+
+    /// Notes whether anybody took the seat in the match that has just ended.
+    pub fn note_attendance(&mut self, took_seat: bool) {
+        self.no_shows = if took_seat { 0 } else { self.no_shows + 1 };
+    }
+
+    /// A player may wait for `welcome` before it speaks, so a silent caller gets its chance.
+    fn is_worth_a_match(&self, presence: &Presence) -> bool {
+        presence.ready > 0 || (presence.callers > 0 && self.no_shows < MAX_NO_SHOWS)
+    }
+}

@@ -1,0 +1,91 @@
+//! What can go wrong in a match, and the words for it.
+
+use std::fmt;
+use std::io;
+use std::sync::Arc;
+use std::time::Duration;
+
+use games::{Cause, GameRecord, Seat};
+
+use crate::net::{Disconnect, Rejection};
+use crate::process::launch::Exit;
+use crate::record::WriteError;
+
+/// How a player left its seat.
+#[derive(Debug, Clone, thiserror::Error)]
+pub enum Departure {
+    #[error(transparent)]
+    Disconnect(#[from] Disconnect),
+    #[error(transparent)]
+    Exit(#[from] Exit),
+}
+
+/// Why the referee gives up on a seat. Each reads on from the seat's name.
+#[derive(Debug, Clone, thiserror::Error)]
+pub enum SeatFailure {
+    #[error("could not be launched: {0}")]
+    NotLaunched(Arc<io::Error>),
+    #[error("ended before it took its seat: {0}")]
+    EndedEarly(Departure),
+    #[error("is gone, and is not restarted")]
+    NotRestarted,
+    #[error("stayed empty for the join time of {} s (see --join-time)", .0.as_secs_f64())]
+    StayedEmpty(Duration),
+    /// With the cause and the detail of the last loss, if that game was played in this run.
+    #[error("lost three games in a row{}", last_loss(.0))]
+    KeptLosing(Option<(Cause, String)>),
+    /// The command that runs the match ruled it out beforehand, and gave this reason.
+    #[error("{0}")]
+    Excluded(String),
+}
+
+impl SeatFailure {
+    /// `seat` has lost three games in a row, of which `latest` is the last.
+    pub fn kept_losing(seat: Seat, latest: Option<&GameRecord>) -> SeatFailure {
+        let exit = latest.and_then(|record| record.exit_of(seat));
+        SeatFailure::KeptLosing(exit.and_then(|turn| turn.out.zip(turn.detail.clone())))
+    }
+}
+
+fn last_loss(loss: &Option<(Cause, String)>) -> String {
+    let words = loss.as_ref().map(|(cause, detail)| format!(", the last to {cause}: {detail}"));
+    words.unwrap_or_default()
+}
+
+/// A seat that the referee has given up on.
+#[derive(Debug, Clone)]
+pub struct FailedSeat {
+    pub seat: Seat,
+    pub why: SeatFailure,
+    /// Why its latest caller was refused, which may be why it stayed empty.
+    pub rejection: Option<Rejection>,
+}
+
+impl fmt::Display for FailedSeat {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}", self.why)?;
+        let Some(rejection) = self.rejection.as_ref().map(Rejection::to_string) else {
+            return Ok(());
+        };
+        match &self.why {
+            // A refused player may print our message as it exits, and once is enough.
+            SeatFailure::EndedEarly(Departure::Exit(Exit::Explained(printed)))
+                if printed.contains(&rejection) =>
+            {
+                Ok(())
+            }
+            _ => write!(f, "; a connection to it was refused: {rejection}"),
+        }
+    }
+}
+
+/// A failure that is no player's.
+#[derive(Debug, Clone, thiserror::Error)]
+pub enum RefereeFailure {
+    #[error(transparent)]
+    Log(WriteError),
+    #[error("cannot start a table: {0}; try a lower --concurrency")]
+    NoTable(Arc<io::Error>),
+    #[error("the referee hit a bug")]
+    Bug,
+}

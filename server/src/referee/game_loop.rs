@@ -1,0 +1,59 @@
+//! One game from `start` to its result: giving each [`Phase`] of the rules what it asks for.
+//!
+//! The loop has no socket and no clock. A [`Host`] has those: a table in a match, and the checker
+//! in `referee check`. It is a type parameter, so a move pays nothing for the choice.
+
+use games::{Cause, Game, GameRecord, Move, Phase};
+use protocol::{End, Start, ToPlayer};
+
+use crate::record::event::Event;
+
+/// What a game needs from whoever runs it.
+pub trait Host {
+    /// Why a game is broken off.
+    type Error;
+
+    /// Sends every player a message that needs no answer.
+    async fn announce(&mut self, message: &ToPlayer) -> Result<(), Self::Error>;
+
+    /// The cell to block for this turn, if any can be.
+    async fn choose_block(&mut self, game: &Game<'_>) -> Result<Option<Move>, Self::Error>;
+
+    /// Has the mover make a move, or leave the game.
+    async fn take_turn(&mut self, game: &mut Game<'_>) -> Result<(), Self::Error>;
+
+    /// Shows a step of the game to anyone who watches.
+    fn show(&self, _event: &Event<'_>) {}
+
+    /// Waits, if need be, until the next turn may begin.
+    async fn before_turn(&mut self, _game: &Game<'_>) -> Result<(), Self::Error> {
+        Ok(())
+    }
+}
+
+/// Plays `game` to its end. The caller scores the record, and only then announces the `end`.
+pub async fn play<H: Host>(
+    host: &mut H,
+    game: &mut Game<'_>,
+) -> Result<(GameRecord, End), H::Error> {
+    host.announce(&ToPlayer::Start(Start { game: game.number(), first: game.first() })).await?;
+    host.show(&Event::GameStarted(game));
+    loop {
+        if game.phase() == Phase::Block {
+            let cell = host.choose_block(game).await?;
+            game.block(cell);
+        }
+        host.show(&Event::Turn(game));
+        host.before_turn(game).await?;
+        match game.phase() {
+            Phase::Opening(mv) => game.play(mv).expect("the rules chose this move"),
+            Phase::Broke => game.leave(Cause::Broke, None),
+            _ => host.take_turn(game).await?,
+        }
+        // The last move is shown by whoever scores the game, so nobody sees an unlogged result.
+        match game.record().zip(End::of(game)) {
+            Some(result) => return Ok(result),
+            None => host.show(&Event::Played(game)),
+        }
+    }
+}
