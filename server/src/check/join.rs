@@ -107,7 +107,13 @@ async fn offer_seat(
         let _ = sender.send(arrival);
     });
     let (partial_line, mut partial) = watch::channel(PartialLine::default());
-    port.offer(Some(Offer { welcome, wire: None, admit, partial_line: Some(partial_line) }));
+    port.offer(Some(Offer {
+        welcome,
+        wire: None,
+        admit,
+        partial_line: Some(partial_line),
+        keeps_refused: true,
+    }));
     let (mut deadline, mut if_silent) = (Instant::now() + limit, NotJoined::TimedOut);
     // Once a first line has begun, when it must have ended.
     let (mut line_due, line_time) = (None, check.join_time.unwrap_or(FOR_EVER));

@@ -29,6 +29,9 @@ pub struct Offer {
     pub admit: Box<dyn Fn(Arrival) + Send + Sync>,
     /// Follows a first line that has no newline yet. A table has no use for one, but `check` does.
     pub partial_line: Option<watch::Sender<PartialLine>>,
+    /// Whether a refused caller stays connected while the port is open. `check` shows what a
+    /// player prints next, and closing on it would add complaints that are not about its mistake.
+    pub keeps_refused: bool,
 }
 
 /// A caller that was sent an [`Offer`]'s `welcome`, and how its greeting went.
@@ -60,7 +63,7 @@ struct Greeting<'a> {
 pub(super) async fn greet(connection: Connection, port: &PortState, said_hello: &AtomicBool) {
     let mut greeting = Greeting { connection, port, offer: None, first_line: Vec::new() };
     let outcome = greeting.exchange_greetings(said_hello).await;
-    let Greeting { connection, offer, first_line, .. } = greeting;
+    let Greeting { mut connection, offer, first_line, .. } = greeting;
     match outcome {
         Ok(Some(hello)) => {
             if let (Some(offer), Ok(detached)) = (offer, connection.detach()) {
@@ -76,6 +79,11 @@ pub(super) async fn greet(connection: Connection, port: &PortState, said_hello: 
             }
             if let Some(offer) = offer {
                 (offer.admit)(Arrival::Refused(rejection.clone(), first_line));
+                if offer.keeps_refused {
+                    connection.queue(&rejection.message());
+                    connection.flush();
+                    return std::future::pending().await;
+                }
             }
             connection.refuse(rejection).await;
         }

@@ -23,7 +23,7 @@ use crate::referee::scorer::{InitialState, Scorer};
 use crate::referee::table::{self, MatchContext};
 use crate::settings::{LogTarget, Settings};
 
-/// What happens to a seat that stays empty, or loses three games in a row by a fault.
+/// What happens to a seat that stays empty, or times out or leaves in three games in a row.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub enum OnSeatFailure {
     /// The match stops, and the games that are left are not scored.

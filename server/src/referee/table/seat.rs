@@ -90,6 +90,7 @@ impl<'a> SeatState<'a> {
             wire: views.wants_wire.then_some(WireReporter { views, place, key }),
             admit: Box::new(move |arrival| notifier.send(News::Arrival(seat, arrival))),
             partial_line: None,
+            keeps_refused: false,
         }));
     }
 

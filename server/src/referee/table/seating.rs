@@ -162,7 +162,7 @@ impl Table<'_> {
         Ok(())
     }
 
-    /// Leaves the match, sends `bye` once every table has, and sees the players out.
+    /// Leaves the match, sends `bye` once every table has, and waits until the players are gone.
     pub(super) async fn say_bye(&mut self) {
         // Before `bye`, so that a player who comes straight back waits for the next match.
         for state in &self.seats {
