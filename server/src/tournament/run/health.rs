@@ -17,11 +17,11 @@ const TIMEOUTS_WITH_NO_GAME: u64 = 9;
 #[derive(Debug, thiserror::Error)]
 pub enum Exclusion {
     #[error("{0} in an earlier batch")]
-    NeverCame(FailedSeat),
+    Absent(FailedSeat),
     #[error("timed out {timeouts} times in earlier batches, and never moved")]
-    NeverMoved { timeouts: u64 },
+    HangsAtOnce { timeouts: u64 },
     #[error("timed out {timeouts} times, and never finished a game")]
-    NeverFinished { timeouts: u64 },
+    HangsMidGame { timeouts: u64 },
 }
 
 /// What this run has seen of one player.
@@ -70,12 +70,12 @@ impl Health {
             other == player || (account.moves > 0 && account.forfeits.total() == 0)
         };
         match (account.moves, account.clean_games, never_came) {
-            (0, _, Some(why)) => Some(Exclusion::NeverCame(why.clone())),
+            (0, _, Some(why)) => Some(Exclusion::Absent(why.clone())),
             (0, _, None) if timeouts >= TIMEOUTS_WITH_NO_MOVE => {
-                Some(Exclusion::NeverMoved { timeouts })
+                Some(Exclusion::HangsAtOnce { timeouts })
             }
             (_, 0, _) if timeouts >= TIMEOUTS_WITH_NO_GAME && pairing.iter().all(is_sound) => {
-                Some(Exclusion::NeverFinished { timeouts })
+                Some(Exclusion::HangsMidGame { timeouts })
             }
             _ => None,
         }
