@@ -34,10 +34,4 @@ impl Kind {
             _ => bridge::limits::check_rules(self, rules),
         }
     }
-
-    /// The parameters that this player expects, where they are not its game's defaults.
-    #[doc(hidden)]
-    pub fn usual_parameters(&self) -> &'static [(&'static str, u8)] {
-        bridge::limits::usual_parameters(self)
-    }
 }

@@ -23,7 +23,7 @@ mod released;
 mod spec;
 
 pub use agent::{AgentArgs, run};
-#[doc(hidden)]
-pub use fit::Unfit;
 pub use released::draw;
 pub use spec::{AlphaBeta, CommandLine, Kind, PlayerSpec, SpecError};
+#[doc(hidden)]
+pub use {bridge::limits::GOMOCUP_PARAMETERS, fit::Unfit};

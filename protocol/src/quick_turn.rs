@@ -93,8 +93,8 @@ impl Cursor<'_> {
 
 #[cfg(test)]
 mod tests {
+    use games::Seed;
     use games::core::{GAMES, Game, Rules, Setup};
-    use games::{Betting, Seed};
 
     use super::*;
     use crate::encode;
@@ -104,7 +104,7 @@ mod tests {
     fn it_reads_the_referees_turns_and_agrees_with_serde_on_any_one_byte_change() {
         for (&game_type, clock) in GAMES.iter().zip([Some(u64::MAX), None].into_iter().cycle()) {
             let mut rules = Rules::new(game_type, &[]);
-            rules.betting = game_type.takes_betting.then(|| Betting::for_games_of(9));
+            rules.betting = rules.standard_stakes().ok().filter(|_| game_type.takes_betting);
             let setup = Setup::new(rules, 1, Seed::new("s"));
             let mut game = Game::start(&setup, 1, setup.ledger()).unwrap();
             game.play(game.situation().legal()[0]).unwrap();

@@ -48,8 +48,7 @@ word_enum! {
 
 impl Betting {
     /// The default stakes for games of at most `moves` moves.
-    #[doc(hidden)]
-    pub fn for_games_of(moves: u32) -> Betting {
+    pub(crate) fn for_games_of(moves: u32) -> Betting {
         Betting {
             tokens: i64::from(moves) * 10,
             ante: 10,

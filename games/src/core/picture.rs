@@ -85,6 +85,12 @@ impl Picture {
         self
     }
 
+    /// The `[row, column]` of each winning cell.
+    pub fn winning_places(&self) -> Vec<[u8; 2]> {
+        let cells = self.places().zip(&self.cells);
+        cells.filter(|(_, cell)| cell.winning).map(|(place, _)| place).collect()
+    }
+
     /// The `[row, column]` of every cell, in the order of `cells`.
     pub fn places(&self) -> impl Iterator<Item = [u8; 2]> + use<> {
         let columns = self.columns;

@@ -52,7 +52,7 @@ pub trait Position: Boxed + Any + Debug + Send + Sync + UnwindSafe + RefUnwindSa
     #[doc(hidden)]
     fn read(&self, layout: Layout<'_>) -> Option<Box<dyn Position>>;
 
-    /// How the position looks, just after the move `last`.
+    /// How the position looks, just after the move `last`. Its size stays the same all game.
     #[doc(hidden)]
     fn picture(&self, last: Option<Move>) -> Picture;
 
@@ -165,7 +165,7 @@ pub struct Layout<'a> {
 }
 
 /// A move as people say it.
-#[derive(Debug, Clone, PartialEq, Eq, serde::Serialize)]
+#[derive(Debug, Clone, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct MoveWords {
     /// After a player's name: `plays 1,2`.

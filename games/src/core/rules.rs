@@ -133,6 +133,12 @@ impl Rules {
         self.empty_position().ok()?.read(Layout { board, piles })
     }
 
+    /// The stakes for these rules, unless others are given.
+    #[doc(hidden)]
+    pub fn standard_stakes(&self) -> Result<Betting, RulesError> {
+        Ok(Betting::for_games_of(self.empty_position()?.longest_game()))
+    }
+
     /// How people see `seat`'s mark; `None` in a game with no marks.
     #[doc(hidden)]
     pub fn symbol(&self, seat: Seat) -> Option<char> {

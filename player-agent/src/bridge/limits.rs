@@ -5,9 +5,8 @@ use games::{BlockPolicy, First, Seat};
 
 use crate::{Kind, Unfit};
 
-pub(crate) fn usual_parameters(kind: &Kind) -> &'static [(&'static str, u8)] {
-    if let Kind::Gomocup(_) = kind { &[("size", 15), ("line", 5)] } else { &[] }
-}
+/// The board that Gomocup engines are usually written for.
+pub const GOMOCUP_PARAMETERS: &[(&str, u8)] = &[("size", 15), ("line", 5)];
 
 pub(crate) fn check_rules(kind: &Kind, rules: &Rules) -> Result<(), Unfit> {
     let who = match kind {

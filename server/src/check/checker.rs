@@ -2,9 +2,11 @@
 
 use std::time::Duration;
 
-use games::{Game, IllegalMove, Move};
+use games::Move;
+use games::core::Game;
+use protocol::message::{ToPlayer, Turn};
 use protocol::text::excerpt;
-use protocol::{ErrorCode, Mistake, ToPlayer, Turn, encode};
+use protocol::{ErrorCode, Mistake, encode};
 use serde_json::json;
 
 use super::failure::{FLUSH, Failure};
@@ -54,16 +56,16 @@ impl Host for Checker<'_> {
         if self.quirk == Quirk::JoinedPackets { Ok(()) } else { self.expect_silence().await }
     }
 
-    /// The cell that a player who overlooks blocks is likeliest to choose.
-    async fn choose_block(&mut self, game: &Game<'_>) -> Result<Option<Move>, Box<Failure>> {
-        let Some(board) = game.position().board() else { return Ok(None) };
+    /// The move that a player who overlooks blocks is likeliest to choose.
+    async fn choose_block(&mut self, game: &Game) -> Result<Option<Move>, Box<Failure>> {
         let candidates = game.block_candidates();
-        let winning = candidates.iter().copied().find(|&c| board.completes_line(c, game.mover()));
-        let favourite = self.findings.favourite.filter(|cell| candidates.contains(cell));
+        let wins = |&mv: &Move| game.position().wins_at_once(mv, game.mover());
+        let winning = candidates.iter().copied().find(wins);
+        let favourite = self.findings.favourite.filter(|mv| candidates.contains(mv));
         Ok(winning.or(favourite).or(candidates.first().copied()))
     }
 
-    async fn take_turn(&mut self, game: &mut Game<'_>) -> Result<(), Box<Failure>> {
+    async fn take_turn(&mut self, game: &mut Game) -> Result<(), Box<Failure>> {
         if game.mover() != self.playing.seat {
             play_at_random(game);
             return Ok(());
@@ -80,9 +82,8 @@ impl Host for Checker<'_> {
 }
 
 /// The checker's own move.
-fn play_at_random(game: &mut Game<'_>) {
-    let mut legal = Vec::new();
-    game.legal_into(&mut legal);
+fn play_at_random(game: &mut Game) {
+    let legal = game.situation().legal();
     let label = format!("checker/{}/{}", game.number(), game.ply());
     let mv = game.setup().seed.pick(label, &legal).expect("a mover always has a move");
     game.play(mv).expect("the move is legal");
@@ -103,7 +104,7 @@ impl Checker<'_> {
     }
 
     /// Sends the turn, and plays the answer.
-    async fn ask(&mut self, game: &mut Game<'_>) -> Result<(), Box<Failure>> {
+    async fn ask(&mut self, game: &mut Game) -> Result<(), Box<Failure>> {
         let (id, clock) = (self.playing.last_id, self.playing.move_time);
         let time_ms = clock.map(|clock| clock.as_millis() as u64);
         self.send(&ToPlayer::Turn(Turn::of(game, id, time_ms))).await?;
@@ -190,9 +191,9 @@ impl Checker<'_> {
             Quirk::SplitPackets => "one read may bring part of a message: read up to the newline",
             Quirk::JoinedPackets => "one read may bring several messages: take them line by line",
             Quirk::UnknownFields => "pass over types and fields that you do not know",
-            _ if rules.seats() > 2 => "a board may hold the marks 1 to 9; yours is the turn's seat",
-            _ if rules.betting().is_some() => "with betting, turn and end also have tokens and pot",
-            _ if rules.block() != games::BlockPolicy::Off => {
+            _ if rules.seats > 2 => "a board may hold the marks 1 to 9; yours is the turn's seat",
+            _ if rules.betting.is_some() => "with betting, turn and end also have tokens and pot",
+            _ if rules.block != games::BlockPolicy::Off => {
                 "blocked is [row, col] or null; choose from legal, which leaves that cell out"
             }
             _ => "keep reading until bye, and answer each turn from its own seat, board and legal",
@@ -211,22 +212,13 @@ fn wrong_answer(wrong: WrongAnswer, id: u64) -> Box<Failure> {
             format!("it answered id {given}, but the turn's id is {id}"),
             "copy the id from the turn, and answer nothing but turns",
         ),
-        WrongAnswer::Illegal(illegal) => Failure::new(illegal.to_string(), legal_hint(&illegal)),
+        WrongAnswer::Illegal(illegal) => {
+            Failure::new(illegal.to_string(), format!("{}: choose from legal", illegal.hint()))
+        }
         WrongAnswer::SecondHello => Failure::new("it said hello again", "send hello only once"),
         WrongAnswer::Malformed(bad) => Failure::new(
             bad.message,
             r#"answer {"type":"move","id":ID,"move":[A,B]}, with the turn's id"#,
         ),
-    }
-}
-
-fn legal_hint(illegal: &IllegalMove) -> &'static str {
-    match illegal {
-        IllegalMove::Blocked(_) => "a blocked cell looks empty in board: choose from legal",
-        IllegalMove::OffBoard(..) => "rows and columns count from 0: choose from legal",
-        IllegalMove::Taken(..) => {
-            "a move is [row, col], on the board in this turn: choose from legal"
-        }
-        _ => "a move is [pile, take], with piles from 0: choose from legal",
     }
 }

@@ -7,7 +7,8 @@ use std::time::Duration;
 
 use games::Seed;
 use player_agent::Kind;
-use protocol::{ErrorCode, Welcome};
+use protocol::ErrorCode;
+use protocol::message::Welcome;
 use tokio::sync::{Notify, mpsc, watch};
 use tokio::time::{Instant, sleep_until};
 

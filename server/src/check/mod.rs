@@ -12,7 +12,8 @@ mod trials;
 
 use std::time::Duration;
 
-use games::{Move, Rules, Setup};
+use games::Move;
+use games::core::{GameType, Rules, Setup};
 use player_agent::PlayerSpec;
 
 pub use failure::Failure;
@@ -28,7 +29,8 @@ const FOR_EVER: Duration = Duration::from_secs(365 * 24 * 3600);
 /// Who is checked, and how.
 pub struct Check {
     pub player: PlayerSpec,
-    /// The game with two seats and no options. Each trial adds its own.
+    pub game: &'static GameType,
+    /// Its rules with two seats and no options. Each trial adds its own.
     pub rules: Rules,
     pub move_time: Option<Duration>,
     pub join_time: Option<Duration>,
@@ -52,7 +54,7 @@ struct Findings {
     /// The turns that it has answered, and those that it has let time out.
     answers: u64,
     timeouts: u64,
-    /// Its latest move on an empty board: the cell that a block is surest to be in the way of.
+    /// Its latest first move of a game: the one that a block is surest to be in the way of.
     favourite: Option<Move>,
 }
 
@@ -78,9 +80,8 @@ impl Check {
             for (index, trial) in trials.iter().enumerate() {
                 let result = match (findings.reason_to_skip(), trial.setup(self)) {
                     (Some(why), _) | (None, Err(why)) => TrialResult::Skip(why),
-                    (None, Ok(setup)) => {
-                        let games = trials[index..].iter().map(Trial::games).sum::<u64>().max(1);
-                        let setup = Setup { games, ..setup };
+                    (None, Ok(mut setup)) => {
+                        setup.games = trials[index..].iter().map(Trial::games).sum::<u64>().max(1);
                         match self.attempt(trial, setup, &mut current, &mut findings).await {
                             Ok(()) => TrialResult::Pass,
                             Err(failure) => TrialResult::Fail(failure),

@@ -3,8 +3,10 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use games::{Ledger, Seat, Setup};
-use protocol::{Bye, Summary, ToPlayer};
+use games::core::Setup;
+use games::{Ledger, Seat};
+use protocol::Summary;
+use protocol::message::{Bye, ToPlayer, Welcome};
 use tokio::time::{Instant, timeout, timeout_at};
 
 use super::Check;
@@ -13,7 +15,7 @@ use super::join::join;
 use crate::net::{Connection, Disconnect, SeatPort};
 use crate::process::launch::Process;
 use crate::record::tally::Tally;
-use crate::record::{Conduct, Header, LoggedPlayer, welcome};
+use crate::record::{Conduct, Header, LoggedPlayer};
 
 /// How long a player may take to leave after `bye`.
 const LEAVE_TIME: Duration = Duration::from_secs(5);
@@ -60,12 +62,12 @@ impl TrialMatch {
         has_joined: bool,
     ) -> Result<TrialMatch, Box<Failure>> {
         let (key, move_time) = (check.key.clone(), check.move_time);
-        let player = join(check, welcome(&setup, seat, move_time), has_joined).await?;
+        let player = join(check, Welcome::of(&setup, seat, move_time), has_joined).await?;
         let logged = |other| {
             let name = if other == seat { check.player.kind.label() } else { "checker".into() };
             LoggedPlayer { seat: other, name, spec: String::new() }
         };
-        let players = Seat::all(setup.rules.seats()).map(logged).collect();
+        let players = Seat::all(setup.rules.seats).map(logged).collect();
         let tally = Tally::new(&Header::new(setup.clone(), players, Conduct::default()));
         let ledger = setup.ledger();
         Ok(TrialMatch { player, setup, seat, key, move_time, tally, ledger, last_id: 0 })
@@ -95,8 +97,8 @@ impl TrialMatch {
     pub async fn say_bye(mut self) -> Result<(), Box<Failure>> {
         const HINT: &str = "at bye, or when a read gives nothing, stop reading and close or exit";
         let seed = Some(self.setup.seed.reveal().to_owned());
-        let summary = Summary { seed: seed.clone(), ..self.tally.summary() };
-        self.player.connection.queue(&ToPlayer::Bye(Bye { seed, summary }));
+        let summary = Summary { seed, ..self.tally.summary() };
+        self.player.connection.queue(&ToPlayer::Bye(Bye::of(summary)));
         // A player that has gone is noticed by the read.
         let _ = timeout(LEAVE_TIME, self.player.connection.finish_sending()).await;
         let mut failure = match self.next_line(LEAVE_TIME).await {

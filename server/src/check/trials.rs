@@ -1,7 +1,8 @@
 //! What is checked, in the order that it is checked.
 
-use games::{Betting, BlockPolicy, First, LineRules, Rules, Seat, SeatSet, Seed, Setup};
-use player_agent::{PlayerSpec, SpecError};
+use games::core::{Rules, Setup};
+use games::{BlockPolicy, First, Seat, SeatSet, Seed};
+use player_agent::{PlayerSpec, Unfit};
 
 use super::Check;
 
@@ -48,16 +49,12 @@ pub enum Skip {
     DidNotJoin,
     #[error("it answers no turn")]
     AnswersNoTurn,
-    #[error("Nim has no such rule")]
-    NoSuchRule,
-    #[error("{}", without_flag(.0))]
-    CannotPlay(SpecError),
-}
-
-/// The flag that the error ends with is one of `run`.
-fn without_flag(error: &SpecError) -> String {
-    let error = error.to_string();
-    error.rsplit_once(": use ").map_or(&*error, |(cause, _)| cause).into()
+    /// Holds the game's title.
+    #[error("{0} has no such rule")]
+    NoSuchRule(&'static str),
+    /// Its fix is left out, since that is a flag of `run`.
+    #[error("{}", .0.cause)]
+    CannotPlay(Unfit),
 }
 
 const fn trial(name: &'static str, scenario: Scenario, step: Step) -> Trial {
@@ -97,27 +94,24 @@ impl Trial {
 
     /// The match for this trial, or why this player or game can have none.
     pub fn setup(&self, check: &Check) -> Result<Setup, Skip> {
-        let rules = match (check.rules, self.scenario) {
-            (rules, Scenario::FirstSeat | Scenario::SecondSeat) => rules,
-            (Rules::Line(rules), scenario) => Rules::Line(match scenario {
-                Scenario::Blocking => LineRules { block: BlockPolicy::Best, ..rules },
-                Scenario::Betting => {
-                    LineRules { betting: Some(Betting::standard(rules.size)), ..rules }
-                }
-                _ => LineRules { seats: 3, ..rules },
-            }),
-            _ => return Err(Skip::NoSuchRule),
-        };
+        let (game, mut rules) = (check.game, check.rules.clone());
+        match self.scenario {
+            Scenario::FirstSeat | Scenario::SecondSeat => {}
+            Scenario::Blocking if game.takes_blocking => rules.block = BlockPolicy::Best,
+            Scenario::Betting if game.takes_betting => rules.betting = rules.standard_stakes().ok(),
+            Scenario::ThreePlayers if game.seats.contains(&3) => rules.seats = 3,
+            _ => return Err(Skip::NoSuchRule(game.title)),
+        }
         setup_for(&check.player, rules, self.scenario.seat()).map_err(Skip::CannotPlay)
     }
 }
 
 /// A match that `player` can play from `seat`, even if it only moves second.
-pub fn setup_for(player: &PlayerSpec, rules: Rules, seat: Seat) -> Result<Setup, SpecError> {
+pub fn setup_for(player: &PlayerSpec, rules: Rules, seat: Seat) -> Result<Setup, Unfit> {
     let mut setup = Setup::new(rules, 1, seed_that_opens_with_heads());
-    if player.check(&setup, seat).is_err() {
+    if player.kind.check_seat(&setup, seat).is_err() {
         setup.first = First::Seat(SeatSet::all(2).after(seat));
-        player.check(&setup, seat)?;
+        player.kind.check_seat(&setup, seat)?;
     }
     Ok(setup)
 }

@@ -5,33 +5,30 @@ use std::process::ExitCode;
 use std::time::Duration;
 
 use anstyle::AnsiColor;
-use games::{LineRules, Rules, Seat};
-use player_agent::{Kind, PlayerSpec};
+use games::Seat;
+use games::core::Rules;
+use player_agent::{GOMOCUP_PARAMETERS, Kind, PlayerSpec};
 
 use super::{CommandResult, block_on};
 use crate::check::{Check, Failure, TrialResult, setup_for};
 use crate::common::keys;
 use crate::net::{RemotePort, addresses};
 use crate::process::signals;
-use crate::settings::{BadSetting, MOVE_TIME, address, seconds};
+use crate::settings::{BadSetting, GameSwitch, MOVE_TIME, ParameterFlags, address, seconds};
 use crate::terminal::output;
 
 /// A Gomocup engine uses all the time that it is given, on games of many moves.
 const ENGINE_MOVE_TIME: Duration = Duration::from_secs(1);
 
 #[derive(Debug, clap::Args)]
+#[command(mut_args(with_engine_default))]
 pub struct Args {
     /// The player, as --player takes it; remote waits for one to connect
     player: PlayerSpec,
-    /// The side of the board [default: 3; 15 for gomocup:]
-    #[arg(long, value_name = "N")]
-    size: Option<u8>,
-    /// The marks in a line that win [default: 3; 5 for gomocup:]
-    #[arg(long, value_name = "K")]
-    line: Option<u8>,
-    /// Play Nim
-    #[arg(long, conflicts_with_all = ["size", "line"])]
-    nim: bool,
+    #[command(flatten)]
+    parameters: ParameterFlags,
+    #[command(flatten)]
+    game: GameSwitch,
     /// Seconds for a move; 0 is no clock [default: 10; 1 for gomocup:]
     #[arg(long, value_name = "S", value_parser = seconds)]
     move_time: Option<Duration>,
@@ -50,6 +47,17 @@ pub struct Args {
     /// Ask for no key
     #[arg(long, overrides_with = "seat_keys")]
     no_seat_keys: bool,
+}
+
+/// Adds to a parameter's help what a Gomocup engine is checked with, and leaves it to the game to
+/// say which values it takes.
+fn with_engine_default(arg: clap::Arg) -> clap::Arg {
+    let name = arg.get_id().as_str();
+    let Some((_, value)) = GOMOCUP_PARAMETERS.iter().find(|(own, _)| *own == name) else {
+        return arg;
+    };
+    let help = arg.get_help().map(ToString::to_string).unwrap_or_default();
+    arg.help(format!("{help} [{value} for gomocup:]")).value_parser(clap::value_parser!(u8))
 }
 
 pub fn run(args: Args) -> CommandResult {
@@ -86,22 +94,22 @@ impl Args {
             let problem = "check is for programs; to play yourself: referee run --player human";
             return Err(BadSetting(problem.into()).into());
         }
-        let is_engine = matches!(kind, Kind::Gomocup(_));
-        let (size, line, time) =
-            if is_engine { (15, 5, ENGINE_MOVE_TIME) } else { (3, 3, MOVE_TIME) };
-        let rules = if self.nim || matches!(kind, Kind::S1 | Kind::NimSum) {
-            Rules::NIM
-        } else {
-            Rules::Line(LineRules::plain(self.size.unwrap_or(size), self.line.unwrap_or(line)))
+        let (usual, time) = match kind {
+            Kind::Gomocup(_) => (GOMOCUP_PARAMETERS, ENGINE_MOVE_TIME),
+            _ => (&[][..], MOVE_TIME),
         };
-        rules.validate().map_err(BadSetting::from_error)?;
-        setup_for(&self.player, rules, Seat::FIRST).map_err(BadSetting::from_error)?;
+        let (game, rules) = match kind.scheme() {
+            Some((game, _)) => (game, Rules::new(game, &[])),
+            None => (self.game.0, self.parameters.rules(self.game.0, usual)?),
+        };
+        rules.validate().map_err(BadSetting::new)?;
+        setup_for(&self.player, rules.clone(), Seat::FIRST).map_err(BadSetting::new)?;
         let has_key = self.seat_keys || !(self.no_seat_keys || self.bind.is_loopback());
         let key = has_key.then(keys::new_key);
         let remote = (*kind == Kind::Remote).then(|| self.listen(key.clone())).transpose()?;
         let limit = |time: Duration| (!time.is_zero()).then_some(time);
         let (move_time, join_time) = (limit(self.move_time.unwrap_or(time)), limit(self.join_time));
-        Ok(Check { player: self.player, rules, move_time, join_time, remote, key })
+        Ok(Check { player: self.player, game, rules, move_time, join_time, remote, key })
     }
 
     fn listen(&self, key: Option<String>) -> anyhow::Result<RemotePort> {

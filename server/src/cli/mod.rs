@@ -27,7 +27,7 @@ use tracing::level_filters::LevelFilter;
 use tracing_subscriber::filter::Targets;
 use tracing_subscriber::prelude::*;
 
-use crate::settings::{BadSetting, PRESETS, file, one_line};
+use crate::settings::{BadSetting, file, one_line, preset_names};
 use crate::terminal::output;
 
 /// What a command gives back: its exit status, or an error to print.
@@ -35,7 +35,7 @@ type CommandResult = anyhow::Result<std::process::ExitCode>;
 
 /// Runs a command's asynchronous part on this thread.
 fn block_on(work: impl Future<Output = CommandResult>) -> CommandResult {
-    crate::process::signals::prepare_process();
+    crate::process::limits::prepare();
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
     let outcome = runtime.block_on(work);
     runtime.shutdown_background();
@@ -45,11 +45,11 @@ fn block_on(work: impl Future<Output = CommandResult>) -> CommandResult {
 /// The exit status for bad usage.
 const BAD_USAGE: u8 = 2;
 
-/// A game referee over TCP: N×N tic-tac-toe and Nim, for classes and bot authors
 #[derive(Debug, Parser)]
 #[command(
     name = "referee",
     version,
+    about,
     max_term_width = 100,
     after_help = "\
 Examples:
@@ -212,14 +212,14 @@ fn parse(mut args: Vec<OsString>) -> anyhow::Result<Cli> {
 /// The flags that a settings file stands for, but for those `given` on the command line.
 fn words_of_file(path: &Path, name: &str, given: &ArgMatches) -> anyhow::Result<Vec<String>> {
     let command = grammar().find_subcommand(name).cloned().unwrap_or_default();
-    let mut words = vec![format!("--preset={}", PRESETS[0].name)];
+    let mut words = vec![format!("--preset={}", preset_names()[0])];
     for setting in file::read(path, &command)? {
         // Each is tried alone, so that an error can name the file.
         let alone = [name].into_iter().chain(setting.words.iter().map(String::as_str));
         if let Err(error) = command.clone().try_get_matches_from(alone)
             && error.kind() != clap::error::ErrorKind::MissingRequiredArgument
         {
-            return Err(BadSetting(format!("{}: {}", path.display(), one_line(&error))).into());
+            return Err(BadSetting(one_line(&error)).in_file(path).into());
         }
         if given.value_source(&setting.id) != Some(ValueSource::CommandLine) {
             words.extend(setting.words);

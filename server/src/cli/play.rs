@@ -15,7 +15,7 @@ use crate::referee::session::{Humans, Options, Report, Session};
 use crate::settings::Settings;
 use crate::terminal::output;
 use crate::terminal::{Boards, Console, Trace, summary};
-use crate::web::{self, Gate, HttpAddress, Live, Site};
+use crate::web::{self, Access, HttpAddress, LiveMatch, Site};
 
 /// A match of more games than this gets a progress bar in place of the boards.
 const FEW_GAMES: u64 = 2;
@@ -61,23 +61,23 @@ pub async fn play(settings: Settings, mut options: Options, flags: &OutputFlags)
     signals::on_interrupt(move || control.stop(Stop::Interrupted))?;
     announce(&session);
     let Some(site) = site else { return conclude(&session.play(views).await, flags.json) };
-    announce_site(site.gate());
+    announce_site(site.access());
     if has_human {
         output::note("a human takes its seat on that page");
     }
-    let live = Live::new(&session, site.gate(), true);
+    let live = LiveMatch::new(&session, site.access(), true);
     live.hold(flags.hold);
     let _serving = site.serve(web::one_match(&live));
     conclude(&live.play(session, views).await, flags.json)
 }
 
 /// Says where the pages are.
-pub fn announce_site(gate: &Gate) {
-    output::note(format!("watch at {}", gate.link("/")));
-    for link in gate.public_links("/") {
+pub fn announce_site(access: &Access) {
+    output::note(format!("watch at {}", access.link("/")));
+    for link in access.public_links("/") {
         output::note(format!("  from another machine: {link}"));
     }
-    output::note(format!("control link, for you alone: {}", gate.control_link("/")));
+    output::note(format!("control link, for you alone: {}", access.control_link("/")));
 }
 
 /// Says where each remote seat can be reached.

@@ -5,8 +5,10 @@ use std::process::ExitCode;
 use std::time::Duration;
 
 use anyhow::bail;
-use games::{Phase, Seat};
-use protocol::{Summary, ToPlayer, Turn};
+use games::Seat;
+use games::core::Phase;
+use protocol::Summary;
+use protocol::message::{ToPlayer, Turn};
 
 use super::CommandResult;
 use super::verify::report_torn;

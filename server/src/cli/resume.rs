@@ -33,7 +33,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> CommandResult {
-    crate::process::signals::prepare_process();
+    crate::process::limits::prepare();
     let (log, audit) = LogWriter::reopen(&args.log, &mut ())?;
     if audit.is_over() && audit.closing.is_some() {
         output::note("the match is over: there is nothing to resume");

@@ -3,29 +3,25 @@
 use std::process::ExitCode;
 use std::time::Instant;
 
-use games::nim::{Piles, schemes};
-use games::search::{Solution, Value, solve};
-use games::{Game, LineRules, Move, Phase, Position, Rules, Seed, Setup};
-use player_agent::draw::{self, Marks};
+use games::core::{GAMES, Game, GameType, Setup};
+use games::search::{Options, Solution, Value};
+use games::{Move, Seed};
 use serde::Serialize;
 
 use super::CommandResult;
-use crate::common::words::count;
-use crate::settings::{BadSetting, piles, whole};
-use crate::terminal::output;
+use crate::common::words::{count, list};
+use crate::settings::{BadSetting, GivenPiles, ParameterFlags, whole};
+use crate::terminal::{output, seat_name};
 
 #[derive(Debug, clap::Args)]
 pub struct Args {
-    /// The side of the board, 3 to 20
-    #[arg(long, value_name = "N", default_value = "3", value_parser = whole::<3, 20>)]
-    size: u64,
-    /// The marks in a line that win, 3 to N
-    #[arg(long, value_name = "K", default_value = "3", value_parser = whole::<3, 20>)]
-    line: u64,
-    /// Solve Nim from these three piles, of 0 to 15 stones
-    #[arg(long, value_name = "3,4,5", value_parser = piles, conflicts_with_all = ["size", "line"])]
-    piles: Option<Piles>,
-    /// The moves so far, X first, counted from 0: row,col on a board and pile,take in Nim
+    #[arg(value_name = "GAME", value_parser = game_named, help = game_help())]
+    game: Option<&'static GameType>,
+    #[command(flatten)]
+    parameters: ParameterFlags,
+    #[arg(long, value_name = "PILES", help = GivenPiles::help())]
+    piles: Option<GivenPiles>,
+    /// The moves so far, X first, counted from 0: row,col on a board and pile,take with piles
     #[arg(long, value_name = "\"1,1 0,0\"", allow_hyphen_values = true)]
     moves: Option<String>,
     /// The most positions to search before answering "unknown"
@@ -46,38 +42,74 @@ struct Answer {
     seconds: f64,
 }
 
-pub fn run(args: Args) -> CommandResult {
-    let line = LineRules::plain(args.size as u8, args.line as u8);
-    let rules = if args.piles.is_some() { Rules::NIM } else { Rules::Line(line) };
-    let setup = Setup { piles: args.piles, ..Setup::new(rules, 1, Seed::new("")) };
-    setup.validate().map_err(BadSetting::from_error)?;
-    let game = game_after(&setup, args.moves.as_deref().unwrap_or_default())?;
+fn game_names() -> String {
+    GAMES.iter().map(|game| game.name).collect::<Vec<_>>().join(", ")
+}
 
+fn game_help() -> String {
+    format!("One of {} [default: the first that takes the flags given]", game_names())
+}
+
+fn game_named(name: &str) -> Result<&'static GameType, BadSetting> {
+    GameType::named(&name.trim().to_ascii_lowercase())
+        .ok_or_else(|| BadSetting(format!("the games are {}", game_names())))
+}
+
+pub fn run(args: Args) -> CommandResult {
+    let game = game_after(&args.setup()?, args.moves.as_deref().unwrap_or_default())?;
+    let situation = game.situation();
     let started = Instant::now();
-    let Solution { value, best, nodes } = match (game.situation(), game.position().piles()) {
-        (Some(situation), _) => solve(&line, &situation, args.nodes),
-        (None, piles) => solve_nim(piles.unwrap_or(Piles([0; 3]))),
-    };
+    let mut search = game.position().search(situation.rules, Options::default());
+    let Solution { value, best, nodes } = search.solve(&situation, args.nodes);
     let answer = Answer { value, best, nodes, seconds: started.elapsed().as_secs_f64() };
     if args.json {
         output::print_json(&answer);
     } else {
-        output::print(&describe(&game, &answer));
+        output::print(&describe(&game, &answer, search.argument(&situation)));
     }
     Ok(ExitCode::SUCCESS)
 }
 
+impl Args {
+    fn setup(&self) -> Result<Setup, BadSetting> {
+        let game = self.game.map_or_else(|| self.game_of_flags(), Ok)?;
+        if let (Some(piles), None) = (&game.piles, &self.piles) {
+            return Err(BadSetting(format!("{} needs --piles: {}", game.title, piles.fix())));
+        }
+        let mut setup = Setup::new(self.parameters.rules(game, &[])?, 1, Seed::new(""));
+        setup.piles = self.piles.clone().map(|piles| piles.0);
+        setup.validate()?;
+        Ok(setup)
+    }
+
+    /// The first game that takes every flag that was given.
+    fn game_of_flags(&self) -> Result<&'static GameType, BadSetting> {
+        let piles = self.piles.as_ref().map(|_| "piles");
+        let given: Vec<&str> = piles.into_iter().chain(self.parameters.given()).collect();
+        let takes_all = |game: &&GameType| given.iter().all(|flag| game.check_flag(flag).is_ok());
+        GAMES.iter().copied().find(takes_all).ok_or_else(|| {
+            let flags: Vec<String> = given.iter().map(|flag| format!("--{flag}")).collect();
+            let (first, others) = (&flags[0], list(&flags[1..]));
+            BadSetting(format!("{first} cannot be used with {others}: no game takes them all"))
+        })
+    }
+}
+
 /// The unfinished game that `moves` lead to.
-fn game_after<'a>(setup: &'a Setup, moves: &str) -> Result<Game<'a>, BadSetting> {
+fn game_after(setup: &Setup, moves: &str) -> Result<Game, BadSetting> {
     let mut game = Game::start(setup, 1, None).expect("with no betting, nobody sits out");
     let joined = moves.split(',').map(str::trim).collect::<Vec<_>>().join(",");
     let words = joined.split(|c: char| c.is_whitespace() || c == ';');
     for (word, number) in words.filter(|word| !word.is_empty()).zip(1..) {
         let refusal = |why: String| BadSetting(format!("move {number} of --moves: {why}"));
-        let mv: Move = word.parse().map_err(refusal)?;
+        let (mv, mover): (Move, _) = (word.parse().map_err(refusal)?, game.mover());
         game.play(mv).map_err(|illegal| refusal(illegal.to_string()))?;
-        if let Phase::Over { winner, .. } = game.phase() {
-            let result = if winner.is_some() { "wins" } else { "draws" };
+        if let Some(ending) = game.ending() {
+            let result = match ending.winner {
+                Some(winner) if winner == mover => "wins",
+                Some(_) => "loses",
+                None => "draws",
+            };
             let fix = "so there is nothing to solve: stop before it";
             return Err(refusal(format!("{mv} {result} the game, {fix}")));
         }
@@ -85,32 +117,18 @@ fn game_after<'a>(setup: &'a Setup, moves: &str) -> Result<Game<'a>, BadSetting>
     Ok(game)
 }
 
-/// The nim-sum decides a position with no search.
-fn solve_nim(piles: Piles) -> Solution {
-    let value = if piles.nim_sum() == 0 { Value::Loss } else { Value::Win };
-    Solution { value, best: schemes::nim_sum(piles), nodes: 0 }
-}
-
-fn describe(game: &Game<'_>, answer: &Answer) -> String {
-    let marks = Marks { last: game.last(), blocked: None, winning: Vec::new() };
-    let picture = draw::position(game.position(), 2, &marks);
-    let Move(first, second) = answer.best.expect("an unfinished game has a move");
-    let (mover, play, method) = match game.position() {
-        Position::Line(_) => (
-            game.mover().symbol(2).to_string(),
-            format!("{first},{second}"),
-            format!("Searched {} in {:.3} s", count(answer.nodes, "position"), answer.seconds),
-        ),
-        Position::Nim(piles) => (
-            format!("Seat {}", game.mover()),
-            format!("take {second} from pile {first}"),
-            format!("The nim-sum is {}", piles.nim_sum()),
-        ),
-    };
-    let verdict = match answer.value {
+/// `argument` is what decided the position, if no search did.
+fn describe(game: &Game, answer: &Answer, argument: Option<String>) -> String {
+    let rules = &game.setup().rules;
+    let play =
+        game.position().move_words(answer.best.expect("an unfinished game has a move")).advice;
+    let value = match answer.value {
         Value::Unknown => format!("unknown; a larger --nodes may settle it. Best guess: {play}"),
         value => format!("a {value}. Best move: {play}"),
     };
-    let (rules, picture) = (game.setup().rules, picture.trim_end_matches('\n'));
-    format!("{rules}\n\n{picture}\n\n{mover} to move: {verdict}\n{method}\n")
+    let method = argument.unwrap_or_else(|| {
+        format!("Searched {} in {:.3} s", count(answer.nodes, "position"), answer.seconds)
+    });
+    let (picture, mover) = (game.picture().to_text(rules.seats), seat_name(rules, game.mover()));
+    format!("{rules}\n\n{picture}\n{mover} to move: {value}\n{method}\n")
 }

@@ -10,6 +10,7 @@ use anyhow::anyhow;
 use super::CommandResult;
 use crate::common::starters::{self, STARTERS, Starter};
 use crate::common::words::{list, suggestion};
+use crate::settings::BadSetting;
 use crate::terminal::output;
 
 #[derive(Debug, clap::Args)]
@@ -22,10 +23,10 @@ pub struct Args {
     out: Option<PathBuf>,
 }
 
-fn language(word: &str) -> Result<&'static Starter, String> {
+fn language(word: &str) -> Result<&'static Starter, BadSetting> {
     let languages = STARTERS.each_ref().map(|starter| starter.language);
     starters::find(word).ok_or_else(|| {
-        format!("the starters are {}{}", list(&languages), suggestion(word, languages))
+        BadSetting(format!("the starters are {}{}", list(&languages), suggestion(word, languages)))
     })
 }
 

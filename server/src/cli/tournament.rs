@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::sync::Arc;
 
-use games::{Rules, WhenBroke};
+use games::WhenBroke;
 use player_agent::PlayerSpec;
 
 use super::form::{FormFlags, publish};
@@ -13,7 +13,7 @@ use super::{CommandResult, block_on};
 use crate::common::words::{count, list};
 use crate::process::signals;
 use crate::record::DEFAULT_FOLDER;
-use crate::settings::{BadSetting, GameFlags, MOVE_TIME, RETRIES, TableFlags, whole};
+use crate::settings::{BadSetting, GameFlags, MOVE_TIME, RETRIES, TableFlags, player_kinds, whole};
 use crate::terminal::ProgressBar;
 use crate::terminal::output;
 use crate::tournament::plan::Plan;
@@ -25,6 +25,7 @@ use crate::tournament::stats::results::Results;
 use crate::tournament::stats::sprt::Bounds;
 use crate::tournament::stats::standings::{Standings, forewarnings};
 use crate::tournament::store::folder::{self, Folder};
+use crate::tournament::store::stored::Stored;
 use crate::web::{HttpAddress, LiveTournament, Site};
 
 /// The most games of a test, unless `--games` says otherwise.
@@ -33,8 +34,7 @@ const SPRT_GAMES: u64 = 20_000;
 #[derive(Debug, clap::Args)]
 #[command(
     mut_arg("player", |arg| arg.help(
-        "[name=]kind, once for each player. Kinds: alphabeta, random, s1, nimsum, remote, \
-         cmd:COMMAND, stdio:COMMAND, gomocup:COMMAND, prolog:COMMAND")),
+        format!("[name=]kind, once for each player. Kinds: {}", player_kinds("remote")))),
     mut_arg("seats", |arg| arg.help("The players at one table, 2 to 9")),
     mut_arg("games", |arg| arg.help("The games of each pairing; with --sprt, the most to play")),
     mut_arg("seed", |arg| arg.help(
@@ -80,7 +80,7 @@ pub struct Args {
 pub fn run(args: Args) -> CommandResult {
     let (schedule, out) = schedule(&args)?;
     let named = |Entrant { name, player }: &Entrant| {
-        let spec: PlayerSpec = player.parse().map_err(BadSetting::from_error)?;
+        let spec: PlayerSpec = player.parse().map_err(BadSetting::new)?;
         Ok(PlayerSpec { name: Some(name.clone()), ..spec })
     };
     let players = schedule.plan.players.iter().map(named).collect::<Result<_, BadSetting>>()?;
@@ -97,15 +97,13 @@ pub fn run(args: Args) -> CommandResult {
 
 /// The tournament that the flags describe, and its folder.
 fn schedule(args: &Args) -> anyhow::Result<(Schedule, PathBuf)> {
-    let preset = args.game.preset()?;
+    let (_, preset) = args.game.preset()?;
     let seats = args.game.seats.unwrap_or(preset.seats.into());
     let usual = if args.sprt.is_some() { SPRT_GAMES } else { preset.games.next_multiple_of(seats) };
     let game = GameFlags { games: args.game.games.or(Some(usual)), ..args.game.clone() };
     let mut setup = game.setup(seats as u8)?;
     // Else beating a player until it is broke would earn fewer points than drawing with it.
-    if let Rules::Line(rules) = &mut setup.rules
-        && let Some(stakes) = &mut rules.betting
-    {
+    if let Some(stakes) = &mut setup.rules.betting {
         stakes.when_broke = game.when_broke.unwrap_or(WhenBroke::Credit);
     }
     let TableFlags { move_time, retries, debug, .. } = args.table;
@@ -118,7 +116,7 @@ fn schedule(args: &Args) -> anyhow::Result<(Schedule, PathBuf)> {
         retries: retries.map_or(RETRIES, |retries| retries as u32),
         players: roster::gather(&game.player, args.roster.as_deref())?,
     };
-    let mut schedule = Schedule::new(plan).map_err(BadSetting)?;
+    let mut schedule = Schedule::new(plan)?;
     let plan = &mut schedule.plan;
     let out = args.out.clone().unwrap_or_else(|| {
         let name = plan.fingerprint(&format!("folder/{}", game.seed.as_deref().unwrap_or("")));
@@ -134,7 +132,7 @@ fn schedule(args: &Args) -> anyhow::Result<(Schedule, PathBuf)> {
         }
         // A remote player cannot read the folder, so a random seed is a real secret from it.
         (None, true) => {
-            if let Some(stored) = folder::stored_plan(&out)? {
+            if let Some(stored) = Plan::load(&out)? {
                 plan.setup.seed = stored.setup.seed;
             }
         }
@@ -201,9 +199,7 @@ async fn play(
 /// Says where each remote player joins.
 fn announce(lobby: &Lobby, out: &Path) {
     for (place, remote) in lobby.each() {
-        let key = remote.port.key().map(|key| format!(" key {key}")).unwrap_or_default();
-        let (seat, address) = (place + 1, remote.port.address());
-        output::note(format!("seat {seat} listening on {address}{key} ({})", remote.name));
+        output::note(format!("{} ({})", remote.port.listening_line(place + 1), remote.name));
     }
     if lobby.each().next().is_some() {
         let handout = out.join(HANDOUT);

@@ -1,23 +1,30 @@
 //! Reading a small text file the way editors and spreadsheets really save it.
 
 use std::fs::File;
-use std::io::Read;
-use std::path::Path;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
 
 /// The largest settings file or roster.
 const MAX_BYTES: u64 = 1 << 20;
 
-/// The text of `path`, with no BOM and with `\n` line endings. The error names the file.
+#[derive(Debug, thiserror::Error)]
+pub enum TextFileError {
+    #[error("cannot read {path}: {1}", path = .0.display())]
+    Unreadable(PathBuf, io::Error),
+    #[error("{} is larger than the limit of 1 MiB; is it the right file?", .0.display())]
+    TooLarge(PathBuf),
+}
+
+/// The text of `path`, with no BOM and with `\n` line endings.
 ///
 /// It may be UTF-8, UTF-16 with a BOM (PowerShell, Excel) or, failing those, Windows-1252.
-pub fn read(path: &Path) -> Result<String, String> {
-    let name = path.display();
+pub fn read(path: &Path) -> Result<String, TextFileError> {
     let mut bytes = Vec::new();
     File::open(path)
         .and_then(|file| file.take(MAX_BYTES + 1).read_to_end(&mut bytes))
-        .map_err(|error| format!("cannot read {name}: {error}"))?;
+        .map_err(|error| TextFileError::Unreadable(path.into(), error))?;
     if bytes.len() as u64 > MAX_BYTES {
-        return Err(format!("{name} is larger than the limit of 1 MiB; is it the right file?"));
+        return Err(TextFileError::TooLarge(path.into()));
     }
     let is_utf8 = std::str::from_utf8(&bytes).is_ok();
     let unless_bom = if is_utf8 { encoding_rs::UTF_8 } else { encoding_rs::WINDOWS_1252 };

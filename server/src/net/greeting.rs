@@ -4,8 +4,9 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
+use protocol::message::{ToPlayer, Welcome};
 use protocol::text::clean_name;
-use protocol::{ErrorCode, Hello, ToPlayer, Welcome};
+use protocol::{ErrorCode, Hello};
 use tokio::sync::{Semaphore, watch};
 
 use super::connection::DetachedConnection;

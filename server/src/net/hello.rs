@@ -1,8 +1,9 @@
 //! Judging a caller's first line, and the reasons for turning a caller away.
 
 use games::Seat;
+use protocol::message::ToPlayer;
 use protocol::text::excerpt;
-use protocol::{BadMessage, ErrorCode, Hello, LineTooLong, Mistake, ToPlayer, ToReferee};
+use protocol::{BadMessage, ErrorCode, Hello, LineTooLong, Mistake, ToReferee};
 
 use crate::common::keys;
 

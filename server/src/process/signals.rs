@@ -1,4 +1,4 @@
-//! Ctrl-C and SIGTERM, and the limits of the process.
+//! Ctrl-C and SIGTERM.
 
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, LazyLock};
@@ -41,18 +41,4 @@ pub fn on_interrupt(stop: impl FnOnce() + Send + 'static) -> std::io::Result<()>
         std::process::exit(INTERRUPTED.into());
     })?;
     Ok(())
-}
-
-/// Allows as many sockets as a class needs, and makes a file size limit an error, not a death.
-pub fn prepare_process() {
-    #[cfg(unix)]
-    {
-        use nix::sys::resource::{Resource, getrlimit, setrlimit};
-        // macOS starts at 256 and refuses more than this.
-        const WANTED: nix::libc::rlim_t = 10_240;
-        if let Ok((soft, hard)) = getrlimit(Resource::RLIMIT_NOFILE) {
-            let _ = setrlimit(Resource::RLIMIT_NOFILE, soft.max(WANTED.min(hard)), hard);
-        }
-        let _ = signal_hook::flag::register(signal_hook::consts::SIGXFSZ, Arc::default());
-    }
 }

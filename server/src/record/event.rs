@@ -3,7 +3,8 @@
 //! Live play and replay send the same events, so a [`View`] cannot tell them apart. The events
 //! of games come in the order of the log, however many tables are playing.
 
-use games::{Game, GameRecord, Seat};
+use games::Seat;
+use games::core::{Game, GameRecord};
 use protocol::Summary;
 
 use crate::record::Header;
@@ -37,11 +38,11 @@ pub enum Event<'a> {
         tally: &'a Tally,
     },
     /// The antes are paid.
-    GameStarted(&'a Game<'a>),
+    GameStarted(&'a Game),
     /// The coin is flipped, any block is placed, and the mover is about to act.
-    Turn(&'a Game<'a>),
+    Turn(&'a Game),
     /// A ply ended: the last of the game's turns.
-    Played(&'a Game<'a>),
+    Played(&'a Game),
     /// A game is scored, and is in the log.
     GameOver {
         /// The game.

@@ -1,14 +1,15 @@
-//! The first and the last line of a log. The lines between are [`games::GameRecord`]s.
+//! The first and the last line of a log. The lines between are [`games::core::GameRecord`]s.
 
 use std::net::IpAddr;
 use std::time::Duration;
 
-use games::{Seat, Setup};
-use protocol::Welcome;
+use games::Seat;
+use games::core::Setup;
+use protocol::message::Welcome;
 use serde::{Deserialize, Serialize};
 
 /// The value of a header's `format`.
-pub(super) const FORMAT: &str = "referee-log";
+pub const FORMAT: &str = "referee-log";
 
 /// The version of the format that this program writes, and the newest that it reads.
 pub const VERSION: u64 = 1;
@@ -70,7 +71,7 @@ impl Header {
         let seconds = self.settings.move_time.unwrap_or(MOVE_TIME.as_secs_f64());
         let has_clock = seconds > 0.0 && self.players[seat.index()].spec != "human";
         let clock = Duration::try_from_secs_f64(seconds).ok().filter(|_| has_clock);
-        welcome(&self.setup, seat, clock)
+        Welcome::of(&self.setup, seat, clock)
     }
 }
 
@@ -112,16 +113,4 @@ pub(crate) enum StopCause {
     /// A later release wrote a cause that this one does not have.
     #[serde(other)]
     Unknown,
-}
-
-/// The first line that `seat` gets.
-pub fn welcome(setup: &Setup, seat: Seat, clock: Option<Duration>) -> Welcome {
-    Welcome {
-        protocol: protocol::VERSION,
-        seat,
-        games: setup.games,
-        commitment: setup.seed.commitment(),
-        rules: setup.rules,
-        move_time_ms: clock.map(|limit| limit.as_millis() as u64),
-    }
 }

@@ -13,7 +13,7 @@ mod writer;
 
 pub use audit::{Audit, audit, audit_file};
 pub(crate) use lines::StopCause;
-pub use lines::{Closing, Conduct, Header, LoggedPlayer, MOVE_TIME, VERSION, welcome};
+pub use lines::{Closing, Conduct, FORMAT, Header, LoggedPlayer, MOVE_TIME, VERSION};
 pub use reader::{Entry, LogError, Reader};
 pub use reenact::{Flaw, reenact};
 pub(crate) use writer::{DEFAULT_FOLDER, LogWriter, WriteError};

@@ -2,7 +2,8 @@
 
 use std::io::{self, BufRead, Read};
 
-use games::{GameRecord, Seat};
+use games::Seat;
+use games::core::GameRecord;
 use protocol::text::{clean_name, excerpt, printable, trim_line};
 use serde_json::Value;
 
@@ -91,7 +92,7 @@ impl<R: BufRead> Reader<R> {
             serde_json::from_value(first).map_err(|error| reader.damaged(error))?;
         header.setup.validate().map_err(|error| reader.damaged(error))?;
         let seats = header.players.iter().map(|player| player.seat);
-        if !seats.eq(Seat::all(header.setup.rules.seats())) {
+        if !seats.eq(Seat::all(header.setup.rules.seats)) {
             return Err(reader.damaged("\"players\" must name every seat once, in order"));
         }
         for player in &mut header.players {
@@ -107,7 +108,10 @@ impl<R: BufRead> Reader<R> {
         }
         let text = trim_line(&self.buffer);
         let error = match serde_json::from_slice(text) {
-            Ok(record) => return Ok(Some(Entry::Game(record))),
+            Ok(mut record) => {
+                sentences::fill_in_turns(&mut record);
+                return Ok(Some(Entry::Game(record)));
+            }
             Err(error) => error,
         };
         match serde_json::from_slice::<Value>(text) {
@@ -115,7 +119,7 @@ impl<R: BufRead> Reader<R> {
                 let mut closing: Closing =
                     serde_json::from_value(value).map_err(|error| self.damaged(error))?;
                 closing.stopped = closing.stopped.as_deref().map(printable);
-                sentences::fill_in(&mut closing);
+                sentences::fill_in_closing(&mut closing);
                 if self.advance()? {
                     return Err(self.damaged("it comes after the closing line"));
                 }

@@ -2,9 +2,8 @@
 
 use std::fmt;
 
-use games::{
-    BlockPolicy, Cause, Game, GameRecord, IllegalMove, Ledger, Move, Phase, Seat, Setup, TurnRecord,
-};
+use games::core::{Game, GameRecord, IllegalMove, Phase, Setup, TurnRecord};
+use games::{BlockPolicy, Cause, Ledger, Move, Seat};
 use serde::Serialize;
 
 use crate::record::event::Event;
@@ -64,18 +63,18 @@ enum Mismatch {
 /// Plays `record` from `ledger`, which the game before it left, and gives the finished game.
 ///
 /// `tell` gets `GameStarted`, then `Turn` and `Played` for each ply.
-pub fn reenact<'a>(
-    setup: &'a Setup,
+pub fn reenact(
+    setup: &Setup,
     ledger: Option<Ledger>,
     record: &GameRecord,
     mut tell: impl FnMut(&Event<'_>),
-) -> Result<Game<'a>, Flaw> {
+) -> Result<Game, Flaw> {
     let flaw =
         |ply, problem: Mismatch| Flaw { game: record.game, ply, problem: problem.to_string() };
     let mut game =
         Game::start(setup, record.game, ledger).ok_or_else(|| flaw(None, Mismatch::NoAnte))?;
     same("first", &record.first, &game.first())
-        .and_then(|()| same("piles", &record.piles, &game.position().piles()))
+        .and_then(|()| same("piles", &record.piles.as_deref(), &game.position().piles()))
         .map_err(|problem| flaw(None, problem))?;
     tell(&Event::GameStarted(&game));
     for (ply, turn) in record.turns.iter().enumerate() {
@@ -84,12 +83,13 @@ pub fn reenact<'a>(
         take_turn(&mut game, turn).map_err(|problem| flaw(Some(ply), problem))?;
         tell(&Event::Played(&game));
     }
-    let Phase::Over { winner, reason } = game.phase() else {
+    let Some(ending) = game.ending() else {
         return Err(flaw(Some(game.ply()), Mismatch::TooFewTurns));
     };
     let ledger = game.ledger();
-    same("winner", &record.winner, &winner)
-        .and_then(|()| same("reason", &record.reason, &reason))
+    same("winner", &record.winner, &ending.winner)
+        .and_then(|()| same("reason", &record.reason, &ending.reason))
+        .and_then(|()| same("scores", &record.scores, &ending.scores))
         .and_then(|()| same("tokens", &record.tokens.as_deref(), &ledger.map(Ledger::tokens)))
         .and_then(|()| same("pot", &record.pot, &ledger.map(Ledger::pot)))
         .and_then(|()| same("opening", &record.opening.unwrap_or(0), &game.opening()))
@@ -99,8 +99,8 @@ pub fn reenact<'a>(
 }
 
 /// Checks whose turn it is and the coin, and places the block.
-fn begin_turn(game: &mut Game<'_>, turn: &TurnRecord) -> Result<(), Mismatch> {
-    if matches!(game.phase(), Phase::Over { .. }) {
+fn begin_turn(game: &mut Game, turn: &TurnRecord) -> Result<(), Mismatch> {
+    if game.phase() == Phase::Over {
         return Err(Mismatch::TooManyTurns);
     }
     same("seat", &turn.seat, &game.mover())?;
@@ -116,7 +116,7 @@ fn begin_turn(game: &mut Game<'_>, turn: &TurnRecord) -> Result<(), Mismatch> {
         None if !candidates.is_empty() => Err(Mismatch::NoBlock),
         Some(cell) if !candidates.contains(&cell) => Err(Mismatch::NotACandidate(cell)),
         // With no search involved, the seed decides the very cell.
-        _ if game.setup().rules.block() == BlockPolicy::Winning => {
+        _ if game.setup().rules.block == BlockPolicy::Winning => {
             same("blocked", &turn.blocked, &game.draw_block(&candidates))
         }
         _ => Ok(()),
@@ -125,7 +125,7 @@ fn begin_turn(game: &mut Game<'_>, turn: &TurnRecord) -> Result<(), Mismatch> {
     Ok(())
 }
 
-fn take_turn(game: &mut Game<'_>, turn: &TurnRecord) -> Result<(), Mismatch> {
+fn take_turn(game: &mut Game, turn: &TurnRecord) -> Result<(), Mismatch> {
     match (game.phase(), turn.mv, turn.out) {
         (_, Some(_), Some(_)) | (_, None, None) => Err(Mismatch::MoveOrOut),
         (Phase::Opening(due), mv, _) if mv != Some(due) => Err(Mismatch::Opening(due)),

@@ -1,7 +1,11 @@
-//! Reading why a match stopped from a closing line that says so only in a sentence.
+//! Reading causes from a log that gives them only in sentences.
 //!
-//! Logs from release 0.1.0 have `stopped`, but no `cause`, `games` or `planned`. This is the one
-//! place that reads the sentence. Its words are those of that release, so they never change.
+//! Logs from release 0.1.0 have no `cause`, `games` or `planned` in the closing line, and no
+//! `not_asked` in a turn. This is the one place that reads their sentences. The words are those of
+//! that release, so they never change.
+
+use games::Cause;
+use games::core::GameRecord;
 
 use super::{Closing, StopCause};
 
@@ -9,8 +13,19 @@ use super::{Closing, StopCause};
 const REFEREE_FAILURES: [&str; 3] =
     ["cannot write the log ", "cannot start a table: ", "the referee hit a bug"];
 
+/// Gives each turn of `record` the `not_asked` that its `detail` implies.
+pub(super) fn fill_in_turns(record: &mut GameRecord) {
+    for turn in &mut record.turns {
+        if let (Some(Cause::Disconnect), Some(detail), None) =
+            (turn.out, &turn.detail, &turn.not_asked)
+        {
+            turn.not_asked = detail.strip_prefix("not asked, since it ").map(String::from);
+        }
+    }
+}
+
 /// Gives `closing` the fields that its sentence implies, unless it has a cause already.
-pub(super) fn fill_in(closing: &mut Closing) {
+pub(super) fn fill_in_closing(closing: &mut Closing) {
     let (Some(sentence), None) = (&closing.stopped, closing.cause) else { return };
     // As in "stopped after 1,200 of 5,000 games: interrupted".
     let mut reason = sentence.as_str();
@@ -59,7 +74,7 @@ mod tests {
 
     fn read(line: Value) -> Fields {
         let mut closing = serde_json::from_value(line).unwrap();
-        fill_in(&mut closing);
+        fill_in_closing(&mut closing);
         fields(&closing)
     }
 
@@ -74,6 +89,18 @@ mod tests {
             let audit = audit_file(&samples.join(format!("log-v1-{name}.jsonl")), &mut ()).unwrap();
             assert_eq!(fields(&audit.closing.unwrap()), expected, "{name}");
         }
+    }
+
+    #[test]
+    fn a_released_turn_says_why_its_player_was_not_asked() {
+        let turn = |detail| json!({"seat": 1, "out": "disconnect", "detail": detail});
+        let turns = [turn("not asked, since it never came"), turn("the connection closed")];
+        let line =
+            json!({"game": 1, "first": 1, "turns": turns, "winner": 2, "reason": "disconnect"});
+        let mut record = serde_json::from_value(line).unwrap();
+        fill_in_turns(&mut record);
+        let found: Vec<_> = record.turns.iter().map(|turn| turn.not_asked.as_deref()).collect();
+        assert_eq!(found, [Some("never came"), None]);
     }
 
     #[test]

@@ -1,6 +1,7 @@
 //! The running score. It grows from game records alone, so a log gives the same one as live play.
 
-use games::{Cause, GameRecord, Outcome, Seat};
+use games::core::GameRecord;
+use games::{Cause, Outcome, Seat};
 use protocol::{PlayerSummary, Summary};
 
 use crate::record::Header;
@@ -21,7 +22,7 @@ pub struct Tally {
 impl Tally {
     /// The score before the first game.
     pub fn new(header: &Header) -> Tally {
-        let stake = header.setup.rules.betting().map(|stakes| stakes.tokens);
+        let stake = header.setup.rules.betting.map(|stakes| stakes.tokens);
         let players = header.players.iter().map(|player| PlayerSummary {
             seat: player.seat,
             name: player.name.clone(),

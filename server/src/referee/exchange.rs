@@ -4,9 +4,11 @@
 
 use std::time::Duration;
 
-use games::{Cause, Game, IllegalMove};
+use games::Cause;
+use games::core::{Game, IllegalMove};
+use protocol::message::ToPlayer;
 use protocol::text::excerpt;
-use protocol::{BadMessage, ErrorCode, Mistake, Notice, ToPlayer, ToReferee};
+use protocol::{BadMessage, ErrorCode, Mistake, Notice, ToReferee};
 
 use crate::common::keys;
 
@@ -50,7 +52,7 @@ impl<'a> Exchange<'a> {
     }
 
     /// Plays the move or the yield in `line`. After an error the game is as it was.
-    pub fn play(&self, line: &[u8], game: &mut Game<'_>) -> Result<(), WrongAnswer> {
+    pub fn play(&self, line: &[u8], game: &mut Game) -> Result<(), WrongAnswer> {
         match ToReferee::decode(line).map_err(WrongAnswer::Malformed)? {
             ToReferee::Move { id, .. } | ToReferee::Yield { id } if id != self.id => {
                 Err(WrongAnswer::OtherId(id))
@@ -65,7 +67,7 @@ impl<'a> Exchange<'a> {
     }
 
     /// As [`Exchange::play`], but forgives a late answer, and mistakes while retries are left.
-    pub fn judge(&mut self, line: &[u8], game: &mut Game<'_>) -> NextStep {
+    pub fn judge(&mut self, line: &[u8], game: &mut Game) -> NextStep {
         let Err(wrong) = self.play(line, game) else { return NextStep::Done };
         let (code, problem) = match wrong {
             WrongAnswer::OtherId(id) | WrongAnswer::Malformed(BadMessage { id: Some(id), .. })
@@ -87,7 +89,7 @@ impl<'a> Exchange<'a> {
     }
 
     /// Puts the mover out for using up `limit`. `unfinished` is what it sent with no newline.
-    pub fn time_out(&self, limit: Duration, unfinished: &[u8], game: &mut Game<'_>) {
+    pub fn time_out(&self, limit: Duration, unfinished: &[u8], game: &mut Game) {
         let mut detail = format!("no answer to id {} within {} s", self.id, limit.as_secs_f64());
         if let Some(stale) = self.stale {
             detail += &format!("; it answered the stale id {stale}, which was ignored");
@@ -117,7 +119,7 @@ impl<'a> Exchange<'a> {
         code: ErrorCode,
         mut message: String,
         line: &[u8],
-        game: &mut Game<'_>,
+        game: &mut Game,
     ) -> NextStep {
         if code == ErrorCode::BadMessage {
             message += &format!("; expected a move or a yield with id {}", self.id);
@@ -138,12 +140,13 @@ impl<'a> Exchange<'a> {
 
 #[cfg(test)]
 mod tests {
-    use games::{LineRules, Phase, Reason, Rules, Seat, Seed, Setup};
+    use games::core::{GAMES, Rules, Setup};
+    use games::{Seat, Seed};
 
     use super::*;
 
     fn setup() -> Setup {
-        Setup::new(Rules::Line(LineRules::plain(3, 3)), 1, Seed::new("s"))
+        Setup::new(Rules::new(GAMES[0], &[]), 1, Seed::new("s"))
     }
 
     fn mistake(step: NextStep) -> Mistake {
@@ -163,7 +166,8 @@ mod tests {
         let off_board = br#"{"type":"move","id":1,"move":[7,7]}"#;
         let left = [(); 3].map(|()| mistake(exchange.judge(off_board, &mut game)).retries_left);
         assert_eq!(left, [Some(1), Some(0), None]);
-        assert_eq!(game.phase(), Phase::Over { winner: Seat::new(2), reason: Reason::Illegal });
+        let ending = game.ending().unwrap();
+        assert_eq!((ending.winner, ending.reason.as_str()), (Seat::new(2), "illegal"));
         assert!(game.turns()[0].detail.as_ref().unwrap().contains(r#""move":[7,7]"#));
     }
 

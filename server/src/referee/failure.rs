@@ -5,7 +5,8 @@ use std::io;
 use std::sync::Arc;
 use std::time::Duration;
 
-use games::{Cause, GameRecord, Seat};
+use games::core::GameRecord;
+use games::{Cause, Seat};
 
 use crate::net::{Disconnect, Rejection};
 use crate::process::launch::Exit;

@@ -3,8 +3,9 @@
 //! The loop has no socket and no clock. A [`Host`] has those: a table in a match, and the checker
 //! in `referee check`. It is a type parameter, so a move pays nothing for the choice.
 
-use games::{Cause, Game, GameRecord, Move, Phase};
-use protocol::{End, Start, ToPlayer};
+use games::core::{Game, GameRecord, Phase};
+use games::{Cause, Move};
+use protocol::message::{End, Start, ToPlayer};
 
 use crate::record::event::Event;
 
@@ -16,32 +17,29 @@ pub trait Host {
     /// Sends every player a message that needs no answer.
     async fn announce(&mut self, message: &ToPlayer) -> Result<(), Self::Error>;
 
-    /// The cell to block for this turn, if any can be.
-    async fn choose_block(&mut self, game: &Game<'_>) -> Result<Option<Move>, Self::Error>;
+    /// The move to block for this turn, if any can be.
+    async fn choose_block(&mut self, game: &Game) -> Result<Option<Move>, Self::Error>;
 
     /// Has the mover make a move, or leave the game.
-    async fn take_turn(&mut self, game: &mut Game<'_>) -> Result<(), Self::Error>;
+    async fn take_turn(&mut self, game: &mut Game) -> Result<(), Self::Error>;
 
     /// Shows a step of the game to anyone who watches.
     fn show(&self, _event: &Event<'_>) {}
 
     /// Waits, if need be, until the next turn may begin.
-    async fn before_turn(&mut self, _game: &Game<'_>) -> Result<(), Self::Error> {
+    async fn before_turn(&mut self, _game: &Game) -> Result<(), Self::Error> {
         Ok(())
     }
 }
 
 /// Plays `game` to its end. The caller scores the record, and only then announces the `end`.
-pub async fn play<H: Host>(
-    host: &mut H,
-    game: &mut Game<'_>,
-) -> Result<(GameRecord, End), H::Error> {
-    host.announce(&ToPlayer::Start(Start { game: game.number(), first: game.first() })).await?;
+pub async fn play<H: Host>(host: &mut H, game: &mut Game) -> Result<(GameRecord, End), H::Error> {
+    host.announce(&ToPlayer::Start(Start::of(game))).await?;
     host.show(&Event::GameStarted(game));
     loop {
         if game.phase() == Phase::Block {
-            let cell = host.choose_block(game).await?;
-            game.block(cell);
+            let blocked = host.choose_block(game).await?;
+            game.block(blocked);
         }
         host.show(&Event::Turn(game));
         host.before_turn(game).await?;

@@ -8,7 +8,8 @@ use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex};
 use std::time::Instant;
 
-use games::{Game, GameRecord, Seat};
+use games::Seat;
+use games::core::{Game, GameRecord};
 use protocol::Summary;
 
 use crate::common::lock;
@@ -147,7 +148,7 @@ impl Scorer {
     }
 
     /// Takes a finished game. False if it cannot be scored, because the match is stopping.
-    pub fn submit(&self, game: &Game<'_>, record: GameRecord) -> bool {
+    pub fn submit(&self, game: &Game, record: GameRecord) -> bool {
         let state = &mut *lock(&self.state);
         if record.game != state.tally.games() + 1 {
             state.early.insert(record.game, record);
@@ -161,7 +162,7 @@ impl Scorer {
         scored
     }
 
-    fn score(&self, state: &mut ScorerState, record: &GameRecord, latest: &Game<'_>) -> bool {
+    fn score(&self, state: &mut ScorerState, record: &GameRecord, latest: &Game) -> bool {
         if state.is_stopped {
             return false;
         }
@@ -271,7 +272,7 @@ impl ScorerState {
         let mut failed: Vec<Seat> = self.given_up.iter().map(|failed| failed.seat).collect();
         let blamed = match stop {
             Some(Stop::SeatFailed { failed, .. }) => vec![failed.seat],
-            Some(Stop::EverySeatFailed) => Seat::all(self.header.setup.rules.seats()).collect(),
+            Some(Stop::EverySeatFailed) => Seat::all(self.header.setup.rules.seats).collect(),
             _ => Vec::new(),
         };
         for seat in blamed {

@@ -99,7 +99,7 @@ impl Session {
             _ => settings.setup.games - resumed.map_or(0, |audit| audit.tally.games()),
         };
         let ports = (0..settings.concurrency.min(left as usize)).map(|table| {
-            let seats = Seat::all(settings.setup.rules.seats());
+            let seats = Seat::all(settings.setup.rules.seats);
             seats.map(|seat| open_port(&settings, &options, Place { table, seat })).collect()
         });
         let ports = ports.collect::<anyhow::Result<_>>()?;

@@ -1,19 +1,8 @@
-//! The released names.
+//! The public modules of version 0.1, for programs that read logs with it.
+//!
+//! They hand out that version's closed types, so they know only its games. Each converts to
+//! [`crate::record`], which does all the work. The referee itself uses none of them.
 
-/// What a match tells whoever is watching.
-pub mod event {
-    pub use crate::record::event::{Event, Place, View};
-}
-
-/// The match log.
-pub mod log {
-    pub use crate::record::{
-        Audit, Closing, Conduct, Entry, Flaw, Header, LogError, LoggedPlayer, Reader, VERSION,
-        audit, audit_file, reenact,
-    };
-}
-
-/// The running score.
-pub mod tally {
-    pub use crate::record::tally::{Tally, percent};
-}
+pub mod event;
+pub mod log;
+pub mod tally;

@@ -6,7 +6,7 @@
 use std::path::Path;
 
 use clap::{Arg, ArgAction, Command};
-use player_agent::PlayerSpec;
+use player_agent::{PlayerSpec, SpecError};
 use toml::Value;
 
 use super::BadSetting;
@@ -22,32 +22,49 @@ pub struct Setting {
     pub words: Vec<String>,
 }
 
+/// What is wrong with one key. The text follows the key in a sentence.
+#[derive(Debug, thiserror::Error)]
+enum BadKey {
+    /// Holds a way to find the right one.
+    #[error("is not a setting{0}")]
+    Unknown(String),
+    #[error("must be true or false")]
+    NotTrueOrFalse,
+    #[error("cannot hold this {0}; give a number, or text in quotes")]
+    WrongType(&'static str),
+    #[error("is wrong: {0}")]
+    Player(#[from] SpecError),
+}
+
 /// Whether the word in a preset's place names a file.
 pub fn is_file_name(word: &str) -> bool {
-    let is_preset = super::Preset::find(Some(word)).is_ok();
+    let is_preset = super::find_preset(Some(word)).is_ok();
     !is_preset && (word.to_lowercase().ends_with(".toml") || Path::new(word).is_file())
 }
 
 /// Reads the settings in `path` as flags of `command`.
 pub fn read(path: &Path, command: &Command) -> Result<Vec<Setting>, BadSetting> {
-    let text = text_file::read(path).map_err(BadSetting)?;
-    parse(&text, command).map_err(|problem| BadSetting(format!("{}: {problem}", path.display())))
+    let text = text_file::read(path).map_err(BadSetting::new)?;
+    parse(&text, command).map_err(|problem| problem.in_file(path))
 }
 
-fn parse(text: &str, command: &Command) -> Result<Vec<Setting>, String> {
+fn parse(text: &str, command: &Command) -> Result<Vec<Setting>, BadSetting> {
     let table: toml::Table = text.parse().map_err(|error: toml::de::Error| {
         let start = error.span().map_or(0, |span| span.start);
         let line = text.bytes().take(start).filter(|&byte| byte == b'\n').count() + 1;
         let problem = error.message().trim().replace('\n', "; ");
-        format!("line {line} is not valid TOML: {problem} (write key = value, with text in quotes)")
+        let fix = "write key = value, with text in quotes";
+        BadSetting(format!("line {line} is not valid TOML: {problem} ({fix})"))
     })?;
     let mut settings: Vec<Setting> = Vec::new();
     for (key, value) in &table {
         let name = key.trim().to_lowercase().replace('_', "-");
-        let setting =
-            flag(&name, value, command).map_err(|problem| format!("{key:?} {problem}"))?;
+        let setting = flag(&name, value, command)
+            .map_err(|problem| BadSetting(format!("{key:?} {problem}")))?;
         if settings.iter().any(|earlier| earlier.id == setting.id) {
-            return Err(format!("{key:?} is set twice, in different spellings; keep one"));
+            return Err(BadSetting(format!(
+                "{key:?} is set twice, in different spellings; keep one"
+            )));
         }
         settings.push(setting);
     }
@@ -56,14 +73,14 @@ fn parse(text: &str, command: &Command) -> Result<Vec<Setting>, String> {
     Ok(settings)
 }
 
-fn flag(name: &str, value: &Value, command: &Command) -> Result<Setting, String> {
+fn flag(name: &str, value: &Value, command: &Command) -> Result<Setting, BadKey> {
     let known = || command.get_arguments().filter(|arg| arg.get_id() != "help");
     let find = |name: &str| known().find(|arg| arg.get_long() == Some(name));
     let arg = find(name).ok_or_else(|| {
         let names = known().filter_map(Arg::get_long);
         match words::suggestion(name, names) {
-            none if none.is_empty() => "is not a setting; --help lists them".into(),
-            suggestion => format!("is not a setting{suggestion}"),
+            none if none.is_empty() => BadKey::Unknown("; --help lists them".into()),
+            suggestion => BadKey::Unknown(suggestion),
         }
     })?;
     let with_value = |text: String| format!("--{name}={text}");
@@ -73,7 +90,7 @@ fn flag(name: &str, value: &Value, command: &Command) -> Result<Setting, String>
         (ArgAction::SetTrue | ArgAction::Count, Value::Boolean(on)) => {
             on.then(|| format!("--{name}")).into_iter().collect()
         }
-        (ArgAction::SetTrue | ArgAction::Count, _) => return Err("must be true or false".into()),
+        (ArgAction::SetTrue | ArgAction::Count, _) => return Err(BadKey::NotTrueOrFalse),
         (ArgAction::Append, Value::Array(items)) if name == "player" => {
             items.iter().map(|item| player(item).map(with_value)).collect::<Result<_, _>>()?
         }
@@ -86,18 +103,18 @@ fn flag(name: &str, value: &Value, command: &Command) -> Result<Setting, String>
 }
 
 /// A player is text, or a command as an array of words.
-fn player(item: &Value) -> Result<String, String> {
+fn player(item: &Value) -> Result<String, BadKey> {
     let Value::Array(words) = item else { return scalar(item) };
     let words: Vec<String> = words.iter().map(scalar).collect::<Result<_, _>>()?;
-    let spec = PlayerSpec::from_words(&words).map_err(|error| format!("is wrong: {error}"))?;
+    let spec = PlayerSpec::from_words(&words)?;
     Ok(spec.to_string())
 }
 
-fn scalar(value: &Value) -> Result<String, String> {
+fn scalar(value: &Value) -> Result<String, BadKey> {
     match value {
         Value::String(text) => Ok(text.clone()),
         Value::Array(_) | Value::Table(_) | Value::Boolean(_) => {
-            Err(format!("cannot hold this {}; give a number, or text in quotes", value.type_str()))
+            Err(BadKey::WrongType(value.type_str()))
         }
         Value::Float(number) => Ok(number.to_string()),
         other => Ok(other.to_string()),

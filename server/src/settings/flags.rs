@@ -1,15 +1,15 @@
 //! The flags of a match, as they are typed. A TOML file takes the same names.
 
-use std::net::{IpAddr, Ipv4Addr};
+use std::net::IpAddr;
 use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::Args;
 use games::{BlockPolicy, First, OnDraw, WhenBroke};
-use player_agent::PlayerSpec;
+use player_agent::{Kind, PlayerSpec};
 
-/// The longest time that can be set: about 30 years.
-const MAX_SECONDS: f64 = 1e9;
+use super::values::{address, amount, seconds, whole};
+use super::{GivenPiles, ParameterFlags, preset_names};
 
 /// All that `run` and `serve` take to describe a match.
 #[derive(Debug, Clone, Default, Args)]
@@ -30,29 +30,21 @@ pub struct MatchFlags {
 #[derive(Debug, Clone, Default, Args)]
 #[command(next_help_heading = "The game")]
 pub struct GameFlags {
-    /// ttt1 (the default), ttt2, ttt4x4, tttNxN, ttt3, ttt3M, ttt4, ttt5, ttt7, nim, or a file
-    /// of settings
-    #[arg(value_name = "PRESET or FILE.toml")]
+    #[arg(value_name = "PRESET or FILE.toml", help = presets_help())]
     pub base: Option<String>,
     /// The preset under a file's settings: its `preset` key.
     #[arg(long, hide = true)]
     pub preset: Option<String>,
-    /// [name=]kind, once for each seat in order. Kinds: alphabeta, random, s1, nimsum, human,
-    /// remote, cmd:COMMAND, stdio:COMMAND, gomocup:COMMAND, prolog:COMMAND
-    #[arg(long, value_name = "PLAYER")]
+    #[arg(long, value_name = "PLAYER", help = players_help())]
     pub player: Vec<PlayerSpec>,
     /// The number of players, 2 to 9
     #[arg(long, value_name = "X", value_parser = whole::<2, 9>)]
     pub seats: Option<u64>,
-    /// The side of the board, 3 to 20
-    #[arg(long, value_name = "N", value_parser = whole::<3, 20>)]
-    pub size: Option<u64>,
-    /// The marks in a line that win, 3 to N [default: 3]
-    #[arg(long, value_name = "K", value_parser = whole::<3, 20>)]
-    pub line: Option<u64>,
-    /// Nim's three piles, of 0 to 15 stones [default: drawn for each pair of games]
-    #[arg(long, value_name = "3,4,5", value_parser = piles)]
-    pub piles: Option<games::nim::Piles>,
+    #[command(flatten)]
+    pub parameters: ParameterFlags,
+    #[arg(long, value_name = "PILES")]
+    #[arg(help = GivenPiles::help() + " [default: drawn for each pair of games]")]
+    pub piles: Option<GivenPiles>,
     /// The number of games, 1 to a billion
     #[arg(long, value_name = "M", value_parser = whole::<1, 1_000_000_000>)]
     pub games: Option<u64>,
@@ -75,7 +67,7 @@ pub struct GameFlags {
     #[arg(long, help_heading = "Betting",
         overrides_with_all = ["betting", "tokens", "ante", "move_cost", "on_draw", "when_broke"])]
     pub no_betting: bool,
-    /// What each player starts with [default: N×N×10]
+    /// What each player starts with [default: 10 for each cell]
     #[arg(long, value_name = "T", help_heading = "Betting", value_parser = amount)]
     pub tokens: Option<u64>,
     /// What each player pays for a game [default: 10]
@@ -136,35 +128,19 @@ pub struct TableFlags {
     pub no_pin: bool,
 }
 
-pub fn whole<const MIN: u64, const MAX: u64>(text: &str) -> Result<u64, String> {
-    let number = text.trim().parse().ok().filter(|number| (MIN..=MAX).contains(number));
-    number.ok_or_else(|| format!("use a whole number from {MIN} to {MAX}"))
+fn presets_help() -> String {
+    let names = preset_names();
+    format!("{} (the default), {}, or a file of settings", names[0], names[1..].join(", "))
 }
 
-fn amount(text: &str) -> Result<u64, String> {
-    whole::<0, { games::MAX_TOKENS as u64 }>(text)
+fn players_help() -> String {
+    format!("[name=]kind, once for each seat in order. Kinds: {}", player_kinds("human, remote"))
 }
 
-/// Reads a time in seconds.
-pub fn seconds(text: &str) -> Result<Duration, String> {
-    let seconds = text.trim().parse().ok().filter(|s: &f64| (0.0..=MAX_SECONDS).contains(s));
-    let problem = "use seconds such as 0.1: not negative, and at most a billion";
-    seconds.map(|seconds| Duration::from_secs_f64(seconds.abs())).ok_or_else(|| problem.into())
-}
-
-/// Reads an address to listen on.
-pub fn address(text: &str) -> Result<IpAddr, String> {
-    if text.trim().eq_ignore_ascii_case("localhost") {
-        return Ok(Ipv4Addr::LOCALHOST.into());
-    }
-    let problem = "use an IP address with no port, such as 127.0.0.1 or 0.0.0.0";
-    text.trim().trim_matches(['[', ']']).parse().map_err(|_| problem.into())
-}
-
-pub fn piles(text: &str) -> Result<games::nim::Piles, String> {
-    let stones: Result<Vec<i64>, _> = text.split(',').map(|pile| pile.trim().parse()).collect();
-    let piles = stones.ok().and_then(|stones| games::nim::Piles::given(&stones).ok());
-    piles.ok_or_else(|| "give three piles of 0 to 15 stones, not all 0, such as 3,4,5".into())
+/// The kinds of player, for the help: ours, then `others`, then outside programs.
+pub fn player_kinds(others: &str) -> String {
+    let programs = "cmd:COMMAND, stdio:COMMAND, gomocup:COMMAND, prolog:COMMAND";
+    format!("{}, {others}, {programs}", Kind::built_in_names().join(", "))
 }
 
 /// A parser's complaint and its tips, without the usage text.

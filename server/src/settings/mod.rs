@@ -2,19 +2,24 @@
 
 pub mod file;
 mod flags;
+mod parameters;
 mod presets;
 mod resolve;
+mod values;
 
 use std::net::IpAddr;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use games::{Seat, Setup};
+use games::core::Setup;
+use games::{RulesError, Seat};
 use player_agent::{Kind, PlayerSpec};
 
-pub use flags::{GameFlags, MatchFlags, TableFlags, address, one_line, piles, seconds, whole};
-pub use presets::{PRESETS, Preset};
+pub use flags::{GameFlags, MatchFlags, TableFlags, one_line, player_kinds};
+pub use parameters::{GameSwitch, GivenPiles, ParameterFlags};
+pub use presets::{find_preset, preset_names, presets};
 pub use resolve::FIRST_PORT;
+pub use values::{address, seconds, whole};
 
 use crate::record::Conduct;
 pub use crate::record::MOVE_TIME;
@@ -31,8 +36,19 @@ pub const RETRIES: u32 = 2;
 pub struct BadSetting(pub String);
 
 impl BadSetting {
-    pub fn from_error(error: impl ToString) -> BadSetting {
-        BadSetting(error.to_string())
+    pub fn new(problem: impl ToString) -> BadSetting {
+        BadSetting(problem.to_string())
+    }
+
+    /// The same, found in the file at `path`.
+    pub fn in_file(self, path: &Path) -> BadSetting {
+        BadSetting(format!("{}: {self}", path.display()))
+    }
+}
+
+impl From<RulesError> for BadSetting {
+    fn from(error: RulesError) -> BadSetting {
+        BadSetting::new(error)
     }
 }
 

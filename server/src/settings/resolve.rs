@@ -2,11 +2,12 @@
 
 use std::net::Ipv4Addr;
 
-use games::{Betting, BlockPolicy, LineRules, Rules, Seat, Seed, Setup};
+use games::core::{GameType, Preset, Setup};
+use games::{Betting, BlockPolicy, Seat, Seed};
 use player_agent::{Kind, PlayerSpec};
 
 use super::{
-    BadSetting, GameFlags, LogTarget, MOVE_TIME, MatchFlags, Pin, Preset, Settings, TableFlags,
+    BadSetting, GameFlags, LogTarget, MOVE_TIME, MatchFlags, Pin, Settings, TableFlags, find_preset,
 };
 use crate::common::keys;
 use crate::record::DEFAULT_FOLDER;
@@ -22,7 +23,7 @@ impl MatchFlags {
     /// The match that the flags describe. `unnamed` sits wherever `--player` names nobody; if
     /// it is `None`, the preset's player does.
     pub fn settings(&self, unnamed: Option<Kind>) -> Result<Settings, BadSetting> {
-        let preset = self.game.preset()?;
+        let (_, preset) = self.game.preset()?;
         let named = self.game.player.len();
         let seats = self.game.seats.unwrap_or(u64::from(preset.seats).max(named as u64));
         refuse_if(named > usize::from(Seat::MAX), || {
@@ -36,7 +37,12 @@ impl MatchFlags {
         for index in named..seats as usize {
             players.push(match unnamed.clone() {
                 Some(kind) => PlayerSpec { name: None, kind },
-                None => preset.player(index).parse().map_err(BadSetting::from_error)?,
+                None => preset
+                    .players
+                    .get(index)
+                    .unwrap_or(&"alphabeta")
+                    .parse()
+                    .map_err(BadSetting::new)?,
             });
         }
         let log = match &self.log {
@@ -49,26 +55,27 @@ impl MatchFlags {
 }
 
 impl GameFlags {
-    /// The preset that gives the defaults.
-    pub fn preset(&self) -> Result<Preset, BadSetting> {
-        Preset::find(self.preset.as_deref().or(self.base.as_deref()))
+    /// The game, and the preset that gives the defaults.
+    pub fn preset(&self) -> Result<(&'static GameType, &'static Preset), BadSetting> {
+        find_preset(self.preset.as_deref().or(self.base.as_deref()))
     }
 
     /// The rules, the seed and the schedule for a table of `seats`.
     pub fn setup(&self, seats: u8) -> Result<Setup, BadSetting> {
-        let preset = self.preset()?;
-        let rules = match preset.size {
-            Some(size) => Rules::Line(self.line_rules(&preset, size, seats)),
-            None => self.nim_rules(seats)?,
-        };
+        let (game, preset) = self.preset()?;
+        let mut rules = self.parameters.rules(game, preset.parameters)?;
+        rules.seats = seats;
+        let usual_block = if preset.blocking { BlockPolicy::Best } else { BlockPolicy::Off };
+        rules.block = self.block.unwrap_or(usual_block);
+        if !self.no_betting && (preset.betting || self.asks_for_betting()) {
+            rules.betting = Some(self.stakes(rules.standard_stakes()?));
+        }
         let seed = self.seed.clone().map_or_else(keys::new_seed, Seed::new);
-        let setup = Setup {
-            first: self.first.unwrap_or_default(),
-            piles: self.piles,
-            openings: self.openings.unwrap_or(0) as usize,
-            ..Setup::new(rules, self.games.unwrap_or(preset.games), seed)
-        };
-        setup.validate().map_err(BadSetting::from_error)?;
+        let mut setup = Setup::new(rules, self.games.unwrap_or(preset.games), seed);
+        setup.first = self.first.unwrap_or_default();
+        setup.piles = self.piles.clone().map(|piles| piles.0);
+        setup.openings = self.openings.unwrap_or(0) as usize;
+        setup.validate()?;
         Ok(setup)
     }
 
@@ -80,38 +87,16 @@ impl GameFlags {
             || self.when_broke.is_some()
     }
 
-    fn line_rules(&self, preset: &Preset, size: u8, seats: u8) -> LineRules {
-        let size = self.size.map_or(size, |size| size as u8);
-        let standard = Betting::standard(size);
+    /// The stakes that were given, and the `standard` ones for the rest.
+    fn stakes(&self, standard: Betting) -> Betting {
         let amount = |given: Option<u64>, default| given.map_or(default, |given| given as i64);
-        let betting = !self.no_betting && (preset.betting || self.asks_for_betting());
-        let block = if preset.blocking { BlockPolicy::Best } else { BlockPolicy::Off };
-        LineRules {
-            seats,
-            size,
-            line: self.line.map_or(3, |line| line as u8),
-            block: self.block.unwrap_or(block),
-            betting: betting.then(|| Betting {
-                tokens: amount(self.tokens, standard.tokens),
-                ante: amount(self.ante, standard.ante),
-                move_cost: amount(self.move_cost, standard.move_cost),
-                on_draw: self.on_draw.unwrap_or(standard.on_draw),
-                when_broke: self.when_broke.unwrap_or(standard.when_broke),
-            }),
+        Betting {
+            tokens: amount(self.tokens, standard.tokens),
+            ante: amount(self.ante, standard.ante),
+            move_cost: amount(self.move_cost, standard.move_cost),
+            on_draw: self.on_draw.unwrap_or(standard.on_draw),
+            when_broke: self.when_broke.unwrap_or(standard.when_broke),
         }
-    }
-
-    fn nim_rules(&self, seats: u8) -> Result<Rules, BadSetting> {
-        refuse_if(self.block.is_some_and(|policy| policy != BlockPolicy::Off), || {
-            "blocking does not apply to Nim: leave out --block".into()
-        })?;
-        refuse_if(self.asks_for_betting(), || {
-            "betting does not apply to Nim: leave out --betting and its amounts and rules".into()
-        })?;
-        refuse_if(self.size.or(self.line).is_some(), || {
-            "Nim has no board: use --piles in place of --size and --line".into()
-        })?;
-        Ok(Rules::Nim { seats })
     }
 }
 
@@ -129,7 +114,7 @@ impl TableFlags {
         log: LogTarget,
     ) -> Result<Settings, BadSetting> {
         for (player, seat) in players.iter().zip(Seat::all(Seat::MAX)) {
-            player.check(&setup, seat).map_err(BadSetting::from_error)?;
+            player.kind.check_seat(&setup, seat).map_err(BadSetting::new)?;
         }
         let bind = self.bind.unwrap_or(Ipv4Addr::LOCALHOST.into());
         let has_remote = players.iter().any(|player| player.kind == Kind::Remote);
@@ -153,7 +138,7 @@ impl TableFlags {
             log,
         };
         let Settings { concurrency, port, .. } = settings;
-        refuse_if(concurrency > 1 && settings.setup.rules.betting().is_some(), || {
+        refuse_if(concurrency > 1 && settings.setup.rules.betting.is_some(), || {
             "with betting each game depends on the last: use --concurrency 1 or --no-betting".into()
         })?;
         refuse_if(concurrency > 1 && settings.has(&Kind::Human), || {

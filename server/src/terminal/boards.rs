@@ -4,8 +4,8 @@ use std::fmt::Write;
 use std::time::Duration;
 
 use anstyle::Style;
-use games::{Game, GameRecord, Move, Phase, Position, Reason, Seat};
-use player_agent::draw::{self, Marks};
+use games::Seat;
+use games::core::{Game, GameRecord, Rules};
 use protocol::text::printable;
 
 use crate::common::words::{count, list, thousands};
@@ -14,11 +14,17 @@ use crate::terminal::output;
 
 const BOLD: Style = Style::new().bold();
 
+/// What people call a seat: its mark, or in a game with none, its number.
+pub fn seat_name(rules: &Rules, seat: Seat) -> String {
+    rules.symbol(seat).map_or_else(|| format!("Seat {seat}"), String::from)
+}
+
 /// Prints the boards and each game's result.
 #[derive(Debug, Default)]
 pub struct Boards {
     /// How each seat is called: `X (alphabeta)`.
     names: Vec<String>,
+    rules: Option<Rules>,
     games: u64,
     /// Whether a person is about to move and needs to see an empty board.
     has_human: bool,
@@ -48,19 +54,12 @@ impl Boards {
         self.names[seat.index()].clone()
     }
 
-    fn draw(&mut self, game: &Game<'_>) {
-        let winning = match (game.phase(), game.position().board(), game.last()) {
-            (Phase::Over { reason: Reason::Line, .. }, Some(board), Some(last)) => {
-                board.winning_cells(last)
-            }
-            _ => Vec::new(),
-        };
-        let marks = Marks { last: game.last(), blocked: game.blocked(), winning };
-        let picture = draw::position(game.position(), game.setup().rules.seats(), &marks);
-        self.line(format_args!("{}\n", picture.trim_end_matches('\n')));
+    fn draw(&mut self, game: &Game) {
+        let picture = game.picture().to_text(game.setup().rules.seats);
+        self.line(format_args!("{picture}"));
     }
 
-    fn start(&mut self, game: &Game<'_>) {
+    fn start(&mut self, game: &Game) {
         let (number, games) = (thousands(game.number()), thousands(self.games));
         let opener = self.name(game.first());
         self.line(format_args!("{BOLD}Game {number} of {games}{BOLD:#}: {opener} opens"));
@@ -71,34 +70,33 @@ impl Boards {
         self.line(format_args!(""));
     }
 
-    fn turn(&mut self, game: &Game<'_>) {
+    fn turn(&mut self, game: &Game) {
         let mover = self.name(game.mover());
         match (game.coin(), game.blocked()) {
-            (_, Some(Move(row, col))) => {
-                self.line(format_args!("Heads: {row},{col} is blocked for {mover}"));
+            (_, Some(blocked)) => {
+                let blocked = game.position().move_words(blocked).label;
+                self.line(format_args!("Heads: {blocked} is blocked for {mover}"));
             }
             (Some(true), None) => self.line(format_args!("Heads, but there is nothing to block")),
             (Some(false), None) => self.line(format_args!("Tails: no block")),
             (None, None) => {}
         }
-        let start_matters = self.has_human || game.position().piles().is_some();
-        if game.blocked().is_some() || (game.ply() == 0 && start_matters) {
+        let has_pieces = || game.picture().cells.iter().any(|cell| cell.piece.is_some());
+        if game.blocked().is_some() || (game.ply() == 0 && (self.has_human || has_pieces())) {
             self.draw(game);
         }
     }
 
-    fn played(&mut self, game: &Game<'_>) {
+    fn played(&mut self, game: &Game) {
         let Some(turn) = game.turns().last() else { return };
         let name = self.name(turn.seat);
         let given = if game.ply() <= game.opening() { " (the opening)" } else { "" };
-        match (turn.mv, turn.out, game.position()) {
-            (Some(Move(row, col)), _, Position::Line(_)) => {
-                self.line(format_args!("{name} plays {row},{col}{given}"));
+        match (turn.mv, turn.out) {
+            (Some(mv), _) => {
+                let deed = game.position().move_words(mv).deed;
+                self.line(format_args!("{name} {deed}{given}"));
             }
-            (Some(Move(pile, take)), _, Position::Nim(_)) => {
-                self.line(format_args!("{name} takes {take} from pile {pile}{given}"));
-            }
-            (None, cause, _) => {
+            (None, cause) => {
                 let cause = cause.map(|cause| cause.to_string()).unwrap_or_default();
                 let detail = turn.detail.as_ref().map(|text| format!(": {}", printable(text)));
                 let detail = detail.unwrap_or_default();
@@ -109,12 +107,14 @@ impl Boards {
     }
 
     fn result(&mut self, record: &GameRecord) {
-        let how = match record.reason {
-            Reason::Line => "with a line".into(),
-            Reason::Full => "the board is full".into(),
-            Reason::LastStone => "with the last stone".into(),
-            cause => format!("as the last one left ({cause})"),
-        };
+        let reason = &record.reason;
+        let words = self.rules.as_ref().and_then(|rules| rules.ending_words(reason));
+        let mut how =
+            words.map_or_else(|| format!("as the last one left ({reason})"), String::from);
+        if let Some(scores) = &record.scores {
+            how +=
+                &format!(" ({})", scores.iter().map(i64::to_string).collect::<Vec<_>>().join("–"));
+        }
         let result = match record.winner {
             Some(winner) => format!("{} wins {how}", self.name(winner)),
             None => format!("a draw, {how}"),
@@ -134,16 +134,11 @@ impl View for Boards {
         let mut is_a_move = false;
         match *event {
             Event::MatchStarted { header, .. } => {
-                let (rules, players) = (header.setup.rules, &header.players);
-                let symbol = |seat: Seat| seat.symbol(rules.seats());
-                self.names = match rules.line() {
-                    Some(_) => {
-                        players.iter().map(|p| format!("{} ({})", symbol(p.seat), p.name)).collect()
-                    }
-                    None => {
-                        players.iter().map(|p| format!("Seat {} ({})", p.seat, p.name)).collect()
-                    }
-                };
+                let (rules, players) = (&header.setup.rules, &header.players);
+                let names =
+                    players.iter().map(|p| format!("{} ({})", seat_name(rules, p.seat), p.name));
+                self.names = names.collect();
+                self.rules = Some(rules.clone());
                 self.games = header.setup.games;
                 self.has_human = players.iter().any(|player| player.spec == "human");
                 let (games, names) = (count(self.games, "game"), list(&self.names));

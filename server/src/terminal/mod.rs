@@ -7,7 +7,7 @@ mod progress;
 pub mod summary;
 mod trace;
 
-pub use boards::Boards;
+pub use boards::{Boards, seat_name};
 pub use console::Console;
 pub use progress::ProgressBar;
 pub use trace::Trace;

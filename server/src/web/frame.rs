@@ -1,70 +1,148 @@
-//! One moment of a game, with all that a page needs to draw it and so no need of the rules.
+//! A game as pages draw it. They hold no rules, so all that they show comes from here.
 
-use games::nim::Piles;
-use games::{Game, Ledger, Move, Phase, Reason, Seat};
+use std::collections::BTreeMap;
+
+use games::core::{Ending, Game, Picture, Position, Reason, Rules, TurnRecord};
+use games::{Ledger, Move, Seat, SeatSet};
 use serde::Serialize;
 
-/// A position and what surrounds it. It never holds the seed.
-#[derive(Debug, Clone, Default, Serialize)]
-pub struct Frame {
+/// What a page needs to know of a match's game, whatever the position.
+#[derive(Debug, Clone, Serialize)]
+pub struct Look {
+    heading: String,
+    has_marks: bool,
+    /// The words for each of the game's own reasons to end.
+    endings: BTreeMap<&'static str, &'static str>,
+    /// What is on the table before the first game.
+    empty: Picture,
+}
+
+impl Look {
+    /// `None` only for rules that are not valid.
+    pub fn of(rules: &Rules) -> Option<Look> {
+        let (game, empty) = (rules.game_type().ok()?, rules.empty_position().ok()?);
+        Some(Look {
+            heading: empty.heading(),
+            has_marks: game.has_marks,
+            endings: game.endings.iter().map(|(reason, words)| (reason.as_str(), *words)).collect(),
+            empty: empty.picture(None),
+        })
+    }
+}
+
+/// One moment of a game. It never holds the seed.
+///
+/// A table takes one at every move, so it is only a copy. It becomes a [`Frame`], with a picture,
+/// when it is sent to someone.
+#[derive(Debug, Clone, Serialize)]
+#[serde(into = "Frame")]
+pub struct Snapshot {
     pub game: u64,
     pub ply: usize,
+    position: Box<dyn Position>,
+    mover: Seat,
+    active: SeatSet,
+    last: Option<Move>,
+    heads: Option<bool>,
+    blocked: Option<Move>,
+    ledger: Option<Ledger>,
+    ending: Option<Ending>,
+}
+
+impl Snapshot {
+    pub fn of(game: &Game) -> Snapshot {
+        Snapshot {
+            game: game.number(),
+            ply: game.ply(),
+            position: game.position().boxed(),
+            mover: game.mover(),
+            active: game.active(),
+            last: game.last(),
+            heads: game.coin(),
+            blocked: game.blocked(),
+            ledger: game.ledger().cloned(),
+            ending: game.ending().cloned(),
+        }
+    }
+
+    /// The words for `turns` of this game.
+    pub fn words(&self, turns: &[TurnRecord]) -> Vec<TurnWords> {
+        let label = |mv| self.position.move_words(mv).label;
+        let words = |turn: &TurnRecord| TurnWords {
+            mv: turn.mv.map(label),
+            blocked: turn.blocked.map(label),
+        };
+        turns.iter().map(words).collect()
+    }
+}
+
+/// A turn's moves, as a list of turns shows them.
+#[derive(Debug, Serialize)]
+pub struct TurnWords {
+    #[serde(rename = "move")]
+    mv: Option<String>,
+    blocked: Option<String>,
+}
+
+/// The `frame` that `docs/http.md` describes.
+#[derive(Serialize)]
+struct Frame {
+    game: u64,
+    ply: usize,
     /// Whose turn it is; `None` once the game is over.
-    pub mover: Option<Seat>,
+    mover: Option<Seat>,
     active: Vec<Seat>,
     #[serde(skip_serializing_if = "Option::is_none")]
     board: Option<Vec<String>>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    piles: Option<Piles>,
+    piles: Option<Vec<u8>>,
     last: Option<Move>,
     coin: Option<&'static str>,
     blocked: Option<Move>,
-    /// The cells of the winning line.
-    line: Vec<Move>,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    tokens: Vec<i64>,
+    blocked_words: Option<String>,
+    line: Vec<[u8; 2]>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    tokens: Option<Vec<i64>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pot: Option<i64>,
-    result: Option<Ending>,
+    result: Option<GameResult>,
+    picture: Picture,
 }
 
-#[derive(Debug, Clone, Copy, Serialize)]
-struct Ending {
+#[derive(Serialize)]
+struct GameResult {
     winner: Option<Seat>,
     reason: Reason,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    scores: Option<Vec<i64>>,
 }
 
-impl Frame {
-    pub fn of(game: &Game<'_>) -> Frame {
-        let mut frame = Frame::default();
-        frame.describe(game);
-        frame
-    }
-
-    /// Rewrites this frame from `game`, reusing its memory: it is done for every live move.
-    pub fn describe(&mut self, game: &Game<'_>) {
-        self.result = match game.phase() {
-            Phase::Over { winner, reason } => Some(Ending { winner, reason }),
-            _ => None,
-        };
-        (self.game, self.ply) = (game.number(), game.ply());
-        self.mover = self.result.is_none().then(|| game.mover());
-        (self.last, self.blocked, self.piles) =
-            (game.last(), game.blocked(), game.position().piles());
-        self.coin = game.coin().map(|heads| if heads { "heads" } else { "tails" });
-        self.pot = game.ledger().map(Ledger::pot);
-        self.active.clear();
-        self.active.extend(game.active().iter());
-        self.tokens.clear();
-        self.tokens.extend(game.ledger().map_or(&[][..], Ledger::tokens));
-        self.line.clear();
-        if let Some(board) = game.position().board() {
-            board.rows_into(self.board.get_or_insert_default());
-            if let (Some(Ending { reason: Reason::Line, .. }), Some(last)) =
-                (self.result, self.last)
-            {
-                self.line = board.winning_cells(last);
-            }
+impl From<Snapshot> for Frame {
+    fn from(snapshot: Snapshot) -> Frame {
+        let Snapshot { position, last, blocked, ledger, ending, .. } = snapshot;
+        let picture = position.picture(last).with_block(blocked);
+        let mut board = None;
+        position.board_into(&mut board);
+        Frame {
+            game: snapshot.game,
+            ply: snapshot.ply,
+            mover: ending.is_none().then_some(snapshot.mover),
+            active: snapshot.active.iter().collect(),
+            board,
+            piles: position.piles().map(Vec::from),
+            last,
+            coin: snapshot.heads.map(|heads| if heads { "heads" } else { "tails" }),
+            blocked,
+            blocked_words: blocked.map(|mv| position.move_words(mv).label),
+            line: picture.winning_places(),
+            tokens: ledger.as_ref().map(|ledger| ledger.tokens().to_vec()),
+            pot: ledger.as_ref().map(Ledger::pot),
+            result: ending.map(|Ending { winner, reason, scores, .. }| GameResult {
+                winner,
+                reason,
+                scores,
+            }),
+            picture,
         }
     }
 }

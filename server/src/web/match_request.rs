@@ -8,32 +8,38 @@ use std::collections::BTreeMap;
 use std::net::IpAddr;
 
 use clap::Parser;
+use games::core::{Preset, Setup};
+use player_agent::Kind;
 use serde::Deserialize;
 use serde_json::Value;
 
-use crate::settings::{BadSetting, MatchFlags, Preset, Settings};
+use crate::settings::{BadSetting, MatchFlags, ParameterFlags, Settings, find_preset};
 
 /// The flags that take a value, in the order that a command shows them.
-const VALUES: [&str; 13] = [
-    "size",
-    "line",
-    "piles",
-    "games",
-    "first",
-    "block",
-    "tokens",
-    "ante",
-    "move_cost",
-    "on_draw",
-    "when_broke",
-    "pause",
-    "move_time",
-];
+fn value_fields() -> Vec<&'static str> {
+    let of_any_game = [
+        "piles",
+        "games",
+        "first",
+        "block",
+        "tokens",
+        "ante",
+        "move_cost",
+        "on_draw",
+        "when_broke",
+        "pause",
+        "move_time",
+    ];
+    [ParameterFlags::all().as_slice(), &of_any_game].concat()
+}
 
 /// The flags that are on or off.
 const SWITCHES: [&str; 2] = ["betting", "seat_keys"];
 
-const KINDS: [&str; 6] = ["alphabeta", "random", "s1", "nimsum", "human", "remote"];
+/// The players that run no command.
+fn kinds() -> Vec<&'static str> {
+    [Kind::built_in_names(), vec!["human", "remote"]].concat()
+}
 
 /// Why a [`MatchRequest`] cannot be played.
 #[derive(Debug, thiserror::Error)]
@@ -44,7 +50,7 @@ pub enum MatchRequestError {
     NotASwitch(&'static str),
     #[error("{0:?} must be a number or a string")]
     NotAValue(&'static str),
-    #[error("a page cannot start the player {0:?}; it can start {kinds}", kinds = KINDS.join(", "))]
+    #[error("a page cannot start the player {0:?}; it can start {kinds}", kinds = kinds().join(", "))]
     UnknownKind(String),
     #[error("the name {0:?} has a colon; leave it out")]
     ColonInName(String),
@@ -53,7 +59,7 @@ pub enum MatchRequestError {
 }
 
 fn fields() -> String {
-    [SWITCHES.as_slice(), &VALUES].concat().join(", ")
+    [SWITCHES.as_slice(), &value_fields()].concat().join(", ")
 }
 
 /// The body of `POST /api/matches`.
@@ -94,7 +100,7 @@ impl MatchRequest {
         let mut arguments = self.arguments(bind)?;
         let settings = parse(&arguments)?;
         let what_is_played = |settings: &Settings| {
-            let games::Setup { rules, games, first, piles, .. } = settings.setup;
+            let Setup { rules, games, first, piles, .. } = settings.setup.clone();
             (rules, games, first, piles, settings.players.clone(), settings.conduct())
         };
         for at in (1..arguments.len()).rev() {
@@ -116,13 +122,13 @@ impl MatchRequest {
 
     /// A value is always joined to its flag by `=`, so that it cannot be read as another flag.
     fn arguments(&self, bind: IpAddr) -> Result<Vec<String>, MatchRequestError> {
-        let is_known = |key: &str| VALUES.contains(&key) || SWITCHES.contains(&key);
+        let is_known = |key: &str| value_fields().contains(&key) || SWITCHES.contains(&key);
         if let Some(key) = self.settings.keys().find(|key| !is_known(key)) {
             return Err(MatchRequestError::UnknownField(key.clone()));
         }
-        let preset = Preset::find(self.preset.as_deref())?;
+        let (_, preset) = find_preset(self.preset.as_deref())?;
         let mut arguments = vec![preset.name.to_owned()];
-        for key in SWITCHES.into_iter().chain(VALUES) {
+        for key in SWITCHES.into_iter().chain(value_fields()) {
             let flag = key.replace('_', "-");
             arguments.push(match (self.settings.get(key), SWITCHES.contains(&key)) {
                 (None | Some(Value::Null), _) => continue,
@@ -151,7 +157,7 @@ impl MatchRequest {
 impl RequestedPlayer {
     fn argument(&self) -> Result<String, MatchRequestError> {
         let (kind, name) = (self.kind.as_str(), self.name.trim());
-        if !KINDS.contains(&kind) {
+        if !kinds().contains(&kind) {
             return Err(MatchRequestError::UnknownKind(kind.into()));
         }
         // A colon is what starts a command.

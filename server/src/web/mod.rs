@@ -44,9 +44,6 @@ pub use matches::Matches;
 pub use site::Site;
 pub use tournament::{LiveTournament, report};
 
-// TEMPORARY: the old names, until cli/play.rs uses the new ones.
-pub use self::{Access as Gate, LiveMatch as Live};
-
 use logs::LogFolder;
 use pages::SiteKind;
 

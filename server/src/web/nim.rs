@@ -4,21 +4,29 @@ use axum::Router;
 use axum::http::header;
 use axum::response::{Html, IntoResponse};
 use axum::routing::get;
+use games::Move;
+use games::core::{Picture, Position};
+use games::nim::Piles;
 use minijinja::{Value, context};
 use pulldown_cmark::{Options, Parser};
 use serde_json::json;
 
 use super::bundle;
 use super::pages::SiteKind;
+use super::templates::script_json;
 
 const PROJECT: &str = include_str!(concat!("../../", env!("NIM_PAGE")));
 
 pub fn routes() -> Router {
     Router::new()
-        .route("/nim", get(async || SiteKind::Gui.page("nim/nim.html", json!({}))))
+        .route("/nim", get(play))
         .route("/nim/source", get(source))
         .route("/nim/project", get(project))
         .route("/nim/project.html", get(project_file))
+}
+
+async fn play() -> Html<String> {
+    SiteKind::Gui.page("nim/nim.html", json!({ "empty": Piles([0; 3]).picture(None) }))
 }
 
 async fn source() -> Html<String> {
@@ -27,12 +35,13 @@ async fn source() -> Html<String> {
 }
 
 async fn project() -> Html<String> {
-    SiteKind::Gui.page_with("nim/project.html", json!({}), context! { article => article() })
+    SiteKind::Gui.page_with("nim/project.html", example_games(), context! { article => article() })
 }
 
 /// The project page as a download that needs no server.
 async fn project_file() -> impl IntoResponse {
-    let page = bundle::single_file("nim/project-file.html", context! { article => article() });
+    let values = context! { article => article(), data => script_json(&example_games()) };
+    let page = bundle::single_file("nim/project-file.html", values);
     ([(header::CONTENT_DISPOSITION, r#"attachment; filename="nim-project.html""#)], Html(page))
 }
 
@@ -40,4 +49,33 @@ fn article() -> Value {
     let mut html = String::new();
     pulldown_cmark::html::push_html(&mut html, Parser::new_ext(PROJECT, Options::ENABLE_TABLES));
     Value::from_safe_string(html)
+}
+
+/// The pictures of each game that the project page has a table for, from its start to its end.
+fn example_games() -> serde_json::Value {
+    let tables = PROJECT.split("| Leaves |").skip(1);
+    let games: Vec<Vec<Picture>> = tables.map(|table| pictures(table.lines().skip(2))).collect();
+    json!({ "games": games })
+}
+
+/// `rows` begin with those of a game's table.
+fn pictures<'a>(rows: impl Iterator<Item = &'a str>) -> Vec<Picture> {
+    let mut pictures = Vec::new();
+    for (mv @ Move(pile, take), left) in rows.map_while(move_and_piles) {
+        if pictures.is_empty() {
+            let mut start = left;
+            start.0[usize::from(pile)] += take;
+            pictures.push(start.picture(None));
+        }
+        pictures.push(left.picture(Some(mv)));
+    }
+    pictures
+}
+
+/// Reads a row such as `| S1 | 2 | 0 | (1,4,5) | 2 |`: the player, takes, pile, leaves and rule.
+fn move_and_piles(row: &str) -> Option<(Move, Piles)> {
+    let words = row.split(['|', '(', ',', ')']).skip(2);
+    let numbers: Vec<u8> = words.filter_map(|word| word.trim().parse().ok()).collect();
+    let [take, pile, top, middle, bottom, ..] = numbers[..] else { return None };
+    Some((Move(pile, take), Piles([top, middle, bottom])))
 }

@@ -10,15 +10,17 @@ use axum::extract::{Path, Query, State};
 use axum::http::header;
 use axum::response::{Html, IntoResponse};
 use axum::routing::get;
+use games::core::{GameType, Parameter};
 use minijinja::context;
 use serde_json::{Value, json};
 
 use super::error::HttpError;
+use super::frame::Look;
 use super::logs::LogFolder;
 use super::match_request::MatchRequest;
 use super::templates::{self, script_json};
 use crate::common::starters::STARTERS;
-use crate::settings::PRESETS;
+use crate::settings::presets;
 
 /// How long a replay page waits for its log, so as to be whole at once. After that the page is
 /// sent without it, and says that it is reading.
@@ -69,14 +71,38 @@ pub fn replay_route(logs: Arc<LogFolder>) -> Router {
 }
 
 async fn set_up() -> Html<String> {
-    let presets = PRESETS.iter().filter_map(|preset| {
+    let presets = presets().filter_map(|(game, preset)| {
         let (settings, _) =
             MatchRequest::preset(preset).resolve(Ipv4Addr::LOCALHOST.into()).ok()?;
         let players: Vec<_> = settings.players.iter().map(ToString::to_string).collect();
-        let (name, rules, games) = (preset.name, settings.setup.rules, preset.games);
-        Some(json!({ "name": name, "rules": rules, "games": games, "players": players }))
+        let rules = settings.setup.rules;
+        Some(json!({
+            "name": preset.name,
+            "games": preset.games,
+            "players": players,
+            "form": form_of(game),
+            "look": Look::of(&rules),
+            "rules": rules,
+        }))
     });
     SiteKind::Gui.page("setup/setup.html", json!({ "presets": presets.collect::<Vec<_>>() }))
+}
+
+/// What the set-up form offers for `game`.
+fn form_of(game: &GameType) -> Value {
+    let parameters =
+        game.parameters.iter().map(|Parameter { name, label, range, choices, .. }| {
+            let (min, max) = (range.start(), range.end());
+            json!({ "name": name, "label": label, "min": min, "max": max, "choices": choices })
+        });
+    json!({
+        "parameters": parameters.collect::<Vec<_>>(),
+        "example_piles": game.piles.as_ref().map(|piles| piles.example),
+        "seats": game.seats.clone().collect::<Vec<_>>(),
+        "blocking": game.takes_blocking,
+        "betting": game.takes_betting,
+        "schemes": game.schemes.iter().map(|scheme| scheme.name).collect::<Vec<_>>(),
+    })
 }
 
 fn join(site: SiteKind) -> Html<String> {

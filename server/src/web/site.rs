@@ -48,11 +48,6 @@ impl Site {
         Ok(Site { listener, access: Arc::new(access) })
     }
 
-    // TEMPORARY: the old name, until cli/play.rs uses the new one.
-    pub fn gate(&self) -> &Arc<Access> {
-        self.access()
-    }
-
     pub fn access(&self) -> &Arc<Access> {
         &self.access
     }

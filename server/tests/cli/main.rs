@@ -2,6 +2,7 @@
 
 mod bridges;
 mod check;
+mod every_game;
 mod faults;
 mod layers;
 mod logs;

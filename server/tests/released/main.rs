@@ -73,5 +73,6 @@ mod globs;
 mod player_agent_crate;
 mod protocol_crate;
 mod referee_crate;
+mod schemas;
 mod search_module;
 mod support;

@@ -5,7 +5,7 @@ import { byId, field, h, refill } from "../lib/dom.js";
 import { followMatch, isMine, seatAddress, seatKey, takeSeat } from "../lib/match-client.js";
 import { badge } from "../lib/match-panels.js";
 import { attempt, copyButton, data } from "../lib/page.js";
-import { count, extras, gameName } from "../lib/words.js";
+import { count, extras } from "../lib/words.js";
 
 /** @import { Seat, State } from "../lib/types.js" */
 
@@ -42,7 +42,7 @@ function choice(state, seat) {
     "label",
     {},
     h("input", { type: "radio", name: "seat", checked: seat.seat === chosen()?.seat, change }),
-    badge(seat.seat, state.rules),
+    badge(seat.seat, state),
     h("strong", {}, `Seat ${seat.seat}`),
     h("span", { class: "quiet" }, `${kind}, ${standing}`),
   );
@@ -54,7 +54,7 @@ function about() {
       ? "No match is being played. This page turns to the next one."
       : "The match is over.";
   }
-  const rules = [gameName(state.rules), ...extras(state.rules), count(state.games, "game")].join(
+  const rules = [state.look.heading, ...extras(state.rules), count(state.games, "game")].join(
     ", ",
   );
   return `${rules}. ${chosen() ? "Pick a seat." : "Programs hold all of its seats."}`;

@@ -1,27 +1,37 @@
-// Draws a position of the line game or of Nim, and takes a move by mouse, touch or keyboard.
+// Draws the picture that a game gives, and takes a move by mouse, touch or keyboard.
 //
-// It holds no rules: the referee says which moves are legal and which cells won.
-// Its styles are in style.css.
+// It holds no rules: the referee says what is in each cell, and which moves are legal. Its styles
+// are in style.css.
 
-/** @typedef {[number, number]} Move `[row, col]`, or `[pile, take]` in Nim. */
+/** @typedef {[number, number]} Move */
+/** @typedef {[number, number]} Place `[row, column]` */
 
 /**
- * What is drawn: a `board` or `piles`, as on the wire.
- * @typedef {object} Picture
- * @property {string[]} [board]
- * @property {number[]} [piles]
- * @property {Move | null} [last]
- * @property {Move | null} [blocked]
- * @property {Move[]} [line] The cells of the winning line.
- * @property {number | null} [mover]
+ * @typedef {object} Cell
+ * @property {number | "counter" | "taken"} [piece] A number is that seat's mark.
+ * @property {Move} [click] The move that a click makes, if it is legal.
+ * @property {string} [label] For a screen reader, in place of the cell's place and piece.
+ * @property {boolean} [last]
+ * @property {boolean} [blocked]
+ * @property {boolean} [winning]
  */
 
-/** @typedef {{ mark: string, label: string, classes: string[], move: Move | undefined }} Look */
+/**
+ * @typedef {object} Picture
+ * @property {"grid" | "piles"} shape
+ * @property {number} rows
+ * @property {number} columns
+ * @property {Cell[]} cells Row by row.
+ * @property {[Place, Place][]} bands
+ */
 
-const NIM_COLUMNS = 15;
+const HIGHLIGHTS = /** @type {const} */ (["blocked", "last", "winning"]);
 
-/** Nim's piles in words, since people count rows from 1 and the protocol from 0. */
-export const ROWS = ["top", "middle", "bottom"];
+/** How the pieces that are no seat's are styled and spoken. */
+const COUNTERS = {
+  counter: { className: "disc", label: "a counter" },
+  taken: { className: "taken", label: "just taken" },
+};
 
 /** A board with more columns than this gets thinner lines. */
 const ROOMY = 8;
@@ -96,41 +106,38 @@ export class Board {
    * @param {Picture} picture
    * @param {number} seats How many seats the table has.
    * @param {Move[]} [legal] The moves that this page may make now.
+   * @param {number} [mover] The seat that it makes them for.
    */
-  draw(picture, seats, legal = []) {
-    const { board, piles } = picture;
-    const rows = (board ?? piles ?? []).length;
-    this.#fit(rows, board ? rows : NIM_COLUMNS, !board);
+  draw(picture, seats, legal = [], mover = 0) {
+    this.#fit(picture);
     const allowed = new Set(legal.map(String));
     this.#moves.clear();
-    this.#cells.forEach((cells, row) => {
-      cells.forEach((cell, col) => {
-        const look = board ? square(picture, row, col, seats) : stone(picture, row, col);
-        if (look.move && allowed.has(String(look.move))) {
-          this.#moves.set(cell, look.move);
-          look.classes.push("legal");
-        }
-        const hint = board && this.#moves.has(cell) ? picture.mover : 0;
-        paint(cell, look, hint || Number(board?.[row][col]) || 0, hint ? symbol(hint, seats) : "");
+    this.#cells.forEach((elements, row) => {
+      const cells = picture.cells.slice(row * picture.columns, (row + 1) * picture.columns);
+      cells.forEach((cell, column) => {
+        const move = allowed.has(String(cell.click)) ? cell.click : undefined;
+        if (move) this.#moves.set(elements[column], move);
+        const place = picture.shape === "grid" ? `${row},${column}` : "";
+        paint(elements[column], cell, place, seats, move ? mover : 0);
       });
-      if (piles) this.#grid.querySelectorAll(".count")[row].textContent = String(piles[row]);
+      const count = this.#grid.querySelectorAll(".count")[row];
+      if (count) count.textContent = String(cells.filter(({ piece }) => piece === "counter").length);
     });
-    this.#strike.innerHTML = strokes(picture);
-    this.#strike.dataset.seat = picture.last ? board?.[picture.last[0]][picture.last[1]] : "";
+    this.#strike.innerHTML = picture.bands.map(band).join("");
+    this.#strike.dataset.seat = String(picture.cells.find(({ winning }) => winning)?.piece ?? "");
     this.#point(this.#pointed);
   }
 
   /**
    * Makes the cells, unless they are there: keeping them keeps the keyboard's place.
-   * @param {number} rows
-   * @param {number} columns
-   * @param {boolean} isNim
+   * @param {Picture} picture
    */
-  #fit(rows, columns, isNim) {
-    if (this.#cells.length === rows && this.#cells[0]?.length === columns) return;
+  #fit({ shape, rows, columns }) {
     const grid = this.#grid;
-    grid.className = `board ${isNim ? "nim" : "line"}${columns > ROOMY ? " dense" : ""}`;
-    grid.setAttribute("aria-label", isNim ? "The piles" : "The board");
+    const hasSize = this.#cells.length === rows && this.#cells[0]?.length === columns;
+    if (hasSize && grid.classList.contains(shape)) return;
+    grid.className = `board ${shape}${columns > ROOMY ? " dense" : ""}`;
+    grid.setAttribute("aria-label", shape === "piles" ? "The piles" : "The board");
     grid.style.setProperty("--columns", String(columns));
     grid.replaceChildren();
     this.#cells = Array.from({ length: rows }, (_, row) => {
@@ -141,7 +148,7 @@ export class Board {
         if (this.playable) cell.tabIndex = row + col === 0 ? 0 : -1;
         return cell;
       });
-      if (isNim) part(line, "rowheader", "count");
+      if (shape === "piles") part(line, "rowheader", "count");
       return cells;
     });
     this.#strike.setAttribute("viewBox", `0 0 ${columns} ${rows}`);
@@ -149,12 +156,12 @@ export class Board {
   }
 
   /**
-   * In Nim, shows which discs a click on `target` would take.
+   * In a pile, shows which counters a click on `target` would take.
    * @param {EventTarget | null} target
    */
   #point(target) {
     this.#pointed = /** @type {Element | null} */ (target);
-    if (!this.#grid.classList.contains("nim")) return;
+    if (!this.#grid.classList.contains("piles")) return;
     for (const cells of this.#cells) {
       const from = cells.findIndex((cell) => cell === target && this.#moves.has(cell));
       cells.forEach((cell, col) => {
@@ -201,74 +208,35 @@ function part(parent, role, className) {
 }
 
 /**
- * A cell of the line game.
- * @param {Picture} picture
- * @param {number} row
- * @param {number} col
+ * @param {HTMLElement} element
+ * @param {Cell} cell
+ * @param {string} place Its row and column, on a board that numbers them.
  * @param {number} seats
- * @returns {Look}
+ * @param {number} mover The seat that may click it now, or 0.
  */
-function square({ board = [], last, blocked, line = [] }, row, col, seats) {
-  const isHere = (/** @type {Move | null | undefined} */ at) => at?.[0] === row && at[1] === col;
-  const seat = Number(board[row][col]);
-  const facts = { blocked: isHere(blocked), last: isHere(last), winning: line.some(isHere) };
-  const classes = Object.entries(facts).flatMap(([name, holds]) => (holds ? [name] : []));
-  const shape = seat ? symbol(seat, seats) : "";
-  const label = `${row},${col}: ${[shape || "empty", ...classes].join(", ")}`;
-  return { mark: facts.blocked ? "*" : shape, label, classes, move: [row, col] };
+function paint(element, cell, place, seats, mover) {
+  const { piece } = cell;
+  const seat = typeof piece === "number" ? piece : 0;
+  const counter = typeof piece === "string" ? COUNTERS[piece] : null;
+  const highlights = HIGHLIGHTS.filter((name) => cell[name]);
+  const content = seat ? symbol(seat, seats) : (counter?.label ?? "empty");
+  const label = cell.label ?? (place ? `${place}: ${[content, ...highlights].join(", ")}` : content);
+  const classes = ["cell", ...highlights, counter?.className, mover && "legal"];
+  const className = classes.filter(Boolean).join(" ");
+  // An empty cell shows the mover's mark faintly, under the pointer.
+  const hint = mover && !piece ? symbol(mover, seats) : "";
+
+  const state = `${className}/${label}/${hint}`;
+  if (element.dataset.state === state) return;
+  Object.assign(element, { className, ariaLabel: label }).dataset.state = state;
+  element.replaceChildren();
+  if (hint) element.appendChild(mark(hint, mover)).classList.add("hint");
+  else if (cell.blocked) element.append(mark("*"));
+  else if (piece) element.append(mark(seat ? content : "disc", seat));
 }
 
-/**
- * A cell of Nim. Choosing a disc takes it and those to its right.
- * @param {Picture} picture
- * @param {number} row
- * @param {number} col
- * @returns {Look}
- */
-function stone({ piles = [], last }, row, col) {
-  const take = piles[row] - col;
-  if (take > 0) {
-    const label = `take ${take} of the ${piles[row]} in the ${ROWS[row]} row`;
-    return { mark: "disc", label, classes: ["disc"], move: [row, take] };
-  }
-  return last?.[0] === row && -take < last[1]
-    ? { mark: "disc", label: "just taken", classes: ["last", "taken"], move: undefined }
-    : { mark: "", label: "empty", classes: [], move: undefined };
-}
-
-/**
- * @param {HTMLElement} cell
- * @param {Look} look
- * @param {number} seat Whose colour its mark has.
- * @param {string} hint The mark to show faintly under the pointer.
- */
-function paint(cell, look, seat, hint) {
-  const className = ["cell", ...look.classes].join(" ");
-  const state = `${className}/${look.label}/${hint}`;
-  if (cell.dataset.state === state) return;
-  Object.assign(cell, { className, ariaLabel: look.label }).dataset.state = state;
-  const shape = hint || look.mark;
-  cell.replaceChildren(...(shape ? [mark(shape, seat)] : []));
-  if (hint) cell.firstElementChild?.classList.add("hint");
-}
-
-/**
- * A band along each straight run of the winning cells. They all pass through the last move.
- * @param {Picture} picture
- */
-function strokes({ last, line = [] }) {
-  if (!last) return "";
-  const directions = [
-    [0, 1],
-    [1, 0],
-    [1, 1],
-    [1, -1],
-  ];
-  const paths = directions.map(([down, right]) => {
-    const run = line.filter(([row, col]) => (row - last[0]) * right === (col - last[1]) * down);
-    if (run.length < 2) return "";
-    const centre = (/** @type {Move} */ [row, col]) => `${col + 0.5} ${row + 0.5}`;
-    return `<path d="M${centre(run[0])}L${centre(run[run.length - 1])}"/>`;
-  });
-  return paths.join("");
+/** @param {[Place, Place]} ends */
+function band(ends) {
+  const [from, to] = ends.map(([row, column]) => `${column + 0.5} ${row + 0.5}`);
+  return `<path d="M${from}L${to}"/>`;
 }

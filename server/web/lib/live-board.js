@@ -4,7 +4,7 @@ import { call } from "./api.js";
 import { Board } from "./board.js";
 import { byId, h, refill } from "./dom.js";
 import { answer, followMatch, isMine, myTurn, controlMatch } from "./match-client.js";
-import { emptyPicture, showRules, showTurn } from "./match-panels.js";
+import { showRules, showTurn } from "./match-panels.js";
 import { attempt, showProblem, data, query, sentence } from "./page.js";
 import { count, number, pace } from "./words.js";
 
@@ -70,23 +70,23 @@ function ending({ score }, site) {
  * @param {Board} board
  */
 function show(state, site, board) {
-  const { rules, frame, status, seats } = state;
+  const { rules, look, frame, status, seats } = state;
   const isOver = status === "over";
   const turn = myTurn(state);
   const mine = seats.filter((seat) => isMine(state, seat));
-  showRules(byId("rules"), rules);
+  showRules(byId("rules"), state);
   const game = frame
     ? `Game ${number(frame.game)} of ${number(state.games)}`
     : count(state.games, "game");
   byId("progress").textContent = game + (state.held && !isOver ? " · paused" : "");
-  board.draw(frame ?? emptyPicture(rules), rules.seats, turn?.asked?.legal);
+  board.draw(frame?.picture ?? look.empty, rules.seats, turn?.asked?.legal, turn?.seat);
   // At full speed a screen reader could never keep up.
   byId("turn").ariaLive = state.pause || mine.length || state.held ? "polite" : "off";
   if (frame && (frame.result || !isOver)) {
     showTurn(
       byId("turn"),
       frame,
-      rules,
+      state,
       seats.map((seat) => seat.name),
       Boolean(turn),
     );

@@ -3,47 +3,39 @@
 import { mark, symbol } from "./board.js";
 import { chart } from "./chart.js";
 import { h, refill } from "./dom.js";
-import { ending, extras, gameName, number, turnText } from "./words.js";
+import { ending, extras, number, turnText } from "./words.js";
 
-/** @import { Frame, Point, Rules, Summary, Turn } from "./types.js" */
+/** @import { Frame, Match, Point, Summary, Turn, TurnWords } from "./types.js" */
 
 /**
  * A seat's mark, which screen readers can say.
  * @param {number} seat
- * @param {Rules} rules
+ * @param {Match} match
  */
-export function badge(seat, rules) {
-  const text = seatSymbol(seat, rules);
+export function badge(seat, match) {
+  const text = seatSymbol(seat, match);
   return h("span", { class: "badge", role: "img", "aria-label": text }, mark(text, seat));
 }
 
 /**
  * @param {number} seat
- * @param {Rules} rules
+ * @param {Match} match
  */
-const seatSymbol = (seat, rules) =>
-  rules.game === "nim" ? String(seat) : symbol(seat, rules.seats);
-
-/**
- * What is on the table before the first game.
- * @param {Rules} rules
- */
-export function emptyPicture({ size }) {
-  return size ? { board: Array(size).fill(".".repeat(size)) } : { piles: [0, 0, 0] };
-}
+const seatSymbol = (seat, { rules, look }) =>
+  look.has_marks ? symbol(seat, rules.seats) : String(seat);
 
 /**
  * @param {Element} parent
- * @param {Rules} rules
+ * @param {Match} match
  */
-export function showRules(parent, rules) {
+export function showRules(parent, { rules, look }) {
   const { betting } = rules;
   const stakes = betting
     ? `: ante ${number(betting.ante)}, ${number(betting.move_cost)} a move`
     : "";
   const more = extras(rules).join(", ") + stakes;
   refill(parent, rules, () => [
-    h("h1", {}, gameName(rules)),
+    h("h1", {}, look.heading),
     more && h("p", { class: "quiet" }, more),
   ]);
 }
@@ -52,21 +44,22 @@ export function showRules(parent, rules) {
  * Whose turn it is and the coin, or the result.
  * @param {Element} parent
  * @param {Frame} frame
- * @param {Rules} rules
+ * @param {Match} match
  * @param {string[]} names
  * @param {boolean} [isMine] Whether this page is to move.
  */
-export function showTurn(parent, { mover, result, coin, blocked }, rules, names, isMine) {
+export function showTurn(parent, frame, match, names, isMine) {
+  const { mover, result, coin, blocked_words: blocked } = frame;
   const seat = result ? result.winner : mover;
   const name = seat ? h("bdi", {}, names[seat - 1]) : "";
   const toss = coin === "tails" ? "no block" : blocked ? `${blocked} is blocked` : "no block yet";
-  refill(parent, [seat, result, coin, blocked, names, isMine, rules], () => [
+  refill(parent, [seat, result, coin, blocked, names, isMine, match.rules], () => [
     h(
       "span",
       { class: "who" },
-      seat ? badge(seat, rules) : "",
+      seat ? badge(seat, match) : "",
       result && h("strong", {}, name, seat ? " wins" : "A draw"),
-      result && h("span", { class: "quiet" }, " ", ending(result.reason, rules.seats)),
+      result && h("span", { class: "quiet" }, " ", ending(result, match)),
       !result && (isMine ? h("strong", {}, "Your move") : h("strong", {}, name, " to move")),
     ),
     coin &&
@@ -82,12 +75,13 @@ export function showTurn(parent, { mover, result, coin, blocked }, rules, names,
 /**
  * Wins, per cent and tokens for each player, with the draws and the pot.
  * @param {Element} parent
- * @param {Rules} rules
+ * @param {Match} match
  * @param {string[]} names
  * @param {Summary | null} score
  * @param {Frame | null} frame The game in progress, whose tokens are newer than the score's.
  */
-export function showScore(parent, rules, names, score, frame) {
+export function showScore(parent, match, names, score, frame) {
+  const { rules } = match;
   const { betting } = rules;
   const cell = (/** @type {string} */ text) => h("td", { class: "number" }, text);
   const percent = (/** @type {number} */ value = 0) => cell(`${value.toFixed(1)}%`);
@@ -99,7 +93,7 @@ export function showScore(parent, rules, names, score, frame) {
     return h(
       "tr",
       { "aria-current": frame?.mover === at + 1 && "true", "data-seat": at + 1 },
-      h("th", { scope: "row" }, h("span", { class: "player" }, badge(at + 1, rules), label)),
+      h("th", { scope: "row" }, h("span", { class: "player" }, badge(at + 1, match), label)),
       cell(number(wins)),
       percent(win_percent),
       betting && cell(number(frame?.tokens?.[at] ?? tokens ?? betting.tokens)),
@@ -141,18 +135,18 @@ export function showScore(parent, rules, names, score, frame) {
 /**
  * The charts of wins and tokens. A single game has none.
  * @param {HTMLElement} parent
- * @param {Rules} rules
+ * @param {Match} match
  * @param {Point[]} sampled
  * @param {Summary | null} score The latest point, which the samples may stop short of.
  * @param {number} [cursor] The game to mark.
  */
-export function showCharts(parent, rules, sampled, score, cursor) {
+export function showCharts(parent, match, sampled, score, cursor) {
   parent.hidden = !score || score.planned < 2 || !sampled.length;
   if (!score || parent.hidden) return;
   const { games, players } = score;
   const [wins, tokens] = [players.map((p) => p.wins), players.map((p) => p.tokens ?? 0)];
   const points = [...sampled.filter((point) => point.games < games), { games, wins, tokens }];
-  const symbols = players.map((_, at) => seatSymbol(at + 1, rules));
+  const symbols = players.map((_, at) => seatSymbol(at + 1, match));
   const draw = (/** @type {string} */ title, /** @type {"wins" | "tokens"} */ key) =>
     chart(
       title,
@@ -160,21 +154,21 @@ export function showCharts(parent, rules, sampled, score, cursor) {
       symbols,
       cursor,
     );
-  refill(parent, [points, rules, cursor], () => [
+  refill(parent, [points, match.rules, cursor], () => [
     draw("Wins", "wins"),
-    rules.betting && draw("Tokens", "tokens"),
+    match.rules.betting && draw("Tokens", "tokens"),
   ]);
 }
 
 /**
  * The turns of one game.
  * @param {HTMLElement} parent
- * @param {Rules} rules
- * @param {Turn[]} turns
+ * @param {Match} match
+ * @param {{ turns: Turn[], words: TurnWords[] }} game
  * @param {number} ply How many of them the board shows.
  * @param {(ply: number) => void} [onPick]
  */
-export function showTurns(parent, rules, turns, ply, onPick) {
+export function showTurns(parent, match, { turns, words }, ply, onPick) {
   const item = (/** @type {Turn} */ turn, /** @type {number} */ at) =>
     h(
       "li",
@@ -184,11 +178,11 @@ export function showTurns(parent, rules, turns, ply, onPick) {
         click: () => onPick?.(at + 1),
       },
       h("span", { class: "ply" }, String(at + 1)),
-      badge(turn.seat, rules),
-      h("span", {}, turnText(turn, rules), turn.detail && `: ${turn.detail}`),
-      turn.blocked && h("small", { title: "The blocked cell" }, `*${turn.blocked}`),
+      badge(turn.seat, match),
+      h("span", {}, turnText(turn, words[at]), turn.detail && `: ${turn.detail}`),
+      turn.blocked && h("small", { title: "The blocked cell" }, `*${words[at].blocked}`),
     );
-  refill(parent, [turns, ply, rules], () => {
+  refill(parent, [turns, ply, match.rules], () => {
     // After the items are in the page, keep the current one in sight without moving the page.
     queueMicrotask(() => {
       const current = /** @type {HTMLElement | undefined} */ (parent.children[ply - 1]);
@@ -196,5 +190,5 @@ export function showTurns(parent, rules, turns, ply, onPick) {
     });
     return turns.map(item);
   });
-  parent.classList.toggle("long", rules.game === "nim");
+  parent.classList.toggle("long", match.look.empty.shape === "piles");
 }

@@ -1,6 +1,7 @@
 // The shapes of what the referee sends. docs/http.md describes them.
 
 /** @typedef {import("./board.js").Move} Move */
+/** @typedef {import("./board.js").Picture} Picture */
 
 /**
  * @typedef {object} Betting
@@ -12,28 +13,40 @@
  */
 
 /**
+ * The game's parameters are fields of it too.
  * @typedef {object} Rules
- * @property {"line" | "nim"} game
+ * @property {string} game
  * @property {number} seats
- * @property {number} [size]
- * @property {number} [line]
  * @property {string} [block]
  * @property {Betting | null} [betting]
  */
 
 /**
- * @typedef {object} FrameDetails
+ * @typedef {object} Look
+ * @property {string} heading
+ * @property {boolean} has_marks
+ * @property {Record<string, string>} endings
+ * @property {Picture} empty
+ */
+
+/** @typedef {{ rules: Rules, look: Look }} Match What a live match and a log both have. */
+
+/**
+ * @typedef {object} Frame
  * @property {number} game
  * @property {number} ply
+ * @property {Picture} picture
+ * @property {number | null} mover
  * @property {number[]} active
+ * @property {string | null} blocked_words
  * @property {"heads" | "tails" | null} coin
  * @property {number[]} [tokens]
  * @property {number} [pot]
- * @property {{ winner: number | null, reason: string } | null} result
- * @typedef {import("./board.js").Picture & FrameDetails} Frame
+ * @property {{ winner: number | null, reason: string, scores?: number[] } | null} result
  */
 
 /** @typedef {{ seat: number, move?: Move, blocked?: Move, out?: string, detail?: string }} Turn */
+/** @typedef {{ move: string | null, blocked: string | null }} TurnWords */
 
 /** @typedef {{ games: number, wins: number[], tokens?: number[] }} Point */
 
@@ -72,12 +85,14 @@
  * @property {string} id
  * @property {"waiting" | "playing" | "over"} status
  * @property {Rules} rules
+ * @property {Look} look
  * @property {number} games
  * @property {boolean} held
  * @property {number} pause
  * @property {Seat[]} seats
  * @property {Frame | null} frame
  * @property {Turn[]} turns
+ * @property {TurnWords[]} words
  * @property {Summary | null} score
  * @property {Point[]} chart
  * @property {string[]} notes

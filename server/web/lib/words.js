@@ -1,8 +1,6 @@
 // Numbers, rules and results as they read on a page.
 
-import { ROWS } from "./board.js";
-
-/** @import { Rules, Turn } from "./types.js" */
+/** @import { Match, Rules, Turn, TurnWords } from "./types.js" */
 
 const GROUPED = new Intl.NumberFormat("en");
 
@@ -24,10 +22,6 @@ export function size(bytes) {
 
 /** @param {number} pause */
 export const pace = (pause) => (pause ? `${pause} s a move` : "full speed");
-
-/** @param {Rules} rules */
-export const gameName = ({ game, size, line }) =>
-  game === "nim" ? "Nim" : `${size}×${size}, ${line} in a line`;
 
 /**
  * What the rules add to the plain game.
@@ -51,26 +45,19 @@ const CAUSES = {
   broke: "could not pay",
 };
 
-/** @type {Record<string, string>} */
-const ENDINGS = {
-  line: "with a line",
-  last_stone: "with the last stone",
-  full: "the board is full",
-};
-
 /**
  * How a game ended.
- * @param {string} reason
- * @param {number} seats
+ * @param {{ reason: string, scores?: number[] }} result
+ * @param {Match} match
  */
-export const ending = (reason, seats) =>
-  ENDINGS[reason] ?? `the ${seats > 2 ? "last " : ""}opponent ${CAUSES[reason] ?? reason}`;
+export function ending({ reason, scores }, { rules, look }) {
+  const opponent = `the ${rules.seats > 2 ? "last " : ""}opponent`;
+  const how = look.endings[reason] ?? `${opponent} ${CAUSES[reason] ?? reason}`;
+  return scores ? `${how} (${scores.join("–")})` : how;
+}
 
 /**
  * @param {Turn} turn
- * @param {Rules} rules
+ * @param {TurnWords} words
  */
-export function turnText({ move, out = "" }, rules) {
-  if (!move) return CAUSES[out] ?? out;
-  return rules.game === "nim" ? `${move[1]} from the ${ROWS[move[0]]} row` : move.join(",");
-}
+export const turnText = ({ out = "" }, words) => words.move ?? CAUSES[out] ?? out;

@@ -4,7 +4,7 @@ import { call, store, stored } from "../lib/api.js";
 import { Board } from "../lib/board.js";
 import { byId, field, h, refill } from "../lib/dom.js";
 import { answer, followMatch, myTurn, controlMatch, takeSeat } from "../lib/match-client.js";
-import { attempt, sentence } from "../lib/page.js";
+import { attempt, data, sentence } from "../lib/page.js";
 import { turnText } from "../lib/words.js";
 
 /** @import { State } from "../lib/types.js" */
@@ -59,11 +59,11 @@ async function start() {
  * @param {State} state
  */
 function headline(state) {
-  const { frame, turns, seats, rules, status } = state;
+  const { frame, turns, words, seats, status } = state;
   const other = seats[1].name;
   const last = turns.at(-1);
   const did = last
-    ? `${last.seat === YOU ? "You" : other} ${last.move ? "took " : ""}${turnText(last, rules)}.`
+    ? `${last.seat === YOU ? "You" : other} ${last.move ? "took " : ""}${turnText(last, words[turns.length - 1])}.`
     : "";
   if (frame?.result) return [frame.result.winner === YOU ? "You win" : `${other} wins`, did];
   if (status === "over") return ["Stopped", ""];
@@ -95,7 +95,7 @@ function outcome({ status, score, seats }) {
 function show(state) {
   const turn = myTurn(state);
   const [[main, aside], games, verdict] = [headline(state), results(state), outcome(state)];
-  board.draw(state.frame ?? { piles: [0, 0, 0] }, 2, turn?.asked?.legal);
+  board.draw(state.frame?.picture ?? data.empty, 2, turn?.asked?.legal, YOU);
   byId("progress").textContent =
     `Game ${state.frame?.game ?? 1} of 2, against ${state.seats[1].name}`;
   byId("yield").ariaDisabled = String(!turn);
@@ -109,7 +109,7 @@ function show(state) {
   );
 }
 
-board.draw({ piles: [0, 0, 0] }, 2);
+board.draw(data.empty, 2);
 opponent.value = stored("nim opponent") ?? "s1";
 byId("yield").addEventListener("click", () => answer(state, null));
 form.addEventListener("submit", (event) => {

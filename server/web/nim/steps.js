@@ -1,24 +1,29 @@
 // Puts a board that can be stepped through above each game of the Nim project page.
-// The positions are read from the game's own table, which a test plays against the real S1.
+// The referee draws the pictures from the game's own table, which a test plays against the real S1.
 
 import { Board } from "../lib/board.js";
-import { h } from "../lib/dom.js";
+import { byId, h } from "../lib/dom.js";
 
-/** @param {HTMLTableElement} table Its columns are: player, takes, pile, leaves and rule. */
-function addSteps(table) {
+/** @import { Picture } from "../lib/board.js" */
+
+/** @param {Picture} picture */
+function stones({ rows, columns, cells }) {
+  const pile = (/** @type {number} */ row) => cells.slice(row * columns, (row + 1) * columns);
+  return Array.from({ length: rows }, (_, row) => pile(row).filter((cell) => cell.click).length);
+}
+
+/**
+ * @param {HTMLTableElement} table Its columns are: player, takes, pile, leaves and rule.
+ * @param {Picture[]} pictures The start, and one after each row.
+ */
+function addSteps(table, pictures) {
   const rows = [...table.tBodies[0].rows];
   const moves = rows.map((row) => {
     const [player, take, pile, leaves, rule] = [...row.cells].map((cell) => cell.textContent ?? "");
     const why = rule ? `, by rule ${rule}` : "";
-    return {
-      piles: (leaves.match(/\d+/g) ?? []).map(Number),
-      last: /** @type {[number, number] | null} */ ([Number(pile), Number(take)]),
-      text: `${player} takes ${take} from pile ${pile}${why}, and leaves ${leaves}.`,
-    };
+    return `${player} takes ${take} from pile ${pile}${why}, and leaves ${leaves}.`;
   });
-  const [pile, take] = moves[0].last ?? [0, 0];
-  const piles = moves[0].piles.map((stones, at) => stones + (at === pile ? take : 0));
-  const steps = [{ piles, last: null, text: `The start: (${piles}).` }, ...moves];
+  const captions = [`The start: (${stones(pictures[0])}).`, ...moves];
 
   let at = 0;
   const caption = h("span", { role: "status" });
@@ -31,8 +36,8 @@ function addSteps(table) {
   /** @param {number} step */
   function show(step) {
     at = Math.max(Math.min(step, moves.length), 0);
-    board.draw(steps[at], 2);
-    caption.textContent = steps[at].text + (at === moves.length ? " That was the last stone." : "");
+    board.draw(pictures[at], 2);
+    caption.textContent = captions[at] + (at === moves.length ? " That was the last stone." : "");
     [back.ariaDisabled, next.ariaDisabled] = [String(at === 0), String(at === moves.length)];
     rows.forEach((row, index) => (row.ariaCurrent = index + 1 === at ? "step" : null));
   }
@@ -41,6 +46,7 @@ function addSteps(table) {
   show(0);
 }
 
-for (const table of document.querySelectorAll("table")) {
-  if (table.rows[0].cells[3]?.textContent === "Leaves") addSteps(table);
-}
+const { games } = JSON.parse(byId("data").textContent ?? "");
+[...document.querySelectorAll("table")]
+  .filter((table) => table.rows[0].cells[3]?.textContent === "Leaves")
+  .forEach((table, at) => addSteps(table, games[at]));

@@ -9,7 +9,7 @@ import { attempt, showProblem, data, query, sentence } from "../lib/page.js";
 import { count, number } from "../lib/words.js";
 import { showPicker } from "./picker.js";
 
-/** @import { Frame, Point, Rules, Summary, Turn } from "../lib/types.js" */
+/** @import { Frame, Look, Point, Rules, Summary, Turn, TurnWords } from "../lib/types.js" */
 
 /**
  * @typedef {object} Log
@@ -18,11 +18,19 @@ import { showPicker } from "./picker.js";
  * @property {string | null} problem
  * @property {number | null} torn_line
  * @property {Rules} rules
+ * @property {Look} look
  * @property {Summary} score Of the games that verified.
  * @property {Point[]} chart
  */
 
-/** @typedef {{ frames: Frame[], turns: Turn[], before: Summary, after: Summary }} Game */
+/**
+ * @typedef {object} Game
+ * @property {Frame[]} frames
+ * @property {Turn[]} turns
+ * @property {TurnWords[]} words
+ * @property {Summary} before
+ * @property {Summary} after
+ */
 
 const PLAY_MS = 700;
 
@@ -42,16 +50,17 @@ const wanted = {
 let [isFetching, playTimer, linkTimer] = [false, 0, 0];
 
 /** @param {Game} game */
-function show({ frames, turns, before, after }) {
+function show(game) {
+  const { frames, turns, before, after } = game;
   const { rules, score } = log;
   wanted.ply = Math.max(Math.min(wanted.ply, turns.length), 0);
   const frame = frames[wanted.ply];
   const names = score.players.map((player) => player.name);
-  board.draw(frame, rules.seats);
-  showTurn(byId("turn"), frame, rules, names);
-  showScore(byId("score"), rules, names, frame.result ? after : before, frame);
-  showCharts(byId("charts"), rules, log.chart, score, frame.game - (frame.result ? 0 : 1));
-  showTurns(byId("turns"), rules, turns, wanted.ply, (ply) => go(wanted.game, ply));
+  board.draw(frame.picture, rules.seats);
+  showTurn(byId("turn"), frame, log, names);
+  showScore(byId("score"), log, names, frame.result ? after : before, frame);
+  showCharts(byId("charts"), log, log.chart, score, frame.game - (frame.result ? 0 : 1));
+  showTurns(byId("turns"), log, game, wanted.ply, (ply) => go(wanted.game, ply));
   Object.assign(field("ply"), { max: turns.length, value: wanted.ply });
   byId("ply-text").textContent = `${wanted.ply} of ${turns.length}`;
 }
@@ -161,7 +170,7 @@ function begin() {
   byId("match").hidden = false;
   byId("game-row").hidden = log.score.games < 2;
   byId("game-text").textContent = `of ${number(log.score.games)}`;
-  showRules(byId("rules"), log.rules);
+  showRules(byId("rules"), log);
   showVerdict();
   listen();
   go(wanted.game, wanted.ply);

@@ -5,13 +5,34 @@ import { byId, fill, h } from "../lib/dom.js";
 import { badge } from "../lib/match-panels.js";
 import { pace } from "../lib/words.js";
 
-/** @import { Rules } from "../lib/types.js" */
-/** @typedef {{ name: string, rules: Rules, games: number, players: string[] }} Preset */
+/** @import { Look, Rules } from "../lib/types.js" */
+
+/** @typedef {{ name: string, label: string, min: number, max: number, choices: number[] }} Parameter */
+
+/**
+ * What the form offers for one game.
+ * @typedef {object} GameForm
+ * @property {Parameter[]} parameters
+ * @property {string | null} example_piles Null in a game with no piles.
+ * @property {number[]} seats
+ * @property {boolean} blocking
+ * @property {boolean} betting
+ * @property {string[]} schemes
+ */
+
+/**
+ * @typedef {object} Preset
+ * @property {string} name
+ * @property {Rules & Record<string, number>} rules
+ * @property {Look} look
+ * @property {GameForm} form
+ * @property {number} games
+ * @property {string[]} players
+ */
 
 const MAX_SEATS = 9;
 const AMOUNTS = /** @type {const} */ (["tokens", "ante", "move_cost"]);
 const KINDS = ["alphabeta", "random", "human", "remote"];
-const NIM_KINDS = ["s1", "nimsum"];
 
 /** At full speed a game is over before anyone has seen it. */
 const PAUSE_FOR_FEW_GAMES = 0.5;
@@ -36,11 +57,57 @@ function setChoice(name, value) {
 const choice = (name) => input(input(name).value === "other" ? `${name}_other` : name).value;
 
 /**
+ * A parameter's label and its field: buttons if it has usual values, or else a box.
+ * @param {Parameter} parameter
+ */
+function parameterRow({ name, label, min, max, choices }) {
+  const box = { type: "number", min, max };
+  if (!choices.length) {
+    return [h("label", { for: name }, label), h("div", {}, h("input", { ...box, id: name, name }))];
+  }
+  const button = (/** @type {number | string} */ value) =>
+    h("label", {}, h("input", { type: "radio", name, value }), String(value));
+  const other = { name: `${name}_other`, "aria-label": `Other ${label.toLowerCase()}` };
+  return [
+    h("span", { id: `${name}-label` }, label),
+    h(
+      "div",
+      { class: "row", role: "radiogroup", "aria-labelledby": `${name}-label` },
+      h("div", { class: "segments" }, ...choices.map(button), button("other")),
+      h("input", { ...box, ...other, value: Math.min(Math.max(...choices) + 2, max) }),
+    ),
+  ];
+}
+
+/** @param {string} example */
+function pilesRow(example) {
+  const box = h("input", { id: "piles", name: "piles", placeholder: `random, or ${example}` });
+  return [h("label", { for: "piles" }, "Piles"), h("div", {}, box)];
+}
+
+/**
+ * Puts in the fields that a game has, and hides the options that it lacks.
+ * @param {GameForm} game
+ */
+function showFields({ parameters, example_piles, seats, blocking, betting }) {
+  const rows = parameters.flatMap(parameterRow);
+  if (example_piles) rows.push(...pilesRow(example_piles));
+  for (const old of form.querySelectorAll(".parameter")) old.remove();
+  for (const part of rows) part.classList.add("parameter");
+  byId("settings").prepend(...rows);
+  for (const [option, has] of Object.entries({ blocking, betting })) {
+    for (const part of form.querySelectorAll(`.${option}-only`)) part.toggleAttribute("hidden", !has);
+  }
+  fill(input("seats"), ...seats.map((count) => h("option", {}, String(count))));
+  byId("seats-row").hidden = seats.length < 2;
+}
+
+/**
  * @param {number} seat
  * @param {Preset} preset
  */
-function playerRow(seat, { rules, players }) {
-  const kinds = rules.game === "nim" ? [...NIM_KINDS, ...KINDS] : KINDS;
+function playerRow(seat, { form: { schemes }, players }) {
+  const kinds = [...schemes, ...KINDS];
   const options = kinds.map((kind) => h("option", { selected: kind === players[seat - 1] }, kind));
   const name = { name: `name${seat}`, placeholder: "name (optional)", maxlength: 40 };
   return h(
@@ -54,13 +121,16 @@ function playerRow(seat, { rules, players }) {
 
 /** @param {Preset} preset */
 export function fillForm(preset) {
-  const { size = 3, line = 3, block = "off", betting, seats, game } = preset.rules;
+  const { block = "off", betting, seats } = preset.rules;
+  showFields(preset.form);
   form.reset();
-  form.dataset.game = game;
-  setChoice("size", size);
+  for (const { name, choices } of preset.form.parameters) {
+    if (choices.length) setChoice(name, preset.rules[name]);
+    else input(name).value = String(preset.rules[name]);
+  }
   setChoice("games", preset.games);
   const pause = preset.games === 1 ? PAUSE_FOR_FEW_GAMES : 0;
-  for (const [name, value] of Object.entries({ line, block, seats, pause })) {
+  for (const [name, value] of Object.entries({ block, seats, pause })) {
     input(name).value = String(value);
   }
   input("betting").checked = Boolean(betting);
@@ -72,7 +142,7 @@ export function fillForm(preset) {
  * @param {Preset} preset
  * @param {boolean} isPublic Whether other machines can reach the referee.
  */
-export function readForm({ name, rules }, isPublic) {
+export function readForm({ name, rules, look, form: game }, isPublic) {
   const seats = Number(input("seats").value);
   const hasBetting = input("betting").checked;
   const players = Array.from({ length: seats }, (_, at) => ({
@@ -84,27 +154,27 @@ export function readForm({ name, rules }, isPublic) {
     .querySelectorAll("div")
     .forEach((row, at) => {
       row.hidden = at >= seats;
-      if (!row.hidden) row.firstChild?.replaceWith(badge(at + 1, { ...rules, seats }));
+      if (!row.hidden) row.firstChild?.replaceWith(badge(at + 1, { rules: { ...rules, seats }, look }));
     });
-  for (const name of ["size", "games"])
+  const choices = game.parameters.filter(({ choices }) => choices.length).map(({ name }) => name);
+  for (const name of [...choices, "games"]) {
     input(`${name}_other`).hidden = input(name).value !== "other";
+  }
   [byId("stakes").hidden, byId("keys-row").hidden] = [!hasBetting, !hasKeys];
   byId("pace").textContent = pace(Number(input("pause").value));
 
   const values = (/** @type {string[]} */ ...names) =>
     Object.fromEntries(names.map((name) => [name, input(name).value.trim() || null]));
   const stakes = hasBetting ? values(...AMOUNTS, "on_draw", "when_broke") : {};
-  const lineGame = {
-    size: choice("size"),
-    ...values("line", "block"),
-    betting: hasBetting,
-    ...stakes,
-  };
   return {
     preset: name,
     games: choice("games"),
     ...values("pause"),
-    ...(rules.game === "nim" ? values("piles") : lineGame),
+    ...values(...game.parameters.map(({ name }) => name)),
+    ...Object.fromEntries(choices.map((name) => [name, choice(name)])),
+    ...(game.example_piles ? values("piles") : {}),
+    ...(game.blocking ? values("block") : {}),
+    ...(game.betting ? { betting: hasBetting, ...stakes } : {}),
     seat_keys: hasKeys ? input("seat_keys").checked : null,
     players,
   };

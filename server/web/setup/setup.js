@@ -72,8 +72,9 @@ function choose(chosen) {
 
 /** @param {Preset} one */
 function tile(one) {
-  const { name, rules, games } = one;
-  const board = rules.size ? `${rules.size}×${rules.size}` : "3 piles";
+  const { name, rules, look, games } = one;
+  const { shape, rows, columns } = look.empty;
+  const board = shape === "piles" ? `${rows} piles` : `${rows}×${columns}`;
   const about = [board, ...extras(rules), count(games, "game").replace(" ", "\u00a0")].join(", ");
   const pick = () => {
     choose(one);

@@ -1,35 +1,28 @@
-// Stepping through some of a tournament's games. It only lays out the turns that were logged.
+// Stepping through some of a tournament's games, in the pictures that the referee drew of them.
 
 import { Board, mark, symbol } from "../lib/board.js";
 import { byId, field, fill, h, refill } from "../lib/dom.js";
 
+/** @import { Cell, Picture } from "../lib/board.js" */
+/** @import { Turn } from "../lib/types.js" */
+
 /**
- * @typedef {import("../lib/board.js").Move} Move
- * @typedef {import("../lib/types.js").Turn} Turn
+ * @typedef {{ deed: string | null, cells: [number, Cell][], bands?: Picture["bands"] }} Step
  * @typedef {{ players: string[], log: string, number: number, game: number, first: number,
- *   line: Move[], piles?: number[], opening?: number, turns: Turn[], winner: number | null,
- *   reason: string }} SampleGame
+ *   opening?: number, turns: Turn[], winner: number | null, reason: string, has_marks: boolean,
+ *   start: Picture, steps: Step[] }} SampleGame
  */
 
 /**
- * The position after `ply` turns.
+ * The picture after `ply` turns. Each step has only the cells that it changes.
  * @param {SampleGame} game
  * @param {number} ply
- * @param {number} size
- * @returns {import("../lib/board.js").Picture}
+ * @returns {Picture}
  */
-function picture({ turns, piles, line }, ply, size) {
-  const cells = Array.from({ length: size }, () => Array(size).fill("."));
-  const left = piles && [...piles];
-  let last;
-  for (const { seat, move } of turns.slice(0, ply)) {
-    last = move ?? last;
-    if (move && left) left[move[0]] -= move[1];
-    else if (move) cells[move[0]][move[1]] = seat;
-  }
-  if (left) return { piles: left, last };
-  const board = cells.map((row) => row.join(""));
-  return { board, last, blocked: turns[ply]?.blocked, line: ply === turns.length ? line : [] };
+function picture({ start, steps }, ply) {
+  const cells = [...start.cells];
+  for (const [index, cell] of steps.slice(0, ply).flatMap((step) => step.cells)) cells[index] = cell;
+  return { ...start, cells, bands: steps[ply - 1]?.bands ?? [] };
 }
 
 /** @param {SampleGame} game */
@@ -43,11 +36,10 @@ function result({ winner, players, reason }) {
  * @param {number} ply
  */
 function caption(game, ply) {
-  const { turns, players, piles, opening = 0 } = game;
+  const { turns, players, steps, opening = 0 } = game;
   if (!ply) return `${players[game.first - 1]} opens.`;
-  const { seat, move, out, detail } = turns[ply - 1];
-  let deed = `is out (${out}${detail ? `: ${detail}` : ""})`;
-  if (move) deed = piles ? `takes ${move[1]} from row ${move[0] + 1}` : `plays ${move}`;
+  const { seat, out, detail } = turns[ply - 1];
+  const deed = steps[ply - 1].deed ?? `is out (${out}${detail ? `: ${detail}` : ""})`;
   const drawn = ply <= opening ? ", a random opening move" : "";
   const end = ply === turns.length ? ` ${result(game)}.` : "";
   return `Turn ${ply} of ${turns.length}: ${players[seat - 1]} ${deed}${drawn}.${end}`;
@@ -61,7 +53,6 @@ export class GameStepper {
   #board = new Board(byId("board"));
   /** @type {SampleGame[]} */
   #games = [];
-  #size = 0;
   #ply = field("ply");
 
   constructor() {
@@ -77,10 +68,9 @@ export class GameStepper {
   /**
    * Offers these games, keeping the reader's place if it is still among them.
    * @param {SampleGame[]} games
-   * @param {number} size The side of the board.
    */
-  offer(games, size) {
-    [this.#games, this.#size] = [games, size];
+  offer(games) {
+    this.#games = games;
     byId("games").hidden = !games.length;
     const pairings = [...new Set(games.map(pairingOf))].sort();
     choices("pairing", pairings.map((name) => [name, name]));
@@ -109,9 +99,9 @@ export class GameStepper {
     this.#ply.max = String(game.turns.length);
     this.#ply.value = String(ply);
     this.#ply.dataset.game = this.#chosen();
-    this.#board.draw(picture(game, ply, this.#size), seats);
+    this.#board.draw(picture(game, ply), seats);
     const seat = (/** @type {string} */ name, /** @type {number} */ at) =>
-      h("span", {}, !game.piles && mark(symbol(at + 1, seats), at + 1), ` ${name}`);
+      h("span", {}, game.has_marks && mark(symbol(at + 1, seats), at + 1), ` ${name}`);
     fill(byId("seats"), ...game.players.map(seat));
     fill(byId("caption"), caption(game, ply));
     const more = "The first games of each pairing are shown; the logs have them all.";

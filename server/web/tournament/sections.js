@@ -30,7 +30,7 @@ export function showSections(report, games) {
     if (scrolled) section.querySelector(".scroll")?.scrollTo(scrolled, 0);
     section.hidden = !section.firstChild;
   }
-  stepper.offer(games, report.rules.size ?? 0);
+  stepper.offer(games);
 
   const sections = [...document.querySelectorAll("section")].filter(({ hidden }) => !hidden);
   const links = sections.map(({ id, dataset }) => [`#${id}`, dataset.title]);

@@ -20,7 +20,7 @@ import { number } from "../lib/words.js";
  * @property {Row[]} standings
  * @property {Results[][]} cross
  * @property {Conduct[]} conduct
- * @property {{ seats: number, size?: number, betting?: object | null }} rules
+ * @property {{ seats: number, betting?: object | null }} rules
  * @property {string} title
  * @property {number} games
  * @property {number} planned

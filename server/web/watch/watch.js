@@ -32,7 +32,7 @@ function openSeat(state, seat, site) {
     h(
       "div",
       { class: "player" },
-      badge(seat.seat, state.rules),
+      badge(seat.seat, state),
       h("strong", {}, `Seat ${seat.seat}: `, h("bdi", {}, seat.name)),
       h("span", { class: `standing ${seat.taken ? "good" : "quiet"}` }, standing),
     ),
@@ -85,11 +85,11 @@ function showSeats(state, site) {
 }
 
 runLiveBoard((state, site) => {
-  const { rules, score, turns, notes } = state;
+  const { score, turns, notes } = state;
   const names = state.seats.map((seat) => seat.name);
-  showScore(byId("score"), rules, names, score, state.status === "over" ? null : state.frame);
-  showCharts(byId("charts"), rules, state.chart, score);
-  showTurns(byId("turns"), rules, turns, turns.length);
+  showScore(byId("score"), state, names, score, state.status === "over" ? null : state.frame);
+  showCharts(byId("charts"), state, state.chart, score);
+  showTurns(byId("turns"), state, state, turns.length);
   showSeats(state, site);
   byId("notes").hidden = !notes.length;
   refill(byId("notes"), notes, () => notes.map((note) => h("li", {}, note)));

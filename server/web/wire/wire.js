@@ -75,7 +75,8 @@ function showLines(wire) {
 }
 
 /** @param {State} state */
-function showActors({ seats, rules }) {
+function showActors(state) {
+  const { seats } = state;
   const actor = (/** @type {(Node | string)[]} */ name, /** @type {string} */ ports) =>
     h("div", {}, h("strong", { class: "player" }, ...name), h("small", {}, ports));
   const facts = seats.map((seat) => [seat.name, seat.address, seat.player_port, seat.taken]);
@@ -85,7 +86,7 @@ function showActors({ seats, rules }) {
     ...seats.map((seat) => {
       const { port } = seatAddress(seat);
       const ports = seat.taken ? `port ${port} ↔ ${seat.player_port}` : `port ${port}, free`;
-      return actor([badge(seat.seat, rules), h("bdi", {}, seat.name)], ports);
+      return actor([badge(seat.seat, state), h("bdi", {}, seat.name)], ports);
     }),
   ]);
 }

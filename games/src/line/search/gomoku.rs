@@ -1,7 +1,7 @@
 //! Guesses for two players with five or more in a line, where junctions matter as much as lines.
 //!
-//! The weights start from logistic regression on self-play at 15×15 with K = 5, and were then
-//! rounded and checked in matches. No proof depends on them.
+//! The weights are rounded from a logistic regression on self-play at 15×15 with K = 5.
+//! No proof depends on them.
 
 use super::cells::{Cells, MAX_CELLS};
 use super::grid::{Grid, Player};

@@ -1,4 +1,4 @@
-//! One table: the thin layer of sockets and clocks around [`games::Game`].
+//! One table: the thin layer of sockets and clocks around [`games::core::Game`].
 //!
 //! A table is a single task on a thread of its own, so nothing in it is shared or locked. It
 //! reads only the mover's socket; a line sent out of turn waits in the system's buffer.
@@ -13,12 +13,11 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 use std::time::Duration;
 
-use games::search::Blocker;
+use games::core::Search;
 use games::{Ledger, Seat};
 
 pub use play::check_solvent;
 use seat::SeatState;
-pub use turn::NOT_ASKED;
 use waiting::Inbox;
 pub use waiting::Notifier;
 
@@ -49,9 +48,9 @@ struct Table<'a> {
     seats: Vec<SeatState<'a>>,
     inbox: Inbox,
     /// Away while it searches on another thread, and absent until the first block.
-    blocker: Option<Box<Blocker>>,
+    blocker: Option<Box<dyn Search>>,
     /// The latest `turn`, kept so that its memory is used again.
-    turn: Option<protocol::Turn>,
+    turn: Option<protocol::message::Turn>,
     /// Each seat's thinking time in this game, if the log records it.
     thinking: Option<Vec<Duration>>,
     /// How many of the single steps that were asked for have been taken.

@@ -2,9 +2,10 @@
 
 use std::time::Duration;
 
-use games::search::{Blocker, Situation};
-use games::{Game, GameRecord, Ledger, Move, Seat, Setup};
-use protocol::ToPlayer;
+use games::core::{Game, GameRecord, Setup};
+use games::search::Options;
+use games::{Ledger, Move, Seat};
+use protocol::message::ToPlayer;
 
 use super::Table;
 use super::seat::SeatState;
@@ -21,7 +22,7 @@ pub fn check_solvent(setup: &Setup, ledger: Option<&Ledger>) -> Result<(), Stop>
     let Some(solvent) = ledger.map(Ledger::solvent).filter(|solvent| solvent.len() < 2) else {
         return Ok(());
     };
-    let broke = Seat::all(setup.rules.seats()).filter(|&seat| !solvent.contains(seat));
+    let broke = Seat::all(setup.rules.seats).filter(|&seat| !solvent.contains(seat));
     Err(Stop::Broke(broke.collect()))
 }
 
@@ -35,11 +36,11 @@ impl Host for Table<'_> {
         Ok(())
     }
 
-    async fn choose_block(&mut self, game: &Game<'_>) -> Result<Option<Move>, Stop> {
-        Ok(game.draw_block(&self.cells_to_block(game).await?))
+    async fn choose_block(&mut self, game: &Game) -> Result<Option<Move>, Stop> {
+        Ok(game.draw_block(&self.moves_to_block(game).await?))
     }
 
-    async fn take_turn(&mut self, game: &mut Game<'_>) -> Result<(), Stop> {
+    async fn take_turn(&mut self, game: &mut Game) -> Result<(), Stop> {
         self.play_turn(game).await
     }
 
@@ -51,7 +52,7 @@ impl Host for Table<'_> {
     }
 
     /// The pause after a move comes once the next block is placed, so that the block is seen.
-    async fn before_turn(&mut self, game: &Game<'_>) -> Result<(), Stop> {
+    async fn before_turn(&mut self, game: &Game) -> Result<(), Stop> {
         self.rest(game.ply() > 0 || game.blocked().is_some()).await
     }
 }
@@ -97,7 +98,7 @@ impl Table<'_> {
         }
     }
 
-    async fn play_game(&mut self, game: &mut Game<'_>) -> Result<(), Stop> {
+    async fn play_game(&mut self, game: &mut Game) -> Result<(), Stop> {
         let is_timed = self.context.options.timed
             || self.seats.iter().any(|seat| !seat.player.kind.is_built_in());
         self.thinking = is_timed.then(|| vec![Duration::ZERO; self.seats.len()]);
@@ -115,20 +116,17 @@ impl Table<'_> {
         self.rest(true).await
     }
 
-    /// The cells that the block is drawn from. Only a real search leaves this thread.
-    async fn cells_to_block(&mut self, game: &Game<'_>) -> Result<Vec<Move>, Stop> {
-        let (Some(rules), Some(situation)) = (game.setup().rules.line(), game.situation()) else {
-            return Ok(Vec::new());
-        };
-        let mut blocker = self.blocker.take().unwrap_or_else(|| Box::new(Blocker::new(*rules)));
-        if let Some(kept) = blocker.quick(&situation) {
+    /// The moves that the block is drawn from. Only a real search leaves this thread.
+    async fn moves_to_block(&mut self, game: &Game) -> Result<Vec<Move>, Stop> {
+        let new_search = || game.position().search(&game.setup().rules, Options::default());
+        let mut blocker = self.blocker.take().unwrap_or_else(new_search);
+        if let Some(kept) = blocker.quick_blocks(&game.situation()) {
             self.blocker = Some(blocker);
             return Ok(kept);
         }
-        let Situation { board, mover, active, blocked } = situation;
-        let (board, notifier) = (board.clone(), self.inbox.notifier.clone());
+        let (game, notifier) = (game.clone(), self.inbox.notifier.clone());
         tokio::task::spawn_blocking(move || {
-            let kept = blocker.kept(&Situation { board: &board, mover, active, blocked });
+            let kept = blocker.blocks(&game.situation());
             notifier.send(News::Searched(blocker, kept));
         });
         loop {

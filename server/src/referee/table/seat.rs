@@ -3,8 +3,8 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use games::Rules;
 use player_agent::{Kind, PlayerSpec};
+use protocol::message::Welcome;
 use protocol::text::printable;
 use serde::Serialize;
 
@@ -14,12 +14,8 @@ use crate::common::keys;
 use crate::net::{Arrival, Connection, Disconnect, Offer, Rejection, SeatPort, WireReporter};
 use crate::process::launch::{Echo, Launch, Process};
 use crate::record::event::{Event, Place};
-use crate::record::welcome;
 use crate::referee::failure::{Departure, FailedSeat};
 use crate::referee::session::Humans;
-
-/// How long the computer waits before it answers a person at Nim, so that its move is seen.
-const NIM_DELAY: Duration = Duration::from_secs(1);
 
 /// How long a player whose socket closed is given to exit, so that the cause can be told.
 const EXIT_TIME: Duration = Duration::from_millis(250);
@@ -86,7 +82,7 @@ impl<'a> SeatState<'a> {
         let key = self.port.key().map(String::from);
         let views = Arc::clone(&scorer.views);
         self.port.offer(Some(Offer {
-            welcome: welcome(&settings.setup, seat, settings.clock(seat)),
+            welcome: Welcome::of(&settings.setup, seat, settings.clock(seat)),
             wire: views.wants_wire.then_some(WireReporter { views, place, key }),
             admit: Box::new(move |arrival| notifier.send(News::Arrival(seat, arrival))),
             partial_line: None,
@@ -102,8 +98,10 @@ impl<'a> SeatState<'a> {
         if *kind == Kind::Human && options.humans == Humans::UnderBoards {
             flags.push("--no-board".into());
         }
-        if settings.setup.rules == Rules::NIM && kind.is_built_in() && settings.has(&Kind::Human) {
-            let delay = settings.clock(seat).map_or(NIM_DELAY, |clock| NIM_DELAY.min(clock / 2));
+        let delay =
+            settings.setup.rules.game_type().map_or(Duration::ZERO, |game| game.reply_delay);
+        if !delay.is_zero() && kind.is_built_in() && settings.has(&Kind::Human) {
+            let delay = settings.clock(seat).map_or(delay, |clock| delay.min(clock / 2));
             flags.push(format!("--delay={}", delay.as_secs_f64()));
         }
         let launch = Launch {

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use games::Seat;
 use player_agent::Kind;
-use protocol::{Bye, Summary, ToPlayer};
+use protocol::message::{Bye, ToPlayer};
 use tokio::task::JoinSet;
 use tokio::time::Instant;
 
@@ -185,8 +185,7 @@ impl Table<'_> {
                 closing.spawn(late.close());
             }
         };
-        let summary = Summary { log: None, ..report.summary };
-        let bye = ToPlayer::Bye(Bye { seed: summary.seed.clone(), summary });
+        let bye = ToPlayer::Bye(Bye::of(report.summary));
         let hurried = matches!(report.stop, Some(Stop::Interrupted | Stop::Asked(_)));
         for state in &mut self.seats {
             let mut patience = Duration::ZERO;

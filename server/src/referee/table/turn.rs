@@ -1,7 +1,9 @@
 //! One turn: asking the mover, and waiting for its answer on the clock.
 
-use games::{Cause, Game};
-use protocol::{ErrorCode, Mistake, ToPlayer, Turn};
+use games::Cause;
+use games::core::Game;
+use protocol::message::{ToPlayer, Turn};
+use protocol::{ErrorCode, Mistake};
 use serde::Serialize;
 use tokio::time::Instant;
 
@@ -13,9 +15,6 @@ use crate::referee::control::Stop;
 use crate::referee::exchange::{Exchange, NextStep};
 use crate::referee::failure::Departure;
 
-/// How the detail of a forfeit begins when the referee had given up on the seat.
-pub const NOT_ASKED: &str = "not asked, since it";
-
 /// [`ToPlayer::Turn`] without owning the turn.
 #[derive(Serialize)]
 #[serde(tag = "type", rename_all = "snake_case")]
@@ -25,10 +24,10 @@ enum Request<'a> {
 
 impl Table<'_> {
     /// Has the mover act, and deals with a forfeit.
-    pub(super) async fn play_turn(&mut self, game: &mut Game<'_>) -> Result<(), Stop> {
+    pub(super) async fn play_turn(&mut self, game: &mut Game) -> Result<(), Stop> {
         let seat = game.mover();
         if let Some(why) = &self.seats[seat.index()].given_up {
-            game.leave(Cause::Disconnect, Some(format!("{NOT_ASKED} {why}")));
+            game.leave_unasked(&why.to_string());
             return Ok(());
         }
         let began = Instant::now();
@@ -59,11 +58,7 @@ impl Table<'_> {
     }
 
     /// Sends the turn and judges lines until it is over. If the player is gone, says how.
-    async fn ask(
-        &mut self,
-        game: &mut Game<'_>,
-        began: Instant,
-    ) -> Result<Option<Departure>, Stop> {
+    async fn ask(&mut self, game: &mut Game, began: Instant) -> Result<Option<Departure>, Stop> {
         let (seat, settings) = (game.mover(), &self.context.settings);
         let limit = settings.clock(seat);
         let deadline = limit.map(|limit| began + limit);

@@ -5,7 +5,7 @@ use std::pin::Pin;
 use std::task::{Context, Poll, ready};
 use std::time::Duration;
 
-use games::search::Blocker;
+use games::core::Search;
 use games::{Move, Seat};
 use tokio::sync::{mpsc, watch};
 use tokio::time::{Instant, Sleep};
@@ -18,8 +18,8 @@ use crate::referee::control::{Control, ControlState, Stop};
 pub enum News {
     /// A caller came to this seat's port.
     Arrival(Seat, Arrival),
-    /// The search for a block is done: the blocker, and the cells that it kept.
-    Searched(Box<Blocker>, Vec<Move>),
+    /// The search for a block is done: the blocker, and the moves that it kept.
+    Searched(Box<dyn Search>, Vec<Move>),
     /// Something that the table may be waiting for has changed.
     Look,
 }
@@ -54,7 +54,7 @@ pub enum Wake {
     Closed(Disconnect),
     /// A player took this seat.
     Seated(Seat),
-    /// The search for a block kept these cells.
+    /// The search for a block kept these moves.
     Searched(Vec<Move>),
 }
 

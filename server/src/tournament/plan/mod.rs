@@ -4,7 +4,8 @@
 pub mod roster;
 pub mod schedule;
 
-use games::{Seed, Setup};
+use games::Seed;
+use games::core::Setup;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
@@ -36,7 +37,7 @@ impl Stored for Plan {
 
 impl Plan {
     pub fn seats(&self) -> usize {
-        self.setup.rules.seats().into()
+        self.setup.rules.seats.into()
     }
 
     pub fn has_remote(&self) -> bool {
@@ -46,8 +47,9 @@ impl Plan {
     /// A hash of everything but the seed. It names the default folder, and it is the seed when
     /// none is given and no player is remote, so that machines agree without talking.
     pub fn fingerprint(&self, purpose: &str) -> Seed {
-        let setup = Setup { seed: Seed::new(""), ..self.setup.clone() };
-        Seed::new(Plan { setup, ..self.clone() }.as_value().to_string()).derive(purpose)
+        let mut unseeded = self.clone();
+        unseeded.setup.seed = Seed::new("");
+        Seed::new(unseeded.as_value().to_string()).derive(purpose)
     }
 
     /// The settings in which `other` differs, as words for an error. Seeds are never shown.

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use csv::StringRecord;
-use player_agent::{Kind, PlayerSpec};
+use player_agent::{Kind, PlayerSpec, SpecError};
 use protocol::text::{MAX_NAME, clean_name};
 use serde::{Deserialize, Serialize};
 
@@ -28,41 +28,53 @@ impl Entrant {
 }
 
 /// A player, and where it was given, for errors.
-type Row = (String, PlayerSpec);
+type Listed = (String, PlayerSpec);
+
+/// What is wrong with one row of a roster. The text follows the row's number in a sentence.
+#[derive(Debug, thiserror::Error)]
+enum BadRow {
+    #[error("has no player for {0:?}: give one, such as remote")]
+    NoPlayer(String),
+    #[error("has more cells than the headings: put its player in quotes")]
+    ExtraCells,
+    #[error("is wrong: {0}")]
+    Player(#[from] SpecError),
+}
 
 /// The players `given` as flags, then those in `file`.
 pub fn gather(given: &[PlayerSpec], file: Option<&Path>) -> Result<Vec<Entrant>, BadSetting> {
     let flag = |(spec, n): (&PlayerSpec, u32)| (format!("--player number {n}"), spec.clone());
-    let mut rows: Vec<Row> = given.iter().zip(1..).map(flag).collect();
+    let mut rows: Vec<Listed> = given.iter().zip(1..).map(flag).collect();
     if let Some(path) = file {
-        let text = text_file::read(path).map_err(BadSetting)?;
-        let listed = parse(&text).map_err(|why| BadSetting(format!("{}: {why}", path.display())));
-        rows.extend(listed?);
+        let text = text_file::read(path).map_err(BadSetting::new)?;
+        rows.extend(parse(&text).map_err(|problem| problem.in_file(path))?);
     }
-    name_everyone(&rows).map_err(BadSetting)
+    name_everyone(&rows)
 }
 
-fn name_everyone(rows: &[Row]) -> Result<Vec<Entrant>, String> {
+fn name_everyone(rows: &[Listed]) -> Result<Vec<Entrant>, BadSetting> {
     if rows.len() > MAX_PLAYERS {
         let count = rows.len();
-        return Err(format!("{count} players are past the limit of {MAX_PLAYERS}: split them up"));
+        return Err(BadSetting(format!(
+            "{count} players are past the limit of {MAX_PLAYERS}: split them up"
+        )));
     }
     let folded = |spec: &PlayerSpec| spec.name.as_ref().map(|name| name.to_lowercase());
     let mut taken: Vec<String> = rows.iter().filter_map(|(_, spec)| folded(spec)).collect();
     let mut entrants = Vec::new();
     for (at, (place, spec)) in rows.iter().enumerate() {
         if spec.kind == Kind::Human {
-            return Err(format!(
+            return Err(BadSetting(format!(
                 "{place} is a human, who has no terminal in a tournament: enter it as remote, \
                  and join with `referee agent --player human --again`"
-            ));
+            )));
         }
         let twin = rows[..at].iter().find(|(_, earlier)| folded(earlier) == folded(spec));
         let name = match (&spec.name, twin) {
             (Some(name), Some((first, _))) => {
-                return Err(format!(
+                return Err(BadSetting(format!(
                     "{place} repeats the name {name:?} from {first}: give each player its own"
-                ));
+                )));
             }
             (Some(name), None) => name.clone(),
             (None, _) => unused(&spec.kind.label(), &mut taken),
@@ -85,21 +97,24 @@ fn unused(label: &str, taken: &mut Vec<String>) -> String {
 }
 
 /// Reads a roster. Its separator is whichever one makes a row with both headings.
-fn parse(text: &str) -> Result<Vec<Row>, String> {
+fn parse(text: &str) -> Result<Vec<Listed>, BadSetting> {
     if text.starts_with("PK\x03\x04") {
-        return Err("this is a workbook; in the spreadsheet, save it as CSV".into());
+        return Err(BadSetting::new("this is a workbook; in the spreadsheet, save it as CSV"));
     }
     for separator in *b",;\t|" {
         let mut rows = records(text, separator);
         if let Some(columns) = rows.find_map(|(_, cells)| Columns::find(&cells)) {
             let read = |(row, cells)| {
-                let spec = columns.read(&cells).map_err(|why| format!("row {row} {why}"));
+                let spec =
+                    columns.read(&cells).map_err(|why| BadSetting(format!("row {row} {why}")));
                 spec.map(|spec| spec.map(|spec| (format!("row {row}"), spec))).transpose()
             };
             return rows.filter_map(read).collect();
         }
     }
-    Err("no row has the two headings `name` and `player`; add one above the players".into())
+    Err(BadSetting::new(
+        "no row has the two headings `name` and `player`; add one above the players",
+    ))
 }
 
 /// Each row that is not empty, with the number that a spreadsheet shows beside it.
@@ -136,21 +151,20 @@ impl Columns {
     }
 
     /// The player on a row; `None` for a row that has none, or that repeats the headings.
-    fn read(&self, cells: &StringRecord) -> Result<Option<PlayerSpec>, String> {
+    fn read(&self, cells: &StringRecord) -> Result<Option<PlayerSpec>, BadRow> {
         let name = clean_name(&cell(cells, self.name).replace(['\n', '\t'], " "));
         let player = cell(cells, self.player);
         if (name.is_none() && player.is_empty()) || Columns::find(cells).is_some() {
             return Ok(None);
         }
         if player.is_empty() {
-            let name = name.unwrap_or_default();
-            return Err(format!("has no player for {name:?}: give one, such as remote"));
+            return Err(BadRow::NoPlayer(name.unwrap_or_default()));
         }
         // Else `alphabeta:nodes=50,depth=2` would silently lose its second option.
         if player.contains(':') && (self.width..cells.len()).any(|at| !cell(cells, at).is_empty()) {
-            return Err("has more cells than the headings: put its player in quotes".into());
+            return Err(BadRow::ExtraCells);
         }
-        let spec: PlayerSpec = player.parse().map_err(|error| format!("is wrong: {error}"))?;
+        let spec: PlayerSpec = player.parse()?;
         Ok(Some(PlayerSpec { name: name.or(spec.name), kind: spec.kind }))
     }
 }
@@ -159,7 +173,7 @@ impl Columns {
 mod tests {
     use super::*;
 
-    fn read(text: &str) -> Result<Vec<String>, String> {
+    fn read(text: &str) -> Result<Vec<String>, BadSetting> {
         let entrants = name_everyone(&parse(text)?)?;
         Ok(entrants.iter().map(|one| format!("{}={}", one.name, one.player)).collect())
     }
@@ -178,7 +192,7 @@ mod tests {
 
     #[test]
     fn an_error_names_the_row_that_the_spreadsheet_shows() {
-        let error = |rows| read(&format!("Title\n\nname,player\n{rows}")).unwrap_err();
+        let error = |rows| read(&format!("Title\n\nname,player\n{rows}")).unwrap_err().0;
         let twice = error("Ann,remote,\"two\nlines\"\n\n\nann,random");
         assert!(twice.starts_with("row 7 repeats the name \"ann\" from row 4"), "{twice}");
         assert!(error("Ann,\n").starts_with("row 4 has no player for \"Ann\""));

@@ -6,11 +6,13 @@
 use std::fmt;
 use std::str::FromStr;
 
-use games::{First, Setup};
+use games::First;
+use games::core::Setup;
 
 use super::Plan;
 use super::roster::MAX_PLAYERS;
 use crate::common::words::{count, thousands};
+use crate::settings::BadSetting;
 
 const MAX_PAIRINGS: usize = 100_000;
 const MAX_BATCHES: u64 = 1_000_000;
@@ -49,29 +51,30 @@ pub struct Batch {
 
 impl Schedule {
     /// Lays out `plan`, or says why it cannot be played. A `batch` of 0 takes the default.
-    pub fn new(mut plan: Plan) -> Result<Schedule, String> {
-        plan.setup.validate().map_err(|error| error.to_string())?;
+    pub fn new(mut plan: Plan) -> Result<Schedule, BadSetting> {
+        plan.setup.validate()?;
         let (players, seats) = (plan.players.len(), plan.seats());
         if !(seats..=MAX_PLAYERS).contains(&players) {
-            return Err(format!(
+            return Err(BadSetting(format!(
                 "a tournament at tables of {seats} takes {seats} to {MAX_PLAYERS} players, not \
                  {players}: name them with --player, or in a --roster"
-            ));
+            )));
         }
         if plan.sprt.is_some() && (players != 2 || plan.setup.first != First::Rotate) {
-            return Err("--sprt tests two players who take turns to open: name exactly two, \
-                        and leave out --first"
-                .into());
+            return Err(BadSetting::new(
+                "--sprt tests two players who take turns to open: name exactly two, \
+                        and leave out --first",
+            ));
         }
         let wanted = |pairing: &Vec<usize>| !plan.gauntlet || pairing[0] == 0;
         let pairings = subsets(players, seats).take_while(wanted).take(MAX_PAIRINGS + 1);
         let pairings: Vec<_> = pairings.collect();
         if pairings.len() > MAX_PAIRINGS {
-            return Err(format!(
+            return Err(BadSetting(format!(
                 "{players} players at tables of {seats} make more pairings than the limit of {}: \
                  use fewer players or seats, or --gauntlet",
                 thousands(MAX_PAIRINGS as u64)
-            ));
+            )));
         }
         let (games, round) = (plan.setup.games, seats as u64);
         let least = games.div_ceil(MAX_BATCHES / pairings.len() as u64);
@@ -83,7 +86,9 @@ impl Schedule {
             }
             asked if asked < least => {
                 let limit = count(MAX_BATCHES, "log");
-                return Err(format!("--batch {asked} makes over {limit}: use {least} or more"));
+                return Err(BadSetting(format!(
+                    "--batch {asked} makes over {limit}: use {least} or more"
+                )));
             }
             asked => asked,
         };
@@ -122,7 +127,9 @@ impl Schedule {
                 players.swap(at, seed.draw(format_args!("seat/{at}"), at as u64 + 1) as usize);
             }),
         }
-        Batch { number, offset, players, setup: Setup { games, seed, ..setup.clone() } }
+        let mut setup = setup.clone();
+        (setup.games, setup.seed) = (games, seed);
+        Batch { number, offset, players, setup }
     }
 
     /// Where the log of batch `number` is, within a folder.
@@ -172,14 +179,14 @@ impl Shard {
 }
 
 impl FromStr for Shard {
-    type Err = String;
+    type Err = BadSetting;
 
-    fn from_str(text: &str) -> Result<Shard, String> {
+    fn from_str(text: &str) -> Result<Shard, BadSetting> {
         let number =
             |text: &str| text.trim().parse().ok().filter(|n| (1..=MAX_BATCHES).contains(n));
         match text.split_once('/').and_then(|(index, count)| number(index).zip(number(count))) {
             Some((index, count)) if index <= count => Ok(Shard { index, count }),
-            _ => Err("use I/N with I from 1 to N, such as 2/4".into()),
+            _ => Err(BadSetting::new("use I/N with I from 1 to N, such as 2/4")),
         }
     }
 }
@@ -192,13 +199,15 @@ impl fmt::Display for Shard {
 
 #[cfg(test)]
 mod tests {
-    use games::{LineRules, Rules, Seed};
+    use games::Seed;
+    use games::core::{GAMES, Rules};
 
     use super::super::roster::Entrant;
     use super::*;
 
     fn plan(players: usize, seats: u8, games: u64) -> Plan {
-        let rules = Rules::Line(LineRules { seats, ..LineRules::plain(5, 4) });
+        let mut rules = Rules::new(GAMES[0], &[]);
+        rules.seats = seats;
         let entrant = |n| Entrant { name: format!("p{n}"), player: "random".into() };
         Plan {
             setup: Setup::new(rules, games, Seed::new("s")),
@@ -238,6 +247,6 @@ mod tests {
     fn a_lone_pairing_spreads_out_and_a_huge_one_stays_within_the_limit() {
         assert_eq!(Schedule::new(plan(2, 2, 100)).unwrap().batches(), 10);
         assert!(Schedule::new(plan(30, 2, 1_000_000_000)).unwrap().batches() <= MAX_BATCHES);
-        assert!(Schedule::new(plan(200, 9, 2)).unwrap_err().contains("more pairings"));
+        assert!(Schedule::new(plan(200, 9, 2)).unwrap_err().0.contains("more pairings"));
     }
 }

@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::rating::{Z95, difference};
 use super::results::Results;
-use super::score::Record;
+use super::score::Outcomes;
 use super::sprt::{self, Bounds, Hypothesis};
 use super::standings::rounded;
 
@@ -19,8 +19,8 @@ pub struct Duel {
     /// The same as an Elo difference.
     pub elo: f64,
     pub elo_interval: [f64; 2],
-    pub as_opener: Record,
-    pub as_second: Record,
+    pub as_opener: Outcomes,
+    pub as_second: Outcomes,
     /// The pairs of games in which it took 0, ½, 1, 1½ and 2 points.
     pub pairs: [u64; 5],
     pub different_games: u64,
@@ -30,7 +30,7 @@ pub struct Duel {
 
 /// Where a sequential test stands.
 #[derive(Debug, Clone, Serialize)]
-pub struct Test {
+pub struct SprtState {
     #[serde(flatten)]
     pub bounds: Bounds,
     pub llr: f64,
@@ -62,9 +62,9 @@ impl Duel {
     }
 }
 
-impl Test {
-    pub fn of(results: &Results) -> Option<Test> {
-        results.schedule.plan.sprt.map(|bounds| Test {
+impl SprtState {
+    pub fn of(results: &Results) -> Option<SprtState> {
+        results.schedule.plan.sprt.map(|bounds| SprtState {
             bounds,
             llr: rounded(bounds.llr(&results.pairs), 3),
             threshold: rounded(sprt::threshold(), 3),

@@ -5,7 +5,7 @@
 
 use std::f64::consts::LN_10;
 
-use super::score::Record;
+use super::score::Outcomes;
 
 /// Elo points in one unit of log-odds.
 const ELO: f64 = 400.0 / LN_10;
@@ -41,15 +41,15 @@ fn logistic(odds: f64) -> f64 {
 }
 
 /// Rates players from each one's record `against` each other; `None` for one with no games.
-pub fn rate(against: &[Vec<Record>]) -> Vec<Option<Rating>> {
+pub fn rate(against: &[Vec<Outcomes>]) -> Vec<Option<Rating>> {
     let has_games = |player: &usize| against[*player].iter().any(|record| record.games() > 0);
     let rated: Vec<usize> = (0..against.len()).filter(has_games).collect();
     let among = |&player: &usize| rated.iter().map(|&other| against[player][other]).collect();
-    let records: Vec<Vec<Record>> = rated.iter().map(among).collect();
+    let records: Vec<Vec<Outcomes>> = rated.iter().map(among).collect();
     let strengths = fit(&records);
     let inverse = invert(curvature(&records, &strengths, false));
     let noise = curvature(&records, &strengths, true);
-    let is_pinned = |row: &Vec<Record>| {
+    let is_pinned = |row: &Vec<Outcomes>| {
         row.iter().any(|r| r.wins + r.draws > 0) && row.iter().any(|r| r.losses + r.draws > 0)
     };
     let too_few = records.iter().filter(|row| is_pinned(row)).count() < 2;
@@ -68,11 +68,11 @@ pub fn rate(against: &[Vec<Record>]) -> Vec<Option<Rating>> {
 }
 
 /// Newton's method, for the log-odds at which every player's expected points are its real ones.
-fn fit(records: &[Vec<Record>]) -> Vec<f64> {
+fn fit(records: &[Vec<Outcomes>]) -> Vec<f64> {
     let mut strengths = vec![0.0; records.len()];
     for _ in 0..200 {
-        let surplus = |(row, &own): (&Vec<Record>, &f64)| {
-            let over = |(record, other): (&Record, &f64)| {
+        let surplus = |(row, &own): (&Vec<Outcomes>, &f64)| {
+            let over = |(record, other): (&Outcomes, &f64)| {
                 record.points() - record.games() as f64 * logistic(own - other)
             };
             row.iter().zip(&strengths).map(over).sum::<f64>() + 0.5 - logistic(own)
@@ -91,10 +91,10 @@ fn fit(records: &[Vec<Record>]) -> Vec<f64> {
 
 /// How fast expected points change with each strength. With `less_draws` it is the covariance of
 /// the points instead, which draws make smaller.
-fn curvature(records: &[Vec<Record>], strengths: &[f64], less_draws: bool) -> Matrix {
+fn curvature(records: &[Vec<Outcomes>], strengths: &[f64], less_draws: bool) -> Matrix {
     let spread = |odds: f64| logistic(odds) * logistic(-odds);
-    let row = |(at, row): (usize, &Vec<Record>)| {
-        let cell = |(record, other): (&Record, &f64)| {
+    let row = |(at, row): (usize, &Vec<Outcomes>)| {
+        let cell = |(record, other): (&Outcomes, &f64)| {
             let full = record.games() as f64 * spread(strengths[at] - other);
             // One draw is left in, so that a few games never look certain.
             let draws = if less_draws { record.draws.saturating_sub(1) } else { 0 };
@@ -137,11 +137,11 @@ mod tests {
     use super::*;
 
     /// A round robin in which `result` gives the record of each player against each later one.
-    fn rate_all(count: usize, result: impl Fn(usize, usize) -> Record) -> Vec<Rating> {
+    fn rate_all(count: usize, result: impl Fn(usize, usize) -> Outcomes) -> Vec<Rating> {
         let cell = |a: usize, b: usize| match result(a.min(b), a.max(b)) {
-            _ if a == b => Record::default(),
+            _ if a == b => Outcomes::default(),
             record if a < b => record,
-            Record { wins, draws, losses } => Record { wins: losses, draws, losses: wins },
+            Outcomes { wins, draws, losses } => Outcomes { wins: losses, draws, losses: wins },
         };
         let table: Vec<_> = (0..count).map(|a| (0..count).map(|b| cell(a, b)).collect()).collect();
         rate(&table).into_iter().flatten().collect()
@@ -149,14 +149,15 @@ mod tests {
 
     #[test]
     fn three_points_in_four_is_191_elo() {
-        let pair = rate_all(2, |_, _| Record { wins: 6000, draws: 3000, losses: 1000 });
+        let pair = rate_all(2, |_, _| Outcomes { wins: 6000, draws: 3000, losses: 1000 });
         assert!((pair[0].elo - pair[1].elo - 190.85).abs() < 0.1, "{pair:?}");
     }
 
     #[test]
     fn perfect_scores_give_finite_ratings_in_order() {
         for wins in [1, 100, 1_000_000_000] {
-            let chain = rate_all(30, |_, _| Record { wins, draws: 0, losses: 0 });
+            let chain = rate_all(30, |_, _| Outcomes { wins, draws: 0, losses: 0 });
+            assert_eq!(chain.len(), 30);
             assert!(chain.iter().all(|r| r.elo.is_finite() && r.error.is_finite()), "{chain:?}");
             assert!(chain.windows(2).all(|pair| pair[0].elo > pair[1].elo), "{chain:?}");
         }
@@ -172,7 +173,7 @@ mod tests {
                 let rolls: Vec<f64> = (0..100).map(|n| seed.draw(n, 1000) as f64).collect();
                 let below = |limit| rolls.iter().filter(|&&roll| roll < limit).count() as u64;
                 let (wins, unbeaten) = (below(score - 150.0), below(score + 150.0));
-                Record { wins, draws: unbeaten - wins, losses: 100 - unbeaten }
+                Outcomes { wins, draws: unbeaten - wins, losses: 100 - unbeaten }
             });
             held += ratings.iter().zip(truth).filter(|(r, t)| (r.elo - t).abs() < r.error).count();
         }

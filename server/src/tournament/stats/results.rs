@@ -3,10 +3,10 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use games::GameRecord;
+use games::core::GameRecord;
 
 use super::distinct::Distinct;
-use super::score::{Account, BatchScore, Record};
+use super::score::{Account, BatchScore, Outcomes};
 use super::sprt::{Bounds, Hypothesis};
 use crate::tournament::plan::schedule::{Schedule, Shard};
 
@@ -29,9 +29,9 @@ pub struct Results {
     /// One for each player.
     pub accounts: Vec<Account>,
     /// For each player, its record in the games that each other player was also in.
-    pub beside: Vec<Vec<Record>>,
+    pub beside: Vec<Vec<Outcomes>>,
     /// For each player, how it compared with each other. With two seats, much the same.
-    pub against: Vec<Vec<Record>>,
+    pub against: Vec<Vec<Outcomes>>,
     /// With two players: see [`BatchScore::pairs`].
     pub pairs: [u64; 5],
     pub distinct: Distinct,
@@ -47,7 +47,7 @@ pub struct Results {
 impl Results {
     pub fn new(schedule: Arc<Schedule>, shard: Shard) -> Results {
         let players = schedule.plan.players.len();
-        let table = vec![vec![Record::default(); players]; players];
+        let table = vec![vec![Outcomes::default(); players]; players];
         Results {
             shard,
             finished: vec![false; schedule.batches() as usize],
@@ -115,8 +115,11 @@ impl Results {
             }
         }
         self.pairs.iter_mut().zip(score.pairs).for_each(|(sum, more)| *sum += more);
-        score.distinct.iter().for_each(|games| self.distinct.merge(games));
-        let turns = batch.setup.rules.line().map_or(45, |rules| usize::from(rules.size).pow(2));
+        if let Some(games) = &score.distinct {
+            self.distinct.merge(games);
+        }
+        let turns =
+            batch.setup.rules.empty_position().map_or(1, |empty| empty.longest_game() as usize);
         for record in score.samples {
             self.samples.insert((batch.offset + record.game, batch.number), record);
             if self.samples.len() > MAX_SAMPLES.min(MAX_SAMPLE_TURNS / turns) {

@@ -3,12 +3,12 @@
 
 use std::ops::AddAssign;
 
-use games::{Cause, GameRecord, Outcome, Seat};
+use games::core::GameRecord;
+use games::{Cause, Outcome, Seat};
 use serde::Serialize;
 
 use super::distinct::Distinct;
 use crate::record::event::{Event, View};
-use crate::referee::table::NOT_ASKED;
 use crate::tournament::plan::schedule::{Batch, Schedule};
 
 /// The report can show this many of a pairing's first games.
@@ -16,13 +16,13 @@ const SHOWN_GAMES: u64 = 50;
 
 /// Wins, draws and losses.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize)]
-pub struct Record {
+pub struct Outcomes {
     pub wins: u64,
     pub draws: u64,
     pub losses: u64,
 }
 
-impl Record {
+impl Outcomes {
     pub fn games(&self) -> u64 {
         self.wins + self.draws + self.losses
     }
@@ -43,8 +43,8 @@ impl Record {
     }
 }
 
-impl AddAssign for Record {
-    fn add_assign(&mut self, other: Record) {
+impl AddAssign for Outcomes {
+    fn add_assign(&mut self, other: Outcomes) {
         self.wins += other.wins;
         self.draws += other.draws;
         self.losses += other.losses;
@@ -70,7 +70,7 @@ impl Forfeits {
 /// What went wrong in a forfeit. The least of these is the one to show: the earliest that the
 /// player was asked in, if there is one.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Fault {
+pub struct FirstForfeit {
     not_asked: bool,
     pub batch: u64,
     pub game: u64,
@@ -80,11 +80,11 @@ pub struct Fault {
 /// All that is counted for one player. Times are whole numbers, so sums have no order.
 #[derive(Debug, Clone, Default)]
 pub struct Account {
-    pub all: Record,
-    pub as_opener: Record,
-    pub as_later: Record,
+    pub all: Outcomes,
+    pub as_opener: Outcomes,
+    pub as_later: Outcomes,
     pub forfeits: Forfeits,
-    pub fault: Option<Fault>,
+    pub fault: Option<FirstForfeit>,
     /// Its own moves, without those of an opening.
     pub moves: u64,
     /// The games that it played to their end, with no forfeit by anyone.
@@ -122,7 +122,7 @@ pub struct BatchScore {
     /// One for each seat.
     pub accounts: Vec<Account>,
     /// For each seat, its results against each other. Two that both lost are not compared.
-    pub against: Vec<Vec<Record>>,
+    pub against: Vec<Vec<Outcomes>>,
     /// With two seats, the pairs of games in which seat 1 took 0, ½, 1, 1½ and 2 points.
     pub pairs: [u64; 5],
     /// Seat 1's half points in the first game of the current pair.
@@ -142,7 +142,7 @@ impl BatchScore {
             batch: schedule.batch(number),
             games: 0,
             accounts: vec![Account::default(); seats],
-            against: vec![vec![Record::default(); seats]; seats],
+            against: vec![vec![Outcomes::default(); seats]; seats],
             pairs: [0; 5],
             half_pair: 0,
             distinct: (schedule.plan.players.len() == 2).then(Distinct::default),
@@ -182,7 +182,7 @@ impl BatchScore {
         self.half_pair = ours;
         if let Some(distinct) = &mut self.distinct {
             let turns: Vec<_> = record.turns.iter().map(|turn| (turn.blocked, turn.mv)).collect();
-            distinct.add((record.piles, turns));
+            distinct.add((&record.piles, turns));
         }
         if self.batch.offset + record.game <= SHOWN_GAMES {
             self.samples.push(record.clone());
@@ -202,7 +202,7 @@ impl BatchScore {
         let own = record.turns.iter().skip(record.opening.unwrap_or(0)).filter(|t| t.seat == seat);
         for turn in own {
             let detail = turn.detail.as_deref().unwrap_or_default();
-            let given_up = detail.strip_prefix(NOT_ASKED).map(str::trim_start);
+            let given_up = turn.not_asked.as_deref();
             account.moves += u64::from(turn.mv.is_some());
             account.turns += u64::from(given_up.is_none());
             let Some(cause) = forfeit(turn.out) else { continue };
@@ -212,7 +212,7 @@ impl BatchScore {
                 Cause::Timeout => &mut account.forfeits.timeout,
                 _ => &mut account.forfeits.disconnect,
             } += 1;
-            account.fault.get_or_insert_with(|| Fault {
+            account.fault.get_or_insert_with(|| FirstForfeit {
                 not_asked: given_up.is_some(),
                 batch: self.batch.number,
                 game: record.game,
@@ -222,8 +222,7 @@ impl BatchScore {
         let ms = record.ms.as_ref().and_then(|ms| ms.get(seat.index()));
         let micros = ms.map_or(0, |ms| (ms * 1000.0).round() as u64);
         account.micros = account.micros.saturating_add(micros);
-        if let Some((tokens, stakes)) = record.tokens.as_ref().zip(self.batch.setup.rules.betting())
-        {
+        if let Some((tokens, stakes)) = record.tokens.as_ref().zip(self.batch.setup.rules.betting) {
             account.tokens = i128::from(tokens[seat.index()] - stakes.tokens);
         }
     }
@@ -240,11 +239,11 @@ impl BatchScore {
         if self.void {
             self.games = self.batch.setup.games;
             for account in &mut self.accounts {
-                account.all = Record { losses: self.games, ..Record::default() };
+                account.all = Outcomes { losses: self.games, ..Outcomes::default() };
                 account.forfeits.not_asked += self.games - account.forfeits.total();
                 (account.as_opener, account.as_later, account.tokens) = Default::default();
             }
-            self.against.iter_mut().for_each(|row| row.fill(Record::default()));
+            self.against.iter_mut().for_each(|row| row.fill(Outcomes::default()));
             (self.pairs, self.distinct, self.samples) = Default::default();
         }
         (is_over || self.void).then_some(self)
@@ -256,7 +255,7 @@ impl View for BatchScore {
         // A log with another number of seats is refused once it has been read.
         if let Event::GameOver { record, tally } = event
             && tally.seats() == self.accounts.len()
-            && record.tokens.is_some() == self.batch.setup.rules.betting().is_some()
+            && record.tokens.is_some() == self.batch.setup.rules.betting.is_some()
         {
             self.add(record);
         }

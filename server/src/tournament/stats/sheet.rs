@@ -1,6 +1,6 @@
 //! CSV that a spreadsheet opens as it is meant.
 
-use super::score::{Forfeits, Record};
+use super::score::{Forfeits, Outcomes};
 use super::standings::{Reliability, Row, Standings};
 
 const HEADING: &str = "rank,name,points,games,wins,draws,losses,forfeits,elo,elo_error,tokens,\
@@ -9,7 +9,7 @@ const HEADING: &str = "rank,name,points,games,wins,draws,losses,forfeits,elo,elo
 /// One row for each player, best first.
 pub fn standings(all: &Standings) -> String {
     let cells = |(row, conduct): (&Row, &Reliability)| {
-        let Record { wins, draws, losses } = row.record;
+        let Outcomes { wins, draws, losses } = row.record;
         let Forfeits { illegal, timeout, disconnect, not_asked } = conduct.forfeits;
         let number = |value: Option<f64>| value.map(|v| v.to_string()).unwrap_or_default();
         let mut cells = vec![row.rank.to_string(), as_text(&row.name), row.points.to_string()];

@@ -10,6 +10,7 @@ use std::str::FromStr;
 use serde::{Deserialize, Serialize};
 
 use super::rating::expected_score;
+use crate::settings::BadSetting;
 
 /// The chance of each wrong verdict.
 const ERROR_RATE: f64 = 0.05;
@@ -71,13 +72,15 @@ fn misfit(counts: &[f64; 5], mean: f64) -> f64 {
 }
 
 impl FromStr for Bounds {
-    type Err = String;
+    type Err = BadSetting;
 
-    fn from_str(text: &str) -> Result<Bounds, String> {
+    fn from_str(text: &str) -> Result<Bounds, BadSetting> {
         let elo = |text: &str| text.trim().parse().ok().filter(|elo: &f64| elo.abs() <= MAX_ELO);
         match text.split_once(',').and_then(|(low, high)| elo(low).zip(elo(high))) {
             Some((elo0, elo1)) if elo0 < elo1 => Ok(Bounds { elo0, elo1 }),
-            _ => Err("give two Elo differences within ±1000, the lower first, such as 0,20".into()),
+            _ => Err(BadSetting::new(
+                "give two Elo differences within ±1000, the lower first, such as 0,20",
+            )),
         }
     }
 }

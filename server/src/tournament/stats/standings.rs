@@ -2,14 +2,15 @@
 //!
 //! It never holds a seed or a key, so it is safe to serve and to hand out.
 
-use games::{First, Rules};
+use games::First;
+use games::core::Rules;
 use protocol::text::printable;
 use serde::Serialize;
 
-use super::duel::{Duel, Test};
+use super::duel::{Duel, SprtState};
 use super::rating::rate;
 use super::results::Results;
-use super::score::{Forfeits, Record};
+use super::score::{Forfeits, Outcomes};
 use crate::common::words::count;
 use crate::record::tally::percent;
 use crate::tournament::plan::Plan;
@@ -20,16 +21,13 @@ use crate::tournament::store::stored::VERSION;
 const NEARLY_ALL: f64 = 90.0;
 const ENOUGH_GAMES: u64 = 20;
 
-/// A setting in which the stronger player shows; docs/tournaments.md has the measurement.
-const TELLING: &str = "try --size 9 --line 5 --openings 4";
-
 #[derive(Debug, Clone, Serialize)]
 pub struct Standings {
     version: u64,
     /// Best first. These rows follow from the games' results alone.
     pub standings: Vec<Row>,
     /// For each row, its record in the games that each other row's player was also in.
-    pub cross: Vec<Vec<Record>>,
+    pub cross: Vec<Vec<Outcomes>>,
     /// For each row, what depends on the machine and on timing.
     pub conduct: Vec<Reliability>,
     pub rules: Rules,
@@ -42,7 +40,7 @@ pub struct Standings {
     /// The share that these results are for, such as `2/4`.
     pub shard: Option<String>,
     pub duel: Option<Duel>,
-    pub sprt: Option<Test>,
+    pub sprt: Option<SprtState>,
     pub warnings: Vec<String>,
 }
 
@@ -54,7 +52,7 @@ pub struct Row {
     pub points: f64,
     pub games: u64,
     #[serde(flatten)]
-    pub record: Record,
+    pub record: Outcomes,
     pub forfeits: u64,
     /// 0 for a player with no rated games, which has no `elo_error`.
     pub elo: f64,
@@ -101,14 +99,14 @@ impl Standings {
             standings: order.iter().map(|&player| rows[player].clone()).collect(),
             cross: order.iter().map(cross_row).collect(),
             conduct: order.iter().map(|&player| conduct(results, player)).collect(),
-            rules: plan.setup.rules,
+            rules: plan.setup.rules.clone(),
             title: title(plan),
             games: results.games,
             planned,
             complete: planned == results.games,
             shard: (results.shard != Shard::WHOLE).then(|| results.shard.to_string()),
             duel: Duel::of(results),
-            sprt: Test::of(results),
+            sprt: SprtState::of(results),
             warnings: [forewarnings(plan), afterthoughts(results)].concat(),
         }
     }
@@ -128,7 +126,7 @@ fn rows(results: &Results, unplayed: &[u64]) -> Vec<Row> {
             forfeits: account.forfeits.total(),
             elo: ratings[at].map_or(0.0, |rating| rounded(rating.elo, 1)),
             elo_error: ratings[at].map(|rating| rounded(rating.error, 1)),
-            tokens: plan.setup.rules.betting().map(|_| account.tokens as f64),
+            tokens: plan.setup.rules.betting.map(|_| account.tokens as f64),
             unplayed: unplayed[at],
         }
     };
@@ -159,17 +157,21 @@ fn title(plan: &Plan) -> String {
     format!("{kind}: {}", plan.setup.rules)
 }
 
+/// Suggests a setting in which the stronger player shows, if the game has one.
+fn advice(rules: &Rules) -> String {
+    let flags = rules.game_type().ok().and_then(|game| game.telling_flags);
+    flags.map(|flags| format!("; try {flags}")).unwrap_or_default()
+}
+
 /// What can be said against a tournament before it is played.
 pub fn forewarnings(plan: &Plan) -> Vec<String> {
     let (setup, mut warnings) = (&plan.setup, Vec::new());
-    if let Some(rules) = setup.rules.line().filter(|rules| rules.line == 3)
-        && plan.players.len() == 2
-    {
-        let end =
-            if rules.size == 3 { "3×3 is a draw" } else { "3 in a line is won by the opener" };
+    let foregone = setup.rules.empty_position().ok().and_then(|empty| empty.foregone_result());
+    if let Some(end) = foregone.filter(|_| plan.players.len() == 2) {
+        let advice = advice(&setup.rules);
         warnings.push(format!(
             "the rules decide nearly every game between good players ({end}), so a level score \
-             says little; {TELLING}"
+             says little{advice}"
         ));
     }
     if setup.first != First::Rotate {
@@ -184,7 +186,8 @@ pub fn forewarnings(plan: &Plan) -> Vec<String> {
 /// What the games themselves say against the result.
 fn afterthoughts(results: &Results) -> Vec<String> {
     let (plan, mut warnings) = (&results.schedule.plan, Vec::new());
-    let mut openers = Record::default();
+    let advice = advice(&plan.setup.rules);
+    let mut openers = Outcomes::default();
     results.accounts.iter().for_each(|account| openers += account.as_opener);
     let games = openers.games();
     let endings = [(openers.wins, "won by the opener"), (openers.draws, "drawn")];
@@ -192,7 +195,7 @@ fn afterthoughts(results: &Results) -> Vec<String> {
         if games >= ENOUGH_GAMES && share >= NEARLY_ALL {
             warnings.push(format!(
                 "{share:.0}% of the games were {ending}: the rules decide them more than the \
-                 players do; {TELLING}"
+                 players do{advice}"
             ));
         }
     }
@@ -201,7 +204,7 @@ fn afterthoughts(results: &Results) -> Vec<String> {
     if is_duel && warnings.is_empty() && percent(level, pairs) >= NEARLY_ALL {
         warnings.push(format!(
             "{:.0}% of the pairs of games ended level: the start decides them more than the \
-             players do; {TELLING}",
+             players do{advice}",
             percent(level, pairs)
         ));
     }

@@ -1,7 +1,7 @@
 //! The standings as plain text.
 
-use super::duel::{Duel, Test};
-use super::score::Record;
+use super::duel::{Duel, SprtState};
+use super::score::Outcomes;
 use super::sprt::Hypothesis;
 use super::standings::{Reliability, Row, Standings, rounded};
 use crate::common::words::{columns, count, thousands};
@@ -9,7 +9,7 @@ use crate::common::words::{columns, count, thousands};
 pub fn text(all: &Standings) -> String {
     let mut heading = vec!["#", "Player", "Points", "Games", "Wins", "Draws", "Losses"];
     heading.extend(["Forfeits", "Elo", "±"]);
-    heading.extend(all.rules.betting().map(|_| "Tokens"));
+    heading.extend(all.rules.betting.map(|_| "Tokens"));
     let table = columns(&heading, 1, all.standings.iter().map(row).collect());
     let mut text = format!("{}\n\n{table}\n", all.title);
     text.extend(all.shard.as_ref().map(|shard| format!("Shard {shard}: ")));
@@ -24,7 +24,7 @@ pub fn text(all: &Standings) -> String {
 }
 
 fn row(row: &Row) -> Vec<String> {
-    let Record { wins, draws, losses } = row.record;
+    let Outcomes { wins, draws, losses } = row.record;
     let half = if draws % 2 == 1 { 5 } else { 0 };
     let points = format!("{}.{half}", thousands(wins + draws / 2));
     let mut cells = vec![row.rank.to_string(), row.name.clone(), points];
@@ -44,8 +44,8 @@ fn signed(elo: f64) -> String {
 fn duel(duel: &Duel) -> String {
     let Duel { name, opponent, score, score_interval: [low, high], pairs, .. } = duel;
     let (elo, [least, most]) = (signed(duel.elo), duel.elo_interval.map(signed));
-    let side = |record: Record| {
-        let Record { wins, draws, losses } = record;
+    let side = |record: Outcomes| {
+        let Outcomes { wins, draws, losses } = record;
         format!("{:.1}% ({wins} won, {draws} drawn, {losses} lost)", record.percent())
     };
     format!(
@@ -61,7 +61,7 @@ fn duel(duel: &Duel) -> String {
     )
 }
 
-fn sprt(test: &Test, all: &Standings) -> String {
+fn sprt(test: &SprtState, all: &Standings) -> String {
     let (elo0, elo1) = (test.bounds.elo0, test.bounds.elo1);
     let verdict = match test.verdict {
         Some(Hypothesis::H1) => format!("H1 accepted: the gain is more than {elo0} Elo"),

@@ -29,11 +29,6 @@ pub struct Folder {
     _locks: Vec<File>,
 }
 
-/// The plan that is stored in `path`, if there is one.
-pub fn stored_plan(path: &Path) -> anyhow::Result<Option<Plan>> {
-    Plan::load(path)
-}
-
 impl Folder {
     /// Makes the folder for `plan`, or checks that it was made for it, and locks `shard`.
     pub fn claim(path: &Path, plan: &Plan, shard: Shard) -> anyhow::Result<Folder> {

@@ -27,7 +27,7 @@ pub trait Stored: Serialize + DeserializeOwned {
         if !path.exists() {
             return Ok(None);
         }
-        let text = text_file::read(&path).map_err(anyhow::Error::msg)?;
+        let text = text_file::read(&path)?;
         let name = path.display();
         let value: Value = serde_json::from_str(&text).context(format!("{name} is damaged"))?;
         match value["version"].as_u64().filter(|_| value["format"] == Self::FORMAT) {

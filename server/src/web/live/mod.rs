@@ -158,7 +158,7 @@ impl LiveMatch {
                 self.control.step();
             }
             ControlRequest::Speed { pause } => {
-                let checked = settings::seconds(&pause.to_string()).map_err(BadSetting::from_error);
+                let checked = settings::seconds(&pause.to_string()).map_err(BadSetting::new);
                 self.control.set_pause(checked.map_err(HttpError::BadPause)?);
                 self.state().pause = pause;
             }

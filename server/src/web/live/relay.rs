@@ -9,7 +9,8 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use games::{Move, Seat};
-use protocol::{Hello, ToPlayer, ToReferee};
+use protocol::message::ToPlayer;
+use protocol::{Hello, ToReferee};
 use serde::Deserialize;
 use tokio::io::{AsyncBufReadExt, AsyncWriteExt, BufReader};
 use tokio::net::TcpStream;

@@ -3,8 +3,9 @@
 use std::collections::VecDeque;
 use std::path::Path;
 
-use games::{Game, Phase, Rules, TurnRecord};
+use games::core::{Game, Phase, Rules, TurnRecord};
 use protocol::Summary;
+use serde::ser::SerializeMap;
 use serde::{Serialize, Serializer};
 
 use super::seat::SeatInfo;
@@ -13,7 +14,7 @@ use crate::record::tally::Tally;
 use crate::referee::session::{Report, Session};
 use crate::web::Access;
 use crate::web::chart::ScoreChart;
-use crate::web::frame::Frame;
+use crate::web::frame::{Look, Snapshot};
 
 /// How many of the latest notes of trouble are kept.
 const MAX_NOTES: usize = 3;
@@ -44,6 +45,24 @@ impl Serialize for ShownSummary {
     }
 }
 
+/// The game on the board. Its picture and its words are made only when it is sent.
+#[derive(Clone, Default)]
+struct CurrentGame {
+    snapshot: Option<Snapshot>,
+    turns: Vec<TurnRecord>,
+}
+
+impl Serialize for CurrentGame {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let words = self.snapshot.as_ref().map(|snapshot| snapshot.words(&self.turns));
+        let mut fields = serializer.serialize_map(None)?;
+        fields.serialize_entry("frame", &self.snapshot)?;
+        fields.serialize_entry("turns", &self.turns)?;
+        fields.serialize_entry("words", &words.unwrap_or_default())?;
+        fields.end()
+    }
+}
+
 /// The state that `docs/http.md` describes.
 #[derive(Clone, Serialize)]
 pub struct MatchState {
@@ -52,6 +71,7 @@ pub struct MatchState {
     pub status: MatchStatus,
     pub title: String,
     rules: Rules,
+    look: Option<Look>,
     pub games: u64,
     commitment: String,
     /// Whether a person has paused the match.
@@ -59,9 +79,8 @@ pub struct MatchState {
     pub pause: f64,
     /// The first table's seats.
     pub seats: Vec<SeatInfo>,
-    frame: Option<Frame>,
-    /// The turns of the game on the board.
-    turns: Vec<TurnRecord>,
+    #[serde(flatten)]
+    current: CurrentGame,
     score: Option<ShownSummary>,
     chart: ScoreChart,
     notes: VecDeque<String>,
@@ -76,7 +95,8 @@ impl MatchState {
             featured,
             status: MatchStatus::Waiting,
             title: settings.setup.rules.to_string(),
-            rules: settings.setup.rules,
+            rules: settings.setup.rules.clone(),
+            look: Look::of(&settings.setup.rules),
             games: settings.setup.games,
             commitment: settings.setup.seed.commitment(),
             held: false,
@@ -84,8 +104,7 @@ impl MatchState {
             seats: seats
                 .map(|(at, _, port)| SeatInfo::new(settings, at.seat, port, access))
                 .collect(),
-            frame: None,
-            turns: Vec::new(),
+            current: CurrentGame::default(),
             score: None,
             chart: ScoreChart::default(),
             notes: VecDeque::new(),
@@ -107,11 +126,11 @@ impl MatchState {
                 self.set_score(tally);
             }
             Event::GameStarted(game) => {
-                self.turns.clear();
+                self.current.turns.clear();
                 self.show(game);
             }
             // `Turn` comes next at once, unless the game is over or a block must be searched for.
-            Event::Played(game) if !matches!(game.phase(), Phase::Block | Phase::Over { .. }) => {}
+            Event::Played(game) if !matches!(game.phase(), Phase::Block | Phase::Over) => {}
             Event::Turn(game) | Event::Played(game) => self.show(game),
             Event::GameOver { tally, .. } => self.set_score(tally),
             Event::Trouble { place, what, .. } => {
@@ -122,9 +141,10 @@ impl MatchState {
         }
     }
 
-    fn show(&mut self, game: &Game<'_>) {
-        self.frame.get_or_insert_default().describe(game);
-        self.turns.extend_from_slice(game.turns().get(self.turns.len()..).unwrap_or_default());
+    fn show(&mut self, game: &Game) {
+        let CurrentGame { snapshot, turns } = &mut self.current;
+        *snapshot = Some(Snapshot::of(game));
+        turns.extend_from_slice(game.turns().get(turns.len()..).unwrap_or_default());
         self.clear_open_turns();
     }
 
@@ -141,8 +161,8 @@ impl MatchState {
 
     /// Whether the board shows this turn of this game, still to be taken.
     pub fn is_at(&self, game: u64, ply: usize) -> bool {
-        let is_it = |frame: &Frame| (frame.game, frame.ply) == (game, ply);
-        self.status == MatchStatus::Playing && self.frame.as_ref().is_some_and(is_it)
+        let is_it = |now: &Snapshot| (now.game, now.ply) == (game, ply);
+        self.status == MatchStatus::Playing && self.current.snapshot.as_ref().is_some_and(is_it)
     }
 
     pub fn finish(&mut self, report: &Report) {

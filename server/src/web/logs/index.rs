@@ -18,7 +18,7 @@ use crate::record::event::{Event, View};
 use crate::record::tally::Tally;
 use crate::record::{Entry, Header, Reader, audit, reenact};
 use crate::web::chart::ScoreChart;
-use crate::web::frame::Frame;
+use crate::web::frame::{Look, Snapshot};
 
 /// The games from one bookmark to the next.
 const BOOKMARK_GAP: u64 = 256;
@@ -116,7 +116,8 @@ impl LogIndex {
             "problem": audited.as_ref().err().map(ToString::to_string),
             "torn_line": audited.ok().and_then(|audit| audit.torn),
             "title": setup.map(|setup| setup.rules.to_string()),
-            "rules": setup.map(|setup| setup.rules),
+            "rules": setup.map(|setup| &setup.rules),
+            "look": setup.and_then(|setup| Look::of(&setup.rules)),
             "commitment": setup.map(|setup| setup.seed.commitment()),
             "score": score,
             "chart": chart,
@@ -147,17 +148,19 @@ impl LogIndex {
             }
             let mut frames = Vec::new();
             let add_frame = |event: &Event<'_>| match event {
-                Event::Turn(game) if game.number() == number => frames.push(Frame::of(game)),
+                Event::Turn(game) if game.number() == number => frames.push(Snapshot::of(game)),
                 _ => {}
             };
             let game = reenact(&header.setup, ledger, &record, add_frame).ok()?;
             let before = (record.game == number).then(|| tally.summary());
             tally.add(&record);
             if let Some(before) = before {
-                frames.push(Frame::of(&game));
-                let (turns, after) = (record.turns, tally.summary());
+                let end = Snapshot::of(&game);
+                let (words, after) = (end.words(&record.turns), tally.summary());
+                frames.push(end);
                 return Some(json!({
-                    "frames": frames, "turns": turns, "before": before, "after": after,
+                    "frames": frames, "turns": record.turns, "words": words,
+                    "before": before, "after": after,
                 }));
             }
             ledger = game.ledger().cloned();

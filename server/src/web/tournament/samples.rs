@@ -1,8 +1,9 @@
 //! The few games of a tournament that its page and its report let a reader step through.
 
-use games::{GameRecord, Move, Phase, Reason};
+use games::core::{Cell, Game, GameRecord, Picture};
 use serde::Serialize;
 
+use crate::record::event::Event;
 use crate::record::reenact;
 use crate::tournament::stats::results::Results;
 
@@ -14,10 +15,26 @@ pub struct SampleGame {
     log: String,
     /// Its number among its pairing's games.
     number: u64,
-    /// The cells of the winning line.
-    line: Vec<Move>,
+    /// The cells that won it.
+    line: Vec<[u8; 2]>,
+    has_marks: bool,
+    /// The picture before the first turn.
+    start: Picture,
+    /// One for each turn.
+    steps: Vec<PictureChange>,
     #[serde(flatten)]
     record: GameRecord,
+}
+
+/// What one turn does to the picture. Whole pictures would make a report many times larger.
+#[derive(Debug, Serialize)]
+struct PictureChange {
+    /// The words for its move, if it has one.
+    deed: Option<String>,
+    /// Each cell that changes, after its index.
+    cells: Vec<(usize, Cell)>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    bands: Vec<[[u8; 2]; 2]>,
 }
 
 /// The games that `results` has kept, in the order of play.
@@ -25,20 +42,63 @@ pub fn sample_games(results: &Results) -> Vec<SampleGame> {
     let schedule = &results.schedule;
     let mut kept: Vec<_> = results.samples.iter().collect();
     kept.sort_by_key(|&(&(number, batch), _)| (batch, number));
-    let sample = |(&(number, batch), record): (&(u64, u64), &GameRecord)| {
+    let (mut samples, mut ledger) = (Vec::new(), None);
+    for (&(number, batch), record) in kept {
         let (log, batch) = (schedule.log_name(batch), schedule.batch(batch));
-        let players = batch.players.iter().map(|&at| schedule.plan.players[at].name.clone());
-        // Without the ledger, since tokens have no say in where the marks are.
-        let bare = GameRecord { tokens: None, pot: None, ms: None, ..record.clone() };
-        let game = reenact(&batch.setup, None, &bare, |_| {}).ok();
-        let line = game.and_then(|game| match game.phase() {
-            Phase::Over { reason: Reason::Line, .. } => {
-                Some(game.position().board()?.winning_cells(game.last()?))
+        // It is a batch's first games that are kept, so each has the ledger of the one before.
+        let before = if record.game == 1 { batch.setup.ledger() } else { ledger.take() };
+        let mut pictures = Vec::new();
+        let played = reenact(&batch.setup, before, record, |event| {
+            if let Event::Turn(game) = event {
+                pictures.push(unplayable_picture(game));
             }
-            _ => None,
         });
-        let (players, line) = (players.collect(), line.unwrap_or_default());
-        SampleGame { players, log, number, line, record: bare }
-    };
-    kept.into_iter().map(sample).collect()
+        let game = match played {
+            Ok(game) => game,
+            Err(flaw) => {
+                tracing::error!("{log} is left out of the report: {flaw}");
+                continue;
+            }
+        };
+        ledger = game.ledger().cloned();
+        pictures.push(unplayable_picture(&game));
+        let names = batch.players.iter().map(|&at| schedule.plan.players[at].name.clone());
+        let mut record = record.clone();
+        (record.tokens, record.pot, record.ms) = (None, None, None);
+        samples.push(SampleGame {
+            players: names.collect(),
+            log,
+            number,
+            line: game.picture().winning_places(),
+            has_marks: batch.setup.rules.symbol(record.first).is_some(),
+            steps: changes(&game, &pictures),
+            start: pictures.swap_remove(0),
+            record,
+        });
+    }
+    samples
+}
+
+/// Nobody moves in a report, so it has no use for what a click would do.
+fn unplayable_picture(game: &Game) -> Picture {
+    let mut picture = game.picture();
+    for cell in &mut picture.cells {
+        (cell.click, cell.label) = (None, None);
+    }
+    picture
+}
+
+/// `pictures` are those before each of `game`'s turns, and the one after the last.
+fn changes(game: &Game, pictures: &[Picture]) -> Vec<PictureChange> {
+    let turns = game.turns().iter().zip(pictures).zip(&pictures[1..]);
+    let changes = turns.map(|((turn, before), after)| {
+        let changed =
+            after.cells.iter().enumerate().filter(|&(at, cell)| before.cells[at] != *cell);
+        PictureChange {
+            deed: turn.mv.map(|mv| game.position().move_words(mv).deed),
+            cells: changed.map(|(at, cell)| (at, cell.clone())).collect(),
+            bands: after.bands.clone(),
+        }
+    });
+    changes.collect()
 }

@@ -22,7 +22,11 @@ fn thirty_tables_open_again_after_every_match_and_never_stop_on_forfeits() {
     let mut thinking = join(1);
     thinking.until("turn");
     let [first, second] = [30, 30].map(|table| join(table).play_on().pop().unwrap());
-    assert!(first["summary"]["games"] == 5 && first["seed"] != second["seed"], "{first}");
+    assert!(
+        first["summary"]["games"] == 5
+            && first["seed"].as_str().unwrap() != second["seed"].as_str().unwrap(),
+        "{first}"
+    );
 
     // Four games in a row are lost by leaving, where a plain match would stop at three.
     for _ in 0..4 {

@@ -13,13 +13,13 @@ use tungstenite::WebSocket;
 use crate::support::{Folder, PATIENCE, Running, eventually};
 
 /// A referee with pages, and a client for them that has no control link.
-struct Site {
+pub struct Site {
     referee: Running,
     host: String,
 }
 
 #[derive(Debug)]
-struct Reply {
+pub struct Reply {
     status: u16,
     text: String,
     headers: ureq::http::HeaderMap,
@@ -28,7 +28,7 @@ struct Reply {
 impl Reply {
     /// The answer to a request that must have succeeded.
     #[track_caller]
-    fn json(&self) -> Value {
+    pub fn json(&self) -> Value {
         assert!(self.status < 300, "{self:?}");
         serde_json::from_str(&self.text).unwrap_or_default()
     }
@@ -49,7 +49,7 @@ impl Site {
         Site { referee, host }
     }
 
-    fn gui(folder: &Folder) -> Site {
+    pub fn gui(folder: &Folder) -> Site {
         Site::start(folder, "gui --no-open --http 127.0.0.1:0")
     }
 
@@ -79,7 +79,7 @@ impl Site {
         Reply { status: parts.status.as_u16(), text, headers: parts.headers }
     }
 
-    fn get(&self, path: &str) -> Reply {
+    pub fn get(&self, path: &str) -> Reply {
         self.send(path, &[], None)
     }
 

@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use super::Site;
-use crate::support::Folder;
+use crate::support::{Folder, field};
 
 const MATCH: &str = "run --player random --player random --block winning --when-broke credit \
                      --on-draw carry --games 520 --seed replay --log a.jsonl";
@@ -19,13 +19,13 @@ fn every_game_is_found_however_the_log_was_saved() {
     let records = folder.games("a.jsonl");
     for name in ["a.jsonl", "B.JSONL", dropped["name"].as_str().unwrap()] {
         let overview = site.get(&format!("/api/logs/{name}")).json();
-        assert_eq!(overview["score"]["players"], summary["players"]);
+        assert_eq!(&overview["score"]["players"], field(&summary, "players"));
         for number in [1, 2, 256, 257, 258, 512, 513, 520] {
             let game = site.get(&format!("/api/logs/{name}/games/{number}")).json();
             let (record, frames) = (&records[number - 1], game["frames"].as_array().unwrap());
             assert_eq!(game["turns"], record["turns"]);
             assert_eq!(frames.len(), record["turns"].as_array().unwrap().len() + 1);
-            assert_eq!(frames.last().unwrap()["tokens"], record["tokens"]);
+            assert_eq!(&frames.last().unwrap()["tokens"], field(record, "tokens"));
             assert_eq!(game["after"]["games"], number);
         }
         for number in [0, 521] {

@@ -1,0 +1,141 @@
+//! The flags that belong to one game or another. They are made from the games' descriptions.
+
+use clap::{Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches};
+use games::core::{GAMES, GameType, Parameter, PilesParameter, Rules};
+
+use super::BadSetting;
+use super::values::whole_between;
+
+/// The values that were given for the games' parameters, such as `--size`.
+#[derive(Debug, Clone, Default)]
+pub struct ParameterFlags(Vec<(&'static str, u8)>);
+
+impl ParameterFlags {
+    /// The flag of every game's every parameter, once each.
+    pub fn all() -> Vec<&'static str> {
+        let mut names = Vec::new();
+        for parameter in GAMES.iter().flat_map(|game| game.parameters) {
+            if !names.contains(&parameter.name) {
+                names.push(parameter.name);
+            }
+        }
+        names
+    }
+
+    /// The flags that were given.
+    pub fn given(&self) -> impl Iterator<Item = &'static str> {
+        self.0.iter().map(|&(name, _)| name)
+    }
+
+    /// The plain rules of `game` with these values, and `usual` ones where none is given.
+    pub fn rules(
+        &self,
+        game: &'static GameType,
+        usual: &[(&'static str, u8)],
+    ) -> Result<Rules, BadSetting> {
+        self.given().try_for_each(|flag| game.check_flag(flag))?;
+        Ok(Rules::new(game, &[usual, &self.0].concat()))
+    }
+}
+
+/// Games can share a flag. It then takes what any of them allows, and the game checks the rest.
+fn flag(name: &'static str) -> Arg {
+    let of_game = |game: &&'static GameType| {
+        Some((game.title, game.parameters.iter().find(|parameter| parameter.name == name)?))
+    };
+    let uses: Vec<(&str, &Parameter)> = GAMES.iter().filter_map(of_game).collect();
+    let help = uses.iter().map(|(title, Parameter { help, default, .. })| match uses.len() {
+        1 => format!("{help} [default: {default}]"),
+        _ => format!("In {title}: {help} [default: {default}]"),
+    });
+    let ranges = uses.iter().map(|(_, parameter)| &parameter.range);
+    let least = ranges.clone().map(|range| *range.start()).min().unwrap_or(u8::MIN);
+    let most = ranges.map(|range| *range.end()).max().unwrap_or(u8::MAX);
+    Arg::new(name)
+        .long(name)
+        .value_name(uses[0].1.value_name)
+        .help(help.collect::<Vec<_>>().join(". "))
+        .value_parser(move |text: &str| whole_between(text, least, most))
+}
+
+impl Args for ParameterFlags {
+    fn augment_args(command: Command) -> Command {
+        command.args(ParameterFlags::all().into_iter().map(flag))
+    }
+
+    fn augment_args_for_update(command: Command) -> Command {
+        Self::augment_args(command)
+    }
+}
+
+impl FromArgMatches for ParameterFlags {
+    fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
+        let given = |name| Some((name, *matches.get_one(name)?));
+        Ok(ParameterFlags(ParameterFlags::all().into_iter().filter_map(given).collect()))
+    }
+
+    fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {
+        *self = Self::from_arg_matches(matches)?;
+        Ok(())
+    }
+}
+
+/// The game to play, for a command that takes no preset. Each but the default has a flag.
+#[derive(Debug, Clone, Copy)]
+pub struct GameSwitch(pub &'static GameType);
+
+impl Args for GameSwitch {
+    fn augment_args(command: Command) -> Command {
+        command.args(GAMES[1..].iter().map(|game| {
+            let switch = Arg::new(game.name).long(game.name).action(ArgAction::SetTrue);
+            switch.group("game").help(format!("Play {}", game.title))
+        }))
+    }
+
+    fn augment_args_for_update(command: Command) -> Command {
+        Self::augment_args(command)
+    }
+}
+
+impl FromArgMatches for GameSwitch {
+    fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
+        let chosen = GAMES[1..].iter().find(|game| matches.get_flag(game.name));
+        Ok(GameSwitch(chosen.unwrap_or(&GAMES[0])))
+    }
+
+    fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {
+        *self = Self::from_arg_matches(matches)?;
+        Ok(())
+    }
+}
+
+/// The value of `--piles`.
+#[derive(Debug, Clone)]
+pub struct GivenPiles(pub Vec<u8>);
+
+fn games_with_piles() -> impl Iterator<Item = (&'static str, &'static PilesParameter)> {
+    GAMES.iter().filter_map(|game| Some((game.title, game.piles.as_ref()?)))
+}
+
+impl GivenPiles {
+    /// What each game with piles takes, for the help.
+    pub fn help() -> String {
+        let rules = games_with_piles().map(|(title, PilesParameter { rule, example, .. })| {
+            format!("In {title}: {rule}, such as {example}")
+        });
+        rules.collect::<Vec<_>>().join(". ")
+    }
+}
+
+impl std::str::FromStr for GivenPiles {
+    type Err = BadSetting;
+
+    fn from_str(text: &str) -> Result<GivenPiles, BadSetting> {
+        let piles: Option<Vec<u8>> = text.split(',').map(|pile| pile.trim().parse().ok()).collect();
+        let fits = |piles: &Vec<u8>| games_with_piles().any(|(_, game)| (game.accepts)(piles));
+        piles.filter(fits).map(GivenPiles).ok_or_else(|| {
+            let fixes: Vec<String> = games_with_piles().map(|(_, game)| game.fix()).collect();
+            BadSetting(fixes.join("; or "))
+        })
+    }
+}

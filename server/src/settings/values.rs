@@ -1,0 +1,46 @@
+//! Reading the value of one flag.
+
+use std::fmt::Display;
+use std::net::{IpAddr, Ipv4Addr};
+use std::str::FromStr;
+use std::time::Duration;
+
+use super::BadSetting;
+
+/// The longest time that can be set: about 30 years.
+const MAX_SECONDS: f64 = 1e9;
+
+/// Reads a whole number from `MIN` to `MAX`.
+pub fn whole<const MIN: u64, const MAX: u64>(text: &str) -> Result<u64, BadSetting> {
+    whole_between(text, MIN, MAX)
+}
+
+pub(super) fn whole_between<N>(text: &str, least: N, most: N) -> Result<N, BadSetting>
+where
+    N: FromStr + PartialOrd + Display + Copy,
+{
+    let number = text.trim().parse().ok().filter(|number| (least..=most).contains(number));
+    number.ok_or_else(|| BadSetting(format!("use a whole number from {least} to {most}")))
+}
+
+/// Reads a number of tokens.
+pub(super) fn amount(text: &str) -> Result<u64, BadSetting> {
+    whole::<0, { games::MAX_TOKENS as u64 }>(text)
+}
+
+/// Reads a time in seconds.
+pub fn seconds(text: &str) -> Result<Duration, BadSetting> {
+    let seconds = text.trim().parse().ok().filter(|s: &f64| (0.0..=MAX_SECONDS).contains(s));
+    let problem =
+        || BadSetting::new("use seconds such as 0.1: not negative, and at most a billion");
+    seconds.map(|seconds| Duration::from_secs_f64(seconds.abs())).ok_or_else(problem)
+}
+
+/// Reads an address to listen on.
+pub fn address(text: &str) -> Result<IpAddr, BadSetting> {
+    if text.trim().eq_ignore_ascii_case("localhost") {
+        return Ok(Ipv4Addr::LOCALHOST.into());
+    }
+    let problem = "use an IP address with no port, such as 127.0.0.1 or 0.0.0.0";
+    text.trim().trim_matches(['[', ']']).parse().map_err(|_| BadSetting::new(problem))
+}
