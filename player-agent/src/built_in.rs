@@ -60,7 +60,7 @@ struct Strategy<'a> {
     kind: &'a Kind,
     seed: &'a Seed,
     rules: Rules,
-    searcher: Option<Searcher<'a>>,
+    alpha_beta: Option<AlphaBetaPlayer<'a>>,
 }
 
 impl<'a> Strategy<'a> {
@@ -68,11 +68,11 @@ impl<'a> Strategy<'a> {
         let Welcome { rules, move_time_ms, .. } = welcome;
         rules.validate().context("the referee's rules cannot be played")?;
         kind.check_rules(&rules)?;
-        let searcher = match kind {
-            Kind::AlphaBeta(options) => Some(Searcher::new(options, &rules, move_time_ms)?),
+        let alpha_beta = match kind {
+            Kind::AlphaBeta(options) => Some(AlphaBetaPlayer::new(options, &rules, move_time_ms)?),
             _ => None,
         };
-        Ok(Strategy { kind, seed, rules, searcher })
+        Ok(Strategy { kind, seed, rules, alpha_beta })
     }
 
     /// The move for `turn`, or `None` to yield.
@@ -85,28 +85,28 @@ impl<'a> Strategy<'a> {
         }
         let position = (turn.position(&self.rules))
             .with_context(|| format!("turn {} does not fit the rules in the welcome", turn.id))?;
-        let Some(searcher) = &mut self.searcher else {
+        let Some(alpha_beta) = &mut self.alpha_beta else {
             return Ok(self.kind.scheme().and_then(|(_, scheme)| (scheme.choose)(&*position)));
         };
         let active = turn.active.iter().copied().collect();
         let situation = Situation::new(&self.rules, &*position, turn.seat, active, turn.blocked);
-        Ok(pick(&searcher.best(&situation, turn)))
+        Ok(pick(&alpha_beta.best(&situation, turn)))
     }
 }
 
 /// `alphabeta`: the game's search, its clock, and when to give up.
-struct Searcher<'a> {
+struct AlphaBetaPlayer<'a> {
     options: &'a AlphaBeta,
     search: Box<dyn Search>,
     warned: bool,
 }
 
-impl<'a> Searcher<'a> {
+impl<'a> AlphaBetaPlayer<'a> {
     fn new(options: &'a AlphaBeta, rules: &Rules, move_time_ms: Option<u64>) -> Result<Self> {
         let AlphaBeta { nodes, depth, plain, time, .. } = *options;
         let nodes = nodes.or(time.map(|_| u64::MAX));
         let limits = Options { nodes, depth, plain, move_time_ms };
-        Ok(Searcher {
+        Ok(AlphaBetaPlayer {
             options,
             search: rules.empty_position()?.search(rules, limits),
             warned: false,

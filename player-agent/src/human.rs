@@ -16,7 +16,7 @@ use crate::link::{Link, listen};
 /// The most bytes of a typed line that are kept.
 const MAX_TYPED: usize = 200;
 
-enum Event {
+enum Input {
     Referee(Result<Box<ToPlayer>>),
     /// A line from the person; `None` at the end of input.
     Typed(Option<String>),
@@ -25,8 +25,8 @@ enum Event {
 /// The keyboard and the referee each have a thread, so that either can end a wait for the other.
 pub(crate) struct Human {
     draws_boards: bool,
-    events: Receiver<Event>,
-    sender: Sender<Event>,
+    events: Receiver<Input>,
+    sender: Sender<Input>,
     /// A line is being read. One is read only when a move is due: two people may share stdin.
     is_reading: bool,
 }
@@ -41,11 +41,11 @@ impl Human {
     pub fn play(&mut self, link: &Link) -> Result<()> {
         let mut client = link.join("human".into())?;
         let sender = self.sender.clone();
-        listen(&client, move |message| sender.send(Event::Referee(message)).is_ok())?;
+        listen(&client, move |message| sender.send(Input::Referee(message)).is_ok())?;
         let (mut welcome, mut due) = (None, None);
         loop {
             match (self.events.recv()?, &welcome) {
-                (Event::Referee(message), _) => match (*message?, &welcome) {
+                (Input::Referee(message), _) => match (*message?, &welcome) {
                     (ToPlayer::Welcome(new), _) => {
                         self.show(&greeting(&new));
                         welcome = Some(new);
@@ -71,8 +71,8 @@ impl Human {
                     }
                     _ => {}
                 },
-                (Event::Typed(None), _) => bail!("the input ended before the match did"),
-                (Event::Typed(Some(line)), welcome) => {
+                (Input::Typed(None), _) => bail!("the input ended before the match did"),
+                (Input::Typed(Some(line)), welcome) => {
                     self.is_reading = false;
                     let (Some((turn, position)), Some(welcome)) = (&due, welcome) else { continue };
                     match answer(&line, turn, &**position) {
@@ -104,7 +104,7 @@ impl Human {
                 if line.is_none() || !io::stdin().is_terminal() {
                     say!("{}", printable(line.as_deref().unwrap_or_default()));
                 }
-                sender.send(Event::Typed(line))
+                sender.send(Input::Typed(line))
             });
         }
     }

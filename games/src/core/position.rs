@@ -7,7 +7,7 @@ use std::panic::{RefUnwindSafe, UnwindSafe};
 
 use super::{Ending, IllegalMove, Picture, Rules, Search};
 use crate::search::Options;
-use crate::search::alpha_beta::AlphaBeta;
+use crate::search::alpha_beta::GeneralSearch;
 use crate::{BlockPolicy, Move, Seat, SeatSet, Seed};
 
 /// A position of one game, with that game's rules.
@@ -99,7 +99,7 @@ pub trait Position: Boxed + Any + Debug + Send + Sync + UnwindSafe + RefUnwindSa
     /// The search that plays, blocks and solves this game.
     #[doc(hidden)]
     fn search(&self, _rules: &Rules, options: Options) -> Box<dyn Search> {
-        Box::new(AlphaBeta::new(options))
+        Box::new(GeneralSearch::new(options))
     }
 }
 

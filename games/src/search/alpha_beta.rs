@@ -14,17 +14,17 @@ const BLOCKER_NODES: u64 = 20_000;
 const NODES_A_MILLISECOND: u64 = 50;
 
 /// Alpha-beta over [`Position`](crate::core::Position) alone.
-pub(crate) struct AlphaBeta(Limits);
+pub(crate) struct GeneralSearch(Limits);
 
-impl AlphaBeta {
-    pub fn new(options: Options) -> AlphaBeta {
+impl GeneralSearch {
+    pub fn new(options: Options) -> GeneralSearch {
         let clock_ms = options.move_time_ms.filter(|&ms| ms > 0).unwrap_or(u64::MAX);
         let affordable = clock_ms.saturating_mul(NODES_A_MILLISECOND).min(PLAYER_NODES);
-        AlphaBeta(Limits { nodes: options.nodes.unwrap_or(affordable), depth: options.depth })
+        GeneralSearch(Limits { nodes: options.nodes.unwrap_or(affordable), depth: options.depth })
     }
 }
 
-impl Search for AlphaBeta {
+impl Search for GeneralSearch {
     fn analyse(&mut self, situation: &Situation<'_>, stop: &dyn Fn() -> bool) -> Analysis {
         let ranking = Tree::new(situation, self.0, stop).rank(situation.legal());
         // The tree ignores the coin, and takes all opponents for allies.

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::alpha_beta::AlphaBeta;
+use super::alpha_beta::GeneralSearch;
 use super::{Options, Value};
 use crate::core::{
     Cell, Deal, Ending, GAMES, Game, GameType, IllegalMove, Layout, Phase, Picture, Position,
@@ -92,8 +92,8 @@ fn coins(row: &str, block: BlockPolicy) -> Game {
     Game::start(&setup, 1, setup.ledger()).unwrap()
 }
 
-fn general() -> AlphaBeta {
-    AlphaBeta::new(Options::default())
+fn general() -> GeneralSearch {
+    GeneralSearch::new(Options::default())
 }
 
 /// Minimax with no pruning and no memory: for `seat`, 100 less the length of a win, and so on.

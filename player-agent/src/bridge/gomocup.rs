@@ -42,7 +42,7 @@ pub(crate) fn play(kind: &Kind, command: &CommandLine, link: &Link) -> Result<()
         Some(ToPlayer::Welcome(welcome)) => (board_size(&welcome.rules), welcome.move_time_ms),
         _ => (None, None),
     };
-    let mut engine = Engine { bridge, command, clock, state: State::Lost, wrong: None };
+    let mut engine = GomocupEngine { bridge, command, clock, state: State::Lost, wrong: None };
     let started = engine.launch(size.unwrap_or(SIZE_FOR_ALL));
     if size.is_some() || !started.as_ref().is_err_and(|error| error.is::<Refused>()) {
         started?;
@@ -78,7 +78,16 @@ enum State {
     Lost,
 }
 
-struct Engine<'a> {
+/// What came of asking the engine for something.
+enum Response<T> {
+    Given(T),
+    /// This line came in its place.
+    Wrong(String),
+    /// Nothing came before the game ended, or the time that was allowed.
+    Missing,
+}
+
+struct GomocupEngine<'a> {
     bridge: Translator<'a>,
     command: &'a CommandLine,
     /// The milliseconds for each move.
@@ -88,7 +97,7 @@ struct Engine<'a> {
     wrong: Option<(u64, Value)>,
 }
 
-impl Engine<'_> {
+impl GomocupEngine<'_> {
     /// Answers one turn, unless its game ends first.
     fn take(&mut self, turn: &Turn) -> Result<()> {
         let received = Instant::now();
@@ -115,7 +124,7 @@ impl Engine<'_> {
         self.bridge.tell(&(time_info(left) + &request));
         self.state = State::Lost;
         match self.next_move(left.mul_f64(0.9))? {
-            Some(Ok((x, y))) => {
+            Response::Given((x, y)) => {
                 if let (Ok(row), Ok(col)) = (u8::try_from(y), u8::try_from(x)) {
                     // After an illegal move the turn comes again, and will not follow from this.
                     let _ = board.play(Move(row, col), turn.seat);
@@ -123,28 +132,28 @@ impl Engine<'_> {
                 self.state = State::Playing(turn.game, board);
                 self.bridge.answer(turn, &json!([y, x]))
             }
-            Some(Err(line)) => {
+            Response::Wrong(line) => {
                 self.bridge.answer(turn, &self.wrong.insert((turn.id, json!(line))).1)
             }
-            None => Ok(()),
+            Response::Missing => Ok(()),
         }
     }
 
-    /// The engine's `x,y`; `None` if the game ends first.
+    /// The engine's `x,y`.
     ///
     /// Some engines print stray lines as they think. Such a line is taken for the answer, and
     /// is the error, only if no move has followed it within `patience`.
-    fn next_move(&mut self, patience: Duration) -> Result<Option<Result<(i32, i32), String>>> {
+    fn next_move(&mut self, patience: Duration) -> Result<Response<(i32, i32)>> {
         let (started, mut stray) = (Instant::now(), None);
         loop {
             let limit = if stray.is_some() { patience } else { Duration::MAX };
             let line = match self.bridge.next_line(limit.saturating_sub(started.elapsed()))? {
                 Heard::Line(line) => line,
-                Heard::Nothing => return Ok(stray.map(Err)),
-                Heard::TooLate => return Ok(None),
+                Heard::Nothing => return Ok(stray.map_or(Response::Missing, Response::Wrong)),
+                Heard::TooLate => return Ok(Response::Missing),
             };
             match gomocup_reply(&line) {
-                Reply::Move(x, y) => return Ok(Some(Ok((x, y)))),
+                Reply::Move(x, y) => return Ok(Response::Given((x, y))),
                 Reply::Suggest(x, y) => self.bridge.tell(&format!("PLAY {x},{y}\r\n")),
                 Reply::Remark | Reply::Error => say!("{}", printable(&line)),
                 Reply::Done | Reply::Unknown | Reply::Other => {
@@ -163,7 +172,7 @@ impl Engine<'_> {
             State::Playing(_, board) if board.size() == size => {
                 self.bridge.tell("RESTART\r\n");
                 match self.confirmation(REPLY_WAIT, true) {
-                    Ok(Some(Ok(()))) => {
+                    Ok(Response::Given(())) => {
                         self.state = State::Clean(size);
                         return Ok(true);
                     }
@@ -191,33 +200,29 @@ impl Engine<'_> {
         let info = format!("INFO rule 0\r\nINFO game_type 1\r\nINFO timeout_match {GAME_TIME}\r\n");
         self.bridge.tell(&format!("{info}{}START {size}\r\n", time_info(allowance(self.clock))));
         match self.confirmation(Duration::MAX, false)? {
-            Some(Ok(())) => self.state = State::Clean(size),
-            Some(Err(line)) => bail!(Refused(size, printable(&line))),
-            None => return Ok(false),
+            Response::Given(()) => self.state = State::Clean(size),
+            Response::Wrong(line) => bail!(Refused(size, printable(&line))),
+            Response::Missing => return Ok(false),
         }
         self.bridge.tell(&info);
         Ok(true)
     }
 
-    /// Waits for `OK`. The error is the line that came in its place; `None` if none did.
+    /// Waits for `OK`.
     ///
     /// An `ERROR` may be a mere complaint, so `OK` still has a moment to follow it.
-    fn confirmation(
-        &mut self,
-        limit: Duration,
-        optional: bool,
-    ) -> Result<Option<Result<(), String>>> {
+    fn confirmation(&mut self, limit: Duration, optional: bool) -> Result<Response<()>> {
         let (mut deadline, mut refusal) = (Instant::now().checked_add(limit), None);
         loop {
             let left = deadline.map_or(limit, |at| at.saturating_duration_since(Instant::now()));
             let line = match self.bridge.next_line(left) {
                 Ok(Heard::Line(line)) => line,
                 Err(error) if refusal.is_none() || !error.is::<Ended>() => return Err(error),
-                _ => return Ok(refusal.map(Err)),
+                _ => return Ok(refusal.map_or(Response::Missing, Response::Wrong)),
             };
             match gomocup_reply(&line) {
-                Reply::Done => return Ok(Some(Ok(()))),
-                Reply::Unknown | Reply::Error if optional => return Ok(Some(Err(line))),
+                Reply::Done => return Ok(Response::Given(())),
+                Reply::Unknown | Reply::Error if optional => return Ok(Response::Wrong(line)),
                 Reply::Unknown | Reply::Error if refusal.is_none() => {
                     (deadline, refusal) = (Some(Instant::now() + REPLY_WAIT), Some(line));
                 }

@@ -24,7 +24,7 @@ const POLL: Duration = Duration::from_millis(2);
 const PORT_PATIENCE: Duration = Duration::from_secs(5);
 
 /// A connected client.
-struct Client {
+struct PrologClient {
     socket: TcpStream,
     /// The game that it is playing, once it has been given a move.
     game: Option<u64>,
@@ -63,7 +63,7 @@ pub(crate) fn play(kind: &Kind, port: u16, command: &CommandLine, link: &Link) -
     }
 }
 
-impl Client {
+impl PrologClient {
     fn take(&mut self, turn: &Turn, bridge: &mut Translator<'_>) -> Result<()> {
         if let Some((_, answer)) = self.answered.as_ref().filter(|(id, _)| *id == turn.id) {
             // A client cannot take a move back, so a wrong answer stands until the retries are gone.
@@ -87,7 +87,11 @@ impl Client {
 }
 
 /// Starts a client and waits for it to connect; `None` if the game ends first.
-fn launch(bridge: &mut Translator<'_>, port: u16, command: &CommandLine) -> Result<Option<Client>> {
+fn launch(
+    bridge: &mut Translator<'_>,
+    port: u16,
+    command: &CommandLine,
+) -> Result<Option<PrologClient>> {
     let listeners = listen(port)?;
     let port = listeners[0].local_addr()?.port().to_string();
     bridge.start(command, &[("{port}", &port)], Wiring::NoInput)?;
@@ -98,7 +102,7 @@ fn launch(bridge: &mut Translator<'_>, port: u16, command: &CommandLine) -> Resu
                 socket.set_nonblocking(false)?;
                 socket.set_nodelay(true)?;
                 bridge.read_from(socket.try_clone()?);
-                return Ok(Some(Client { socket, game: None, ply: 1, answered: None }));
+                return Ok(Some(PrologClient { socket, game: None, ply: 1, answered: None }));
             }
         }
         if let Heard::TooLate = bridge.next_line(POLL)? {

@@ -18,7 +18,7 @@ use super::program::{Ended, FAREWELL, Program, SETTLE, Wiring};
 use crate::link::{Link, Lost, refusal};
 use crate::{CommandLine, family};
 
-enum Event {
+enum RelayEvent {
     /// The referee has no more to say.
     Over(Result<Box<Bye>>),
     OutputClosed,
@@ -31,7 +31,7 @@ pub(crate) fn play(command: &CommandLine, link: &Link) -> Result<()> {
     let (sender, events) = channel();
     let on_exit = sender.clone();
     let mut program = Program::start(command, &[], Wiring::Pipes, link, move |status| {
-        let _ = on_exit.send(Event::Exited(status));
+        let _ = on_exit.send(RelayEvent::Exited(status));
     })?;
     let (stdin, stdout) = program.stdin.take().zip(program.stdout.take()).context("no pipes")?;
 
@@ -41,7 +41,7 @@ pub(crate) fn play(command: &CommandLine, link: &Link) -> Result<()> {
     std::thread::spawn(move || {
         // A failed write means that the referee has gone, which the other thread reports.
         if to_referee(stdout, to_seat, name.as_deref(), key.as_deref()).is_ok() {
-            let _ = sender.send(Event::OutputClosed);
+            let _ = sender.send(RelayEvent::OutputClosed);
         }
     });
     let (over, status) = endings(&events);
@@ -56,19 +56,19 @@ pub(crate) fn play(command: &CommandLine, link: &Link) -> Result<()> {
 }
 
 /// Waits for the first ending, and then briefly for the events that explain it.
-fn endings(events: &Receiver<Event>) -> (Option<Result<Box<Bye>>>, Option<ExitStatus>) {
+fn endings(events: &Receiver<RelayEvent>) -> (Option<Result<Box<Bye>>>, Option<ExitStatus>) {
     let (mut over, mut status, mut closed) = (None, None, false);
     let mut deadline: Option<Instant> = None;
     while status.is_none() || !closed {
         let left =
             deadline.map_or(Duration::MAX, |at| at.saturating_duration_since(Instant::now()));
         let Ok(event) = events.recv_timeout(left) else { break };
-        let wait = if matches!(event, Event::Over(Ok(_))) { FAREWELL } else { SETTLE };
+        let wait = if matches!(event, RelayEvent::Over(Ok(_))) { FAREWELL } else { SETTLE };
         deadline = deadline.max(Some(Instant::now() + wait));
         match event {
-            Event::Over(result) => over = Some(result),
-            Event::OutputClosed => closed = true,
-            Event::Exited(exit) => {
+            RelayEvent::Over(result) => over = Some(result),
+            RelayEvent::OutputClosed => closed = true,
+            RelayEvent::Exited(exit) => {
                 status = Some(exit);
                 // A child of the program may still hold the pipe open.
                 family::kill();
@@ -79,7 +79,7 @@ fn endings(events: &Receiver<Event>) -> (Option<Result<Box<Bye>>>, Option<ExitSt
 }
 
 /// Copies the referee's bytes to the program, reading along to learn how the match ends.
-fn to_program(mut socket: TcpStream, mut stdin: ChildStdin, events: &Sender<Event>) {
+fn to_program(mut socket: TcpStream, mut stdin: ChildStdin, events: &Sender<RelayEvent>) {
     let (mut lines, mut chunk) = (LineBuffer::default(), [0; 8192]);
     let mut last_error = None;
     while let Ok(count @ 1..) = socket.read(&mut chunk) {
@@ -98,14 +98,14 @@ fn to_program(mut socket: TcpStream, mut stdin: ChildStdin, events: &Sender<Even
             }
         }
         // The news goes first, since the write may never return.
-        let is_over = bye.map(|bye| events.send(Event::Over(Ok(bye)))).is_some();
+        let is_over = bye.map(|bye| events.send(RelayEvent::Over(Ok(bye)))).is_some();
         let _ = stdin.write_all(&chunk[..count]);
         if is_over {
             return;
         }
     }
     let cause = last_error.as_ref().map_or_else(|| Lost::closed().into(), refusal);
-    let _ = events.send(Event::Over(Err(cause)));
+    let _ = events.send(RelayEvent::Over(Err(cause)));
 }
 
 /// Copies the program's bytes to the referee, putting the key and the name into its `hello`.

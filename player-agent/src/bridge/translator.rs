@@ -20,7 +20,7 @@ use super::program::{Ended, Program, SETTLE, Wiring};
 use crate::link::{Link, Lost, listen};
 use crate::{CommandLine, Kind, family};
 
-enum Event {
+enum BridgeEvent {
     Referee(Result<Box<ToPlayer>>),
     /// From the program with this number. A bridge may go through many.
     Program(u64, FromProgram),
@@ -42,7 +42,7 @@ pub(super) enum Heard {
 }
 
 /// The program that is running now, and what is known of its end.
-struct Running {
+struct RunningProgram {
     program: Program,
     status: Option<ExitStatus>,
     closed: bool,
@@ -55,12 +55,12 @@ pub(super) struct Translator<'a> {
     link: &'a Link,
     kind: &'a Kind,
     client: Client,
-    events: Receiver<Event>,
-    sender: SyncSender<Event>,
+    events: Receiver<BridgeEvent>,
+    sender: SyncSender<BridgeEvent>,
     /// The referee's messages that came while we waited for the program.
     messages: VecDeque<ToPlayer>,
     // Dropped after `events`, so that no thread is left waiting on a full queue.
-    running: Option<Running>,
+    running: Option<RunningProgram>,
     programs: u64,
 }
 
@@ -70,7 +70,7 @@ impl<'a> Translator<'a> {
         let client = Client::over(link.connect()?)?;
         let (sender, events) = sync_channel(64);
         let deliver = sender.clone();
-        listen(&client, move |message| deliver.send(Event::Referee(message)).is_ok())?;
+        listen(&client, move |message| deliver.send(BridgeEvent::Referee(message)).is_ok())?;
         let messages = VecDeque::new();
         Ok(Translator { link, kind, client, events, sender, messages, running: None, programs: 0 })
     }
@@ -98,9 +98,9 @@ impl<'a> Translator<'a> {
         self.programs += 1;
         let (number, sender) = (self.programs, self.sender.clone());
         let program = Program::start(command, fill, wiring, self.link, move |status| {
-            let _ = sender.send(Event::Program(number, FromProgram::Exited(status)));
+            let _ = sender.send(BridgeEvent::Program(number, FromProgram::Exited(status)));
         })?;
-        let running = Running { program, status: None, closed: false, ending: None };
+        let running = RunningProgram { program, status: None, closed: false, ending: None };
         Ok(&mut self.running.insert(running).program)
     }
 
@@ -112,7 +112,7 @@ impl<'a> Translator<'a> {
             let bytes = BufReader::new(output).bytes().map_while(Result::ok);
             let lines = bytes.filter_map(|byte| lines.push(byte)).map(FromProgram::Line);
             let mut events = lines.chain([FromProgram::Closed]);
-            let _ = events.try_for_each(|event| sender.send(Event::Program(number, event)));
+            let _ = events.try_for_each(|event| sender.send(BridgeEvent::Program(number, event)));
         });
     }
 
@@ -164,7 +164,7 @@ impl<'a> Translator<'a> {
 
     /// Waits up to `limit` for one event. A line is returned; anything else is noted.
     fn step(&mut self, mut limit: Duration, must_live: bool) -> Result<Option<String>> {
-        if let Some(Running { status, closed, ending: Some(since), .. }) = self.running
+        if let Some(RunningProgram { status, closed, ending: Some(since), .. }) = self.running
             && must_live
         {
             if (closed && status.is_some()) || since.elapsed() >= SETTLE {
@@ -173,8 +173,8 @@ impl<'a> Translator<'a> {
             limit = limit.min(SETTLE.saturating_sub(since.elapsed()));
         }
         match (self.events.recv_timeout(limit), &mut self.running) {
-            (Ok(Event::Referee(message)), _) => self.note(*message?)?,
-            (Ok(Event::Program(number, event)), Some(now)) if number == self.programs => {
+            (Ok(BridgeEvent::Referee(message)), _) => self.note(*message?)?,
+            (Ok(BridgeEvent::Program(number, event)), Some(now)) if number == self.programs => {
                 match event {
                     FromProgram::Line(line) => return Ok(Some(line)),
                     FromProgram::Closed => now.closed = true,

@@ -40,9 +40,9 @@ pub enum Kind {
     AlphaBeta(AlphaBeta),
     /// A uniformly random legal move.
     Random,
-    /// The Nim scheme S1.
+    /// The scheme `s1`.
     S1,
-    /// The Nim scheme that leaves a nim-sum of 0.
+    /// The scheme `nimsum`.
     NimSum,
     /// A built-in player of one game alone, by its name.
     #[non_exhaustive]

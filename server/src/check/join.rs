@@ -13,7 +13,7 @@ use tokio::sync::{Notify, mpsc, watch};
 use tokio::time::{Instant, sleep_until};
 
 use super::failure::Failure;
-use super::trial_match::{EXIT_TIME, Player, finish, newline_deadline};
+use super::trial_match::{EXIT_TIME, JoinedPlayer, finish, newline_deadline};
 use super::{Check, FOR_EVER};
 use crate::net::{Arrival, Connection, Offer, PartialLine, Rejection, SeatPort};
 use crate::process::launch::Launch;
@@ -31,13 +31,13 @@ pub async fn join(
     check: &Check,
     welcome: Welcome,
     has_joined: bool,
-) -> Result<Player, Box<Failure>> {
+) -> Result<JoinedPlayer, Box<Failure>> {
     let Some(remote) = &check.remote else { return launch(check, welcome).await };
     // The first time, somebody has yet to start the player by hand.
     let limit = check.join_time.filter(|_| has_joined).unwrap_or(FOR_EVER);
     let port = remote.lend();
     match offer_seat(check, &port, welcome, limit, &Notify::new()).await {
-        Ok(connection) => Ok(Player { connection, process: None, _port: port }),
+        Ok(connection) => Ok(JoinedPlayer { connection, process: None, _port: port }),
         Err(NotJoined::BadHello(failure)) => Err(failure),
         Err(NotJoined::TimedOut | NotJoined::Exited) => Err(Failure::new(
             format!("it did not join again within {} s", limit.as_secs_f64()),
@@ -46,7 +46,7 @@ pub async fn join(
     }
 }
 
-async fn launch(check: &Check, welcome: Welcome) -> Result<Player, Box<Failure>> {
+async fn launch(check: &Check, welcome: Welcome) -> Result<JoinedPlayer, Box<Failure>> {
     let any_port = SocketAddr::from((Ipv4Addr::LOCALHOST, 0));
     let port = SeatPort::open(any_port, check.key.clone()).map_err(not_launched)?;
     let (kind, presence) = (&check.player.kind, port.presence());
@@ -64,7 +64,7 @@ async fn launch(check: &Check, welcome: Welcome) -> Result<Player, Box<Failure>>
     let limit = check.join_time.unwrap_or(FOR_EVER);
     let has_exited = match offer_seat(check, &port, welcome, limit, &exited).await {
         Ok(connection) => {
-            return Ok(Player { connection, process: Some(process), _port: Arc::new(port) });
+            return Ok(JoinedPlayer { connection, process: Some(process), _port: Arc::new(port) });
         }
         Err(NotJoined::BadHello(failure)) => {
             process.wait_for_exit(EXIT_TIME).await;

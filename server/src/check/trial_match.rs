@@ -27,7 +27,7 @@ pub const EXIT_TIME: Duration = Duration::from_millis(700);
 const NEWLINE_WAIT: Duration = Duration::from_secs(2);
 
 /// A player that has said `hello`.
-pub struct Player {
+pub struct JoinedPlayer {
     pub connection: Connection,
     pub process: Option<Process>,
     /// It stays open, since a player may try to join again.
@@ -42,7 +42,7 @@ pub enum NoLine {
 
 /// A match between the player and the checker, which holds every other seat.
 pub struct TrialMatch {
-    pub player: Player,
+    pub player: JoinedPlayer,
     pub setup: Setup,
     pub seat: Seat,
     pub key: Option<String>,

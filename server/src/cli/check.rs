@@ -114,14 +114,8 @@ impl Args {
 
     fn listen(&self, key: Option<String>) -> anyhow::Result<RemotePort> {
         let port = RemotePort::open(SocketAddr::new(self.bind, self.port), key)?;
-        let address = port.address();
-        output::note(port.listening_line(Seat::FIRST));
-        for ip in addresses::reachable(self.bind).into_iter().filter(|&ip| ip != self.bind) {
-            output::note(format!(
-                "  from another machine: {}",
-                SocketAddr::new(ip, address.port())
-            ));
-        }
+        let others = addresses::from_other_machines(port.address());
+        output::note(port.listening_line(Seat::FIRST) + &others);
         output::note("the check is several matches: run the player with --again, or in a loop");
         Ok(port)
     }

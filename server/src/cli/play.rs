@@ -1,6 +1,5 @@
 //! Playing one match at the terminal: what `run`, `serve` and `resume` have in common.
 
-use std::net::SocketAddr;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
@@ -11,7 +10,7 @@ use crate::net::addresses;
 use crate::process::signals;
 use crate::record::event::View;
 use crate::referee::control::Stop;
-use crate::referee::session::{Humans, Options, Report, Session};
+use crate::referee::session::{Humans, Report, Session, SessionOptions};
 use crate::settings::Settings;
 use crate::terminal::output;
 use crate::terminal::{Boards, Console, Trace, summary};
@@ -39,7 +38,11 @@ pub struct OutputFlags {
 }
 
 /// Plays the match, shows it and prints its summary.
-pub async fn play(settings: Settings, mut options: Options, flags: &OutputFlags) -> CommandResult {
+pub async fn play(
+    settings: Settings,
+    mut options: SessionOptions,
+    flags: &OutputFlags,
+) -> CommandResult {
     let has_human = settings.has(&Kind::Human);
     let is_slow = has_human || !settings.pause.is_zero() || settings.setup.games <= FEW_GAMES;
     let shows_boards = is_slow && !flags.json;
@@ -82,17 +85,12 @@ pub fn announce_site(access: &Access) {
 
 /// Says where each remote seat can be reached.
 fn announce(session: &Session) {
-    let others = addresses::reachable(session.settings().bind);
     for (place, _, port) in session.seats().filter(|(_, kind, _)| **kind == Kind::Remote) {
-        let address = port.address();
         let mut line = port.listening_line(place.seat);
         if session.settings().concurrency > 1 {
             line += &format!(" (table {})", place.table + 1);
         }
-        for &ip in others.iter().filter(|&&ip| ip != address.ip()) {
-            line += &format!("\n  from another machine: {}", SocketAddr::new(ip, address.port()));
-        }
-        output::note(line);
+        output::note(line + &addresses::from_other_machines(port.address()));
     }
 }
 

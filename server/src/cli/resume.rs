@@ -10,7 +10,7 @@ use protocol::text::excerpt;
 use super::play::{OutputFlags, play};
 use super::{CommandResult, block_on};
 use crate::record::{Conduct, Header, LogWriter};
-use crate::referee::session::Options;
+use crate::referee::session::SessionOptions;
 use crate::settings::{BadSetting, LogTarget, TableFlags, seconds};
 use crate::terminal::output;
 use crate::terminal::summary;
@@ -48,7 +48,7 @@ pub fn run(args: Args) -> CommandResult {
     if let Some(line) = audit.torn {
         output::note(format!("line {line} is torn, and is cut off"));
     }
-    let options = Options { resume: Some((log, audit)), ..Options::default() };
+    let options = SessionOptions { resume: Some((log, audit)), ..SessionOptions::default() };
     block_on(play(settings, options, &args.output))
 }
 

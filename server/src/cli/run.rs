@@ -4,7 +4,7 @@ use player_agent::Kind;
 
 use super::play::{OutputFlags, play};
 use super::{CommandResult, block_on};
-use crate::referee::session::Options;
+use crate::referee::session::SessionOptions;
 use crate::settings::{MatchFlags, whole};
 
 #[derive(Debug, clap::Args)]
@@ -27,7 +27,7 @@ pub struct ServeArgs {
 
 /// Seats that are not named get the preset's player.
 pub fn run(args: Args) -> CommandResult {
-    block_on(play(args.flags.settings(None)?, Options::default(), &args.output))
+    block_on(play(args.flags.settings(None)?, SessionOptions::default(), &args.output))
 }
 
 /// Seats that are not named are remote.
@@ -35,5 +35,9 @@ pub fn serve(ServeArgs { tables, args }: ServeArgs) -> CommandResult {
     if let Some(tables) = tables {
         return block_on(super::practice::serve(tables, &args.flags, &args.output));
     }
-    block_on(play(args.flags.settings(Some(Kind::Remote))?, Options::default(), &args.output))
+    block_on(play(
+        args.flags.settings(Some(Kind::Remote))?,
+        SessionOptions::default(),
+        &args.output,
+    ))
 }

@@ -1,9 +1,14 @@
 //! Secrets: making seeds and seat keys, and keeping keys out of what is shown or stored.
 
+use std::time::Duration;
+
 use games::Seed;
 
 /// Letters and digits that cannot be mistaken for one another on a projector.
 const ALPHABET: &[u8; 31] = b"23456789abcdefghjkmnpqrstuvwxyz";
+
+/// The wait before a wrong key is refused. It holds up only the connection that guessed.
+pub const WRONG_KEY_DELAY: Duration = Duration::from_millis(500);
 
 /// What stands in for a key.
 const BLANK: &str = "********";

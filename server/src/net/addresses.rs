@@ -37,3 +37,11 @@ pub fn reachable(bound: IpAddr) -> Vec<IpAddr> {
     let usable = interfaces.iter().filter(|found| !found.is_loopback() && !found.is_link_local());
     usable.map(if_addrs::Interface::ip).filter(|ip| ip.is_ipv4() || bound.is_ipv6()).collect()
 }
+
+/// A line for each other address at which a socket that is bound to `address` can be reached.
+/// Each begins with its line break.
+pub fn from_other_machines(address: SocketAddr) -> String {
+    let others = reachable(address.ip()).into_iter().filter(|&ip| ip != address.ip());
+    let line = |ip| format!("\n  from another machine: {}", SocketAddr::new(ip, address.port()));
+    others.map(line).collect()
+}

@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::Duration;
 
 use protocol::message::{ToPlayer, Welcome};
 use protocol::text::clean_name;
@@ -12,9 +11,7 @@ use tokio::sync::{Semaphore, watch};
 use super::connection::DetachedConnection;
 use super::seat_port::{PortState, Presence};
 use super::{Connection, Rejection, WireReporter, hello};
-
-/// The wait before a wrong key is refused. It holds up only the connection that guessed.
-const WRONG_KEY_DELAY: Duration = Duration::from_millis(500);
+use crate::common::keys::WRONG_KEY_DELAY;
 
 /// The bytes of a first line that any caller may send. A `hello` is far shorter.
 const SHORT_LINE: usize = 2048;

@@ -8,7 +8,7 @@ use player_agent::{Kind, PlayerSpec};
 use tokio_util::sync::CancellationToken;
 
 use super::control::Stop;
-use super::session::{OnSeatFailure, Options, Report, Session};
+use super::session::{OnSeatFailure, Report, Session, SessionOptions};
 use crate::common::keys;
 use crate::net::RemotePort;
 use crate::record::event::View;
@@ -103,11 +103,11 @@ impl PracticeTable {
         if let LogTarget::Folder { label, .. } = &mut settings.log {
             *label = format!("table-{}", self.number);
         }
-        let options = Options {
+        let options = SessionOptions {
             on_seat_failure: OnSeatFailure::Tolerate,
             ports: vec![(self.seat, self.port.lend())],
             slot: self.number as usize,
-            ..Options::default()
+            ..SessionOptions::default()
         };
         let session = Session::open(settings, options)?;
         let control = session.control();

@@ -50,7 +50,7 @@ pub enum Humans {
 
 /// How a command runs a match, beyond what its user sets.
 #[derive(Default)]
-pub struct Options {
+pub struct SessionOptions {
     pub on_seat_failure: OnSeatFailure,
     pub humans: Humans,
     /// Ports that are already open, for seats of the first table.
@@ -82,7 +82,7 @@ pub struct Report {
 /// A match whose ports are open.
 pub struct Session {
     settings: Settings,
-    options: Options,
+    options: SessionOptions,
     /// For each table, each seat's port.
     ports: Vec<Vec<Arc<SeatPort>>>,
     start: InitialState,
@@ -92,7 +92,7 @@ pub struct Session {
 
 impl Session {
     /// Opens the ports, on the current runtime, and the log.
-    pub fn open(settings: Settings, mut options: Options) -> anyhow::Result<Session> {
+    pub fn open(settings: Settings, mut options: SessionOptions) -> anyhow::Result<Session> {
         let resumed = options.resume.as_ref().map(|(_, audit)| audit);
         let left = match resumed {
             Some(audit) if audit.is_over() => 0,
@@ -181,7 +181,7 @@ impl Session {
 
 fn open_port(
     settings: &Settings,
-    options: &Options,
+    options: &SessionOptions,
     place: Place,
 ) -> anyhow::Result<Arc<SeatPort>> {
     let mut given = options.ports.iter().filter(|_| place.table == 0);

@@ -19,7 +19,7 @@ use super::match_request::MatchRequest;
 use super::publisher::json_response;
 use crate::common::lock;
 use crate::referee::control::Stop;
-use crate::referee::session::{Humans, Options, Session};
+use crate::referee::session::{Humans, Session, SessionOptions};
 use crate::settings::{LogTarget, Settings};
 
 /// The most matches that run at once, and the most that are remembered.
@@ -41,7 +41,7 @@ impl Matches {
         }
     }
 
-    /// Sees that another match can run. A person has no clock, so the match of a Nim page that
+    /// Sees that another match can run. A person has no clock, so the match of a page that
     /// was closed would wait for ever: the oldest such gives way.
     async fn make_room(&self) -> Result<(), HttpError> {
         loop {
@@ -182,7 +182,10 @@ async fn start(
         *folder = logs;
     }
     let open = |settings| {
-        Session::open(settings, Options { humans: Humans::Browser, ..Options::default() })
+        Session::open(
+            settings,
+            SessionOptions { humans: Humans::Browser, ..SessionOptions::default() },
+        )
     };
     // If the usual ports are taken, any will do: the page shows them.
     let session = open(settings.clone()).or_else(|_| open(Settings { port: 0, ..settings }));

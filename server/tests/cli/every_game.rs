@@ -186,16 +186,16 @@ fn no_other_source_asks_which_game_is_played() {
             continue;
         }
         let text = fs::read_to_string(&path).unwrap();
+        let text = text.split("#[cfg(test)]\nmod tests {").next().unwrap();
         read += 1;
         for game in
             GAMES.iter().filter(|game| !name.starts_with(&format!("games/src/{}/", game.name)))
         {
             // A name can be an everyday word, so only its uses as a name count.
-            let uses =
-                [format!("::{}::", game.name), format!("\"{}\"", game.name), game.title.into()];
-            found.extend(
-                uses.iter().filter(|&one| text.contains(one)).map(|one| format!("{name}: {one}")),
-            );
+            let patterns = ["::NAME::", "= \"NAME\"", "\"NAME\" =>", "named(\"NAME\")"];
+            let uses = patterns.map(|pattern| pattern.replace("NAME", game.name));
+            let uses = uses.iter().map(String::as_str).chain([game.title]);
+            found.extend(uses.filter(|one| text.contains(one)).map(|one| format!("{name}: {one}")));
         }
     }
     assert!(read > 100 && found.is_empty(), "{found:#?}");

@@ -68,13 +68,14 @@ function parameterRow({ name, label, min, max, choices }) {
   const button = (/** @type {number | string} */ value) =>
     h("label", {}, h("input", { type: "radio", name, value }), String(value));
   const other = { name: `${name}_other`, "aria-label": `Other ${label.toLowerCase()}` };
+  const beyondButtons = Math.min(Math.max(...choices) + 2, max);
   return [
     h("span", { id: `${name}-label` }, label),
     h(
       "div",
       { class: "row", role: "radiogroup", "aria-labelledby": `${name}-label` },
       h("div", { class: "segments" }, ...choices.map(button), button("other")),
-      h("input", { ...box, ...other, value: Math.min(Math.max(...choices) + 2, max) }),
+      h("input", { ...box, ...other, value: beyondButtons }),
     ),
   ];
 }

@@ -3,7 +3,7 @@
 use super::cells::Cells;
 use super::engine::{Engine, Task};
 use super::memo::Memo;
-use super::view::View;
+use super::standard_form::StandardForm;
 use super::{LineSituation, budget};
 use crate::line::blocking;
 use crate::line::rules::LineRules;
@@ -27,35 +27,35 @@ impl Blocker {
         if self.engine.rules.block != BlockPolicy::Best || !self.engine.fits(situation) {
             return Some(self.candidates(situation));
         }
-        let view = unblocked(situation);
-        let kept = self.memo.get(&view).or_else(|| {
-            let kept = self.forced(&view, situation)?;
-            self.memo.insert(&view, kept);
+        let form = unblocked(situation);
+        let kept = self.memo.get(&form).or_else(|| {
+            let kept = self.forced(&form, situation)?;
+            self.memo.insert(&form, kept);
             Some(kept)
         });
-        kept.map(|kept| view.moves(&kept))
+        kept.map(|kept| form.moves(&kept))
     }
 
     /// The cells that the policy keeps, in row-major order. This may take a real search.
     pub fn kept(&mut self, situation: &LineSituation) -> Vec<Move> {
         self.quick(situation).unwrap_or_else(|| {
-            let view = unblocked(situation);
+            let form = unblocked(situation);
             let nodes = budget::for_blocker(&self.engine.rules);
             let task = Task { nodes, depth: None, block: BlockPolicy::Off, stubborn: false };
             let kept =
-                self.engine.search(&view, self.cells(&view, situation), task, &|| false).best;
-            self.memo.insert(&view, kept);
-            view.moves(&kept)
+                self.engine.search(&form, self.cells(&form, situation), task, &|| false).best;
+            self.memo.insert(&form, kept);
+            form.moves(&kept)
         })
     }
 
     /// The kept cells, when a threat on the board or a lack of choice decides them.
-    fn forced(&self, view: &View, situation: &LineSituation) -> Option<Cells> {
-        let candidates = self.cells(view, situation);
+    fn forced(&self, form: &StandardForm, situation: &LineSituation) -> Option<Cells> {
+        let candidates = self.cells(form, situation);
         if candidates.len() < 2 {
             return Some(candidates);
         }
-        let grid = self.engine.grid(view);
+        let grid = self.engine.grid(form);
         let (wins, dangers) = (grid.holes(0, 1), grid.holes(1, 1));
         match dangers.len() {
             _ if !wins.is_empty() => Some(wins),
@@ -70,11 +70,11 @@ impl Blocker {
         blocking::candidates(situation.board, situation.mover, self.engine.rules.block)
     }
 
-    fn cells(&self, view: &View, situation: &LineSituation) -> Cells {
-        self.candidates(situation).into_iter().map(|mv| view.cell(mv)).collect()
+    fn cells(&self, form: &StandardForm, situation: &LineSituation) -> Cells {
+        self.candidates(situation).into_iter().map(|mv| form.cell(mv)).collect()
     }
 }
 
-fn unblocked(situation: &LineSituation) -> View {
-    View::new(&LineSituation { blocked: None, ..*situation })
+fn unblocked(situation: &LineSituation) -> StandardForm {
+    StandardForm::new(&LineSituation { blocked: None, ..*situation })
 }

@@ -5,7 +5,7 @@ use std::ops::{BitAnd, BitOr, Shl};
 use crate::line::rules::LineRules;
 
 /// A cell's place in row-major order.
-pub type Cell = usize;
+pub type CellIndex = usize;
 
 /// The cells of the largest board.
 pub const MAX_CELLS: usize = (LineRules::MAX_SIZE as usize).pow(2);
@@ -20,15 +20,15 @@ impl Cells {
         Cells(std::array::from_fn(|word| words.get(word).copied().unwrap_or(0)))
     }
 
-    pub fn insert(&mut self, cell: Cell) {
+    pub fn insert(&mut self, cell: CellIndex) {
         self.0[cell / 64] |= 1 << (cell % 64);
     }
 
-    pub fn remove(&mut self, cell: Cell) {
+    pub fn remove(&mut self, cell: CellIndex) {
         self.0[cell / 64] &= !(1 << (cell % 64));
     }
 
-    pub fn contains(&self, cell: Cell) -> bool {
+    pub fn contains(&self, cell: CellIndex) -> bool {
         self.0[cell / 64] & 1 << (cell % 64) != 0
     }
 
@@ -72,8 +72,8 @@ impl Shl<u8> for Cells {
     }
 }
 
-impl FromIterator<Cell> for Cells {
-    fn from_iter<I: IntoIterator<Item = Cell>>(cells: I) -> Cells {
+impl FromIterator<CellIndex> for Cells {
+    fn from_iter<I: IntoIterator<Item = CellIndex>>(cells: I) -> Cells {
         let mut set = Cells::default();
         cells.into_iter().for_each(|cell| set.insert(cell));
         set

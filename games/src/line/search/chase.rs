@@ -3,7 +3,7 @@
 //! Each threat leaves the opponent one move, so a long run costs few positions. The selective
 //! search looks for one wherever it would otherwise stop and guess.
 
-use super::cells::{Cell, Cells};
+use super::cells::{CellIndex, Cells};
 use super::grid::{Line, Player};
 use super::threats::Threats;
 use super::walk::{Score, Spent, Walk, win_in};
@@ -20,7 +20,7 @@ pub fn winning_run(walk: &mut Walk, mover: Player) -> Result<Option<Score>, Spen
 fn extend(
     walk: &mut Walk,
     mover: Player,
-    last: Option<Cell>,
+    last: Option<CellIndex>,
     left: u8,
 ) -> Result<Option<Score>, Spent> {
     let (grid, other) = (&walk.grid, 1 - mover);

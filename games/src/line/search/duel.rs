@@ -4,7 +4,7 @@
 //! matter. A *selective* one also skips unpromising moves, to see much further on a large board.
 //! It tries them all before it calls a position lost, so its wins and losses are still proofs.
 
-use super::cells::{Cell, Cells};
+use super::cells::{CellIndex, Cells};
 use super::chase::winning_run;
 use super::grid::{Grid, Player};
 use super::judgement::Order;
@@ -99,7 +99,7 @@ impl Duel {
     pub fn play(
         &mut self,
         walk: &mut Walk,
-        (cell, mover): (Cell, Player),
+        (cell, mover): (CellIndex, Player),
         depth: i32,
         window: Window,
     ) -> Searched {
@@ -205,8 +205,8 @@ impl Duel {
         depth: i32,
         window: Window,
         forks: &Cells,
-        first: Option<Cell>,
-    ) -> Result<(Score, Option<Cell>), Spent> {
+        first: Option<CellIndex>,
+    ) -> Result<(Score, Option<CellIndex>), Spent> {
         let (grid, faces_fork) = (&walk.grid, !forks.is_empty());
         // Facing a fork, every move loses but those that undo it or make a threat.
         let (moves, attacks, mut best) = if faces_fork {

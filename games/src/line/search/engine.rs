@@ -6,7 +6,7 @@ use super::cells::Cells;
 use super::geometry::Geometry;
 use super::grid::Grid;
 use super::root::Root;
-use super::view::View;
+use super::standard_form::StandardForm;
 use super::walk::{WIN, Walk};
 use super::{LineSituation, crowd, duel, expectimax};
 use crate::BlockPolicy;
@@ -27,7 +27,7 @@ pub struct Task {
     pub stubborn: bool,
 }
 
-/// What a search found, in the cells of its [`View`].
+/// What a search found, in the cells of its [`StandardForm`].
 #[derive(Debug, Clone, Copy)]
 pub struct Finding {
     pub best: Cells,
@@ -57,22 +57,22 @@ impl Engine {
             && (3..=size).contains(&line)
     }
 
-    pub fn grid(&self, view: &View) -> Grid<'_> {
+    pub fn grid(&self, form: &StandardForm) -> Grid<'_> {
         Grid::new(
             self.geometry.get_or_init(|| Geometry::new(self.rules.size, self.rules.line)),
-            view,
+            form,
         )
     }
 
     /// Finds the best of the moves `among`.
     pub fn search(
         &self,
-        view: &View,
+        form: &StandardForm,
         mut among: Cells,
         task: Task,
         stop: &dyn Fn() -> bool,
     ) -> Finding {
-        let grid = self.grid(view);
+        let grid = self.grid(form);
         let wins = grid.holes(0, 1) & among;
         if among.is_empty() || !wins.is_empty() {
             return Finding { best: wins, lost: false, nodes: 0, interrupted: false };

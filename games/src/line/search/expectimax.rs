@@ -5,7 +5,7 @@
 //! blocked one time in `odds`. That is never more than `best`, which lets alpha-beta prune, and
 //! the second best is often not needed at all.
 
-use super::cells::{Cell, Cells};
+use super::cells::{CellIndex, Cells};
 use super::duel::Duel;
 use super::grid::{Grid, Player};
 use super::judgement::Order;
@@ -112,7 +112,7 @@ impl Expectimax {
         walk: &mut Walk,
         turn: &Turn,
         window: Window,
-    ) -> Result<(Score, Cell), Spent> {
+    ) -> Result<(Score, CellIndex), Spent> {
         let mut best = (Window::ALL.low, 0);
         for (index, candidate) in turn.moves.clone().enumerate() {
             if best.0 == WIN || self.has_tried_enough(index, best.0) {
@@ -143,7 +143,7 @@ impl Expectimax {
         &mut self,
         walk: &mut Walk,
         turn: &Turn,
-        (score, cell): (Score, Cell),
+        (score, cell): (Score, CellIndex),
         window: Window,
     ) -> Searched {
         if score <= window.low || score == -WIN {
@@ -166,7 +166,7 @@ impl Expectimax {
         Ok(score - (i64::from(score - second.min(score)) / odds) as Score)
     }
 
-    fn play(&mut self, walk: &mut Walk, turn: &Turn, cell: Cell, window: Window) -> Searched {
+    fn play(&mut self, walk: &mut Walk, turn: &Turn, cell: CellIndex, window: Window) -> Searched {
         let (next, depth) = (walk.grid.after(turn.mover), turn.depth - 1);
         walk.visit(cell, turn.mover, |walk| match turn.mover == 0 || next == 0 {
             true => Ok(-self.turn(walk, next, depth, window.flipped())?),
@@ -184,7 +184,7 @@ impl Expectimax {
         &mut self,
         walk: &mut Walk,
         mover: Player,
-        cell: Cell,
+        cell: CellIndex,
     ) -> Result<Option<usize>, Spent> {
         let share = |kept: Cells| kept.contains(cell).then(|| kept.len());
         let grid = &walk.grid;

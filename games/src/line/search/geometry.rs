@@ -1,6 +1,6 @@
 //! What never changes on a board of one size: its lines, its symmetries and its hash keys.
 
-use super::cells::Cell;
+use super::cells::CellIndex;
 use crate::Move;
 
 /// One of the eight ways to turn or mirror a square.
@@ -27,12 +27,12 @@ impl Symmetry {
 }
 
 /// The cell that `mv` names on a board of this size.
-pub fn cell_of(mv: Move, size: u8) -> Cell {
+pub fn cell_of(mv: Move, size: u8) -> CellIndex {
     usize::from(mv.0) * usize::from(size) + usize::from(mv.1)
 }
 
 /// The move that names `cell` on a board of this size.
-pub fn move_of(cell: Cell, size: u8) -> Move {
+pub fn move_of(cell: CellIndex, size: u8) -> Move {
     Move((cell / usize::from(size)) as u8, (cell % usize::from(size)) as u8)
 }
 
@@ -103,12 +103,12 @@ impl Geometry {
     }
 
     /// Where `symmetry` takes `cell`.
-    pub fn image(&self, cell: Cell, symmetry: Symmetry) -> Cell {
+    pub fn image(&self, cell: CellIndex, symmetry: Symmetry) -> CellIndex {
         self.images[cell][usize::from(symmetry.0)].into()
     }
 
     /// The Zobrist key of a mark on `cell`, as each symmetry sees it.
-    pub fn keys(&self, cell: Cell, owner: usize) -> [u64; 8] {
+    pub fn keys(&self, cell: CellIndex, owner: usize) -> [u64; 8] {
         let images = &self.images[cell];
         std::array::from_fn(|symmetry| KEYS[usize::from(images[symmetry])][owner])
     }

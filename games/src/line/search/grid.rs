@@ -3,9 +3,9 @@
 //! A mark touches only the lines through its cell, so a move costs the same on any size of
 //! board, and threats are read from a bitset instead of being looked for.
 
-use super::cells::{Cell, Cells, Ones};
+use super::cells::{CellIndex, Cells, Ones};
 use super::geometry::{DIRECTIONS, Geometry, Span, Symmetry};
-use super::view::View;
+use super::standard_form::StandardForm;
 
 /// A place in the turn order: 0 is the player whom the search is for, 1 moves next, and so on.
 pub type Player = usize;
@@ -32,7 +32,7 @@ pub struct Line {
 
 impl Line {
     /// The empty cells.
-    pub fn holes(self) -> impl Iterator<Item = Cell> {
+    pub fn holes(self) -> impl Iterator<Item = CellIndex> {
         let (start, step) = (usize::from(self.span.start), usize::from(self.span.step));
         let mut holes = self.holes;
         (0..self.missing).map(move |_| {
@@ -62,13 +62,13 @@ pub struct Grid<'a> {
 }
 
 impl<'a> Grid<'a> {
-    pub fn new(geometry: &'a Geometry, view: &View) -> Grid<'a> {
+    pub fn new(geometry: &'a Geometry, form: &StandardForm) -> Grid<'a> {
         let (length, words) = (geometry.length, geometry.spans.len() / 64);
         let holes = (1 << length) - 1;
         let blank = |span| Line { span, holes, missing: length as u8, owner: 0, spoilers: 0 };
         let mut grid = Grid {
             geometry,
-            players: view.players(),
+            players: form.players(),
             empty: (0..geometry.cells()).collect(),
             empties: geometry.cells(),
             lines: geometry.spans.iter().map(|span| blank(span.unwrap_or_default())).collect(),
@@ -79,7 +79,7 @@ impl<'a> Grid<'a> {
         };
         let on_board = (0..grid.lines.len()).filter(|&index| geometry.spans[index].is_some());
         on_board.for_each(|index| grid.file(index, grid.lines[index], 1));
-        view.marks().for_each(|(cell, owner)| grid.place(cell, owner));
+        form.marks().for_each(|(cell, owner)| grid.place(cell, owner));
         grid
     }
 
@@ -111,7 +111,7 @@ impl<'a> Grid<'a> {
     }
 
     /// The hash that [`Grid::key`] would give after this move.
-    pub fn key_after(&self, cell: Cell, player: Player) -> u64 {
+    pub fn key_after(&self, cell: CellIndex, player: Player) -> u64 {
         let images = self.hashes.into_iter().zip(self.geometry.keys(cell, player));
         images.map(|(hash, key)| hash ^ key).min().unwrap_or(0)
     }
@@ -137,7 +137,7 @@ impl<'a> Grid<'a> {
     /// Those of [`Grid::lines`] that pass through `cell`.
     pub fn lines_through(
         &self,
-        cell: Cell,
+        cell: CellIndex,
         player: Player,
         missing: usize,
     ) -> impl Iterator<Item = Line> {
@@ -147,7 +147,7 @@ impl<'a> Grid<'a> {
     }
 
     /// Whether `cell` is on some line that `player` could still complete.
-    pub fn is_open_for(&self, cell: Cell, player: Player) -> bool {
+    pub fn is_open_for(&self, cell: CellIndex, player: Player) -> bool {
         self.geometry.crossings[cell].iter().any(|at| {
             let Line { spoilers, owner, missing, .. } = self.lines[at.line as usize];
             let is_blank = usize::from(missing) == self.geometry.length;
@@ -166,7 +166,7 @@ impl<'a> Grid<'a> {
     }
 
     /// Marks an empty cell.
-    pub fn place(&mut self, cell: Cell, player: Player) {
+    pub fn place(&mut self, cell: CellIndex, player: Player) {
         self.empty.remove(cell);
         self.empties -= 1;
         self.rehash(cell, player);
@@ -191,7 +191,7 @@ impl<'a> Grid<'a> {
     }
 
     /// Takes back the latest mark.
-    pub fn take_back(&mut self, cell: Cell, player: Player) {
+    pub fn take_back(&mut self, cell: CellIndex, player: Player) {
         self.empty.insert(cell);
         self.empties += 1;
         self.rehash(cell, player);
@@ -230,7 +230,7 @@ impl<'a> Grid<'a> {
         (owner * (self.geometry.length + 1) + missing) * self.words
     }
 
-    fn rehash(&mut self, cell: Cell, player: Player) {
+    fn rehash(&mut self, cell: CellIndex, player: Player) {
         for (hash, key) in self.hashes.iter_mut().zip(self.geometry.keys(cell, player)) {
             *hash ^= key;
         }

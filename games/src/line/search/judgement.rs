@@ -2,7 +2,7 @@
 //!
 //! The weights were tuned by self-play. The selective search on long lines uses `gomoku` instead.
 
-use super::cells::{Cell, Cells, MAX_CELLS};
+use super::cells::{CellIndex, Cells, MAX_CELLS};
 use super::grid::{Grid, Player};
 
 /// How urgent each cell is.
@@ -65,7 +65,7 @@ impl Grid<'_> {
 
     /// The cells of `among`, to be taken in order of how much they help `mover` or hinder others.
     #[inline(never)]
-    pub fn order(&self, mover: Player, among: &Cells, first: Option<Cell>) -> Order {
+    pub fn order(&self, mover: Player, among: &Cells, first: Option<CellIndex>) -> Order {
         let length = self.geometry().length;
         let mut heat = [0; MAX_CELLS];
         self.heat_lines(&mut heat, |player, missing| urgency(missing, length, player == mover));
@@ -128,7 +128,7 @@ pub struct Order {
 /// A move from an [`Order`].
 #[derive(Debug, Clone, Copy)]
 pub struct Candidate {
-    pub cell: Cell,
+    pub cell: CellIndex,
     /// 0 for a cell on no line that anyone can complete.
     pub heat: u32,
 }

@@ -51,7 +51,7 @@ mod tests {
     use crate::line::rules::LineRules;
     use crate::line::search::LineSituation;
     use crate::line::search::engine::Engine;
-    use crate::line::search::view::View;
+    use crate::line::search::standard_form::StandardForm;
     use crate::{Move, Seat, SeatSet, Seed};
 
     /// What a mark on `cell` would make in one direction, read cell by cell: 3 for a four, 2 for
@@ -86,8 +86,8 @@ mod tests {
                 board.put(cell, Seat::new(if is_first { 1 } else { 2 }).unwrap()).unwrap();
             }
             let (board, mover, active) = (&board, Seat::FIRST, SeatSet::all(2));
-            let view = View::new(&LineSituation { board, mover, active, blocked: None });
-            let found = Engine::new(LineRules::plain(size, line)).grid(&view).junctions(0);
+            let form = StandardForm::new(&LineSituation { board, mover, active, blocked: None });
+            let found = Engine::new(LineRules::plain(size, line)).grid(&form).junctions(0);
             for (kind, (best, second)) in [(1, 1), (2, 1), (2, 2), (3, 2)].into_iter().enumerate() {
                 let is_junction = |&cell: &Move| {
                     let mut made = [(0, 1), (1, 0), (1, 1), (1, -1)].map(|d| makes(board, cell, d));
@@ -95,7 +95,7 @@ mod tests {
                     made[3] >= best && made[2] >= second
                 };
                 let expected: Vec<_> = board.empty_cells().filter(is_junction).collect();
-                assert_eq!(view.moves(&found[kind]), expected, "kind {kind} on {board:?}");
+                assert_eq!(form.moves(&found[kind]), expected, "kind {kind} on {board:?}");
                 seen[kind] += expected.len();
             }
         }

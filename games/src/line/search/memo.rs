@@ -5,7 +5,7 @@
 
 use std::collections::HashMap;
 
-use super::view::View;
+use super::standard_form::StandardForm;
 
 /// Room for every 3×3 position with every block, and for the openings of larger boards.
 const MAX_ENTRIES: usize = 7_000;
@@ -20,15 +20,15 @@ impl<T: Copy> Memo<T> {
         Memo(HashMap::new())
     }
 
-    pub fn get(&self, view: &View) -> Option<T> {
-        self.0.get(view.key()).copied()
+    pub fn get(&self, form: &StandardForm) -> Option<T> {
+        self.0.get(form.key()).copied()
     }
 
-    pub fn insert(&mut self, view: &View, answer: T) {
-        if self.0.len() >= MAX_ENTRIES.min(MAX_KEY_BYTES / view.key().len()) {
+    pub fn insert(&mut self, form: &StandardForm, answer: T) {
+        if self.0.len() >= MAX_ENTRIES.min(MAX_KEY_BYTES / form.key().len()) {
             self.0.clear();
         }
-        self.0.insert(view.key().into(), answer);
+        self.0.insert(form.key().into(), answer);
     }
 }
 
@@ -47,10 +47,10 @@ mod tests {
             board.put(Move(row, col), Seat::FIRST).unwrap();
             for blocked in board.empty_cells().take(20).map(Some) {
                 let (board, mover, active) = (&board, Seat::FIRST, SeatSet::all(2));
-                let view = View::new(&LineSituation { board, mover, active, blocked });
-                memo.insert(&view, blocked);
-                assert_eq!(memo.get(&view), Some(blocked));
-                assert!(memo.0.len() * view.key().len() <= MAX_KEY_BYTES);
+                let form = StandardForm::new(&LineSituation { board, mover, active, blocked });
+                memo.insert(&form, blocked);
+                assert_eq!(memo.get(&form), Some(blocked));
+                assert!(memo.0.len() * form.key().len() <= MAX_KEY_BYTES);
             }
         }
     }

@@ -1,8 +1,8 @@
 //! Alpha-beta for the line game: the built-in player, the referee's blocker and `solve`.
 //!
-//! A [`LineSituation`] is put in a standard form (`view`), looked up among earlier answers (`memo`),
-//! and otherwise set out on a `grid` for one of three searches: `duel` for two players, `crowd`
-//! for more, and `expectimax` under blocking. docs/search.md explains them.
+//! A [`LineSituation`] is put in its `standard_form`, looked up among earlier answers (`memo`), and
+//! otherwise set out on a `grid` for one of three searches: `duel` for two players, `crowd` for
+//! more, and `expectimax` under blocking. docs/search.md explains them.
 
 mod blocker;
 mod budget;
@@ -22,9 +22,9 @@ mod memo;
 mod root;
 mod searcher;
 mod solver;
+mod standard_form;
 mod threats;
 mod transpositions;
-mod view;
 mod walk;
 
 pub use blocker::Blocker;

@@ -1,6 +1,6 @@
 //! The top of the tree, where every move that is as good as the best must be found.
 
-use super::cells::{Cell, Cells};
+use super::cells::{CellIndex, Cells};
 use super::grid::Grid;
 use super::judgement::Order;
 use super::walk::{Lookahead, Score, Searched, Spent, WIN, Walk, Window};
@@ -8,7 +8,7 @@ use super::walk::{Lookahead, Score, Searched, Spent, WIN, Walk, Window};
 /// A first move, with the moves that lead to a turned or mirrored copy of its position.
 #[derive(Debug)]
 struct Choice {
-    cell: Cell,
+    cell: CellIndex,
     key: u64,
     twins: Cells,
     /// The positions spent on it, at all depths.

@@ -2,7 +2,7 @@
 
 use super::engine::{Engine, Finding, Task};
 use super::memo::Memo;
-use super::view::View;
+use super::standard_form::StandardForm;
 use super::{LineSituation, budget, is_hopeless};
 use crate::BlockPolicy;
 use crate::line::rules::LineRules;
@@ -39,19 +39,19 @@ impl Searcher {
             let best = situation.legal().collect();
             return Analysis { best, proven_loss: false, nodes: 0, interrupted: false };
         }
-        let view = View::new(situation);
-        let finding = self.memo.get(&view).unwrap_or_else(|| {
+        let form = StandardForm::new(situation);
+        let finding = self.memo.get(&form).unwrap_or_else(|| {
             let rules = &self.engine.rules;
-            let mut finding = self.engine.search(&view, view.legal(), self.task, stop);
+            let mut finding = self.engine.search(&form, form.legal(), self.task, stop);
             // A loss that was found by ignoring the coin proves nothing.
             finding.lost &= self.task.block == rules.block;
             finding.lost |= is_hopeless(rules, situation);
             if !finding.interrupted {
-                self.memo.insert(&view, finding);
+                self.memo.insert(&form, finding);
             }
             finding
         });
         let Finding { best, lost, nodes, interrupted } = finding;
-        Analysis { best: view.moves(&best), proven_loss: lost, nodes, interrupted }
+        Analysis { best: form.moves(&best), proven_loss: lost, nodes, interrupted }
     }
 }

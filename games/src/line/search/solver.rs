@@ -4,7 +4,7 @@ use super::LineSituation;
 use super::duel::{self, Duel};
 use super::engine::Engine;
 use super::root::Root;
-use super::view::View;
+use super::standard_form::StandardForm;
 use super::walk::{Score, WIN, Walk, Window};
 use crate::line::rules::LineRules;
 use crate::search::{Solution, Value};
@@ -20,22 +20,22 @@ pub fn solve(rules: &LineRules, situation: &LineSituation, nodes: u64) -> Soluti
         let value = if situation.board.is_full() { Value::Draw } else { Value::Unknown };
         return Solution { value, best: any, nodes: 0 };
     }
-    let view = View::new(situation);
-    let grid = engine.grid(&view);
-    if let Some(&win) = view.moves(&(grid.holes(0, 1) & view.legal())).first() {
+    let form = StandardForm::new(situation);
+    let grid = engine.grid(&form);
+    if let Some(&win) = form.moves(&(grid.holes(0, 1) & form.legal())).first() {
         return Solution { value: Value::Win, best: Some(win), nodes: 1 };
     }
-    let mut root = Root::new(&grid, &view.legal());
+    let mut root = Root::new(&grid, &form.legal());
     root.ties = false;
     let mut walk = Walk::new(grid, nodes, None, &|| false);
-    let score = if view.players() == 2 { prove(&mut root, &mut walk) } else { None };
+    let score = if form.players() == 2 { prove(&mut root, &mut walk) } else { None };
     let value = match score {
         None => Value::Unknown,
         Some(WIN..) => Value::Win,
         Some(0) => Value::Draw,
         Some(_) => Value::Loss,
     };
-    Solution { value, best: view.moves(&root.best).first().copied(), nodes: walk.nodes }
+    Solution { value, best: form.moves(&root.best).first().copied(), nodes: walk.nodes }
 }
 
 /// Gives two searches turns of growing length, and each keeps its table between turns.

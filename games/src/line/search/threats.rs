@@ -3,14 +3,14 @@
 //! A *threat* is an empty cell that would complete a line. A *fork* is a cell that would make
 //! threats on two different cells, of which one move can stop only one.
 
-use super::cells::{Cell, Cells, MAX_CELLS};
+use super::cells::{CellIndex, Cells, MAX_CELLS};
 use super::grid::{Grid, Line, Player};
 
 /// A player's threats. Two are as good as any larger number.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Threats {
     None,
-    One(Cell),
+    One(CellIndex),
     Many,
 }
 
@@ -93,7 +93,7 @@ mod tests {
     use crate::line::rules::LineRules;
     use crate::line::search::LineSituation;
     use crate::line::search::engine::Engine;
-    use crate::line::search::view::View;
+    use crate::line::search::standard_form::StandardForm;
     use crate::{Move, Seat, SeatSet, Seed};
 
     /// Whether seat 1 can force a line against an opponent who plays only to stop it.
@@ -129,15 +129,15 @@ mod tests {
             let rules = LineRules::plain(4 + case as u8 % 2, 4);
             let board = &scattered(rules, &Seed::new(format!("{case}")));
             let (mover, active) = (Seat::FIRST, SeatSet::all(2));
-            let view = View::new(&LineSituation { board, mover, active, blocked: None });
+            let form = StandardForm::new(&LineSituation { board, mover, active, blocked: None });
             let engine = Engine::new(rules);
-            let grid = engine.grid(&view);
+            let grid = engine.grid(&form);
             for next in active.iter().filter(|&next| grid.can_be_held(0, next == mover)) {
                 assert!(!makes_a_line(board, next), "{board:?}, seat {next} to move");
                 held += 1;
             }
             for candidate in grid.order(0, &grid.empty(), None) {
-                let cell = view.moves(&[candidate.cell].into_iter().collect())[0];
+                let cell = form.moves(&[candidate.cell].into_iter().collect())[0];
                 assert_eq!(
                     candidate.heat > 0,
                     active.iter().any(|seat| board.is_open_for(cell, seat))

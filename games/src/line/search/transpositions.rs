@@ -3,7 +3,7 @@
 //! A table lives for one move. It starts small and doubles as it fills, so a short search pays
 //! for little memory, and its contents never depend on an earlier search.
 
-use super::cells::Cell;
+use super::cells::CellIndex;
 use super::grid::Grid;
 use super::walk::{Score, Window};
 
@@ -22,7 +22,7 @@ pub enum Bound {
 
 /// The result of searching one position.
 #[derive(Debug, Clone, Copy)]
-pub struct Entry {
+pub struct Transposition {
     key: u64,
     pub score: Score,
     cell: u16,
@@ -30,7 +30,7 @@ pub struct Entry {
     pub bound: Bound,
 }
 
-impl Entry {
+impl Transposition {
     /// The score, if it was searched deeply enough and settles a search with this window.
     pub fn settles(&self, depth: i32, window: Window) -> Option<Score> {
         let enough = match self.bound {
@@ -42,7 +42,7 @@ impl Entry {
     }
 
     /// The move that did best, turned to fit `grid`.
-    pub fn cell(&self, grid: &Grid) -> Option<Cell> {
+    pub fn cell(&self, grid: &Grid) -> Option<CellIndex> {
         let turned = |cell: u16| grid.geometry().image(cell.into(), grid.key().1.inverse());
         (self.cell != NO_CELL).then(|| turned(self.cell))
     }
@@ -56,12 +56,12 @@ fn stored(depth: i32) -> u8 {
 /// Pairs of slots: a new entry replaces the shallower of the two.
 #[derive(Debug, Default)]
 pub struct TranspositionTable {
-    slots: Vec<Option<Entry>>,
+    slots: Vec<Option<Transposition>>,
     filled: usize,
 }
 
 impl TranspositionTable {
-    pub fn get(&self, grid: &Grid) -> Option<Entry> {
+    pub fn get(&self, grid: &Grid) -> Option<Transposition> {
         let key = grid.key().0;
         let pair = self.slots.get(self.pair(key)..)?.iter().take(2);
         pair.flatten().find(|entry| entry.key == key).copied()
@@ -74,7 +74,7 @@ impl TranspositionTable {
         depth: i32,
         window: Window,
         score: Score,
-        best: Option<Cell>,
+        best: Option<CellIndex>,
     ) {
         if self.filled * 2 >= self.slots.len() && self.slots.len() < MAX_SLOTS {
             self.grow();
@@ -86,12 +86,12 @@ impl TranspositionTable {
         };
         let (key, symmetry) = grid.key();
         let cell = best.map_or(NO_CELL, |cell| grid.geometry().image(cell, symmetry) as u16);
-        self.insert(Entry { key, score, cell, depth: stored(depth), bound });
+        self.insert(Transposition { key, score, cell, depth: stored(depth), bound });
     }
 
-    fn insert(&mut self, entry: Entry) {
+    fn insert(&mut self, entry: Transposition) {
         let first = self.pair(entry.key);
-        let claim = |slot: &Option<Entry>| match slot {
+        let claim = |slot: &Option<Transposition>| match slot {
             Some(old) if old.key == entry.key => -2,
             Some(old) => i32::from(old.depth),
             None => -1,

@@ -1,6 +1,6 @@
 //! What every kind of search shares: scores, windows, and a board whose moves are counted.
 
-use super::cells::Cell;
+use super::cells::CellIndex;
 use super::grid::{Grid, Player};
 
 /// How good a position is. Guesses lie strictly between `-WIN` and `WIN`.
@@ -96,7 +96,7 @@ impl<'a> Walk<'a> {
     /// Makes a move, runs `search`, and takes the move back.
     pub fn visit<T>(
         &mut self,
-        cell: Cell,
+        cell: CellIndex,
         player: Player,
         search: impl FnOnce(&mut Self) -> Result<T, Spent>,
     ) -> Result<T, Spent> {

@@ -27,13 +27,13 @@ use crate::record::event::Place;
 use crate::referee::control::Stop;
 use crate::referee::failure::RefereeFailure;
 use crate::referee::scorer::Scorer;
-use crate::referee::session::Options;
+use crate::referee::session::SessionOptions;
 use crate::settings::{Pin, Settings};
 
 /// All that the tables of a match have in common.
 pub struct MatchContext {
     pub settings: Settings,
-    pub options: Options,
+    pub options: SessionOptions,
     /// For each table, each seat's port.
     pub ports: Vec<Vec<Arc<SeatPort>>>,
     /// With betting, the tokens before this run's first game.

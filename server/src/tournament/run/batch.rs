@@ -14,7 +14,7 @@ use crate::record::LogWriter;
 use crate::record::event::{Event, View};
 use crate::referee::control::{Control, Stop};
 use crate::referee::failure::FailedSeat;
-use crate::referee::session::{Options, Session};
+use crate::referee::session::{Session, SessionOptions};
 use crate::settings::Settings;
 use crate::tournament::plan::schedule::Schedule;
 use crate::tournament::stats::score::BatchScore;
@@ -78,7 +78,7 @@ pub fn open(
     number: u64,
     log: &Path,
     settings: Settings,
-    mut options: Options,
+    mut options: SessionOptions,
     progress: Arc<dyn Progress>,
 ) -> anyhow::Result<Opened> {
     let mut score = BatchScore::new(schedule, number);

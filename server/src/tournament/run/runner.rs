@@ -18,7 +18,7 @@ use super::queue::{Prospect, Queue};
 use crate::process::signals;
 use crate::referee::control::{Control, Stop};
 use crate::referee::failure::SeatFailure;
-use crate::referee::session::{OnSeatFailure, Options};
+use crate::referee::session::{OnSeatFailure, SessionOptions};
 use crate::settings::{BadSetting, LogTarget, Settings, TableFlags};
 use crate::tournament::plan::schedule::{Batch, Schedule};
 use crate::tournament::stats::results::Results;
@@ -50,7 +50,7 @@ impl RunSettings {
 }
 
 /// A batch that is being played.
-struct Running {
+struct RunningBatch {
     control: Control,
     /// The number of its core; `None` if it launches nothing, and so needs none.
     slot: Option<usize>,
@@ -64,7 +64,7 @@ pub struct Runner {
     run_settings: RunSettings,
     health: Health,
     progress: Arc<dyn Progress>,
-    running: BTreeMap<u64, Running>,
+    running: BTreeMap<u64, RunningBatch>,
     tasks: JoinSet<(u64, anyhow::Result<Played>)>,
     /// How long a remote player is waited for.
     patience: Option<Duration>,
@@ -233,8 +233,11 @@ impl Runner {
     fn start(&mut self, number: u64, slot: Option<usize>) -> anyhow::Result<()> {
         let schedule = Arc::clone(&self.results.schedule);
         let batch = schedule.batch(number);
-        let mut options =
-            Options { on_seat_failure: OnSeatFailure::Forfeit, timed: true, ..Options::default() };
+        let mut options = SessionOptions {
+            on_seat_failure: OnSeatFailure::Forfeit,
+            timed: true,
+            ..SessionOptions::default()
+        };
         options.slot = slot.unwrap_or(self.running.len());
         for (seat, &player) in Seat::all(Seat::MAX).zip(&batch.players) {
             match (
@@ -253,7 +256,7 @@ impl Runner {
         match batch::open(&schedule, number, &log, settings, options, self.progress.clone())? {
             Opened::Finished(score) => self.results.add(*score),
             Opened::Ready(table) => {
-                self.running.insert(number, Running { control: table.control(), slot });
+                self.running.insert(number, RunningBatch { control: table.control(), slot });
                 self.tasks.spawn(async move { (number, table.play().await) });
             }
         }

@@ -10,7 +10,7 @@ use super::standings::rounded;
 
 /// The first player's result against the second.
 #[derive(Debug, Clone, Serialize)]
-pub struct Duel {
+pub struct HeadToHead {
     pub name: String,
     pub opponent: String,
     /// Its points in per cent of the games, and their 95% interval.
@@ -39,14 +39,14 @@ pub struct SprtState {
     pub verdict: Option<Hypothesis>,
 }
 
-impl Duel {
-    pub fn of(results: &Results) -> Option<Duel> {
+impl HeadToHead {
+    pub fn of(results: &Results) -> Option<HeadToHead> {
         let [first, second] = results.schedule.plan.players.as_slice() else { return None };
         let (account, record) = (&results.accounts[0], results.against[0][1]);
         let score = record.percent() / 100.0;
         let [low, high] = interval(&results.pairs);
         let ends = [low.min(score), high.max(score)];
-        (record.games() > 0).then(|| Duel {
+        (record.games() > 0).then(|| HeadToHead {
             name: first.name.clone(),
             opponent: second.name.clone(),
             score: rounded(100.0 * score, 2),

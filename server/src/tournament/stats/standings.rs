@@ -7,7 +7,7 @@ use games::core::Rules;
 use protocol::text::printable;
 use serde::Serialize;
 
-use super::duel::{Duel, SprtState};
+use super::duel::{HeadToHead, SprtState};
 use super::rating::rate;
 use super::results::Results;
 use super::score::{Forfeits, Outcomes};
@@ -39,7 +39,7 @@ pub struct Standings {
     pub complete: bool,
     /// The share that these results are for, such as `2/4`.
     pub shard: Option<String>,
-    pub duel: Option<Duel>,
+    pub duel: Option<HeadToHead>,
     pub sprt: Option<SprtState>,
     pub warnings: Vec<String>,
 }
@@ -105,7 +105,7 @@ impl Standings {
             planned,
             complete: planned == results.games,
             shard: (results.shard != Shard::WHOLE).then(|| results.shard.to_string()),
-            duel: Duel::of(results),
+            duel: HeadToHead::of(results),
             sprt: SprtState::of(results),
             warnings: [forewarnings(plan), afterthoughts(results)].concat(),
         }

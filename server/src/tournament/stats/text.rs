@@ -1,6 +1,6 @@
 //! The standings as plain text.
 
-use super::duel::{Duel, SprtState};
+use super::duel::{HeadToHead, SprtState};
 use super::score::Outcomes;
 use super::sprt::Hypothesis;
 use super::standings::{Reliability, Row, Standings, rounded};
@@ -41,8 +41,8 @@ fn signed(elo: f64) -> String {
     format!("{:+}", rounded(elo, 0))
 }
 
-fn duel(duel: &Duel) -> String {
-    let Duel { name, opponent, score, score_interval: [low, high], pairs, .. } = duel;
+fn duel(duel: &HeadToHead) -> String {
+    let HeadToHead { name, opponent, score, score_interval: [low, high], pairs, .. } = duel;
     let (elo, [least, most]) = (signed(duel.elo), duel.elo_interval.map(signed));
     let side = |record: Outcomes| {
         let Outcomes { wins, draws, losses } = record;

@@ -30,7 +30,7 @@ use crate::common::{keys, lock};
 use crate::record::event::{Event, View};
 use crate::referee::control::{Control, Stop};
 use crate::referee::session::{Report, Session};
-use crate::settings::{self, BadSetting};
+use crate::settings;
 
 /// Thirty states a second look like smooth play.
 const STATE_THROTTLE: Throttle = Throttle {
@@ -158,7 +158,7 @@ impl LiveMatch {
                 self.control.step();
             }
             ControlRequest::Speed { pause } => {
-                let checked = settings::seconds(&pause.to_string()).map_err(BadSetting::new);
+                let checked = settings::seconds(&pause.to_string());
                 self.control.set_pause(checked.map_err(HttpError::BadPause)?);
                 self.state().pause = pause;
             }

@@ -6,7 +6,6 @@
 use std::io;
 use std::net::SocketAddr;
 use std::sync::Arc;
-use std::time::Duration;
 
 use games::{Move, Seat};
 use protocol::message::ToPlayer;
@@ -22,9 +21,6 @@ use super::state::MatchStatus;
 use crate::common::keys;
 use crate::web::access::from_here;
 use crate::web::error::HttpError;
-
-/// The wait before a wrong key is refused, as at the seat's own port.
-const WRONG_KEY_DELAY: Duration = Duration::from_millis(500);
 
 /// A request for a seat.
 #[derive(Deserialize)]
@@ -58,7 +54,7 @@ impl LiveMatch {
         let key = self.state().seats.get(seat.index()).and_then(SeatInfo::key_to_give);
         let key = key.ok_or(HttpError::NoSuchSeat(number))?;
         if given.is_some_and(|given| !keys::matches(&key, given)) {
-            tokio::time::sleep(WRONG_KEY_DELAY).await;
+            tokio::time::sleep(keys::WRONG_KEY_DELAY).await;
             return Err(HttpError::WrongKey(seat));
         }
         Ok(seat)

@@ -4,7 +4,7 @@
 //! of them was asked about first, and one cache entry serves them all.
 
 use super::LineSituation;
-use super::cells::{Cell, Cells};
+use super::cells::{CellIndex, Cells};
 use super::geometry::{Symmetry, cell_of, move_of};
 use super::grid::{Player, WALL};
 use crate::{Move, Seat};
@@ -14,16 +14,16 @@ const BLOCKED: u8 = 11;
 
 /// A situation as its mover sees it.
 #[derive(Debug)]
-pub struct View {
+pub struct StandardForm {
     /// Each cell's player, [`WALL`], `EMPTY` or `BLOCKED`; then the number of players.
     key: Vec<u8>,
     size: u8,
-    /// Takes a cell of the view to the real board.
+    /// Takes a cell of the form to the real board.
     symmetry: Symmetry,
 }
 
-impl View {
-    pub fn new(situation: &LineSituation) -> View {
+impl StandardForm {
+    pub fn new(situation: &LineSituation) -> StandardForm {
         let LineSituation { board, mover, active, blocked } = *situation;
         let mut codes = [WALL as u8; Seat::MAX as usize + 1];
         codes[0] = EMPTY;
@@ -48,7 +48,7 @@ impl View {
         let mut key = Vec::with_capacity(board.marks().len() + 1);
         key.extend(read(symmetry));
         key.push(others.len().max(1) as u8 + 1);
-        View { key, size, symmetry }
+        StandardForm { key, size, symmetry }
     }
 
     /// Equal for two situations of one match exactly when they are copies of each other.
@@ -62,7 +62,7 @@ impl View {
     }
 
     /// The marked cells and their owners.
-    pub fn marks(&self) -> impl Iterator<Item = (Cell, Player)> {
+    pub fn marks(&self) -> impl Iterator<Item = (CellIndex, Player)> {
         self.codes().filter(|&(_, code)| code < EMPTY).map(|(cell, code)| (cell, code.into()))
     }
 
@@ -71,12 +71,12 @@ impl View {
         self.codes().filter(|&(_, code)| code == EMPTY).map(|(cell, _)| cell).collect()
     }
 
-    /// The view's cell for a move on the real board.
-    pub fn cell(&self, mv: Move) -> Cell {
+    /// The form's cell for a move on the real board.
+    pub fn cell(&self, mv: Move) -> CellIndex {
         cell_of(self.symmetry.inverse().apply(mv, self.size), self.size)
     }
 
-    /// Cells of the view as moves on the real board, in row-major order.
+    /// Cells of the form as moves on the real board, in row-major order.
     pub fn moves(&self, cells: &Cells) -> Vec<Move> {
         let real = |cell| self.symmetry.apply(move_of(cell, self.size), self.size);
         let mut moves: Vec<Move> = cells.iter().map(real).collect();
@@ -84,7 +84,7 @@ impl View {
         moves
     }
 
-    fn codes(&self) -> impl Iterator<Item = (Cell, u8)> {
+    fn codes(&self) -> impl Iterator<Item = (CellIndex, u8)> {
         self.key[..self.key.len() - 1].iter().copied().enumerate()
     }
 }
