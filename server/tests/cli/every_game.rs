@@ -195,8 +195,17 @@ fn no_other_source_asks_which_game_is_played() {
             let patterns = ["::NAME::", "= \"NAME\"", "\"NAME\" =>", "named(\"NAME\")"];
             let uses = patterns.map(|pattern| pattern.replace("NAME", game.name));
             let uses = uses.iter().map(String::as_str).chain([game.title]);
-            found.extend(uses.filter(|one| text.contains(one)).map(|one| format!("{name}: {one}")));
+            found.extend(
+                uses.filter(|one| has_whole(text, one)).map(|one| format!("{name}: {one}")),
+            );
         }
     }
     assert!(read > 100 && found.is_empty(), "{found:#?}");
+}
+
+/// Whether `text` holds `words`, other than as the start of a longer word.
+fn has_whole(text: &str, words: &str) -> bool {
+    let goes_on =
+        |rest: &str| words.ends_with(char::is_alphabetic) && rest.starts_with(char::is_alphabetic);
+    text.split(words).skip(1).any(|rest| !goes_on(rest))
 }
