@@ -2,9 +2,10 @@
 
 #![no_main]
 
-use games::{LineRules, Rules};
+use games::core::{GAMES, Rules};
+use protocol::message::ToPlayer;
 use protocol::text::is_control;
-use protocol::{LineBuffer, ToPlayer, ToReferee, encode};
+use protocol::{LineBuffer, ToReferee, encode};
 
 fn lines(bytes: &[u8], packet: usize) -> Vec<Vec<u8>> {
     let (mut buffer, mut lines) = (LineBuffer::default(), Vec::new());
@@ -43,10 +44,9 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
                     assert_eq!(turn, serde_json::from_slice(&line).unwrap());
                 }
                 let size = turn.board.as_ref().map_or(3, |rows| rows.len() as u8);
-                let rules = [Rules::NIM, Rules::Line(LineRules::plain(size, 3))];
-                let valid = rules.iter().filter(|rules| rules.validate().is_ok());
-                for mut position in valid.filter_map(|rules| turn.position(rules)) {
-                    player_agent::draw::position(&position, 2, &Default::default());
+                let rules = GAMES.iter().map(|game| Rules::new(game, &[("size", size)]));
+                for mut position in rules.filter_map(|rules| turn.position(&rules)) {
+                    position.picture(turn.last).with_block(turn.blocked).to_text(2);
                     turn.legal.iter().for_each(|&mv| drop(position.play(mv, turn.seat)));
                 }
             }

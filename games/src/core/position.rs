@@ -118,6 +118,7 @@ impl dyn Position {
 
 /// `Clone` and `Hash` in a form that works behind a `Box`. A game only derives those two.
 pub trait Boxed {
+    /// A copy to try moves on.
     fn boxed(&self) -> Box<dyn Position>;
 
     /// Equal for equal positions, and the same in every run.
