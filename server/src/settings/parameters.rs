@@ -131,7 +131,8 @@ impl std::str::FromStr for GivenPiles {
     type Err = BadSetting;
 
     fn from_str(text: &str) -> Result<GivenPiles, BadSetting> {
-        let piles: Option<Vec<u8>> = text.split(',').map(|pile| pile.trim().parse().ok()).collect();
+        let piles: Option<Vec<u8>> =
+            text.split(',').map(|pile| pile.trim().parse::<u8>().ok()).collect();
         let fits = |piles: &Vec<u8>| games_with_piles().any(|(_, game)| (game.accepts)(piles));
         piles.filter(fits).map(GivenPiles).ok_or_else(|| {
             let fixes: Vec<String> = games_with_piles().map(|(_, game)| game.fix()).collect();

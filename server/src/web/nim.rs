@@ -75,7 +75,7 @@ fn pictures<'a>(rows: impl Iterator<Item = &'a str>) -> Vec<Picture> {
 /// Reads a row such as `| S1 | 2 | 0 | (1,4,5) | 2 |`: the player, takes, pile, leaves and rule.
 fn move_and_piles(row: &str) -> Option<(Move, Piles)> {
     let words = row.split(['|', '(', ',', ')']).skip(2);
-    let numbers: Vec<u8> = words.filter_map(|word| word.trim().parse().ok()).collect();
+    let numbers: Vec<u8> = words.filter_map(|word| word.trim().parse::<u8>().ok()).collect();
     let [take, pile, top, middle, bottom, ..] = numbers[..] else { return None };
     Some((Move(pile, take), Piles([top, middle, bottom])))
 }
