@@ -2,7 +2,8 @@
 
 use crate::{Move, Seat};
 
-const DIRECTIONS: [(i32, i32); 4] = [(0, 1), (1, 0), (1, 1), (1, -1)];
+/// How far a line goes down and right at each step: a row, a column, and the two diagonals.
+pub(super) const DIRECTIONS: [(i32, i32); 4] = [(0, 1), (1, 0), (1, 1), (1, -1)];
 
 /// Why a mark cannot go on a cell.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]

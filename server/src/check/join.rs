@@ -13,7 +13,7 @@ use tokio::sync::{Notify, mpsc, watch};
 use tokio::time::{Instant, sleep_until};
 
 use super::failure::Failure;
-use super::trial_match::{EXIT_TIME, JoinedPlayer, finish, newline_deadline};
+use super::trial_match::{EXIT_TIME, JoinedPlayer, dismiss, finish, newline_deadline};
 use super::{Check, FOR_EVER};
 use crate::net::{Arrival, Connection, Offer, PartialLine, Rejection, SeatPort};
 use crate::process::launch::Launch;
@@ -60,16 +60,13 @@ async fn launch(check: &Check, welcome: Welcome) -> Result<JoinedPlayer, Box<Fai
     };
     let exited = Arc::new(Notify::new());
     let on_exit = Arc::clone(&exited);
-    let mut process = launch.start(move || on_exit.notify_one()).map_err(not_launched)?;
+    let process = launch.start(move || on_exit.notify_one()).map_err(not_launched)?;
     let limit = check.join_time.unwrap_or(FOR_EVER);
     let has_exited = match offer_seat(check, &port, welcome, limit, &exited).await {
         Ok(connection) => {
             return Ok(JoinedPlayer { connection, process: Some(process), _port: Arc::new(port) });
         }
-        Err(NotJoined::BadHello(failure)) => {
-            process.wait_for_exit(EXIT_TIME).await;
-            return Err(failure.with_output(finish(Some(process)).await));
-        }
+        Err(NotJoined::BadHello(failure)) => return Err(dismiss(Some(process), failure).await),
         Err(NotJoined::TimedOut) => false,
         Err(NotJoined::Exited) => true,
     };

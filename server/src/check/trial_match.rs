@@ -121,12 +121,18 @@ impl TrialMatch {
     }
 
     /// Ends the match over `failure`, and adds what the player printed.
-    pub async fn abandon(mut self, failure: Box<Failure>) -> Box<Failure> {
-        if let Some(process) = &mut self.player.process {
-            process.wait_for_exit(EXIT_TIME).await;
-        }
-        failure.with_output(finish(self.player.process).await)
+    pub async fn abandon(self, failure: Box<Failure>) -> Box<Failure> {
+        dismiss(self.player.process, failure).await
     }
+}
+
+/// Ends a launched player over `failure`, and adds what it printed. It gets a moment to exit
+/// first, since its last words often give the cause.
+pub async fn dismiss(mut process: Option<Process>, failure: Box<Failure>) -> Box<Failure> {
+    if let Some(process) = &mut process {
+        process.wait_for_exit(EXIT_TIME).await;
+    }
+    failure.with_output(finish(process).await)
 }
 
 /// How long to wait for the rest of a line: until `deadline`, or less if it looks whole already.

@@ -12,7 +12,7 @@ use protocol::Summary;
 use tokio::sync::oneshot;
 
 use crate::common::keys;
-use crate::net::SeatPort;
+use crate::net::{RemotePort, SeatPort};
 use crate::process::cores::Cores;
 use crate::record::event::{Event, Place, View};
 use crate::record::views::Views;
@@ -191,7 +191,7 @@ fn open_port(
     let kind = &settings.players[place.seat.index()].kind;
     let ip = if *kind == Kind::Remote { settings.bind } else { Ipv4Addr::LOCALHOST.into() };
     let offset = place.table * settings.players.len() + place.seat.index();
-    let port = if settings.port == 0 { 0 } else { settings.port + offset as u16 };
+    let port = RemotePort::nth_number(settings.port.into(), offset as u64)?;
     // Our own agent always knows how to send a key. Other programs are asked only if need be.
     let has_key = settings.seat_keys || !(*kind == Kind::Remote || kind.connects_itself());
     SeatPort::open(SocketAddr::new(ip, port), has_key.then(keys::new_key)).map(Arc::new)

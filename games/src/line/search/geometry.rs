@@ -2,6 +2,7 @@
 
 use super::cells::CellIndex;
 use crate::Move;
+use crate::line::board::DIRECTIONS;
 
 /// One of the eight ways to turn or mirror a square.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -35,9 +36,6 @@ pub fn cell_of(mv: Move, size: u8) -> CellIndex {
 pub fn move_of(cell: CellIndex, size: u8) -> Move {
     Move((cell / usize::from(size)) as u8, (cell % usize::from(size)) as u8)
 }
-
-/// How far a line goes down and right at each step: a row, a column, and the two diagonals.
-pub const DIRECTIONS: [(i32, i32); 4] = [(0, 1), (1, 0), (1, 1), (1, -1)];
 
 /// K cells in a row, a column or a diagonal.
 #[derive(Debug, Clone, Copy, Default)]

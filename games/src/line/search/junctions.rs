@@ -4,8 +4,8 @@
 //! Counting lines cannot see that.
 
 use super::cells::Cells;
-use super::geometry::DIRECTIONS;
 use super::grid::{Grid, Player};
+use crate::line::board::DIRECTIONS;
 
 /// A player's junctions of four kinds, weakest first. Each kind is also of the kinds before it.
 ///

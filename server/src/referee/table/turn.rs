@@ -2,20 +2,19 @@
 
 use games::Cause;
 use games::core::Game;
-use protocol::message::{ToPlayer, Turn};
-use protocol::{ErrorCode, Mistake};
+use protocol::message::Turn;
 use serde::Serialize;
 use tokio::time::Instant;
 
 use super::Table;
 use super::waiting::Wake;
-use crate::net::Disconnect;
+use crate::net::{Disconnect, Rejection};
 use crate::process::signals;
 use crate::referee::control::Stop;
 use crate::referee::exchange::{Exchange, NextStep};
 use crate::referee::failure::Departure;
 
-/// [`ToPlayer::Turn`] without owning the turn.
+/// [`protocol::message::ToPlayer::Turn`] without owning the turn.
 #[derive(Serialize)]
 #[serde(tag = "type", rename_all = "snake_case")]
 enum Request<'a> {
@@ -102,8 +101,7 @@ impl Table<'_> {
                     continue;
                 }
                 Err(too_long) => {
-                    let (code, message) = (ErrorCode::LineTooLong, too_long.to_string());
-                    mover.inform(&ToPlayer::Error(Mistake { code, message, retries_left: None }));
+                    mover.inform(&Rejection::TooLong(too_long).message());
                     return Ok(Some(Disconnect::LineTooLong(too_long).into()));
                 }
             }
