@@ -55,11 +55,15 @@ impl GameType {
         self.parameters.iter().map(|parameter| parameter.name).chain(piles)
     }
 
+    /// Whether `flag` is one of this game's own.
+    pub fn takes_flag(&self, flag: &str) -> bool {
+        self.flags().any(|own| own == flag)
+    }
+
     /// Refuses `flag` unless it is one of this game's, and says whose it is.
     pub fn check_flag(&self, flag: &str) -> Result<(), RulesError> {
-        let takes_it = |game: &&&GameType| game.flags().any(|own| own == flag);
-        RulesError::unless(takes_it(&&self), || {
-            let owners = GAMES.iter().filter(takes_it);
+        RulesError::unless(self.takes_flag(flag), || {
+            let owners = GAMES.iter().filter(|game| game.takes_flag(flag));
             let (titles, presets): (Vec<_>, Vec<_>) =
                 owners.map(|game| (game.title, game.presets[0].name)).unzip();
             let (titles, presets) = (titles.join(" and "), presets.join(" or "));

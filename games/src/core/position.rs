@@ -85,7 +85,10 @@ pub trait Position: Boxed + Any + Debug + Send + Sync + UnwindSafe + RefUnwindSa
             _ if moves.len() < 2 => moves.clear(),
             BlockPolicy::Off => moves.clear(),
             BlockPolicy::Best => {}
-            BlockPolicy::Winning => moves.retain(|&mv| self.boxed().wins_at_once(mv, mover)),
+            BlockPolicy::Winning => {
+                let position = self.boxed();
+                moves.retain(|&mv| position.wins_at_once(mv, mover));
+            }
         }
         moves
     }

@@ -86,7 +86,7 @@ impl Args {
     fn game_of_flags(&self) -> Result<&'static GameType, BadSetting> {
         let piles = self.piles.as_ref().map(|_| "piles");
         let given: Vec<&str> = piles.into_iter().chain(self.parameters.given()).collect();
-        let takes_all = |game: &&GameType| given.iter().all(|flag| game.check_flag(flag).is_ok());
+        let takes_all = |game: &&GameType| given.iter().all(|flag| game.takes_flag(flag));
         GAMES.iter().copied().find(takes_all).ok_or_else(|| {
             let flags: Vec<String> = given.iter().map(|flag| format!("--{flag}")).collect();
             let (first, others) = (&flags[0], list(&flags[1..]));

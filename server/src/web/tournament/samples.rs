@@ -61,7 +61,9 @@ pub fn sample_games(results: &Results) -> Vec<SampleGame> {
             }
         };
         ledger = game.ledger().cloned();
-        pictures.push(unplayable_picture(&game));
+        let end = unplayable_picture(&game);
+        let line = end.winning_places();
+        pictures.push(end);
         let names = batch.players.iter().map(|&at| schedule.plan.players[at].name.clone());
         let mut record = record.clone();
         (record.tokens, record.pot, record.ms) = (None, None, None);
@@ -69,7 +71,7 @@ pub fn sample_games(results: &Results) -> Vec<SampleGame> {
             players: names.collect(),
             log,
             number,
-            line: game.picture().winning_places(),
+            line,
             has_marks: batch.setup.rules.symbol(record.first).is_some(),
             steps: changes(&game, &pictures),
             start: pictures.swap_remove(0),
