@@ -31,7 +31,7 @@ pub struct LogFolder {
     folder: PathBuf,
     /// The most recently used first.
     open: Mutex<VecDeque<(String, FileVersion, Arc<LogIndex>)>>,
-    /// LogFolder are read through one at a time, so a class that opens the same one reads it once.
+    /// Logs are read through one at a time, so a class that opens the same one reads it once.
     indexing: Mutex<()>,
     /// Bounds the threads that work on files.
     workers: Arc<Semaphore>,
