@@ -19,6 +19,9 @@ estimate(_State, _Seat, 0).
 %   Move is one of Turn.legal: [Row,Col] from 0, or [Pile,Take] in Nim.
 %   With more than two seats, only the next player is taken into account.
 choose_move(Turn, Rules, Move) :-
+    \+ memberchk(Rules.game, [line, nim]), !,    % It knows the rules of these two alone.
+    random_member(Move, Turn.legal).
+choose_move(Turn, Rules, Move) :-
     state(Turn, Rules, State),
     Me = Turn.seat,
     append(Before, [Me|After], Turn.active),

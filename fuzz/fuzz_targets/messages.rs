@@ -43,10 +43,12 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
                 if line.starts_with(b"{") {
                     assert_eq!(turn, serde_json::from_slice(&line).unwrap());
                 }
-                let size = turn.board.as_ref().map_or(3, |rows| rows.len() as u8);
-                let rules = GAMES.iter().map(|game| Rules::new(game, &[("size", size)]));
+                let board = turn.board.as_deref().unwrap_or_default();
+                let (rows, cols) = (board.len() as u64, board.first().map_or(0, String::len) as u64);
+                let given = [("size", rows), ("rows", rows), ("cols", cols)];
+                let rules = GAMES.iter().map(|game| Rules::new(game, &given));
                 for mut position in rules.filter_map(|rules| turn.position(&rules)) {
-                    position.picture(turn.last).with_block(turn.blocked).to_text(2);
+                    position.picture_of_turn(turn.last, Some(turn.seat), turn.blocked).to_text(2);
                     turn.legal.iter().for_each(|&mv| drop(position.play(mv, turn.seat)));
                 }
             }

@@ -11,6 +11,7 @@ mod registry;
 mod released;
 pub mod search;
 
+mod connect4;
 pub mod line;
 pub mod nim;
 

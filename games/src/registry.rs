@@ -7,4 +7,5 @@ use crate::core::GameType;
 pub static GAMES: &[&GameType] = &[
     &crate::line::GAME,
     &crate::nim::GAME,
+    &crate::connect4::GAME,
 ];

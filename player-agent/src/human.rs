@@ -5,8 +5,7 @@ use std::io::{self, IsTerminal, Read, Write};
 use std::sync::mpsc::{Receiver, Sender, channel};
 
 use anyhow::{Context, Result, bail};
-use games::Move;
-use games::core::{IllegalMove, Position, Rules};
+use games::core::{BadNotation, IllegalMove, Position, Rules};
 use protocol::ToReferee;
 use protocol::message::{End, ToPlayer, Turn, Welcome};
 use protocol::text::{printable, trim_line};
@@ -75,7 +74,7 @@ impl Human {
                 (Input::Typed(Some(line)), welcome) => {
                     self.is_reading = false;
                     let (Some((turn, position)), Some(welcome)) = (&due, welcome) else { continue };
-                    match answer(&line, turn, &**position) {
+                    match answer(&line, turn, &**position, &welcome.rules) {
                         Ok(answer) => {
                             // A failure shows up as the end of the listening thread.
                             let _ = client.send(&answer);
@@ -132,24 +131,39 @@ fn read_line() -> io::Result<Option<String>> {
 /// What to tell a person whose line is no answer.
 #[derive(Debug, thiserror::Error)]
 enum Slip {
-    /// Holds a legal move, as an example.
-    #[error("type two numbers, such as {} {}, or yield to give up this game", .0.0, .0.1)]
-    NotAMove(Move),
-    #[error(transparent)]
-    Illegal(#[from] IllegalMove),
+    #[error("type {form}, such as {example}, or yield to give up this game")]
+    NotAMove { form: &'static str, example: String },
+    /// Holds the reason, with the move as the person knows it.
+    #[error("{0}")]
+    Illegal(String),
 }
 
 /// What `line` means on this turn.
-fn answer(line: &str, turn: &Turn, position: &dyn Position) -> Result<ToReferee, Slip> {
+fn answer(
+    line: &str,
+    turn: &Turn,
+    position: &dyn Position,
+    rules: &Rules,
+) -> Result<ToReferee, Slip> {
     if ["yield", "resign"].iter().any(|word| line.eq_ignore_ascii_case(word)) {
         return Ok(ToReferee::Yield { id: turn.id });
     }
-    let example = turn.legal.first().copied().unwrap_or(Move(0, 0));
-    let mv: Move = line.parse().map_err(|_| Slip::NotAMove(example))?;
+    let mv = position.read_move(line).map_err(|bad| match bad {
+        BadNotation::NotAMove(_) => Slip::NotAMove {
+            form: rules.game_type().map_or("a move", |game| game.move_form),
+            example: turn
+                .legal
+                .first()
+                .map(|&mv| position.move_words(mv).typed)
+                .unwrap_or_default(),
+        },
+        other => Slip::Illegal(other.to_string()),
+    })?;
+    let refusal = |why: IllegalMove| Slip::Illegal(why.said_of(&position.move_words(mv).name));
     if turn.blocked == Some(mv) {
-        return Err(IllegalMove::Blocked(mv).into());
+        return Err(refusal(IllegalMove::Blocked(mv)));
     }
-    position.boxed().play(mv, turn.seat)?;
+    position.boxed().play(mv, turn.seat).map_err(refusal)?;
     Ok(ToReferee::Move { id: turn.id, mv })
 }
 
@@ -159,8 +173,9 @@ fn greeting(welcome: &Welcome) -> String {
 }
 
 fn turn_view(turn: &Turn, position: &dyn Position, rules: &Rules) -> String {
-    let picture = position.picture(turn.last).with_block(turn.blocked);
-    let last = turn.last.map(|mv| format!(", after {mv}")).unwrap_or_default();
+    let picture = position.picture_of_turn(turn.last, Some(turn.seat), turn.blocked);
+    let last = turn.last.map(|mv| format!(", after {}", position.move_words(mv).name));
+    let last = last.unwrap_or_default();
     let stakes = match (&turn.tokens, turn.pot) {
         (Some(tokens), Some(pot)) => format!("tokens {tokens:?}, pot {pot}\n"),
         _ => String::new(),
@@ -177,5 +192,8 @@ fn end_view(end: &End, welcome: &Welcome) -> String {
         None => "a draw".into(),
     };
     let reason = printable(end.reason.as_str());
-    format!("\n{}game {}: {result} ({reason})\n", drawn.unwrap_or_default(), end.game)
+    let scores: Vec<String> = end.scores.iter().flatten().map(i64::to_string).collect();
+    let scores =
+        if scores.is_empty() { String::new() } else { format!(", {}", scores.join("–")) };
+    format!("\n{}game {}: {result} ({reason}{scores})\n", drawn.unwrap_or_default(), end.game)
 }

@@ -9,7 +9,7 @@ use anyhow::Result;
 use crate::programs::{self, output, root};
 
 /// Each preset, and the games in its short sample.
-pub const PRESETS: [(&str, u32); 10] = [
+pub const PRESETS: [(&str, u32); 11] = [
     ("ttt1", 1),
     ("ttt2", 4),
     ("ttt4x4", 1),
@@ -20,6 +20,7 @@ pub const PRESETS: [(&str, u32); 10] = [
     ("ttt5", 4),
     ("ttt7", 3),
     ("nim", 2),
+    ("connect4", 1),
 ];
 
 /// The settings file that plays `preset` with nobody at the keyboard.

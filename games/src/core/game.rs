@@ -110,9 +110,10 @@ impl Game {
         &*self.position
     }
 
-    /// How the position looks, with the last move and this turn's block.
+    /// How the position looks, with the last move and what the mover may do.
     pub fn picture(&self) -> Picture {
-        self.position.picture(self.last).with_block(self.blocked)
+        let mover = self.ending.is_none().then_some(self.mover);
+        self.position.picture_of_turn(self.last, mover, self.blocked)
     }
 
     /// The tokens, with betting.

@@ -31,14 +31,18 @@ pub struct GameType {
     pub has_marks: bool,
     /// Each way in which its rules end a game, with the words that follow "wins" or "a draw".
     pub endings: &'static [(Reason, &'static str)],
-    /// What a person types for a move.
+    /// What a person types for a move, in a word or two for the prompt.
     pub move_prompt: &'static str,
+    /// The same for someone who has typed something else, to follow "type" or "give".
+    pub move_form: &'static str,
+    /// How a run of moves is written, with an example.
+    pub notation: &'static str,
     /// Built-in players of this game alone.
     pub schemes: &'static [Scheme],
     /// How long a built-in player waits before it answers a person, so that its move is seen.
     pub reply_delay: Duration,
-    /// Flags under which the stronger player shows, for a tournament that tells little.
-    pub telling_flags: Option<&'static str>,
+    /// The least values of its parameters and of `openings` under which the stronger player shows.
+    pub telling_flags: &'static [(&'static str, u64)],
     /// The position before any pieces are set out, or what is wrong with the parameters.
     pub(crate) empty: fn(&Rules) -> Result<Box<dyn Position>, RulesError>,
 }
@@ -67,7 +71,13 @@ impl GameType {
             let (titles, presets): (Vec<_>, Vec<_>) =
                 owners.map(|game| (game.title, game.presets[0].name)).unzip();
             let (titles, presets) = (titles.join(" and "), presets.join(" or "));
-            format!("--{flag} is for {titles} alone: use the preset {presets}")
+            let own: Vec<String> = self.flags().map(|own| format!("--{own}")).collect();
+            let or_else = match self.parameters {
+                // Whoever gives one game's size to another most likely wants a size.
+                [_, ..] if flag != "piles" => format!(". {} takes {}", self.name, own.join(", ")),
+                _ => String::new(),
+            };
+            format!("--{flag} is for {titles} alone: use the preset {presets}{or_else}")
         })
     }
 }
@@ -122,7 +132,7 @@ pub struct Preset {
     /// What `referee run` takes.
     pub name: &'static str,
     /// The parameters that do not have their defaults.
-    pub parameters: &'static [(&'static str, u8)],
+    pub parameters: &'static [(&'static str, u64)],
     /// The number of games.
     pub games: u64,
     /// The number of players.
@@ -139,7 +149,7 @@ impl Preset {
     /// `games` games between two `alphabeta` players, with no blocking and no betting.
     pub(crate) const fn new(
         name: &'static str,
-        parameters: &'static [(&'static str, u8)],
+        parameters: &'static [(&'static str, u64)],
         games: u64,
     ) -> Preset {
         Preset { name, parameters, games, seats: 2, blocking: false, betting: false, players: &[] }

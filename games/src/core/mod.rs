@@ -7,9 +7,11 @@ pub(crate) mod chance;
 mod ending;
 mod game;
 mod game_type;
+pub(crate) mod marks;
 pub(crate) mod moves;
 mod picture;
 mod position;
+mod problem;
 pub(crate) mod record;
 pub(crate) mod rules;
 mod rules_json;
@@ -32,6 +34,7 @@ pub use {
     game_type::{GameType, Parameter, PilesParameter, Preset, Scheme},
     picture::{Cell, Picture, Piece, Shape},
     position::{Deal, Layout, MoveWords},
+    problem::{BadNotation, BadProblem, Problem, Written},
     record::{GameRecord, TurnRecord},
     search::{Search, Situation},
     setup::Setup,

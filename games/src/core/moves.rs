@@ -56,6 +56,15 @@ pub enum IllegalMove {
 }
 
 impl IllegalMove {
+    /// The same sentence, with the move called `name`: a person does not know it as the wire does.
+    #[doc(hidden)]
+    pub fn said_of(&self, name: &str) -> String {
+        let (IllegalMove::NotDue(mv)
+        | IllegalMove::Blocked(mv)
+        | IllegalMove::Forbidden { mv, .. }) = self;
+        self.to_string().replacen(&mv.to_string(), name, 1)
+    }
+
     /// What the move's author has most likely misunderstood.
     pub fn hint(&self) -> &'static str {
         match self {

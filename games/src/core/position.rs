@@ -5,9 +5,10 @@ use std::fmt::Debug;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::panic::{RefUnwindSafe, UnwindSafe};
 
-use super::{Ending, IllegalMove, Picture, Rules, Search};
-use crate::search::Options;
-use crate::search::alpha_beta::GeneralSearch;
+use super::{BadNotation, Ending, IllegalMove, Picture, Rules, Search, Written};
+use crate::search::alpha_beta::AlphaBeta;
+use crate::search::any_game::AnyGame;
+use crate::search::{Options, Value};
 use crate::{BlockPolicy, Move, Seat, SeatSet, Seed};
 
 /// A position of one game, with that game's rules.
@@ -56,18 +57,43 @@ pub trait Position: Boxed + Any + Debug + Send + Sync + UnwindSafe + RefUnwindSa
     #[doc(hidden)]
     fn picture(&self, last: Option<Move>) -> Picture;
 
+    /// What would puzzle someone who sees `mover` to move after `last`, and the reason for it.
+    #[doc(hidden)]
+    fn remark(&self, _last: Option<Move>, _mover: Seat) -> Option<String> {
+        None
+    }
+
     /// The game and its parameters in a few words, such as `3×3, 3 in a line`.
     #[doc(hidden)]
     fn heading(&self) -> String;
 
     /// How people say `mv`. It may depend on the rules, but not on the pieces.
     #[doc(hidden)]
-    fn move_words(&self, Move(row, col): Move) -> MoveWords {
-        let cell = format!("{row},{col}");
-        MoveWords { deed: format!("plays {cell}"), advice: cell.clone(), label: cell }
+    fn move_words(&self, mv: Move) -> MoveWords {
+        MoveWords::of_pair(mv)
     }
 
-    /// Why these rules cannot tell good players apart, if they cannot.
+    /// The move that a person means by `text`. It need not be legal.
+    #[doc(hidden)]
+    fn read_move(&self, text: &str) -> Result<Move, BadNotation> {
+        text.parse().map_err(|_| BadNotation::NotAMove(text.into()))
+    }
+
+    /// The text of each move in a run of them, such as `1,1 0,0`.
+    #[doc(hidden)]
+    fn split_moves(&self, text: &str) -> Vec<String> {
+        let joined = text.split(',').map(str::trim).collect::<Vec<_>>().join(",");
+        let words = joined.split(|c: char| c.is_whitespace() || c == ';');
+        words.filter(|word| !word.is_empty()).map(String::from).collect()
+    }
+
+    /// Reads one line of a file of positions to solve.
+    #[doc(hidden)]
+    fn read_problem<'a>(&self, line: &'a str) -> Result<Written<'a>, BadNotation> {
+        Ok(Written::Moves(line))
+    }
+
+    /// Why two good players always get the same result from this start, if they do.
     #[doc(hidden)]
     fn foregone_result(&self) -> Option<&'static str> {
         None
@@ -93,16 +119,24 @@ pub trait Position: Boxed + Any + Debug + Send + Sync + UnwindSafe + RefUnwindSa
         moves
     }
 
-    /// A guess at how well `seat` stands, for where alpha-beta stops looking. 0 is level.
+    /// A guess at how well `seat` stands, for where alpha-beta stops looking. 0 is level, and at 300
+    /// it should take three quarters of the points.
     #[doc(hidden)]
     fn estimate(&self, _seat: Seat) -> i16 {
         0
     }
 
+    /// The mover's exact score, in a game where it follows from the `value` and from how many
+    /// moves it takes to win or lose.
+    #[doc(hidden)]
+    fn score(&self, _value: Value, _moves_to_win: Option<u32>) -> Option<i32> {
+        None
+    }
+
     /// The search that plays, blocks and solves this game.
     #[doc(hidden)]
     fn search(&self, _rules: &Rules, options: Options) -> Box<dyn Search> {
-        Box::new(GeneralSearch::new(options))
+        Box::new(AlphaBeta::new(AnyGame, options))
     }
 }
 
@@ -111,6 +145,26 @@ impl dyn Position {
     pub fn wins_at_once(&self, mv: Move, mover: Seat) -> bool {
         let ending = self.boxed().play(mv, mover);
         matches!(ending, Ok(Some(Ending { winner: Some(winner), .. })) if winner == mover)
+    }
+
+    /// How the position looks after `last`, with what `mover` may and may not do, if it has a turn.
+    #[doc(hidden)]
+    pub fn picture_of_turn(
+        &self,
+        last: Option<Move>,
+        mover: Option<Seat>,
+        blocked: Option<Move>,
+    ) -> Picture {
+        let mut picture = self.picture(last).with_block(blocked);
+        if let Some(mover) = mover {
+            picture.note = self.remark(last, mover);
+            if picture.shape.shows_legal_moves() {
+                let mut moves = Vec::new();
+                self.moves_into(mover, &mut moves);
+                picture.show_legal(&moves);
+            }
+        }
+        picture
     }
 
     /// This position as its game's own type.
@@ -178,4 +232,22 @@ pub struct MoveWords {
     pub advice: String,
     /// In a list of moves, beside the picture.
     pub label: String,
+    /// At the start of a sentence that refuses it.
+    pub name: String,
+    /// As it is typed.
+    pub typed: String,
+}
+
+impl MoveWords {
+    /// The words for a move that people know by its two numbers.
+    pub(crate) fn of_pair(mv: Move) -> MoveWords {
+        let (name, typed) = (mv.to_string(), format!("{} {}", mv.0, mv.1));
+        MoveWords { name, typed, ..MoveWords::of_cell(format!("{},{}", mv.0, mv.1)) }
+    }
+
+    /// The words for a move that people know by the name of its cell.
+    pub(crate) fn of_cell(cell: String) -> MoveWords {
+        let (advice, label, name) = (cell.clone(), cell.clone(), cell.clone());
+        MoveWords { deed: format!("plays {cell}"), advice, label, name, typed: cell }
+    }
 }

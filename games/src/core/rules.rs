@@ -57,10 +57,10 @@ impl Rules {
     /// `game` for the fewest players, with no blocking and no betting. Of the values `given` for
     /// a parameter the last counts, and with none it has its default.
     #[doc(hidden)]
-    pub fn new(game: &'static GameType, given: &[(&str, u8)]) -> Rules {
+    pub fn new(game: &'static GameType, given: &[(&str, u64)]) -> Rules {
         let value = |parameter: &Parameter| {
             let last = given.iter().rfind(|(name, _)| *name == parameter.name);
-            (parameter.name.into(), last.map_or(parameter.default, |&(_, value)| value).into())
+            (parameter.name.into(), last.map_or(parameter.default.into(), |&(_, value)| value))
         };
         Rules {
             game: GameId::Known(game),

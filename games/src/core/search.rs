@@ -1,7 +1,9 @@
 //! What the built-in player, the blocker and `solve` ask of a game's search.
 
 use super::{Position, Rules};
-use crate::search::{Analysis, Solution, alpha_beta};
+use crate::search::alpha_beta::{self, AlphaBeta};
+use crate::search::any_game::AnyGame;
+use crate::search::{Analysis, Options, Verdict};
 use crate::{BlockPolicy, Move, Seat, SeatSet};
 
 /// A search for one match. What it does not provide is left to the general alpha-beta.
@@ -13,8 +15,9 @@ pub trait Search: Send {
     fn analyse(&mut self, situation: &Situation<'_>, stop: &dyn Fn() -> bool) -> Analysis;
 
     /// Solves a position as if there were no more blocks, visiting at most `nodes` positions.
-    fn solve(&mut self, situation: &Situation<'_>, nodes: u64) -> Solution {
-        alpha_beta::solve(situation, nodes)
+    /// With `None` it takes a budget that suits the position.
+    fn solve(&mut self, situation: &Situation<'_>, nodes: Option<u64>) -> Verdict {
+        AlphaBeta::new(AnyGame, Options::default()).solve(situation, nodes)
     }
 
     /// What decides the position, if it is something other than a search.
@@ -29,7 +32,8 @@ pub trait Search: Send {
 
     /// The moves that this turn's block is drawn from, in ascending order. It may take a while.
     fn blocks(&mut self, situation: &Situation<'_>) -> Vec<Move> {
-        self.quick_blocks(situation).unwrap_or_else(|| alpha_beta::best_blocks(situation))
+        let search = || AlphaBeta::new(AnyGame, Options::default()).blocks(situation);
+        self.quick_blocks(situation).unwrap_or_else(search)
     }
 
     /// The same as [`Search::blocks`], but only if that takes microseconds.

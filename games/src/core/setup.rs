@@ -6,7 +6,7 @@ use std::str::FromStr;
 use serde::{Deserialize, Serialize};
 
 use super::{Deal, Layout, Position, Rules};
-use crate::{Ledger, RulesError, Seat, Seed};
+use crate::{BlockPolicy, Ledger, RulesError, Seat, Seed};
 
 /// The rules, the seed and the schedule of a match. A log's header holds these fields.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -74,6 +74,24 @@ impl Setup {
     /// The games of a round share their piles and their opening.
     pub fn round(&self, number: u64) -> u64 {
         number.saturating_sub(1) / u64::from(self.rules.seats) + 1
+    }
+
+    /// Why every game between good players ends alike under these settings, if it does.
+    #[doc(hidden)]
+    pub fn foregone_result(&self) -> Option<&'static str> {
+        // A coin, a random opening or a third player can each overturn what best play would give.
+        let Rules { seats, block, .. } = self.rules;
+        let is_plain = seats == 2 && block == BlockPolicy::Off && self.openings == 0;
+        self.start_position(1, Seat::FIRST).filter(|_| is_plain)?.foregone_result()
+    }
+
+    /// The flags to raise, such as `--size 9`, so that the stronger player shows.
+    #[doc(hidden)]
+    pub fn telling_flags(&self) -> Vec<String> {
+        let wanted = self.rules.game_type().map_or(&[][..], |game| game.telling_flags);
+        let given = |name| self.rules.parameter(name).unwrap_or(self.openings as u64);
+        let too_low = wanted.iter().filter(|&&(name, least)| given(name) < least);
+        too_low.map(|(name, least)| format!("--{name} {least}")).collect()
     }
 
     /// The seat that opens game `number`, unless it is sitting out.

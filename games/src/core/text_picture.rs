@@ -25,25 +25,54 @@ impl Picture {
     /// The text holds ANSI styles: print it through `anstream`, which strips them where they are
     /// not wanted.
     pub fn to_text(&self, seats: u8) -> String {
-        let rows = self.cells.chunks(usize::from(self.columns).max(1)).enumerate();
-        match self.shape {
-            Shape::Piles => rows.map(|(number, cells)| pile(number, cells)).collect(),
-            Shape::Grid => {
-                let width = if self.rows.max(self.columns) > 10 { 2 } else { 1 };
-                let numbers: String =
-                    (0..self.columns).map(|at| format!(" {at:>width$}")).collect();
-                let mut text = format!("{:width$}{FAINT}{numbers}{FAINT:#}\n", "");
-                for (number, cells) in rows {
-                    text += &format!("{FAINT}{number:>width$}{FAINT:#}");
-                    for cell in cells {
-                        let (symbol, style) = look(cell, seats);
-                        text += &format!("{:width$}{style}{symbol}{style:#}", "");
-                    }
-                    text.push('\n');
-                }
-                text
+        let mut text = match self.shape {
+            Shape::Piles => self.lines().map(|(number, cells)| pile(number, cells)).collect(),
+            Shape::Grid => self.board(seats, |row| row.to_string(), |column| column.to_string()),
+            Shape::Rack => self.board(seats, |_| String::new(), |column| (column + 1).to_string()),
+            Shape::Cloth => {
+                let letter = |column| char::from(b'a' + column as u8).to_string();
+                self.board(seats, |row| (row + 1).to_string(), letter) + &self.counts(seats)
             }
+        };
+        text.extend(self.note.iter().map(|note| format!("{note}\n")));
+        text
+    }
+
+    /// Each row's index, and its cells.
+    fn lines(&self) -> impl Iterator<Item = (usize, &[Cell])> {
+        self.cells.chunks(usize::from(self.columns).max(1)).enumerate()
+    }
+
+    /// The cells under the names of their columns, each row after its own name.
+    fn board(
+        &self,
+        seats: u8,
+        row_name: impl Fn(usize) -> String,
+        column_name: impl Fn(usize) -> String,
+    ) -> String {
+        let names: Vec<String> = (0..self.columns.into()).map(column_name).collect();
+        let width = names.last().map_or(1, String::len);
+        let margin = row_name(usize::from(self.rows).saturating_sub(1)).len();
+        let heading: String = names.iter().map(|name| format!(" {name:>width$}")).collect();
+        let mut text = format!("{:margin$}{FAINT}{heading}{FAINT:#}\n", "");
+        for (row, cells) in self.lines() {
+            text += &format!("{FAINT}{:>margin$}{FAINT:#}", row_name(row));
+            for cell in cells {
+                let (symbol, style) = look(cell, seats);
+                text += &format!("{:width$}{style}{symbol}{style:#}", "");
+            }
+            text.push('\n');
         }
+        text
+    }
+
+    /// How many marks each seat has: `X 4, O 1`.
+    fn counts(&self, seats: u8) -> String {
+        let count = |seat: Seat| {
+            let own = self.cells.iter().filter(|cell| cell.piece == Some(Piece::Mark(seat)));
+            format!("{} {}", seat.symbol(seats), own.count())
+        };
+        Seat::all(seats).map(count).collect::<Vec<_>>().join(", ") + "\n"
     }
 }
 
@@ -52,6 +81,7 @@ fn look(cell: &Cell, seats: u8) -> (char, Style) {
         Some(Piece::Mark(seat)) => (seat.symbol(seats), SEAT_COLOURS[seat.index()].on_default()),
         Some(Piece::Counter) => ('o', Style::new()),
         _ if cell.blocked => return ('*', BLOCK),
+        _ if cell.legal => return ('+', FAINT),
         _ => return ('.', FAINT),
     };
     if cell.winning {

@@ -38,10 +38,12 @@ pub(crate) static GAME: GameType = GameType {
     has_marks: true,
     endings: &[(LINE, "with a line"), (FULL, "the board is full")],
     move_prompt: "row col",
+    move_form: "two numbers",
+    notation: "row,col from 0, such as \"1,1 0,0\"",
     schemes: &[],
     reply_delay: Duration::ZERO,
     // docs/tournaments.md has the measurement.
-    telling_flags: Some("--size 9 --line 5 --openings 4"),
+    telling_flags: &[("size", 9), ("line", 5), ("openings", 4)],
     empty: |rules| Ok(Box::new(rules::empty_board(rules)?)),
 };
 

@@ -23,12 +23,14 @@ pub(crate) static GAME: GameType = GameType {
     has_marks: false,
     endings: &[(position::LAST_STONE, "with the last stone")],
     move_prompt: "pile stones",
+    move_form: "two numbers",
+    notation: "pile,take with piles from 0, such as \"0,2 1,1\"",
     schemes: &[
         Scheme { name: "s1", choose: |position| schemes::s1(*position.downcast()?) },
         Scheme { name: "nimsum", choose: |position| schemes::nim_sum(*position.downcast()?) },
     ],
     reply_delay: Duration::from_secs(1),
-    telling_flags: None,
+    telling_flags: &[],
     empty: |_| Ok(Box::new(Piles([0; 3]))),
 };
 

@@ -76,6 +76,7 @@ impl Position for Piles {
             deed: format!("takes {take} from pile {pile}"),
             advice: format!("take {take} from pile {pile}"),
             label: format!("{take} from the {} row", row(pile)),
+            ..MoveWords::of_pair(Move(pile, take))
         }
     }
 

@@ -2,7 +2,7 @@
 
 use super::{Piles, schemes};
 use crate::core::{Search, Situation};
-use crate::search::{Analysis, Solution, Value};
+use crate::search::{Analysis, Value, Verdict};
 
 pub(super) struct NimSum;
 
@@ -15,10 +15,10 @@ impl Search for NimSum {
         }
     }
 
-    fn solve(&mut self, situation: &Situation<'_>, _: u64) -> Solution {
+    fn solve(&mut self, situation: &Situation<'_>, _: Option<u64>) -> Verdict {
         let piles = piles(situation);
         let value = if piles.nim_sum() == 0 { Value::Loss } else { Value::Win };
-        Solution { value, best: schemes::nim_sum(piles), nodes: 0 }
+        Verdict { value, score: None, best: schemes::nim_sum(piles), nodes: 0 }
     }
 
     fn argument(&self, situation: &Situation<'_>) -> Option<String> {

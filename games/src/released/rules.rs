@@ -63,7 +63,7 @@ impl Rules {
     pub fn to_core(self) -> core::Rules {
         let mut rules = match self {
             Rules::Line(LineRules { size, line, .. }) => {
-                core::Rules::new(&line::GAME, &[("size", size), ("line", line)])
+                core::Rules::new(&line::GAME, &[("size", size.into()), ("line", line.into())])
             }
             Rules::Nim { .. } => core::Rules::new(&nim::GAME, &[]),
         };

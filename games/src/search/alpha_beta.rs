@@ -1,57 +1,174 @@
-//! The player, the blocker and the solver of a game that has no search of its own.
+//! The player, the blocker and the solver of any game that has a [`Model`].
+//!
+//! Two searches share the work. The [`Tree`] looks as far as it can and then estimates. The
+//! [`Proof`] goes to the end of the game, and gives no answer unless it gets there.
 
-use super::tree::{Limits, Tree};
-use super::{Analysis, Options, Solution, Value};
+use super::budget::Budget;
+use super::model::{Effort, Model, Wanted};
+use super::proof::Proof;
+use super::tree::Tree;
+use super::{Analysis, Options, Value, Verdict};
 use crate::core::{Search, Situation};
 use crate::{BlockPolicy, Move};
 
-/// The most positions that the player and the blocker visit for one move, by default.
-const PLAYER_NODES: u64 = 200_000;
-const BLOCKER_NODES: u64 = 20_000;
+/// The player plans to use one part in this many of its clock, in case the machine is slow or busy.
+const CLOCK_PARTS: u64 = 10;
 
-/// The player's positions for each millisecond on its clock. At 2 µs each they take a tenth of
-/// it, which leaves room for a machine that is slow or busy.
-const NODES_A_MILLISECOND: u64 = 50;
+/// The blocker gets one part in this many of the player's largest budget.
+const BLOCKER_PARTS: u64 = 4;
 
-/// Alpha-beta over [`Position`](crate::core::Position) alone.
-pub(crate) struct GeneralSearch(Limits);
+/// The positions of the tree's first turn. Each turn is twice as long as the last.
+const FIRST_TURN: u64 = 256;
 
-impl GeneralSearch {
-    pub fn new(options: Options) -> GeneralSearch {
-        let clock_ms = options.move_time_ms.filter(|&ms| ms > 0).unwrap_or(u64::MAX);
-        let affordable = clock_ms.saturating_mul(NODES_A_MILLISECOND).min(PLAYER_NODES);
-        GeneralSearch(Limits { nodes: options.nodes.unwrap_or(affordable), depth: options.depth })
+/// How many times longer the proof's turn is than the tree's, in positions. Its own are cheaper.
+const PROOF_TURNS: u64 = 3;
+
+/// The positions that `solve` spends on its guess, where it cannot prove a best move.
+const GUESS_NODES: u64 = 200_000;
+
+/// `solve`'s budget by default, and the larger one for a position that a proof is likely to reach.
+pub(crate) const SOLVE_NODES: u64 = 10_000_000;
+const PROOF_NODES: u64 = 1_000_000_000;
+
+pub(crate) struct AlphaBeta<M> {
+    model: M,
+    options: Options,
+}
+
+impl<M: Model> AlphaBeta<M> {
+    pub fn new(model: M, options: Options) -> AlphaBeta<M> {
+        AlphaBeta { model, options }
+    }
+
+    fn player_nodes(&self, node: &M::Node) -> u64 {
+        let Effort { most_nodes, nanoseconds_a_node } = self.model.effort(node);
+        let clock_ms = self.options.move_time_ms.filter(|&ms| ms > 0).unwrap_or(u64::MAX);
+        let affordable = clock_ms.saturating_mul(1_000_000) / CLOCK_PARTS / nanoseconds_a_node;
+        self.options.nodes.unwrap_or(affordable.min(most_nodes))
+    }
+
+    /// Those of the mover's moves that are `allowed`, the likeliest first.
+    fn in_order(&self, node: &M::Node, allowed: &[Move]) -> Vec<Move> {
+        let mut moves = Vec::new();
+        self.model.moves(node, Wanted::All, &mut moves);
+        moves.retain(|mv| allowed.contains(mv));
+        moves
+    }
+
+    /// The best of the `allowed` moves in ascending order, and what is proven of them.
+    ///
+    /// Nobody knows beforehand whether the proof will finish, and `budget` may end by the clock. So
+    /// the two searches take turns, and the tree chooses among the moves that the proof has left.
+    fn rank(
+        &self,
+        node: &M::Node,
+        allowed: &[Move],
+        block: BlockPolicy,
+        depth: Option<u8>,
+        budget: &mut Budget<'_>,
+    ) -> (Vec<Move>, Value) {
+        let moves = self.in_order(node, allowed);
+        let solver = self.model.solver(node).filter(|_| block == BlockPolicy::Off);
+        let mut proof = solver.filter(|_| depth.is_none()).map(|one| Proof::new(one, &moves));
+        let mut tree = Tree::new(&self.model, node, moves, block, depth);
+        let (mut turn, mut proven) = (FIRST_TURN, Value::Unknown);
+        let mut best = loop {
+            let _ = budget.within(turn, |budget| tree.deepen(budget));
+            // Some is always left for the tree, in case the proof refutes its favourite.
+            let proof_turn =
+                turn.saturating_mul(PROOF_TURNS).min(budget.left() - budget.left() / 8);
+            match proof.as_mut().filter(|proof| proof.is_within(proof_turn)) {
+                Some(proof) => {
+                    let finished = budget.within(proof_turn, |budget| proof.find_ties(budget));
+                    proven = proof.value();
+                    if finished.is_ok() {
+                        break proof.choices();
+                    }
+                    tree.choose_among(&proof.choices());
+                }
+                None if tree.is_finished() => break tree.best().to_vec(),
+                None => {}
+            }
+            if budget.is_spent() {
+                break tree.best().to_vec();
+            }
+            turn = turn.saturating_mul(2);
+        };
+        best.sort_unstable();
+        (best, if proven == Value::Unknown { tree.value() } else { proven })
+    }
+
+    /// What the tree alone can prove. With more than two players only a win is a proof, since the
+    /// others need not be allies.
+    fn solve_by_tree(
+        &self,
+        situation: &Situation<'_>,
+        node: &M::Node,
+        allowed: &[Move],
+        budget: &mut Budget<'_>,
+    ) -> Verdict {
+        let moves = self.in_order(node, allowed);
+        let mut tree = Tree::new(&self.model, node, moves, BlockPolicy::Off, None);
+        let _ = tree.deepen(budget);
+        let is_proof = situation.active.len() == 2 || tree.value() == Value::Win;
+        let value = if is_proof { tree.value() } else { Value::Unknown };
+        let score = situation.position.score(value, tree.moves_to_win());
+        Verdict { value, score, best: tree.best().iter().min().copied(), nodes: budget.spent() }
     }
 }
 
-impl Search for GeneralSearch {
+impl<M: Model> Search for AlphaBeta<M> {
     fn analyse(&mut self, situation: &Situation<'_>, stop: &dyn Fn() -> bool) -> Analysis {
-        let ranking = Tree::new(situation, self.0, stop).rank(situation.legal());
-        // The tree ignores the coin, and takes all opponents for allies.
+        let legal = situation.legal();
+        let Some(node) = self.model.node_of(situation) else {
+            return Analysis::certain(legal, false);
+        };
+        let mut budget = Budget::new(self.player_nodes(&node), stop);
+        let block = if self.options.plain { BlockPolicy::Off } else { situation.rules.block };
+        let (best, value) = self.rank(&node, &legal, block, self.options.depth, &mut budget);
+        // A loss proves nothing if it takes all opponents for allies, or ignores the coin.
         let is_exact = situation.active.len() == 2 && situation.rules.block == BlockPolicy::Off;
         Analysis {
-            proven_loss: (is_exact && ranking.value == Value::Loss) || is_hopeless(situation),
-            best: ranking.best,
-            nodes: ranking.nodes,
-            interrupted: ranking.interrupted,
+            best,
+            proven_loss: (is_exact && value == Value::Loss) || is_hopeless(situation),
+            nodes: budget.spent(),
+            interrupted: budget.was_interrupted(),
         }
     }
-}
 
-/// With more than two players only a win is a proof, since the others need not be allies.
-pub(crate) fn solve(situation: &Situation<'_>, nodes: u64) -> Solution {
-    let limits = Limits { nodes, depth: None };
-    let ranking = Tree::new(situation, limits, &|| false).rank(situation.legal());
-    let is_proof = situation.active.len() == 2 || ranking.value == Value::Win;
-    let value = if is_proof { ranking.value } else { Value::Unknown };
-    Solution { value, best: ranking.best.first().copied(), nodes: ranking.nodes }
-}
+    fn solve(&mut self, situation: &Situation<'_>, nodes: Option<u64>) -> Verdict {
+        let legal = situation.legal();
+        let Some(node) = self.model.node_of(situation) else {
+            return Verdict { value: Value::Unknown, score: None, best: None, nodes: 0 };
+        };
+        let moves = self.in_order(&node, &legal);
+        let proof = self.model.solver(&node).map(|solver| Proof::new(solver, &moves));
+        let proof = proof.filter(|proof| proof.is_within(nodes.unwrap_or(0).max(PROOF_NODES)));
+        let Some(mut proof) = proof else {
+            let mut budget = Budget::new(nodes.unwrap_or(SOLVE_NODES), &|| false);
+            return self.solve_by_tree(situation, &node, &legal, &mut budget);
+        };
+        let nodes = nodes.unwrap_or(PROOF_NODES);
+        let mut budget = Budget::new(nodes, &|| false);
+        let _ = budget.within(nodes - GUESS_NODES.min(nodes / 4), |part| proof.find_score(part));
+        let (value, score, choices) = (proof.value(), proof.score(), proof.choices());
+        if score.is_some() {
+            return Verdict { value, score, best: choices.first().copied(), nodes: budget.spent() };
+        }
+        let guess = self.solve_by_tree(situation, &node, &choices, &mut budget);
+        Verdict { value, score, ..guess }
+    }
 
-/// The best of the moves that may be blocked.
-pub(crate) fn best_blocks(situation: &Situation<'_>) -> Vec<Move> {
-    let candidates = situation.position.block_candidates(situation.mover, BlockPolicy::Best);
-    let limits = Limits { nodes: BLOCKER_NODES, depth: None };
-    Tree::new(situation, limits, &|| false).rank(candidates).best
+    fn blocks(&mut self, situation: &Situation<'_>) -> Vec<Move> {
+        self.quick_blocks(situation).unwrap_or_else(|| {
+            let Situation { position, mover, rules, .. } = *situation;
+            let candidates = position.block_candidates(mover, rules.block);
+            let Some(node) = self.model.node_of(situation) else { return candidates };
+            let nodes = self.model.effort(&node).most_nodes / BLOCKER_PARTS;
+            let mut budget = Budget::new(nodes, &|| false);
+            self.rank(&node, &candidates, BlockPolicy::Off, None, &mut budget).0
+        })
+    }
 }
 
 pub(crate) fn is_hopeless(situation: &Situation<'_>) -> bool {

@@ -61,3 +61,23 @@ pub struct Solution {
     /// The positions visited.
     pub nodes: u64,
 }
+
+/// A [`Solution`], with the exact score in a game that has one.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Verdict {
+    /// The value for the mover.
+    pub value: Value,
+    /// How large that value is, once it is known. Each game says what its score means.
+    pub score: Option<i32>,
+    /// A move that gets that value and score, or the best guess; `None` if there is no legal move.
+    pub best: Option<Move>,
+    /// The positions visited.
+    pub nodes: u64,
+}
+
+impl From<Solution> for Verdict {
+    fn from(Solution { value, best, nodes }: Solution) -> Verdict {
+        Verdict { value, score: None, best, nodes }
+    }
+}

@@ -1,14 +1,24 @@
 //! Choosing moves, choosing blocks and solving positions.
 //!
-//! One alpha-beta does all three for any game. A game that knows better has a search of its own,
-//! in its own folder.
+//! One alpha-beta does all three for any game. A game makes it faster and stronger with a `model`
+//! of its own, or replaces it with a search in its own folder.
 
 pub(crate) mod alpha_beta;
 mod answers;
+pub(crate) mod any_game;
+pub(crate) mod bits;
+pub(crate) mod budget;
+#[cfg(test)]
+pub(crate) mod checks;
+pub(crate) mod model;
+mod proof;
+pub(crate) mod table;
 #[cfg(test)]
 mod tests;
 mod tree;
 
+#[doc(hidden)]
+pub use answers::Verdict;
 pub use answers::{Analysis, Options, Solution, Value};
 
 pub use crate::released::search_items::*;

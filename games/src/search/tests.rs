@@ -2,11 +2,13 @@
 
 use std::time::Duration;
 
-use super::alpha_beta::GeneralSearch;
+use super::alpha_beta::AlphaBeta;
+use super::any_game::AnyGame;
+use super::checks::{after, random_game};
 use super::{Options, Value};
 use crate::core::{
     Cell, Deal, Ending, GAMES, Game, GameType, IllegalMove, Layout, Phase, Picture, Position,
-    Preset, Reason, Rules, Search, Setup, Shape,
+    Preset, Reason, Rules, Search, Setup, Shape, Situation,
 };
 use crate::{Betting, BlockPolicy, Move, Seat, SeatSet, Seed};
 
@@ -34,9 +36,11 @@ static COINS: GameType = GameType {
     has_marks: false,
     endings: &[(COUNT, "on the count")],
     move_prompt: "0 end",
+    move_form: "two numbers",
+    notation: "0,end",
     schemes: &[],
     reply_delay: Duration::ZERO,
-    telling_flags: None,
+    telling_flags: &[],
     empty: |_| Ok(Box::new(Coins::default())),
 };
 
@@ -92,8 +96,8 @@ fn coins(row: &str, block: BlockPolicy) -> Game {
     Game::start(&setup, 1, setup.ledger()).unwrap()
 }
 
-fn general() -> GeneralSearch {
-    GeneralSearch::new(Options::default())
+fn general() -> AlphaBeta<AnyGame> {
+    AlphaBeta::new(AnyGame, Options::default())
 }
 
 /// Minimax with no pruning and no memory: for `seat`, 100 less the length of a win, and so on.
@@ -106,12 +110,6 @@ fn minimax(game: &Game, seat: Seat) -> i32 {
     if game.mover() == seat { scores.max() } else { scores.min() }.unwrap()
 }
 
-fn after(game: &Game, mv: Move) -> Game {
-    let mut game = game.clone();
-    game.play(mv).unwrap();
-    game
-}
-
 fn assert_exact(game: &Game) {
     let (situation, score) = (game.situation(), minimax(game, game.mover()));
     let mut best = situation.legal();
@@ -119,7 +117,7 @@ fn assert_exact(game: &Game) {
     let analysis = general().analyse(&situation, &|| false);
     assert_eq!((&analysis.best, analysis.proven_loss), (&best, score < 0), "{situation:?}");
     let value = [Value::Loss, Value::Draw, Value::Win][(score.signum() + 1) as usize];
-    let solution = general().solve(&situation, u64::MAX);
+    let solution = general().solve(&situation, Some(u64::MAX));
     assert_eq!((solution.value, solution.best), (value, Some(best[0])), "{situation:?}");
 }
 
@@ -157,21 +155,15 @@ fn alpha_beta_agrees_with_minimax_when_a_seat_may_move_twice() {
 fn alpha_beta_agrees_with_minimax_near_the_end_of_every_game() {
     for &game_type in GAMES {
         let setup = Setup::new(Rules::new(game_type, &[]), 20, Seed::new("ends"));
+        let mut tried = 0;
         for number in 1..=setup.games {
-            let mut history = vec![Game::start(&setup, number, None).unwrap()];
-            while let Some(game) = history.last().filter(|game| game.ending().is_none()) {
-                let label = format!("{number}/{}", game.ply());
-                history
-                    .push(after(game, setup.seed.pick(label, &game.situation().legal()).unwrap()));
-            }
+            let history = random_game(&setup, number);
             // Minimax can be afforded only where few moves are left.
             let is_small = |game: &&Game| size_of_tree(game, 3000).is_some();
-            let mut ends = history.iter().rev().skip(1).take(6).take_while(is_small).peekable();
-            if number == 1 {
-                assert!(ends.peek().is_some(), "no position of {} was tried", game_type.name);
-            }
-            ends.for_each(assert_exact);
+            let ends = history.iter().rev().take(6).take_while(is_small);
+            tried += ends.inspect(|game| assert_exact(game)).count();
         }
+        assert!(tried >= 20, "only {tried} positions of {} were tried", game_type.name);
     }
 }
 
@@ -186,7 +178,7 @@ fn size_of_tree(game: &Game, most: usize) -> Option<usize> {
 #[test]
 fn a_spent_budget_gives_legal_moves_and_no_proof() {
     let game = coins("232323232323", BlockPolicy::Off);
-    let solution = general().solve(&game.situation(), 20);
+    let solution = general().solve(&game.situation(), Some(20));
     assert_eq!((solution.value, solution.nodes), (Value::Unknown, 20));
     assert!(matches!(solution.best, Some(LEFT | RIGHT)));
     let stopped = general().analyse(&game.situation(), &|| true);
@@ -211,4 +203,61 @@ fn a_position_is_hopeless_only_if_the_next_player_wins_whatever_is_played() {
     assert!(!general().is_hopeless(&game.situation()));
     game.play(LEFT).unwrap();
     assert!(general().is_hopeless(&game.situation()));
+}
+
+/// The mover's wins less its losses, when the best move of every turn is blocked on heads.
+fn expectimax(game: &Game, seat: Seat) -> f64 {
+    if let Some(ending) = game.ending() {
+        return ending.winner.map_or(0.0, |winner| if winner == seat { 1.0 } else { -1.0 });
+    }
+    let sign = if game.mover() == seat { 1.0 } else { -1.0 };
+    let moves = game.situation().legal().into_iter();
+    let mut scores: Vec<f64> = moves.map(|mv| sign * expectimax(&after(game, mv), seat)).collect();
+    scores.sort_by(|a, b| b.total_cmp(a));
+    sign * (scores[0] + scores.get(1).unwrap_or(&scores[0])) / 2.0
+}
+
+#[test]
+fn under_blocking_the_player_takes_the_best_chances() {
+    let (mut tried, mut differs_from_plain) = (0, 0);
+    for &game_type in GAMES.iter().filter(|game| game.takes_blocking) {
+        let setup = Setup::new(Rules::new(game_type, &[]), 40, Seed::new("chances"));
+        let mut rules = setup.rules.clone();
+        rules.block = BlockPolicy::Best;
+        let games = (1..=setup.games).flat_map(|number| random_game(&setup, number));
+        for game in games.filter(|game| size_of_tree(game, 300).is_some()) {
+            let situation = Situation { rules: &rules, ..game.situation() };
+            let chance = |&mv: &Move| expectimax(&after(&game, mv), game.mover());
+            let top = situation.legal().iter().map(chance).fold(-1.0, f64::max);
+            let best = general().analyse(&situation, &|| false).best;
+            // A quicker win counts for a little more, which may tip a near tie.
+            assert!(best.iter().all(|mv| chance(mv) > top - 1e-4), "{situation:?}");
+            let plain = general().analyse(&game.situation(), &|| false).best;
+            differs_from_plain += usize::from(plain.iter().any(|mv| chance(mv) < top - 1e-4));
+            tried += 1;
+        }
+    }
+    assert!(tried > 100 && differs_from_plain > 5, "{differs_from_plain} of {tried}");
+}
+
+#[test]
+fn any_budget_gives_legal_moves_and_the_same_ones_each_time() {
+    for &game_type in GAMES {
+        let setup = Setup::new(Rules::new(game_type, &[]), 1, Seed::new("budgets"));
+        for (number, nodes) in (1..).zip([1, 2, 30, 300, 700, 1500, 2500, 4000, 9000]) {
+            let options = Options { nodes: Some(nodes), ..Options::default() };
+            let new_search = |game: &Game| game.position().search(&setup.rules, options);
+            let history = random_game(&setup, number);
+            let mut used = new_search(&history[0]);
+            for game in history {
+                let (situation, legal) = (game.situation(), game.situation().legal());
+                let analysis = used.analyse(&situation, &|| false);
+                assert!(!analysis.best.is_empty() && analysis.nodes <= nodes, "{situation:?}");
+                assert!(analysis.best.iter().all(|mv| legal.contains(mv)));
+                assert_eq!(analysis.best, new_search(&game).analyse(&situation, &|| false).best);
+                let verdict = used.solve(&situation, Some(nodes));
+                assert!(legal.contains(&verdict.best.unwrap()) && verdict.nodes <= nodes);
+            }
+        }
+    }
 }

@@ -1,45 +1,21 @@
-//! The tree of any game, searched one move deeper each time until the budget is spent.
+//! The tree of a game, searched one move deeper each time, with an estimate where it stops.
 //!
-//! Every score is for the seat that moves at the top. On its turns the best score is taken, and
-//! on anyone else's the worst. So a seat may move twice in a row, and there may be more than two.
-
-use std::collections::HashMap;
+//! There are two sides: the seat that moves at the top, and everyone else. A node's score is for
+//! its mover's side. So a seat may move twice in a row, and there may be more than two.
 
 use super::Value;
-use crate::core::{Ending, Position, Situation};
-use crate::{Move, Seat};
+use super::bits::combine;
+use super::budget::{Budget, OutOfBudget};
+use super::model::{CLEAR_LEAD, Model, Step, Wanted};
+use super::table::Table;
+use crate::{BlockPolicy, Move, Seat};
 
-/// A win scores this, less the moves that it takes. That is far above any estimate.
+/// A win scores this, less the moves that it takes. That is above any estimate.
 const WIN: i32 = 1_000_000;
-const LEAST_WIN: i32 = WIN / 2;
+const LEAST_WIN: i32 = WIN - 1_000;
 
 /// The depth of a search that reached the end of every line that it followed.
-const TO_THE_END: u32 = u32::MAX;
-
-/// The most positions that are remembered, in about 40 MB.
-const MAX_REMEMBERED: usize = 900_000;
-
-/// `stop` may read a clock, so it is asked only once in this many positions.
-const STOP_EVERY: u64 = 256;
-
-/// How far one search may go.
-#[derive(Debug, Clone, Copy)]
-pub(super) struct Limits {
-    pub nodes: u64,
-    pub depth: Option<u8>,
-}
-
-/// What a search found.
-pub(super) struct Ranking {
-    /// The moves with the best score, in ascending order.
-    pub best: Vec<Move>,
-    pub value: Value,
-    pub nodes: u64,
-    pub interrupted: bool,
-}
-
-/// The budget is spent, or the search was told to stop.
-struct OutOfBudget;
+const TO_THE_END: u8 = u8::MAX;
 
 /// The scores that still matter: those above `low` and below `high`.
 #[derive(Clone, Copy)]
@@ -49,64 +25,143 @@ struct Window {
 }
 
 /// What an earlier visit to a position found: its score is from `least` to `most`.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 struct Visit {
-    depth: u32,
+    depth: u8,
     least: i32,
     most: i32,
-    best: Move,
+    best: Option<Move>,
 }
 
-pub(super) struct Tree<'a> {
-    top: &'a Situation<'a>,
-    limits: Limits,
-    stop: &'a dyn Fn() -> bool,
-    /// By position, mover and the moves from the top, which the score of a win depends on.
-    visits: HashMap<(u64, Seat, u32), Visit>,
-    nodes: u64,
-    /// How many scores so far have rested on an estimate. Only one that does not is exact.
+/// Where in the tree a node is.
+#[derive(Clone, Copy)]
+struct Level {
+    /// The moves from the top.
+    ply: u32,
+    /// The moves still to look ahead.
+    depth: u8,
+}
+
+pub(super) struct Tree<'a, M: Model> {
+    model: &'a M,
+    top: &'a M::Node,
+    seat: Seat,
+    /// The blocking to plan for.
+    block: BlockPolicy,
+    most_depth: Option<u8>,
+    /// The moves to choose from, the best so far first.
+    moves: Vec<Move>,
+    best: Vec<Move>,
+    score: i32,
+    /// The depth of the last search that finished.
+    depth: u8,
+    /// Whether that search rested on no estimate.
+    saw_the_end: bool,
+    /// By position and ply, which the score of a win depends on.
+    visits: Table<Visit>,
+    /// How many scores so far have rested on an estimate.
     estimates: u64,
-    interrupted: bool,
+    /// Lists of moves that no node is using, kept to save allocating them again.
+    spare_lists: Vec<Vec<Move>>,
 }
 
-impl<'a> Tree<'a> {
-    pub fn new(top: &'a Situation<'a>, limits: Limits, stop: &'a dyn Fn() -> bool) -> Tree<'a> {
-        let visits = HashMap::new();
-        Tree { top, limits, stop, visits, nodes: 0, estimates: 0, interrupted: false }
-    }
-
-    /// Finds the best of `moves`, by the deepest search that the limits let finish.
-    pub fn rank(mut self, mut moves: Vec<Move>) -> Ranking {
-        let (mut best, mut value) = (moves.clone(), Value::Unknown);
-        for depth in 1..=self.limits.depth.map_or(u32::MAX, u32::from) {
-            let estimates_before = self.estimates;
-            let Ok((score, found)) = self.best_at(&moves, depth) else { break };
-            value = match score {
-                LEAST_WIN.. => Value::Win,
-                _ if score <= -LEAST_WIN => Value::Loss,
-                _ if self.estimates == estimates_before => Value::Draw,
-                _ => Value::Unknown,
-            };
-            best = found;
-            if value != Value::Unknown {
-                break;
-            }
-            moves.sort_by_key(|mv| !best.contains(mv));
+impl<'a, M: Model> Tree<'a, M> {
+    /// A search for the best of `moves`, which looks at most `most_depth` moves ahead.
+    pub fn new(
+        model: &'a M,
+        top: &'a M::Node,
+        moves: Vec<Move>,
+        block: BlockPolicy,
+        most_depth: Option<u8>,
+    ) -> Tree<'a, M> {
+        Tree {
+            model,
+            top,
+            seat: model.mover(top),
+            block,
+            most_depth,
+            best: moves.clone(),
+            moves,
+            score: 0,
+            depth: 0,
+            saw_the_end: false,
+            visits: Table::new(),
+            estimates: 0,
+            spare_lists: Vec::new(),
         }
-        best.sort_unstable();
-        Ranking { best, value, nodes: self.nodes, interrupted: self.interrupted }
     }
 
-    /// The best score of `moves` when looking `depth` moves ahead, and the moves that have it.
-    fn best_at(&mut self, moves: &[Move], depth: u32) -> Result<(i32, Vec<Move>), OutOfBudget> {
+    /// The moves with the best score so far.
+    pub fn best(&self) -> &[Move] {
+        &self.best
+    }
+
+    /// What is proven so far. Under blocking a score is a mean, which proves nothing.
+    pub fn value(&self) -> Value {
+        match self.score {
+            _ if self.block != BlockPolicy::Off => Value::Unknown,
+            LEAST_WIN.. => Value::Win,
+            score if score <= -LEAST_WIN => Value::Loss,
+            _ if self.saw_the_end => Value::Draw,
+            _ => Value::Unknown,
+        }
+    }
+
+    /// The moves until the game is won or lost, once it is sure that none are to be saved.
+    pub fn moves_to_win(&self) -> Option<u32> {
+        let moves = (WIN - self.score.abs()) as u32;
+        let is_decided = matches!(self.value(), Value::Win | Value::Loss);
+        (is_decided && (self.saw_the_end || moves <= self.depth.into())).then_some(moves)
+    }
+
+    /// Whether a deeper search could change nothing, or is not allowed.
+    pub fn is_finished(&self) -> bool {
+        let deepest = self.most_depth.unwrap_or(u8::MAX).min(TO_THE_END - 1);
+        self.saw_the_end || self.moves_to_win().is_some() || self.depth >= deepest
+    }
+
+    /// From now on, chooses among `choices`. What it has found stays, as far as it still holds.
+    pub fn choose_among(&mut self, choices: &[Move]) {
+        let added: Vec<Move> =
+            choices.iter().copied().filter(|mv| !self.moves.contains(mv)).collect();
+        self.moves.retain(|mv| choices.contains(mv));
+        self.moves.extend(&added);
+        self.best.retain(|mv| choices.contains(mv));
+        if self.best.is_empty() || !added.is_empty() {
+            self.best = self.moves.iter().copied().take(1).collect();
+            (self.score, self.depth, self.saw_the_end) = (0, 0, false);
+        }
+    }
+
+    /// Searches deeper and deeper. If the budget ends first, a later call carries on.
+    pub fn deepen(&mut self, budget: &mut Budget<'_>) -> Result<(), OutOfBudget> {
+        while !self.is_finished() {
+            let estimates_before = self.estimates;
+            (self.score, self.best) = self.rank(Level { ply: 0, depth: self.depth + 1 }, budget)?;
+            self.depth += 1;
+            self.saw_the_end = self.estimates == estimates_before;
+            self.moves.sort_by_key(|mv| !self.best.contains(mv));
+        }
+        Ok(())
+    }
+
+    /// The best score at the top, and the moves that have it.
+    fn rank(
+        &mut self,
+        level: Level,
+        budget: &mut Budget<'_>,
+    ) -> Result<(i32, Vec<Move>), OutOfBudget> {
         let (mut top_score, mut best) = (-WIN, Vec::new());
-        for &mv in moves {
+        for mv in self.moves.clone() {
             // One below the best so far, so that a tie is told from a worse move.
             let window = Window { low: top_score - 1, high: WIN };
-            let score = self.after(self.top.position, self.top.mover, mv, 1, depth - 1, window)?;
+            let score = self.after(self.top, mv, level, window, budget)?;
             if score > top_score {
-                top_score = score;
-                best.clear();
+                // A move that has beaten the favourite counts, even if this search is cut short.
+                if !best.is_empty() {
+                    self.best = vec![mv];
+                }
+                (top_score, best) = (score, Vec::new());
             }
             if score == top_score {
                 best.push(mv);
@@ -115,90 +170,152 @@ impl<'a> Tree<'a> {
         Ok((top_score, best))
     }
 
-    /// The score once `mover` has played `mv`, which is move number `ply` from the top.
+    /// The score of the move `mv`, for the mover of `node`.
     fn after(
         &mut self,
-        position: &dyn Position,
-        mover: Seat,
+        node: &M::Node,
         mv: Move,
-        ply: u32,
-        depth: u32,
+        Level { ply, depth }: Level,
         window: Window,
+        budget: &mut Budget<'_>,
     ) -> Result<i32, OutOfBudget> {
-        self.count_node()?;
-        let mut position = position.boxed();
-        if let Ok(Some(Ending { winner, .. })) = position.play(mv, mover) {
-            let win = WIN - ply as i32;
-            return Ok(winner.map_or(0, |seat| if seat == self.top.mover { win } else { -win }));
+        budget.visit()?;
+        let (level, top_seat) = (Level { ply: ply + 1, depth: depth - 1 }, self.seat);
+        let is_top_side = self.model.mover(node) == top_seat;
+        let is_same_side = |seat: Seat| (seat == top_seat) == is_top_side;
+        let for_mover = |seat, score: i32| if is_same_side(seat) { score } else { -score };
+        match self.model.after(node, mv) {
+            Step::Over(None) => Ok(0),
+            Step::Over(Some(winner)) => Ok(for_mover(winner, WIN - level.ply as i32)),
+            Step::Next(next) if level.depth == 0 => {
+                self.estimates += 1;
+                Ok(for_mover(top_seat, as_score(self.model.estimate(&next, top_seat))))
+            }
+            Step::Next(next) if is_same_side(self.model.mover(&next)) => {
+                self.search(&next, level, window, budget)
+            }
+            Step::Next(next) => Ok(-self.search(&next, level, window.flipped(), budget)?),
         }
-        if depth == 0 {
-            self.estimates += 1;
-            return Ok(position.estimate(self.top.mover).into());
-        }
-        self.search(&*position, position.next_mover(mover, self.top.active), ply, depth, window)
     }
 
-    /// The score with `mover` to move. One outside `window` is only a bound.
+    /// The score of `node`. One outside `window` is only a bound.
     fn search(
         &mut self,
-        position: &dyn Position,
-        mover: Seat,
-        ply: u32,
-        depth: u32,
+        node: &M::Node,
+        level: Level,
         window: Window,
+        budget: &mut Budget<'_>,
     ) -> Result<i32, OutOfBudget> {
-        let key = (position.fingerprint(), mover, ply);
-        let earlier = self.visits.get(&key).copied();
-        if let Some(visit) = earlier
-            && let Some(score) = visit.settles(depth, window)
-        {
-            self.estimates += u64::from(visit.depth != TO_THE_END);
+        let key = combine(self.model.key(node), level.ply.into());
+        let earlier = self.visits.get(key);
+        if let Some(score) = earlier.settles(level.depth, window) {
+            self.estimates += u64::from(earlier.depth != TO_THE_END);
             return Ok(score);
         }
-        let mut moves = Vec::new();
-        position.moves_into(mover, &mut moves);
+        let mut moves = self.spare_lists.pop().unwrap_or_default();
+        let wanted = if self.block == BlockPolicy::Off { Wanted::Best } else { Wanted::All };
+        self.model.moves(node, wanted, &mut moves);
         // The move that was best last time is the likeliest to cut the others off.
-        moves.sort_by_key(|&mv| earlier.is_none_or(|visit| visit.best != mv));
+        if let Some(index) = moves.iter().position(|&mv| Some(mv) == earlier.best) {
+            moves[..=index].rotate_right(1);
+        }
 
-        let (is_ours, estimates_before) = (mover == self.top.mover, self.estimates);
-        let (mut left, mut best) = (window, None);
-        for mv in moves {
-            let score = self.after(position, mover, mv, ply + 1, depth - 1, left)?;
-            if best.is_none_or(|(old, _)| if is_ours { score > old } else { score < old }) {
-                best = Some((score, mv));
-            }
-            if is_ours {
-                left.low = left.low.max(score);
-            } else {
-                left.high = left.high.min(score);
-            }
-            if left.low >= left.high {
-                break;
-            }
-        }
-        let Some((score, best)) = best else { return Ok(0) };
-        if earlier.is_some() || self.visits.len() < MAX_REMEMBERED {
-            let depth = if self.estimates == estimates_before { TO_THE_END } else { depth };
-            let least = if score > window.low { score } else { -WIN };
-            let most = if score < window.high { score } else { WIN };
-            self.visits.insert(key, Visit { depth, least, most, best });
-        }
+        let (estimates_before, spent_before) = (self.estimates, budget.spent());
+        let (score, best) = if self.may_be_blocked(node, &moves) {
+            self.mean_of_best_two(node, &moves, level, window, budget)?
+        } else {
+            self.best_of(node, &moves, level, window, budget)?
+        };
+        self.spare_lists.push(moves);
+        let depth = if self.estimates == estimates_before { TO_THE_END } else { level.depth };
+        let least = if score > window.low { score } else { -WIN };
+        let most = if score < window.high { score } else { WIN };
+        self.visits.insert(key, Visit { depth, least, most, best }, budget.spent() - spent_before);
         Ok(score)
     }
 
-    fn count_node(&mut self) -> Result<(), OutOfBudget> {
-        self.interrupted = self.nodes % STOP_EVERY == STOP_EVERY - 1 && (self.stop)();
-        if self.interrupted || self.nodes >= self.limits.nodes {
-            return Err(OutOfBudget);
+    fn best_of(
+        &mut self,
+        node: &M::Node,
+        moves: &[Move],
+        mut level: Level,
+        Window { mut low, high }: Window,
+        budget: &mut Budget<'_>,
+    ) -> Result<(i32, Option<Move>), OutOfBudget> {
+        // An only move adds no branch to the tree, so it uses up no depth.
+        level.depth += u8::from(moves.len() == 1 && self.most_depth.is_none());
+        let (mut top_score, mut best) = (-WIN, None);
+        for &mv in moves {
+            // The first move is usually the best, and it is cheap to show that another is not.
+            let is_doubted = best.is_some() && level.depth > 1 && low + 1 < high;
+            let first_window = Window { low, high: if is_doubted { low + 1 } else { high } };
+            let mut score = self.after(node, mv, level, first_window, budget)?;
+            if is_doubted && low < score && score < high {
+                score = self.after(node, mv, level, Window { low, high }, budget)?;
+            }
+            if score > top_score {
+                (top_score, best) = (score, Some(mv));
+            }
+            low = low.max(score);
+            if low >= high {
+                break;
+            }
         }
-        self.nodes += 1;
-        Ok(())
+        Ok((top_score, best))
+    }
+
+    fn may_be_blocked(&self, node: &M::Node, moves: &[Move]) -> bool {
+        let mover = Some(self.model.mover(node));
+        let wins = |&mv: &Move| matches!(self.model.after(node, mv), Step::Over(w) if w == mover);
+        match self.block {
+            BlockPolicy::Off => false,
+            BlockPolicy::Best => moves.len() > 1,
+            BlockPolicy::Winning => moves.len() > 1 && moves.iter().any(wins),
+        }
+    }
+
+    /// The score of a turn whose best move is blocked on heads, which leaves the second best.
+    fn mean_of_best_two(
+        &mut self,
+        node: &M::Node,
+        moves: &[Move],
+        level: Level,
+        window: Window,
+        budget: &mut Budget<'_>,
+    ) -> Result<(i32, Option<Move>), OutOfBudget> {
+        let (mut first, mut second, mut best) = (-WIN, -WIN, None);
+        for &mv in moves {
+            // Outside these, a score leaves the mean as it is, or puts it outside the window.
+            let (low, high) = (second.max(2 * window.low - WIN), WIN.min(2 * window.high - first));
+            let score = self.after(node, mv, level, Window { low, high }, budget)?;
+            second = second.max(score.min(first));
+            if score > first {
+                (first, best) = (score, Some(mv));
+            }
+            if (first + second) / 2 >= window.high {
+                break;
+            }
+        }
+        Ok(((first + second) / 2, best))
+    }
+}
+
+/// An estimate as a share of a win, so that the mean of two scores is a score.
+fn as_score(estimate: i16) -> i32 {
+    let lead = i64::from(estimate);
+    (lead * i64::from(WIN) / (lead.abs() + i64::from(CLEAR_LEAD))) as i32
+}
+
+impl Window {
+    /// The same window, as the other side sees it.
+    fn flipped(self) -> Window {
+        Window { low: -self.high, high: -self.low }
     }
 }
 
 impl Visit {
     /// The score, if this visit makes a search to `depth` within `window` needless.
-    fn settles(self, depth: u32, window: Window) -> Option<i32> {
+    fn settles(self, depth: u8, window: Window) -> Option<i32> {
         if self.depth < depth {
             None
         } else if self.least >= window.high || self.least == self.most {

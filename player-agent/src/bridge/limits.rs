@@ -6,7 +6,7 @@ use games::{BlockPolicy, First, Seat};
 use crate::{Kind, Unfit};
 
 /// The board that Gomocup engines are usually written for.
-pub const GOMOCUP_PARAMETERS: &[(&str, u8)] = &[("size", 15), ("line", 5)];
+pub const GOMOCUP_PARAMETERS: &[(&str, u64)] = &[("size", 15), ("line", 5)];
 
 pub(crate) fn check_rules(kind: &Kind, rules: &Rules) -> Result<(), Unfit> {
     let who = match kind {

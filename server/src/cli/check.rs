@@ -14,7 +14,9 @@ use crate::check::{Check, Failure, TrialResult, setup_for};
 use crate::common::keys;
 use crate::net::{RemotePort, addresses};
 use crate::process::signals;
-use crate::settings::{BadSetting, GameSwitch, MOVE_TIME, ParameterFlags, address, seconds};
+use crate::settings::{
+    BadSetting, GameSwitch, MOVE_TIME, ParameterFlags, address, game_taking, seconds,
+};
 use crate::terminal::output;
 
 /// A Gomocup engine uses all the time that it is given, on games of many moves.
@@ -57,7 +59,7 @@ fn with_engine_default(arg: clap::Arg) -> clap::Arg {
         return arg;
     };
     let help = arg.get_help().map(ToString::to_string).unwrap_or_default();
-    arg.help(format!("{help} [{value} for gomocup:]")).value_parser(clap::value_parser!(u8))
+    arg.help(format!("{help} [{value} for gomocup:]")).value_parser(clap::value_parser!(u64))
 }
 
 pub fn run(args: Args) -> CommandResult {
@@ -100,7 +102,11 @@ impl Args {
         };
         let (game, rules) = match kind.scheme() {
             Some((game, _)) => (game, Rules::new(game, &[])),
-            None => (self.game.0, self.parameters.rules(self.game.0, usual)?),
+            None => {
+                let flags: Vec<&str> = self.parameters.given().collect();
+                let game = self.game.0.map_or_else(|| game_taking(&flags), Ok)?;
+                (game, self.parameters.rules(game, usual)?)
+            }
         };
         rules.validate().map_err(BadSetting::new)?;
         setup_for(&self.player, rules.clone(), Seat::FIRST).map_err(BadSetting::new)?;

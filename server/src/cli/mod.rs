@@ -74,6 +74,7 @@ enum Command {
 Examples:
   referee run ttt2 --games 1000
   referee run --player human --block best
+  referee run connect4 --player human
   referee run --size 8 --line 4 --seats 5 --block best --betting
   referee run ttt2 --player 'mine=cmd:python3 player.py' --player random
   referee run match.toml --games 10 --pause 0.5")]
@@ -133,6 +134,7 @@ Examples:
 Examples:
   referee solve --moves '1,1 0,1'
   referee solve --size 6 --line 4
+  referee solve connect4 --moves 445362
   referee solve --piles 3,4,5 --json")]
     Solve(solve::Args),
     /// Take a seat as a player; the same as the player-agent program

@@ -1,17 +1,22 @@
 //! `referee solve`: what a position is worth to the player who moves next.
 
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
-use games::core::{GAMES, Game, GameType, Setup};
-use games::search::{Options, Solution, Value};
+use games::core::{BadProblem, GAMES, GameType, Problem, Setup};
+use games::search::{Options, Value, Verdict};
 use games::{Move, Seed};
 use serde::Serialize;
 
 use super::CommandResult;
-use crate::common::words::{count, list};
-use crate::settings::{BadSetting, GivenPiles, ParameterFlags, whole};
+use crate::common::text_file;
+use crate::common::words::count;
+use crate::settings::{BadSetting, GivenPiles, ParameterFlags, game_taking, whole};
 use crate::terminal::{output, seat_name};
+
+/// After this long with no answer, a person is told that the search goes on.
+const PATIENCE: Duration = Duration::from_secs(5);
 
 #[derive(Debug, clap::Args)]
 pub struct Args {
@@ -21,13 +26,15 @@ pub struct Args {
     parameters: ParameterFlags,
     #[arg(long, value_name = "PILES", help = GivenPiles::help())]
     piles: Option<GivenPiles>,
-    /// The moves so far, X first, counted from 0: row,col on a board and pile,take with piles
-    #[arg(long, value_name = "\"1,1 0,0\"", allow_hyphen_values = true)]
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true, help = moves_help())]
     moves: Option<String>,
-    /// The most positions to search before answering "unknown"
-    #[arg(long, value_name = "COUNT", default_value = "10000000")]
-    #[arg(value_parser = whole::<1, 1_000_000_000_000>)]
-    nodes: u64,
+    /// Solve each line of a file in the game's test format, printing one JSON object a line
+    #[arg(long, value_name = "FILE", conflicts_with = "moves")]
+    positions: Option<PathBuf>,
+    /// The most positions to search before answering "unknown" [default: 10000000, or a hundred
+    /// times that where an exact score is in reach]
+    #[arg(long, value_name = "COUNT", value_parser = whole::<1, 1_000_000_000_000>)]
+    nodes: Option<u64>,
     /// Print one JSON object
     #[arg(long)]
     json: bool,
@@ -37,9 +44,19 @@ pub struct Args {
 #[derive(Debug, Serialize)]
 struct Answer {
     value: Value,
+    score: Option<i32>,
     best: Option<Move>,
     nodes: u64,
     seconds: f64,
+}
+
+/// What `--positions` prints for each position.
+#[derive(Debug, Serialize)]
+struct NumberedAnswer {
+    /// Its line in the file, from 1.
+    line: usize,
+    #[serde(flatten)]
+    answer: Answer,
 }
 
 fn game_names() -> String {
@@ -50,29 +67,50 @@ fn game_help() -> String {
     format!("One of {} [default: the first that takes the flags given]", game_names())
 }
 
+fn moves_help() -> String {
+    let forms = GAMES.iter().map(|game| format!("In {}: {}", game.title, game.notation));
+    format!("The moves so far, X first. {}", forms.collect::<Vec<_>>().join(". "))
+}
+
 fn game_named(name: &str) -> Result<&'static GameType, BadSetting> {
     GameType::named(&name.trim().to_ascii_lowercase())
         .ok_or_else(|| BadSetting(format!("the games are {}", game_names())))
 }
 
 pub fn run(args: Args) -> CommandResult {
-    let game = game_after(&args.setup()?, args.moves.as_deref().unwrap_or_default())?;
-    let situation = game.situation();
-    let started = Instant::now();
-    let mut search = game.position().search(situation.rules, Options::default());
-    let Solution { value, best, nodes } = search.solve(&situation, args.nodes);
-    let answer = Answer { value, best, nodes, seconds: started.elapsed().as_secs_f64() };
+    let setup = args.setup()?;
+    if let Some(path) = &args.positions {
+        for (line, problem) in read_problems(&setup, path)? {
+            output::print_json(&NumberedAnswer { line, answer: solve(&problem, args.nodes).0 });
+            if output::is_closed() {
+                break;
+            }
+        }
+        return Ok(ExitCode::SUCCESS);
+    }
+    let problem = Problem::after(&setup, args.moves.as_deref().unwrap_or_default());
+    let problem = problem.map_err(|bad| match bad {
+        BadProblem::Move(number, why) => BadSetting(format!("move {number} of --moves: {why}")),
+        other => BadSetting::new(other),
+    })?;
+    std::thread::spawn(|| {
+        std::thread::sleep(PATIENCE);
+        output::note("still searching: this can take minutes, and --nodes sets a limit");
+    });
+    let (answer, argument) = solve(&problem, args.nodes);
     if args.json {
         output::print_json(&answer);
     } else {
-        output::print(&describe(&game, &answer, search.argument(&situation)));
+        output::print(&describe(&problem, &answer, argument));
     }
     Ok(ExitCode::SUCCESS)
 }
 
 impl Args {
     fn setup(&self) -> Result<Setup, BadSetting> {
-        let game = self.game.map_or_else(|| self.game_of_flags(), Ok)?;
+        let piles = self.piles.as_ref().map(|_| "piles");
+        let flags: Vec<&str> = piles.into_iter().chain(self.parameters.given()).collect();
+        let game = self.game.map_or_else(|| game_taking(&flags), Ok)?;
         if let (Some(piles), None) = (&game.piles, &self.piles) {
             return Err(BadSetting(format!("{} needs --piles: {}", game.title, piles.fix())));
         }
@@ -81,54 +119,49 @@ impl Args {
         setup.validate()?;
         Ok(setup)
     }
-
-    /// The first game that takes every flag that was given.
-    fn game_of_flags(&self) -> Result<&'static GameType, BadSetting> {
-        let piles = self.piles.as_ref().map(|_| "piles");
-        let given: Vec<&str> = piles.into_iter().chain(self.parameters.given()).collect();
-        let takes_all = |game: &&GameType| given.iter().all(|flag| game.takes_flag(flag));
-        GAMES.iter().copied().find(takes_all).ok_or_else(|| {
-            let flags: Vec<String> = given.iter().map(|flag| format!("--{flag}")).collect();
-            let (first, others) = (&flags[0], list(&flags[1..]));
-            BadSetting(format!("{first} cannot be used with {others}: no game takes them all"))
-        })
-    }
 }
 
-/// The unfinished game that `moves` lead to.
-fn game_after(setup: &Setup, moves: &str) -> Result<Game, BadSetting> {
-    let mut game = Game::start(setup, 1, None).expect("with no betting, nobody sits out");
-    let joined = moves.split(',').map(str::trim).collect::<Vec<_>>().join(",");
-    let words = joined.split(|c: char| c.is_whitespace() || c == ';');
-    for (word, number) in words.filter(|word| !word.is_empty()).zip(1..) {
-        let refusal = |why: String| BadSetting(format!("move {number} of --moves: {why}"));
-        let (mv, mover): (Move, _) = (word.parse().map_err(refusal)?, game.mover());
-        game.play(mv).map_err(|illegal| refusal(illegal.to_string()))?;
-        if let Some(ending) = game.ending() {
-            let result = match ending.winner {
-                Some(winner) if winner == mover => "wins",
-                Some(_) => "loses",
-                None => "draws",
-            };
-            let fix = "so there is nothing to solve: stop before it";
-            return Err(refusal(format!("{mv} {result} the game, {fix}")));
+/// Every position in a file, after its line's number. A bad one is found before any is solved.
+fn read_problems(setup: &Setup, path: &Path) -> Result<Vec<(usize, Problem)>, BadSetting> {
+    let text = text_file::read(path).map_err(BadSetting::new)?;
+    let (path, game) = (path.display(), setup.rules.game());
+    let lines = text.lines().map(str::trim).zip(1..);
+    let read = |(line, number)| match Problem::on_line(setup, line) {
+        Ok(problem) => Ok((number, problem)),
+        Err(bad) => Err(BadSetting(format!("{path}, line {number}, read as {game}: {bad}"))),
+    };
+    let holds_one = |(line, _): &(&str, usize)| !line.is_empty() && !line.starts_with(['#', '%']);
+    let problems: Vec<_> = lines.filter(holds_one).map(read).collect::<Result<_, _>>()?;
+    if problems.is_empty() {
+        return Err(BadSetting(format!("{path} holds no position: write one on each line")));
+    }
+    Ok(problems)
+}
+
+/// The answer, and what decided the position if no search did.
+fn solve(problem: &Problem, nodes: Option<u64>) -> (Answer, Option<String>) {
+    let (situation, started) = (problem.situation(), Instant::now());
+    let mut search = situation.position.search(situation.rules, Options::default());
+    let Verdict { value, score, best, nodes, .. } = search.solve(&situation, nodes);
+    let seconds = started.elapsed().as_secs_f64();
+    (Answer { value, score, best, nodes, seconds }, search.argument(&situation))
+}
+
+fn describe(problem: &Problem, answer: &Answer, argument: Option<String>) -> String {
+    let situation = problem.situation();
+    let (rules, best) = (situation.rules, answer.best.expect("an unfinished game has a move"));
+    let play = situation.position.move_words(best).advice;
+    let value = match (answer.value, answer.score) {
+        (Value::Unknown, _) => {
+            format!("unknown; a larger --nodes may settle it. Best guess: {play}")
         }
-    }
-    Ok(game)
-}
-
-/// `argument` is what decided the position, if no search did.
-fn describe(game: &Game, answer: &Answer, argument: Option<String>) -> String {
-    let rules = &game.setup().rules;
-    let play =
-        game.position().move_words(answer.best.expect("an unfinished game has a move")).advice;
-    let value = match answer.value {
-        Value::Unknown => format!("unknown; a larger --nodes may settle it. Best guess: {play}"),
-        value => format!("a {value}. Best move: {play}"),
+        (value, Some(score)) => format!("a {value}, with a score of {score}. Best move: {play}"),
+        (value, None) => format!("a {value}. Best move: {play}"),
     };
     let method = argument.unwrap_or_else(|| {
         format!("Searched {} in {:.3} s", count(answer.nodes, "position"), answer.seconds)
     });
-    let (picture, mover) = (game.picture().to_text(rules.seats), seat_name(rules, game.mover()));
+    let (picture, mover) =
+        (problem.picture().to_text(rules.seats), seat_name(rules, situation.mover));
     format!("{rules}\n\n{picture}\n{mover} to move: {value}\n{method}\n")
 }

@@ -16,7 +16,7 @@ use games::{RulesError, Seat};
 use player_agent::{Kind, PlayerSpec};
 
 pub use flags::{GameFlags, MatchFlags, TableFlags, one_line, player_kinds};
-pub use parameters::{GameSwitch, GivenPiles, ParameterFlags};
+pub use parameters::{GameSwitch, GivenPiles, ParameterFlags, game_taking};
 pub use presets::{find_preset, preset_names, presets};
 pub use resolve::FIRST_PORT;
 pub use values::{address, seconds, whole};

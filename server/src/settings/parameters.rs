@@ -4,11 +4,11 @@ use clap::{Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches};
 use games::core::{GAMES, GameType, Parameter, PilesParameter, Rules};
 
 use super::BadSetting;
-use super::values::whole_between;
+use crate::common::words::list;
 
 /// The values that were given for the games' parameters, such as `--size`.
 #[derive(Debug, Clone, Default)]
-pub struct ParameterFlags(Vec<(&'static str, u8)>);
+pub struct ParameterFlags(Vec<(&'static str, u64)>);
 
 impl ParameterFlags {
     /// The flag of every game's every parameter, once each.
@@ -31,11 +31,21 @@ impl ParameterFlags {
     pub fn rules(
         &self,
         game: &'static GameType,
-        usual: &[(&'static str, u8)],
+        usual: &[(&'static str, u64)],
     ) -> Result<Rules, BadSetting> {
         self.given().try_for_each(|flag| game.check_flag(flag))?;
         Ok(Rules::new(game, &[usual, &self.0].concat()))
     }
+}
+
+/// The first game that takes all of `flags`, for a command that was not told which to play.
+pub fn game_taking(flags: &[&str]) -> Result<&'static GameType, BadSetting> {
+    let takes_all = |game: &&GameType| flags.iter().all(|flag| game.takes_flag(flag));
+    GAMES.iter().copied().find(takes_all).ok_or_else(|| {
+        let flags: Vec<String> = flags.iter().map(|flag| format!("--{flag}")).collect();
+        let (first, others) = (&flags[0], list(&flags[1..]));
+        BadSetting(format!("{first} cannot be used with {others}: no game takes them all"))
+    })
 }
 
 /// Games can share a flag. It then takes what any of them allows, and the game checks the rest.
@@ -44,18 +54,28 @@ fn flag(name: &'static str) -> Arg {
         Some((game.title, game.parameters.iter().find(|parameter| parameter.name == name)?))
     };
     let uses: Vec<(&str, &Parameter)> = GAMES.iter().filter_map(of_game).collect();
-    let help = uses.iter().map(|(title, Parameter { help, default, .. })| match uses.len() {
-        1 => format!("{help} [default: {default}]"),
-        _ => format!("In {title}: {help} [default: {default}]"),
+    let help = uses.iter().map(|(title, Parameter { help, default, .. })| {
+        format!("In {title}: {help} [default: {default}]")
     });
-    let ranges = uses.iter().map(|(_, parameter)| &parameter.range);
-    let least = ranges.clone().map(|range| *range.start()).min().unwrap_or(u8::MIN);
-    let most = ranges.map(|range| *range.end()).max().unwrap_or(u8::MAX);
+    let ranges: Vec<_> = uses.iter().map(|(_, parameter)| parameter.range.clone()).collect();
+    let are_alike = ranges.iter().all(|range| *range == ranges[0]);
+    let limits = uses.iter().map(|(title, Parameter { range, .. })| {
+        let game = if are_alike { String::new() } else { format!(" in {title}") };
+        format!("from {} to {}{game}", range.start(), range.end())
+    });
+    let mut limits: Vec<String> = limits.collect();
+    limits.dedup();
+    let read = move |text: &str| {
+        let number = text.trim().parse::<u8>().ok();
+        let number = number.filter(|number| ranges.iter().any(|range| range.contains(number)));
+        let refusal = || BadSetting(format!("use a whole number {}", limits.join(", or ")));
+        number.map(u64::from).ok_or_else(refusal)
+    };
     Arg::new(name)
         .long(name)
         .value_name(uses[0].1.value_name)
         .help(help.collect::<Vec<_>>().join(". "))
-        .value_parser(move |text: &str| whole_between(text, least, most))
+        .value_parser(read)
 }
 
 impl Args for ParameterFlags {
@@ -80,9 +100,9 @@ impl FromArgMatches for ParameterFlags {
     }
 }
 
-/// The game to play, for a command that takes no preset. Each but the default has a flag.
+/// The game that was named, for a command that takes no preset. Each but the default has a flag.
 #[derive(Debug, Clone, Copy)]
-pub struct GameSwitch(pub &'static GameType);
+pub struct GameSwitch(pub Option<&'static GameType>);
 
 impl Args for GameSwitch {
     fn augment_args(command: Command) -> Command {
@@ -100,7 +120,7 @@ impl Args for GameSwitch {
 impl FromArgMatches for GameSwitch {
     fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
         let chosen = GAMES[1..].iter().find(|game| matches.get_flag(game.name));
-        Ok(GameSwitch(chosen.unwrap_or(&GAMES[0])))
+        Ok(GameSwitch(chosen.copied()))
     }
 
     fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {

@@ -1,8 +1,6 @@
 //! Reading the value of one flag.
 
-use std::fmt::Display;
 use std::net::{IpAddr, Ipv4Addr};
-use std::str::FromStr;
 use std::time::Duration;
 
 use super::BadSetting;
@@ -12,15 +10,8 @@ const MAX_SECONDS: f64 = 1e9;
 
 /// Reads a whole number from `MIN` to `MAX`.
 pub fn whole<const MIN: u64, const MAX: u64>(text: &str) -> Result<u64, BadSetting> {
-    whole_between(text, MIN, MAX)
-}
-
-pub(super) fn whole_between<N>(text: &str, least: N, most: N) -> Result<N, BadSetting>
-where
-    N: FromStr + PartialOrd + Display + Copy,
-{
-    let number = text.trim().parse().ok().filter(|number| (least..=most).contains(number));
-    number.ok_or_else(|| BadSetting(format!("use a whole number from {least} to {most}")))
+    let number = text.trim().parse().ok().filter(|number| (MIN..=MAX).contains(number));
+    number.ok_or_else(|| BadSetting(format!("use a whole number from {MIN} to {MAX}")))
 }
 
 /// Reads a number of tokens.

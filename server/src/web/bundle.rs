@@ -101,7 +101,7 @@ mod tests {
     #[test]
     fn imports_are_followed_across_folders() {
         let paths: Vec<_> = modules("nim/steps.js").into_keys().collect();
-        assert_eq!(paths, ["lib/board.js", "lib/dom.js", "nim/steps.js"]);
+        assert_eq!(paths, ["lib/board.js", "lib/dom.js", "lib/marks.js", "nim/steps.js"]);
     }
 
     #[test]

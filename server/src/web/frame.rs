@@ -120,13 +120,14 @@ struct GameResult {
 impl From<Snapshot> for Frame {
     fn from(snapshot: Snapshot) -> Frame {
         let Snapshot { position, last, blocked, ledger, ending, .. } = snapshot;
-        let picture = position.picture(last).with_block(blocked);
+        let mover = ending.is_none().then_some(snapshot.mover);
+        let picture = position.picture_of_turn(last, mover, blocked);
         let mut board = None;
         position.board_into(&mut board);
         Frame {
             game: snapshot.game,
             ply: snapshot.ply,
-            mover: ending.is_none().then_some(snapshot.mover),
+            mover,
             active: snapshot.active.iter().collect(),
             board,
             piles: position.piles().map(Vec::from),

@@ -1,16 +1,22 @@
 // Draws the picture that a game gives, and takes a move by mouse, touch or keyboard.
 //
 // It holds no rules: the referee says what is in each cell, and which moves are legal. Its styles
-// are in style.css.
+// are in board.css.
+
+import { h, refill } from "./dom.js";
+import { mark, seatMark, symbol } from "./marks.js";
 
 /** @typedef {[number, number]} Move */
 /** @typedef {[number, number]} Place `[row, column]` */
+
+/** @typedef {"grid" | "piles" | "rack" | "cloth"} Shape */
 
 /**
  * @typedef {object} Cell
  * @property {number | "counter" | "taken"} [piece] A number is that seat's mark.
  * @property {Move} [click] The move that a click makes, if it is legal.
  * @property {string} [label] For a screen reader, in place of the cell's place and piece.
+ * @property {boolean} [legal] The mover may put a piece here.
  * @property {boolean} [last]
  * @property {boolean} [blocked]
  * @property {boolean} [winning]
@@ -18,11 +24,12 @@
 
 /**
  * @typedef {object} Picture
- * @property {"grid" | "piles"} shape
+ * @property {Shape} shape
  * @property {number} rows
  * @property {number} columns
  * @property {Cell[]} cells Row by row.
  * @property {[Place, Place][]} bands
+ * @property {string} [note] A sentence to show with it.
  */
 
 const HIGHLIGHTS = /** @type {const} */ (["blocked", "last", "winning"]);
@@ -36,37 +43,16 @@ const COUNTERS = {
 /** A board with more columns than this gets thinner lines. */
 const ROOMY = 8;
 
-/** @type {Record<string, string>} */
-const SHAPES = {
-  X: '<path d="M24 24l52 52M76 24L24 76"/>',
-  O: '<circle cx="50" cy="50" r="29"/>',
-  "*": '<path d="M50 26v48M29 38l42 24M71 38L29 62" stroke-width="8"/>',
-  disc: '<circle class="solid" cx="50" cy="50" r="42"/>',
+/** @type {Record<Shape, (row: number, column: number, rows: number) => string>} */
+const PLACE_NAMES = {
+  grid: (row, column) => `${row},${column}`,
+  piles: () => "",
+  rack: (row, column, rows) => `column ${column + 1}, height ${rows - row}`,
+  cloth: (row, column) => `${letter(column)}${row + 1}`,
 };
 
-/**
- * How a seat is written at a table of `seats`: X and O, or digits.
- * @param {number} seat
- * @param {number} seats
- */
-export function symbol(seat, seats) {
-  return seats === 2 ? "XO"[seat - 1] : String(seat);
-}
-
-/**
- * A mark as a picture.
- * @param {string} shape A seat's symbol, `*` or `disc`.
- * @param {number} [seat] Whose colour it has.
- */
-export function mark(shape, seat) {
-  const svg = document.createElementNS("http://www.w3.org/2000/svg", "svg");
-  svg.setAttribute("viewBox", "0 0 100 100");
-  svg.setAttribute("aria-hidden", "true");
-  svg.classList.add("mark");
-  if (seat) svg.dataset.seat = String(seat);
-  svg.innerHTML = SHAPES[shape] ?? `${SHAPES.disc}<text x="50" y="69">${Number(shape)}</text>`;
-  return svg;
-}
+/** @param {number} column */
+const letter = (column) => String.fromCharCode("a".charCodeAt(0) + column);
 
 /** A board on a page: `new Board(element).draw(picture, seats)`. */
 export class Board {
@@ -76,6 +62,7 @@ export class Board {
   #moves = new Map();
   #strike = document.createElementNS("http://www.w3.org/2000/svg", "svg");
   #grid = document.createElement("div");
+  #caption = Object.assign(document.createElement("p"), { className: "caption", hidden: true });
   /** @type {Element | null} The cell under the pointer or the keyboard. */
   #pointed = null;
 
@@ -88,7 +75,7 @@ export class Board {
     grid.setAttribute("role", "grid");
     this.#strike.classList.add("strike");
     this.#strike.setAttribute("aria-hidden", "true");
-    parent.append(grid);
+    parent.append(grid, this.#caption);
     grid.addEventListener("click", ({ target }) => {
       const move = this.#moves.get(/** @type {Element} */ (target));
       this.#point(null);
@@ -109,6 +96,7 @@ export class Board {
    * @param {number} [mover] The seat that it makes them for.
    */
   draw(picture, seats, legal = [], mover = 0) {
+    const { shape, rows } = picture;
     this.#fit(picture);
     const allowed = new Set(legal.map(String));
     this.#moves.clear();
@@ -117,8 +105,9 @@ export class Board {
       cells.forEach((cell, column) => {
         const move = allowed.has(String(cell.click)) ? cell.click : undefined;
         if (move) this.#moves.set(elements[column], move);
-        const place = picture.shape === "grid" ? `${row},${column}` : "";
-        paint(elements[column], cell, place, seats, move ? mover : 0);
+        const place = PLACE_NAMES[shape](row, column, rows);
+        const isTarget = String(cell.click) === `${row},${column}`;
+        paint(elements[column], cell, { shape, seats, place, isTarget, mover: move ? mover : 0 });
       });
       const count = this.#grid.querySelectorAll(".count")[row];
       if (count) count.textContent = String(cells.filter(({ piece }) => piece === "counter").length);
@@ -126,6 +115,27 @@ export class Board {
     this.#strike.innerHTML = picture.bands.map(band).join("");
     this.#strike.dataset.seat = String(picture.cells.find(({ winning }) => winning)?.piece ?? "");
     this.#point(this.#pointed);
+    this.#explain(picture, seats);
+  }
+
+  /**
+   * Under the board: each seat's discs where they are counted, and the picture's note.
+   * @param {Picture} picture
+   * @param {number} seats
+   */
+  #explain({ shape, cells, note = "" }, seats) {
+    const counted = Array.from({ length: shape === "cloth" ? seats : 0 }, (_, at) => at + 1);
+    const counts = counted.map((seat) => cells.filter(({ piece }) => piece === seat).length);
+    const count = (/** @type {number} */ seat) => {
+      const label = `${symbol(seat, seats)} has ${counts[seat - 1]}`;
+      const attributes = { class: "tally", role: "img", "aria-label": label };
+      return h("span", attributes, seatMark(seat, seats, shape), String(counts[seat - 1]));
+    };
+    this.#caption.hidden = !counts.length && !note;
+    refill(this.#caption, [counts, note], () => [
+      ...counted.map(count),
+      h("strong", { role: "status" }, note),
+    ]);
   }
 
   /**
@@ -139,12 +149,14 @@ export class Board {
     grid.className = `board ${shape}${columns > ROOMY ? " dense" : ""}`;
     grid.setAttribute("aria-label", shape === "piles" ? "The piles" : "The board");
     grid.style.setProperty("--columns", String(columns));
+    grid.style.setProperty("--rows", String(rows));
     grid.replaceChildren();
     this.#cells = Array.from({ length: rows }, (_, row) => {
       const line = part(grid, "row", "");
+      line.style.setProperty("--row", String(row));
       const cells = Array.from({ length: columns }, (_, col) => {
         const cell = part(line, "gridcell", "cell");
-        Object.assign(cell.dataset, { row, col });
+        Object.assign(cell.dataset, { row, col, rank: row + 1, number: col + 1, letter: letter(col) });
         if (this.playable) cell.tabIndex = row + col === 0 ? 0 : -1;
         return cell;
       });
@@ -156,11 +168,17 @@ export class Board {
   }
 
   /**
-   * In a pile, shows which counters a click on `target` would take.
+   * Shows what a click on `target` would do: where its disc would land, or which counters it takes.
    * @param {EventTarget | null} target
    */
   #point(target) {
     this.#pointed = /** @type {Element | null} */ (target);
+    if (this.#grid.classList.contains("rack")) {
+      const [row, column] = this.#moves.get(/** @type {Element} */ (target)) ?? [-1, -1];
+      for (const cell of this.#cells.flat()) {
+        cell.classList.toggle("aimed", cell === this.#cells[row]?.[column]);
+      }
+    }
     if (!this.#grid.classList.contains("piles")) return;
     for (const cells of this.#cells) {
       const from = cells.findIndex((cell) => cell === target && this.#moves.has(cell));
@@ -208,31 +226,54 @@ function part(parent, role, className) {
 }
 
 /**
+ * What decides how a cell looks, beside what is in it.
+ * @typedef {object} Setting
+ * @property {Shape} shape
+ * @property {number} seats
+ * @property {string} place Its name, on a board that names its cells.
+ * @property {boolean} isTarget Whether its move puts a piece on this very cell.
+ * @property {number} mover The seat that may click it now, or 0.
+ */
+
+/**
  * @param {HTMLElement} element
  * @param {Cell} cell
- * @param {string} place Its row and column, on a board that numbers them.
- * @param {number} seats
- * @param {number} mover The seat that may click it now, or 0.
+ * @param {Setting} setting
  */
-function paint(element, cell, place, seats, mover) {
-  const { piece } = cell;
-  const seat = typeof piece === "number" ? piece : 0;
+function paint(element, cell, setting) {
+  const [{ piece }, { seats, place, mover }] = [cell, setting];
   const counter = typeof piece === "string" ? COUNTERS[piece] : null;
-  const highlights = HIGHLIGHTS.filter((name) => cell[name]);
-  const content = seat ? symbol(seat, seats) : (counter?.label ?? "empty");
+  const highlights = [...HIGHLIGHTS.filter((name) => cell[name]), ...(cell.legal ? ["open"] : [])];
+  const content = typeof piece === "number" ? symbol(piece, seats) : (counter?.label ?? "empty");
   const label = cell.label ?? (place ? `${place}: ${[content, ...highlights].join(", ")}` : content);
   const classes = ["cell", ...highlights, counter?.className, mover && "legal"];
   const className = classes.filter(Boolean).join(" ");
-  // An empty cell shows the mover's mark faintly, under the pointer.
-  const hint = mover && !piece ? symbol(mover, seats) : "";
 
-  const state = `${className}/${label}/${hint}`;
+  const state = `${className}/${label}/${mover}`;
   if (element.dataset.state === state) return;
   Object.assign(element, { className, ariaLabel: label }).dataset.state = state;
-  element.replaceChildren();
-  if (hint) element.appendChild(mark(hint, mover)).classList.add("hint");
-  else if (cell.blocked) element.append(mark("*"));
-  else if (piece) element.append(mark(seat ? content : "disc", seat));
+  // A piece that stays is left alone, since it may still be dropping or turning.
+  const [before, now] = [element.dataset.piece, piece ? content : ""];
+  if (now && now === before) return;
+  element.dataset.piece = now;
+  const shown = contentOf(cell, setting);
+  if (now && before !== undefined) shown?.classList.add(before ? "turned" : "placed");
+  element.replaceChildren(shown ?? "");
+}
+
+/**
+ * @param {Cell} cell
+ * @param {Setting} setting
+ */
+function contentOf({ piece, blocked }, { shape, seats, isTarget, mover }) {
+  if (typeof piece === "number") return seatMark(piece, seats, shape);
+  if (piece) return mark("disc");
+  if (!isTarget) return null;
+  if (!mover) return blocked ? mark("*") : null;
+  // An empty cell shows the mover's mark faintly, under the pointer.
+  const hint = seatMark(mover, seats, shape);
+  hint.classList.add("hint");
+  return hint;
 }
 
 /** @param {[Place, Place]} ends */

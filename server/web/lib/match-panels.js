@@ -1,8 +1,8 @@
 // The parts that show a match, whether it is live or replayed. Each fills the element it is given.
 
-import { mark, symbol } from "./board.js";
 import { chart } from "./chart.js";
 import { h, refill } from "./dom.js";
+import { mark, seatMark, symbol } from "./marks.js";
 import { ending, extras, number, turnText } from "./words.js";
 
 /** @import { Frame, Match, Point, Summary, Turn, TurnWords } from "./types.js" */
@@ -14,7 +14,9 @@ import { ending, extras, number, turnText } from "./words.js";
  */
 export function badge(seat, match) {
   const text = seatSymbol(seat, match);
-  return h("span", { class: "badge", role: "img", "aria-label": text }, mark(text, seat));
+  const { rules, look } = match;
+  const piece = look.has_marks ? seatMark(seat, rules.seats, look.empty.shape) : mark(text, seat);
+  return h("span", { class: "badge", role: "img", "aria-label": text }, piece);
 }
 
 /**
@@ -38,6 +40,8 @@ export function showRules(parent, { rules, look }) {
     h("h1", {}, look.heading),
     more && h("p", { class: "quiet" }, more),
   ]);
+  // The seats' colours all over the page are those of their pieces.
+  document.body.dataset.shape = look.empty.shape;
 }
 
 /**
@@ -180,7 +184,7 @@ export function showTurns(parent, match, { turns, words }, ply, onPick) {
       h("span", { class: "ply" }, String(at + 1)),
       badge(turn.seat, match),
       h("span", {}, turnText(turn, words[at]), turn.detail && `: ${turn.detail}`),
-      turn.blocked && h("small", { title: "The blocked cell" }, `*${words[at].blocked}`),
+      turn.blocked && h("small", { title: "The blocked move" }, `*${words[at].blocked}`),
     );
   refill(parent, [turns, ply, match.rules], () => {
     // After the items are in the page, keep the current one in sight without moving the page.

@@ -67,6 +67,9 @@ function parameterRow({ name, label, min, max, choices }) {
   }
   const button = (/** @type {number | string} */ value) =>
     h("label", {}, h("input", { type: "radio", name, value }), String(value));
+  const otherButton = button("other");
+  // Buttons that run from one end of the range to the other are all the values that there are.
+  otherButton.hidden = choices.includes(min) && choices.includes(max);
   const other = { name: `${name}_other`, "aria-label": `Other ${label.toLowerCase()}` };
   const beyondButtons = Math.min(Math.max(...choices) + 2, max);
   return [
@@ -74,7 +77,7 @@ function parameterRow({ name, label, min, max, choices }) {
     h(
       "div",
       { class: "row", role: "radiogroup", "aria-labelledby": `${name}-label` },
-      h("div", { class: "segments" }, ...choices.map(button), button("other")),
+      h("div", { class: "segments" }, ...choices.map(button), otherButton),
       h("input", { ...box, ...other, value: beyondButtons }),
     ),
   ];

@@ -1,16 +1,18 @@
 // Stepping through some of a tournament's games, in the pictures that the referee drew of them.
 
-import { Board, mark, symbol } from "../lib/board.js";
+import { Board } from "../lib/board.js";
 import { byId, field, fill, h, refill } from "../lib/dom.js";
+import { seatMark } from "../lib/marks.js";
 
 /** @import { Cell, Picture } from "../lib/board.js" */
 /** @import { Turn } from "../lib/types.js" */
 
 /**
- * @typedef {{ deed: string | null, cells: [number, Cell][], bands?: Picture["bands"] }} Step
+ * @typedef {{ deed: string | null, cells: [number, Cell][], bands?: Picture["bands"],
+ *   note?: string }} Step
  * @typedef {{ players: string[], log: string, number: number, game: number, first: number,
  *   opening?: number, turns: Turn[], winner: number | null, reason: string, has_marks: boolean,
- *   start: Picture, steps: Step[] }} SampleGame
+ *   scores?: number[], start: Picture, steps: Step[] }} SampleGame
  */
 
 /**
@@ -22,12 +24,13 @@ import { byId, field, fill, h, refill } from "../lib/dom.js";
 function picture({ start, steps }, ply) {
   const cells = [...start.cells];
   for (const [index, cell] of steps.slice(0, ply).flatMap((step) => step.cells)) cells[index] = cell;
-  return { ...start, cells, bands: steps[ply - 1]?.bands ?? [] };
+  return { ...start, cells, bands: steps[ply - 1]?.bands ?? [], note: steps[ply - 1]?.note };
 }
 
 /** @param {SampleGame} game */
-function result({ winner, players, reason }) {
-  return winner ? `${players[winner - 1]} wins (${reason.replace("_", " ")})` : "A draw";
+function result({ winner, players, reason, scores }) {
+  const how = scores?.join("–") ?? reason.replace("_", " ");
+  return winner ? `${players[winner - 1]} wins (${how})` : "A draw";
 }
 
 /**
@@ -101,7 +104,7 @@ export class GameStepper {
     this.#ply.dataset.game = this.#chosen();
     this.#board.draw(picture(game, ply), seats);
     const seat = (/** @type {string} */ name, /** @type {number} */ at) =>
-      h("span", {}, game.has_marks && mark(symbol(at + 1, seats), at + 1), ` ${name}`);
+      h("span", {}, game.has_marks && seatMark(at + 1, seats, game.start.shape), ` ${name}`);
     fill(byId("seats"), ...game.players.map(seat));
     fill(byId("caption"), caption(game, ply));
     const more = "The first games of each pairing are shown; the logs have them all.";

@@ -5,7 +5,7 @@
 
 use super::cells::Cells;
 use super::grid::{Grid, Player};
-use crate::line::board::DIRECTIONS;
+use crate::core::marks::DIRECTIONS;
 
 /// A player's junctions of four kinds, weakest first. Each kind is also of the kinds before it.
 ///

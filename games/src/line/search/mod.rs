@@ -34,7 +34,8 @@ pub use solver::solve;
 
 use super::{Board, LineRules};
 use crate::core::{Search, Situation};
-use crate::search::{Analysis, Options, Solution, Value};
+use crate::search::alpha_beta::SOLVE_NODES;
+use crate::search::{Analysis, Options, Value, Verdict};
 use crate::{Move, Seat, SeatSet};
 
 /// A turn of the line game: all that a search needs beyond the rules.
@@ -84,10 +85,10 @@ impl Search for LineSearch {
         }
     }
 
-    fn solve(&mut self, situation: &Situation<'_>, nodes: u64) -> Solution {
+    fn solve(&mut self, situation: &Situation<'_>, nodes: Option<u64>) -> Verdict {
         match LineSituation::of(situation) {
-            Some(turn) => solve(&self.rules, &turn, nodes),
-            None => Solution { value: Value::Unknown, best: None, nodes: 0 },
+            Some(turn) => solve(&self.rules, &turn, nodes.unwrap_or(SOLVE_NODES)).into(),
+            None => Verdict { value: Value::Unknown, score: None, best: None, nodes: 0 },
         }
     }
 

@@ -1,5 +1,5 @@
 //! Counting a tournament. Each batch has a [`score`], their sum is the [`results`], and what is
-//! shown of those is the [`standings`], as [`text`] or as a [`sheet`].
+//! shown of those is the [`standings`] with its [`warnings`], as [`text`] or as a [`sheet`].
 
 mod distinct;
 mod duel;
@@ -10,3 +10,4 @@ pub mod sheet;
 pub mod sprt;
 pub mod standings;
 pub mod text;
+pub mod warnings;

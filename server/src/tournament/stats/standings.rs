@@ -2,7 +2,6 @@
 //!
 //! It never holds a seed or a key, so it is safe to serve and to hand out.
 
-use games::First;
 use games::core::Rules;
 use protocol::text::printable;
 use serde::Serialize;
@@ -11,15 +10,11 @@ use super::duel::{HeadToHead, SprtState};
 use super::rating::rate;
 use super::results::Results;
 use super::score::{Forfeits, Outcomes};
+use super::warnings::{afterthoughts, forewarnings};
 use crate::common::words::count;
-use crate::record::tally::percent;
 use crate::tournament::plan::Plan;
 use crate::tournament::plan::schedule::Shard;
 use crate::tournament::store::stored::VERSION;
-
-/// A result is put down to the rules when it comes in this share of at least this many games.
-const NEARLY_ALL: f64 = 90.0;
-const ENOUGH_GAMES: u64 = 20;
 
 #[derive(Debug, Clone, Serialize)]
 pub struct Standings {
@@ -155,75 +150,4 @@ fn title(plan: &Plan) -> String {
         None => format!("Round robin of {players} players, {games} a pairing"),
     };
     format!("{kind}: {}", plan.setup.rules)
-}
-
-/// Suggests a setting in which the stronger player shows, if the game has one.
-fn advice(rules: &Rules) -> String {
-    let flags = rules.game_type().ok().and_then(|game| game.telling_flags);
-    flags.map(|flags| format!("; try {flags}")).unwrap_or_default()
-}
-
-/// What can be said against a tournament before it is played.
-pub fn forewarnings(plan: &Plan) -> Vec<String> {
-    let (setup, mut warnings) = (&plan.setup, Vec::new());
-    let foregone = setup.rules.empty_position().ok().and_then(|empty| empty.foregone_result());
-    if let Some(end) = foregone.filter(|_| plan.players.len() == 2) {
-        let advice = advice(&setup.rules);
-        warnings.push(format!(
-            "the rules decide nearly every game between good players ({end}), so a level score \
-             says little{advice}"
-        ));
-    }
-    if setup.first != First::Rotate {
-        warnings.push(format!("with --first {}, sides are never swapped", setup.first));
-    } else if !setup.games.is_multiple_of(plan.seats() as u64) {
-        let (games, seats) = (setup.games, plan.seats());
-        warnings.push(format!("--games {games} cannot share the first move evenly among {seats}"));
-    }
-    warnings
-}
-
-/// What the games themselves say against the result.
-fn afterthoughts(results: &Results) -> Vec<String> {
-    let (plan, mut warnings) = (&results.schedule.plan, Vec::new());
-    let advice = advice(&plan.setup.rules);
-    let mut openers = Outcomes::default();
-    results.accounts.iter().for_each(|account| openers += account.as_opener);
-    let games = openers.games();
-    let endings = [(openers.wins, "won by the opener"), (openers.draws, "drawn")];
-    for (share, ending) in endings.map(|(part, ending)| (percent(part, games), ending)) {
-        if games >= ENOUGH_GAMES && share >= NEARLY_ALL {
-            warnings.push(format!(
-                "{share:.0}% of the games were {ending}: the rules decide them more than the \
-                 players do{advice}"
-            ));
-        }
-    }
-    let (level, pairs) = (results.pairs[2], results.pairs.iter().sum());
-    let is_duel = plan.players.len() == 2 && games >= ENOUGH_GAMES;
-    if is_duel && warnings.is_empty() && percent(level, pairs) >= NEARLY_ALL {
-        warnings.push(format!(
-            "{:.0}% of the pairs of games ended level: the start decides them more than the \
-             players do{advice}",
-            percent(level, pairs)
-        ));
-    }
-    let different = results.distinct.count();
-    if is_duel && different * 2 < games {
-        warnings.push(format!(
-            "only {different} of the {} were different, so the error bars are too narrow; \
-             use --openings, or a larger board",
-            count(games, "game")
-        ));
-    }
-    let forfeits = results.accounts.iter().map(|account| account.forfeits.total()).sum();
-    if plan.sprt.is_some() && forfeits > 0 {
-        let forfeits = count(forfeits, "forfeit");
-        warnings.push(format!("the test counts {forfeits} as losses, so it may measure a bug"));
-    }
-    if results.void_games > 0 {
-        let games = count(results.void_games, "game");
-        warnings.push(format!("nobody scores for {games}, in batches where every seat failed"));
-    }
-    warnings
 }

@@ -35,6 +35,8 @@ struct PictureChange {
     cells: Vec<(usize, Cell)>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     bands: Vec<[[u8; 2]; 2]>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    note: Option<String>,
 }
 
 /// The games that `results` has kept, in the order of play.
@@ -81,11 +83,11 @@ pub fn sample_games(results: &Results) -> Vec<SampleGame> {
     samples
 }
 
-/// Nobody moves in a report, so it has no use for what a click would do.
+/// Nobody moves in a report, so it has no use for the moves that could be made.
 fn unplayable_picture(game: &Game) -> Picture {
     let mut picture = game.picture();
     for cell in &mut picture.cells {
-        (cell.click, cell.label) = (None, None);
+        (cell.click, cell.label, cell.legal) = (None, None, false);
     }
     picture
 }
@@ -100,6 +102,7 @@ fn changes(game: &Game, pictures: &[Picture]) -> Vec<PictureChange> {
             deed: turn.mv.map(|mv| game.position().move_words(mv).deed),
             cells: changed.map(|(at, cell)| (at, cell.clone())).collect(),
             bands: after.bands.clone(),
+            note: after.note.clone(),
         }
     });
     changes.collect()

@@ -1,0 +1,92 @@
+//! Connect Four: discs drop down the columns of an upright rack, and a line of them wins.
+
+mod estimate;
+mod notation;
+mod picture;
+mod position;
+mod rack;
+mod search;
+#[cfg(test)]
+mod tests;
+
+use std::time::Duration;
+
+use position::{FULL, LINE};
+use rack::Rack;
+
+use crate::core::{GameType, Parameter, Preset, Rules};
+use crate::{RulesError, Seat};
+
+pub(crate) static GAME: GameType = GameType {
+    name: "connect4",
+    title: "Connect Four",
+    parameters: &[ROWS, COLUMNS, LINE_LENGTH],
+    piles: None,
+    presets: &[Preset::new("connect4", &[], 1)],
+    seats: 2..=Seat::MAX,
+    takes_blocking: true,
+    takes_betting: true,
+    has_marks: true,
+    endings: &[(LINE, "with a line"), (FULL, "the board is full")],
+    move_prompt: "column",
+    move_form: "the number of a column",
+    notation: "columns from 1, such as 4453",
+    schemes: &[],
+    reply_delay: Duration::ZERO,
+    telling_flags: &[("rows", 6), ("cols", 7), ("line", 4), ("openings", 4)],
+    empty: |rules| Ok(Box::new(empty_rack(rules)?)),
+};
+
+/// The most rows, and the most columns.
+const MAX_SIDE: u8 = 20;
+
+const ROWS: Parameter = Parameter {
+    name: "rows",
+    value_name: "R",
+    help: "The rows of the board, 3 to 20",
+    label: "Rows",
+    range: 3..=MAX_SIDE,
+    default: 6,
+    choices: &[],
+};
+
+const COLUMNS: Parameter = Parameter {
+    name: "cols",
+    value_name: "C",
+    help: "The columns of the board, 3 to 20",
+    label: "Columns",
+    range: 3..=MAX_SIDE,
+    default: 7,
+    choices: &[],
+};
+
+const LINE_LENGTH: Parameter = Parameter {
+    name: "line",
+    value_name: "K",
+    help: "The discs in a line that win, 3 to the longer side",
+    label: "In a line",
+    range: 3..=MAX_SIDE,
+    default: 4,
+    choices: &[],
+};
+
+/// The rack that `rules` call for, if anyone could win on it.
+fn empty_rack(rules: &Rules) -> Result<Rack, RulesError> {
+    let (rows, columns) = (rules.number(&ROWS)?, rules.number(&COLUMNS)?);
+    let (line, longer) = (rules.number(&LINE_LENGTH)?, rows.max(columns));
+    RulesError::unless(line <= longer, || {
+        format!(
+            "--line {line} does not fit on {rows} rows of {columns} columns: use at most {longer}, \
+             or a larger board"
+        )
+    })?;
+    let (cells, seats) = (u32::from(rows) * u32::from(columns), rules.seats);
+    let most_discs = cells.div_ceil(seats.max(1).into());
+    RulesError::unless(most_discs >= line.into(), || {
+        format!(
+            "{seats} players on {cells} cells get at most {most_discs} discs each, so nobody can \
+             make a line of {line}: use fewer --seats, or more --rows or --cols"
+        )
+    })?;
+    Ok(Rack::new(rows, columns, line))
+}

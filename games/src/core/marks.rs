@@ -1,0 +1,127 @@
+//! The seats' marks on a rectangle of cells, which is what the wire's `board` shows.
+
+use crate::{Move, Seat};
+
+/// How far a line goes down and right at each step: a row, a column, and the two diagonals.
+pub(crate) const DIRECTIONS: [(i32, i32); 4] = [(0, 1), (1, 0), (1, 1), (1, -1)];
+
+/// Whose mark is on each cell. A cell is a [`Move`]: its row and column, from 0 at the top left.
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub(crate) struct Marks {
+    rows: u8,
+    columns: u8,
+    /// Row by row: 0 is empty, anything else is a seat's number.
+    numbers: Vec<u8>,
+}
+
+impl Marks {
+    /// An empty board.
+    pub fn new(rows: u8, columns: u8) -> Marks {
+        Marks { rows, columns, numbers: vec![0; usize::from(rows) * usize::from(columns)] }
+    }
+
+    /// Reads the wire's form; `None` unless it is `rows` strings of `columns` dots and digits.
+    pub fn read(board: &[impl AsRef<str>], rows: u8, columns: u8) -> Option<Marks> {
+        let mut numbers = Vec::with_capacity(usize::from(rows) * usize::from(columns));
+        for row in board {
+            if row.as_ref().len() != usize::from(columns) {
+                return None;
+            }
+            for byte in row.as_ref().bytes() {
+                numbers.push(match byte {
+                    b'.' => 0,
+                    b'1'..=b'9' => byte - b'0',
+                    _ => return None,
+                });
+            }
+        }
+        (board.len() == usize::from(rows)).then_some(Marks { rows, columns, numbers })
+    }
+
+    /// Writes the wire's form, reusing the strings that are already there.
+    pub fn write(&self, board: &mut Vec<String>) {
+        board.resize_with(usize::from(self.rows), String::new);
+        for (row, numbers) in board.iter_mut().zip(self.numbers.chunks(self.columns.into())) {
+            row.clear();
+            row.extend(numbers.iter().map(|&mark| char::from(b".123456789"[usize::from(mark)])));
+        }
+    }
+
+    pub fn rows(&self) -> u8 {
+        self.rows
+    }
+
+    pub fn columns(&self) -> u8 {
+        self.columns
+    }
+
+    /// Every cell's content, row by row: 0 for empty, or a seat's number.
+    pub fn numbers(&self) -> &[u8] {
+        &self.numbers
+    }
+
+    /// The content of a cell, as in [`Marks::numbers`]; `None` if it is off the board.
+    pub fn number(&self, row: i32, column: i32) -> Option<u8> {
+        let (rows, columns) = (i32::from(self.rows), i32::from(self.columns));
+        ((0..rows).contains(&row) && (0..columns).contains(&column))
+            .then(|| self.numbers[(row * columns + column) as usize])
+    }
+
+    pub fn contains(&self, Move(row, column): Move) -> bool {
+        row < self.rows && column < self.columns
+    }
+
+    /// Whose mark is on `cell`; `None` if it is empty or off the board.
+    pub fn at(&self, Move(row, column): Move) -> Option<Seat> {
+        self.number(row.into(), column.into()).and_then(Seat::new)
+    }
+
+    /// Puts `seat`'s mark on `cell`, which must be on the board.
+    pub fn set(&mut self, Move(row, column): Move, seat: Seat) {
+        let index = usize::from(row) * usize::from(self.columns) + usize::from(column);
+        self.numbers[index] = seat.number();
+    }
+
+    /// Every cell, row by row.
+    pub fn cells(&self) -> impl Iterator<Item = Move> + use<> {
+        let columns = self.columns;
+        (0..self.rows).flat_map(move |row| (0..columns).map(move |column| Move(row, column)))
+    }
+
+    /// The empty cells, row by row.
+    pub fn empty_cells(&self) -> impl Iterator<Item = Move> + '_ {
+        self.numbers.chunks(self.columns.into()).zip(0..).flat_map(|(numbers, row)| {
+            let empty = numbers.iter().zip(0..).filter(|(number, _)| **number == 0);
+            empty.map(move |(_, column)| Move(row, column))
+        })
+    }
+
+    pub fn is_full(&self) -> bool {
+        !self.numbers.contains(&0)
+    }
+
+    /// Each line of at least `length` equal marks through `cell`, from one end to the other.
+    pub fn lines(&self, cell: Move, length: u8) -> Vec<Vec<Move>> {
+        let Some(seat) = self.at(cell) else { return Vec::new() };
+        self.runs(cell, length, |number| number == seat.number()).map(Vec::from_iter).collect()
+    }
+
+    /// The straight runs of at least `length` cells through `cell` whose other cells all `fit`.
+    pub fn runs(
+        &self,
+        cell: Move,
+        length: u8,
+        fit: impl Fn(u8) -> bool,
+    ) -> impl Iterator<Item = impl Iterator<Item = Move>> {
+        let (row, column) = (i32::from(cell.0), i32::from(cell.1));
+        DIRECTIONS.into_iter().filter_map(move |(down, right)| {
+            let reach = |sign: i32| {
+                let at = |step| self.number(row + sign * step * down, column + sign * step * right);
+                (1..).take_while(|&step| at(step).is_some_and(&fit)).count() as i32
+            };
+            let (back, ahead) = (reach(-1), reach(1));
+            let at = move |step| Move((row + step * down) as u8, (column + step * right) as u8);
+            (back + 1 + ahead >= i32::from(length)).then(|| (-back..=ahead).map(at))
+        })
+    }
+}

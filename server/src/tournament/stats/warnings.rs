@@ -1,0 +1,89 @@
+//! Reasons to doubt a tournament's result, each with what to change.
+
+use games::First;
+use games::core::Setup;
+
+use super::results::Results;
+use super::score::Outcomes;
+use crate::common::words::count;
+use crate::record::tally::percent;
+use crate::tournament::plan::Plan;
+
+/// A result is put down to the rules when it comes in this share of at least this many games.
+const NEARLY_ALL: f64 = 90.0;
+const ENOUGH_GAMES: u64 = 20;
+
+/// Suggests what to change so that the stronger player shows, if anything would help in this game.
+fn advice(setup: &Setup) -> Option<String> {
+    if setup.piles.is_some() {
+        return Some("; leave out --piles, so that they are drawn".into());
+    }
+    let flags = setup.telling_flags();
+    (!flags.is_empty()).then(|| format!("; try {}", flags.join(" ")))
+}
+
+/// What can be said against a tournament before it is played.
+pub fn forewarnings(plan: &Plan) -> Vec<String> {
+    let (setup, mut warnings) = (&plan.setup, Vec::new());
+    if plan.players.len() == 2
+        && let Some(end) = setup.foregone_result()
+    {
+        let advice = advice(setup).unwrap_or_default();
+        warnings.push(format!(
+            "the rules decide nearly every game between good players ({end}), so a level score \
+             says little{advice}"
+        ));
+    }
+    if setup.first != First::Rotate {
+        warnings.push(format!("with --first {}, sides are never swapped", setup.first));
+    } else if !setup.games.is_multiple_of(plan.seats() as u64) {
+        let (games, seats) = (setup.games, plan.seats());
+        warnings.push(format!("--games {games} cannot share the first move evenly among {seats}"));
+    }
+    warnings
+}
+
+/// What the games themselves say against the result.
+pub(super) fn afterthoughts(results: &Results) -> Vec<String> {
+    let (plan, mut warnings) = (&results.schedule.plan, Vec::new());
+    let advice = advice(&plan.setup).unwrap_or_default();
+    let mut openers = Outcomes::default();
+    results.accounts.iter().for_each(|account| openers += account.as_opener);
+    let games = openers.games();
+    let endings = [(openers.wins, "won by the opener"), (openers.draws, "drawn")];
+    for (share, ending) in endings.map(|(part, ending)| (percent(part, games), ending)) {
+        if games >= ENOUGH_GAMES && share >= NEARLY_ALL {
+            warnings.push(format!(
+                "{share:.0}% of the games were {ending}: the rules decide them more than the \
+                 players do{advice}"
+            ));
+        }
+    }
+    let (level, pairs) = (results.pairs[2], results.pairs.iter().sum());
+    let is_duel = plan.players.len() == 2 && games >= ENOUGH_GAMES;
+    if is_duel && warnings.is_empty() && percent(level, pairs) >= NEARLY_ALL {
+        warnings.push(format!(
+            "{:.0}% of the pairs of games ended level: the start decides them more than the \
+             players do{advice}",
+            percent(level, pairs)
+        ));
+    }
+    let different = results.distinct.count();
+    if is_duel && different * 2 < games {
+        let fix = if advice.is_empty() { "; try more --openings" } else { &advice };
+        warnings.push(format!(
+            "only {different} of the {} were different, so the error bars are too narrow{fix}",
+            count(games, "game")
+        ));
+    }
+    let forfeits = results.accounts.iter().map(|account| account.forfeits.total()).sum();
+    if plan.sprt.is_some() && forfeits > 0 {
+        let forfeits = count(forfeits, "forfeit");
+        warnings.push(format!("the test counts {forfeits} as losses, so it may measure a bug"));
+    }
+    if results.void_games > 0 {
+        let games = count(results.void_games, "game");
+        warnings.push(format!("nobody scores for {games}, in batches where every seat failed"));
+    }
+    warnings
+}
