@@ -3,8 +3,9 @@
     pip install open_spiel
     referee run ttt4x4 --player "cmd:python3 openspiel_mcts.py --seconds 0.5"
 
-It plays OpenSpiel's `mnk` and `nim`. `mnk` has two players and no blocks: with more seats the
-others count as one opponent, and a blocked cell is ruled out only for the move in hand.
+It plays OpenSpiel's `mnk`, `nim`, `connect_four` and `othello`, which have two players and no blocks.
+So a blocked move is ruled out only for the turn in hand. At a larger table `mnk` counts the others
+as one opponent; the last two games it plays only with two seats, and Othello only on 8×8.
 """
 
 import argparse
@@ -19,6 +20,8 @@ from typing import Any
 import pyspiel
 
 Message = dict[str, Any]
+
+OTHELLO_PASS = 64
 
 
 def line_state(turn: Message, rules: Message) -> tuple[Any, dict[int, list[int]]]:
@@ -45,9 +48,58 @@ def nim_state(turn: Message) -> tuple[Any, dict[int, list[int]]]:
     return game.new_initial_state(), moves
 
 
-def choose(turn: Message, rules: Message, args: argparse.Namespace) -> list[int]:
-    """Searches, and takes the best of the moves that this turn allows."""
-    state, moves = nim_state(turn) if rules["game"] == "nim" else line_state(turn, rules)
+class Follower:
+    """Keeps an OpenSpiel state in step with a game that cannot be set up from its board alone."""
+
+    def __init__(self, rules: Message, opener: int) -> None:
+        if rules["seats"] != 2 or rules.get("size", 8) != 8:
+            sys.exit(f"OpenSpiel cannot play {rules['game']} with these seats or this size")
+        self.is_othello = rules["game"] == "othello"
+        if self.is_othello:
+            game = pyspiel.load_game("othello")
+        else:
+            shape = {"rows": rules["rows"], "columns": rules["cols"], "x_in_row": rules["line"]}
+            game = pyspiel.load_game("connect_four", shape)
+        self.state = game.new_initial_state()
+        self.marks = str.maketrans("xo-", f"{opener}{3 - opener}.")
+
+    def board(self, state: Any) -> list[str]:
+        """A state's board, as the referee writes it."""
+        lines = str(state).splitlines()
+        rows = ["".join(line.split()[1:-1]) for line in lines[2:10]] if self.is_othello else lines
+        return [row.translate(self.marks) for row in rows]
+
+    def action(self, row: int, col: int) -> int:
+        return row * 8 + col if self.is_othello else col
+
+    def reach(self, state: Any, board: list[str]) -> Any:
+        """The state with `board`, by trying its new discs in each order; None if there is none."""
+        if state.legal_actions() == [OTHELLO_PASS]:
+            state = state.child(OTHELLO_PASS)
+        known = self.board(state)
+        if known == board:
+            return state
+        cells = itertools.product(range(len(board)), range(len(board[0])))
+        for row, col in cells:
+            action = self.action(row, col)
+            if known[row][col] == "." != board[row][col] and action in state.legal_actions():
+                child = state.child(action)
+                # A disc that has dropped keeps its colour, so a wrong one ends the search here.
+                fits = self.is_othello or self.board(child)[row][col] == board[row][col]
+                if fits and (found := self.reach(child, board)):
+                    return found
+        return None
+
+    def state_of(self, turn: Message) -> tuple[Any, dict[int, list[int]]]:
+        """The state on this turn, and the move that each action means."""
+        self.state = self.reach(self.state, turn["board"])
+        return self.state, {self.action(row, col): [row, col] for row, col in turn["legal"]}
+
+
+def choose(
+    turn: Message, state: Any, moves: dict[int, list[int]], args: argparse.Namespace
+) -> list[int]:
+    """Searches `state`, and takes the best of the `moves` that this turn allows."""
     if state.is_terminal():
         return next(iter(moves.values()))
     label = f"{os.environ.get('REFEREE_PLAYER_SEED', os.getpid())}/{turn['game']}/{turn['ply']}"
@@ -90,8 +142,17 @@ def play(args: argparse.Namespace) -> None:
             match message["type"]:
                 case "welcome":
                     rules = message["rules"]
+                case "start" if rules["game"] not in ("line", "nim"):
+                    follower = Follower(rules, message["first"])
                 case "turn":
-                    send(type="move", id=message["id"], move=choose(message, rules, args))
+                    match rules["game"]:
+                        case "line":
+                            state, moves = line_state(message, rules)
+                        case "nim":
+                            state, moves = nim_state(message)
+                        case _:
+                            state, moves = follower.state_of(message)
+                    send(type="move", id=message["id"], move=choose(message, state, moves, args))
                 case "error":
                     print("referee:", message["message"], file=sys.stderr)
                 case "bye":

@@ -19,7 +19,7 @@ estimate(_State, _Seat, 0).
 %   Move is one of Turn.legal: [Row,Col] from 0, or [Pile,Take] in Nim.
 %   With more than two seats, only the next player is taken into account.
 choose_move(Turn, Rules, Move) :-
-    \+ memberchk(Rules.game, [line, nim]), !,    % It knows the rules of these two alone.
+    \+ memberchk(Rules.game, ["line", "nim"]), !,    % It knows the rules of these two alone.
     random_member(Move, Turn.legal).
 choose_move(Turn, Rules, Move) :-
     state(Turn, Rules, State),

@@ -126,7 +126,7 @@ fn the_player_the_blocker_and_solve_are_perfect_near_the_end() {
     }
 }
 
-/// From John Tromp's table of small boards. On 4 rows of 6 the second player wins.
+/// On 4 rows of 6 the second player wins.
 #[test]
 fn small_boards_have_their_published_values() {
     use Value::{Draw, Loss};

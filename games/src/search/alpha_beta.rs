@@ -141,22 +141,26 @@ impl<M: Model> Search for AlphaBeta<M> {
         let Some(node) = self.model.node_of(situation) else {
             return Verdict { value: Value::Unknown, score: None, best: None, nodes: 0 };
         };
-        let moves = self.in_order(&node, &legal);
-        let proof = self.model.solver(&node).map(|solver| Proof::new(solver, &moves));
-        let proof = proof.filter(|proof| proof.is_within(nodes.unwrap_or(0).max(PROOF_NODES)));
-        let Some(mut proof) = proof else {
+        let proof_of = |moves: &[Move]| self.model.solver(&node).map(|one| Proof::new(one, moves));
+        let mut moves = self.in_order(&node, &legal);
+        let in_reach = |proof: &Proof<'_>| proof.is_within(nodes.unwrap_or(0).max(PROOF_NODES));
+        let Some(mut proof) = proof_of(&moves).filter(in_reach) else {
             let mut budget = Budget::new(nodes.unwrap_or(SOLVE_NODES), &|| false);
-            return self.solve_by_tree(situation, &node, &legal, &mut budget);
+            let verdict = self.solve_by_tree(situation, &node, &legal, &mut budget);
+            // A game that the tree has seen end early may have a score that is quick to prove.
+            let lacks_a_score = verdict.value != Value::Unknown && verdict.score.is_none();
+            moves.sort_by_key(|&mv| Some(mv) != verdict.best);
+            let proof = proof_of(&moves).filter(|_| lacks_a_score);
+            let exact = proof.and_then(|mut proof| proof.solve(&mut budget));
+            return exact.unwrap_or(Verdict { nodes: budget.spent(), ..verdict });
         };
         let nodes = nodes.unwrap_or(PROOF_NODES);
         let mut budget = Budget::new(nodes, &|| false);
-        let _ = budget.within(nodes - GUESS_NODES.min(nodes / 4), |part| proof.find_score(part));
-        let (value, score, choices) = (proof.value(), proof.score(), proof.choices());
-        if score.is_some() {
-            return Verdict { value, score, best: choices.first().copied(), nodes: budget.spent() };
-        }
-        let guess = self.solve_by_tree(situation, &node, &choices, &mut budget);
-        Verdict { value, score, ..guess }
+        let exact = budget.within(nodes - GUESS_NODES.min(nodes / 4), |part| proof.solve(part));
+        exact.unwrap_or_else(|| {
+            let guess = self.solve_by_tree(situation, &node, &proof.choices(), &mut budget);
+            Verdict { value: proof.value(), score: None, ..guess }
+        })
     }
 
     fn blocks(&mut self, situation: &Situation<'_>) -> Vec<Move> {

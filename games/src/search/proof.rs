@@ -3,9 +3,9 @@
 //! Each answer narrows the range of one move's score. So the work can be broken off and taken up
 //! again, and what is known by then is of use.
 
-use super::Value;
 use super::budget::{Budget, OutOfBudget};
 use super::model::Solver;
+use super::{Value, Verdict};
 use crate::Move;
 
 pub(super) struct Proof<'a> {
@@ -34,8 +34,15 @@ impl<'a> Proof<'a> {
         self.solver.least_nodes() <= nodes
     }
 
+    /// The best score and a move that gets it; `None` if the budget ends first.
+    pub fn solve(&mut self, budget: &mut Budget<'_>) -> Option<Verdict> {
+        self.find_score(budget).ok()?;
+        let (score, best) = (Some(self.least()), self.choices().first().copied());
+        Some(Verdict { value: self.value(), score, best, nodes: budget.spent() })
+    }
+
     /// Works until the best score is known.
-    pub fn find_score(&mut self, budget: &mut Budget<'_>) -> Result<(), OutOfBudget> {
+    fn find_score(&mut self, budget: &mut Budget<'_>) -> Result<(), OutOfBudget> {
         while self.least() < self.most() {
             let guess = self.solver.next_guess(self.least(), self.most());
             for index in 0..self.moves.len() {
@@ -70,10 +77,6 @@ impl<'a> Proof<'a> {
         let bound = self.solver.test(*mv, guess, budget)?;
         *(if bound > guess { least } else { most }) = bound;
         Ok(bound > guess)
-    }
-
-    pub fn score(&self) -> Option<i32> {
-        (self.least() == self.most()).then(|| self.least())
     }
 
     pub fn value(&self) -> Value {

@@ -2,6 +2,7 @@
 
 mod bridges;
 mod check;
+mod connect4;
 mod every_game;
 mod faults;
 mod layers;

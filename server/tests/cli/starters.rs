@@ -2,9 +2,10 @@
 
 use std::process::Command;
 
+use games::core::GAMES;
 use serde_json::Value;
 
-use crate::support::{Folder, root};
+use crate::support::{Folder, openspiel_python, root};
 
 #[track_caller]
 fn assert_no_forfeit(summary: &Value) {
@@ -16,7 +17,9 @@ fn assert_no_forfeit(summary: &Value) {
 /// Launched by the referee: every game, and every rule at once.
 fn plays_every_game(folder: &Folder, player: &str) {
     let everything = "--size 5 --line 4 --seats 3 --block best --betting --games 3 --seat-keys";
-    for rules in ["--games 2", "nim", everything] {
+    let of_each =
+        GAMES.iter().map(|game| format!("{} --games 2 --openings 2", game.presets[0].name));
+    for rules in of_each.chain(["--games 2", "nim", everything].map(String::from)) {
         let players = format!("--player random --player '{player}'");
         assert_no_forfeit(&folder.json(&format!("run {rules} {players} --no-log --move-time 0")));
     }
@@ -101,7 +104,7 @@ fn rust_built_as_its_first_lines_say() {
 #[ignore = "needs open_spiel, which .ci/players installs"]
 fn openspiel_mcts_plays_every_game_and_beats_random() {
     let folder = Folder::new();
-    let python = root().join("target/players/venv/bin/python");
+    let python = openspiel_python();
     let player = format!("cmd:{python:?} {:?}", root().join("examples/openspiel_mcts.py"));
     plays_every_game(&folder, &format!("{player} --seconds 0.02"));
     let players = format!("--player '{player}' --player random");

@@ -19,6 +19,11 @@ pub fn root() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap()
 }
 
+/// The Python in which .ci/players installs OpenSpiel.
+pub fn openspiel_python() -> PathBuf {
+    root().join("target/players/venv/bin/python")
+}
+
 /// Polls until `check` gives something.
 pub fn eventually<T>(what: &str, mut check: impl FnMut() -> Option<T>) -> T {
     let began = Instant::now();
@@ -87,6 +92,24 @@ impl Folder {
     /// Runs `referee` to its end.
     pub fn run(&self, words: &str) -> Ran {
         self.start(words).finish()
+    }
+
+    /// Runs `referee` to its end, with `typed` as its input.
+    pub fn run_with_input(&self, words: &str, typed: &str) -> Ran {
+        self.write("typed", typed);
+        let typed = fs::File::open(self.path("typed")).unwrap();
+        self.spawn(Command::new(REFEREE).args(shlex::split(words).unwrap()).stdin(typed)).finish()
+    }
+
+    /// Has OpenSpiel check 1,000 random games of `preset` as its `game`, and gives what it counted.
+    pub fn judged_by_openspiel(&self, preset: &str, game: &str) -> Value {
+        let players = "--player random --player random";
+        self.json(&format!(
+            "run {preset} {players} --games 1000 --seed spiel --no-log --trace wire"
+        ));
+        let judge = root().join("server/tests/programs/openspiel_judge.py");
+        let mut python = Command::new(openspiel_python());
+        self.spawn(python.arg(judge).args([game, "wire"])).finish().exits(0).json()
     }
 
     /// Runs `referee` with `--json`, which must succeed, and gives what it printed.

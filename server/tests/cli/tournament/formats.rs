@@ -105,6 +105,32 @@ fn rules_that_decide_the_games_are_warned_of() {
 }
 
 #[test]
+fn a_warning_and_its_advice_fit_the_game_and_the_settings() {
+    let folder = Folder::new();
+    let warnings = |flags: &str| {
+        let players = "--player alphabeta:nodes=2000 --player alphabeta:nodes=2001";
+        let standings = folder.json(&format!("tournament {flags} {players} --games 20 --seed s"));
+        standings["warnings"].to_string()
+    };
+    for (flags, said, unsaid) in [
+        ("ttt2", "(3×3 is a draw), so a level score says little; try --size 9 --line 5", "piles"),
+        ("ttt3M", "", "is a draw"),
+        ("ttt2 --openings 4", "; try --size 9 --line 5\"", "is a draw"),
+        ("nim", "the rules decide them", "--"),
+        ("nim --piles 3,4,5", "leave out --piles", "board"),
+        (
+            "connect4 --rows 4 --cols 4",
+            "easy draw), so a level score says little; try --rows 6",
+            "--size",
+        ),
+        ("connect4", "; try --openings 4", "--rows"),
+    ] {
+        let warnings = warnings(flags);
+        assert!(warnings.contains(said) && !warnings.contains(unsaid), "{flags}: {warnings}");
+    }
+}
+
+#[test]
 fn bad_settings_are_refused_before_anything_is_written() {
     let folder = Folder::new();
     folder.write("twice.csv", "name,player\nAnn,random\nBo,random\nANN,random\n");
