@@ -5,6 +5,7 @@ use std::io::{self, IsTerminal, Read, Write};
 use std::sync::mpsc::{Receiver, Sender, channel};
 
 use anyhow::{Context, Result, bail};
+use games::Move;
 use games::core::{BadNotation, IllegalMove, Position, Rules};
 use protocol::ToReferee;
 use protocol::message::{End, ToPlayer, Turn, Welcome};
@@ -148,18 +149,18 @@ fn answer(
     if ["yield", "resign"].iter().any(|word| line.eq_ignore_ascii_case(word)) {
         return Ok(ToReferee::Yield { id: turn.id });
     }
-    let mv = position.read_move(line).map_err(|bad| match bad {
-        BadNotation::NotAMove(_) => Slip::NotAMove {
-            form: rules.game_type().map_or("a move", |game| game.move_form),
-            example: turn
-                .legal
-                .first()
-                .map(|&mv| position.move_words(mv).typed)
-                .unwrap_or_default(),
-        },
-        other => Slip::Illegal(other.to_string()),
-    })?;
-    let refusal = |why: IllegalMove| Slip::Illegal(why.said_of(&position.move_words(mv).name));
+    let (mv, name) = match (position.read_move(line), line.parse::<Move>()) {
+        (Ok(mv), _) => (mv, position.move_words(mv).name),
+        // The wire's two numbers serve in every game, so that one of `legal` can be pasted.
+        (Err(_), Ok(mv)) => (mv, mv.to_string()),
+        (Err(BadNotation::NotAMove(_)), _) => {
+            let form = rules.game_type().map_or("a move", |game| game.move_form);
+            let example = turn.legal.first().map(|&mv| position.move_words(mv).typed);
+            return Err(Slip::NotAMove { form, example: example.unwrap_or_default() });
+        }
+        (Err(other), _) => return Err(Slip::Illegal(other.to_string())),
+    };
+    let refusal = |why: IllegalMove| Slip::Illegal(why.said_of(&name));
     if turn.blocked == Some(mv) {
         return Err(refusal(IllegalMove::Blocked(mv)));
     }

@@ -8,8 +8,9 @@ use crate::core::{BadNotation, MoveWords};
 const MOST_SINGLE_DIGITS: u8 = 9;
 
 pub(super) fn words(Move(_, column): Move) -> MoveWords {
-    let number = u16::from(column) + 1;
-    MoveWords { typed: number.to_string(), ..MoveWords::of_cell(format!("column {number}")) }
+    let number = (u16::from(column) + 1).to_string();
+    let in_full = MoveWords::of_cell(format!("column {number}"));
+    MoveWords { label: number.clone(), typed: number, ..in_full }
 }
 
 /// The cell on which a disc lands in the column that `text` names.

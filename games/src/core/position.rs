@@ -228,7 +228,7 @@ pub struct Layout<'a> {
 pub struct MoveWords {
     /// After a player's name: `plays 1,2`.
     pub deed: String,
-    /// After "Best move:".
+    /// After "Best move:", and before "is blocked".
     pub advice: String,
     /// In a list of moves, beside the picture.
     pub label: String,

@@ -74,7 +74,7 @@ impl Boards {
         let mover = self.name(game.mover());
         match (game.coin(), game.blocked()) {
             (_, Some(blocked)) => {
-                let blocked = game.position().move_words(blocked).label;
+                let blocked = game.position().move_words(blocked).advice;
                 self.line(format_args!("Heads: {blocked} is blocked for {mover}"));
             }
             (Some(true), None) => self.line(format_args!("Heads, but there is nothing to block")),

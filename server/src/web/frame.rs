@@ -134,7 +134,7 @@ impl From<Snapshot> for Frame {
             last,
             coin: snapshot.heads.map(|heads| if heads { "heads" } else { "tails" }),
             blocked,
-            blocked_words: blocked.map(|mv| position.move_words(mv).label),
+            blocked_words: blocked.map(|mv| position.move_words(mv).advice),
             line: picture.winning_places(),
             tokens: ledger.as_ref().map(|ledger| ledger.tokens().to_vec()),
             pot: ledger.as_ref().map(Ledger::pot),

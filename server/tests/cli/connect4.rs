@@ -21,13 +21,14 @@ fn the_rules_and_a_turn_are_as_the_protocol_says() {
 fn two_people_type_columns_and_a_slip_costs_nothing() {
     let folder = Folder::new();
     let players = "--player human --player human --retries 0";
-    let typed = "x\n0\n8\n1\n1\n1\n1\n2\n3\n2\n3\n2\n";
+    let typed = "x\n0\n8\n1\n1\n1\n1\n[0,1]\n[2,1]\n3\n2\n3\n2\n";
     folder
         .run_with_input(&format!("run connect4 --rows 3 --line 3 {players} --no-log"), typed)
         .exits(0)
         .says("type the number of a column, such as 1")
         .says("there is no column 8: they are 1 to 7")
         .says("column 1 is full")
+        .says("[0,1] is not where a disc lands")
         .prints(" 1 2 3 4 5 6 7\n . . . . . . .\n + . . . . . .\n X + + + + + +\n")
         .prints("O (human) plays column 2")
         .prints("wins with a line");
