@@ -134,7 +134,7 @@ Examples:
 Examples:
   referee solve --moves '1,1 0,1'
   referee solve --size 6 --line 4
-  referee solve connect4 --moves 445362
+  referee solve connect4 --moves 4453
   referee solve --piles 3,4,5 --json")]
     Solve(solve::Args),
     /// Take a seat as a player; the same as the player-agent program

@@ -67,7 +67,7 @@ pub struct GameFlags {
     #[arg(long, help_heading = "Betting",
         overrides_with_all = ["betting", "tokens", "ante", "move_cost", "on_draw", "when_broke"])]
     pub no_betting: bool,
-    /// What each player starts with [default: 10 for each cell]
+    /// What each player starts with [default: 10 for each cell to fill]
     #[arg(long, value_name = "T", help_heading = "Betting", value_parser = amount)]
     pub tokens: Option<u64>,
     /// What each player pays for a game [default: 10]

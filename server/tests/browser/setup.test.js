@@ -9,7 +9,8 @@ import { REFEREE, eventually, open, start } from "./support.js";
 test("every preset starts with one click, and shows its own command", async (t) => {
   const { page, url } = await gui(t);
   const names = await page.locator(".pick strong").allTextContents();
-  assert.equal(names.length, 10);
+  const refusal = spawnSync(REFEREE, ["run", "none"], { encoding: "utf8" }).stderr;
+  assert.ok(refusal.endsWith(`the presets are ${names.join(", ")}\n`), refusal);
   for (const name of names) {
     await preset(page, name);
     await says(page, "#command", new RegExp(`^referee run ${name}( --pause 0.5)?$`));
