@@ -14,6 +14,7 @@ pub mod search;
 mod connect4;
 pub mod line;
 pub mod nim;
+mod othello;
 
 pub use crate::core::betting::{Betting, Ledger, MAX_TOKENS, OnDraw, WhenBroke};
 pub use crate::core::chance::Seed;

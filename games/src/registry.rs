@@ -8,4 +8,5 @@ pub static GAMES: &[&GameType] = &[
     &crate::line::GAME,
     &crate::nim::GAME,
     &crate::connect4::GAME,
+    &crate::othello::GAME,
 ];

@@ -9,7 +9,7 @@ use anyhow::Result;
 use crate::programs::{self, output, root};
 
 /// Each preset, and the games in its short sample.
-pub const PRESETS: [(&str, u32); 11] = [
+pub const PRESETS: [(&str, u32); 12] = [
     ("ttt1", 1),
     ("ttt2", 4),
     ("ttt4x4", 1),
@@ -21,6 +21,7 @@ pub const PRESETS: [(&str, u32); 11] = [
     ("ttt7", 3),
     ("nim", 2),
     ("connect4", 1),
+    ("othello", 1),
 ];
 
 /// The settings file that plays `preset` with nobody at the keyboard.

@@ -10,6 +10,7 @@ mod logs;
 mod manual;
 mod matches;
 mod nim;
+mod othello;
 mod properties;
 mod seeded;
 mod settings;

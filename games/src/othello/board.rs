@@ -1,0 +1,93 @@
+//! The board, written to be plainly right. The search keeps a faster one of its own.
+
+use crate::core::marks::{DIRECTIONS, Marks};
+use crate::{Move, Seat, SeatSet};
+
+/// The discs on a square board. A disc's mark is the seat whose colour it shows.
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub(super) struct Board {
+    pub discs: Marks,
+}
+
+/// Why a disc cannot go on a cell.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
+pub(super) enum BadCell {
+    /// Holds the highest row and column.
+    #[error("is off the board: rows and columns are 0 to {0}")]
+    OffBoard(u8),
+    #[error("is already taken by seat {0}")]
+    Taken(Seat),
+    #[error("turns no disc over")]
+    TurnsNothing,
+}
+
+pub(super) fn opponent(seat: Seat) -> Seat {
+    SeatSet::all(2).after(seat)
+}
+
+impl Board {
+    /// A board with no discs yet.
+    pub fn new(size: u8) -> Board {
+        Board { discs: Marks::new(size, size) }
+    }
+
+    pub fn size(&self) -> u8 {
+        self.discs.rows()
+    }
+
+    /// Puts the first four discs in the centre. The opener's are top right and bottom left.
+    pub fn set_out(&mut self, opener: Seat) {
+        let (before, after) = (self.size() / 2 - 1, self.size() / 2);
+        for (one, other) in [(before, after), (after, before)] {
+            self.discs.set(Move(one, other), opener);
+            self.discs.set(Move(one, one), opponent(opener));
+        }
+    }
+
+    /// The cells that `seat` may play, row by row.
+    pub fn moves(&self, seat: Seat) -> impl Iterator<Item = Move> {
+        self.discs.empty_cells().filter(move |&cell| self.closed_in(cell, seat).next().is_some())
+    }
+
+    pub fn can_move(&self, seat: Seat) -> bool {
+        self.moves(seat).next().is_some()
+    }
+
+    /// Puts a disc of `seat` on `cell`, and turns over those that it closes in.
+    pub fn put(&mut self, cell: Move, seat: Seat) -> Result<(), BadCell> {
+        if !self.discs.contains(cell) {
+            return Err(BadCell::OffBoard(self.size() - 1));
+        }
+        if let Some(owner) = self.discs.at(cell) {
+            return Err(BadCell::Taken(owner));
+        }
+        let turned: Vec<Move> = self.closed_in(cell, seat).collect();
+        if turned.is_empty() {
+            return Err(BadCell::TurnsNothing);
+        }
+        for cell in turned.into_iter().chain([cell]) {
+            self.discs.set(cell, seat);
+        }
+        Ok(())
+    }
+
+    /// How many discs show the colour of `seat`.
+    pub fn count(&self, seat: Seat) -> i64 {
+        self.discs.numbers().iter().filter(|&&number| number == seat.number()).count() as i64
+    }
+
+    /// The opponent's discs that lie in an unbroken row between `cell` and a disc of `seat`.
+    fn closed_in(&self, Move(row, column): Move, seat: Seat) -> impl Iterator<Item = Move> {
+        let (own, theirs) = (Some(seat.number()), Some(opponent(seat).number()));
+        let ways =
+            DIRECTIONS.into_iter().flat_map(|(down, right)| [(down, right), (-down, -right)]);
+        ways.flat_map(move |(down, right)| {
+            let place =
+                move |step| (i32::from(row) + step * down, i32::from(column) + step * right);
+            let at = |step| self.discs.number(place(step).0, place(step).1);
+            let length = (1..).take_while(|&step| at(step) == theirs).count() as i32;
+            let turned = if at(length + 1) == own { length } else { 0 };
+            (1..=turned).map(place).map(|(row, column)| Move(row as u8, column as u8))
+        })
+    }
+}

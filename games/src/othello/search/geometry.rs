@@ -1,0 +1,188 @@
+//! The board as bitboards: row by row, `WIDE` bits to a row. A smaller board leaves some unused.
+
+use crate::othello::Board;
+use crate::search::bits::{Bits, combine};
+use crate::{Move, Seat};
+
+/// A position, as its mover sees it.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Discs<B> {
+    pub own: B,
+    pub theirs: B,
+}
+
+impl<B: Bits> Discs<B> {
+    /// The same position with the opponent to move.
+    pub fn swapped(self) -> Discs<B> {
+        Discs { own: self.theirs, theirs: self.own }
+    }
+
+    /// The position as the opponent sees it, once a disc on `cell` has `turned` these.
+    pub fn after(self, cell: B, turned: B) -> Discs<B> {
+        Discs { own: self.theirs ^ turned, theirs: self.own | turned | cell }
+    }
+
+    pub fn key(self) -> u64 {
+        combine(self.own.key(), self.theirs.key())
+    }
+}
+
+/// The sets of cells that follow from the board's size.
+pub(crate) struct Geometry<B, const WIDE: usize> {
+    pub size: usize,
+    pub cells: B,
+    pub corners: B,
+    pub edges: B,
+    /// The four quarters of the board.
+    pub quarters: [B; 4],
+    /// For each of [`Self::STEPS`], the cells that have a neighbour ahead, and behind.
+    has_next: [B; 4],
+    has_previous: [B; 4],
+    /// For each cell and step, the cells from there to the edge: ahead, and behind.
+    rays: Vec<[[B; 2]; 4]>,
+}
+
+impl<B: Bits, const WIDE: usize> Geometry<B, WIDE> {
+    /// How far apart neighbours' bits are: in a row, in a column, and on each diagonal.
+    const STEPS: [usize; 4] = [1, WIDE, WIDE + 1, WIDE - 1];
+
+    pub fn new(size: u8) -> Self {
+        let (last, half) = (size - 1, size / 2);
+        let all_where = |holds: &dyn Fn(u8, u8) -> bool| {
+            let cells = Board::new(size).discs.cells().filter(|&Move(row, col)| holds(row, col));
+            cells.fold(B::ZERO, |set, cell| set | Self::bit(cell))
+        };
+        let is_end = |line| line == 0 || line == last;
+        let has_next = [
+            all_where(&|_, col| col < last),
+            all_where(&|row, _| row < last),
+            all_where(&|row, col| row < last && col < last),
+            all_where(&|row, col| row < last && col > 0),
+        ];
+        let mut geometry = Geometry {
+            size: size.into(),
+            cells: all_where(&|_, _| true),
+            corners: all_where(&|row, col| is_end(row) && is_end(col)),
+            edges: all_where(&|row, col| is_end(row) || is_end(col)),
+            quarters: [0, 1, 2, 3]
+                .map(|at| all_where(&|row, col| row / half * 2 + col / half == at)),
+            has_next,
+            has_previous: std::array::from_fn(|way| has_next[way] << Self::STEPS[way]),
+            rays: Vec::new(),
+        };
+        let rays_of = |index| {
+            let cell = B::bit(index);
+            let lines = [0, 1, 2, 3].map(|way| geometry.lines_through(cell, way) & !cell);
+            lines.map(|line| [line & !(cell - B::ONE), line & (cell - B::ONE)])
+        };
+        geometry.rays = (0..WIDE * WIDE).map(rays_of).collect();
+        geometry
+    }
+
+    pub fn bit(Move(row, column): Move) -> B {
+        B::bit(usize::from(row) * WIDE + usize::from(column))
+    }
+
+    pub fn cell(bit: B) -> Move {
+        Move((bit.first() / WIDE) as u8, (bit.first() % WIDE) as u8)
+    }
+
+    /// The discs of `board` as `mover` sees them; `None` if it has another size.
+    pub fn discs(&self, board: &Board, mover: Seat) -> Option<Discs<B>> {
+        if usize::from(board.size()) != self.size {
+            return None;
+        }
+        let mut discs = Discs { own: B::ZERO, theirs: B::ZERO };
+        for cell in board.discs.cells() {
+            match board.discs.at(cell) {
+                Some(seat) if seat == mover => discs.own |= Self::bit(cell),
+                Some(_) => discs.theirs |= Self::bit(cell),
+                None => {}
+            }
+        }
+        Some(discs)
+    }
+
+    pub fn empty(&self, discs: Discs<B>) -> B {
+        self.cells & !(discs.own | discs.theirs)
+    }
+
+    /// The mover's final lead in discs, if the game ends here. Empty cells count for the winner.
+    pub fn final_score(&self, discs: Discs<B>) -> i32 {
+        let lead = discs.own.count() - discs.theirs.count();
+        lead + lead.signum() * self.empty(discs).count()
+    }
+
+    /// Every cell that the mover may play.
+    #[inline]
+    pub fn moves(&self, discs: Discs<B>) -> B {
+        let mut moves = B::ZERO;
+        for (way, step) in Self::STEPS.into_iter().enumerate() {
+            // A disc at the end of a line cannot be closed in along it.
+            let between = discs.theirs & self.has_next[way] & self.has_previous[way];
+            let (mut ahead, mut behind) = (discs.own, discs.own);
+            for _ in 0..WIDE - 2 {
+                ahead |= between & ahead << step;
+                behind |= between & behind >> step;
+            }
+            moves |= (ahead & between) << step | (behind & between) >> step;
+        }
+        moves & self.empty(discs)
+    }
+
+    /// The discs that the mover turns over by playing `cell`; none if it may not.
+    #[inline]
+    pub fn turned(&self, discs: Discs<B>, cell: B) -> B {
+        let mut turned = B::ZERO;
+        for [ahead, behind] in self.rays[cell.first()] {
+            // On each ray, find the nearest cell that is not the opponent's. It must be the mover's.
+            let stops = ahead & !discs.theirs;
+            let nearest = stops & !stops.without_first() & discs.own;
+            turned |= ahead & nearest.saturating_sub(B::ONE);
+
+            let stops = behind & !discs.theirs | B::ONE;
+            let nearest =
+                B::bit(B::WIDTH - 1 - stops.leading_zeros() as usize) & behind & discs.own;
+            turned |= behind & B::ZERO.wrapping_sub(&(nearest << 1));
+        }
+        turned
+    }
+
+    /// The cells next to any of `cells`.
+    #[inline]
+    pub fn around(&self, cells: B) -> B {
+        (0..4).fold(B::ZERO, |found, way| found | self.beside(cells, way))
+    }
+
+    /// The cells next to any of `cells`, in the direction of one of [`Self::STEPS`] or against it.
+    #[inline]
+    pub fn beside(&self, cells: B, way: usize) -> B {
+        let step = Self::STEPS[way];
+        (cells & self.has_next[way]) << step | (cells & self.has_previous[way]) >> step
+    }
+
+    /// Those of the mover's discs that can never be turned, as far as is quick to see.
+    ///
+    /// A disc is safe along a line that is full, or if it is next to the edge or to such a disc.
+    pub fn stable(&self, discs: Discs<B>) -> B {
+        let safe: [B; 4] = std::array::from_fn(|way| {
+            let in_a_gap = self.lines_through(self.empty(discs), way);
+            !(in_a_gap & self.has_next[way] & self.has_previous[way])
+        });
+        let mut stable = B::ZERO;
+        loop {
+            let more =
+                (0..4).fold(discs.own, |kept, way| kept & (safe[way] | self.beside(stable, way)));
+            if more == stable {
+                return stable;
+            }
+            stable = more;
+        }
+    }
+
+    /// Every cell on a line through one of `cells`, in the direction of one of [`Self::STEPS`].
+    #[inline]
+    fn lines_through(&self, cells: B, way: usize) -> B {
+        (1..WIDE).fold(cells, |found, _| found | self.beside(found, way))
+    }
+}
