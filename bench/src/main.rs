@@ -26,10 +26,15 @@ const SECTIONS: &[(&str, Section)] = &[
     ("viewers", referee::viewers::measure),
     ("tournament", referee::tournament::measure),
     ("solve", search::solving::measure),
+    ("scores", search::test_sets::scores),
+    ("pons", search::test_sets::against_pons),
+    ("bitbully", search::test_sets::against_bitbully),
     ("gomoku", search::gomoku::against_minimax),
-    ("mcts", search::gomoku::against_mcts),
+    ("mcts", search::mcts::measure),
     ("variants", search::variants::measure),
     ("clock", search::budgets::on_a_short_clock),
+    ("disc-clock", search::discs::on_a_short_clock),
+    ("disc-blocking", search::discs::under_blocking),
     ("matches", search::budgets::in_long_matches),
 ];
 

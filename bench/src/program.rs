@@ -45,3 +45,20 @@ pub fn forfeits(summary: &Value) -> Result<f64> {
     let players = summary["players"].as_array().context("no players")?;
     players.iter().map(|player| number(player, "/forfeits")).sum()
 }
+
+/// The first player's share of the points, with a draw worth half.
+pub fn share_of_points(summary: &Value) -> Result<f64> {
+    let points = number(summary, "/players/0/wins")? + number(summary, "/draws")? / 2.0;
+    Ok(points / number(summary, "/games")?)
+}
+
+/// The full path of `$PYTHON`, or else of `python3`, if it has `module` from PyPI's `package`.
+pub fn python_with(module: &str, package: &str) -> Result<String> {
+    let python = env::var("PYTHON").unwrap_or_else(|_| "python3".into());
+    let script = format!("import sys, {module}; print(sys.executable)");
+    let output = Command::new(&python).args(["-c", &script]).output().ok();
+    let output = output.filter(|output| output.status.success()).with_context(|| {
+        format!("{python} cannot import {module}: `pip install {package}`, or set PYTHON")
+    })?;
+    Ok(String::from_utf8(output.stdout)?.trim().into())
+}

@@ -16,13 +16,23 @@ pub struct Row {
 pub enum Target {
     AtLeast(f64),
     AtMost(f64),
+    /// The figure is only reported.
+    None,
 }
 
 impl Row {
+    /// Our `share` of the points in a match, which should be at least `least`.
+    pub fn of_points(measure: String, share: f64, games: u64, least: f64) -> Row {
+        let points = |share: f64| format!("{:.1} of {games}", share * games as f64);
+        let (ours, baseline) = (points(share), points(1.0 - share));
+        Row { measure, ours, baseline, ratio: share, target: Target::AtLeast(least) }
+    }
+
     pub fn is_met(&self) -> bool {
         match self.target {
             Target::AtLeast(least) => self.ratio >= least,
             Target::AtMost(most) => self.ratio <= most,
+            Target::None => true,
         }
     }
 
@@ -30,9 +40,13 @@ impl Row {
         let target = match self.target {
             Target::AtLeast(least) => format!("≥ {least}"),
             Target::AtMost(most) => format!("≤ {most}"),
+            Target::None => "none".into(),
         };
         let ratio = format!("{:.*}", if self.ratio < 10.0 { 2 } else { 0 }, self.ratio);
-        let verdict = if self.is_met() { "met" } else { "MISSED" }.into();
+        let verdict = match self.target {
+            Target::None => String::new(),
+            _ => if self.is_met() { "met" } else { "MISSED" }.into(),
+        };
         [self.measure.clone(), self.ours.clone(), self.baseline.clone(), ratio, target, verdict]
     }
 }

@@ -1,21 +1,18 @@
 //! Gomoku, 15×15 with five in a line, at equal time a move.
 //!
 //! Each side opens half of the games. Random opening moves make the games differ more, but often
-//! leave one side far behind, so the stronger baseline is played both with and without them.
+//! leave one side far behind, so the baseline is played both with and without them.
 
-use std::env;
-use std::process::Command;
 use std::time::{Duration, Instant};
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use games::search::{Options, Searcher};
 use games::{LineRules, Rules, Seed, Setup};
 use minimax::{IterativeOptions, IterativeSearch, Strategy};
 
 use super::arena::{self, Player};
 use super::baseline::{Baseline, Tables};
-use crate::program;
-use crate::report::{Row, Target};
+use crate::report::Row;
 
 const GAMES: u64 = 100;
 const OPENING: usize = 2;
@@ -27,40 +24,10 @@ pub fn against_minimax() -> Result<Vec<Row>> {
     let play = |openings| {
         let setup = Setup { openings, ..setup.clone() };
         let [wins, draws, _] = arena::shares(&setup, &mut [ours(rules), minimax(rules)]);
-        row("`minimax`", openings, wins + draws / 2.0)
+        let measure = format!("Gomoku against `minimax`, `--openings {openings}`");
+        Row::of_points(measure, wins + draws / 2.0, GAMES, 0.9)
     };
     Ok([0, OPENING].map(play).into())
-}
-
-/// Needs a Python that has `open_spiel`: `$PYTHON`, or else `python3`.
-pub fn against_mcts() -> Result<Vec<Row>> {
-    let python = env::var("PYTHON").unwrap_or_else(|_| "python3".into());
-    let import = Command::new(&python).args(["-c", "import pyspiel"]).output();
-    ensure!(
-        import.is_ok_and(|output| output.status.success()),
-        "{python} cannot import OpenSpiel: `pip install open_spiel`, or set PYTHON to one that can"
-    );
-    let seconds = MOVE_TIME.as_secs_f64();
-    let ours = format!("alphabeta:time={seconds}");
-    let theirs = format!("cmd:'{python}' examples/openspiel_mcts.py --seconds {seconds}");
-    let flags = format!("--size 15 --line 5 --games {GAMES} --openings {OPENING}");
-    let summary =
-        program::summary(flags.split(' ').chain(["--player", &ours, "--player", &theirs]))?;
-    ensure!(program::forfeits(&summary)? == 0.0, "a game was forfeited: {summary}");
-    let points =
-        program::number(&summary, "/players/0/wins")? + program::number(&summary, "/draws")? / 2.0;
-    Ok(vec![row("OpenSpiel's MCTS", OPENING, points / GAMES as f64)])
-}
-
-fn row(opponent: &str, openings: usize, share: f64) -> Row {
-    let points = |share: f64| format!("{:.1} of {GAMES}", share * GAMES as f64);
-    Row {
-        measure: format!("Gomoku against {opponent}, `--openings {openings}`"),
-        ours: points(share),
-        baseline: points(1.0 - share),
-        ratio: share,
-        target: Target::AtLeast(0.9),
-    }
 }
 
 fn ours(rules: LineRules) -> Player {

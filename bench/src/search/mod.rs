@@ -4,6 +4,9 @@
 mod arena;
 mod baseline;
 pub mod budgets;
+pub mod discs;
 pub mod gomoku;
+pub mod mcts;
 pub mod solving;
+pub mod test_sets;
 pub mod variants;
