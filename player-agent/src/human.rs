@@ -43,6 +43,7 @@ impl Human {
         let sender = self.sender.clone();
         listen(&client, move |message| sender.send(Input::Referee(message)).is_ok())?;
         let (mut welcome, mut due) = (None, None);
+        let mut previous_ply = None;
         loop {
             match (self.events.recv()?, &welcome) {
                 (Input::Referee(message), _) => match (*message?, &welcome) {
@@ -53,12 +54,17 @@ impl Human {
                     (ToPlayer::Turn(turn), Some(welcome)) => {
                         let position =
                             turn.position(&welcome.rules).context("a turn is damaged")?;
+                        let before = previous_ply.replace(turn.ply);
+                        if welcome.rules.seats == 2 && before.is_some_and(|ply| turn.ply > ply + 2)
+                        {
+                            self.show("\nyou had no move, so the other seat moved again\n");
+                        }
                         self.show(&turn_view(&turn, &*position, &welcome.rules));
                         self.ask(&turn, &welcome.rules);
                         due = Some((turn, position));
                     }
                     (ToPlayer::End(end), Some(welcome)) => {
-                        due = None;
+                        (due, previous_ply) = (None, None);
                         self.show(&end_view(&end, welcome));
                     }
                     (ToPlayer::Error(mistake), _) => say!("{}", printable(&mistake.message)),
@@ -132,8 +138,9 @@ fn read_line() -> io::Result<Option<String>> {
 /// What to tell a person whose line is no answer.
 #[derive(Debug, thiserror::Error)]
 enum Slip {
-    #[error("type {form}, such as {example}, or yield to give up this game")]
-    NotAMove { form: &'static str, example: String },
+    /// Holds how a move is typed.
+    #[error("type {0}, or yield to give up this game")]
+    NotAMove(String),
     /// Holds the reason, with the move as the person knows it.
     #[error("{0}")]
     Illegal(String),
@@ -149,18 +156,18 @@ fn answer(
     if ["yield", "resign"].iter().any(|word| line.eq_ignore_ascii_case(word)) {
         return Ok(ToReferee::Yield { id: turn.id });
     }
-    let (mv, name) = match (position.read_move(line), line.parse::<Move>()) {
-        (Ok(mv), _) => (mv, position.move_words(mv).name),
+    let mv = match (position.read_move(line), line.parse::<Move>()) {
+        (Ok(mv), _) => mv,
         // The wire's two numbers serve in every game, so that one of `legal` can be pasted.
-        (Err(_), Ok(mv)) => (mv, mv.to_string()),
+        (Err(_), Ok(mv)) if turn.legal.contains(&mv) => mv,
         (Err(BadNotation::NotAMove(_)), _) => {
             let form = rules.game_type().map_or("a move", |game| game.move_form);
             let example = turn.legal.first().map(|&mv| position.move_words(mv).typed);
-            return Err(Slip::NotAMove { form, example: example.unwrap_or_default() });
+            return Err(Slip::NotAMove(format!("{form}, such as {}", example.unwrap_or_default())));
         }
         (Err(other), _) => return Err(Slip::Illegal(other.to_string())),
     };
-    let refusal = |why: IllegalMove| Slip::Illegal(why.said_of(&name));
+    let refusal = |why: IllegalMove| Slip::Illegal(why.said_of(&position.move_words(mv).name));
     if turn.blocked == Some(mv) {
         return Err(refusal(IllegalMove::Blocked(mv)));
     }

@@ -33,7 +33,7 @@ pub(crate) static GAME: GameType = GameType {
     notation: "columns from 1, such as 4453",
     schemes: &[],
     reply_delay: Duration::ZERO,
-    telling_flags: &[("rows", 6), ("cols", 7), ("line", 4), ("openings", 4)],
+    telling_flags: &[("rows", 6..=20), ("cols", 7..=20), ("line", 4..=4), ("openings", 4..=12)],
     empty: |rules| Ok(Box::new(empty_rack(rules)?)),
 };
 
@@ -84,8 +84,8 @@ fn empty_rack(rules: &Rules) -> Result<Rack, RulesError> {
     let most_discs = cells.div_ceil(seats.max(1).into());
     RulesError::unless(most_discs >= line.into(), || {
         format!(
-            "{seats} players on {cells} cells get at most {most_discs} discs each, so nobody can \
-             make a line of {line}: use fewer --seats, or more --rows or --cols"
+            "among {seats} players on {cells} cells, nobody gets the {line} discs that a line \
+             takes: use fewer --seats, or more --rows or --cols"
         )
     })?;
     Ok(Rack::new(rows, columns, line))

@@ -4,8 +4,10 @@ use super::Rack;
 use crate::Move;
 use crate::core::{BadNotation, MoveWords};
 
-/// With more columns than this, a digit is no longer a move.
-const MOST_SINGLE_DIGITS: u8 = 9;
+/// Whether a column's number can have two digits.
+fn is_wide(rack: &Rack) -> bool {
+    rack.columns() > 9
+}
 
 pub(super) fn words(Move(_, column): Move) -> MoveWords {
     let number = (u16::from(column) + 1).to_string();
@@ -22,6 +24,8 @@ pub(super) fn read_move(rack: &Rack, text: &str) -> Result<Move, BadNotation> {
             Some(cell) => return Ok(cell),
             None => format!("column {number} is full"),
         }
+    } else if is_wide(rack) {
+        format!("there is no column {number}: they are 1 to {last}, so put commas between moves")
     } else {
         format!("there is no column {number}: they are 1 to {last}")
     };
@@ -31,22 +35,23 @@ pub(super) fn read_move(rack: &Rack, text: &str) -> Result<Move, BadNotation> {
 /// Spaces or commas may stand between moves. On a wide board they must.
 pub(super) fn split_moves(rack: &Rack, text: &str) -> Vec<String> {
     let words = text.split(|c: char| c.is_whitespace() || ",;".contains(c));
-    if rack.columns() <= MOST_SINGLE_DIGITS {
-        words.flat_map(str::chars).map(String::from).collect()
-    } else {
+    if is_wide(rack) {
         words.filter(|word| !word.is_empty()).map(String::from).collect()
+    } else {
+        words.flat_map(str::chars).map(String::from).collect()
     }
 }
 
 /// The moves on a line of a test file. A space ends them, and a score may follow.
-pub(super) fn moves_on_line(line: &str) -> Result<&str, BadNotation> {
+pub(super) fn moves_on_line<'a>(rack: &Rack, line: &'a str) -> Result<&'a str, BadNotation> {
+    let (between, example) =
+        if is_wide(rack) { ("commas", "4,10,5") } else { ("no space", "4453") };
     match line.split_whitespace().collect::<Vec<_>>()[..] {
         [moves] => Ok(moves),
         [moves, score] if score.parse::<i32>().is_ok() => Ok(moves),
-        _ => Err(BadNotation::Impossible(
-            "a line holds the columns played, with no space between them, and then at most a \
-             score, such as 4453 -2"
-                .into(),
-        )),
+        _ => Err(BadNotation::Impossible(format!(
+            "a line holds the columns played, with {between} between them, and then at most a \
+             score, such as {example} -2"
+        ))),
     }
 }

@@ -73,7 +73,7 @@ impl Position for Rack {
     }
 
     fn read_problem<'a>(&self, line: &'a str) -> Result<Written<'a>, BadNotation> {
-        notation::moves_on_line(line).map(Written::Moves)
+        notation::moves_on_line(self, line).map(Written::Moves)
     }
 
     fn foregone_result(&self) -> Option<&'static str> {

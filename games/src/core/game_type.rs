@@ -41,8 +41,8 @@ pub struct GameType {
     pub schemes: &'static [Scheme],
     /// How long a built-in player waits before it answers a person, so that its move is seen.
     pub reply_delay: Duration,
-    /// The least values of its parameters and of `openings` under which the stronger player shows.
-    pub telling_flags: &'static [(&'static str, u64)],
+    /// The values of its parameters and of `openings` under which the stronger player shows.
+    pub telling_flags: &'static [(&'static str, RangeInclusive<u64>)],
     /// The position before any pieces are set out, or what is wrong with the parameters.
     pub(crate) empty: fn(&Rules) -> Result<Box<dyn Position>, RulesError>,
 }
@@ -72,12 +72,13 @@ impl GameType {
                 owners.map(|game| (game.title, game.presets[0].name)).unzip();
             let (titles, presets) = (titles.join(" and "), presets.join(" or "));
             let own: Vec<String> = self.flags().map(|own| format!("--{own}")).collect();
-            let or_else = match self.parameters {
-                // Whoever gives one game's size to another most likely wants a size.
-                [_, ..] if flag != "piles" => format!(". {} takes {}", self.name, own.join(", ")),
-                _ => String::new(),
+            // Whoever has named a game with a board most likely wants that board changed.
+            let fix = if self.name != GAMES[0].name && !self.parameters.is_empty() {
+                format!("{} takes {}", self.title, own.join(", "))
+            } else {
+                format!("use the preset {presets}")
             };
-            format!("--{flag} is for {titles} alone: use the preset {presets}{or_else}")
+            format!("--{flag} is for {titles} alone: {fix}")
         })
     }
 }

@@ -85,13 +85,13 @@ impl Setup {
         self.start_position(1, Seat::FIRST).filter(|_| is_plain)?.foregone_result()
     }
 
-    /// The flags to raise, such as `--size 9`, so that the stronger player shows.
+    /// The flags to change, such as `--size 9`, so that the stronger player shows.
     #[doc(hidden)]
     pub fn telling_flags(&self) -> Vec<String> {
         let wanted = self.rules.game_type().map_or(&[][..], |game| game.telling_flags);
         let given = |name| self.rules.parameter(name).unwrap_or(self.openings as u64);
-        let too_low = wanted.iter().filter(|&&(name, least)| given(name) < least);
-        too_low.map(|(name, least)| format!("--{name} {least}")).collect()
+        let outside = wanted.iter().filter(|(name, values)| !values.contains(&given(name)));
+        outside.map(|(name, values)| format!("--{name} {}", values.start())).collect()
     }
 
     /// The seat that opens game `number`, unless it is sitting out.

@@ -43,7 +43,7 @@ pub(crate) static GAME: GameType = GameType {
     schemes: &[],
     reply_delay: Duration::ZERO,
     // docs/tournaments.md has the measurement.
-    telling_flags: &[("size", 9), ("line", 5), ("openings", 4)],
+    telling_flags: &[("size", 9..=20), ("line", 5..=5), ("openings", 4..=12)],
     empty: |rules| Ok(Box::new(rules::empty_board(rules)?)),
 };
 

@@ -113,7 +113,7 @@ impl<M: Model> AlphaBeta<M> {
         let is_proof = situation.active.len() == 2 || tree.value() == Value::Win;
         let value = if is_proof { tree.value() } else { Value::Unknown };
         let score = situation.position.score(value, tree.moves_to_win());
-        Verdict { value, score, best: tree.best().iter().min().copied(), nodes: budget.spent() }
+        Verdict { value, score, best: tree.best().first().copied(), nodes: budget.spent() }
     }
 }
 

@@ -118,7 +118,7 @@ fn assert_exact(game: &Game) {
     assert_eq!((&analysis.best, analysis.proven_loss), (&best, score < 0), "{situation:?}");
     let value = [Value::Loss, Value::Draw, Value::Win][(score.signum() + 1) as usize];
     let solution = general().solve(&situation, Some(u64::MAX));
-    assert_eq!((solution.value, solution.best), (value, Some(best[0])), "{situation:?}");
+    assert!(solution.value == value && best.contains(&solution.best.unwrap()), "{situation:?}");
 }
 
 #[test]

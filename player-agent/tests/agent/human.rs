@@ -34,3 +34,16 @@ fn a_wait_for_input_ends_with_the_connection() {
     assert_eq!((finished.code, finished.stdout.as_str()), (Some(1), ""));
     assert!(finished.stderr.starts_with("seat 1 (X), your move"), "{}", finished.stderr);
 }
+
+#[test]
+fn a_person_who_was_passed_over_is_told() {
+    let (mut agent, mut seat) = seated("human", &[], line_rules(3, 3));
+    agent.0.stdin.take().unwrap().write_all(b"0 0\n0 1\n0 2\n").unwrap();
+    for (id, ply) in [(1, 0), (2, 2), (3, 5)] {
+        let mut next = turn(id, &["..."; 3]);
+        next["ply"] = json!(ply);
+        seat.ask(next);
+    }
+    drop(seat);
+    assert_eq!(agent.finish().stdout.matches("you had no move").count(), 1);
+}

@@ -105,6 +105,7 @@ impl Args {
             None => {
                 let flags: Vec<&str> = self.parameters.given().collect();
                 let game = self.game.0.map_or_else(|| game_taking(&flags), Ok)?;
+                let usual = if self.game.0.is_some() { &[] } else { usual };
                 (game, self.parameters.rules(game, usual)?)
             }
         };

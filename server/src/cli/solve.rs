@@ -79,8 +79,16 @@ fn game_named(name: &str) -> Result<&'static GameType, BadSetting> {
 
 pub fn run(args: Args) -> CommandResult {
     let setup = args.setup()?;
+    // Text that the default game cannot read is most likely another game's.
+    let with_hint = |BadSetting(why)| match args.game {
+        None if setup.rules.game() == GAMES[0].name => {
+            BadSetting(format!("{why}; for another game, name it: {}", game_names()))
+        }
+        _ => BadSetting(why),
+    };
     if let Some(path) = &args.positions {
-        for (line, problem) in read_problems(&setup, path)? {
+        let text = text_file::read(path).map_err(BadSetting::new)?;
+        for (line, problem) in read_problems(&setup, path, &text).map_err(with_hint)? {
             output::print_json(&NumberedAnswer { line, answer: solve(&problem, args.nodes).0 });
             if output::is_closed() {
                 break;
@@ -92,7 +100,8 @@ pub fn run(args: Args) -> CommandResult {
     let problem = problem.map_err(|bad| match bad {
         BadProblem::Move(number, why) => BadSetting(format!("move {number} of --moves: {why}")),
         other => BadSetting::new(other),
-    })?;
+    });
+    let problem = problem.map_err(with_hint)?;
     std::thread::spawn(|| {
         std::thread::sleep(PATIENCE);
         output::note("still searching: this can take minutes, and --nodes sets a limit");
@@ -121,9 +130,12 @@ impl Args {
     }
 }
 
-/// Every position in a file, after its line's number. A bad one is found before any is solved.
-fn read_problems(setup: &Setup, path: &Path) -> Result<Vec<(usize, Problem)>, BadSetting> {
-    let text = text_file::read(path).map_err(BadSetting::new)?;
+/// Every position in the `text` of a file, after its line's number. A bad one is found before any is solved.
+fn read_problems(
+    setup: &Setup,
+    path: &Path,
+    text: &str,
+) -> Result<Vec<(usize, Problem)>, BadSetting> {
     let (path, game) = (path.display(), setup.rules.game());
     let lines = text.lines().map(str::trim).zip(1..);
     let read = |(line, number)| match Problem::on_line(setup, line) {

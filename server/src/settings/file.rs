@@ -79,6 +79,8 @@ fn flag(name: &str, value: &Value, command: &Command) -> Result<Setting, BadKey>
     let arg = find(name).ok_or_else(|| {
         let names = known().filter_map(Arg::get_long);
         match words::suggestion(name, names) {
+            // It is a field of `rules`, so it is an easy slip, and "games" is not what was meant.
+            _ if name == "game" => BadKey::Unknown("; a game is chosen with preset".into()),
             none if none.is_empty() => BadKey::Unknown("; --help lists them".into()),
             suggestion => BadKey::Unknown(suggestion),
         }

@@ -23,11 +23,12 @@ impl MatchFlags {
     /// The match that the flags describe. `unnamed` sits wherever `--player` names nobody; if
     /// it is `None`, the preset's player does.
     pub fn settings(&self, unnamed: Option<Kind>) -> Result<Settings, BadSetting> {
-        let (_, preset) = self.game.preset()?;
+        let (game, preset) = self.game.preset()?;
+        let most = *game.seats.end();
         let named = self.game.player.len();
         let seats = self.game.seats.unwrap_or(u64::from(preset.seats).max(named as u64));
-        refuse_if(named > usize::from(Seat::MAX), || {
-            format!("{named} players are named, but a table has at most {} seats", Seat::MAX)
+        refuse_if(named > usize::from(most), || {
+            format!("{named} players are named, but a table has at most {most} seats: name fewer")
         })?;
         refuse_if(named as u64 > seats, || {
             format!("{named} players are named for --seats {seats}: raise it, or name fewer")

@@ -28,7 +28,6 @@ fn two_people_type_columns_and_a_slip_costs_nothing() {
         .says("type the number of a column, such as 1")
         .says("there is no column 8: they are 1 to 7")
         .says("column 1 is full")
-        .says("[0,1] is not where a disc lands")
         .prints(" 1 2 3 4 5 6 7\n . . . . . . .\n + . . . . . .\n X + + + + + +\n")
         .prints("O (human) plays column 2")
         .prints("wins with a line");
@@ -45,7 +44,10 @@ fn solve_gives_the_score_and_a_move_that_gets_it() {
     assert_eq!(folder.json("solve --rows 4 --cols 4")["score"], 0);
     let unsolved = folder.json("solve connect4 --nodes 100");
     assert_eq!((&unsolved["value"], &unsolved["score"]), (&json!("unknown"), &json!(null)));
+    assert_eq!(folder.json("solve connect4 --nodes 2")["best"], json!([5, 3]));
+    folder.run("solve --moves 4453").exits(2).says("for another game, name it");
     for (moves, reason) in [
+        ("4453 --cols 12", "put commas between moves"),
         ("48", "move 2 of --moves: there is no column 8"),
         ("4444444", "move 7 of --moves: column 4 is full"),
         ("4a", "\"a\" is not a move; give columns from 1, such as 4453"),
@@ -72,6 +74,8 @@ fn a_file_of_positions_is_solved_a_line_at_a_time_or_refused_whole() {
         let ran = folder.run("solve connect4 --positions set").exits(2).says(reason);
         assert_eq!(ran.stdout, "");
     }
+    folder.write("set", "10 11 3");
+    folder.run("solve --cols 12 --positions set").exits(2).says("with commas between them");
     folder.run("solve connect4 --positions none").exits(2).says("cannot read none");
 }
 

@@ -49,11 +49,13 @@ fn settings_that_cannot_work_are_refused_with_the_reason() {
         ("--size 12", "--size 12 is out of range: use 4, 6, 8 or 10"),
         ("--size 30", "from 4 to 10 in Othello"),
         ("--seats 3", "Othello is for two players"),
-        ("--line 4", "othello takes --size"),
+        ("--line 4", "Othello takes --size"),
+        (&"--player random ".repeat(3), "3 players are named, but a table has at most 2 seats"),
         ("--size 4 --openings 12", "leaves nothing to play"),
     ] {
         folder.run(&format!("run othello {flags}")).exits(2).says(reason);
     }
+    folder.run("check gomocup:engine --othello").exits(2).says("cannot play Othello");
 }
 
 #[test]

@@ -29,10 +29,10 @@ fn a_setting_that_cannot_work_gets_one_line_and_exit_2() {
         ("--size 300", "from 3 to 20"),
         ("--size big", "use a whole number from 3 to 20"),
         ("--rows 5", "--rows is for Connect Four alone: use the preset connect4"),
-        ("connect4 --size 8", "connect4 takes --rows, --cols, --line"),
+        ("connect4 --size 8", "Connect Four takes --rows, --cols, --line"),
         ("connect4 --rows 2", "from 3 to 20"),
         ("connect4 --line 8", "--line 8 does not fit on 6 rows of 7 columns: use at most 7"),
-        ("connect4 --line 6 --seats 9", "at most 5 discs each, so nobody can make a line of 6"),
+        ("connect4 --line 6 --seats 9", "nobody gets the 6 discs that a line takes"),
         ("connect4 --openings 42", "leaves nothing to play"),
         ("connect4 --player gomocup:engine", "cannot play Connect Four"),
         ("--line 4", "--line 4 does not fit"),
@@ -80,6 +80,7 @@ fn a_port_in_use_or_an_unwritable_log_stops_the_run_before_it_starts() {
 fn a_wrong_file_is_named_with_the_key_or_the_line() {
     let folder = Folder::new();
     for (text, reason) in [
+        ("game = 'nim'", "a game is chosen with preset"),
         ("gmaes = 3", "m.toml: \"gmaes\" is not a setting; did you mean games?"),
         ("\nsize = 2", "m.toml: invalid value '2' for '--size"),
         ("size = 3\ngames = ", "m.toml: line 2 is not valid TOML"),

@@ -123,6 +123,7 @@ fn a_warning_and_its_advice_fit_the_game_and_the_settings() {
             "easy draw), so a level score says little; try --rows 6",
             "--size",
         ),
+        ("connect4 --line 7 --openings 4", "; try --line 4\"", "--rows"),
         ("connect4", "; try --openings 4", "--rows"),
     ] {
         let warnings = warnings(flags);
