@@ -44,7 +44,8 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
                     assert_eq!(turn, serde_json::from_slice(&line).unwrap());
                 }
                 let board = turn.board.as_deref().unwrap_or_default();
-                let (rows, cols) = (board.len() as u64, board.first().map_or(0, String::len) as u64);
+                let (rows, cols) =
+                    (board.len() as u64, board.first().map_or(0, String::len) as u64);
                 let given = [("size", rows), ("rows", rows), ("cols", cols)];
                 let rules = GAMES.iter().map(|game| Rules::new(game, &given));
                 for mut position in rules.filter_map(|rules| turn.position(&rules)) {
