@@ -17,7 +17,7 @@ const TRIES: usize = 9;
 
 /// The search's slowest move with no safety stop, and then real matches on the same clock.
 pub fn on_a_short_clock() -> Result<Vec<Row>> {
-    let (mut slowest, mut games, mut forfeits) = (0.0, 0.0, 0.0);
+    let mut slowest = 0.0;
     for (size, line) in [(3, 3), (6, 4), (15, 5), (20, 3), (20, 5), (20, 10), (20, 20)] {
         for seats in [2, 9] {
             for block in [BlockPolicy::Off, BlockPolicy::Best] {
@@ -27,12 +27,8 @@ pub fn on_a_short_clock() -> Result<Vec<Row>> {
         }
     }
     let clock = CLOCK_MS as f64 / 1e3;
-    for options in ["--line 3", "--line 5", "--line 5 --block best", "--line 10"] {
-        let flags = format!("--size 20 --seats 9 --games 3 --move-time {clock} {options}");
-        let summary = program::summary(flags.split(' '))?;
-        games += program::number(&summary, "/games")?;
-        forfeits += program::forfeits(&summary)?;
-    }
+    let matches = ["--line 3", "--line 5", "--line 5 --block best", "--line 10"]
+        .map(|options| format!("--size 20 --seats 9 --games 3 --move-time {clock} {options}"));
     Ok(vec![
         Row {
             measure: "Slowest move, 28 settings up to 20×20 and nine seats".into(),
@@ -41,14 +37,23 @@ pub fn on_a_short_clock() -> Result<Vec<Row>> {
             ratio: slowest / clock,
             target: Target::AtMost(0.25),
         },
-        Row {
-            measure: format!("Losses on time, 20×20, nine seats, `--move-time {clock}`"),
-            ours: forfeits.to_string(),
-            baseline: format!("{games} games"),
-            ratio: forfeits / games,
-            target: Target::AtMost(0.0),
-        },
+        losses_on_time(
+            format!("Losses on time, 20×20, nine seats, `--move-time {clock}`"),
+            &matches,
+        )?,
     ])
+}
+
+/// Plays a real match with each of these sets of flags. No game may be forfeited.
+pub fn losses_on_time(measure: String, matches: &[String]) -> Result<Row> {
+    let (mut games, mut forfeits) = (0.0, 0.0);
+    for flags in matches {
+        let summary = program::summary(flags.split(' '))?;
+        games += program::number(&summary, "/games")?;
+        forfeits += program::forfeits(&summary)?;
+    }
+    let (ours, baseline) = (forfeits.to_string(), format!("{games} games"));
+    Ok(Row { measure, ours, baseline, ratio: forfeits / games, target: Target::AtMost(0.0) })
 }
 
 fn slowest_move(rules: LineRules) -> f64 {

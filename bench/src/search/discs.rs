@@ -2,8 +2,9 @@
 
 use anyhow::Result;
 
+use super::budgets::losses_on_time;
 use crate::program;
-use crate::report::{Row, Target};
+use crate::report::Row;
 
 const CLOCK: &str = "--move-time 0.1 --openings 2";
 
@@ -21,19 +22,9 @@ const SETTINGS: [(&str, u64); 9] = [
 ];
 
 pub fn on_a_short_clock() -> Result<Vec<Row>> {
-    let (mut games, mut forfeits) = (0.0, 0.0);
-    for (settings, count) in SETTINGS {
-        let summary = program::summary(format!("{settings} --games {count} {CLOCK}").split(' '))?;
-        games += program::number(&summary, "/games")?;
-        forfeits += program::forfeits(&summary)?;
-    }
-    Ok(vec![Row {
-        measure: "Losses on time in Connect Four and Othello, `--move-time 0.1`".into(),
-        ours: forfeits.to_string(),
-        baseline: format!("{games} games"),
-        ratio: forfeits / games,
-        target: Target::AtMost(0.0),
-    }])
+    let matches = SETTINGS.map(|(settings, count)| format!("{settings} --games {count} {CLOCK}"));
+    let measure = "Losses on time in Connect Four and Othello, `--move-time 0.1`";
+    Ok(vec![losses_on_time(measure.into(), &matches)?])
 }
 
 /// What planning for the coin is worth.

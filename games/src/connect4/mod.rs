@@ -11,9 +11,9 @@ mod tests;
 
 use std::time::Duration;
 
-use position::{FULL, LINE};
 use rack::Rack;
 
+use crate::core::marks::LINE_ENDINGS;
 use crate::core::{GameType, Parameter, Preset, Rules};
 use crate::{RulesError, Seat};
 
@@ -27,7 +27,7 @@ pub(crate) static GAME: GameType = GameType {
     takes_blocking: true,
     takes_betting: true,
     has_marks: true,
-    endings: &[(LINE, "with a line"), (FULL, "the board is full")],
+    endings: LINE_ENDINGS,
     move_prompt: "column",
     move_form: "the number of a column",
     notation: "columns from 1, such as 4453",

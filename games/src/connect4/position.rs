@@ -3,16 +3,11 @@
 use super::rack::BadDrop;
 use super::{GAME, Rack, estimate, notation, picture, search};
 use crate::core::{
-    BadNotation, Ending, IllegalMove, Layout, MoveWords, Picture, Position, Reason, Rules, Search,
+    BadNotation, Ending, IllegalMove, Layout, MoveWords, Picture, Position, Rules, Search,
     Situation, Written,
 };
 use crate::search::{Options, Value};
 use crate::{Move, Seat, SeatSet};
-
-/// The winner made a line.
-pub(super) const LINE: Reason = Reason::new("line");
-/// The board is full.
-pub(super) const FULL: Reason = Reason::new("full");
 
 /// A game that is solved within this many positions is one that any good player has solved.
 const EASY_NODES: u64 = 100_000;
@@ -33,11 +28,7 @@ impl Position for Rack {
             };
             IllegalMove::Forbidden { mv, problem: bad.to_string(), hint }
         })?;
-        Ok(if self.completes_line(mv, mover) {
-            Some(Ending::new(Some(mover), LINE))
-        } else {
-            self.discs.is_full().then(|| Ending::new(None, FULL))
-        })
+        Ok(self.discs.line_ending(mv, mover, self.line))
     }
 
     fn longest_game(&self) -> u32 {

@@ -62,9 +62,4 @@ impl Rack {
         self.discs.set(cell, seat);
         Ok(())
     }
-
-    /// Whether a disc of `seat` on `cell` is, or would be, part of a winning line.
-    pub fn completes_line(&self, cell: Move, seat: Seat) -> bool {
-        self.discs.runs(cell, self.line, |number| number == seat.number()).next().is_some()
-    }
 }

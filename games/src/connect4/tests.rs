@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use super::search::Frame;
 use super::{GAME, Rack};
 use crate::core::{Game, Problem, Rules, Setup};
-use crate::search::checks::{assert_agrees, assert_perfect, random_game};
+use crate::search::checks::{after, assert_agrees, assert_perfect, random_game};
 use crate::search::{Options, Value};
 use crate::{Move, Seat, Seed};
 
@@ -31,8 +31,7 @@ fn the_game_tree_has_the_published_counts() {
         let (mut seen, mut next) = (HashSet::new(), Vec::new());
         for game in layer.iter().filter(|game| game.ending().is_none()) {
             for mv in game.situation().legal() {
-                let mut after = game.clone();
-                after.play(mv).unwrap();
+                let after = after(game, mv);
                 if seen.insert(after.position().downcast::<Rack>().unwrap().clone()) {
                     next.push(after);
                 }

@@ -1,9 +1,38 @@
 //! The seats' marks on a rectangle of cells, which is what the wire's `board` shows.
 
+use super::{Cell, Ending, IllegalMove, Picture, Piece, Reason, Shape};
 use crate::{Move, Seat};
 
 /// How far a line goes down and right at each step: a row, a column, and the two diagonals.
 pub(crate) const DIRECTIONS: [(i32, i32); 4] = [(0, 1), (1, 0), (1, 1), (1, -1)];
+
+const LINE: Reason = Reason::new("line");
+const FULL: Reason = Reason::new("full");
+
+/// The endings that [`Marks::line_ending`] gives, with their words.
+pub(crate) const LINE_ENDINGS: &[(Reason, &str)] =
+    &[(LINE, "with a line"), (FULL, "the board is full")];
+
+/// Why a mark cannot go on a cell of a square board.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
+pub(crate) enum BadCell {
+    /// Holds the highest row and column.
+    #[error("is off the board: rows and columns are 0 to {0}")]
+    OffBoard(u8),
+    #[error("is already taken by seat {0}")]
+    Taken(Seat),
+}
+
+impl BadCell {
+    /// What the player who sent `mv` is told.
+    pub fn refusal(self, mv: Move) -> IllegalMove {
+        let hint = match self {
+            BadCell::OffBoard(_) => "rows and columns count from 0",
+            BadCell::Taken(_) => "a move is [row, col], on the board in this turn",
+        };
+        IllegalMove::Forbidden { mv, problem: self.to_string(), hint }
+    }
+}
 
 /// Whose mark is on each cell. A cell is a [`Move`]: its row and column, from 0 at the top left.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
@@ -76,6 +105,14 @@ impl Marks {
         self.number(row.into(), column.into()).and_then(Seat::new)
     }
 
+    /// Refuses a cell of a square board that is not there, or not empty.
+    pub fn check_free(&self, cell: Move) -> Result<(), BadCell> {
+        if !self.contains(cell) {
+            return Err(BadCell::OffBoard(self.rows - 1));
+        }
+        self.at(cell).map_or(Ok(()), |owner| Err(BadCell::Taken(owner)))
+    }
+
     /// Puts `seat`'s mark on `cell`, which must be on the board.
     pub fn set(&mut self, Move(row, column): Move, seat: Seat) {
         let index = usize::from(row) * usize::from(self.columns) + usize::from(column);
@@ -98,6 +135,30 @@ impl Marks {
 
     pub fn is_full(&self) -> bool {
         !self.numbers.contains(&0)
+    }
+
+    /// The marks after the move `last`. A click on an empty cell plays it.
+    pub fn picture(&self, shape: Shape, last: Option<Move>) -> Picture {
+        Picture::new(shape, self.rows, self.columns, |row, column| {
+            let here = Move(row, column);
+            let piece = self.at(here).map(Piece::Mark);
+            let last = piece.is_some() && last == Some(here);
+            Cell { piece, click: piece.is_none().then_some(here), last, ..Cell::default() }
+        })
+    }
+
+    /// Whether a mark of `seat` on `cell` is, or would be, part of a line of `length`.
+    pub fn completes_line(&self, cell: Move, seat: Seat, length: u8) -> bool {
+        self.runs(cell, length, |number| number == seat.number()).next().is_some()
+    }
+
+    /// How a game that a line of `length` wins has ended, now that `mover` has marked `cell`.
+    pub fn line_ending(&self, cell: Move, mover: Seat, length: u8) -> Option<Ending> {
+        if self.completes_line(cell, mover, length) {
+            Some(Ending::new(Some(mover), LINE))
+        } else {
+            self.is_full().then(|| Ending::new(None, FULL))
+        }
     }
 
     /// Each line of at least `length` equal marks through `cell`, from one end to the other.

@@ -1,22 +1,12 @@
 //! The board, written to be plainly right. The search keeps faster ones of its own.
 
-use crate::core::marks::Marks;
+use crate::core::marks::{BadCell, Marks};
 use crate::{Move, Seat};
-
-/// Why a mark cannot go on a cell.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
-pub(crate) enum BadCell {
-    /// Holds the highest row and column.
-    #[error("is off the board: rows and columns are 0 to {0}")]
-    OffBoard(u8),
-    #[error("is already taken by seat {0}")]
-    Taken(Seat),
-}
 
 /// The marks on an N×N board, with the line length that wins on it.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub struct Board {
-    marks: Marks,
+    pub(super) marks: Marks,
     line: u8,
 }
 
@@ -76,19 +66,14 @@ impl Board {
 
     /// Puts `seat`'s mark on an empty cell.
     pub(crate) fn put(&mut self, cell: Move, seat: Seat) -> Result<(), BadCell> {
-        if !self.marks.contains(cell) {
-            return Err(BadCell::OffBoard(self.size() - 1));
-        }
-        if let Some(owner) = self.at(cell) {
-            return Err(BadCell::Taken(owner));
-        }
+        self.marks.check_free(cell)?;
         self.marks.set(cell, seat);
         Ok(())
     }
 
     /// Whether a mark of `seat` on `cell` is, or would be, part of a winning line.
     pub fn completes_line(&self, cell: Move, seat: Seat) -> bool {
-        self.marks.runs(cell, self.line, |mark| mark == seat.number()).next().is_some()
+        self.marks.completes_line(cell, seat, self.line)
     }
 
     /// Whether `cell` lies on some K-cell line that holds no other seat's mark.

@@ -10,10 +10,10 @@ pub(crate) mod search;
 use std::time::Duration;
 
 pub use board::Board;
-use position::{FULL, LINE};
 use rules::LineRules;
 
 use crate::Seat;
+use crate::core::marks::LINE_ENDINGS;
 use crate::core::{GameType, Parameter, Preset};
 
 pub(crate) static GAME: GameType = GameType {
@@ -36,7 +36,7 @@ pub(crate) static GAME: GameType = GameType {
     takes_blocking: true,
     takes_betting: true,
     has_marks: true,
-    endings: &[(LINE, "with a line"), (FULL, "the board is full")],
+    endings: LINE_ENDINGS,
     move_prompt: "row col",
     move_form: "two numbers",
     notation: "row,col from 0, such as \"1,1 0,0\"",

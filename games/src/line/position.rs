@@ -1,16 +1,10 @@
 //! The line game as the referee plays it.
 
-use super::board::BadCell;
 use super::search::LineSearch;
 use super::{Board, LineRules, blocking, picture};
-use crate::core::{Ending, IllegalMove, Layout, Picture, Position, Reason, Rules, Search};
+use crate::core::{Ending, IllegalMove, Layout, Picture, Position, Rules, Search};
 use crate::search::Options;
 use crate::{BlockPolicy, Move, Seat};
-
-/// The winner made a line.
-pub(super) const LINE: Reason = Reason::new("line");
-/// The board is full.
-pub(super) const FULL: Reason = Reason::new("full");
 
 impl Position for Board {
     fn moves_into(&self, _: Seat, moves: &mut Vec<Move>) {
@@ -20,18 +14,8 @@ impl Position for Board {
     }
 
     fn play(&mut self, mv: Move, mover: Seat) -> Result<Option<Ending>, IllegalMove> {
-        self.put(mv, mover).map_err(|bad| {
-            let hint = match bad {
-                BadCell::OffBoard(_) => "rows and columns count from 0",
-                BadCell::Taken(_) => "a move is [row, col], on the board in this turn",
-            };
-            IllegalMove::Forbidden { mv, problem: bad.to_string(), hint }
-        })?;
-        Ok(if self.completes_line(mv, mover) {
-            Some(Ending::new(Some(mover), LINE))
-        } else {
-            self.is_full().then(|| Ending::new(None, FULL))
-        })
+        self.put(mv, mover).map_err(|bad| bad.refusal(mv))?;
+        Ok(self.marks.line_ending(mv, mover, self.line()))
     }
 
     fn longest_game(&self) -> u32 {

@@ -1,5 +1,6 @@
 //! The board, written to be plainly right. The search keeps a faster one of its own.
 
+use crate::core::IllegalMove;
 use crate::core::marks::{DIRECTIONS, Marks};
 use crate::{Move, Seat, SeatSet};
 
@@ -7,18 +8,6 @@ use crate::{Move, Seat, SeatSet};
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub(super) struct Board {
     pub discs: Marks,
-}
-
-/// Why a disc cannot go on a cell.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
-pub(super) enum BadCell {
-    /// Holds the highest row and column.
-    #[error("is off the board: rows and columns are 0 to {0}")]
-    OffBoard(u8),
-    #[error("is already taken by seat {0}")]
-    Taken(Seat),
-    #[error("turns no disc over")]
-    TurnsNothing,
 }
 
 pub(super) fn opponent(seat: Seat) -> Seat {
@@ -54,16 +43,13 @@ impl Board {
     }
 
     /// Puts a disc of `seat` on `cell`, and turns over those that it closes in.
-    pub fn put(&mut self, cell: Move, seat: Seat) -> Result<(), BadCell> {
-        if !self.discs.contains(cell) {
-            return Err(BadCell::OffBoard(self.size() - 1));
-        }
-        if let Some(owner) = self.discs.at(cell) {
-            return Err(BadCell::Taken(owner));
-        }
+    pub fn put(&mut self, cell: Move, seat: Seat) -> Result<(), IllegalMove> {
+        self.discs.check_free(cell).map_err(|bad| bad.refusal(cell))?;
         let turned: Vec<Move> = self.closed_in(cell, seat).collect();
         if turned.is_empty() {
-            return Err(BadCell::TurnsNothing);
+            let hint = "not every empty cell is a move: choose from legal";
+            let problem = "turns no disc over".into();
+            return Err(IllegalMove::Forbidden { mv: cell, problem, hint });
         }
         for cell in turned.into_iter().chain([cell]) {
             self.discs.set(cell, seat);

@@ -2,12 +2,12 @@
 
 use std::cmp::Ordering;
 
-use super::board::{BadCell, Board, opponent};
+use super::board::{Board, opponent};
 use super::{GAME, notation, search};
 use crate::core::marks::Marks;
 use crate::core::{
-    BadNotation, Cell, Deal, Ending, IllegalMove, Layout, MoveWords, Picture, Piece, Position,
-    Reason, Rules, Search, Shape, Written,
+    BadNotation, Deal, Ending, IllegalMove, Layout, MoveWords, Picture, Position, Reason, Rules,
+    Search, Shape, Written,
 };
 use crate::search::Options;
 use crate::{Move, Seat, SeatSet};
@@ -22,14 +22,7 @@ impl Position for Board {
     }
 
     fn play(&mut self, mv: Move, mover: Seat) -> Result<Option<Ending>, IllegalMove> {
-        self.put(mv, mover).map_err(|bad| {
-            let hint = match bad {
-                BadCell::OffBoard(_) => "rows and columns count from 0",
-                BadCell::Taken(_) => "a move is [row, col], on the board in this turn",
-                BadCell::TurnsNothing => "not every empty cell is a move: choose from legal",
-            };
-            IllegalMove::Forbidden { mv, problem: bad.to_string(), hint }
-        })?;
+        self.put(mv, mover)?;
         if self.can_move(opponent(mover)) || self.can_move(mover) {
             return Ok(None);
         }
@@ -66,12 +59,7 @@ impl Position for Board {
     }
 
     fn picture(&self, last: Option<Move>) -> Picture {
-        Picture::new(Shape::Cloth, self.size(), self.size(), |row, column| {
-            let here = Move(row, column);
-            let piece = self.discs.at(here).map(Piece::Mark);
-            let last = piece.is_some() && last == Some(here);
-            Cell { piece, click: piece.is_none().then_some(here), last, ..Cell::default() }
-        })
+        self.discs.picture(Shape::Cloth, last)
     }
 
     fn remark(&self, last: Option<Move>, mover: Seat) -> Option<String> {

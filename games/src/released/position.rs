@@ -1,9 +1,9 @@
 //! Positions and moves.
 
 use super::Reason;
+use crate::core::marks::BadCell;
 use crate::core::{self, Position as _};
 use crate::line::Board;
-use crate::line::board::BadCell;
 use crate::nim::piles::BadTake;
 use crate::nim::{PILES, Piles};
 use crate::{Move, RulesError, Seat};
