@@ -33,7 +33,7 @@ pub struct GameType {
     pub endings: &'static [(Reason, &'static str)],
     /// What a person types for a move, in a word or two for the prompt.
     pub move_prompt: &'static str,
-    /// The same for someone who has typed something else, to follow "type" or "give".
+    /// The same for someone who has typed something else, to follow "type".
     pub move_form: &'static str,
     /// How a run of moves is written, with an example.
     pub notation: &'static str,

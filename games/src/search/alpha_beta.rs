@@ -68,8 +68,9 @@ impl<M: Model> AlphaBeta<M> {
         budget: &mut Budget<'_>,
     ) -> (Vec<Move>, Value) {
         let moves = self.in_order(node, allowed);
-        let solver = self.model.solver(node).filter(|_| block == BlockPolicy::Off);
-        let mut proof = solver.filter(|_| depth.is_none()).map(|one| Proof::new(one, &moves));
+        let may_prove = block == BlockPolicy::Off && depth.is_none();
+        let solver = if may_prove { self.model.solver(node) } else { None };
+        let mut proof = solver.map(|one| Proof::new(one, &moves));
         let mut tree = Tree::new(&self.model, node, moves, block, depth);
         let (mut turn, mut proven) = (FIRST_TURN, Value::Unknown);
         let mut best = loop {
@@ -150,7 +151,7 @@ impl<M: Model> Search for AlphaBeta<M> {
             // A game that the tree has seen end early may have a score that is quick to prove.
             let lacks_a_score = verdict.value != Value::Unknown && verdict.score.is_none();
             moves.sort_by_key(|&mv| Some(mv) != verdict.best);
-            let proof = proof_of(&moves).filter(|_| lacks_a_score);
+            let proof = if lacks_a_score { proof_of(&moves) } else { None };
             let exact = proof.and_then(|mut proof| proof.solve(&mut budget));
             return exact.unwrap_or(Verdict { nodes: budget.spent(), ..verdict });
         };

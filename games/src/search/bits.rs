@@ -2,19 +2,11 @@
 
 use std::ops::{BitAndAssign, BitOrAssign};
 
-use num_traits::{ConstOne, ConstZero, PrimInt, WrappingAdd, WrappingSub};
+use num_traits::{ConstOne, ConstZero, PrimInt, WrappingSub};
 
 /// A number that is wide enough for a board. `u64` is the faster, and `u128` holds more.
 pub(crate) trait Bits:
-    PrimInt
-    + ConstZero
-    + ConstOne
-    + WrappingAdd
-    + WrappingSub
-    + BitAndAssign
-    + BitOrAssign
-    + Send
-    + 'static
+    PrimInt + ConstZero + ConstOne + WrappingSub + BitAndAssign + BitOrAssign + Send + 'static
 {
     /// How many cells it has room for.
     const WIDTH: usize = 8 * size_of::<Self>();

@@ -130,7 +130,8 @@ impl Args {
     }
 }
 
-/// Every position in the `text` of a file, after its line's number. A bad one is found before any is solved.
+/// Every position in the `text` of a file, after its line's number. A bad one is found before any
+/// is solved.
 fn read_problems(
     setup: &Setup,
     path: &Path,

@@ -24,7 +24,6 @@ use crate::tournament::run::runner::{RunSettings, Runner};
 use crate::tournament::stats::results::Results;
 use crate::tournament::stats::sprt::Bounds;
 use crate::tournament::stats::standings::Standings;
-use crate::tournament::stats::warnings::forewarnings;
 use crate::tournament::store::folder::{self, Folder};
 use crate::tournament::store::stored::Stored;
 use crate::web::{HttpAddress, LiveTournament, Site};
@@ -148,7 +147,7 @@ async fn play(
     run_settings: RunSettings,
 ) -> CommandResult {
     let (schedule, left) = (Arc::clone(&results.schedule), results.unfinished().count() as u64);
-    let warned = forewarnings(&schedule.plan);
+    let warned = results.forewarnings.clone();
     for warning in &warned {
         output::note(format!("warning: {warning}"));
     }

@@ -17,11 +17,14 @@ use crate::search::any_game::AnyGame;
 
 /// The fastest search that `rack` and a table of `seats` allow.
 pub(super) fn for_rack(rack: &Rack, seats: u8, options: Options) -> Box<dyn Search> {
-    match (seats, Frame::<u64>::of(rack), Frame::<u128>::of(rack)) {
-        (2, Some(frame), _) => Box::new(AlphaBeta::new(frame, options)),
-        (2, _, Some(frame)) => Box::new(AlphaBeta::new(frame, options)),
-        _ => Box::new(AlphaBeta::new(AnyGame, options)),
+    if seats == 2 {
+        if let Some(frame) = Frame::<u64>::of(rack) {
+            return Box::new(AlphaBeta::new(frame, options));
+        } else if let Some(frame) = Frame::<u128>::of(rack) {
+            return Box::new(AlphaBeta::new(frame, options));
+        }
     }
+    Box::new(AlphaBeta::new(AnyGame, options))
 }
 
 /// The score of a win whose last disc is played when `empty` cells are left: the discs that the

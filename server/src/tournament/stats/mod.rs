@@ -10,4 +10,4 @@ pub mod sheet;
 pub mod sprt;
 pub mod standings;
 pub mod text;
-pub mod warnings;
+mod warnings;

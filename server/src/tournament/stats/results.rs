@@ -8,6 +8,7 @@ use games::core::GameRecord;
 use super::distinct::Distinct;
 use super::score::{Account, BatchScore, Outcomes};
 use super::sprt::{Bounds, Hypothesis};
+use super::warnings::forewarnings;
 use crate::tournament::plan::schedule::{Schedule, Shard};
 
 /// The report holds at most this many games, and fewer if they could have more turns than this.
@@ -20,6 +21,8 @@ pub struct Results {
     pub schedule: Arc<Schedule>,
     /// The share of the batches that is being counted.
     pub shard: Shard,
+    /// What could be said against it beforehand. That may take a search, so it is done once.
+    pub forewarnings: Vec<String>,
     /// Whether each batch is finished.
     finished: Vec<bool>,
     pub batches: u64,
@@ -50,6 +53,7 @@ impl Results {
         let table = vec![vec![Outcomes::default(); players]; players];
         Results {
             shard,
+            forewarnings: forewarnings(&schedule.plan),
             finished: vec![false; schedule.batches() as usize],
             batches: 0,
             games: 0,

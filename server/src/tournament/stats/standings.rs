@@ -10,7 +10,7 @@ use super::duel::{HeadToHead, SprtState};
 use super::rating::rate;
 use super::results::Results;
 use super::score::{Forfeits, Outcomes};
-use super::warnings::{afterthoughts, forewarnings};
+use super::warnings::afterthoughts;
 use crate::common::words::count;
 use crate::tournament::plan::Plan;
 use crate::tournament::plan::schedule::Shard;
@@ -102,7 +102,7 @@ impl Standings {
             shard: (results.shard != Shard::WHOLE).then(|| results.shard.to_string()),
             duel: HeadToHead::of(results),
             sprt: SprtState::of(results),
-            warnings: [forewarnings(plan), afterthoughts(results)].concat(),
+            warnings: [results.forewarnings.clone(), afterthoughts(results)].concat(),
         }
     }
 }

@@ -14,21 +14,21 @@ const NEARLY_ALL: f64 = 90.0;
 const ENOUGH_GAMES: u64 = 20;
 
 /// Suggests what to change so that the stronger player shows, if anything would help in this game.
-fn advice(setup: &Setup) -> Option<String> {
+fn advice(setup: &Setup) -> String {
     if setup.piles.is_some() {
-        return Some("; leave out --piles, so that they are drawn".into());
+        return "; leave out --piles, so that they are drawn".into();
     }
     let flags = setup.telling_flags();
-    (!flags.is_empty()).then(|| format!("; try {}", flags.join(" ")))
+    if flags.is_empty() { String::new() } else { format!("; try {}", flags.join(" ")) }
 }
 
 /// What can be said against a tournament before it is played.
-pub fn forewarnings(plan: &Plan) -> Vec<String> {
+pub(super) fn forewarnings(plan: &Plan) -> Vec<String> {
     let (setup, mut warnings) = (&plan.setup, Vec::new());
     if plan.players.len() == 2
         && let Some(end) = setup.foregone_result()
     {
-        let advice = advice(setup).unwrap_or_default();
+        let advice = advice(setup);
         warnings.push(format!(
             "the rules decide nearly every game between good players ({end}), so a level score \
              says little{advice}"
@@ -46,7 +46,7 @@ pub fn forewarnings(plan: &Plan) -> Vec<String> {
 /// What the games themselves say against the result.
 pub(super) fn afterthoughts(results: &Results) -> Vec<String> {
     let (plan, mut warnings) = (&results.schedule.plan, Vec::new());
-    let advice = advice(&plan.setup).unwrap_or_default();
+    let advice = advice(&plan.setup);
     let mut openers = Outcomes::default();
     results.accounts.iter().for_each(|account| openers += account.as_opener);
     let games = openers.games();
