@@ -14,6 +14,8 @@ macro_rules! say {
 mod agent;
 mod bridge;
 mod built_in;
+#[doc(hidden)]
+pub mod contract;
 mod family;
 mod fit;
 mod human;

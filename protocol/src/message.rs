@@ -102,13 +102,18 @@ pub struct Start {
     pub game: u64,
     /// The seat that opens.
     pub first: Seat,
+    /// A seed for this seat's own chance in this game: 32 hex digits. It tells nothing of the
+    /// match's seed, or of another seat's.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub seed: Option<String>,
 }
 
 impl Start {
-    /// The beginning of `game`.
+    /// The beginning of `game`, as `seat` is told it.
     #[doc(hidden)]
-    pub fn of(game: &Game) -> Start {
-        Start { game: game.number(), first: game.first() }
+    pub fn of(game: &Game, seat: Seat) -> Start {
+        let seed = game.setup().seed.derive(format_args!("player/{seat}/{}", game.number()));
+        Start { game: game.number(), first: game.first(), seed: Some(seed.reveal().to_owned()) }
     }
 }
 
@@ -251,12 +256,15 @@ pub struct Bye {
     pub seed: Option<String>,
     /// The score.
     pub summary: Summary,
+    /// The digest that closes the match's log: 64 hex digits. Absent if there is no log.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub digest: Option<String>,
 }
 
 impl Bye {
     /// The end of a match with this score. Players are not told where the log is.
     #[doc(hidden)]
-    pub fn of(summary: Summary) -> Bye {
-        Bye { seed: summary.seed.clone(), summary: Summary { log: None, ..summary } }
+    pub fn of(summary: Summary, digest: Option<String>) -> Bye {
+        Bye { seed: summary.seed.clone(), summary: Summary { log: None, ..summary }, digest }
     }
 }

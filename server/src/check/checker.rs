@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use games::Move;
 use games::core::Game;
-use protocol::message::{ToPlayer, Turn};
+use protocol::message::{Start, ToPlayer, Turn};
 use protocol::text::excerpt;
 use protocol::{ErrorCode, Mistake, encode};
 use serde_json::json;
@@ -50,10 +50,8 @@ struct Checker<'a> {
 impl Host for Checker<'_> {
     type Error = Box<Failure>;
 
-    /// Checks too that the message gets no answer.
-    async fn announce(&mut self, message: &ToPlayer) -> Result<(), Box<Failure>> {
-        self.send(message).await?;
-        if self.quirk == Quirk::JoinedPackets { Ok(()) } else { self.expect_silence().await }
+    async fn announce_start(&mut self, game: &Game) -> Result<(), Box<Failure>> {
+        self.announce(&ToPlayer::Start(Start::of(game, self.playing.seat))).await
     }
 
     /// The move that a player who overlooks blocks is likeliest to choose.
@@ -101,6 +99,12 @@ impl Checker<'_> {
         self.playing.tally.add(&record);
         self.playing.ledger = game.ledger().cloned();
         self.announce(&ToPlayer::End(end)).await
+    }
+
+    /// Sends a message, and checks that it gets no answer.
+    async fn announce(&mut self, message: &ToPlayer) -> Result<(), Box<Failure>> {
+        self.send(message).await?;
+        if self.quirk == Quirk::JoinedPackets { Ok(()) } else { self.expect_silence().await }
     }
 
     /// Sends the turn, and plays the answer.

@@ -98,7 +98,7 @@ impl TrialMatch {
         const HINT: &str = "at bye, or when a read gives nothing, stop reading and close or exit";
         let seed = Some(self.setup.seed.reveal().to_owned());
         let summary = Summary { seed, ..self.tally.summary() };
-        self.player.connection.queue(&ToPlayer::Bye(Bye::of(summary)));
+        self.player.connection.queue(&ToPlayer::Bye(Bye::of(summary, None)));
         // A player that has gone is noticed by the read.
         let _ = timeout(LEAVE_TIME, self.player.connection.finish_sending()).await;
         let mut failure = match self.next_line(LEAVE_TIME).await {

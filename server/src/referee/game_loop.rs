@@ -5,7 +5,7 @@
 
 use games::core::{Game, GameRecord, Phase};
 use games::{Cause, Move};
-use protocol::message::{End, Start, ToPlayer};
+use protocol::message::End;
 
 use crate::record::event::Event;
 
@@ -14,8 +14,8 @@ pub trait Host {
     /// Why a game is broken off.
     type Error;
 
-    /// Sends every player a message that needs no answer.
-    async fn announce(&mut self, message: &ToPlayer) -> Result<(), Self::Error>;
+    /// Sends each player its `start`.
+    async fn announce_start(&mut self, game: &Game) -> Result<(), Self::Error>;
 
     /// The move to block for this turn, if any can be.
     async fn choose_block(&mut self, game: &Game) -> Result<Option<Move>, Self::Error>;
@@ -34,7 +34,7 @@ pub trait Host {
 
 /// Plays `game` to its end. The caller scores the record, and only then announces the `end`.
 pub async fn play<H: Host>(host: &mut H, game: &mut Game) -> Result<(GameRecord, End), H::Error> {
-    host.announce(&ToPlayer::Start(Start::of(game))).await?;
+    host.announce_start(game).await?;
     host.show(&Event::GameStarted(game));
     loop {
         if game.phase() == Phase::Block {

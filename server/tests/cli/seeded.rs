@@ -83,6 +83,14 @@ fn wire(trace: &str) -> Vec<String> {
     lines
 }
 
+/// The line as it was before `start` had a seed. No other byte on the wire may differ.
+fn without_start_seed(line: &str) -> String {
+    match line.split_once(r#","seed":"#) {
+        Some((before, _)) if before.contains(r#""type":"start""#) => format!("{before}}}"),
+        _ => line.to_owned(),
+    }
+}
+
 #[test]
 fn every_run_gives_the_released_log() {
     let runs = runs();
@@ -115,7 +123,7 @@ fn the_wire_carries_the_released_lines() {
         folder.json(&format!("{command} --no-log --trace trace"));
         let (now, released) = (wire(&folder.read("trace")), sample(&format!("{name}.wire.txt")));
         for (now, released) in now.iter().zip(released.lines()) {
-            assert_eq!(now, released, "{name}");
+            assert_eq!(without_start_seed(now), released, "{name}");
         }
         assert_eq!(now.len(), released.lines().count(), "{name}");
     }

@@ -5,7 +5,7 @@ use std::time::Duration;
 use games::core::{Game, GameRecord, Setup};
 use games::search::Options;
 use games::{Ledger, Move, Seat};
-use protocol::message::ToPlayer;
+use protocol::message::{Start, ToPlayer};
 
 use super::Table;
 use super::seat::SeatState;
@@ -29,9 +29,9 @@ pub fn check_solvent(setup: &Setup, ledger: Option<&Ledger>) -> Result<(), Stop>
 impl Host for Table<'_> {
     type Error = Stop;
 
-    async fn announce(&mut self, message: &ToPlayer) -> Result<(), Stop> {
+    async fn announce_start(&mut self, game: &Game) -> Result<(), Stop> {
         for seat in &mut self.seats {
-            seat.inform(message);
+            seat.inform(&ToPlayer::Start(Start::of(game, seat.place.seat)));
         }
         Ok(())
     }
@@ -108,7 +108,10 @@ impl Table<'_> {
         self.check_someone_is_left(&record)?;
         let forfeit = record.turns.iter().any(|turn| turn.detail.is_some()).then(|| record.clone());
         if self.context.scorer.submit(game, record) {
-            self.announce(&ToPlayer::End(end)).await?;
+            let end = ToPlayer::End(end);
+            for seat in &mut self.seats {
+                seat.inform(&end);
+            }
         }
         if forfeit.is_some() {
             self.give_up_on_losing_seats(forfeit.as_ref()).await?;

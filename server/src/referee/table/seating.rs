@@ -185,7 +185,7 @@ impl Table<'_> {
                 closing.spawn(late.close());
             }
         };
-        let bye = ToPlayer::Bye(Bye::of(report.summary));
+        let bye = ToPlayer::Bye(Bye::of(report.summary, None));
         let hurried = matches!(report.stop, Some(Stop::Interrupted | Stop::Asked(_)));
         for state in &mut self.seats {
             let mut patience = Duration::ZERO;

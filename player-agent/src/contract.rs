@@ -1,0 +1,14 @@
+//! What the referee and the agents that it launches have agreed on.
+
+use std::time::Duration;
+
+/// How long a program may take to end after `bye`, unless `--bye-time` says otherwise.
+pub const BYE_TIME: Duration = Duration::from_secs(5);
+
+/// An agent's exit status when the system had no process, file or memory to give it. That is no
+/// fault of its player. The number is `EX_OSERR` of `sysexits.h`.
+pub const SYSTEM_REFUSED: u8 = 71;
+
+/// A launched agent exits with this plus a signal's number when that signal, sent from outside,
+/// ended it or its program. A shell does the same.
+pub const SIGNALLED: u8 = 128;
