@@ -1,5 +1,6 @@
 //! Chance that anyone can check: every random value is a hash of the seed and a label.
 
+use std::borrow::Cow;
 use std::fmt::{self, Write};
 
 use serde::{Deserialize, Serialize};
@@ -43,6 +44,28 @@ impl Seed {
     /// Another seed, from which this one cannot be worked out.
     pub fn derive(&self, label: impl fmt::Display) -> Seed {
         Seed(hex(&self.hash(label)[..16]))
+    }
+
+    /// This seed, followed by one for the openings and the piles. Both must be [derived].
+    ///
+    /// Matches can then start their games alike, and still have coins of their own.
+    ///
+    /// [derived]: Seed::derive
+    #[doc(hidden)]
+    pub fn with_starts(&self, starts: &Seed) -> Seed {
+        Seed(format!("{}+{}", self.0, starts.0))
+    }
+
+    /// The seed of the openings and the piles: this one, unless [`Seed::with_starts`] made it.
+    pub(crate) fn of_starts(&self) -> Cow<'_, Seed> {
+        let is_derived =
+            |text: &str| text.len() == 32 && text.bytes().all(|b| b.is_ascii_hexdigit());
+        match self.0.split_once('+') {
+            Some((own, starts)) if is_derived(own) && is_derived(starts) => {
+                Cow::Owned(Seed::new(starts))
+            }
+            _ => Cow::Borrowed(self),
+        }
     }
 
     /// The seed that spells these bytes in hex.

@@ -285,7 +285,7 @@ impl Game {
         self.position.moves_into(self.mover, &mut moves);
         moves.retain(|&mv| self.position.clone().play(mv, self.mover) == Ok(None));
         let round = self.setup.round(self.number);
-        self.setup.seed.pick(format_args!("opening/{round}/{ply}"), &moves)
+        self.setup.seed.of_starts().pick(format_args!("opening/{round}/{ply}"), &moves)
     }
 
     fn move_or_broke(&self) -> Phase {

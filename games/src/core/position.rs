@@ -204,7 +204,7 @@ impl Clone for Box<dyn Position> {
 #[derive(Debug)]
 #[non_exhaustive]
 pub struct Deal<'a> {
-    /// The match's seed.
+    /// The seed that the match's games start from.
     pub seed: &'a Seed,
     /// Each seat opens one game of a round, so its games should start alike.
     pub round: u64,

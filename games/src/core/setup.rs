@@ -109,7 +109,7 @@ impl Setup {
         if self.piles.is_some() && position.piles().is_some() {
             return position.read(Layout { board: None, piles: self.piles.as_deref() });
         }
-        position.deal(&Deal { seed: &self.seed, round: self.round(number), first });
+        position.deal(&Deal { seed: &self.seed.of_starts(), round: self.round(number), first });
         Some(position)
     }
 }

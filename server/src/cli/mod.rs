@@ -36,6 +36,7 @@ type CommandResult = anyhow::Result<std::process::ExitCode>;
 /// Runs a command's asynchronous part on this thread.
 fn block_on(work: impl Future<Output = CommandResult>) -> CommandResult {
     crate::process::limits::prepare();
+    crate::process::stopwatch::watch_for_pauses()?;
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
     let outcome = runtime.block_on(work);
     runtime.shutdown_background();

@@ -7,7 +7,8 @@ use player_agent::Kind;
 
 use super::CommandResult;
 use crate::net::addresses;
-use crate::process::signals;
+use crate::process::limits::FileNeeds;
+use crate::process::{cores, signals};
 use crate::record::event::View;
 use crate::referee::control::Stop;
 use crate::referee::session::{Humans, Report, Session, SessionOptions};
@@ -43,6 +44,11 @@ pub async fn play(
     mut options: SessionOptions,
     flags: &OutputFlags,
 ) -> CommandResult {
+    let tables = options.tables(&settings);
+    FileNeeds::of_tables(&settings.players).make_room(tables as u64, "--concurrency")?;
+    if let Some(warning) = cores::crowding(tables).filter(|_| settings.times_launched_players()) {
+        output::note(format!("warning: {warning}"));
+    }
     let has_human = settings.has(&Kind::Human);
     let is_slow = has_human || !settings.pause.is_zero() || settings.setup.games <= FEW_GAMES;
     let shows_boards = is_slow && !flags.json;
@@ -96,7 +102,7 @@ fn announce(session: &Session) {
 
 fn conclude(report: &Report, json: bool) -> CommandResult {
     if report.began {
-        summary::print(&report.summary, json);
+        summary::print(&report.summary, report.digest.as_ref(), json);
     }
     if let (Some(log), None) = (&report.summary.log, &report.summary.seed) {
         let log = shlex::try_quote(log).unwrap_or(log.into());

@@ -13,6 +13,7 @@ use crate::referee::practice::{self, PracticeTable};
 use crate::referee::session::Report;
 use crate::settings::{BadSetting, MatchFlags};
 use crate::terminal::output;
+use crate::terminal::summary::JsonSummary;
 
 /// Shows a match's first trouble, at the table whose number it holds until then.
 struct FirstTrouble(Option<u64>);
@@ -62,7 +63,8 @@ async fn show_matches(table: PracticeTable, closing: CancellationToken, json: bo
 }
 
 /// One line for each match.
-fn show_result(table: &PracticeTable, Report { summary, began, stop, .. }: &Report, json: bool) {
+fn show_result(table: &PracticeTable, report: &Report, json: bool) {
+    let Report { summary, digest, began, stop, .. } = report;
     let (table, player) = (table.number, &summary.players[table.seat.index()]);
     if let Some(failure) = stop.as_ref().filter(|stop| stop.is_failure()) {
         output::note(format!("table {table}: {failure}"));
@@ -71,7 +73,7 @@ fn show_result(table: &PracticeTable, Report { summary, began, stop, .. }: &Repo
         return;
     }
     if json {
-        let mut line = serde_json::json!(summary);
+        let mut line = serde_json::json!(JsonSummary { summary, digest: digest.as_ref() });
         line["table"] = table.into();
         return output::print_json(&line);
     }

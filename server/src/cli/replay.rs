@@ -55,7 +55,7 @@ pub fn run(args: Args) -> CommandResult {
         report_torn(&audit);
         args.game.map_or(Ok(()), |game| check_has(&audit, game))?;
         let log = Some(args.log.display().to_string());
-        summary::print(&Summary { log, ..audit.summary() }, args.json);
+        summary::print(&Summary { log, ..audit.summary() }, audit.closing_digest(), args.json);
     }
     Ok(ExitCode::SUCCESS)
 }

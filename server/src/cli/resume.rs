@@ -38,7 +38,8 @@ pub fn run(args: Args) -> CommandResult {
     if audit.is_over() && audit.closing.is_some() {
         output::note("the match is over: there is nothing to resume");
         let log = Some(args.log.display().to_string());
-        summary::print(&protocol::Summary { log, ..audit.summary() }, args.output.json);
+        let summary = protocol::Summary { log, ..audit.summary() };
+        summary::print(&summary, audit.closing_digest(), args.output.json);
         return Ok(ExitCode::SUCCESS);
     }
     let players = players(&audit.header, &args.player, args.yes || audit.is_over())?;
@@ -109,6 +110,7 @@ fn inherit(flags: TableFlags, logged: &Conduct) -> anyhow::Result<TableFlags> {
         pause: time(flags.pause, logged.pause)?,
         move_time: time(flags.move_time, logged.move_time)?,
         join_time: time(flags.join_time, logged.join_time)?,
+        bye_time: time(flags.bye_time, logged.bye_time)?,
         retries: flags.retries.or(logged.retries.map(u64::from)),
         bind: flags.bind.or(logged.bind),
         port: flags.port.or(logged.port.map(u64::from)),

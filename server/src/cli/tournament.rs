@@ -6,26 +6,29 @@ use std::sync::Arc;
 
 use games::WhenBroke;
 use player_agent::PlayerSpec;
+use protocol::text::printable;
 
 use super::form::{FormFlags, publish};
 use super::play::announce_site;
 use super::{CommandResult, block_on};
 use crate::common::words::{count, list};
-use crate::process::signals;
-use crate::record::DEFAULT_FOLDER;
+use crate::process::{cores, signals};
 use crate::settings::{BadSetting, GameFlags, MOVE_TIME, RETRIES, TableFlags, player_kinds, whole};
 use crate::terminal::ProgressBar;
 use crate::terminal::output;
-use crate::tournament::plan::Plan;
+use crate::tournament::plan::request::Request;
 use crate::tournament::plan::roster::{self, Entrant};
-use crate::tournament::plan::schedule::{Schedule, Shard};
+use crate::tournament::plan::shard::Shard;
+use crate::tournament::plan::{Plan, Version};
 use crate::tournament::run::lobby::{HANDOUT, Lobby};
-use crate::tournament::run::runner::{RunSettings, Runner};
+use crate::tournament::run::runner::Runner;
+use crate::tournament::run::settings::RunSettings;
 use crate::tournament::stats::results::Results;
 use crate::tournament::stats::sprt::Bounds;
 use crate::tournament::stats::standings::Standings;
-use crate::tournament::store::folder::{self, Folder};
-use crate::tournament::store::stored::Stored;
+use crate::tournament::store::folder::{self, Folder, RosterChange};
+use crate::tournament::store::logs::RETIRED;
+use crate::tournament::store::programs;
 use crate::web::{HttpAddress, LiveTournament, Site};
 
 /// The most games of a test, unless `--games` says otherwise.
@@ -78,25 +81,26 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> CommandResult {
-    let (schedule, out) = schedule(&args)?;
+    let (schedule, out) = request(&args)?.schedule()?;
     let named = |Entrant { name, player }: &Entrant| {
         let spec: PlayerSpec = player.parse().map_err(BadSetting::new)?;
         Ok(PlayerSpec { name: Some(name.clone()), ..spec })
     };
     let players = schedule.plan.players.iter().map(named).collect::<Result<_, BadSetting>>()?;
     let run_settings = RunSettings { folder: out, flags: args.table.clone(), players };
-    for pairing in 0..schedule.pairings.len() as u64 {
-        run_settings.settings(&schedule, &schedule.batch(pairing * schedule.parts))?;
+    for first in schedule.first_batches() {
+        run_settings.settings(&schedule, &schedule.batch(first))?;
     }
     let shard = args.shard.unwrap_or(Shard::WHOLE);
-    let folder = Folder::claim(&run_settings.folder, &schedule.plan, shard)?;
+    let folder = Folder::claim(&run_settings.folder, &schedule, shard)?;
     let mut results = Results::new(Arc::new(schedule), shard);
     folder.read_into(&mut results)?;
+    introduce(&folder, &results, &run_settings.players)?;
     block_on(play(&args, &folder.path, results, run_settings))
 }
 
-/// The tournament that the flags describe, and its folder.
-fn schedule(args: &Args) -> anyhow::Result<(Schedule, PathBuf)> {
+/// The tournament that the flags describe.
+fn request(args: &Args) -> anyhow::Result<Request> {
     let (_, preset) = args.game.preset()?;
     let seats = args.game.seats.unwrap_or(preset.seats.into());
     let usual = if args.sprt.is_some() { SPRT_GAMES } else { preset.games.next_multiple_of(seats) };
@@ -108,6 +112,7 @@ fn schedule(args: &Args) -> anyhow::Result<(Schedule, PathBuf)> {
     }
     let TableFlags { move_time, retries, debug, .. } = args.table;
     let plan = Plan {
+        version: Version::Two,
         setup,
         batch: args.batch.unwrap_or(0),
         gauntlet: args.gauntlet,
@@ -115,29 +120,67 @@ fn schedule(args: &Args) -> anyhow::Result<(Schedule, PathBuf)> {
         move_time: if debug { 0.0 } else { move_time.unwrap_or(MOVE_TIME).as_secs_f64() },
         retries: retries.map_or(RETRIES, |retries| retries as u32),
         players: roster::gather(&game.player, args.roster.as_deref())?,
+        entry_order: Vec::new(),
     };
-    let mut schedule = Schedule::new(plan)?;
-    let plan = &mut schedule.plan;
-    let out = args.out.clone().unwrap_or_else(|| {
-        let name = plan.fingerprint(&format!("folder/{}", game.seed.as_deref().unwrap_or("")));
-        Path::new(DEFAULT_FOLDER).join(format!("tournament-{}", &name.reveal()[..8]))
-    });
-    match (&game.seed, plan.has_remote()) {
-        (Some(_), _) => {}
-        (None, false) => plan.setup.seed = plan.fingerprint("seed"),
-        (None, true) if args.shard.is_some_and(|shard| shard != Shard::WHOLE) => {
-            let problem = "with a remote player the seed is random, so shards would not agree: \
-                           give each the same secret --seed";
-            return Err(BadSetting(problem.into()).into());
-        }
-        // A remote player cannot read the folder, so a random seed is a real secret from it.
-        (None, true) => {
-            if let Some(stored) = Plan::load(&out)? {
-                plan.setup.seed = stored.setup.seed;
+    let is_sharded = args.shard.is_some_and(|shard| shard != Shard::WHOLE);
+    if is_sharded && plan.has_remote() && game.seed.is_none() {
+        let problem = "with a remote player the seed is random, so shards would not agree: \
+                       give each the same secret --seed";
+        return Err(BadSetting(problem.into()).into());
+    }
+    Ok(Request {
+        plan,
+        has_games: args.game.games.is_some(),
+        seed: game.seed,
+        out: args.out.clone(),
+    })
+}
+
+/// Says what has changed since the last run, what to beware of, and where this run begins.
+fn introduce(folder: &Folder, results: &Results, players: &[PlayerSpec]) -> anyhow::Result<()> {
+    let (plan, totals) = (&results.schedule.plan, results.totals());
+    if let Some(RosterChange { added, removed, retired_logs }) = &folder.roster_change {
+        for (names, what) in [(removed, "no longer in"), (added, "new in")] {
+            if !names.is_empty() {
+                output::note(format!("{what} this tournament: {}", printable(&list(names))));
             }
         }
+        if *retired_logs > 0 {
+            let (logs, place) = (count(*retired_logs, "log"), folder.path.join(RETIRED));
+            output::note(format!("moved {logs} to {}, where they do not count", place.display()));
+        }
     }
-    Ok((schedule, out))
+    for warning in &results.forewarnings {
+        output::note(format!("warning: {warning}"));
+    }
+    if plan.has_remote() && plan.setup.seed == plan.usual_seed() {
+        output::note(
+            "warning: this folder's seed follows from its settings, so a remote player could \
+             work it out; for a secret one, choose another --out",
+        );
+    }
+    // A shard sees only its own games, and must not forget the files that another has played.
+    let has_played =
+        |at: usize| results.shard != Shard::WHOLE || totals.accounts[at].all.games() > 0;
+    for (player, file) in programs::changed_files(&folder.path, players, has_played)? {
+        let (name, file) = (printable(&plan.players[player].name), file.display());
+        let rename = if plan.version == Version::Two { "give it another name, or " } else { "" };
+        output::note(format!(
+            "warning: {file} has changed since {name} began to play, and its earlier games still \
+             count; to play them anew, {rename}choose another --out"
+        ));
+    }
+    match (totals.games, results.unfinished().next()) {
+        (0, _) => {}
+        (_, None) if results.shard != Shard::WHOLE => {
+            output::note("nothing was played: this shard is already over");
+        }
+        (_, None) => output::note(
+            "nothing was played: this tournament is over; to play it anew, choose another --out",
+        ),
+        (games, Some(_)) => output::note(format!("carrying on after {}", count(games, "game"))),
+    }
+    Ok(())
 }
 
 async fn play(
@@ -146,16 +189,15 @@ async fn play(
     results: Results,
     run_settings: RunSettings,
 ) -> CommandResult {
-    let (schedule, left) = (Arc::clone(&results.schedule), results.unfinished().count() as u64);
-    let warned = results.forewarnings.clone();
-    for warning in &warned {
-        output::note(format!("warning: {warning}"));
+    let (schedule, left) = (Arc::clone(&results.schedule), results.unfinished().count());
+    let tables = run_settings.tables(schedule.plan.seats(), left)?;
+    if let Some(too_few) = &tables.limited_by {
+        output::note(format!("playing on {}: {too_few}", count(tables.all as u64, "table")));
     }
-    match (results.batches, left) {
-        (0, _) => {}
-        (_, 0) if results.shard != Shard::WHOLE => output::note("this shard is already played"),
-        (_, 0) => output::note("this tournament is over; to play it anew, choose another --out"),
-        (_, _) => output::note(format!("carrying on after {}", count(results.games, "game"))),
+    if let Some(warning) =
+        cores::crowding(tables.launching).filter(|_| schedule.plan.move_time > 0.0)
+    {
+        output::note(format!("warning: {warning}"));
     }
     let site = args.http.as_ref().filter(|_| left > 0).map(Site::open).transpose()?;
     let lobby = if left == 0 {
@@ -167,7 +209,7 @@ async fn play(
     signals::on_interrupt(move || changed.notify_one())?;
     announce(&lobby, out);
     let progress = Arc::new(ProgressBar::new(&results, args.table.debug));
-    let mut runner = Runner::new(results, lobby, run_settings, progress);
+    let mut runner = Runner::new(results, lobby, run_settings, tables, progress);
     let played = match site {
         Some(site) => {
             let live = LiveTournament::new(&mut runner);
@@ -186,9 +228,12 @@ async fn play(
         None => publish(out, &standings, &runner.results),
         Some(_) => Ok(()),
     };
+    if played.is_err() {
+        output::note("nobody is scored for this error: run the same command again to carry on");
+    }
     played?;
     args.form.print(&standings);
-    for warning in standings.warnings.iter().filter(|warning| !warned.contains(warning)) {
+    for warning in &standings.warnings[runner.results.forewarnings.len()..] {
         output::note(format!("warning: {warning}"));
     }
     published?;

@@ -1,35 +1,41 @@
-//! `referee verify`: recomputing a log from the rules and its seed.
+//! `referee verify`: recomputing a log, or a tournament's logs, from the rules and the seed.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
+
+use anyhow::bail;
 
 use super::CommandResult;
 use crate::common::words::count;
-use crate::record::{Audit, audit_file};
+use crate::record::{Audit, Digest, audit_file};
+use crate::settings::BadSetting;
 use crate::terminal::output;
+use crate::tournament::store::{folder, merge};
+
+const SAME_AS_GIVEN: &str = "it is the one that you gave, so nothing has been changed since";
+const SAME_AS_STORED: &str =
+    "a forger could rewrite that too: to rule it out, give a copy kept elsewhere to --digest";
 
 #[derive(Debug, clap::Args)]
 pub struct Args {
-    /// The logs to check
+    /// The logs to check, or a tournament's folder
     #[arg(value_name = "LOG", required = true)]
     logs: Vec<PathBuf>,
+    /// The digest that was printed, or sent in `bye`, when the match or the tournament ended
+    #[arg(long, value_name = "HEX")]
+    digest: Option<Digest>,
 }
 
 pub fn run(args: Args) -> CommandResult {
+    if args.digest.is_some() && args.logs.len() > 1 {
+        let problem = "--digest is that of one log, or of one tournament's folder: name just that";
+        return Err(BadSetting::new(problem).into());
+    }
     let mut status = ExitCode::SUCCESS;
     for path in &args.logs {
-        match audit_file(path, &mut ()) {
-            Ok(audit) => {
-                report_torn(&audit);
-                let summary = audit.summary();
-                let (games, moves) = (count(summary.games, "game"), count(summary.moves, "move"));
-                let ending = summary.stopped.map(|why| format!("; {why}")).unwrap_or_default();
-                output::print(&format!(
-                    "{}: verified {games} and {moves}{ending}\n  commitment {}\n",
-                    path.display(),
-                    audit.header.setup.seed.commitment(),
-                ));
-            }
+        let verify = if path.is_dir() { verify_folder } else { verify_log };
+        match verify(path, args.digest.as_ref()) {
+            Ok(findings) => output::print(&format!("{}: verified {findings}\n", path.display())),
             Err(error) => {
                 crate::cli::report(&error);
                 status = ExitCode::FAILURE;
@@ -37,6 +43,58 @@ pub fn run(args: Args) -> CommandResult {
         }
     }
     Ok(status)
+}
+
+/// What was verified, and how much that proves.
+fn verify_log(path: &Path, kept: Option<&Digest>) -> anyhow::Result<String> {
+    let (name, audit) = (path.display(), audit_file(path, &mut ())?);
+    let digest = audit.digest();
+    report_torn(&audit);
+    let proof = match (kept, &audit.closing, audit.closing_digest()) {
+        (Some(_), None, _) => {
+            bail!("{name}: it has no closing line, so it is not the log that had a digest")
+        }
+        (Some(kept), _, _) if *kept != digest => bail!(
+            "{name}: its digest is {digest}, not the one given: it was edited or resumed since, \
+             or is another match's"
+        ),
+        (Some(_), _, _) => SAME_AS_GIVEN.into(),
+        (None, _, Some(_)) => format!("it is the one in the closing line; {SAME_AS_STORED}"),
+        (None, _, None) => "the log holds no digest, so its games are legal, but nothing proves \
+                            that they were not edited"
+            .into(),
+    };
+    let summary = audit.summary();
+    let (games, moves) = (count(summary.games, "game"), count(summary.moves, "move"));
+    let ending = summary.stopped.map(|why| format!("; {why}")).unwrap_or_default();
+    let commitment = audit.header.setup.seed.commitment();
+    Ok(format!(
+        "{games} and {moves}{ending}\n  commitment {commitment}\n  digest {digest}\n  {proof}"
+    ))
+}
+
+/// As [`verify_log`], for a tournament.
+fn verify_folder(path: &Path, kept: Option<&Digest>) -> anyhow::Result<String> {
+    let (name, results) = (path.display(), merge::merge(&[path.into()])?);
+    let digest = results.digest();
+    let proof = match (kept, folder::published_digest(path)) {
+        (Some(kept), _) if *kept != digest => bail!(
+            "{name}: its digest is {digest}, not the one given: a log was edited, added, removed \
+             or left with no closing line since"
+        ),
+        (Some(_), _) => SAME_AS_GIVEN.into(),
+        (None, Some(published)) if published != digest => bail!(
+            "{name}: its logs have changed since {} was written; if that is only because more \
+             games were played, `referee standings DIR --out DIR` writes it anew",
+            folder::JSON
+        ),
+        (None, Some(_)) => format!("it is the one in {}; {SAME_AS_STORED}", folder::JSON),
+        (None, None) => "the folder holds no digest of them all, so nothing proves that no log \
+                         was replaced or removed"
+            .into(),
+    };
+    let (games, logs) = (count(results.totals().games, "game"), count(results.log_count(), "log"));
+    Ok(format!("{games} in {logs}\n  digest {digest}\n  {proof}"))
 }
 
 /// Says so if a log's last line was skipped.

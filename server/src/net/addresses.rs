@@ -5,12 +5,17 @@ use std::net::{IpAddr, SocketAddr};
 
 use tokio::net::{TcpListener, TcpSocket};
 
+use crate::common::shortage::Shortage;
+
 /// Listens on `address`. The error names the cause, and `flag` as the way to change the port.
 pub fn listen(address: SocketAddr, flag: &str) -> anyhow::Result<TcpListener> {
     let attempt = || {
         let socket = if address.is_ipv4() { TcpSocket::new_v4() } else { TcpSocket::new_v6() }?;
         // On Unix this lets a restart have its port at once. On Windows it would steal ports.
         socket.set_reuseaddr(cfg!(unix))?;
+        // Or another program could bind the same port, and take our callers.
+        #[cfg(windows)]
+        socket2::SockRef::from(&socket).set_exclusive_address(true)?;
         socket.bind(address)?;
         socket.listen(1024)
     };
@@ -23,7 +28,10 @@ pub fn listen(address: SocketAddr, flag: &str) -> anyhow::Result<TcpListener> {
             ErrorKind::AddrNotAvailable => format!(
                 "cannot listen on {ip}, which is not an address of this machine; try 0.0.0.0"
             ),
-            _ => format!("cannot listen on {address}: {error}; choose another {flag}"),
+            _ => match Shortage::of(&error) {
+                Some(shortage) => format!("cannot listen on {address}: {error}; {}", shortage.fix()),
+                None => format!("cannot listen on {address}: {error}; choose another {flag}"),
+            },
         })
     })
 }

@@ -191,6 +191,21 @@ impl Connection {
         self.unfinished().contains(&b'\n') || self.peek().is_ok_and(|count| count > 0)
     }
 
+    /// Whether the player's machine has yet to confirm bytes that were sent to it. After a while,
+    /// that means a broken network: the machine confirms them even for a program that hangs.
+    #[cfg(target_os = "linux")]
+    pub fn is_unconfirmed(&self) -> bool {
+        let ends = self.stream.local_addr().ok().zip(self.peer());
+        let mut sockets =
+            [procfs::net::tcp, procfs::net::tcp6].into_iter().flat_map(|list| list()).flatten();
+        sockets.any(|one| Some((one.local_address, one.remote_address)) == ends && one.tx_queue > 0)
+    }
+
+    #[cfg(not(target_os = "linux"))]
+    pub fn is_unconfirmed(&self) -> bool {
+        false
+    }
+
     /// Reads what the system holds, whether or not the runtime has heard of it. True if any.
     pub fn read_now(&mut self) -> bool {
         let read = io::Read::read(&mut &*SockRef::from(&self.stream), self.incoming.space());

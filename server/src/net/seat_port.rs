@@ -4,9 +4,10 @@
 
 use std::collections::HashMap;
 use std::fmt::Display;
+use std::io;
 use std::net::{IpAddr, SocketAddr};
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use tokio::net::TcpListener;
@@ -14,6 +15,8 @@ use tokio::sync::{Semaphore, watch};
 use tokio::task::{AbortHandle, JoinSet};
 
 use super::{Connection, Offer, addresses, greeting};
+use crate::common::lock;
+use crate::common::shortage::Shortage;
 
 /// The callers with no seat that every port has room for.
 const OWN_ROOM: usize = 64;
@@ -37,6 +40,8 @@ pub(super) struct PortState {
     pub presence: watch::Sender<Presence>,
     /// Counts valid `hello`s, so that a waiting caller sees when a later one takes its place.
     pub hellos: watch::Sender<u64>,
+    /// Why the latest caller could not be let in, if the system was short of something.
+    shortage: Mutex<Option<Arc<io::Error>>>,
 }
 
 /// A listening port. Dropping it closes the port and every caller that has no seat.
@@ -51,8 +56,8 @@ impl SeatPort {
     pub fn open(address: SocketAddr, key: Option<String>) -> anyhow::Result<SeatPort> {
         let listener = addresses::listen(address, "--port")?;
         let address = listener.local_addr()?;
-        let (offer, presence, hellos) = Default::default();
-        let state = Arc::new(PortState { key, offer, presence, hellos });
+        let (offer, presence, hellos, shortage) = Default::default();
+        let state = Arc::new(PortState { key, offer, presence, hellos, shortage });
         let task = tokio::spawn(accept_callers(listener, Arc::clone(&state))).abort_handle();
         Ok(SeatPort { address, state, task })
     }
@@ -74,6 +79,11 @@ impl SeatPort {
     /// Who is waiting, now and as it changes.
     pub fn presence(&self) -> watch::Receiver<Presence> {
         self.state.presence.subscribe()
+    }
+
+    /// Why callers cannot be let in, if that is the system's doing.
+    pub fn shortage(&self) -> Option<Arc<io::Error>> {
+        lock(&self.state.shortage).clone()
     }
 
     /// Sends callers to a match, or with `None` has them wait.
@@ -106,10 +116,15 @@ async fn accept_callers(listener: TcpListener, state: Arc<PortState>) {
         if accepted.is_err() || matches!(room, Some(Err(_))) {
             turn_one_away(&mut callers);
         }
-        let Ok((stream, peer)) = accepted else {
-            // Out of file descriptors, most likely.
-            tokio::time::sleep(Duration::from_millis(10)).await;
-            continue;
+        let (stream, peer) = match accepted {
+            Ok(caller) => caller,
+            Err(error) => {
+                // It stands for as long as each new try fails too.
+                *lock(&state.shortage) = Shortage::of(&error).map(|_| Arc::new(error));
+                tokio::time::sleep(Duration::from_millis(10)).await;
+                *lock(&state.shortage) = None;
+                continue;
+            }
         };
         tracing::debug!(%peer, "connected");
         let said_hello = Arc::<AtomicBool>::default();

@@ -14,6 +14,7 @@ use std::time::Duration;
 
 use games::Seed;
 use player_agent::Kind;
+use player_agent::contract::{SIGNALLED, SYSTEM_REFUSED};
 use protocol::text::excerpt;
 use tokio::io::{AsyncBufReadExt, AsyncRead, AsyncReadExt, BufReader};
 use tokio::process::{Child, Command};
@@ -21,6 +22,7 @@ use tokio::sync::{oneshot, watch};
 use tokio::task::JoinSet;
 use tokio::time::timeout;
 
+use super::cpu_time::CpuTime;
 use crate::common::{keys, lock};
 
 /// How many of a player's last lines are kept.
@@ -61,6 +63,7 @@ pub enum Exit {
 
 /// A running player. Dropping it ends the process, as long as the runtime lives.
 pub struct Process {
+    id: Option<u32>,
     /// Dropped to make the supervisor cut the lifeline.
     keep: Option<oneshot::Sender<()>>,
     exit: watch::Receiver<Option<Result<ExitStatus, Arc<io::Error>>>>,
@@ -72,7 +75,7 @@ impl Launch<'_> {
     /// Starts the player. `on_exit` is called once it has ended and its output is read.
     pub fn start(self, on_exit: impl FnOnce() + Send + 'static) -> io::Result<Process> {
         let mut child = self.command()?.spawn()?;
-        let output = Arc::default();
+        let (id, output) = (child.id(), Arc::default());
         let mut drains = JoinSet::new();
         if let (Some(out), Some(err)) = (child.stdout.take(), child.stderr.take()) {
             drains.spawn(drain(out, Arc::clone(&output), self.echo.clone()));
@@ -87,7 +90,7 @@ impl Launch<'_> {
             report.send_replace(Some(status.map_err(Arc::new)));
             on_exit();
         });
-        Ok(Process { keep: Some(keep), exit, output, key: self.key.map(String::from) })
+        Ok(Process { id, keep: Some(keep), exit, output, key: self.key.map(String::from) })
     }
 
     fn command(&self) -> io::Result<Command> {
@@ -134,6 +137,25 @@ impl Process {
     /// Whether it has ended, and not with status 0.
     pub fn has_failed(&self) -> bool {
         self.exit().is_some_and(|exit| !matches!(exit, Exit::Status(status) if status.success()))
+    }
+
+    /// Whether it ended because the system refused it a process, a file or memory.
+    pub fn was_refused(&self) -> bool {
+        self.status().is_some_and(|status| status.code() == Some(SYSTEM_REFUSED.into()))
+    }
+
+    /// Whether a signal ended it, or the program under it.
+    pub fn was_signalled(&self) -> bool {
+        self.status().is_some_and(|status| status.code().is_none_or(|code| code > SIGNALLED.into()))
+    }
+
+    fn status(&self) -> Option<ExitStatus> {
+        self.exit.borrow().as_ref()?.as_ref().ok().copied()
+    }
+
+    /// What it and its program have used so far, where the system tells.
+    pub fn cpu_time(&self) -> Option<CpuTime> {
+        CpuTime::of(self.id?)
     }
 
     /// Its last lines, safe to show.

@@ -1,15 +1,91 @@
-//! The limits that the system sets on this process.
+//! The limits that the system sets on this process, and whether a run fits within them.
+
+use player_agent::{Kind, PlayerSpec};
+
+use crate::common::words::{count, thousands};
+
+/// The open files of a table: its runtime, its log, and those of a launch in progress.
+pub const TABLE_FILES: u64 = 10;
+
+/// Of a remote seat: its port, its connection, and the connection that replaces it.
+pub const REMOTE_FILES: u64 = 3;
+
+/// Of a launched player: the same, with three pipes and a handle on its process.
+pub const LAUNCHED_FILES: u64 = 7;
+
+/// Those that a run opens once: for signals, its folder and a page.
+const SPARE_FILES: u64 = 10;
 
 /// Allows as many sockets as a class needs, and makes a file size limit an error, not a death.
 pub fn prepare() {
+    // macOS starts at 256 and refuses more than this.
+    raise_file_limit(10_240);
     #[cfg(unix)]
-    {
-        use nix::sys::resource::{Resource, getrlimit, setrlimit};
-        // macOS starts at 256 and refuses more than this.
-        const WANTED: nix::libc::rlim_t = 10_240;
-        if let Ok((soft, hard)) = getrlimit(Resource::RLIMIT_NOFILE) {
-            let _ = setrlimit(Resource::RLIMIT_NOFILE, soft.max(WANTED.min(hard)), hard);
-        }
-        let _ = signal_hook::flag::register(signal_hook::consts::SIGXFSZ, Default::default());
+    let _ = signal_hook::flag::register(signal_hook::consts::SIGXFSZ, Default::default());
+}
+
+/// The open files that a run will need.
+#[derive(Debug, Clone, Copy)]
+pub struct FileNeeds {
+    /// Those that it needs with any number of tables.
+    pub shared: u64,
+    pub each_table: u64,
+}
+
+/// The system allows too few open files for a run.
+#[derive(Debug, thiserror::Error)]
+#[error(
+    "{} would need {} open files, and the system allows {}: raise that with `ulimit -n {needed}`{}",
+    count(*.tables, "table"), thousands(*.needed), thousands(*.limit),
+    if *.room > 0 { format!(", or use {} {}", .flag, .room) } else { String::new() }
+)]
+pub struct TooFewFiles {
+    tables: u64,
+    needed: u64,
+    limit: u64,
+    /// The tables that there is room for.
+    pub room: u64,
+    flag: &'static str,
+}
+
+impl FileNeeds {
+    /// Those of tables that each seat `players`.
+    pub fn of_tables(players: &[PlayerSpec]) -> FileNeeds {
+        let files = |player: &PlayerSpec| match player.kind {
+            Kind::Remote => REMOTE_FILES,
+            _ => LAUNCHED_FILES,
+        };
+        FileNeeds { shared: 0, each_table: TABLE_FILES + players.iter().map(files).sum::<u64>() }
     }
+
+    /// Makes room for `tables`, or says what to change. `flag` is the one that sets their number.
+    ///
+    /// A run that ran out half way would fail to launch or seat players who did nothing wrong.
+    pub fn make_room(self, tables: u64, flag: &'static str) -> Result<(), TooFewFiles> {
+        let open_now = std::fs::read_dir("/dev/fd").map_or(0, Iterator::count) as u64;
+        let shared = open_now + SPARE_FILES + self.shared;
+        let needed = shared + tables * self.each_table;
+        match raise_file_limit(needed) {
+            Some(limit) if limit < needed => {
+                let room = limit.saturating_sub(shared) / self.each_table;
+                Err(TooFewFiles { tables, needed, limit, room, flag })
+            }
+            _ => Ok(()),
+        }
+    }
+}
+
+/// Raises the limit on open files towards `wanted`, and gives the limit, if there is one.
+#[cfg(unix)]
+fn raise_file_limit(wanted: u64) -> Option<u64> {
+    use nix::sys::resource::{Resource, getrlimit, setrlimit};
+    let (soft, hard) = getrlimit(Resource::RLIMIT_NOFILE).ok()?;
+    let raised = soft.max(hard.min(wanted as _));
+    let is_raised = setrlimit(Resource::RLIMIT_NOFILE, raised, hard).is_ok();
+    Some(if is_raised { raised } else { soft } as _)
+}
+
+#[cfg(not(unix))]
+fn raise_file_limit(_: u64) -> Option<u64> {
+    None
 }

@@ -1,10 +1,13 @@
 //! Ctrl-C and SIGTERM.
 
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, LazyLock};
+use std::sync::{Arc, LazyLock, Mutex};
 use std::time::Duration;
 
 use signal_hook::consts::{SIGINT, SIGTERM};
+use tokio::time::Instant;
+
+use crate::common::lock;
 
 /// The exit status after an interruption.
 pub const INTERRUPTED: u8 = 130;
@@ -15,9 +18,27 @@ const LAST_RESORT: Duration = Duration::from_millis(900);
 
 static FLAG: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
 
+/// What [`allow_for`] has added to [`LAST_RESORT`].
+static ALLOWANCE: Mutex<Duration> = Mutex::new(Duration::ZERO);
+
 /// Whether a signal has come. It is true from the very moment, before [`on_interrupt`] acts.
 pub fn interrupted() -> bool {
     FLAG.load(Ordering::SeqCst)
+}
+
+/// Whether a signal has come, or comes within `limit`.
+pub async fn interrupted_within(limit: Duration) -> bool {
+    let deadline = Instant::now() + limit;
+    while !interrupted() && Instant::now() < deadline {
+        tokio::time::sleep(Duration::from_millis(5)).await;
+    }
+    interrupted()
+}
+
+/// Lets an orderly stop take `time` longer, for a program that may be saving its work.
+pub fn allow_for(time: Duration) {
+    let mut allowance = lock(&ALLOWANCE);
+    *allowance = time.max(*allowance);
 }
 
 /// Calls `stop` at the first Ctrl-C or SIGTERM. Call it once in a process.
@@ -38,6 +59,13 @@ pub fn on_interrupt(stop: impl FnOnce() + Send + 'static) -> std::io::Result<()>
         }
         stop();
         std::thread::sleep(LAST_RESORT);
+        // From here on, another signal ends the wait. Any sooner, it could be an echo of the first.
+        for signal in [SIGINT, SIGTERM] {
+            let (status, flag) = (INTERRUPTED.into(), Arc::clone(&FLAG));
+            let _ = signal_hook::flag::register_conditional_shutdown(signal, status, flag);
+        }
+        let allowance = *lock(&ALLOWANCE);
+        std::thread::sleep(allowance);
         std::process::exit(INTERRUPTED.into());
     })?;
     Ok(())

@@ -7,7 +7,9 @@ use std::path::Path;
 use games::Ledger;
 use protocol::Summary;
 
-use super::{Closing, Entry, Flaw, Header, LogError, Reader, StopCause, reenact};
+use super::{
+    Closing, Digest, Entry, Flaw, Header, LineHasher, LogError, Reader, StopCause, reenact,
+};
 use crate::common::words::{count, thousands};
 use crate::record::event::{Event, View};
 use crate::record::tally::Tally;
@@ -28,13 +30,18 @@ pub struct Audit {
     pub torn: Option<u64>,
     /// The size in bytes of the header and the games: where `resume` appends.
     pub length: u64,
+    /// Has taken the header and the games.
+    pub(crate) hasher: LineHasher,
 }
 
 /// As [`audit`], for the file at `path`. The error names the file.
 pub fn audit_file(path: &Path, view: &mut dyn View) -> anyhow::Result<Audit> {
-    let file = File::open(path).map_err(LogError::Io);
-    let audit = file.and_then(|file| audit(BufReader::new(file), view));
-    audit.map_err(|error| anyhow::anyhow!("{}: {error}", path.display()))
+    audit_path(path, view).map_err(|error| anyhow::anyhow!("{}: {error}", path.display()))
+}
+
+/// As [`audit`], for the file at `path`.
+pub(crate) fn audit_path(path: &Path, view: &mut dyn View) -> Result<Audit, LogError> {
+    audit(BufReader::new(File::open(path).map_err(LogError::Io)?), view)
 }
 
 /// Checks every game of a log, and shows it to `view`. Stops early if the view has had enough.
@@ -47,6 +54,7 @@ pub fn audit(input: impl BufRead, view: &mut dyn View) -> Result<Audit, LogError
         closing: None,
         torn: None,
         length: reader.offset(),
+        hasher: LineHasher::default(),
     };
     view.event(&Event::MatchStarted { header: &audit.header, tally: &audit.tally });
     while let Some(entry) = reader.next_entry()? {
@@ -84,11 +92,25 @@ pub fn audit(input: impl BufRead, view: &mut dyn View) -> Result<Audit, LogError
             Entry::Torn => audit.torn = Some(reader.line()),
         }
     }
+    audit.hasher = reader.hasher;
+    if audit.closing_digest().is_some_and(|closed_with| *closed_with != audit.digest()) {
+        return Err(LogError::Edited);
+    }
     view.event(&Event::MatchOver(&audit.summary()));
     Ok(audit)
 }
 
 impl Audit {
+    /// The digest of the header and the games, as they are now.
+    pub(crate) fn digest(&self) -> Digest {
+        self.hasher.digest()
+    }
+
+    /// The digest that the log was closed with, if it has one.
+    pub(crate) fn closing_digest(&self) -> Option<&Digest> {
+        self.closing.as_ref()?.digest.as_ref()
+    }
+
     /// Whether the games bear out what a closing line says of them.
     fn can_close_with(&self, closing: &Closing) -> bool {
         let claims_over = closing.stopped.is_none() || closing.cause == Some(StopCause::Broke);

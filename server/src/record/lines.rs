@@ -8,6 +8,8 @@ use games::core::Setup;
 use protocol::message::Welcome;
 use serde::{Deserialize, Serialize};
 
+use super::Digest;
+
 /// The value of a header's `format`.
 pub const FORMAT: &str = "referee-log";
 
@@ -58,6 +60,8 @@ pub struct Conduct {
     pub bind: Option<IpAddr>,
     pub port: Option<u16>,
     pub seat_keys: Option<bool>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub bye_time: Option<f64>,
 }
 
 impl Header {
@@ -98,6 +102,9 @@ pub struct Closing {
     /// The seats that the referee gave up on.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub failed: Vec<Seat>,
+    /// Of the header and the games. Logs from release 0.1.0 have none.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) digest: Option<Digest>,
 }
 
 /// Why a match ended before its last game.

@@ -2,7 +2,9 @@
 //! line for each game, and a closing line.
 
 mod audit;
+mod digest;
 pub mod event;
+mod exclusive;
 mod lines;
 mod reader;
 mod reenact;
@@ -11,9 +13,13 @@ pub mod tally;
 pub mod views;
 mod writer;
 
+pub(crate) use audit::audit_path;
 pub use audit::{Audit, audit, audit_file};
+pub(crate) use digest::{Digest, LineHasher};
 pub(crate) use lines::StopCause;
 pub use lines::{Closing, Conduct, FORMAT, Header, LoggedPlayer, MOVE_TIME, VERSION};
 pub use reader::{Entry, LogError, Reader};
 pub use reenact::{Flaw, reenact};
-pub(crate) use writer::{DEFAULT_FOLDER, LogWriter, WriteError};
+pub(crate) use writer::{
+    DEFAULT_FOLDER, LogWriter, PendingLog, WriteError, has_begun, remove_if_not_begun,
+};

@@ -8,10 +8,10 @@ use protocol::text::{clean_name, excerpt, printable, trim_line};
 use serde_json::Value;
 
 use super::lines::FORMAT;
-use super::{Closing, Flaw, Header, VERSION, sentences};
+use super::{Closing, Flaw, Header, LineHasher, VERSION, sentences};
 
 /// The longest line of a log. A game on the largest board takes under a tenth of it.
-const MAX_LINE: u64 = 1 << 20;
+pub(super) const MAX_LINE: u64 = 1 << 20;
 
 /// Why a log cannot be read, or is wrong.
 #[derive(Debug, thiserror::Error)]
@@ -44,6 +44,9 @@ pub enum LogError {
         /// The place and the difference.
         flaw: Flaw,
     },
+    /// The header and the games are not those that the log was closed with.
+    #[error("it was edited: its header and games do not give the digest in its closing line")]
+    Edited,
 }
 
 /// A line after the header.
@@ -64,15 +67,20 @@ pub struct Reader<R> {
     buffer: Vec<u8>,
     line: u64,
     offset: u64,
+    /// Has taken the header, and each game so far.
+    pub(super) hasher: LineHasher,
 }
 
 impl<R: BufRead> Reader<R> {
     /// Reads the header, and checks that it describes a match.
     pub fn open(input: R) -> Result<(Header, Reader<R>), LogError> {
-        let mut reader = Reader { input, buffer: Vec::new(), line: 0, offset: 0 };
+        let (buffer, hasher) = Default::default();
+        let mut reader = Reader { input, buffer, line: 0, offset: 0, hasher };
         let not_a_log = |why: &str| Err(LogError::NotALog(why.into()));
         if !reader.advance()? {
-            return not_a_log("it is empty, so no game was started; run the match again");
+            return not_a_log(
+                "it is empty, so no game was started; run the match again, with the same --log",
+            );
         }
         if reader.buffer.starts_with(b"\xff\xfe") || reader.buffer.starts_with(b"\xfe\xff") {
             return not_a_log("it is saved as UTF-16; save it as UTF-8");
@@ -98,6 +106,7 @@ impl<R: BufRead> Reader<R> {
         for player in &mut header.players {
             player.name = clean_name(&player.name).unwrap_or_default();
         }
+        reader.hasher.add(&reader.buffer);
         Ok((header, reader))
     }
 
@@ -110,6 +119,7 @@ impl<R: BufRead> Reader<R> {
         let error = match serde_json::from_slice(text) {
             Ok(mut record) => {
                 sentences::fill_in_turns(&mut record);
+                self.hasher.add(text);
                 return Ok(Some(Entry::Game(record)));
             }
             Err(error) => error,

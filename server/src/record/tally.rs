@@ -15,6 +15,8 @@ pub struct Tally {
     unanswered: Vec<u64>,
     /// The same, passing over games that ended before the seat had a turn of its own.
     unanswered_when_asked: Vec<u64>,
+    /// The same, passing over every game that another seat lost in that way.
+    unanswered_since_sound_game: Vec<u64>,
     /// With betting, all the tokens there are.
     supply: i64,
 }
@@ -43,6 +45,7 @@ impl Tally {
             },
             unanswered: vec![0; header.players.len()],
             unanswered_when_asked: vec![0; header.players.len()],
+            unanswered_since_sound_game: vec![0; header.players.len()],
             supply: stake.unwrap_or(0) * header.players.len() as i64,
         }
     }
@@ -54,6 +57,7 @@ impl Tally {
         counts.moves += record.moves() as u64;
         counts.draws += u64::from(record.winner.is_none());
         counts.first_mover_wins += u64::from(record.winner == Some(record.first));
+        let is_sound = !counts.players.iter().any(|player| is_unanswered(record, player.seat));
         for player in &mut counts.players {
             match record.outcome(player.seat) {
                 Outcome::Win => player.wins += 1,
@@ -63,12 +67,15 @@ impl Tally {
             }
             let out = record.out(player.seat);
             player.forfeits += u64::from(out.is_some_and(Cause::is_forfeit));
-            let is_unanswered = matches!(out, Some(Cause::Timeout | Cause::Disconnect));
+            let is_unanswered = is_unanswered(record, player.seat);
             let extend = |run: &mut u64| *run = if is_unanswered { *run + 1 } else { 0 };
             extend(&mut self.unanswered[player.seat.index()]);
             let mut own_turns = record.turns.iter().skip(record.opening.unwrap_or(0));
             if own_turns.any(|turn| turn.seat == player.seat) {
                 extend(&mut self.unanswered_when_asked[player.seat.index()]);
+            }
+            if is_unanswered || is_sound {
+                extend(&mut self.unanswered_since_sound_game[player.seat.index()]);
             }
             player.tokens = record.tokens.as_ref().map(|tokens| tokens[player.seat.index()]);
         }
@@ -94,6 +101,12 @@ impl Tally {
         self.unanswered_when_asked[seat.index()]
     }
 
+    /// As [`Tally::lapses`], since the last game that no seat lost in that way. It also rises
+    /// when two players take turns to hang in the middle of a game.
+    pub(crate) fn unanswered_since_sound_game(&self, seat: Seat) -> u64 {
+        self.unanswered_since_sound_game[seat.index()]
+    }
+
     pub(crate) fn seats(&self) -> usize {
         self.counts.players.len()
     }
@@ -107,6 +120,11 @@ impl Tally {
         }
         summary
     }
+}
+
+/// Whether `seat` lost this game to `timeout` or `disconnect`.
+pub(crate) fn is_unanswered(record: &GameRecord, seat: Seat) -> bool {
+    matches!(record.out(seat), Some(Cause::Timeout | Cause::Disconnect))
 }
 
 /// `part` in per cent of `whole`; 0 when there is no whole.

@@ -1,28 +1,87 @@
 //! Writing a log so that it can be read whenever the referee dies.
 //!
 //! Each line is one `write`, with no buffer of ours in between, and a line that does not fit on
-//! the disk is taken back. The file is locked, so two referees cannot write it.
+//! the disk is taken back. The file is [`exclusive`], so two referees cannot write it.
 
-use std::fs::{self, File, OpenOptions, TryLockError};
-use std::io::{self, BufReader, ErrorKind, Read, Seek, SeekFrom, Write};
+use std::fs::{self, File};
+use std::io::{self, BufRead, BufReader, ErrorKind, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::{Context, anyhow, bail};
+use anyhow::{Context, anyhow};
 use serde::Serialize;
 
-use super::{Audit, Header, audit};
+use super::reader::MAX_LINE;
+use super::{Audit, Closing, Digest, Header, LineHasher, audit, exclusive};
+use crate::common::shortage::Shortage;
 use crate::record::event::View;
 
 /// Where logs go unless `--log` says otherwise.
 pub const DEFAULT_FOLDER: &str = "logs";
 
-/// A line could not be added to a log.
+/// Why a log cannot be written.
 #[derive(Debug, Clone, thiserror::Error)]
-#[error("cannot write the log {}: {error}; free some disk space", path.display())]
-pub struct WriteError {
-    path: PathBuf,
-    error: Arc<io::Error>,
+pub enum WriteError {
+    #[error(
+        "the log {} already exists and is never overwritten; choose another --log, or go on \
+         with `referee resume`", .0.display()
+    )]
+    Exists(PathBuf),
+    #[error("{} is in use by another referee; let it finish, or stop it", .0.display())]
+    InUse(PathBuf),
+    #[error("cannot write the log {}: make its folder first", .0.display())]
+    NoFolder(PathBuf),
+    #[error("cannot write the log {path}: {1}; {fix}", path = .0.display(),
+        fix = Shortage::of(.1).map_or("choose another --log, or --no-log", Shortage::fix))]
+    NotCreated(PathBuf, Arc<io::Error>),
+    #[error("cannot write the log {path}: {1}; free some disk space", path = .0.display())]
+    NotAppended(PathBuf, Arc<io::Error>),
+}
+
+/// The log of a match that has not begun. A new one has no file yet, so a referee that is killed
+/// while it waits for its players leaves none.
+#[derive(Debug)]
+pub enum PendingLog {
+    At(PathBuf),
+    /// A file in `folder`, named after the time and `label`.
+    In {
+        folder: PathBuf,
+        label: String,
+    },
+    /// From [`LogWriter::reopen`].
+    Reopened(Box<LogWriter>),
+}
+
+impl PendingLog {
+    /// A new log at `path`. It is tried out, so that a mistake shows before any player starts.
+    pub fn at(path: &Path) -> Result<PendingLog, WriteError> {
+        drop(LogWriter::create(path)?);
+        Ok(PendingLog::At(path.into()))
+    }
+
+    /// As [`PendingLog::at`], for a new file in `folder`.
+    pub fn in_folder(folder: &Path, label: &str) -> anyhow::Result<PendingLog> {
+        fs::create_dir_all(folder).map_err(|error| {
+            let fix = "give --log PATH somewhere writable, or --no-log";
+            anyhow!("cannot make the log folder {}: {error}; {fix}", folder.display())
+        })?;
+        drop(LogWriter::create_in(folder, label)?);
+        Ok(PendingLog::In { folder: folder.into(), label: label.into() })
+    }
+
+    /// Writes the header of a new log, or cuts off what follows the games of a reopened one.
+    pub fn begin(self, header: &Header) -> Result<LogWriter, WriteError> {
+        let mut log = match self {
+            PendingLog::At(path) => LogWriter::create(&path)?,
+            PendingLog::In { folder, label } => LogWriter::create_in(&folder, &label)?,
+            PendingLog::Reopened(mut log) => {
+                log.cut().and_then(|()| log.end_last_line()).map_err(|e| log.failure(e))?;
+                return Ok(*log);
+            }
+        };
+        log.append(header)?;
+        Ok(log)
+    }
 }
 
 /// A log that this process alone may write.
@@ -32,64 +91,58 @@ pub struct LogWriter {
     path: PathBuf,
     /// The bytes that hold whole lines; 0 until the header is written.
     length: u64,
+    hasher: LineHasher,
     buffer: Vec<u8>,
 }
 
 impl LogWriter {
-    /// Makes a new file at `path`. It is removed again if no match starts.
-    pub fn create(path: &Path) -> anyhow::Result<LogWriter> {
-        let file = File::create_new(path).map_err(|error| cannot_create(path, &error))?;
-        LogWriter::over(file, path)
-    }
-
-    /// Makes a new file in `folder`, named after the time and `label`.
-    pub fn create_in(folder: &Path, label: &str) -> anyhow::Result<LogWriter> {
-        fs::create_dir_all(folder).map_err(|error| {
-            let fix = "give --log PATH somewhere writable, or --no-log";
-            anyhow!("cannot make the log folder {}: {error}; {fix}", folder.display())
+    /// Makes a file at `path`, or takes over an empty one. It is removed if it gets no header.
+    fn create(path: &Path) -> Result<LogWriter, WriteError> {
+        let is_empty = |found: fs::Metadata| found.is_file() && found.len() == 0;
+        let is_new = !fs::metadata(path).is_ok_and(is_empty);
+        let file = exclusive::open(path, is_new).map_err(|error| match error.kind() {
+            ErrorKind::AlreadyExists => WriteError::Exists(path.into()),
+            ErrorKind::NotFound => WriteError::NoFolder(path.into()),
+            _ => WriteError::NotCreated(path.into(), Arc::new(error)),
         })?;
-        let stem = format!("{}-{label}", jiff::Zoned::now().strftime("%Y%m%d-%H%M%S"));
-        let mut path = folder.join(format!("{stem}.jsonl"));
-        for copy in 2.. {
-            match File::create_new(&path) {
-                Ok(file) => return LogWriter::over(file, &path),
-                Err(error) if error.kind() != ErrorKind::AlreadyExists => {
-                    return Err(cannot_create(&path, &error));
-                }
-                Err(_) => path = folder.join(format!("{stem}-{copy}.jsonl")),
-            }
+        let file = file.ok_or_else(|| WriteError::InUse(path.into()))?;
+        // Another referee may have written it between our look and our lock.
+        if !file.metadata().is_ok_and(is_empty) {
+            return Err(WriteError::Exists(path.into()));
         }
-        bail!("{} has no free name for a log", folder.display())
+        let (hasher, buffer) = Default::default();
+        Ok(LogWriter { file, path: path.into(), length: 0, hasher, buffer })
     }
 
-    /// Opens and checks a log, to add to it. Nothing changes before [`LogWriter::begin`].
-    pub fn reopen(path: &Path, view: &mut dyn View) -> anyhow::Result<(LogWriter, Audit)> {
+    fn create_in(folder: &Path, label: &str) -> Result<LogWriter, WriteError> {
+        let stem = format!("{}-{label}", jiff::Zoned::now().strftime("%Y%m%d-%H%M%S"));
+        let (mut path, mut copy) = (folder.join(format!("{stem}.jsonl")), 1_u64);
+        loop {
+            match LogWriter::create(&path) {
+                Err(WriteError::Exists(_) | WriteError::InUse(_)) => copy += 1,
+                created => return created,
+            }
+            path = folder.join(format!("{stem}-{copy}.jsonl"));
+        }
+    }
+
+    /// Opens and checks a log, to add to it. Nothing changes before [`PendingLog::begin`].
+    pub fn reopen(path: &Path, view: &mut dyn View) -> anyhow::Result<(PendingLog, Audit)> {
         let name = path.display();
-        let file = OpenOptions::new().read(true).write(true).open(path);
+        let file = exclusive::open(path, false);
         let file = file.with_context(|| format!("cannot open {name} to add to it"))?;
-        lock(&file, path)?;
+        let file = file.ok_or_else(|| WriteError::InUse(path.into()))?;
         let audit = audit(BufReader::new(&file), view).map_err(|e| anyhow!("{name}: {e}"))?;
-        Ok((LogWriter { file, path: path.into(), length: audit.length, buffer: Vec::new() }, audit))
-    }
-
-    fn over(file: File, path: &Path) -> anyhow::Result<LogWriter> {
-        lock(&file, path)?;
-        Ok(LogWriter { file, path: path.into(), length: 0, buffer: Vec::new() })
+        let (length, hasher) = (audit.length, audit.hasher.clone());
+        let log = LogWriter { file, path: path.into(), length, hasher, buffer: Vec::new() };
+        Ok((PendingLog::Reopened(Box::new(log)), audit))
     }
 
     pub fn path(&self) -> &Path {
         &self.path
     }
 
-    /// Writes the header of a new log, or cuts off what follows the games of a reopened one.
-    pub fn begin(&mut self, header: &Header) -> Result<(), WriteError> {
-        if self.length == 0 {
-            return self.append(header);
-        }
-        self.cut().and_then(|()| self.end_last_line()).map_err(|error| self.failure(error))
-    }
-
-    /// Adds one line. After an error the file is as it was.
+    /// Adds the header or a game. After an error the file is as it was.
     pub fn append(&mut self, line: &impl Serialize) -> Result<(), WriteError> {
         self.buffer.clear();
         protocol::encode(line, &mut self.buffer);
@@ -99,7 +152,15 @@ impl LogWriter {
             return Err(self.failure(error));
         }
         self.length += self.buffer.len() as u64;
+        self.hasher.add(&self.buffer);
         Ok(())
+    }
+
+    /// Adds the closing line, with the digest of all that came before it.
+    pub fn close(mut self, closing: Closing) -> Result<Digest, WriteError> {
+        let digest = self.hasher.digest();
+        self.append(&Closing { digest: Some(digest.clone()), ..closing })?;
+        Ok(digest)
     }
 
     fn cut(&mut self) -> io::Result<()> {
@@ -121,7 +182,7 @@ impl LogWriter {
     }
 
     fn failure(&self, error: io::Error) -> WriteError {
-        WriteError { path: self.path.clone(), error: Arc::new(error) }
+        WriteError::NotAppended(self.path.clone(), Arc::new(error))
     }
 }
 
@@ -130,27 +191,31 @@ impl Drop for LogWriter {
         if self.length == 0 {
             let _ = fs::remove_file(&self.path);
         }
-        // A player that another thread is launching shares the lock until it has started.
-        let _ = self.file.unlock();
+        exclusive::release(&self.file);
     }
 }
 
-/// Some network file systems have no locks; a log there is written without one.
-fn lock(file: &File, path: &Path) -> anyhow::Result<()> {
-    if let Err(TryLockError::WouldBlock) = file.try_lock() {
-        bail!("{} is in use by another referee; let it finish, or stop it", path.display());
+/// False if there is no such log, or if the referee was killed before its header was whole.
+pub fn has_begun(log: &Path) -> bool {
+    match File::open(log).and_then(|file| has_header(&file)) {
+        Ok(has_header) => has_header,
+        Err(error) => error.kind() != ErrorKind::NotFound,
     }
-    Ok(())
 }
 
-fn cannot_create(path: &Path, error: &io::Error) -> anyhow::Error {
-    let name = path.display();
-    match error.kind() {
-        ErrorKind::AlreadyExists => anyhow!(
-            "the log {name} already exists and is never overwritten; \
-             choose another --log, or go on with `referee resume`"
-        ),
-        ErrorKind::NotFound => anyhow!("cannot write the log {name}: make its folder first"),
-        _ => anyhow!("cannot write the log {name}: {error}; choose another --log, or --no-log"),
+/// Removes a log that has not [begun](has_begun), unless a referee is about to write it.
+pub fn remove_if_not_begun(log: &Path) -> io::Result<()> {
+    if !log.exists() || has_begun(log) {
+        return Ok(());
     }
+    match exclusive::open(log, false)? {
+        Some(file) if !has_header(&file)? => fs::remove_file(log),
+        _ => Ok(()),
+    }
+}
+
+fn has_header(file: &File) -> io::Result<bool> {
+    let mut header = Vec::new();
+    BufReader::new(file.take(MAX_LINE)).read_until(b'\n', &mut header)?;
+    Ok(header.ends_with(b"\n"))
 }

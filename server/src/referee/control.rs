@@ -1,5 +1,7 @@
 //! Steering a running match from outside: stop, hold, step and speed.
 
+use std::io;
+use std::sync::Arc;
 use std::time::Duration;
 
 use games::Seat;
@@ -49,6 +51,11 @@ impl Stop {
             Stop::Interrupted | Stop::Asked(_) | Stop::Broke(_) => false,
             Stop::SeatFailed { .. } | Stop::EverySeatFailed | Stop::RefereeFailed(_) => true,
         }
+    }
+
+    /// The system would not let the referee do `action`.
+    pub fn system(action: &'static str, error: impl Into<Arc<io::Error>>) -> Stop {
+        Stop::RefereeFailed(RefereeFailure::System { action, error: error.into() })
     }
 }
 

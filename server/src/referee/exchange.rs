@@ -88,8 +88,8 @@ impl<'a> Exchange<'a> {
         self.count_mistake(code, problem, line, game)
     }
 
-    /// Puts the mover out for using up `limit`. `unfinished` is what it sent with no newline.
-    pub fn time_out(&self, limit: Duration, unfinished: &[u8], game: &mut Game) {
+    /// The words for using up `limit`. `unfinished` is what the player sent with no newline.
+    pub fn describe_timeout(&self, limit: Duration, unfinished: &[u8]) -> String {
         let mut detail = format!("no answer to id {} within {} s", self.id, limit.as_secs_f64());
         if let Some(stale) = self.stale {
             detail += &format!("; it answered the stale id {stale}, which was ignored");
@@ -97,7 +97,7 @@ impl<'a> Exchange<'a> {
         if !unfinished.trim_ascii().is_empty() {
             detail += &format!("; it sent this with no newline: {}", self.quote(unfinished));
         }
-        game.leave(Cause::Timeout, Some(detail));
+        detail
     }
 
     fn ignore(&mut self, earlier: u64) -> NextStep {
@@ -180,8 +180,7 @@ mod tests {
         assert!(matches!(exchange.judge(late, &mut game), NextStep::Ignored(Some(_))));
         assert_eq!(exchange.judge(late, &mut game), NextStep::Ignored(None));
         assert_eq!(game.ply(), 0);
-        exchange.time_out(Duration::from_secs(1), b"{\"type\"", &mut game);
-        let detail = game.turns()[0].detail.clone().unwrap();
+        let detail = exchange.describe_timeout(Duration::from_secs(1), b"{\"type\"");
         assert!(detail.contains("stale id 4") && detail.contains("no newline"), "{detail}");
     }
 

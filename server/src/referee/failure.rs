@@ -8,6 +8,7 @@ use std::time::Duration;
 use games::core::GameRecord;
 use games::{Cause, Seat};
 
+use crate::common::shortage::Shortage;
 use crate::net::{Disconnect, Rejection};
 use crate::process::launch::Exit;
 use crate::record::WriteError;
@@ -24,14 +25,14 @@ pub enum Departure {
 /// Why the referee gives up on a seat. Each reads on from the seat's name.
 #[derive(Debug, Clone, thiserror::Error)]
 pub enum SeatFailure {
-    #[error("could not be launched: {0}")]
-    NotLaunched(Arc<io::Error>),
     #[error("ended before it took its seat: {0}")]
     EndedEarly(Departure),
     #[error("is gone, and is not restarted")]
     NotRestarted,
     #[error("stayed empty for the join time of {} s (see --join-time)", .0.as_secs_f64())]
     StayedEmpty(Duration),
+    #[error("went silent, and stayed so for the join time of {} s (see --join-time)", .0.as_secs_f64())]
+    StayedSilent(Duration),
     /// With the cause and the detail of the last loss, if that game was played in this run.
     #[error("lost three games in a row{}", last_loss(.0))]
     KeptLosing(Option<(Cause, String)>),
@@ -85,8 +86,17 @@ impl fmt::Display for FailedSeat {
 pub enum RefereeFailure {
     #[error(transparent)]
     Log(WriteError),
-    #[error("cannot start a table: {0}; try a lower --concurrency")]
-    NoTable(Arc<io::Error>),
+    #[error("cannot {action}: {error}; {}", Shortage::of(.error).map_or("try again", Shortage::fix))]
+    System { action: &'static str, error: Arc<io::Error> },
+    /// Holds the agent's own account.
+    #[error(
+        "the system ran short while it launched a player: {0}; raise `ulimit -u` or `ulimit -n`, \
+         or play fewer tables at once"
+    )]
+    AgentRefused(Exit),
+    /// It is our own program, and needs nothing but the machine.
+    #[error("a built-in player {0}; the machine may be overloaded")]
+    BuiltInFailed(Box<FailedSeat>),
     #[error("the referee hit a bug")]
     Bug,
 }

@@ -11,6 +11,7 @@ use super::control::Stop;
 use super::session::{OnSeatFailure, Report, Session, SessionOptions};
 use crate::common::keys;
 use crate::net::RemotePort;
+use crate::process::limits::FileNeeds;
 use crate::record::event::View;
 use crate::settings::{BadSetting, LogTarget, MatchFlags, Settings};
 
@@ -31,6 +32,7 @@ pub struct PracticeTable {
 /// Opens the ports of `count` tables, on the current runtime.
 pub fn open(count: u64, flags: &MatchFlags) -> anyhow::Result<Vec<PracticeTable>> {
     let (settings, seat) = settings(flags)?;
+    FileNeeds::of_tables(&settings.players).make_room(count, "--tables")?;
     let is_seeded = flags.game.seed.is_some();
     let mut tables = Vec::new();
     for number in 1..=count {

@@ -15,9 +15,9 @@ use protocol::Summary;
 use crate::common::lock;
 use crate::common::words::{count, thousands};
 use crate::record::event::Event;
-use crate::record::tally::Tally;
+use crate::record::tally::{Tally, is_unanswered};
 use crate::record::views::Views;
-use crate::record::{Closing, Header, LogWriter, reenact};
+use crate::record::{Closing, Header, LogWriter, PendingLog, reenact};
 use crate::referee::control::{Control, Stop};
 use crate::referee::failure::{FailedSeat, SeatFailure};
 use crate::referee::session::{OnSeatFailure, Report};
@@ -27,7 +27,13 @@ use crate::referee::table::Notifier;
 const WINDOW: u64 = 1024;
 
 /// The games in a row that a seat may lose to `timeout` or `disconnect`.
-const MAX_UNANSWERED: u64 = 3;
+pub const MAX_UNANSWERED: u64 = 3;
+
+/// Whether `latest`, which leaves `seat` with so many games `unanswered`, should stop the match.
+/// It takes a multiple, so that a resumed match gives the seat a fresh three.
+pub fn is_one_too_many(latest: &GameRecord, seat: Seat, unanswered: u64) -> bool {
+    is_unanswered(latest, seat) && unanswered.is_multiple_of(MAX_UNANSWERED)
+}
 
 /// The answer to a table that wants a game.
 pub enum NextGame {
@@ -43,7 +49,7 @@ pub struct InitialState {
     pub header: Header,
     /// The score and the seconds so far, if the match is resumed.
     pub past: Option<(Tally, f64)>,
-    pub log: Option<LogWriter>,
+    pub log: Option<PendingLog>,
 }
 
 pub struct Scorer {
@@ -60,7 +66,11 @@ struct ScorerState {
     tally: Tally,
     /// The seconds of earlier runs, if the match is resumed.
     resumed: Option<f64>,
+    /// The log until the match begins, and from then on.
+    pending_log: Option<PendingLog>,
     log: Option<LogWriter>,
+    /// Whether it has either, or failed to. If not, it cannot be resumed.
+    has_log: bool,
     /// The tables that still have an empty seat, and those that still play.
     unseated: usize,
     playing: usize,
@@ -93,7 +103,9 @@ impl Scorer {
             header,
             tally,
             resumed,
-            log,
+            has_log: log.is_some(),
+            pending_log: log,
+            log: None,
             unseated: tables,
             playing: tables,
             began: None,
@@ -125,8 +137,9 @@ impl Scorer {
         if state.unseated > 0 {
             return;
         }
-        if let Some(Err(problem)) = state.log.as_mut().map(|log| log.begin(&state.header)) {
-            return self.control.stop(problem.into());
+        match state.pending_log.take().map(|log| log.begin(&state.header)).transpose() {
+            Ok(log) => state.log = log,
+            Err(problem) => return self.control.stop(problem.into()),
         }
         self.views.tell(&Event::MatchStarted { header: &state.header, tally: &state.tally });
         state.began = Some(Instant::now());
@@ -181,10 +194,9 @@ impl Scorer {
         }
         self.views.tell(&Event::GameOver { record, tally: &state.tally });
         if self.on_seat_failure == OnSeatFailure::Stop {
-            // A multiple, so that a resumed match gives the seat a fresh three.
-            let is_too_many = |games: u64| games > 0 && games.is_multiple_of(MAX_UNANSWERED);
-            let mut players = state.header.players.iter();
-            if let Some(player) = players.find(|p| is_too_many(state.tally.lapses(p.seat))) {
+            let has_failed =
+                |seat| is_one_too_many(record, seat, state.tally.unanswered_since_sound_game(seat));
+            if let Some(player) = state.header.players.iter().find(|one| has_failed(one.seat)) {
                 let (seat, name) = (player.seat, player.name.clone());
                 let why = SeatFailure::kept_losing(seat, Some(record));
                 let failed = Box::new(FailedSeat { seat, why, rejection: None });
@@ -202,9 +214,14 @@ impl Scorer {
         self.control.stop(why);
     }
 
-    /// Whether `seat` has lost too many games in a row to go on being asked.
-    pub fn keeps_losing(&self, seat: Seat) -> bool {
-        lock(&self.state).tally.unanswered_when_asked(seat) >= MAX_UNANSWERED
+    /// The games that have been scored.
+    pub fn games(&self) -> u64 {
+        lock(&self.state).tally.games()
+    }
+
+    /// The games in a row, of those in which it had a turn, that `seat` has left unanswered.
+    pub fn unanswered(&self, seat: Seat) -> u64 {
+        lock(&self.state).tally.unanswered_when_asked(seat)
     }
 
     /// Notes that a seat forfeits the rest of its games.
@@ -250,21 +267,26 @@ impl ScorerState {
         let began = self.began.is_some();
         let mut stop = stop.filter(|_| self.tally.games() < self.header.setup.games || !began);
         let closing = self.closing_line(stop.as_ref());
-        let is_over = matches!(stop, None | Some(Stop::Broke(_))) || self.log.is_none();
+        let is_over = matches!(stop, None | Some(Stop::Broke(_))) || !self.has_log;
         let mut summary = Summary {
             stopped: closing.stopped.clone(),
             seconds: closing.seconds,
             seed: is_over.then(|| self.header.setup.seed.reveal().to_owned()),
             ..self.tally.summary()
         };
-        if let Some(mut log) = self.log.take().filter(|_| began) {
+        let (failed, mut digest) = (closing.failed.clone(), None);
+        self.pending_log = None;
+        if let Some(log) = self.log.take() {
             summary.log = Some(log.path().display().to_string());
-            if let Err(problem) = log.append(&closing) {
-                summary.stopped.get_or_insert_with(|| problem.to_string());
-                stop = Some(problem.into());
+            match log.close(closing) {
+                Ok(closed_with) => digest = Some(closed_with),
+                Err(problem) => {
+                    summary.stopped.get_or_insert_with(|| problem.to_string());
+                    stop = Some(problem.into());
+                }
             }
         }
-        Report { summary, began, stop, failed: closing.failed, given_up: self.given_up.clone() }
+        Report { summary, digest, began, stop, failed, given_up: self.given_up.clone() }
     }
 
     fn closing_line(&self, stop: Option<&Stop>) -> Closing {
@@ -290,6 +312,7 @@ impl ScorerState {
             planned: stop.and(Some(planned)),
             seconds: ((seconds + self.resumed.unwrap_or(0.0)) * 1e6).round() / 1e6,
             failed,
+            digest: None,
         }
     }
 }

@@ -16,7 +16,7 @@ use crate::net::{RemotePort, SeatPort};
 use crate::process::cores::Cores;
 use crate::record::event::{Event, Place, View};
 use crate::record::views::Views;
-use crate::record::{Audit, Header, LogWriter, LoggedPlayer};
+use crate::record::{Audit, Digest, Header, LoggedPlayer, PendingLog};
 use crate::referee::control::{Control, Stop};
 use crate::referee::failure::{FailedSeat, SeatFailure};
 use crate::referee::scorer::{InitialState, Scorer};
@@ -29,8 +29,9 @@ pub enum OnSeatFailure {
     /// The match stops, and the games that are left are not scored.
     #[default]
     Stop,
-    /// For a tournament: it is out at its first turn of every game that is left. If it would
-    /// win one all the same, every seat has failed, and the match stops.
+    /// For a tournament: a launched player is out at its first turn of every game that is left.
+    /// If it would win one all the same, every seat has failed, and the match stops. A remote
+    /// player stops the match, since its network may be to blame.
     Forfeit,
     /// For practice: losses never stop the match. An empty seat still does.
     Tolerate,
@@ -61,14 +62,28 @@ pub struct SessionOptions {
     pub slot: usize,
     /// Log thinking times even among built-in players, whose logs are otherwise repeatable.
     pub timed: bool,
-    /// The log to go on with, from [`LogWriter::reopen`].
-    pub resume: Option<(LogWriter, Audit)>,
+    /// The log to go on with, and what it holds.
+    pub resume: Option<(PendingLog, Audit)>,
+}
+
+impl SessionOptions {
+    /// How many tables the match will have: no more than it has games left.
+    pub fn tables(&self, settings: &Settings) -> usize {
+        let left = match &self.resume {
+            Some((_, audit)) if audit.is_over() => 0,
+            Some((_, audit)) => settings.setup.games - audit.tally.games(),
+            None => settings.setup.games,
+        };
+        settings.concurrency.min(left as usize)
+    }
 }
 
 /// How a match ended.
 #[derive(Debug, Clone)]
 pub struct Report {
     pub summary: Summary,
+    /// What its log was closed with.
+    pub digest: Option<Digest>,
     /// False if it stopped before every seat was taken; then there is no log and no score.
     pub began: bool,
     /// `None` if every game was played.
@@ -93,12 +108,7 @@ pub struct Session {
 impl Session {
     /// Opens the ports, on the current runtime, and the log.
     pub fn open(settings: Settings, mut options: SessionOptions) -> anyhow::Result<Session> {
-        let resumed = options.resume.as_ref().map(|(_, audit)| audit);
-        let left = match resumed {
-            Some(audit) if audit.is_over() => 0,
-            _ => settings.setup.games - resumed.map_or(0, |audit| audit.tally.games()),
-        };
-        let ports = (0..settings.concurrency.min(left as usize)).map(|table| {
+        let ports = (0..options.tables(&settings)).map(|table| {
             let seats = Seat::all(settings.setup.rules.seats);
             seats.map(|seat| open_port(&settings, &options, Place { table, seat })).collect()
         });
@@ -204,8 +214,8 @@ fn fresh_start(settings: &Settings) -> anyhow::Result<InitialState> {
     });
     let log = match &settings.log {
         LogTarget::Nowhere => None,
-        LogTarget::File(path) => Some(LogWriter::create(path)?),
-        LogTarget::Folder { folder, label } => Some(LogWriter::create_in(folder, label)?),
+        LogTarget::File(path) => Some(PendingLog::at(path)?),
+        LogTarget::Folder { folder, label } => Some(PendingLog::in_folder(folder, label)?),
     };
     let header = Header::new(settings.setup.clone(), players.collect(), settings.conduct());
     Ok(InitialState { header, past: None, log })

@@ -131,11 +131,12 @@ impl Audit {
             closing: self.closing.clone(),
             torn: self.torn,
             length: self.length,
+            hasher: Default::default(),
         }
     }
 
     fn from_core(audit: record::Audit) -> Result<Audit, LogError> {
-        let record::Audit { header, tally, ledger, closing, torn, length } = audit;
+        let record::Audit { header, tally, ledger, closing, torn, length, .. } = audit;
         let (header, tally) = (Header::from_core(&header)?, Tally(tally));
         Ok(Audit { header, tally, ledger, closing, torn, length })
     }

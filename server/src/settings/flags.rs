@@ -98,6 +98,9 @@ pub struct TableFlags {
     /// first join]
     #[arg(long, value_name = "S", value_parser = seconds)]
     pub join_time: Option<Duration>,
+    /// Seconds that a launched program may take to end after the match; 0 is none [default: 5]
+    #[arg(long, value_name = "S", value_parser = seconds)]
+    pub bye_time: Option<Duration>,
     /// Mistakes that are forgiven on one turn [default: 2]
     #[arg(long, value_name = "R", value_parser = whole::<0, 1_000_000>)]
     pub retries: Option<u64>,

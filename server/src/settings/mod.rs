@@ -63,6 +63,8 @@ pub struct Settings {
     pub move_time: Duration,
     /// Zero is no limit. `None` is the default, which depends on the seat.
     pub join_time: Option<Duration>,
+    /// `None` is the default.
+    pub bye_time: Option<Duration>,
     pub retries: u32,
     pub bind: IpAddr,
     /// The first seat's port; 0 takes free ones.
@@ -110,6 +112,12 @@ impl Settings {
         self.join_time.or(default).filter(|limit| !limit.is_zero())
     }
 
+    /// Whether a player that runs on this machine is on a clock.
+    pub fn times_launched_players(&self) -> bool {
+        let mut seats = Seat::all(Seat::MAX).zip(&self.players);
+        seats.any(|(seat, player)| player.kind != Kind::Remote && self.clock(seat).is_some())
+    }
+
     /// Whether any seat is of this kind.
     pub fn has(&self, kind: &Kind) -> bool {
         self.players.iter().any(|player| player.kind == *kind)
@@ -125,6 +133,7 @@ impl Settings {
             bind: Some(self.bind),
             port: Some(self.port),
             seat_keys: Some(self.seat_keys),
+            bye_time: self.bye_time.map(|limit| limit.as_secs_f64()),
         }
     }
 }

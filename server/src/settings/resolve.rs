@@ -125,6 +125,7 @@ impl TableFlags {
             pause: self.pause.unwrap_or_default(),
             move_time: self.move_time.unwrap_or(MOVE_TIME),
             join_time: self.join_time,
+            bye_time: self.bye_time,
             retries: self.retries.map_or(super::RETRIES, |retries| retries as u32),
             bind,
             port: self.port.map_or(if has_remote { FIRST_PORT } else { 0 }, |port| port as u16),

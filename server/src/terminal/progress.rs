@@ -50,7 +50,7 @@ impl Progress for ProgressBar {
 
     fn advance(&self, results: &Results) {
         if let Some(bounds) = results.test() {
-            self.bar.set_message(format!(", LLR {:.2}", bounds.llr(&results.pairs)));
+            self.bar.set_message(format!(", LLR {:.2}", bounds.llr(&results.totals().pairs)));
         }
         self.bar.set_position(results.batches);
     }

@@ -2,17 +2,31 @@
 
 use protocol::text::printable;
 use protocol::{PlayerSummary, Summary};
+use serde::Serialize;
 
 use crate::common::words::{columns, count, thousands};
+use crate::record::Digest;
 use crate::record::tally::percent;
 use crate::terminal::output;
 
-/// Prints `summary` on stdout, as JSON or as text.
-pub fn print(summary: &Summary, json: bool) {
-    if json { output::print_json(summary) } else { output::print(&text(summary)) }
+/// What `--json` prints.
+#[derive(Serialize)]
+pub struct JsonSummary<'a> {
+    #[serde(flatten)]
+    pub summary: &'a Summary,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub digest: Option<&'a Digest>,
 }
 
-fn text(summary: &Summary) -> String {
+/// Prints `summary` and its log's `digest` on stdout, as JSON or as text.
+pub fn print(summary: &Summary, digest: Option<&Digest>, json: bool) {
+    match json {
+        true => output::print_json(&JsonSummary { summary, digest }),
+        false => output::print(&text(summary, digest)),
+    }
+}
+
+fn text(summary: &Summary, digest: Option<&Digest>) -> String {
     let mut heading = vec!["Seat", "Player", "Wins", "Win %", "Draws", "Losses", "Forfeits"];
     heading.extend(summary.pot.map(|_| "Tokens"));
     let mut text = columns(&heading, 1, summary.players.iter().map(row).collect());
@@ -32,6 +46,7 @@ fn text(summary: &Summary) -> String {
         tokens("Kept by the house", summary.house),
         ("Seed", summary.seed.clone()),
         ("Log", summary.log.clone()),
+        ("Digest", digest.map(Digest::to_string)),
     ];
     for (label, value) in extras {
         text.extend(value.map(|value| format!("{label}: {}\n", printable(&value))));

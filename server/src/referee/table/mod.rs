@@ -3,6 +3,8 @@
 //! A table is a single task on a thread of its own, so nothing in it is shared or locked. It
 //! reads only the mover's socket; a line sent out of turn waits in the system's buffer.
 
+mod blame;
+mod farewell;
 mod play;
 mod seat;
 mod seating;
@@ -53,6 +55,8 @@ struct Table<'a> {
     turn: Option<protocol::message::Turn>,
     /// Each seat's thinking time in this game, if the log records it.
     thinking: Option<Vec<Duration>>,
+    /// The number of the game that players are being launched for.
+    next_game: u64,
     /// How many of the single steps that were asked for have been taken.
     steps: u64,
 }
@@ -80,6 +84,7 @@ pub fn run(context: &MatchContext, number: usize, cores: Cores) {
             blocker: None,
             turn: None,
             thinking: None,
+            next_game: context.scorer.games() + 1,
             steps: 0,
         }
     };
@@ -95,6 +100,6 @@ pub fn run(context: &MatchContext, number: usize, cores: Cores) {
 
 /// Stops the match for a table that could not be set up.
 pub fn abandon(scorer: &Scorer, error: std::io::Error) {
-    scorer.control.stop(Stop::RefereeFailed(RefereeFailure::NoTable(Arc::new(error))));
+    scorer.control.stop(Stop::system("start a table", error));
     scorer.leave();
 }

@@ -14,7 +14,7 @@ use crate::record::event::Event;
 use crate::referee::control::Stop;
 use crate::referee::failure::SeatFailure;
 use crate::referee::game_loop::{self, Host};
-use crate::referee::scorer::NextGame;
+use crate::referee::scorer::{MAX_UNANSWERED, NextGame, is_one_too_many};
 use crate::referee::session::OnSeatFailure;
 
 /// Ends the match unless two players can pay the ante.
@@ -86,6 +86,7 @@ impl Table<'_> {
                 }
             };
             check_solvent(&context.settings.setup, ledger.as_ref())?;
+            self.next_game = number;
             self.retire_one_game_players().await;
             self.fill_seats().await?;
             let Some(mut game) = Game::start(&context.settings.setup, number, ledger) else {
@@ -141,20 +142,28 @@ impl Table<'_> {
 
     /// In a tournament, gives up on each seat that has lost three in a row, `latest` among them.
     async fn give_up_on_losing_seats(&mut self, latest: Option<&GameRecord>) -> Result<(), Stop> {
+        if self.context.options.on_seat_failure != OnSeatFailure::Forfeit {
+            return Ok(());
+        }
         for seat in Seat::all(self.seats.len() as u8) {
-            if self.context.options.on_seat_failure == OnSeatFailure::Forfeit
-                && self.seats[seat.index()].given_up.is_none()
-                && self.context.scorer.keeps_losing(seat)
-            {
+            let (state, lost) = (&self.seats[seat.index()], self.context.scorer.unanswered(seat));
+            let keeps_losing = match state.is_launched() {
+                true => lost >= MAX_UNANSWERED,
+                false => latest.is_some_and(|record| is_one_too_many(record, seat, lost)),
+            };
+            if keeps_losing && state.given_up.is_none() {
                 self.give_up(seat, SeatFailure::kept_losing(seat, latest)).await?;
             }
         }
         Ok(())
     }
 
-    /// A seat that was given up on must not win just because the others failed first.
+    /// A seat that was given up on must not win just because the others failed first. A remote
+    /// player is never given up on, so its table plays on.
     fn check_someone_is_left(&self, record: &GameRecord) -> Result<(), Stop> {
-        if record.winner.is_some_and(|seat| self.seats[seat.index()].given_up.is_some()) {
+        if record.winner.is_some_and(|seat| self.seats[seat.index()].given_up.is_some())
+            && self.seats.iter().all(SeatState::is_launched)
+        {
             return Err(Stop::EverySeatFailed);
         }
         Ok(())

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use games::Seed;
 use player_agent::{Kind, PlayerSpec};
 use protocol::message::Welcome;
 use protocol::text::printable;
@@ -39,6 +40,10 @@ pub struct SeatState<'a> {
     pub rejection: Option<Rejection>,
     /// The `id` of the latest turn.
     pub last_id: u64,
+    /// Whether it has a turn to answer.
+    pub is_thinking: bool,
+    /// Whether it is remote, has timed out, and no line of it has been read since.
+    pub timed_out_unheard: bool,
     /// Why it forfeits the rest of its games, if it does.
     pub given_up: Option<FailedSeat>,
 }
@@ -57,6 +62,8 @@ impl<'a> SeatState<'a> {
             has_joined: false,
             rejection: None,
             last_id: 0,
+            is_thinking: false,
+            timed_out_unheard: false,
             given_up: None,
         }
     }
@@ -90,8 +97,8 @@ impl<'a> SeatState<'a> {
         }));
     }
 
-    /// Starts the player's process. `notifier` is told when it ends.
-    pub fn launch(&mut self, notifier: Notifier) -> std::io::Result<()> {
+    /// Starts the player's process, to play from `game` on. `notifier` is told when it ends.
+    pub fn launch(&mut self, game: u64, notifier: Notifier) -> std::io::Result<()> {
         let MatchContext { settings, options, .. } = self.context;
         let (kind, seat) = (&self.player.kind, self.place.seat);
         let mut flags = Vec::new();
@@ -108,7 +115,7 @@ impl<'a> SeatState<'a> {
             kind,
             address: self.port.address(),
             key: self.port.key(),
-            seed: settings.setup.seed.derive(format_args!("player/{seat}")),
+            seed: self.player_seed(game),
             flags,
             // A built-in player prints nothing but warnings.
             echo: (settings.debug || kind.is_built_in()).then(|| self.echo()),
@@ -116,6 +123,16 @@ impl<'a> SeatState<'a> {
         self.rejection = None;
         self.process = Some(launch.start(move || notifier.notify())?);
         Ok(())
+    }
+
+    /// A built-in player draws from its seed and the game's number, so its seed never changes. An
+    /// outside program may seed a generator once, and would repeat its games at every launch.
+    fn player_seed(&self, game: u64) -> Seed {
+        let (seed, Place { table, seat }) = (&self.context.settings.setup.seed, self.place);
+        match self.player.kind.is_outside() && (table, game) != (0, 1) {
+            true => seed.derive(format_args!("launch/{seat}/{table}/{game}")),
+            false => seed.derive(format_args!("player/{seat}")),
+        }
     }
 
     fn echo(&self) -> Echo {
@@ -149,7 +166,7 @@ impl<'a> SeatState<'a> {
         if let Some(old) = self.connection.replace(connection) {
             tokio::spawn(old.refuse(Rejection::Replaced));
         }
-        self.has_joined = true;
+        (self.has_joined, self.timed_out_unheard) = (true, false);
         if !self.in_play && !is_taken {
             self.hello_name = name;
         }

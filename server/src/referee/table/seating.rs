@@ -1,27 +1,16 @@
-//! Filling a table's seats before each game, and emptying them after the last.
-
-use std::sync::Arc;
-use std::time::Duration;
+//! Filling a table's seats before each game, and launching the players that are ours.
 
 use games::Seat;
 use player_agent::Kind;
-use protocol::message::{Bye, ToPlayer};
-use tokio::task::JoinSet;
 use tokio::time::Instant;
 
 use super::Table;
 use super::seat::SeatState;
-use super::waiting::News;
-use crate::net::Arrival;
-use crate::process::{cores, signals};
+use crate::process::cores;
+use crate::process::stopwatch::Stopwatch;
 use crate::referee::control::Stop;
-use crate::referee::failure::{FailedSeat, SeatFailure};
-use crate::referee::session::OnSeatFailure;
+use crate::referee::failure::SeatFailure;
 use crate::settings::Pin;
-
-/// How long a launched player has to finish after `bye`, and how long after Ctrl-C.
-const BYE_TIME: Duration = Duration::from_secs(1);
-const HURRIED_BYE_TIME: Duration = Duration::from_millis(100);
 
 /// Where a seat stands while the table waits for its players.
 enum Seating {
@@ -31,6 +20,8 @@ enum Seating {
         until: Option<Instant>,
     },
     Failed(SeatFailure),
+    /// Our own agent could not be started, which no player can cause.
+    NotLaunched(std::io::Error),
 }
 
 impl Table<'_> {
@@ -44,7 +35,7 @@ impl Table<'_> {
         }
         // When each seat's wait began. A player is launched once for each wait, so a program
         // that dies as soon as it has joined cannot keep the table from its next game.
-        let mut since: Vec<Option<Instant>> = vec![None; self.seats.len()];
+        let mut since: Vec<Option<Stopwatch>> = vec![None; self.seats.len()];
         loop {
             let (mut waiting, mut deadline) = (false, None::<Instant>);
             for (seat, since) in Seat::all(Seat::MAX).zip(&mut since) {
@@ -54,8 +45,8 @@ impl Table<'_> {
                         waiting = true;
                         deadline = deadline.into_iter().chain(until).min();
                     }
-                    Seating::Failed(why) if self.is_absent(seat) => {
-                        return Err(Stop::Asked(why.to_string()));
+                    Seating::NotLaunched(error) => {
+                        return Err(Stop::system("launch a player", error));
                     }
                     Seating::Failed(why) => self.give_up(seat, why).await?,
                 }
@@ -79,7 +70,7 @@ impl Table<'_> {
     }
 
     /// Launches a seat's player if need be. `since` is when the wait for this seat began.
-    async fn try_to_fill(&mut self, seat: Seat, since: &mut Option<Instant>) -> Seating {
+    async fn try_to_fill(&mut self, seat: Seat, since: &mut Option<Stopwatch>) -> Seating {
         let settings = &self.context.settings;
         let state = &mut self.seats[seat.index()];
         if state.given_up.is_some() {
@@ -106,24 +97,16 @@ impl Table<'_> {
                 return Seating::Failed(SeatFailure::NotRestarted);
             }
             if let Err(error) = self.launch(seat) {
-                return Seating::Failed(SeatFailure::NotLaunched(Arc::new(error)));
+                return Seating::NotLaunched(error);
             }
         }
-        let since = *since.get_or_insert_with(Instant::now);
+        let since = since.get_or_insert_with(Stopwatch::start);
         match settings.patience(invited) {
-            Some(limit) if since.elapsed() >= limit => {
+            Some(limit) if since.read() >= limit => {
                 Seating::Failed(SeatFailure::StayedEmpty(limit))
             }
-            limit => Seating::Awaited { until: limit.map(|limit| since + limit) },
+            limit => Seating::Awaited { until: limit.map(|limit| since.when(limit)) },
         }
-    }
-
-    /// In a tournament, a remote player that never came is skipped, and forfeits nothing.
-    fn is_absent(&self, seat: Seat) -> bool {
-        let state = &self.seats[seat.index()];
-        self.context.options.on_seat_failure == OnSeatFailure::Forfeit
-            && !state.is_launched()
-            && !state.has_joined
     }
 
     fn launch(&mut self, seat: Seat) -> std::io::Result<()> {
@@ -133,74 +116,10 @@ impl Table<'_> {
         if runs_free {
             cores::release(self.cores);
         }
-        let launched = state.launch(self.inbox.notifier.clone());
+        let launched = state.launch(self.next_game, self.inbox.notifier.clone());
         if runs_free {
             cores::hold(self.cores, self.context.options.slot + self.number);
         }
         launched
-    }
-
-    /// Stops the match over `seat`, or in a tournament has it forfeit the rest of its games.
-    pub(super) async fn give_up(&mut self, seat: Seat, why: SeatFailure) -> Result<(), Stop> {
-        let state = &mut self.seats[seat.index()];
-        let rejection = state.rejection.clone().filter(|_| state.connection.is_none());
-        let failed = FailedSeat { seat, why, rejection };
-        if state.is_launched() {
-            let output = state.vacate().await;
-            if state.adds_to(&failed.to_string(), &output) {
-                state.report("printed this before it failed", &output);
-            }
-        }
-        if signals::interrupted() {
-            return Err(Stop::Interrupted);
-        }
-        if self.context.options.on_seat_failure != OnSeatFailure::Forfeit {
-            return Err(Stop::SeatFailed { name: state.name(), failed: Box::new(failed) });
-        }
-        self.context.scorer.give_up(failed.clone());
-        state.given_up = Some(failed);
-        Ok(())
-    }
-
-    /// Leaves the match, sends `bye` once every table has, and waits until the players are gone.
-    pub(super) async fn say_bye(&mut self) {
-        // Before `bye`, so that a player who comes straight back waits for the next match.
-        for state in &self.seats {
-            state.port.offer(None);
-        }
-        let scorer = &self.context.scorer;
-        scorer.leave();
-        let mut closing = JoinSet::new();
-        let report = loop {
-            let report = scorer.report(Some(&self.inbox.notifier));
-            let news = match (self.inbox.news.try_recv(), report) {
-                (Ok(news), _) => Some(news),
-                (Err(_), Some(report)) => break report,
-                (Err(_), None) => self.inbox.news.recv().await,
-            };
-            if let Some(News::Arrival(_, Arrival::Player(detached, _))) = news
-                && let Ok(late) = detached.attach()
-            {
-                // Not `seat_taken`, which would tell a player with a key that it was replaced.
-                closing.spawn(late.close());
-            }
-        };
-        let bye = ToPlayer::Bye(Bye::of(report.summary, None));
-        let hurried = matches!(report.stop, Some(Stop::Interrupted | Stop::Asked(_)));
-        for state in &mut self.seats {
-            let mut patience = Duration::ZERO;
-            if let Some(mut connection) = state.connection.take() {
-                connection.queue(&bye);
-                closing.spawn(connection.close());
-                patience = if hurried { HURRIED_BYE_TIME } else { BYE_TIME };
-            }
-            if let Some(mut process) = state.process.take() {
-                closing.spawn(async move {
-                    process.wait_for_exit(patience).await;
-                    process.end().await;
-                });
-            }
-        }
-        closing.join_all().await;
     }
 }

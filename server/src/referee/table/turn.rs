@@ -1,18 +1,39 @@
 //! One turn: asking the mover, and waiting for its answer on the clock.
 
-use games::Cause;
+use std::time::Duration;
+
 use games::core::Game;
+use games::{Cause, Seat};
 use protocol::message::Turn;
 use serde::Serialize;
-use tokio::time::Instant;
 
 use super::Table;
 use super::waiting::Wake;
 use crate::net::{Disconnect, Rejection};
+use crate::process::cpu_time::CpuTime;
+use crate::process::launch::Process;
 use crate::process::signals;
+use crate::process::stopwatch::Stopwatch;
 use crate::referee::control::Stop;
 use crate::referee::exchange::{Exchange, NextStep};
 use crate::referee::failure::Departure;
+
+/// Reading a player's CPU time costs more than a quick move does. So it is first read when one
+/// part in this many of the turn's clock has gone.
+const CPU_READING_AFTER: u32 = 20;
+
+/// Why a turn got no answer.
+enum NoAnswer {
+    /// Holds the words for it.
+    TimedOut(String),
+    Gone(Departure),
+}
+
+impl NoAnswer {
+    fn departure(&self) -> Option<&Departure> {
+        if let NoAnswer::Gone(how) = self { Some(how) } else { None }
+    }
+}
 
 /// [`protocol::message::ToPlayer::Turn`] without owning the turn.
 #[derive(Serialize)]
@@ -29,14 +50,23 @@ impl Table<'_> {
             game.leave_unasked(&why.to_string());
             return Ok(());
         }
-        let began = Instant::now();
-        let departure = self.ask(game, began).await?;
-        if let Some(thinking) = &mut self.thinking {
-            thinking[seat.index()] += began.elapsed();
+        let mut no_answer = self.ask_on_the_clock(game).await?;
+        if no_answer.as_ref().is_some_and(|why| self.seems_cut_off(seat, why.departure())) {
+            self.wait_for_return(seat).await?;
+            no_answer = self.ask_on_the_clock(game).await?;
         }
         let mover = &mut self.seats[seat.index()];
-        if let Some(how) = departure {
-            game.leave(Cause::Disconnect, Some(mover.explain(how).await.to_string()));
+        match no_answer {
+            None => {}
+            Some(NoAnswer::TimedOut(detail)) => {
+                mover.timed_out_unheard = !mover.is_launched();
+                game.leave(Cause::Timeout, Some(detail));
+            }
+            Some(NoAnswer::Gone(how)) => {
+                let cause = mover.explain(how).await;
+                mover.check_departure().await?;
+                game.leave(Cause::Disconnect, Some(cause.to_string()));
+            }
         }
         let Some((cause, detail)) = game.turns().last().and_then(|t| t.out.zip(t.detail.as_ref()))
         else {
@@ -56,25 +86,42 @@ impl Table<'_> {
         Ok(())
     }
 
-    /// Sends the turn and judges lines until it is over. If the player is gone, says how.
-    async fn ask(&mut self, game: &mut Game, began: Instant) -> Result<Option<Departure>, Stop> {
+    /// Asks the mover, and adds the time that it takes to its thinking time.
+    async fn ask_on_the_clock(&mut self, game: &mut Game) -> Result<Option<NoAnswer>, Stop> {
+        let (seat, mut stopwatch) = (game.mover(), Stopwatch::start());
+        self.seats[seat.index()].is_thinking = true;
+        let no_answer = self.ask(game, &mut stopwatch).await?;
+        self.seats[seat.index()].is_thinking = false;
+        if let Some(thinking) = &mut self.thinking {
+            thinking[seat.index()] += stopwatch.read();
+        }
+        Ok(no_answer)
+    }
+
+    /// Sends the turn and judges lines until it is over, or says why no answer came.
+    async fn ask(
+        &mut self,
+        game: &mut Game,
+        stopwatch: &mut Stopwatch,
+    ) -> Result<Option<NoAnswer>, Stop> {
         let (seat, settings) = (game.mover(), &self.context.settings);
         let limit = settings.clock(seat);
-        let deadline = limit.map(|limit| began + limit);
         let mover = &mut self.seats[seat.index()];
         mover.last_id += 1;
         let mut exchange = Exchange::new(mover.last_id, settings.retries, mover.port.key());
-        let (mut must_send, mut now, mut may_read_late) = (true, began, true);
+        let (mut must_send, mut used, mut may_read_late) = (true, Duration::ZERO, true);
+        // When the mover's CPU time was first read, and what it was.
+        let mut first_reading: Option<(Duration, Option<CpuTime>)> = None;
         loop {
             let mover = &mut self.seats[seat.index()];
             let Some(connection) = &mut mover.connection else {
-                return Ok(Some(Disconnect::Closed.into()));
+                return Ok(Some(NoAnswer::Gone(Disconnect::Closed.into())));
             };
             if std::mem::take(&mut must_send) {
                 let turn = self.turn.get_or_insert_with(|| Turn::of(game, 0, None));
                 turn.describe(game);
                 turn.id = mover.last_id;
-                turn.time_ms = deadline.map(|deadline| (deadline - now).as_millis() as u64);
+                turn.time_ms = limit.map(|limit| limit.saturating_sub(used).as_millis() as u64);
                 connection.queue(&Request::Turn(turn));
                 connection.flush();
                 // Only a wait takes in news, so none is skipped while there is some.
@@ -82,7 +129,9 @@ impl Table<'_> {
                     connection.read_prompt_answer();
                 }
             }
-            match connection.next_line().map(|line| line.map(|l| exchange.judge(l, game))) {
+            let step = connection.next_line().map(|line| line.map(|l| exchange.judge(l, game)));
+            mover.timed_out_unheard &= matches!(step, Ok(None));
+            match step {
                 Ok(None) => {}
                 Ok(Some(NextStep::Done)) => return Ok(None),
                 Ok(Some(NextStep::Out(error))) => {
@@ -91,7 +140,7 @@ impl Table<'_> {
                 }
                 Ok(Some(NextStep::Retry(error))) => {
                     connection.queue(&error);
-                    (must_send, now) = (true, Instant::now());
+                    (must_send, used) = (true, stopwatch.read());
                     continue;
                 }
                 Ok(Some(NextStep::Ignored(notice))) => {
@@ -102,29 +151,53 @@ impl Table<'_> {
                 }
                 Err(too_long) => {
                     mover.inform(&Rejection::TooLong(too_long).message());
-                    return Ok(Some(Disconnect::LineTooLong(too_long).into()));
+                    return Ok(Some(NoAnswer::Gone(Disconnect::LineTooLong(too_long).into())));
                 }
             }
             // A child of a dead player may still hold its socket open.
             if let Some(exit) = mover.process.as_ref().and_then(|process| process.exit())
                 && !connection.has_unread()
             {
-                return Ok(Some(exit.into()));
+                return Ok(Some(NoAnswer::Gone(exit.into())));
             }
-            if let Some(limit) = limit.filter(|&limit| now >= began + limit) {
-                // It may be the referee that was held up, as by Ctrl-Z, and not the answer.
+            if let Some(limit) = limit.filter(|&limit| used >= limit) {
+                // It may be the referee that was held up, and not the answer.
                 if std::mem::take(&mut may_read_late) && connection.read_now() {
                     continue;
                 }
-                exchange.time_out(limit, connection.unfinished(), game);
-                return Ok(None);
+                let mut detail = exchange.describe_timeout(limit, connection.unfinished());
+                if let (Some((then, Some(before))), Some(now)) =
+                    (first_reading, self.cpu_time(seat))
+                {
+                    detail += &describe_cpu_time(now.since(before), used.saturating_sub(then));
+                }
+                return Ok(Some(NoAnswer::TimedOut(detail)));
             }
-            match self.wait(Some(seat), deadline).await? {
-                Wake::Closed(how) => return Ok(Some(how.into())),
+            let reading_due = limit.map(|limit| limit / CPU_READING_AFTER);
+            if first_reading.is_none() && reading_due.is_some_and(|due| used >= due) {
+                first_reading = Some((used, self.cpu_time(seat)));
+            }
+            let next_look = if first_reading.is_none() { reading_due } else { limit };
+            match self.wait(Some(seat), next_look.map(|time| stopwatch.when(time))).await? {
+                Wake::Closed(how) => return Ok(Some(NoAnswer::Gone(how.into()))),
                 Wake::Seated(newcomer) => must_send = newcomer == seat,
                 Wake::Look | Wake::Searched(_) => {}
             }
-            now = Instant::now();
+            used = stopwatch.read();
         }
     }
+
+    fn cpu_time(&self, seat: Seat) -> Option<CpuTime> {
+        self.seats[seat.index()].process.as_ref().and_then(Process::cpu_time)
+    }
+}
+
+/// What a player that timed out had of the machine in the `last` part of its turn.
+fn describe_cpu_time(cpu: CpuTime, last: Duration) -> String {
+    let (had, of) = (cpu.running.as_secs_f64(), last.as_secs_f64());
+    let mut text = format!("; it had {had:.2} s of CPU time in the last {of:.2} s");
+    if cpu.waiting > last / 4 && cpu.running < last * 3 / 4 {
+        text += ", and was kept waiting for a core: lower --concurrency, or stop other work";
+    }
+    text
 }

@@ -1,11 +1,16 @@
 //! All that decides a tournament's results. It is stored as `tournament.json`, and two runs
 //! belong together exactly when their plans are equal.
 
+mod parts;
+pub mod request;
 pub mod roster;
 pub mod schedule;
+pub mod shard;
+mod version_1;
+mod version_2;
 
-use games::Seed;
 use games::core::Setup;
+use games::{First, Seed};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
@@ -16,6 +21,9 @@ use roster::Entrant;
 /// A tournament's configuration. Ports, the number of tables and the shard are not part of it.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Plan {
+    /// It is written with the file's `format`, as every [`Stored`] version is.
+    #[serde(skip_serializing)]
+    pub version: Version,
     /// The rules, the games of one pairing, and the seed that every batch's seed comes from.
     #[serde(flatten)]
     pub setup: Setup,
@@ -28,11 +36,35 @@ pub struct Plan {
     pub move_time: f64,
     pub retries: u32,
     pub players: Vec<Entrant>,
+    /// Every name that the roster has had, oldest first. It shares out the first move of an odd
+    /// game between two, and is empty if there is none.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub entry_order: Vec<String>,
+}
+
+/// How a folder's batches follow from its plan.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
+#[serde(from = "u64")]
+pub enum Version {
+    One = 1,
+    Two = 2,
+}
+
+impl From<u64> for Version {
+    /// [`Stored::load`] has refused any other number.
+    fn from(number: u64) -> Version {
+        if number == 1 { Version::One } else { Version::Two }
+    }
 }
 
 impl Stored for Plan {
     const FILE: &str = "tournament.json";
     const FORMAT: &str = "referee-tournament";
+    const VERSION: u64 = Version::Two as u64;
+
+    fn version(&self) -> u64 {
+        self.version as u64
+    }
 }
 
 impl Plan {
@@ -44,9 +76,31 @@ impl Plan {
         self.players.iter().any(Entrant::is_remote)
     }
 
-    /// A hash of everything but the seed. It names the default folder, and it is the seed when
-    /// none is given and no player is remote, so that machines agree without talking.
-    pub fn fingerprint(&self, purpose: &str) -> Seed {
+    /// Whether any of `players` runs on this machine.
+    pub fn launches(&self, players: &[usize]) -> bool {
+        players.iter().any(|&player| !self.players[player].is_remote())
+    }
+
+    /// The ways in which a table's players can follow one another, whoever opens.
+    pub fn seating_orders(&self) -> u64 {
+        if self.setup.first == First::Rotate { (1..self.seats() as u64).product() } else { 1 }
+    }
+
+    /// The seed when none is given and no player is remote. It follows from the settings, so that
+    /// machines agree without talking.
+    pub fn usual_seed(&self) -> Seed {
+        match self.version {
+            Version::One => self.fingerprint("seed"),
+            Version::Two => Plan { batch: 0, ..self.without_players() }.fingerprint("seed"),
+        }
+    }
+
+    pub fn without_players(&self) -> Plan {
+        Plan { players: Vec::new(), entry_order: Vec::new(), ..self.clone() }
+    }
+
+    /// A hash of everything but the seed.
+    fn fingerprint(&self, purpose: &str) -> Seed {
         let mut unseeded = self.clone();
         unseeded.setup.seed = Seed::new("");
         Seed::new(unseeded.as_value().to_string()).derive(purpose)
@@ -64,6 +118,13 @@ impl Plan {
                 "rules" => format!("the rules ({} there, {} here)", there[key], here[key]),
                 _ => format!("--{flag} ({} there, {} here)", there[key], here[key]),
             });
+        }
+        if self.version != other.version {
+            let (there, here) = (other.version(), self.version());
+            found.push(format!("the folder's version ({there} there, {here} here)"));
+        }
+        if found.is_empty() && self.entry_order != other.entry_order {
+            found.push("the order in which players were added".into());
         }
         // A seed that follows from the other settings differs whenever they do.
         if found.is_empty() && self != other {

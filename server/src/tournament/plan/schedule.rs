@@ -1,21 +1,21 @@
 //! The batches of a tournament, which follow from its [`Plan`] alone.
 //!
-//! Batches are numbered, and each is worked out when it is asked for. What is here is part of the
-//! folder's format: a change would make old folders disagree with their own logs.
+//! Batches are numbered, and each is worked out when it is asked for. Its seats, its seed and its
+//! log's name are part of the folder's format, so each version of that has a file of its own.
 
-use std::fmt;
-use std::str::FromStr;
+use std::collections::HashSet;
 
 use games::First;
 use games::core::Setup;
 
-use super::Plan;
+use super::parts::Parts;
 use super::roster::MAX_PLAYERS;
+use super::{Plan, Version};
 use crate::common::words::{count, thousands};
 use crate::settings::BadSetting;
 
 const MAX_PAIRINGS: usize = 100_000;
-const MAX_BATCHES: u64 = 1_000_000;
+pub(super) const MAX_BATCHES: u64 = 1_000_000;
 
 /// A tournament is cut into about this many batches, if its pairings are fewer.
 const SPREAD: u64 = 32;
@@ -33,8 +33,7 @@ pub struct Schedule {
     pub plan: Plan,
     /// Each set of players that shares a table, as places in the roster, in ascending order.
     pub pairings: Vec<Vec<usize>>,
-    /// The batches of one pairing.
-    pub parts: u64,
+    pub(super) parts: Parts,
 }
 
 /// Some games of one pairing: an ordinary match.
@@ -93,58 +92,80 @@ impl Schedule {
             asked => asked,
         };
         plan.batch = asked.min(games).next_multiple_of(round);
-        // Games that do not fill a round join the last batch.
-        let parts = (games - games % round).div_ceil(plan.batch).max(1);
+        let orders = if plan.version == Version::One { 1 } else { plan.seating_orders() };
+        let parts = Parts::new(games, round, plan.batch, orders);
+        if parts.count() * pairings.len() as u64 > MAX_BATCHES {
+            return Err(BadSetting(format!(
+                "a batch for each seating order makes over {}: use fewer players, seats or games",
+                count(MAX_BATCHES, "log")
+            )));
+        }
         Ok(Schedule { plan, pairings, parts })
     }
 
     pub fn batches(&self) -> u64 {
-        self.pairings.len() as u64 * self.parts
+        self.pairings.len() as u64 * self.parts.count()
+    }
+
+    /// The first batch of each pairing.
+    pub fn first_batches(&self) -> impl Iterator<Item = u64> {
+        (0..self.batches()).step_by(self.parts.count() as usize)
+    }
+
+    /// Which of the [`Schedule::pairings`] batch `number` belongs to.
+    pub fn pairing_index(&self, number: u64) -> usize {
+        (number / self.parts.count()) as usize
     }
 
     /// The players of batch `number`, in the roster's order.
     pub fn pairing_of(&self, number: u64) -> &[usize] {
-        &self.pairings[(number / self.parts) as usize]
+        &self.pairings[self.pairing_index(number)]
+    }
+
+    pub(super) fn part_of(&self, number: u64) -> u64 {
+        number % self.parts.count()
     }
 
     pub fn games_in(&self, number: u64) -> u64 {
-        let (part, plan) = (number % self.parts, &self.plan);
-        if part + 1 == self.parts { plan.setup.games - part * plan.batch } else { plan.batch }
+        self.parts.games_in(self.part_of(number))
     }
 
     pub fn batch(&self, number: u64) -> Batch {
-        let Plan { setup, batch, .. } = &self.plan;
-        let seed = setup.seed.derive(format_args!("batch/{}", number + 1));
-        let (offset, games) = (number % self.parts * batch, self.games_in(number));
-        let mut players = self.pairing_of(number).to_vec();
-        match players[..] {
-            _ if setup.first != First::Rotate => {}
-            // Seat 1 opens an odd game, so that favour is shared out.
-            [a, b] if games % 2 == 1 && (a + b) % 2 == 0 => players.swap(0, 1),
-            [_, _] => {}
-            // The opener rotates, but who follows whom would stay the same.
-            _ => (1..players.len()).for_each(|at| {
-                players.swap(at, seed.draw(format_args!("seat/{at}"), at as u64 + 1) as usize);
-            }),
-        }
-        let mut setup = setup.clone();
-        (setup.games, setup.seed) = (games, seed);
-        Batch { number, offset, players, setup }
+        let (players, seed) = match self.plan.version {
+            Version::One => (self.seating_in_version_1(number), self.seed_in_version_1(number)),
+            Version::Two => (self.seating_in_version_2(number), self.seed_in_version_2(number)),
+        };
+        let mut setup = self.plan.setup.clone();
+        (setup.games, setup.seed) = (self.games_in(number), seed);
+        Batch { number, offset: self.parts.offset(self.part_of(number)), players, setup }
     }
 
     /// Where the log of batch `number` is, within a folder.
     pub fn log_name(&self, number: u64) -> String {
-        let width = self.batches().to_string().len().max(3);
-        let mut name = format!("logs/{:0width$}", number + 1);
-        for &player in self.pairing_of(number) {
-            let letters = self.plan.players[player].name.chars();
-            let short: String = letters.filter(char::is_ascii_alphanumeric).take(12).collect();
-            name += &match short.is_empty() {
-                true => format!("-player{}", player + 1),
-                false => format!("-{}", short.to_ascii_lowercase()),
-            };
+        match self.plan.version {
+            Version::One => format!("logs/{}", self.file_in_version_1(number)),
+            Version::Two => format!("logs/{}", self.file_in_version_2(number)),
         }
-        name + ".jsonl"
+    }
+
+    /// A test of whether a file's name is that of a batch's log.
+    pub fn log_files(&self) -> impl Fn(&str) -> bool {
+        let endings: HashSet<String> = match self.plan.version {
+            Version::One => HashSet::new(),
+            Version::Two => self.first_batches().map(|first| self.file_ending(first)).collect(),
+        };
+        move |file| {
+            let (digits, ending) = file.split_once('-').unwrap_or_default();
+            let Ok(n @ 1..) = digits.parse::<u64>() else { return false };
+            match self.plan.version {
+                Version::One => n <= self.batches() && self.file_in_version_1(n - 1) == file,
+                Version::Two => {
+                    n <= self.parts.count()
+                        && digits == format!("{n:03}")
+                        && endings.contains(ending)
+                }
+            }
+        }
     }
 }
 
@@ -156,49 +177,10 @@ fn subsets(count: usize, size: usize) -> impl Iterator<Item = Vec<usize>> {
     })
 }
 
-/// One of `count` equal shares of the batches, dealt out like cards.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct Shard {
-    /// From 1.
-    pub index: u64,
-    pub count: u64,
-}
-
-impl Shard {
-    pub const WHOLE: Shard = Shard { index: 1, count: 1 };
-
-    /// Which of `count` shards plays batch `number`.
-    pub fn of(number: u64, count: u64) -> Shard {
-        Shard { index: number % count + 1, count }
-    }
-
-    /// Its batches, of `total`.
-    pub fn batches(self, total: u64) -> impl Iterator<Item = u64> {
-        (self.index - 1..total).step_by(self.count as usize)
-    }
-}
-
-impl FromStr for Shard {
-    type Err = BadSetting;
-
-    fn from_str(text: &str) -> Result<Shard, BadSetting> {
-        let number =
-            |text: &str| text.trim().parse().ok().filter(|n| (1..=MAX_BATCHES).contains(n));
-        match text.split_once('/').and_then(|(index, count)| number(index).zip(number(count))) {
-            Some((index, count)) if index <= count => Ok(Shard { index, count }),
-            _ => Err(BadSetting::new("use I/N with I from 1 to N, such as 2/4")),
-        }
-    }
-}
-
-impl fmt::Display for Shard {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}/{}", self.index, self.count)
-    }
-}
-
 #[cfg(test)]
 mod tests {
+    use std::collections::BTreeMap;
+
     use games::Seed;
     use games::core::{GAMES, Rules};
 
@@ -211,6 +193,8 @@ mod tests {
         let entrant = |n| Entrant { name: format!("p{n}"), player: "random".into() };
         Plan {
             setup: Setup::new(rules, games, Seed::new("s")),
+            version: Version::Two,
+            entry_order: Vec::new(),
             batch: 0,
             gauntlet: false,
             sprt: None,
@@ -227,7 +211,7 @@ mod tests {
                 let schedule = Schedule::new(plan(players, seats, games)).unwrap();
                 assert_eq!(schedule.pairings.len(), pairings);
                 let all: Vec<_> = (0..schedule.batches()).map(|n| schedule.batch(n)).collect();
-                for parts in all.chunks(schedule.parts as usize) {
+                for parts in all.chunks(schedule.parts.count() as usize) {
                     assert_eq!(parts.iter().map(|batch| batch.setup.games).sum::<u64>(), games);
                     assert!(parts.iter().all(|batch| batch.offset % u64::from(seats) == 0));
                 }
@@ -235,6 +219,78 @@ mod tests {
                 assert_eq!(seeds.collect::<std::collections::HashSet<_>>().len(), all.len());
             }
         }
+    }
+
+    /// How often the players follow one another in each order, from the opener on.
+    fn orders_of_play(plan: Plan) -> BTreeMap<Vec<usize>, u64> {
+        let (schedule, mut seen) = (Schedule::new(plan).unwrap(), BTreeMap::new());
+        for mut batch in (0..schedule.batches()).map(|n| schedule.batch(n)) {
+            for _ in 0..batch.setup.games {
+                *seen.entry(batch.players.clone()).or_default() += 1;
+                batch.players.rotate_left(1);
+            }
+        }
+        seen
+    }
+
+    #[test]
+    fn every_order_of_play_comes_up_equally_often_with_any_batch() {
+        for (seats, orders) in [(2, 2), (3, 6), (4, 24), (5, 120)] {
+            for (each, batch) in [(1, 0), (7, 0), (320, 0), (7, 10), (11, 1000)] {
+                let seen =
+                    orders_of_play(Plan { batch, ..plan(seats, seats as u8, each * orders) });
+                assert_eq!(Vec::from_iter(seen.into_values()), vec![each; orders as usize]);
+            }
+        }
+        // Too few games for all orders meet none twice.
+        assert!(orders_of_play(plan(9, 9, 900)).into_values().all(|times| times == 1));
+    }
+
+    #[test]
+    fn the_opening_of_an_odd_game_is_shared_out() {
+        let mut plan = plan(7, 2, 1);
+        plan.entry_order = plan.players.iter().rev().map(|one| one.name.clone()).collect();
+        let mut opened = [0; 7];
+        orders_of_play(plan).keys().for_each(|order| opened[order[0]] += 1);
+        assert_eq!(opened, [3; 7]);
+    }
+
+    #[test]
+    fn a_batch_is_the_same_whoever_else_is_in_the_roster() {
+        let batches = |plan: Plan| {
+            let schedule = Schedule::new(Plan { batch: 6, ..plan }).unwrap();
+            let describe = |n| {
+                let Batch { players, setup, .. } = schedule.batch(n);
+                let names: Vec<_> =
+                    players.iter().map(|&p| schedule.plan.players[p].clone()).collect();
+                (schedule.log_name(n), (names, setup))
+            };
+            (0..schedule.batches()).map(describe).collect::<BTreeMap<_, _>>()
+        };
+        for (seats, pairings_without_p2) in [(2, 3), (3, 1)] {
+            let (before, mut changed) = (batches(plan(4, seats, 24)), plan(6, seats, 24));
+            changed.players[2].player = "alphabeta".into();
+            changed.players.reverse();
+            let after = batches(changed);
+            let kept = before.iter().filter(|(log, _)| after.contains_key(*log));
+            assert!(kept.clone().all(|(log, batch)| after[log] == *batch && !log.contains("p2")));
+            assert_eq!(kept.count(), pairings_without_p2 * 4);
+        }
+    }
+
+    #[test]
+    fn a_logs_name_keeps_letters_of_any_script_and_fits_any_file_system() {
+        let name_of = |names: &[&str]| {
+            let mut plan = plan(names.len(), names.len() as u8, 9);
+            plan.players.iter_mut().zip(names).for_each(|(one, name)| one.name = name.to_string());
+            let schedule = Schedule::new(plan).unwrap();
+            let file = schedule.log_name(0)["logs/".len()..].to_owned();
+            assert!(schedule.log_files()(&file) && !schedule.log_files()(&format!("0{file}")));
+            file
+        };
+        assert!(name_of(&["Zoë O'Neil", "李 明"]).starts_with("001-zoëoneil-李明."));
+        assert!(name_of(&["../..", "प्रिया"]).starts_with("001-player-प्रिया."));
+        assert!(name_of(&["🙂".repeat(40).as_str(); 9]).len() < 255);
     }
 
     #[test]

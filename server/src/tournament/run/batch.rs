@@ -10,23 +10,27 @@ use tokio::time::Instant;
 
 use super::progress::Progress;
 use crate::common::lock;
-use crate::record::LogWriter;
 use crate::record::event::{Event, View};
+use crate::record::{LogWriter, has_begun};
 use crate::referee::control::{Control, Stop};
-use crate::referee::failure::FailedSeat;
+use crate::referee::failure::{FailedSeat, RefereeFailure};
 use crate::referee::session::{Session, SessionOptions};
 use crate::settings::Settings;
 use crate::tournament::plan::schedule::Schedule;
-use crate::tournament::stats::score::BatchScore;
-use crate::tournament::store::folder::{check_header, final_score, has_begun};
+use crate::tournament::stats::score::{BatchScore, LogMark};
+use crate::tournament::store::logs::{check_header, score_so_far};
 
 /// How long a remote player that seemed to be there has to take its seat.
 const HELLO_TIME: Duration = Duration::from_secs(5);
 
 /// What came of giving a batch a table.
 pub struct Played {
-    /// `None` if it is not finished.
+    /// Of its whole log. `None` if the match never began, so that the log is as it was.
     pub score: Option<BatchScore>,
+    /// Of the games that were played just now.
+    pub new_games: BatchScore,
+    /// What went wrong that is no player's fault, such as a full disk.
+    pub failure: Option<RefereeFailure>,
     /// The remote players that never took their seats.
     pub no_shows: Vec<usize>,
     /// The launched players that the table gave up on after the join time, and why.
@@ -48,15 +52,24 @@ pub enum Opened {
 /// The view of a batch.
 #[derive(Clone)]
 struct BatchView {
-    /// The score, and whether each seat has ever been taken.
-    seen: Arc<Mutex<(BatchScore, Vec<bool>)>>,
+    seen: Arc<Mutex<Seen>>,
     progress: Arc<dyn Progress>,
+}
+
+#[derive(Clone)]
+struct Seen {
+    /// See [`Played`].
+    score: BatchScore,
+    new_games: BatchScore,
+    /// Whether each seat has ever been taken.
+    taken: Vec<bool>,
 }
 
 impl View for BatchView {
     fn event(&mut self, event: &Event<'_>) {
-        let (score, taken) = &mut *lock(&self.seen);
+        let Seen { score, new_games, taken } = &mut *lock(&self.seen);
         score.event(event);
+        new_games.event(event);
         let complain = |seat: Seat, text: String| {
             self.progress.complain(score.batch.players[seat.index()], &text)
         };
@@ -82,15 +95,18 @@ pub fn open(
     progress: Arc<dyn Progress>,
 ) -> anyhow::Result<Opened> {
     let mut score = BatchScore::new(schedule, number);
+    let new_games = score.clone();
     if has_begun(log) {
         let (writer, audit) = LogWriter::reopen(log, &mut score)?;
         check_header(log, &audit.header, &schedule.plan, &score.batch)?;
-        if let Some(score) = final_score(score.clone(), &audit) {
-            return Ok(Opened::Finished(Box::new(score)));
+        let so_far = score_so_far(score.clone(), &audit);
+        if so_far.is_finished {
+            return Ok(Opened::Finished(Box::new(so_far)));
         }
         options.resume = Some((writer, audit));
     }
-    let seen = Arc::new(Mutex::new((score, vec![false; settings.players.len()])));
+    let taken = vec![false; settings.players.len()];
+    let seen = Arc::new(Mutex::new(Seen { score, new_games, taken }));
     let (session, view) = (Session::open(settings, options)?, BatchView { seen, progress });
     Ok(Opened::Ready(Box::new(OpenBatch { session, view })))
 }
@@ -100,13 +116,12 @@ impl OpenBatch {
         self.session.control()
     }
 
-    /// Plays it. An error is the referee's own, such as a full disk, and never a player's.
-    pub async fn play(self) -> anyhow::Result<Played> {
+    pub async fn play(self) -> Played {
         let OpenBatch { session, view } = self;
         let (control, settings, began) =
             (session.control(), session.settings().clone(), Instant::now());
         let no_shows = || {
-            let (score, taken) = &*lock(&view.seen);
+            let Seen { score, taken, .. } = &*lock(&view.seen);
             let is_away = |&at: &usize| settings.players[at].kind == Kind::Remote && !taken[at];
             (0..taken.len()).filter(is_away).map(|at| score.batch.players[at]).collect::<Vec<_>>()
         };
@@ -120,17 +135,24 @@ impl OpenBatch {
                 playing.await
             }
         };
-        let is_over = match &report.stop {
-            Some(Stop::RefereeFailed(failure)) => return Err(failure.clone().into()),
-            stop => report.began && matches!(stop, None | Some(Stop::Broke(_))),
+        let Seen { score, new_games, taken } = lock(&view.seen).clone();
+        let is_over = matches!(report.stop, None | Some(Stop::Broke(_)));
+        let failure = match report.stop {
+            Some(Stop::RefereeFailed(failure)) => Some(failure),
+            Some(Stop::SeatFailed { failed, .. }) if taken[failed.seat.index()] => {
+                let what = format!("{failed}; the rest of its games wait for it");
+                view.progress.complain(score.batch.players[failed.seat.index()], &what);
+                None
+            }
+            _ => None,
         };
-        let (score, taken) = lock(&view.seen).clone();
         let waited_out = settings.patience(false).is_some_and(|limit| began.elapsed() >= limit);
         let never_came = (report.given_up.into_iter())
             .filter(|failed| waited_out && !taken[failed.seat.index()])
             .map(|failed| (score.batch.players[failed.seat.index()], failed))
             .collect();
-        let score = score.close(is_over, &report.failed).filter(|_| report.began);
-        Ok(Played { score, no_shows: no_shows(), never_came })
+        let log = report.digest.map(|digest| LogMark { digest, is_closed: true });
+        let score = report.began.then(|| score.close(is_over, &report.failed, log));
+        Played { score, new_games, failure, no_shows: no_shows(), never_came }
     }
 }

@@ -6,7 +6,8 @@
 //! of play, so a bot is excluded only where asking it would lose the same games.
 
 use crate::referee::failure::FailedSeat;
-use crate::tournament::stats::score::{Account, BatchScore};
+use crate::tournament::stats::account::Account;
+use crate::tournament::stats::score::BatchScore;
 
 /// The timeouts that exclude a bot which has never moved, and one which has never finished a game.
 /// They are counted over all its batches, since one may be too short for three.
@@ -39,7 +40,7 @@ impl Health {
         Health(vec![History::default(); players])
     }
 
-    /// Takes in a finished batch, and the players that it waited for in vain.
+    /// Takes in the games that a table has just played, and the players that it waited for in vain.
     pub fn note(&mut self, score: &BatchScore, never_came: Vec<(usize, FailedSeat)>) {
         for (&player, account) in score.batch.players.iter().zip(&score.accounts) {
             self.0[player].account += account;

@@ -11,7 +11,7 @@ use tokio::time::Instant;
 
 use crate::common::keys;
 use crate::net::{RemotePort, addresses};
-use crate::settings::{FIRST_PORT, TableFlags};
+use crate::settings::{BadSetting, FIRST_PORT, TableFlags};
 use crate::tournament::plan::Plan;
 use crate::tournament::stats::sheet;
 use crate::tournament::store::stored::{self, Readers, Stored};
@@ -38,6 +38,35 @@ struct StoredSeat {
 impl Stored for StoredSeats {
     const FILE: &str = "seats.json";
     const FORMAT: &str = "referee-seats";
+}
+
+impl StoredSeats {
+    /// Those of the player at `place` in the roster. `first_port` is the value of `--port`.
+    fn port_and_key(
+        &self,
+        name: &str,
+        place: u64,
+        first_port: Option<u64>,
+    ) -> Result<(u16, String), BadSetting> {
+        let stored = self.seats.iter().find(|seat| seat.name == name);
+        let port = match (first_port, stored) {
+            (None | Some(0), Some(seat)) => seat.port,
+            (Some(first), _) => RemotePort::nth_number(first, place)?,
+            // A latecomer's place in the roster may have been another player's.
+            (None, None) => {
+                let usual = RemotePort::nth_number(FIRST_PORT.into(), place)?;
+                let is_unused = |port: &u16| self.seats.iter().all(|seat| seat.port != *port);
+                (usual..=u16::MAX).find(is_unused).unwrap_or(0)
+            }
+        };
+        Ok((port, stored.map_or_else(keys::new_key, |seat| seat.key.clone())))
+    }
+
+    /// A player who has left the roster keeps its seat too, in case it comes back.
+    fn keep(&mut self, seat: StoredSeat) {
+        self.seats.retain(|old| old.name != seat.name);
+        self.seats.push(seat);
+    }
 }
 
 /// One remote player.
@@ -102,31 +131,29 @@ impl Lobby {
             hosts.push(if bind.is_unspecified() { Ipv4Addr::LOCALHOST.into() } else { bind });
         }
         let mut lobby = Lobby { remotes: Vec::new(), changed: Arc::default(), hosts };
-        let (old, mut new) =
-            (StoredSeats::load(folder)?.unwrap_or_default(), StoredSeats::default());
+        let mut stored_seats = StoredSeats::load(folder)?.unwrap_or_default();
         for (player, place) in plan.players.iter().zip(0..) {
             if !player.is_remote() {
                 lobby.remotes.push(None);
                 continue;
             }
-            let stored_seat = old.seats.iter().find(|seat| seat.name == player.name);
-            let port = match (flags.port, stored_seat) {
-                (None | Some(0), Some(seat)) => seat.port,
-                (first, _) => RemotePort::nth_number(first.unwrap_or(FIRST_PORT.into()), place)?,
-            };
-            let key = stored_seat.map_or_else(keys::new_key, |seat| seat.key.clone());
+            let (port, key) = stored_seats.port_and_key(&player.name, place, flags.port)?;
             let port = RemotePort::open(
                 SocketAddr::new(bind, port),
                 flags.has_keys().then(|| key.clone()),
             )?;
             let name = player.name.clone();
-            new.seats.push(StoredSeat { name: name.clone(), port: port.address().port(), key });
+            stored_seats.keep(StoredSeat { name: name.clone(), port: port.address().port(), key });
             port.notify_of_changes(Arc::clone(&lobby.changed));
             let remote = RemotePlayer { name, port, seen: None, played: None, is_announced: false };
             lobby.remotes.push(Some(remote));
         }
         if plan.has_remote() {
-            stored::replace(&folder.join(StoredSeats::FILE), &new.to_text(), Readers::Owner)?;
+            stored::replace(
+                &folder.join(StoredSeats::FILE),
+                &stored_seats.to_text(),
+                Readers::Owner,
+            )?;
             stored::replace(&folder.join(HANDOUT), &lobby.handout(), Readers::Owner)?;
         }
         Ok(lobby)

@@ -6,3 +6,4 @@ pub mod lobby;
 pub mod progress;
 mod queue;
 pub mod runner;
+pub mod settings;

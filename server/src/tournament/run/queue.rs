@@ -2,17 +2,37 @@
 //!
 //! Pairings take turns, so that the standings fill in evenly. A pairing's own batches keep their
 //! order, which a sequential test needs.
+//!
+//! A pairing that waits for a player is not looked at again until that player is free. So finding
+//! the next batch does not mean going through every pairing, of which there can be 100,000.
 
-use std::collections::VecDeque;
+use std::collections::{BTreeSet, VecDeque};
+use std::sync::Arc;
 
+use crate::tournament::plan::schedule::Schedule;
 use crate::tournament::stats::results::Results;
 
-/// For each pairing with batches left, their numbers.
+/// A pairing's place in the line. The least goes first.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Ticket {
+    /// Whether it is played only when no other can be.
+    is_put_off: bool,
+    number: u64,
+    pairing: usize,
+}
+
+/// Each pairing with batches left has one [`Ticket`], in a line or waiting for a player.
 pub struct Queue {
-    pairings: VecDeque<VecDeque<u64>>,
-    /// Pairings that have been put off, and are played when no other can be.
-    last: VecDeque<VecDeque<u64>>,
-    parts: u64,
+    schedule: Arc<Schedule>,
+    /// For each pairing, the numbers of its batches.
+    left: Vec<VecDeque<u64>>,
+    /// The line of the pairings that launch a player, and so need a core.
+    launching: BTreeSet<Ticket>,
+    /// The line of those whose players are all remote.
+    remote: BTreeSet<Ticket>,
+    /// For each player, the pairings that wait for it.
+    waiting: Vec<Vec<Ticket>>,
+    tickets_given: u64,
 }
 
 /// What can be done with a pairing's next batch.
@@ -21,57 +41,94 @@ pub enum Prospect {
     Play,
     /// It may keep a table waiting.
     PlayLast,
-    /// One of its players is busy or away.
-    Wait,
+    /// This player is busy or away.
+    WaitFor(usize),
 }
 
 impl Queue {
     pub fn new(results: &Results) -> Queue {
         let schedule = &results.schedule;
-        let mut left = vec![VecDeque::new(); schedule.pairings.len()];
+        let mut queue = Queue {
+            schedule: Arc::clone(schedule),
+            left: vec![VecDeque::new(); schedule.pairings.len()],
+            launching: BTreeSet::new(),
+            remote: BTreeSet::new(),
+            waiting: vec![Vec::new(); schedule.plan.players.len()],
+            tickets_given: 0,
+        };
         for number in results.unfinished() {
-            left[(number / schedule.parts) as usize].push_back(number);
+            queue.left[schedule.pairing_index(number)].push_back(number);
         }
-        left.retain(|batches| !batches.is_empty());
+        let mut pairings: Vec<usize> = (0..queue.left.len()).collect();
         // Neighbours in the roster first, so that everyone plays early on.
-        left.sort_by_key(|batches| {
-            let players = schedule.pairing_of(batches[0]);
+        pairings.sort_by_key(|&pairing| {
+            let players = &schedule.pairings[pairing];
             players[players.len() - 1] - players[0]
         });
-        Queue { pairings: left.into(), last: VecDeque::new(), parts: schedule.parts }
+        for pairing in pairings {
+            queue.join_the_end(pairing);
+        }
+        queue
     }
 
-    /// Takes the next batch that can be played now.
-    pub fn take(&mut self, prospect: impl Fn(u64) -> Prospect) -> Option<u64> {
-        let first_ready = |line: &mut VecDeque<VecDeque<u64>>| {
-            let at = line.iter().position(|batches| prospect(batches[0]) != Prospect::Wait)?;
-            line.remove(at)
-        };
-        let mut batches = loop {
-            match first_ready(&mut self.pairings) {
-                Some(slow) if prospect(slow[0]) == Prospect::PlayLast => self.last.push_back(slow),
-                Some(batches) => break batches,
-                None => break first_ready(&mut self.last)?,
+    /// Puts back in line the pairings that wait for a player who `is_free` now.
+    pub fn wake(&mut self, is_free: impl Fn(usize) -> bool) {
+        for player in 0..self.waiting.len() {
+            if !self.waiting[player].is_empty() && is_free(player) {
+                for ticket in std::mem::take(&mut self.waiting[player]) {
+                    self.line_of(ticket).insert(ticket);
+                }
             }
-        };
-        let number = batches.pop_front();
-        if !batches.is_empty() {
-            self.pairings.push_back(batches);
         }
-        number
     }
 
-    /// Takes back a batch that could not be played after all.
+    /// Takes the next batch that can be played now. `prospect` is given a pairing's players.
+    pub fn take(&mut self, has_core: bool, prospect: impl Fn(&[usize]) -> Prospect) -> Option<u64> {
+        loop {
+            let launching = self.launching.first().filter(|_| has_core);
+            let ticket = *launching.into_iter().chain(self.remote.first()).min()?;
+            self.line_of(ticket).pop_first();
+            match prospect(&self.schedule.pairings[ticket.pairing]) {
+                Prospect::WaitFor(player) => self.waiting[player].push(ticket),
+                Prospect::PlayLast if !ticket.is_put_off => {
+                    self.line_of(ticket).insert(Ticket { is_put_off: true, ..ticket });
+                }
+                Prospect::Play | Prospect::PlayLast => {
+                    let number = self.left[ticket.pairing].pop_front();
+                    self.join_the_end(ticket.pairing);
+                    return number;
+                }
+            }
+        }
+    }
+
+    /// Takes back a batch that is not finished after all.
     pub fn put_back(&mut self, number: u64) {
-        let mut all = self.pairings.iter_mut().chain(&mut self.last);
-        match all.find(|batches| batches[0] / self.parts == number / self.parts) {
-            Some(batches) => batches.push_front(number),
-            None => self.pairings.push_back([number].into()),
+        let pairing = self.schedule.pairing_index(number);
+        self.left[pairing].push_front(number);
+        if self.left[pairing].len() == 1 {
+            self.join_the_end(pairing);
         }
     }
 
-    /// The next batch of each pairing.
-    pub fn heads(&self) -> impl Iterator<Item = u64> {
-        self.pairings.iter().chain(&self.last).map(|batches| batches[0])
+    /// Whether a pairing waits whose players are all `expected`.
+    pub fn has_waiting(&self, is_expected: impl Fn(usize) -> bool) -> bool {
+        let awaited = (0..self.waiting.len()).filter(|&player| is_expected(player));
+        let mut tickets = awaited.flat_map(|player| &self.waiting[player]);
+        tickets.any(|ticket| self.schedule.pairings[ticket.pairing].iter().all(|&p| is_expected(p)))
+    }
+
+    /// Gives `pairing` a new ticket, if it has batches left.
+    fn join_the_end(&mut self, pairing: usize) {
+        if !self.left[pairing].is_empty() {
+            self.tickets_given += 1;
+            let ticket = Ticket { is_put_off: false, number: self.tickets_given, pairing };
+            self.line_of(ticket).insert(ticket);
+        }
+    }
+
+    fn line_of(&mut self, ticket: Ticket) -> &mut BTreeSet<Ticket> {
+        let players = &self.schedule.pairings[ticket.pairing];
+        if self.schedule.plan.launches(players) { &mut self.launching } else { &mut self.remote }
     }
 }

@@ -1,12 +1,11 @@
 //! The loop that gives batches to tables until nothing more can be played.
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
 use games::Seat;
-use player_agent::{Kind, PlayerSpec};
+use player_agent::Kind;
 use tokio::sync::Notify;
 use tokio::task::JoinSet;
 
@@ -15,12 +14,11 @@ use super::health::Health;
 use super::lobby::{Lobby, RemotePlayer};
 use super::progress::Progress;
 use super::queue::{Prospect, Queue};
+use super::settings::{RunSettings, Tables};
 use crate::process::signals;
 use crate::referee::control::{Control, Stop};
 use crate::referee::failure::SeatFailure;
 use crate::referee::session::{OnSeatFailure, SessionOptions};
-use crate::settings::{BadSetting, LogTarget, Settings, TableFlags};
-use crate::tournament::plan::schedule::{Batch, Schedule};
 use crate::tournament::stats::results::Results;
 
 /// How often the loop looks at the clock when nothing happens.
@@ -28,26 +26,6 @@ const TICK: Duration = Duration::from_millis(200);
 
 /// How many batches a test may finish ahead of the one that it waits for.
 const MAX_AHEAD: usize = 256;
-
-/// How each batch is to be run.
-pub struct RunSettings {
-    pub folder: PathBuf,
-    pub flags: TableFlags,
-    /// Each player of the roster, with its name.
-    pub players: Vec<PlayerSpec>,
-}
-
-impl RunSettings {
-    /// The match that `batch` is, or why its players cannot play it.
-    pub fn settings(&self, schedule: &Schedule, batch: &Batch) -> Result<Settings, BadSetting> {
-        let players = batch.players.iter().map(|&player| self.players[player].clone());
-        let log = LogTarget::File(self.folder.join(schedule.log_name(batch.number)));
-        // Remote players bring their own ports. With `bind`, launched ones would need keys too.
-        let flags =
-            TableFlags { concurrency: None, port: Some(0), bind: None, ..self.flags.clone() };
-        flags.settings(batch.setup.clone(), players.collect(), log)
-    }
-}
 
 /// A batch that is being played.
 struct RunningBatch {
@@ -65,10 +43,12 @@ pub struct Runner {
     health: Health,
     progress: Arc<dyn Progress>,
     running: BTreeMap<u64, RunningBatch>,
-    tasks: JoinSet<(u64, anyhow::Result<Played>)>,
+    tasks: JoinSet<Played>,
     /// How long a remote player is waited for.
     patience: Option<Duration>,
-    cores: usize,
+    most_tables: Tables,
+    /// For each player, how many tables it is at.
+    seated: Vec<usize>,
 }
 
 impl Runner {
@@ -76,6 +56,7 @@ impl Runner {
         results: Results,
         lobby: Lobby,
         run_settings: RunSettings,
+        most_tables: Tables,
         progress: Arc<dyn Progress>,
     ) -> Runner {
         let flags = &run_settings.flags;
@@ -84,7 +65,8 @@ impl Runner {
             progress,
             patience: Some(flags.join_time.unwrap_or(crate::settings::JOIN_TIME))
                 .filter(|limit| !limit.is_zero()),
-            cores: std::thread::available_parallelism().map_or(1, usize::from),
+            most_tables,
+            seated: vec![0; run_settings.players.len()],
             running: BTreeMap::new(),
             tasks: JoinSet::new(),
             starter: None,
@@ -126,7 +108,7 @@ impl Runner {
             }
             if self.starter.is_none() {
                 self.fill_tables(&mut queue)?;
-                if self.running.is_empty() && !queue.heads().any(|next| self.is_worth_a_wait(next))
+                if self.running.is_empty() && !queue.has_waiting(|player| self.is_expected(player))
                 {
                     break;
                 }
@@ -163,47 +145,36 @@ impl Runner {
         !remote.is_waiting() && !remote.is_expected(self.patience)
     }
 
-    fn remotes_of(&self, number: u64) -> impl Iterator<Item = (usize, &RemotePlayer)> {
-        let players = self.results.schedule.pairing_of(number).iter();
-        players.filter_map(|&player| Some((player, self.lobby.remotes[player].as_ref()?)))
+    /// Whether `player` is here, or may be on its way.
+    fn is_expected(&self, player: usize) -> bool {
+        let remote = self.lobby.remotes[player].as_ref();
+        remote.is_none_or(|remote| !self.is_set_aside(player) && !self.is_absent(remote))
     }
 
-    fn launches(&self, number: u64) -> bool {
-        self.remotes_of(number).count() < self.results.schedule.plan.seats()
-    }
-
-    fn is_worth_a_wait(&self, number: u64) -> bool {
-        self.remotes_of(number)
-            .all(|(at, remote)| !self.is_set_aside(at) && !self.is_absent(remote))
-    }
-
-    /// Whether two players cannot be at tables at the same time.
-    fn clash(&self, one: usize, other: usize) -> bool {
-        match [one, other].map(|player| &self.run_settings.players[player].kind) {
-            [Kind::Remote, _] => one == other,
-            [Kind::Prolog { port, .. }, Kind::Prolog { port: same, .. }] => {
-                *port != 0 && port == same
+    /// Whether `player` could take a seat now.
+    fn is_free(&self, player: usize) -> bool {
+        let players = &self.run_settings.players;
+        match (&self.lobby.remotes[player], &players[player].kind) {
+            (Some(remote), _) => {
+                self.seated[player] == 0 && remote.is_waiting() && !self.is_set_aside(player)
             }
-            _ => false,
+            // Clients that connect to the same port could reach each other's table.
+            (None, &Kind::Prolog { port: own @ 1.., .. }) => !self.tables().flatten().any(
+                |&other| matches!(players[other].kind, Kind::Prolog { port, .. } if port == own),
+            ),
+            (None, _) => true,
         }
     }
 
-    fn prospect(&self, number: u64, has_core: bool) -> Prospect {
-        let players = self.results.schedule.pairing_of(number);
-        let is_away =
-            |(at, remote): (usize, &RemotePlayer)| !remote.is_waiting() || self.is_set_aside(at);
-        let is_busy = |&at: &usize| self.tables().flatten().any(|&other| self.clash(at, other));
+    fn prospect(&self, players: &[usize]) -> Prospect {
         // A program that might hang gets one table, not all of them.
         let is_unproven = |at: usize| {
             self.run_settings.players[at].kind.is_outside()
                 && self.health.is_untried(at)
-                && self.tables().any(|table| table.contains(&at))
+                && self.seated[at] > 0
         };
-        if (!has_core && self.launches(number))
-            || self.remotes_of(number).any(is_away)
-            || players.iter().any(is_busy)
-        {
-            Prospect::Wait
+        if let Some(&player) = players.iter().find(|&&player| !self.is_free(player)) {
+            Prospect::WaitFor(player)
         } else if players.iter().any(|&at| self.health.is_slow(at) || is_unproven(at)) {
             Prospect::PlayLast
         } else {
@@ -211,21 +182,21 @@ impl Runner {
         }
     }
 
-    /// Starts batches while there is room. By default there is a table for each core, and for
-    /// any number of remote players who meet each other.
+    /// Starts batches while there is room.
     fn fill_tables(&mut self, queue: &mut Queue) -> anyhow::Result<()> {
-        let asked = self.run_settings.flags.concurrency.map(|tables| tables as usize);
-        let limit = asked.or((!self.results.schedule.plan.has_remote()).then_some(self.cores));
-        while limit.is_none_or(|limit| self.running.len() < limit)
+        queue.wake(|player| self.is_free(player));
+        while self.running.len() < self.most_tables.all
             && (self.running.is_empty() || self.results.waiting() < MAX_AHEAD)
             && self.results.verdict.is_none()
         {
-            let is_free = |&slot: &usize| self.running.values().all(|t| t.slot != Some(slot));
-            let slot = (0..asked.unwrap_or(self.cores)).find(is_free);
-            let Some(number) = queue.take(|next| self.prospect(next, slot.is_some())) else {
+            let is_unused = |&slot: &usize| self.running.values().all(|t| t.slot != Some(slot));
+            let slot = (0..self.most_tables.launching).find(is_unused);
+            let Some(number) = queue.take(slot.is_some(), |players| self.prospect(players)) else {
                 break;
             };
-            self.start(number, slot.filter(|_| self.launches(number)))?;
+            let schedule = &self.results.schedule;
+            let launches = schedule.plan.launches(schedule.pairing_of(number));
+            self.start(number, slot.filter(|_| launches))?;
         }
         Ok(())
     }
@@ -257,26 +228,32 @@ impl Runner {
             Opened::Finished(score) => self.results.add(*score),
             Opened::Ready(table) => {
                 self.running.insert(number, RunningBatch { control: table.control(), slot });
-                self.tasks.spawn(async move { (number, table.play().await) });
+                self.tasks.spawn(table.play());
+                for &player in &batch.players {
+                    self.seated[player] += 1;
+                }
             }
         }
         Ok(())
     }
 
     /// Counts a batch that has left its table. Gives its number back if it is not finished.
-    fn count_batch(&mut self, ended: (u64, anyhow::Result<Played>)) -> anyhow::Result<Option<u64>> {
-        let (number, played) = ended;
+    fn count_batch(&mut self, played: Played) -> anyhow::Result<Option<u64>> {
+        let Played { score, new_games, failure, no_shows, never_came } = played;
+        let number = new_games.batch.number;
         self.running.remove(&number);
-        let Played { score, no_shows, never_came } = played?;
-        for &player in self.results.schedule.pairing_of(number) {
+        for &player in &new_games.batch.players {
+            self.seated[player] -= 1;
             if let Some(remote) = &mut self.lobby.remotes[player] {
                 remote.released(!no_shows.contains(&player));
             }
         }
-        let Some(score) = score else { return Ok(Some(number)) };
-        self.health.note(&score, never_came);
-        self.results.add(score);
-        self.progress.advance(&self.results);
-        Ok(None)
+        self.health.note(&new_games, never_came);
+        let is_finished = score.as_ref().is_some_and(|score| score.is_finished);
+        if let Some(score) = score {
+            self.results.add(score);
+            self.progress.advance(&self.results);
+        }
+        failure.map_or(Ok((!is_finished).then_some(number)), |failure| Err(failure.into()))
     }
 }

@@ -2,11 +2,13 @@
 
 use serde::Serialize;
 
+use super::account::Outcomes;
 use super::rating::{Z95, difference};
 use super::results::Results;
-use super::score::Outcomes;
 use super::sprt::{self, Bounds, Hypothesis};
 use super::standings::rounded;
+use super::totals::Totals;
+use crate::tournament::plan::Plan;
 
 /// The first player's result against the second.
 #[derive(Debug, Clone, Serialize)]
@@ -40,11 +42,11 @@ pub struct SprtState {
 }
 
 impl HeadToHead {
-    pub fn of(results: &Results) -> Option<HeadToHead> {
-        let [first, second] = results.schedule.plan.players.as_slice() else { return None };
-        let (account, record) = (&results.accounts[0], results.against[0][1]);
+    pub fn of(plan: &Plan, totals: &Totals) -> Option<HeadToHead> {
+        let [first, second] = plan.players.as_slice() else { return None };
+        let (account, record) = (&totals.accounts[0], totals.against[0][1]);
         let score = record.percent() / 100.0;
-        let [low, high] = interval(&results.pairs);
+        let [low, high] = interval(&totals.pairs);
         let ends = [low.min(score), high.max(score)];
         (record.games() > 0).then(|| HeadToHead {
             name: first.name.clone(),
@@ -55,9 +57,9 @@ impl HeadToHead {
             elo_interval: ends.map(|end| rounded(difference(end, record.games()), 1)),
             as_opener: account.as_opener,
             as_second: account.as_later,
-            pairs: results.pairs,
-            different_games: results.distinct.count().min(record.games()),
-            different_games_exact: results.distinct.is_exact(),
+            pairs: totals.pairs,
+            different_games: totals.distinct.count().min(record.games()),
+            different_games_exact: totals.distinct.is_exact(),
         })
     }
 }
@@ -66,7 +68,7 @@ impl SprtState {
     pub fn of(results: &Results) -> Option<SprtState> {
         results.schedule.plan.sprt.map(|bounds| SprtState {
             bounds,
-            llr: rounded(bounds.llr(&results.pairs), 3),
+            llr: rounded(bounds.llr(&results.totals().pairs), 3),
             threshold: rounded(sprt::threshold(), 3),
             verdict: results.verdict,
         })

@@ -1,8 +1,11 @@
-//! Counting a tournament. Each batch has a [`score`], their sum is the [`results`], and what is
-//! shown of those is the [`standings`] with its [`warnings`], as [`text`] or as a [`sheet`].
+//! Counting a tournament. Each batch has a [`score`], the [`results`] keep their [`totals`], and
+//! what is shown of those is the [`standings`], with its [`ranking`] and [`warnings`], as [`text`]
+//! or as a [`sheet`].
 
+pub mod account;
 mod distinct;
 mod duel;
+mod ranking;
 mod rating;
 pub mod results;
 pub mod score;
@@ -10,4 +13,5 @@ pub mod sheet;
 pub mod sprt;
 pub mod standings;
 pub mod text;
+pub mod totals;
 mod warnings;

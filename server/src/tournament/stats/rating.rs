@@ -5,7 +5,7 @@
 
 use std::f64::consts::LN_10;
 
-use super::score::Outcomes;
+use super::account::Outcomes;
 
 /// Elo points in one unit of log-odds.
 const ELO: f64 = 400.0 / LN_10;

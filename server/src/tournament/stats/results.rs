@@ -1,19 +1,16 @@
-//! The sum of the finished batches. Its size depends on the players, never on the games.
+//! How far a tournament has come: which batches are finished, their sum, and a test's verdict.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use games::core::GameRecord;
-
-use super::distinct::Distinct;
-use super::score::{Account, BatchScore, Outcomes};
+use super::score::{BatchScore, LogMark};
 use super::sprt::{Bounds, Hypothesis};
+use super::totals::Totals;
 use super::warnings::forewarnings;
-use crate::tournament::plan::schedule::{Schedule, Shard};
-
-/// The report holds at most this many games, and fewer if they could have more turns than this.
-const MAX_SAMPLES: usize = 1000;
-const MAX_SAMPLE_TURNS: usize = 40_000;
+use crate::record::{Digest, LineHasher};
+use crate::tournament::plan::schedule::Schedule;
+use crate::tournament::plan::shard::Shard;
 
 /// Everything that has been counted.
 #[derive(Debug)]
@@ -25,21 +22,15 @@ pub struct Results {
     pub forewarnings: Vec<String>,
     /// Whether each batch is finished.
     finished: Vec<bool>,
+    /// How many finished batches are counted, and their sum.
     pub batches: u64,
-    pub games: u64,
-    /// The games of batches in which every seat failed.
-    pub void_games: u64,
-    /// One for each player.
-    pub accounts: Vec<Account>,
-    /// For each player, its record in the games that each other player was also in.
-    pub beside: Vec<Vec<Outcomes>>,
-    /// For each player, how it compared with each other. With two seats, much the same.
-    pub against: Vec<Vec<Outcomes>>,
-    /// With two players: see [`BatchScore::pairs`].
-    pub pairs: [u64; 5],
-    pub distinct: Distinct,
-    /// Games for the report, by their number within their pairing and then their batch.
-    pub samples: BTreeMap<(u64, u64), GameRecord>,
+    of_finished: Totals,
+    /// The batches that stopped part of the way. Their games count too.
+    begun: BTreeMap<u64, BatchScore>,
+    /// Each batch's log, as it was when it was written or read.
+    logs: BTreeMap<u64, LogMark>,
+    /// Rises whenever a score is added.
+    pub revision: u64,
     pub verdict: Option<Hypothesis>,
     /// A test counts batches in order, so that it stops at the same one however they were
     /// played. These wait for an earlier one.
@@ -49,21 +40,15 @@ pub struct Results {
 
 impl Results {
     pub fn new(schedule: Arc<Schedule>, shard: Shard) -> Results {
-        let players = schedule.plan.players.len();
-        let table = vec![vec![Outcomes::default(); players]; players];
         Results {
             shard,
             forewarnings: forewarnings(&schedule.plan),
             finished: vec![false; schedule.batches() as usize],
             batches: 0,
-            games: 0,
-            void_games: 0,
-            accounts: vec![Account::default(); players],
-            beside: table.clone(),
-            against: table,
-            pairs: [0; 5],
-            distinct: Distinct::default(),
-            samples: BTreeMap::new(),
+            of_finished: Totals::new(schedule.plan.players.len()),
+            begun: BTreeMap::new(),
+            logs: BTreeMap::new(),
+            revision: 0,
             verdict: None,
             early: BTreeMap::new(),
             is_testing: schedule.plan.sprt.is_some() && shard == Shard::WHOLE,
@@ -87,48 +72,74 @@ impl Results {
         self.shard.batches(all).filter(|&number| !self.finished[number as usize])
     }
 
+    /// The games of an unfinished batch that are not counted yet.
+    pub fn games_left_in(&self, number: u64) -> u64 {
+        self.schedule.games_in(number) - self.begun.get(&number).map_or(0, |score| score.games)
+    }
+
     /// How many finished batches wait for an earlier one.
     pub fn waiting(&self) -> usize {
         self.early.len()
     }
 
+    /// The sum of every game that counts.
+    pub fn totals(&self) -> Cow<'_, Totals> {
+        let mut totals = Cow::Borrowed(&self.of_finished);
+        for score in self.begun.values() {
+            totals.to_mut().add(score.clone());
+        }
+        totals
+    }
+
+    /// One digest for every log: that of their own digests in ascending order, one to a line.
+    pub fn digest(&self) -> Digest {
+        let mut marks: Vec<&LogMark> = self.logs.values().collect();
+        marks.sort();
+        let mut hasher = LineHasher::default();
+        for LogMark { digest, is_closed } in marks {
+            hasher.add(format!("{digest}{}", if *is_closed { "" } else { " open" }).as_bytes());
+        }
+        hasher.digest()
+    }
+
+    /// How many logs [`Results::digest`] covers.
+    pub fn log_count(&self) -> u64 {
+        self.logs.len() as u64
+    }
+
+    /// Takes a batch's log into the digest, without counting its games.
+    pub fn note_log(&mut self, score: &BatchScore) {
+        self.logs.extend(score.log.clone().map(|mark| (score.batch.number, mark)));
+    }
+
+    /// Counts a batch, in place of what was counted of it when it was unfinished.
     pub fn add(&mut self, score: BatchScore) {
-        self.finished[score.batch.number as usize] = true;
+        let number = score.batch.number;
+        self.note_log(&score);
+        self.revision += 1;
+        if !score.is_finished {
+            // A test looks only at whole batches.
+            if self.schedule.plan.sprt.is_none() {
+                self.begun.insert(number, score);
+            }
+            return;
+        }
+        self.begun.remove(&number);
+        self.finished[number as usize] = true;
         let Some(bounds) = self.test() else { return self.count(score) };
-        self.early.insert(score.batch.number, score);
+        if self.verdict.is_none() {
+            self.early.insert(number, score);
+        }
         while self.verdict.is_none()
             && let Some(next) = self.early.remove(&self.batches)
         {
             self.count(next);
-            self.verdict = bounds.verdict(&self.pairs);
+            self.verdict = bounds.verdict(&self.of_finished.pairs);
         }
     }
 
     fn count(&mut self, score: BatchScore) {
-        let (batch, accounts, against) = (&score.batch, &score.accounts, &score.against);
         self.batches += 1;
-        self.games += score.games;
-        self.void_games += if score.void { score.games } else { 0 };
-        for (seat, &player) in batch.players.iter().enumerate() {
-            self.accounts[player] += &accounts[seat];
-            for (other_seat, &other) in batch.players.iter().enumerate() {
-                if other != player {
-                    self.beside[player][other] += accounts[seat].all;
-                    self.against[player][other] += against[seat][other_seat];
-                }
-            }
-        }
-        self.pairs.iter_mut().zip(score.pairs).for_each(|(sum, more)| *sum += more);
-        if let Some(games) = &score.distinct {
-            self.distinct.merge(games);
-        }
-        let turns =
-            batch.setup.rules.empty_position().map_or(1, |empty| empty.longest_game() as usize);
-        for record in score.samples {
-            self.samples.insert((batch.offset + record.game, batch.number), record);
-            if self.samples.len() > MAX_SAMPLES.min(MAX_SAMPLE_TURNS / turns) {
-                self.samples.pop_last();
-            }
-        }
+        self.of_finished.add(score);
     }
 }

@@ -1,117 +1,23 @@
 //! The score of one batch. It is read from a match's events, so a batch that is played and a log
 //! that is read count the same.
 
-use std::ops::AddAssign;
-
 use games::core::GameRecord;
 use games::{Cause, Outcome, Seat};
-use serde::Serialize;
 
+use super::account::{Account, FirstForfeit, Outcomes};
 use super::distinct::Distinct;
+use crate::record::Digest;
 use crate::record::event::{Event, View};
 use crate::tournament::plan::schedule::{Batch, Schedule};
 
 /// The report can show this many of a pairing's first games.
 const SHOWN_GAMES: u64 = 50;
 
-/// Wins, draws and losses.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize)]
-pub struct Outcomes {
-    pub wins: u64,
-    pub draws: u64,
-    pub losses: u64,
-}
-
-impl Outcomes {
-    pub fn games(&self) -> u64 {
-        self.wins + self.draws + self.losses
-    }
-
-    pub fn points(&self) -> f64 {
-        self.wins as f64 + self.draws as f64 / 2.0
-    }
-
-    /// Points in per cent of games; 0 with no games.
-    pub fn percent(&self) -> f64 {
-        crate::record::tally::percent(2 * self.wins + self.draws, 2 * self.games())
-    }
-
-    fn count(&mut self, outcome: Outcome) {
-        self.wins += u64::from(outcome == Outcome::Win);
-        self.draws += u64::from(outcome == Outcome::Draw);
-        self.losses += u64::from(outcome == Outcome::Loss);
-    }
-}
-
-impl AddAssign for Outcomes {
-    fn add_assign(&mut self, other: Outcomes) {
-        self.wins += other.wins;
-        self.draws += other.draws;
-        self.losses += other.losses;
-    }
-}
-
-/// Forfeits by cause.
-#[derive(Debug, Clone, Copy, Default, Serialize)]
-pub struct Forfeits {
-    pub illegal: u64,
-    pub timeout: u64,
-    pub disconnect: u64,
-    /// Games lost after the referee gave up on the player.
-    pub not_asked: u64,
-}
-
-impl Forfeits {
-    pub fn total(&self) -> u64 {
-        self.illegal + self.timeout + self.disconnect + self.not_asked
-    }
-}
-
-/// What went wrong in a forfeit. The least of these is the one to show: the earliest that the
-/// player was asked in, if there is one.
+/// What a batch's log adds to the tournament's digest.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
-pub struct FirstForfeit {
-    not_asked: bool,
-    pub batch: u64,
-    pub game: u64,
-    pub what: String,
-}
-
-/// All that is counted for one player. Times are whole numbers, so sums have no order.
-#[derive(Debug, Clone, Default)]
-pub struct Account {
-    pub all: Outcomes,
-    pub as_opener: Outcomes,
-    pub as_later: Outcomes,
-    pub forfeits: Forfeits,
-    pub fault: Option<FirstForfeit>,
-    /// Its own moves, without those of an opening.
-    pub moves: u64,
-    /// The games that it played to their end, with no forfeit by anyone.
-    pub clean_games: u64,
-    /// The turns on which it was asked, and the time that they took.
-    pub turns: u64,
-    pub micros: u64,
-    /// With betting, what it has won or lost.
-    pub tokens: i128,
-}
-
-impl AddAssign<&Account> for Account {
-    fn add_assign(&mut self, other: &Account) {
-        self.all += other.all;
-        self.as_opener += other.as_opener;
-        self.as_later += other.as_later;
-        self.forfeits.illegal += other.forfeits.illegal;
-        self.forfeits.timeout += other.forfeits.timeout;
-        self.forfeits.disconnect += other.forfeits.disconnect;
-        self.forfeits.not_asked += other.forfeits.not_asked;
-        self.fault = self.fault.iter().chain(&other.fault).min().cloned();
-        self.moves += other.moves;
-        self.clean_games += other.clean_games;
-        self.turns += other.turns;
-        self.micros = self.micros.saturating_add(other.micros);
-        self.tokens += other.tokens;
-    }
+pub struct LogMark {
+    pub digest: Digest,
+    pub is_closed: bool,
 }
 
 /// The score of a batch so far.
@@ -131,8 +37,12 @@ pub struct BatchScore {
     pub distinct: Option<Distinct>,
     /// Games for the report.
     pub samples: Vec<GameRecord>,
-    /// Whether every seat failed, so that nobody scores.
-    pub void: bool,
+    /// The games in which nobody scores, since every seat failed.
+    pub void_games: u64,
+    has_remote: bool,
+    /// Whether nothing is left to play.
+    pub is_finished: bool,
+    pub log: Option<LogMark>,
 }
 
 impl BatchScore {
@@ -147,7 +57,13 @@ impl BatchScore {
             half_pair: 0,
             distinct: (schedule.plan.players.len() == 2).then(Distinct::default),
             samples: Vec::new(),
-            void: false,
+            void_games: 0,
+            has_remote: schedule
+                .pairing_of(number)
+                .iter()
+                .any(|&at| schedule.plan.players[at].is_remote()),
+            is_finished: false,
+            log: None,
         }
     }
 
@@ -199,6 +115,8 @@ impl BatchScore {
         }
         let forfeit = |cause: Option<Cause>| cause.filter(|cause| cause.is_forfeit());
         account.clean_games += u64::from(record.turns.iter().all(|t| forfeit(t.out).is_none()));
+        let ends_in_forfeit = record.turns.last().is_some_and(|last| forfeit(last.out).is_some());
+        account.forfeit_wins += u64::from(outcome == Outcome::Win && ends_in_forfeit);
         let own = record.turns.iter().skip(record.opening.unwrap_or(0)).filter(|t| t.seat == seat);
         for turn in own {
             let detail = turn.detail.as_deref().unwrap_or_default();
@@ -227,26 +145,46 @@ impl BatchScore {
         }
     }
 
-    /// The final score of a match that `is_over`, or that stopped with these seats `failed`.
-    /// `None` if there is more to play.
+    /// The score of a match that `is_over`, or that stopped with these seats `failed`.
     ///
-    /// When every seat failed, each loses every game, however far the match had come.
-    pub fn close(mut self, is_over: bool, failed: &[Seat]) -> Option<BatchScore> {
-        self.void = match is_over {
-            true => self.accounts.iter().all(|one| one.moves == 0 && one.forfeits.total() > 0),
-            false => self.seats().all(|seat| failed.contains(&seat)),
-        };
-        if self.void {
-            self.games = self.batch.setup.games;
-            for account in &mut self.accounts {
-                account.all = Outcomes { losses: self.games, ..Outcomes::default() };
-                account.forfeits.not_asked += self.games - account.forfeits.total();
-                (account.as_opener, account.as_later, account.tokens) = Default::default();
-            }
-            self.against.iter_mut().for_each(|row| row.fill(Outcomes::default()));
-            (self.pairs, self.distinct, self.samples) = Default::default();
+    /// When every seat has failed, each loses the games that are left. Those that were played
+    /// stand, unless nobody ever made a move. A table with a remote player is never settled so,
+    /// since it may be the network that failed.
+    pub fn close(mut self, is_over: bool, failed: &[Seat], log: Option<LogMark>) -> BatchScore {
+        let all_failed = !self.has_remote
+            && match is_over {
+                true => self.accounts.iter().all(|one| one.forfeits.total() > 0),
+                false => self.seats().all(|seat| failed.contains(&seat)),
+            };
+        if all_failed && self.accounts.iter().all(|one| one.moves == 0) {
+            self.lose_the_rest();
+            self.strike_out_wins();
+        } else if all_failed && !is_over {
+            self.lose_the_rest();
         }
-        (is_over || self.void).then_some(self)
+        BatchScore { is_finished: is_over || all_failed, log, ..self }
+    }
+
+    fn lose_the_rest(&mut self) {
+        self.void_games = self.batch.setup.games - self.games;
+        self.games = self.batch.setup.games;
+        for account in &mut self.accounts {
+            account.all.losses += self.void_games;
+            account.forfeits.not_asked += self.void_games;
+        }
+    }
+
+    /// Makes every game a loss for all. Who won any of them depends only on who was asked first.
+    fn strike_out_wins(&mut self) {
+        self.void_games = self.games;
+        for account in &mut self.accounts {
+            account.all = Outcomes { losses: self.games, ..Outcomes::default() };
+            account.forfeits.not_asked += self.games - account.forfeits.total();
+            (account.as_opener, account.as_later) = Default::default();
+            (account.forfeit_wins, account.tokens) = (0, 0);
+        }
+        self.against.iter_mut().for_each(|row| row.fill(Outcomes::default()));
+        (self.pairs, self.distinct, self.samples) = Default::default();
     }
 }
 

@@ -1,10 +1,11 @@
 //! CSV that a spreadsheet opens as it is meant.
 
-use super::score::{Forfeits, Outcomes};
+use super::account::{Forfeits, Outcomes};
 use super::standings::{Reliability, Row, Standings};
 
 const HEADING: &str = "rank,name,points,games,wins,draws,losses,forfeits,elo,elo_error,tokens,\
-                       unplayed,ms_per_move,illegal,timeout,disconnect,not_asked,fault";
+                       unplayed,ms_per_move,illegal,timeout,disconnect,not_asked,fault,\
+                       forfeit_wins,ranked";
 
 /// One row for each player, best first.
 pub fn standings(all: &Standings) -> String {
@@ -18,6 +19,7 @@ pub fn standings(all: &Standings) -> String {
         cells.extend([row.unplayed.to_string(), number(conduct.ms_per_move)]);
         cells.extend([illegal, timeout, disconnect, not_asked].map(|n| n.to_string()));
         cells.push(as_text(conduct.fault.as_deref().unwrap_or_default()));
+        cells.extend([row.forfeit_wins.to_string(), row.ranked.to_string()]);
         cells
     };
     table(HEADING, all.standings.iter().zip(&all.conduct).map(cells))

@@ -6,15 +6,21 @@ use games::core::Rules;
 use protocol::text::printable;
 use serde::Serialize;
 
+use super::account::{Forfeits, Outcomes};
 use super::duel::{HeadToHead, SprtState};
+use super::ranking::{RankedBy, rank};
 use super::rating::rate;
 use super::results::Results;
-use super::score::{Forfeits, Outcomes};
+use super::totals::Totals;
 use super::warnings::afterthoughts;
 use crate::common::words::count;
+use crate::record::Digest;
 use crate::tournament::plan::Plan;
-use crate::tournament::plan::schedule::Shard;
-use crate::tournament::store::stored::VERSION;
+use crate::tournament::plan::schedule::Schedule;
+use crate::tournament::plan::shard::Shard;
+
+/// The version of `standings.json`. A new field does not change it.
+const VERSION: u64 = 1;
 
 #[derive(Debug, Clone, Serialize)]
 pub struct Standings {
@@ -37,11 +43,14 @@ pub struct Standings {
     pub duel: Option<HeadToHead>,
     pub sprt: Option<SprtState>,
     pub warnings: Vec<String>,
+    pub ranked_by: RankedBy,
+    /// Of all the logs.
+    pub digest: Digest,
 }
 
 #[derive(Debug, Clone, Serialize)]
 pub struct Row {
-    /// Players with equal points share one.
+    /// Players who are level share one.
     pub rank: usize,
     pub name: String,
     pub points: f64,
@@ -57,6 +66,10 @@ pub struct Row {
     pub tokens: Option<f64>,
     /// The games that it has yet to play.
     pub unplayed: u64,
+    /// Those of its wins that came when its last opponent forfeited.
+    pub forfeit_wins: u64,
+    /// False if it has played under half of its games.
+    pub ranked: bool,
 }
 
 #[derive(Debug, Clone, Serialize)]
@@ -78,44 +91,45 @@ pub fn rounded(value: f64, places: i32) -> f64 {
 impl Standings {
     pub fn of(results: &Results) -> Standings {
         let (schedule, plan) = (&results.schedule, &results.schedule.plan);
-        let (mut unplayed, mut planned) = (vec![0; plan.players.len()], results.games);
+        let totals = &*results.totals();
+        let (mut unplayed, mut planned) = (vec![0; plan.players.len()], totals.games);
         for number in results.unfinished() {
-            let games = schedule.games_in(number);
+            let games = results.games_left_in(number);
             planned += games;
             schedule.pairing_of(number).iter().for_each(|&player| unplayed[player] += games);
         }
-        let rows = rows(results, &unplayed);
-        let mut order: Vec<usize> = (0..rows.len()).collect();
-        let merit = |&at: &usize| (rows[at].points, rows[at].elo_error.map(|_| rows[at].elo));
-        order.sort_by(|a, b| merit(b).partial_cmp(&merit(a)).unwrap_or(std::cmp::Ordering::Equal));
-        let cross_row = |&row: &usize| order.iter().map(|&at| results.beside[row][at]).collect();
+        let (mut rows, ranked_by) = (rows(plan, totals, &unplayed), RankedBy::of(totals));
+        let order = rank(&mut rows, ranked_by);
+        let cross_row = |&row: &usize| order.iter().map(|&at| totals.beside[row][at]).collect();
         Standings {
             version: VERSION,
             standings: order.iter().map(|&player| rows[player].clone()).collect(),
             cross: order.iter().map(cross_row).collect(),
-            conduct: order.iter().map(|&player| conduct(results, player)).collect(),
+            conduct: order.iter().map(|&player| conduct(schedule, totals, player)).collect(),
             rules: plan.setup.rules.clone(),
             title: title(plan),
-            games: results.games,
+            games: totals.games,
             planned,
-            complete: planned == results.games,
+            complete: planned == totals.games,
             shard: (results.shard != Shard::WHOLE).then(|| results.shard.to_string()),
-            duel: HeadToHead::of(results),
+            duel: HeadToHead::of(plan, totals),
             sprt: SprtState::of(results),
-            warnings: [results.forewarnings.clone(), afterthoughts(results)].concat(),
+            warnings: [results.forewarnings.clone(), afterthoughts(plan, totals)].concat(),
+            ranked_by,
+            digest: results.digest(),
         }
     }
 }
 
-/// A row for each player, in the roster's order.
-fn rows(results: &Results, unplayed: &[u64]) -> Vec<Row> {
-    let (plan, ratings) = (&results.schedule.plan, rate(&results.against));
+/// A row for each player, in the roster's order, and with no rank yet.
+fn rows(plan: &Plan, totals: &Totals, unplayed: &[u64]) -> Vec<Row> {
+    let ratings = rate(&totals.against);
     let row = |at: usize| {
-        let (account, points) = (&results.accounts[at], results.accounts[at].all.points());
+        let account = &totals.accounts[at];
         Row {
-            rank: 1 + results.accounts.iter().filter(|other| other.all.points() > points).count(),
+            rank: 0,
             name: printable(&plan.players[at].name),
-            points,
+            points: account.all.points(),
             games: account.all.games(),
             record: account.all,
             forfeits: account.forfeits.total(),
@@ -123,13 +137,16 @@ fn rows(results: &Results, unplayed: &[u64]) -> Vec<Row> {
             elo_error: ratings[at].map(|rating| rounded(rating.error, 1)),
             tokens: plan.setup.rules.betting.map(|_| account.tokens as f64),
             unplayed: unplayed[at],
+            forfeit_wins: account.forfeit_wins,
+            // A test's games are a cap, which it is not meant to reach.
+            ranked: plan.sprt.is_some() || account.all.games() >= unplayed[at],
         }
     };
     (0..plan.players.len()).map(row).collect()
 }
 
-fn conduct(results: &Results, player: usize) -> Reliability {
-    let (account, schedule) = (&results.accounts[player], &results.schedule);
+fn conduct(schedule: &Schedule, totals: &Totals, player: usize) -> Reliability {
+    let account = &totals.accounts[player];
     let (fault, ms) = (account.fault.as_ref(), account.micros as f64 / 1000.0);
     let failed_with_all = (account.forfeits.total() > 0).then(|| "every seat failed".into());
     Reliability {

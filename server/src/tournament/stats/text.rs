@@ -1,34 +1,48 @@
 //! The standings as plain text.
 
+use super::account::Outcomes;
 use super::duel::{HeadToHead, SprtState};
-use super::score::Outcomes;
+use super::ranking::RankedBy;
 use super::sprt::Hypothesis;
 use super::standings::{Reliability, Row, Standings, rounded};
-use crate::common::words::{columns, count, thousands};
+use crate::common::words::{columns, count, list, thousands};
 
 pub fn text(all: &Standings) -> String {
-    let mut heading = vec!["#", "Player", "Points", "Games", "Wins", "Draws", "Losses"];
-    heading.extend(["Forfeits", "Elo", "±"]);
+    let has_forfeit_wins = all.standings.iter().any(|row| row.forfeit_wins > 0);
+    let mut heading = vec!["#", "Player", "Points", "Games", "Wins"];
+    heading.extend(has_forfeit_wins.then_some("By forfeit"));
+    heading.extend(["Draws", "Losses", "Forfeits", "Elo", "±"]);
     heading.extend(all.rules.betting.map(|_| "Tokens"));
-    let table = columns(&heading, 1, all.standings.iter().map(row).collect());
+    let rows = all.standings.iter().map(|one| row(one, has_forfeit_wins));
+    let table = columns(&heading, 1, rows.collect());
     let mut text = format!("{}\n\n{table}\n", all.title);
     text.extend(all.shard.as_ref().map(|shard| format!("Shard {shard}: ")));
     text += &match all.complete {
         true => format!("{}\n", count(all.games, "game")),
         false => format!("{} of {}\n", thousands(all.games), count(all.planned, "game")),
     };
+    if all.ranked_by == RankedBy::Rating {
+        text += "Ranked by rating, since the players have not all had the same games\n";
+    }
+    let unranked: Vec<_> = all.standings.iter().filter(|r| !r.ranked).map(|r| &r.name).collect();
+    if !unranked.is_empty() {
+        text += &format!("With under half of their games, unranked: {}\n", list(&unranked));
+    }
+    text += &format!("Digest: {}\n", all.digest);
     text.extend(all.duel.as_ref().map(duel));
     text.extend(all.sprt.as_ref().map(|test| sprt(test, all)));
     text.extend(all.conduct.iter().filter_map(fault));
     text
 }
 
-fn row(row: &Row) -> Vec<String> {
+fn row(row: &Row, has_forfeit_wins: bool) -> Vec<String> {
     let Outcomes { wins, draws, losses } = row.record;
     let half = if draws % 2 == 1 { 5 } else { 0 };
     let points = format!("{}.{half}", thousands(wins + draws / 2));
-    let mut cells = vec![row.rank.to_string(), row.name.clone(), points];
-    cells.extend([row.games, wins, draws, losses, row.forfeits].map(thousands));
+    let rank = if row.ranked { row.rank.to_string() } else { "-".into() };
+    let mut cells = vec![rank, row.name.clone(), points, thousands(row.games), thousands(wins)];
+    cells.extend(has_forfeit_wins.then(|| thousands(row.forfeit_wins)));
+    cells.extend([draws, losses, row.forfeits].map(thousands));
     cells.extend(match row.elo_error {
         Some(error) => [signed(row.elo), format!("{error:.0}")],
         None => ["-".into(), "-".into()],

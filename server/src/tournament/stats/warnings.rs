@@ -3,11 +3,11 @@
 use games::First;
 use games::core::Setup;
 
-use super::results::Results;
-use super::score::Outcomes;
-use crate::common::words::count;
+use super::account::Outcomes;
+use super::totals::Totals;
+use crate::common::words::{count, thousands};
 use crate::record::tally::percent;
-use crate::tournament::plan::Plan;
+use crate::tournament::plan::{Plan, Version};
 
 /// A result is put down to the rules when it comes in this share of at least this many games.
 const NEARLY_ALL: f64 = 90.0;
@@ -34,21 +34,34 @@ pub(super) fn forewarnings(plan: &Plan) -> Vec<String> {
              says little{advice}"
         ));
     }
+    let each_order_once = plan.seats() as u64 * plan.seating_orders();
     if setup.first != First::Rotate {
         warnings.push(format!("with --first {}, sides are never swapped", setup.first));
     } else if !setup.games.is_multiple_of(plan.seats() as u64) {
         let (games, seats) = (setup.games, plan.seats());
         warnings.push(format!("--games {games} cannot share the first move evenly among {seats}"));
+    } else if plan.version == Version::One && plan.seats() > 2 {
+        warnings.push(
+            "this folder draws its seating orders, so they do not come up equally often; a new \
+             --out shares them out"
+                .into(),
+        );
+    } else if !setup.games.is_multiple_of(each_order_once) {
+        warnings.push(format!(
+            "--games {} cannot give each order of play as many games; use a multiple of {}",
+            setup.games,
+            thousands(each_order_once)
+        ));
     }
     warnings
 }
 
 /// What the games themselves say against the result.
-pub(super) fn afterthoughts(results: &Results) -> Vec<String> {
-    let (plan, mut warnings) = (&results.schedule.plan, Vec::new());
+pub(super) fn afterthoughts(plan: &Plan, totals: &Totals) -> Vec<String> {
+    let mut warnings = Vec::new();
     let advice = advice(&plan.setup);
     let mut openers = Outcomes::default();
-    results.accounts.iter().for_each(|account| openers += account.as_opener);
+    totals.accounts.iter().for_each(|account| openers += account.as_opener);
     let games = openers.games();
     let endings = [(openers.wins, "won by the opener"), (openers.draws, "drawn")];
     for (share, ending) in endings.map(|(part, ending)| (percent(part, games), ending)) {
@@ -59,7 +72,7 @@ pub(super) fn afterthoughts(results: &Results) -> Vec<String> {
             ));
         }
     }
-    let (level, pairs) = (results.pairs[2], results.pairs.iter().sum());
+    let (level, pairs) = (totals.pairs[2], totals.pairs.iter().sum());
     let is_duel = plan.players.len() == 2 && games >= ENOUGH_GAMES;
     if is_duel && warnings.is_empty() && percent(level, pairs) >= NEARLY_ALL {
         warnings.push(format!(
@@ -68,7 +81,7 @@ pub(super) fn afterthoughts(results: &Results) -> Vec<String> {
             percent(level, pairs)
         ));
     }
-    let different = results.distinct.count();
+    let different = totals.distinct.count();
     if is_duel && different * 2 < games {
         let fix = if advice.is_empty() { "; try more --openings" } else { &advice };
         warnings.push(format!(
@@ -76,13 +89,13 @@ pub(super) fn afterthoughts(results: &Results) -> Vec<String> {
             count(games, "game")
         ));
     }
-    let forfeits = results.accounts.iter().map(|account| account.forfeits.total()).sum();
+    let forfeits = totals.accounts.iter().map(|account| account.forfeits.total()).sum();
     if plan.sprt.is_some() && forfeits > 0 {
         let forfeits = count(forfeits, "forfeit");
         warnings.push(format!("the test counts {forfeits} as losses, so it may measure a bug"));
     }
-    if results.void_games > 0 {
-        let games = count(results.void_games, "game");
+    if totals.void_games > 0 {
+        let games = count(totals.void_games, "game");
         warnings.push(format!("nobody scores for {games}, in batches where every seat failed"));
     }
     warnings

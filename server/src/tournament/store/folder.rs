@@ -1,23 +1,25 @@
-//! A tournament's `--out` folder: its plan, its locks and its logs.
+//! A tournament's `--out` folder: its plan, its locks and its standings.
 
 use std::fs::{self, File, TryLockError};
-use std::io::{BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, bail};
+use protocol::text::trim_line;
+use serde::Deserialize;
 
+use super::logs::{self, LOGS, read_batch};
 use super::stored::{self, Readers, Stored};
 use crate::common::words::list;
-use crate::record::{Audit, Header, audit_file};
+use crate::record::{Digest, remove_if_not_begun};
 use crate::settings::BadSetting;
-use crate::tournament::plan::Plan;
-use crate::tournament::plan::schedule::{Batch, Schedule, Shard};
+use crate::tournament::plan::schedule::Schedule;
+use crate::tournament::plan::shard::Shard;
+use crate::tournament::plan::{Plan, Version};
 use crate::tournament::stats::results::Results;
-use crate::tournament::stats::score::BatchScore;
 use crate::tournament::stats::sheet;
 use crate::tournament::stats::standings::Standings;
 
-/// The files that show the results. They are written anew each time, and never read.
+/// The files that show the results. They are written anew each time, and no score is read from them.
 pub const CSV: &str = "standings.csv";
 pub const JSON: &str = "standings.json";
 pub const REPORT: &str = "report.html";
@@ -25,14 +27,23 @@ pub const REPORT: &str = "report.html";
 /// A folder in which this process alone plays one shard.
 pub struct Folder {
     pub path: PathBuf,
+    /// How this run's players differ from the last one's, if they do.
+    pub roster_change: Option<RosterChange>,
     /// Held until the process ends, however it ends.
     _locks: Vec<File>,
 }
 
+/// A player whose command has changed is both removed and added.
+pub struct RosterChange {
+    pub added: Vec<String>,
+    pub removed: Vec<String>,
+    pub retired_logs: u64,
+}
+
 impl Folder {
-    /// Makes the folder for `plan`, or checks that it was made for it, and locks `shard`.
-    pub fn claim(path: &Path, plan: &Plan, shard: Shard) -> anyhow::Result<Folder> {
-        let name = path.display();
+    /// Makes the folder for `schedule`, or checks that it was made for it, and locks `shard`.
+    pub fn claim(path: &Path, schedule: &Schedule, shard: Shard) -> anyhow::Result<Folder> {
+        let (plan, name) = (&schedule.plan, path.display());
         let stranger = [CSV, JSON, REPORT].into_iter().find(|file| path.join(file).exists());
         if let (Some(file), false) = (stranger, path.join(Plan::FILE).exists()) {
             bail!(BadSetting(format!(
@@ -40,52 +51,87 @@ impl Folder {
                 Plan::FILE
             )));
         }
-        for inner in ["logs", "shards"] {
+        for inner in [LOGS, "shards"] {
             fs::create_dir_all(path.join(inner))
                 .with_context(|| format!("cannot make the folder {name}; choose another --out"))?;
         }
+        // Shards that start together take turns here, so that only the first changes the roster.
+        let turn = lock_file(path, "plan")?;
+        let _ = turn.lock();
         stored::create(&path.join(Plan::FILE), &plan.to_text())?;
-        let differences = Plan::load(path)?.map(|there| plan.differences(&there));
-        if let Some(differences) = differences.filter(|found| !found.is_empty()) {
-            bail!(BadSetting(format!(
-                "{name} holds a different tournament, which differs in {}; \
-                 run it with the same settings, or choose another --out",
-                list(&differences)
-            )));
-        }
+        let roster_change = match Plan::load(path)? {
+            Some(there) if there != *plan => Some(change_roster(path, there, schedule)?),
+            _ => None,
+        };
+        logs::restore(path, schedule)?;
         // Shards can share the folder with each other, but not with a run of the whole.
         let mut locks = vec![lock(path, "all", shard != Shard::WHOLE)?];
         if shard != Shard::WHOLE {
             locks.push(lock(path, &format!("{}-of-{}", shard.index, shard.count), false)?);
         }
-        Ok(Folder { path: path.into(), _locks: locks })
+        Ok(Folder { path: path.into(), roster_change, _locks: locks })
     }
 
-    /// Counts the batches that earlier runs finished.
+    /// Counts the games that earlier runs played.
     pub fn read_into(&self, results: &mut Results) -> anyhow::Result<()> {
         let (schedule, mut in_order) = (results.schedule.clone(), true);
         for number in results.shard.batches(schedule.batches()) {
             let log = self.path.join(schedule.log_name(number));
-            if log.exists() && !has_begun(&log) && !is_in_use(&log) {
-                fs::remove_file(&log).context(format!("cannot remove {}", log.display()))?;
-            }
+            remove_if_not_begun(&log)
+                .with_context(|| format!("cannot remove {}", log.display()))?;
+            let score = read_batch(&self.path, &schedule, number)?;
             // A test takes the batches after a gap when their turn comes, not all into memory.
-            if in_order && results.verdict.is_none() {
-                match read_batch(&self.path, &schedule, number)? {
-                    Some(score) => results.add(score),
-                    None => in_order = results.test().is_none(),
-                }
+            in_order &= results.test().is_none() || score.as_ref().is_some_and(|s| s.is_finished);
+            match score {
+                Some(score) if in_order => results.add(score),
+                Some(score) => results.note_log(&score),
+                None => {}
             }
         }
         Ok(())
     }
 }
 
-/// Some network file systems have no locks; a folder there is used without one.
-fn lock(folder: &Path, name: &str, shared: bool) -> anyhow::Result<File> {
+/// Makes the folder at `path`, which holds the plan `there`, that of `schedule`. That is refused
+/// unless only some of the players differ.
+fn change_roster(path: &Path, there: Plan, schedule: &Schedule) -> anyhow::Result<RosterChange> {
+    let plan = &schedule.plan;
+    let may_change = there.version == Version::Two
+        && plan.players.iter().any(|player| there.players.contains(player));
+    let differences = match may_change {
+        true => plan.without_players().differences(&there.without_players()),
+        false => plan.differences(&there),
+    };
+    if !differences.is_empty() {
+        bail!(BadSetting(format!(
+            "{} holds a different tournament, which differs in {}; \
+             run it with the same settings, or choose another --out",
+            path.display(),
+            list(&differences)
+        )));
+    }
+    let _alone = lock(path, "all", false)?;
+    let only_in = |one: &Plan, other: &Plan| {
+        let players = one.players.iter().filter(|player| !other.players.contains(player));
+        players.map(|player| player.name.clone()).collect()
+    };
+    let (added, removed) = (only_in(plan, &there), only_in(&there, plan));
+    // The logs move first: if we are killed, either roster finds its own again.
+    let retired_logs = logs::retire(path, &Schedule::new(there)?, schedule)?;
+    stored::replace(&path.join(Plan::FILE), &plan.to_text(), Readers::Anyone)?;
+    Ok(RosterChange { added, removed, retired_logs })
+}
+
+/// NFS grants a lock only on a file that is open for that use, so it is opened for both.
+fn lock_file(folder: &Path, name: &str) -> anyhow::Result<File> {
     let path = folder.join("shards").join(format!("{name}.lock"));
     let file = File::options().read(true).append(true).create(true).open(&path);
-    let file = file.with_context(|| format!("cannot write {}", path.display()))?;
+    file.with_context(|| format!("cannot write {}", path.display()))
+}
+
+/// Some network file systems have no locks; a folder there is used without one.
+fn lock(folder: &Path, name: &str, shared: bool) -> anyhow::Result<File> {
+    let file = lock_file(folder, name)?;
     let locked = if shared { file.try_lock_shared() } else { file.try_lock() };
     if let Err(TryLockError::WouldBlock) = locked {
         let folder = folder.display();
@@ -96,10 +142,6 @@ fn lock(folder: &Path, name: &str, shared: bool) -> anyhow::Result<File> {
     Ok(file)
 }
 
-fn is_in_use(log: &Path) -> bool {
-    File::open(log).is_ok_and(|file| matches!(file.try_lock(), Err(TryLockError::WouldBlock)))
-}
-
 /// The shards that have been started in `folder`.
 pub fn shards_in(folder: &Path) -> Vec<Shard> {
     let names = fs::read_dir(folder.join("shards")).into_iter().flatten().flatten();
@@ -107,50 +149,14 @@ pub fn shards_in(folder: &Path) -> Vec<Shard> {
     names.filter_map(|entry| shard(entry.file_name().to_str()?)).collect()
 }
 
-/// False if there is no such log, or if the referee was killed before its header was whole.
-pub fn has_begun(log: &Path) -> bool {
-    let mut header = Vec::new();
-    let read = |file: File| BufReader::new(file.take(1 << 20)).read_until(b'\n', &mut header);
-    match File::open(log).and_then(read) {
-        Ok(_) => header.ends_with(b"\n"),
-        Err(error) => error.kind() != std::io::ErrorKind::NotFound,
+/// The digest that the standings in `folder` were written with, if they have one.
+pub fn published_digest(folder: &Path) -> Option<Digest> {
+    #[derive(Deserialize)]
+    struct Published {
+        digest: Digest,
     }
-}
-
-/// Verifies the log of batch `number`, and gives its score if it is finished.
-pub fn read_batch(
-    folder: &Path,
-    schedule: &Schedule,
-    number: u64,
-) -> anyhow::Result<Option<BatchScore>> {
-    let log = folder.join(schedule.log_name(number));
-    if !has_begun(&log) {
-        return Ok(None);
-    }
-    let mut score = BatchScore::new(schedule, number);
-    let audit = audit_file(&log, &mut score)
-        .map_err(|error| anyhow::anyhow!("{error}; delete it, and its batch is played again"))?;
-    check_header(&log, &audit.header, &schedule.plan, &score.batch)?;
-    Ok(final_score(score, &audit))
-}
-
-/// The score of a batch whose log is `audit`, if nothing is left to play.
-pub fn final_score(score: BatchScore, audit: &Audit) -> Option<BatchScore> {
-    score.close(audit.is_over(), audit.closing.as_ref().map_or(&[], |closing| &closing.failed))
-}
-
-/// Checks that a log is the one that `batch` calls for.
-pub fn check_header(log: &Path, header: &Header, plan: &Plan, batch: &Batch) -> anyhow::Result<()> {
-    let due = batch.players.iter().map(|&player| &plan.players[player].name);
-    if header.setup != batch.setup || !header.players.iter().map(|player| &player.name).eq(due) {
-        bail!(
-            "{} does not belong to this tournament: its seed, rules or players are not those of \
-             batch {}; move it away",
-            log.display(),
-            batch.number + 1
-        );
-    }
-    Ok(())
+    let text = fs::read(folder.join(JSON)).ok()?;
+    serde_json::from_slice::<Published>(trim_line(&text)).ok().map(|published| published.digest)
 }
 
 /// Writes the standings as CSV, as JSON, and as the report's `page`.

@@ -6,12 +6,15 @@ use std::sync::Arc;
 
 use anyhow::{anyhow, bail};
 
-use super::folder::{read_batch, shards_in};
+use super::folder::shards_in;
+use super::logs::{LOGS, files_in, read_batch};
 use super::stored::Stored;
 use crate::common::words::list;
 use crate::tournament::plan::Plan;
-use crate::tournament::plan::schedule::{Schedule, Shard};
+use crate::tournament::plan::schedule::Schedule;
+use crate::tournament::plan::shard::Shard;
 use crate::tournament::stats::results::Results;
+use crate::tournament::stats::score::BatchScore;
 
 /// The most shards that an error names.
 const MAX_NAMED: usize = 20;
@@ -22,16 +25,31 @@ pub fn merge(folders: &[PathBuf]) -> anyhow::Result<Results> {
     folders.iter().try_for_each(|folder| refuse_strays(folder, &schedule))?;
     let mut results = Results::new(Arc::clone(&schedule), Shard::WHOLE);
     for number in 0..schedule.batches() {
-        let mut copies = folders.iter().map(|folder| read_batch(folder, &schedule, number));
-        match copies.find_map(Result::transpose).transpose()? {
-            Some(score) => results.add(score),
-            None => results.abandon_test(),
+        let score = furthest_copy(folders, &schedule, number)?;
+        if results.verdict.is_none() && !score.as_ref().is_some_and(|score| score.is_finished) {
+            results.abandon_test();
         }
-        if results.verdict.is_some() {
-            break;
+        if let Some(score) = score {
+            results.add(score);
         }
     }
     Ok(results)
+}
+
+/// The first finished copy of batch `number`, or else the one with the most games.
+fn furthest_copy(
+    folders: &[PathBuf],
+    schedule: &Schedule,
+    number: u64,
+) -> anyhow::Result<Option<BatchScore>> {
+    let mut begun = Vec::new();
+    for folder in folders {
+        match read_batch(folder, schedule, number)? {
+            Some(score) if score.is_finished => return Ok(Some(score)),
+            score => begun.extend(score),
+        }
+    }
+    Ok(begun.into_iter().max_by_key(|score| score.games))
 }
 
 /// The tournament that most of the folders hold. It is an error if any holds another.
@@ -56,15 +74,10 @@ fn common_schedule(folders: &[PathBuf]) -> anyhow::Result<Schedule> {
 
 /// A log whose name is no batch's would never be read, and its games would silently not count.
 fn refuse_strays(folder: &Path, schedule: &Schedule) -> anyhow::Result<()> {
-    for entry in std::fs::read_dir(folder.join("logs")).into_iter().flatten().flatten() {
-        let name = entry.file_name().to_string_lossy().into_owned();
-        let number = name.split('-').next().and_then(|digits| digits.parse::<u64>().ok());
-        let number = number.filter(|number| (1..=schedule.batches()).contains(number));
-        let is_due = number.is_some_and(|n| schedule.log_name(n - 1) == format!("logs/{name}"));
-        if name.ends_with(".jsonl") && !name.starts_with('.') && !is_due {
-            let path = entry.path();
-            bail!("{} does not belong: no batch has that name; move it away", path.display());
-        }
+    let (logs, is_due) = (folder.join(LOGS), schedule.log_files());
+    if let Some(stray) = files_in(&logs).iter().find(|file| !is_due(file)) {
+        let path = logs.join(stray);
+        bail!("{} does not belong: no batch has that name; move it away", path.display());
     }
     Ok(())
 }

@@ -1,5 +1,8 @@
-//! A tournament on disk: one [`folder`], its [`stored`] files, and the [`merge`] of several.
+//! A tournament on disk: one [`folder`] with its [`logs`] and its [`stored`] files, and the
+//! [`merge`] of several.
 
 pub mod folder;
+pub mod logs;
 pub mod merge;
+pub mod programs;
 pub mod stored;

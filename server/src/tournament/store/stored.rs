@@ -13,13 +13,17 @@ use serde_json::Value;
 use crate::common::keys;
 use crate::common::text_file;
 
-/// The version of these files that this program writes, and the newest that it reads.
-pub const VERSION: u64 = 1;
-
 /// Something that is kept in a file of its own.
 pub trait Stored: Serialize + DeserializeOwned {
     const FILE: &str;
     const FORMAT: &str;
+    /// The newest version that this program reads.
+    const VERSION: u64 = 1;
+
+    /// The version that it is written in.
+    fn version(&self) -> u64 {
+        Self::VERSION
+    }
 
     /// Reads it from `folder`; `None` if the file is not there.
     fn load(folder: &Path) -> anyhow::Result<Option<Self>> {
@@ -31,11 +35,11 @@ pub trait Stored: Serialize + DeserializeOwned {
         let name = path.display();
         let value: Value = serde_json::from_str(&text).context(format!("{name} is damaged"))?;
         match value["version"].as_u64().filter(|_| value["format"] == Self::FORMAT) {
-            Some(1..=VERSION) => {}
-            Some(newer) if newer > VERSION => bail!(
-                "{name} has version {newer}, newer than the {VERSION} that this referee reads: \
-                 upgrade it"
+            Some(newer) if newer > Self::VERSION => bail!(
+                "{name} has version {newer}, newer than the {} that this referee reads: upgrade it",
+                Self::VERSION
             ),
+            Some(1..) => {}
             _ => bail!("{name} is not a {} file", Self::FORMAT),
         }
         serde_json::from_value(value).context(format!("{name} is damaged"))
@@ -50,7 +54,7 @@ pub trait Stored: Serialize + DeserializeOwned {
             #[serde(flatten)]
             body: &'a T,
         }
-        let marked = Marked { format: Self::FORMAT, version: VERSION, body: self };
+        let marked = Marked { format: Self::FORMAT, version: self.version(), body: self };
         serde_json::to_string_pretty(&marked).expect("it is plain data") + "\n"
     }
 }

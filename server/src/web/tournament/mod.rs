@@ -80,11 +80,11 @@ impl LiveTournament {
     pub async fn play(&self, runner: &mut Runner) -> anyhow::Result<()> {
         // Ratings are slow to work out, and most states differ only in the lobby.
         let mut standings = Standings::of(&runner.results);
-        let mut batches_counted = runner.results.batches;
+        let mut revision = runner.results.revision;
         let offer = |runner: &Runner| {
             self.state_publisher.offer(|| {
-                if batches_counted != runner.results.batches {
-                    batches_counted = runner.results.batches;
+                if revision != runner.results.revision {
+                    revision = runner.results.revision;
                     standings = Standings::of(&runner.results);
                 }
                 state::running(runner, &standings).to_string()

@@ -41,8 +41,8 @@ struct PictureChange {
 
 /// The games that `results` has kept, in the order of play.
 pub fn sample_games(results: &Results) -> Vec<SampleGame> {
-    let schedule = &results.schedule;
-    let mut kept: Vec<_> = results.samples.iter().collect();
+    let (schedule, totals) = (&results.schedule, results.totals());
+    let mut kept: Vec<_> = totals.samples.iter().collect();
     kept.sort_by_key(|&(&(number, batch), _)| (batch, number));
     let (mut samples, mut ledger) = (Vec::new(), None);
     for (&(number, batch), record) in kept {

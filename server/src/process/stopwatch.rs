@@ -1,0 +1,104 @@
+//! Time that does not pass while this process stands still.
+//!
+//! A scheduler may stop a whole job and continue it later, and a virtual machine may be paused.
+//! The players stood still too, so that time must be on nobody's clock. No signal tells how long
+//! it was. Instead a thread looks at the time very often, and a long gap between looks is a pause.
+
+use std::io;
+use std::sync::Mutex;
+use std::time::Duration;
+
+use tokio::time::Instant;
+
+use crate::common::lock;
+
+const LOOK_EVERY: Duration = Duration::from_millis(10);
+
+/// A shorter gap is just the system being busy.
+const SHORTEST_PAUSE: Duration = Duration::from_millis(50);
+
+/// A job's processes are stopped and continued one by one, so after a pause as long as this, a
+/// player may have stood still for a little longer than we did.
+const LONG_PAUSE: Duration = Duration::from_millis(400);
+const LONG_PAUSE_MARGIN: Duration = Duration::from_millis(200);
+
+/// `None` until [`watch_for_pauses`].
+static PAUSES: Mutex<Option<Pauses>> = Mutex::new(None);
+
+struct Pauses {
+    last_look: Instant,
+    total: Duration,
+}
+
+impl Pauses {
+    fn look(&mut self, now: Instant) -> Duration {
+        let gap = now - std::mem::replace(&mut self.last_look, now);
+        if gap >= SHORTEST_PAUSE {
+            self.total += gap - LOOK_EVERY;
+        }
+        if gap >= LONG_PAUSE {
+            self.total += LONG_PAUSE_MARGIN;
+        }
+        self.total
+    }
+}
+
+/// The time now, and all the pauses until now.
+///
+/// After a pause, a table may run before the watching thread does, so every reading is a look.
+fn look() -> (Instant, Duration) {
+    let mut pauses = lock(&PAUSES);
+    let now = Instant::now();
+    (now, pauses.as_mut().map_or(Duration::ZERO, |pauses| pauses.look(now)))
+}
+
+/// Starts the thread that notices pauses. Call it once in a process.
+pub fn watch_for_pauses() -> io::Result<()> {
+    std::thread::Builder::new().name("pauses".into()).spawn(|| {
+        loop {
+            std::thread::sleep(LOOK_EVERY);
+            look();
+        }
+    })?;
+    *lock(&PAUSES) = Some(Pauses { last_look: Instant::now(), total: Duration::ZERO });
+    Ok(())
+}
+
+/// Measures the time that has passed, without any pauses.
+#[derive(Debug, Clone, Copy)]
+pub struct Stopwatch {
+    started: Instant,
+    paused_before: Duration,
+    /// The pauses between its start and its latest reading.
+    paused_since: Duration,
+}
+
+impl Stopwatch {
+    pub fn start() -> Stopwatch {
+        let (started, paused_before) = look();
+        Stopwatch { started, paused_before, paused_since: Duration::ZERO }
+    }
+
+    pub fn read(&mut self) -> Duration {
+        let (now, paused) = look();
+        self.paused_since = paused - self.paused_before;
+        (now - self.started).saturating_sub(self.paused_since)
+    }
+
+    /// When it will read `time`, unless there has been a pause since its latest reading.
+    pub fn when(&self, time: Duration) -> Instant {
+        self.started + self.paused_since + time
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_long_gap_is_a_pause() {
+        let mut pauses = Pauses { last_look: Instant::now(), total: Duration::ZERO };
+        let mut after = |ms| pauses.look(pauses.last_look + Duration::from_millis(ms)).as_millis();
+        assert_eq!([10, 49, 110, 10, 3010].map(&mut after), [0, 0, 100, 100, 3300]);
+    }
+}

@@ -1,0 +1,112 @@
+//! Deciding whether a failure is the player's own doing.
+//!
+//! If it may be the machine's or the network's, the game waits, or the match stops with that game
+//! unplayed. Only what is left after that is scored.
+
+use std::time::Duration;
+
+use games::Seat;
+
+use super::Table;
+use super::seat::SeatState;
+use super::waiting::Wake;
+use crate::net::{Connection, Disconnect};
+use crate::process::launch::Process;
+use crate::process::signals;
+use crate::process::stopwatch::Stopwatch;
+use crate::referee::control::Stop;
+use crate::referee::failure::{Departure, FailedSeat, RefereeFailure, SeatFailure};
+use crate::referee::session::OnSeatFailure;
+use crate::settings::JOIN_TIME;
+
+/// A signal to a whole job reaches its processes one by one, and ours may be the last. So we wait
+/// this long for it before we blame a player that has gone, and longer if a signal ended it.
+const SIGNAL_WAIT: Duration = Duration::from_millis(100);
+const LONG_SIGNAL_WAIT: Duration = Duration::from_secs(2);
+
+impl SeatState<'_> {
+    /// Stops the match if this player is gone because of the system, or of a signal to us all.
+    pub(super) async fn check_departure(&self) -> Result<(), Stop> {
+        let process = self.process.as_ref();
+        if let Some(exit) = process.filter(|process| process.was_refused()).and_then(Process::exit)
+        {
+            return Err(Stop::RefereeFailed(RefereeFailure::AgentRefused(exit)));
+        }
+        let is_signalled = process.is_some_and(Process::was_signalled);
+        let wait = if is_signalled { LONG_SIGNAL_WAIT } else { SIGNAL_WAIT };
+        if signals::interrupted_within(wait).await { Err(Stop::Interrupted) } else { Ok(()) }
+    }
+
+    /// Whether nothing at all has come from it since it timed out.
+    fn is_silent(&self) -> bool {
+        self.timed_out_unheard && !self.connection.as_ref().is_some_and(Connection::has_unread)
+    }
+}
+
+impl Table<'_> {
+    /// Whether `seat`, which has just timed out or left as `departure`, is likely cut off by a
+    /// break in the network that has already cost a game at this table.
+    ///
+    /// From here, a program that hangs looks the same. A tournament gives it the benefit of the
+    /// doubt, since others would get its points. A single match asks for some sign of a break.
+    pub(super) fn seems_cut_off(&self, seat: Seat, departure: Option<&Departure>) -> bool {
+        let state = &self.seats[seat.index()];
+        !state.is_launched()
+            && self.seats.iter().any(SeatState::is_silent)
+            && (self.context.options.on_seat_failure == OnSeatFailure::Forfeit
+                || matches!(departure, Some(Departure::Disconnect(Disconnect::Lost(_))))
+                || state.connection.as_ref().is_some_and(Connection::is_unconfirmed))
+    }
+
+    /// Holds the game until `seat` sends a line or joins again, for up to the join time.
+    pub(super) async fn wait_for_return(&mut self, seat: Seat) -> Result<(), Stop> {
+        // Even with no limit on joining, a program that hangs must not hold a table for ever.
+        let limit = self.context.settings.patience(false).unwrap_or(JOIN_TIME);
+        self.seats[seat.index()].report("does not answer, so its game waits for it", &[]);
+        let mut stopwatch = Stopwatch::start();
+        while stopwatch.read() < limit {
+            let connection = self.seats[seat.index()].connection.as_ref();
+            if connection.is_some_and(Connection::has_unread) {
+                return Ok(());
+            }
+            match self.wait(Some(seat), Some(stopwatch.when(limit))).await? {
+                Wake::Seated(newcomer) if newcomer == seat => return Ok(()),
+                Wake::Closed(_) => drop(self.seats[seat.index()].vacate().await),
+                _ => {}
+            }
+        }
+        self.give_up(seat, SeatFailure::StayedSilent(limit)).await
+    }
+
+    /// Stops the match over `seat`, or in a tournament has a launched player forfeit the rest.
+    pub(super) async fn give_up(&mut self, seat: Seat, why: SeatFailure) -> Result<(), Stop> {
+        let state = &mut self.seats[seat.index()];
+        if let SeatFailure::EndedEarly(_) = why {
+            state.check_departure().await?;
+        }
+        let never_sat = matches!(why, SeatFailure::EndedEarly(_) | SeatFailure::StayedEmpty(_));
+        if let Some(error) = state.port.shortage().filter(|_| never_sat) {
+            return Err(Stop::system("let a player connect", error));
+        }
+        let rejection = state.rejection.clone().filter(|_| state.connection.is_none());
+        let failed = FailedSeat { seat, why, rejection };
+        if state.is_launched() {
+            let output = state.vacate().await;
+            if state.adds_to(&failed.to_string(), &output) {
+                state.report("printed this before it failed", &output);
+            }
+        }
+        if signals::interrupted() {
+            return Err(Stop::Interrupted);
+        }
+        if self.context.options.on_seat_failure != OnSeatFailure::Forfeit || !state.is_launched() {
+            return Err(Stop::SeatFailed { name: state.name(), failed: Box::new(failed) });
+        }
+        if never_sat && state.player.kind.is_built_in() {
+            return Err(Stop::RefereeFailed(RefereeFailure::BuiltInFailed(Box::new(failed))));
+        }
+        self.context.scorer.give_up(failed.clone());
+        state.given_up = Some(failed);
+        Ok(())
+    }
+}

@@ -1,0 +1,76 @@
+//! Emptying a table's seats after the last game: `bye`, and time for each program to end.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use player_agent::contract::BYE_TIME;
+use protocol::message::{Bye, ToPlayer};
+use tokio::task::JoinSet;
+
+use super::Table;
+use super::waiting::News;
+use crate::net::Arrival;
+use crate::process::signals;
+use crate::record::event::Event;
+
+/// The time to end for a player with nothing to save: one of ours, or one that is still thinking.
+const HURRIED_BYE_TIME: Duration = Duration::from_millis(100);
+
+impl Table<'_> {
+    /// Leaves the match, sends `bye` once every table has, and waits until the players are gone.
+    pub(super) async fn say_bye(&mut self) {
+        // Before `bye`, so that a player who comes straight back waits for the next match.
+        for state in &self.seats {
+            state.port.offer(None);
+        }
+        let scorer = &self.context.scorer;
+        scorer.leave();
+        let mut closing = JoinSet::new();
+        let report = loop {
+            let report = scorer.report(Some(&self.inbox.notifier));
+            let news = match (self.inbox.news.try_recv(), report) {
+                (Ok(news), _) => Some(news),
+                (Err(_), Some(report)) => break report,
+                (Err(_), None) => self.inbox.news.recv().await,
+            };
+            if let Some(News::Arrival(_, Arrival::Player(detached, _))) = news
+                && let Ok(late) = detached.attach()
+            {
+                // Not `seat_taken`, which would tell a player with a key that it was replaced.
+                closing.spawn(late.close());
+            }
+        };
+        let bye =
+            ToPlayer::Bye(Bye::of(report.summary, report.digest.map(|digest| digest.to_string())));
+        let bye_time = self.context.settings.bye_time.unwrap_or(BYE_TIME);
+        for state in &mut self.seats {
+            let has_heard_bye = state.connection.is_some();
+            if let Some(mut connection) = state.connection.take() {
+                connection.queue(&bye);
+                closing.spawn(connection.close());
+            }
+            let Some(mut process) = state.process.take() else { continue };
+            let may_be_saving =
+                has_heard_bye && state.player.kind.is_outside() && !state.is_thinking;
+            let (views, place) = (Arc::clone(&scorer.views), state.place);
+            closing.spawn(async move {
+                if may_be_saving {
+                    signals::allow_for(bye_time);
+                    process.wait_for_exit(bye_time).await;
+                    if process.exit().is_none() {
+                        let seconds = bye_time.as_secs_f64();
+                        let what = &format!(
+                            "was killed, since it was still running {seconds} s after bye; if it \
+                             needs longer, raise --bye-time"
+                        );
+                        views.tell(&Event::Trouble { place, what, output: &[] });
+                    }
+                } else if has_heard_bye {
+                    process.wait_for_exit(HURRIED_BYE_TIME).await;
+                }
+                process.end().await;
+            });
+        }
+        closing.join_all().await;
+    }
+}

@@ -1,0 +1,61 @@
+//! How a tournament is run on this machine: each batch's match, and how many tables there are.
+
+use std::path::PathBuf;
+
+use player_agent::{Kind, PlayerSpec};
+
+use crate::process::cores;
+use crate::process::limits::{FileNeeds, LAUNCHED_FILES, REMOTE_FILES, TABLE_FILES, TooFewFiles};
+use crate::settings::{BadSetting, LogTarget, Settings, TableFlags};
+use crate::tournament::plan::schedule::{Batch, Schedule};
+
+/// The most tables that play at once.
+pub struct Tables {
+    pub all: usize,
+    /// Those of them that launch a player, and so need a core.
+    pub launching: usize,
+    /// Why there are fewer than by default, if there are.
+    pub limited_by: Option<TooFewFiles>,
+}
+
+/// How each batch is to be run.
+pub struct RunSettings {
+    pub folder: PathBuf,
+    pub flags: TableFlags,
+    /// Each player of the roster, with its name.
+    pub players: Vec<PlayerSpec>,
+}
+
+impl RunSettings {
+    /// The match that `batch` is, or why its players cannot play it.
+    pub fn settings(&self, schedule: &Schedule, batch: &Batch) -> Result<Settings, BadSetting> {
+        let players = batch.players.iter().map(|&player| self.players[player].clone());
+        let log = LogTarget::File(self.folder.join(schedule.log_name(batch.number)));
+        // Remote players bring their own ports. With `bind`, launched ones would need keys too.
+        let flags =
+            TableFlags { concurrency: None, port: Some(0), bind: None, ..self.flags.clone() };
+        flags.settings(batch.setup.clone(), players.collect(), log)
+    }
+
+    /// The tables for so many `batches`. By default there is one for each core, and as many more
+    /// as remote players can fill by themselves.
+    pub fn tables(&self, seats: usize, batches: usize) -> Result<Tables, TooFewFiles> {
+        let asked = self.flags.concurrency.map(|tables| tables as usize);
+        let remote = self.players.iter().filter(|player| player.kind == Kind::Remote).count();
+        let launched = self.players.len() - remote;
+        let launching = if launched > 0 { asked.unwrap_or_else(cores::available) } else { 0 };
+        let mut all = (launching + remote / seats).min(asked.unwrap_or(usize::MAX)).min(batches);
+        let needs = FileNeeds {
+            shared: remote as u64 * REMOTE_FILES,
+            each_table: TABLE_FILES + launched.min(seats) as u64 * LAUNCHED_FILES,
+        };
+        let limited_by = match needs.make_room(all as u64, "--concurrency") {
+            Err(too_few) if asked.is_none() && too_few.room > 0 => {
+                all = too_few.room as usize;
+                Some(too_few)
+            }
+            room => room.map(|()| None)?,
+        };
+        Ok(Tables { all, launching: launching.min(all), limited_by })
+    }
+}
