@@ -35,12 +35,3 @@ impl Kind {
         }
     }
 }
-
-impl Kind {
-    /// The files that its command names.
-    #[doc(hidden)]
-    pub fn files(&self) -> Vec<std::path::PathBuf> {
-        let (Kind::Cmd(command) | Kind::Stdio(command)) = self else { return Vec::new() };
-        command.words().iter().map(std::path::PathBuf::from).filter(|path| path.is_file()).collect()
-    }
-}

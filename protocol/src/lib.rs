@@ -23,6 +23,8 @@ pub use games::{Move, Rules, Seat};
 pub use mistake::{ErrorCode, Mistake, Notice};
 pub use released::{Bye, End, Start, ToPlayer, Turn, Welcome};
 pub use schema::schema;
+#[doc(hidden)]
+pub use summary::SummaryWithDigest;
 pub use summary::{PlayerSummary, Summary};
 pub use to_referee::{BadMessage, Hello, ToReferee};
 

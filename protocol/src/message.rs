@@ -9,9 +9,10 @@ pub use games::core::{Ending, IllegalMove, Position, Reason, Rules};
 use games::core::{Game, Setup};
 use games::{Ledger, Move, Seat};
 use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+use serde::ser::SerializeStruct;
+use serde::{Deserialize, Serialize, Serializer};
 
-use crate::{Mistake, Notice, Summary};
+use crate::{Mistake, Notice, Summary, SummaryWithDigest};
 
 /// A message from the referee. Players ignore types and fields that they do not know.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -249,7 +250,7 @@ impl End {
 }
 
 /// The end of a match.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, PartialEq, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Bye {
     /// The seed behind the commitment; null while the match can still be resumed.
@@ -257,8 +258,21 @@ pub struct Bye {
     /// The score.
     pub summary: Summary,
     /// The digest that closes the match's log: 64 hex digits. Absent if there is no log.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub digest: Option<String>,
+}
+
+/// The summary repeats the digest, as it does the seed, so that it is what `--json` prints.
+impl Serialize for Bye {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let (summary, digest) = (&self.summary, self.digest.as_ref());
+        let mut bye = serializer.serialize_struct("Bye", 2 + usize::from(digest.is_some()))?;
+        bye.serialize_field("seed", &self.seed)?;
+        bye.serialize_field("summary", &SummaryWithDigest { summary, digest })?;
+        if let Some(digest) = digest {
+            bye.serialize_field("digest", digest)?;
+        }
+        bye.end()
+    }
 }
 
 impl Bye {

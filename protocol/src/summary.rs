@@ -39,6 +39,16 @@ pub struct Summary {
     pub players: Vec<PlayerSummary>,
 }
 
+/// A [`Summary`] as it is printed and sent. That type is closed, so the digest is added here.
+#[doc(hidden)]
+#[derive(Debug, Serialize)]
+pub struct SummaryWithDigest<'a, D> {
+    #[serde(flatten)]
+    pub summary: &'a Summary,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub digest: Option<D>,
+}
+
 /// One player's score.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct PlayerSummary {

@@ -33,5 +33,5 @@ impl FormFlags {
 
 /// Writes the standings and the report in the folder `out`.
 pub fn publish(out: &Path, standings: &Standings, results: &Results) -> anyhow::Result<()> {
-    folder::publish(out, standings, web::report(standings, results))
+    folder::publish(out, standings, web::report(standings, results)?)
 }

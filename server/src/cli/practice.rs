@@ -1,5 +1,6 @@
 //! `referee serve --tables N`: practice tables that stay open, each for one remote player.
 
+use protocol::SummaryWithDigest;
 use tokio::task::JoinSet;
 use tokio_util::sync::CancellationToken;
 
@@ -13,7 +14,6 @@ use crate::referee::practice::{self, PracticeTable};
 use crate::referee::session::Report;
 use crate::settings::{BadSetting, MatchFlags};
 use crate::terminal::output;
-use crate::terminal::summary::JsonSummary;
 
 /// Shows a match's first trouble, at the table whose number it holds until then.
 struct FirstTrouble(Option<u64>);
@@ -73,7 +73,7 @@ fn show_result(table: &PracticeTable, report: &Report, json: bool) {
         return;
     }
     if json {
-        let mut line = serde_json::json!(JsonSummary { summary, digest: digest.as_ref() });
+        let mut line = serde_json::json!(SummaryWithDigest { summary, digest: digest.as_ref() });
         line["table"] = table.into();
         return output::print_json(&line);
     }

@@ -78,9 +78,7 @@ impl<R: BufRead> Reader<R> {
         let mut reader = Reader { input, buffer, line: 0, offset: 0, hasher };
         let not_a_log = |why: &str| Err(LogError::NotALog(why.into()));
         if !reader.advance()? {
-            return not_a_log(
-                "it is empty, so no game was started; run the match again, with the same --log",
-            );
+            return not_a_log("it is empty, so no game was started; run the match again");
         }
         if reader.buffer.starts_with(b"\xff\xfe") || reader.buffer.starts_with(b"\xfe\xff") {
             return not_a_log("it is saved as UTF-16; save it as UTF-8");

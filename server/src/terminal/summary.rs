@@ -1,27 +1,17 @@
 //! The score of a match as a table for people.
 
 use protocol::text::printable;
-use protocol::{PlayerSummary, Summary};
-use serde::Serialize;
+use protocol::{PlayerSummary, Summary, SummaryWithDigest};
 
 use crate::common::words::{columns, count, thousands};
 use crate::record::Digest;
 use crate::record::tally::percent;
 use crate::terminal::output;
 
-/// What `--json` prints.
-#[derive(Serialize)]
-pub struct JsonSummary<'a> {
-    #[serde(flatten)]
-    pub summary: &'a Summary,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub digest: Option<&'a Digest>,
-}
-
 /// Prints `summary` and its log's `digest` on stdout, as JSON or as text.
 pub fn print(summary: &Summary, digest: Option<&Digest>, json: bool) {
     match json {
-        true => output::print_json(&JsonSummary { summary, digest }),
+        true => output::print_json(&SummaryWithDigest { summary, digest }),
         false => output::print(&text(summary, digest)),
     }
 }

@@ -128,6 +128,48 @@ fn three_lapses_in_a_row_stop_the_match_but_illegal_moves_do_not() {
 }
 
 #[test]
+fn two_bots_that_take_turns_to_fail_stop_the_match() {
+    for fault in ["hang", "hang-midgame"] {
+        let folder = Folder::new();
+        folder.write("bot.py", include_str!("misbehave.py"));
+        let players = format!("--player 'cmd:python3 bot.py {fault}' ").repeat(2);
+        let ran = folder.run(&format!("run {players} --games 20 --move-time 1 --json")).exits(1);
+        assert_eq!(ran.says("lost three games in a row").json()["games"], 5, "{fault}");
+    }
+}
+
+#[test]
+fn a_bot_may_save_after_bye_and_is_told_of_when_it_is_killed() {
+    for kind in KINDS {
+        let (ran, folder) = start(kind, "save-slowly", "--bye-time 100").finish();
+        assert_eq!(
+            (ran.exits(0).stderr.as_str(), folder.read("saved").as_str()),
+            ("", "all of it\n")
+        );
+        let (ran, _) = start(kind, "save-slowly", "--bye-time 0").finish();
+        ran.exits(0).says("seat 1 was killed").says("raise --bye-time");
+    }
+    let trial = start(KINDS[0], "save-slowly", "--pause 1000 --bye-time 100");
+    eventually("a move", || trial.referee.stdout().contains("plays").then_some(()));
+    trial.referee.signal(Signal::SIGINT);
+    let (ran, folder) = trial.finish();
+    assert_eq!((ran.code, folder.read("saved").as_str()), (Some(130), "all of it\n"));
+}
+
+#[test]
+fn an_outside_program_gets_another_seed_at_every_launch() {
+    for (fault, flags) in [("crash-once", "--games 8"), ("none", "--games 8 --concurrency 2")] {
+        let (_, folder) = start(KINDS[0], fault, flags).finish();
+        let log = folder.read("m.jsonl");
+        folder.write("m.jsonl", &log[..log.find("{\"game\":7").unwrap()]);
+        folder.json("resume m.jsonl --yes");
+        let seeds = folder.read("seeds");
+        let different: std::collections::BTreeSet<_> = seeds.lines().collect();
+        assert_eq!((seeds.lines().count(), different.len()), (3, 3), "{seeds}");
+    }
+}
+
+#[test]
 fn floods_and_drips_leave_the_referee_small_and_its_clock_true() {
     for kind in KINDS {
         for (fault, clock, cause) in [
@@ -241,4 +283,23 @@ fn a_connection_that_goes_dead_is_noticed_with_no_clock() {
     let mut isolated = std::process::Command::new("unshare");
     folder.spawn(isolated.args(["--net", "sh", "-c", script, crate::support::REFEREE])).finish();
     assert!(exit(&folder)["detail"].to_string().contains("the connection was lost"));
+}
+
+#[test]
+#[ignore = "needs root and iproute2"]
+fn a_break_in_the_network_costs_a_match_only_the_game_in_progress() {
+    // In a network of its own, whose only link is down for more than three clocks.
+    let script = r#"
+        ip link set lo up
+        "$0" serve --games 40 --pause 0.01 --move-time 2 --log m.jsonl --json 2>said & referee=$!
+        for port in 7401 7402; do "$0" agent --connect $port --player random & done
+        until grep -qs '"game":2' m.jsonl; do sleep 0.1; done
+        ip link set lo down; sleep 9; ip link set lo up
+        wait $referee"#;
+    let folder = Folder::new();
+    let mut isolated = std::process::Command::new("unshare");
+    isolated.args(["--net", "sh", "-c", script, crate::support::REFEREE]);
+    let summary = folder.spawn(&mut isolated).finish().exits(0).json();
+    let forfeits = [0, 1].map(|seat| summary["players"][seat]["forfeits"].as_u64().unwrap());
+    assert_eq!((&summary["games"], forfeits[0] + forfeits[1]), (&json!(40), 1));
 }

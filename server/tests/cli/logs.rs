@@ -81,12 +81,12 @@ fn an_early_end_is_logged_with_its_cause_and_an_unknown_cause_is_accepted() {
     let folder = Folder::new();
     let flags = "--games 500 --tokens 12 --ante 4 --move-cost 0 --player alphabeta --player random";
     let summary = folder.json(&format!("run ttt2 {flags} --seed s --log m.jsonl"));
-    let mut log = folder.log("m.jsonl");
-    let closing = log.last_mut().unwrap();
+    let closing = folder.log("m.jsonl").pop().unwrap();
     assert_eq!((&closing["cause"], &closing["planned"]), (&json!("broke"), &json!(500)));
     assert_eq!((&closing["games"], &closing["stopped"]), (&summary["games"], &summary["stopped"]));
-    closing["cause"] = json!("added_later");
-    folder.write("m.jsonl", text(&log));
+    let later = folder.read("m.jsonl").replace(r#""cause":"broke""#, r#""cause":"added_later""#);
+    assert!(later.contains("added_later"));
+    folder.write("m.jsonl", later);
     folder.run("verify m.jsonl").exits(0).prints("seat 2 is broke");
 }
 

@@ -3,10 +3,12 @@
 mod bridges;
 mod check;
 mod connect4;
+mod digests;
 mod every_game;
 mod faults;
 mod layers;
 mod logs;
+mod machine;
 mod manual;
 mod matches;
 mod nim;

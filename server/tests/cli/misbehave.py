@@ -36,6 +36,8 @@ def answer(turn):
 def on_turn(turn):
     if FAULT == "crash" or (FAULT == "crash-once" and turn["game"] == 1):
         raise RuntimeError("the evaluation divided by zero")
+    if FAULT == "crash-later" and turn["game"] >= 3:
+        raise RuntimeError("the opening book ran out")
     if FAULT == "orphan":
         if os.fork() == 0:
             note("pids", os.getpid())
@@ -51,6 +53,11 @@ def on_turn(turn):
         hang()
     if FAULT == "hang-midgame" and turn["ply"] >= 2:
         hang()
+    while FAULT == "spin":
+        pass
+    while FAULT == "wait-for-go" and not os.path.exists("go"):
+        note("hanging", FAULT)
+        time.sleep(0.05)
     if FAULT == "illegal":
         return send(type="move", id=turn["id"], move=[9, 9])
     if FAULT == "chatty":
@@ -69,6 +76,7 @@ def on_turn(turn):
 
 
 note("pids", os.getpid())
+note("seeds", os.environ["REFEREE_PLAYER_SEED"])
 if FAULT == "dead-on-arrival":
     sys.exit("no module named numpy")
 if FAULT == "slow-start":
@@ -88,3 +96,6 @@ for line in lines:
     if message["type"] == "bye":
         note("byes", json.dumps(message))
         break
+if FAULT == "save-slowly":
+    time.sleep(1.5)
+    note("saved", "all of it")

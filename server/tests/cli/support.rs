@@ -146,6 +146,10 @@ impl Running {
         })
     }
 
+    pub fn wait_until_it_says(&self, words: &str) {
+        eventually(words, || self.stderr().contains(words).then_some(()));
+    }
+
     /// Connects to a remote seat and says `hello`.
     pub fn join(&self, seat: u8) -> Wire {
         let (address, key) = self.seat(seat);

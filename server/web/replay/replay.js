@@ -16,6 +16,7 @@ import { showPicker } from "./picker.js";
  * @property {string} name
  * @property {boolean} verified
  * @property {string | null} problem
+ * @property {string | null} digest
  * @property {number | null} torn_line
  * @property {Rules} rules
  * @property {Look} look
@@ -142,16 +143,18 @@ function listen() {
 }
 
 function showVerdict() {
-  const { verified, problem, torn_line, score } = log;
+  const { verified, problem, digest, torn_line, score } = log;
   const games = count(score.games, "game");
   const lines = verified
     ? [`${games}, checked against the rules and the seed`, score.stopped]
-    : [problem, `the ${games} before that can be shown`];
+    : [problem, `the rules allow the ${games} shown here`];
+  if (verified && !digest) lines.push("it has no digest, so an edit that is legal would not show");
   if (torn_line) lines.push(`line ${torn_line} is torn, and was skipped`);
   fill(
     byId("verdict"),
     h("h2", { class: verified ? "good" : "bad" }, verified ? "✓ Verified" : "✗ Does not verify"),
     h("p", { class: "small" }, lines.map((line) => sentence(line ?? "")).join(" ")),
+    digest && h("p", { class: "small quiet digest" }, `Digest ${digest}`),
     h(
       "p",
       { class: "small quiet" },

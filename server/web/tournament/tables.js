@@ -6,7 +6,8 @@ import { number } from "../lib/words.js";
 /**
  * @typedef {{ wins: number, draws: number, losses: number }} Results
  * @typedef {Results & { rank: number, name: string, points: number, games: number,
- *   forfeits: number, elo: number, elo_error: number | null, tokens?: number }} Row
+ *   forfeits: number, elo: number, elo_error: number | null, tokens?: number,
+ *   forfeit_wins: number, ranked: boolean }} Row
  * @typedef {{ name: string, ms_per_move: number | null, forfeits: Record<string, number>,
  *   fault: string | null }} Conduct
  * @typedef {{ name: string, opponent: string, score: number, score_interval: number[],
@@ -29,6 +30,8 @@ import { number } from "../lib/words.js";
  * @property {{ elo0: number, elo1: number, llr: number, threshold: number,
  *   verdict: string | null } | null} sprt
  * @property {string[]} warnings
+ * @property {"points" | "rating"} ranked_by
+ * @property {string} digest
  */
 
 /** With more players than this, the tables are set more tightly. */
@@ -91,7 +94,10 @@ function errorBar({ elo, elo_error: error }, low, high) {
 }
 
 /** @param {Report} report */
-export function standings({ standings: rows, rules }) {
+export function standings({ standings: rows, rules, ranked_by: rankedBy }) {
+  // Early in a tournament nobody has half of its games, and the order so far is still of interest.
+  const isUnranked = (/** @type {Row} */ row) => !row.ranked && rows[0].ranked;
+  const hasForfeitWins = rows.some((row) => row.forfeit_wins > 0);
   // A rating for 0% or 100% is far out and vague, and would squeeze the others together.
   const mixed = rows.filter((row) => row.points > 0 && row.points < row.games);
   const scaled = mixed.length > 1 ? mixed : rows;
@@ -101,10 +107,12 @@ export function standings({ standings: rows, rules }) {
     h(
       "tr",
       { class: row.rank === 1 && row.points > 0 && "leader" },
-      numeric(String(row.rank)),
+      numeric(isUnranked(row) ? "–" : String(row.rank)),
       nameCell(row.name),
       numeric(row.points.toLocaleString("en", { minimumFractionDigits: 1 }), "points"),
-      ...[row.wins, row.draws, row.losses].map((count) => numeric(number(count), "detail")),
+      numeric(number(row.wins), "detail"),
+      hasForfeitWins && numeric(row.forfeit_wins ? number(row.forfeit_wins) : "–", "detail quiet"),
+      ...[row.draws, row.losses].map((count) => numeric(number(count), "detail")),
       numeric(row.forfeits ? number(row.forfeits) : "–", row.forfeits ? "bad" : "quiet"),
       row.tokens !== undefined && numeric(signed(row.tokens)),
       numeric(row.elo_error === null ? "–" : signed(row.elo)),
@@ -115,14 +123,24 @@ export function standings({ standings: rows, rules }) {
     column("#"),
     column("Player", "name"),
     column("Points"),
-    ...["Won", "Drawn", "Lost"].map((text) => column(text, "number detail")),
+    ...["Won", ...(hasForfeitWins ? ["By forfeit"] : []), "Drawn", "Lost"].map((text) =>
+      column(text, "number detail"),
+    ),
     ...["Forfeits", ...(rules.betting ? ["Tokens"] : []), "Elo", "95%"].map((text) => column(text)),
     h("td", { class: "range" }),
   ];
   const half = Math.ceil(rows.length / 2);
   const parts = rows.length > MANY ? [rows.slice(0, half), rows.slice(half)] : [rows];
   const tables = parts.map((part) => table(heading(), part.map(line)));
-  return [h("div", { class: parts.length > 1 ? "halves many" : "halves" }, ...tables)];
+  const notes = [
+    rankedBy === "rating" && "Ranked by rating, since the players have not all had the same games.",
+    rows.some(isUnranked) && "A player with under half of its games is unranked (–).",
+    !rows[0].ranked && "The order is provisional: nobody has played half of its games.",
+  ].filter(Boolean);
+  return [
+    h("div", { class: parts.length > 1 ? "halves many" : "halves" }, ...tables),
+    notes.length > 0 && h("p", { class: "quiet small" }, notes.join(" ")),
+  ];
 }
 
 /** @param {Report} report */
@@ -182,7 +200,7 @@ export function cross({ standings: rows, cross: cells, rules }) {
 }
 
 /** @param {Report} report */
-export function conduct({ conduct: rows }) {
+export function conduct({ conduct: rows, digest }) {
   const time = (/** @type {number | null} */ ms) =>
     ms === null ? "–" : `${ms.toLocaleString("en", { maximumSignificantDigits: 3 })} ms`;
   const line = (/** @type {Conduct} */ { name, ms_per_move: ms, forfeits, fault }) =>
@@ -197,10 +215,11 @@ export function conduct({ conduct: rows }) {
       h("td", { class: "fault" }, fault),
     );
   const numbers = ["Time a move", ...Object.values(CAUSES)].map((text) => column(text));
-  const note = "A player is not asked once it fails to start, or fails three games in a row.";
+  const note = "A launched bot is not asked once it fails to start, or fails three games in a row.";
   return [
     h("h2", {}, "Time and forfeits"),
     table([column("Player", ""), ...numbers, column("What went wrong", "")], rows.map(line)),
     h("p", { class: "quiet small" }, note),
+    h("p", { class: "quiet small digest" }, `Digest of the logs: ${digest}`),
   ];
 }

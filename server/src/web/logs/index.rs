@@ -16,7 +16,7 @@ use serde_json::{Value, json};
 use crate::common::lock;
 use crate::record::event::{Event, View};
 use crate::record::tally::Tally;
-use crate::record::{Entry, Header, Reader, audit, reenact};
+use crate::record::{Audit, Entry, Header, Reader, audit, reenact};
 use crate::web::chart::ScoreChart;
 use crate::web::frame::{Look, Snapshot};
 
@@ -114,6 +114,7 @@ impl LogIndex {
             "name": name,
             "verified": audited.is_ok(),
             "problem": audited.as_ref().err().map(ToString::to_string),
+            "digest": audited.as_ref().ok().and_then(Audit::closing_digest),
             "torn_line": audited.ok().and_then(|audit| audit.torn),
             "title": setup.map(|setup| setup.rules.to_string()),
             "rules": setup.map(|setup| &setup.rules),

@@ -89,11 +89,13 @@ impl LiveTournament {
                 }
                 state::running(runner, &standings).to_string()
             });
-            self.games_publisher.offer(|| json!(sample_games(&runner.results)).to_string());
+            // An error is no reason to stop the games. It comes again below, and is reported then.
+            let games = || sample_games(&runner.results).unwrap_or_default();
+            self.games_publisher.offer(|| json!(games()).to_string());
         };
         let played = runner.run(offer).await;
 
-        let games = sample_games(&runner.results);
+        let games = sample_games(&runner.results)?;
         tokio::join!(
             self.state_publisher.close(state::last(runner, &games).to_string()),
             self.games_publisher.close(json!(games).to_string()),

@@ -11,7 +11,8 @@ use crate::web::bundle;
 use crate::web::templates::script_json;
 
 /// The whole report.
-pub fn report(standings: &Standings, results: &Results) -> String {
-    let data = script_json(&json!({ "report": standings, "games": sample_games(results) }));
-    bundle::single_file("tournament/report.html", context! { data, plain_text => text(standings) })
+pub fn report(standings: &Standings, results: &Results) -> anyhow::Result<String> {
+    let data = script_json(&json!({ "report": standings, "games": sample_games(results)? }));
+    let values = context! { data, plain_text => text(standings) };
+    Ok(bundle::single_file("tournament/report.html", values))
 }

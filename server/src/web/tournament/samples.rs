@@ -1,5 +1,6 @@
 //! The few games of a tournament that its page and its report let a reader step through.
 
+use anyhow::anyhow;
 use games::core::{Cell, Game, GameRecord, Picture};
 use serde::Serialize;
 
@@ -40,7 +41,7 @@ struct PictureChange {
 }
 
 /// The games that `results` has kept, in the order of play.
-pub fn sample_games(results: &Results) -> Vec<SampleGame> {
+pub fn sample_games(results: &Results) -> anyhow::Result<Vec<SampleGame>> {
     let (schedule, totals) = (&results.schedule, results.totals());
     let mut kept: Vec<_> = totals.samples.iter().collect();
     kept.sort_by_key(|&(&(number, batch), _)| (batch, number));
@@ -55,13 +56,7 @@ pub fn sample_games(results: &Results) -> Vec<SampleGame> {
                 pictures.push(unplayable_picture(game));
             }
         });
-        let game = match played {
-            Ok(game) => game,
-            Err(flaw) => {
-                tracing::error!("{log} is left out of the report: {flaw}");
-                continue;
-            }
-        };
+        let game = played.map_err(|flaw| anyhow!("cannot draw {log} for the report: {flaw}"))?;
         ledger = game.ledger().cloned();
         let end = unplayable_picture(&game);
         let line = end.winning_places();
@@ -80,7 +75,7 @@ pub fn sample_games(results: &Results) -> Vec<SampleGame> {
             record,
         });
     }
-    samples
+    Ok(samples)
 }
 
 /// Nobody moves in a report, so it has no use for the moves that could be made.

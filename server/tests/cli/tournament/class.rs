@@ -99,15 +99,3 @@ fn remote_players_get_a_random_seed_and_are_told_only_their_own_batch_s() {
     };
     assert_ne!(told("out"), told("out"));
 }
-
-#[test]
-fn a_remote_player_that_never_answers_is_set_aside_after_one_batch() {
-    let folder = Folder::new();
-    let players = "--player slow=remote --player random --games 8 --batch 4";
-    let referee = folder.start(&format!("tournament {players} --port 0 --move-time 2 --json"));
-    referee.join(1).until("bye");
-    eventually("the notice", || referee.stderr().contains("slow kept timing out").then_some(()));
-    let report = referee.finish().exits(0).json();
-    assert_eq!(record(&report, "slow"), [0, 0, 4, 4]);
-    assert_eq!(entry(&report, "standings", "slow")["unplayed"], 4);
-}

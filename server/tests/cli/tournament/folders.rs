@@ -5,7 +5,7 @@ use std::process::Command;
 
 use serde_json::Value;
 
-use super::{TRIO, check_against_logs, logs, record};
+use super::{TRIO, check_against_logs, logs, names, record};
 use crate::support::{Folder, REFEREE, eventually, field, root};
 
 /// All of a report that does not depend on timing.
@@ -59,10 +59,11 @@ fn torn_and_empty_logs_are_played_again_and_a_forged_one_is_refused() {
     let (folder, command) = (Folder::new(), format!("tournament {TRIO} --games 20 --out out"));
     let whole = folder.json(&command);
     let logs = logs(&folder, "out");
-    for (log, kept) in logs.iter().zip([0, 30, 900]) {
+    let in_third_game = folder.read(&logs[2]).find("{\"game\":3").unwrap() + 20;
+    for (log, kept) in logs.iter().zip([0, 30, in_third_game]) {
         folder.write(log, &folder.read(log)[..kept]);
     }
-    folder.run("standings out").exits(0).says("it has 30 games left");
+    folder.run("standings out").exits(0).says("it has 28 games left");
     assert_eq!(settled(&folder.json(&command)), settled(&whole));
     check_against_logs(&folder, "out", &whole, &[]);
 
@@ -80,14 +81,14 @@ fn another_configuration_is_refused_and_a_finished_one_is_left_alone() {
     assert_eq!(before.len(), 3);
     for (more, difference) in [
         ("--games 4", "--games (2 there, 4 here)"),
-        ("--player random", "player 4 (nobody there, random=random here)"),
+        ("--player random --games 4", "differs in --games (2 there, 4 here);"),
         ("--block best", "the rules"),
         ("--move-time 1", "--move-time"),
         ("--seed other", "--seed"),
     ] {
         folder.run(&format!("{command} {more}")).exits(2).says(difference);
     }
-    folder.run(&format!("{command} --concurrency 5")).exits(0).says("this tournament is over");
+    folder.run(&format!("{command} --concurrency 5")).exits(0).says("nothing was played");
     assert!(logs(&folder, "out").iter().map(|log| folder.read(log)).eq(before));
 }
 
@@ -125,9 +126,9 @@ fn a_folder_takes_one_referee_for_each_shard_and_ctrl_c_leaves_it_whole() {
     check_against_logs(&folder, "out", &report, &[]);
 }
 
-#[test]
-fn a_folder_of_version_1_is_read_and_carried_on() {
-    let (folder, sample) = (Folder::new(), root().join("server/tests/samples/tournament-v1"));
+/// A working folder in which `old` is a copy of a stored tournament.
+fn copy_of_sample(name: &str) -> Folder {
+    let (folder, sample) = (Folder::new(), root().join("server/tests/samples").join(name));
     fs::create_dir_all(folder.path("old/logs")).unwrap();
     for inner in ["", "logs"] {
         for file in fs::read_dir(sample.join(inner)).unwrap().map(Result::unwrap) {
@@ -137,8 +138,19 @@ fn a_folder_of_version_1_is_read_and_carried_on() {
             }
         }
     }
+    folder
+}
+
+#[test]
+fn a_folder_of_version_1_is_read_and_carried_on() {
+    let folder = copy_of_sample("tournament-v1");
     let stored: Value = serde_json::from_str(&folder.read("old/standings.json")).unwrap();
-    assert_eq!(folder.json("standings old")["standings"], stored["standings"]);
+    let mut rows = folder.json("standings old")["standings"].take();
+    for row in rows.as_array_mut().unwrap() {
+        row.as_object_mut().unwrap().retain(|name, _| name != "forfeit_wins" && name != "ranked");
+    }
+    assert_eq!(rows, stored["standings"]);
+    folder.run("verify old").exits(0).prints("nothing proves that no log was replaced");
 
     folder.write("old/seats.json", folder.read("old/seats.json").replace("27404", "0"));
     let players = format!("{TRIO} --player Ann=remote");
@@ -148,16 +160,64 @@ fn a_folder_of_version_1_is_read_and_carried_on() {
     (0..3).for_each(|_| drop(running.join(4).play_on()));
     running.finish().exits(0).says("carrying on after 6 games").prints("\n12 games\n");
 
+    let played = logs(&folder, "old");
+    assert!(played.len() == 6 && played[5] == "old/logs/006-dice-ann.jsonl", "{played:?}");
+    let more = format!("tournament ttt3 {players} --player random --out old");
+    folder.run(&more).exits(2).says("player 5 (nobody there, random=random here)");
+
     let plan = folder.read("old/tournament.json");
-    folder.write("old/tournament.json", plan.replace("\"version\": 1", "\"version\": 2"));
-    folder.run("standings old").exits(1).says("has version 2, newer");
+    assert!(plan.contains("\"version\": 1"));
+    folder.write("old/tournament.json", plan.replace("\"version\": 1", "\"version\": 3"));
+    folder.run("standings old").exits(1).says("has version 3, newer");
+}
+
+/// What release 0.1.0 wrote for the command below, with no `--out`, before its first batch.
+const PLAN_OF_VERSION_1: &str = r#"
+    {"format": "referee-tournament", "version": 1, "rules": {"game": "line", "seats": 3,
+    "size": 3, "line": 3, "block": "off", "betting": null}, "games": 9, "seed":
+    "1f98f50556026110f85204e606890fe4", "first": "rotate", "openings": 0, "batch": 3,
+    "gauntlet": false, "sprt": null, "move_time": 10.0, "retries": 2, "players": [{"name":
+    "random", "player": "random"}, {"name": "Zoë", "player": "random"}, {"name": "李",
+    "player": "random"}]}"#;
+
+#[test]
+fn the_same_command_finds_a_folder_of_version_1_and_plays_its_schedule() {
+    let (folder, out) = (Folder::new(), "logs/tournament-cad5a11b");
+    fs::create_dir_all(folder.path(out)).unwrap();
+    folder.write(&format!("{out}/tournament.json"), PLAN_OF_VERSION_1);
+    let command =
+        "tournament --player random --player Zoë=random --player 李=random --seats 3 --games 9";
+    folder.run(&format!("{command} --batch 3")).exits(0).says("draws its seating orders");
+    let batch = |log: &String| {
+        let header = &folder.log(log)[0];
+        let seed = header["seed"].as_str().unwrap();
+        format!("{} {} {seed}", &log[out.len()..], names(header).join(","))
+    };
+    let released = [
+        "/logs/001-random-zo-player3.jsonl 李,random,Zoë 6b01b6b5e4207a6e170e7479f24f4560",
+        "/logs/002-random-zo-player3.jsonl 李,random,Zoë 1787cb05e9ae7a990927029be9a5f46f",
+        "/logs/003-random-zo-player3.jsonl random,Zoë,李 ad3750b0943ff183f102915e1639b57c",
+    ];
+    assert_eq!(logs(&folder, out).iter().map(batch).collect::<Vec<_>>(), released);
 }
 
 #[test]
-fn the_seed_that_follows_from_the_settings_never_changes() {
-    let folder = Folder::new();
-    folder.run("tournament --player random --player alphabeta --out out").exits(0);
-    assert!(folder.read("out/tournament.json").contains("c56391db6cf12c2cd3aee4a3637a7118"));
+fn a_folder_of_version_2_is_read_and_its_command_gives_it_again() {
+    let folder = copy_of_sample("tournament-v2");
+    let stored: Value = serde_json::from_str(&folder.read("old/standings.json")).unwrap();
+    assert_eq!(settled(&folder.json("standings old")), settled(&stored));
+    folder.run(&format!("verify old --digest {}", stored["digest"])).exits(0);
+
+    let players = "--player b=random --player Zoë=random --player a=random";
+    folder.json(&format!("tournament {players} --games 3 --batch 2 --openings 2 --out new"));
+    assert_eq!(folder.read("new/tournament.json"), folder.read("old/tournament.json"));
+    let batches = |out: &str| {
+        let batch = |log: &String| {
+            (log[out.len()..].to_owned(), folder.log(log).swap_remove(0), folder.games(log))
+        };
+        logs(&folder, out).iter().map(batch).collect::<Vec<_>>()
+    };
+    assert_eq!(batches("new"), batches("old"));
 }
 
 /// Runs `script` from examples/cluster once for each set of variables, and checks the merge.

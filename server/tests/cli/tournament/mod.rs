@@ -2,9 +2,12 @@
 
 mod broken;
 mod class;
+mod dropping;
+mod fairness;
 mod folders;
 mod formats;
 mod practice;
+mod roster;
 
 use std::collections::BTreeMap;
 use std::time::{Duration, Instant};
@@ -51,6 +54,11 @@ fn entry<'a>(report: &'a Value, list: &str, name: &str) -> &'a Value {
     report[list].as_array().unwrap().iter().find(|row| row["name"] == name).unwrap()
 }
 
+/// The names in a log's seats.
+fn names(header: &Value) -> Vec<&str> {
+    header["players"].as_array().unwrap().iter().map(|one| one["name"].as_str().unwrap()).collect()
+}
+
 /// A player's wins, draws, losses and forfeits.
 fn record(report: &Value, name: &str) -> [u64; 4] {
     let row = entry(report, "standings", name);
@@ -64,8 +72,7 @@ fn check_against_logs(folder: &Folder, out: &str, report: &Value, broken: &[&str
     folder.run(&format!("verify {}", logs.join(" "))).exits(0);
     let mut points: BTreeMap<String, f64> = BTreeMap::new();
     for lines in logs.iter().map(|log| folder.log(log)) {
-        let players = lines[0]["players"].as_array().unwrap();
-        let names: Vec<_> = players.iter().map(|player| player["name"].as_str().unwrap()).collect();
+        let names = names(&lines[0]);
         if names.iter().all(|name| broken.contains(name)) {
             continue;
         }
@@ -82,5 +89,9 @@ fn check_against_logs(folder: &Folder, out: &str, report: &Value, broken: &[&str
         assert_eq!(row["points"], due, "{row}");
         assert!(row["elo"].is_number(), "{row}");
     }
-    assert!(rows(report).iter().rev().map(|row| row["points"].as_f64().unwrap()).is_sorted());
+    let merit = |row: &Value| match report["ranked_by"].as_str().unwrap() {
+        "points" => (row["ranked"] == true, row["points"].as_f64()),
+        _ => (row["ranked"] == true, row["elo_error"].as_f64().and(row["elo"].as_f64())),
+    };
+    assert!(rows(report).iter().rev().map(merit).is_sorted());
 }

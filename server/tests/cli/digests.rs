@@ -1,0 +1,122 @@
+//! An edited log is noticed, and `verify` says what that proves.
+
+use serde_json::{Value, json};
+use sha2::{Digest, Sha256};
+
+use crate::support::{Folder, root};
+
+const MATCH: &str = "run --player random --player random --games 6 --seed edit --log m.jsonl";
+
+fn digest_of(lines: &str) -> String {
+    format!("{:x}", Sha256::digest(lines))
+}
+
+/// A log's header and games, and its closing line.
+fn split(log: &str) -> (&str, &str) {
+    log.split_at(log.rfind(r#"{"closed""#).unwrap())
+}
+
+#[test]
+fn the_digest_is_of_the_header_and_the_games_and_everyone_is_told_it() {
+    let folder = Folder::new();
+    let referee = folder.start("serve --player remote --player random --port 0 --log m.jsonl");
+    let bye = referee.join(1).play_on().pop().unwrap();
+    let ran = referee.finish().exits(0);
+    let log = folder.read("m.jsonl");
+    let digest = digest_of(split(&log).0);
+    ran.prints(&format!("Digest: {digest}"));
+    assert_eq!([&bye["digest"], &folder.log("m.jsonl")[2]["digest"]], [&digest; 2]);
+    folder.run("verify m.jsonl").exits(0).prints(&digest).prints("a forger could rewrite that too");
+
+    folder.write("saved.jsonl", format!("\u{feff}{}", log.replace('\n', "\r\n\r\n")));
+    let command = format!("verify saved.jsonl --digest ' {} '", digest.to_uppercase());
+    folder.run(&command).exits(0).prints("nothing has been changed since");
+    folder.run("verify m.jsonl --digest 12ab").exits(2).says("64 hex digits");
+}
+
+#[test]
+fn no_change_to_one_move_or_to_a_name_passes() {
+    let folder = Folder::new();
+    folder.json(MATCH);
+    let log = folder.read("m.jsonl");
+    let mut edits = vec![log.replacen(r#""name":"random""#, r#""name":"me""#, 1)];
+    for (at, field) in log.match_indices(r#""move":["#) {
+        for cell in (0..9).map(|n| format!("{},{}", n / 3, n % 3)) {
+            let (before, after) = log.split_at(at + field.len());
+            edits.extend(
+                (!after.starts_with(&cell)).then(|| format!("{before}{cell}{}", &after[3..])),
+            );
+        }
+    }
+    let errors =
+        edits.iter().map(|edit| referee::log::audit(edit.as_bytes(), &mut ()).unwrap_err());
+    let legal = errors.filter(|error| matches!(error, referee::log::LogError::Edited)).count();
+    assert!(legal > 10, "only {legal} edits were left for the digest to find");
+    folder.write("m.jsonl", &edits[0]);
+    for command in ["verify", "replay", "resume"] {
+        folder.run(&format!("{command} m.jsonl")).exits(1).says("it was edited");
+    }
+}
+
+#[test]
+fn only_a_copy_kept_elsewhere_stops_a_forger() {
+    let folder = Folder::new();
+    let with_copy = format!("verify m.jsonl --digest {}", folder.json(MATCH)["digest"]);
+    let log = folder.read("m.jsonl");
+    let (games, closing) = split(&log);
+    let forged = games.replacen(r#""name":"random""#, r#""name":"me""#, 1);
+    let old_closing = "{\"closed\":true,\"stopped\":null}\n";
+    for (text, admitted, refusal) in [
+        (
+            forged.clone() + &closing.replace(&digest_of(games), &digest_of(&forged)),
+            "a forger could",
+            "not the one given",
+        ),
+        (forged + old_closing, "nothing proves", "not the one given"),
+        (games.to_owned(), "nothing proves", "no closing line"),
+    ] {
+        folder.write("m.jsonl", text);
+        folder.run("verify m.jsonl").exits(0).prints(admitted);
+        folder.run(&with_copy).exits(1).says(refusal);
+    }
+    let released = root().join("server/tests/samples/log-v1-line.jsonl");
+    folder.run(&format!("verify '{}'", released.display())).exits(0).prints("holds no digest");
+}
+
+#[test]
+fn a_resumed_log_is_closed_with_the_digest_of_all_its_games() {
+    let folder = Folder::new();
+    let whole = folder.json(MATCH);
+    let log = folder.read("m.jsonl");
+    let begun = log[..log.find("\n{\"game\":3").unwrap()].replace('\n', "\r\n");
+    folder.write("m.jsonl", begun);
+    assert_eq!(folder.json("resume m.jsonl")["digest"], whole["digest"]);
+    folder.run(&format!("verify m.jsonl --digest {}", whole["digest"])).exits(0);
+}
+
+#[test]
+fn a_tournament_has_one_digest_for_all_its_logs() {
+    let folder = Folder::new();
+    let players = "--player random ".repeat(3);
+    let digest = folder.json(&format!("tournament {players} --out out"))["digest"].take();
+    let entries = std::fs::read_dir(folder.path("out/logs")).unwrap();
+    let logs: Vec<_> = entries.map(|log| log.unwrap().path().display().to_string()).collect();
+    let own = |log: &String| digest_of(split(&folder.read(log)).0) + "\n";
+    let mut lines: Vec<_> = logs.iter().map(own).collect();
+    lines.sort();
+    assert_eq!(digest, digest_of(&lines.concat()));
+    let with_copy = format!("verify out --digest {digest}");
+    folder.run(&with_copy).exits(0).prints("verified 6 games in 3 logs");
+    folder.run("verify out").exits(0).prints("it is the one in standings.json");
+
+    let log = folder.read(&logs[0]);
+    let (games, closing) = split(&log);
+    let mut closing: Value = closing.parse().unwrap();
+    let forged = games.replacen(r#""ms":["#, r#""ms": ["#, 1);
+    closing["digest"] = json!(digest_of(&forged));
+    for text in [format!("{forged}{closing}\n"), games.to_owned(), String::new()] {
+        folder.write(&logs[0], text);
+        folder.run("verify out").exits(1).says("have changed since standings.json");
+        folder.run(&with_copy).exits(1).says("not the one given");
+    }
+}

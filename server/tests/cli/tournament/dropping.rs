@@ -1,0 +1,129 @@
+//! A remote player that drops loses at most the game in progress.
+
+use serde_json::{Value, json};
+
+use super::{check_against_logs, entry, faulty, logs, record};
+use crate::support::{Folder, Running, Wire};
+
+const PAIR: &str = "tournament --player a=remote --player b=remote --games 10 --port 0 --out out";
+
+/// Answers every turn of games 1 to `games`.
+fn play(wire: &mut Wire, games: u64) {
+    loop {
+        let message = wire.receive();
+        match message["type"].as_str().unwrap() {
+            "turn" => wire.answer(&message),
+            "end" if message["game"] == games => return,
+            _ => {}
+        }
+    }
+}
+
+/// Has both players of [`PAIR`] play four games, and gives their connections.
+fn after_four_games(referee: &Running) -> [Wire; 2] {
+    let mut wires = [1, 2].map(|seat| referee.join(seat));
+    std::thread::scope(|scope| {
+        for wire in &mut wires {
+            scope.spawn(|| play(wire, 4));
+        }
+    });
+    wires
+}
+
+fn forfeits(report: &Value) -> u64 {
+    record(report, "a")[3] + record(report, "b")[3]
+}
+
+#[test]
+fn when_all_are_cut_off_the_finished_games_stand_and_the_same_command_plays_the_rest() {
+    for is_silent in [true, false] {
+        let (folder, command) =
+            (Folder::new(), format!("{PAIR} --move-time 3 --join-time 3 --json"));
+        let referee = folder.start(&command);
+        let _kept_open = is_silent.then_some(after_four_games(&referee));
+        let ran = referee.finish().exits(0).says("the rest of its games wait for it");
+        let report = ran.says("run the same command again").json();
+        // A closed connection may be noticed before game 5 begins.
+        let lost = forfeits(&report);
+        assert!(lost <= 1 && lost >= u64::from(is_silent), "{report}");
+        assert!(report["games"] == 4 + lost && report["complete"] == false, "{report}");
+        check_against_logs(&folder, "out", &report, &[]);
+        assert_eq!(folder.json("standings out"), report);
+
+        let again = folder.start(&command);
+        std::thread::scope(|scope| {
+            for mut wire in [1, 2].map(|seat| again.join(seat)) {
+                scope.spawn(move || wire.play_on());
+            }
+        });
+        let report = again.finish().exits(0).json();
+        assert!(report["games"] == 10 && forfeits(&report) == lost, "{report}");
+    }
+}
+
+#[test]
+fn the_next_game_waits_for_a_silent_player_and_then_gives_it_a_whole_clock() {
+    let folder = Folder::new();
+    let players = "--player slow=remote --player random --games 4 --port 0";
+    let referee =
+        folder.start(&format!("tournament {players} --move-time 3 --join-time 100 --json"));
+    let mut wire = referee.join(1);
+    let (lost, held) = (wire.until("turn"), wire.until("turn"));
+    referee.wait_until_it_says("slow does not answer, so its game waits for it");
+    wire.answer(&lost);
+    let again = wire.until("turn");
+    assert_eq!(
+        [&again["game"], &again["ply"], &again["time_ms"]],
+        [&json!(2), &held["ply"], &json!(3000)]
+    );
+    wire.answer(&again);
+    wire.play_on();
+    let report = referee.finish().exits(0).json();
+    assert!(report["games"] == 4 && record(&report, "slow")[3] == 1, "{report}");
+}
+
+#[test]
+fn one_that_is_there_but_always_late_is_set_aside_after_three_games() {
+    let folder = Folder::new();
+    let players = "--player slow=remote --player random --games 8 --batch 4";
+    let referee = folder.start(&format!("tournament {players} --port 0 --move-time 1.5 --json"));
+    let mut wire = referee.join(1);
+    for _ in 0..3 {
+        let turn = wire.until("turn");
+        wire.until("end");
+        wire.answer(&turn);
+    }
+    let report = referee.finish().exits(0).says("slow kept timing out").json();
+    assert_eq!(record(&report, "slow"), [0, 0, 3, 3]);
+    assert_eq!(entry(&report, "standings", "slow")["unplayed"], 5);
+}
+
+#[test]
+fn leaving_after_a_few_wins_does_not_pay() {
+    let folder = Folder::new();
+    let players = format!("--player early=remote {} --player dice=random", faulty("illegal"));
+    let words = "--games 10 --port 0 --join-time 3 --concurrency 1 --out out";
+    let referee = folder.start(&format!("tournament {players} {words}"));
+    let mut wire = referee.join(1);
+    play(&mut wire, 4);
+    drop(wire);
+    referee.finish().exits(0).prints("unranked: early");
+    let report = folder.json("standings out");
+    let last = &report["standings"][2];
+    assert!(last["name"] == "early" && last["rank"] == 3 && last["ranked"] == false, "{report}");
+    assert!(last["games"].as_u64() >= Some(4) && report["ranked_by"] == "rating", "{report}");
+}
+
+#[test]
+fn a_log_that_was_closed_with_every_remote_seat_failed_is_carried_on() {
+    let (folder, command) = (Folder::new(), format!("{PAIR} --join-time 1"));
+    let referee = folder.start(&format!("{PAIR} --join-time 100"));
+    let _wires = after_four_games(&referee);
+    drop(referee);
+    let log = &logs(&folder, "out")[0];
+    let stopped = "stopped after 4 of 10 games: every seat failed";
+    let closing = json!({"closed": true, "stopped": stopped, "failed": [1, 2]});
+    folder.write(log, format!("{}{closing}\n", folder.read(log)));
+    let report = folder.run(&format!("{command} --json")).exits(0).says("6 games left").json();
+    assert!(report["games"] == 4 && forfeits(&report) == 0, "{report}");
+}

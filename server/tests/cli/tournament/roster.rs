@@ -1,0 +1,88 @@
+//! Running a tournament again with other players, or with a bot that has changed.
+
+use std::collections::BTreeMap;
+
+use super::{TRIO, check_against_logs, logs, record};
+use crate::support::Folder;
+
+/// Each log's text, by its name.
+fn contents(folder: &Folder) -> BTreeMap<String, String> {
+    logs(folder, "out").into_iter().map(|log| (log.clone(), folder.read(&log))).collect()
+}
+
+#[test]
+fn a_latecomer_catches_up_and_no_other_batch_changes() {
+    let (folder, words) = (Folder::new(), "--games 101 --out out --json");
+    folder.run(&format!("tournament {TRIO} {words}")).exits(0);
+    let before = contents(&folder);
+    let ran = folder.run(&format!("tournament --player late=random {TRIO} {words}")).exits(0);
+    let report =
+        ran.says("new in this tournament: late").says("carrying on after 303 games").json();
+    assert_eq!(report["games"], 606);
+    check_against_logs(&folder, "out", &report, &[]);
+    let mut after = contents(&folder);
+    after.retain(|log, _| !log.contains("late"));
+    assert_eq!(after, before);
+}
+
+#[test]
+fn a_replaced_player_plays_anew_and_its_old_logs_are_kept_until_it_is_back() {
+    let (folder, command) = (Folder::new(), format!("tournament {TRIO} --games 4 --out out"));
+    let (first, before) = (folder.json(&command), contents(&folder));
+    let replaced = command.replace("dice=random", "dice=alphabeta");
+    folder.run(&replaced).exits(0).says("carrying on after 4 games").says("moved 2 logs");
+    let report = folder.json("standings out");
+    assert!(report["games"] == 12 && record(&report, "dice")[2] == 0, "{report}");
+    assert_eq!(
+        folder.run(&format!("{command} --json")).exits(0).says("nothing was played").json(),
+        first
+    );
+    assert_eq!(contents(&folder), before);
+
+    let strangers = "tournament --player x=random --player y=random --games 4 --out out";
+    folder.run(strangers).exits(2).says("holds a different tournament").says("player 1");
+}
+
+#[test]
+fn the_roster_cannot_change_under_a_running_shard() {
+    let (folder, command) = (Folder::new(), format!("tournament {TRIO} --games 20 --out out"));
+    let _first = folder.start(&format!("{command} --shard 1/2 --pause 1000"));
+    crate::support::eventually("a log", || logs(&folder, "out").pop());
+    let plan = folder.read("out/tournament.json");
+    folder
+        .run(&format!("{command} --player random --shard 2/2"))
+        .exits(1)
+        .says("in use by another");
+    assert_eq!(folder.read("out/tournament.json"), plan);
+}
+
+#[test]
+fn a_latecomer_takes_no_port_or_key_of_another_student() {
+    let (folder, words) = (Folder::new(), "--seat-keys --port 0 --join-time 0.1 --out out");
+    let seats = |players: &str| {
+        folder.run(&format!("tournament {players} --player random {words}")).exits(0);
+        folder.read("out/seats.csv").lines().skip(1).map(String::from).collect::<Vec<_>>()
+    };
+    let (before, after) =
+        (seats("--player a=remote"), seats("--player b=remote --player a=remote"));
+    assert!(after[0].starts_with("b,") && after[1..] == before, "{after:?}");
+    assert_eq!(seats("--player b=remote"), after[..1]);
+    assert_eq!(seats("--player a=remote"), before);
+}
+
+#[test]
+fn a_changed_file_is_named_for_as_long_as_its_old_games_count() {
+    let folder = Folder::new();
+    let source = include_str!("../misbehave.py");
+    let run = |name: &str| {
+        let bot = format!("'{name}=cmd:python3 bot.py none'");
+        folder.run(&format!("tournament --player {bot} --player random --out out")).exits(0)
+    };
+    folder.write("bot.py", source);
+    assert!(!run("ada").stderr.contains("changed") && !run("ada").stderr.contains("changed"));
+    folder.write("bot.py", format!("{source}# mended\n"));
+    for _ in 0..2 {
+        run("ada").says("bot.py has changed since ada began to play").says("nothing was played");
+    }
+    assert!(!run("ada2").says("new in this tournament: ada2").stderr.contains("changed"));
+}
