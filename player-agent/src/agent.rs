@@ -1,5 +1,6 @@
 //! The command line of `player-agent` and `referee agent`, and the loop over matches.
 
+use std::cell::Cell;
 use std::hash::{BuildHasher, RandomState};
 use std::process::ExitCode;
 use std::time::Duration;
@@ -7,9 +8,11 @@ use std::time::Duration;
 use anyhow::Result;
 use games::Seed;
 
+use crate::bridge::Ended;
+use crate::contract::BYE_TIME;
 use crate::human::Human;
 use crate::link::{Address, Link};
-use crate::{Kind, PlayerSpec, bridge, built_in, family, lifeline};
+use crate::{Kind, PlayerSpec, bridge, built_in, exit, lifeline};
 
 /// The wait before joining again after a lost connection, so that a refusal is not a busy loop.
 const REJOIN_PAUSE: Duration = Duration::from_millis(500);
@@ -48,6 +51,9 @@ pub struct AgentArgs {
     #[arg(long, value_name = "SECONDS", default_value = "0", value_parser = seconds)]
     delay: Duration,
 
+    #[arg(long, value_name = "SECONDS", value_parser = seconds, help = bye_time_help())]
+    bye_time: Option<Duration>,
+
     /// The referee started this process, and closes its stdin to end it
     #[arg(long, hide = true)]
     launched: bool,
@@ -62,6 +68,14 @@ fn player_help() -> String {
     format!("Who plays: {built_in}, human, or a program after cmd:, stdio:, gomocup: or prolog:")
 }
 
+fn bye_time_help() -> String {
+    format!(
+        "How long a stdio: or gomocup: program may take to end after the match; 0 kills it at \
+         once [default: {}]",
+        BYE_TIME.as_secs_f64()
+    )
+}
+
 /// Plays until the match is over. On failure, the last line on stderr is the cause.
 ///
 /// This takes over the process: it may end it, and it adopts and kills what a player starts.
@@ -72,22 +86,19 @@ pub fn run(args: AgentArgs) -> ExitCode {
     }
     match play(&args) {
         Ok(()) => ExitCode::SUCCESS,
-        Err(error) => {
-            // The referee quotes our last line, and a program may have left its own unfinished.
-            say!("{}{error:#}", if args.launched { "\n" } else { "error: " });
-            ExitCode::FAILURE
-        }
+        Err(error) => exit::failure(&error, args.launched),
     }
 }
 
 fn play(args: &AgentArgs) -> Result<()> {
     let kind = &args.player.kind;
     if args.launched {
-        lifeline::watch();
+        lifeline::watch()?;
     }
-    if kind.is_outside() {
-        family::exit_on_signals()?;
-    }
+    #[cfg(unix)]
+    let _signals = (args.launched || kind.is_outside())
+        .then(|| crate::signals::SignalWatch::start(args.launched))
+        .transpose()?;
     let link = Link {
         address: args.connect.clone(),
         name: args.name.clone().or_else(|| args.player.name.clone()),
@@ -95,13 +106,15 @@ fn play(args: &AgentArgs) -> Result<()> {
         seed: args.seed.clone().map_or_else(random_seed, Seed::new),
         patience: (!args.again).then_some(args.wait),
         launched: args.launched,
+        bye_time: args.bye_time.unwrap_or(BYE_TIME),
+        launches: Cell::new(0),
     };
     let mut human = None;
     loop {
         let result = match kind {
             Kind::Human => human.get_or_insert_with(|| Human::new(!args.no_board)).play(&link),
-            Kind::Cmd(command) => bridge::cmd::play(command, &link),
-            Kind::Stdio(command) => bridge::stdio::play(command, &link),
+            Kind::Cmd(command) => bridge::cmd::play(kind, command, &link),
+            Kind::Stdio(command) => bridge::stdio::play(kind, command, &link),
             Kind::Gomocup(command) => bridge::gomocup::play(kind, command, &link),
             Kind::Prolog { port, command } => bridge::prolog::play(kind, *port, command, &link),
             _ => built_in::play(kind, &link, args.delay),
@@ -110,13 +123,18 @@ fn play(args: &AgentArgs) -> Result<()> {
             // We cannot tell whether such a program played at all.
             Ok(()) if args.again && kind.connects_itself() => std::thread::sleep(REJOIN_PAUSE),
             Ok(()) if args.again => {}
-            Err(error) if args.again && link.may_rejoin_after(&error) => {
+            Err(error) if args.again && may_play_again(kind, &link, &error) => {
                 say!("{error:#}; joining again");
                 std::thread::sleep(REJOIN_PAUSE);
             }
             _ => return result,
         }
     }
+}
+
+fn may_play_again(kind: &Kind, link: &Link, error: &anyhow::Error) -> bool {
+    // When a program connects by itself, a lost connection shows only in its exit status.
+    link.may_rejoin_after(error) || (kind.connects_itself() && error.is::<Ended>())
 }
 
 fn random_seed() -> Seed {

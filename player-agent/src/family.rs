@@ -31,10 +31,14 @@ pub(crate) fn kill() {
     drop(kill_and_hold());
 }
 
-/// Kills the program and all that it started, and ends this process.
-pub(crate) fn exit(status: i32) -> ! {
+/// Kills the program and all that it started, and ends this process with a `last_line`.
+pub(crate) fn exit(status: i32, last_line: Option<&str>) -> ! {
     // The lock is never given back, so no other thread can start a successor.
     let _held = kill_and_hold();
+    if let Some(line) = last_line {
+        // The program may have left a line of its own unfinished.
+        say!("\n{line}");
+    }
     std::process::exit(status)
 }
 
@@ -44,17 +48,6 @@ fn kill_and_hold() -> MutexGuard<'static, Option<u32>> {
         system::kill(id);
     }
     program
-}
-
-/// From now on, Ctrl-C and SIGTERM take the program down with us.
-pub(crate) fn exit_on_signals() -> io::Result<()> {
-    #[cfg(unix)]
-    {
-        use signal_hook::consts::{SIGINT, SIGTERM};
-        let mut signals = signal_hook::iterator::Signals::new([SIGINT, SIGTERM])?;
-        std::thread::spawn(move || signals.forever().next().map(|signal| exit(128 + signal)));
-    }
-    Ok(())
 }
 
 #[cfg(target_os = "linux")]
@@ -101,8 +94,11 @@ mod system {
     /// Every process below this one, parents first.
     fn descendants() -> Vec<Pid> {
         let entries = std::fs::read_dir("/proc").into_iter().flatten().flatten();
-        let pids = entries.filter_map(|entry| entry.file_name().to_str()?.parse().ok());
-        let mut others: Vec<_> = pids.filter_map(|pid| Some((pid, parent_of(pid)?))).collect();
+        // Listed to the end first, so that one open file is enough when files are short.
+        let pids: Vec<_> =
+            entries.filter_map(|entry| entry.file_name().to_str()?.parse().ok()).collect();
+        let mut others: Vec<_> =
+            pids.into_iter().filter_map(|pid| Some((pid, parent_of(pid)?))).collect();
         let mut found = vec![Pid::this()];
         let mut next = 0;
         while let Some(&parent) = found.get(next) {

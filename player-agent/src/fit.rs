@@ -17,11 +17,19 @@ pub struct Unfit {
 }
 
 impl Kind {
-    /// Checks that this player can play `seat` of a match.
+    /// Checks that this player can play `seat` of exactly this match.
+    #[doc(hidden)]
+    pub fn check_match(&self, setup: &Setup, seat: Seat) -> Result<(), Unfit> {
+        self.check_rules(&setup.rules)?;
+        bridge::limits::check_setup(self, setup, seat)
+    }
+
+    /// As [`Kind::check_match`], however many games are played in the end.
     #[doc(hidden)]
     pub fn check_seat(&self, setup: &Setup, seat: Seat) -> Result<(), Unfit> {
         self.check_rules(&setup.rules)?;
-        bridge::limits::check_seat(self, setup, seat)
+        bridge::limits::check_side_is_named(self, setup, seat)?;
+        bridge::limits::check_setup(self, setup, seat)
     }
 
     /// The part of [`Kind::check_seat`] that a player can repeat from its `welcome`.

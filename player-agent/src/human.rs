@@ -12,6 +12,7 @@ use protocol::message::{End, ToPlayer, Turn, Welcome};
 use protocol::text::{printable, trim_line};
 
 use crate::link::{Link, listen};
+use crate::resources::spawn_thread;
 
 /// The most bytes of a typed line that are kept.
 const MAX_TYPED: usize = 200;
@@ -60,7 +61,7 @@ impl Human {
                             self.show("\nyou had no move, so the other seat moved again\n");
                         }
                         self.show(&turn_view(&turn, &*position, &welcome.rules));
-                        self.ask(&turn, &welcome.rules);
+                        self.ask(&turn, &welcome.rules)?;
                         due = Some((turn, position));
                     }
                     (ToPlayer::End(end), Some(welcome)) => {
@@ -89,7 +90,7 @@ impl Human {
                         }
                         Err(slip) => {
                             say!("{slip}");
-                            self.ask(turn, &welcome.rules);
+                            self.ask(turn, &welcome.rules)?;
                         }
                     }
                 }
@@ -97,22 +98,23 @@ impl Human {
         }
     }
 
-    fn ask(&mut self, turn: &Turn, rules: &Rules) {
+    fn ask(&mut self, turn: &Turn, rules: &Rules) -> io::Result<()> {
         let who = rules.symbol(turn.seat).map(|mark| format!(" ({mark})")).unwrap_or_default();
         let what = rules.game_type().map_or("two numbers", |game| game.move_prompt);
         let clock = turn.time_ms.map(|ms| format!(", {} s", ms / 1000)).unwrap_or_default();
         let _ = write!(io::stderr(), "seat {}{who}{clock}, your move ({what}): ", turn.seat);
         if !std::mem::replace(&mut self.is_reading, true) {
             let sender = self.sender.clone();
-            std::thread::spawn(move || {
+            spawn_thread(move || {
                 let line = read_line().ok().flatten();
                 // A terminal echoes what is typed. Otherwise the prompt's line is still open.
                 if line.is_none() || !io::stdin().is_terminal() {
                     say!("{}", printable(line.as_deref().unwrap_or_default()));
                 }
                 sender.send(Input::Typed(line))
-            });
+            })?;
         }
+        Ok(())
     }
 
     fn show(&self, text: &str) {

@@ -16,12 +16,16 @@ mod bridge;
 mod built_in;
 #[doc(hidden)]
 pub mod contract;
+mod exit;
 mod family;
 mod fit;
 mod human;
 mod lifeline;
 mod link;
 mod released;
+mod resources;
+#[cfg(unix)]
+mod signals;
 mod spec;
 
 pub use agent::{AgentArgs, run};

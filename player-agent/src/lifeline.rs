@@ -6,11 +6,12 @@
 use std::io;
 
 use crate::family;
+use crate::resources::spawn_thread;
 
 /// From now on, the end of stdin ends this process and its program, even in mid-search.
-pub(crate) fn watch() {
-    std::thread::spawn(|| {
+pub(crate) fn watch() -> io::Result<()> {
+    spawn_thread(|| {
         let _ = io::copy(&mut io::stdin(), &mut io::sink());
-        family::exit(0)
-    });
+        family::exit(0, None)
+    })
 }

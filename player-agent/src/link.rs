@@ -1,5 +1,6 @@
 //! Reaching a seat, and the ways in which a connection to it ends.
 
+use std::cell::Cell;
 use std::fmt;
 use std::io;
 use std::net::{SocketAddr, TcpStream, ToSocketAddrs};
@@ -13,11 +14,20 @@ use protocol::text::printable;
 use protocol::{Client, ClientError, ErrorCode, Hello, Mistake, ToReferee};
 use socket2::{SockRef, TcpKeepalive};
 
+use crate::resources::{Shortage, spawn_thread};
+
 const CONNECT_TIME: Duration = Duration::from_secs(3);
 const RETRY_PAUSE: Duration = Duration::from_millis(100);
 
-/// The silence after which the system asks whether the referee's machine is still there.
-const KEEPALIVE: Duration = Duration::from_secs(15);
+/// A referee whose machine sleeps or loses its network sends no goodbye. So after 5 seconds of
+/// silence the system asks for it, every 2 seconds, and gives up after about 20 in all.
+const KEEPALIVE: TcpKeepalive =
+    TcpKeepalive::new().with_time(Duration::from_secs(5)).with_interval(Duration::from_secs(2));
+const KEEPALIVE_PROBES: u32 = 8;
+
+/// No probes are sent while an answer is still on its way, so that case has a limit of its own.
+#[cfg(target_os = "linux")]
+const DELIVERY_TIME: Duration = Duration::from_secs(20);
 
 /// A host and a port, as typed. The name is looked up on each try.
 #[derive(Debug, Clone)]
@@ -81,6 +91,10 @@ pub(crate) struct Link {
     pub patience: Option<Duration>,
     /// The referee started us, so nobody is reading our progress.
     pub launched: bool,
+    /// How long a program may take to end after `bye`, if we were started by hand.
+    pub bye_time: Duration,
+    /// How many programs we have started.
+    pub launches: Cell<u64>,
 }
 
 impl Link {
@@ -93,6 +107,9 @@ impl Link {
             let error = match targets {
                 Ok(targets) => match connect_to_any(targets) {
                     Ok(stream) => return Ok(stream),
+                    Err(error) if self.patience.is_some() && Shortage::of(&error).is_some() => {
+                        return Err(error).context("cannot connect to the referee");
+                    }
                     Err(error) => error,
                 },
                 Err(error) if self.patience.is_none() => error,
@@ -123,6 +140,15 @@ impl Link {
         ToReferee::Hello(Hello::new(self.name.clone().or(Some(label)), self.key.clone()))
     }
 
+    /// The seed for a program that is about to start. No two get the same, or a program that is
+    /// started again would repeat its games.
+    pub fn seed_for_next_launch(&self) -> Seed {
+        match self.launches.replace(self.launches.get() + 1) {
+            0 => self.seed.clone(),
+            earlier => self.seed.derive(format_args!("relaunch/{earlier}")),
+        }
+    }
+
     /// Whether joining again may cure `error`.
     ///
     /// A seat with a key is taken only by a newer player with that key. Coming back would throw
@@ -147,14 +173,25 @@ fn connect_to_any(targets: impl Iterator<Item = SocketAddr>) -> io::Result<TcpSt
             Ok(stream) if stream.local_addr().is_ok_and(|local| local == target) => {}
             Ok(stream) => {
                 stream.set_nodelay(true)?;
-                SockRef::from(&stream)
-                    .set_tcp_keepalive(&TcpKeepalive::new().with_time(KEEPALIVE))?;
+                notice_silent_loss(&stream);
                 return Ok(stream);
             }
             Err(failure) => error = failure,
         }
     }
     Err(error)
+}
+
+/// Has the system end a connection whose other end has vanished. A system that lacks one of
+/// these options only notices later.
+fn notice_silent_loss(stream: &TcpStream) {
+    let socket = SockRef::from(stream);
+    let _ = socket.set_tcp_keepalive(&KEEPALIVE.with_retries(KEEPALIVE_PROBES));
+    // On this machine nothing is lost silently, and a referee may be paused for any time.
+    #[cfg(target_os = "linux")]
+    if stream.peer_addr().is_ok_and(|peer| !peer.ip().is_loopback()) {
+        let _ = socket.set_tcp_user_timeout(Some(DELIVERY_TIME));
+    }
 }
 
 /// A message from the referee, or the reason why no more will come.
@@ -174,7 +211,7 @@ pub(crate) fn listen(
     deliver: impl Fn(Result<Box<ToPlayer>>) -> bool + Send + 'static,
 ) -> io::Result<()> {
     let mut client = Client::over(client.stream().try_clone()?)?;
-    std::thread::spawn(move || {
+    spawn_thread(move || {
         loop {
             let message = heard(client.next_message());
             let is_last = matches!(message, Err(_) | Ok(ToPlayer::Bye(_)));
@@ -182,8 +219,7 @@ pub(crate) fn listen(
                 return;
             }
         }
-    });
-    Ok(())
+    })
 }
 
 fn is_refusal(mistake: &Mistake) -> bool {
@@ -208,4 +244,21 @@ fn score(bye: &Bye) -> String {
     let stopped = summary.stopped.as_deref().map(|why| format!("; {}", printable(why)));
     let (wins, stopped) = (wins.collect::<String>(), stopped.unwrap_or_default());
     format!("match over: {wins}{} drawn{stopped}", summary.draws)
+}
+
+#[cfg(all(test, target_os = "linux"))]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_silent_connection_is_given_up_after_about_20_seconds() {
+        let listener = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
+        let stream = connect_to_any(listener.local_addr().into_iter()).unwrap();
+        let socket = SockRef::from(&stream);
+        assert!(socket.keepalive().unwrap());
+        let probing =
+            socket.tcp_keepalive_interval().unwrap() * socket.tcp_keepalive_retries().unwrap();
+        assert_eq!(socket.tcp_keepalive_time().unwrap() + probing, Duration::from_secs(21));
+        assert_eq!(socket.tcp_user_timeout().unwrap(), None);
+    }
 }

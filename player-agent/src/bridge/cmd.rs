@@ -4,12 +4,13 @@ use std::sync::mpsc::channel;
 
 use anyhow::{Context, Result};
 
-use super::program::{Ended, Program, Wiring};
-use crate::CommandLine;
-use crate::link::{Link, Lost};
+use super::ended::{Ended, FolderAdvice};
+use super::program::{Program, Wiring};
+use crate::link::Link;
+use crate::{CommandLine, Kind};
 
 /// Runs the program to its end.
-pub(crate) fn play(command: &CommandLine, link: &Link) -> Result<()> {
+pub(crate) fn play(kind: &Kind, command: &CommandLine, link: &Link) -> Result<()> {
     if !link.launched {
         // The program may not wait for a referee, so we do. A silent connection takes no seat.
         link.connect()?;
@@ -18,10 +19,21 @@ pub(crate) fn play(command: &CommandLine, link: &Link) -> Result<()> {
     let fill = [("{host}", link.address.host.as_str()), ("{port}", &port), ("{key}", key)];
     let wiring = if link.launched { Wiring::NoInput } else { Wiring::Terminal };
     let (sender, exits) = channel();
-    let _program = Program::start(command, &fill, wiring, link, move |status| {
+    let program = Program::start(command, &fill, wiring, link, move |status| {
         let _ = sender.send(status);
     })?;
     let status = exits.recv().context("lost track of the program")?;
-    // A lost connection shows only in the program's status, so `--again` outlasts any failure.
-    if status.success() { Ok(()) } else { Err(Lost(Ended(Some(status)).to_string()).into()) }
+    drop(program);
+    if status.success() {
+        return Ok(());
+    }
+    let ended = Ended::new(Some(status));
+    // We cannot see whether it got as far as a move, so the advice stays out of the cause, which
+    // a log keeps.
+    if let Some(advice) =
+        FolderAdvice::for_player(kind).filter(|_| ended.outside_signal().is_none())
+    {
+        say!("\n{advice}");
+    }
+    Err(ended.into())
 }

@@ -34,16 +34,31 @@ pub(crate) fn check_rules(kind: &Kind, rules: &Rules) -> Result<(), Unfit> {
     unfit(format!("{who} {}", causes.join(" and ")), flags.join(" "))
 }
 
-pub(crate) fn check_seat(kind: &Kind, setup: &Setup, seat: Seat) -> Result<(), Unfit> {
+/// A `prolog:` client either opens or answers, and is never told which. So every game must have
+/// the same opener.
+pub(crate) fn check_setup(kind: &Kind, setup: &Setup, seat: Seat) -> Result<(), Unfit> {
     let Kind::Prolog { .. } = kind else { return Ok(()) };
-    if !matches!(setup.first, First::Seat(first) if first != seat) {
-        let other = 3 - seat.number().min(2);
-        return unfit("a prolog: client only moves second", format!("--first {other}"));
+    if setup.first == First::Rotate && setup.games > 1 {
+        let fix = format!("--first {seat} if it opens, or --first {} if it answers", other(seat));
+        return unfit(format!("the prolog: client in seat {seat} cannot change sides"), fix);
     }
     if setup.openings > 0 {
         return unfit("a prolog: client cannot be told of moves made for it", "--openings 0");
     }
     Ok(())
+}
+
+/// Takes a `prolog:` client to be the classic kind, which answers, unless `--first` names it.
+pub(crate) fn check_side_is_named(kind: &Kind, setup: &Setup, seat: Seat) -> Result<(), Unfit> {
+    if matches!(kind, Kind::Prolog { .. }) && setup.first == First::Rotate {
+        return unfit("a prolog: client only moves second", format!("--first {}", other(seat)));
+    }
+    Ok(())
+}
+
+/// The number of the other seat of two.
+pub(super) fn other(seat: Seat) -> u8 {
+    3 - seat.number().min(2)
 }
 
 fn unfit(cause: impl Into<String>, fix: impl Into<String>) -> Result<(), Unfit> {

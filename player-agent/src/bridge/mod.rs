@@ -7,6 +7,7 @@
 //! - When the program ends, so does the bridge, with the cause as its last line on stderr.
 
 pub(crate) mod cmd;
+mod ended;
 pub(crate) mod gomocup;
 pub(crate) mod limits;
 mod parse;
@@ -14,3 +15,5 @@ mod program;
 pub(crate) mod prolog;
 pub(crate) mod stdio;
 mod translator;
+
+pub(crate) use ended::Ended;

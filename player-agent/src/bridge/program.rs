@@ -1,20 +1,60 @@
-//! An outside program: starting it, and putting its end into words.
+//! An outside program: starting it, and how long it is given to end.
 
-use std::fmt;
 use std::io::{self, ErrorKind};
+use std::path;
 use std::process::{ChildStdin, ChildStdout, Command, ExitStatus, Stdio};
 use std::time::Duration;
 
-use anyhow::{Result, anyhow};
+use anyhow::{Result, anyhow, bail};
 
 use crate::link::Link;
+use crate::resources::{Shortage, spawn_thread};
+use crate::spec::is_path;
 use crate::{CommandLine, family};
-
-/// How long a program may take to finish once its match is over.
-pub(super) const FAREWELL: Duration = Duration::from_secs(1);
 
 /// How long to wait for the other half of an ending: the exit, or the last of the output.
 pub(super) const SETTLE: Duration = Duration::from_millis(300);
+
+/// How long a program may take to end by itself before it is killed.
+#[derive(Clone, Copy)]
+pub(super) enum Grace {
+    /// It has nothing to finish.
+    None,
+    /// So long, and the occasion in words.
+    Fixed(Duration, &'static str),
+    /// What `--bye-time` gives.
+    ByeTime(Duration),
+    /// Until the referee closes the lifeline.
+    Unlimited,
+}
+
+impl Grace {
+    pub fn after_bye(link: &Link) -> Grace {
+        if link.launched { Grace::Unlimited } else { Grace::ByeTime(link.bye_time) }
+    }
+
+    pub fn limit(self) -> Duration {
+        match self {
+            Grace::None => Duration::ZERO,
+            Grace::Fixed(limit, _) | Grace::ByeTime(limit) => limit,
+            Grace::Unlimited => Duration::MAX,
+        }
+    }
+
+    /// Says that the program outstayed this, since it may have been writing a file.
+    pub fn report_kill(self) {
+        let seconds = self.limit().as_secs_f64();
+        match self {
+            Grace::Fixed(_, occasion) => say!("killed the program {seconds} s {occasion}"),
+            Grace::ByeTime(_) => {
+                say!(
+                    "killed the program {seconds} s after bye: raise --bye-time if it needs longer"
+                )
+            }
+            Grace::None | Grace::Unlimited => {}
+        }
+    }
+}
 
 /// What a program's stdin and stdout are joined to. Its stderr is always ours.
 #[derive(Clone, Copy, PartialEq)]
@@ -46,27 +86,27 @@ impl Program {
             fill.iter().fold(word.clone(), |word, (name, value)| word.replace(name, value))
         });
         let name = words.next().unwrap_or_default();
-        let mut command = Command::new(&name);
-        command
+        let mut process = process_for(&name, command)?;
+        process
             .args(words)
             .env("REFEREE_HOST", &link.address.host)
             .env("REFEREE_PORT", link.address.port.to_string())
             .env("REFEREE_KEY", link.key.as_deref().unwrap_or_default())
-            .env("REFEREE_PLAYER_SEED", link.seed.reveal());
+            .env("REFEREE_PLAYER_SEED", link.seed_for_next_launch().reveal());
         match wiring {
-            Wiring::Pipes => command.stdin(Stdio::piped()).stdout(Stdio::piped()),
+            Wiring::Pipes => process.stdin(Stdio::piped()).stdout(Stdio::piped()),
             // One pipe keeps its prints in order, with our cause last. Python would hold them
             // back, and a kill would lose them.
             Wiring::NoInput => {
-                command.stdin(Stdio::null()).stdout(io::stderr()).env("PYTHONUNBUFFERED", "1")
+                process.stdin(Stdio::null()).stdout(io::stderr()).env("PYTHONUNBUFFERED", "1")
             }
-            Wiring::Terminal => &mut command,
+            Wiring::Terminal => &mut process,
         };
-        let mut child = family::spawn(&mut command, wiring == Wiring::Terminal)
-            .map_err(|error| anyhow!("cannot start {name:?}: {}", why_not(&name, &error)))?;
+        let mut child = family::spawn(&mut process, wiring == Wiring::Terminal)
+            .map_err(|error| cannot_start(&name, command, error))?;
         let program = Program { stdin: child.stdin.take(), stdout: child.stdout.take() };
         // Waiting on the process, not on its output, notices an exit while a child holds the pipe.
-        std::thread::spawn(move || child.wait().map(on_exit));
+        spawn_thread(move || child.wait().map(on_exit))?;
         Ok(program)
     }
 }
@@ -77,33 +117,41 @@ impl Drop for Program {
     }
 }
 
-fn why_not(name: &str, error: &io::Error) -> String {
-    let path = std::path::Path::new(name);
-    match error.kind() {
-        ErrorKind::NotFound if path.is_file() && !name.contains(std::path::is_separator) => {
+/// The process that runs `name`, in the command's folder.
+fn process_for(name: &str, command: &CommandLine) -> Result<Command> {
+    let Some(dir) = command.dir() else { return Ok(Command::new(name)) };
+    if !dir.is_dir() {
+        let here = std::env::current_dir().unwrap_or_default();
+        let within = dir.is_relative().then(|| format!(" in {}", here.display()));
+        bail!("there is no folder {dir:?}{}: correct dir=", within.unwrap_or_default());
+    }
+    // Systems differ on which folder a relative program is found in, ours or its own.
+    let program = if is_path(name) { path::absolute(command.resolve(name))? } else { name.into() };
+    let mut process = Command::new(program);
+    process.current_dir(dir);
+    Ok(process)
+}
+
+fn cannot_start(name: &str, command: &CommandLine, error: io::Error) -> anyhow::Error {
+    if Shortage::of(&error).is_some() {
+        return anyhow::Error::new(error).context(format!("cannot start {name:?}"));
+    }
+    let is_file = command.resolve(name).is_file();
+    let why = match error.kind() {
+        ErrorKind::NotFound if is_file && !is_path(name) => {
             format!("not found on PATH; write ./{name}, or put its interpreter first")
         }
-        ErrorKind::NotFound if path.is_file() => {
+        ErrorKind::NotFound if is_file => {
             "its interpreter was not found; check its #! line, which must not end in CRLF".into()
         }
-        ErrorKind::NotFound => "not found; check the spelling, or give its full path".into(),
+        ErrorKind::NotFound => match command.dir().filter(|_| is_path(name)) {
+            Some(dir) => format!("not found in {dir:?}; after dir=, a path starts from there"),
+            None => "not found; check the spelling, or give its full path".into(),
+        },
         ErrorKind::PermissionDenied => {
             "permission denied; make it executable (chmod +x), or put its interpreter first".into()
         }
         _ => format!("{error}; if it is a script, put its interpreter first"),
-    }
-}
-
-/// The program is gone, with this status; or has closed its output, which comes to the same.
-#[derive(Debug, thiserror::Error)]
-pub(super) struct Ended(pub Option<ExitStatus>);
-
-impl fmt::Display for Ended {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.0.map(|status| status.code().ok_or(status)) {
-            Some(Ok(code)) => write!(f, "the program exited with status {code}"),
-            Some(Err(signal)) => write!(f, "the program was killed by {signal}"),
-            None => f.write_str("the program closed its output"),
-        }
-    }
+    };
+    anyhow!("cannot start {name:?}: {why}")
 }

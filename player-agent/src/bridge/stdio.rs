@@ -6,6 +6,8 @@
 use std::io::{self, Read, Write};
 use std::net::TcpStream;
 use std::process::{ChildStdin, ChildStdout, ExitStatus};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{Receiver, Sender, channel};
 use std::time::{Duration, Instant};
 
@@ -13,10 +15,12 @@ use anyhow::{Context, Result, bail};
 use protocol::LineBuffer;
 use protocol::message::{Bye, ToPlayer};
 
+use super::ended::Ended;
 use super::parse;
-use super::program::{Ended, FAREWELL, Program, SETTLE, Wiring};
+use super::program::{Grace, Program, SETTLE, Wiring};
 use crate::link::{Link, Lost, refusal};
-use crate::{CommandLine, family};
+use crate::resources::spawn_thread;
+use crate::{CommandLine, Kind, family};
 
 enum RelayEvent {
     /// The referee has no more to say.
@@ -25,64 +29,93 @@ enum RelayEvent {
     Exited(ExitStatus),
 }
 
+/// What became of the match and of the program.
+#[derive(Default)]
+struct Endings {
+    over: Option<Result<Box<Bye>>>,
+    status: Option<ExitStatus>,
+}
+
 /// Plays one match.
-pub(crate) fn play(command: &CommandLine, link: &Link) -> Result<()> {
+pub(crate) fn play(kind: &Kind, command: &CommandLine, link: &Link) -> Result<()> {
     let socket = link.connect()?;
+    // Ours keeps the connection open until we end, so the cause is known by the time it closes.
+    let (from_referee, to_seat) = (socket.try_clone()?, socket.try_clone()?);
     let (sender, events) = channel();
     let on_exit = sender.clone();
     let mut program = Program::start(command, &[], Wiring::Pipes, link, move |status| {
         let _ = on_exit.send(RelayEvent::Exited(status));
     })?;
-    let (stdin, stdout) = program.stdin.take().zip(program.stdout.take()).context("no pipes")?;
+    let (stdin, mut stdout) =
+        program.stdin.take().zip(program.stdout.take()).context("no pipes")?;
 
-    let (from_referee, over) = (socket.try_clone()?, sender.clone());
-    std::thread::spawn(move || to_program(from_referee, stdin, &over));
-    let (to_seat, name, key) = (socket.try_clone()?, link.name.clone(), link.key.clone());
-    std::thread::spawn(move || {
+    let over = sender.clone();
+    spawn_thread(move || to_program(from_referee, stdin, &over))?;
+    let has_answered = Arc::new(AtomicBool::new(false));
+    let (name, key, answered) = (link.name.clone(), link.key.clone(), Arc::clone(&has_answered));
+    spawn_thread(move || {
         // A failed write means that the referee has gone, which the other thread reports.
-        if to_referee(stdout, to_seat, name.as_deref(), key.as_deref()).is_ok() {
+        if to_referee(&mut stdout, to_seat, name.as_deref(), key.as_deref(), &answered).is_ok() {
             let _ = sender.send(RelayEvent::OutputClosed);
         }
-    });
-    let (over, status) = endings(&events);
-    let bye = over.unwrap_or_else(|| Err(Ended(status).into()))?;
+        // What it prints after `bye` has nowhere to go, but must not kill it while it saves.
+        let _ = io::copy(&mut stdout, &mut io::sink());
+    })?;
+    let grace = Grace::after_bye(link);
+    let Endings { over, status } = endings(&events, grace);
+    let bye = match over {
+        Some(over) => over?,
+        None if has_answered.load(Ordering::SeqCst) => bail!(Ended::new(status)),
+        None => bail!(Ended::at_start_up(status, kind)),
+    };
     link.report(&bye);
-    // The match stands whatever happens after `bye`, but `referee check` wants to know.
     match status {
-        Some(status) if link.launched && !status.success() => Err(Ended(Some(status)).into()),
-        None if link.launched => bail!("the program did not end after bye"),
-        _ => Ok(()),
+        // The match stands whatever happens after `bye`, but `referee check` wants to know.
+        Some(status) if link.launched && !status.success() => bail!(Ended::new(Some(status))),
+        Some(_) => {}
+        None => grace.report_kill(),
     }
+    Ok(())
 }
 
-/// Waits for the first ending, and then briefly for the events that explain it.
-fn endings(events: &Receiver<RelayEvent>) -> (Option<Result<Box<Bye>>>, Option<ExitStatus>) {
-    let (mut over, mut status, mut closed) = (None, None, false);
-    let mut deadline: Option<Instant> = None;
-    while status.is_none() || !closed {
-        let left =
-            deadline.map_or(Duration::MAX, |at| at.saturating_duration_since(Instant::now()));
-        let Ok(event) = events.recv_timeout(left) else { break };
-        let wait = if matches!(event, RelayEvent::Over(Ok(_))) { FAREWELL } else { SETTLE };
-        deadline = deadline.max(Some(Instant::now() + wait));
+/// Waits for the first ending, and then briefly for the events that explain it. After `bye`, it
+/// waits out `grace` for the program's exit.
+fn endings(events: &Receiver<RelayEvent>, grace: Grace) -> Endings {
+    let (mut endings, mut closed) = (Endings::default(), false);
+    let (mut since, mut limit) = (Instant::now(), Duration::MAX);
+    while endings.status.is_none() || !closed {
+        let Ok(event) = events.recv_timeout(limit.saturating_sub(since.elapsed())) else { break };
+        let is_after_bye = matches!(endings.over, Some(Ok(_)));
+        let is_running = endings.status.is_none();
+        (since, limit) = match event {
+            RelayEvent::Over(Ok(_)) if is_running => (Instant::now(), grace.limit()),
+            // It may close its output, and then save.
+            RelayEvent::OutputClosed if is_after_bye => (since, limit),
+            _ => (Instant::now(), SETTLE),
+        };
         match event {
-            RelayEvent::Over(result) => over = Some(result),
+            RelayEvent::Over(result) => endings.over = Some(result),
             RelayEvent::OutputClosed => closed = true,
             RelayEvent::Exited(exit) => {
-                status = Some(exit);
+                endings.status = Some(exit);
                 // A child of the program may still hold the pipe open.
                 family::kill();
             }
         }
     }
-    (over, status)
+    endings
 }
 
 /// Copies the referee's bytes to the program, reading along to learn how the match ends.
 fn to_program(mut socket: TcpStream, mut stdin: ChildStdin, events: &Sender<RelayEvent>) {
     let (mut lines, mut chunk) = (LineBuffer::default(), [0; 8192]);
     let mut last_error = None;
-    while let Ok(count @ 1..) = socket.read(&mut chunk) {
+    let lost = loop {
+        let count = match socket.read(&mut chunk) {
+            Ok(0) => break Lost::closed(),
+            Ok(count) => count,
+            Err(error) => break Lost::from(error),
+        };
         lines.push(&chunk[..count]);
         let mut bye = None;
         loop {
@@ -103,17 +136,18 @@ fn to_program(mut socket: TcpStream, mut stdin: ChildStdin, events: &Sender<Rela
         if is_over {
             return;
         }
-    }
-    let cause = last_error.as_ref().map_or_else(|| Lost::closed().into(), refusal);
+    };
+    let cause = last_error.as_ref().map_or_else(|| lost.into(), refusal);
     let _ = events.send(RelayEvent::Over(Err(cause)));
 }
 
 /// Copies the program's bytes to the referee, putting the key and the name into its `hello`.
 fn to_referee(
-    mut stdout: ChildStdout,
+    stdout: &mut ChildStdout,
     mut socket: TcpStream,
     name: Option<&str>,
     key: Option<&str>,
+    has_answered: &AtomicBool,
 ) -> io::Result<()> {
     let mut lines = LineBuffer::default();
     let mut first = loop {
@@ -131,6 +165,7 @@ fn to_referee(
     // Not `io::copy`: on Linux it splices, which can hold small writes back.
     let mut chunk = [0; 8192];
     while let count @ 1.. = stdout.read(&mut chunk)? {
+        has_answered.store(true, Ordering::SeqCst);
         socket.write_all(&chunk[..count])?;
     }
     Ok(())

@@ -4,20 +4,22 @@
 //! queue. A bridge can then be written as a plain dialogue, and any wait ends when a side goes.
 
 use std::collections::VecDeque;
-use std::io::{BufReader, Read, Write};
+use std::io::{self, BufReader, Read, Write};
 use std::process::ExitStatus;
 use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
 use std::time::{Duration, Instant};
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 use protocol::message::{ToPlayer, Turn};
 use protocol::text::printable;
 use protocol::{Client, encode};
 use serde_json::{Value, json};
 
+use super::ended::Ended;
 use super::parse::Lines;
-use super::program::{Ended, Program, SETTLE, Wiring};
+use super::program::{Grace, Program, SETTLE, Wiring};
 use crate::link::{Link, Lost, listen};
+use crate::resources::spawn_thread;
 use crate::{CommandLine, Kind, family};
 
 enum BridgeEvent {
@@ -62,6 +64,7 @@ pub(super) struct Translator<'a> {
     // Dropped after `events`, so that no thread is left waiting on a full queue.
     running: Option<RunningProgram>,
     programs: u64,
+    has_answered: bool,
 }
 
 impl<'a> Translator<'a> {
@@ -71,8 +74,17 @@ impl<'a> Translator<'a> {
         let (sender, events) = sync_channel(64);
         let deliver = sender.clone();
         listen(&client, move |message| deliver.send(BridgeEvent::Referee(message)).is_ok())?;
-        let messages = VecDeque::new();
-        Ok(Translator { link, kind, client, events, sender, messages, running: None, programs: 0 })
+        Ok(Translator {
+            link,
+            kind,
+            client,
+            events,
+            sender,
+            messages: VecDeque::new(),
+            running: None,
+            programs: 0,
+            has_answered: false,
+        })
     }
 
     /// Takes the seat.
@@ -82,6 +94,7 @@ impl<'a> Translator<'a> {
 
     /// Sends `mv` as it is, right or wrong: the referee is the judge.
     pub fn answer(&mut self, turn: &Turn, mv: &Value) -> Result<()> {
+        self.has_answered = true;
         let mut line = Vec::new();
         encode(&json!({"type": "move", "id": turn.id, "move": mv}), &mut line);
         Ok(self.client.stream().write_all(&line).map_err(Lost::from)?)
@@ -105,15 +118,15 @@ impl<'a> Translator<'a> {
     }
 
     /// Takes the current program's lines from `output`.
-    pub fn read_from(&self, output: impl Read + Send + 'static) {
+    pub fn read_from(&self, output: impl Read + Send + 'static) -> io::Result<()> {
         let (number, sender) = (self.programs, self.sender.clone());
-        std::thread::spawn(move || {
+        spawn_thread(move || {
             let mut lines = Lines::default();
             let bytes = BufReader::new(output).bytes().map_while(Result::ok);
             let lines = bytes.filter_map(|byte| lines.push(byte)).map(FromProgram::Line);
             let mut events = lines.chain([FromProgram::Closed]);
             let _ = events.try_for_each(|event| sender.send(BridgeEvent::Program(number, event)));
-        });
+        })
     }
 
     /// Writes to the current program's stdin. A failure shows up as the program's end.
@@ -123,14 +136,31 @@ impl<'a> Translator<'a> {
         }
     }
 
+    /// Closes the current program's stdin.
+    pub fn close_input(&mut self) {
+        if let Some(now) = &mut self.running {
+            now.program.stdin = None;
+        }
+    }
+
     /// The referee's next message, or `None` after `limit`. Lines that nobody asked for are shown.
     ///
     /// The program's end is an error only if it `must_live`.
     pub fn next_message(&mut self, limit: Duration, must_live: bool) -> Result<Option<ToPlayer>> {
+        self.next_message_with(limit, must_live, |line| say!("{}", printable(&line)))
+    }
+
+    /// As [`Translator::next_message`], handing the lines that nobody asked for to `on_line`.
+    pub fn next_message_with(
+        &mut self,
+        limit: Duration,
+        must_live: bool,
+        mut on_line: impl FnMut(String),
+    ) -> Result<Option<ToPlayer>> {
         let started = Instant::now();
         while self.messages.is_empty() && started.elapsed() < limit {
             if let Some(line) = self.step(limit.saturating_sub(started.elapsed()), must_live)? {
-                say!("{}", printable(&line));
+                on_line(line);
             }
         }
         Ok(self.messages.pop_front())
@@ -151,11 +181,14 @@ impl<'a> Translator<'a> {
         Ok(Heard::TooLate)
     }
 
-    /// Gives the current program up to `limit` to end by itself, and then kills it.
-    pub fn stop(&mut self, limit: Duration) -> Result<()> {
+    /// Lets the current program end by itself within `grace`, and then kills it.
+    pub fn stop(&mut self, grace: Grace) -> Result<()> {
         let started = Instant::now();
         while self.running.as_ref().is_some_and(|now| now.status.is_none()) {
-            let Some(left) = limit.checked_sub(started.elapsed()) else { break };
+            let Some(left) = grace.limit().checked_sub(started.elapsed()) else {
+                grace.report_kill();
+                break;
+            };
             self.step(left, false)?;
         }
         self.running = None;
@@ -168,7 +201,10 @@ impl<'a> Translator<'a> {
             && must_live
         {
             if (closed && status.is_some()) || since.elapsed() >= SETTLE {
-                return Err(Ended(status).into());
+                if self.has_answered {
+                    bail!(Ended::new(status));
+                }
+                bail!(Ended::at_start_up(status, self.kind));
             }
             limit = limit.min(SETTLE.saturating_sub(since.elapsed()));
         }

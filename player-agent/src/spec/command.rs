@@ -2,8 +2,10 @@
 
 use std::fmt;
 use std::path::Path;
+use std::time::Duration;
 
 use super::SpecError;
+use super::options::Options;
 
 /// Programs whose name says less about a player than the file that they are given.
 const RUNTIMES: [&str; 14] = [
@@ -11,15 +13,23 @@ const RUNTIMES: [&str; 14] = [
     "swipl", "wine",
 ];
 
-/// A program and its arguments.
+/// A program and its arguments, with the options that say how to run it.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct CommandLine {
     /// Never empty.
-    words: Vec<String>,
+    pub(super) words: Vec<String>,
+    /// The folder that it runs in, if not ours.
+    pub(super) dir: Option<String>,
+    /// For a Gomocup engine: how much of its time it is not told of.
+    pub(super) margin: Option<Duration>,
 }
 
 impl CommandLine {
-    pub(super) fn new(kind: &str, words: Vec<String>) -> Result<CommandLine, SpecError> {
+    pub(super) fn new(
+        kind: &str,
+        words: Vec<String>,
+        options: Options,
+    ) -> Result<CommandLine, SpecError> {
         if words.first().is_none_or(String::is_empty) {
             return Err(SpecError(format!(
                 "{kind}: has no command: put one after the colon, as in \"{kind}:./my-bot\""
@@ -28,7 +38,7 @@ impl CommandLine {
         if words.iter().any(|word| word.contains('\0')) {
             return Err(SpecError(format!("the command of {kind}: holds a NUL: take it out")));
         }
-        Ok(CommandLine { words })
+        Ok(CommandLine { words, dir: options.dir, margin: options.margin })
     }
 
     /// The program, then its arguments.
@@ -36,11 +46,24 @@ impl CommandLine {
         &self.words
     }
 
+    pub(crate) fn dir(&self) -> Option<&Path> {
+        self.dir.as_deref().map(Path::new)
+    }
+
+    pub(crate) fn margin(&self) -> Option<Duration> {
+        self.margin
+    }
+
+    /// Whether the program is a language's runtime, such as `python3`.
+    pub(super) fn starts_a_runtime(&self) -> bool {
+        let program = stem(&self.words[0]).unwrap_or_default();
+        RUNTIMES.contains(&program.trim_end_matches(|c: char| c.is_ascii_digit()))
+    }
+
     /// The program's file name, or its script's when the program is a language's runtime.
     pub(super) fn label(&self) -> String {
-        let stem = |word: &String| Some(Path::new(word).file_stem()?.to_str()?.to_owned());
         let program = stem(&self.words[0]).unwrap_or_default();
-        if !RUNTIMES.contains(&program.trim_end_matches(|c: char| c.is_ascii_digit())) {
+        if !self.starts_a_runtime() {
             return program;
         }
         // What follows `-c` is a program's text, not its name.
@@ -49,8 +72,12 @@ impl CommandLine {
             .take_while(|word| *word != "-c")
             .filter(|word| !word.starts_with(['-', '{']) && word.contains(char::is_alphabetic));
         let script = named.clone().find(|word| Path::new(word).extension().is_some());
-        script.or(named.clone().next()).and_then(stem).unwrap_or(program)
+        script.or(named.clone().next()).and_then(|word| stem(word)).unwrap_or(program)
     }
+}
+
+fn stem(word: &str) -> Option<String> {
+    Some(Path::new(word).file_stem()?.to_str()?.to_owned())
 }
 
 /// Splits `line` into words. Windows paths need `literal_backslashes`.
@@ -68,18 +95,21 @@ pub(super) fn split(line: &str, literal_backslashes: bool) -> Result<Vec<String>
 }
 
 impl fmt::Display for CommandLine {
-    /// Quotes with no backslash, unlike `shlex`, so that the text reads back on every system.
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let is_plain = |c: char| c.is_alphanumeric() || "-_./:=,+@%{}".contains(c);
-        for (index, word) in self.words.iter().enumerate() {
-            f.write_str(if index == 0 { "" } else { " " })?;
-            if !word.is_empty() && word.chars().all(is_plain) {
-                f.write_str(word)?;
-            } else {
-                write!(f, "'{}'", word.replace('\'', r#"'"'"'"#))?;
-            }
-        }
-        Ok(())
+        let dir = self.dir.as_ref().map(|dir| format!("dir={}", quoted(dir)));
+        let margin = self.margin.map(|margin| format!("margin={}", margin.as_secs_f64()));
+        let words = self.words.iter().map(|word| quoted(word));
+        f.write_str(&dir.into_iter().chain(margin).chain(words).collect::<Vec<_>>().join(" "))
+    }
+}
+
+/// Quotes with no backslash, unlike `shlex`, so that the text reads back on every system.
+fn quoted(word: &str) -> String {
+    let is_plain = |c: char| c.is_alphanumeric() || "-_./:=,+@%{}".contains(c);
+    if !word.is_empty() && word.chars().all(is_plain) {
+        word.into()
+    } else {
+        format!("'{}'", word.replace('\'', r#"'"'"'"#))
     }
 }
 

@@ -2,8 +2,11 @@
 
 mod alphabeta;
 mod command;
+mod files;
+mod options;
 
 use std::fmt;
+use std::path::PathBuf;
 use std::str::FromStr;
 
 use games::core::{GameType, Scheme};
@@ -13,6 +16,8 @@ use crate::released::SCHEMES;
 pub use alphabeta::AlphaBeta;
 pub(crate) use alphabeta::Yield;
 pub use command::CommandLine;
+pub(crate) use files::is_path;
+use options::Options;
 
 /// The port that a client of the classic Java/Prolog tic-tac-toe connects to.
 const PROLOG_PORT: u16 = 54321;
@@ -113,10 +118,7 @@ impl PlayerSpec {
                 "random" => bare(Kind::Random)?,
                 "human" => bare(Kind::Human)?,
                 "remote" => bare(Kind::Remote)?,
-                "cmd" => Kind::Cmd(CommandLine::new(&word, split(rest)?)?),
-                "stdio" => Kind::Stdio(CommandLine::new(&word, split(rest)?)?),
-                "gomocup" => Kind::Gomocup(CommandLine::new(&word, split(rest)?)?),
-                "prolog" => prolog(split(rest)?)?,
+                "cmd" | "stdio" | "gomocup" | "prolog" => outside(&word, split(rest)?)?,
                 _ => bare(scheme_named(&word).ok_or_else(|| {
                     SpecError(format!("{text:?} is not a player: use {}", kinds()))
                 })?)?,
@@ -131,19 +133,17 @@ fn scheme_named(word: &str) -> Option<Kind> {
     Some(released.map_or(Kind::Scheme(scheme.name), |(_, kind)| kind))
 }
 
-/// `prolog:[port=P] COMMAND`.
-fn prolog(mut words: Vec<String>) -> Result<Kind, SpecError> {
-    let mut port = PROLOG_PORT;
-    while let Some(given) = words.first().and_then(|word| word.strip_prefix("port=")) {
-        port = given.parse().map_err(|_| {
-            SpecError(format!(
-                "{given:?} is not a port: use 0 to 65535 and then a space, \
-                 as in \"prolog:port=5000 swipl ttt.pl\""
-            ))
-        })?;
-        words.remove(0);
-    }
-    Ok(Kind::Prolog { port, command: CommandLine::new("prolog", words)? })
+/// `kind:[OPTIONS] COMMAND`, for the four kinds that run a command.
+fn outside(kind: &str, mut words: Vec<String>) -> Result<Kind, SpecError> {
+    let options = Options::take(kind, &mut words)?;
+    let port = options.port.unwrap_or(PROLOG_PORT);
+    let command = CommandLine::new(kind, words, options)?;
+    Ok(match kind {
+        "cmd" => Kind::Cmd(command),
+        "stdio" => Kind::Stdio(command),
+        "gomocup" => Kind::Gomocup(command),
+        _ => Kind::Prolog { port, command },
+    })
 }
 
 impl Kind {
@@ -183,6 +183,25 @@ impl Kind {
     /// Whether the program opens the connection itself, with no bridge in between.
     pub fn connects_itself(&self) -> bool {
         matches!(self, Kind::Cmd(_))
+    }
+
+    /// The regular files that the words of its command name, as seen from our own folder.
+    /// A program that is found on `PATH` is not among them.
+    #[doc(hidden)]
+    pub fn files(&self) -> Vec<PathBuf> {
+        self.command().map(CommandLine::files).unwrap_or_default()
+    }
+
+    /// The same player, run in the folder that its code lies in. `None` if it already is.
+    pub(crate) fn in_its_own_folder(&self) -> Option<Kind> {
+        let command = self.command()?.in_its_own_folder()?;
+        match *self {
+            Kind::Cmd(_) => Some(Kind::Cmd(command)),
+            Kind::Stdio(_) => Some(Kind::Stdio(command)),
+            Kind::Gomocup(_) => Some(Kind::Gomocup(command)),
+            Kind::Prolog { port, .. } => Some(Kind::Prolog { port, command }),
+            _ => None,
+        }
     }
 
     fn command(&self) -> Option<&CommandLine> {

@@ -3,9 +3,15 @@
 
 mod built_in;
 mod draw;
+#[cfg(target_os = "linux")]
+mod endings;
+#[cfg(unix)]
+mod folders;
 mod human;
 mod joining;
 #[cfg(target_os = "linux")]
 mod processes;
+#[cfg(unix)]
+mod prolog;
 mod spec;
 mod stage;

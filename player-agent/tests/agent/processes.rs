@@ -1,14 +1,13 @@
 //! Outside programs: how their end is reported, and that none outlives its agent.
 
+use std::io::{BufRead, BufReader};
 use std::path::Path;
 
 use nix::sys::signal::{Signal, kill};
 use nix::unistd::Pid;
 use serde_json::json;
 
-use crate::stage::{Agent, Port, eventually};
-
-const BRIDGES: [&str; 4] = ["cmd:", "stdio:", "gomocup:", "prolog:port=0 "];
+use crate::stage::{Agent, BRIDGES, Port, eventually};
 
 /// Ignores signals, keeps its pipes, and leaves a grandchild in a session of its own.
 const STUBBORN: &str = r#"
@@ -28,7 +27,7 @@ fn nothing_is_left_after(end: impl Fn(&mut Agent, &Path)) {
         let (script, list) = (folder.path().join("bot.sh"), folder.path().join("pids"));
         std::fs::write(&script, STUBBORN).unwrap();
         let port = Port::open(0);
-        let player = format!("{bridge}sh {script:?} {list:?}");
+        let player = format!("{bridge}dir={:?} sh bot.sh {list:?}", folder.path());
         let mut agent = Agent::start(port.number(), &player, &["--launched"]);
         let pids = eventually("the program to start", || {
             std::fs::read_to_string(&list).ok().filter(|pids| pids.lines().count() == 3)
@@ -49,18 +48,24 @@ fn the_lifeline_takes_every_process() {
 }
 
 #[test]
-fn sigterm_takes_every_process() {
-    nothing_is_left_after(|agent, _| {
-        kill(Pid::from_raw(agent.0.id() as i32), Signal::SIGTERM).unwrap();
-        assert_eq!(agent.finish().code, Some(143));
-    });
+fn a_signal_takes_every_process_and_is_named() {
+    for (signal, code) in [(Signal::SIGTERM, 143), (Signal::SIGINT, 130), (Signal::SIGHUP, 129)] {
+        nothing_is_left_after(|agent, _| {
+            kill(Pid::from_raw(agent.0.id() as i32), signal).unwrap();
+            let finished = agent.finish();
+            assert_eq!(finished.code, Some(code));
+            assert!(finished.cause().ends_with(signal.as_str()), "{}", finished.stderr);
+        });
+    }
 }
 
 #[test]
 fn an_exit_is_noticed_while_children_hold_the_pipes() {
     nothing_is_left_after(|agent, crash| {
         std::fs::write(crash, "").unwrap();
-        assert_eq!(agent.finish().stderr, "last words\n\nthe program exited with status 3\n");
+        let stderr = agent.finish().stderr;
+        assert!(stderr.starts_with("last words\n\n"), "{stderr}");
+        assert!(stderr.ends_with("the program exited with status 3\n"), "{stderr}");
     });
 }
 
@@ -101,4 +106,32 @@ fn stdio_adds_the_key_passes_on_the_rest_and_lets_the_program_finish() {
     let finished = agent.finish();
     assert_eq!(finished.code, Some(0));
     assert!(finished.stderr.contains("bye") && finished.stderr.ends_with("done\n"));
+}
+
+#[test]
+fn each_launch_of_a_program_has_a_seed_of_its_own() {
+    let seeds = || {
+        let port = Port::open(0);
+        let player = r#"stdio:sh -c 'echo "[\"$REFEREE_PLAYER_SEED\"]"; cat >&2'"#;
+        let _agent = Agent::start(port.number(), player, &["--seed", "s", "--again"]);
+        [(); 3].map(|()| {
+            let mut seat = port.accept();
+            let seed = seat.receive()[0].clone();
+            seat.bye();
+            seed
+        })
+    };
+    let [first, second, third] = seeds();
+    assert_eq!(first, "s");
+    assert!(first != second && second != third && first != third);
+    assert_eq!(seeds(), [first, second, third]);
+}
+
+#[test]
+fn again_outlasts_the_failure_of_a_program_that_connects_itself() {
+    let port = Port::open(0);
+    let mut agent = Agent::start(port.number(), "cmd:false", &["--again"]);
+    let said = BufReader::new(agent.0.stderr.take().unwrap()).lines().take(2);
+    let said: Vec<_> = said.map(Result::unwrap).collect();
+    assert_eq!(said, ["the program exited with status 1; joining again"; 2]);
 }

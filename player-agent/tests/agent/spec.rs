@@ -25,6 +25,9 @@ fn a_spec_reads_back_as_it_was_written_and_has_a_telling_label() {
         ("stdio:'./my bot' settings.toml ''", "my bot"),
         ("gomocup:wine pbrain-x.exe", "pbrain-x"),
         ("prolog:port=5000 swipl ttt.pl", "ttt"),
+        ("prolog:port=5000 dir=a swipl ttt.pl", "ttt"),
+        ("ada=cmd:dir='my bots/a' python3 bot.py dir=b", "bot"),
+        ("gomocup:dir=a margin=0.25 ./pbrain", "pbrain"),
     ] {
         assert_eq!(
             (spec(text).to_string().as_str(), spec(text).kind.label().as_str()),
@@ -33,6 +36,9 @@ fn a_spec_reads_back_as_it_was_written_and_has_a_telling_label() {
     }
     assert_eq!(spec(" Random ").kind, Kind::Random);
     assert_eq!(spec("prolog:port=1 port=54321 x"), spec("prolog:x"));
+    assert_eq!(spec("prolog:dir=a port=1 x"), spec("prolog:port=1 dir=a x"));
+    assert_eq!(spec("gomocup:margin=1 'dir=a b' x"), spec("gomocup:dir='a b' margin=1 x"));
+    assert_eq!(from_words(&["stdio:dir=a b", "x"]), Ok(spec("stdio:dir='a b' x")));
     assert_eq!(spec("cmd:x --a=b").name, None);
 }
 
@@ -62,6 +68,11 @@ fn a_bad_spec_names_its_fix() {
         ("alphabeta:depth=256", "1 to 255"),
         ("alphabeta:time=nan", "above 0"),
         ("prolog:port=70000 swipl", "0 to 65535"),
+        ("gomocup:margin=-1 x", "give seconds"),
+        ("stdio:margin=1 x", "stdio: has no option margin="),
+        ("cmd:port=1 x", "cmd: has no option port="),
+        ("cmd:dir= bots x", "right after dir="),
+        ("cmd:dir=bots", "has no command"),
     ] {
         let error = text.parse::<PlayerSpec>().unwrap_err().to_string();
         assert!(error.contains(fix), "{text}: {error}");
@@ -85,7 +96,7 @@ fn settings_that_a_player_cannot_play_are_refused_with_the_flag_to_change() {
         ("gomocup:x", setup(Rules::NIM), Some("cannot play Nim")),
         ("prolog:x", second.clone(), None),
         ("prolog:x", line(small), Some("use --first 2")),
-        ("prolog:x", Setup { first: First::Seat(Seat::FIRST), ..line(small) }, Some("--first 2")),
+        ("prolog:x", Setup { first: First::Seat(Seat::FIRST), ..line(small) }, None),
         ("prolog:x", Setup { openings: 2, ..second }, Some("use --openings 0")),
     ] {
         match (spec(player).check(&setup, Seat::FIRST), fix) {

@@ -21,6 +21,12 @@ pub fn eventually<T>(what: &str, mut attempt: impl FnMut() -> Option<T>) -> T {
     }
 }
 
+/// What goes before a command, for each kind that runs one.
+#[cfg(unix)]
+pub const BRIDGES: [&str; 4] = ["cmd:", "stdio:", "gomocup:", "prolog:port=0 "];
+
+pub const PLAYER_AGENT: &str = env!("CARGO_BIN_EXE_player-agent");
+
 pub struct Agent(pub Child);
 
 pub struct Finished {
@@ -29,9 +35,20 @@ pub struct Finished {
     pub stderr: String,
 }
 
+impl Finished {
+    /// The line that the referee quotes.
+    pub fn cause(&self) -> &str {
+        self.stderr.lines().last().unwrap_or_default()
+    }
+}
+
 impl Agent {
     pub fn start(port: u16, player: &str, flags: &[&str]) -> Agent {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_player-agent"));
+        Agent::start_with(Command::new(PLAYER_AGENT), port, player, flags)
+    }
+
+    /// Starts it by a `command` that sets its folder or its limits.
+    pub fn start_with(mut command: Command, port: u16, player: &str, flags: &[&str]) -> Agent {
         command.args(["--connect", &format!("127.0.0.1:{port}"), "--player", player]).args(flags);
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         Agent(command.spawn().unwrap())
@@ -48,9 +65,9 @@ impl Agent {
 
     /// Asserts that the agent fails, with `words` in its last line.
     pub fn fails_with(&mut self, words: &str) {
-        let Finished { code, stderr, .. } = self.finish();
-        assert_eq!(code, Some(1), "{stderr}");
-        assert!(stderr.lines().last().unwrap_or_default().contains(words), "{stderr}");
+        let finished = self.finish();
+        assert_eq!(finished.code, Some(1), "{}", finished.stderr);
+        assert!(finished.cause().contains(words), "{}", finished.stderr);
     }
 }
 

@@ -115,7 +115,7 @@ impl TableFlags {
         log: LogTarget,
     ) -> Result<Settings, BadSetting> {
         for (player, seat) in players.iter().zip(Seat::all(Seat::MAX)) {
-            player.kind.check_seat(&setup, seat).map_err(BadSetting::new)?;
+            player.kind.check_match(&setup, seat).map_err(BadSetting::new)?;
         }
         let bind = self.bind.unwrap_or(Ipv4Addr::LOCALHOST.into());
         let has_remote = players.iter().any(|player| player.kind == Kind::Remote);

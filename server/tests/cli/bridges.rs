@@ -1,5 +1,7 @@
 //! Whole matches through the `gomocup:` and `prolog:` bridges.
 
+use std::collections::HashSet;
+
 use serde_json::{Value, json};
 
 use crate::support::Folder;
@@ -50,8 +52,40 @@ fn a_gomocup_engine_plays_each_game_from_a_clean_board() {
         let count = |command| told.lines().filter(|line| line.starts_with(command)).count();
         let counts = ["START 10", "END", "BEGIN", "BOARD"].map(count);
         assert_eq!(counts, [starts, starts, 2, 0], "{habits}");
-        assert!(count("INFO rule 0") > 0);
+        assert_eq!(count("INFO rule 0"), 3, "{habits}");
+        let seeds = folder.read("seeds.txt");
+        assert_eq!(seeds.lines().collect::<HashSet<_>>().len(), starts, "{seeds}");
     }
+}
+
+#[test]
+fn a_gomocup_engine_is_told_its_limits_after_ok_less_the_margin() {
+    for (option, limit) in [("", 30_000), ("margin=1.5", 58_500)] {
+        let folder = folder();
+        let engine = format!("--player 'gomocup:{option} python3 engine.py'");
+        folder.json(&format!("{GOMOKU} --move-time 60 {engine} --player random"));
+        let expected = format!(
+            "START 10\r\nINFO max_memory 367001600\r\nINFO timeout_match 1000000000\r\n\
+             INFO timeout_turn {limit}\r\nINFO game_type 1\r\nINFO rule 0\r\n"
+        );
+        let told = folder.read("engine.txt");
+        assert!(told.starts_with(&expected), "{told}");
+    }
+}
+
+#[test]
+fn an_engine_that_needs_a_file_beside_it_is_advised_a_dir_that_works() {
+    let folder = Folder::new();
+    std::fs::create_dir(folder.path("my bot")).unwrap();
+    folder.write("my bot/engine.py", include_str!("../programs/gomocup_engine.py"));
+    folder.write("my bot/book.txt", "");
+    let given = r#""gomocup:python3 'my bot/engine.py' book""#;
+    let advised = r#""gomocup:dir='my bot' python3 engine.py book""#;
+    let run = "run --size 10 --line 5 --player random --player";
+    folder.run(&format!("{run} {given} --no-log")).exits(1).says("no book.txt").says(advised);
+    folder.json(&format!("{run} {advised} --log log"));
+    assert_plays_the_first_empty_cell(&folder, 2, 10, 1);
+    assert!(folder.read("log").contains(advised));
 }
 
 #[test]
@@ -97,7 +131,8 @@ fn a_gomocup_engines_start_is_not_charged_and_its_refusal_stops_the_run() {
 fn classic_prolog_clients_play_second_and_share_their_port() {
     let folder = folder();
     let players = "--player random --player 'prolog:swipl classic.pl'";
-    folder.run(&format!("run {players}")).exits(2).says("--first 1");
+    let refused = folder.run(&format!("run --games 2 {players}")).exits(2);
+    refused.says("--first 2 if it opens, or --first 1 if it answers");
     folder.json(&format!("run --games 8 --concurrency 2 --first 1 --log log {players}"));
     assert_plays_the_first_empty_cell(&folder, 2, 3, 8);
 }
@@ -122,4 +157,34 @@ fn a_prolog_clients_illegal_move_loses() {
         .json("run --first 2 --log log --player 'prolog:port=0 swipl classic.pl {port} stubborn'");
     let forfeit = forfeit(&folder);
     assert!(forfeit.contains("illegal") && forfeit.contains("[8,8] is off the board"), "{forfeit}");
+}
+
+const OPENER: &str = "--player 'prolog:port=0 swipl classic.pl {port} opens'";
+const ANSWERER: &str = "--player 'prolog:port=0 swipl classic.pl {port}'";
+
+#[test]
+#[ignore = "needs swipl"]
+fn two_prolog_clients_play_when_the_first_opens() {
+    // With no clock the bridge starts each client; with one, the referee does.
+    for (flags, games) in [("", 1), ("--first 1", 2), ("--first 1 --move-time 0", 2)] {
+        let folder = folder();
+        folder.json(&format!("run --games {games} {flags} --log log {OPENER} {ANSWERER}"));
+        assert_plays_the_first_empty_cell(&folder, 1, 3, games);
+        assert_plays_the_first_empty_cell(&folder, 2, 3, games);
+        assert!(folder.games("log").iter().all(|game| game["reason"] == "line"));
+    }
+}
+
+#[test]
+#[ignore = "needs swipl"]
+fn a_prolog_client_that_only_answers_is_not_left_to_time_out_unexplained() {
+    let ran = folder().run(&format!("run --no-log --move-time 2 {ANSWERER}"));
+    ran.says("if it only answers, give the referee --first 2");
+}
+
+#[test]
+#[ignore = "needs swipl"]
+fn check_passes_a_prolog_client_that_answers() {
+    let ran = folder().run("check 'prolog:port=0 swipl classic.pl {port}'");
+    ran.exits(0).prints("seat 2");
 }

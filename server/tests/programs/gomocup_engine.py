@@ -1,8 +1,10 @@
 """A Gomocup engine that keeps its own board and dies of any breach of the protocol.
 
-It plays the first empty cell, and writes what it is told to engine.txt. Arguments add habits.
+It plays the first empty cell, and writes what it is told to engine.txt and its seed to seeds.txt.
+Arguments add habits.
 """
 
+import os
 import sys
 import time
 
@@ -45,12 +47,17 @@ def move():
 if "slow" in habits:
     time.sleep(3)
 say("a banner")
+with open("seeds.txt", "a") as seeds:
+    print(os.environ["REFEREE_PLAYER_SEED"], file=seeds)
 with open("engine.txt", "ab", buffering=0) as told:
     for raw in sys.stdin.buffer:
         assert raw.endswith(b"\r\n")
         told.write(raw)
         command, _, rest = raw.decode().strip().partition(" ")
-        if command == "START":
+        assert size or command in ("START", "END"), "START must come first"
+        if command == "START" and "book" in habits and not os.path.exists("book.txt"):
+            say("ERROR no book.txt")
+        elif command == "START":
             size = int(rest)
             say("OK" if size >= 10 else "ERROR too small")
         elif command == "RESTART" and "no-restart" not in habits:

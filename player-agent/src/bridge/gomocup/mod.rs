@@ -2,19 +2,27 @@
 //!
 //! The protocol is published at <https://plastovicka.github.io/protocl2en.htm>. An engine keeps
 //! a board of its own, so we track what it knows and resend the position whenever it differs.
+//!
+//! Engines are tested against the managers Piskvork and GomocupJudge, and many rely on their
+//! habits. So the commands come in Piskvork's order, even where the protocol allows another.
 
+mod commands;
+
+use std::fmt;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail};
+use games::Move;
 use games::core::{Position, Rules};
 use games::line::Board;
-use games::{Move, Seat};
 use protocol::message::{ToPlayer, Turn};
 use protocol::text::printable;
 use serde_json::{Value, json};
 
+use self::commands::{allowance, board_command, game_info, turn_info};
+use super::ended::{Ended, FolderAdvice};
 use super::parse::{Reply, gomocup_reply};
-use super::program::{Ended, FAREWELL, Wiring};
+use super::program::{Grace, Wiring};
 use super::translator::{Heard, Translator};
 use crate::link::Link;
 use crate::{CommandLine, Kind};
@@ -22,15 +30,12 @@ use crate::{CommandLine, Kind};
 /// A referee welcomes at once, but a tournament's lobby does so only after `hello`.
 const WELCOME_WAIT: Duration = Duration::from_secs(1);
 
-/// How long an engine may be silent after `RESTART`, `ERROR` or `END` before we move on.
+/// How long an engine may be silent after `RESTART` or `ERROR` before we move on.
 const REPLY_WAIT: Duration = Duration::from_secs(1);
 
-/// The protocol cannot say "no limit" for a move, so a seat with no clock is given this.
-const TIME_WITHOUT_CLOCK: Duration = Duration::from_secs(10);
-
-/// The milliseconds for a whole game. The protocol's "no limit" is 0, which some engines take
-/// to mean no time.
-const GAME_TIME: u32 = 1_000_000_000;
+/// How long an engine has after `END` between games. The next game's clock is running.
+const BETWEEN_GAMES: Grace =
+    Grace::Fixed(Duration::from_secs(1), "after END, to start it again for the next game");
 
 /// Every engine must accept this size, so it serves until the real one is known.
 const SIZE_FOR_ALL: u8 = 20;
@@ -42,7 +47,8 @@ pub(crate) fn play(kind: &Kind, command: &CommandLine, link: &Link) -> Result<()
         Some(ToPlayer::Welcome(welcome)) => (board_size(&welcome.rules), welcome.move_time_ms),
         _ => (None, None),
     };
-    let mut engine = GomocupEngine { bridge, command, clock, state: State::Lost, wrong: None };
+    let mut engine =
+        GomocupEngine { bridge, kind, command, clock, state: State::Lost, wrong: None };
     let started = engine.launch(size.unwrap_or(SIZE_FOR_ALL));
     if size.is_some() || !started.as_ref().is_err_and(|error| error.is::<Refused>()) {
         started?;
@@ -57,16 +63,32 @@ pub(crate) fn play(kind: &Kind, command: &CommandLine, link: &Link) -> Result<()
                 }
             }
             Some(ToPlayer::Turn(turn)) => engine.take(&turn)?,
-            Some(ToPlayer::Bye(_)) => return engine.end(FAREWELL),
+            Some(ToPlayer::Bye(_)) => return engine.end(Grace::after_bye(link)),
             _ => {}
         }
     }
 }
 
-/// The engine answered `START` with `ERROR`.
+/// The engine answered `START` with `ERROR`, which need not be about the size.
 #[derive(Debug, thiserror::Error)]
-#[error("the engine refused a {0}×{0} board ({1}): use a --size that it plays, such as 15 or 20")]
-struct Refused(u8, String);
+struct Refused {
+    size: u8,
+    line: String,
+    advice: Option<FolderAdvice>,
+}
+
+impl fmt::Display for Refused {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Refused { size, line, advice } = self;
+        // The referee quotes only the start of our last line, and the fix must be in it.
+        write!(f, "the engine refused a {size}×{size} board ({line:.60}): ")?;
+        if let Some(advice) = advice {
+            write!(f, "{advice}; ")?;
+        }
+        let other = if *size == 15 { SIZE_FOR_ALL } else { 15 };
+        write!(f, "if the size is the trouble, try --size {other}")
+    }
+}
 
 /// What the engine has on its board.
 enum State {
@@ -89,6 +111,7 @@ enum Response<T> {
 
 struct GomocupEngine<'a> {
     bridge: Translator<'a>,
+    kind: &'a Kind,
     command: &'a CommandLine,
     /// The milliseconds for each move.
     clock: Option<u64>,
@@ -121,7 +144,7 @@ impl GomocupEngine<'_> {
             None => board_command(&board, turn.seat),
         };
         let left = allowance(turn.time_ms).saturating_sub(received.elapsed());
-        self.bridge.tell(&(time_info(left) + &request));
+        self.bridge.tell(&(turn_info(left, self.command.margin()) + &request));
         self.state = State::Lost;
         match self.next_move(left.mul_f64(0.9))? {
             Response::Given((x, y)) => {
@@ -173,15 +196,15 @@ impl GomocupEngine<'_> {
                 self.bridge.tell("RESTART\r\n");
                 match self.confirmation(REPLY_WAIT, true) {
                     Ok(Response::Given(())) => {
-                        self.state = State::Clean(size);
+                        self.begin_game(size);
                         return Ok(true);
                     }
                     // An engine that dies of an optional command is started again like any other.
                     Err(error) if !error.is::<Ended>() => return Err(error),
-                    _ => self.end(REPLY_WAIT)?,
+                    _ => self.end(BETWEEN_GAMES)?,
                 }
             }
-            _ => self.end(Duration::ZERO)?,
+            _ => self.end(Grace::None)?,
         }
         self.launch(size)
     }
@@ -189,23 +212,31 @@ impl GomocupEngine<'_> {
     /// Starts the engine and waits until it is ready. `false` if the game ends first.
     fn launch(&mut self, size: u8) -> Result<bool> {
         let stdout = self.bridge.start(self.command, &[], Wiring::Pipes)?.stdout.take();
-        self.bridge.read_from(stdout.context("no pipe")?);
+        self.bridge.read_from(stdout.context("no pipe")?)?;
         self.start(size)
     }
 
-    /// Tells an engine that has not played yet its size and its limits.
+    /// Tells an engine that has not played yet its size. `false` if the game ends first.
     fn start(&mut self, size: u8) -> Result<bool> {
         self.state = State::Lost;
-        // Some engines read their limits at `START`, and others forget them then.
-        let info = format!("INFO rule 0\r\nINFO game_type 1\r\nINFO timeout_match {GAME_TIME}\r\n");
-        self.bridge.tell(&format!("{info}{}START {size}\r\n", time_info(allowance(self.clock))));
+        self.bridge.tell(&format!("START {size}\r\n"));
         match self.confirmation(Duration::MAX, false)? {
-            Response::Given(()) => self.state = State::Clean(size),
-            Response::Wrong(line) => bail!(Refused(size, printable(&line))),
+            Response::Given(()) => self.begin_game(size),
+            Response::Wrong(line) => {
+                let (line, advice) = (printable(&line), FolderAdvice::for_player(self.kind));
+                say!("{line}");
+                bail!(Refused { size, line, advice })
+            }
             Response::Missing => return Ok(false),
         }
-        self.bridge.tell(&info);
         Ok(true)
+    }
+
+    /// Gives the limits to an engine that has just said `OK`. Any sooner, it may have nowhere to
+    /// keep them, or may forget them as it makes its board.
+    fn begin_game(&mut self, size: u8) {
+        self.state = State::Clean(size);
+        self.bridge.tell(&game_info(allowance(self.clock), self.command.margin()));
     }
 
     /// Waits for `OK`.
@@ -231,24 +262,16 @@ impl GomocupEngine<'_> {
         }
     }
 
-    fn end(&mut self, patience: Duration) -> Result<()> {
+    /// Sends `END` and closes the engine's input, which ends even one that does not know `END`.
+    fn end(&mut self, grace: Grace) -> Result<()> {
         self.bridge.tell("END\r\n");
-        self.bridge.stop(patience)
+        self.bridge.close_input();
+        self.bridge.stop(grace)
     }
 }
 
 fn board_size(rules: &Rules) -> Option<u8> {
     rules.parameter("size")?.try_into().ok()
-}
-
-fn allowance(clock: Option<u64>) -> Duration {
-    clock.map_or(TIME_WITHOUT_CLOCK, |ms| Duration::from_millis(ms.min(GAME_TIME.into())))
-}
-
-/// An engine aims at its limit, so the limit leaves room for the way back to the referee.
-fn time_info(left: Duration) -> String {
-    let limit = left.mul_f64(0.85).saturating_sub(Duration::from_millis(20)).as_millis();
-    format!("INFO timeout_turn {limit}\r\nINFO time_left {GAME_TIME}\r\n")
 }
 
 /// Whether `board` is `known` and the opponent's last move, and nothing else.
@@ -258,17 +281,4 @@ fn is_one_move_on(known: &Board, board: &Board, turn: &Turn) -> bool {
         .last
         .and_then(|cell| next.play(cell, board.at(cell).filter(|&owner| owner != turn.seat)?).ok());
     placed.is_some() && next == *board
-}
-
-/// `BOARD`, with the stones in an order that could have been played, as some engines require.
-fn board_command(board: &Board, seat: Seat) -> String {
-    let cells = (0..board.size()).flat_map(|row| (0..board.size()).map(move |col| Move(row, col)));
-    let (mut own, mut other): (Vec<_>, Vec<_>) =
-        cells.filter(|&cell| board.at(cell).is_some()).partition(|&c| board.at(c) == Some(seat));
-    let mut text = String::from("BOARD\r\n");
-    loop {
-        let (stones, field) = if other.len() > own.len() { (&mut other, 2) } else { (&mut own, 1) };
-        let Some(Move(row, col)) = stones.pop() else { return text + "DONE\r\n" };
-        text += &format!("{col},{row},{field}\r\n");
-    }
 }

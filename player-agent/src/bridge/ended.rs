@@ -1,0 +1,75 @@
+//! Putting an outside program's end into words.
+
+use std::fmt;
+use std::process::ExitStatus;
+
+use crate::Kind;
+use crate::contract::SIGNALLED;
+
+/// SIGHUP, SIGINT, SIGKILL and SIGTERM, which have these numbers on every Unix. Unlike SIGSEGV
+/// or SIGABRT, they are sent by a person or by the system, and are no sign of a bug.
+const OUTSIDE_SIGNALS: [u8; 4] = [1, 2, 9, 15];
+
+/// The program is gone; or has closed its output, which comes to the same.
+#[derive(Debug, thiserror::Error)]
+pub(crate) struct Ended {
+    status: Option<ExitStatus>,
+    advice: Option<FolderAdvice>,
+}
+
+impl Ended {
+    pub(super) fn new(status: Option<ExitStatus>) -> Ended {
+        Ended { status, advice: None }
+    }
+
+    /// The end of a program that had not made a move yet, perhaps for want of a file.
+    pub(super) fn at_start_up(status: Option<ExitStatus>, kind: &Kind) -> Ended {
+        let mut ended = Ended::new(status);
+        if ended.outside_signal().is_none() {
+            ended.advice = FolderAdvice::for_player(kind);
+        }
+        ended
+    }
+
+    /// The signal from outside that ended the program, if one did.
+    ///
+    /// A shell or a JVM catches the signal, and then exits with 128 plus its number.
+    pub fn outside_signal(&self) -> Option<u8> {
+        let status = self.status?;
+        let caught = status.code().and_then(|code| code.checked_sub(SIGNALLED.into()));
+        #[cfg(unix)]
+        let caught = caught.or(std::os::unix::process::ExitStatusExt::signal(&status));
+        OUTSIDE_SIGNALS.into_iter().find(|&signal| Some(signal.into()) == caught)
+    }
+}
+
+impl fmt::Display for Ended {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.status.map(|status| status.code().ok_or(status)) {
+            Some(Ok(code)) => write!(f, "the program exited with status {code}")?,
+            Some(Err(signal)) => write!(f, "the program was killed by {signal}")?,
+            None => f.write_str("the program closed its output")?,
+        }
+        match &self.advice {
+            Some(advice) => write!(f, "; {advice}"),
+            None => Ok(()),
+        }
+    }
+}
+
+/// Suggests `dir=`, with the whole player written out so that it can be pasted.
+#[derive(Debug)]
+pub(super) struct FolderAdvice(Kind);
+
+impl FolderAdvice {
+    /// `None` if the program runs in its own folder already.
+    pub fn for_player(kind: &Kind) -> Option<FolderAdvice> {
+        kind.in_its_own_folder().map(FolderAdvice)
+    }
+}
+
+impl fmt::Display for FolderAdvice {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "if it needs files beside it, use \"{}\"", self.0)
+    }
+}

@@ -1,0 +1,76 @@
+//! The text of a manager's longer commands. Every line ends in CRLF, as the protocol asks.
+
+use std::time::Duration;
+
+use games::line::Board;
+use games::{Move, Seat};
+
+/// The protocol cannot say "no limit" for a move, so a seat with no clock is given this.
+const TIME_WITHOUT_CLOCK: Duration = Duration::from_secs(10);
+
+/// The milliseconds for a whole game. The protocol's "no limit" is 0, which some engines take
+/// to mean no time.
+const GAME_TIME: u32 = 1_000_000_000;
+
+/// The bytes that an engine may use, which is GomocupJudge's default. Nothing enforces it.
+const MAX_MEMORY: u32 = 350 << 20;
+
+/// The share of the time that is kept back unless `margin=` says otherwise.
+///
+/// It is a share because some engines count their CPU time, not the time that passes. On a busy
+/// machine they are late in proportion.
+const USUAL_MARGIN: f64 = 0.5;
+
+/// The time for a move, from the milliseconds on the seat's clock.
+pub(super) fn allowance(clock: Option<u64>) -> Duration {
+    clock.map_or(TIME_WITHOUT_CLOCK, |ms| Duration::from_millis(ms.min(GAME_TIME.into())))
+}
+
+/// What an engine is told after each `OK`, in Piskvork's order.
+pub(super) fn game_info(left: Duration, margin: Option<Duration>) -> String {
+    let limit = turn_limit(left, margin);
+    format!(
+        "INFO max_memory {MAX_MEMORY}\r\nINFO timeout_match {GAME_TIME}\r\n\
+         INFO timeout_turn {limit}\r\nINFO game_type 1\r\nINFO rule 0\r\n"
+    )
+}
+
+/// What an engine is told before each move.
+pub(super) fn turn_info(left: Duration, margin: Option<Duration>) -> String {
+    let limit = turn_limit(left, margin);
+    format!("INFO timeout_turn {limit}\r\nINFO time_left {GAME_TIME}\r\n")
+}
+
+/// An engine aims at its limit, and expects a manager to forgive a little more. Our clock
+/// forgives nothing, so the limit is short of it by the margin.
+fn turn_limit(left: Duration, margin: Option<Duration>) -> u128 {
+    let margin = margin.unwrap_or_else(|| left.mul_f64(USUAL_MARGIN));
+    // 0 should mean "at once", but some engines ignore it and take seconds.
+    left.saturating_sub(margin).as_millis().max(1)
+}
+
+/// `BOARD`, with the stones in an order that could have been played, as some engines require.
+pub(super) fn board_command(board: &Board, seat: Seat) -> String {
+    let cells = (0..board.size()).flat_map(|row| (0..board.size()).map(move |col| Move(row, col)));
+    let (mut own, mut other): (Vec<_>, Vec<_>) =
+        cells.filter(|&cell| board.at(cell).is_some()).partition(|&c| board.at(c) == Some(seat));
+    let mut text = String::from("BOARD\r\n");
+    loop {
+        let (stones, field) = if other.len() > own.len() { (&mut other, 2) } else { (&mut own, 1) };
+        let Some(Move(row, col)) = stones.pop() else { return text + "DONE\r\n" };
+        text += &format!("{col},{row},{field}\r\n");
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_limit_is_the_time_left_less_the_margin_and_never_0() {
+        let ms = Duration::from_millis;
+        for (margin, limit) in [(None, 1000), (Some(0), 2000), (Some(300), 1700), (Some(9000), 1)] {
+            assert_eq!(turn_limit(ms(2000), margin.map(ms)), limit);
+        }
+    }
+}

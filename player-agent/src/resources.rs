@@ -1,0 +1,56 @@
+//! The processes, threads, files and memory that the system may refuse us.
+
+use std::io;
+
+/// What the system ran out of. That is no fault of a player.
+#[derive(Debug, Clone, Copy, PartialEq, thiserror::Error)]
+pub(crate) enum Shortage {
+    #[error("the system has no process or thread to spare (run fewer, or raise ulimit -u)")]
+    Processes,
+    #[error("the system has no open file to spare (run fewer players, or raise ulimit -n)")]
+    Files,
+    #[error("the system has no memory to spare (run fewer players)")]
+    Memory,
+}
+
+impl Shortage {
+    /// The shortage that caused `error`, however it was wrapped since.
+    pub fn behind(error: &anyhow::Error) -> Option<Shortage> {
+        error.chain().find_map(|cause| Shortage::of(cause.downcast_ref()?))
+    }
+
+    /// The shortage that `error` reports. A call that does not block gives EAGAIN for "not yet"
+    /// too, so its caller must sort that out first.
+    #[cfg(unix)]
+    pub fn of(error: &io::Error) -> Option<Shortage> {
+        use nix::errno::Errno;
+        match Errno::from_raw(error.raw_os_error()?) {
+            Errno::EAGAIN => Some(Shortage::Processes),
+            Errno::EMFILE | Errno::ENFILE => Some(Shortage::Files),
+            Errno::ENOMEM | Errno::ENOBUFS => Some(Shortage::Memory),
+            _ => None,
+        }
+    }
+
+    /// The shortage that `error` reports.
+    #[cfg(not(unix))]
+    pub fn of(error: &io::Error) -> Option<Shortage> {
+        match error.raw_os_error()? {
+            // ERROR_NO_PROC_SLOTS, ERROR_MAX_THRDS_REACHED
+            89 | 164 => Some(Shortage::Processes),
+            // ERROR_TOO_MANY_OPEN_FILES, WSAEMFILE
+            4 | 10024 => Some(Shortage::Files),
+            // ERROR_NOT_ENOUGH_MEMORY, ERROR_OUTOFMEMORY, ERROR_NO_SYSTEM_RESOURCES,
+            // ERROR_COMMITMENT_LIMIT, WSAENOBUFS
+            8 | 14 | 1450 | 1455 | 10055 => Some(Shortage::Memory),
+            _ => None,
+        }
+    }
+}
+
+/// Starts a thread that nobody waits for. `std::thread::spawn` would panic if it were refused.
+pub(crate) fn spawn_thread<T: Send + 'static>(
+    work: impl FnOnce() -> T + Send + 'static,
+) -> io::Result<()> {
+    std::thread::Builder::new().spawn(work).map(drop)
+}

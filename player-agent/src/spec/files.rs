@@ -1,0 +1,59 @@
+//! The files and folders that a command names.
+
+use std::path::{self, Path, PathBuf};
+
+use super::CommandLine;
+
+impl CommandLine {
+    /// Where the program would look for a file called `word`, as seen from our own folder.
+    pub(crate) fn resolve(&self, word: &str) -> PathBuf {
+        self.dir.as_ref().map_or_else(|| word.into(), |dir| Path::new(dir).join(word))
+    }
+
+    /// The regular files that the words name.
+    pub(super) fn files(&self) -> Vec<PathBuf> {
+        self.words.iter().map(|word| self.resolve(word)).filter(|path| path.is_file()).collect()
+    }
+
+    /// The same command, run in the folder that its code lies in. `None` if it already is.
+    pub(crate) fn in_its_own_folder(&self) -> Option<CommandLine> {
+        let folder = self.folder_of_its_code()?;
+        if folder.canonicalize().ok()? == self.resolve(".").canonicalize().ok()? {
+            return None;
+        }
+        let moved = |(index, word): (usize, &String)| self.word_from(&folder, word, index == 0);
+        let words = self.words.iter().enumerate().map(moved).collect::<Option<_>>()?;
+        Some(CommandLine { words, dir: Some(folder.to_str()?.into()), margin: self.margin })
+    }
+
+    /// The folder of the program or its script, or else a folder as in `java -cp bots/a Bot`.
+    fn folder_of_its_code(&self) -> Option<PathBuf> {
+        let is_own_program = is_path(&self.words[0]) && !self.starts_a_runtime();
+        let words = self.words.iter().skip(usize::from(!is_own_program));
+        let mut paths = words.map(|word| self.resolve(word));
+        match paths.clone().find(|path| path.is_file()) {
+            Some(file) => file.parent().map(Path::to_path_buf),
+            None => paths.find(|path| path.is_dir()),
+        }
+    }
+
+    /// `word`, changed so that it names the same file when the program runs in `folder`.
+    fn word_from(&self, folder: &Path, word: &str, is_program: bool) -> Option<String> {
+        let path = self.resolve(word);
+        if word.is_empty() || !path.exists() || (is_program && !is_path(word)) {
+            return Some(word.into());
+        }
+        let moved = match path.strip_prefix(folder) {
+            Ok(inside) if inside.as_os_str().is_empty() => ".".into(),
+            Ok(inside) if is_program => Path::new(".").join(inside),
+            Ok(inside) => inside.into(),
+            Err(_) => path::absolute(&path).ok()?,
+        };
+        moved.to_str().map(String::from)
+    }
+}
+
+/// Whether a program's name says where it is. Any other is looked for on `PATH`.
+pub(crate) fn is_path(program: &str) -> bool {
+    program.contains(path::is_separator)
+}
