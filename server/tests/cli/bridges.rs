@@ -43,7 +43,7 @@ fn forfeit(folder: &Folder) -> String {
 
 #[test]
 fn a_gomocup_engine_plays_each_game_from_a_clean_board() {
-    for (habits, starts) in [("", 1), ("cr stray", 1), ("suggest", 1), ("no-restart", 3)] {
+    for (habits, starts) in [("drowsy", 1), ("cr stray", 1), ("suggest", 1), ("no-restart", 3)] {
         let folder = folder();
         let engine = format!("--player 'gomocup:python3 engine.py {habits}'");
         folder.json(&format!("{GOMOKU} --games 3 {engine} --player random"));

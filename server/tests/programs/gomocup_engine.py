@@ -9,10 +9,12 @@ import sys
 import time
 
 habits = set(sys.argv[1:])
-board, size, limit = {}, 0, None
+board, size, limit, spoke = {}, 0, None, 0.0
 
 
 def say(line):
+    global spoke
+    spoke = time.monotonic()
     sys.stdout.write(line + ("\r" if "cr" in habits else "\r\n"))
     sys.stdout.flush()
 
@@ -25,6 +27,7 @@ def place(text, owner):
 
 def move():
     assert limit is not None
+    assert "drowsy" not in habits or time.monotonic() - spoke >= 0.009, "asked too soon"
     say("MESSAGE 1,1")
     say("debug 2,2")
     say("ERROR only a grumble")

@@ -37,6 +37,12 @@ const REPLY_WAIT: Duration = Duration::from_secs(1);
 const BETWEEN_GAMES: Grace =
     Grace::Fixed(Duration::from_secs(1), "after END, to start it again for the next game");
 
+/// The least time between an engine's reply and the next request for a move.
+///
+/// An engine with a thread for thinking may miss a request that comes before that thread is
+/// asleep again. GomocupJudge looks for a reply every 10 ms, so it is seldom that quick.
+const REST: Duration = Duration::from_millis(10);
+
 /// Every engine must accept this size, so it serves until the real one is known.
 const SIZE_FOR_ALL: u8 = 20;
 
@@ -47,8 +53,15 @@ pub(crate) fn play(kind: &Kind, command: &CommandLine, link: &Link) -> Result<()
         Some(ToPlayer::Welcome(welcome)) => (board_size(&welcome.rules), welcome.move_time_ms),
         _ => (None, None),
     };
-    let mut engine =
-        GomocupEngine { bridge, kind, command, clock, state: State::Lost, wrong: None };
+    let mut engine = GomocupEngine {
+        bridge,
+        kind,
+        command,
+        clock,
+        state: State::Lost,
+        wrong: None,
+        replied: Instant::now(),
+    };
     let started = engine.launch(size.unwrap_or(SIZE_FOR_ALL));
     if size.is_some() || !started.as_ref().is_err_and(|error| error.is::<Refused>()) {
         started?;
@@ -118,6 +131,8 @@ struct GomocupEngine<'a> {
     state: State,
     /// A turn's id, and the line that was all we got for it.
     wrong: Option<(u64, Value)>,
+    /// When it last said `OK` or gave a move.
+    replied: Instant,
 }
 
 impl GomocupEngine<'_> {
@@ -143,11 +158,14 @@ impl GomocupEngine<'_> {
             None if board.marks().iter().all(|&mark| mark == 0) => "BEGIN\r\n".into(),
             None => board_command(&board, turn.seat),
         };
+        let rest = REST.min(allowance(turn.time_ms) / 10);
+        std::thread::sleep(rest.saturating_sub(self.replied.elapsed()));
         let left = allowance(turn.time_ms).saturating_sub(received.elapsed());
         self.bridge.tell(&(turn_info(left, self.command.margin()) + &request));
         self.state = State::Lost;
         match self.next_move(left.mul_f64(0.9))? {
             Response::Given((x, y)) => {
+                self.replied = Instant::now();
                 if let (Ok(row), Ok(col)) = (u8::try_from(y), u8::try_from(x)) {
                     // After an illegal move the turn comes again, and will not follow from this.
                     let _ = board.play(Move(row, col), turn.seat);
@@ -235,7 +253,7 @@ impl GomocupEngine<'_> {
     /// Gives the limits to an engine that has just said `OK`. Any sooner, it may have nowhere to
     /// keep them, or may forget them as it makes its board.
     fn begin_game(&mut self, size: u8) {
-        self.state = State::Clean(size);
+        (self.state, self.replied) = (State::Clean(size), Instant::now());
         self.bridge.tell(&game_info(allowance(self.clock), self.command.margin()));
     }
 
