@@ -1,16 +1,20 @@
 """A Gomocup engine that keeps its own board and dies of any breach of the protocol.
 
-It plays the first empty cell, and writes what it is told to engine.txt. Arguments add habits.
+It plays the first empty cell, and writes what it is told to engine.txt and its seed to seeds.txt.
+Arguments add habits.
 """
 
+import os
 import sys
 import time
 
 habits = set(sys.argv[1:])
-board, size, limit = {}, 0, None
+board, size, limit, spoke = {}, 0, None, 0.0
 
 
 def say(line):
+    global spoke
+    spoke = time.monotonic()
     sys.stdout.write(line + ("\r" if "cr" in habits else "\r\n"))
     sys.stdout.flush()
 
@@ -23,6 +27,7 @@ def place(text, owner):
 
 def move():
     assert limit is not None
+    assert "drowsy" not in habits or time.monotonic() - spoke >= 0.009, "asked too soon"
     say("MESSAGE 1,1")
     say("debug 2,2")
     say("ERROR only a grumble")
@@ -45,12 +50,17 @@ def move():
 if "slow" in habits:
     time.sleep(3)
 say("a banner")
+with open("seeds.txt", "a") as seeds:
+    print(os.environ["REFEREE_PLAYER_SEED"], file=seeds)
 with open("engine.txt", "ab", buffering=0) as told:
     for raw in sys.stdin.buffer:
         assert raw.endswith(b"\r\n")
         told.write(raw)
         command, _, rest = raw.decode().strip().partition(" ")
-        if command == "START":
+        assert size or command in ("START", "END"), "START must come first"
+        if command == "START" and "book" in habits and not os.path.exists("book.txt"):
+            say("ERROR no book.txt")
+        elif command == "START":
             size = int(rest)
             say("OK" if size >= 10 else "ERROR too small")
         elif command == "RESTART" and "no-restart" not in habits:
