@@ -25,6 +25,7 @@ const SECTIONS: &[(&str, Section)] = &[
     ("memory", referee::memory::measure),
     ("viewers", referee::viewers::measure),
     ("tournament", referee::tournament::measure),
+    ("lobby", referee::lobby::measure),
     ("solve", search::solving::measure),
     ("scores", search::test_sets::scores),
     ("pons", search::test_sets::against_pons),

@@ -10,6 +10,9 @@ use std::io;
 use std::process::{Child, Command};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
+#[cfg(target_os = "linux")]
+pub(crate) use system::descendants;
+
 /// The running program's id. Holding the lock keeps a start and a kill apart.
 static PROGRAM: Mutex<Option<u32>> = Mutex::new(None);
 
@@ -92,7 +95,7 @@ mod system {
     }
 
     /// Every process below this one, parents first.
-    fn descendants() -> Vec<Pid> {
+    pub fn descendants() -> Vec<Pid> {
         let entries = std::fs::read_dir("/proc").into_iter().flatten().flatten();
         // Listed to the end first, so that one open file is enough when files are short.
         let pids: Vec<_> =

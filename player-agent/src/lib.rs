@@ -32,4 +32,4 @@ pub use agent::{AgentArgs, run};
 pub use released::draw;
 pub use spec::{AlphaBeta, CommandLine, Kind, PlayerSpec, SpecError};
 #[doc(hidden)]
-pub use {bridge::limits::GOMOCUP_PARAMETERS, fit::Unfit};
+pub use {bridge::limits::GOMOCUP_PARAMETERS, fit::Unfit, resources::Shortage};

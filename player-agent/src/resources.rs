@@ -4,18 +4,32 @@ use std::io;
 
 /// What the system ran out of. That is no fault of a player.
 #[derive(Debug, Clone, Copy, PartialEq, thiserror::Error)]
-pub(crate) enum Shortage {
-    #[error("the system has no process or thread to spare (run fewer, or raise ulimit -u)")]
+#[error("{}", self.fix())]
+pub enum Shortage {
+    /// Processes or threads.
     Processes,
-    #[error("the system has no open file to spare (run fewer players, or raise ulimit -n)")]
+    /// Open files, which include sockets and pipes.
     Files,
-    #[error("the system has no memory to spare (run fewer players)")]
+    /// Memory.
     Memory,
 }
 
 impl Shortage {
+    /// The cause, and what to do about it.
+    pub fn fix(self) -> &'static str {
+        match self {
+            Shortage::Processes => {
+                "the system has no process or thread to spare (run fewer, or raise ulimit -u)"
+            }
+            Shortage::Files => {
+                "the system has no open file to spare (run fewer players, or raise ulimit -n)"
+            }
+            Shortage::Memory => "the system has no memory to spare (run fewer players)",
+        }
+    }
+
     /// The shortage that caused `error`, however it was wrapped since.
-    pub fn behind(error: &anyhow::Error) -> Option<Shortage> {
+    pub(crate) fn behind(error: &anyhow::Error) -> Option<Shortage> {
         error.chain().find_map(|cause| Shortage::of(cause.downcast_ref()?))
     }
 

@@ -88,9 +88,7 @@ pub fn run(args: Args) -> CommandResult {
     };
     let players = schedule.plan.players.iter().map(named).collect::<Result<_, BadSetting>>()?;
     let run_settings = RunSettings { folder: out, flags: args.table.clone(), players };
-    for first in schedule.first_batches() {
-        run_settings.settings(&schedule, &schedule.batch(first))?;
-    }
+    run_settings.check(&schedule)?;
     let shard = args.shard.unwrap_or(Shard::WHOLE);
     let folder = Folder::claim(&run_settings.folder, &schedule, shard)?;
     let mut results = Results::new(Arc::new(schedule), shard);

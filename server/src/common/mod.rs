@@ -1,7 +1,6 @@
 //! Small helpers that know nothing of a match.
 
 pub mod keys;
-pub mod shortage;
 pub mod starters;
 pub mod text_file;
 pub mod words;

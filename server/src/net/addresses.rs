@@ -3,9 +3,8 @@
 use std::io::ErrorKind;
 use std::net::{IpAddr, SocketAddr};
 
+use player_agent::Shortage;
 use tokio::net::{TcpListener, TcpSocket};
-
-use crate::common::shortage::Shortage;
 
 /// Listens on `address`. The error names the cause, and `flag` as the way to change the port.
 pub fn listen(address: SocketAddr, flag: &str) -> anyhow::Result<TcpListener> {

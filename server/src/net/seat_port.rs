@@ -10,13 +10,13 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
+use player_agent::Shortage;
 use tokio::net::TcpListener;
 use tokio::sync::{Semaphore, watch};
 use tokio::task::{AbortHandle, JoinSet};
 
 use super::{Connection, Offer, addresses, greeting};
 use crate::common::lock;
-use crate::common::shortage::Shortage;
 
 /// The callers with no seat that every port has room for.
 const OWN_ROOM: usize = 64;

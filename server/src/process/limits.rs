@@ -10,11 +10,11 @@ pub const TABLE_FILES: u64 = 10;
 /// Of a remote seat: its port, its connection, and the connection that replaces it.
 pub const REMOTE_FILES: u64 = 3;
 
-/// Of a launched player: the same, with three pipes and a handle on its process.
-pub const LAUNCHED_FILES: u64 = 7;
+/// Of a launched player: its port, its connection, three pipes and a handle on its process.
+pub const LAUNCHED_FILES: u64 = 6;
 
 /// Those that a run opens once: for signals, its folder and a page.
-const SPARE_FILES: u64 = 10;
+const SPARE_FILES: u64 = 8;
 
 /// Allows as many sockets as a class needs, and makes a file size limit an error, not a death.
 pub fn prepare() {

@@ -9,11 +9,11 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context, anyhow};
+use player_agent::Shortage;
 use serde::Serialize;
 
 use super::reader::MAX_LINE;
 use super::{Audit, Closing, Digest, Header, LineHasher, audit, exclusive};
-use crate::common::shortage::Shortage;
 use crate::record::event::View;
 
 /// Where logs go unless `--log` says otherwise.

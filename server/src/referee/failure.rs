@@ -7,8 +7,8 @@ use std::time::Duration;
 
 use games::core::GameRecord;
 use games::{Cause, Seat};
+use player_agent::Shortage;
 
-use crate::common::shortage::Shortage;
 use crate::net::{Disconnect, Rejection};
 use crate::process::launch::Exit;
 use crate::record::WriteError;
@@ -89,10 +89,7 @@ pub enum RefereeFailure {
     #[error("cannot {action}: {error}; {}", Shortage::of(.error).map_or("try again", Shortage::fix))]
     System { action: &'static str, error: Arc<io::Error> },
     /// Holds the agent's own account.
-    #[error(
-        "the system ran short while it launched a player: {0}; raise `ulimit -u` or `ulimit -n`, \
-         or play fewer tables at once"
-    )]
+    #[error("cannot launch a player: {0}")]
     AgentRefused(Exit),
     /// It is our own program, and needs nothing but the machine.
     #[error("a built-in player {0}; the machine may be overloaded")]

@@ -60,7 +60,7 @@ fn a_gomocup_engine_plays_each_game_from_a_clean_board() {
 
 #[test]
 fn a_gomocup_engine_is_told_its_limits_after_ok_less_the_margin() {
-    for (option, limit) in [("", 30_000), ("margin=1.5", 58_500)] {
+    for (option, limit) in [("", 44_980), ("margin=1.5", 58_500)] {
         let folder = folder();
         let engine = format!("--player 'gomocup:{option} python3 engine.py'");
         folder.json(&format!("{GOMOKU} --move-time 60 {engine} --player random"));

@@ -6,15 +6,22 @@ Arguments add habits.
 
 import os
 import sys
+import threading
 import time
 
 habits = set(sys.argv[1:])
-board, size, limit, spoke = {}, 0, None, 0.0
+board, size, limit, spoke = {}, 0, None, None
+tidying = threading.Event()
+
+
+def tidy_up():
+    """A second thread, which stays busy for a while after each move."""
+    while tidying.wait():
+        sum(range(300_000))
+        tidying.clear()
 
 
 def say(line):
-    global spoke
-    spoke = time.monotonic()
     sys.stdout.write(line + ("\r" if "cr" in habits else "\r\n"))
     sys.stdout.flush()
 
@@ -26,8 +33,9 @@ def place(text, owner):
 
 
 def move():
+    global spoke
     assert limit is not None
-    assert "drowsy" not in habits or time.monotonic() - spoke >= 0.009, "asked too soon"
+    assert not tidying.is_set() or time.monotonic() - spoke >= 0.05, "asked too soon"
     say("MESSAGE 1,1")
     say("debug 2,2")
     say("ERROR only a grumble")
@@ -44,9 +52,14 @@ def move():
         say(f"SUGGEST {free}")
     elif "silent" not in habits:
         place(free, 1)
+        if "drowsy" in habits:
+            spoke = time.monotonic()
+            tidying.set()
         say(free)
 
 
+if "drowsy" in habits:
+    threading.Thread(target=tidy_up, daemon=True).start()
 if "slow" in habits:
     time.sleep(3)
 say("a banner")

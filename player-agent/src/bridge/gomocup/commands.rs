@@ -19,7 +19,10 @@ const MAX_MEMORY: u32 = 350 << 20;
 ///
 /// It is a share because some engines count their CPU time, not the time that passes. On a busy
 /// machine they are late in proportion.
-const USUAL_MARGIN: f64 = 0.5;
+const USUAL_MARGIN: f64 = 0.25;
+
+/// What is kept back besides, for the way to the referee. It counts on a very short clock.
+const RELAY_TIME: Duration = Duration::from_millis(20);
 
 /// The time for a move, from the milliseconds on the seat's clock.
 pub(super) fn allowance(clock: Option<u64>) -> Duration {
@@ -44,7 +47,7 @@ pub(super) fn turn_info(left: Duration, margin: Option<Duration>) -> String {
 /// An engine aims at its limit, and expects a manager to forgive a little more. Our clock
 /// forgives nothing, so the limit is short of it by the margin.
 fn turn_limit(left: Duration, margin: Option<Duration>) -> u128 {
-    let margin = margin.unwrap_or_else(|| left.mul_f64(USUAL_MARGIN));
+    let margin = margin.unwrap_or_else(|| left.mul_f64(USUAL_MARGIN) + RELAY_TIME);
     // 0 should mean "at once", but some engines ignore it and take seconds.
     left.saturating_sub(margin).as_millis().max(1)
 }
@@ -69,7 +72,7 @@ mod tests {
     #[test]
     fn the_limit_is_the_time_left_less_the_margin_and_never_0() {
         let ms = Duration::from_millis;
-        for (margin, limit) in [(None, 1000), (Some(0), 2000), (Some(300), 1700), (Some(9000), 1)] {
+        for (margin, limit) in [(None, 1480), (Some(0), 2000), (Some(300), 1700), (Some(9000), 1)] {
             assert_eq!(turn_limit(ms(2000), margin.map(ms)), limit);
         }
     }

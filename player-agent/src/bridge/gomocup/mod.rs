@@ -7,6 +7,7 @@
 //! habits. So the commands come in Piskvork's order, even where the protocol allows another.
 
 mod commands;
+mod rest;
 
 use std::fmt;
 use std::time::{Duration, Instant};
@@ -20,6 +21,7 @@ use protocol::text::printable;
 use serde_json::{Value, json};
 
 use self::commands::{allowance, board_command, game_info, turn_info};
+use self::rest::EngineThreads;
 use super::ended::{Ended, FolderAdvice};
 use super::parse::{Reply, gomocup_reply};
 use super::program::{Grace, Wiring};
@@ -36,12 +38,6 @@ const REPLY_WAIT: Duration = Duration::from_secs(1);
 /// How long an engine has after `END` between games. The next game's clock is running.
 const BETWEEN_GAMES: Grace =
     Grace::Fixed(Duration::from_secs(1), "after END, to start it again for the next game");
-
-/// The least time between an engine's reply and the next request for a move.
-///
-/// An engine with a thread for thinking may miss a request that comes before that thread is
-/// asleep again. GomocupJudge looks for a reply every 10 ms, so it is seldom that quick.
-const REST: Duration = Duration::from_millis(10);
 
 /// Every engine must accept this size, so it serves until the real one is known.
 const SIZE_FOR_ALL: u8 = 20;
@@ -60,7 +56,7 @@ pub(crate) fn play(kind: &Kind, command: &CommandLine, link: &Link) -> Result<()
         clock,
         state: State::Lost,
         wrong: None,
-        replied: Instant::now(),
+        threads: EngineThreads::default(),
     };
     let started = engine.launch(size.unwrap_or(SIZE_FOR_ALL));
     if size.is_some() || !started.as_ref().is_err_and(|error| error.is::<Refused>()) {
@@ -131,8 +127,7 @@ struct GomocupEngine<'a> {
     state: State,
     /// A turn's id, and the line that was all we got for it.
     wrong: Option<(u64, Value)>,
-    /// When it last said `OK` or gave a move.
-    replied: Instant,
+    threads: EngineThreads,
 }
 
 impl GomocupEngine<'_> {
@@ -158,14 +153,12 @@ impl GomocupEngine<'_> {
             None if board.marks().iter().all(|&mark| mark == 0) => "BEGIN\r\n".into(),
             None => board_command(&board, turn.seat),
         };
-        let rest = REST.min(allowance(turn.time_ms) / 10);
-        std::thread::sleep(rest.saturating_sub(self.replied.elapsed()));
+        self.threads.rest(allowance(turn.time_ms) / 10);
         let left = allowance(turn.time_ms).saturating_sub(received.elapsed());
         self.bridge.tell(&(turn_info(left, self.command.margin()) + &request));
         self.state = State::Lost;
         match self.next_move(left.mul_f64(0.9))? {
             Response::Given((x, y)) => {
-                self.replied = Instant::now();
                 if let (Ok(row), Ok(col)) = (u8::try_from(y), u8::try_from(x)) {
                     // After an illegal move the turn comes again, and will not follow from this.
                     let _ = board.play(Move(row, col), turn.seat);
@@ -239,7 +232,10 @@ impl GomocupEngine<'_> {
         self.state = State::Lost;
         self.bridge.tell(&format!("START {size}\r\n"));
         match self.confirmation(Duration::MAX, false)? {
-            Response::Given(()) => self.begin_game(size),
+            Response::Given(()) => {
+                self.threads = EngineThreads::find();
+                self.begin_game(size);
+            }
             Response::Wrong(line) => {
                 let (line, advice) = (printable(&line), FolderAdvice::for_player(self.kind));
                 say!("{line}");
@@ -253,7 +249,7 @@ impl GomocupEngine<'_> {
     /// Gives the limits to an engine that has just said `OK`. Any sooner, it may have nowhere to
     /// keep them, or may forget them as it makes its board.
     fn begin_game(&mut self, size: u8) {
-        (self.state, self.replied) = (State::Clean(size), Instant::now());
+        self.state = State::Clean(size);
         self.bridge.tell(&game_info(allowance(self.clock), self.command.margin()));
     }
 

@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use games::core::Game;
 use games::{Cause, Seat};
+use player_agent::Kind;
 use protocol::message::Turn;
 use serde::Serialize;
 
@@ -170,6 +171,9 @@ impl Table<'_> {
                     (first_reading, self.cpu_time(seat))
                 {
                     detail += &describe_cpu_time(now.since(before), used.saturating_sub(then));
+                }
+                if let Kind::Gomocup(_) = self.seats[seat.index()].player.kind {
+                    detail += "; if it is only late, use \"gomocup:margin=SECONDS COMMAND\"";
                 }
                 return Ok(Some(NoAnswer::TimedOut(detail)));
             }

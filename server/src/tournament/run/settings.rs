@@ -1,7 +1,9 @@
 //! How a tournament is run on this machine: each batch's match, and how many tables there are.
 
+use std::collections::HashMap;
 use std::path::PathBuf;
 
+use games::{First, Seat};
 use player_agent::{Kind, PlayerSpec};
 
 use crate::process::cores;
@@ -35,6 +37,29 @@ impl RunSettings {
         let flags =
             TableFlags { concurrency: None, port: Some(0), bind: None, ..self.flags.clone() };
         flags.settings(batch.setup.clone(), players.collect(), log)
+    }
+
+    /// Checks that the players of every pairing can play it.
+    pub fn check(&self, schedule: &Schedule) -> Result<(), BadSetting> {
+        // For each `prolog:` client, whether it opens. It is written for one side.
+        let mut sides = HashMap::new();
+        for batch in schedule.first_batches().map(|number| schedule.batch(number)) {
+            for (seat, &player) in Seat::all(Seat::MAX).zip(&batch.players) {
+                let (kind, first) = (&self.players[player].kind, batch.setup.first);
+                let opens = first == First::Seat(seat);
+                if matches!(kind, Kind::Prolog { .. })
+                    && (first == First::Rotate || *sides.entry(player).or_insert(opens) != opens)
+                {
+                    return Err(BadSetting(format!(
+                        "{} is a prolog: client, and cannot change sides: use --first 1, and name \
+                         it first if it opens, or last if it answers",
+                        schedule.plan.players[player].name
+                    )));
+                }
+            }
+            self.settings(schedule, &batch)?;
+        }
+        Ok(())
     }
 
     /// The tables for so many `batches`. By default there is one for each core, and as many more

@@ -5,7 +5,7 @@ use std::process::Command;
 use serde_json::json;
 
 use super::{check_against_logs, entry, finish_at_length, logs, record};
-use crate::support::{Folder, Running, Wire, eventually, root};
+use crate::support::{Folder, Running, Wire, root};
 
 /// Starts the Python starter, to play `seat` of `referee` again and again.
 fn student(folder: &Folder, referee: &Running, seat: u8) -> Running {

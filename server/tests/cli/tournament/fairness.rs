@@ -107,8 +107,8 @@ fn games_that_two_bots_finished_stand_when_both_fail_later() {
 #[test]
 fn the_report_has_every_winning_line_when_a_seat_sits_out() {
     let folder = Folder::new();
-    let players = "--player alphabeta:depth=2 --player alphabeta:depth=2 --player random";
-    let rules = "--seats 3 --size 4 --when-broke stop --tokens 30 --games 48 --batch 24";
+    let players = "--player random ".repeat(3);
+    let rules = "--seats 3 --size 4 --when-broke stop --tokens 40 --games 48 --batch 24";
     let report = folder.json(&format!("tournament {players} {rules} --out out"));
     let page = folder.read("out/report.html");
     let data = &page[page.find("{\"games\":[").unwrap()..];

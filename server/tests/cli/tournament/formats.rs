@@ -141,6 +141,8 @@ fn bad_settings_are_refused_before_anything_is_written() {
         ("--roster none.csv", "cannot read none.csv"),
         ("--player random --player human", "enter it as remote"),
         ("--player random --player s1", "plays only Nim"),
+        ("--player random --player prolog:x --games 1", "x is a prolog: client, and cannot change"),
+        ("--player random --player prolog:x --player random --first 1", "or last if it answers"),
         ("--player random --player remote --shard 1/2", "the same secret --seed"),
         (&format!("{TRIO} --sprt 0,5"), "name exactly two"),
         (&format!("{TRIO} --sprt 5,0"), "the lower first"),
