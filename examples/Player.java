@@ -8,14 +8,15 @@
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.*;
-import java.net.Socket;
+import java.net.*;
 import java.util.*;
 import java.util.regex.*;
+import jdk.net.ExtendedSocketOptions;
 
 class Player {
     static final String NAME = "java-starter";
-    static final String SEED = System.getenv("REFEREE_PLAYER_SEED");
-    static final Random RANDOM = SEED == null ? new Random() : new Random(SEED.hashCode());
+    /** Take all your chance from this, and the referee's --seed repeats your games. */
+    static final Random RANDOM = new Random();
 
     /**
      * Returns one of the turn's legal moves: {row, col} from 0, or {pile, take} in Nim.
@@ -24,16 +25,40 @@ class Player {
      * turn.get("seat").number(). rules.get("line").number() marks in a line win. Nim has
      * turn.get("piles") in place of a board.
      */
-    static int[] chooseMove(Json turn, Json rules) {
+    static int[] chooseMove(Json turn, Json rules) throws Exception {
         Json legal = turn.get("legal");
         Json move = legal.at(RANDOM.nextInt(legal.items.size()));
         return new int[] {move.at(0).number(), move.at(1).number()};
     }
 
+    /** Stops at a bug in chooseMove, which main could take for a lost connection. */
+    static int[] chooseMoveOrExit(Json turn, Json rules) {
+        try {
+            return chooseMove(turn, rules);
+        } catch (Exception bug) {
+            bug.printStackTrace();
+            System.err.println("chooseMove failed: " + bug);
+            System.exit(1);
+            return null;
+        }
+    }
+
+    /** Connects, and has the system check a quiet connection, so that a dead one fails. */
+    static void connect(Socket socket, String host, int port) throws IOException {
+        socket.connect(new InetSocketAddress(host, port), 5000);
+        socket.setTcpNoDelay(true);
+        socket.setKeepAlive(true);
+        if (socket.supportedOptions().contains(ExtendedSocketOptions.TCP_KEEPIDLE)) {
+            socket.setOption(ExtendedSocketOptions.TCP_KEEPIDLE, 5);
+            socket.setOption(ExtendedSocketOptions.TCP_KEEPINTERVAL, 2);
+            socket.setOption(ExtendedSocketOptions.TCP_KEEPCOUNT, 5);
+        }
+    }
+
     /** Takes the seat, and answers every turn until the referee says bye. */
     static void playMatch(String host, int port, String key) throws IOException {
-        try (Socket socket = new Socket(host, port)) {
-            socket.setTcpNoDelay(true);
+        try (Socket socket = new Socket()) {
+            connect(socket, host, port);
             var in = new BufferedReader(new InputStreamReader(socket.getInputStream(), UTF_8));
             send(socket, "{\"type\":\"hello\",\"protocol\":1,\"name\":%s,\"key\":%s}",
                     Json.quote(NAME), key.isEmpty() ? "null" : Json.quote(key));
@@ -43,9 +68,12 @@ class Player {
                 String type = message.get("type").text;
                 if (type.equals("welcome")) {
                     rules = message.get("rules");
+                } else if (type.equals("start") && message.get("seed") != null) {
+                    RANDOM.setSeed(Long.parseLong(message.get("seed").text.substring(0, 12), 16));
                 } else if (type.equals("turn")) {
+                    int[] move = chooseMoveOrExit(message, rules);
                     send(socket, "{\"type\":\"move\",\"id\":%s,\"move\":%s}",
-                            message.get("id").text, Arrays.toString(chooseMove(message, rules)));
+                            message.get("id").text, Arrays.toString(move));
                 } else if (type.equals("error") || type.equals("notice")) {
                     System.err.println("referee: " + message.get("message").text);
                     if (message.get("code").text.matches("bad_key|seat_taken")) System.exit(1);

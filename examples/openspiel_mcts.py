@@ -9,12 +9,13 @@ as one opponent; the last two games it plays only with two seats, and Othello on
 """
 
 import argparse
+import contextlib
 import itertools
 import json
 import os
+import random
 import socket
 import sys
-import zlib
 from typing import Any
 
 import pyspiel
@@ -102,8 +103,7 @@ def choose(
     """Searches `state`, and takes the best of the `moves` that this turn allows."""
     if state.is_terminal():
         return next(iter(moves.values()))
-    label = f"{os.environ.get('REFEREE_PLAYER_SEED', os.getpid())}/{turn['game']}/{turn['ply']}"
-    seed = zlib.crc32(label.encode()) >> 1
+    seed = random.getrandbits(31)
     limits = [args.seconds, turn.get("time_ms") and turn["time_ms"] / 2000]
     bot = pyspiel.MCTSBot(
         state.get_game(),
@@ -128,10 +128,22 @@ def choose(
     return next(allowed, next(iter(moves.values())))
 
 
+def connect(host: str, port: int) -> socket.socket:
+    """Opens a connection that fails within 20 seconds if the network dies."""
+    connection = socket.create_connection((host, port), timeout=5)
+    connection.settimeout(None)  # The wait for a turn may be long, so the system checks for us.
+    connection.setsockopt(socket.SOL_SOCKET, socket.SO_KEEPALIVE, 1)
+    seconds = {"TCP_KEEPIDLE": 5, "TCP_KEEPALIVE": 5, "TCP_KEEPINTVL": 2}
+    options = {**seconds, "TCP_KEEPCNT": 5, "TCP_USER_TIMEOUT": 15_000, "TCP_NODELAY": 1}
+    for name, value in options.items():
+        with contextlib.suppress(AttributeError, OSError):  # No system has them all.
+            connection.setsockopt(socket.IPPROTO_TCP, getattr(socket, name), value)
+    return connection
+
+
 def play(args: argparse.Namespace) -> None:
     """Plays one match."""
-    with socket.create_connection((args.host, args.port)) as connection:
-        connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    with connect(args.host, args.port) as connection:
 
         def send(**message: object) -> None:
             connection.sendall(json.dumps(message).encode() + b"\n")
@@ -142,8 +154,10 @@ def play(args: argparse.Namespace) -> None:
             match message["type"]:
                 case "welcome":
                     rules = message["rules"]
-                case "start" if rules["game"] not in ("line", "nim"):
-                    follower = Follower(rules, message["first"])
+                case "start":
+                    random.seed(message.get("seed"))
+                    if rules["game"] not in ("line", "nim"):
+                        follower = Follower(rules, message["first"])
                 case "turn":
                     match rules["game"]:
                         case "line":

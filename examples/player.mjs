@@ -6,6 +6,7 @@
 // With --again it joins again after each match. Print whatever you like: it talks over a socket.
 
 import console from "node:console";
+import { createHash, randomUUID } from "node:crypto";
 import { connect } from "node:net";
 import process from "node:process";
 import { createInterface } from "node:readline";
@@ -26,7 +27,15 @@ const NAME = "javascript-starter";
  * @returns {number[]}
  */
 function chooseMove(turn) {
-  return turn.legal[Math.floor(Math.random() * turn.legal.length)];
+  return turn.legal[Math.floor(random() * turn.legal.length)];
+}
+
+let seed = "";
+
+/** Like Math.random(), which takes no seed. With this, the referee's --seed repeats your games. */
+function random() {
+  seed = createHash("sha256").update(seed).digest("hex");
+  return parseInt(seed.slice(0, 12), 16) / 16 ** 12;
 }
 
 /**
@@ -39,7 +48,12 @@ function chooseMove(turn) {
  */
 function playMatch(host, port, key) {
   return new Promise((resolve) => {
-    const socket = connect({ host, port, noDelay: true });
+    // The system checks a quiet connection, so that a dead one fails.
+    const keepAlive = { keepAlive: true, keepAliveInitialDelay: 5000 };
+    const socket = connect({ host, port, noDelay: true, timeout: 5000, ...keepAlive });
+    socket.on("timeout", () => socket.destroy(new Error("timed out")));
+    // The limit is for connecting alone: the wait for a turn may be long.
+    socket.on("connect", () => socket.setTimeout(0));
     const send = (/** @type {object} */ message) => socket.write(JSON.stringify(message) + "\n");
     const lines = createInterface({ input: socket });
     /** @type {Rules} */
@@ -51,8 +65,16 @@ function playMatch(host, port, key) {
       const message = JSON.parse(line);
       if (message.type === "welcome") {
         rules = message.rules;
+      } else if (message.type === "start") {
+        seed = message.seed ?? randomUUID();
       } else if (message.type === "turn") {
-        send({ type: "move", id: message.id, move: chooseMove({ ...message, rules }) });
+        try {
+          send({ type: "move", id: message.id, move: chooseMove({ ...message, rules }) });
+        } catch (bug) {
+          // The referee shows only our last lines, so the cause goes after the stack.
+          console.error(bug, `\nchooseMove failed: ${bug}`);
+          process.exit(1);
+        }
       } else if (message.type === "error" || message.type === "notice") {
         console.error("referee:", message.message);
         if (["bad_key", "seat_taken"].includes(message.code)) process.exit(1);

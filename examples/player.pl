@@ -8,6 +8,7 @@
 :- use_module(library(assoc)).
 :- use_module(library(http/json)).
 :- use_module(library(socket)).
+:- use_module(library(time)).
 :- initialization(main, main).
 
 %!  estimate(+State, +Seat, -Score)
@@ -98,9 +99,9 @@ main(Words) :-
     (   atom_number(PortText, Port), \+ atomic_list_concat([_,_], :, Host) -> true
     ;   format(user_error, "usage: swipl player.pl HOST PORT [KEY] [--again]~n", []), halt(1)
     ),
-    ( getenv('REFEREE_PLAYER_SEED', Text) -> term_hash(Text, Seed), set_random(seed(Seed)) ; true ),
     repeat,
-    (   catch(play_match(Host:Port, Key), Error, (print_message(error, Error), fail))
+    (   Error = error(_, _),
+        catch(play_match(Host:Port, Key), Error, (print_message(error, Error), fail))
     ->  Given == Words
     ;   format(user_error, "no match at ~w:~w~n", [Host, Port]),
         ( Given == Words -> halt(1) ; sleep(1), fail )
@@ -111,15 +112,26 @@ setting(Given, Index, Variable, Default, Value) :-
 
 play_match(Address, Key) :-
     ( Key == '' -> Secret = null ; atom_string(Key, Secret) ),
-    setup_call_cleanup(
-        tcp_connect(Address, Stream, [nodelay(true), bypass_proxy(true)]),
+    Connect = tcp_connect(Address, Stream, [nodelay(true), bypass_proxy(true)]),
+    catch(call_with_time_limit(5, Connect), time_limit_exceeded, fail),
+    call_cleanup(
         (   set_stream(Stream, encoding(utf8)),
             send(Stream, _{type:hello, protocol:1, name:"prolog-starter", key:Secret}),
             listen(Stream, none)
         ),
         close(Stream, [force(true)])).
 
+%   SWI-Prolog has no TCP keep-alive. So a quiet connection gets a blank line, which a referee
+%   passes over, and which fails the connection if the referee has given up on it.
+wait_for_line(Stream) :-
+    stream_pair(Stream, In, Out),
+    repeat,
+    (   wait_for_input([In], [_], 5) -> !
+    ;   nl(Out), flush_output(Out), fail
+    ).
+
 listen(Stream, Rules) :-
+    wait_for_line(Stream),
     read_line_to_string(Stream, Line),
     Line \== end_of_file,
     atom_json_dict(Line, Message, []),
@@ -129,9 +141,16 @@ listen(Stream, Rules) :-
     ;   once(handle(Type, Message, Rules, Stream)), listen(Stream, Rules)
     ).
 
+handle("start", Start, _, _) :-    % So the referee's --seed repeats this game.
+    get_dict(seed, Start, Hex), string(Hex), !,
+    string_concat("0x", Hex, Text), number_string(Seed, Text),
+    set_random(seed(Seed)).
 handle("turn", Turn, Rules, Stream) :- !,
-    choose_move(Turn, Rules, Move),
-    send(Stream, _{type:move, id:Turn.id, move:Move}).
+    % A bug stops the program here, or main/1 would take it for a lost connection.
+    (   catch_with_backtrace(choose_move(Turn, Rules, Move), Bug, (print_message(error, Bug), fail))
+    ->  send(Stream, _{type:move, id:Turn.id, move:Move})
+    ;   format(user_error, "choose_move/3 failed~n", []), halt(1)
+    ).
 handle(Type, Message, _, _) :-
     memberchk(Type, ["error", "notice"]), !,
     format(user_error, "referee: ~w~n", [Message.message]),

@@ -6,6 +6,7 @@
 With --again it joins again after each match. Print whatever you like: it talks over a socket.
 """
 
+import contextlib
 import json
 import os
 import random
@@ -27,10 +28,22 @@ def choose_move(turn: dict[str, Any], rules: dict[str, Any]) -> list[int]:
     return move
 
 
+def connect(host: str, port: int) -> socket.socket:
+    """Opens a connection that fails within 20 seconds if the network dies."""
+    connection = socket.create_connection((host, port), timeout=5)
+    connection.settimeout(None)  # The wait for a turn may be long, so the system checks for us.
+    connection.setsockopt(socket.SOL_SOCKET, socket.SO_KEEPALIVE, 1)
+    seconds = {"TCP_KEEPIDLE": 5, "TCP_KEEPALIVE": 5, "TCP_KEEPINTVL": 2}
+    options = {**seconds, "TCP_KEEPCNT": 5, "TCP_USER_TIMEOUT": 15_000, "TCP_NODELAY": 1}
+    for name, value in options.items():
+        with contextlib.suppress(AttributeError, OSError):  # No system has them all.
+            connection.setsockopt(socket.IPPROTO_TCP, getattr(socket, name), value)
+    return connection
+
+
 def play_match(host: str, port: int, key: str) -> None:
     """Takes the seat, and answers every turn until the referee says bye."""
-    with socket.create_connection((host, port)) as connection:
-        connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    with connect(host, port) as connection:
 
         def send(message: dict[str, Any]) -> None:
             connection.sendall(json.dumps(message).encode() + b"\n")
@@ -41,8 +54,14 @@ def play_match(host: str, port: int, key: str) -> None:
             message = json.loads(line)
             if message["type"] == "welcome":
                 rules = message["rules"]
+            elif message["type"] == "start":
+                random.seed(message.get("seed"))  # So the referee's --seed repeats this game.
             elif message["type"] == "turn":
-                send({"type": "move", "id": message["id"], "move": choose_move(message, rules)})
+                try:
+                    move = choose_move(message, rules)
+                except OSError as bug:  # Or `main` would take it for a lost connection.
+                    raise RuntimeError(f"choose_move failed: {bug}") from bug
+                send({"type": "move", "id": message["id"], "move": move})
             elif message["type"] in ("error", "notice"):
                 print("referee:", message["message"], file=sys.stderr)
                 if message["code"] in ("bad_key", "seat_taken"):
@@ -60,7 +79,6 @@ def main() -> None:
     key = next(given, os.environ.get("REFEREE_KEY", ""))
     if host.count(":") == 1 or not port.isdigit():
         sys.exit("usage: python3 player.py HOST PORT [KEY] [--again]")
-    random.seed(os.environ.get("REFEREE_PLAYER_SEED"))
     while True:
         try:
             play_match(host, int(port), key)

@@ -10,10 +10,11 @@
 //! With --again it joins again after each match. Print whatever you like: it talks over a socket.
 
 use std::error::Error;
+use std::hash::{DefaultHasher, Hash, Hasher};
 use std::process::exit;
 use std::time::Duration;
 
-use referee_protocol::message::{Rules, ToPlayer, Turn};
+use referee_protocol::message::{Rules, Start, ToPlayer, Turn};
 use referee_protocol::{Client, ErrorCode, Hello, Move, ToReferee};
 
 const NAME: &str = "rust-starter";
@@ -22,21 +23,40 @@ const NAME: &str = "rust-starter";
 ///
 /// `turn.board` is like `["1..", ".2.", "..."]`, where your marks are the digit `turn.seat`.
 /// Nim has `turn.piles` in its place. `turn.position(rules)` gives a position to try moves on.
-fn choose_move(turn: &Turn, _rules: &Rules) -> Move {
-    turn.legal[turn.legal.len() / 2]
+fn choose_move(turn: &Turn, _rules: &Rules, dice: &mut Dice) -> Move {
+    turn.legal[dice.roll(turn.legal.len())]
+}
+
+/// Take all your chance from this, and the referee's --seed repeats your games.
+#[derive(Default)]
+struct Dice(DefaultHasher);
+
+impl Dice {
+    fn new(seed: &str) -> Dice {
+        let mut dice = Dice::default();
+        seed.hash(&mut dice.0);
+        dice
+    }
+
+    /// A number from 0 to `sides - 1`.
+    fn roll(&mut self, sides: usize) -> usize {
+        sides.hash(&mut self.0);
+        self.0.finish() as usize % sides
+    }
 }
 
 /// Takes the seat, and answers every turn until the referee says bye.
 fn play_match(host: &str, port: u16, key: Option<String>) -> Result<(), Box<dyn Error>> {
     let mut client = Client::connect((host, port))?;
     client.send(&ToReferee::Hello(Hello::new(Some(NAME.into()), key)))?;
-    let mut rules = None;
+    let (mut rules, mut dice) = (None, Dice::default());
     while let Some(message) = client.next_message()? {
         match message {
             ToPlayer::Welcome(welcome) => rules = Some(welcome.rules),
+            ToPlayer::Start(Start { seed: Some(seed), .. }) => dice = Dice::new(&seed),
             ToPlayer::Turn(turn) => {
-                let mv =
-                    choose_move(&turn, rules.as_ref().ok_or("a turn came before the welcome")?);
+                let rules = rules.as_ref().ok_or("a turn came before the welcome")?;
+                let mv = choose_move(&turn, rules, &mut dice);
                 client.send(&ToReferee::Move { id: turn.id, mv })?;
             }
             ToPlayer::Error(mistake) => {

@@ -184,7 +184,9 @@ impl Greeting<'_> {
                 read = connection.read(), if has_room => {
                     is_open = read.is_ok();
                     // `nc < answers` says all that it has to say, and closes its half.
-                    if !is_open && !connection.has_unread() {
+                    // Blank lines say nothing: a player may send them to test its connection.
+                    let is_blank = connection.unfinished().trim_ascii().is_empty();
+                    if !is_open && (is_blank || !connection.has_unread()) {
                         return Ok(None);
                     }
                 }
