@@ -51,8 +51,10 @@ async fn send_all(
             // out, so that answers cannot pile up for a viewer that does not read.
             heard = socket.recv() => match heard?.ok()? {
                 Message::Pong(_) | Message::Close(_) => continue,
-                Message::Ping(_) => {
-                    send(&mut socket, Message::Pong(Default::default())).await?;
+                // This pong takes the place of the one that tungstenite has queued. A client
+                // knows which ping it answers by the payload.
+                Message::Ping(payload) => {
+                    send(&mut socket, Message::Pong(payload)).await?;
                     continue;
                 }
                 _ => return None,

@@ -1,6 +1,7 @@
 //! A crowd on one match. What it costs is measured by the benchmark's `viewers` section.
 
 use serde_json::{Value, json};
+use tungstenite::Message;
 
 use super::{Site, players};
 use crate::support::{Folder, eventually};
@@ -29,6 +30,19 @@ fn two_hundred_viewers_see_the_end_though_one_never_reads() {
     assert_eq!(site.socket(&format!("{path}/live")).collect::<Vec<_>>(), [end.as_str()]);
     let end: Value = serde_json::from_str(&end).unwrap();
     assert!((64..=128).contains(&end["chart"].as_array().unwrap().len()));
+}
+
+#[test]
+fn each_ping_gets_one_pong_with_its_payload() {
+    let folder = Folder::new();
+    let site = Site::gui(&folder);
+    let path = site.start_match(json!({ "players": players(&["human", "human"]) }));
+    let mut socket = site.socket(&format!("{path}/live")).0;
+    for payload in [&b"first"[..], &[0xff; 125], b"", b"last"] {
+        socket.send(Message::Ping(payload.into())).unwrap();
+        let pong = std::iter::repeat_with(|| socket.read().unwrap()).find(Message::is_pong);
+        assert_eq!(pong, Some(Message::Pong(payload.into())));
+    }
 }
 
 #[test]
