@@ -1,5 +1,7 @@
 //! The list of players, from `--player` flags and from a spreadsheet's CSV.
 
+mod rows;
+
 use std::path::Path;
 
 use csv::StringRecord;
@@ -7,11 +9,15 @@ use player_agent::{Kind, PlayerSpec, SpecError};
 use protocol::text::{MAX_NAME, clean_name};
 use serde::{Deserialize, Serialize};
 
+use self::rows::Row;
 use crate::common::text_file;
 use crate::settings::BadSetting;
 
 /// The most players in a tournament.
 pub const MAX_PLAYERS: usize = 256;
+
+/// What may stand between two cells.
+const SEPARATORS: [u8; 4] = *b",;\t|";
 
 /// A player, with a name that no other has.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -39,6 +45,19 @@ enum BadRow {
     ExtraCells,
     #[error("is wrong: {0}")]
     Player(#[from] SpecError),
+    #[error("opens a quote (\") that it does not close: close it, or take it out")]
+    OpenQuote,
+    #[error(
+        "has a quote (\") that runs on over other players' rows: close it on its own line, or \
+         take it out; if those lines are only a note, put it on one line"
+    )]
+    QuoteOverRows,
+}
+
+impl BadRow {
+    fn at(self, row: &Row) -> BadSetting {
+        BadSetting(format!("row {} {self}", row.number))
+    }
 }
 
 /// The players `given` as flags, then those in `file`.
@@ -101,33 +120,27 @@ fn parse(text: &str) -> Result<Vec<Listed>, BadSetting> {
     if text.starts_with("PK\x03\x04") {
         return Err(BadSetting::new("this is a workbook; in the spreadsheet, save it as CSV"));
     }
-    for separator in *b",;\t|" {
-        let mut rows = records(text, separator);
-        if let Some(columns) = rows.find_map(|(_, cells)| Columns::find(&cells)) {
-            let read = |(row, cells)| {
-                let spec =
-                    columns.read(&cells).map_err(|why| BadSetting(format!("row {row} {why}")));
-                spec.map(|spec| spec.map(|spec| (format!("row {row}"), spec))).transpose()
+    for separator in SEPARATORS {
+        let rows = rows::read(text, separator);
+        let headings = |(at, row): (usize, &Row)| Some((at, Columns::find(&row.cells)?));
+        if let Some((at, columns)) = rows.iter().enumerate().find_map(headings) {
+            let read = |row: &Row| {
+                let spec = columns.check_quotes(row).and_then(|()| columns.read(&row.cells));
+                let spec = spec.map_err(|why| why.at(row));
+                spec.map(|spec| spec.map(|spec| (format!("row {}", row.number), spec))).transpose()
             };
-            return rows.filter_map(read).collect();
+            return rows[at..].iter().filter_map(read).collect();
+        }
+    }
+    // A quote in a title can swallow the headings.
+    for row in SEPARATORS.into_iter().flat_map(|separator| rows::read(text, separator)) {
+        if row.lines_as_rows().any(|cells| Columns::find(&cells).is_some()) {
+            return Err(BadRow::OpenQuote.at(&row));
         }
     }
     Err(BadSetting::new(
         "no row has the two headings `name` and `player`; add one above the players",
     ))
-}
-
-/// Each row that is not empty, with the number that a spreadsheet shows beside it.
-fn records(text: &str, separator: u8) -> impl Iterator<Item = (usize, StringRecord)> {
-    let mut reader = csv::ReaderBuilder::new();
-    reader.has_headers(false).flexible(true).delimiter(separator);
-    let mut row = 0;
-    // Reading from a string into a flexible record cannot fail.
-    reader.from_reader(text.as_bytes()).into_records().flatten().map(move |cells| {
-        let start = cells.position().map_or(0, |position| position.byte() as usize);
-        row += 1 + text.as_bytes()[start..].iter().take_while(|&&byte| byte == b'\n').count();
-        (row, cells)
-    })
 }
 
 /// Where the two columns that matter are.
@@ -148,6 +161,21 @@ impl Columns {
     fn find(cells: &StringRecord) -> Option<Columns> {
         let at = |word| (0..cells.len()).find(|&at| cell(cells, at).eq_ignore_ascii_case(word));
         Some(Columns { name: at("name")?, player: at("player")?, width: cells.len() })
+    }
+
+    /// Refuses a row whose stray quote would silently swallow later rows.
+    fn check_quotes(&self, row: &Row) -> Result<(), BadRow> {
+        if row.has_open_quote() {
+            return Err(BadRow::OpenQuote);
+        }
+        // A cell may hold line breaks, but then only one of the row's lines names a player.
+        let is_a_row = |cells: &StringRecord| {
+            Columns::find(cells).is_some() || cell(cells, self.player).parse::<PlayerSpec>().is_ok()
+        };
+        if row.lines_as_rows().filter(is_a_row).count() > 1 {
+            return Err(BadRow::QuoteOverRows);
+        }
+        Ok(())
     }
 
     /// The player on a row; `None` for a row that has none, or that repeats the headings.
@@ -198,6 +226,43 @@ mod tests {
         assert!(error("Ann,\n").starts_with("row 4 has no player for \"Ann\""));
         assert!(error("Ann,alphabeta:nodes=5,depth=2").starts_with("row 4 has more cells"));
         assert!(error("Ann,remot").starts_with("row 4 is wrong"));
+    }
+
+    #[test]
+    fn a_quote_left_open_is_refused_at_its_row() {
+        for (text, row) in [
+            ("name,player,notes\na,random,ok\nb,random,\"late\nc,random,ok\nd,random,ok\n", 3),
+            ("name;player;notes\na;random;\"two\nlines\"\n\n\"b;random\nc;random", 4),
+            ("name,player\na,random\nb,\"cmd:python3 b.py\nc,random\n", 3),
+            ("name,player,notes\na,random,\"say \"\"hi\"\"\nb,random", 2),
+            ("name,player,\"notes\na,random\nb,random", 1),
+            ("\n\"Period 3\nname\tplayer\na\trandom\nb\trandom", 2),
+        ] {
+            let error = read(text).unwrap_err().0;
+            assert!(error.starts_with(&format!("row {row} opens a quote")), "{text}: {error}");
+        }
+    }
+
+    #[test]
+    fn two_stray_quotes_do_not_swallow_the_rows_between_them() {
+        for rows in [
+            "b,random,\"late\nc,random,ok\nd,random,\"late too\ne,random",
+            "b,random,\"late\nc,random,a 13\"\ne,random",
+            "b,random,\"late\n\"Lee, Ann\",remote\ne,random",
+            "\"b,random\nc\",random",
+            "b,\"cmd:python3 b.py\nc,cmd:python3 c.py\"",
+        ] {
+            let error = read(&format!("name,player,notes\na,random\n{rows}")).unwrap_err().0;
+            assert!(error.starts_with("row 3 has a quote (\") that runs on"), "{rows}: {error}");
+        }
+    }
+
+    #[test]
+    fn quotes_that_swallow_nothing_are_read() {
+        let rows =
+            "a,random,\"late,\nsick, and\n\nso on\"\nb,remote,a 13\" screen\nc,random,\"\"\"\"";
+        let names = read(&format!("name,player,\"long\nnotes\"\n{rows}")).unwrap();
+        assert_eq!(names, ["a=random", "b=remote", "c=random"]);
     }
 
     #[test]

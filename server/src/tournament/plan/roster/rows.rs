@@ -1,0 +1,53 @@
+//! Cutting a CSV file into rows, and seeing what its quotes have done to them.
+
+use csv::{ReaderBuilder, StringRecord};
+
+/// A row that is not empty. A cell in quotes can make it several lines long.
+pub struct Row<'a> {
+    /// The number that a spreadsheet shows beside it.
+    pub number: usize,
+    pub cells: StringRecord,
+    /// The row as it stands in the file.
+    text: &'a str,
+    separator: u8,
+}
+
+/// Every row of `text`.
+pub fn read(text: &str, separator: u8) -> Vec<Row<'_>> {
+    let mut reader = format(separator).from_reader(text.as_bytes());
+    let (mut rows, mut cells) = (Vec::new(), StringRecord::new());
+    let (mut number, mut start) = (0, 0);
+    // Reading from a string into a flexible record cannot fail.
+    while let Ok(true) = reader.read_record(&mut cells) {
+        let end = reader.position().byte() as usize;
+        let own_text = text[start..end].trim_start_matches('\n');
+        let empty_rows = end - start - own_text.len();
+        number += empty_rows + 1;
+        rows.push(Row { number, cells: cells.clone(), text: own_text, separator });
+        start = end;
+    }
+    rows
+}
+
+fn format(separator: u8) -> ReaderBuilder {
+    let mut format = ReaderBuilder::new();
+    format.has_headers(false).flexible(true).delimiter(separator);
+    format
+}
+
+impl Row<'_> {
+    /// Whether it ends inside a quote. The CSV reader does not say, but it would then take one
+    /// more line into the same row.
+    pub fn has_open_quote(&self) -> bool {
+        read(&format!("{}\nmore", self.text), self.separator).len() == 1
+    }
+
+    /// The cells that each of its lines would have, if no quote ran on from one line to the next.
+    pub fn lines_as_rows(&self) -> impl Iterator<Item = StringRecord> {
+        self.text.lines().filter_map(|line| {
+            let has_stray_quote = line.matches('"').count() % 2 == 1;
+            let line = if has_stray_quote { line.replace('"', "") } else { line.to_owned() };
+            read(&line, self.separator).pop().map(|row| row.cells)
+        })
+    }
+}
