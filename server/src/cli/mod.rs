@@ -14,6 +14,7 @@ mod solve;
 mod standings;
 mod starter;
 mod tournament;
+mod unquoted;
 mod verify;
 
 use std::ffi::OsString;
@@ -169,7 +170,8 @@ fn dispatch(command: Command) -> CommandResult {
 
 /// Runs the `referee` program with this process's arguments.
 pub fn main() -> ExitCode {
-    let outcome = parse(std::env::args_os().collect()).and_then(|cli| {
+    let args: Vec<OsString> = std::env::args_os().collect();
+    let outcome = parse(args.clone()).and_then(|cli| {
         start_tracing(cli.verbose);
         dispatch(cli.command)
     });
@@ -182,6 +184,8 @@ pub fn main() -> ExitCode {
         let _ = help.print();
         return ExitCode::from(help.exit_code() as u8);
     }
+    // Whatever the rest of an unquoted command was taken for, the missing quotes are the cause.
+    let error = unquoted::find(&args, &grammar()).map_or(error, anyhow::Error::from);
     report(&error);
     if error.is::<BadSetting>() { BAD_USAGE.into() } else { ExitCode::FAILURE }
 }

@@ -3,11 +3,15 @@
 //! Turning keys into flags leaves one parser and one set of checks, and gives every command
 //! that takes a preset a settings file for all of its flags.
 
+mod other;
+
 use std::path::Path;
 
 use clap::{Arg, ArgAction, Command};
 use player_agent::{PlayerSpec, SpecError};
 use toml::Value;
+
+pub use other::OtherFile;
 
 use super::BadSetting;
 use crate::common::text_file;
@@ -44,8 +48,19 @@ pub fn is_file_name(word: &str) -> bool {
 
 /// Reads the settings in `path` as flags of `command`.
 pub fn read(path: &Path, command: &Command) -> Result<Vec<Setting>, BadSetting> {
-    let text = text_file::read(path).map_err(BadSetting::new)?;
-    parse(&text, command).map_err(|problem| problem.in_file(path))
+    let text = text_file::read(path);
+    let is_toml = text.as_ref().is_ok_and(|text| text.parse::<toml::Table>().is_ok());
+    if !is_toml && let Some(other) = OtherFile::recognise(path) {
+        return Err(BadSetting::new(other));
+    }
+    parse(&text.map_err(BadSetting::new)?, command).map_err(|problem| problem.in_file(path))
+}
+
+/// Whether the file at `path` is meant as settings, even if they are wrong.
+pub fn holds_settings(path: &Path) -> bool {
+    let is_toml = |text: String| text.parse::<toml::Table>().is_ok_and(|table| !table.is_empty());
+    path.extension().is_some_and(|end| end.eq_ignore_ascii_case("toml"))
+        || (path.is_file() && text_file::read(path).is_ok_and(is_toml))
 }
 
 fn parse(text: &str, command: &Command) -> Result<Vec<Setting>, BadSetting> {

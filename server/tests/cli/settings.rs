@@ -98,6 +98,73 @@ fn a_wrong_file_is_named_with_the_key_or_the_line() {
 }
 
 #[test]
+fn a_command_without_its_quotes_is_given_back_with_them() {
+    let folder = Folder::new();
+    folder.write("bot.py", "import json");
+    folder.write("m.toml", "games = 2");
+    // What is between the brackets is typed with no quotes.
+    for line in [
+        "run --player [cmd:python3 bot.py]",
+        "run --player [cmd:python3 missing.py] --games 2",
+        "run ttt2 --player [cmd:python3 bot.py]",
+        "run --player [cmd:python3 bot.py] ttt2 -v",
+        "run --player [cmd:python3 bot.py] m.toml",
+        "run ttt2 --player [cmd:python3 bot.py m.toml]",
+        "run --player [me=cmd:java -jar bot.jar --depth 3] --player [stdio:node bot.js] --json",
+        "run [--player=cmd:python3 bot.py]",
+        "run --player [prolog:port=5000 swipl ttt.pl]",
+        "serve --player [cmd:python3 bot.py] --port 0",
+        "tournament --player random --player [cmd:python3 bot.py] --out cup",
+        "resume m.jsonl --player [cmd:python3 bot.py]",
+        "resume --player [cmd:python3 bot.py] m.jsonl",
+        "check [cmd:python3 bot.py] --nim",
+        "agent --player [stdio:python3 -u bot.py] --connect 127.0.0.1:1",
+    ] {
+        let corrected = format!("so it needs quotes: referee {}\n", line.replace(['[', ']'], "\""));
+        refused(&folder, &line.replace(['[', ']'], ""), 2, &corrected);
+    }
+    let spaced = r#"referee run --player "cmd:python3 'my bot.py'""#;
+    refused(&folder, "run --player cmd:python3 'my bot.py'", 2, spaced);
+}
+
+#[test]
+fn another_mistake_after_a_one_word_command_keeps_its_own_message() {
+    let folder = Folder::new();
+    folder.write("settings", "games = 2");
+    for (words, reason) in [
+        ("ttt9", "the presets are"),
+        ("--gaems 3", "a similar argument exists: '--games'"),
+        ("ttt2 --gaems 3", "a similar argument exists: '--games'"),
+        ("ttt2 --size 2", "from 3 to 20"),
+        ("settings -v --size 2", "from 3 to 20"),
+        ("missing.toml", "cannot read missing.toml"),
+        ("cmd:./other", "is not a preset"),
+    ] {
+        refused(&folder, &format!("run --player cmd:./bot {words}"), 2, reason);
+    }
+}
+
+#[test]
+fn another_kind_of_file_is_named_for_what_it_is() {
+    let folder = Folder::new();
+    let log = include_str!("../samples/log-v1-line.jsonl");
+    for (name, text, reason) in [
+        ("m.jsonl", log, "is a match log, not a settings file: use `referee replay m.jsonl`"),
+        ("long.txt", &log.repeat(1000), "long.txt is a match log"),
+        ("c.csv", "Period 3", "use `referee tournament --roster c.csv`"),
+        ("class.txt", "Name;Player\nAda;remote", "class.txt is a roster"),
+        ("bot.py", "import json", "bot.py is not a TOML file of settings; if it is a player"),
+        ("bot", "#!/bin/sh\nexec java Bot", "bot is not a TOML file of settings"),
+        ("settings", "size = 3\ngames = ", "settings: line 2 is not valid TOML"),
+    ] {
+        folder.write(name, text);
+        for command in ["run", "tournament"] {
+            refused(&folder, &format!("{command} {name}"), 2, reason);
+        }
+    }
+}
+
+#[test]
 fn the_first_format_of_settings_file_reads_however_it_is_saved() {
     let folder = Folder::new();
     let text =

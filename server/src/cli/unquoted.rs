@@ -1,0 +1,113 @@
+//! Noticing `--player cmd:python3 player.py`: a player's command that lacks its quotes.
+//!
+//! The shell has split it, and its later words are then mistaken for a preset, a file or flags.
+//! This is looked for only once something has failed, so no command that works is refused.
+
+use std::ffi::OsString;
+use std::ops::Range;
+use std::path::Path;
+
+use clap::Command;
+use player_agent::PlayerSpec;
+
+use crate::common::words::suggestion;
+use crate::settings::file::{self, OtherFile};
+use crate::settings::{BadSetting, find_preset, preset_names};
+
+/// The error for `args`, with the command as it should be typed, if a player in it lacks quotes.
+pub fn find(args: &[OsString], grammar: &Command) -> Option<BadSetting> {
+    let typed: Vec<String> = args.iter().skip(1).map(|arg| arg.to_string_lossy().into()).collect();
+    let command = typed.iter().find_map(|word| grammar.find_subcommand(word))?;
+    // In `--player cmd:python3 bot.py match.toml`, the last word may be ours or the player's.
+    let sparing = with_players_joined(&typed, command, is_our_own_word);
+    let greedy = with_players_joined(&typed, command, |_| false);
+    let is_valid = |words: &[String]| {
+        let program = "referee".to_owned();
+        grammar.clone().try_get_matches_from([&program].into_iter().chain(words)).is_ok()
+    };
+    let words = if !is_valid(&sparing) && is_valid(&greedy) { greedy } else { sparing };
+    if words == typed {
+        return None;
+    }
+    let line: Vec<String> = words.iter().map(|word| quoted(word)).collect();
+    Some(BadSetting(format!(
+        "a player's command has several words, so it needs quotes: referee {}",
+        line.join(" ")
+    )))
+}
+
+/// `typed`, with each player's command made one word. A last word that `is_ours` is left out.
+fn with_players_joined(
+    typed: &[String],
+    command: &Command,
+    is_ours: impl Fn(&str) -> bool,
+) -> Vec<String> {
+    let mut words = typed.to_vec();
+    for at in (1..typed.len()).rev() {
+        let (flag, first) = match typed[at].strip_prefix("--player=") {
+            Some(first) => ("--player=", first),
+            None if typed[at - 1] == "--player" || command.get_name() == "check" => {
+                ("", &*typed[at])
+            }
+            None => continue,
+        };
+        let mut rest = words_up_to_a_flag(&words, at + 1, command);
+        while !rest.is_empty() && is_ours(&words[rest.end - 1]) {
+            rest.end -= 1;
+        }
+        // A second player lacks its --player, and a command with a space has had its quotes.
+        let is_split = !rest.is_empty()
+            && words[rest.start].parse::<PlayerSpec>().is_err()
+            && first.split_once(':').is_some_and(|(_, program)| !program.contains(' '));
+        if is_split
+            && let Ok(player) =
+                PlayerSpec::from_words(&[&[first.to_owned()], &words[rest.clone()]].concat())
+        {
+            words.splice(at..rest.end, [format!("{flag}{player}")]);
+        }
+    }
+    words
+}
+
+/// The words from `start` up to the next of the command's own long flags.
+fn words_up_to_a_flag(words: &[String], start: usize, command: &Command) -> Range<usize> {
+    let flags = || command.get_arguments().filter_map(clap::Arg::get_long).chain(["verbose"]);
+    let is_our_flag = |at: &usize| {
+        let Some(flag) = words[*at].strip_prefix("--") else { return false };
+        let name = flag.split('=').next().unwrap_or_default();
+        // Where one of our flags could well come, a word that is nearly one is likelier a slip.
+        let could_be_ours = *at == start || is_our_own_word(&words[at - 1]);
+        let is_slip = could_be_ours && !suggestion(name, flags()).is_empty();
+        name.is_empty() || is_slip || flags().any(|known| known == name)
+    };
+    start..(start..words.len()).find(is_our_flag).unwrap_or(words.len())
+}
+
+/// Whether a word is meant for the referee: `-v`, a preset, a settings file, a log or a roster.
+fn is_our_own_word(word: &str) -> bool {
+    let path = Path::new(word);
+    let is_verbose = word.starts_with("-v") && word[1..].chars().all(|letter| letter == 'v');
+    let is_nearly_a_preset = path.extension().is_none()
+        && !path.exists()
+        && !suggestion(word, preset_names()).is_empty();
+    // Only a plain file is opened: a pipe would keep us waiting.
+    let other = path.is_file().then(|| OtherFile::recognise(path)).flatten();
+    is_verbose
+        || find_preset(Some(word)).is_ok()
+        || is_nearly_a_preset
+        || file::holds_settings(path)
+        || word.ends_with(".jsonl")
+        || matches!(other, Some(OtherFile::Log(_) | OtherFile::Roster(_)))
+}
+
+/// A word as it must be typed. Double quotes come first, since Windows takes them too.
+fn quoted(word: &str) -> String {
+    let is_plain = |c: char| c.is_alphanumeric() || "-_./:=,+@".contains(c);
+    if !word.is_empty() && word.chars().all(is_plain) {
+        word.to_owned()
+    } else if word.contains(['"', '$', '`', '\\', '!']) {
+        shlex::try_quote(word).map_or_else(|_| word.to_owned(), String::from)
+    } else {
+        format!("\"{word}\"")
+    }
+}

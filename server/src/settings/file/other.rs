@@ -1,0 +1,50 @@
+//! Recognising the files that get given, by mistake, where a settings file goes.
+
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+
+/// How much of a file is looked at.
+const OPENING_BYTES: u64 = 4096;
+
+/// A file that does not hold settings. Each variant holds its path, as a shell takes it.
+#[derive(Debug, thiserror::Error)]
+pub enum OtherFile {
+    #[error("{0} is a match log, not a settings file: use `referee replay {0}`, or `resume`")]
+    Log(String),
+    #[error("{0} is a roster, not a settings file: use `referee tournament --roster {0}`")]
+    Roster(String),
+    #[error(
+        "{0} is not a TOML file of settings; if it is a player, \
+         give the command that runs it, as in --player \"cmd:python3 player.py\""
+    )]
+    Unknown(String),
+}
+
+impl OtherFile {
+    /// What a file that is not valid TOML seems to be. `None` for settings with a slip in them.
+    pub fn recognise(path: &Path) -> Option<OtherFile> {
+        let mut opening = Vec::new();
+        File::open(path).ok()?.take(OPENING_BYTES).read_to_end(&mut opening).ok()?;
+        let opening = String::from_utf8_lossy(&opening);
+        let shown = shlex::try_quote(&path.to_string_lossy()).ok()?.into_owned();
+        let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+        if opening.lines().next()?.contains(crate::record::FORMAT) && opening.contains('{') {
+            return Some(OtherFile::Log(shown));
+        }
+        match extension.as_str() {
+            "csv" | "tsv" | "xlsx" => Some(OtherFile::Roster(shown)),
+            _ if opening.lines().any(has_roster_headings) => Some(OtherFile::Roster(shown)),
+            _ if opening.starts_with("#!") => Some(OtherFile::Unknown(shown)),
+            "" if opening.contains('\0') => Some(OtherFile::Unknown(shown)),
+            "" | "toml" | "txt" | "cfg" | "conf" | "ini" => None,
+            _ => Some(OtherFile::Unknown(shown)),
+        }
+    }
+}
+
+fn has_roster_headings(line: &str) -> bool {
+    let cells = line.split([',', ';', '\t', '|']);
+    let cells: Vec<_> = cells.map(|cell| cell.trim_matches([' ', '"', '\u{feff}'])).collect();
+    ["name", "player"].iter().all(|word| cells.iter().any(|cell| cell.eq_ignore_ascii_case(word)))
+}
