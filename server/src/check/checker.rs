@@ -2,14 +2,14 @@
 
 use std::time::Duration;
 
-use games::Move;
 use games::core::Game;
+use games::{Move, Seat};
 use protocol::message::{Start, ToPlayer, Turn};
 use protocol::text::excerpt;
 use protocol::{ErrorCode, Mistake, encode};
 use serde_json::json;
 
-use super::failure::{FLUSH, Failure};
+use super::failure::{FLUSH, Failure, Symptom};
 use super::trial_match::{NoLine, TrialMatch};
 use super::trials::Quirk;
 use super::{FOR_EVER, Findings};
@@ -116,7 +116,9 @@ impl Checker<'_> {
         let line = line.map_err(|why| self.no_answer(why))?;
         self.findings.answers += 1;
         let played = Exchange::new(id, 0, None).play(&line, game);
-        played.map_err(|wrong| self.quote(wrong_answer(wrong, id), &line))?;
+        played.map_err(|wrong| {
+            self.quote(wrong_answer(wrong, id).with_symptom(Symptom::WrongAnswer), &line)
+        })?;
         if let (1, Some(opening)) = (game.ply(), game.last()) {
             self.findings.favourite = Some(opening);
         }
@@ -161,20 +163,22 @@ impl Checker<'_> {
             Err(why) => Err(self.no_answer(why)),
             Ok(line) => {
                 let hint = "answer only messages whose type is turn, and each of them once";
-                Err(self.quote(Failure::new("it sent a line out of turn", hint), &line))
+                let failure = Failure::new("it sent a line out of turn", hint);
+                Err(self.quote(failure.with_symptom(Symptom::OutOfTurn), &line))
             }
         }
     }
 
-    fn no_answer(&mut self, why: NoLine) -> Box<Failure> {
+    fn no_answer(&self, why: NoLine) -> Box<Failure> {
         let unfinished = self.playing.player.connection.unfinished().trim_ascii();
+        let symptom =
+            if matches!(why, NoLine::TimedOut) { Symptom::Silent } else { Symptom::Closed };
         let failure = match why {
             NoLine::Disconnect(Disconnect::LineTooLong(error)) => {
                 Failure::new(error.to_string(), FLUSH)
             }
             NoLine::Disconnect(_) => Failure::new("it closed the connection", self.likely_cause()),
             NoLine::TimedOut => {
-                self.findings.timeouts += 1;
                 let seconds = self.playing.move_time.unwrap_or_default().as_secs_f64();
                 let late = format!("no answer came within {seconds} s");
                 match (unfinished, self.findings.answers) {
@@ -184,7 +188,7 @@ impl Checker<'_> {
                 }
             }
         };
-        self.quote(failure, unfinished)
+        self.quote(failure.with_symptom(symptom), unfinished)
     }
 
     /// What most often makes a player crash or hang in this trial.
@@ -200,7 +204,10 @@ impl Checker<'_> {
             _ if rules.block != games::BlockPolicy::Off => {
                 "blocked is [row, col] or null; choose from legal, which leaves that cell out"
             }
-            _ => "keep reading until bye, and answer each turn from its own seat, board and legal",
+            _ if self.playing.seat != Seat::FIRST => {
+                "answer each turn from its own seat, board and legal"
+            }
+            _ => "if it crashed, fix the error that it printed; if not, keep reading until bye",
         }
     }
 

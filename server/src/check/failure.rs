@@ -7,9 +7,29 @@ use crate::common::keys;
 /// The hint for silence, which is nearly always an answer stuck in a buffer.
 pub const FLUSH: &str = "no newline or flush after the answer? End it with \\n, and flush";
 
+/// How many of a player's last lines are compared. Those before them are often its own prints,
+/// which differ from game to game.
+const COMPARED_LINES: usize = 4;
+
+/// The kind of a failure, as the checker sees it from outside.
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+pub enum Symptom {
+    Closed,
+    Silent,
+    OutOfTurn,
+    WrongAnswer,
+    /// It was still running when its time after `bye` was up.
+    StillRunning,
+    /// A remote player did not join for another match.
+    DidNotComeBack,
+    #[default]
+    Other,
+}
+
 /// Why a trial failed.
-#[derive(Debug, Default)]
+#[derive(Debug, Clone, Default)]
 pub struct Failure {
+    pub symptom: Symptom,
     pub what: String,
     /// The line that the player was answering.
     pub asked: Option<String>,
@@ -33,6 +53,17 @@ impl Failure {
         }
         self.sent = (!text.is_empty()).then(|| excerpt(text.as_bytes()));
         self
+    }
+
+    pub fn with_symptom(mut self: Box<Failure>, symptom: Symptom) -> Box<Failure> {
+        self.symptom = symptom;
+        self
+    }
+
+    /// Whether `other` looks like the same fault: the same symptom, and the same last lines.
+    pub fn is_like(&self, other: &Failure) -> bool {
+        let [ours, theirs] = [self, other].map(|one| one.output.iter().rev().take(COMPARED_LINES));
+        self.symptom == other.symptom && ours.eq(theirs)
     }
 
     pub fn with_output(mut self: Box<Failure>, output: Vec<String>) -> Box<Failure> {

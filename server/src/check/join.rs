@@ -9,12 +9,15 @@ use games::Seed;
 use player_agent::Kind;
 use protocol::ErrorCode;
 use protocol::message::Welcome;
+use protocol::text::excerpt;
 use tokio::sync::{Notify, mpsc, watch};
 use tokio::time::{Instant, sleep_until};
 
-use super::failure::Failure;
+use super::failure::{Failure, Symptom};
+use super::stranger::is_from_a_stranger;
 use super::trial_match::{EXIT_TIME, JoinedPlayer, dismiss, finish, newline_deadline};
 use super::{Check, FOR_EVER};
+use crate::common::keys;
 use crate::net::{Arrival, Connection, Offer, PartialLine, Rejection, SeatPort};
 use crate::process::launch::Launch;
 
@@ -37,12 +40,13 @@ pub async fn join(
     let limit = check.join_time.filter(|_| has_joined).unwrap_or(FOR_EVER);
     let port = remote.lend();
     match offer_seat(check, &port, welcome, limit, &Notify::new()).await {
-        Ok(connection) => Ok(JoinedPlayer { connection, process: None, _port: port }),
+        Ok(connection) => Ok(JoinedPlayer { connection, process: None, port }),
         Err(NotJoined::BadHello(failure)) => Err(failure),
         Err(NotJoined::TimedOut | NotJoined::Exited) => Err(Failure::new(
             format!("it did not join again within {} s", limit.as_secs_f64()),
             "the check is several matches: run the player with --again, or in a loop",
-        )),
+        )
+        .with_symptom(Symptom::DidNotComeBack)),
     }
 }
 
@@ -64,7 +68,7 @@ async fn launch(check: &Check, welcome: Welcome) -> Result<JoinedPlayer, Box<Fai
     let limit = check.join_time.unwrap_or(FOR_EVER);
     let has_exited = match offer_seat(check, &port, welcome, limit, &exited).await {
         Ok(connection) => {
-            return Ok(JoinedPlayer { connection, process: Some(process), _port: Arc::new(port) });
+            return Ok(JoinedPlayer { connection, process: Some(process), port: Arc::new(port) });
         }
         Err(NotJoined::BadHello(failure)) => return Err(dismiss(Some(process), failure).await),
         Err(NotJoined::TimedOut) => false,
@@ -110,22 +114,30 @@ async fn offer_seat(
         wire: None,
         admit,
         partial_line: Some(partial_line),
-        keeps_refused: true,
+        keeps_refused: check.remote.is_none(),
     }));
     let (mut deadline, mut if_silent) = (Instant::now() + limit, NotJoined::TimedOut);
     // Once a first line has begun, when it must have ended.
     let (mut line_due, line_time) = (None, check.join_time.unwrap_or(FOR_EVER));
+    // A launched player's port is known to nobody else, so whatever comes there is its own.
+    let is_stranger = |line: &[u8]| check.remote.is_some() && is_from_a_stranger(line);
     let outcome = loop {
         tokio::select! {
             biased;
             Some(arrival) = arrivals.recv() => match arrival {
                 Arrival::Player(detached, _) => break detached.attach().map_err(|_| if_silent),
+                Arrival::Refused(_, line) if is_stranger(&line) => {
+                    (check.on_stranger)(&excerpt(keys::blank(&line, port.key()).as_bytes()));
+                }
                 Arrival::Refused(why, line) => {
                     break Err(NotJoined::BadHello(refused(why, &line, port.key())));
                 }
             },
             Ok(()) = partial.changed() => {
                 let line = partial.borrow_and_update();
+                if is_stranger(&line.bytes) {
+                    continue;
+                }
                 if_silent = NotJoined::BadHello(never_ended(&line.bytes, port.key()));
                 let due = *line_due.get_or_insert(Instant::now() + line_time);
                 if line.is_final || Instant::now() > due {

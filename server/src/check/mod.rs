@@ -6,20 +6,24 @@
 
 mod checker;
 mod failure;
+mod findings;
 mod join;
+mod stranger;
 mod trial_match;
 mod trials;
 
 use std::time::Duration;
 
-use games::Move;
+use games::Seat;
 use games::core::{GameType, Rules, Setup};
 use player_agent::PlayerSpec;
 
 pub use failure::Failure;
-use trial_match::TrialMatch;
+use failure::Symptom;
+use findings::Findings;
+use trial_match::{EXIT_TIME, TrialMatch};
 pub use trials::setup_for;
-use trials::{Skip, Step, TRIALS, Trial};
+use trials::{Quirk, Skip, Step, TRIALS, Trial};
 
 use crate::net::RemotePort;
 
@@ -34,9 +38,13 @@ pub struct Check {
     pub rules: Rules,
     pub move_time: Option<Duration>,
     pub join_time: Option<Duration>,
+    /// How long the player may take to leave after `bye`.
+    pub bye_time: Option<Duration>,
     /// Where a `remote` player joins. Any other is launched.
     pub remote: Option<RemotePort>,
     pub key: Option<String>,
+    /// Is told the first line of each caller at that port that is not a player.
+    pub on_stranger: fn(&str),
 }
 
 /// How one trial went.
@@ -44,28 +52,6 @@ pub enum TrialResult {
     Pass,
     Fail(Box<Failure>),
     Skip(Skip),
-}
-
-/// What the trials so far have shown.
-#[derive(Default)]
-struct Findings {
-    has_joined: bool,
-    failed_to_join: bool,
-    /// The turns that it has answered, and those that it has let time out.
-    answers: u64,
-    timeouts: u64,
-    /// Its latest first move of a game: the one that a block is surest to be in the way of.
-    favourite: Option<Move>,
-}
-
-impl Findings {
-    /// Why further trials would only fail slowly, if they would.
-    fn reason_to_skip(&self) -> Option<Skip> {
-        if self.failed_to_join {
-            return Some(Skip::DidNotJoin);
-        }
-        (self.answers == 0 && self.timeouts >= 2).then_some(Skip::AnswersNoTurn)
-    }
 }
 
 impl Check {
@@ -78,21 +64,22 @@ impl Check {
         for trials in TRIALS.chunk_by(|one, next| one.scenario == next.scenario) {
             let mut current = None;
             for (index, trial) in trials.iter().enumerate() {
-                let result = match (findings.reason_to_skip(), trial.setup(self)) {
+                let mut result = match (findings.reason_to_skip.clone(), trial.setup(self)) {
                     (Some(why), _) | (None, Err(why)) => TrialResult::Skip(why),
                     (None, Ok(mut setup)) => {
                         setup.games = trials[index..].iter().map(Trial::games).sum::<u64>().max(1);
-                        match self.attempt(trial, setup, &mut current, &mut findings).await {
-                            Ok(()) => TrialResult::Pass,
-                            Err(failure) => TrialResult::Fail(failure),
-                        }
+                        self.attempt(trial, setup, &mut current, &mut findings).await
                     }
                 };
+                let is_last = index + 1 == trials.len();
+                if let Some(finished) = current.take_if(|_| is_last)
+                    && let Err(failure) = self.say_bye(finished, &mut findings).await
+                    // How a player takes `bye` has a trial of its own, but no kill goes untold.
+                    && failure.symptom == Symptom::StillRunning
+                {
+                    result = TrialResult::Fail(failure);
+                }
                 report(trial.name, result);
-            }
-            if let Some(finished) = current {
-                // How a player takes `bye` has a trial of its own.
-                let _ = finished.say_bye().await;
             }
         }
     }
@@ -104,27 +91,99 @@ impl Check {
         setup: Setup,
         current: &mut Option<TrialMatch>,
         findings: &mut Findings,
-    ) -> Result<(), Box<Failure>> {
-        let mut playing = match current.take() {
-            Some(playing) => playing,
-            None => {
-                let seat = trial.scenario.seat();
-                let opened = TrialMatch::open(self, setup, seat, findings.has_joined).await;
-                findings.has_joined |= opened.is_ok();
-                findings.failed_to_join = opened.is_err();
-                opened?
-            }
+    ) -> TrialResult {
+        let opened = match current.take() {
+            Some(playing) => Ok(playing),
+            None => TrialMatch::open(self, setup, trial.scenario.seat(), findings.has_joined).await,
         };
+        let mut playing = match opened {
+            Ok(playing) => playing,
+            Err(failure) => return findings.add_failure_to_join(failure),
+        };
+        findings.has_joined = true;
         match trial.step {
             Step::Hello => {}
-            Step::Bye => return playing.say_bye().await,
+            Step::Bye => {
+                return match self.say_bye(playing, findings).await {
+                    Ok(()) => TrialResult::Pass,
+                    Err(failure) => findings.add(trial, failure, false),
+                };
+            }
             Step::Play(count, quirk) => {
-                if let Err(failure) = checker::play(&mut playing, count, quirk, findings).await {
-                    return Err(playing.abandon(failure).await);
+                let outcome = checker::play(&mut playing, count, quirk, findings).await;
+                // Leaving after one whole game is for the trial of several games to find.
+                let is_next_trials = |failure: &Failure| {
+                    trial.is_first_game()
+                        && playing.tally.games() == 1
+                        && failure.symptom == Symptom::Closed
+                };
+                if let Err(failure) = outcome
+                    && !is_next_trials(&failure)
+                {
+                    let games = playing.tally.games() + 1;
+                    let failure = playing.abandon(failure).await;
+                    return self.find_cause(trial, failure, games, findings).await;
                 }
             }
         }
         *current = Some(playing);
-        Ok(())
+        TrialResult::Pass
+    }
+
+    /// Works out whether `trial` is to blame for a failure that came within so many `games`.
+    async fn find_cause(
+        &self,
+        trial: &Trial,
+        failure: Box<Failure>,
+        games: u64,
+        findings: &mut Findings,
+    ) -> TrialResult {
+        // A remote player that has crashed cannot be started for a second try.
+        if trial.is_ordinary() || self.remote.is_some() || findings.reported_by(&failure).is_some()
+        {
+            return findings.add(trial, failure, trial.is_ordinary());
+        }
+        match self.failure_in_ordinary_games(games, findings).await {
+            Some(mut ordinary) if ordinary.symptom == failure.symptom => {
+                ordinary.what += ", and does so in ordinary games too";
+                findings.add(trial, ordinary, true)
+            }
+            _ => findings.add(trial, failure, false),
+        }
+    }
+
+    /// Plays a new match of so many `games` with no quirk and no extra rule.
+    async fn failure_in_ordinary_games(
+        &self,
+        games: u64,
+        findings: &mut Findings,
+    ) -> Option<Box<Failure>> {
+        let mut setup = setup_for(&self.player, self.rules.clone(), Seat::FIRST).ok()?;
+        setup.games = games;
+        let mut playing = TrialMatch::open(self, setup, Seat::FIRST, true).await.ok()?;
+        if let Err(failure) = checker::play(&mut playing, games, Quirk::None, findings).await {
+            return Some(playing.abandon(failure).await);
+        }
+        // This match is no trial, so the trials are left to judge how it takes `bye`.
+        let _ = playing.say_bye(self.time_to_leave(findings)).await;
+        None
+    }
+
+    /// Ends a match. Only the first time that the player stays on is a failure.
+    async fn say_bye(
+        &self,
+        playing: TrialMatch,
+        findings: &mut Findings,
+    ) -> Result<(), Box<Failure>> {
+        let outcome = playing.say_bye(self.time_to_leave(findings)).await;
+        let stays = outcome.as_ref().is_err_and(|failure| failure.symptom == Symptom::StillRunning);
+        let is_known = stays && findings.stays_after_bye;
+        findings.stays_after_bye |= stays;
+        if is_known { Ok(()) } else { outcome }
+    }
+
+    /// A player that has outstayed `bye` once is not waited for at every match.
+    fn time_to_leave(&self, findings: &Findings) -> Duration {
+        if findings.stays_after_bye { EXIT_TIME } else { self.bye_time.unwrap_or(FOR_EVER) }
     }
 }

@@ -7,18 +7,15 @@ use games::core::Setup;
 use games::{Ledger, Seat};
 use protocol::Summary;
 use protocol::message::{Bye, ToPlayer, Welcome};
-use tokio::time::{Instant, timeout, timeout_at};
+use tokio::time::{Instant, timeout_at};
 
 use super::Check;
-use super::failure::Failure;
+use super::failure::{Failure, Symptom};
 use super::join::join;
 use crate::net::{Connection, Disconnect, SeatPort};
 use crate::process::launch::Process;
 use crate::record::tally::Tally;
 use crate::record::{Conduct, Header, LoggedPlayer};
-
-/// How long a player may take to leave after `bye`.
-const LEAVE_TIME: Duration = Duration::from_secs(5);
 
 /// How long to wait for the exit, and the last output, of a player that has dropped out.
 pub const EXIT_TIME: Duration = Duration::from_millis(700);
@@ -31,7 +28,20 @@ pub struct JoinedPlayer {
     pub connection: Connection,
     pub process: Option<Process>,
     /// It stays open, since a player may try to join again.
-    pub _port: Arc<SeatPort>,
+    pub port: Arc<SeatPort>,
+}
+
+impl JoinedPlayer {
+    /// Waits for a launched player to exit, or to show that it is done by joining again.
+    async fn leaves_by(&mut self, deadline: Instant) -> bool {
+        let Some(process) = &mut self.process else { return true };
+        let mut presence = self.port.presence();
+        tokio::select! {
+            () = process.wait_for_exit(deadline.saturating_duration_since(Instant::now())) => {}
+            _ = presence.wait_for(|presence| presence.callers > 0) => return true,
+        }
+        process.exit().is_some()
+    }
 }
 
 /// Why no line came.
@@ -93,29 +103,30 @@ impl TrialMatch {
         }
     }
 
-    /// Says `bye`, and checks that the player takes it well.
-    pub async fn say_bye(mut self) -> Result<(), Box<Failure>> {
+    /// Says `bye`, and checks that the player takes it well and has left within `limit`.
+    pub async fn say_bye(mut self, limit: Duration) -> Result<(), Box<Failure>> {
         const HINT: &str = "at bye, or when a read gives nothing, stop reading and close or exit";
+        let deadline = Instant::now() + limit;
         let seed = Some(self.setup.seed.reveal().to_owned());
         let summary = Summary { seed, ..self.tally.summary() };
         self.player.connection.queue(&ToPlayer::Bye(Bye::of(summary, None)));
         // A player that has gone is noticed by the read.
-        let _ = timeout(LEAVE_TIME, self.player.connection.finish_sending()).await;
-        let mut failure = match self.next_line(LEAVE_TIME).await {
+        let _ = timeout_at(deadline, self.player.connection.finish_sending()).await;
+        let reply = self.next_line(deadline.saturating_duration_since(Instant::now())).await;
+        let has_left = self.player.leaves_by(deadline).await;
+        let has_crashed = self.player.process.as_ref().is_some_and(Process::has_failed);
+        let failure = match reply {
+            _ if !has_left => Some(still_running(limit)),
             Ok(line) => {
                 Some(Failure::new("it answered bye", HINT).quoting(&line, self.key.as_deref()))
             }
             Err(NoLine::TimedOut | NoLine::Disconnect(Disconnect::LineTooLong(_))) => {
                 Some(Failure::new("it kept its connection open after bye", HINT))
             }
-            Err(NoLine::Disconnect(_)) => None,
+            Err(NoLine::Disconnect(_)) => has_crashed.then(|| {
+                Failure::new("it did not end cleanly after bye", HINT).with_symptom(Symptom::Closed)
+            }),
         };
-        if let Some(process) = &mut self.player.process {
-            process.wait_for_exit(EXIT_TIME).await;
-            if process.has_failed() && failure.is_none() {
-                failure = Some(Failure::new("it did not end cleanly after bye", HINT));
-            }
-        }
         let output = finish(self.player.process).await;
         failure.map_or(Ok(()), |failure| Err(failure.with_output(output)))
     }
@@ -124,6 +135,14 @@ impl TrialMatch {
     pub async fn abandon(self, failure: Box<Failure>) -> Box<Failure> {
         dismiss(self.player.process, failure).await
     }
+}
+
+fn still_running(limit: Duration) -> Box<Failure> {
+    Failure::new(
+        format!("it was still running {} s after bye, and was killed", limit.as_secs_f64()),
+        "exit at bye, or when a read gives nothing; if it needs longer to save, raise --bye-time",
+    )
+    .with_symptom(Symptom::StillRunning)
 }
 
 /// Ends a launched player over `failure`, and adds what it printed. It gets a moment to exit

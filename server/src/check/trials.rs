@@ -43,12 +43,19 @@ pub enum Quirk {
 }
 
 /// Why a trial is not tried.
-#[derive(Debug, thiserror::Error)]
+#[derive(Debug, Clone, thiserror::Error)]
 pub enum Skip {
     #[error("it did not join")]
     DidNotJoin,
     #[error("it answers no turn")]
     AnswersNoTurn,
+    #[error("it must first get through an ordinary game")]
+    FailsItsFirstGame,
+    /// Holds the trial that reported the failure.
+    #[error("it fails as it did in {0:?}")]
+    FailsAsIn(&'static str),
+    #[error("it has not joined again since it failed")]
+    GoneSinceFailure,
     /// Holds the game's title.
     #[error("{0} has no such rule")]
     NoSuchRule(&'static str),
@@ -90,6 +97,17 @@ impl Scenario {
 impl Trial {
     pub fn games(&self) -> u64 {
         if let Step::Play(count, _) = self.step { count } else { 0 }
+    }
+
+    /// Whether its games have no quirk and no extra rule.
+    pub fn is_ordinary(&self) -> bool {
+        matches!(self.scenario, Scenario::FirstSeat | Scenario::SecondSeat)
+            && matches!(self.step, Step::Play(_, Quirk::None))
+    }
+
+    /// Whether this is the one ordinary game that every later trial builds on.
+    pub fn is_first_game(&self) -> bool {
+        self.scenario == Scenario::FirstSeat && matches!(self.step, Step::Play(1, Quirk::None))
     }
 
     /// The match for this trial, or why this player or game can have none.

@@ -7,6 +7,7 @@ use std::time::Duration;
 use anstyle::AnsiColor;
 use games::Seat;
 use games::core::Rules;
+use player_agent::contract::BYE_TIME;
 use player_agent::{GOMOCUP_PARAMETERS, Kind, PlayerSpec};
 
 use super::{CommandResult, block_on};
@@ -37,6 +38,9 @@ pub struct Args {
     /// Seconds to start, or to join again; 0 is no limit
     #[arg(long, value_name = "S", value_parser = seconds, default_value = "30")]
     join_time: Duration,
+    /// Seconds to exit after bye; 0 is no limit [default: 5]
+    #[arg(long, value_name = "S", value_parser = seconds)]
+    bye_time: Option<Duration>,
     /// Where remote joins; 0.0.0.0 opens the seat to the network, with a key
     #[arg(long, value_name = "ADDR", value_parser = address, default_value = "127.0.0.1")]
     bind: IpAddr,
@@ -115,8 +119,19 @@ impl Args {
         let key = has_key.then(keys::new_key);
         let remote = (*kind == Kind::Remote).then(|| self.listen(key.clone())).transpose()?;
         let limit = |time: Duration| (!time.is_zero()).then_some(time);
-        let (move_time, join_time) = (limit(self.move_time.unwrap_or(time)), limit(self.join_time));
-        Ok(Check { player: self.player, game, rules, move_time, join_time, remote, key })
+        Ok(Check {
+            player: self.player,
+            game,
+            rules,
+            move_time: limit(self.move_time.unwrap_or(time)),
+            join_time: limit(self.join_time),
+            bye_time: limit(self.bye_time.unwrap_or(BYE_TIME)),
+            remote,
+            key,
+            on_stranger: |line| {
+                output::note(format!("passed over a caller that is no player: {line}"))
+            },
+        })
     }
 
     fn listen(&self, key: Option<String>) -> anyhow::Result<RemotePort> {

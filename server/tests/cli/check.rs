@@ -1,6 +1,6 @@
 //! `referee check` finds each flaw, blames the right trial, and gives the right hint.
 
-use crate::support::{Folder, Ran, Wire};
+use crate::support::{Folder, Ran, Wire, eventually};
 
 fn check_flawed(flaw: &str, flags: &str) -> Ran {
     let folder = Folder::new();
@@ -20,7 +20,7 @@ fn a_narrow_flaw_fails_only_its_own_trials() {
         ("strict", &["unknown fields"], "pass over types and fields"),
         ("no-tokens", &["betting"], "AssertionError"),
         ("two-seats", &["three players"], "marks 1 to 9"),
-        ("seat-1", &["seat 2", "three players"], "its own seat"),
+        ("seat-1", &["seat 2"], "its own seat"),
         ("bye", &["bye"], "did not end cleanly"),
         ("once", &["a repeated turn"], "answer it again"),
     ];
@@ -52,6 +52,60 @@ fn a_common_mistake_gets_its_line_and_its_hint() {
             });
         }
     });
+}
+
+#[test]
+fn one_crash_is_one_failure_with_no_hint_about_another_trial() {
+    let ran = check_flawed("crash", "").exits(1).prints("printed: FileNotFoundError: book.txt");
+    let ran = ran.prints("skip  betting: it must first get through an ordinary game");
+    assert_eq!(failures(&ran.prints("1 passed, 1 failed, 10 skipped")), ["seat 1"]);
+
+    // The fifth game happens to be the one with a repeated turn.
+    let ran = check_flawed("fifth-game", "").exits(1).prints("and does so in ordinary games too");
+    let ran = ran.prints("skip  a block: it fails as it did in \"a repeated turn\"");
+    assert_eq!(failures(&ran), ["a repeated turn"]);
+    assert!(!ran.stdout.contains("answer it again"), "{}", ran.stdout);
+}
+
+#[test]
+fn a_fault_of_one_trial_is_found_beside_a_general_one() {
+    let ran = check_flawed("one-game strict block", "").exits(1);
+    assert_eq!(failures(&ran), ["several games", "unknown fields", "a block"], "{}", ran.stdout);
+}
+
+/// The Python starter, with `ending` run after its match.
+fn check_starter_that_ends_with(ending: &str, flags: &str) -> (Ran, Folder) {
+    let folder = Folder::new();
+    folder.write("bot.py", folder.run("starter python").stdout + ending);
+    // In Nim there are only two matches to wait for.
+    (folder.run(&format!("check --nim 'cmd:python3 bot.py' {flags}")), folder)
+}
+
+#[test]
+fn a_player_has_time_to_save_after_every_bye() {
+    let save = "file = open('saved', 'a'); print('half', file=file, flush=True)
+time.sleep(1.5); print('whole', file=file, flush=True)";
+    let (ran, folder) = check_starter_that_ends_with(save, "");
+    ran.exits(0).prints("pass  bye");
+    assert_eq!(folder.read("saved"), "half\nwhole\n".repeat(2));
+}
+
+#[test]
+fn a_player_that_is_killed_after_bye_is_told_once() {
+    for (ending, trial) in [
+        ("time.sleep(600)", "bye"),
+        ("time.sleep(600 * os.path.exists('ran')); open('ran', 'w')", "seat 2"),
+    ] {
+        let ran = check_starter_that_ends_with(ending, "--bye-time 2").0.exits(1);
+        let ran = ran.prints("still running 2 s after bye, and was killed").prints("--bye-time");
+        assert_eq!(failures(&ran), [trial]);
+    }
+}
+
+#[test]
+fn a_launched_player_may_join_again_after_bye() {
+    let (ran, _) = check_starter_that_ends_with("main()", "--bye-time 0");
+    ran.exits(0).prints("pass  bye");
 }
 
 #[test]
@@ -93,14 +147,54 @@ fn a_sound_player_passes_and_a_trial_that_it_cannot_have_is_skipped() {
 }
 
 #[test]
-fn a_remote_player_is_checked_past_a_silent_stranger() {
+fn a_remote_player_is_checked_past_strangers() {
     let folder = Folder::new();
     let check = folder.start("check remote --port 0 --seat-keys");
     let (address, key) = check.seat(1);
-    let _stranger = Wire::connect(&address);
+    let _silent = Wire::connect(&address);
+    // Two with no newline: a browser that tries TLS, and a scan that hangs up.
+    for sent in [&b"\x16\x03\x01\x02\x00{}"[..], b"\r\n\r\n", b"GET / HTTP/1.1\r\n\r\n"] {
+        let mut stranger = Wire::connect(&address);
+        stranger.until("welcome");
+        stranger.write(sent);
+    }
+    let noted = "passed over a caller that is no player: GET / HTTP/1.1";
+    eventually(noted, || check.stderr().contains(noted).then_some(()));
     let _player =
         folder.start(&format!("agent --connect {address} --key {} --again", key.unwrap()));
     check.finish().exits(0).prints("12 passed");
+}
+
+#[test]
+fn a_remote_players_bad_hello_fails() {
+    for (line, hint) in [
+        ("{'type': 'hello'}", "JSON needs double quotes"),
+        (r#"{"type":"hello","protocol":2}"#, r#"send {"type":"hello","protocol":1}"#),
+        ("loading the book", "print debugging text to stderr"),
+    ] {
+        let folder = Folder::new();
+        let check = folder.start("check remote --port 0");
+        let mut player = Wire::connect(&check.seat(1).0);
+        player.until("welcome");
+        player.write(format!("{line}\n"));
+        assert_eq!(failures(&check.finish().exits(1).prints(hint)), ["hello"]);
+    }
+}
+
+#[test]
+fn a_remote_player_that_crashes_is_not_also_failed_for_staying_away() {
+    let folder = Folder::new();
+    let check = folder.start("check remote --port 0 --join-time 1");
+    let mut player = check.join(1);
+    loop {
+        let turn = player.until("turn");
+        if turn["game"] == 2 {
+            break drop(player);
+        }
+        player.answer(&turn);
+    }
+    let ran = check.finish().exits(1).prints("it has not joined again since it failed");
+    assert_eq!(failures(&ran), ["several games"]);
 }
 
 #[test]
