@@ -192,3 +192,34 @@ fn the_slurm_script_plays_the_shard_of_its_task() {
     };
     check_script("slurm.sh", &[task(2), task(1)]);
 }
+
+#[cfg(unix)]
+#[test]
+fn a_slurm_task_submitted_again_keeps_its_shard_or_is_refused() {
+    let folder = Folder::new();
+    let programs = std::path::Path::new(REFEREE).parent().unwrap().display();
+    // The first task of `array`, with the variables that Slurm would set.
+    let submit = |array: &[u8], out: &str, shards: &str| {
+        let mut script = Command::new(root().join("examples/cluster/slurm.sh"));
+        script.args(shlex::split(&format!("{TRIO} --games 4 --batch 2 {out}")).unwrap());
+        let (first, last, count) = (array[0], array[array.len() - 1], array.len() as u8);
+        for (name, value) in [("ID", first), ("MIN", first), ("MAX", last), ("COUNT", count)] {
+            script.env(format!("SLURM_ARRAY_TASK_{name}"), value.to_string());
+        }
+        script.env("PATH", format!("{programs}:{}", std::env::var("PATH").unwrap()));
+        folder.spawn(script.env("REFEREE_SHARDS", shards)).finish()
+    };
+    submit(&[3], "--out 'my cup'", "").exits(2).says("REFEREE_SHARDS=N");
+    submit(&[1, 3], "--out 'my cup'", "").exits(2).says("REFEREE_SHARDS=N");
+    submit(&[0, 1, 2, 3], "--out 'my cup'", "").exits(2).says("numbered from 1");
+    assert!(!folder.path("my cup").exists());
+
+    submit(&[1, 2, 3, 4], "--out 'my cup'", "").exits(0).says("playing shard 1/4");
+    submit(&[3], "--out 'my cup'", "").exits(0).says("playing shard 3/4");
+    submit(&[2, 4], "'--out=my cup'", "").exits(0).says("playing shard 2/4");
+    submit(&[1, 2], "--out 'my cup'", "").exits(0).says("playing shard 1/4");
+    submit(&[5], "--out 'my cup'", "").exits(2).says("at least 5");
+    folder.run("standings 'my cup'").exits(1).says("error: shard 4/4 is missing");
+    submit(&[4], "--out other", "4").exits(0).says("playing shard 4/4");
+    assert_eq!(folder.json("standings 'my cup' other")["games"], 12);
+}
