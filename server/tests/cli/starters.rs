@@ -5,7 +5,7 @@ use std::process::Command;
 use games::core::GAMES;
 use serde_json::Value;
 
-use crate::support::{Folder, openspiel_python, root};
+use crate::support::{Folder, REFEREE, Running, openspiel_python, root};
 
 #[track_caller]
 fn assert_no_forfeit(summary: &Value) {
@@ -25,13 +25,15 @@ fn plays_every_game(folder: &Folder, player: &str) {
     }
 }
 
+/// Starts a player by hand, with `more` after the host and the port.
+fn start(folder: &Folder, command: &str, address: &str, more: &str) -> Running {
+    let words = shlex::split(&format!("{command} {} {more}", address.replace(':', " "))).unwrap();
+    folder.spawn(Command::new(&words[0]).args(&words[1..]))
+}
+
 /// Started by hand: it waits with `--again`, and stays from one match to the next.
 fn joins_by_its_arguments(folder: &Folder, command: &str) {
-    let start = |address: &str, more: &str| {
-        let words =
-            shlex::split(&format!("{command} {} {more}", address.replace(':', " "))).unwrap();
-        folder.spawn(Command::new(&words[0]).args(&words[1..]))
-    };
+    let start = |address: &str, more: &str| start(folder, command, address, more);
     let serve = "serve --player remote --player random --no-log --json --move-time 0 --port";
     let keyed = folder.start(&format!("{serve} 0 --seat-keys"));
     let (address, key) = keyed.seat(1);
@@ -42,7 +44,51 @@ fn joins_by_its_arguments(folder: &Folder, command: &str) {
     assert_no_forfeit(&folder.run(&format!("{serve} {port}")).exits(0).json());
 }
 
+/// Its games follow from `--seed` alone: launched or remote, at two tables, and after a resume.
+fn repeats_its_games(folder: &Folder, command: &str) {
+    let rules = "--size 5 --line 3 --games 6 --seed same --move-time 0 --player random";
+    let launched = format!("run {rules} --player 'cmd:{command}'");
+    folder.json(&format!("{launched} --log whole.jsonl"));
+    folder.json(&format!("{launched} --log tables.jsonl --concurrency 2"));
+
+    let header_and_three_games: String =
+        folder.read("whole.jsonl").split_inclusive('\n').take(4).collect();
+    folder.write("resumed.jsonl", header_and_three_games);
+    folder.json("resume resumed.jsonl --yes");
+
+    let referee = folder.start(&format!("serve {rules} --port 0 --log remote.jsonl"));
+    start(folder, command, &referee.seat(2).0, "").finish().exits(0);
+    referee.finish().exits(0);
+
+    let games = folder.games("whole.jsonl");
+    for log in ["tables.jsonl", "resumed.jsonl", "remote.jsonl"] {
+        assert_eq!(folder.games(log), games, "{log}");
+    }
+    // It opens every other game, on the same empty board.
+    let opening = |game: usize| &games[game - 1]["turns"][0];
+    assert!(opening(2) != opening(4) || opening(4) != opening(6), "{games:?}");
+}
+
+/// Puts `bug` before `place` in the starter's `file`.
+fn plant(folder: &Folder, file: &str, place: &str, bug: &str) {
+    let source = folder.read(file);
+    assert_eq!(source.matches(place).count(), 1, "{place}");
+    folder.write(file, source.replace(place, &format!("{bug}{place}")));
+}
+
+/// With a bug in its strategy it stops, and shows the `cause` and not a lost connection.
+fn shows_its_bug(folder: &Folder, command: &str, cause: &str) {
+    for again in ["", "--again"] {
+        let referee = folder.start("serve --player random --port 0 --no-log --move-time 0");
+        let ran = start(folder, command, &referee.seat(2).0, again).finish().says(cause);
+        assert!(ran.code != Some(0) && !ran.stderr.contains("no match"), "{ran:?}");
+    }
+    let check = format!("check 'cmd:{command}' --move-time 60 --join-time 100");
+    folder.run(&check).exits(1).prints(cause).prints("1 failed");
+}
+
 fn works(folder: &Folder, command: &str) {
+    repeats_its_games(folder, command);
     plays_every_game(folder, &format!("cmd:{command}"));
     joins_by_its_arguments(folder, command);
     let check = format!("check 'cmd:{command}' --move-time 60 --join-time 100");
@@ -57,19 +103,28 @@ fn starter(language: &str, file: &str) -> Folder {
 
 #[test]
 fn python() {
-    works(&starter("python", "player.py"), "python3 player.py");
+    let folder = starter("python", "player.py");
+    works(&folder, "python3 player.py");
+    plant(&folder, "player.py", "move: list[int] =", "open('book.txt'); ");
+    shows_its_bug(&folder, "python3 player.py", "No such file or directory: 'book.txt'");
 }
 
 #[test]
 #[ignore = "needs a JDK"]
 fn java() {
-    works(&starter("java", "Player.java"), "java Player.java");
+    let folder = starter("java", "Player.java");
+    works(&folder, "java Player.java");
+    plant(&folder, "Player.java", "Json legal =", "new FileReader(\"book.txt\"); ");
+    shows_its_bug(&folder, "java Player.java", "FileNotFoundException: book.txt");
 }
 
 #[test]
 #[ignore = "needs node"]
 fn javascript() {
-    works(&starter("JS", "player.mjs"), "node player.mjs");
+    let folder = starter("JS", "player.mjs");
+    works(&folder, "node player.mjs");
+    plant(&folder, "player.mjs", "return turn.legal[", "process.chdir('books'); ");
+    shows_its_bug(&folder, "node player.mjs", "no such file or directory");
 }
 
 #[test]
@@ -80,24 +135,39 @@ fn prolog_which_never_loses_on_3x3() {
     let summary =
         folder.json("run --games 6 --no-log --move-time 0 --player 'cmd:swipl player.pl'");
     assert_eq!(summary["draws"], 6);
+    plant(&folder, "player.pl", "Me = Turn.seat,", "see('book.txt'), ");
+    shows_its_bug(&folder, "swipl player.pl", "`'book.txt'' does not exist");
+    plant(&folder, "player.pl", "see('book.txt')", "fail, ");
+    shows_its_bug(&folder, "swipl player.pl", "choose_move/3 failed");
+}
+
+const RUST_TARGET: &str = concat!(env!("CARGO_TARGET_TMPDIR"), "/rust-starter");
+
+fn cargo(folder: &Folder, words: &[&str]) {
+    let mut command = Command::new(env!("CARGO"));
+    command.args(words).arg("--offline").env("CARGO_TARGET_DIR", RUST_TARGET);
+    let built = command.current_dir(folder.path("")).output().unwrap();
+    assert!(built.status.success(), "{}", String::from_utf8_lossy(&built.stderr));
+}
+
+/// Builds the Rust starter as the crate `name`. Gives its folder, and the command that runs it.
+fn rust_starter(name: &str) -> (Folder, String) {
+    let folder = Folder::new();
+    cargo(&folder, &["init", "--name", name]);
+    folder.write("src/main.rs", folder.run("starter rust").exits(0).stdout);
+    cargo(&folder, &["add", "--path", root().join("protocol").to_str().unwrap()]);
+    cargo(&folder, &["build"]);
+    (folder, format!("\"{RUST_TARGET}/debug/{name}\""))
 }
 
 #[test]
 #[ignore = "needs a cargo build of its own"]
 fn rust_built_as_its_first_lines_say() {
-    let folder = Folder::new();
-    let target = std::path::Path::new(env!("CARGO_TARGET_TMPDIR")).join("rust-starter");
-    let cargo = |words: &[&str]| {
-        let mut command = Command::new(env!("CARGO"));
-        command.args(words).arg("--offline").env("CARGO_TARGET_DIR", &target);
-        let built = command.current_dir(folder.path("")).output().unwrap();
-        assert!(built.status.success(), "{}", String::from_utf8_lossy(&built.stderr));
-    };
-    cargo(&["init", "--name", "my-bot"]);
-    folder.write("src/main.rs", folder.run("starter rust").exits(0).stdout);
-    cargo(&["add", "--path", root().join("protocol").to_str().unwrap()]);
-    cargo(&["build"]);
-    works(&folder, &format!("{:?}", target.join("debug/my-bot")));
+    let (folder, command) = rust_starter("my-bot");
+    works(&folder, &command);
+    plant(&folder, "src/main.rs", "turn.legal[dice", "std::fs::read(\"book.txt\").unwrap(); ");
+    cargo(&folder, &["build"]);
+    shows_its_bug(&folder, &command, "No such file or directory");
 }
 
 #[test]
@@ -107,9 +177,82 @@ fn openspiel_mcts_plays_every_game_and_beats_random() {
     let python = openspiel_python();
     let player = format!("cmd:{python:?} {:?}", root().join("examples/openspiel_mcts.py"));
     plays_every_game(&folder, &format!("{player} --seconds 0.02"));
+    repeats_its_games(&folder, &format!("{} --simulations 30", &player["cmd:".len()..]));
     let players = format!("--player '{player}' --player random");
     let summary = folder.json(&format!("run --games 20 --seed s --no-log {players}"));
     assert!(summary["players"][0]["wins"].as_u64() >= Some(15), "{summary}");
+}
+
+/// Cuts a starter off in a network of its own, mends that, and has it play the next match.
+///
+/// `$1` is the starter's command. With `$2` as `move` it is cut off as it answers a turn. With `$3`
+/// as `notices`, the network stays dead until the starter has said so.
+const CUT_OFF: &str = r#"
+    ip link set lo up
+    "$0" serve --move-time 0 --join-time 0 --no-log 2>said >/dev/null & referee=$!
+    until grep -qs 'seat 2 listening' said; do sleep 0.1; done
+    eval "exec $1 --again" 2>noticed & player=$!
+    until ss -Htni '( sport = 7401 )' | grep -q bytes_received; do sleep 0.1; done
+    sleep 1
+    if [ "$2" = move ]; then
+        kill -STOP $player
+        "$0" agent --connect 127.0.0.1:7402 --player random &
+        until ss -Htn '( dport = 7401 )' | grep -q 'ESTAB *[1-9]'; do sleep 0.1; done
+        sleep 1
+    fi
+    ip link set lo down
+    kill -CONT $player
+    # The referee must have given up, or it would still say goodbye.
+    while ss -Htn '( sport = 7401 )' | grep -q .; do sleep 0.5; done
+    kill $referee; wait $referee
+    [ "$3" != notices ] || until grep -q 'no match' noticed; do sleep 0.5; done
+    ip link set lo up
+    "$0" serve --player remote --player random --move-time 0 --no-log --json"#;
+
+#[test]
+#[ignore = "needs root, iproute2, a JDK, node and swipl, and takes 35 seconds"]
+fn starters_give_up_on_a_dead_connection_and_not_on_a_quiet_one() {
+    let example = |runtime, file| format!("{runtime} {:?}", root().join("examples").join(file));
+    let starters = [
+        (example("python3", "player.py"), &["wait notices", "move notices"][..]),
+        (example("java", "Player.java"), &["wait notices"]),
+        (example("node", "player.mjs"), &["wait notices"]),
+        (example("swipl", "player.pl"), &["wait later"]),
+    ];
+    let (mut quiet, mut cut_off) = (Vec::new(), Vec::new());
+    for (command, cases) in &starters {
+        let folder = Folder::new();
+        let referee = folder.start("serve --port 0 --move-time 0 --join-time 0 --no-log --json");
+        quiet.push((start(&folder, command, &referee.seat(1).0, ""), referee, folder));
+        for case in *cases {
+            let folder = Folder::new();
+            // With processes of its own too, all that the script starts ends when it does.
+            let mut isolated = Command::new("unshare");
+            isolated.args(["--net", "--pid", "--mount-proc", "--kill-child", "sh", "-c", CUT_OFF]);
+            isolated.args([REFEREE, command]).args(case.split(' '));
+            cut_off.push((folder.spawn(&mut isolated), folder));
+        }
+    }
+    for (script, _folder) in cut_off {
+        assert_no_forfeit(&script.finish().exits(0).json());
+    }
+    // These have waited for an opponent all the while.
+    for (player, referee, folder) in quiet {
+        folder.run(&format!("agent --connect {} --player random", referee.seat(2).0)).exits(0);
+        assert_eq!(player.finish().exits(0).stderr, "");
+        assert_no_forfeit(&referee.finish().exits(0).json());
+    }
+}
+
+#[test]
+fn a_player_that_sent_blank_lines_and_left_does_not_keep_its_place() {
+    let folder = Folder::new();
+    let players = "--player ada=remote --player bo=remote";
+    let tournament = folder.start(&format!("tournament {players} --games 2 --port 0 --out cup"));
+    let mut left = tournament.join(1);
+    left.write("\n\n");
+    left.0.get_ref().shutdown(std::net::Shutdown::Write).unwrap();
+    assert_eq!(left.receive(), Value::Null);
 }
 
 #[test]
