@@ -13,6 +13,7 @@ import random
 import socket
 import sys
 import time
+import traceback
 from typing import Any
 
 NAME = "python-starter"
@@ -59,8 +60,8 @@ def play_match(host: str, port: int, key: str) -> None:
             elif message["type"] == "turn":
                 try:
                     move = choose_move(message, rules)
-                except OSError as bug:  # Or `main` would take it for a lost connection.
-                    raise RuntimeError(f"choose_move failed: {bug}") from bug
+                except OSError:  # A bug, which `main` would take for a lost connection.
+                    sys.exit(traceback.format_exc())
                 send({"type": "move", "id": message["id"], "move": move})
             elif message["type"] in ("error", "notice"):
                 print("referee:", message["message"], file=sys.stderr)

@@ -106,7 +106,9 @@ fn python() {
     let folder = starter("python", "player.py");
     works(&folder, "python3 player.py");
     plant(&folder, "player.py", "move: list[int] =", "open('book.txt'); ");
-    shows_its_bug(&folder, "python3 player.py", "No such file or directory: 'book.txt'");
+    for cause in ["in choose_move", "No such file or directory: 'book.txt'"] {
+        shows_its_bug(&folder, "python3 player.py", cause);
+    }
 }
 
 #[test]
