@@ -23,6 +23,10 @@ pub struct Findings {
 }
 
 impl Findings {
+    pub fn fails_ordinary_games(&self) -> bool {
+        !self.ordinary_failures.is_empty()
+    }
+
     /// The trial that has already reported this failure.
     pub fn reported_by(&self, failure: &Failure) -> Option<&'static str> {
         let mut known = self.ordinary_failures.iter();

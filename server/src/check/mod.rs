@@ -71,7 +71,10 @@ impl Check {
                         self.attempt(trial, setup, &mut current, &mut findings).await
                     }
                 };
-                let is_last = index + 1 == trials.len();
+                // A player that fails in ordinary games gets a new start for each trial, so that
+                // the games of one do not set off that fault in the next.
+                let is_last = index + 1 == trials.len()
+                    || (findings.fails_ordinary_games() && self.remote.is_none());
                 if let Some(finished) = current.take_if(|_| is_last)
                     && let Err(failure) = self.say_bye(finished, &mut findings).await
                     // How a player takes `bye` has a trial of its own, but no kill goes untold.
@@ -143,18 +146,20 @@ impl Check {
         {
             return findings.add(trial, failure, trial.is_ordinary());
         }
-        match self.failure_in_ordinary_games(games, findings).await {
-            Some(mut ordinary) if ordinary.symptom == failure.symptom => {
+        match self.repeat_in_ordinary_games(&failure, games, findings).await {
+            Some(mut ordinary) => {
                 ordinary.what += ", and does so in ordinary games too";
                 findings.add(trial, ordinary, true)
             }
-            _ => findings.add(trial, failure, false),
+            None => findings.add(trial, failure, false),
         }
     }
 
-    /// Plays a new match of so many `games` with no quirk and no extra rule.
-    async fn failure_in_ordinary_games(
+    /// Plays a new match of so many `games` with no quirk and no extra rule. Gives its failure, if
+    /// that is the `original` one again.
+    async fn repeat_in_ordinary_games(
         &self,
+        original: &Failure,
         games: u64,
         findings: &mut Findings,
     ) -> Option<Box<Failure>> {
@@ -162,7 +167,11 @@ impl Check {
         setup.games = games;
         let mut playing = TrialMatch::open(self, setup, Seat::FIRST, true).await.ok()?;
         if let Err(failure) = checker::play(&mut playing, games, Quirk::None, findings).await {
-            return Some(playing.abandon(failure).await);
+            // Once it has played every game, it has got further than it did in the trial.
+            let stopped_early = playing.tally.games() < games;
+            let failure = playing.abandon(failure).await;
+            let is_as_bad = stopped_early && failure.symptom == original.symptom;
+            return (is_as_bad || failure.is_like(original)).then_some(failure);
         }
         // This match is no trial, so the trials are left to judge how it takes `bye`.
         let _ = playing.say_bye(self.time_to_leave(findings)).await;
