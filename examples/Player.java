@@ -76,7 +76,9 @@ class Player {
                             message.get("id").text, Arrays.toString(move));
                 } else if (type.equals("error") || type.equals("notice")) {
                     System.err.println("referee: " + message.get("message").text);
-                    if (message.get("code").text.matches("bad_key|seat_taken")) System.exit(1);
+                    // With no key, the seat may be held by our own dead connection.
+                    String fatal = key.isEmpty() ? "bad_key" : "bad_key|seat_taken";
+                    if (message.get("code").text.matches(fatal)) System.exit(1);
                 } else if (type.equals("bye")) {
                     return;
                 }

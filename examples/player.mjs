@@ -77,7 +77,8 @@ function playMatch(host, port, key) {
         }
       } else if (message.type === "error" || message.type === "notice") {
         console.error("referee:", message.message);
-        if (["bad_key", "seat_taken"].includes(message.code)) process.exit(1);
+        // With no key, the seat may be held by our own dead connection.
+        if (message.code === "bad_key" || (message.code === "seat_taken" && key)) process.exit(1);
       } else if (message.type === "bye") {
         resolve(null);
         socket.destroy();

@@ -117,7 +117,7 @@ play_match(Address, Key) :-
     call_cleanup(
         (   set_stream(Stream, encoding(utf8)),
             send(Stream, _{type:hello, protocol:1, name:"prolog-starter", key:Secret}),
-            listen(Stream, none)
+            listen(Stream, Key, none)
         ),
         close(Stream, [force(true)])).
 
@@ -130,16 +130,22 @@ wait_for_line(Stream) :-
     ;   nl(Out), flush_output(Out), fail
     ).
 
-listen(Stream, Rules) :-
+listen(Stream, Key, Rules) :-
     wait_for_line(Stream),
     read_line_to_string(Stream, Line),
     Line \== end_of_file,
     atom_json_dict(Line, Message, []),
     Type = Message.type,
     (   Type == "bye" -> true
-    ;   Type == "welcome" -> listen(Stream, Message.rules)
-    ;   once(handle(Type, Message, Rules, Stream)), listen(Stream, Rules)
+    ;   Type == "welcome" -> listen(Stream, Key, Message.rules)
+    ;   once(handle(Type, Message, Rules, Stream)),
+        ( is_final(Message, Key) -> halt(1) ; listen(Stream, Key, Rules) )
     ).
+
+%   With no key, the seat may be held by our own dead connection.
+is_final(Message, Key) :-
+    get_dict(code, Message, Code),
+    ( Code == "bad_key" ; Code == "seat_taken", Key \== '' ).
 
 handle("start", Start, _, _) :-    % So the referee's --seed repeats this game.
     get_dict(seed, Start, Hex), string(Hex), !,
@@ -153,8 +159,7 @@ handle("turn", Turn, Rules, Stream) :- !,
     ).
 handle(Type, Message, _, _) :-
     memberchk(Type, ["error", "notice"]), !,
-    format(user_error, "referee: ~w~n", [Message.message]),
-    ( memberchk(Message.code, ["bad_key", "seat_taken"]) -> halt(1) ; true ).
+    format(user_error, "referee: ~w~n", [Message.message]).
 handle(_, _, _, _).
 
 send(Stream, Message) :-

@@ -65,7 +65,8 @@ def play_match(host: str, port: int, key: str) -> None:
                 send({"type": "move", "id": message["id"], "move": move})
             elif message["type"] in ("error", "notice"):
                 print("referee:", message["message"], file=sys.stderr)
-                if message["code"] in ("bad_key", "seat_taken"):
+                # With no key, the seat may be held by our own dead connection.
+                if message["code"] == "bad_key" or (message["code"] == "seat_taken" and key):
                     sys.exit(1)
             elif message["type"] == "bye":
                 return

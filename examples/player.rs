@@ -48,7 +48,7 @@ impl Dice {
 /// Takes the seat, and answers every turn until the referee says bye.
 fn play_match(host: &str, port: u16, key: Option<String>) -> Result<(), Box<dyn Error>> {
     let mut client = Client::connect((host, port))?;
-    client.send(&ToReferee::Hello(Hello::new(Some(NAME.into()), key)))?;
+    client.send(&ToReferee::Hello(Hello::new(Some(NAME.into()), key.clone())))?;
     let (mut rules, mut dice) = (None, Dice::default());
     while let Some(message) = client.next_message()? {
         match message {
@@ -61,7 +61,9 @@ fn play_match(host: &str, port: u16, key: Option<String>) -> Result<(), Box<dyn 
             }
             ToPlayer::Error(mistake) => {
                 eprintln!("referee: {}", mistake.message);
-                if matches!(mistake.code, ErrorCode::BadKey | ErrorCode::SeatTaken) {
+                // With no key, the seat may be held by our own dead connection.
+                let is_replaced = mistake.code == ErrorCode::SeatTaken && key.is_some();
+                if mistake.code == ErrorCode::BadKey || is_replaced {
                     exit(1);
                 }
             }

@@ -11,23 +11,13 @@ use anyhow::{Context, Result, anyhow, bail};
 use games::Seed;
 use protocol::message::{Bye, ToPlayer};
 use protocol::text::printable;
-use protocol::{Client, ClientError, ErrorCode, Hello, Mistake, ToReferee};
-use socket2::{SockRef, TcpKeepalive};
+use protocol::{Client, ClientError, ErrorCode, Hello, Mistake, ToReferee, silent_loss};
+use socket2::SockRef;
 
 use crate::resources::{Shortage, spawn_thread};
 
 const CONNECT_TIME: Duration = Duration::from_secs(3);
 const RETRY_PAUSE: Duration = Duration::from_millis(100);
-
-/// A referee whose machine sleeps or loses its network sends no goodbye. So after 5 seconds of
-/// silence the system asks for it, every 2 seconds, and gives up after about 20 in all.
-const KEEPALIVE: TcpKeepalive =
-    TcpKeepalive::new().with_time(Duration::from_secs(5)).with_interval(Duration::from_secs(2));
-const KEEPALIVE_PROBES: u32 = 8;
-
-/// No probes are sent while an answer is still on its way, so that case has a limit of its own.
-#[cfg(target_os = "linux")]
-const DELIVERY_TIME: Duration = Duration::from_secs(20);
 
 /// A host and a port, as typed. The name is looked up on each try.
 #[derive(Debug, Clone)]
@@ -173,25 +163,13 @@ fn connect_to_any(targets: impl Iterator<Item = SocketAddr>) -> io::Result<TcpSt
             Ok(stream) if stream.local_addr().is_ok_and(|local| local == target) => {}
             Ok(stream) => {
                 stream.set_nodelay(true)?;
-                notice_silent_loss(&stream);
+                silent_loss::notice(&SockRef::from(&stream));
                 return Ok(stream);
             }
             Err(failure) => error = failure,
         }
     }
     Err(error)
-}
-
-/// Has the system end a connection whose other end has vanished. A system that lacks one of
-/// these options only notices later.
-fn notice_silent_loss(stream: &TcpStream) {
-    let socket = SockRef::from(stream);
-    let _ = socket.set_tcp_keepalive(&KEEPALIVE.with_retries(KEEPALIVE_PROBES));
-    // On this machine nothing is lost silently, and a referee may be paused for any time.
-    #[cfg(target_os = "linux")]
-    if stream.peer_addr().is_ok_and(|peer| !peer.ip().is_loopback()) {
-        let _ = socket.set_tcp_user_timeout(Some(DELIVERY_TIME));
-    }
 }
 
 /// A message from the referee, or the reason why no more will come.
@@ -259,6 +237,6 @@ mod tests {
         let probing =
             socket.tcp_keepalive_interval().unwrap() * socket.tcp_keepalive_retries().unwrap();
         assert_eq!(socket.tcp_keepalive_time().unwrap() + probing, Duration::from_secs(21));
-        assert_eq!(socket.tcp_user_timeout().unwrap(), None);
+        assert_eq!(socket.tcp_user_timeout().unwrap(), Some(Duration::from_secs(20)));
     }
 }

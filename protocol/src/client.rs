@@ -2,10 +2,14 @@
 
 use std::io::{self, Read, Write};
 use std::net::{TcpStream, ToSocketAddrs};
+use std::time::Duration;
 
 use crate::message::ToPlayer;
 use crate::text::excerpt;
-use crate::{LineBuffer, LineTooLong, ToReferee, encode};
+use crate::{LineBuffer, LineTooLong, ToReferee, encode, silent_loss};
+
+/// How long one address is given to answer.
+const CONNECT_TIME: Duration = Duration::from_secs(5);
 
 /// A connection to one seat.
 #[derive(Debug)]
@@ -36,8 +40,20 @@ pub enum ClientError {
 
 impl Client {
     /// Connects to a seat's port. Take the seat by sending [`ToReferee::Hello`].
+    ///
+    /// If the network dies, reading fails within about 20 seconds. A quiet referee does no harm.
     pub fn connect(address: impl ToSocketAddrs) -> io::Result<Client> {
-        Client::over(TcpStream::connect(address)?)
+        let mut error = io::Error::new(io::ErrorKind::InvalidInput, "the host has no address");
+        for target in address.to_socket_addrs()? {
+            match TcpStream::connect_timeout(&target, CONNECT_TIME) {
+                Ok(stream) => {
+                    silent_loss::notice(&(&stream).into());
+                    return Client::over(stream);
+                }
+                Err(failure) => error = failure,
+            }
+        }
+        Err(error)
     }
 
     /// Speaks the protocol over a connection that is already open.

@@ -13,6 +13,8 @@ mod mistake;
 mod quick_turn;
 mod released;
 mod schema;
+#[doc(hidden)]
+pub mod silent_loss;
 mod summary;
 pub mod text;
 mod to_referee;

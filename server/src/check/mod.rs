@@ -39,7 +39,9 @@ pub struct Check {
     pub move_time: Option<Duration>,
     pub join_time: Option<Duration>,
     /// How long the player may take to leave after `bye`.
-    pub bye_time: Option<Duration>,
+    pub bye_time: Duration,
+    /// Whether the player opens every game.
+    pub opens: bool,
     /// Where a `remote` player joins. Any other is launched.
     pub remote: Option<RemotePort>,
     pub key: Option<String>,
@@ -163,7 +165,8 @@ impl Check {
         games: u64,
         findings: &mut Findings,
     ) -> Option<Box<Failure>> {
-        let mut setup = setup_for(&self.player, self.rules.clone(), Seat::FIRST).ok()?;
+        let mut setup =
+            setup_for(&self.player, self.rules.clone(), Seat::FIRST, self.opens).ok()?;
         setup.games = games;
         let mut playing = TrialMatch::open(self, setup, Seat::FIRST, true).await.ok()?;
         if let Err(failure) = checker::play(&mut playing, games, Quirk::None, findings).await {
@@ -193,6 +196,6 @@ impl Check {
 
     /// A player that has outstayed `bye` once is not waited for at every match.
     fn time_to_leave(&self, findings: &Findings) -> Duration {
-        if findings.stays_after_bye { EXIT_TIME } else { self.bye_time.unwrap_or(FOR_EVER) }
+        if findings.stays_after_bye { EXIT_TIME } else { self.bye_time.max(EXIT_TIME) }
     }
 }

@@ -120,15 +120,20 @@ impl Trial {
             Scenario::ThreePlayers if game.seats.contains(&3) => rules.seats = 3,
             _ => return Err(Skip::NoSuchRule(game.title)),
         }
-        setup_for(&check.player, rules, self.scenario.seat()).map_err(Skip::CannotPlay)
+        setup_for(&check.player, rules, self.scenario.seat(), check.opens).map_err(Skip::CannotPlay)
     }
 }
 
-/// A match that `player` can play from `seat`, even if it only moves second.
-pub fn setup_for(player: &PlayerSpec, rules: Rules, seat: Seat) -> Result<Setup, Unfit> {
+/// A match that `player` can play from `seat`, even if it only `opens`, or only moves second.
+pub fn setup_for(
+    player: &PlayerSpec,
+    rules: Rules,
+    seat: Seat,
+    opens: bool,
+) -> Result<Setup, Unfit> {
     let mut setup = Setup::new(rules, 1, seed_that_opens_with_heads());
-    if player.kind.check_seat(&setup, seat).is_err() {
-        setup.first = First::Seat(SeatSet::all(2).after(seat));
+    if opens || player.kind.check_seat(&setup, seat).is_err() {
+        setup.first = First::Seat(if opens { seat } else { SeatSet::all(2).after(seat) });
         player.kind.check_seat(&setup, seat)?;
     }
     Ok(setup)

@@ -38,9 +38,12 @@ pub struct Args {
     /// Seconds to start, or to join again; 0 is no limit
     #[arg(long, value_name = "S", value_parser = seconds, default_value = "30")]
     join_time: Duration,
-    /// Seconds to exit after bye; 0 is no limit [default: 5]
+    /// Seconds to exit after bye [default: 5]
     #[arg(long, value_name = "S", value_parser = seconds)]
     bye_time: Option<Duration>,
+    /// Have the player open every game, as some prolog: clients must
+    #[arg(long)]
+    opens: bool,
     /// Where remote joins; 0.0.0.0 opens the seat to the network, with a key
     #[arg(long, value_name = "ADDR", value_parser = address, default_value = "127.0.0.1")]
     bind: IpAddr,
@@ -114,7 +117,7 @@ impl Args {
             }
         };
         rules.validate().map_err(BadSetting::new)?;
-        setup_for(&self.player, rules.clone(), Seat::FIRST).map_err(BadSetting::new)?;
+        setup_for(&self.player, rules.clone(), Seat::FIRST, self.opens).map_err(BadSetting::new)?;
         let has_key = self.seat_keys || !(self.no_seat_keys || self.bind.is_loopback());
         let key = has_key.then(keys::new_key);
         let remote = (*kind == Kind::Remote).then(|| self.listen(key.clone())).transpose()?;
@@ -125,7 +128,8 @@ impl Args {
             rules,
             move_time: limit(self.move_time.unwrap_or(time)),
             join_time: limit(self.join_time),
-            bye_time: limit(self.bye_time.unwrap_or(BYE_TIME)),
+            bye_time: self.bye_time.unwrap_or(BYE_TIME),
+            opens: self.opens,
             remote,
             key,
             on_stranger: |line| {

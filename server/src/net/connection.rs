@@ -8,9 +8,9 @@ use std::sync::Arc;
 use std::task::{Context, Poll, Waker, ready};
 use std::time::Duration;
 
-use protocol::{LineBuffer, LineTooLong};
+use protocol::{LineBuffer, LineTooLong, silent_loss};
 use serde::Serialize;
-use socket2::{SockRef, TcpKeepalive};
+use socket2::SockRef;
 use tokio::io::{AsyncRead, AsyncReadExt, AsyncWrite, AsyncWriteExt, Interest, ReadBuf};
 use tokio::net::TcpStream;
 
@@ -64,16 +64,10 @@ impl DetachedConnection {
 
 impl Connection {
     pub fn new(stream: TcpStream) -> Connection {
-        // A laptop that sleeps or loses its Wi-Fi sends no goodbye. These notice it in about
-        // 20 seconds, with or without data in flight. A failure here only loses that notice.
-        let probes = TcpKeepalive::new()
-            .with_time(Duration::from_secs(5))
-            .with_interval(Duration::from_secs(2));
-        let socket = SockRef::from(&stream);
-        let _ = socket.set_tcp_keepalive(&probes);
-        #[cfg(target_os = "linux")]
-        if stream.peer_addr().is_ok_and(|peer| !peer.ip().is_loopback()) {
-            let _ = socket.set_tcp_user_timeout(Some(Duration::from_secs(20)));
+        // On this machine nothing is lost on its way, and a player may be paused for any time.
+        match stream.peer_addr().is_ok_and(|peer| peer.ip().is_loopback()) {
+            true => silent_loss::notice_when_idle(&SockRef::from(&stream)),
+            false => silent_loss::notice(&SockRef::from(&stream)),
         }
         let _ = stream.set_nodelay(true);
         let (incoming, outgoing) = Default::default();

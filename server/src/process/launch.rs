@@ -25,8 +25,8 @@ use tokio::time::timeout;
 use super::cpu_time::CpuTime;
 use crate::common::{keys, lock};
 
-/// How many of a player's last lines are kept.
-const KEPT_LINES: usize = 12;
+/// How many of a player's last lines are kept: enough for a message above a stack trace.
+const KEPT_LINES: usize = 24;
 
 /// Output with no newline is cut into lines of this many bytes.
 const MAX_OUTPUT_LINE: u64 = 4096;

@@ -104,7 +104,7 @@ fn a_player_that_is_killed_after_bye_is_told_once() {
 
 #[test]
 fn a_launched_player_may_join_again_after_bye() {
-    let (ran, _) = check_starter_that_ends_with("main()", "--bye-time 0");
+    let (ran, _) = check_starter_that_ends_with("main()", "--bye-time 100");
     ran.exits(0).prints("pass  bye");
 }
 

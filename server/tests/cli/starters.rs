@@ -220,6 +220,7 @@ fn starters_give_up_on_a_dead_connection_and_not_on_a_quiet_one() {
         (example("java", "Player.java"), &["wait notices"]),
         (example("node", "player.mjs"), &["wait notices"]),
         (example("swipl", "player.pl"), &["wait later"]),
+        (rust_starter("cut-off-bot").1, &["wait notices", "move notices"]),
     ];
     let (mut quiet, mut cut_off) = (Vec::new(), Vec::new());
     for (command, cases) in &starters {
