@@ -124,3 +124,15 @@ test("a link is whole when it has loaded, as a headless screenshot needs", async
     String(dumped.stderr),
   );
 });
+
+test("the verdict gives a log's digest, and says when there is none or it is wrong", async (t) => {
+  const { url, lines, cwd } = await serveLog(t, "--games 2");
+  writeFileSync(`${cwd}/open.jsonl`, lines.slice(0, -1).join("\n"));
+  writeFileSync(`${cwd}/edited.jsonl`, lines.join("\n").replace('"name":"random"', '"name":"me"'));
+  const page = await open(t, `${url}/replay?log=match.jsonl`);
+  await says(page, "#verdict", `Digest ${JSON.parse(lines.at(-1)).digest}`);
+  await page.goto(`${url}/replay?log=open.jsonl`);
+  await says(page, "#verdict", "It has no digest");
+  await page.goto(`${url}/replay?log=edited.jsonl`);
+  await says(page, "#verdict", "✗ Does not verifyIt was edited");
+});

@@ -118,3 +118,13 @@ test("a test at Nim reads on a phone", async (t) => {
   assert.equal(await page.locator("#board .disc").count(), 0);
   assert.equal(await page.locator("html").evaluate((html) => html.scrollWidth), viewport.width);
 });
+
+test("a gauntlet's report says how it is ranked, and gives the digest", async (t) => {
+  const players = "--player weak=alphabeta:depth=1 --player alphabeta --player alphabeta";
+  const page = await openReport(t, `--gauntlet ${players} --player cmd:no-such-bot --games 10`);
+  await page.getByText("Ranked by rating").waitFor();
+  const headings = await page.locator("#standings thead th").allTextContents();
+  const cells = await page.locator("#standings tr:has(th[title=weak]) > *").allTextContents();
+  assert.equal(cells[headings.indexOf("By forfeit")], "10");
+  assert.match(await page.locator(".digest").textContent(), /: [0-9a-f]{64}$/);
+});

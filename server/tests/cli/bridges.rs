@@ -184,7 +184,9 @@ fn a_prolog_client_that_only_answers_is_not_left_to_time_out_unexplained() {
 
 #[test]
 #[ignore = "needs swipl"]
-fn check_passes_a_prolog_client_that_answers() {
-    let ran = folder().run("check 'prolog:port=0 swipl classic.pl {port}'");
-    ran.exits(0).prints("seat 2");
+fn check_passes_a_prolog_client_that_answers_and_one_that_opens() {
+    for rest in ["'", " opens' --opens"] {
+        let ran = folder().run(&format!("check 'prolog:port=0 swipl classic.pl {{port}}{rest}"));
+        ran.exits(0).prints("pass  seat 2");
+    }
 }

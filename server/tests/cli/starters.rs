@@ -38,10 +38,20 @@ fn joins_by_its_arguments(folder: &Folder, command: &str) {
     let keyed = folder.start(&format!("{serve} 0 --seat-keys"));
     let (address, key) = keyed.seat(1);
     start(&address, "wrong --again").finish().exits(1).says("not this seat's key");
-    let _player = start(&address, &format!("{} --again", key.unwrap()));
+    let player = start(&address, &format!("{} --again", key.unwrap()));
     assert_no_forfeit(&keyed.finish().exits(0).json());
     let port = address.rsplit(':').next().unwrap();
     assert_no_forfeit(&folder.run(&format!("{serve} {port}")).exits(0).json());
+    drop(player);
+
+    // With no key it waits out a seat that is taken, as it may be by its own dead connection.
+    let keyless = folder.start("serve --port 0 --move-time 0 --no-log --json");
+    let holder = keyless.join(1);
+    keyless.wait_until_it_says("seat 1 taken");
+    let player = start(&keyless.seat(1).0, "--again");
+    player.wait_until_it_says("seat 1 is taken");
+    drop(holder);
+    keyless.wait_until_it_says("-starter");
 }
 
 /// Its games follow from `--seed` alone: launched or remote, at two tables, and after a resume.
