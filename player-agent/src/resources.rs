@@ -18,8 +18,9 @@ impl Shortage {
     /// The cause, and what to do about it.
     pub fn fix(self) -> &'static str {
         match self {
+            // A thread is also refused when there is no room for its stack.
             Shortage::Processes => {
-                "the system has no process or thread to spare (run fewer, or raise ulimit -u)"
+                "the system has no process or thread to spare (run fewer, or raise ulimit -u or -v)"
             }
             Shortage::Files => {
                 "the system has no open file to spare (run fewer players, or raise ulimit -n)"

@@ -26,14 +26,15 @@ pub fn find(args: &[OsString], grammar: &Command) -> Option<BadSetting> {
         grammar.clone().try_get_matches_from([&program].into_iter().chain(words)).is_ok()
     };
     let words = if !is_valid(&sparing) && is_valid(&greedy) { greedy } else { sparing };
-    if words == typed {
-        return None;
-    }
+    let first_joined = words.iter().zip(&typed).position(|(now, before)| now != before)?;
+    let cause = match &typed[first_joined + 1] {
+        flag if flag.starts_with("--") => {
+            format!("{flag} is no flag of the referee; if it is the player's, that command")
+        }
+        _ => "a player's command has several words, so it".into(),
+    };
     let line: Vec<String> = words.iter().map(|word| quoted(word)).collect();
-    Some(BadSetting(format!(
-        "a player's command has several words, so it needs quotes: referee {}",
-        line.join(" ")
-    )))
+    Some(BadSetting(format!("{cause} needs quotes: referee {}", line.join(" "))))
 }
 
 /// `typed`, with each player's command made one word. A last word that `is_ours` is left out.

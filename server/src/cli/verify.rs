@@ -12,7 +12,7 @@ use crate::settings::BadSetting;
 use crate::terminal::output;
 use crate::tournament::store::{folder, merge};
 
-const SAME_AS_GIVEN: &str = "it is the one that you gave, so nothing has been changed since";
+const SAME_AS_GIVEN: &str = "it is the one that you gave, so no logged game has been changed since";
 const SAME_AS_STORED: &str =
     "a forger could rewrite that too: to rule it out, give a copy kept elsewhere to --digest";
 

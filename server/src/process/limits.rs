@@ -75,6 +75,42 @@ impl FileNeeds {
     }
 }
 
+/// A player has failed while this user could start few more processes or threads.
+#[derive(Debug, Clone, Copy, thiserror::Error)]
+#[error(
+    "a player failed with room for only {room} more processes or threads, and may have been \
+     refused one: raise `ulimit -u` above {limit}, or play fewer tables at once"
+)]
+pub struct TooFewProcesses {
+    room: u64,
+    limit: u64,
+}
+
+/// Whether the limit on this user's threads is so near that a program may have died of it.
+///
+/// What an outside program needs cannot be known before it starts, and it seldom says why it died.
+#[cfg(target_os = "linux")]
+pub fn too_few_processes() -> Option<TooFewProcesses> {
+    use nix::sys::resource::{Resource, getrlimit};
+    use procfs::process::{Process, all_processes};
+
+    /// A JVM and its agent have about 30, and another table may just have given up as many.
+    const ENOUGH: u64 = 64;
+
+    let limit = getrlimit(Resource::RLIMIT_NPROC).ok()?.0 as _;
+    // The limit does not bind root.
+    let user = Process::myself().ok()?.uid().ok().filter(|&user| user != 0)?;
+    let own = all_processes().ok()?.flatten().filter(|one| one.uid().is_ok_and(|of| of == user));
+    let threads = own.filter_map(|one| Some(one.stat().ok()?.num_threads as u64)).sum();
+    let room = u64::saturating_sub(limit, threads);
+    (room < ENOUGH).then_some(TooFewProcesses { room, limit })
+}
+
+#[cfg(not(target_os = "linux"))]
+pub fn too_few_processes() -> Option<TooFewProcesses> {
+    None
+}
+
 /// Raises the limit on open files towards `wanted`, and gives the limit, if there is one.
 #[cfg(unix)]
 fn raise_file_limit(wanted: u64) -> Option<u64> {

@@ -25,7 +25,7 @@ pub enum Stop {
     Broke(Vec<Seat>),
     #[error("seat {} ({name}) {failed}", failed.seat)]
     SeatFailed { name: String, failed: Box<FailedSeat> },
-    /// A seat that was given up on would have won.
+    /// Every seat has been given up on.
     #[error("every seat failed")]
     EverySeatFailed,
     #[error(transparent)]

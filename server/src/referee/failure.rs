@@ -11,6 +11,7 @@ use player_agent::Shortage;
 
 use crate::net::{Disconnect, Rejection};
 use crate::process::launch::Exit;
+use crate::process::limits::TooFewProcesses;
 use crate::record::WriteError;
 
 /// How a player left its seat.
@@ -91,6 +92,8 @@ pub enum RefereeFailure {
     /// Holds the agent's own account.
     #[error("cannot launch a player: {0}")]
     AgentRefused(Exit),
+    #[error(transparent)]
+    TooFewProcesses(TooFewProcesses),
     /// It is our own program, and needs nothing but the machine.
     #[error("a built-in player {0}; the machine may be overloaded")]
     BuiltInFailed(Box<FailedSeat>),

@@ -292,15 +292,8 @@ impl ScorerState {
     fn closing_line(&self, stop: Option<&Stop>) -> Closing {
         let (games, planned) = (self.tally.games(), self.header.setup.games);
         let mut failed: Vec<Seat> = self.given_up.iter().map(|failed| failed.seat).collect();
-        let blamed = match stop {
-            Some(Stop::SeatFailed { failed, .. }) => vec![failed.seat],
-            Some(Stop::EverySeatFailed) => Seat::all(self.header.setup.rules.seats).collect(),
-            _ => Vec::new(),
-        };
-        for seat in blamed {
-            if !failed.contains(&seat) {
-                failed.push(seat);
-            }
+        if let Some(Stop::SeatFailed { failed: blamed, .. }) = stop {
+            failed.push(blamed.seat);
         }
         let seconds = self.began.map_or(0.0, |began| began.elapsed().as_secs_f64());
         let progress = format!("stopped after {} of {}", thousands(games), count(planned, "game"));

@@ -30,8 +30,8 @@ pub enum OnSeatFailure {
     #[default]
     Stop,
     /// For a tournament: a launched player is out at its first turn of every game that is left.
-    /// If it would win one all the same, every seat has failed, and the match stops. A remote
-    /// player stops the match, since its network may be to blame.
+    /// The match stops once that is so of every seat. A remote player stops it at once, since its
+    /// network may be to blame.
     Forfeit,
     /// For practice: losses never stop the match. An empty seat still does.
     Tolerate,

@@ -2,6 +2,7 @@
 
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
+import { createHash } from "node:crypto";
 import { readFileSync, writeFileSync } from "node:fs";
 import { test } from "node:test";
 import { press, says, text } from "./pages.js";
@@ -85,7 +86,9 @@ test("a log of 100,000 games opens a game at a time", async (t) => {
   const { url, lines: few, cwd } = await serveLog(t, "ttt2 --games 10");
   // With no coin, ten games played over and over make a valid log.
   const games = Array.from({ length: 1e5 }, (_, at) => few[1 + (at % 10)].replace(/\d+/, at + 1));
-  const lines = [few[0].replace('"games":10', '"games":100000'), ...games, few[11]];
+  const lines = [few[0].replace('"games":10', '"games":100000'), ...games];
+  const digest = createHash("sha256").update(`${lines.join("\n")}\n`).digest("hex");
+  lines.push(JSON.stringify({ ...JSON.parse(few[11]), digest }));
   writeFileSync(`${cwd}/match.jsonl`, lines.join("\n"));
   const page = await open(t, `${url}/replay`);
   await page.setInputFiles("#file", `${cwd}/match.jsonl`);

@@ -30,7 +30,7 @@ fn the_digest_is_of_the_header_and_the_games_and_everyone_is_told_it() {
 
     folder.write("saved.jsonl", format!("\u{feff}{}", log.replace('\n', "\r\n\r\n")));
     let command = format!("verify saved.jsonl --digest ' {} '", digest.to_uppercase());
-    folder.run(&command).exits(0).prints("nothing has been changed since");
+    folder.run(&command).exits(0).prints("no logged game has been changed since");
     folder.run("verify m.jsonl --digest 12ab").exits(2).says("64 hex digits");
 }
 
@@ -119,4 +119,19 @@ fn a_tournament_has_one_digest_for_all_its_logs() {
         folder.run("verify out").exits(1).says("have changed since standings.json");
         folder.run(&with_copy).exits(1).says("not the one given");
     }
+}
+
+#[test]
+fn a_closing_line_that_decides_games_is_covered_too() {
+    let folder = Folder::new();
+    let dead = "--player cmd:no-such-bot ".repeat(2);
+    let digest = folder.json(&format!("tournament {dead} --out out"))["digest"].take();
+    let with_copy = format!("verify out --digest {digest}");
+    folder.run(&with_copy).exits(0);
+    let log = std::fs::read_dir(folder.path("out/logs")).unwrap().next().unwrap().unwrap().path();
+    let mut lines = folder.log(log.to_str().unwrap());
+    lines[1]["failed"] = json!([]);
+    let text = std::fs::read_to_string(&log).unwrap();
+    std::fs::write(&log, format!("{}{}\n", split(&text).0, lines[1])).unwrap();
+    folder.run(&with_copy).exits(1).says("not the one given");
 }

@@ -2,6 +2,7 @@
 #![cfg(target_os = "linux")]
 
 use std::fs;
+use std::os::unix::fs::PermissionsExt;
 use std::process::Command;
 use std::time::Duration;
 
@@ -90,6 +91,28 @@ fn a_shortage_in_mid_run_leaves_games_unplayed_until_the_next() {
         let report = folder.run(&command).exits(0).json();
         assert!(report["games"] == 60 && forfeits(&report) == 0, "{files}: {report}");
     }
+}
+
+#[test]
+#[ignore = "needs root, to be another user"]
+fn a_bot_that_dies_near_the_limit_on_processes_is_not_scored() {
+    let folder = Folder::new();
+    fs::copy(REFEREE, folder.path("referee")).unwrap();
+    fs::set_permissions(folder.path(""), PermissionsExt::from_mode(0o777)).unwrap();
+    folder.write(
+        "forks.sh",
+        "for n in $(seq 60); do sleep 100 & done; ./referee agent --connect $REFEREE_PORT",
+    );
+    let with_processes = |limit: u32| {
+        let mut command = Command::new("prlimit");
+        command.arg(format!("--nproc={limit}"));
+        command.args("setpriv --reuid 54321 --regid 54321 --clear-groups ./referee".split(' '));
+        command.args(["tournament", "--player=random", "--player=cmd:sh forks.sh", "--json"]);
+        folder.spawn(&mut command).finish()
+    };
+    with_processes(40).exits(1).says("raise `ulimit -u` above 40").says("nobody is scored");
+    let report = with_processes(400).exits(0).json();
+    assert!(report["games"] == 2 && forfeits(&report) == 0, "{report}");
 }
 
 #[test]

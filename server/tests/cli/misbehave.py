@@ -36,6 +36,8 @@ def answer(turn):
 def on_turn(turn):
     if FAULT == "crash" or (FAULT == "crash-once" and turn["game"] == 1):
         raise RuntimeError("the evaluation divided by zero")
+    if FAULT == "crash-at-first-turn" and turn["id"] == 1 and turn["game"] <= 2:
+        raise RuntimeError("the table was empty")
     if FAULT == "crash-later" and turn["game"] >= 3:
         raise RuntimeError("the opening book ran out")
     if FAULT == "orphan":

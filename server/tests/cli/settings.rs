@@ -125,6 +125,7 @@ fn a_command_without_its_quotes_is_given_back_with_them() {
     }
     let spaced = r#"referee run --player "cmd:python3 'my bot.py'""#;
     refused(&folder, "run --player cmd:python3 'my bot.py'", 2, spaced);
+    refused(&folder, "run --player cmd:./bot --quiet", 2, "--quiet is no flag of the referee");
 }
 
 #[test]

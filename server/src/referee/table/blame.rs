@@ -6,14 +6,16 @@
 use std::time::Duration;
 
 use games::Seat;
+use games::core::GameRecord;
 
 use super::Table;
 use super::seat::SeatState;
 use super::waiting::Wake;
 use crate::net::{Connection, Disconnect};
 use crate::process::launch::Process;
-use crate::process::signals;
 use crate::process::stopwatch::Stopwatch;
+use crate::process::{limits, signals};
+use crate::record::tally::is_unanswered;
 use crate::referee::control::Stop;
 use crate::referee::failure::{Departure, FailedSeat, RefereeFailure, SeatFailure};
 use crate::referee::session::OnSeatFailure;
@@ -32,18 +34,30 @@ impl SeatState<'_> {
         {
             return Err(Stop::RefereeFailed(RefereeFailure::AgentRefused(exit)));
         }
+        if process.is_some_and(Process::has_failed)
+            && let Some(too_few) = limits::too_few_processes()
+        {
+            return Err(Stop::RefereeFailed(RefereeFailure::TooFewProcesses(too_few)));
+        }
         let is_signalled = process.is_some_and(Process::was_signalled);
         let wait = if is_signalled { LONG_SIGNAL_WAIT } else { SIGNAL_WAIT };
         if signals::interrupted_within(wait).await { Err(Stop::Interrupted) } else { Ok(()) }
     }
-
-    /// Whether nothing at all has come from it since it timed out.
-    fn is_silent(&self) -> bool {
-        self.timed_out_unheard && !self.connection.as_ref().is_some_and(Connection::has_unread)
-    }
 }
 
 impl Table<'_> {
+    /// Takes note of a finished game that a remote player may have lost to the network.
+    ///
+    /// A game is held only after one has been scored, so a table of bots that hang still ends.
+    pub(super) fn suspect_the_network(&mut self, record: &GameRecord) {
+        let mut remote = self.seats.iter().filter(|state| !state.is_launched());
+        if remote.any(|state| is_unanswered(record, state.place.seat)) {
+            for state in &mut self.seats {
+                state.is_unheard = !state.is_launched();
+            }
+        }
+    }
+
     /// Whether `seat`, which has just timed out or left as `departure`, is likely cut off by a
     /// break in the network that has already cost a game at this table.
     ///
@@ -51,8 +65,7 @@ impl Table<'_> {
     /// doubt, since others would get its points. A single match asks for some sign of a break.
     pub(super) fn seems_cut_off(&self, seat: Seat, departure: Option<&Departure>) -> bool {
         let state = &self.seats[seat.index()];
-        !state.is_launched()
-            && self.seats.iter().any(SeatState::is_silent)
+        state.is_unheard
             && (self.context.options.on_seat_failure == OnSeatFailure::Forfeit
                 || matches!(departure, Some(Departure::Disconnect(Disconnect::Lost(_))))
                 || state.connection.as_ref().is_some_and(Connection::is_unconfirmed))

@@ -89,6 +89,9 @@ impl Table<'_> {
             self.next_game = number;
             self.retire_one_game_players().await;
             self.fill_seats().await?;
+            if self.seats.iter().all(|seat| seat.given_up.is_some()) {
+                return Err(Stop::EverySeatFailed);
+            }
             let Some(mut game) = Game::start(&context.settings.setup, number, ledger) else {
                 return Ok(());
             };
@@ -106,7 +109,6 @@ impl Table<'_> {
         let (mut record, end) = game_loop::play(self, game).await?;
         let in_ms = |time: Duration| time.as_micros() as f64 / 1000.0;
         record.ms = self.thinking.take().map(|times| times.into_iter().map(in_ms).collect());
-        self.check_someone_is_left(&record)?;
         let forfeit = record.turns.iter().any(|turn| turn.detail.is_some()).then(|| record.clone());
         if self.context.scorer.submit(game, record) {
             let end = ToPlayer::End(end);
@@ -114,8 +116,9 @@ impl Table<'_> {
                 seat.inform(&end);
             }
         }
-        if forfeit.is_some() {
-            self.give_up_on_losing_seats(forfeit.as_ref()).await?;
+        if let Some(record) = &forfeit {
+            self.suspect_the_network(record);
+            self.give_up_on_losing_seats(Some(record)).await?;
         }
         self.rest(true).await
     }
@@ -154,17 +157,6 @@ impl Table<'_> {
             if keeps_losing && state.given_up.is_none() {
                 self.give_up(seat, SeatFailure::kept_losing(seat, latest)).await?;
             }
-        }
-        Ok(())
-    }
-
-    /// A seat that was given up on must not win just because the others failed first. A remote
-    /// player is never given up on, so its table plays on.
-    fn check_someone_is_left(&self, record: &GameRecord) -> Result<(), Stop> {
-        if record.winner.is_some_and(|seat| self.seats[seat.index()].given_up.is_some())
-            && self.seats.iter().all(SeatState::is_launched)
-        {
-            return Err(Stop::EverySeatFailed);
         }
         Ok(())
     }

@@ -42,8 +42,9 @@ pub struct SeatState<'a> {
     pub last_id: u64,
     /// Whether it has a turn to answer.
     pub is_thinking: bool,
-    /// Whether it is remote, has timed out, and no line of it has been read since.
-    pub timed_out_unheard: bool,
+    /// Whether it is remote, and no line of it has been read since a game that a remote player at
+    /// this table left unanswered. The same break in the network may have cut it off.
+    pub is_unheard: bool,
     /// Why it forfeits the rest of its games, if it does.
     pub given_up: Option<FailedSeat>,
 }
@@ -63,7 +64,7 @@ impl<'a> SeatState<'a> {
             rejection: None,
             last_id: 0,
             is_thinking: false,
-            timed_out_unheard: false,
+            is_unheard: false,
             given_up: None,
         }
     }
@@ -166,7 +167,7 @@ impl<'a> SeatState<'a> {
         if let Some(old) = self.connection.replace(connection) {
             tokio::spawn(old.refuse(Rejection::Replaced));
         }
-        (self.has_joined, self.timed_out_unheard) = (true, false);
+        (self.has_joined, self.is_unheard) = (true, false);
         if !self.in_play && !is_taken {
             self.hello_name = name;
         }

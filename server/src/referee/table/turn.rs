@@ -59,10 +59,7 @@ impl Table<'_> {
         let mover = &mut self.seats[seat.index()];
         match no_answer {
             None => {}
-            Some(NoAnswer::TimedOut(detail)) => {
-                mover.timed_out_unheard = !mover.is_launched();
-                game.leave(Cause::Timeout, Some(detail));
-            }
+            Some(NoAnswer::TimedOut(detail)) => game.leave(Cause::Timeout, Some(detail)),
             Some(NoAnswer::Gone(how)) => {
                 let cause = mover.explain(how).await;
                 mover.check_departure().await?;
@@ -131,7 +128,7 @@ impl Table<'_> {
                 }
             }
             let step = connection.next_line().map(|line| line.map(|l| exchange.judge(l, game)));
-            mover.timed_out_unheard &= matches!(step, Ok(None));
+            mover.is_unheard &= matches!(step, Ok(None));
             match step {
                 Ok(None) => {}
                 Ok(Some(NextStep::Done)) => return Ok(None),

@@ -17,7 +17,7 @@ use crate::referee::failure::{FailedSeat, RefereeFailure};
 use crate::referee::session::{Session, SessionOptions};
 use crate::settings::Settings;
 use crate::tournament::plan::schedule::Schedule;
-use crate::tournament::stats::score::{BatchScore, LogMark};
+use crate::tournament::stats::score::BatchScore;
 use crate::tournament::store::logs::{check_header, score_so_far};
 
 /// How long a remote player that seemed to be there has to take its seat.
@@ -151,8 +151,10 @@ impl OpenBatch {
             .filter(|failed| waited_out && !taken[failed.seat.index()])
             .map(|failed| (score.batch.players[failed.seat.index()], failed))
             .collect();
-        let log = report.digest.map(|digest| LogMark { digest, is_closed: true });
-        let score = report.began.then(|| score.close(is_over, &report.failed, log));
+        let mut score = report.began.then(|| score.close(is_over, &report.failed));
+        if let Some(digest) = &report.digest {
+            score = score.map(|score| score.of_log(digest, true));
+        }
         Played { score, new_games, failure, no_shows: no_shows(), never_came }
     }
 }

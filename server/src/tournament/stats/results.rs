@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::score::{BatchScore, LogMark};
+use super::score::BatchScore;
 use super::sprt::{Bounds, Hypothesis};
 use super::totals::Totals;
 use super::warnings::forewarnings;
@@ -27,8 +27,8 @@ pub struct Results {
     of_finished: Totals,
     /// The batches that stopped part of the way. Their games count too.
     begun: BTreeMap<u64, BatchScore>,
-    /// Each batch's log, as it was when it was written or read.
-    logs: BTreeMap<u64, LogMark>,
+    /// The digest of each batch's log, as it was when it was written or read.
+    logs: BTreeMap<u64, String>,
     /// Rises whenever a score is added.
     pub revision: u64,
     pub verdict: Option<Hypothesis>,
@@ -93,11 +93,11 @@ impl Results {
 
     /// One digest for every log: that of their own digests in ascending order, one to a line.
     pub fn digest(&self) -> Digest {
-        let mut marks: Vec<&LogMark> = self.logs.values().collect();
-        marks.sort();
+        let mut lines: Vec<&String> = self.logs.values().collect();
+        lines.sort();
         let mut hasher = LineHasher::default();
-        for LogMark { digest, is_closed } in marks {
-            hasher.add(format!("{digest}{}", if *is_closed { "" } else { " open" }).as_bytes());
+        for line in lines {
+            hasher.add(line.as_bytes());
         }
         hasher.digest()
     }
@@ -109,7 +109,7 @@ impl Results {
 
     /// Takes a batch's log into the digest, without counting its games.
     pub fn note_log(&mut self, score: &BatchScore) {
-        self.logs.extend(score.log.clone().map(|mark| (score.batch.number, mark)));
+        self.logs.extend(score.digest_line.clone().map(|line| (score.batch.number, line)));
     }
 
     /// Counts a batch, in place of what was counted of it when it was unfinished.

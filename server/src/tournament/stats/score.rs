@@ -13,13 +13,6 @@ use crate::tournament::plan::schedule::{Batch, Schedule};
 /// The report can show this many of a pairing's first games.
 const SHOWN_GAMES: u64 = 50;
 
-/// What a batch's log adds to the tournament's digest.
-#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
-pub struct LogMark {
-    pub digest: Digest,
-    pub is_closed: bool,
-}
-
 /// The score of a batch so far.
 #[derive(Debug, Clone)]
 pub struct BatchScore {
@@ -42,7 +35,10 @@ pub struct BatchScore {
     has_remote: bool,
     /// Whether nothing is left to play.
     pub is_finished: bool,
-    pub log: Option<LogMark>,
+    /// Whether that is because every seat failed before the last game.
+    is_given_up: bool,
+    /// What its log adds to the tournament's digest.
+    pub digest_line: Option<String>,
 }
 
 impl BatchScore {
@@ -63,7 +59,8 @@ impl BatchScore {
                 .iter()
                 .any(|&at| schedule.plan.players[at].is_remote()),
             is_finished: false,
-            log: None,
+            is_given_up: false,
+            digest_line: None,
         }
     }
 
@@ -150,7 +147,7 @@ impl BatchScore {
     /// When every seat has failed, each loses the games that are left. Those that were played
     /// stand, unless nobody ever made a move. A table with a remote player is never settled so,
     /// since it may be the network that failed.
-    pub fn close(mut self, is_over: bool, failed: &[Seat], log: Option<LogMark>) -> BatchScore {
+    pub fn close(mut self, is_over: bool, failed: &[Seat]) -> BatchScore {
         let all_failed = !self.has_remote
             && match is_over {
                 true => self.accounts.iter().all(|one| one.forfeits.total() > 0),
@@ -162,7 +159,22 @@ impl BatchScore {
         } else if all_failed && !is_over {
             self.lose_the_rest();
         }
-        BatchScore { is_finished: is_over || all_failed, log, ..self }
+        BatchScore {
+            is_finished: is_over || all_failed,
+            is_given_up: all_failed && !is_over,
+            ..self
+        }
+    }
+
+    /// The same score, which comes from a log with this `digest`.
+    pub fn of_log(self, digest: &Digest, is_closed: bool) -> BatchScore {
+        // A log's own digest leaves out its closing line, which can decide games too.
+        let ending = match (is_closed, self.is_given_up) {
+            (false, _) => " open",
+            (true, true) => " failed",
+            (true, false) => "",
+        };
+        BatchScore { digest_line: Some(format!("{digest}{ending}")), ..self }
     }
 
     fn lose_the_rest(&mut self) {

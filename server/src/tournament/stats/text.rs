@@ -28,7 +28,8 @@ pub fn text(all: &Standings) -> String {
     if !unranked.is_empty() {
         text += &format!("With under half of their games, unranked: {}\n", list(&unranked));
     }
-    text += &format!("Digest: {}\n", all.digest);
+    let scope = if all.shard.is_some() { " of this shard alone" } else { "" };
+    text += &format!("Digest{scope}: {}\n", all.digest);
     text.extend(all.duel.as_ref().map(duel));
     text.extend(all.sprt.as_ref().map(|test| sprt(test, all)));
     text.extend(all.conduct.iter().filter_map(fault));

@@ -9,7 +9,7 @@ use anyhow::{Context, anyhow, bail};
 use crate::record::{Audit, Header, LogError, audit_path, has_begun};
 use crate::tournament::plan::Plan;
 use crate::tournament::plan::schedule::{Batch, Schedule};
-use crate::tournament::stats::score::{BatchScore, LogMark};
+use crate::tournament::stats::score::BatchScore;
 
 pub const LOGS: &str = "logs";
 
@@ -41,9 +41,8 @@ pub fn read_batch(
 
 /// The score of a batch whose log is `audit`.
 pub fn score_so_far(score: BatchScore, audit: &Audit) -> BatchScore {
-    let mark = LogMark { digest: audit.digest(), is_closed: audit.closing.is_some() };
     let failed = audit.closing.as_ref().map_or(&[][..], |closing| &closing.failed);
-    score.close(audit.is_over(), failed, Some(mark))
+    score.close(audit.is_over(), failed).of_log(&audit.digest(), audit.closing.is_some())
 }
 
 /// Checks that a log is the one that `batch` calls for.

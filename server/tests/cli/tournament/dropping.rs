@@ -1,9 +1,12 @@
 //! A remote player that drops loses at most the game in progress.
 
+use std::io::Write;
+use std::net::TcpStream;
+
 use serde_json::{Value, json};
 
 use super::{check_against_logs, entry, faulty, logs, record};
-use crate::support::{Folder, Running, Wire};
+use crate::support::{Folder, Running, Wire, eventually};
 
 const PAIR: &str = "tournament --player a=remote --player b=remote --games 10 --port 0 --out out";
 
@@ -80,6 +83,45 @@ fn the_next_game_waits_for_a_silent_player_and_then_gives_it_a_whole_clock() {
     wire.play_on();
     let report = referee.finish().exits(0).json();
     assert!(report["games"] == 4 && record(&report, "slow")[3] == 1, "{report}");
+}
+
+#[test]
+fn an_opponent_that_the_same_break_cut_off_loses_no_game_that_began_after_it() {
+    let folder = Folder::new();
+    let referee = folder.start(&format!("{PAIR} --move-time 3 --join-time 100 --json"));
+    let [mut one, mut other] = after_four_games(&referee);
+    referee.wait_until_it_says("does not answer, so its game waits for it");
+    if referee.stderr().contains("b forfeits game 5") {
+        std::mem::swap(&mut one, &mut other);
+    }
+    // The one that game 6 waits for is back first, and then the game waits for the other.
+    std::thread::scope(|scope| {
+        scope.spawn(|| other.play_on());
+        eventually("a second wait", || {
+            (referee.stderr().matches("does not answer").count() == 2).then_some(())
+        });
+        one.play_on();
+    });
+    let report = referee.finish().exits(0).json();
+    assert!(report["games"] == 10 && forfeits(&report) == 1, "{report}");
+}
+
+#[test]
+fn remote_players_that_hang_and_keep_joining_again_do_not_keep_a_tournament_going() {
+    let folder = Folder::new();
+    let players = "--player a=remote --player b=remote --player random --seats 3 --size 4";
+    let words = "--games 60 --port 0 --move-time 0.2 --join-time 2 --json";
+    let referee = folder.start(&format!("tournament {players} {words}"));
+    for (address, _) in [1, 2].map(|seat| referee.seat(seat)) {
+        std::thread::spawn(move || {
+            while let Ok(mut socket) = TcpStream::connect(&address) {
+                let _ = socket.write_all(b"{\"type\":\"hello\",\"protocol\":1}\n");
+                let _ = std::io::copy(&mut socket, &mut std::io::sink());
+            }
+        });
+    }
+    let report = referee.finish().exits(0).json();
+    assert_eq!([record(&report, "a"), record(&report, "b")], [[0, 0, 3, 3]; 2]);
 }
 
 #[test]

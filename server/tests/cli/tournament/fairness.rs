@@ -95,13 +95,20 @@ fn games_that_two_bots_finished_stand_when_both_fail_later() {
         ["a", "b"].map(|name| faulty("crash-later").replace("crash-later=", &format!("{name}=")));
     let command = format!("tournament {} --games 10 --out out", players.join(" "));
     let report = folder.json(&command);
-    // Games 1 and 2 are played out, and the opener crashes in 3 to 7. Both lose the last three.
+    // Games 1 and 2 are played out, and the opener crashes in 3 to 8. Both lose the last two.
     let (a, b) = (record(&report, "a"), record(&report, "b"));
-    assert_eq!([a[0] + b[0], a[2] + b[2]], [7, 13], "{report}");
+    assert_eq!([a[0] + b[0], a[2] + b[2]], [8, 12], "{report}");
     let on_the_board =
         |row: &Value| row["wins"].as_u64().unwrap() - row["forfeit_wins"].as_u64().unwrap();
     assert!(rows(&report).iter().all(|row| on_the_board(row) == 1), "{report}");
     assert_eq!(folder.json("standings out"), report);
+}
+
+#[test]
+fn one_slip_against_a_dead_bot_costs_one_game() {
+    let players = format!("{} --player dead=cmd:no-such-bot", faulty("crash-at-first-turn"));
+    let report = Folder::new().json(&format!("tournament {players} --games 10"));
+    assert_eq!(record(&report, "crash-at-first-turn"), [9, 0, 1, 1]);
 }
 
 #[test]
