@@ -77,7 +77,8 @@ fn verify_log(path: &Path, kept: Option<&Digest>) -> anyhow::Result<String> {
 fn verify_folder(path: &Path, kept: Option<&Digest>) -> anyhow::Result<String> {
     let (name, results) = (path.display(), merge::merge(&[path.into()])?);
     let digest = results.digest();
-    let proof = match (kept, folder::published_digest(path)) {
+    let published = if kept.is_none() { folder::published_digest(path)? } else { None };
+    let proof = match (kept, published) {
         (Some(kept), _) if *kept != digest => bail!(
             "{name}: its digest is {digest}, not the one given: a log was edited, added, removed \
              or left with no closing line since"

@@ -119,6 +119,8 @@ fn a_tournament_has_one_digest_for_all_its_logs() {
         folder.run("verify out").exits(1).says("have changed since standings.json");
         folder.run(&with_copy).exits(1).says("not the one given");
     }
+    folder.write("out/standings.json", "{");
+    folder.run("verify out").exits(1).says("standings.json is damaged");
 }
 
 #[test]

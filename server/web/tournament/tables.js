@@ -137,8 +137,9 @@ export function standings({ standings: rows, rules, ranked_by: rankedBy }) {
     rows.some(isUnranked) && "A player with under half of its games is unranked (–).",
     !rows[0].ranked && "The order is provisional: nobody has played half of its games.",
   ].filter(Boolean);
+  const many = hasForfeitWins ? "halves many no-bars" : "halves many";
   return [
-    h("div", { class: parts.length > 1 ? "halves many" : "halves" }, ...tables),
+    h("div", { class: parts.length > 1 ? many : "halves" }, ...tables),
     notes.length > 0 && h("p", { class: "quiet small" }, notes.join(" ")),
   ];
 }

@@ -4,6 +4,7 @@
 //! reads only the mover's socket; a line sent out of turn waits in the system's buffer.
 
 mod blame;
+mod cpu_watch;
 mod farewell;
 mod play;
 mod seat;

@@ -2,26 +2,21 @@
 
 use std::time::Duration;
 
+use games::Cause;
 use games::core::Game;
-use games::{Cause, Seat};
 use player_agent::Kind;
 use protocol::message::Turn;
 use serde::Serialize;
 
 use super::Table;
+use super::cpu_watch::CpuWatch;
 use super::waiting::Wake;
 use crate::net::{Disconnect, Rejection};
-use crate::process::cpu_time::CpuTime;
-use crate::process::launch::Process;
 use crate::process::signals;
 use crate::process::stopwatch::Stopwatch;
 use crate::referee::control::Stop;
 use crate::referee::exchange::{Exchange, NextStep};
 use crate::referee::failure::Departure;
-
-/// Reading a player's CPU time costs more than a quick move does. So it is first read when one
-/// part in this many of the turn's clock has gone.
-const CPU_READING_AFTER: u32 = 20;
 
 /// Why a turn got no answer.
 enum NoAnswer {
@@ -108,8 +103,7 @@ impl Table<'_> {
         mover.last_id += 1;
         let mut exchange = Exchange::new(mover.last_id, settings.retries, mover.port.key());
         let (mut must_send, mut used, mut may_read_late) = (true, Duration::ZERO, true);
-        // When the mover's CPU time was first read, and what it was.
-        let mut first_reading: Option<(Duration, Option<CpuTime>)> = None;
+        let mut cpu = CpuWatch::default();
         loop {
             let mover = &mut self.seats[seat.index()];
             let Some(connection) = &mut mover.connection else {
@@ -164,21 +158,13 @@ impl Table<'_> {
                     continue;
                 }
                 let mut detail = exchange.describe_timeout(limit, connection.unfinished());
-                if let (Some((then, Some(before))), Some(now)) =
-                    (first_reading, self.cpu_time(seat))
-                {
-                    detail += &describe_cpu_time(now.since(before), used.saturating_sub(then));
-                }
-                if let Kind::Gomocup(_) = self.seats[seat.index()].player.kind {
+                detail.extend(cpu.describe(used, mover.process.as_ref()));
+                if let Kind::Gomocup(_) = mover.player.kind {
                     detail += "; if it is only late, use \"gomocup:margin=SECONDS COMMAND\"";
                 }
                 return Ok(Some(NoAnswer::TimedOut(detail)));
             }
-            let reading_due = limit.map(|limit| limit / CPU_READING_AFTER);
-            if first_reading.is_none() && reading_due.is_some_and(|due| used >= due) {
-                first_reading = Some((used, self.cpu_time(seat)));
-            }
-            let next_look = if first_reading.is_none() { reading_due } else { limit };
+            let next_look = limit.map(|limit| cpu.next_look(limit, used, mover.process.as_ref()));
             match self.wait(Some(seat), next_look.map(|time| stopwatch.when(time))).await? {
                 Wake::Closed(how) => return Ok(Some(NoAnswer::Gone(how.into()))),
                 Wake::Seated(newcomer) => must_send = newcomer == seat,
@@ -187,18 +173,4 @@ impl Table<'_> {
             used = stopwatch.read();
         }
     }
-
-    fn cpu_time(&self, seat: Seat) -> Option<CpuTime> {
-        self.seats[seat.index()].process.as_ref().and_then(Process::cpu_time)
-    }
-}
-
-/// What a player that timed out had of the machine in the `last` part of its turn.
-fn describe_cpu_time(cpu: CpuTime, last: Duration) -> String {
-    let (had, of) = (cpu.running.as_secs_f64(), last.as_secs_f64());
-    let mut text = format!("; it had {had:.2} s of CPU time in the last {of:.2} s");
-    if cpu.waiting > last / 4 && cpu.running < last * 3 / 4 {
-        text += ", and was kept waiting for a core: lower --concurrency, or stop other work";
-    }
-    text
 }

@@ -3,7 +3,7 @@
 use std::fs::{self, File, TryLockError};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, bail};
+use anyhow::{Context, anyhow, bail};
 use protocol::text::trim_line;
 use serde::Deserialize;
 
@@ -150,13 +150,21 @@ pub fn shards_in(folder: &Path) -> Vec<Shard> {
 }
 
 /// The digest that the standings in `folder` were written with, if they have one.
-pub fn published_digest(folder: &Path) -> Option<Digest> {
+pub fn published_digest(folder: &Path) -> anyhow::Result<Option<Digest>> {
     #[derive(Deserialize)]
     struct Published {
-        digest: Digest,
+        digest: Option<Digest>,
     }
-    let text = fs::read(folder.join(JSON)).ok()?;
-    serde_json::from_slice::<Published>(trim_line(&text)).ok().map(|published| published.digest)
+    let path = folder.join(JSON);
+    if !path.exists() {
+        return Ok(None);
+    }
+    let published: Published =
+        serde_json::from_slice(trim_line(&fs::read(&path)?)).map_err(|error| {
+            let fix = "`referee standings DIR --out DIR` writes it anew";
+            anyhow!("{} is damaged: {error}; {fix}", path.display())
+        })?;
+    Ok(published.digest)
 }
 
 /// Writes the standings as CSV, as JSON, and as the report's `page`.

@@ -8,6 +8,7 @@ use std::fs::File;
 use std::io;
 use std::path::{Path, PathBuf};
 
+use anyhow::anyhow;
 use player_agent::PlayerSpec;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
@@ -32,7 +33,9 @@ pub fn changed_files(
     players: &[PlayerSpec],
     has_played: impl Fn(usize) -> bool,
 ) -> anyhow::Result<Vec<(usize, PathBuf)>> {
-    let before = Programs::load(folder)?.unwrap_or_default();
+    let before = Programs::load(folder)
+        .map_err(|error| anyhow!("{error:#}; it holds no result, so it may be deleted"))?
+        .unwrap_or_default();
     let (mut after, mut changed) = (before.clone(), Vec::new());
     // A class may share one large file, such as an interpreter or a model.
     let mut hashes: BTreeMap<PathBuf, Option<String>> = BTreeMap::new();

@@ -1,17 +1,18 @@
 //! `referee tournament`: many players, with standings.
 
+mod notes;
+
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::sync::Arc;
 
 use games::WhenBroke;
 use player_agent::PlayerSpec;
-use protocol::text::printable;
 
 use super::form::{FormFlags, publish};
 use super::play::announce_site;
 use super::{CommandResult, block_on};
-use crate::common::words::{count, list};
+use crate::common::words::count;
 use crate::process::{cores, signals};
 use crate::settings::{BadSetting, GameFlags, MOVE_TIME, RETRIES, TableFlags, player_kinds, whole};
 use crate::terminal::ProgressBar;
@@ -20,15 +21,13 @@ use crate::tournament::plan::request::Request;
 use crate::tournament::plan::roster::{self, Entrant};
 use crate::tournament::plan::shard::Shard;
 use crate::tournament::plan::{Plan, Version};
-use crate::tournament::run::lobby::{HANDOUT, Lobby};
+use crate::tournament::run::lobby::Lobby;
 use crate::tournament::run::runner::Runner;
 use crate::tournament::run::settings::RunSettings;
 use crate::tournament::stats::results::Results;
 use crate::tournament::stats::sprt::Bounds;
 use crate::tournament::stats::standings::Standings;
-use crate::tournament::store::folder::{self, Folder, RosterChange};
-use crate::tournament::store::logs::RETIRED;
-use crate::tournament::store::programs;
+use crate::tournament::store::folder::Folder;
 use crate::web::{HttpAddress, LiveTournament, Site};
 
 /// The most games of a test, unless `--games` says otherwise.
@@ -93,7 +92,7 @@ pub fn run(args: Args) -> CommandResult {
     let folder = Folder::claim(&run_settings.folder, &schedule, shard)?;
     let mut results = Results::new(Arc::new(schedule), shard);
     folder.read_into(&mut results)?;
-    introduce(&folder, &results, &run_settings.players)?;
+    notes::introduce(&folder, &results, &run_settings.players)?;
     block_on(play(&args, &folder.path, results, run_settings))
 }
 
@@ -134,53 +133,6 @@ fn request(args: &Args) -> anyhow::Result<Request> {
     })
 }
 
-/// Says what has changed since the last run, what to beware of, and where this run begins.
-fn introduce(folder: &Folder, results: &Results, players: &[PlayerSpec]) -> anyhow::Result<()> {
-    let (plan, totals) = (&results.schedule.plan, results.totals());
-    if let Some(RosterChange { added, removed, retired_logs }) = &folder.roster_change {
-        for (names, what) in [(removed, "no longer in"), (added, "new in")] {
-            if !names.is_empty() {
-                output::note(format!("{what} this tournament: {}", printable(&list(names))));
-            }
-        }
-        if *retired_logs > 0 {
-            let (logs, place) = (count(*retired_logs, "log"), folder.path.join(RETIRED));
-            output::note(format!("moved {logs} to {}, where they do not count", place.display()));
-        }
-    }
-    for warning in &results.forewarnings {
-        output::note(format!("warning: {warning}"));
-    }
-    if plan.has_remote() && plan.setup.seed == plan.usual_seed() {
-        output::note(
-            "warning: this folder's seed follows from its settings, so a remote player could \
-             work it out; for a secret one, choose another --out",
-        );
-    }
-    // A shard sees only its own games, and must not forget the files that another has played.
-    let has_played =
-        |at: usize| results.shard != Shard::WHOLE || totals.accounts[at].all.games() > 0;
-    for (player, file) in programs::changed_files(&folder.path, players, has_played)? {
-        let (name, file) = (printable(&plan.players[player].name), file.display());
-        let rename = if plan.version == Version::Two { "give it another name, or " } else { "" };
-        output::note(format!(
-            "warning: {file} has changed since {name} began to play, and its earlier games still \
-             count; to play them anew, {rename}choose another --out"
-        ));
-    }
-    match (totals.games, results.unfinished().next()) {
-        (0, _) => {}
-        (_, None) if results.shard != Shard::WHOLE => {
-            output::note("nothing was played: this shard is already over");
-        }
-        (_, None) => output::note(
-            "nothing was played: this tournament is over; to play it anew, choose another --out",
-        ),
-        (games, Some(_)) => output::note(format!("carrying on after {}", count(games, "game"))),
-    }
-    Ok(())
-}
-
 async fn play(
     args: &Args,
     out: &Path,
@@ -205,7 +157,7 @@ async fn play(
     };
     let changed = Arc::clone(&lobby.changed);
     signals::on_interrupt(move || changed.notify_one())?;
-    announce(&lobby, out);
+    notes::announce(&lobby, out);
     let progress = Arc::new(ProgressBar::new(&results, args.table.debug));
     let mut runner = Runner::new(results, lobby, run_settings, tables, progress);
     let played = match site {
@@ -235,46 +187,6 @@ async fn play(
         output::note(format!("warning: {warning}"));
     }
     published?;
-    advise(&runner, &standings, out);
+    notes::advise(&runner, &standings, out);
     Ok(if signals::interrupted() { signals::INTERRUPTED.into() } else { ExitCode::SUCCESS })
-}
-
-/// Says where each remote player joins.
-fn announce(lobby: &Lobby, out: &Path) {
-    for (place, remote) in lobby.each() {
-        output::note(format!("{} ({})", remote.port.listening_line(place + 1), remote.name));
-    }
-    if lobby.each().next().is_some() {
-        let handout = out.join(HANDOUT);
-        output::note(format!("this machine is {}; see {}", list(&lobby.hosts), handout.display()));
-    }
-}
-
-/// Says where the results are, and what is left to do.
-fn advise(runner: &Runner, standings: &Standings, out: &Path) {
-    let (results, lobby) = (&runner.results, &runner.lobby);
-    let mut owes = vec![false; lobby.remotes.len()];
-    for number in results.unfinished() {
-        for &player in results.schedule.pairing_of(number) {
-            owes[player] = true;
-        }
-    }
-    for (player, remote) in lobby.each().filter(|(at, _)| owes[*at] && !signals::interrupted()) {
-        if runner.is_set_aside(player) {
-            output::note(format!(
-                "{} kept timing out, so its other games are skipped",
-                remote.name
-            ));
-        } else if runner.is_absent(remote) {
-            output::note(format!("{} is absent, so its games are skipped", remote.name));
-        }
-    }
-    if !standings.complete {
-        let left = count(standings.planned - standings.games, "game");
-        output::note(format!("{left} left: run the same command again to carry on"));
-    }
-    output::note(match &standings.shard {
-        None => format!("the report is {}", out.join(folder::REPORT).display()),
-        Some(_) => "when every shard is done, merge their folders with `referee standings`".into(),
-    });
 }

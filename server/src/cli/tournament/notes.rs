@@ -1,0 +1,106 @@
+//! What `referee tournament` says on stderr before the first game, and after the last.
+
+use std::path::Path;
+
+use player_agent::PlayerSpec;
+use protocol::text::printable;
+
+use crate::common::words::{count, list};
+use crate::process::signals;
+use crate::terminal::output;
+use crate::tournament::plan::Version;
+use crate::tournament::plan::shard::Shard;
+use crate::tournament::run::lobby::{HANDOUT, Lobby};
+use crate::tournament::run::runner::Runner;
+use crate::tournament::stats::results::Results;
+use crate::tournament::stats::standings::Standings;
+use crate::tournament::store::folder::{self, Folder, RosterChange};
+use crate::tournament::store::logs::RETIRED;
+use crate::tournament::store::programs;
+
+/// Says what has changed since the last run, what to beware of, and where this run begins.
+pub fn introduce(folder: &Folder, results: &Results, players: &[PlayerSpec]) -> anyhow::Result<()> {
+    let (plan, totals) = (&results.schedule.plan, results.totals());
+    if let Some(RosterChange { added, removed, retired_logs }) = &folder.roster_change {
+        for (names, what) in [(removed, "no longer in"), (added, "new in")] {
+            if !names.is_empty() {
+                output::note(format!("{what} this tournament: {}", printable(&list(names))));
+            }
+        }
+        if *retired_logs > 0 {
+            let (logs, place) = (count(*retired_logs, "log"), folder.path.join(RETIRED));
+            output::note(format!("moved {logs} to {}, where they do not count", place.display()));
+        }
+    }
+    for warning in &results.forewarnings {
+        output::note(format!("warning: {warning}"));
+    }
+    if plan.has_remote() && plan.setup.seed == plan.usual_seed() {
+        output::note(
+            "warning: this folder's seed follows from its settings, so a remote player could \
+             work it out; for a secret one, choose another --out",
+        );
+    }
+    // A shard sees only its own games, and must not forget the files that another has played.
+    let has_played =
+        |at: usize| results.shard != Shard::WHOLE || totals.accounts[at].all.games() > 0;
+    for (player, file) in programs::changed_files(&folder.path, players, has_played)? {
+        let (name, file) = (printable(&plan.players[player].name), file.display());
+        let rename = if plan.version == Version::Two { "give it another name, or " } else { "" };
+        output::note(format!(
+            "warning: {file} has changed since {name} began to play, and its earlier games still \
+             count; to play them anew, {rename}choose another --out"
+        ));
+    }
+    match (totals.games, results.unfinished().next()) {
+        (0, _) => {}
+        (_, None) if results.shard != Shard::WHOLE => {
+            output::note("nothing was played: this shard is already over");
+        }
+        (_, None) => output::note(
+            "nothing was played: this tournament is over; to play it anew, choose another --out",
+        ),
+        (games, Some(_)) => output::note(format!("carrying on after {}", count(games, "game"))),
+    }
+    Ok(())
+}
+
+/// Says where each remote player joins.
+pub fn announce(lobby: &Lobby, out: &Path) {
+    for (place, remote) in lobby.each() {
+        output::note(format!("{} ({})", remote.port.listening_line(place + 1), remote.name));
+    }
+    if lobby.each().next().is_some() {
+        let handout = out.join(HANDOUT);
+        output::note(format!("this machine is {}; see {}", list(&lobby.hosts), handout.display()));
+    }
+}
+
+/// Says where the results are, and what is left to do.
+pub fn advise(runner: &Runner, standings: &Standings, out: &Path) {
+    let (results, lobby) = (&runner.results, &runner.lobby);
+    let mut owes = vec![false; lobby.remotes.len()];
+    for number in results.unfinished() {
+        for &player in results.schedule.pairing_of(number) {
+            owes[player] = true;
+        }
+    }
+    for (player, remote) in lobby.each().filter(|(at, _)| owes[*at] && !signals::interrupted()) {
+        if runner.is_set_aside(player) {
+            output::note(format!(
+                "{} kept timing out, so its other games are skipped",
+                remote.name
+            ));
+        } else if runner.is_absent(remote) {
+            output::note(format!("{} is absent, so its games are skipped", remote.name));
+        }
+    }
+    if !standings.complete {
+        let left = count(standings.planned - standings.games, "game");
+        output::note(format!("{left} left: run the same command again to carry on"));
+    }
+    output::note(match &standings.shard {
+        None => format!("the report is {}", out.join(folder::REPORT).display()),
+        Some(_) => "when every shard is done, merge their folders with `referee standings`".into(),
+    });
+}
