@@ -30,7 +30,7 @@ impl Shortage {
     }
 
     /// The shortage that caused `error`, however it was wrapped since.
-    pub(crate) fn behind(error: &anyhow::Error) -> Option<Shortage> {
+    pub fn behind(error: &anyhow::Error) -> Option<Shortage> {
         error.chain().find_map(|cause| Shortage::of(cause.downcast_ref()?))
     }
 

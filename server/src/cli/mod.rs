@@ -23,6 +23,7 @@ use std::process::ExitCode;
 
 use clap::parser::ValueSource;
 use clap::{ArgMatches, CommandFactory, FromArgMatches, Parser, Subcommand};
+use player_agent::Shortage;
 use protocol::text::printable;
 use tracing::level_filters::LevelFilter;
 use tracing_subscriber::filter::Targets;
@@ -194,7 +195,8 @@ pub fn main() -> ExitCode {
 /// Prints an error as one line.
 pub(crate) fn report(error: &anyhow::Error) {
     let red = anstyle::AnsiColor::Red.on_default().bold();
-    output::note(format_args!("{red}error:{red:#} {}", printable(&format!("{error:#}"))));
+    let fix = Shortage::behind(error).map(|shortage| format!("; {shortage}")).unwrap_or_default();
+    output::note(format_args!("{red}error:{red:#} {}{fix}", printable(&format!("{error:#}"))));
 }
 
 fn grammar() -> clap::Command {

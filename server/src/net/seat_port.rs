@@ -40,7 +40,7 @@ pub(super) struct PortState {
     pub presence: watch::Sender<Presence>,
     /// Counts valid `hello`s, so that a waiting caller sees when a later one takes its place.
     pub hellos: watch::Sender<u64>,
-    /// Why the latest caller could not be let in, if the system was short of something.
+    /// See [`SeatPort::shortage`].
     shortage: Mutex<Option<Arc<io::Error>>>,
 }
 
@@ -81,13 +81,15 @@ impl SeatPort {
         self.state.presence.subscribe()
     }
 
-    /// Why callers cannot be let in, if that is the system's doing.
+    /// What the system was short of, if it has kept a caller out since the latest offer. It stands
+    /// even once the shortage is over, since that caller may have been turned away.
     pub fn shortage(&self) -> Option<Arc<io::Error>> {
         lock(&self.state.shortage).clone()
     }
 
     /// Sends callers to a match, or with `None` has them wait.
     pub fn offer(&self, offer: Option<Offer>) {
+        *lock(&self.state.shortage) = None;
         self.state.offer.send_replace(offer.map(Arc::new));
     }
 }
@@ -119,10 +121,10 @@ async fn accept_callers(listener: TcpListener, state: Arc<PortState>) {
         let (stream, peer) = match accepted {
             Ok(caller) => caller,
             Err(error) => {
-                // It stands for as long as each new try fails too.
-                *lock(&state.shortage) = Shortage::of(&error).map(|_| Arc::new(error));
+                if Shortage::of(&error).is_some() {
+                    *lock(&state.shortage) = Some(Arc::new(error));
+                }
                 tokio::time::sleep(Duration::from_millis(10)).await;
-                *lock(&state.shortage) = None;
                 continue;
             }
         };
