@@ -86,6 +86,11 @@ impl Plan {
         if self.setup.first == First::Rotate { (1..self.seats() as u64).product() } else { 1 }
     }
 
+    /// The same with each opener counted apart: the fewest games that are alike for all.
+    pub fn orders_of_play(&self) -> u64 {
+        self.seats() as u64 * self.seating_orders()
+    }
+
     /// The seed when none is given and no player is remote. It follows from the settings, so that
     /// machines agree without talking.
     pub fn usual_seed(&self) -> Seed {

@@ -31,8 +31,7 @@ impl Request {
         plan.version = stored.as_ref().map_or(Version::Two, |stored| stored.version);
         if plan.version == Version::Two {
             if !self.has_games && plan.seats() <= MAX_SEATS_FOR_ALL_ORDERS {
-                let each_order_once = plan.seats() as u64 * plan.seating_orders();
-                plan.setup.games = plan.setup.games.next_multiple_of(each_order_once);
+                plan.setup.games = plan.setup.games.next_multiple_of(plan.orders_of_play());
             }
             // The default depends on the number of players, which may have changed.
             if let (Some(stored), 0) = (&stored, plan.batch) {

@@ -65,10 +65,10 @@ impl HeadToHead {
 }
 
 impl SprtState {
-    pub fn of(results: &Results) -> Option<SprtState> {
+    pub fn of(results: &Results, totals: &Totals) -> Option<SprtState> {
         results.schedule.plan.sprt.map(|bounds| SprtState {
             bounds,
-            llr: rounded(bounds.llr(&results.totals().pairs), 3),
+            llr: rounded(bounds.llr(&totals.pairs), 3),
             threshold: rounded(sprt::threshold(), 3),
             verdict: results.verdict,
         })

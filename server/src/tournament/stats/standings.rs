@@ -113,7 +113,7 @@ impl Standings {
             complete: planned == totals.games,
             shard: (results.shard != Shard::WHOLE).then(|| results.shard.to_string()),
             duel: HeadToHead::of(plan, totals),
-            sprt: SprtState::of(results),
+            sprt: SprtState::of(results, totals),
             warnings: [results.forewarnings.clone(), afterthoughts(plan, totals)].concat(),
             ranked_by,
             digest: results.digest(),

@@ -34,7 +34,6 @@ pub(super) fn forewarnings(plan: &Plan) -> Vec<String> {
              says little{advice}"
         ));
     }
-    let each_order_once = plan.seats() as u64 * plan.seating_orders();
     if setup.first != First::Rotate {
         warnings.push(format!("with --first {}, sides are never swapped", setup.first));
     } else if !setup.games.is_multiple_of(plan.seats() as u64) {
@@ -46,11 +45,11 @@ pub(super) fn forewarnings(plan: &Plan) -> Vec<String> {
              --out shares them out"
                 .into(),
         );
-    } else if !setup.games.is_multiple_of(each_order_once) {
+    } else if !setup.games.is_multiple_of(plan.orders_of_play()) {
         warnings.push(format!(
             "--games {} cannot give each order of play as many games; use a multiple of {}",
             setup.games,
-            thousands(each_order_once)
+            thousands(plan.orders_of_play())
         ));
     }
     warnings

@@ -76,16 +76,17 @@ impl Folder {
     pub fn read_into(&self, results: &mut Results) -> anyhow::Result<()> {
         let (schedule, mut in_order) = (results.schedule.clone(), true);
         for number in results.shard.batches(schedule.batches()) {
-            let log = self.path.join(schedule.log_name(number));
-            remove_if_not_begun(&log)
-                .with_context(|| format!("cannot remove {}", log.display()))?;
             let score = read_batch(&self.path, &schedule, number)?;
             // A test takes the batches after a gap when their turn comes, not all into memory.
             in_order &= results.test().is_none() || score.as_ref().is_some_and(|s| s.is_finished);
             match score {
                 Some(score) if in_order => results.add(score),
                 Some(score) => results.note_log(&score),
-                None => {}
+                None => {
+                    let log = self.path.join(schedule.log_name(number));
+                    remove_if_not_begun(&log)
+                        .with_context(|| format!("cannot remove {}", log.display()))?;
+                }
             }
         }
         Ok(())

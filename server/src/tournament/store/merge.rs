@@ -22,7 +22,7 @@ const MAX_NAMED: usize = 20;
 /// Verifies and counts every batch in `folders`. One that is in several counts once.
 pub fn merge(folders: &[PathBuf]) -> anyhow::Result<Results> {
     let schedule = Arc::new(common_schedule(folders)?);
-    folders.iter().try_for_each(|folder| refuse_strays(folder, &schedule))?;
+    refuse_strays(folders, &schedule)?;
     let mut results = Results::new(Arc::clone(&schedule), Shard::WHOLE);
     for number in 0..schedule.batches() {
         let score = furthest_copy(folders, &schedule, number)?;
@@ -73,11 +73,13 @@ fn common_schedule(folders: &[PathBuf]) -> anyhow::Result<Schedule> {
 }
 
 /// A log whose name is no batch's would never be read, and its games would silently not count.
-fn refuse_strays(folder: &Path, schedule: &Schedule) -> anyhow::Result<()> {
-    let (logs, is_due) = (folder.join(LOGS), schedule.log_files());
-    if let Some(stray) = files_in(&logs).iter().find(|file| !is_due(file)) {
-        let path = logs.join(stray);
-        bail!("{} does not belong: no batch has that name; move it away", path.display());
+fn refuse_strays(folders: &[PathBuf], schedule: &Schedule) -> anyhow::Result<()> {
+    let is_due = schedule.log_files();
+    for logs in folders.iter().map(|folder| folder.join(LOGS)) {
+        if let Some(stray) = files_in(&logs).iter().find(|file| !is_due(file)) {
+            let path = logs.join(stray);
+            bail!("{} does not belong: no batch has that name; move it away", path.display());
+        }
     }
     Ok(())
 }
