@@ -21,6 +21,9 @@ type Section = fn() -> Result<Vec<Row>>;
 
 const SECTIONS: &[(&str, Section)] = &[
     ("moves", referee::speed::moves),
+    ("programs", referee::programs::against_ping_pong),
+    ("gomocup", referee::programs::against_c_gomoku_cli),
+    ("sandbox", referee::programs::sandbox),
     ("start", referee::speed::start_up),
     ("memory", referee::memory::measure),
     ("viewers", referee::viewers::measure),
@@ -48,12 +51,18 @@ struct Args {
     /// Be one of the ping-pong's answering processes.
     #[arg(long, hide = true)]
     answer: Option<String>,
+    /// Be a trivial player of this kind.
+    #[arg(long, hide = true)]
+    player: Option<String>,
 }
 
 fn main() -> Result<ExitCode> {
-    let Args { sections, answer } = Args::parse();
+    let Args { sections, answer, player } = Args::parse();
     if let Some(address) = answer {
         return referee::ping_pong::answer(&address).map(|()| ExitCode::SUCCESS);
+    }
+    if let Some(kind) = player {
+        return referee::trivial::play(&kind).map(|()| ExitCode::SUCCESS);
     }
     anyhow::ensure!(!cfg!(debug_assertions), "a debug build measures nothing: add --release");
     let (mut rows, mut all_ran) = (Vec::new(), true);

@@ -58,6 +58,11 @@ pub struct AgentArgs {
     #[arg(long, hide = true)]
     launched: bool,
 
+    /// The referee talks to the program itself, through pipes that come on our stdin
+    #[cfg(target_os = "linux")]
+    #[arg(long, hide = true, requires = "launched")]
+    piped: bool,
+
     /// The referee shares this terminal and draws the boards
     #[arg(long, hide = true)]
     no_board: bool,
@@ -92,6 +97,8 @@ pub fn run(args: AgentArgs) -> ExitCode {
 
 fn play(args: &AgentArgs) -> Result<()> {
     let kind = &args.player.kind;
+    #[cfg(target_os = "linux")]
+    let pipes = args.piped.then(lifeline::receive_pipes).transpose()?;
     if args.launched {
         lifeline::watch()?;
     }
@@ -109,6 +116,10 @@ fn play(args: &AgentArgs) -> Result<()> {
         bye_time: args.bye_time.unwrap_or(BYE_TIME),
         launches: Cell::new(0),
     };
+    #[cfg(target_os = "linux")]
+    if let Some((ends, command)) = pipes.zip(kind.command()) {
+        return bridge::piped::play(kind, command, ends.map(Into::into), &link);
+    }
     let mut human = None;
     loop {
         let result = match kind {

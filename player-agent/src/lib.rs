@@ -17,10 +17,12 @@ mod built_in;
 #[doc(hidden)]
 pub mod contract;
 mod exit;
-mod family;
+#[doc(hidden)]
+pub mod family;
 mod fit;
 mod human;
-mod lifeline;
+#[doc(hidden)]
+pub mod lifeline;
 mod link;
 mod released;
 mod resources;
@@ -32,4 +34,4 @@ pub use agent::{AgentArgs, run};
 pub use released::draw;
 pub use spec::{AlphaBeta, CommandLine, Kind, PlayerSpec, SpecError};
 #[doc(hidden)]
-pub use {bridge::limits::GOMOCUP_PARAMETERS, fit::Unfit, resources::Shortage};
+pub use {bridge::gomocup, bridge::limits::GOMOCUP_PARAMETERS, fit::Unfit, resources::Shortage};

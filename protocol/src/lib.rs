@@ -23,6 +23,8 @@ pub use client::{Client, ClientError};
 pub use framing::{LineBuffer, LineTooLong, MAX_LINE, encode};
 pub use games::{Move, Rules, Seat};
 pub use mistake::{ErrorCode, Mistake, Notice};
+#[doc(hidden)]
+pub use quick_turn::encode_turn;
 pub use released::{Bye, End, Start, ToPlayer, Turn, Welcome};
 pub use schema::schema;
 #[doc(hidden)]

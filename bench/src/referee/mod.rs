@@ -3,6 +3,8 @@
 pub mod lobby;
 pub mod memory;
 pub mod ping_pong;
+pub mod programs;
 pub mod speed;
 pub mod tournament;
+pub mod trivial;
 pub mod viewers;

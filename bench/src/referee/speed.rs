@@ -4,6 +4,7 @@ use std::process::Stdio;
 use std::time::Instant;
 
 use anyhow::{Result, ensure};
+use serde_json::Value;
 
 use super::ping_pong;
 use crate::program::{forfeits, number, referee};
@@ -24,7 +25,7 @@ pub fn median(mut values: Vec<f64>) -> f64 {
 /// Compares two rates that were taken in the same rounds, by the round with the median ratio.
 ///
 /// A shared machine's speed changes from second to second, so only neighbouring runs compare.
-pub fn compare(measure: &str, ours: &[f64], name: &str, baseline: &[f64], least: f64) -> Row {
+pub fn compare(measure: &str, ours: &[f64], name: &str, baseline: &[f64], target: Target) -> Row {
     let mut rounds: Vec<_> = ours.iter().zip(baseline).map(|(a, b)| (a / b, a, b)).collect();
     rounds.sort_by(|a, b| a.0.total_cmp(&b.0));
     let (ratio, ours, baseline) = rounds[rounds.len() / 2];
@@ -33,17 +34,23 @@ pub fn compare(measure: &str, ours: &[f64], name: &str, baseline: &[f64], least:
         ours: format!("{ours:.0} moves/s"),
         baseline: format!("{name}: {baseline:.0}/s"),
         ratio,
-        target: Target::AtLeast(least),
+        target,
     }
 }
 
-fn moves_a_second(words: &str) -> Result<f64> {
+/// Plays a match with the log on and no forfeit, and gives its summary.
+pub fn play(words: &[&str]) -> Result<Value> {
     let folder = tempfile::tempdir()?;
     let mut run = referee()?;
-    run.arg("run").args(words.split(' ')).arg("--json").current_dir(&folder);
+    run.arg("run").args(words).arg("--json").current_dir(&folder);
     let output = run.stderr(Stdio::inherit()).output()?;
     let summary = serde_json::from_slice(&output.stdout)?;
-    ensure!(output.status.success() && forfeits(&summary)? == 0.0, "{words} was not played out");
+    ensure!(output.status.success() && forfeits(&summary)? == 0.0, "{words:?} was not played out");
+    Ok(summary)
+}
+
+fn moves_a_second(words: &str) -> Result<f64> {
+    let summary = play(&words.split(' ').collect::<Vec<_>>())?;
     Ok(number(&summary, "/moves")? / number(&summary, "/seconds")?)
 }
 
@@ -58,9 +65,15 @@ pub fn moves() -> Result<Vec<Row>> {
     }
     let [bare, random, blocking, two_tables] = &rates;
     Ok(vec![
-        compare("`random` against `random`, 3×3", random, "ping-pong", bare, 0.7),
-        compare("`alphabeta` on both seats, blocking", blocking, "ping-pong", bare, 0.5),
-        compare("Two tables", two_tables, "one table", random, 1.7),
+        compare("`random` against `random`, 3×3", random, "ping-pong", bare, Target::AtLeast(0.7)),
+        compare(
+            "`alphabeta` on both seats, blocking",
+            blocking,
+            "ping-pong",
+            bare,
+            Target::AtLeast(0.5),
+        ),
+        compare("Two tables", two_tables, "one table", random, Target::AtLeast(1.7)),
     ])
 }
 

@@ -89,8 +89,14 @@ pub fn measure() -> Result<Vec<Row>> {
     });
     let (_, long_mb) = play(10 * GAMES, Some(VIEWERS))?;
     Ok(vec![
-        compare("`--http`, no viewer", &unwatched, "no `--http`", &plain, 0.9),
-        compare("200 viewers, one never reading", &watched, "no viewer", &unwatched, 0.9),
+        compare("`--http`, no viewer", &unwatched, "no `--http`", &plain, Target::AtLeast(0.9)),
+        compare(
+            "200 viewers, one never reading",
+            &watched,
+            "no viewer",
+            &unwatched,
+            Target::AtLeast(0.9),
+        ),
         Row {
             measure: "Memory with those viewers, 500,000 games".into(),
             ours: format!("{long_mb:.1} MB"),

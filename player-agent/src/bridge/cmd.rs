@@ -1,8 +1,6 @@
 //! `cmd:`: a program that connects by itself. We only tell it where, and watch over it.
 
-use std::sync::mpsc::channel;
-
-use anyhow::{Context, Result};
+use anyhow::Result;
 
 use super::ended::{Ended, FolderAdvice};
 use super::program::{Program, Wiring};
@@ -18,12 +16,7 @@ pub(crate) fn play(kind: &Kind, command: &CommandLine, link: &Link) -> Result<()
     let (port, key) = (link.address.port.to_string(), link.key.as_deref().unwrap_or_default());
     let fill = [("{host}", link.address.host.as_str()), ("{port}", &port), ("{key}", key)];
     let wiring = if link.launched { Wiring::NoInput } else { Wiring::Terminal };
-    let (sender, exits) = channel();
-    let program = Program::start(command, &fill, wiring, link, move |status| {
-        let _ = sender.send(status);
-    })?;
-    let status = exits.recv().context("lost track of the program")?;
-    drop(program);
+    let status = Program::run(command, &fill, wiring, link)?;
     if status.success() {
         return Ok(());
     }

@@ -8,9 +8,11 @@
 
 pub(crate) mod cmd;
 mod ended;
-pub(crate) mod gomocup;
+pub mod gomocup;
 pub(crate) mod limits;
 mod parse;
+#[cfg(target_os = "linux")]
+pub(crate) mod piped;
 mod program;
 pub(crate) mod prolog;
 pub(crate) mod stdio;

@@ -1,11 +1,12 @@
 //! An outside program: starting it, and how long it is given to end.
 
-use std::io::{self, ErrorKind};
+use std::io::{self, ErrorKind, IsTerminal};
 use std::path;
 use std::process::{ChildStdin, ChildStdout, Command, ExitStatus, Stdio};
+use std::sync::mpsc::channel;
 use std::time::Duration;
 
-use anyhow::{Result, anyhow, bail};
+use anyhow::{Context, Result, anyhow, bail};
 
 use crate::link::Link;
 use crate::resources::{Shortage, spawn_thread};
@@ -57,10 +58,12 @@ impl Grace {
 }
 
 /// What a program's stdin and stdout are joined to. Its stderr is always ours.
-#[derive(Clone, Copy, PartialEq)]
 pub(super) enum Wiring {
     /// The bridge talks over them.
     Pipes,
+    /// The referee talks over them, and has given us these ends of its pipes.
+    #[cfg(target_os = "linux")]
+    Given([Stdio; 2]),
     /// It talks over a socket, prints to our stderr, and has no input.
     NoInput,
     /// It talks over a socket, and has our terminal, as a debugger needs.
@@ -93,7 +96,12 @@ impl Program {
             .env("REFEREE_PORT", link.address.port.to_string())
             .env("REFEREE_KEY", link.key.as_deref().unwrap_or_default())
             .env("REFEREE_PLAYER_SEED", link.seed_for_next_launch().reveal());
+        // One that is started by hand at a terminal may open it, as a debugger does.
+        let shares_terminal = matches!(wiring, Wiring::Terminal)
+            || (cfg!(target_os = "linux") && io::stderr().is_terminal());
         match wiring {
+            #[cfg(target_os = "linux")]
+            Wiring::Given([stdin, stdout]) => process.stdin(stdin).stdout(stdout),
             Wiring::Pipes => process.stdin(Stdio::piped()).stdout(Stdio::piped()),
             // One pipe keeps its prints in order, with our cause last. Python would hold them
             // back, and a kill would lose them.
@@ -102,12 +110,26 @@ impl Program {
             }
             Wiring::Terminal => &mut process,
         };
-        let mut child = family::spawn(&mut process, wiring == Wiring::Terminal)
+        let mut child = family::spawn(process, shares_terminal)
             .map_err(|error| cannot_start(&name, command, error))?;
         let program = Program { stdin: child.stdin.take(), stdout: child.stdout.take() };
         // Waiting on the process, not on its output, notices an exit while a child holds the pipe.
         spawn_thread(move || child.wait().map(on_exit))?;
         Ok(program)
+    }
+
+    /// As [`Program::start`], and waits for its end.
+    pub fn run(
+        command: &CommandLine,
+        fill: &[(&str, &str)],
+        wiring: Wiring,
+        link: &Link,
+    ) -> Result<ExitStatus> {
+        let (sender, exits) = channel();
+        let _program = Program::start(command, fill, wiring, link, move |status| {
+            let _ = sender.send(status);
+        })?;
+        exits.recv().context("lost track of the program")
     }
 }
 

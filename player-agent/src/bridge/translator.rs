@@ -10,9 +10,9 @@ use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, bail};
+use protocol::Client;
 use protocol::message::{ToPlayer, Turn};
 use protocol::text::printable;
-use protocol::{Client, encode};
 use serde_json::{Value, json};
 
 use super::ended::Ended;
@@ -32,6 +32,12 @@ enum FromProgram {
     Line(String),
     Closed,
     Exited(ExitStatus),
+}
+
+/// What one of the two sides has said.
+pub(super) enum Input {
+    Message(Box<ToPlayer>),
+    Line(String),
 }
 
 /// How a wait for the program's next line ended.
@@ -60,7 +66,7 @@ pub(super) struct Translator<'a> {
     events: Receiver<BridgeEvent>,
     sender: SyncSender<BridgeEvent>,
     /// The referee's messages that came while we waited for the program.
-    messages: VecDeque<ToPlayer>,
+    messages: VecDeque<Box<ToPlayer>>,
     // Dropped after `events`, so that no thread is left waiting on a full queue.
     running: Option<RunningProgram>,
     programs: u64,
@@ -94,10 +100,13 @@ impl<'a> Translator<'a> {
 
     /// Sends `mv` as it is, right or wrong: the referee is the judge.
     pub fn answer(&mut self, turn: &Turn, mv: &Value) -> Result<()> {
+        self.answer_with(json!({"type": "move", "id": turn.id, "move": mv}).to_string())
+    }
+
+    /// Sends an answer that is already a line, but for its newline.
+    pub fn answer_with(&mut self, line: String) -> Result<()> {
         self.has_answered = true;
-        let mut line = Vec::new();
-        encode(&json!({"type": "move", "id": turn.id, "move": mv}), &mut line);
-        Ok(self.client.stream().write_all(&line).map_err(Lost::from)?)
+        Ok(self.client.stream().write_all((line + "\n").as_bytes()).map_err(Lost::from)?)
     }
 
     /// Starts a program in place of the last one.
@@ -136,41 +145,24 @@ impl<'a> Translator<'a> {
         }
     }
 
-    /// Closes the current program's stdin.
-    pub fn close_input(&mut self) {
-        if let Some(now) = &mut self.running {
-            now.program.stdin = None;
-        }
-    }
-
-    /// The referee's next message, or `None` after `limit`. Lines that nobody asked for are shown.
+    /// The referee's next message or the program's next line, if one comes within `limit`.
     ///
     /// The program's end is an error only if it `must_live`.
-    pub fn next_message(&mut self, limit: Duration, must_live: bool) -> Result<Option<ToPlayer>> {
-        self.next_message_with(limit, must_live, |line| say!("{}", printable(&line)))
-    }
-
-    /// As [`Translator::next_message`], handing the lines that nobody asked for to `on_line`.
-    pub fn next_message_with(
-        &mut self,
-        limit: Duration,
-        must_live: bool,
-        mut on_line: impl FnMut(String),
-    ) -> Result<Option<ToPlayer>> {
+    pub fn next_input(&mut self, limit: Duration, must_live: bool) -> Result<Option<Input>> {
         let started = Instant::now();
         while self.messages.is_empty() && started.elapsed() < limit {
             if let Some(line) = self.step(limit.saturating_sub(started.elapsed()), must_live)? {
-                on_line(line);
+                return Ok(Some(Input::Line(line)));
             }
         }
-        Ok(self.messages.pop_front())
+        Ok(self.messages.pop_front().map(Input::Message))
     }
 
     /// The program's next line, if it comes within `limit`. The program's end is an error.
     pub fn next_line(&mut self, limit: Duration) -> Result<Heard> {
         let started = Instant::now();
         let is_end = |message: &ToPlayer| matches!(message, ToPlayer::End(_) | ToPlayer::Bye(_));
-        while !self.messages.iter().any(is_end) {
+        while !self.messages.iter().any(|message| is_end(message)) {
             let Some(left) = limit.checked_sub(started.elapsed()) else {
                 return Ok(Heard::Nothing);
             };
@@ -181,8 +173,11 @@ impl<'a> Translator<'a> {
         Ok(Heard::TooLate)
     }
 
-    /// Lets the current program end by itself within `grace`, and then kills it.
+    /// Closes the current program's stdin, lets it end by itself within `grace`, and then kills it.
     pub fn stop(&mut self, grace: Grace) -> Result<()> {
+        if let Some(now) = &mut self.running {
+            now.program.stdin = None;
+        }
         let started = Instant::now();
         while self.running.as_ref().is_some_and(|now| now.status.is_none()) {
             let Some(left) = grace.limit().checked_sub(started.elapsed()) else {
@@ -209,7 +204,7 @@ impl<'a> Translator<'a> {
             limit = limit.min(SETTLE.saturating_sub(since.elapsed()));
         }
         match (self.events.recv_timeout(limit), &mut self.running) {
-            (Ok(BridgeEvent::Referee(message)), _) => self.note(*message?)?,
+            (Ok(BridgeEvent::Referee(message)), _) => self.note(message?)?,
             (Ok(BridgeEvent::Program(number, event)), Some(now)) if number == self.programs => {
                 match event {
                     FromProgram::Line(line) => return Ok(Some(line)),
@@ -227,8 +222,8 @@ impl<'a> Translator<'a> {
         Ok(None)
     }
 
-    fn note(&mut self, message: ToPlayer) -> Result<()> {
-        match &message {
+    fn note(&mut self, message: Box<ToPlayer>) -> Result<()> {
+        match &*message {
             ToPlayer::Welcome(welcome) => {
                 welcome.rules.validate()?;
                 self.kind.check_rules(&welcome.rules)?;

@@ -204,7 +204,7 @@ impl Kind {
         }
     }
 
-    fn command(&self) -> Option<&CommandLine> {
+    pub(crate) fn command(&self) -> Option<&CommandLine> {
         match self {
             Kind::Cmd(command)
             | Kind::Stdio(command)

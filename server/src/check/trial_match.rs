@@ -13,7 +13,7 @@ use super::Check;
 use super::failure::{Failure, Symptom};
 use super::join::join;
 use crate::net::{Connection, Disconnect, SeatPort};
-use crate::process::launch::Process;
+use crate::process::player::Process;
 use crate::record::tally::Tally;
 use crate::record::{Conduct, Header, LoggedPlayer};
 

@@ -1,20 +1,24 @@
-//! One player's socket. Sending never waits, and memory is bounded whatever the player does.
+//! One player's connection. Sending never waits, and memory is bounded whatever the player does.
 
 use std::future::poll_fn;
 use std::io::{self, ErrorKind};
-use std::mem::MaybeUninit;
-use std::pin::{Pin, pin};
+use std::pin::Pin;
 use std::sync::Arc;
-use std::task::{Context, Poll, Waker, ready};
+use std::task::{Context, Poll, ready};
 use std::time::Duration;
 
+use player_agent::Kind;
+use protocol::message::{ToPlayer, Turn};
 use protocol::{LineBuffer, LineTooLong, silent_loss};
-use serde::Serialize;
 use socket2::SockRef;
-use tokio::io::{AsyncRead, AsyncReadExt, AsyncWrite, AsyncWriteExt, Interest, ReadBuf};
+use tokio::io::{AsyncRead, ReadBuf};
 use tokio::net::TcpStream;
 
+use super::engine::Engine;
+use super::stream::{self, DetachedStream, Stream};
 use super::{Rejection, WireReporter};
+use crate::process::pipes::Pipes;
+use crate::process::player::ProcessHandle;
 
 /// The most bytes kept for a player that is not reading, beyond what the system keeps.
 const MAX_BACKLOG: usize = 1 << 20;
@@ -22,11 +26,16 @@ const MAX_BACKLOG: usize = 1 << 20;
 /// How long a closing connection is given to take its last line.
 const LINGER: Duration = Duration::from_millis(200);
 
+/// This many reads empty a full pipe.
+const READS_OF_A_PIPE: usize = 32;
+
 /// How a connection ended.
 #[derive(Debug, Clone, thiserror::Error)]
 pub enum Disconnect {
     #[error("the connection closed")]
     Closed,
+    #[error("the program closed its output")]
+    OutputClosed,
     #[error("the connection was lost: {0}")]
     Lost(Arc<io::Error>),
     #[error("it does not read what the referee sends")]
@@ -38,27 +47,28 @@ pub enum Disconnect {
 
 /// The lines to and from one player.
 pub struct Connection {
-    stream: TcpStream,
+    stream: Box<dyn Stream>,
     incoming: LineBuffer,
     outgoing: Vec<u8>,
     /// Set once the player has let [`MAX_BACKLOG`] pile up.
     is_backed_up: bool,
+    /// Present if the stream is the pipes of a program that we launched.
+    program: Option<Box<Program>>,
     pub wire: Option<WireReporter>,
 }
 
+struct Program {
+    process: ProcessHandle,
+    /// Present if it speaks Gomocup's protocol, not ours.
+    engine: Option<Engine>,
+}
+
 /// A connection on its way to another thread's runtime.
-pub struct DetachedConnection(std::net::TcpStream, LineBuffer, Vec<u8>, Option<WireReporter>);
+pub struct DetachedConnection(Box<dyn FnOnce() -> io::Result<Connection> + Send>);
 
 impl DetachedConnection {
     pub fn attach(self) -> io::Result<Connection> {
-        let DetachedConnection(stream, incoming, outgoing, wire) = self;
-        Ok(Connection {
-            stream: TcpStream::from_std(stream)?,
-            incoming,
-            outgoing,
-            is_backed_up: false,
-            wire,
-        })
+        self.0()
     }
 }
 
@@ -70,29 +80,76 @@ impl Connection {
             false => silent_loss::notice(&SockRef::from(&stream)),
         }
         let _ = stream.set_nodelay(true);
-        let (incoming, outgoing) = Default::default();
-        Connection { stream, incoming, outgoing, is_backed_up: false, wire: None }
+        Connection::over(Box::new(stream), None)
     }
 
-    /// The player's end of the connection.
+    /// The connection to a launched program of this `kind`.
+    pub fn to_program(kind: &Kind, process: ProcessHandle, pipes: Pipes) -> Connection {
+        let engine = matches!(kind, Kind::Gomocup(_)).then(|| Engine::new(kind, &process));
+        Connection::over(stream::of_pipes(pipes), Some(Box::new(Program { process, engine })))
+    }
+
+    fn over(stream: Box<dyn Stream>, program: Option<Box<Program>>) -> Connection {
+        let (incoming, outgoing) = Default::default();
+        Connection { stream, incoming, outgoing, is_backed_up: false, program, wire: None }
+    }
+
+    /// The player's end of the connection, if that is a socket.
     pub fn peer(&self) -> Option<std::net::SocketAddr> {
-        self.stream.peer_addr().ok()
+        self.stream.socket()?.peer_addr().ok()
+    }
+
+    /// Whether the other end is a program that we launched, and so can be nobody else.
+    pub fn is_to_program(&self) -> bool {
+        self.program.is_some()
     }
 
     pub fn detach(self) -> io::Result<DetachedConnection> {
-        Ok(DetachedConnection(self.stream.into_std()?, self.incoming, self.outgoing, self.wire))
+        let Connection { stream, incoming, outgoing, is_backed_up, program, wire } = self;
+        let stream: DetachedStream = stream.detach()?;
+        Ok(DetachedConnection(Box::new(move || {
+            Ok(Connection { stream: stream()?, incoming, outgoing, is_backed_up, program, wire })
+        })))
+    }
+
+    fn engine(&mut self) -> Option<&mut Engine> {
+        self.program.as_mut()?.engine.as_mut()
     }
 
     /// Adds a message to what the next [`Connection::flush`] sends.
-    pub fn queue(&mut self, message: &impl Serialize) {
+    pub fn queue(&mut self, message: &ToPlayer) {
+        self.queue_line(|out| protocol::encode(message, out));
+        if let Some(engine) = self.engine() {
+            engine.hear_referee(message);
+        }
+    }
+
+    /// As [`Connection::queue`], for a `turn`.
+    pub fn queue_turn(&mut self, turn: &Turn) {
+        self.queue_line(|out| protocol::encode_turn(turn, out));
+        if self.engine().is_some() {
+            // What it has said since its last move is no answer to this turn.
+            (0..READS_OF_A_PIPE).take_while(|_| self.read_now()).count();
+        }
+        if let Some(engine) = self.engine() {
+            engine.hear_turn(turn);
+        }
+    }
+
+    /// An engine is never sent our lines, so for one they are written only if they are shown.
+    fn queue_line(&mut self, encode: impl FnOnce(&mut Vec<u8>)) {
         self.is_backed_up |= self.outgoing.len() > MAX_BACKLOG;
-        if self.is_backed_up {
+        let is_sent = self.engine().is_none();
+        if self.is_backed_up || !(is_sent || self.wire.is_some()) {
             return;
         }
         let start = self.outgoing.len();
-        protocol::encode(message, &mut self.outgoing);
+        encode(&mut self.outgoing);
         if let Some(wire) = &self.wire {
             wire.show(true, &self.outgoing[start..self.outgoing.len() - 1]);
+        }
+        if !is_sent {
+            self.outgoing.truncate(start);
         }
     }
 
@@ -106,10 +163,13 @@ impl Connection {
         self.outgoing.len()
     }
 
-    /// Sends as much as the socket takes now. [`Connection::poll_read`] sends the rest.
+    /// Sends as much as the stream takes now. [`Connection::poll_read`] sends the rest.
     pub fn flush(&mut self) {
+        if let Some(Program { process, engine: Some(engine) }) = self.program.as_deref_mut() {
+            engine.act(process, &mut self.outgoing, &mut self.incoming);
+        }
         if !self.outgoing.is_empty() {
-            let sent = SockRef::from(&self.stream).send(&self.outgoing);
+            let sent = self.stream.write_now(&self.outgoing);
             self.sent(sent);
         }
     }
@@ -123,6 +183,15 @@ impl Connection {
             Err(e) if matches!(e.kind(), ErrorKind::WouldBlock | ErrorKind::Interrupted) => {}
             Err(_) => self.outgoing.clear(),
         }
+    }
+
+    /// Ready once all that is queued has been sent.
+    fn poll_send(&mut self, cx: &mut Context<'_>) -> Poll<()> {
+        while !self.outgoing.is_empty() {
+            let sent = ready!(self.stream.poll_write(cx, &self.outgoing));
+            self.sent(sent);
+        }
+        Poll::Ready(())
     }
 
     /// The next whole line among the bytes that have been read.
@@ -139,57 +208,91 @@ impl Connection {
         self.incoming.pending()
     }
 
+    /// Takes in the `count` bytes that were just read into the space of `incoming`.
+    fn received(&mut self, count: usize) {
+        match self.program.as_mut().and_then(|program| program.engine.as_mut()) {
+            Some(engine) if count > 0 => {
+                engine.hear_engine(&self.incoming.space()[..count]);
+                self.flush();
+            }
+            _ => self.incoming.filled(count),
+        }
+    }
+
     /// Reads more bytes, and meanwhile sends what is queued.
     pub fn poll_read(&mut self, cx: &mut Context<'_>) -> Poll<Result<(), Disconnect>> {
         if self.is_backed_up {
             return Poll::Ready(Err(Disconnect::NotReading));
         }
-        while !self.outgoing.is_empty()
-            && let Poll::Ready(sent) = Pin::new(&mut self.stream).poll_write(cx, &self.outgoing)
-        {
-            self.sent(sent);
+        if self.engine().is_some_and(|engine| engine.poll_due(cx).is_ready()) {
+            self.read_now();
+            self.flush();
+            return Poll::Ready(Ok(()));
         }
+        let _ = self.poll_send(cx);
         let mut space = ReadBuf::new(self.incoming.space());
         let result = ready!(Pin::new(&mut self.stream).poll_read(cx, &mut space));
         let count = space.filled().len();
-        self.incoming.filled(count);
+        self.received(count);
         Poll::Ready(match result {
             Ok(()) if count > 0 => Ok(()),
             Err(error) if error.kind() != ErrorKind::ConnectionReset => {
                 Err(Disconnect::Lost(Arc::new(error)))
             }
-            _ => Err(Disconnect::Closed),
+            _ if self.engine_to_replace(true).is_some() => Ok(()),
+            _ => Err(self.closed()),
         })
+    }
+
+    /// The player has closed its end. A program that has is of no more use.
+    fn closed(&self) -> Disconnect {
+        let Some(program) = &self.program else { return Disconnect::Closed };
+        program.process.fail_if_it_stays(Disconnect::OutputClosed.to_string());
+        Disconnect::OutputClosed
     }
 
     pub async fn read(&mut self) -> Result<(), Disconnect> {
         poll_fn(|cx| self.poll_read(cx)).await
     }
 
+    /// If a Gomocup engine needs a new process to go on, how long the old one has to end.
+    pub fn engine_to_replace(&mut self, has_ended: bool) -> Option<Duration> {
+        if has_ended && self.engine()?.ended() {
+            self.flush();
+        }
+        self.engine()?.to_replace
+    }
+
+    /// Carries on with a Gomocup engine's new process.
+    pub fn replace_engine(&mut self, new: ProcessHandle, pipes: Pipes) {
+        if let Some(Program { process, engine: Some(engine) }) = self.program.as_deref_mut() {
+            engine.replaced_by(&new);
+            (*process, self.stream, self.outgoing) = (new, stream::of_pipes(pipes), Vec::new());
+            self.flush();
+        }
+    }
+
     /// Whether the runtime has seen the player close its end. It costs no system call.
     pub fn seems_closed(&self) -> bool {
-        let readiness = pin!(self.stream.ready(Interest::READABLE));
-        match readiness.poll(&mut Context::from_waker(Waker::noop())) {
-            Poll::Ready(readiness) => readiness.map_or(true, |ready| ready.is_read_closed()),
-            Poll::Pending => false,
-        }
+        self.stream.seems_closed()
     }
 
     /// Whether the player has closed its end.
     pub fn is_closed(&self) -> bool {
-        self.seems_closed() || self.peek().map_or_else(|e| e != ErrorKind::WouldBlock, |n| n == 0)
+        let is_lost = |error: io::Error| error.kind() != ErrorKind::WouldBlock;
+        self.seems_closed() || self.stream.peek_now().map_or_else(is_lost, |has_byte| !has_byte)
     }
 
     /// Whether the player has sent a line, or any bytes, that have not been taken yet.
     pub fn has_unread(&self) -> bool {
-        self.unfinished().contains(&b'\n') || self.peek().is_ok_and(|count| count > 0)
+        self.unfinished().contains(&b'\n') || self.stream.peek_now().unwrap_or(false)
     }
 
     /// Whether the player's machine has yet to confirm bytes that were sent to it. After a while,
     /// that means a broken network: the machine confirms them even for a program that hangs.
     #[cfg(target_os = "linux")]
     pub fn is_unconfirmed(&self) -> bool {
-        let ends = self.stream.local_addr().ok().zip(self.peer());
+        let ends = self.stream.socket().and_then(|own| own.local_addr().ok()).zip(self.peer());
         let mut sockets =
             [procfs::net::tcp, procfs::net::tcp6].into_iter().flat_map(|list| list()).flatten();
         sockets.any(|one| Some((one.local_address, one.remote_address)) == ends && one.tx_queue > 0)
@@ -202,36 +305,46 @@ impl Connection {
 
     /// Reads what the system holds, whether or not the runtime has heard of it. True if any.
     pub fn read_now(&mut self) -> bool {
-        let read = io::Read::read(&mut &*SockRef::from(&self.stream), self.incoming.space());
-        let count = read.unwrap_or(0);
-        self.incoming.filled(count);
+        let count = self.stream.read_now(self.incoming.space()).unwrap_or(0);
+        self.received(count);
         count > 0
     }
 
-    /// Reads the answer of a player that shares this core, if it has one at once.
+    /// Reads the answer of a player on this machine, if it comes within `patience`.
     ///
-    /// Such a player has often answered by the time that the write returns, and otherwise needs
-    /// only to be given the core. Either costs less than a wait in the runtime.
-    pub fn read_prompt_answer(&mut self) {
-        if !self.read_now() {
-            std::thread::yield_now();
-            self.read_now();
+    /// One that shares this core has often answered by the time that the write returns, and
+    /// otherwise needs only to be given the core. For a quick one on another core, going to sleep
+    /// and being woken takes longer than its move. Each costs less than a wait in the runtime.
+    pub fn read_prompt_answer(&mut self, patience: Duration) {
+        if self.read_now() {
+            return;
         }
-    }
-
-    fn peek(&self) -> Result<usize, ErrorKind> {
-        SockRef::from(&self.stream).peek(&mut [MaybeUninit::uninit()]).map_err(|e| e.kind())
+        let began = std::time::Instant::now();
+        loop {
+            std::thread::yield_now();
+            if self.read_now() || began.elapsed() >= patience {
+                return;
+            }
+        }
     }
 
     /// Tells the player that nothing more will come. What it sends can still be read.
     pub async fn finish_sending(&mut self) -> io::Result<()> {
-        self.stream.write_all(&std::mem::take(&mut self.outgoing)).await?;
-        self.stream.shutdown().await
+        poll_fn(|cx| self.poll_send(cx)).await;
+        self.stream.finish_writing()
+    }
+
+    /// Closes a program's input at once, with no more than it has taken.
+    pub fn close_input(&mut self) {
+        let _ = self.stream.finish_writing();
     }
 
     /// Sends one `error`, and closes.
     pub async fn refuse(mut self, why: Rejection) {
         self.queue(&why.message());
+        if let Some(program) = &self.program {
+            program.process.fail_if_it_stays(format!("the referee refused this player: {why}"));
+        }
         self.close().await;
     }
 
@@ -239,11 +352,16 @@ impl Connection {
     /// can destroy the last line on its way, so they are read first.
     pub async fn close(mut self) {
         self.flush();
-        let _ = tokio::time::timeout(LINGER, async {
+        let is_to_program = self.is_to_program();
+        let closing = async move {
             self.finish_sending().await?;
-            while self.stream.read(self.incoming.space()).await? > 0 {}
-            io::Result::Ok(())
-        })
-        .await;
+            tokio::io::copy(&mut self.stream, &mut tokio::io::sink()).await
+        };
+        if is_to_program {
+            // What it prints after `bye` has nowhere to go, but must not kill it while it saves.
+            tokio::spawn(closing);
+        } else {
+            let _ = tokio::time::timeout(LINGER, closing).await;
+        }
     }
 }

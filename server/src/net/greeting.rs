@@ -123,11 +123,12 @@ impl Greeting<'_> {
         let mut offers = self.port.offer.subscribe();
         self.welcome(offers.borrow_and_update().clone());
         let (mut long_line, mut has_spoken) = (None, false);
+        let key = self.port.key.as_deref().filter(|_| !self.connection.is_to_program());
         loop {
             match self.connection.next_line() {
                 Ok(Some(line)) => {
                     self.first_line = line.to_vec();
-                    return hello::judge(line, self.port.key.as_deref()).map(Some);
+                    return hello::judge(line, key).map(Some);
                 }
                 Ok(None) if has_spoken => self.report_partial_line(false),
                 Ok(None) => {}

@@ -2,10 +2,12 @@
 
 pub mod addresses;
 mod connection;
+mod engine;
 mod greeting;
 mod hello;
 mod remote_port;
 mod seat_port;
+mod stream;
 mod wire;
 
 pub use connection::{Connection, Disconnect};

@@ -87,6 +87,14 @@ impl SeatPort {
         lock(&self.state.shortage).clone()
     }
 
+    /// Greets a launched program as if it had called, on the current runtime.
+    pub fn greet(&self, connection: Connection) {
+        let port = Arc::clone(&self.state);
+        tokio::spawn(
+            async move { greeting::greet(connection, &port, &AtomicBool::default()).await },
+        );
+    }
+
     /// Sends callers to a match, or with `None` has them wait.
     pub fn offer(&self, offer: Option<Offer>) {
         *lock(&self.state.shortage) = None;

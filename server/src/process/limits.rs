@@ -10,7 +10,7 @@ pub const TABLE_FILES: u64 = 10;
 /// Of a remote seat: its port, its connection, and the connection that replaces it.
 pub const REMOTE_FILES: u64 = 3;
 
-/// Of a launched player: its port, its connection, three pipes and a handle on its process.
+/// Of a launched player: its port, four pipes or sockets, and a handle on its process.
 pub const LAUNCHED_FILES: u64 = 6;
 
 /// Those that a run opens once: for signals, its folder and a page.

@@ -10,8 +10,8 @@ use games::{Cause, Seat};
 use player_agent::Shortage;
 
 use crate::net::{Disconnect, Rejection};
-use crate::process::launch::Exit;
 use crate::process::limits::TooFewProcesses;
+use crate::process::player::Exit;
 use crate::record::WriteError;
 
 /// How a player left its seat.

@@ -85,7 +85,8 @@ function showActors(state) {
     actor(["referee"], "its port ↔ the player's"),
     ...seats.map((seat) => {
       const { port } = seatAddress(seat);
-      const ports = seat.taken ? `port ${port} ↔ ${seat.player_port}` : `port ${port}, free`;
+      const taken = seat.player_port ? `port ${port} ↔ ${seat.player_port}` : "stdin and stdout";
+      const ports = seat.taken ? taken : `port ${port}, free`;
       return actor([badge(seat.seat, state), h("bdi", {}, seat.name)], ports);
     }),
   ]);

@@ -5,6 +5,8 @@ use std::time::Duration;
 use games::line::Board;
 use games::{Move, Seat};
 
+use crate::{CommandLine, Kind};
+
 /// The protocol cannot say "no limit" for a move, so a seat with no clock is given this.
 const TIME_WITHOUT_CLOCK: Duration = Duration::from_secs(10);
 
@@ -29,31 +31,51 @@ pub(super) fn allowance(clock: Option<u64>) -> Duration {
     clock.map_or(TIME_WITHOUT_CLOCK, |ms| Duration::from_millis(ms.min(GAME_TIME.into())))
 }
 
-/// What an engine is told after each `OK`, in Piskvork's order.
-pub(super) fn game_info(left: Duration, margin: Option<Duration>) -> String {
-    let limit = turn_limit(left, margin);
-    format!(
-        "INFO max_memory {MAX_MEMORY}\r\nINFO timeout_match {GAME_TIME}\r\n\
-         INFO timeout_turn {limit}\r\nINFO game_type 1\r\nINFO rule 0\r\n"
-    )
+/// What an engine is told of its time and its memory.
+pub(super) struct Limits {
+    margin: Option<Duration>,
 }
 
-/// What an engine is told before each move.
-pub(super) fn turn_info(left: Duration, margin: Option<Duration>) -> String {
-    let limit = turn_limit(left, margin);
-    format!("INFO timeout_turn {limit}\r\nINFO time_left {GAME_TIME}\r\n")
+impl Limits {
+    pub fn of(kind: &Kind) -> Limits {
+        Limits { margin: kind.command().and_then(CommandLine::margin) }
+    }
+
+    /// After each `OK`, in Piskvork's order.
+    pub fn for_game(&self, left: Duration) -> String {
+        let limit = turn_limit(left, self.margin);
+        format!(
+            "INFO max_memory {MAX_MEMORY}\r\nINFO timeout_match {GAME_TIME}\r\n\
+             INFO timeout_turn {limit}\r\nINFO game_type 1\r\nINFO rule 0\r\n"
+        )
+    }
+
+    /// Before each move.
+    pub fn for_turn(&self, left: Duration) -> String {
+        let limit = turn_limit(left, self.margin);
+        format!("INFO timeout_turn {limit}\r\nINFO time_left {GAME_TIME}\r\n")
+    }
 }
 
 /// An engine aims at its limit, and expects a manager to forgive a little more. Our clock
 /// forgives nothing, so the limit is short of it by the margin.
-fn turn_limit(left: Duration, margin: Option<Duration>) -> u128 {
+fn turn_limit(left: Duration, margin: Option<Duration>) -> u64 {
     let margin = margin.unwrap_or_else(|| left.mul_f64(USUAL_MARGIN) + RELAY_TIME);
     // 0 should mean "at once", but some engines ignore it and take seconds.
-    left.saturating_sub(margin).as_millis().max(1)
+    (left.saturating_sub(margin).as_millis() as u64).max(1)
+}
+
+/// Asks for `seat`'s move on `board`, of which the engine lacks just the `last` move, or else all.
+pub(super) fn request(board: &Board, seat: Seat, last: Option<Move>) -> String {
+    match last {
+        Some(Move(row, col)) => format!("TURN {col},{row}\r\n"),
+        None if board.marks().iter().all(|&mark| mark == 0) => "BEGIN\r\n".into(),
+        None => board_command(board, seat),
+    }
 }
 
 /// `BOARD`, with the stones in an order that could have been played, as some engines require.
-pub(super) fn board_command(board: &Board, seat: Seat) -> String {
+fn board_command(board: &Board, seat: Seat) -> String {
     let cells = (0..board.size()).flat_map(|row| (0..board.size()).map(move |col| Move(row, col)));
     let (mut own, mut other): (Vec<_>, Vec<_>) =
         cells.filter(|&cell| board.at(cell).is_some()).partition(|&c| board.at(c) == Some(seat));

@@ -4,46 +4,50 @@
 //! before the second is waiting for it again, and then hang. They never meet that under a manager
 //! that takes milliseconds to answer. An engine with one thread is not kept waiting.
 
-pub(super) use system::EngineThreads;
+pub use system::EngineThreads;
 
 #[cfg(target_os = "linux")]
 mod system {
-    use std::time::{Duration, Instant};
+    use std::time::Duration;
 
+    use nix::unistd::Pid;
     use procfs::process::Process;
 
-    use crate::family;
+    use crate::family::tree;
 
     /// An engine that thinks on its opponent's time never sleeps, so the wait has a limit.
     const LONGEST_REST: Duration = Duration::from_millis(50);
 
-    const POLL: Duration = Duration::from_micros(100);
-
-    /// Those of an engine's processes that may have more than one thread.
-    #[derive(Default)]
-    pub struct EngineThreads(Vec<Process>);
+    /// The threads of one engine.
+    pub struct EngineThreads {
+        agent: Pid,
+        /// Those of its processes that may have more than one thread, once they are looked for.
+        processes: Option<Vec<Pid>>,
+    }
 
     impl EngineThreads {
-        /// Looks at an engine that has just said `OK`.
-        pub fn find() -> EngineThreads {
-            let all = family::descendants().into_iter().flat_map(|id| Process::new(id.as_raw()));
-            EngineThreads(all.collect())
+        /// Those of the engine that the process `agent` has just started.
+        pub fn under(agent: u32) -> EngineThreads {
+            EngineThreads { agent: Pid::from_raw(agent as i32), processes: None }
         }
 
-        /// Waits until they all sleep, for up to `limit`.
-        pub fn rest(&mut self, limit: Duration) {
-            let started = Instant::now();
-            while self.is_any_awake() && started.elapsed() < limit.min(LONGEST_REST) {
-                std::thread::sleep(POLL);
+        /// Whether any is awake and is worth waiting for, when we have `waited` so long.
+        pub fn are_busy(&mut self, waited: Duration) -> bool {
+            let all = || tree::descendants(self.agent).take(tree::MOST_WATCHED).collect();
+            let processes = self.processes.get_or_insert_with(all);
+            if waited < LONGEST_REST && processes.iter().any(is_awake) {
+                return true;
             }
             // Only now is it sure: an engine may say `OK` before it starts its second thread.
-            self.0.retain(|process| process.stat().is_ok_and(|stat| stat.num_threads > 1));
+            processes.retain(|&process| tree::threads(process).len() > 1);
+            false
         }
+    }
 
-        fn is_any_awake(&self) -> bool {
-            let mut threads = self.0.iter().flat_map(Process::tasks).flatten().flatten();
-            threads.any(|thread| thread.stat().is_ok_and(|stat| stat.state == 'R'))
-        }
+    fn is_awake(process: &Pid) -> bool {
+        let threads = Process::new(process.as_raw()).and_then(|process| process.tasks());
+        let mut threads = threads.into_iter().flatten().flatten();
+        threads.any(|thread| thread.stat().is_ok_and(|stat| stat.state == 'R'))
     }
 }
 
@@ -54,16 +58,18 @@ mod system {
     /// These systems do not tell us, so every engine rests as long as under GomocupJudge.
     const REST: Duration = Duration::from_millis(10);
 
-    #[derive(Default)]
-    pub struct EngineThreads {}
+    /// The threads of one engine.
+    pub struct EngineThreads;
 
     impl EngineThreads {
-        pub fn find() -> EngineThreads {
-            EngineThreads {}
+        /// Those of the engine that the process `agent` has just started.
+        pub fn under(_agent: u32) -> EngineThreads {
+            EngineThreads
         }
 
-        pub fn rest(&mut self, limit: Duration) {
-            std::thread::sleep(limit.min(REST));
+        /// Whether any may be awake, when we have `waited` so long.
+        pub fn are_busy(&mut self, waited: Duration) -> bool {
+            waited < REST
         }
     }
 }

@@ -10,13 +10,12 @@ use std::time::Duration;
 
 use anyhow::Result;
 use protocol::message::ToPlayer;
-use protocol::text::printable;
 
 use self::client::PrologClient;
 use self::port::ClientPort;
 use super::ended::Ended;
 use super::program::{Grace, Wiring};
-use super::translator::{Heard, Translator};
+use super::translator::{Heard, Input, Translator};
 use crate::link::Link;
 use crate::{CommandLine, Kind};
 
@@ -34,12 +33,16 @@ pub(crate) fn play(kind: &Kind, port: u16, command: &CommandLine, link: &Link) -
     loop {
         // A client may exit when it sees its game end, so its exit counts only on its turn.
         let is_unused = client.as_ref().is_some_and(|client| client.game().is_none());
-        let on_line = |line: String| match &mut client {
-            Some(client) => client.hear_unasked(line),
-            None => say!("{}", printable(&line)),
+        let message = match (bridge.next_input(Duration::MAX, is_unused)?, &mut client) {
+            (Some(Input::Message(message)), _) => *message,
+            (Some(Input::Line(line)), Some(client)) => {
+                client.hear_unasked(line);
+                continue;
+            }
+            _ => continue,
         };
-        match bridge.next_message_with(Duration::MAX, is_unused, on_line)? {
-            Some(ToPlayer::Turn(turn)) => {
+        match message {
+            ToPlayer::Turn(turn) => {
                 let is_spent =
                     |old: &PrologClient| old.game().is_some_and(|game| game != turn.game);
                 if client.as_ref().is_none_or(is_spent) {
@@ -51,7 +54,7 @@ pub(crate) fn play(kind: &Kind, port: u16, command: &CommandLine, link: &Link) -
                     client.take(&turn, &mut bridge)?;
                 }
             }
-            Some(ToPlayer::Bye(_)) => {
+            ToPlayer::Bye(_) => {
                 if let Some(client) = &client {
                     client.hang_up();
                 }

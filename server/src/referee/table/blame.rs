@@ -12,7 +12,7 @@ use super::Table;
 use super::seat::SeatState;
 use super::waiting::Wake;
 use crate::net::{Connection, Disconnect};
-use crate::process::launch::Process;
+use crate::process::player::Process;
 use crate::process::stopwatch::Stopwatch;
 use crate::process::{limits, signals};
 use crate::record::tally::is_unanswered;

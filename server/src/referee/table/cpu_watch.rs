@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use crate::process::cpu_time::CpuTime;
-use crate::process::launch::Process;
+use crate::process::player::Process;
 
 /// Reading a player's CPU time costs more than a quick move does. So it is first read when one
 /// part in this many of the turn's clock has gone.

@@ -5,21 +5,25 @@ use std::time::Duration;
 
 use games::Seed;
 use player_agent::{Kind, PlayerSpec};
-use protocol::message::Welcome;
+use protocol::message::{ToPlayer, Welcome};
 use protocol::text::printable;
-use serde::Serialize;
 
 use super::MatchContext;
 use super::waiting::{News, Notifier};
 use crate::common::keys;
 use crate::net::{Arrival, Connection, Disconnect, Offer, Rejection, SeatPort, WireReporter};
-use crate::process::launch::{Echo, Launch, Process};
+use crate::process::launch::Launch;
+use crate::process::output::Echo;
+use crate::process::player::Process;
 use crate::record::event::{Event, Place};
 use crate::referee::failure::{Departure, FailedSeat};
 use crate::referee::session::Humans;
 
 /// How long a player whose socket closed is given to exit, so that the cause can be told.
 const EXIT_TIME: Duration = Duration::from_millis(250);
+
+/// A program that answered within this time is likely to do so again.
+const PROMPT: Duration = Duration::from_micros(200);
 
 /// The most bytes of `start` and `end` that wait for a built-in player's next turn.
 const MAX_HELD_BACK: usize = 4096;
@@ -42,6 +46,10 @@ pub struct SeatState<'a> {
     pub last_id: u64,
     /// Whether it has a turn to answer.
     pub is_thinking: bool,
+    /// Whether its process has answered a turn.
+    has_moved: bool,
+    /// Whether its latest answer came at once.
+    is_prompt: bool,
     /// Whether it is remote, and no line of it has been read since a game that a remote player at
     /// this table left unanswered. The same break in the network may have cut it off.
     pub is_unheard: bool,
@@ -64,6 +72,8 @@ impl<'a> SeatState<'a> {
             rejection: None,
             last_id: 0,
             is_thinking: false,
+            has_moved: false,
+            is_prompt: false,
             is_unheard: false,
             given_up: None,
         }
@@ -122,7 +132,14 @@ impl<'a> SeatState<'a> {
             echo: (settings.debug || kind.is_built_in()).then(|| self.echo()),
         };
         self.rejection = None;
-        self.process = Some(launch.start(move || notifier.notify())?);
+        let (process, pipes) = launch.start_direct(move || notifier.notify())?;
+        let handle = self.process.insert(process).handle().clone();
+        self.has_moved = false;
+        match (pipes, &mut self.connection) {
+            (Some(pipes), Some(connection)) => connection.replace_engine(handle, pipes),
+            (Some(pipes), None) => self.port.greet(Connection::to_program(kind, handle, pipes)),
+            (None, _) => {}
+        }
         Ok(())
     }
 
@@ -130,6 +147,9 @@ impl<'a> SeatState<'a> {
     /// outside program may seed a generator once, and would repeat its games at every launch.
     fn player_seed(&self, game: u64) -> Seed {
         let (seed, Place { table, seat }) = (&self.context.settings.setup.seed, self.place);
+        if self.connection.is_some() {
+            return seed.derive(format_args!("relaunch/{seat}/{table}/{}", self.last_id));
+        }
         match self.player.kind.is_outside() && (table, game) != (0, 1) {
             true => seed.derive(format_args!("launch/{seat}/{table}/{game}")),
             false => seed.derive(format_args!("player/{seat}")),
@@ -179,12 +199,31 @@ impl<'a> SeatState<'a> {
     /// Sends a message that needs no answer.
     ///
     /// A built-in player gets it with its next turn, which saves waking it twice.
-    pub fn inform(&mut self, message: &impl Serialize) {
+    pub fn inform(&mut self, message: &ToPlayer) {
         if let Some(connection) = &mut self.connection {
             connection.queue(message);
             if !self.player.kind.is_built_in() || connection.queued() > MAX_HELD_BACK {
                 connection.flush();
             }
+        }
+    }
+
+    /// Takes note of an answer, which took so much `time`.
+    pub fn note_answer(&mut self, time: Duration) {
+        self.is_prompt = time < PROMPT;
+        if let (false, Some(process)) = (self.has_moved, &self.process) {
+            self.has_moved = true;
+            process.handle().note_first_move();
+        }
+    }
+
+    /// How long the table keeps trying to read this player's answer before it goes to sleep.
+    /// `None` if it goes to sleep at once.
+    pub fn patience(&self) -> Option<Duration> {
+        match self.player.kind {
+            Kind::Remote | Kind::Human => None,
+            _ if self.player.kind.is_built_in() => Some(Duration::ZERO),
+            _ => self.is_prompt.then_some(PROMPT),
         }
     }
 

@@ -1,5 +1,7 @@
 //! Filling a table's seats before each game, and launching the players that are ours.
 
+use std::time::Duration;
+
 use games::Seat;
 use player_agent::Kind;
 use tokio::time::Instant;
@@ -7,6 +9,7 @@ use tokio::time::Instant;
 use super::Table;
 use super::seat::SeatState;
 use crate::process::cores;
+use crate::process::player::Process;
 use crate::process::stopwatch::Stopwatch;
 use crate::referee::control::Stop;
 use crate::referee::failure::SeatFailure;
@@ -67,6 +70,25 @@ impl Table<'_> {
                 state.vacate().await;
             }
         }
+    }
+
+    /// Gives a Gomocup engine `grace` to end, and starts another on the same connection.
+    pub(super) async fn replace_engine(&mut self, seat: Seat, grace: Duration) -> Result<(), Stop> {
+        let deadline = Instant::now() + grace;
+        let is_running = |process: &Process| process.exit().is_none();
+        while self.seats[seat.index()].process.as_ref().is_some_and(is_running)
+            && Instant::now() < deadline
+        {
+            self.wait(None, Some(deadline)).await?;
+        }
+        if let Some(old) = &mut self.seats[seat.index()].process {
+            if is_running(old) && !grace.is_zero() {
+                let seconds = grace.as_secs_f64();
+                old.handle().show(&format!("killed the program {seconds} s after END"));
+            }
+            old.end().await;
+        }
+        self.launch(seat).map_err(|error| Stop::system("launch a player", error))
     }
 
     /// Launches a seat's player if need be. `since` is when the wait for this seat began.

@@ -6,12 +6,12 @@ use games::Cause;
 use games::core::Game;
 use player_agent::Kind;
 use protocol::message::Turn;
-use serde::Serialize;
 
 use super::Table;
 use super::cpu_watch::CpuWatch;
 use super::waiting::Wake;
 use crate::net::{Disconnect, Rejection};
+use crate::process::player::Process;
 use crate::process::signals;
 use crate::process::stopwatch::Stopwatch;
 use crate::referee::control::Stop;
@@ -29,13 +29,6 @@ impl NoAnswer {
     fn departure(&self) -> Option<&Departure> {
         if let NoAnswer::Gone(how) = self { Some(how) } else { None }
     }
-}
-
-/// [`protocol::message::ToPlayer::Turn`] without owning the turn.
-#[derive(Serialize)]
-#[serde(tag = "type", rename_all = "snake_case")]
-enum Request<'a> {
-    Turn(&'a Turn),
 }
 
 impl Table<'_> {
@@ -84,9 +77,14 @@ impl Table<'_> {
         let (seat, mut stopwatch) = (game.mover(), Stopwatch::start());
         self.seats[seat.index()].is_thinking = true;
         let no_answer = self.ask(game, &mut stopwatch).await?;
-        self.seats[seat.index()].is_thinking = false;
+        let mover = &mut self.seats[seat.index()];
+        mover.is_thinking = false;
         if let Some(thinking) = &mut self.thinking {
-            thinking[seat.index()] += stopwatch.read();
+            let time = stopwatch.read();
+            thinking[seat.index()] += time;
+            if no_answer.is_none() {
+                mover.note_answer(time);
+            }
         }
         Ok(no_answer)
     }
@@ -106,6 +104,7 @@ impl Table<'_> {
         let mut cpu = CpuWatch::default();
         loop {
             let mover = &mut self.seats[seat.index()];
+            let patience = mover.patience();
             let Some(connection) = &mut mover.connection else {
                 return Ok(Some(NoAnswer::Gone(Disconnect::Closed.into())));
             };
@@ -114,11 +113,11 @@ impl Table<'_> {
                 turn.describe(game);
                 turn.id = mover.last_id;
                 turn.time_ms = limit.map(|limit| limit.saturating_sub(used).as_millis() as u64);
-                connection.queue(&Request::Turn(turn));
+                connection.queue_turn(turn);
                 connection.flush();
                 // Only a wait takes in news, so none is skipped while there is some.
-                if mover.player.kind.is_built_in() && self.inbox.news.is_empty() {
-                    connection.read_prompt_answer();
+                if let Some(patience) = patience.filter(|_| self.inbox.news.is_empty()) {
+                    connection.read_prompt_answer(patience);
                 }
             }
             let step = connection.next_line().map(|line| line.map(|l| exchange.judge(l, game)));
@@ -147,9 +146,14 @@ impl Table<'_> {
                 }
             }
             // A child of a dead player may still hold its socket open.
-            if let Some(exit) = mover.process.as_ref().and_then(|process| process.exit())
-                && !connection.has_unread()
-            {
+            let exit = mover.process.as_ref().and_then(Process::exit);
+            let exit = exit.filter(|_| !connection.has_unread());
+            if let Some(grace) = connection.engine_to_replace(exit.is_some()) {
+                connection.close_input();
+                self.replace_engine(seat, grace).await?;
+                continue;
+            }
+            if let Some(exit) = exit {
                 return Ok(Some(NoAnswer::Gone(exit.into())));
             }
             if let Some(limit) = limit.filter(|&limit| used >= limit) {

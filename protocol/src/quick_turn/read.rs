@@ -1,4 +1,4 @@
-//! A short cut through the one message that a player reads for every move.
+//! Reading a `turn`.
 //!
 //! A general JSON parser is most of what a fast player spends. This reads only a `turn` spelt
 //! exactly as the referee spells it, and gives up on anything else, which then goes to serde.

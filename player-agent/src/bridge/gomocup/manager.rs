@@ -1,0 +1,374 @@
+//! The manager's side of the Gomocup protocol, as a state machine with no pipe and no clock.
+//!
+//! The protocol is published at <https://plastovicka.github.io/protocl2en.htm>. An engine keeps
+//! a board of its own, so we track what it knows and resend the position whenever it differs.
+//!
+//! Engines are tested against the managers Piskvork and GomocupJudge, and many rely on their
+//! habits. So the commands come in Piskvork's order, even where the protocol allows another.
+
+use std::collections::VecDeque;
+use std::fmt;
+use std::time::{Duration, Instant};
+
+use games::core::Position;
+use games::line::Board;
+use games::{Move, Seat};
+use protocol::message::{ToPlayer, Turn};
+use protocol::text::printable;
+use serde_json::json;
+
+use super::commands::{self, Limits};
+use crate::bridge::ended::FolderAdvice;
+use crate::bridge::parse::{Reply, gomocup_reply};
+
+/// How long an engine may be silent after `RESTART` or `ERROR` before we move on.
+const REPLY_WAIT: Duration = Duration::from_secs(1);
+
+/// How long an engine has after `END` between games. The next game's clock is running.
+const BETWEEN_GAMES: Duration = Duration::from_secs(1);
+
+/// How often we look whether an engine's threads have gone to sleep.
+const REST_POLL: Duration = Duration::from_micros(100);
+
+/// Every engine must accept this size, so it serves until the real one is known.
+const SIZE_FOR_ALL: u8 = 20;
+
+/// What the driver of a [`Manager`] must do.
+#[derive(Debug, PartialEq)]
+pub enum Action {
+    /// Write this to the engine.
+    Tell(String),
+    /// Show this line of the engine's to its author.
+    Show(String),
+    /// The engine is ready: take the seat.
+    Hello,
+    /// Give the referee this line, which answers a turn, rightly or wrongly.
+    Answer(String),
+    /// Close the engine's input, and give it so long to end. Then start another, and call
+    /// [`Manager::engine_started`].
+    Replace(Duration),
+    /// The engine cannot play.
+    Fail(Refused),
+}
+
+/// The engine answered `START` with `ERROR`, which need not be about the size.
+#[derive(Debug, PartialEq, thiserror::Error)]
+pub struct Refused {
+    size: u8,
+    line: String,
+}
+
+impl Refused {
+    /// The same, with the advice that `kind` may need to run in its own folder.
+    pub fn explain(&self, kind: &crate::Kind) -> String {
+        // The referee quotes only the start of our last line, and the fix must be in it.
+        let advice = FolderAdvice::for_player(kind).map(|advice| format!("{advice}; "));
+        let other = if self.size == 15 { SIZE_FOR_ALL } else { 15 };
+        format!(
+            "{self}: {}if the size is the trouble, try --size {other}",
+            advice.unwrap_or_default()
+        )
+    }
+}
+
+impl fmt::Display for Refused {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Refused { size, line } = self;
+        write!(f, "the engine refused a {size}×{size} board ({line:.60})")
+    }
+}
+
+/// What the engine has on its board, or what we are waiting for it to do.
+enum State {
+    /// None is running.
+    Absent,
+    /// It was sent `START`. An `ERROR` may be a mere complaint, so `OK` has a moment to follow it.
+    Starting { size: u8, error: Option<String> },
+    /// It was sent `RESTART`, which is optional.
+    Restarting { size: u8 },
+    /// Nothing is on its board.
+    Clean { size: u8 },
+    /// It has this position of this game, with its own move made.
+    Playing { game: u64, board: Board },
+    /// It gets this request once its threads sleep.
+    Resting { since: Instant, request: String },
+    /// It was asked for a move. Some engines print stray lines as they think. The last of them is
+    /// taken for the answer, and is the error, only if no move has followed by `patient_until`.
+    Thinking { stray: Option<String>, patient_until: Instant },
+    /// We cannot tell, and it may still be thinking.
+    Lost,
+}
+
+/// A turn that has no answer yet.
+struct Asked {
+    id: u64,
+    game: u64,
+    seat: Seat,
+    board: Board,
+    last: Option<Move>,
+    received: Instant,
+    allowance: Duration,
+}
+
+/// Translates between the referee's messages and one seat's engine.
+pub struct Manager {
+    limits: Limits,
+    /// The match's board and its milliseconds for a move, once the referee has said.
+    size: Option<u8>,
+    clock: Option<u64>,
+    state: State,
+    /// When the state's wait is over, if it has one.
+    deadline: Option<Instant>,
+    asked: Option<Asked>,
+    /// A turn's id, and the wrong answer that was all we got for it.
+    wrong: Option<(u64, String)>,
+    has_said_hello: bool,
+    actions: VecDeque<Action>,
+}
+
+impl Manager {
+    /// For the engine of this player.
+    pub fn new(kind: &crate::Kind) -> Manager {
+        Manager {
+            limits: Limits::of(kind),
+            size: None,
+            clock: None,
+            state: State::Absent,
+            deadline: None,
+            asked: None,
+            wrong: None,
+            has_said_hello: false,
+            actions: VecDeque::new(),
+        }
+    }
+
+    /// A new engine is running.
+    pub fn engine_started(&mut self) {
+        self.start(self.size.unwrap_or(SIZE_FOR_ALL));
+    }
+
+    /// The engine has ended. True if that is dealt with, and false if it is the engine's failure.
+    pub fn engine_ended(&mut self) -> bool {
+        match self.state {
+            // An engine that dies of an optional command is started again like any other.
+            State::Restarting { .. } | State::Starting { error: Some(_), .. } => {
+                self.stop_waiting()
+            }
+            State::Absent | State::Lost => {}
+            _ => return false,
+        }
+        true
+    }
+
+    /// Whether the engine is being used, so that its end would matter.
+    pub fn needs_engine(&self) -> bool {
+        !matches!(self.state, State::Absent | State::Lost)
+    }
+
+    /// Takes a message from the referee.
+    pub fn hear_referee(&mut self, message: &ToPlayer, now: Instant) {
+        match message {
+            ToPlayer::Welcome(welcome) => {
+                self.size = welcome.rules.parameter("size").and_then(|size| size.try_into().ok());
+                self.clock = welcome.move_time_ms;
+                if let State::Lost = self.state {
+                    self.replace(Duration::ZERO);
+                }
+            }
+            ToPlayer::Turn(turn) => self.hear_turn(turn, now),
+            ToPlayer::End(_) => self.forget_turn(),
+            ToPlayer::Bye(_) => {
+                (self.asked, self.deadline, self.state) = (None, None, State::Absent);
+                self.tell("END\r\n");
+            }
+            _ => {}
+        }
+    }
+
+    /// As [`Manager::hear_referee`], for a `turn`.
+    pub fn hear_turn(&mut self, turn: &Turn, now: Instant) {
+        if let Some((_, answer)) = self.wrong.as_ref().filter(|(id, _)| *id == turn.id) {
+            return self.actions.push_back(Action::Answer(answer.clone()));
+        }
+        if self.asked.as_ref().is_some_and(|asked| asked.id == turn.id) {
+            return;
+        }
+        self.forget_turn();
+        let Turn { id, game, seat, last, .. } = *turn;
+        let Some(board) = turn.board.as_deref().and_then(|rows| Board::from_rows(rows, 5)) else {
+            return;
+        };
+        self.size = Some(board.size());
+        let allowance = commands::allowance(turn.time_ms);
+        self.asked = Some(Asked { id, game, seat, board, last, received: now, allowance });
+    }
+
+    /// Takes a line from the engine.
+    pub fn hear_engine(&mut self, line: String, now: Instant) {
+        match (&mut self.state, gomocup_reply(&line)) {
+            (&mut (State::Starting { size, .. } | State::Restarting { size }), Reply::Done) => {
+                // Any sooner, it may have nowhere to keep its limits, or may forget them as it
+                // makes its board.
+                self.tell(self.limits.for_game(commands::allowance(self.clock)));
+                self.enter(State::Clean { size }, None);
+                self.say_hello();
+            }
+            (State::Starting { error: error @ None, .. }, Reply::Unknown | Reply::Error) => {
+                (*error, self.deadline) = (Some(line), Some(now + REPLY_WAIT));
+            }
+            (State::Restarting { .. }, Reply::Unknown | Reply::Error) => self.stop_waiting(),
+            (State::Thinking { .. }, Reply::Move(x, y)) => self.answer(x, y),
+            (State::Thinking { .. }, Reply::Suggest(x, y)) => {
+                self.tell(format!("PLAY {x},{y}\r\n"));
+            }
+            (
+                State::Thinking { stray, patient_until },
+                Reply::Done | Reply::Unknown | Reply::Other,
+            ) => {
+                self.actions.push_back(Action::Show(printable(&line)));
+                (*stray, self.deadline) = (Some(line), Some(*patient_until));
+            }
+            _ => self.actions.push_back(Action::Show(printable(&line))),
+        }
+    }
+
+    /// When [`Manager::next_action`] must be called again, even if nothing is heard.
+    pub fn deadline(&self) -> Option<Instant> {
+        self.deadline
+    }
+
+    /// The next thing to do. `is_busy` says whether the engine's threads are still awake, when we
+    /// have waited so long for them.
+    pub fn next_action(
+        &mut self,
+        now: Instant,
+        is_busy: impl FnOnce(Duration) -> bool,
+    ) -> Option<Action> {
+        if self.actions.is_empty() {
+            self.prepare_board(now);
+            if let (State::Resting { since, request }, Some(asked)) = (&self.state, &self.asked) {
+                let waited = now - *since;
+                if waited < asked.allowance / 10 && is_busy(waited) {
+                    self.deadline = Some(now + REST_POLL);
+                } else {
+                    let left = asked.allowance.saturating_sub(now - asked.received);
+                    self.tell(self.limits.for_turn(left) + request);
+                    let patient_until = now + left.mul_f64(0.9);
+                    self.enter(State::Thinking { stray: None, patient_until }, None);
+                }
+            } else if self.deadline.is_some_and(|deadline| now >= deadline) {
+                self.stop_waiting();
+            }
+        }
+        self.actions.pop_front()
+    }
+
+    /// Takes the next step towards an engine whose board fits the turn that is asked.
+    fn prepare_board(&mut self, now: Instant) {
+        let (request, since) = match (&self.state, &self.asked, self.size) {
+            (State::Clean { size }, _, Some(wanted)) if *size != wanted => {
+                return self.start(wanted);
+            }
+            (State::Clean { size }, Some(asked), _) => {
+                let last = asked.only_move_since(&Board::new(*size, 5));
+                (commands::request(&asked.board, asked.seat, last), now)
+            }
+            (State::Playing { game, board }, Some(asked), _) => {
+                match asked.only_move_since(board).filter(|_| *game == asked.game) {
+                    Some(last) => (commands::request(&asked.board, asked.seat, Some(last)), now),
+                    None => {
+                        self.enter(
+                            State::Restarting { size: board.size() },
+                            Some(now + REPLY_WAIT),
+                        );
+                        return self.tell("RESTART\r\n");
+                    }
+                }
+            }
+            (State::Lost, Some(_), _) => return self.replace(Duration::ZERO),
+            _ => return,
+        };
+        self.enter(State::Resting { since, request }, None);
+    }
+
+    /// What we were waiting for is not coming.
+    fn stop_waiting(&mut self) {
+        self.deadline = None;
+        match std::mem::replace(&mut self.state, State::Lost) {
+            State::Restarting { .. } => self.replace(BETWEEN_GAMES),
+            State::Starting { size, error: Some(line) } => {
+                let line = printable(&line);
+                self.actions.push_back(Action::Show(line.clone()));
+                match self.size {
+                    Some(wanted) if wanted == size => {
+                        self.actions.push_back(Action::Fail(Refused { size, line }));
+                    }
+                    // The size was only a guess.
+                    Some(_) => self.replace(Duration::ZERO),
+                    None => self.say_hello(),
+                }
+            }
+            State::Thinking { stray: Some(line), .. } => {
+                if let Some(Asked { id, .. }) = self.asked.take() {
+                    let answer = json!({"type": "move", "id": id, "move": line}).to_string();
+                    self.wrong = Some((id, answer.clone()));
+                    self.actions.push_back(Action::Answer(answer));
+                }
+            }
+            _ => {}
+        }
+    }
+
+    /// Passes on the engine's move, even if it is off the board: the referee is the judge.
+    fn answer(&mut self, x: i32, y: i32) {
+        let Some(Asked { id, game, seat, mut board, .. }) = self.asked.take() else { return };
+        if let (Ok(row), Ok(col)) = (u8::try_from(y), u8::try_from(x)) {
+            // After an illegal move the turn comes again, and will not follow from this.
+            let _ = board.play(Move(row, col), seat);
+        }
+        self.enter(State::Playing { game, board }, None);
+        let answer = format!(r#"{{"type":"move","id":{id},"move":[{y},{x}]}}"#);
+        self.actions.push_back(Action::Answer(answer));
+    }
+
+    /// The turn ended with no answer, so an engine that was working on it cannot be trusted.
+    fn forget_turn(&mut self) {
+        if self.asked.take().is_some() && !matches!(self.state, State::Absent) {
+            self.enter(State::Lost, None);
+        }
+    }
+
+    fn start(&mut self, size: u8) {
+        self.enter(State::Starting { size, error: None }, None);
+        self.tell(format!("START {size}\r\n"));
+    }
+
+    fn replace(&mut self, grace: Duration) {
+        self.enter(State::Absent, None);
+        self.tell("END\r\n");
+        self.actions.push_back(Action::Replace(grace));
+    }
+
+    fn say_hello(&mut self) {
+        if !std::mem::replace(&mut self.has_said_hello, true) {
+            self.actions.push_back(Action::Hello);
+        }
+    }
+
+    fn enter(&mut self, state: State, deadline: Option<Instant>) {
+        (self.state, self.deadline) = (state, deadline);
+    }
+
+    fn tell(&mut self, text: impl Into<String>) {
+        self.actions.push_back(Action::Tell(text.into()));
+    }
+}
+
+impl Asked {
+    /// The opponent's last move, if that is all that `known` lacks of this turn's board.
+    fn only_move_since(&self, known: &Board) -> Option<Move> {
+        let (last, mut next) = (self.last?, known.clone());
+        next.play(last, self.board.at(last).filter(|&owner| owner != self.seat)?).ok()?;
+        (next == self.board).then_some(last)
+    }
+}

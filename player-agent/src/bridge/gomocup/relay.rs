@@ -1,0 +1,72 @@
+//! The bridge that drives a [`Manager`] between an engine and a seat over TCP.
+
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result, bail};
+use protocol::message::ToPlayer;
+
+use super::{Action, EngineThreads, Manager};
+use crate::bridge::ended::Ended;
+use crate::bridge::program::{Grace, Wiring};
+use crate::bridge::translator::{Input, Translator};
+use crate::link::Link;
+use crate::{CommandLine, Kind};
+
+/// A referee welcomes at once, but a tournament's lobby does so only after `hello`.
+const WELCOME_WAIT: Duration = Duration::from_secs(1);
+
+/// Plays one match.
+pub(crate) fn play(kind: &Kind, command: &CommandLine, link: &Link) -> Result<()> {
+    let (mut bridge, mut manager) = (Translator::connect(kind, link)?, Manager::new(kind));
+    if let Some(Input::Message(welcome)) = bridge.next_input(WELCOME_WAIT, true)? {
+        manager.hear_referee(&welcome, Instant::now());
+    }
+    let mut threads = launch(&mut bridge, command, &mut manager)?;
+    let mut is_over = false;
+    loop {
+        while let Some(action) = manager.next_action(Instant::now(), |time| threads.are_busy(time))
+        {
+            match action {
+                Action::Tell(text) => bridge.tell(&text),
+                Action::Show(line) => say!("{line}"),
+                Action::Hello => bridge.hello()?,
+                Action::Answer(line) => bridge.answer_with(line)?,
+                Action::Replace(Duration::ZERO) => {
+                    threads = launch(&mut bridge, command, &mut manager)?;
+                }
+                Action::Replace(limit) => {
+                    let occasion = "after END, to start it again for the next game";
+                    bridge.stop(Grace::Fixed(limit, occasion))?;
+                    threads = launch(&mut bridge, command, &mut manager)?;
+                }
+                Action::Fail(refused) => bail!(refused.explain(kind)),
+            }
+        }
+        if is_over {
+            return bridge.stop(Grace::after_bye(link));
+        }
+        let left = manager.deadline().map(|at| at.saturating_duration_since(Instant::now()));
+        match bridge.next_input(left.unwrap_or(Duration::MAX), manager.needs_engine()) {
+            Ok(Some(Input::Message(message))) => {
+                is_over = matches!(*message, ToPlayer::Bye(_));
+                manager.hear_referee(&message, Instant::now());
+            }
+            Ok(Some(Input::Line(line))) => manager.hear_engine(line, Instant::now()),
+            Ok(None) => {}
+            Err(error) if error.is::<Ended>() && manager.engine_ended() => {}
+            Err(error) => return Err(error),
+        }
+    }
+}
+
+/// Starts an engine in place of the last one.
+fn launch(
+    bridge: &mut Translator<'_>,
+    command: &CommandLine,
+    manager: &mut Manager,
+) -> Result<EngineThreads> {
+    let stdout = bridge.start(command, &[], Wiring::Pipes)?.stdout.take();
+    bridge.read_from(stdout.context("no pipe")?)?;
+    manager.engine_started();
+    Ok(EngineThreads::under(std::process::id()))
+}

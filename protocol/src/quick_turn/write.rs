@@ -1,0 +1,111 @@
+//! Writing a `turn`.
+//!
+//! On a large board, serde spends most of a move's time on the hundreds of pairs in `legal`. This
+//! writes the very same bytes, and leaves only the small fields to serde.
+
+use games::Move;
+use serde::Serialize;
+
+use crate::message::Turn;
+
+/// Appends `turn` to `out` as one line, exactly as [`crate::encode`] would.
+pub fn encode_turn(turn: &Turn, out: &mut Vec<u8>) {
+    let Turn {
+        id,
+        game,
+        ply,
+        seat,
+        active,
+        board,
+        piles,
+        last,
+        blocked,
+        legal,
+        time_ms,
+        tokens,
+        pot,
+    } = turn;
+    field(out, r#"{"type":"turn","id":"#, id);
+    field(out, r#","game":"#, game);
+    field(out, r#","ply":"#, ply);
+    field(out, r#","seat":"#, seat);
+    field(out, r#","active":"#, active);
+    optional(out, r#","board":"#, board);
+    optional(out, r#","piles":"#, piles);
+    field(out, r#","last":"#, last);
+    field(out, r#","blocked":"#, blocked);
+    out.extend(br#","legal":"#);
+    moves(out, legal);
+    field(out, r#","time_ms":"#, time_ms);
+    optional(out, r#","tokens":"#, tokens);
+    optional(out, r#","pot":"#, pot);
+    out.extend(b"}\n");
+}
+
+fn field(out: &mut Vec<u8>, name: &str, value: &impl Serialize) {
+    out.extend(name.as_bytes());
+    serde_json::to_writer(out, value).expect("a turn's fields have no keys");
+}
+
+fn optional(out: &mut Vec<u8>, name: &str, value: &Option<impl Serialize>) {
+    if let Some(value) = value {
+        field(out, name, value);
+    }
+}
+
+fn moves(out: &mut Vec<u8>, moves: &[Move]) {
+    let mut end = out.len();
+    out.resize(end + moves.len() * "[255,255],".len() + "[]".len(), 0);
+    let mut put = |byte| {
+        out[end] = byte;
+        end += 1;
+    };
+    put(b'[');
+    for (index, &Move(first, second)) in moves.iter().enumerate() {
+        if index > 0 {
+            put(b',');
+        }
+        for (before, number) in [(b'[', first), (b',', second)] {
+            put(before);
+            if number >= 100 {
+                put(b'0' + number / 100);
+            }
+            if number >= 10 {
+                put(b'0' + number / 10 % 10);
+            }
+            put(b'0' + number % 10);
+        }
+        put(b']');
+    }
+    put(b']');
+    out.truncate(end);
+}
+
+#[cfg(test)]
+mod tests {
+    use games::Seed;
+    use games::core::{GAMES, Game, Rules, Setup};
+
+    use super::*;
+    use crate::message::ToPlayer;
+
+    #[test]
+    fn it_writes_what_serde_does() {
+        for (&game_type, clock) in GAMES.iter().zip([Some(u64::MAX), None].into_iter().cycle()) {
+            let mut rules = Rules::new(game_type, &[]);
+            rules.betting = rules.standard_stakes().ok().filter(|_| game_type.takes_betting);
+            let setup = Setup::new(rules, 1, Seed::new("s"));
+            let mut game = Game::start(&setup, 1, setup.ledger()).unwrap();
+            game.play(game.situation().legal()[0]).unwrap();
+            let mut turn = Turn::of(&game, 100, clock);
+            let every_number = (0..=255).map(|n| Move(n, 255 - n)).collect();
+            for legal in [turn.legal.clone(), Vec::new(), vec![Move(255, 255)], every_number] {
+                turn.legal = legal;
+                let (mut ours, mut serdes) = (b"before".to_vec(), b"before".to_vec());
+                encode_turn(&turn, &mut ours);
+                crate::encode(&ToPlayer::Turn(turn.clone()), &mut serdes);
+                assert_eq!(String::from_utf8(ours), String::from_utf8(serdes));
+            }
+        }
+    }
+}

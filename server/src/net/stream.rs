@@ -1,0 +1,142 @@
+//! What carries a player's bytes: a socket, or the pipes of a program that we launched.
+
+use std::io::{self, ErrorKind};
+use std::mem::MaybeUninit;
+use std::pin::{Pin, pin};
+use std::task::{Context, Poll, Waker};
+
+use socket2::SockRef;
+use tokio::io::{AsyncRead, AsyncWrite, Interest, Ready};
+use tokio::net::TcpStream;
+
+use crate::process::pipes::Pipes;
+
+/// A stream that belongs to no runtime. Calling it gives it to the current one.
+pub type DetachedStream = Box<dyn FnOnce() -> io::Result<Box<dyn Stream>> + Send>;
+
+/// None of these waits. Those that end in `_now` ask the system, and not the runtime.
+pub trait Stream: AsyncRead + Send + Unpin {
+    fn write_now(&self, bytes: &[u8]) -> io::Result<usize>;
+
+    fn read_now(&self, space: &mut [u8]) -> io::Result<usize>;
+
+    /// Whether there is a byte to read; `Ok(false)` if the other end has closed.
+    fn peek_now(&self) -> io::Result<bool>;
+
+    fn poll_write(&mut self, cx: &mut Context<'_>, bytes: &[u8]) -> Poll<io::Result<usize>>;
+
+    /// Tells the player that nothing more will come.
+    fn finish_writing(&mut self) -> io::Result<()>;
+
+    /// Whether the runtime has seen the player close its end. It costs no system call.
+    fn seems_closed(&self) -> bool;
+
+    fn detach(self: Box<Self>) -> io::Result<DetachedStream>;
+
+    fn socket(&self) -> Option<&TcpStream> {
+        None
+    }
+}
+
+fn shows_an_end(readiness: impl Future<Output = io::Result<Ready>>) -> bool {
+    match pin!(readiness).poll(&mut Context::from_waker(Waker::noop())) {
+        Poll::Ready(readiness) => readiness.map_or(true, |ready| ready.is_read_closed()),
+        Poll::Pending => false,
+    }
+}
+
+impl Stream for TcpStream {
+    fn write_now(&self, bytes: &[u8]) -> io::Result<usize> {
+        SockRef::from(self).send(bytes)
+    }
+
+    fn read_now(&self, space: &mut [u8]) -> io::Result<usize> {
+        io::Read::read(&mut &*SockRef::from(self), space)
+    }
+
+    fn peek_now(&self) -> io::Result<bool> {
+        Ok(SockRef::from(self).peek(&mut [MaybeUninit::uninit()])? > 0)
+    }
+
+    fn poll_write(&mut self, cx: &mut Context<'_>, bytes: &[u8]) -> Poll<io::Result<usize>> {
+        AsyncWrite::poll_write(Pin::new(self), cx, bytes)
+    }
+
+    fn finish_writing(&mut self) -> io::Result<()> {
+        match SockRef::from(&*self).shutdown(std::net::Shutdown::Write) {
+            Err(error) if error.kind() == ErrorKind::NotConnected => Ok(()),
+            result => result,
+        }
+    }
+
+    fn seems_closed(&self) -> bool {
+        shows_an_end(self.ready(Interest::READABLE))
+    }
+
+    fn detach(self: Box<Self>) -> io::Result<DetachedStream> {
+        let socket = self.into_std()?;
+        Ok(Box::new(|| Ok(Box::new(TcpStream::from_std(socket)?))))
+    }
+
+    fn socket(&self) -> Option<&TcpStream> {
+        Some(self)
+    }
+}
+
+#[cfg(target_os = "linux")]
+pub fn of_pipes(pipes: Pipes) -> Box<dyn Stream> {
+    Box::new(pipes)
+}
+
+#[cfg(not(target_os = "linux"))]
+pub fn of_pipes(pipes: Pipes) -> Box<dyn Stream> {
+    match pipes {}
+}
+
+#[cfg(target_os = "linux")]
+impl AsyncRead for Pipes {
+    fn poll_read(
+        mut self: Pin<&mut Self>,
+        cx: &mut Context<'_>,
+        space: &mut tokio::io::ReadBuf<'_>,
+    ) -> Poll<io::Result<()>> {
+        Pin::new(&mut self.output).poll_read(cx, space)
+    }
+}
+
+#[cfg(target_os = "linux")]
+impl Stream for Pipes {
+    fn write_now(&self, bytes: &[u8]) -> io::Result<usize> {
+        Ok(rustix::io::write(self.input.as_ref().ok_or(ErrorKind::BrokenPipe)?, bytes)?)
+    }
+
+    fn read_now(&self, space: &mut [u8]) -> io::Result<usize> {
+        Ok(rustix::io::read(&self.output, space)?)
+    }
+
+    fn peek_now(&self) -> io::Result<bool> {
+        match rustix::io::ioctl_fionread(&self.output)? {
+            0 if !self.seems_closed() => Err(ErrorKind::WouldBlock.into()),
+            count => Ok(count > 0),
+        }
+    }
+
+    fn poll_write(&mut self, cx: &mut Context<'_>, bytes: &[u8]) -> Poll<io::Result<usize>> {
+        Pin::new(self.input.as_mut().ok_or(io::Error::from(ErrorKind::BrokenPipe))?)
+            .poll_write(cx, bytes)
+    }
+
+    fn finish_writing(&mut self) -> io::Result<()> {
+        self.input = None;
+        Ok(())
+    }
+
+    fn seems_closed(&self) -> bool {
+        shows_an_end(self.output.ready(Interest::READABLE))
+    }
+
+    /// A program is greeted on its table's thread, so its pipes never change runtimes.
+    fn detach(self: Box<Self>) -> io::Result<DetachedStream> {
+        Ok(Box::new(|| Ok(self)))
+    }
+}

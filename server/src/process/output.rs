@@ -1,0 +1,61 @@
+//! What a launched player prints.
+
+use std::collections::VecDeque;
+use std::sync::{Arc, Mutex};
+
+use protocol::text::excerpt;
+use tokio::io::{AsyncBufReadExt, AsyncRead, AsyncReadExt, BufReader};
+
+use crate::common::{keys, lock};
+
+/// How many of a player's last lines are kept: enough for a message above a stack trace.
+const KEPT_LINES: usize = 24;
+
+/// Output with no newline is cut into lines of this many bytes.
+const MAX_LINE: u64 = 4096;
+
+/// Takes each line that a player prints.
+pub type Echo = Arc<dyn Fn(&[u8]) + Send + Sync>;
+
+/// One player's last lines.
+pub struct Output {
+    kept: Mutex<VecDeque<Vec<u8>>>,
+    key: Option<String>,
+    echo: Option<Echo>,
+}
+
+impl Output {
+    pub fn new(key: Option<&str>, echo: Option<Echo>) -> Output {
+        Output { kept: Mutex::default(), key: key.map(String::from), echo }
+    }
+
+    pub fn add(&self, line: &[u8]) {
+        if let Some(echo) = &self.echo {
+            echo(line);
+        }
+        if !line.is_empty() {
+            let mut kept = lock(&self.kept);
+            if kept.len() == KEPT_LINES {
+                kept.pop_front();
+            }
+            kept.push_back(line.to_vec());
+        }
+    }
+
+    /// The last lines, safe to show.
+    pub fn last_lines(&self) -> Vec<String> {
+        let shown = |line: &Vec<u8>| excerpt(keys::blank(line, self.key.as_deref()).as_bytes());
+        lock(&self.kept).iter().map(shown).collect()
+    }
+
+    /// Reads a pipe to its end, so that the player never blocks on it.
+    pub async fn drain(self: Arc<Self>, pipe: impl AsyncRead + Unpin) {
+        let (mut pipe, mut line) = (BufReader::new(pipe), Vec::new());
+        while let Ok(1..) = (&mut pipe).take(MAX_LINE).read_until(b'\n', &mut line).await {
+            self.add(line.trim_ascii_end());
+            line.clear();
+            // A flood must not keep the table's thread from its sockets and its clock.
+            tokio::task::consume_budget().await;
+        }
+    }
+}

@@ -1,0 +1,227 @@
+//! A launched player's process: how it ended, and making sure that it does.
+
+use std::io::{self, Write};
+use std::process::ExitStatus;
+use std::sync::{Arc, Mutex, OnceLock};
+use std::time::Duration;
+
+use player_agent::contract::{SIGNALLED, SYSTEM_REFUSED};
+use tokio::process::Child;
+use tokio::sync::watch;
+use tokio::task::JoinSet;
+use tokio::time::timeout;
+use tokio_util::sync::CancellationToken;
+
+use super::cpu_time::CpuTime;
+use super::orphans;
+use super::output::Output;
+use crate::common::lock;
+
+/// How long an agent has to clean up after its lifeline closes, before it is killed.
+const CLEANUP: Duration = Duration::from_secs(3);
+
+/// How long a program that has closed a pipe is given to exit, which tells more.
+const SETTLE: Duration = Duration::from_millis(200);
+
+/// Our end of an agent's stdin.
+pub type Lifeline = Box<dyn Write + Send>;
+
+/// How a player's process ended.
+#[derive(Debug, Clone, thiserror::Error)]
+pub enum Exit {
+    /// It failed, and this is why. An agent gives the cause as its last line.
+    #[error("{0}")]
+    Explained(String),
+    #[error("its process ended ({0})")]
+    Status(ExitStatus),
+    #[error("its process was lost: {0}")]
+    Lost(Arc<io::Error>),
+}
+
+/// A running player. Dropping it ends the process, as long as the runtime lives.
+pub struct Process(ProcessHandle);
+
+/// The way to a player's process, for the connection that reads and writes its pipes.
+#[derive(Clone)]
+pub struct ProcessHandle {
+    exit: watch::Receiver<Option<Result<ExitStatus, Arc<io::Error>>>>,
+    shared: Arc<Shared>,
+}
+
+struct Shared {
+    id: u32,
+    /// `None` for a human, and once it is cut.
+    lifeline: Mutex<Option<Lifeline>>,
+    /// Cancelled to have the lifeline cut.
+    ending: CancellationToken,
+    /// The failure that we ended it for, if we did.
+    failure: OnceLock<String>,
+    output: Arc<Output>,
+}
+
+impl Process {
+    /// Watches over `agent`. `on_exit` is called once it has ended and its output is read.
+    pub(super) fn watch(
+        mut agent: Child,
+        lifeline: Option<Lifeline>,
+        output: Output,
+        on_exit: impl FnOnce() + Send + 'static,
+    ) -> Process {
+        let (output, mut drains) = (Arc::new(output), JoinSet::new());
+        if let Some(stdout) = agent.stdout.take() {
+            drains.spawn(Arc::clone(&output).drain(stdout));
+        }
+        if let Some(stderr) = agent.stderr.take() {
+            drains.spawn(Arc::clone(&output).drain(stderr));
+        }
+        let shared = Arc::new(Shared {
+            id: agent.id().expect("nobody has waited for it yet"),
+            lifeline: Mutex::new(lifeline),
+            ending: CancellationToken::new(),
+            failure: OnceLock::new(),
+            output,
+        });
+        let (report, exit) = watch::channel(None);
+        let process = Process(ProcessHandle { exit, shared: Arc::clone(&shared) });
+        tokio::spawn(async move {
+            let status = supervise(agent, &shared).await;
+            orphans::after_exit(shared.id, &status);
+            // Something that outlived the player may hold its pipes open.
+            let _ = timeout(Duration::from_millis(100), drains.join_all()).await;
+            report.send_replace(Some(status.map_err(Arc::new)));
+            on_exit();
+        });
+        process
+    }
+
+    pub fn handle(&self) -> &ProcessHandle {
+        &self.0
+    }
+
+    /// How it ended, if it has.
+    pub fn exit(&self) -> Option<Exit> {
+        let status = self.0.exit.borrow().clone()?;
+        if let Some(failure) = self.0.shared.failure.get() {
+            return Some(Exit::Explained(failure.clone()));
+        }
+        Some(match status {
+            Ok(status) => match (status.code(), self.last_lines().pop()) {
+                (Some(code), Some(line)) if code != 0 => Exit::Explained(line),
+                _ => Exit::Status(status),
+            },
+            Err(error) => Exit::Lost(error),
+        })
+    }
+
+    /// Whether it has ended, and not with status 0.
+    pub fn has_failed(&self) -> bool {
+        self.exit().is_some_and(|exit| !matches!(exit, Exit::Status(status) if status.success()))
+    }
+
+    /// Whether it ended because the system refused it a process, a file or memory.
+    pub fn was_refused(&self) -> bool {
+        self.status().is_some_and(|status| status.code() == Some(SYSTEM_REFUSED.into()))
+    }
+
+    /// Whether a signal ended it, or the program under it.
+    pub fn was_signalled(&self) -> bool {
+        self.status().is_some_and(|status| status.code().is_none_or(|code| code > SIGNALLED.into()))
+    }
+
+    fn status(&self) -> Option<ExitStatus> {
+        self.0.exit.borrow().as_ref()?.as_ref().ok().copied()
+    }
+
+    /// What it and its program have used so far, where the system tells.
+    pub fn cpu_time(&self) -> Option<CpuTime> {
+        CpuTime::of(self.0.id())
+    }
+
+    /// Its last lines, safe to show.
+    pub fn last_lines(&self) -> Vec<String> {
+        self.0.shared.output.last_lines()
+    }
+
+    /// Waits up to `limit` for it to end by itself.
+    pub async fn wait_for_exit(&mut self, limit: Duration) {
+        self.0.ends_within(limit).await;
+    }
+
+    /// Ends it, and waits until it is gone.
+    pub async fn end(&mut self) {
+        self.0.shared.ending.cancel();
+        let _ = self.0.exit.wait_for(Option::is_some).await;
+    }
+}
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        self.0.shared.ending.cancel();
+    }
+}
+
+impl ProcessHandle {
+    /// The agent's process id.
+    pub fn id(&self) -> u32 {
+        self.shared.id
+    }
+
+    /// Counts `line` as something that the player printed.
+    pub fn show(&self, line: &str) {
+        self.shared.output.add(line.as_bytes());
+    }
+
+    /// Tells the agent that its program has made a move, so a crash is no failure to start.
+    pub fn note_first_move(&self) {
+        if let Some(lifeline) = &mut *lock(&self.shared.lifeline) {
+            // This fails only if the agent has gone.
+            let _ = lifeline.write_all(b".");
+        }
+    }
+
+    /// Ends the player, with `failure` as the cause.
+    pub fn fail(&self, failure: String) {
+        self.shared.failure.get_or_init(|| failure);
+        self.shared.ending.cancel();
+    }
+
+    /// As [`ProcessHandle::fail`], unless it is about to end by itself.
+    pub fn fail_if_it_stays(&self, failure: String) {
+        let mut handle = self.clone();
+        tokio::spawn(async move {
+            if !handle.ends_within(SETTLE).await && !handle.shared.ending.is_cancelled() {
+                handle.fail(failure);
+            }
+        });
+    }
+
+    async fn ends_within(&mut self, limit: Duration) -> bool {
+        timeout(limit, self.exit.wait_for(Option::is_some)).await.is_ok()
+    }
+}
+
+/// Waits for `agent` to end, making it do so when that is asked for.
+async fn supervise(mut agent: Child, shared: &Shared) -> io::Result<ExitStatus> {
+    let ended = shared.ending.run_until_cancelled(agent.wait()).await;
+    let had_lifeline = lock(&shared.lifeline).take().is_some();
+    if let Some(status) = ended {
+        return status;
+    }
+    if had_lifeline {
+        wake(shared.id);
+        if let Ok(status) = timeout(CLEANUP, agent.wait()).await {
+            return status;
+        }
+    }
+    let _ = agent.start_kill();
+    agent.wait().await
+}
+
+/// Continues an agent, which its program may have stopped.
+fn wake(_agent: u32) {
+    #[cfg(unix)]
+    let _ = nix::sys::signal::kill(
+        nix::unistd::Pid::from_raw(_agent as i32),
+        nix::sys::signal::SIGCONT,
+    );
+}
