@@ -9,9 +9,10 @@ use anyhow::Result;
 use games::Seed;
 
 use crate::bridge::Ended;
-use crate::contract::BYE_TIME;
+use crate::contract::{BYE_TIME, SYSTEM_REFUSED};
 use crate::human::Human;
 use crate::link::{Address, Link};
+use crate::sandbox::{self, Sandbox, SandboxFlags};
 use crate::{Kind, PlayerSpec, bridge, built_in, exit, lifeline};
 
 /// The wait before joining again after a lost connection, so that a refusal is not a busy loop.
@@ -54,6 +55,9 @@ pub struct AgentArgs {
     #[arg(long, value_name = "SECONDS", value_parser = seconds, help = bye_time_help())]
     bye_time: Option<Duration>,
 
+    #[command(flatten)]
+    sandbox: SandboxFlags,
+
     /// The referee started this process, and closes its stdin to end it
     #[arg(long, hide = true)]
     launched: bool,
@@ -89,13 +93,20 @@ pub fn run(args: AgentArgs) -> ExitCode {
         say!("error: remote is a seat that waits for a player: use --player alphabeta, or another");
         return ExitCode::from(2);
     }
-    match play(&args) {
+    let sandbox = match args.sandbox.resolve() {
+        Ok(sandbox) => sandbox.filter(|_| args.player.kind.is_outside()),
+        Err(error) => {
+            say!("error: {error}");
+            return ExitCode::from(if args.launched { SYSTEM_REFUSED } else { 2 });
+        }
+    };
+    match play(&args, sandbox) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => exit::failure(&error, args.launched),
     }
 }
 
-fn play(args: &AgentArgs) -> Result<()> {
+fn play(args: &AgentArgs, sandbox: Option<Sandbox>) -> Result<()> {
     let kind = &args.player.kind;
     #[cfg(target_os = "linux")]
     let pipes = args.piped.then(lifeline::receive_pipes).transpose()?;
@@ -106,6 +117,10 @@ fn play(args: &AgentArgs) -> Result<()> {
     let _signals = (args.launched || kind.is_outside())
         .then(|| crate::signals::SignalWatch::start(args.launched))
         .transpose()?;
+    // A referee has checked this already.
+    if sandbox.is_some() && !args.launched {
+        sandbox::check_system([kind])?;
+    }
     let link = Link {
         address: args.connect.clone(),
         name: args.name.clone().or_else(|| args.player.name.clone()),
@@ -114,6 +129,7 @@ fn play(args: &AgentArgs) -> Result<()> {
         patience: (!args.again).then_some(args.wait),
         launched: args.launched,
         bye_time: args.bye_time.unwrap_or(BYE_TIME),
+        sandbox,
         launches: Cell::new(0),
     };
     #[cfg(target_os = "linux")]

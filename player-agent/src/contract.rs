@@ -12,3 +12,6 @@ pub const SYSTEM_REFUSED: u8 = 71;
 /// A launched agent exits with this plus a signal's number when that signal, sent from outside,
 /// ended it or its program. A shell does the same.
 pub const SIGNALLED: u8 = 128;
+
+/// A launched agent's exit status when it killed its program for going past a limit of the sandbox.
+pub const PAST_A_LIMIT: u8 = 77;

@@ -6,8 +6,9 @@
 use std::process::ExitCode;
 
 use crate::bridge::Ended;
-use crate::contract::{SIGNALLED, SYSTEM_REFUSED};
+use crate::contract::{PAST_A_LIMIT, SIGNALLED, SYSTEM_REFUSED};
 use crate::resources::Shortage;
+use crate::sandbox::Unavailable;
 
 /// Says why the agent failed, and gives its status.
 pub(crate) fn failure(error: &anyhow::Error, launched: bool) -> ExitCode {
@@ -22,10 +23,11 @@ pub(crate) fn failure(error: &anyhow::Error, launched: bool) -> ExitCode {
     }
     // The referee quotes our last line, and a program may have left its own unfinished.
     say!("\n{cause}");
-    let signal = error.downcast_ref().and_then(Ended::outside_signal);
-    match (signal, shortage) {
-        (Some(signal), _) => ExitCode::from(SIGNALLED + signal),
-        (None, Some(_)) => ExitCode::from(SYSTEM_REFUSED),
-        (None, None) => ExitCode::FAILURE,
+    let ended: Option<&Ended> = error.downcast_ref();
+    match ended.and_then(Ended::outside_signal) {
+        Some(signal) => ExitCode::from(SIGNALLED + signal),
+        None if ended.is_some_and(Ended::is_past_a_limit) => ExitCode::from(PAST_A_LIMIT),
+        None if shortage.is_some() || error.is::<Unavailable>() => ExitCode::from(SYSTEM_REFUSED),
+        None => ExitCode::FAILURE,
     }
 }

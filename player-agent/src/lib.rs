@@ -26,6 +26,8 @@ pub mod lifeline;
 mod link;
 mod released;
 mod resources;
+#[doc(hidden)]
+pub mod sandbox;
 #[cfg(unix)]
 mod signals;
 mod spec;

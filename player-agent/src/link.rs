@@ -15,6 +15,7 @@ use protocol::{Client, ClientError, ErrorCode, Hello, Mistake, ToReferee, silent
 use socket2::SockRef;
 
 use crate::resources::{Shortage, spawn_thread};
+use crate::sandbox::Sandbox;
 
 const CONNECT_TIME: Duration = Duration::from_secs(3);
 const RETRY_PAUSE: Duration = Duration::from_millis(100);
@@ -83,6 +84,7 @@ pub(crate) struct Link {
     pub launched: bool,
     /// How long a program may take to end after `bye`, if we were started by hand.
     pub bye_time: Duration,
+    pub sandbox: Option<Sandbox>,
     /// How many programs we have started.
     pub launches: Cell<u64>,
 }

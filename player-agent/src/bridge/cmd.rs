@@ -15,7 +15,8 @@ pub(crate) fn play(kind: &Kind, command: &CommandLine, link: &Link) -> Result<()
     }
     let (port, key) = (link.address.port.to_string(), link.key.as_deref().unwrap_or_default());
     let fill = [("{host}", link.address.host.as_str()), ("{port}", &port), ("{key}", key)];
-    let wiring = if link.launched { Wiring::NoInput } else { Wiring::Terminal };
+    let has_terminal = !link.launched && link.sandbox.is_none();
+    let wiring = if has_terminal { Wiring::Terminal } else { Wiring::NoInput(link.address.port) };
     let status = Program::run(command, &fill, wiring, link)?;
     if status.success() {
         return Ok(());
@@ -23,9 +24,7 @@ pub(crate) fn play(kind: &Kind, command: &CommandLine, link: &Link) -> Result<()
     let ended = Ended::new(Some(status));
     // We cannot see whether it got as far as a move, so the advice stays out of the cause, which
     // a log keeps.
-    if let Some(advice) =
-        FolderAdvice::for_player(kind).filter(|_| ended.outside_signal().is_none())
-    {
+    if let Some(advice) = FolderAdvice::for_player(kind).filter(|_| ended.is_unexplained()) {
         say!("\n{advice}");
     }
     Err(ended.into())

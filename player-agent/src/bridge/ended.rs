@@ -5,37 +5,63 @@ use std::process::ExitStatus;
 
 use crate::Kind;
 use crate::contract::SIGNALLED;
+use crate::sandbox::Breach;
 
 /// SIGHUP, SIGINT, SIGKILL and SIGTERM, which have these numbers on every Unix. Unlike SIGSEGV
 /// or SIGABRT, they are sent by a person or by the system, and are no sign of a bug.
 const OUTSIDE_SIGNALS: [u8; 4] = [1, 2, 9, 15];
 
+/// How a program's first process ended.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct ProgramExit {
+    pub status: ExitStatus,
+    pub is_sandboxed: bool,
+    /// The limit that it went past, if it did.
+    pub breach: Option<Breach>,
+}
+
+impl ProgramExit {
+    pub fn success(&self) -> bool {
+        self.status.success() && self.breach.is_none()
+    }
+}
+
 /// The program is gone; or has closed its output, which comes to the same.
 #[derive(Debug, thiserror::Error)]
 pub(crate) struct Ended {
-    status: Option<ExitStatus>,
+    status: Option<ProgramExit>,
     advice: Option<FolderAdvice>,
 }
 
 impl Ended {
-    pub(super) fn new(status: Option<ExitStatus>) -> Ended {
+    pub(super) fn new(status: Option<ProgramExit>) -> Ended {
         Ended { status, advice: None }
     }
 
     /// The end of a program that had not made a move yet, perhaps for want of a file.
-    pub(super) fn at_start_up(status: Option<ExitStatus>, kind: &Kind) -> Ended {
+    pub(super) fn at_start_up(status: Option<ProgramExit>, kind: &Kind) -> Ended {
         let mut ended = Ended::new(status);
-        if ended.outside_signal().is_none() {
+        if ended.is_unexplained() {
             ended.advice = FolderAdvice::for_player(kind);
         }
         ended
+    }
+
+    /// Whether it was killed for going past one of the sandbox's limits.
+    pub fn is_past_a_limit(&self) -> bool {
+        self.status.is_some_and(|exit| exit.breach.is_some())
+    }
+
+    /// Whether it ended by itself, so that a missing file may be the cause.
+    pub fn is_unexplained(&self) -> bool {
+        !self.is_past_a_limit() && self.outside_signal().is_none()
     }
 
     /// The signal from outside that ended the program, if one did.
     ///
     /// A shell or a JVM catches the signal, and then exits with 128 plus its number.
     pub fn outside_signal(&self) -> Option<u8> {
-        let status = self.status?;
+        let status = self.status.filter(|_| !self.is_past_a_limit())?.status;
         let caught = status.code().and_then(|code| code.checked_sub(SIGNALLED.into()));
         #[cfg(unix)]
         let caught = caught.or(std::os::unix::process::ExitStatusExt::signal(&status));
@@ -45,10 +71,16 @@ impl Ended {
 
 impl fmt::Display for Ended {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.status.map(|status| status.code().ok_or(status)) {
-            Some(Ok(code)) => write!(f, "the program exited with status {code}")?,
-            Some(Err(signal)) => write!(f, "the program was killed by {signal}")?,
+        match self.status {
+            Some(ProgramExit { breach: Some(breach), .. }) => write!(f, "the program {breach}")?,
+            Some(ProgramExit { status, .. }) => match status.code() {
+                Some(code) => write!(f, "the program exited with status {code}")?,
+                None => write!(f, "the program was killed by {status}")?,
+            },
             None => f.write_str("the program closed its output")?,
+        }
+        if self.status.is_some_and(|exit| exit.is_sandboxed) {
+            f.write_str(", in the sandbox")?;
         }
         match &self.advice {
             Some(advice) => write!(f, "; {advice}"),

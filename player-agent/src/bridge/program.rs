@@ -2,14 +2,16 @@
 
 use std::io::{self, ErrorKind, IsTerminal};
 use std::path;
-use std::process::{ChildStdin, ChildStdout, Command, ExitStatus, Stdio};
+use std::process::{ChildStdin, ChildStdout, Command, Stdio};
 use std::sync::mpsc::channel;
 use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, bail};
 
+use super::ended::ProgramExit;
 use crate::link::Link;
 use crate::resources::{Shortage, spawn_thread};
+use crate::sandbox::Confinement;
 use crate::spec::is_path;
 use crate::{CommandLine, family};
 
@@ -64,8 +66,8 @@ pub(super) enum Wiring {
     /// The referee talks over them, and has given us these ends of its pipes.
     #[cfg(target_os = "linux")]
     Given([Stdio; 2]),
-    /// It talks over a socket, prints to our stderr, and has no input.
-    NoInput,
+    /// It talks over a socket to this port, prints to our stderr, and has no input.
+    NoInput(u16),
     /// It talks over a socket, and has our terminal, as a debugger needs.
     Terminal,
 }
@@ -83,13 +85,16 @@ impl Program {
         fill: &[(&str, &str)],
         wiring: Wiring,
         link: &Link,
-        on_exit: impl FnOnce(ExitStatus) + Send + 'static,
+        on_exit: impl FnOnce(ProgramExit) + Send + 'static,
     ) -> Result<Program> {
         let mut words = command.words().iter().map(|word| {
             fill.iter().fold(word.clone(), |word, (name, value)| word.replace(name, value))
         });
         let name = words.next().unwrap_or_default();
         let mut process = process_for(&name, command)?;
+        let port = if let Wiring::NoInput(port) = wiring { Some(port) } else { None };
+        let confine = |sandbox| Confinement::prepare(sandbox, command, port, &mut process);
+        let (confinement, scratch) = link.sandbox.as_ref().map(confine).transpose()?.unzip();
         process
             .args(words)
             .env("REFEREE_HOST", &link.address.host)
@@ -98,23 +103,28 @@ impl Program {
             .env("REFEREE_PLAYER_SEED", link.seed_for_next_launch().reveal());
         // One that is started by hand at a terminal may open it, as a debugger does.
         let shares_terminal = matches!(wiring, Wiring::Terminal)
-            || (cfg!(target_os = "linux") && io::stderr().is_terminal());
+            || (cfg!(target_os = "linux") && io::stderr().is_terminal() && link.sandbox.is_none());
         match wiring {
             #[cfg(target_os = "linux")]
             Wiring::Given([stdin, stdout]) => process.stdin(stdin).stdout(stdout),
             Wiring::Pipes => process.stdin(Stdio::piped()).stdout(Stdio::piped()),
             // One pipe keeps its prints in order, with our cause last. Python would hold them
             // back, and a kill would lose them.
-            Wiring::NoInput => {
+            Wiring::NoInput(_) => {
                 process.stdin(Stdio::null()).stdout(io::stderr()).env("PYTHONUNBUFFERED", "1")
             }
             Wiring::Terminal => &mut process,
         };
-        let mut child = family::spawn(process, shares_terminal)
-            .map_err(|error| cannot_start(&name, command, error))?;
+        let mut child = family::spawn(process, shares_terminal, scratch)
+            .map_err(|error| cannot_start(&name, command, link, error))?;
         let program = Program { stdin: child.stdin.take(), stdout: child.stdout.take() };
+        let verdict = confinement.map(|confinement| confinement.watch(child.id())).transpose()?;
         // Waiting on the process, not on its output, notices an exit while a child holds the pipe.
-        spawn_thread(move || child.wait().map(on_exit))?;
+        spawn_thread(move || {
+            let (status, is_sandboxed) = (child.wait().ok()?, verdict.is_some());
+            on_exit(ProgramExit { status, is_sandboxed, breach: verdict.and_then(|get| get()) });
+            Some(())
+        })?;
         Ok(program)
     }
 
@@ -124,7 +134,7 @@ impl Program {
         fill: &[(&str, &str)],
         wiring: Wiring,
         link: &Link,
-    ) -> Result<ExitStatus> {
+    ) -> Result<ProgramExit> {
         let (sender, exits) = channel();
         let _program = Program::start(command, fill, wiring, link, move |status| {
             let _ = sender.send(status);
@@ -154,7 +164,7 @@ fn process_for(name: &str, command: &CommandLine) -> Result<Command> {
     Ok(process)
 }
 
-fn cannot_start(name: &str, command: &CommandLine, error: io::Error) -> anyhow::Error {
+fn cannot_start(name: &str, command: &CommandLine, link: &Link, error: io::Error) -> anyhow::Error {
     if Shortage::of(&error).is_some() {
         return anyhow::Error::new(error).context(format!("cannot start {name:?}"));
     }
@@ -170,6 +180,11 @@ fn cannot_start(name: &str, command: &CommandLine, error: io::Error) -> anyhow::
             Some(dir) => format!("not found in {dir:?}; after dir=, a path starts from there"),
             None => "not found; check the spelling, or give its full path".into(),
         },
+        ErrorKind::PermissionDenied if link.sandbox.is_some() => {
+            "permission denied in the sandbox; make it executable (chmod +x), and give --allow-read \
+             for an interpreter or a link's target that is elsewhere"
+                .into()
+        }
         ErrorKind::PermissionDenied => {
             "permission denied; make it executable (chmod +x), or put its interpreter first".into()
         }

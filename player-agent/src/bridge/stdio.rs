@@ -5,7 +5,7 @@
 
 use std::io::{self, Read, Write};
 use std::net::TcpStream;
-use std::process::{ChildStdin, ChildStdout, ExitStatus};
+use std::process::{ChildStdin, ChildStdout};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{Receiver, Sender, channel};
@@ -15,7 +15,7 @@ use anyhow::{Context, Result, bail};
 use protocol::LineBuffer;
 use protocol::message::{Bye, ToPlayer};
 
-use super::ended::Ended;
+use super::ended::{Ended, ProgramExit};
 use super::parse;
 use super::program::{Grace, Program, SETTLE, Wiring};
 use crate::link::{Link, Lost, refusal};
@@ -26,14 +26,14 @@ enum RelayEvent {
     /// The referee has no more to say.
     Over(Result<Box<Bye>>),
     OutputClosed,
-    Exited(ExitStatus),
+    Exited(ProgramExit),
 }
 
 /// What became of the match and of the program.
 #[derive(Default)]
 struct Endings {
     over: Option<Result<Box<Bye>>>,
-    status: Option<ExitStatus>,
+    status: Option<ProgramExit>,
 }
 
 /// Plays one match.

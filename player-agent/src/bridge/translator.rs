@@ -5,7 +5,6 @@
 
 use std::collections::VecDeque;
 use std::io::{self, BufReader, Read, Write};
-use std::process::ExitStatus;
 use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
 use std::time::{Duration, Instant};
 
@@ -15,7 +14,7 @@ use protocol::message::{ToPlayer, Turn};
 use protocol::text::printable;
 use serde_json::{Value, json};
 
-use super::ended::Ended;
+use super::ended::{Ended, ProgramExit};
 use super::parse::Lines;
 use super::program::{Grace, Program, SETTLE, Wiring};
 use crate::link::{Link, Lost, listen};
@@ -31,7 +30,7 @@ enum BridgeEvent {
 enum FromProgram {
     Line(String),
     Closed,
-    Exited(ExitStatus),
+    Exited(ProgramExit),
 }
 
 /// What one of the two sides has said.
@@ -52,7 +51,7 @@ pub(super) enum Heard {
 /// The program that is running now, and what is known of its end.
 struct RunningProgram {
     program: Program,
-    status: Option<ExitStatus>,
+    status: Option<ProgramExit>,
     closed: bool,
     /// When it exited or closed its output, whichever came first.
     ending: Option<Instant>,
@@ -91,6 +90,10 @@ impl<'a> Translator<'a> {
             programs: 0,
             has_answered: false,
         })
+    }
+
+    pub fn is_sandboxed(&self) -> bool {
+        self.link.sandbox.is_some()
     }
 
     /// Takes the seat.

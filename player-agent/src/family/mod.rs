@@ -16,19 +16,28 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use system::Family;
 
+/// A program, and what is to be dropped once it is dead.
+type Running = (Family, Box<dyn Send>);
+
 /// The running program, which is killed when this is emptied. Holding the lock keeps a start and
 /// a kill apart.
-static PROGRAM: Mutex<Option<Family>> = Mutex::new(None);
+static PROGRAM: Mutex<Option<Running>> = Mutex::new(None);
 
-fn lock() -> MutexGuard<'static, Option<Family>> {
+fn lock() -> MutexGuard<'static, Option<Running>> {
     PROGRAM.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 /// Starts the program. One that `shares_terminal` stays in our group, so that it may read it.
-pub(crate) fn spawn(command: Command, shares_terminal: bool) -> io::Result<Child> {
+///
+/// Its `belongings` are dropped once it is dead, even if this process then exits at once.
+pub(crate) fn spawn(
+    command: Command,
+    shares_terminal: bool,
+    belongings: impl Send + 'static,
+) -> io::Result<Child> {
     let mut program = lock();
     let (child, family) = Family::start(command, shares_terminal)?;
-    *program = Some(family);
+    *program = Some((family, Box::new(belongings)));
     Ok(child)
 }
 

@@ -61,7 +61,7 @@ impl CommandLine {
     }
 
     /// The program's file name, or its script's when the program is a language's runtime.
-    pub(super) fn label(&self) -> String {
+    pub(crate) fn label(&self) -> String {
         let program = stem(&self.words[0]).unwrap_or_default();
         if !self.starts_a_runtime() {
             return program;

@@ -11,7 +11,7 @@ impl CommandLine {
     }
 
     /// The regular files that the words name.
-    pub(super) fn files(&self) -> Vec<PathBuf> {
+    pub(crate) fn files(&self) -> Vec<PathBuf> {
         self.words.iter().map(|word| self.resolve(word)).filter(|path| path.is_file()).collect()
     }
 
@@ -26,15 +26,23 @@ impl CommandLine {
         Some(CommandLine { words, dir: Some(folder.to_str()?.into()), margin: self.margin })
     }
 
-    /// The folder of the program or its script, or else a folder as in `java -cp bots/a Bot`.
+    /// The program, or its script, if the words name one.
+    pub(crate) fn code_file(&self) -> Option<PathBuf> {
+        self.paths_of_its_own().find(|path| path.is_file())
+    }
+
+    /// The folder of [`CommandLine::code_file`], or else a folder as in `java -cp bots/a Bot`.
     fn folder_of_its_code(&self) -> Option<PathBuf> {
-        let is_own_program = is_path(&self.words[0]) && !self.starts_a_runtime();
-        let words = self.words.iter().skip(usize::from(!is_own_program));
-        let mut paths = words.map(|word| self.resolve(word));
-        match paths.clone().find(|path| path.is_file()) {
+        match self.code_file() {
             Some(file) => file.parent().map(Path::to_path_buf),
-            None => paths.find(|path| path.is_dir()),
+            None => self.paths_of_its_own().find(|path| path.is_dir()),
         }
+    }
+
+    /// Its words as paths, but for a runtime or a program on `PATH`.
+    fn paths_of_its_own(&self) -> impl Iterator<Item = PathBuf> {
+        let is_own_program = is_path(&self.words[0]) && !self.starts_a_runtime();
+        self.words.iter().skip(usize::from(!is_own_program)).map(|word| self.resolve(word))
     }
 
     /// `word`, changed so that it names the same file when the program runs in `folder`.

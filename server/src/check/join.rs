@@ -60,6 +60,7 @@ async fn launch(check: &Check, welcome: Welcome) -> Result<JoinedPlayer, Box<Fai
         key: port.key(),
         seed: Seed::new("check"),
         flags: Vec::new(),
+        sandbox: check.sandbox.as_ref().filter(|_| kind.is_outside()),
         echo: None,
     };
     let exited = Arc::new(Notify::new());

@@ -17,6 +17,7 @@ use std::time::Duration;
 use games::Seat;
 use games::core::{GameType, Rules, Setup};
 use player_agent::PlayerSpec;
+use player_agent::sandbox::Sandbox;
 
 pub use failure::Failure;
 use failure::Symptom;
@@ -40,6 +41,7 @@ pub struct Check {
     pub join_time: Option<Duration>,
     /// How long the player may take to leave after `bye`.
     pub bye_time: Duration,
+    pub sandbox: Option<Sandbox>,
     /// Whether the player opens every game.
     pub opens: bool,
     /// Where a `remote` player joins. Any other is launched.

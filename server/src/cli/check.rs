@@ -8,9 +8,10 @@ use anstyle::AnsiColor;
 use games::Seat;
 use games::core::Rules;
 use player_agent::contract::BYE_TIME;
+use player_agent::sandbox::SandboxFlags;
 use player_agent::{GOMOCUP_PARAMETERS, Kind, PlayerSpec};
 
-use super::{CommandResult, block_on};
+use super::{CommandResult, block_on, sandbox};
 use crate::check::{Check, Failure, TrialResult, setup_for};
 use crate::common::keys;
 use crate::net::{RemotePort, addresses};
@@ -56,6 +57,8 @@ pub struct Args {
     /// Ask for no key
     #[arg(long, overrides_with = "seat_keys")]
     no_seat_keys: bool,
+    #[command(flatten)]
+    sandbox: SandboxFlags,
 }
 
 /// Adds to a parameter's help what a Gomocup engine is checked with, and leaves it to the game to
@@ -92,6 +95,9 @@ pub fn run(args: Args) -> CommandResult {
             })
             .await;
         output::print(&format!("{passed} passed, {failed} failed, {skipped} skipped\n"));
+        if failed > 0 && check.sandbox.is_some() {
+            sandbox::advise();
+        }
         Ok(if failed == 0 { ExitCode::SUCCESS } else { ExitCode::FAILURE })
     })
 }
@@ -118,6 +124,8 @@ impl Args {
         };
         rules.validate().map_err(BadSetting::new)?;
         setup_for(&self.player, rules.clone(), Seat::FIRST, self.opens).map_err(BadSetting::new)?;
+        let sandbox = self.sandbox.resolve().map_err(BadSetting::new)?;
+        sandbox::check(sandbox.as_ref(), std::slice::from_ref(&self.player), &[])?;
         let has_key = self.seat_keys || !(self.no_seat_keys || self.bind.is_loopback());
         let key = has_key.then(keys::new_key);
         let remote = (*kind == Kind::Remote).then(|| self.listen(key.clone())).transpose()?;
@@ -129,6 +137,7 @@ impl Args {
             move_time: limit(self.move_time.unwrap_or(time)),
             join_time: limit(self.join_time),
             bye_time: self.bye_time.unwrap_or(BYE_TIME),
+            sandbox,
             opens: self.opens,
             remote,
             key,

@@ -10,6 +10,7 @@ mod practice;
 mod replay;
 mod resume;
 mod run;
+mod sandbox;
 mod solve;
 mod standings;
 mod starter;

@@ -3,9 +3,10 @@
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use player_agent::Kind;
+use player_agent::{Kind, PlayerSpec};
 
 use super::CommandResult;
+use super::sandbox::{self, Secret};
 use crate::net::addresses;
 use crate::process::limits::FileNeeds;
 use crate::process::{cores, signals};
@@ -43,7 +44,12 @@ pub async fn play(
     settings: Settings,
     mut options: SessionOptions,
     flags: &OutputFlags,
+    settings_file: Option<Secret>,
 ) -> CommandResult {
+    let trace = flags.trace.clone().map(|path| ("the trace", path));
+    sandbox::check_match(&settings, settings_file.into_iter().chain(trace).collect())?;
+    let is_sandboxed = |player: &PlayerSpec| settings.sandbox_of(&player.kind).is_some();
+    let sandboxed: Vec<bool> = settings.players.iter().map(is_sandboxed).collect();
     let tables = options.tables(&settings);
     FileNeeds::of_tables(&settings.players).make_room(tables as u64, "--concurrency")?;
     if let Some(warning) = cores::crowding(tables).filter(|_| settings.times_launched_players()) {
@@ -69,7 +75,9 @@ pub async fn play(
     let control = session.control();
     signals::on_interrupt(move || control.stop(Stop::Interrupted))?;
     announce(&session);
-    let Some(site) = site else { return conclude(&session.play(views).await, flags.json) };
+    let Some(site) = site else {
+        return conclude(&session.play(views).await, flags.json, &sandboxed);
+    };
     announce_site(site.access());
     if has_human {
         output::note("a human takes its seat on that page");
@@ -77,7 +85,7 @@ pub async fn play(
     let live = LiveMatch::new(&session, site.access(), true);
     live.hold(flags.hold);
     let _serving = site.serve(web::one_match(&live));
-    conclude(&live.play(session, views).await, flags.json)
+    conclude(&live.play(session, views).await, flags.json, &sandboxed)
 }
 
 /// Says where the pages are.
@@ -100,7 +108,8 @@ fn announce(session: &Session) {
     }
 }
 
-fn conclude(report: &Report, json: bool) -> CommandResult {
+/// `sandboxed` says of each seat whether it is.
+fn conclude(report: &Report, json: bool, sandboxed: &[bool]) -> CommandResult {
     if report.began {
         summary::print(&report.summary, report.digest.as_ref(), json);
     }
@@ -108,7 +117,12 @@ fn conclude(report: &Report, json: bool) -> CommandResult {
         let log = shlex::try_quote(log).unwrap_or(log.into());
         output::note(format!("to play the rest: referee resume {log}"));
     }
-    if !report.failed.is_empty() || report.summary.players.iter().any(|p| p.forfeits > 0) {
+    let forfeited = report.summary.players.iter().filter(|player| player.forfeits > 0);
+    let troubled: Vec<_> =
+        forfeited.map(|player| player.seat).chain(report.failed.clone()).collect();
+    if troubled.iter().any(|seat| sandboxed[seat.index()]) {
+        sandbox::advise();
+    } else if !troubled.is_empty() {
         output::note("`referee check PLAYER` tests a program of your own, and says what to fix");
     }
     match &report.stop {

@@ -4,8 +4,8 @@ use protocol::SummaryWithDigest;
 use tokio::task::JoinSet;
 use tokio_util::sync::CancellationToken;
 
-use super::CommandResult;
 use super::play::OutputFlags;
+use super::{CommandResult, sandbox};
 use crate::common::words::{count, list};
 use crate::net::addresses;
 use crate::process::signals;
@@ -36,6 +36,9 @@ pub async fn serve(tables: u64, flags: &MatchFlags, shown: &OutputFlags) -> Comm
         return Err(BadSetting(format!("{problem}: leave them out")).into());
     }
     let open = practice::open(tables, flags)?;
+    if let Some(table) = open.first() {
+        sandbox::check_match(&table.settings, Vec::from_iter(sandbox::settings_file(&flags.game)))?;
+    }
     let closing = CancellationToken::new();
     let interrupt = closing.clone();
     signals::on_interrupt(move || interrupt.cancel())?;

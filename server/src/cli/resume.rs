@@ -50,7 +50,7 @@ pub fn run(args: Args) -> CommandResult {
         output::note(format!("line {line} is torn, and is cut off"));
     }
     let options = SessionOptions { resume: Some((log, audit)), ..SessionOptions::default() };
-    block_on(play(settings, options, &args.output))
+    block_on(play(settings, options, &args.output, None))
 }
 
 /// Each seat's player. A log can come from anyone, so its commands need the user's consent.
@@ -116,6 +116,7 @@ fn inherit(flags: TableFlags, logged: &Conduct) -> anyhow::Result<TableFlags> {
         port: flags.port.or(logged.port.map(u64::from)),
         seat_keys: flags.seat_keys || (keys == Some(true) && !flags.no_seat_keys),
         no_seat_keys: flags.no_seat_keys || keys == Some(false),
+        sandbox: flags.sandbox.or_logged(logged.sandbox.as_ref()),
         ..flags
     })
 }

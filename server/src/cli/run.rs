@@ -3,6 +3,7 @@
 use player_agent::Kind;
 
 use super::play::{OutputFlags, play};
+use super::sandbox::settings_file;
 use super::{CommandResult, block_on};
 use crate::referee::session::SessionOptions;
 use crate::settings::{MatchFlags, whole};
@@ -27,7 +28,7 @@ pub struct ServeArgs {
 
 /// Seats that are not named get the preset's player.
 pub fn run(args: Args) -> CommandResult {
-    block_on(play(args.flags.settings(None)?, SessionOptions::default(), &args.output))
+    args.play(None)
 }
 
 /// Seats that are not named are remote.
@@ -35,9 +36,13 @@ pub fn serve(ServeArgs { tables, args }: ServeArgs) -> CommandResult {
     if let Some(tables) = tables {
         return block_on(super::practice::serve(tables, &args.flags, &args.output));
     }
-    block_on(play(
-        args.flags.settings(Some(Kind::Remote))?,
-        SessionOptions::default(),
-        &args.output,
-    ))
+    args.play(Some(Kind::Remote))
+}
+
+impl Args {
+    /// `unnamed` sits wherever `--player` names nobody.
+    fn play(&self, unnamed: Option<Kind>) -> CommandResult {
+        let (settings, file) = (self.flags.settings(unnamed)?, settings_file(&self.flags.game));
+        block_on(play(settings, SessionOptions::default(), &self.output, file))
+    }
 }

@@ -8,6 +8,7 @@ use std::task::{Context, Poll, ready};
 use std::time::Duration;
 
 use player_agent::Kind;
+use player_agent::sandbox::Sandbox;
 use protocol::message::{ToPlayer, Turn};
 use protocol::{LineBuffer, LineTooLong, silent_loss};
 use socket2::SockRef;
@@ -84,8 +85,13 @@ impl Connection {
     }
 
     /// The connection to a launched program of this `kind`.
-    pub fn to_program(kind: &Kind, process: ProcessHandle, pipes: Pipes) -> Connection {
-        let engine = matches!(kind, Kind::Gomocup(_)).then(|| Engine::new(kind, &process));
+    pub fn to_program(
+        kind: &Kind,
+        sandbox: Option<&Sandbox>,
+        process: ProcessHandle,
+        pipes: Pipes,
+    ) -> Connection {
+        let engine = matches!(kind, Kind::Gomocup(_)).then(|| Engine::new(kind, sandbox, &process));
         Connection::over(stream::of_pipes(pipes), Some(Box::new(Program { process, engine })))
     }
 

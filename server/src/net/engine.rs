@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 
 use player_agent::Kind;
 use player_agent::gomocup::{Action, EngineThreads, Lines, Manager};
+use player_agent::sandbox::Sandbox;
 use protocol::message::{ToPlayer, Turn};
 use protocol::{Hello, LineBuffer, ToReferee};
 use tokio::time::Sleep;
@@ -24,10 +25,10 @@ pub struct Engine {
 }
 
 impl Engine {
-    pub fn new(kind: &Kind, process: &ProcessHandle) -> Engine {
+    pub fn new(kind: &Kind, sandbox: Option<&Sandbox>, process: &ProcessHandle) -> Engine {
         Engine {
             kind: kind.clone(),
-            manager: Manager::new(kind),
+            manager: Manager::new(kind, sandbox),
             lines: Lines::default(),
             threads: EngineThreads::under(process.id()),
             timer: Box::pin(tokio::time::sleep(Duration::ZERO)),

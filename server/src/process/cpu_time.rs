@@ -20,26 +20,22 @@ impl CpuTime {
 
     #[cfg(target_os = "linux")]
     pub fn of(id: u32) -> Option<CpuTime> {
+        use player_agent::family::tree;
         use procfs::process::Process;
 
-        /// A player that forks without end must not keep us counting.
-        const MAX_PROCESSES: usize = 256;
-
-        let (mut total, mut family, mut next) = (CpuTime::default(), vec![id], 0);
-        while let Some(&id) = family.get(next).filter(|_| next < MAX_PROCESSES) {
-            next += 1;
-            let Ok(process) = Process::new(id as i32) else { continue };
+        let (mut total, root) = (CpuTime::default(), nix::unistd::Pid::from_raw(id as i32));
+        for id in tree::descendants(root).take(tree::MOST_WATCHED).chain([root]) {
+            let Ok(process) = Process::new(id.as_raw()) else { continue };
             let Ok((stat, threads)) = process.stat().and_then(|stat| Ok((stat, process.tasks()?)))
             else {
                 continue;
             };
             // The `c` fields are those of children that have ended.
-            let ticks = stat.utime + stat.stime + (stat.cutime + stat.cstime).unsigned_abs();
-            total.running += Duration::from_millis(ticks * 1000 / procfs::ticks_per_second());
+            total.running +=
+                ticks(stat.utime + stat.stime + (stat.cutime + stat.cstime).unsigned_abs());
             for thread in threads.flatten() {
                 total.waiting +=
                     Duration::from_nanos(thread.schedstat().map_or(0, |s| s.run_delay));
-                family.extend(thread.children().unwrap_or_default());
             }
         }
         Some(total)
@@ -49,4 +45,10 @@ impl CpuTime {
     pub fn of(_: u32) -> Option<CpuTime> {
         None
     }
+}
+
+/// A time as `/proc` counts it.
+#[cfg(target_os = "linux")]
+pub(super) fn ticks(count: u64) -> Duration {
+    Duration::from_millis(count * 1000 / procfs::ticks_per_second())
 }

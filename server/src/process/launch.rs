@@ -11,6 +11,7 @@ use std::process::Stdio;
 
 use games::Seed;
 use player_agent::Kind;
+use player_agent::sandbox::Sandbox;
 use tokio::process::Command;
 
 use super::orphans;
@@ -27,6 +28,7 @@ pub struct Launch<'a> {
     pub seed: Seed,
     /// More flags for the agent.
     pub flags: Vec<String>,
+    pub sandbox: Option<&'a Sandbox>,
     pub echo: Option<Echo>,
 }
 
@@ -65,6 +67,7 @@ impl Launch<'_> {
         let mut command = Command::new(own_program()?);
         command.args(["agent", "--connect", &self.address.to_string(), "--player"]);
         command.arg(self.kind.to_string()).args(&self.flags).kill_on_drop(true);
+        command.args(self.sandbox.map(Sandbox::flags).unwrap_or_default());
         // Secrets go in the environment, which other users of the machine cannot list.
         command.env("REFEREE_PLAYER_SEED", self.seed.reveal()).env_remove("REFEREE_KEY");
         command.envs(self.key.map(|key| ("REFEREE_KEY", key)));

@@ -1,5 +1,6 @@
 //! The operating system's side of a match: players' processes, cores, limits, signals and time.
 
+pub mod activity;
 pub mod cores;
 pub mod cpu_time;
 pub mod launch;

@@ -5,7 +5,7 @@ use std::process::ExitStatus;
 use std::sync::{Arc, Mutex, OnceLock};
 use std::time::Duration;
 
-use player_agent::contract::{SIGNALLED, SYSTEM_REFUSED};
+use player_agent::contract::{PAST_A_LIMIT, SIGNALLED, SYSTEM_REFUSED};
 use tokio::process::Child;
 use tokio::sync::watch;
 use tokio::task::JoinSet;
@@ -55,8 +55,13 @@ struct Shared {
     /// Cancelled to have the lifeline cut.
     ending: CancellationToken,
     /// The failure that we ended it for, if we did.
-    failure: OnceLock<String>,
+    failure: OnceLock<Failure>,
     output: Arc<Output>,
+}
+
+struct Failure {
+    cause: String,
+    is_past_a_limit: bool,
 }
 
 impl Process {
@@ -101,8 +106,10 @@ impl Process {
     /// How it ended, if it has.
     pub fn exit(&self) -> Option<Exit> {
         let status = self.0.exit.borrow().clone()?;
-        if let Some(failure) = self.0.shared.failure.get() {
-            return Some(Exit::Explained(failure.clone()));
+        // An agent that is slow to report a breach knows more than we did.
+        let is_breach = status.as_ref().is_ok_and(|exit| exit.code() == Some(PAST_A_LIMIT.into()));
+        if let Some(failure) = self.0.shared.failure.get().filter(|_| !is_breach) {
+            return Some(Exit::Explained(failure.cause.clone()));
         }
         Some(match status {
             Ok(status) => match (status.code(), self.last_lines().pop()) {
@@ -121,6 +128,12 @@ impl Process {
     /// Whether it ended because the system refused it a process, a file or memory.
     pub fn was_refused(&self) -> bool {
         self.status().is_some_and(|status| status.code() == Some(SYSTEM_REFUSED.into()))
+    }
+
+    /// Whether it was ended for going past a limit of the sandbox.
+    pub fn was_past_a_limit(&self) -> bool {
+        self.0.shared.failure.get().is_some_and(|failure| failure.is_past_a_limit)
+            || self.status().is_some_and(|status| status.code() == Some(PAST_A_LIMIT.into()))
     }
 
     /// Whether a signal ended it, or the program under it.
@@ -179,18 +192,32 @@ impl ProcessHandle {
         }
     }
 
-    /// Ends the player, with `failure` as the cause.
-    pub fn fail(&self, failure: String) {
+    /// Whether it has ended, or is being ended.
+    pub fn is_ending(&self) -> bool {
+        self.shared.ending.is_cancelled() || self.exit.borrow().is_some()
+    }
+
+    /// Ends the player, for this `cause`.
+    pub fn fail(&self, cause: String) {
+        self.end_for(Failure { cause, is_past_a_limit: false });
+    }
+
+    /// As [`ProcessHandle::fail`], for going past a limit of the sandbox.
+    pub fn fail_past_a_limit(&self, cause: String) {
+        self.end_for(Failure { cause, is_past_a_limit: true });
+    }
+
+    fn end_for(&self, failure: Failure) {
         self.shared.failure.get_or_init(|| failure);
         self.shared.ending.cancel();
     }
 
     /// As [`ProcessHandle::fail`], unless it is about to end by itself.
-    pub fn fail_if_it_stays(&self, failure: String) {
+    pub fn fail_if_it_stays(&self, cause: String) {
         let mut handle = self.clone();
         tokio::spawn(async move {
             if !handle.ends_within(SETTLE).await && !handle.shared.ending.is_cancelled() {
-                handle.fail(failure);
+                handle.fail(cause);
             }
         });
     }

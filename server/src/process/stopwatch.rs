@@ -22,12 +22,17 @@ const SHORTEST_PAUSE: Duration = Duration::from_millis(50);
 const LONG_PAUSE: Duration = Duration::from_millis(400);
 const LONG_PAUSE_MARGIN: Duration = Duration::from_millis(200);
 
+/// How long it may take to continue every process of a job.
+const JUST: Duration = Duration::from_secs(1);
+
 /// `None` until [`watch_for_pauses`].
 static PAUSES: Mutex<Option<Pauses>> = Mutex::new(None);
 
 struct Pauses {
     last_look: Instant,
     total: Duration,
+    /// When the latest pause ended.
+    latest: Option<Instant>,
 }
 
 impl Pauses {
@@ -35,6 +40,7 @@ impl Pauses {
         let gap = now - std::mem::replace(&mut self.last_look, now);
         if gap >= SHORTEST_PAUSE {
             self.total += gap - LOOK_EVERY;
+            self.latest = Some(now);
         }
         if gap >= LONG_PAUSE {
             self.total += LONG_PAUSE_MARGIN;
@@ -52,6 +58,14 @@ fn look() -> (Instant, Duration) {
     (now, pauses.as_mut().map_or(Duration::ZERO, |pauses| pauses.look(now)))
 }
 
+/// Whether the job has just been continued, or may have been. That continues every process in it,
+/// also one that we had stopped.
+pub fn was_just_paused() -> bool {
+    let (now, _) = look();
+    let latest = lock(&PAUSES).as_ref().and_then(|pauses| pauses.latest);
+    latest.is_some_and(|ended| now - ended < JUST)
+}
+
 /// Starts the thread that notices pauses. Call it once in a process.
 pub fn watch_for_pauses() -> io::Result<()> {
     std::thread::Builder::new().name("pauses".into()).spawn(|| {
@@ -60,7 +74,8 @@ pub fn watch_for_pauses() -> io::Result<()> {
             look();
         }
     })?;
-    *lock(&PAUSES) = Some(Pauses { last_look: Instant::now(), total: Duration::ZERO });
+    *lock(&PAUSES) =
+        Some(Pauses { last_look: Instant::now(), total: Duration::ZERO, latest: None });
     Ok(())
 }
 
@@ -85,6 +100,11 @@ impl Stopwatch {
         (now - self.started).saturating_sub(self.paused_since)
     }
 
+    /// Takes `time` off the watch, as a pause does.
+    pub fn give_back(&mut self, time: Duration) {
+        self.started = (self.started + time).min(Instant::now());
+    }
+
     /// When it will read `time`, unless there has been a pause since its latest reading.
     pub fn when(&self, time: Duration) -> Instant {
         self.started + self.paused_since + time
@@ -97,7 +117,7 @@ mod tests {
 
     #[test]
     fn only_a_long_gap_is_a_pause() {
-        let mut pauses = Pauses { last_look: Instant::now(), total: Duration::ZERO };
+        let mut pauses = Pauses { last_look: Instant::now(), total: Duration::ZERO, latest: None };
         let mut after = |ms| pauses.look(pauses.last_look + Duration::from_millis(ms)).as_millis();
         assert_eq!([10, 49, 110, 10, 3010].map(&mut after), [0, 0, 100, 100, 3300]);
     }

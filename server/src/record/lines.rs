@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use games::Seat;
 use games::core::Setup;
+use player_agent::sandbox::Sandbox;
 use protocol::message::Welcome;
 use serde::{Deserialize, Serialize};
 
@@ -62,6 +63,8 @@ pub struct Conduct {
     pub seat_keys: Option<bool>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub bye_time: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub sandbox: Option<Sandbox>,
 }
 
 impl Header {

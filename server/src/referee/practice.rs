@@ -24,7 +24,7 @@ pub struct PracticeTable {
     /// The remote player's seat.
     pub seat: Seat,
     pub port: RemotePort,
-    settings: Settings,
+    pub settings: Settings,
     /// Whether `--seed` was given. Each match then derives its own from it.
     is_seeded: bool,
 }

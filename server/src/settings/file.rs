@@ -111,6 +111,9 @@ fn flag(name: &str, value: &Value, command: &Command) -> Result<Setting, BadKey>
         (ArgAction::Append, Value::Array(items)) if name == "player" => {
             items.iter().map(|item| player(item).map(with_value)).collect::<Result<_, _>>()?
         }
+        (ArgAction::Append, Value::Array(items)) => {
+            items.iter().map(|item| scalar(item).map(with_value)).collect::<Result<_, _>>()?
+        }
         (_, Value::Array(items)) if items.iter().all(|item| !item.is_str()) => {
             vec![with_value(items.iter().map(scalar).collect::<Result<Vec<_>, _>>()?.join(","))]
         }

@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use clap::Args;
 use games::{BlockPolicy, First, OnDraw, WhenBroke};
+use player_agent::sandbox::SandboxFlags;
 use player_agent::{Kind, PlayerSpec};
 
 use super::values::{address, amount, seconds, whole};
@@ -129,6 +130,8 @@ pub struct TableFlags {
     /// Hold nothing on one core
     #[arg(long, overrides_with = "pin")]
     pub no_pin: bool,
+    #[command(flatten)]
+    pub sandbox: SandboxFlags,
 }
 
 fn presets_help() -> String {

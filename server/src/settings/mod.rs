@@ -13,6 +13,7 @@ use std::time::Duration;
 
 use games::core::Setup;
 use games::{RulesError, Seat};
+use player_agent::sandbox::Sandbox;
 use player_agent::{Kind, PlayerSpec};
 
 pub use flags::{GameFlags, MatchFlags, TableFlags, one_line, player_kinds};
@@ -73,6 +74,7 @@ pub struct Settings {
     pub debug: bool,
     pub concurrency: usize,
     pub pin: Pin,
+    pub sandbox: Option<Sandbox>,
     pub log: LogTarget,
 }
 
@@ -118,6 +120,11 @@ impl Settings {
         seats.any(|(seat, player)| player.kind != Kind::Remote && self.clock(seat).is_some())
     }
 
+    /// The sandbox that a player of this `kind` runs in, if any.
+    pub fn sandbox_of(&self, kind: &Kind) -> Option<&Sandbox> {
+        self.sandbox.as_ref().filter(|_| kind.is_outside())
+    }
+
     /// Whether any seat is of this kind.
     pub fn has(&self, kind: &Kind) -> bool {
         self.players.iter().any(|player| player.kind == *kind)
@@ -134,6 +141,7 @@ impl Settings {
             port: Some(self.port),
             seat_keys: Some(self.seat_keys),
             bye_time: self.bye_time.map(|limit| limit.as_secs_f64()),
+            sandbox: self.sandbox.clone(),
         }
     }
 }

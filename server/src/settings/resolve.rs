@@ -119,6 +119,7 @@ impl TableFlags {
         }
         let bind = self.bind.unwrap_or(Ipv4Addr::LOCALHOST.into());
         let has_remote = players.iter().any(|player| player.kind == Kind::Remote);
+        let sandbox = self.sandbox.resolve().map_err(BadSetting::new)?;
         let settings = Settings {
             setup,
             players,
@@ -132,11 +133,12 @@ impl TableFlags {
             seat_keys: self.has_keys(),
             debug: self.debug,
             concurrency: self.concurrency.unwrap_or(1) as usize,
-            pin: match (self.pin, self.no_pin) {
+            pin: match (self.pin || sandbox.is_some(), self.no_pin) {
                 (_, true) => Pin::Nothing,
                 (true, _) => Pin::All,
                 _ => Pin::BuiltIn,
             },
+            sandbox,
             log,
         };
         let Settings { concurrency, port, .. } = settings;

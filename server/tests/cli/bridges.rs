@@ -59,6 +59,28 @@ fn a_gomocup_engine_plays_each_game_from_a_clean_board() {
 }
 
 #[test]
+fn a_gomocup_engine_gets_the_same_commands_from_a_table_as_from_an_agent() {
+    for habits in ["cr stray", "suggest", "no-restart", "illegal", "illegal no-restart"] {
+        let (launched, by_hand) = (folder(), folder());
+        let engine = format!("--player 'gomocup:python3 engine.py {habits}'");
+        let flags = "--size 10 --line 5 --seed s --games 3 --move-time 0 --log log --player random";
+        launched.json(&format!("run {flags} {engine} --trace trace"));
+        let referee = by_hand.start(&format!("serve {flags} --port 0"));
+        by_hand.run(&format!("agent --connect {} {engine}", referee.seat(2).0)).exits(0);
+        referee.finish().exits(0);
+        assert_eq!(launched.games("log"), by_hand.games("log"), "{habits}");
+        let told = |folder: &Folder| {
+            let told = folder.read("engine.txt");
+            told.lines().filter(|line| !line.contains("timeout_turn")).collect::<Vec<_>>().join(" ")
+        };
+        assert_eq!(told(&launched), told(&by_hand), "{habits}");
+        for line in [r#"< {"type":"turn""#, r#"> {"type":"hello""#, r#"> {"type":"move""#] {
+            assert!(launched.read("trace").contains(&format!("seat 2 {line}")), "{line}");
+        }
+    }
+}
+
+#[test]
 fn a_gomocup_engine_is_told_its_limits_after_ok_less_the_margin() {
     for (option, limit) in [("", 44_980), ("margin=1.5", 58_500)] {
         let folder = folder();

@@ -6,7 +6,7 @@ use std::fs;
 use nix::sys::signal::Signal;
 use serde_json::{Value, json};
 
-use crate::support::{Folder, Ran, Running, eventually};
+use crate::support::{Folder, Ran, Running, eventually, has_ended};
 
 /// The two ways to launch the player in misbehave.py.
 const KINDS: [&str; 2] = ["cmd:python3 bot.py FAULT", "stdio:python3 bot.py FAULT --stdio"];
@@ -47,10 +47,6 @@ impl Trial {
     fn wait_until_it_hangs(&self) {
         eventually("the player to hang", || self.folder.path("hanging").exists().then_some(()));
     }
-}
-
-fn has_ended(pid: &str) -> bool {
-    fs::read_to_string(format!("/proc/{pid}/stat")).map_or(true, |stat| stat.contains(") Z "))
 }
 
 /// The turn on which seat 1 went out of game 1.
@@ -232,6 +228,38 @@ fn no_player_outlives_the_referee_however_it_ends() {
             }
         }
     }
+}
+
+#[test]
+fn no_player_outlives_a_signal_that_reaches_the_referee_and_its_agent_together() {
+    for signal in [Signal::SIGHUP, Signal::SIGKILL] {
+        for kind in ["cmd:sh wrapper.sh FAULT", "stdio:sh wrapper.sh FAULT --stdio"] {
+            let trial = start(kind, "hang", "--move-time 0");
+            trial.wait_until_it_hangs();
+            trial.referee.signal_with_agents(signal);
+            assert_eq!(trial.finish().1.read("pids").lines().count(), 2);
+        }
+    }
+}
+
+#[test]
+fn a_detached_child_is_killed_though_its_bot_stops_or_kills_the_agent() {
+    for kind in KINDS {
+        for fault in ["detach-and-stop-agent", "detach-and-kill-agent"] {
+            let (ran, folder) = start(kind, fault, "--move-time 2").finish();
+            assert_eq!((ran.code, folder.read("pids").lines().count()), (Some(0), 2), "{fault}");
+        }
+        let trial = start(kind, "detach-and-stop-agent", "--move-time 0");
+        trial.wait_until_it_hangs();
+        trial.referee.signal(Signal::SIGKILL);
+        assert_eq!(trial.finish().1.read("pids").lines().count(), 2);
+    }
+}
+
+#[test]
+fn a_program_that_closes_its_output_is_not_waited_for() {
+    let (ran, _) = start("stdio:sh -c \"exec sleep 1000 >&-\"", "", "--join-time 0").finish();
+    ran.exits(1).says("ended before it took its seat: the program closed its output");
 }
 
 #[test]

@@ -8,10 +8,9 @@ use std::time::Duration;
 
 use nix::sys::signal::{Signal, kill};
 use nix::unistd::Pid;
-use procfs::process::Process;
 use serde_json::Value;
 
-use crate::support::{Folder, REFEREE, Ran, Running, eventually};
+use crate::support::{Folder, REFEREE, Ran, eventually};
 
 const RANDOM_TRIO: &str = "tournament --player random --player random --player random --out out";
 
@@ -31,18 +30,6 @@ fn with_bot() -> Folder {
     let folder = Folder::new();
     folder.write("bot.py", include_str!("misbehave.py"));
     folder
-}
-
-/// Every process under `referee`.
-fn players_of(referee: &Running) -> Vec<Pid> {
-    let (mut family, mut next) = (vec![referee.child.id()], 0);
-    while let Some(&id) = family.get(next) {
-        let threads = Process::new(id as i32).and_then(|process| process.tasks());
-        let threads = threads.into_iter().flatten().flatten();
-        family.extend(threads.flat_map(|thread| thread.children().unwrap_or_default()));
-        next += 1;
-    }
-    family[1..].iter().map(|&id| Pid::from_raw(id as i32)).collect()
 }
 
 fn signal_all(players: &[Pid], signal: Signal) {
@@ -79,7 +66,7 @@ fn a_shortage_in_mid_run_leaves_games_unplayed_until_the_next() {
         let _ = fs::remove_dir_all(folder.path("out"));
         let referee =
             folder.start(&format!("{command} --concurrency 1 --pause 0.01 --join-time 5"));
-        eventually("a player", || players_of(&referee).pop());
+        eventually("a player", || referee.descendants().pop());
         let limit = ["--pid", &referee.child.id().to_string(), &format!("--nofile={files}")];
         assert!(Command::new("prlimit").args(limit).status().unwrap().success());
         referee
@@ -125,7 +112,7 @@ fn a_signal_that_reaches_the_players_first_costs_them_nothing() {
                 folder.start(&format!("{command} {players} {more} --games 1000000 --json"));
             eventually("both bots", || (folder.read("pids").lines().count() >= 2).then_some(()));
             std::thread::sleep(Duration::from_millis(500));
-            let mut job = players_of(&referee);
+            let mut job = referee.descendants();
             job.reverse();
             signal_all(&job, signal);
             std::thread::sleep(Duration::from_millis(50));
@@ -141,7 +128,7 @@ fn time_in_which_the_whole_job_stood_still_is_on_no_clock() {
     let words = "--player 'cmd:python3 bot.py wait-for-go' --player random --move-time 4";
     let referee = folder.start(&format!("run {words} --log m.jsonl --json"));
     eventually("its turn", || folder.path("hanging").exists().then_some(()));
-    let players = players_of(&referee);
+    let players = referee.descendants();
     signal_all(&players, Signal::SIGSTOP);
     referee.signal(Signal::SIGSTOP);
     std::thread::sleep(Duration::from_secs(5));

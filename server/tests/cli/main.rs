@@ -14,6 +14,7 @@ mod matches;
 mod nim;
 mod othello;
 mod properties;
+mod sandbox;
 mod seeded;
 mod settings;
 mod solve;

@@ -46,6 +46,16 @@ def on_turn(turn):
             hang()
         time.sleep(0.1)
         os._exit(3)
+    if FAULT.startswith("detach-and-"):
+        done, detached = os.pipe()
+        if os.fork() == 0:
+            os.setsid()
+            note("pids", os.getpid())
+            os.write(detached, b".")
+            time.sleep(1000)
+        os.read(done, 1)
+        os.kill(os.getppid(), signal.SIGKILL if "kill" in FAULT else signal.SIGSTOP)
+        hang()
     if FAULT == "kill-agent":
         os.kill(os.getppid(), signal.SIGKILL)
         hang()

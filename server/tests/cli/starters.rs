@@ -97,6 +97,12 @@ fn shows_its_bug(folder: &Folder, command: &str, cause: &str) {
     folder.run(&check).exits(1).prints(cause).prints("1 failed");
 }
 
+/// The runtime is the one on `PATH`, wherever that is installed.
+fn plays_in_the_sandbox(folder: &Folder, player: &str) {
+    let players = format!("--player '{player}' --player random");
+    assert_no_forfeit(&folder.json(&format!("run --games 4 {players} --move-time 0 --sandbox")));
+}
+
 fn works(folder: &Folder, command: &str) {
     repeats_its_games(folder, command);
     plays_every_game(folder, &format!("cmd:{command}"));
@@ -119,6 +125,26 @@ fn python() {
     for cause in ["in choose_move", "No such file or directory: 'book.txt'"] {
         shows_its_bug(&folder, "python3 player.py", cause);
     }
+}
+
+#[test]
+#[ignore = "needs Linux 6.7, and every starter's language"]
+fn each_plays_in_the_sandbox() {
+    for (language, runtime, file) in [
+        ("python", "python3", "player.py"),
+        ("java", "java", "Player.java"),
+        ("javascript", "node", "player.mjs"),
+        ("prolog", "swipl", "player.pl"),
+    ] {
+        let folder = starter(language, file);
+        plays_in_the_sandbox(&folder, &format!("cmd:{runtime} {file}"));
+        // A wrapper's child is shut out of its own folder in /proc.
+        plays_in_the_sandbox(&folder, &format!("cmd:sh -c \"{runtime} $0; exit\" {file}"));
+    }
+    let (folder, command) = rust_starter("confined-bot");
+    plays_in_the_sandbox(&folder, &format!("cmd:{command}"));
+    let bot = root().join("examples/openspiel_mcts.py");
+    plays_in_the_sandbox(&folder, &format!("cmd:{:?} {bot:?} --seconds 0.02", openspiel_python()));
 }
 
 #[test]

@@ -36,6 +36,11 @@ pub fn eventually<T>(what: &str, mut check: impl FnMut() -> Option<T>) -> T {
     }
 }
 
+#[cfg(target_os = "linux")]
+pub fn has_ended(pid: impl std::fmt::Display) -> bool {
+    fs::read_to_string(format!("/proc/{pid}/stat")).map_or(true, |stat| stat.contains(") Z "))
+}
+
 /// A field that must be there, even if it is null. Indexing gives null for a missing one too.
 #[track_caller]
 pub fn field<'a>(object: &'a Value, name: &str) -> &'a Value {
@@ -161,6 +166,26 @@ impl Running {
     #[cfg(unix)]
     pub fn signal(&self, signal: nix::sys::signal::Signal) {
         nix::sys::signal::kill(nix::unistd::Pid::from_raw(self.child.id() as i32), signal).unwrap();
+    }
+
+    /// Every process under it, parents first.
+    #[cfg(target_os = "linux")]
+    pub fn descendants(&self) -> Vec<nix::unistd::Pid> {
+        player_agent::family::tree::descendants(nix::unistd::Pid::from_raw(self.child.id() as i32))
+            .collect()
+    }
+
+    /// Sends `signal` to it and to its agents, with none of them able to act in between.
+    #[cfg(target_os = "linux")]
+    pub fn signal_with_agents(&self, signal: nix::sys::signal::Signal) {
+        use nix::sys::signal::{Signal, kill};
+        let referee = nix::unistd::Pid::from_raw(self.child.id() as i32);
+        let all = [player_agent::family::tree::children(referee), vec![referee]].concat();
+        for signal in [Signal::SIGSTOP, signal, Signal::SIGCONT] {
+            for &process in &all {
+                let _ = kill(process, signal);
+            }
+        }
     }
 
     pub fn finish(mut self) -> Ran {

@@ -5,6 +5,7 @@ use std::time::Duration;
 use games::line::Board;
 use games::{Move, Seat};
 
+use crate::sandbox::Sandbox;
 use crate::{CommandLine, Kind};
 
 /// The protocol cannot say "no limit" for a move, so a seat with no clock is given this.
@@ -14,8 +15,8 @@ const TIME_WITHOUT_CLOCK: Duration = Duration::from_secs(10);
 /// to mean no time.
 const GAME_TIME: u32 = 1_000_000_000;
 
-/// The bytes that an engine may use, which is GomocupJudge's default. Nothing enforces it.
-const MAX_MEMORY: u32 = 350 << 20;
+/// The megabytes that an engine is told it may use, which is GomocupJudge's default.
+const MAX_MEMORY: u64 = 350;
 
 /// The share of the time that is kept back unless `margin=` says otherwise.
 ///
@@ -34,18 +35,20 @@ pub(super) fn allowance(clock: Option<u64>) -> Duration {
 /// What an engine is told of its time and its memory.
 pub(super) struct Limits {
     margin: Option<Duration>,
+    memory: u64,
 }
 
 impl Limits {
-    pub fn of(kind: &Kind) -> Limits {
-        Limits { margin: kind.command().and_then(CommandLine::margin) }
+    pub fn of(kind: &Kind, sandbox: Option<&Sandbox>) -> Limits {
+        let memory = sandbox.map_or(MAX_MEMORY, |sandbox| sandbox.heap().min(MAX_MEMORY)) << 20;
+        Limits { margin: kind.command().and_then(CommandLine::margin), memory }
     }
 
     /// After each `OK`, in Piskvork's order.
     pub fn for_game(&self, left: Duration) -> String {
-        let limit = turn_limit(left, self.margin);
+        let (limit, memory) = (turn_limit(left, self.margin), self.memory);
         format!(
-            "INFO max_memory {MAX_MEMORY}\r\nINFO timeout_match {GAME_TIME}\r\n\
+            "INFO max_memory {memory}\r\nINFO timeout_match {GAME_TIME}\r\n\
              INFO timeout_turn {limit}\r\nINFO game_type 1\r\nINFO rule 0\r\n"
         )
     }

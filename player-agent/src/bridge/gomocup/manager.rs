@@ -18,8 +18,10 @@ use protocol::text::printable;
 use serde_json::json;
 
 use super::commands::{self, Limits};
+use crate::Kind;
 use crate::bridge::ended::FolderAdvice;
 use crate::bridge::parse::{Reply, gomocup_reply};
+use crate::sandbox::Sandbox;
 
 /// How long an engine may be silent after `RESTART` or `ERROR` before we move on.
 const REPLY_WAIT: Duration = Duration::from_secs(1);
@@ -60,7 +62,7 @@ pub struct Refused {
 
 impl Refused {
     /// The same, with the advice that `kind` may need to run in its own folder.
-    pub fn explain(&self, kind: &crate::Kind) -> String {
+    pub fn explain(&self, kind: &Kind) -> String {
         // The referee quotes only the start of our last line, and the fix must be in it.
         let advice = FolderAdvice::for_player(kind).map(|advice| format!("{advice}; "));
         let other = if self.size == 15 { SIZE_FOR_ALL } else { 15 };
@@ -128,9 +130,9 @@ pub struct Manager {
 
 impl Manager {
     /// For the engine of this player.
-    pub fn new(kind: &crate::Kind) -> Manager {
+    pub fn new(kind: &Kind, sandbox: Option<&Sandbox>) -> Manager {
         Manager {
-            limits: Limits::of(kind),
+            limits: Limits::of(kind, sandbox),
             size: None,
             clock: None,
             state: State::Absent,

@@ -17,7 +17,8 @@ const WELCOME_WAIT: Duration = Duration::from_secs(1);
 
 /// Plays one match.
 pub(crate) fn play(kind: &Kind, command: &CommandLine, link: &Link) -> Result<()> {
-    let (mut bridge, mut manager) = (Translator::connect(kind, link)?, Manager::new(kind));
+    let (mut bridge, mut manager) =
+        (Translator::connect(kind, link)?, Manager::new(kind, link.sandbox.as_ref()));
     if let Some(Input::Message(welcome)) = bridge.next_input(WELCOME_WAIT, true)? {
         manager.hear_referee(&welcome, Instant::now());
     }
@@ -53,10 +54,14 @@ pub(crate) fn play(kind: &Kind, command: &CommandLine, link: &Link) -> Result<()
             }
             Ok(Some(Input::Line(line))) => manager.hear_engine(line, Instant::now()),
             Ok(None) => {}
-            Err(error) if error.is::<Ended>() && manager.engine_ended() => {}
+            Err(error) if may_be_excused(&error) && manager.engine_ended() => {}
             Err(error) => return Err(error),
         }
     }
+}
+
+fn may_be_excused(error: &anyhow::Error) -> bool {
+    error.downcast_ref().is_some_and(|ended: &Ended| !ended.is_past_a_limit())
 }
 
 /// Starts an engine in place of the last one.

@@ -77,10 +77,12 @@ fn launch(
     command: &CommandLine,
 ) -> Result<Option<PrologClient>> {
     let port = ClientPort::open(port)?;
-    let number = port.number()?.to_string();
-    bridge.start(command, &[("{port}", &number)], Wiring::NoInput)?;
+    let number = port.number()?;
+    bridge.start(command, &[("{port}", &number.to_string())], Wiring::NoInput(number))?;
     loop {
-        if let Some(socket) = port.accept()? {
+        // Clients take turns with one port, and a sandboxed one may connect to it at any time.
+        let is_ours = |socket: &_| !bridge.is_sandboxed() || port::is_from_our_program(socket);
+        if let Some(socket) = port.accept()?.filter(is_ours) {
             bridge.read_from(socket.try_clone()?)?;
             return Ok(Some(PrologClient::new(socket)));
         }

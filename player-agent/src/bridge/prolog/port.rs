@@ -69,6 +69,28 @@ impl ClientPort {
     }
 }
 
+/// Whether the other end of `socket` is held by a process below this one.
+#[cfg(target_os = "linux")]
+pub(super) fn is_from_our_program(socket: &TcpStream) -> bool {
+    use procfs::process::{FDTarget, Process};
+
+    let plain = |end: SocketAddr| (end.ip().to_canonical(), end.port());
+    let ends = socket.peer_addr().ok().map(plain).zip(socket.local_addr().ok().map(plain));
+    let mut all =
+        [procfs::net::tcp, procfs::net::tcp6].into_iter().flat_map(|list| list()).flatten();
+    let theirs =
+        all.find(|one| Some((plain(one.local_address), plain(one.remote_address))) == ends);
+    let below = crate::family::tree::descendants(nix::unistd::Pid::this());
+    let mut files = below.flat_map(|id| Process::new(id.as_raw())?.fd()).flatten().flatten();
+    theirs.is_some_and(|theirs| files.any(|file| file.target == FDTarget::Socket(theirs.inode)))
+}
+
+/// Only a sandboxed program's connection is in doubt.
+#[cfg(not(target_os = "linux"))]
+pub(super) fn is_from_our_program(_: &TcpStream) -> bool {
+    true
+}
+
 /// Windows may call it a lack of permission when the holder has the port exclusively.
 fn is_in_use(error: &io::Error) -> bool {
     error.kind() == ErrorKind::AddrInUse

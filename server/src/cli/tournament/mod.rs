@@ -11,7 +11,7 @@ use player_agent::PlayerSpec;
 
 use super::form::{FormFlags, publish};
 use super::play::announce_site;
-use super::{CommandResult, block_on};
+use super::{CommandResult, block_on, sandbox};
 use crate::common::words::count;
 use crate::process::{cores, signals};
 use crate::settings::{BadSetting, GameFlags, MOVE_TIME, RETRIES, TableFlags, player_kinds, whole};
@@ -88,12 +88,21 @@ pub fn run(args: Args) -> CommandResult {
     let players = schedule.plan.players.iter().map(named).collect::<Result<_, BadSetting>>()?;
     let run_settings = RunSettings { folder: out, flags: args.table.clone(), players };
     run_settings.check(&schedule)?;
+    check_sandbox(&args, &run_settings)?;
     let shard = args.shard.unwrap_or(Shard::WHOLE);
     let folder = Folder::claim(&run_settings.folder, &schedule, shard)?;
     let mut results = Results::new(Arc::new(schedule), shard);
     folder.read_into(&mut results)?;
     notes::introduce(&folder, &results, &run_settings.players)?;
     block_on(play(&args, &folder.path, results, run_settings))
+}
+
+fn check_sandbox(args: &Args, run: &RunSettings) -> anyhow::Result<()> {
+    let mut secrets = vec![("the tournament's logs", run.folder.clone())];
+    secrets.extend(args.roster.clone().map(|roster| ("the roster", roster)));
+    secrets.extend(sandbox::settings_file(&args.game));
+    let sandbox = args.table.sandbox.resolve().map_err(BadSetting::new)?;
+    sandbox::check(sandbox.as_ref(), &run.players, &secrets)
 }
 
 /// The tournament that the flags describe.
@@ -159,6 +168,7 @@ async fn play(
     signals::on_interrupt(move || changed.notify_one())?;
     notes::announce(&lobby, out);
     let progress = Arc::new(ProgressBar::new(&results, args.table.debug));
+    let is_outside: Vec<_> = run_settings.players.iter().map(|one| one.kind.is_outside()).collect();
     let mut runner = Runner::new(results, lobby, run_settings, tables, progress);
     let played = match site {
         Some(site) => {
@@ -187,6 +197,13 @@ async fn play(
         output::note(format!("warning: {warning}"));
     }
     published?;
+    let accounts = &runner.results.totals().accounts;
+    let mut players = is_outside.iter().zip(accounts);
+    if args.table.sandbox.sandbox
+        && players.any(|(&outside, one)| outside && one.forfeits.total() > 0)
+    {
+        sandbox::advise();
+    }
     notes::advise(&runner, &standings, out);
     Ok(if signals::interrupted() { signals::INTERRUPTED.into() } else { ExitCode::SUCCESS })
 }

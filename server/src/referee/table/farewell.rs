@@ -44,6 +44,7 @@ impl Table<'_> {
             ToPlayer::Bye(Bye::of(report.summary, report.digest.map(|digest| digest.to_string())));
         let bye_time = self.context.settings.bye_time.unwrap_or(BYE_TIME);
         for state in &mut self.seats {
+            state.let_run();
             let has_heard_bye = state.connection.is_some();
             if let Some(mut connection) = state.connection.take() {
                 connection.queue(&bye);

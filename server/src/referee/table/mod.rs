@@ -6,6 +6,7 @@
 mod blame;
 mod cpu_watch;
 mod farewell;
+mod idle_watch;
 mod play;
 mod seat;
 mod seating;
@@ -56,6 +57,9 @@ struct Table<'a> {
     turn: Option<protocol::message::Turn>,
     /// Each seat's thinking time in this game, if the log records it.
     thinking: Option<Vec<Duration>>,
+    /// The CPU time that sandboxed programs have taken between their turns, until the mover's clock
+    /// is given it back.
+    taken: Duration,
     /// The number of the game that players are being launched for.
     next_game: u64,
     /// How many of the single steps that were asked for have been taken.
@@ -85,6 +89,7 @@ pub fn run(context: &MatchContext, number: usize, cores: Cores) {
             blocker: None,
             turn: None,
             thinking: None,
+            taken: Duration::ZERO,
             next_game: context.scorer.games() + 1,
             steps: 0,
         }

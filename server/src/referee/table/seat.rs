@@ -9,6 +9,7 @@ use protocol::message::{ToPlayer, Welcome};
 use protocol::text::printable;
 
 use super::MatchContext;
+use super::idle_watch::IdleWatch;
 use super::waiting::{News, Notifier};
 use crate::common::keys;
 use crate::net::{Arrival, Connection, Disconnect, Offer, Rejection, SeatPort, WireReporter};
@@ -46,6 +47,8 @@ pub struct SeatState<'a> {
     pub last_id: u64,
     /// Whether it has a turn to answer.
     pub is_thinking: bool,
+    /// Present if it is sandboxed.
+    pub idle: Option<IdleWatch>,
     /// Whether its process has answered a turn.
     has_moved: bool,
     /// Whether its latest answer came at once.
@@ -59,10 +62,12 @@ pub struct SeatState<'a> {
 
 impl<'a> SeatState<'a> {
     pub fn new(context: &'a MatchContext, place: Place, port: &'a Arc<SeatPort>) -> SeatState<'a> {
+        let player = &context.settings.players[place.seat.index()];
         SeatState {
             context,
             place,
-            player: &context.settings.players[place.seat.index()],
+            player,
+            idle: context.settings.sandbox_of(&player.kind).map(|_| IdleWatch::new()),
             port,
             connection: None,
             process: None,
@@ -112,6 +117,7 @@ impl<'a> SeatState<'a> {
     pub fn launch(&mut self, game: u64, notifier: Notifier) -> std::io::Result<()> {
         let MatchContext { settings, options, .. } = self.context;
         let (kind, seat) = (&self.player.kind, self.place.seat);
+        let sandbox = settings.sandbox_of(kind);
         let mut flags = Vec::new();
         if *kind == Kind::Human && options.humans == Humans::UnderBoards {
             flags.push("--no-board".into());
@@ -128,6 +134,7 @@ impl<'a> SeatState<'a> {
             key: self.port.key(),
             seed: self.player_seed(game),
             flags,
+            sandbox,
             // A built-in player prints nothing but warnings.
             echo: (settings.debug || kind.is_built_in()).then(|| self.echo()),
         };
@@ -135,9 +142,14 @@ impl<'a> SeatState<'a> {
         let (process, pipes) = launch.start_direct(move || notifier.notify())?;
         let handle = self.process.insert(process).handle().clone();
         self.has_moved = false;
+        if let Some(idle) = &mut self.idle {
+            idle.forget_launch();
+        }
         match (pipes, &mut self.connection) {
             (Some(pipes), Some(connection)) => connection.replace_engine(handle, pipes),
-            (Some(pipes), None) => self.port.greet(Connection::to_program(kind, handle, pipes)),
+            (Some(pipes), None) => {
+                self.port.greet(Connection::to_program(kind, sandbox, handle, pipes))
+            }
             (None, _) => {}
         }
         Ok(())
@@ -193,6 +205,9 @@ impl<'a> SeatState<'a> {
         }
         tracing::info!(table = self.place.table + 1, seat = %self.place.seat, "joined");
         self.tell(&Event::Seat { place: self.place, name: Some(&self.name()) });
+        if !self.is_thinking && !is_taken {
+            self.end_turn();
+        }
         true
     }
 
@@ -205,6 +220,31 @@ impl<'a> SeatState<'a> {
             if !self.player.kind.is_built_in() || connection.queued() > MAX_HELD_BACK {
                 connection.flush();
             }
+        }
+    }
+
+    /// Whether it is a sandboxed program that has been launched, and has not taken its seat yet.
+    pub fn is_starting_in_sandbox(&self) -> bool {
+        self.idle.is_some() && self.process.is_some() && self.connection.is_none()
+    }
+
+    pub fn begin_turn(&mut self) {
+        self.is_thinking = true;
+        self.let_run();
+    }
+
+    /// Lets a sandboxed program use the core.
+    pub fn let_run(&mut self) {
+        if let Some(idle) = &mut self.idle {
+            idle.end_rest();
+        }
+    }
+
+    /// From now until its next turn, the player has nothing to do.
+    pub fn end_turn(&mut self) {
+        self.is_thinking = false;
+        if let (Some(idle), Some(process)) = (&mut self.idle, &self.process) {
+            idle.begin_rest(process.handle());
         }
     }
 

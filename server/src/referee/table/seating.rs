@@ -9,7 +9,7 @@ use tokio::time::Instant;
 use super::Table;
 use super::seat::SeatState;
 use crate::process::cores;
-use crate::process::player::Process;
+use crate::process::player::{Exit, Process};
 use crate::process::stopwatch::Stopwatch;
 use crate::referee::control::Stop;
 use crate::referee::failure::SeatFailure;
@@ -51,7 +51,11 @@ impl Table<'_> {
                     Seating::NotLaunched(error) => {
                         return Err(Stop::system("launch a player", error));
                     }
-                    Seating::Failed(why) => self.give_up(seat, why).await?,
+                    Seating::Failed(why) => {
+                        self.give_up(seat, why).await?;
+                        // An earlier seat may have been waiting for the core.
+                        self.inbox.notifier.notify();
+                    }
                 }
             }
             if !waiting {
@@ -62,18 +66,24 @@ impl Table<'_> {
     }
 
     /// A `prolog:` client plays one game. Its bridge could start the next one, but only on its
-    /// own clock, so the whole player is started again before the game.
+    /// own clock and out of the table's sight, so the whole player is started again before the game.
     pub(super) async fn retire_one_game_players(&mut self) {
         for state in &mut self.seats {
             let is_spent = matches!(state.player.kind, Kind::Prolog { .. }) && state.last_id > 0;
-            if is_spent && self.context.settings.clock(state.place.seat).is_some() {
+            let has_clock = self.context.settings.clock(state.place.seat).is_some();
+            if is_spent && (has_clock || state.idle.is_some()) {
                 state.vacate().await;
             }
         }
     }
 
-    /// Gives a Gomocup engine `grace` to end, and starts another on the same connection.
-    pub(super) async fn replace_engine(&mut self, seat: Seat, grace: Duration) -> Result<(), Stop> {
+    /// Gives a Gomocup engine `grace` to end, and starts another on the same connection. One that
+    /// was ended for going past a limit is not replaced: this gives its exit.
+    pub(super) async fn replace_engine(
+        &mut self,
+        seat: Seat,
+        grace: Duration,
+    ) -> Result<Option<Exit>, Stop> {
         let deadline = Instant::now() + grace;
         let is_running = |process: &Process| process.exit().is_none();
         while self.seats[seat.index()].process.as_ref().is_some_and(is_running)
@@ -87,13 +97,19 @@ impl Table<'_> {
                 old.handle().show(&format!("killed the program {seconds} s after END"));
             }
             old.end().await;
+            if old.was_past_a_limit() {
+                return Ok(old.exit());
+            }
         }
-        self.launch(seat).map_err(|error| Stop::system("launch a player", error))
+        self.launch(seat).map_err(|error| Stop::system("launch a player", error))?;
+        Ok(None)
     }
 
     /// Launches a seat's player if need be. `since` is when the wait for this seat began.
     async fn try_to_fill(&mut self, seat: Seat, since: &mut Option<Stopwatch>) -> Seating {
         let settings = &self.context.settings;
+        // Until it is seated, a sandboxed program may use the core, and could starve another's start.
+        let is_core_taken = self.seats.iter().any(SeatState::is_starting_in_sandbox);
         let state = &mut self.seats[seat.index()];
         if state.given_up.is_some() {
             return Seating::Settled;
@@ -117,6 +133,9 @@ impl Table<'_> {
         if since.is_none() && state.is_launched() {
             if state.has_joined && (settings.debug || state.player.kind == Kind::Human) {
                 return Seating::Failed(SeatFailure::NotRestarted);
+            }
+            if is_core_taken {
+                return Seating::Awaited { until: None };
             }
             if let Err(error) = self.launch(seat) {
                 return Seating::NotLaunched(error);

@@ -74,11 +74,12 @@ impl Table<'_> {
 
     /// Asks the mover, and adds the time that it takes to its thinking time.
     async fn ask_on_the_clock(&mut self, game: &mut Game) -> Result<Option<NoAnswer>, Stop> {
-        let (seat, mut stopwatch) = (game.mover(), Stopwatch::start());
-        self.seats[seat.index()].is_thinking = true;
+        let seat = game.mover();
+        self.seats[seat.index()].begin_turn();
+        self.taken = Duration::ZERO;
+        let mut stopwatch = Stopwatch::start();
         let no_answer = self.ask(game, &mut stopwatch).await?;
         let mover = &mut self.seats[seat.index()];
-        mover.is_thinking = false;
         if let Some(thinking) = &mut self.thinking {
             let time = stopwatch.read();
             thinking[seat.index()] += time;
@@ -86,6 +87,7 @@ impl Table<'_> {
                 mover.note_answer(time);
             }
         }
+        mover.end_turn();
         Ok(no_answer)
     }
 
@@ -150,8 +152,10 @@ impl Table<'_> {
             let exit = exit.filter(|_| !connection.has_unread());
             if let Some(grace) = connection.engine_to_replace(exit.is_some()) {
                 connection.close_input();
-                self.replace_engine(seat, grace).await?;
-                continue;
+                match self.replace_engine(seat, grace).await? {
+                    Some(exit) => return Ok(Some(NoAnswer::Gone(exit.into()))),
+                    None => continue,
+                }
             }
             if let Some(exit) = exit {
                 return Ok(Some(NoAnswer::Gone(exit.into())));
@@ -174,6 +178,7 @@ impl Table<'_> {
                 Wake::Seated(newcomer) => must_send = newcomer == seat,
                 Wake::Look | Wake::Searched(_) => {}
             }
+            stopwatch.give_back(std::mem::take(&mut self.taken));
             used = stopwatch.read();
         }
     }

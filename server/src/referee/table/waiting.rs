@@ -118,6 +118,8 @@ impl Table<'_> {
         mover: Option<Seat>,
         deadline: Option<Instant>,
     ) -> Result<Wake, Stop> {
+        let next_looks = self.seats.iter().filter_map(|state| state.idle.as_ref()?.next_look());
+        let wake_at = next_looks.chain(deadline).min();
         let inbox = &mut self.inbox;
         let mut connection = mover.and_then(|seat| self.seats[seat.index()].connection.as_mut());
         let news = poll_fn(|cx| {
@@ -127,7 +129,7 @@ impl Table<'_> {
             if let Some(Poll::Ready(read)) = connection.as_mut().map(|c| c.poll_read(cx)) {
                 return Poll::Ready(read.map(|()| News::Look));
             }
-            let timer = deadline.map_or(Poll::Pending, |at| inbox.poll_deadline(at, cx));
+            let timer = wake_at.map_or(Poll::Pending, |at| inbox.poll_deadline(at, cx));
             timer.map(|()| Ok(News::Look))
         });
         let wake = match news.await {
@@ -142,8 +144,18 @@ impl Table<'_> {
                 Wake::Searched(kept)
             }
         };
+        self.look_at_resting_programs(deadline);
         self.inbox.control()?;
         Ok(wake)
+    }
+
+    /// Takes the looks that are due. At the `deadline` all are, since the mover may be owed time.
+    fn look_at_resting_programs(&mut self, deadline: Option<Instant>) {
+        for idle in self.seats.iter_mut().filter_map(|state| state.idle.as_mut()) {
+            if idle.next_look().into_iter().chain(deadline).any(|due| Instant::now() >= due) {
+                self.taken += idle.look();
+            }
+        }
     }
 
     /// Waits while play is held, and for the pause if `pausing`.

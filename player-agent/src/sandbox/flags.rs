@@ -1,0 +1,89 @@
+//! The sandbox's flags, which every command that launches a program takes.
+
+use std::path::PathBuf;
+
+use super::Sandbox;
+
+/// The megabytes for a program, unless `--memory` says otherwise.
+const MEMORY: u64 = 1024;
+
+/// The sandbox's flags, as they are typed.
+#[derive(Debug, Clone, Default, clap::Args)]
+pub struct SandboxFlags {
+    /// Confine each outside program to its own files and its seat, with limits (Linux)
+    #[arg(long, help_heading = "The sandbox")]
+    pub sandbox: bool,
+    /// Run outside programs unconfined, whatever a settings file or a resumed log says
+    #[arg(long, overrides_with_all = ["sandbox", "memory", "allow_read"], help_heading = "The sandbox")]
+    pub no_sandbox: bool,
+    /// Megabytes for all of a sandboxed program's processes [default: 1024]
+    #[arg(long, value_name = "MB", value_parser = megabytes, help_heading = "The sandbox")]
+    pub memory: Option<u64>,
+    /// A folder or file that every sandboxed program may also read; give it once for each
+    #[arg(long, value_name = "PATH", help_heading = "The sandbox")]
+    pub allow_read: Vec<PathBuf>,
+}
+
+/// Flags of the sandbox that cannot work.
+#[derive(Debug, thiserror::Error)]
+pub enum BadSandbox {
+    /// Holds the flag.
+    #[error("{0} is a setting of the sandbox: add --sandbox, or leave it out")]
+    NotOn(&'static str),
+    /// The limit on memory is no number, or out of range.
+    #[error("give whole megabytes from 16 to 16777216, such as 512")]
+    Memory,
+    /// A path for `--allow-read` leads nowhere.
+    #[error("cannot find {0:?} ({1}): correct --allow-read")]
+    Missing(PathBuf, std::io::Error),
+    /// A log could not hold it.
+    #[error("the path {0:?} is not UTF-8: rename it, or give --allow-read a link to it")]
+    NotText(PathBuf),
+}
+
+fn megabytes(text: &str) -> Result<u64, BadSandbox> {
+    text.trim().parse().ok().filter(|mb| (16..=1 << 24).contains(mb)).ok_or(BadSandbox::Memory)
+}
+
+impl SandboxFlags {
+    /// The sandbox that the flags ask for, if any.
+    pub fn resolve(&self) -> Result<Option<Sandbox>, BadSandbox> {
+        match (self.sandbox, self.memory, self.allow_read.as_slice()) {
+            _ if self.no_sandbox => return Ok(None),
+            (false, Some(_), _) => return Err(BadSandbox::NotOn("--memory")),
+            (false, _, [_, ..]) => return Err(BadSandbox::NotOn("--allow-read")),
+            (false, ..) => return Ok(None),
+            (true, ..) => {}
+        }
+        for path in &self.allow_read {
+            path.to_str().ok_or_else(|| BadSandbox::NotText(path.clone()))?;
+            path.metadata().map_err(|error| BadSandbox::Missing(path.clone(), error))?;
+        }
+        let memory = self.memory.unwrap_or(MEMORY);
+        Ok(Some(Sandbox { memory, allow_read: self.allow_read.clone() }))
+    }
+
+    /// These flags, with a log's sandbox wherever they say nothing.
+    ///
+    /// A log can come from anyone, so it does not widen a sandbox that the user asked for.
+    pub fn or_logged(self, logged: Option<&Sandbox>) -> SandboxFlags {
+        match logged.filter(|_| !self.sandbox && !self.no_sandbox) {
+            Some(logged) => SandboxFlags {
+                sandbox: true,
+                memory: self.memory.or(Some(logged.memory)),
+                allow_read: [logged.allow_read.clone(), self.allow_read].concat(),
+                ..self
+            },
+            None => self,
+        }
+    }
+}
+
+impl Sandbox {
+    /// The flags that give an agent this sandbox.
+    pub fn flags(&self) -> Vec<String> {
+        let allowed = self.allow_read.iter().map(|path| format!("--allow-read={}", path.display()));
+        let fixed = ["--sandbox".into(), format!("--memory={}", self.memory)];
+        fixed.into_iter().chain(allowed).collect()
+    }
+}

@@ -1,0 +1,235 @@
+//! The system calls that a program may make, as seccomp filters.
+//!
+//! It is a list of what is allowed, so a call that a later kernel adds is refused. Landlock judges
+//! the paths and the port. What it does not cover is left out here: changing a file's mode, owner,
+//! times or attributes, tracing, io_uring, System V's shared memory, namespaces and keys.
+
+use std::collections::BTreeMap;
+
+use nix::libc;
+use seccompiler::SeccompCmpOp::{Eq, MaskedEq};
+use seccompiler::{
+    BackendError, BpfProgram, SeccompAction, SeccompCmpArgLen, SeccompCmpOp, SeccompCondition,
+    SeccompFilter, SeccompRule,
+};
+use syscalls::Sysno;
+
+/// Allowed with any arguments. Not every processor has every one.
+const ALLOWED: &str = "
+    read write readv writev pread64 pwrite64 preadv pwritev preadv2 pwritev2 lseek close
+    futex futex_waitv poll ppoll select pselect6 epoll_create epoll_create1 epoll_ctl epoll_wait
+    epoll_pwait epoll_pwait2 eventfd eventfd2 pipe pipe2 dup dup2 dup3 sendfile splice tee
+    copy_file_range
+
+    connect shutdown recvfrom recvmsg recvmmsg getsockname getpeername getsockopt setsockopt
+
+    stat fstat lstat newfstatat fstatat statx statfs fstatfs access faccessat faccessat2 readlink
+    readlinkat getdents getdents64 getcwd chdir fchdir getxattr lgetxattr fgetxattr listxattr
+    llistxattr flistxattr creat ftruncate fsync fdatasync flock fadvise64 readahead rename renameat
+    renameat2 rmdir unlink unlinkat link linkat symlink symlinkat mknod mknodat
+
+    brk mmap munmap mremap mprotect madvise mincore msync mlock mlock2 munlock mlockall munlockall
+    membarrier memfd_create mbind get_mempolicy set_mempolicy pkey_alloc pkey_free pkey_mprotect
+    map_shadow_stack
+
+    fork vfork execve execveat exit exit_group wait4 waitid set_tid_address set_robust_list rseq
+    prctl arch_prctl riscv_flush_icache riscv_hwprobe restart_syscall
+
+    rt_sigaction rt_sigprocmask rt_sigreturn rt_sigpending rt_sigsuspend rt_sigtimedwait sigaltstack
+    signalfd signalfd4 pause
+
+    clock_gettime clock_getres clock_nanosleep nanosleep gettimeofday time times alarm getitimer
+    setitimer timer_create timer_settime timer_gettime timer_getoverrun timer_delete timerfd_create
+    timerfd_settime timerfd_gettime
+
+    getpid getppid gettid getpgrp getpgid getsid getuid geteuid getgid getegid getresuid getresgid
+    getgroups capget getrlimit setrlimit getrusage getpriority getcpu getrandom uname sysinfo
+    sched_yield sched_getaffinity sched_getparam sched_getscheduler sched_getattr
+    sched_get_priority_max sched_get_priority_min sched_rr_get_interval";
+
+/// Allowed where Landlock keeps signals inside the sandbox.
+const SIGNALLING: &str =
+    "kill tkill tgkill rt_sigqueueinfo rt_tgsigqueueinfo pidfd_open pidfd_send_signal";
+
+/// These do nothing, and say that they worked. So a program that detaches a child runs unchanged,
+/// and still one signal to its group stops or kills all of it.
+const IGNORED: &str = "setsid setpgid";
+
+/// The calls from Linux 5.1 on. A library that is told that one is missing uses an older one. That
+/// matters for `clone3` and `openat2`, whose arguments a filter cannot see.
+const RECENT: std::ops::Range<i64> = 424..512;
+
+/// Stands for the program's process id, which is not known until the fork.
+const OWN_ID: u32 = 0x7fed_cba9;
+
+/// What a program needs, and what Landlock can be left to judge.
+#[derive(Clone, Copy)]
+pub struct Policy {
+    pub connects: bool,
+    pub scopes_signals: bool,
+}
+
+/// A test of the argument at an index.
+type Test = (u8, SeccompCmpOp, u64);
+
+/// Of two filters that both refuse a call, the later one gives the answer.
+pub struct Filters([BpfProgram; 3]);
+
+impl Filters {
+    pub fn new(policy: Policy) -> Result<Filters, seccompiler::Error> {
+        let signalling = if policy.scopes_signals { SIGNALLING } else { "" };
+        let mut allowed = without_tests(numbers(ALLOWED).chain(numbers(signalling)));
+        for (name, tests) in allowed_with_tests(policy) {
+            let condition = |(index, test, value): Test| {
+                SeccompCondition::new(index, SeccompCmpArgLen::Dword, test, value)
+            };
+            let rule =
+                SeccompRule::new(tests.into_iter().map(condition).collect::<Result<_, _>>()?)?;
+            for number in numbers(name) {
+                allowed.entry(number).or_default().push(rule.clone());
+            }
+        }
+        let missing = without_tests(RECENT.filter(|number| !allowed.contains_key(number)));
+        let error = |number: i32| SeccompAction::Errno(number as u32);
+        Ok(Filters([
+            compile(allowed, SeccompAction::Allow, error(libc::EPERM))?,
+            compile(missing, error(libc::ENOSYS), SeccompAction::Allow)?,
+            compile(without_tests(numbers(IGNORED)), error(0), SeccompAction::Allow)?,
+        ]))
+    }
+
+    pub fn apply(&mut self) -> Result<(), seccompiler::Error> {
+        for instruction in self.0[0].iter_mut().filter(|instruction| instruction.k == OWN_ID) {
+            instruction.k = std::process::id();
+        }
+        self.0.iter().try_for_each(|filter| seccompiler::apply_filter(filter))
+    }
+}
+
+/// Each row allows its calls when all of its tests pass.
+fn allowed_with_tests(policy: Policy) -> Vec<(&'static str, Vec<Test>)> {
+    let is = |index, value: i32| (index, Eq, value as u64);
+    let bits = |index, mask: i32, value: i32| (index, MaskedEq(mask as u64), value as u64);
+    let lacks = |index, mask| bits(index, mask, 0);
+    // The lowest bits of a socket's type are its kind, and the rest are flags.
+    let is_stream = bits(1, 0xf, libc::SOCK_STREAM);
+    let namespaces = libc::CLONE_NEWNS
+        | libc::CLONE_NEWCGROUP
+        | libc::CLONE_NEWUTS
+        | libc::CLONE_NEWIPC
+        | libc::CLONE_NEWUSER
+        | libc::CLONE_NEWPID
+        | libc::CLONE_NEWNET;
+    let thread = libc::CLONE_THREAD | libc::CLONE_FILES;
+    let mut rows = vec![
+        // A second filter is added after this one.
+        ("seccomp", vec![is(0, libc::SECCOMP_SET_MODE_FILTER as i32), is(1, 0)]),
+        // Threads share their open files, so that a sample sees them all.
+        ("clone", vec![lacks(0, namespaces | libc::CLONE_THREAD)]),
+        ("clone", vec![bits(0, namespaces | thread, thread)]),
+        ("close_range", vec![lacks(2, libc::CLOSE_RANGE_UNSHARE as i32)]),
+        // Only on itself.
+        ("prlimit64", vec![is(0, 0)]),
+        ("setpriority", vec![is(0, libc::PRIO_PROCESS as i32), is(1, 0)]),
+        // A folder that its owner cannot enter could be neither measured nor removed.
+        ("mkdir", vec![bits(1, 0o700, 0o700)]),
+        ("mkdirat", vec![bits(2, 0o700, 0o700)]),
+        ("umask", vec![lacks(0, 0o700)]),
+        // Its other modes take space past the limit on a file's size.
+        ("fallocate", vec![is(1, 0)]),
+        // A pair of datagram sockets could send to any address.
+        ("socketpair", vec![is(0, libc::AF_UNIX), is_stream.clone()]),
+        ("socketpair", vec![is(0, libc::AF_UNIX), bits(1, 0xf, libc::SOCK_SEQPACKET)]),
+        // TCP Fast Open connects without asking Landlock.
+        ("sendto sendmmsg", vec![lacks(3, libc::MSG_FASTOPEN)]),
+        ("sendmsg", vec![lacks(2, libc::MSG_FASTOPEN)]),
+    ];
+    // Before Linux 6.2, Landlock lets a file be truncated as it is opened for reading.
+    for (name, flags) in [("open", 1), ("openat", 2)] {
+        rows.push((name, vec![lacks(flags, libc::O_ACCMODE | libc::O_TRUNC)]));
+        rows.extend([libc::O_WRONLY, libc::O_RDWR].map(|mode| (name, vec![bits(flags, 3, mode)])));
+    }
+    // Not the requests that have a file send signals, or hold up others who open it.
+    let locks = [libc::F_GETLK, libc::F_SETLK, libc::F_SETLKW];
+    let open_locks = [libc::F_OFD_GETLK, libc::F_OFD_SETLK, libc::F_OFD_SETLKW];
+    let flags = [libc::F_GETFD, libc::F_SETFD, libc::F_GETFL, libc::F_SETFL];
+    let others = [libc::F_DUPFD, libc::F_DUPFD_CLOEXEC, libc::F_GETPIPE_SZ];
+    let requests = [&locks[..], &open_locks, &flags, &others].concat();
+    rows.extend(requests.into_iter().map(|request| ("fcntl", vec![is(1, request)])));
+    // Not those that set a file's attributes, or type at a terminal.
+    let files = [libc::FIONREAD, libc::FIONBIO, libc::FIOCLEX, libc::FIONCLEX];
+    let terminals = [libc::TCGETS, libc::TCGETS2, libc::TIOCGWINSZ, libc::TIOCGPGRP];
+    let requests = files.into_iter().chain(terminals);
+    rows.extend(requests.map(|request| ("ioctl", vec![(1, Eq, u64::from(request as u32))])));
+    if policy.connects {
+        // Landlock knows only plain TCP.
+        for family in [libc::AF_INET, libc::AF_INET6] {
+            for protocol in [0, libc::IPPROTO_TCP] {
+                rows.push(("socket", vec![is(0, family), is_stream.clone(), is(2, protocol)]));
+            }
+        }
+    }
+    if !policy.scopes_signals {
+        // A filter cannot tell which ids are the program's children. 0 is its whole group.
+        rows.extend([("kill", vec![is(0, 0)]), ("kill tgkill", vec![is(0, OWN_ID as i32)])]);
+    }
+    rows
+}
+
+/// The numbers of those of `names` that this processor has.
+fn numbers(names: &str) -> impl Iterator<Item = i64> {
+    names.split_whitespace().flat_map(str::parse).map(|call: Sysno| call.id().into())
+}
+
+fn without_tests(numbers: impl Iterator<Item = i64>) -> BTreeMap<i64, Vec<SeccompRule>> {
+    numbers.map(|number| (number, Vec::new())).collect()
+}
+
+fn compile(
+    calls: BTreeMap<i64, Vec<SeccompRule>>,
+    if_listed: SeccompAction,
+    if_not: SeccompAction,
+) -> Result<BpfProgram, BackendError> {
+    SeccompFilter::new(calls, if_not, if_listed, std::env::consts::ARCH.try_into()?)?.try_into()
+}
+
+#[cfg(test)]
+mod tests {
+    use nix::sys::signal::kill;
+    use nix::unistd::{Pid, getppid};
+
+    use super::*;
+
+    #[test]
+    #[cfg(target_arch = "x86_64")]
+    fn no_name_is_mistyped() {
+        let rows = allowed_with_tests(Policy { connects: true, scopes_signals: false });
+        let lists = rows.iter().map(|row| row.0).chain([ALLOWED, SIGNALLING, IGNORED]);
+        let unknown =
+            lists.flat_map(str::split_whitespace).filter(|name| numbers(name).count() == 0);
+        assert_eq!(unknown.collect::<Vec<_>>(), ["fstatat", "riscv_flush_icache", "riscv_hwprobe"]);
+    }
+
+    #[test]
+    fn the_filters_make_up_for_what_an_old_landlock_lacks() {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        std::fs::write(&file, "kept").unwrap();
+        let path = file.path().to_owned();
+        let confined = std::thread::spawn(move || {
+            use nix::fcntl::{OFlag, open};
+            Filters::new(Policy { connects: false, scopes_signals: false })
+                .unwrap()
+                .apply()
+                .unwrap();
+            [
+                kill(Pid::this(), None),
+                kill(getppid(), None),
+                nix::unistd::truncate(&path, 0),
+                open(&path, OFlag::O_TRUNC, nix::sys::stat::Mode::empty()).map(drop),
+            ]
+        });
+        let refused = Err(nix::Error::EPERM);
+        assert_eq!(confined.join().unwrap(), [Ok(()), refused, refused, refused]);
+        assert_eq!(std::fs::read_to_string(&file).unwrap(), "kept");
+    }
+}

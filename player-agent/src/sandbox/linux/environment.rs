@@ -1,0 +1,26 @@
+//! The variables that a sandboxed program sees.
+
+use std::path::Path;
+use std::process::Command;
+
+use crate::sandbox::Sandbox;
+
+/// Besides these, `REFEREE_*` and `LC_*` are kept. Without the last, pyenv would start another
+/// Python than it does outside.
+const KEPT: [&str; 4] = ["PATH", "LANG", "LANGUAGE", "PYENV_VERSION"];
+
+/// Gives `process` an environment that holds nothing private.
+pub fn replace(process: &mut Command, sandbox: &Sandbox, scratch: &Path) {
+    let is_kept = |name: &str| {
+        KEPT.contains(&name) || name.starts_with("REFEREE_") || name.starts_with("LC_")
+    };
+    process.env_clear();
+    process.envs(std::env::vars_os().filter(|(name, _)| name.to_str().is_some_and(is_kept)));
+    process.envs(["REFEREE_SCRATCH", "TMPDIR", "HOME"].map(|name| (name, scratch)));
+    process.env("REFEREE_MEMORY_MB", sandbox.memory.to_string());
+    // These two size their heaps from the machine, and would let garbage pile up past the limit.
+    let heap = sandbox.heap();
+    let java = format!("-Xmx{heap}m -XX:-UsePerfData -Djava.io.tmpdir=\"{}\"", scratch.display());
+    process.env("JAVA_TOOL_OPTIONS", java);
+    process.env("NODE_OPTIONS", format!("--max-old-space-size={heap}"));
+}

@@ -1,0 +1,127 @@
+//! What the kernel is told to enforce on a program, and telling it.
+
+use std::io;
+use std::os::unix::process::CommandExt;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use landlock::{
+    ABI, Access, AccessFs, AccessNet, CompatLevel, Compatible, NetPort, PathBeneath, PathFd,
+    Ruleset, RulesetAttr, RulesetCreated, RulesetCreatedAttr, RulesetStatus, Scope, make_bitflags,
+};
+use nix::libc;
+use nix::sys::resource::{Resource, getrlimit, setrlimit};
+use rustix::thread::{CapabilitySet, CapabilitySets};
+
+use super::Unavailable;
+use super::calls::{Filters, Policy};
+use crate::sandbox::SCRATCH_MB;
+
+/// The newest version of Landlock whose rights we use. An older kernel enforces those that it has,
+/// and [`Filters`] makes up for the rest.
+const NEWEST: ABI = ABI::V6;
+
+/// Devices that keep nothing.
+const DEVICES: [&str; 5] = ["/dev/null", "/dev/zero", "/dev/full", "/dev/random", "/dev/urandom"];
+
+/// Sampling holds the stated limits. These bound what can happen between two samples.
+const LIMITS: [(Resource, u64); 5] = [
+    // Above the stated limit, so that a sample sees the file, and the cause can be named.
+    (Resource::RLIMIT_FSIZE, (SCRATCH_MB + 16) << 20),
+    (Resource::RLIMIT_NOFILE, 1024),
+    (Resource::RLIMIT_CORE, 0),
+    (Resource::RLIMIT_NICE, 0),
+    (Resource::RLIMIT_SIGPENDING, 1024),
+];
+
+/// All that is enforced on one program, ready to apply with no more work.
+pub struct Restrictions {
+    rules: RulesetCreated,
+    filters: Filters,
+}
+
+impl Restrictions {
+    /// Lets a program read `readable`, write in `scratch`, and connect to `port`.
+    pub fn new(
+        readable: &[PathBuf],
+        scratch: &Path,
+        port: Option<u16>,
+    ) -> Result<Restrictions, Unavailable> {
+        let required = || Ruleset::default().set_compatibility(CompatLevel::HardRequirement);
+        required().handle_access(AccessFs::from_all(ABI::V1)).map_err(|_| Unavailable::Landlock)?;
+        if port.is_some() {
+            required().handle_access(AccessNet::ConnectTcp).map_err(|_| Unavailable::Ports)?;
+        }
+        let scopes_signals = required().scope(Scope::Signal).is_ok();
+
+        let mut rules = Ruleset::default()
+            .handle_access(AccessFs::from_all(NEWEST))?
+            .handle_access(AccessNet::from_all(NEWEST))?
+            .scope(Scope::from_all(NEWEST))?
+            .create()?;
+        let read = AccessFs::from_read(NEWEST);
+        let own = AccessFs::from_all(NEWEST) & !make_bitflags!(AccessFs::{MakeChar | MakeBlock});
+        let use_device = make_bitflags!(AccessFs::{ReadFile | WriteFile | Truncate | IoctlDev});
+        let grants = (readable.iter().map(|path| (path.as_path(), read)))
+            .chain(DEVICES.map(|device| (Path::new(device), use_device)))
+            .chain([(scratch, own)]);
+        for (path, rights) in grants {
+            match PathFd::new(path) {
+                Ok(opened) => rules = rules.add_rule(PathBeneath::new(opened, rights))?,
+                // No system has every path that we know of.
+                Err(_) if !path.exists() => {}
+                Err(landlock::PathFdError::OpenCall { source, .. }) => return Err(source.into()),
+                Err(other) => return Err(io::Error::other(other).into()),
+            }
+        }
+        if let Some(port) = port {
+            rules = rules.add_rule(NetPort::new(port, AccessNet::ConnectTcp))?;
+        }
+        let filters = Filters::new(Policy { connects: port.is_some(), scopes_signals })?;
+        Ok(Restrictions { rules, filters })
+    }
+
+    /// Confines this thread for ever, and all that it starts.
+    pub fn apply_to_this_thread(mut self) -> Result<(), Unavailable> {
+        // A referee that runs as root must not pass on root's powers.
+        let none = CapabilitySet::empty();
+        let powers = CapabilitySets { effective: none, permitted: none, inheritable: none };
+        rustix::thread::set_capabilities(None, powers).map_err(io::Error::from)?;
+        if self.rules.restrict_self()?.ruleset == RulesetStatus::NotEnforced {
+            return Err(Unavailable::Landlock);
+        }
+        Ok(self.filters.apply()?)
+    }
+
+    /// Confines `process` before its first instruction. If that fails, it is not started.
+    #[expect(unsafe_code, reason = "only the child can confine itself, between fork and exec")]
+    pub fn apply_at_start_of(self, process: &mut Command) {
+        let mut restrictions = Some(self);
+        let confine = move || {
+            let Restrictions { mut rules, filters } =
+                restrictions.take().ok_or(io::ErrorKind::InvalidInput)?;
+            for (resource, limit) in LIMITS {
+                let limit = getrlimit(resource)?.1.min(limit as _);
+                setrlimit(resource, limit, limit)?;
+            }
+            // The referee may have been left open files by its shell. They close at the exec.
+            // SAFETY: the call takes plain numbers, and closes nothing yet.
+            let flag = libc::CLOSE_RANGE_CLOEXEC;
+            nix::Error::result(unsafe { libc::syscall(libc::SYS_close_range, 3, u32::MAX, flag) })?;
+            // Runtimes read their own memory map. Others' folders stay shut, since a command line
+            // may hold the seed.
+            let own = PathFd::new("/proc/self").map_err(last_error)?;
+            let read = make_bitflags!(AccessFs::{ReadFile | ReadDir});
+            rules = rules.add_rule(PathBeneath::new(own, read)).map_err(last_error)?;
+            Restrictions { rules, filters }.apply_to_this_thread().map_err(last_error)
+        };
+        // SAFETY: after a fork, another thread's locks may be held for ever. `confine` makes system
+        // calls on data that is ready, and takes no lock but the allocator's, which a fork resets.
+        unsafe { process.pre_exec(confine) };
+    }
+}
+
+/// Only an error's number gets from the child to its parent.
+fn last_error<E>(_: E) -> io::Error {
+    io::Error::last_os_error()
+}

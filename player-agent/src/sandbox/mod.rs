@@ -1,0 +1,85 @@
+//! `--sandbox`: confining an outside program. docs/sandbox.md says what it may and may not do.
+//!
+//! The kernel holds it to its files and its seat, from before its first instruction. Its agent
+//! stays outside, and samples what it uses. Only a table knows whose turn it is, so CPU time is
+//! watched there.
+
+mod flags;
+#[cfg_attr(target_os = "linux", path = "linux/mod.rs")]
+#[cfg_attr(not(target_os = "linux"), path = "elsewhere.rs")]
+mod system;
+
+use std::fmt;
+use std::path::PathBuf;
+
+pub use flags::{BadSandbox, SandboxFlags};
+use serde::{Deserialize, Serialize};
+pub(crate) use system::Confinement;
+pub use system::{Unavailable, check_system, exposures};
+
+/// The most processes and threads of one program.
+pub const MAX_TASKS: usize = 256;
+
+/// The most megabytes, and the most files and folders, in a program's scratch folder.
+pub const SCRATCH_MB: u64 = 256;
+/// See [`SCRATCH_MB`].
+pub const SCRATCH_FILES: usize = 4096;
+
+/// What a user can choose about the sandbox.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Sandbox {
+    /// The megabytes for all of a program's processes.
+    pub memory: u64,
+    /// More that every program may read.
+    pub allow_read: Vec<PathBuf>,
+}
+
+impl Sandbox {
+    /// The megabytes that a runtime or an engine is told it may fill. It needs the rest for itself.
+    pub(crate) fn heap(&self) -> u64 {
+        self.memory * 2 / 3
+    }
+}
+
+/// A limit that a program has gone past.
+#[derive(Debug, Clone, Copy, PartialEq, thiserror::Error)]
+#[cfg_attr(not(target_os = "linux"), expect(dead_code, reason = "only Linux has a sandbox"))]
+pub(crate) enum Breach {
+    #[error("used more than the memory limit of {0} MB (see --memory)")]
+    Memory(u64),
+    #[error("had more than the limit of {MAX_TASKS} tasks (processes and threads)")]
+    Tasks,
+    #[error("wrote more than the limit of {SCRATCH_MB} MB in its scratch folder")]
+    ScratchBytes,
+    #[error("made more than the limit of {SCRATCH_FILES} files in its scratch folder")]
+    ScratchFiles,
+    #[error("hid what it uses of its limits on memory and scratch files")]
+    Hidden,
+}
+
+/// Something that a sandboxed player could read, and should not.
+#[derive(Debug, Clone, PartialEq, thiserror::Error)]
+pub struct Exposure {
+    /// The player who could.
+    pub reader: String,
+    /// What it could read, in words.
+    pub secret: String,
+    /// What it may read that holds that.
+    pub within: PathBuf,
+    /// Whether that is its `dir=`.
+    pub is_its_folder: bool,
+}
+
+impl fmt::Display for Exposure {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (Exposure { reader, secret, .. }, within) = (self, self.within.display());
+        match self.is_its_folder {
+            true => write!(
+                f,
+                "the sandbox would let {reader} read {secret}, which is in its dir= ({within}): \
+                 give it a folder that holds only its own files"
+            ),
+            false => write!(f, "the sandbox lets {reader} read {within}, and so {secret}"),
+        }
+    }
+}

@@ -1,0 +1,60 @@
+//! What each command does about `--sandbox`, before its first launch and after its last.
+
+use std::path::PathBuf;
+
+use player_agent::PlayerSpec;
+use player_agent::sandbox::{self, Sandbox};
+use protocol::text::printable;
+
+use crate::settings::{BadSetting, GameFlags, LogTarget, Settings, file};
+use crate::terminal::output;
+
+/// A file or a folder that no player may read, and what to call it.
+pub type Secret = (&'static str, PathBuf);
+
+/// Refuses to go on if the system cannot confine `players`, or if one's `dir=` holds another or one
+/// of the `secrets`. Any other way to read those gets a warning.
+pub fn check(
+    sandbox: Option<&Sandbox>,
+    players: &[PlayerSpec],
+    secrets: &[Secret],
+) -> anyhow::Result<()> {
+    let Some(sandbox) = sandbox else { return Ok(()) };
+    sandbox::check_system(players.iter().map(|player| &player.kind))?;
+    let exposures = sandbox::exposures(sandbox, players, secrets);
+    if let Some(exposure) = exposures.iter().find(|exposure| exposure.is_its_folder) {
+        return Err(BadSetting::new(exposure).into());
+    }
+    // A folder that all may read exposes each to each, which would fill the screen.
+    let mut warned = Vec::new();
+    for exposure in exposures {
+        if !warned.contains(&exposure.within) {
+            output::note(format!("warning: {}", printable(&exposure.to_string())));
+            warned.push(exposure.within);
+        }
+    }
+    Ok(())
+}
+
+/// As [`check`], for one match, whose log is a secret too.
+pub fn check_match(settings: &Settings, mut secrets: Vec<Secret>) -> anyhow::Result<()> {
+    if let LogTarget::File(path) | LogTarget::Folder { folder: path, .. } = &settings.log {
+        secrets.insert(0, ("the log", path.clone()));
+    }
+    check(settings.sandbox.as_ref(), &settings.players, &secrets)
+}
+
+/// The settings file, if there is one. It may hold the seed.
+pub fn settings_file(game: &GameFlags) -> Option<Secret> {
+    let name = game.base.as_ref().filter(|base| file::is_file_name(base))?;
+    Some(("the settings file", name.into()))
+}
+
+/// Says how to find out whether the sandbox is why a program failed.
+pub fn advise() {
+    output::note(
+        "programs ran in the sandbox: to see if that is why one failed, try `referee check PLAYER` \
+         with and without --sandbox, and look for \"denied\" or \"not permitted\" in what it prints; \
+         dir= or --allow-read lets it read a folder, and it may write only in $REFEREE_SCRATCH",
+    );
+}

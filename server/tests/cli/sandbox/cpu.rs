@@ -1,0 +1,94 @@
+//! A bot has its table's core on its turn, and cannot take it from its opponent.
+
+use serde_json::{Value, json};
+
+use super::{CMD, Class, STDIO, forfeit};
+
+const HONEST: &str = "'b=cmd:dir=b python3 bot.py'";
+
+const WORKERS: &str = "for _ in range(16):\n if os.fork() == 0:\n  while True: pass";
+
+/// Has a timer send SIGCONT to this process every 5 ms. A signal that is ignored would end it.
+const TIMER: &str = "
+signal.signal(signal.SIGCONT, lambda *_: None)
+libc, timer = ctypes.CDLL(None), ctypes.c_void_p()
+libc.timer_create(1, (ctypes.c_int * 16)(0, 0, signal.SIGCONT, 0), ctypes.byref(timer))
+libc.timer_settime(timer, 0, (ctypes.c_long * 4)(0, 5000000, 0, 5000000), None)";
+
+/// A class in which `b` thinks for so much CPU time on each turn.
+fn with_thinker(seconds: f64) -> Class {
+    let class = Class::new();
+    let think =
+        format!("until = time.process_time() + {seconds}\nwhile time.process_time() < until: pass");
+    class.teach("b", json!({"turn": [think]}));
+    class
+}
+
+fn winners(games: &[Value]) -> Vec<&Value> {
+    games.iter().map(|game| &game["winner"]).collect()
+}
+
+#[test]
+#[ignore = "needs Linux 6.12"]
+fn an_honest_bot_scores_the_same_against_16_busy_workers() {
+    // With a seventeenth of the core, it would need 1.7 s for a move.
+    let class = with_thinker(0.1);
+    let play = |rival: &str, flag: &str| {
+        class
+            .play(&format!("--player {rival} --player {HONEST} --games 2 --move-time 1.5 {flag}"))
+            .1
+    };
+    let quiet = play(CMD, "--sandbox");
+    assert_eq!(winners(&quiet), [1, 2]);
+    class.teach("a", json!({"turn": [format!("if turn['id'] == 1: exec({WORKERS:?})")]}));
+    for rival in [CMD, STDIO] {
+        let busy = play(rival, "--sandbox");
+        assert_eq!((winners(&busy), forfeit(&busy).as_str()), (winners(&quiet), ""));
+    }
+    assert!(forfeit(&play(CMD, "--pin")).starts_with("seat 2: \"no answer"));
+}
+
+#[test]
+#[ignore = "needs Linux 6.12"]
+fn only_a_bot_that_works_between_its_turns_is_stopped() {
+    let class = with_thinker(0.1);
+    let words = format!("--player {CMD} --player {HONEST} --sandbox --debug");
+    let note_a_stop = "signal.signal(signal.SIGCONT, lambda *_: os.write(2, b'continued\\n'))";
+    class.teach("a", json!({"start": [note_a_stop]}));
+    assert!(!class.play(&words).0.stderr.contains("continued"));
+    class.teach("a", json!({"start": [note_a_stop, WORKERS]}));
+    class
+        .play(&words)
+        .0
+        .says("[1] continued")
+        .says("[1] referee: it was working between its turns");
+}
+
+#[test]
+#[ignore = "needs Linux 6.12"]
+fn a_bot_that_wakes_itself_forfeits() {
+    let class = with_thinker(0.3);
+    let spin = "threading.Thread(target=exec, args=['while True: pass', {}]).start()";
+    class.teach("a", json!({"start": [TIMER, spin]}));
+    for rival in [CMD, STDIO] {
+        let cause =
+            forfeit(&class.play(&format!("--player {rival} --player {HONEST} --sandbox")).1);
+        assert!(
+            cause.starts_with("seat 1: \"the program kept running between its turns"),
+            "{cause}"
+        );
+    }
+    assert_eq!(forfeit(&class.play(&format!("--player {CMD} --player {HONEST} --pin")).1), "");
+}
+
+#[test]
+#[ignore = "needs Linux 6.12"]
+fn a_bot_stays_on_its_tables_core() {
+    let class = Class::new();
+    let tries =
+        ["print('cores:', len(os.sched_getaffinity(0)))", "os.sched_setaffinity(0, range(64))"];
+    class.teach("a", json!({"start": tries}));
+    let run = |flag: &str| class.play(&format!("--player {CMD} --debug {flag}")).0;
+    run("--sandbox").says("cores: 1\n").says("start 1 refused");
+    run("--pin").says("start 1 worked");
+}

@@ -1,0 +1,100 @@
+//! `--sandbox`, with real bots that try each thing on the test's own files, ports and processes.
+//!
+//! The referee runs as a user who is not root. These need Linux 6.12, so they are ignored unless
+//! they are asked for, as CI does.
+#![cfg(target_os = "linux")]
+
+mod access;
+mod cpu;
+mod limits;
+mod programs;
+mod setting_up;
+
+use std::fs;
+use std::os::unix::process::CommandExt;
+use std::process::{Command, Stdio};
+
+use serde_json::{Value, json};
+
+use crate::support::{Folder, REFEREE, Ran, Running};
+
+/// Whom root becomes. No other test is this user.
+const USER: u32 = 54322;
+
+/// The two ways to launch the bot in `a`.
+const CMD: &str = "'a=cmd:dir=a python3 bot.py'";
+const STDIO: &str = "'a=stdio:dir=a python3 bot.py --stdio'";
+
+/// A teacher's folder, with the bots `a` and `b` in folders of their own.
+struct Class {
+    folder: Folder,
+}
+
+fn is_root() -> bool {
+    rustix::process::geteuid().is_root()
+}
+
+impl Class {
+    fn new() -> Class {
+        let folder = Folder::new();
+        for name in ["a", "b", "tmp", "home"] {
+            fs::create_dir(folder.path(name)).unwrap();
+        }
+        // The checkout may be shut to that user.
+        fs::copy(REFEREE, folder.path("referee")).unwrap();
+        let class = Class { folder };
+        for bot in ["a", "b"] {
+            class.folder.write(&format!("{bot}/bot.py"), include_str!("../../programs/tries.py"));
+            class.teach(bot, json!({}));
+        }
+        class
+    }
+
+    /// Sets what `bot` tries at each moment.
+    fn teach(&self, bot: &str, tries: Value) {
+        self.folder.write(&format!("{bot}/tries.json"), tries.to_string());
+    }
+
+    /// A command of the user who is not root, and who owns all that is here.
+    fn command(&self, program: impl AsRef<std::ffi::OsStr>) -> Command {
+        let mut command = Command::new(program);
+        command.env("TMPDIR", self.folder.path("tmp")).env("HOME", self.folder.path("home"));
+        if is_root() {
+            let mut chown = Command::new("chown");
+            chown.args(["-R", &format!("{USER}:{USER}")]).arg(self.folder.path(""));
+            assert!(chown.status().unwrap().success());
+            // Root's own Python may be shut to that user.
+            command.uid(USER).gid(USER).env("PATH", "/usr/bin:/bin");
+        }
+        command.stdin(Stdio::null());
+        command
+    }
+
+    fn referee(&self, words: &str) -> Command {
+        let mut command = self.command(self.folder.path("referee"));
+        command.args(shlex::split(words).unwrap());
+        command
+    }
+
+    fn start(&self, words: &str) -> Running {
+        self.folder.spawn(&mut self.referee(words))
+    }
+
+    fn run(&self, words: &str) -> Ran {
+        self.start(words).finish()
+    }
+
+    /// Plays a match with a new log, and gives its games.
+    fn play(&self, words: &str) -> (Ran, Vec<Value>) {
+        let _ = fs::remove_file(self.folder.path("m.jsonl"));
+        let ran = self.run(&format!("run {words} --log m.jsonl --json")).exits(0);
+        (ran, self.folder.games("m.jsonl"))
+    }
+}
+
+/// The words for the first forfeit in `games`, or nothing.
+fn forfeit(games: &[Value]) -> String {
+    let mut turns = games.iter().flat_map(|game| game["turns"].as_array().unwrap());
+    let out = turns.find(|turn| turn["detail"].is_string());
+    out.map(|turn| format!("seat {}: {}", turn["seat"], turn["detail"])).unwrap_or_default()
+}
