@@ -1,5 +1,8 @@
 //! Bridges: each makes an outside program look like any other player on a seat's port.
 //!
+//! Where a table talks to a program itself, `piped` only starts it. Gomocup's rules are in one pure
+//! manager, which both use.
+//!
 //! They keep three promises, so that the referee can score a failure correctly:
 //!
 //! - `hello` is sent only once the program is ready, so its start-up is not charged to a move.
