@@ -4,6 +4,8 @@ That file maps a moment (start, turn or answered) to a list of pieces of code. E
 goes to stderr. The player speaks TCP, or stdio with --stdio.
 """
 
+# ruff: noqa: S102 - running the test's code is this player's whole job
+
 import json
 import os
 import socket

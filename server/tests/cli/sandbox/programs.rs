@@ -1,6 +1,12 @@
 //! Each kind of outside player, and runtimes that are installed in a home folder.
 
+use std::io::Write;
+use std::net::TcpStream;
+
+use serde_json::{Value, json};
+
 use super::{Class, forfeit};
+use crate::support::eventually;
 
 #[test]
 #[ignore = "needs Linux 6.12"]
@@ -32,6 +38,30 @@ fn a_prolog_client_plays() {
 }
 
 #[test]
+#[ignore = "needs Linux 6.12 and swipl"]
+fn nobody_else_can_take_a_prolog_clients_place() {
+    let class = Class::new();
+    class.folder.write("a/classic.pl", include_str!("../../programs/classic.pl"));
+    let late = "echo port $1.; until [ -e go ]; do sleep 0.01; done; exec swipl classic.pl $1";
+    class.folder.write("a/late.sh", late);
+    let play = |flag: &str| {
+        let client = "--player 'prolog:port=0 dir=a sh late.sh {port}'";
+        let referee =
+            class.start(&format!("run --first 2 {client} --debug --no-log --json {flag}"));
+        let port: u16 = eventually("the port", || {
+            referee.stderr().split_once("[1] port ")?.1.split_once('.')?.0.parse().ok()
+        });
+        let mut stranger = TcpStream::connect(("127.0.0.1", port)).unwrap();
+        stranger.write_all(b"9,9\n").unwrap();
+        class.folder.write("a/go", "");
+        let summary: Value = serde_json::from_str(&referee.finish().exits(0).stdout).unwrap();
+        std::fs::remove_file(class.folder.path("a/go")).unwrap();
+        summary["players"][0]["forfeits"].as_u64()
+    };
+    assert_eq!([play("--sandbox"), play("")], [Some(0), Some(1)]);
+}
+
+#[test]
 #[ignore = "needs Linux 6.12"]
 fn a_venv_is_found_by_its_path_its_script_or_path_and_its_neighbours_stay_shut() {
     let class = Class::new();
@@ -43,7 +73,7 @@ fn a_venv_is_found_by_its_path_its_script_or_path_and_its_neighbours_stay_shut()
     std::fs::write(format!("{packages}/only_here.py"), "").unwrap();
     class.folder.write("home/project/notes.txt", "");
     let tries = ["import only_here", "open('../home/project/notes.txt')"];
-    class.teach("a", serde_json::json!({"start": tries}));
+    class.teach("a", json!({"start": tries}));
     let script = format!("#!{}\n{}", python.display(), class.folder.read("a/bot.py"));
     class.folder.write("a/script", script);
     run(class.command("chmod").args(["+x", "a/script"]));

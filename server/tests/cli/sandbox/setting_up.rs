@@ -125,9 +125,8 @@ fn an_agent_that_is_started_by_hand_has_it_too() {
 #[ignore = "needs Linux 6.12"]
 fn nothing_outlives_a_referee_and_an_agent_that_are_killed_together() {
     let class = Class::new();
-    let detach =
-        "if os.fork() == 0: os.setsid(); print('child', os.getpid(), flush=True); time.sleep(1000)";
-    class.teach("a", json!({"start": [detach], "turn": ["time.sleep(1000)"]}));
+    let detach = "if os.fork() == 0: os.setsid(); print('child', os.getpid(), flush=True)";
+    class.teach("a", json!({"turn": [detach, "time.sleep(1000)"]}));
     let referee = class.start(&format!("run --player {CMD} --no-log --debug --sandbox"));
     referee.wait_until_it_says("child");
     let family = referee.descendants();
