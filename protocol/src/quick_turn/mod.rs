@@ -5,3 +5,18 @@ mod write;
 
 pub(crate) use read::read;
 pub use write::encode_turn;
+
+/// The second turn of each game, with betting where it has any, and with a clock or none.
+#[cfg(test)]
+fn sample_turns() -> impl Iterator<Item = crate::message::Turn> {
+    use games::core::{GAMES, Game, Rules, Setup};
+
+    GAMES.iter().zip([Some(u64::MAX), None].into_iter().cycle()).map(|(&game_type, clock)| {
+        let mut rules = Rules::new(game_type, &[]);
+        rules.betting = rules.standard_stakes().ok().filter(|_| game_type.takes_betting);
+        let setup = Setup::new(rules, 1, games::Seed::new("s"));
+        let mut game = Game::start(&setup, 1, setup.ledger()).unwrap();
+        game.play(game.situation().legal()[0]).unwrap();
+        crate::message::Turn::of(&game, 100, clock)
+    })
+}

@@ -93,22 +93,15 @@ impl Cursor<'_> {
 
 #[cfg(test)]
 mod tests {
-    use games::Seed;
-    use games::core::{GAMES, Game, Rules, Setup};
-
     use super::*;
     use crate::encode;
     use crate::message::ToPlayer;
+    use crate::quick_turn::sample_turns;
 
     #[test]
     fn it_reads_the_referees_turns_and_agrees_with_serde_on_any_one_byte_change() {
-        for (&game_type, clock) in GAMES.iter().zip([Some(u64::MAX), None].into_iter().cycle()) {
-            let mut rules = Rules::new(game_type, &[]);
-            rules.betting = rules.standard_stakes().ok().filter(|_| game_type.takes_betting);
-            let setup = Setup::new(rules, 1, Seed::new("s"));
-            let mut game = Game::start(&setup, 1, setup.ledger()).unwrap();
-            game.play(game.situation().legal()[0]).unwrap();
-            let (turn, mut line) = (Turn::of(&game, 100, clock), Vec::new());
+        for turn in sample_turns() {
+            let mut line = Vec::new();
             encode(&ToPlayer::Turn(turn.clone()), &mut line);
             line.pop();
             assert_eq!(read(&line), Some(turn));

@@ -83,21 +83,13 @@ fn moves(out: &mut Vec<u8>, moves: &[Move]) {
 
 #[cfg(test)]
 mod tests {
-    use games::Seed;
-    use games::core::{GAMES, Game, Rules, Setup};
-
     use super::*;
     use crate::message::ToPlayer;
+    use crate::quick_turn::sample_turns;
 
     #[test]
     fn it_writes_what_serde_does() {
-        for (&game_type, clock) in GAMES.iter().zip([Some(u64::MAX), None].into_iter().cycle()) {
-            let mut rules = Rules::new(game_type, &[]);
-            rules.betting = rules.standard_stakes().ok().filter(|_| game_type.takes_betting);
-            let setup = Setup::new(rules, 1, Seed::new("s"));
-            let mut game = Game::start(&setup, 1, setup.ledger()).unwrap();
-            game.play(game.situation().legal()[0]).unwrap();
-            let mut turn = Turn::of(&game, 100, clock);
+        for mut turn in sample_turns() {
             let every_number = (0..=255).map(|n| Move(n, 255 - n)).collect();
             for legal in [turn.legal.clone(), Vec::new(), vec![Move(255, 255)], every_number] {
                 turn.legal = legal;

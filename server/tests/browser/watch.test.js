@@ -4,8 +4,9 @@ import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
 import { writeFileSync } from "node:fs";
 import { test } from "node:test";
+import { fileURLToPath } from "node:url";
 import { NASTY, gui, latest, press, says, startMatch, text } from "./pages.js";
-import { eventually, open, start } from "./support.js";
+import { eventually, folder, open, start } from "./support.js";
 
 test("stepping shows the coin, the block coming and going, and the winning line", async (t) => {
   const words =
@@ -111,4 +112,19 @@ test("the wire shows the starter from /join, with ports, sizes and times but no 
   );
   assert.ok(!(await page.content()).includes(key));
   assert.equal(await page.locator("main img").count(), 0);
+});
+
+test("the wire shows a program on pipes, and a long turn fits the page", async (t) => {
+  const bot = fileURLToPath(new URL("../programs/tries.py", import.meta.url));
+  const cwd = folder(t);
+  writeFileSync(`${cwd}/tries.json`, "{}");
+  const words = "run --size 15 --line 5 --no-log --hold --http 0 --player".split(" ");
+  const { url } = await start(t, [...words, `stdio:python3 "${bot}" --stdio`], cwd);
+  const page = await open(t, `${url}/wire`);
+  await says(page, "#actors", /stdin and stdout.*port \d+ ↔ \d+/);
+  await press(page, "Step");
+  await says(page, "#lines li.in[data-seat='1']", '"move": [0, 0]');
+  const turn = await page.locator("#lines code", { hasText: '"type":"turn"' }).first().boundingBox();
+  const room = await page.locator(".scroller").boundingBox();
+  assert.ok(turn.x + turn.width <= room.x + room.width);
 });
