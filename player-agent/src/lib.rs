@@ -36,4 +36,7 @@ pub use agent::{AgentArgs, run};
 pub use released::draw;
 pub use spec::{AlphaBeta, CommandLine, Kind, PlayerSpec, SpecError};
 #[doc(hidden)]
-pub use {bridge::gomocup, bridge::limits::GOMOCUP_PARAMETERS, fit::Unfit, resources::Shortage};
+pub use {
+    bridge::describe_early_exit, bridge::gomocup, bridge::limits::GOMOCUP_PARAMETERS, fit::Unfit,
+    resources::Shortage,
+};

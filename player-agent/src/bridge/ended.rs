@@ -89,6 +89,14 @@ impl fmt::Display for Ended {
     }
 }
 
+/// The words for a program on the referee's pipes that exited with 0 in mid-match.
+///
+/// Its agent cannot say them, since only the referee knows that the match was not over.
+pub fn describe_early_exit(kind: &Kind, is_sandboxed: bool, has_moved: bool) -> String {
+    let exit = Some(ProgramExit { status: ExitStatus::default(), is_sandboxed, breach: None });
+    if has_moved { Ended::new(exit) } else { Ended::at_start_up(exit, kind) }.to_string()
+}
+
 /// Suggests `dir=`, with the whole player written out so that it can be pasted.
 #[derive(Debug)]
 pub(super) struct FolderAdvice(Kind);

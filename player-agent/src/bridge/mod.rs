@@ -22,3 +22,4 @@ pub(crate) mod stdio;
 mod translator;
 
 pub(crate) use ended::Ended;
+pub use ended::describe_early_exit;

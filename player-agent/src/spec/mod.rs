@@ -180,6 +180,12 @@ impl Kind {
         self.command().is_some()
     }
 
+    /// Whether this player runs a command, and has no `dir=`.
+    #[doc(hidden)]
+    pub fn lacks_folder(&self) -> bool {
+        self.command().is_some_and(|command| command.dir().is_none())
+    }
+
     /// Whether the program opens the connection itself, with no bridge in between.
     pub fn connects_itself(&self) -> bool {
         matches!(self, Kind::Cmd(_))

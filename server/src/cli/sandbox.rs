@@ -6,6 +6,7 @@ use player_agent::PlayerSpec;
 use player_agent::sandbox::{self, Sandbox};
 use protocol::text::printable;
 
+use crate::common::words::count;
 use crate::settings::{BadSetting, GameFlags, LogTarget, Settings, file};
 use crate::terminal::output;
 
@@ -33,7 +34,23 @@ pub fn check(
             warned.push(exposure.within);
         }
     }
+    note_missing_folders(players);
     Ok(())
+}
+
+/// An engine that cannot read its weights may play on without them, badly and with no error.
+fn note_missing_folders(players: &[PlayerSpec]) {
+    let mut with_none = players.iter().filter(|player| player.kind.lacks_folder());
+    let Some(first) = with_none.next() else { return };
+    let name = printable(&first.name.clone().unwrap_or_else(|| first.kind.label()));
+    let others = match with_none.count() {
+        0 => String::new(),
+        more => format!(", like {}", count(more as u64, "other player")),
+    };
+    output::note(format!(
+        "{name} has no dir={others}, so in the sandbox it reads only the files that its command \
+         names: if it opens others, give it a folder of its own"
+    ));
 }
 
 /// As [`check`], for one match, whose log is a secret too.

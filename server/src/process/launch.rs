@@ -58,7 +58,10 @@ impl Launch<'_> {
             let (ours, theirs) = std::os::unix::net::UnixStream::pair()?;
             let pipes = Pipes::send_through(&ours)?;
             command.arg("--piped").stdin(std::os::fd::OwnedFd::from(theirs)).stdout(Stdio::null());
-            return Ok((self.spawn(command, Some(Box::new(ours)), on_exit)?, Some(pipes)));
+            let (kind, is_sandboxed) = (self.kind, self.sandbox.is_some());
+            let process = self.spawn(command, Some(Box::new(ours)), on_exit)?;
+            process.note_pipes(kind, is_sandboxed);
+            return Ok((process, Some(pipes)));
         }
         Ok((self.start(on_exit)?, None))
     }

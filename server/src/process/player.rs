@@ -2,10 +2,12 @@
 
 use std::io::{self, Write};
 use std::process::ExitStatus;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, OnceLock};
 use std::time::Duration;
 
 use player_agent::contract::{PAST_A_LIMIT, SIGNALLED, SYSTEM_REFUSED};
+use player_agent::{Kind, describe_early_exit};
 use tokio::process::Child;
 use tokio::sync::watch;
 use tokio::task::JoinSet;
@@ -57,6 +59,14 @@ struct Shared {
     /// The failure that we ended it for, if we did.
     failure: OnceLock<Failure>,
     output: Arc<Output>,
+    /// Present if we hold its program's pipes.
+    piped: OnceLock<PipedProgram>,
+}
+
+struct PipedProgram {
+    kind: Kind,
+    is_sandboxed: bool,
+    has_moved: AtomicBool,
 }
 
 struct Failure {
@@ -85,6 +95,7 @@ impl Process {
             ending: CancellationToken::new(),
             failure: OnceLock::new(),
             output,
+            piped: OnceLock::new(),
         });
         let (report, exit) = watch::channel(None);
         let process = Process(ProcessHandle { exit, shared: Arc::clone(&shared) });
@@ -99,6 +110,13 @@ impl Process {
         process
     }
 
+    /// Takes note that we hold the pipes of its program, which is of this `kind`.
+    #[cfg(target_os = "linux")]
+    pub(super) fn note_pipes(&self, kind: &Kind, is_sandboxed: bool) {
+        let (kind, has_moved) = (kind.clone(), AtomicBool::new(false));
+        self.0.shared.piped.get_or_init(|| PipedProgram { kind, is_sandboxed, has_moved });
+    }
+
     pub fn handle(&self) -> &ProcessHandle {
         &self.0
     }
@@ -110,6 +128,15 @@ impl Process {
         let is_breach = status.as_ref().is_ok_and(|exit| exit.code() == Some(PAST_A_LIMIT.into()));
         if let Some(failure) = self.0.shared.failure.get().filter(|_| !is_breach) {
             return Some(Exit::Explained(failure.cause.clone()));
+        }
+        // An agent exits with 0 when its program does, and when we end it.
+        if let Some(program) = self.0.shared.piped.get()
+            && status.as_ref().is_ok_and(ExitStatus::success)
+            && !self.0.shared.ending.is_cancelled()
+        {
+            let has_moved = program.has_moved.load(Ordering::Relaxed);
+            let words = describe_early_exit(&program.kind, program.is_sandboxed, has_moved);
+            return Some(Exit::Explained(words));
         }
         Some(match status {
             Ok(status) => match (status.code(), self.last_lines().pop()) {
@@ -184,9 +211,13 @@ impl ProcessHandle {
         self.shared.output.add(line.as_bytes());
     }
 
-    /// Tells the agent that its program has made a move, so a crash is no failure to start.
-    pub fn note_first_move(&self) {
-        if let Some(lifeline) = &mut *lock(&self.shared.lifeline) {
+    /// Takes note that a program on our pipes has made a move. Its agent is told of the first, so
+    /// that a crash is no failure to start.
+    pub fn note_move(&self) {
+        if let Some(program) = self.shared.piped.get()
+            && !program.has_moved.swap(true, Ordering::Relaxed)
+            && let Some(lifeline) = &mut *lock(&self.shared.lifeline)
+        {
             // This fails only if the agent has gone.
             let _ = lifeline.write_all(b".");
         }

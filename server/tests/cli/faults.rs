@@ -263,6 +263,22 @@ fn a_program_that_closes_its_output_is_not_waited_for() {
 }
 
 #[test]
+fn an_early_exit_with_0_is_told_as_any_other() {
+    let folder = Folder::new();
+    fs::create_dir(folder.path("bots")).unwrap();
+    folder.write("bots/quits.sh", "exit 0");
+    for kind in ["stdio", "gomocup"] {
+        let ran = folder.run(&format!("run --size 15 --line 5 --player '{kind}:sh bots/quits.sh'"));
+        let advice = format!("if it needs files beside it, use \"{kind}:dir=bots sh quits.sh\"");
+        ran.exits(1).says(&format!("the program exited with status 0; {advice}"));
+    }
+    folder.write("bots/tries.py", include_str!("../programs/tries.py"));
+    folder.write("tries.json", json!({"answered": ["os._exit(0)"]}).to_string());
+    folder.run("run --log m.jsonl --player 'stdio:python3 bots/tries.py --stdio'").exits(0);
+    assert_eq!(exit(&folder)["detail"], "the program exited with status 0");
+}
+
+#[test]
 fn debug_has_no_clock_shows_output_and_does_not_restart() {
     for kind in KINDS {
         let (ran, _) = start(kind, "chatty", "--debug --move-time 0.000001 --json").finish();

@@ -13,6 +13,8 @@ struct Bot<'a> {
     folder: Option<PathBuf>,
     /// Its program or its script, if its command names one.
     code: Option<PathBuf>,
+    /// Whether that is named in its folder. If it is a link to elsewhere, that is not its own.
+    is_code_inside: bool,
 }
 
 impl Bot<'_> {
@@ -35,8 +37,11 @@ pub fn exposures(
     let bots = players.iter().filter_map(|player| {
         let command = player.kind.command()?;
         let name = player.name.clone().unwrap_or_else(|| player.kind.label());
-        let (folder, code) = (command.dir().map(real), command.code_file().as_deref().map(real));
-        Some(Bot { name, command, folder, code })
+        let (folder, code) = (command.dir(), command.code_file());
+        let is_code_inside =
+            code.as_ref().zip(folder).is_some_and(|(code, folder)| readable::lies_in(code, folder));
+        let (folder, code) = (folder.map(real), code.as_deref().map(real));
+        Some(Bot { name, command, folder, code, is_code_inside })
     });
     let bots: Vec<_> = bots.collect();
     let scratch = ("the other programs' scratch folders", std::env::temp_dir());
@@ -49,7 +54,8 @@ pub fn exposures(
         let readable = readable::paths(sandbox, bot.command);
         let readable: Vec<_> = readable.iter().flat_map(|path| path.canonicalize()).collect();
         let others = bots.iter().filter(|other| !bot.is_same_as(other)).flat_map(|other| {
-            let places = other.folder.iter().chain(&other.code);
+            let places =
+                other.folder.iter().chain(other.code.iter().filter(|_| !other.is_code_inside));
             places.map(|place| (format!("the files of {}", other.name), place.clone()))
         });
         for (secret, place) in secrets.iter().cloned().chain(others) {

@@ -44,7 +44,7 @@ pub fn paths(sandbox: &Sandbox, command: &CommandLine) -> Vec<PathBuf> {
 }
 
 /// Whether the way to `file` ends in `folder`, or leaves it only by a link.
-fn lies_in(file: &Path, folder: &Path) -> bool {
+pub fn lies_in(file: &Path, folder: &Path) -> bool {
     let is_named_inside = |rest: &Path| !rest.starts_with("..");
     let parent = file.parent().and_then(|parent| parent.canonicalize().ok());
     file.strip_prefix(folder).is_ok_and(is_named_inside)

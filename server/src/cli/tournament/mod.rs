@@ -28,6 +28,7 @@ use crate::tournament::stats::results::Results;
 use crate::tournament::stats::sprt::Bounds;
 use crate::tournament::stats::standings::Standings;
 use crate::tournament::store::folder::Folder;
+use crate::tournament::store::logs;
 use crate::web::{HttpAddress, LiveTournament, Site};
 
 /// The most games of a test, unless `--games` says otherwise.
@@ -79,8 +80,11 @@ pub struct Args {
     form: FormFlags,
 }
 
-pub fn run(args: Args) -> CommandResult {
+pub fn run(mut args: Args) -> CommandResult {
     let (schedule, out) = request(&args)?.schedule()?;
+    // One forgotten flag must not let a bot at the results of the earlier runs.
+    let logged = logs::latest_header(&out).and_then(|header| header.settings.sandbox);
+    args.table.sandbox = args.table.sandbox.or_logged(logged.as_ref());
     let named = |Entrant { name, player }: &Entrant| {
         let spec: PlayerSpec = player.parse().map_err(BadSetting::new)?;
         Ok(PlayerSpec { name: Some(name.clone()), ..spec })

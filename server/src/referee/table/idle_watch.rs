@@ -26,6 +26,8 @@ const ALLOWANCE: Duration = Duration::from_millis(5);
 
 const SEEN_WORKING: &str =
     "referee: it was working between its turns, so from now on it is stopped between them";
+const ON_ITS_CLOCK: &str =
+    "; the sandbox stops it between its turns, so work that it left for then is on its clock";
 const DEFEATED: &str = "the program kept running between its turns though it was stopped, which \
                         takes CPU time from its opponent, in the sandbox";
 
@@ -80,6 +82,11 @@ impl IdleWatch {
     /// The program's process is gone.
     pub fn forget_launch(&mut self) {
         (self.rest, self.group) = (None, None);
+    }
+
+    /// What to add to the cause of its timeout, if it is being stopped.
+    pub fn describe(&self) -> Option<&'static str> {
+        self.is_held.then_some(ON_ITS_CLOCK)
     }
 
     /// When [`IdleWatch::look`] is due.

@@ -49,8 +49,6 @@ pub struct SeatState<'a> {
     pub is_thinking: bool,
     /// Present if it is sandboxed.
     pub idle: Option<IdleWatch>,
-    /// Whether its process has answered a turn.
-    has_moved: bool,
     /// Whether its latest answer came at once.
     is_prompt: bool,
     /// Whether it is remote, and no line of it has been read since a game that a remote player at
@@ -77,7 +75,6 @@ impl<'a> SeatState<'a> {
             rejection: None,
             last_id: 0,
             is_thinking: false,
-            has_moved: false,
             is_prompt: false,
             is_unheard: false,
             given_up: None,
@@ -141,7 +138,6 @@ impl<'a> SeatState<'a> {
         self.rejection = None;
         let (process, pipes) = launch.start_direct(move || notifier.notify())?;
         let handle = self.process.insert(process).handle().clone();
-        self.has_moved = false;
         if let Some(idle) = &mut self.idle {
             idle.forget_launch();
         }
@@ -251,9 +247,8 @@ impl<'a> SeatState<'a> {
     /// Takes note of an answer, which took so much `time`.
     pub fn note_answer(&mut self, time: Duration) {
         self.is_prompt = time < PROMPT;
-        if let (false, Some(process)) = (self.has_moved, &self.process) {
-            self.has_moved = true;
-            process.handle().note_first_move();
+        if let Some(process) = &self.process {
+            process.handle().note_move();
         }
     }
 

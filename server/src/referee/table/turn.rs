@@ -9,6 +9,7 @@ use protocol::message::Turn;
 
 use super::Table;
 use super::cpu_watch::CpuWatch;
+use super::idle_watch::IdleWatch;
 use super::waiting::Wake;
 use crate::net::{Disconnect, Rejection};
 use crate::process::player::Process;
@@ -167,6 +168,7 @@ impl Table<'_> {
                 }
                 let mut detail = exchange.describe_timeout(limit, connection.unfinished());
                 detail.extend(cpu.describe(used, mover.process.as_ref()));
+                detail.extend(mover.idle.as_ref().and_then(IdleWatch::describe));
                 if let Kind::Gomocup(_) = mover.player.kind {
                     detail += "; if it is only late, use \"gomocup:margin=SECONDS COMMAND\"";
                 }

@@ -1,12 +1,13 @@
 //! The logs of a tournament's folder: reading a batch's, and setting aside those of a player who
 //! has left the roster.
 
-use std::fs;
+use std::fs::{self, File};
+use std::io::BufReader;
 use std::path::Path;
 
 use anyhow::{Context, anyhow, bail};
 
-use crate::record::{Audit, Header, LogError, audit_path, has_begun};
+use crate::record::{Audit, Header, LogError, Reader, audit_path, has_begun};
 use crate::tournament::plan::Plan;
 use crate::tournament::plan::schedule::{Batch, Schedule};
 use crate::tournament::stats::score::BatchScore;
@@ -63,6 +64,17 @@ pub fn files_in(folder: &Path) -> Vec<String> {
     let entries = fs::read_dir(folder).into_iter().flatten().flatten();
     let names = entries.map(|entry| entry.file_name().to_string_lossy().into_owned());
     names.filter(|name| name.ends_with(".jsonl") && !name.starts_with('.')).collect()
+}
+
+/// The header of the log that was written last in the tournament's `folder`, if it has any.
+pub fn latest_header(folder: &Path) -> Option<Header> {
+    let folder = folder.join(LOGS);
+    let logs = files_in(&folder).into_iter().map(|file| folder.join(file));
+    let latest = logs
+        .filter(|log| has_begun(log))
+        .max_by_key(|log| fs::metadata(log).and_then(|facts| facts.modified()).ok())?;
+    // A damaged one is reported when the games are counted.
+    Some(Reader::open(BufReader::new(File::open(latest).ok()?)).ok()?.0)
 }
 
 /// Moves the logs that are in the `old` schedule, but not the `new`, to [`RETIRED`]. Gives how many.

@@ -66,6 +66,17 @@ fn only_a_bot_that_works_between_its_turns_is_stopped() {
 
 #[test]
 #[ignore = "needs Linux 6.12"]
+fn the_timeout_of_a_bot_that_is_stopped_says_so() {
+    let class = with_thinker(0.1);
+    class.teach("a", json!({"answered": ["while True: pass"]}));
+    let words = format!("--player {CMD} --player {HONEST} --move-time 2");
+    let cause = |flag: &str| forfeit(&class.play(&format!("{words} {flag}")).1);
+    let said = ["--sandbox", ""].map(|flag| cause(flag).contains("stops it between its turns"));
+    assert_eq!(said, [true, false]);
+}
+
+#[test]
+#[ignore = "needs Linux 6.12"]
 fn a_bot_that_wakes_itself_forfeits() {
     let class = with_thinker(0.3);
     let spin = "threading.Thread(target=exec, args=['while True: pass', {}]).start()";

@@ -56,6 +56,32 @@ fn a_folder_that_holds_a_secret_or_another_bot_is_refused() {
 
 #[test]
 #[ignore = "needs Linux 6.12"]
+fn a_bot_that_is_a_link_to_another_fails_alone() {
+    let class = Class::new();
+    std::fs::remove_file(class.folder.path("b/bot.py")).unwrap();
+    std::os::unix::fs::symlink("../a/bot.py", class.folder.path("b/bot.py")).unwrap();
+    let players = format!("--player {CMD} --player 'b=cmd:dir=b python3 bot.py'");
+    let ran = class.run(&format!("tournament {players} --games 2 --sandbox --csv"));
+    ran.exits(0).says("Permission denied").prints("1,a,2");
+}
+
+#[test]
+#[ignore = "needs Linux 6.12"]
+fn a_tournament_that_is_carried_on_keeps_it() {
+    let class = Class::new();
+    class.folder.write("home/notes.txt", "");
+    class.teach("a", json!({"start": [READS_A_NOTE]}));
+    let mut words = format!("tournament --out cup --games 2 --debug --player {CMD}");
+    let runs =
+        [("--sandbox", "refused"), ("", "refused"), ("--no-sandbox", "worked"), ("", "worked")];
+    for (number, (flag, outcome)) in runs.into_iter().enumerate() {
+        words += &format!(" --player new{number}=random");
+        class.run(&format!("{words} {flag}")).exits(0).says(&format!("start 0 {outcome}"));
+    }
+}
+
+#[test]
+#[ignore = "needs Linux 6.12"]
 fn a_failure_names_the_sandbox_and_how_to_find_out_why() {
     let class = Class::new();
     class.folder.write("home/notes.txt", "");
