@@ -22,7 +22,8 @@ fn command(kind: &str) -> Result<String> {
 
 /// Has two trivial players play, and gives the match's own seconds and those from start to exit.
 fn seconds(kind: &str, games: usize, flags: &[&str]) -> Result<(f64, f64)> {
-    let player = format!("--player={kind}:{}", command(kind)?);
+    let folder = std::env::current_exe()?.with_file_name("");
+    let player = format!("--player={kind}:dir={folder:?} {}", command(kind)?);
     let (size, count) = (format!("--size={SIZE}"), format!("--games={games}"));
     let began = Instant::now();
     let summary = play(&[&[&size, "--line=5", &count, &player, &player], flags].concat())?;

@@ -45,11 +45,11 @@ fn note_missing_folders(players: &[PlayerSpec]) {
     let name = printable(&first.name.clone().unwrap_or_else(|| first.kind.label()));
     let others = match with_none.count() {
         0 => String::new(),
-        more => format!(", like {}", count(more as u64, "other player")),
+        more => format!(" and {}", count(more as u64, "other player")),
     };
     output::note(format!(
-        "{name} has no dir={others}, so in the sandbox it reads only the files that its command \
-         names: if it opens others, give it a folder of its own"
+        "no dir= for {name}{others}: in the sandbox such a program reads only the files that its \
+         command names, so if it opens others, give it a folder of its own"
     ));
 }
 

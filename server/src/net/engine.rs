@@ -75,7 +75,7 @@ impl Engine {
         to_table: &mut LineBuffer,
     ) {
         let now = Instant::now();
-        while let Some(action) = self.manager.next_action(now, |time| self.threads.are_busy(time)) {
+        while let Some(action) = self.manager.next_action(now, |wait| self.threads.are_busy(wait)) {
             match action {
                 Action::Tell(text) => to_engine.extend(text.as_bytes()),
                 Action::Show(line) => process.show(&line),

@@ -81,6 +81,22 @@ fn a_gomocup_engine_gets_the_same_commands_from_a_table_as_from_an_agent() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
+fn a_gomocup_engine_fills_its_table_before_the_match_starts() {
+    let engine = "--player 'gomocup:python3 engine.py table'";
+    for is_launched in [true, false] {
+        let (folder, launched) = (folder(), if is_launched { engine } else { "" });
+        let flags = "--size 10 --line 5 --port 0 --no-log --player remote";
+        let referee = folder.start(&format!("serve {flags} {launched}"));
+        let mut opponent = referee.join(1);
+        let _agent = (!is_launched)
+            .then(|| folder.start(&format!("agent --connect {} {engine}", referee.seat(2).0)));
+        opponent.until("start");
+        assert!(folder.read("engine.txt").contains("the table is filled"));
+    }
+}
+
+#[test]
 fn a_gomocup_engine_is_told_its_limits_after_ok_less_the_margin() {
     for (option, limit) in [("", 44_980), ("margin=1.5", 58_500)] {
         let folder = folder();

@@ -79,6 +79,11 @@ with open("engine.txt", "ab", buffering=0) as told:
         elif command == "RESTART" and "no-restart" not in habits:
             board.clear()
             say("ok")
+        elif rest.startswith("max_memory") and "table" in habits:
+            until = time.process_time() + 0.2
+            while time.process_time() < until:
+                pass
+            told.write(b"the table is filled")
         elif command == "INFO":
             limit = rest if rest.startswith("timeout_turn") else limit
         elif command in ("BEGIN", "BOARD"):

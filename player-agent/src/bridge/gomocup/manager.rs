@@ -32,6 +32,11 @@ const BETWEEN_GAMES: Duration = Duration::from_secs(1);
 /// How often we look whether an engine's threads have gone to sleep.
 const REST_POLL: Duration = Duration::from_micros(100);
 
+/// The longest that a new engine may work on its limits before its seat is taken, and how often we
+/// look. One that never sleeps uses all of it.
+const LONGEST_SET_UP: Duration = Duration::from_secs(3);
+const SET_UP_POLL: Duration = Duration::from_millis(1);
+
 /// Every engine must accept this size, so it serves until the real one is known.
 const SIZE_FOR_ALL: u8 = 20;
 
@@ -51,6 +56,15 @@ pub enum Action {
     Replace(Duration),
     /// The engine cannot play.
     Fail(Refused),
+}
+
+/// Why a [`Manager`] asks whether the engine is busy.
+#[derive(Debug, Clone, Copy)]
+pub enum Wait {
+    /// It has been told its limits, and its seat is not taken yet.
+    ForSetUp,
+    /// A request for a move has been held back for so long.
+    ForRest(Duration),
 }
 
 /// The engine answered `START` with `ERROR`, which need not be about the size.
@@ -86,6 +100,9 @@ enum State {
     Absent,
     /// It was sent `START`. An `ERROR` may be a mere complaint, so `OK` has a moment to follow it.
     Starting { size: u8, error: Option<String> },
+    /// It was told its limits for the first time. Some engines then fill a table of that size,
+    /// which is start-up, and must not fall on the first move's clock.
+    SettingUp { size: u8, since: Instant },
     /// It was sent `RESTART`, which is optional.
     Restarting { size: u8 },
     /// Nothing is on its board.
@@ -212,8 +229,11 @@ impl Manager {
                 // Any sooner, it may have nowhere to keep its limits, or may forget them as it
                 // makes its board.
                 self.tell(self.limits.for_game(commands::allowance(self.clock)));
-                self.enter(State::Clean { size }, None);
-                self.say_hello();
+                if self.has_said_hello {
+                    self.enter(State::Clean { size }, None);
+                } else {
+                    self.enter(State::SettingUp { size, since: now }, Some(now + SET_UP_POLL));
+                }
             }
             (State::Starting { error: error @ None, .. }, Reply::Unknown | Reply::Error) => {
                 (*error, self.deadline) = (Some(line), Some(now + REPLY_WAIT));
@@ -239,18 +259,17 @@ impl Manager {
         self.deadline
     }
 
-    /// The next thing to do. `is_busy` says whether the engine's threads are still awake, when we
-    /// have waited so long for them.
+    /// The next thing to do. `is_busy` says whether the engine's threads are still awake.
     pub fn next_action(
         &mut self,
         now: Instant,
-        is_busy: impl FnOnce(Duration) -> bool,
+        is_busy: impl FnOnce(Wait) -> bool,
     ) -> Option<Action> {
         if self.actions.is_empty() {
             self.prepare_board(now);
             if let (State::Resting { since, request }, Some(asked)) = (&self.state, &self.asked) {
                 let waited = now - *since;
-                if waited < asked.allowance / 10 && is_busy(waited) {
+                if waited < asked.allowance / 10 && is_busy(Wait::ForRest(waited)) {
                     self.deadline = Some(now + REST_POLL);
                 } else {
                     let left = asked.allowance.saturating_sub(now - asked.received);
@@ -259,7 +278,14 @@ impl Manager {
                     self.enter(State::Thinking { stray: None, patient_until }, None);
                 }
             } else if self.deadline.is_some_and(|deadline| now >= deadline) {
-                self.stop_waiting();
+                match self.state {
+                    State::SettingUp { since, .. }
+                        if now - since < LONGEST_SET_UP && is_busy(Wait::ForSetUp) =>
+                    {
+                        self.deadline = Some(now + SET_UP_POLL);
+                    }
+                    _ => self.stop_waiting(),
+                }
             }
         }
         self.actions.pop_front()
@@ -293,10 +319,14 @@ impl Manager {
         self.enter(State::Resting { since, request }, None);
     }
 
-    /// What we were waiting for is not coming.
+    /// Moves on from a state whose wait is over.
     fn stop_waiting(&mut self) {
         self.deadline = None;
         match std::mem::replace(&mut self.state, State::Lost) {
+            State::SettingUp { size, .. } => {
+                self.state = State::Clean { size };
+                self.say_hello();
+            }
             State::Restarting { .. } => self.replace(BETWEEN_GAMES),
             State::Starting { size, error: Some(line) } => {
                 let line = printable(&line);

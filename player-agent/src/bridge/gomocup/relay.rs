@@ -25,7 +25,7 @@ pub(crate) fn play(kind: &Kind, command: &CommandLine, link: &Link) -> Result<()
     let mut threads = launch(&mut bridge, command, &mut manager)?;
     let mut is_over = false;
     loop {
-        while let Some(action) = manager.next_action(Instant::now(), |time| threads.are_busy(time))
+        while let Some(action) = manager.next_action(Instant::now(), |wait| threads.are_busy(wait))
         {
             match action {
                 Action::Tell(text) => bridge.tell(&text),

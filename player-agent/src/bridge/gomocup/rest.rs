@@ -13,6 +13,7 @@ mod system {
     use nix::unistd::Pid;
     use procfs::process::Process;
 
+    use crate::bridge::gomocup::Wait;
     use crate::family::tree;
 
     /// An engine that thinks on its opponent's time never sleeps, so the wait has a limit.
@@ -31,9 +32,10 @@ mod system {
             EngineThreads { agent: Pid::from_raw(agent as i32), processes: None }
         }
 
-        /// Whether any is awake and is worth waiting for, when we have `waited` so long.
-        pub fn are_busy(&mut self, waited: Duration) -> bool {
-            let all = || tree::descendants(self.agent).take(tree::MOST_WATCHED).collect();
+        /// Whether any is awake and is worth waiting for.
+        pub fn are_busy(&mut self, wait: Wait) -> bool {
+            let all = || tree::descendants(self.agent).take(tree::MOST_WATCHED).collect::<Vec<_>>();
+            let Wait::ForRest(waited) = wait else { return all().iter().any(is_awake) };
             let processes = self.processes.get_or_insert_with(all);
             if waited < LONGEST_REST && processes.iter().any(is_awake) {
                 return true;
@@ -55,6 +57,8 @@ mod system {
 mod system {
     use std::time::Duration;
 
+    use crate::bridge::gomocup::Wait;
+
     /// These systems do not tell us, so every engine rests as long as under GomocupJudge.
     const REST: Duration = Duration::from_millis(10);
 
@@ -67,9 +71,9 @@ mod system {
             EngineThreads
         }
 
-        /// Whether any may be awake, when we have `waited` so long.
-        pub fn are_busy(&mut self, waited: Duration) -> bool {
-            waited < REST
+        /// Whether any may be awake.
+        pub fn are_busy(&mut self, wait: Wait) -> bool {
+            matches!(wait, Wait::ForRest(waited) if waited < REST)
         }
     }
 }

@@ -72,7 +72,7 @@ fn with_no_folder_it_reads_only_the_files_that_its_command_names() {
             .run(&format!("run --player 'cmd:python3 a/bot.py tries.json {more}' --debug {flag}"))
             .exits(0)
     };
-    run("", "--sandbox").says("start 0 refused").says("bot has no dir=, so in the sandbox");
+    run("", "--sandbox").says("start 0 refused").says("no dir= for bot: in the sandbox");
     run("a/book.txt", "--sandbox").says("start 0 worked");
     run("", "").says("start 0 worked");
 }
