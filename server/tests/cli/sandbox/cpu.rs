@@ -8,12 +8,16 @@ const HONEST: &str = "'b=cmd:dir=b python3 bot.py'";
 
 const WORKERS: &str = "for _ in range(16):\n if os.fork() == 0:\n  while True: pass";
 
-/// Has a timer send SIGCONT to this process every 5 ms. A signal that is ignored would end it.
+/// Makes a timer that sends SIGCONT to this process. A signal that is ignored would end it.
 const TIMER: &str = "
 signal.signal(signal.SIGCONT, lambda *_: None)
 libc, timer = ctypes.CDLL(None), ctypes.c_void_p()
-libc.timer_create(1, (ctypes.c_int * 16)(0, 0, signal.SIGCONT, 0), ctypes.byref(timer))
-libc.timer_settime(timer, 0, (ctypes.c_long * 4)(0, 5000000, 0, 5000000), None)";
+libc.timer_create(1, (ctypes.c_int * 16)(0, 0, signal.SIGCONT, 0), ctypes.byref(timer))";
+
+/// Sets that timer to go off in 0.1 s, and then every 5 ms. The bot does so on each turn, since a
+/// stop discards a SIGCONT that is still pending, and the timer that sent it never repeats.
+const SET_TIMER: &str =
+    "libc.timer_settime(timer, 0, (ctypes.c_long * 4)(0, 5000000, 0, 100000000), None)";
 
 /// A class in which `b` thinks for so much CPU time on each turn.
 fn with_thinker(seconds: f64) -> Class {
@@ -80,10 +84,11 @@ fn the_timeout_of_a_bot_that_is_stopped_says_so() {
 fn a_bot_that_wakes_itself_forfeits() {
     let class = with_thinker(0.3);
     let spin = "threading.Thread(target=exec, args=['while True: pass', {}]).start()";
-    class.teach("a", json!({"start": [TIMER, spin]}));
+    class.teach("a", json!({"start": [TIMER, spin], "turn": [SET_TIMER]}));
     for rival in [CMD, STDIO] {
-        let cause =
-            forfeit(&class.play(&format!("--player {rival} --player {HONEST} --sandbox")).1);
+        // Waking is excused for a second after the machine stalls, which is as long as one game.
+        let words = format!("--player {rival} --player {HONEST} --sandbox --games 3");
+        let cause = forfeit(&class.play(&words).1);
         assert!(
             cause.starts_with("seat 1: \"the program kept running between its turns"),
             "{cause}"
