@@ -10,7 +10,7 @@ import { CHROMIUM, eventually, folder, open, run, start } from "./support.js";
 
 /** Plays a match into match.jsonl, and serves its folder. */
 async function serveLog(t, flags) {
-  const cwd = folder(t);
+  const cwd = folder();
   run(
     `run ${flags} --seed replay --player random --player random --log match.jsonl`.split(" "),
     cwd,

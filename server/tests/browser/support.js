@@ -27,6 +27,11 @@ assert.ok(CHROMIUM, "no chromium is on PATH: install it, or set CHROMIUM");
 let browser;
 after(async () => (await browser)?.close());
 
+// A test's own hook would remove its folder before the later hook that ends the referee writing
+// there. And a hook that fails skips the rest, which would leave that referee running.
+const scratch = mkdtempSync(join(tmpdir(), "referee-"));
+after(() => rmSync(scratch, { recursive: true, force: true, maxRetries: 5 }));
+
 /** Polls until `check` gives something. */
 export async function eventually(what, check) {
   for (const began = Date.now(); Date.now() - began < PATIENCE; await sleep(20)) {
@@ -36,11 +41,9 @@ export async function eventually(what, check) {
   assert.fail(`gave up waiting for ${what}`);
 }
 
-/** An empty folder, removed after test `t`. */
-export function folder(t) {
-  const path = mkdtempSync(join(tmpdir(), "referee-"));
-  t.after(() => rmSync(path, { recursive: true, force: true, maxRetries: 5 }));
-  return path;
+/** An empty folder, removed after the last test. */
+export function folder() {
+  return mkdtempSync(join(scratch, "test-"));
 }
 
 /** Runs `referee` to its end, which must be a success, and gives its stdout. */
@@ -54,10 +57,10 @@ export function run(args, cwd) {
  * Starts `referee`, which is ended after test `t`, and waits for it to print its address.
  * Gives `url` (with no path), `printed()`, `controlLink()`, `cwd` and `exited`.
  */
-export async function start(t, args, cwd = folder(t)) {
+export async function start(t, args, cwd = folder()) {
   const child = spawn(REFEREE, args, { cwd, stdio: ["ignore", "pipe", "pipe"] });
   const exited = once(child, "close");
-  t.after(() => child.kill("SIGKILL"));
+  t.after(() => child.kill("SIGKILL") && once(child, "exit"));
   let text = "";
   for (const pipe of [child.stdout, child.stderr]) pipe.on("data", (data) => (text += data));
   const find = (pattern) =>

@@ -12,7 +12,7 @@ const HOSTILE = "<img src=x onerror=alert(1)>";
 
 /** Starts a class of Ann, Bo and an absent student, with its page at `http`. */
 async function startClass(t, http) {
-  const cwd = folder(t);
+  const cwd = folder();
   writeFileSync(join(cwd, "class.csv"), `name,player\nAnn,remote\nBo,remote\n${HOSTILE},remote\n`);
   const words = `tournament ttt3 --roster class.csv --games 4 --port 0 --seat-keys --out out`;
   const referee = await start(t, [...words.split(" "), "--http", http], cwd);
@@ -26,7 +26,7 @@ async function startClass(t, http) {
 }
 
 function openReport(t, words, options) {
-  const cwd = folder(t);
+  const cwd = folder();
   run(["tournament", ...words.split(" "), "--out", "out"], cwd);
   const url = pathToFileURL(join(cwd, "out/report.html")).href;
   return open(t, url, { offline: true, ...options });

@@ -116,7 +116,7 @@ test("the wire shows the starter from /join, with ports, sizes and times but no 
 
 test("the wire shows a program on pipes, and a long turn fits the page", async (t) => {
   const bot = fileURLToPath(new URL("../programs/tries.py", import.meta.url));
-  const cwd = folder(t);
+  const cwd = folder();
   writeFileSync(`${cwd}/tries.json`, "{}");
   const words = "run --size 15 --line 5 --no-log --hold --http 0 --player".split(" ");
   const { url } = await start(t, [...words, `stdio:python3 "${bot}" --stdio`], cwd);
