@@ -27,10 +27,26 @@ assert.ok(CHROMIUM, "no chromium is on PATH: install it, or set CHROMIUM");
 let browser;
 after(async () => (await browser)?.close());
 
-// A test's own hook would remove its folder before the later hook that ends the referee writing
-// there. And a hook that fails skips the rest, which would leave that referee running.
+// A test's hook that fails skips its later ones, so programs are ended again after the last test.
+// Only then is nothing writing to the folders.
+const launched = [];
 const scratch = mkdtempSync(join(tmpdir(), "referee-"));
-after(() => rmSync(scratch, { recursive: true, force: true, maxRetries: 5 }));
+after(async () => {
+  await Promise.all(launched.map(end));
+  rmSync(scratch, { recursive: true, force: true, maxRetries: 5 });
+});
+
+function end(child) {
+  return child.kill("SIGKILL") && once(child, "exit");
+}
+
+/** Starts `program`, which is ended after test `t`; `options` are those of `spawn`. */
+export function launch(t, program, args, options) {
+  const child = spawn(program, args, options);
+  launched.push(child);
+  t.after(() => end(child));
+  return child;
+}
 
 /** Polls until `check` gives something. */
 export async function eventually(what, check) {
@@ -58,9 +74,8 @@ export function run(args, cwd) {
  * Gives `url` (with no path), `printed()`, `controlLink()`, `cwd` and `exited`.
  */
 export async function start(t, args, cwd = folder()) {
-  const child = spawn(REFEREE, args, { cwd, stdio: ["ignore", "pipe", "pipe"] });
+  const child = launch(t, REFEREE, args, { cwd, stdio: ["ignore", "pipe", "pipe"] });
   const exited = once(child, "close");
-  t.after(() => child.kill("SIGKILL") && once(child, "exit"));
   let text = "";
   for (const pipe of [child.stdout, child.stderr]) pipe.on("data", (data) => (text += data));
   const find = (pattern) =>

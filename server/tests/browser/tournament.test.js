@@ -1,12 +1,11 @@
 // The lobby, the live standings and the report.
 
 import assert from "node:assert/strict";
-import { spawn } from "node:child_process";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { pathToFileURL } from "node:url";
-import { REFEREE, eventually, folder, open, run, start } from "./support.js";
+import { REFEREE, eventually, folder, launch, open, run, start } from "./support.js";
 
 const HOSTILE = "<img src=x onerror=alert(1)>";
 
@@ -19,8 +18,7 @@ async function startClass(t, http) {
   const { seats } = JSON.parse(readFileSync(join(cwd, "out/seats.json"), "utf8"));
   const arrive = ({ port, key }) => {
     const args = ["agent", "--connect", `127.0.0.1:${port}`, "--key", key, "--again"];
-    const student = spawn(REFEREE, args, { stdio: "ignore" });
-    t.after(() => student.kill("SIGKILL"));
+    launch(t, REFEREE, args, { stdio: "ignore" });
   };
   return { ...referee, seats, arrive };
 }

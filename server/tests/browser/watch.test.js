@@ -1,12 +1,11 @@
 // Watching a match and its wire.
 
 import assert from "node:assert/strict";
-import { spawn } from "node:child_process";
 import { writeFileSync } from "node:fs";
 import { test } from "node:test";
 import { fileURLToPath } from "node:url";
 import { NASTY, gui, latest, press, says, startMatch, text } from "./pages.js";
-import { eventually, folder, open, start } from "./support.js";
+import { eventually, folder, launch, open, start } from "./support.js";
 
 test("stepping shows the coin, the block coming and going, and the winning line", async (t) => {
   const words =
@@ -98,8 +97,7 @@ test("the wire shows the starter from /join, with ports, sizes and times but no 
   const page = await open(t, `${url}/wire`);
   await says(page, "#actors", `port ${port}, free`);
   await says(page, "#lines", "welcome");
-  const player = spawn(running[0], running.slice(1), { cwd, stdio: "ignore" });
-  t.after(() => player.kill());
+  launch(t, running[0], running.slice(1), { cwd, stdio: "ignore" });
   await says(page, "#lines li[data-seat='2']", '"type":"bye"');
   await says(page, "#actors", new RegExp(`python-starterport ${port} ↔ \\d+`));
   await says(page, "#lines li.in[data-seat='2']", /hello.*"key": "\*{8}"/);
