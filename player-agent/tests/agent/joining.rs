@@ -4,11 +4,11 @@ use std::io::{BufRead, BufReader};
 
 use serde_json::json;
 
-use crate::stage::{Agent, Port, line_rules, seated, turn};
+use crate::stage::{Agent, Port, closed_port, line_rules, seated, turn};
 
 #[test]
 fn it_waits_for_a_referee_that_starts_later() {
-    let port = Port::open(0).number();
+    let (port, _holder) = closed_port();
     let mut agent = Agent::start(port, "named=random", &["--key", "k"]);
     let mut said = String::new();
     BufReader::new(agent.0.stderr.as_mut().unwrap()).read_line(&mut said).unwrap();
@@ -25,7 +25,7 @@ fn it_waits_for_a_referee_that_starts_later() {
 
 #[test]
 fn it_gives_up_on_a_referee_that_never_starts() {
-    let port = Port::open(0).number();
+    let (port, _holder) = closed_port();
     Agent::start(port, "random", &["--wait", "0"]).fails_with("start `referee serve`");
 }
 

@@ -1,11 +1,12 @@
 //! A scripted referee, and the agent that plays against it.
 
 use std::io::{BufRead, BufReader, Read, Write};
-use std::net::{TcpListener, TcpStream};
+use std::net::{SocketAddr, TcpListener, TcpStream};
 use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
 
 use serde_json::{Value, json};
+use socket2::{Domain, Socket, Type};
 
 const PATIENCE: Duration = Duration::from_secs(30);
 
@@ -75,6 +76,17 @@ impl Drop for Agent {
     fn drop(&mut self) {
         let _ = self.0.kill().and_then(|()| self.0.wait());
     }
+}
+
+/// A port where nothing listens, and a socket that keeps other tests from being given it.
+///
+/// Only Linux both refuses callers at a port that is merely bound and lets [`Port::open`] have it.
+pub fn closed_port() -> (u16, Option<Socket>) {
+    let socket = Socket::new(Domain::IPV4, Type::STREAM, None).unwrap();
+    socket.set_reuse_address(true).unwrap();
+    socket.bind(&SocketAddr::from(([127, 0, 0, 1], 0)).into()).unwrap();
+    let address = socket.local_addr().unwrap().as_socket().unwrap();
+    (address.port(), cfg!(target_os = "linux").then_some(socket))
 }
 
 pub struct Port(TcpListener);

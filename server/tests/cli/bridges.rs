@@ -1,10 +1,11 @@
 //! Whole matches through the `gomocup:` and `prolog:` bridges.
 
 use std::collections::HashSet;
+use std::process::Command;
 
 use serde_json::{Value, json};
 
-use crate::support::Folder;
+use crate::support::{Folder, REFEREE};
 
 const GOMOKU: &str = "run --size 10 --line 5 --seed s --log log";
 
@@ -165,13 +166,22 @@ fn a_gomocup_engines_start_is_not_charged_and_its_refusal_stops_the_run() {
 }
 
 #[test]
-#[ignore = "needs swipl, and port 54321"]
+#[ignore = "needs root, iproute2 and swipl"]
 fn classic_prolog_clients_play_second_and_share_their_port() {
     let folder = folder();
     let players = "--player random --player 'prolog:swipl classic.pl'";
     let refused = folder.run(&format!("run --games 2 {players}")).exits(2);
     refused.says("--first 2 if it opens, or --first 1 if it answers");
-    folder.json(&format!("run --games 8 --concurrency 2 --first 1 --log log {players}"));
+    // In a network of its own, since here another test may be given the clients' fixed port.
+    let script = format!(
+        r#"ip link set lo up; hostname localhost
+        exec "$0" run --games 8 --concurrency 2 --first 1 --log log {players}"#
+    );
+    let mut isolated = Command::new("unshare");
+    folder
+        .spawn(isolated.args(["--net", "--uts", "sh", "-ec", &script, REFEREE]))
+        .finish()
+        .exits(0);
     assert_plays_the_first_empty_cell(&folder, 2, 3, 8);
 }
 

@@ -5,7 +5,7 @@ use std::process::Command;
 use games::core::GAMES;
 use serde_json::Value;
 
-use crate::support::{Folder, REFEREE, Running, openspiel_python, root};
+use crate::support::{Folder, KeptPorts, REFEREE, Running, openspiel_python, root};
 
 #[track_caller]
 fn assert_no_forfeit(summary: &Value) {
@@ -34,14 +34,15 @@ fn start(folder: &Folder, command: &str, address: &str, more: &str) -> Running {
 /// Started by hand: it waits with `--again`, and stays from one match to the next.
 fn joins_by_its_arguments(folder: &Folder, command: &str) {
     let start = |address: &str, more: &str| start(folder, command, address, more);
-    let serve = "serve --player remote --player random --no-log --json --move-time 0 --port";
-    let keyed = folder.start(&format!("{serve} 0 --seat-keys"));
+    let ports = KeptPorts::new(2);
+    let serve = "serve --player remote --player random --no-log --json --move-time 0";
+    let serve = format!("{serve} --port {}", ports.first);
+    let keyed = folder.start(&format!("{serve} --seat-keys"));
     let (address, key) = keyed.seat(1);
     start(&address, "wrong --again").finish().exits(1).says("not this seat's key");
     let player = start(&address, &format!("{} --again", key.unwrap()));
     assert_no_forfeit(&keyed.finish().exits(0).json());
-    let port = address.rsplit(':').next().unwrap();
-    assert_no_forfeit(&folder.run(&format!("{serve} {port}")).exits(0).json());
+    assert_no_forfeit(&folder.run(&serve).exits(0).json());
     drop(player);
 
     // With no key it waits out a seat that is taken, as it may be by its own dead connection.

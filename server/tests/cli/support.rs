@@ -2,12 +2,13 @@
 
 use std::fs;
 use std::io::{BufRead, BufReader, Write};
-use std::net::TcpStream;
+use std::net::{SocketAddr, TcpStream};
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
 
 use serde_json::{Value, json};
+use socket2::{Domain, Socket, Type};
 
 /// How long a test waits for anything. It guards against hangs, and measures nothing.
 pub const PATIENCE: Duration = Duration::from_secs(120);
@@ -46,6 +47,36 @@ pub fn has_ended(pid: impl std::fmt::Display) -> bool {
 pub fn field<'a>(object: &'a Value, name: &str) -> &'a Value {
     let Some(value) = object.get(name) else { panic!("no {name:?} in {object}") };
     value
+}
+
+/// Free ports in a row, kept until this is dropped. `--port first` takes one for each seat.
+///
+/// A port that nobody holds may go to another test at any moment. Linux hands out no port that is
+/// bound, yet lets a server listen on it if both sockets allow reuse. Other systems would refuse
+/// the server, so there the ports are only free for now.
+pub struct KeptPorts {
+    pub first: u16,
+    _holders: Option<Vec<Socket>>,
+}
+
+impl KeptPorts {
+    pub fn new(count: u16) -> KeptPorts {
+        let hold = |port: u16| {
+            let socket = Socket::new(Domain::IPV4, Type::STREAM, None).unwrap();
+            socket.bind(&SocketAddr::from(([127, 0, 0, 1], port)).into()).ok()?;
+            // Only now, so that binding fails if any other socket has the port.
+            socket.set_reuse_address(true).unwrap();
+            Some(socket)
+        };
+        eventually("free ports in a row", || {
+            let mut holders = vec![hold(0)?];
+            let first = holders[0].local_addr().unwrap().as_socket().unwrap().port();
+            for offset in 1..count {
+                holders.push(hold(first.checked_add(offset)?)?);
+            }
+            Some(KeptPorts { first, _holders: cfg!(target_os = "linux").then_some(holders) })
+        })
+    }
 }
 
 /// An empty working folder.
