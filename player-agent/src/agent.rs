@@ -72,6 +72,14 @@ pub struct AgentArgs {
     no_board: bool,
 }
 
+impl AgentArgs {
+    /// The player and its sandbox, for `referee agent` to build a bot.
+    #[doc(hidden)]
+    pub fn player_and_sandbox(&mut self) -> (&mut PlayerSpec, &SandboxFlags) {
+        (&mut self.player, &self.sandbox)
+    }
+}
+
 fn player_help() -> String {
     let built_in = Kind::built_in_names().join(", ").replacen(',', "[:OPTIONS],", 1);
     format!("Who plays: {built_in}, human, or a program after cmd:, stdio:, gomocup: or prolog:")
@@ -91,6 +99,10 @@ fn bye_time_help() -> String {
 pub fn run(args: AgentArgs) -> ExitCode {
     if args.player.kind == Kind::Remote {
         say!("error: remote is a seat that waits for a player: use --player alphabeta, or another");
+        return ExitCode::from(2);
+    }
+    if let Kind::Bot(_) = args.player.kind {
+        say!("error: this program builds no bot: use `referee agent`, or cmd: and a command");
         return ExitCode::from(2);
     }
     let sandbox = match args.sandbox.resolve() {

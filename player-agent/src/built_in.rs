@@ -5,6 +5,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result};
 use games::core::{Rules, Search, Situation};
 use games::search::Options;
+use games::search::level::Level;
 use games::{Move, Seed};
 use protocol::ToReferee;
 use protocol::message::{ToPlayer, Turn, Welcome};
@@ -88,6 +89,10 @@ impl<'a> Strategy<'a> {
         let Some(alpha_beta) = &mut self.alpha_beta else {
             return Ok(self.kind.scheme().and_then(|(_, scheme)| (scheme.choose)(&*position)));
         };
+        let roll = || self.seed.draw(format_args!("level/{}/{}", turn.game, turn.ply), 100);
+        if alpha_beta.level.is_some_and(|level| roll() < level.random_moves) {
+            return Ok(pick(&turn.legal));
+        }
         let active = turn.active.iter().copied().collect();
         let situation = Situation::new(&self.rules, &*position, turn.seat, active, turn.blocked);
         Ok(pick(&alpha_beta.best(&situation, turn)))
@@ -97,6 +102,7 @@ impl<'a> Strategy<'a> {
 /// `alphabeta`: the game's search, its clock, and when to give up.
 struct AlphaBetaPlayer<'a> {
     options: &'a AlphaBeta,
+    level: Option<Level>,
     search: Box<dyn Search>,
     warned: bool,
 }
@@ -105,12 +111,11 @@ impl<'a> AlphaBetaPlayer<'a> {
     fn new(options: &'a AlphaBeta, rules: &Rules, move_time_ms: Option<u64>) -> Result<Self> {
         let AlphaBeta { nodes, depth, plain, time, .. } = *options;
         let nodes = nodes.or(time.map(|_| u64::MAX));
-        let limits = Options { nodes, depth, plain, move_time_ms };
-        Ok(AlphaBetaPlayer {
-            options,
-            search: rules.empty_position()?.search(rules, limits),
-            warned: false,
-        })
+        let empty = rules.empty_position()?;
+        let level = options.level.map(|number| Level::on(empty.ladder(), number));
+        let depth = depth.or(level.and_then(|level| level.depth));
+        let search = empty.search(rules, Options { nodes, depth, plain, move_time_ms });
+        Ok(AlphaBetaPlayer { options, level, search, warned: false })
     }
 
     /// The equally best moves; none, to yield.

@@ -13,6 +13,8 @@ macro_rules! say {
 
 mod agent;
 mod bridge;
+#[doc(hidden)]
+pub mod build;
 mod built_in;
 #[doc(hidden)]
 pub mod contract;
@@ -38,5 +40,5 @@ pub use spec::{AlphaBeta, CommandLine, Kind, PlayerSpec, SpecError};
 #[doc(hidden)]
 pub use {
     bridge::describe_early_exit, bridge::gomocup, bridge::limits::GOMOCUP_PARAMETERS, fit::Unfit,
-    resources::Shortage,
+    resources::Shortage, spec::Origin, spec::split_command,
 };

@@ -13,12 +13,15 @@ mod settings;
 
 mod process;
 
+mod bot;
 mod net;
 
 mod referee;
 
 mod check;
 mod tournament;
+
+mod grade;
 
 mod terminal;
 mod web;

@@ -1,5 +1,6 @@
 //! The referee's own sections: what a move costs, and how memory grows.
 
+pub mod grading;
 pub mod lobby;
 pub mod memory;
 pub mod ping_pong;

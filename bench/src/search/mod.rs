@@ -6,6 +6,7 @@ mod baseline;
 pub mod budgets;
 pub mod discs;
 pub mod gomoku;
+pub mod levels;
 pub mod mcts;
 pub mod solving;
 pub mod test_sets;

@@ -6,6 +6,7 @@ use crate::core::{
     BadNotation, Ending, IllegalMove, Layout, MoveWords, Picture, Position, Rules, Search,
     Situation, Written,
 };
+use crate::search::level::Ladder;
 use crate::search::{Options, Value};
 use crate::{Move, Seat, SeatSet};
 
@@ -91,6 +92,10 @@ impl Position for Rack {
             Value::Draw => Some(0),
             Value::Unknown => None,
         }
+    }
+
+    fn ladder(&self) -> &'static Ladder {
+        &[(87, 1), (63, 1), (37, 2), (18, 2), (6, 3), (3, 6), (0, 10)]
     }
 
     fn search(&self, rules: &Rules, options: Options) -> Box<dyn Search> {

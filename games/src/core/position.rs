@@ -8,6 +8,7 @@ use std::panic::{RefUnwindSafe, UnwindSafe};
 use super::{BadNotation, Ending, IllegalMove, Picture, Rules, Search, Written};
 use crate::search::alpha_beta::AlphaBeta;
 use crate::search::any_game::AnyGame;
+use crate::search::level::{Ladder, USUAL_LADDER};
 use crate::search::{Options, Value};
 use crate::{BlockPolicy, Move, Seat, SeatSet, Seed};
 
@@ -131,6 +132,12 @@ pub trait Position: Boxed + Any + Debug + Send + Sync + UnwindSafe + RefUnwindSa
     #[doc(hidden)]
     fn score(&self, _value: Value, _moves_to_win: Option<u32>) -> Option<i32> {
         None
+    }
+
+    /// How the levels of `alphabeta` are held back, so that they are evenly spaced in this game.
+    #[doc(hidden)]
+    fn ladder(&self) -> &'static Ladder {
+        &USUAL_LADDER
     }
 
     /// The search that plays, blocks and solves this game.

@@ -3,7 +3,7 @@
 use super::{Position, Rules};
 use crate::search::alpha_beta::{self, AlphaBeta};
 use crate::search::any_game::AnyGame;
-use crate::search::{Analysis, Options, Verdict};
+use crate::search::{Analysis, Assessment, Options, Verdict};
 use crate::{BlockPolicy, Move, Seat, SeatSet};
 
 /// A search for one match. What it does not provide is left to the general alpha-beta.
@@ -18,6 +18,11 @@ pub trait Search: Send {
     /// With `None` it takes a budget that suits the position.
     fn solve(&mut self, situation: &Situation<'_>, nodes: Option<u64>) -> Verdict {
         AlphaBeta::new(AnyGame, Options::default()).solve(situation, nodes)
+    }
+
+    /// Finds the best of the legal moves `among`, and what they are worth, for a review.
+    fn assess(&mut self, situation: &Situation<'_>, among: &[Move]) -> Assessment {
+        AlphaBeta::new(AnyGame, Options::default()).assess(situation, among)
     }
 
     /// What decides the position, if it is something other than a search.
@@ -85,5 +90,10 @@ impl<'a> Situation<'a> {
         if let Some(blocked) = self.blocked {
             moves.retain(|&mv| mv != blocked);
         }
+    }
+
+    /// Whether two seats play and neither can be blocked, so that one's loss is the other's win.
+    pub(crate) fn is_duel_without_coin(&self) -> bool {
+        self.active.len() == 2 && self.rules.block == BlockPolicy::Off
     }
 }

@@ -4,6 +4,7 @@ use super::search::LineSearch;
 use super::{Board, LineRules, blocking, picture};
 use crate::core::{Ending, IllegalMove, Layout, Picture, Position, Rules, Search};
 use crate::search::Options;
+use crate::search::level::{Ladder, USUAL_LADDER};
 use crate::{BlockPolicy, Move, Seat};
 
 impl Position for Board {
@@ -49,6 +50,14 @@ impl Position for Board {
 
     fn block_candidates(&self, mover: Seat, policy: BlockPolicy) -> Vec<Move> {
         blocking::candidates(self, mover, policy)
+    }
+
+    fn ladder(&self) -> &'static Ladder {
+        // A random player hardly ever makes a long line, so a few good moves go a long way.
+        match self.line() {
+            5.. => &[(97, 1), (83, 1), (62, 1), (40, 2), (23, 3), (9, 4), (2, 6)],
+            _ => &USUAL_LADDER,
+        }
     }
 
     fn search(&self, rules: &Rules, options: Options) -> Box<dyn Search> {

@@ -1,8 +1,10 @@
 //! Nim needs no search: the nim-sum decides every position.
 
 use super::{Piles, schemes};
+use crate::Move;
 use crate::core::{Search, Situation};
-use crate::search::{Analysis, Value, Verdict};
+use crate::search::review::Outlook;
+use crate::search::{Analysis, Assessment, Value, Verdict};
 
 pub(super) struct NimSum;
 
@@ -19,6 +21,15 @@ impl Search for NimSum {
         let piles = piles(situation);
         let value = if piles.nim_sum() == 0 { Value::Loss } else { Value::Win };
         Verdict { value, score: None, best: schemes::nim_sum(piles), nodes: 0 }
+    }
+
+    fn assess(&mut self, situation: &Situation<'_>, among: &[Move]) -> Assessment {
+        let winning = schemes::winning_moves(piles(situation));
+        let best: Vec<Move> = winning.filter(|mv| among.contains(mv)).collect();
+        match best.is_empty() {
+            true => Assessment { best: among.into(), outlook: Outlook::Proven(Value::Loss) },
+            false => Assessment { best, outlook: Outlook::Proven(Value::Win) },
+        }
     }
 
     fn argument(&self, situation: &Situation<'_>) -> Option<String> {

@@ -10,6 +10,7 @@ use crate::core::{
     Search, Shape, Written,
 };
 use crate::search::Options;
+use crate::search::level::Ladder;
 use crate::{Move, Seat, SeatSet};
 
 /// Neither seat can move, so the discs are counted.
@@ -91,6 +92,10 @@ impl Position for Board {
 
     fn foregone_result(&self) -> Option<&'static str> {
         (self.size() == 4).then_some("4×4 is an easy win for the second player")
+    }
+
+    fn ladder(&self) -> &'static Ladder {
+        &[(80, 1), (35, 1), (17, 2), (7, 3), (3, 5), (1, 6), (0, 8)]
     }
 
     fn search(&self, _: &Rules, options: Options) -> Box<dyn Search> {

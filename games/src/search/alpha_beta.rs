@@ -6,8 +6,9 @@
 use super::budget::Budget;
 use super::model::{Effort, Model, Wanted};
 use super::proof::Proof;
+use super::review::Outlook;
 use super::tree::Tree;
-use super::{Analysis, Options, Value, Verdict};
+use super::{Analysis, Assessment, Options, Value, Verdict};
 use crate::core::{Search, Situation};
 use crate::{BlockPolicy, Move};
 
@@ -35,6 +36,16 @@ pub(crate) struct AlphaBeta<M> {
     options: Options,
 }
 
+/// The best of some moves.
+struct Ranking {
+    /// In ascending order.
+    best: Vec<Move>,
+    /// What is proven of them.
+    value: Value,
+    /// What the tree makes of them, from -1 for a loss to 1 for a win.
+    lead: f64,
+}
+
 impl<M: Model> AlphaBeta<M> {
     pub fn new(model: M, options: Options) -> AlphaBeta<M> {
         AlphaBeta { model, options }
@@ -55,7 +66,7 @@ impl<M: Model> AlphaBeta<M> {
         moves
     }
 
-    /// The best of the `allowed` moves in ascending order, and what is proven of them.
+    /// The best of the `allowed` moves.
     ///
     /// Nobody knows beforehand whether the proof will finish, and `budget` may end by the clock. So
     /// the two searches take turns, and the tree chooses among the moves that the proof has left.
@@ -66,7 +77,7 @@ impl<M: Model> AlphaBeta<M> {
         block: BlockPolicy,
         depth: Option<u8>,
         budget: &mut Budget<'_>,
-    ) -> (Vec<Move>, Value) {
+    ) -> Ranking {
         let moves = self.in_order(node, allowed);
         let may_prove = block == BlockPolicy::Off && depth.is_none();
         let solver = if may_prove { self.model.solver(node) } else { None };
@@ -96,7 +107,8 @@ impl<M: Model> AlphaBeta<M> {
             turn = turn.saturating_mul(2);
         };
         best.sort_unstable();
-        (best, if proven == Value::Unknown { tree.value() } else { proven })
+        let value = if proven == Value::Unknown { tree.value() } else { proven };
+        Ranking { best, value, lead: tree.lead() }
     }
 
     /// What the tree alone can prove. With more than two players only a win is a proof, since the
@@ -126,15 +138,27 @@ impl<M: Model> Search for AlphaBeta<M> {
         };
         let mut budget = Budget::new(self.player_nodes(&node), stop);
         let block = if self.options.plain { BlockPolicy::Off } else { situation.rules.block };
-        let (best, value) = self.rank(&node, &legal, block, self.options.depth, &mut budget);
+        let Ranking { best, value, .. } =
+            self.rank(&node, &legal, block, self.options.depth, &mut budget);
         // A loss proves nothing if it takes all opponents for allies, or ignores the coin.
-        let is_exact = situation.active.len() == 2 && situation.rules.block == BlockPolicy::Off;
+        let is_exact = situation.is_duel_without_coin();
         Analysis {
             best,
             proven_loss: (is_exact && value == Value::Loss) || is_hopeless(situation),
             nodes: budget.spent(),
             interrupted: budget.was_interrupted(),
         }
+    }
+
+    fn assess(&mut self, situation: &Situation<'_>, among: &[Move]) -> Assessment {
+        let Some(node) = self.model.node_of(situation) else {
+            return Assessment { best: among.into(), outlook: Outlook::of_lead(0.0) };
+        };
+        let mut budget = Budget::new(self.player_nodes(&node), &|| false);
+        let Ranking { best, value, lead } =
+            self.rank(&node, among, situation.rules.block, None, &mut budget);
+        let value = if situation.active.len() == 2 { value } else { Value::Unknown };
+        Assessment { best, outlook: Outlook::of_lead(lead).or_proven(value) }
     }
 
     fn solve(&mut self, situation: &Situation<'_>, nodes: Option<u64>) -> Verdict {
@@ -171,7 +195,7 @@ impl<M: Model> Search for AlphaBeta<M> {
             let Some(node) = self.model.node_of(situation) else { return candidates };
             let nodes = self.model.effort(&node).most_nodes / BLOCKER_PARTS;
             let mut budget = Budget::new(nodes, &|| false);
-            self.rank(&node, &candidates, BlockPolicy::Off, None, &mut budget).0
+            self.rank(&node, &candidates, BlockPolicy::Off, None, &mut budget).best
         })
     }
 }

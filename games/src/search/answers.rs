@@ -1,5 +1,6 @@
 //! What a search is asked, and what it answers.
 
+use super::review::Outlook;
 use crate::Move;
 use crate::core::words::word_enum;
 
@@ -80,4 +81,14 @@ impl From<Solution> for Verdict {
     fn from(Solution { value, best, nodes }: Solution) -> Verdict {
         Verdict { value, score: None, best, nodes }
     }
+}
+
+/// How the mover stands if it must play one of some moves.
+#[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
+pub struct Assessment {
+    /// The best of those moves.
+    pub best: Vec<Move>,
+    /// It is proven only with two players and no blocking.
+    pub outlook: Outlook,
 }

@@ -10,15 +10,19 @@ pub(crate) mod bits;
 pub(crate) mod budget;
 #[cfg(test)]
 pub(crate) mod checks;
+#[doc(hidden)]
+pub mod level;
 pub(crate) mod model;
 mod proof;
+#[doc(hidden)]
+pub mod review;
 pub(crate) mod table;
 #[cfg(test)]
 mod tests;
 mod tree;
 
-#[doc(hidden)]
-pub use answers::Verdict;
 pub use answers::{Analysis, Options, Solution, Value};
+#[doc(hidden)]
+pub use answers::{Assessment, Verdict};
 
 pub use crate::released::search_items::*;

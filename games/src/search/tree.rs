@@ -107,6 +107,11 @@ impl<'a, M: Model> Tree<'a, M> {
         }
     }
 
+    /// The last score that a search finished with, from -1 for a loss to 1 for a win.
+    pub fn lead(&self) -> f64 {
+        f64::from(self.score) / f64::from(WIN)
+    }
+
     /// The moves until the game is won or lost, once it is sure that none are to be saved.
     pub fn moves_to_win(&self) -> Option<u32> {
         let moves = (WIN - self.score.abs()) as u32;

@@ -1,7 +1,7 @@
 //! Systems other than Linux have no sandbox, and say so.
 
 use std::io;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use super::{Breach, Exposure, Sandbox};
@@ -33,6 +33,15 @@ impl Confinement {
         _: Option<u16>,
         _: &mut Command,
     ) -> Result<(Confinement, ()), Unavailable> {
+        Err(Unavailable)
+    }
+
+    pub fn for_build(
+        _: &Sandbox,
+        _: &CommandLine,
+        _: &Path,
+        _: &mut Command,
+    ) -> Result<Confinement, Unavailable> {
         Err(Unavailable)
     }
 

@@ -41,7 +41,8 @@ pub enum BadSandbox {
     NotText(PathBuf),
 }
 
-fn megabytes(text: &str) -> Result<u64, BadSandbox> {
+/// Reads a limit on memory.
+pub fn megabytes(text: &str) -> Result<u64, BadSandbox> {
     text.trim().parse().ok().filter(|mb| (16..=1 << 24).contains(mb)).ok_or(BadSandbox::Memory)
 }
 

@@ -12,7 +12,7 @@ mod system;
 use std::fmt;
 use std::path::PathBuf;
 
-pub use flags::{BadSandbox, SandboxFlags};
+pub use flags::{BadSandbox, SandboxFlags, megabytes};
 use serde::{Deserialize, Serialize};
 pub(crate) use system::Confinement;
 pub use system::{Unavailable, check_system, exposures};

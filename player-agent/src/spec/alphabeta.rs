@@ -4,11 +4,14 @@ use std::fmt;
 use std::str::FromStr;
 use std::time::Duration;
 
+use games::search::level::Level;
+
 use super::SpecError;
 
 /// How the `alphabeta` player searches. The default is its full strength.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct AlphaBeta {
+    pub(crate) level: Option<u8>,
     pub(crate) nodes: Option<u64>,
     pub(crate) depth: Option<u8>,
     pub(crate) plain: bool,
@@ -38,6 +41,10 @@ impl FromStr for AlphaBeta {
             let (key, value) = lower.split_once('=').unwrap_or((&lower, ""));
             match (key.trim(), value.trim()) {
                 ("plain", "") => options.plain = true,
+                ("level", number) => {
+                    let number = number.parse().ok().filter(|one| Level::NUMBERS.contains(one));
+                    options.level = Some(number.ok_or_else(|| refuse("give a level from 1 to 8"))?);
+                }
                 ("nodes", count) => {
                     let count = count.parse().ok().filter(|&count| count > 0);
                     options.nodes = Some(count.ok_or_else(|| refuse("give 1 or more nodes"))?);
@@ -54,7 +61,7 @@ impl FromStr for AlphaBeta {
                 ("yield", "never") => options.yields = Yield::Never,
                 _ => {
                     return Err(refuse(
-                        "its options are nodes=N, depth=D, time=SECONDS, plain, \
+                        "its options are level=L, nodes=N, depth=D, time=SECONDS, plain, \
                          yield=proven and yield=never",
                     ));
                 }
@@ -67,6 +74,7 @@ impl FromStr for AlphaBeta {
 impl fmt::Display for AlphaBeta {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let options = [
+            self.level.map(|number| format!("level={number}")),
             self.nodes.map(|count| format!("nodes={count}")),
             self.depth.map(|moves| format!("depth={moves}")),
             self.time.map(|time| format!("time={}", time.as_secs_f64())),

@@ -4,8 +4,9 @@ use std::fmt;
 use std::path::Path;
 use std::time::Duration;
 
-use super::SpecError;
 use super::options::Options;
+use super::{Origin, SpecError};
+use crate::build::Job;
 
 /// Programs whose name says less about a player than the file that they are given.
 const RUNTIMES: [&str; 14] = [
@@ -22,6 +23,8 @@ pub struct CommandLine {
     pub(super) dir: Option<String>,
     /// For a Gomocup engine: how much of its time it is not told of.
     pub(super) margin: Option<Duration>,
+    /// For a bot: what it was built from.
+    pub(super) origin: Option<Origin>,
 }
 
 impl CommandLine {
@@ -38,7 +41,13 @@ impl CommandLine {
         if words.iter().any(|word| word.contains('\0')) {
             return Err(SpecError(format!("the command of {kind}: holds a NUL: take it out")));
         }
-        Ok(CommandLine { words, dir: options.dir, margin: options.margin })
+        Ok(CommandLine { words, dir: options.dir, margin: options.margin, origin: None })
+    }
+
+    /// The command of a `job`, which must have words.
+    pub(crate) fn of_build(job: &Job) -> CommandLine {
+        let (words, dir) = (job.words.clone(), Some(job.folder.clone()));
+        CommandLine { words, dir, margin: None, origin: None }
     }
 
     /// The program, then its arguments.
@@ -62,6 +71,9 @@ impl CommandLine {
 
     /// The program's file name, or its script's when the program is a language's runtime.
     pub(crate) fn label(&self) -> String {
+        if let Some(origin) = &self.origin {
+            return super::bot::label(&origin.path);
+        }
         let program = stem(&self.words[0]).unwrap_or_default();
         if !self.starts_a_runtime() {
             return program;
@@ -80,8 +92,13 @@ fn stem(word: &str) -> Option<String> {
     Some(Path::new(word).file_stem()?.to_str()?.to_owned())
 }
 
-/// Splits `line` into words. Windows paths need `literal_backslashes`.
-pub(super) fn split(line: &str, literal_backslashes: bool) -> Result<Vec<String>, SpecError> {
+/// Splits `line` into words, as a shell would.
+pub fn split_command(line: &str) -> Result<Vec<String>, SpecError> {
+    split(line, cfg!(windows))
+}
+
+/// Windows paths need `literal_backslashes`.
+fn split(line: &str, literal_backslashes: bool) -> Result<Vec<String>, SpecError> {
     // No command can hold a NUL, so it can stand in for a backslash while the line is split.
     let words = if literal_backslashes {
         let restore = |words: Vec<String>| words.iter().map(|w| w.replace('\0', "\\")).collect();

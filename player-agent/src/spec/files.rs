@@ -23,7 +23,7 @@ impl CommandLine {
         }
         let moved = |(index, word): (usize, &String)| self.word_from(&folder, word, index == 0);
         let words = self.words.iter().enumerate().map(moved).collect::<Option<_>>()?;
-        Some(CommandLine { words, dir: Some(folder.to_str()?.into()), margin: self.margin })
+        Some(CommandLine { words, dir: Some(folder.to_str()?.into()), ..self.clone() })
     }
 
     /// The program, or its script, if the words name one.

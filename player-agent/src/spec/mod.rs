@@ -1,12 +1,13 @@
 //! `[name=]kind`: how a player is named in a flag, a settings file or a log.
 
 mod alphabeta;
+mod bot;
 mod command;
 mod files;
 mod options;
 
 use std::fmt;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
 use games::core::{GameType, Scheme};
@@ -15,7 +16,8 @@ use crate::released::SCHEMES;
 
 pub use alphabeta::AlphaBeta;
 pub(crate) use alphabeta::Yield;
-pub use command::CommandLine;
+pub use bot::Origin;
+pub use command::{CommandLine, split_command};
 pub(crate) use files::is_path;
 use options::Options;
 
@@ -24,7 +26,7 @@ const PROLOG_PORT: u16 = 54321;
 
 /// Every kind of player, for a message.
 fn kinds() -> String {
-    let programs = "cmd:COMMAND, stdio:COMMAND, gomocup:COMMAND or prolog:COMMAND";
+    let programs = "bot:PATH, cmd:COMMAND, stdio:COMMAND, gomocup:COMMAND or prolog:COMMAND";
     format!("{}, human, remote, {programs}", Kind::built_in_names().join(", "))
 }
 
@@ -69,6 +71,8 @@ pub enum Kind {
         /// What starts the client.
         command: CommandLine,
     },
+    /// A source file, a folder or a zip, which is yet to be built.
+    Bot(String),
 }
 
 /// A player that cannot be understood, or cannot play a match. The text names cause and fix.
@@ -87,7 +91,7 @@ impl PlayerSpec {
             Ok(program.into_iter().chain(rest.iter().cloned()).collect())
         })?;
         match rest.first() {
-            Some(extra) if !spec.kind.is_outside() => Err(SpecError(format!(
+            Some(extra) if spec.kind.command().is_none() => Err(SpecError(format!(
                 "{first:?} runs no command, so {extra:?} cannot follow it: \
                  give each player as a string of its own"
             ))),
@@ -112,18 +116,33 @@ impl PlayerSpec {
             "" => Ok(kind),
             _ => Err(SpecError(format!("{word} takes no options: drop {:?}", format!(":{rest}")))),
         };
-        let kind =
-            match word.as_str() {
-                "alphabeta" => Kind::AlphaBeta(rest.parse()?),
-                "random" => bare(Kind::Random)?,
-                "human" => bare(Kind::Human)?,
-                "remote" => bare(Kind::Remote)?,
-                "cmd" | "stdio" | "gomocup" | "prolog" => outside(&word, split(rest)?)?,
-                _ => bare(scheme_named(&word).ok_or_else(|| {
-                    SpecError(format!("{text:?} is not a player: use {}", kinds()))
-                })?)?,
-            };
+        let kind = match word.as_str() {
+            "alphabeta" => Kind::AlphaBeta(rest.parse()?),
+            "random" => bare(Kind::Random)?,
+            "human" => bare(Kind::Human)?,
+            "remote" => bare(Kind::Remote)?,
+            "bot" if text.contains(':') => Kind::bot(rest)?,
+            "cmd" | "stdio" | "gomocup" | "prolog" => outside(&word, split(rest)?)?,
+            _ => match scheme_named(&word) {
+                Some(scheme) => bare(scheme)?,
+                None => return PlayerSpec::of_path(text),
+            },
+        };
         Ok(PlayerSpec { name: name.transpose()?, kind })
+    }
+
+    /// Reads `[name=]PATH`. Only a path that exists is taken for one, so a slip stays an error.
+    fn of_path(text: &str) -> Result<PlayerSpec, SpecError> {
+        let named = text.split_once('=').map(|(name, path)| (Some(name), path));
+        let mut readings = [(None, text)].into_iter().chain(named);
+        let Some((name, path)) = readings.find(|(_, path)| Path::new(path.trim()).exists()) else {
+            let nor_a_file = if text.contains(['.', '/']) { "; nor is it a file" } else { "" };
+            return Err(SpecError(format!(
+                "{text:?} is not a player: use {}{nor_a_file}",
+                kinds()
+            )));
+        };
+        Ok(PlayerSpec { name: name.and_then(protocol::text::clean_name), kind: Kind::bot(path)? })
     }
 }
 
@@ -149,7 +168,10 @@ fn outside(kind: &str, mut words: Vec<String>) -> Result<Kind, SpecError> {
 impl Kind {
     /// What to call the player when nobody names it.
     pub fn label(&self) -> String {
-        let label = self.command().map_or_else(|| self.to_string(), CommandLine::label);
+        let label = match self {
+            Kind::Bot(path) => bot::label(path),
+            _ => self.command().map_or_else(|| self.to_string(), CommandLine::label),
+        };
         protocol::text::clean_name(&label).unwrap_or_else(|| "player".into())
     }
 
@@ -177,7 +199,7 @@ impl Kind {
 
     /// Whether this player runs a command.
     pub fn is_outside(&self) -> bool {
-        self.command().is_some()
+        self.command().is_some() || matches!(self, Kind::Bot(_))
     }
 
     /// Whether this player runs a command, and has no `dir=`.
@@ -225,7 +247,7 @@ impl FromStr for PlayerSpec {
     type Err = SpecError;
 
     fn from_str(text: &str) -> Result<PlayerSpec, SpecError> {
-        PlayerSpec::parse(text, |line| command::split(line, cfg!(windows)))
+        PlayerSpec::parse(text, split_command)
     }
 }
 
@@ -250,6 +272,7 @@ impl fmt::Display for Kind {
             Kind::Gomocup(command) => write!(f, "gomocup:{command}"),
             Kind::Prolog { port: PROLOG_PORT, command } => write!(f, "prolog:{command}"),
             Kind::Prolog { port, command } => write!(f, "prolog:port={port} {command}"),
+            Kind::Bot(path) => write!(f, "bot:{path}"),
             scheme => f.write_str(scheme.scheme().map_or("", |(_, scheme)| scheme.name)),
         }
     }

@@ -80,7 +80,8 @@ async fn launch(check: &Check, welcome: Welcome) -> Result<JoinedPlayer, Box<Fai
     let printed_hello = output.iter().any(|line| line.contains("\"hello\""));
     let hint = match kind {
         Kind::Cmd(_) if printed_hello && !has_connected => {
-            "it prints its messages: name it stdio:COMMAND, not cmd:COMMAND"
+            "it prints its messages: name it stdio:COMMAND, not cmd:COMMAND, or give it a folder \
+             with protocol = \"stdio\" in a bot.toml"
         }
         _ if has_exited => "run its command by hand, from this folder, and read what it says",
         Kind::Cmd(_) if !has_connected => {

@@ -28,7 +28,7 @@ const ENGINE_MOVE_TIME: Duration = Duration::from_secs(1);
 #[derive(Debug, clap::Args)]
 #[command(mut_args(with_engine_default))]
 pub struct Args {
-    /// The player, as --player takes it; remote waits for one to connect
+    /// The player: a source file, a folder or a zip, or as --player takes it; remote waits for one to connect
     player: PlayerSpec,
     #[command(flatten)]
     parameters: ParameterFlags,
@@ -73,7 +73,8 @@ fn with_engine_default(arg: clap::Arg) -> clap::Arg {
     arg.help(format!("{help} [{value} for gomocup:]")).value_parser(clap::value_parser!(u64))
 }
 
-pub fn run(args: Args) -> CommandResult {
+pub fn run(mut args: Args) -> CommandResult {
+    super::bots::build(std::slice::from_mut(&mut args.player), &args.sandbox)?;
     block_on(async {
         let check = args.into_check()?;
         // A launched player ends when its lifeline closes, so there is nothing to put in order.

@@ -2,13 +2,16 @@
 //!
 //! Each command has a file of its own, with its `Args` and a `run`.
 
+mod bots;
 mod check;
 mod form;
+mod grade;
 mod gui;
 mod play;
 mod practice;
 mod replay;
 mod resume;
+mod review;
 mod run;
 mod sandbox;
 mod solve;
@@ -80,7 +83,7 @@ Examples:
   referee run --player human --block best
   referee run connect4 --player human
   referee run --size 8 --line 4 --seats 5 --block best --betting
-  referee run ttt2 --player 'mine=cmd:python3 player.py' --player random
+  referee run ttt2 --player mine=player.py --player random
   referee run match.toml --games 10 --pause 0.5")]
     Run(run::Args),
     /// Referee a match whose players connect by themselves
@@ -96,12 +99,19 @@ Examples:
 Examples:
   referee tournament ttt3M --player alphabeta --player alphabeta:depth=2 --player random
   referee tournament ttt4 --roster class.csv --out week1 --bind 0.0.0.0 --http 7400 --stay
+  referee tournament connect4 --bots submissions.zip --games 10 --out cup
   referee tournament --size 9 --line 5 --openings 4 --sprt 0,20 \\
       --player new=cmd:./new --player old=cmd:./old")]
     Tournament(tournament::Args),
     /// Verify and merge the results of a tournament, or of its shards
     #[command(after_help = "Example:\n  referee standings shard-1 shard-2 --out merged")]
     Standings(standings::Args),
+    /// Mark a class's submissions, and tell each student why
+    #[command(after_help = "\
+Examples:
+  referee grade assignment.toml submissions.zip --out grades
+  referee grade assignment.toml /autograder/submission --gradescope --out /autograder/results")]
+    Grade(grade::Args),
     /// Play, watch, replay and run a class in a browser
     #[command(after_help = "\
 Examples:
@@ -114,6 +124,9 @@ Examples:
   referee replay logs/ttt3.jsonl --pause 0.5
   referee replay logs/ttt3.jsonl --game 1 --ply 2 --request")]
     Replay(replay::Args),
+    /// Find the moves that lost a log's games
+    #[command(after_help = "Example:\n  referee review logs/connect4.jsonl --game 1")]
+    Review(review::Args),
     /// Recompute a log from the rules and its seed
     #[command(after_help = "Example:\n  referee verify logs/ttt5.jsonl")]
     Verify(verify::Args),
@@ -127,11 +140,12 @@ Example:
     /// Test a player against the protocol, and say what to fix
     #[command(after_help = "\
 Examples:
-  referee check 'cmd:python3 player.py'
+  referee check player.py
+  referee check 'stdio:./bot --quiet'
   referee check remote --bind 0.0.0.0")]
     Check(check::Args),
     /// Print a small player to build on
-    #[command(after_help = "Example:\n  referee starter python --out player.py")]
+    #[command(after_help = "Example:\n  referee starter python --game connect4 --out player.py")]
     Starter(starter::Args),
     /// Say whether a position is a win, a draw or a loss, and name a best move
     #[command(after_help = "\
@@ -146,6 +160,8 @@ Examples:
     /// Print a script that completes commands and flags in a shell
     #[command(after_help = "Example:\n  source <(referee completions bash)")]
     Completions { shell: clap_complete::Shell },
+    #[command(name = crate::bot::copy::COMMAND, hide = true)]
+    BuildBot { job: String },
 }
 
 fn dispatch(command: Command) -> CommandResult {
@@ -154,6 +170,8 @@ fn dispatch(command: Command) -> CommandResult {
         Command::Serve(args) => run::serve(args),
         Command::Tournament(args) => tournament::run(args),
         Command::Standings(args) => standings::run(args),
+        Command::Grade(args) => grade::run(args),
+        Command::Review(args) => review::run(args),
         Command::Gui(args) => gui::run(args),
         Command::Replay(args) => replay::run(args),
         Command::Verify(args) => verify::run(args),
@@ -161,7 +179,8 @@ fn dispatch(command: Command) -> CommandResult {
         Command::Check(args) => check::run(args),
         Command::Starter(args) => starter::run(args),
         Command::Solve(args) => solve::run(args),
-        Command::Agent(args) => Ok(player_agent::run(args)),
+        Command::Agent(args) => bots::agent(args),
+        Command::BuildBot { job } => bots::run_job(&job),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut grammar(), "referee", &mut script);

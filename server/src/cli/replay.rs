@@ -60,7 +60,7 @@ pub fn run(args: Args) -> CommandResult {
     Ok(ExitCode::SUCCESS)
 }
 
-fn check_has(audit: &Audit, game: u64) -> anyhow::Result<()> {
+pub fn check_has(audit: &Audit, game: u64) -> anyhow::Result<()> {
     let games = audit.tally.games();
     if game > games {
         bail!("there is no game {game}: the log holds {}", count(games, "game"));

@@ -43,8 +43,11 @@ pub fn run(args: Args) -> CommandResult {
         summary::print(&summary, audit.closing_digest(), args.output.json);
         return Ok(ExitCode::SUCCESS);
     }
-    let players = players(&audit.header, &args.player, args.yes || audit.is_over())?;
+    let mut players = players(&audit.header, &args.player, args.yes || audit.is_over())?;
     let table = inherit(args.table, &audit.header.settings)?;
+    if !audit.is_over() {
+        super::bots::build(&mut players, &table.sandbox)?;
+    }
     let settings =
         table.settings(audit.header.setup.clone(), players, LogTarget::File(args.log))?;
     if let Some(line) = audit.torn {

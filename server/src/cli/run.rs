@@ -28,12 +28,14 @@ pub struct ServeArgs {
 }
 
 /// Seats that are not named get the preset's player.
-pub fn run(args: Args) -> CommandResult {
+pub fn run(mut args: Args) -> CommandResult {
+    args.build_bots()?;
     args.play(None)
 }
 
 /// Seats that are not named are remote.
-pub fn serve(ServeArgs { tables, args }: ServeArgs) -> CommandResult {
+pub fn serve(ServeArgs { tables, mut args }: ServeArgs) -> CommandResult {
+    args.build_bots()?;
     if let Some(tables) = tables {
         return block_on(super::practice::serve(tables, &args.flags, &args.output));
     }
@@ -41,6 +43,10 @@ pub fn serve(ServeArgs { tables, args }: ServeArgs) -> CommandResult {
 }
 
 impl Args {
+    fn build_bots(&mut self) -> anyhow::Result<()> {
+        super::bots::build(&mut self.flags.game.player, &self.flags.table.sandbox)
+    }
+
     /// `unnamed` sits wherever `--player` names nobody.
     fn play(&self, unnamed: Option<Kind>) -> CommandResult {
         let (settings, file) = (self.flags.settings(unnamed)?, settings_file(&self.flags.game));

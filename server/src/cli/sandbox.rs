@@ -1,9 +1,9 @@
 //! What each command does about `--sandbox`, before its first launch and after its last.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use player_agent::PlayerSpec;
-use player_agent::sandbox::{self, Sandbox};
+use player_agent::sandbox::{self, Sandbox, SandboxFlags};
 use protocol::text::printable;
 
 use crate::common::words::count;
@@ -59,6 +59,32 @@ pub fn check_match(settings: &Settings, mut secrets: Vec<Secret>) -> anyhow::Res
         secrets.insert(0, ("the log", path.clone()));
     }
     check(settings.sandbox.as_ref(), &settings.players, &secrets)
+}
+
+/// The sandbox that bots are built in, if any. Refuses to go on if this system cannot confine them.
+pub fn for_builds(flags: &SandboxFlags) -> anyhow::Result<Option<Sandbox>> {
+    let sandbox = flags.resolve().map_err(BadSetting::new)?;
+    if sandbox.is_some() {
+        sandbox::check_system([])?;
+    }
+    Ok(sandbox)
+}
+
+/// For a command whose sandbox is on by default: refuses to go on if this system has none.
+pub fn check_default() -> anyhow::Result<()> {
+    let program: PlayerSpec = "cmd:any".parse()?;
+    sandbox::check_system([&program.kind]).map_err(|why| {
+        let why = anyhow::Error::from(why);
+        anyhow::anyhow!("{why:#}; or, in a machine that you can throw away, give --no-sandbox")
+    })
+}
+
+/// What a student's bot must not read, if the class handed in `submissions`.
+pub fn of_a_class(submissions: &Path) -> Vec<Secret> {
+    let referee = std::env::current_exe().ok();
+    let referee =
+        referee.map(|path| ("the referee, whose alphabeta it could run as its own", path));
+    [("the submissions", submissions.into())].into_iter().chain(referee).collect()
 }
 
 /// The settings file, if there is one. It may hold the seed.

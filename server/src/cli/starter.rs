@@ -6,18 +6,22 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::anyhow;
+use games::core::{GAMES, GameType};
 
 use super::CommandResult;
 use crate::common::starters::{self, STARTERS, Starter};
 use crate::common::words::{list, suggestion};
-use crate::settings::BadSetting;
+use crate::settings::{BadSetting, find_preset};
 use crate::terminal::output;
 
 #[derive(Debug, clap::Args)]
 pub struct Args {
-    /// python, java, javascript, prolog or rust
+    /// python, java, javascript, prolog, c++ or rust
     #[arg(value_name = "LANGUAGE", value_parser = language)]
     starter: &'static Starter,
+    /// For python: add the rules of this game or preset, as three functions to search with
+    #[arg(long, value_name = "GAME", value_parser = game)]
+    game: Option<&'static GameType>,
     /// Save it in this new file, rather than print it
     #[arg(long, short, value_name = "FILE")]
     out: Option<PathBuf>,
@@ -30,20 +34,47 @@ fn language(word: &str) -> Result<&'static Starter, BadSetting> {
     })
 }
 
-pub fn run(Args { starter, out }: Args) -> CommandResult {
+fn game(word: &str) -> Result<&'static GameType, BadSetting> {
+    let names: Vec<&str> = GAMES.iter().map(|game| game.name).collect();
+    let named = GameType::named(&word.trim().to_lowercase());
+    named.or_else(|| Some(find_preset(Some(word)).ok()?.0)).ok_or_else(|| {
+        BadSetting(format!("the games are {}{}", list(&names), suggestion(word, names.clone())))
+    })
+}
+
+fn source(starter: &Starter, game: Option<&GameType>) -> Result<String, BadSetting> {
+    let Some(game) = game else { return Ok(starter.source.into()) };
+    if starter.language != "python" {
+        return Err(BadSetting::new("only the python starter has rules: leave out --game"));
+    }
+    starters::python_with_rules(game.name).ok_or_else(|| {
+        BadSetting(format!("no starter has the rules of {}: leave out --game", game.title))
+    })
+}
+
+pub fn run(Args { starter, game, out }: Args) -> CommandResult {
+    let source = source(starter, game)?;
     let Some(path) = out else {
-        output::print(starter.source);
+        output::print(&source);
         return Ok(ExitCode::SUCCESS);
     };
     let shown = path.display().to_string();
-    save(&path, starter.source).map_err(|error| match error.kind() {
+    save(&path, &source).map_err(|error| match error.kind() {
         ErrorKind::AlreadyExists => anyhow!("{shown} already exists; choose another --out"),
         _ => anyhow!("cannot write {shown}: {error}; choose another --out"),
     })?;
-    output::note(if starter.command.contains(starter.file) {
+    // A file's ending tells its language.
+    let is_known_by_name = starter.command.contains(starter.file)
+        && path.extension() == Path::new(starter.file).extension();
+    output::note(if starter.command.ends_with(starter.file) || is_known_by_name {
         let quoted = shlex::try_quote(&shown).unwrap_or_default();
-        let command = starter.command.replace(starter.file, &quoted);
-        format!("wrote {shown}; try it with: referee check \"cmd:{command}\"")
+        let player = match is_known_by_name {
+            true => quoted.into(),
+            false => format!("\"cmd:{}\"", starter.command.replace(starter.file, &quoted)),
+        };
+        let switch = game.filter(|game| game.name != GAMES[0].name).map(|game| game.name);
+        let switch = switch.map(|name| format!(" --{name}")).unwrap_or_default();
+        format!("wrote {shown}; try it with: referee check {player}{switch}")
     } else {
         format!("wrote {shown}; its first lines say how to build it")
     });

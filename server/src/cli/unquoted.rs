@@ -8,7 +8,7 @@ use std::ops::Range;
 use std::path::Path;
 
 use clap::Command;
-use player_agent::PlayerSpec;
+use player_agent::{Kind, PlayerSpec};
 
 use crate::common::words::suggestion;
 use crate::settings::file::{self, OtherFile};
@@ -58,7 +58,7 @@ fn with_players_joined(
         }
         // A second player lacks its --player, and a command with a space has had its quotes.
         let is_split = !rest.is_empty()
-            && words[rest.start].parse::<PlayerSpec>().is_err()
+            && !is_a_kind_of_player(&words[rest.start])
             && first.split_once(':').is_some_and(|(_, program)| !program.contains(' '));
         if is_split
             && let Ok(player) =
@@ -68,6 +68,11 @@ fn with_players_joined(
         }
     }
     words
+}
+
+/// A bare path is a player too, but after a program it is far likelier to be its script.
+fn is_a_kind_of_player(word: &str) -> bool {
+    word.parse::<PlayerSpec>().is_ok_and(|player| !matches!(player.kind, Kind::Bot(_)))
 }
 
 /// The words from `start` up to the next of the command's own long flags.

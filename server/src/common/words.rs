@@ -28,6 +28,13 @@ pub fn list(items: &[impl Display]) -> String {
     }
 }
 
+/// `name` as a file may be called on any system: its letters and digits, with `-` between words.
+pub fn file_word(name: &str) -> String {
+    let is_kept = |c: char| c.is_ascii_alphanumeric() || !(c.is_ascii() || c.is_whitespace());
+    let words: Vec<&str> = name.split(|c| !is_kept(c)).filter(|word| !word.is_empty()).collect();
+    if words.is_empty() { "player".into() } else { words.join("-").to_lowercase() }
+}
+
 /// Rows under a heading, with every column but `text_column` set to the right.
 pub fn columns(heading: &[&str], text_column: usize, rows: Vec<Vec<String>>) -> String {
     let mut table = Table::new();

@@ -98,7 +98,7 @@ impl Launch<'_> {
 }
 
 /// This program. If it was rebuilt while we ran, Linux still has the one that we are.
-fn own_program() -> io::Result<PathBuf> {
+pub fn own_program() -> io::Result<PathBuf> {
     let path = std::env::current_exe()?;
     Ok(if cfg!(target_os = "linux") && !path.exists() { "/proc/self/exe".into() } else { path })
 }

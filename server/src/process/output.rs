@@ -33,8 +33,10 @@ impl Output {
         if let Some(echo) = &self.echo {
             echo(line);
         }
-        if !line.is_empty() {
-            let mut kept = lock(&self.kept);
+        let mut kept = lock(&self.kept);
+        // A Java recursion that never ends prints a thousand frames, after the line that matters.
+        let is_repeated_frame = line.starts_with(b"\tat ") && kept.iter().any(|old| old == line);
+        if !line.is_empty() && !is_repeated_frame {
             if kept.len() == KEPT_LINES {
                 kept.pop_front();
             }
@@ -44,7 +46,8 @@ impl Output {
 
     /// The last lines, safe to show.
     pub fn last_lines(&self) -> Vec<String> {
-        let shown = |line: &Vec<u8>| excerpt(keys::blank(line, self.key.as_deref()).as_bytes());
+        let blanked = |line: &[u8]| keys::blank(line, self.key.as_deref()).replace('\t', "    ");
+        let shown = |line: &Vec<u8>| excerpt(blanked(line).as_bytes());
         lock(&self.kept).iter().map(shown).collect()
     }
 

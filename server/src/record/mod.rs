@@ -7,6 +7,7 @@ pub mod event;
 mod exclusive;
 mod lines;
 pub mod link;
+pub mod played;
 mod reader;
 mod reenact;
 mod sentences;

@@ -63,6 +63,8 @@ pub struct SessionOptions {
     pub slot: usize,
     /// Log thinking times even among built-in players, whose logs are otherwise repeatable.
     pub timed: bool,
+    /// Keep the seed out of `bye`, since other matches have the same one.
+    pub withholds_seed: bool,
     /// The log to go on with, and what it holds.
     pub resume: Option<(PendingLog, Audit)>,
 }
@@ -242,7 +244,7 @@ fn open_port(
 fn fresh_start(settings: &Settings) -> anyhow::Result<InitialState> {
     let players = settings.players.iter().zip(Seat::all(Seat::MAX)).map(|(player, seat)| {
         let name = player.name.clone().unwrap_or_else(|| player.kind.label());
-        LoggedPlayer { seat, name, spec: player.kind.to_string() }
+        LoggedPlayer { seat, name, spec: player.kind.as_given() }
     });
     let log = match &settings.log {
         LogTarget::Nowhere => None,

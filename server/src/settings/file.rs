@@ -28,7 +28,7 @@ pub struct Setting {
 
 /// What is wrong with one key. The text follows the key in a sentence.
 #[derive(Debug, thiserror::Error)]
-enum BadKey {
+pub enum BadKey {
     /// Holds a way to find the right one.
     #[error("is not a setting{0}")]
     Unknown(String),
@@ -63,16 +63,20 @@ pub fn holds_settings(path: &Path) -> bool {
         || (path.is_file() && text_file::read(path).is_ok_and(is_toml))
 }
 
-fn parse(text: &str, command: &Command) -> Result<Vec<Setting>, BadSetting> {
-    let table: toml::Table = text.parse().map_err(|error: toml::de::Error| {
+/// Reads any TOML file of ours.
+pub fn parse_table(text: &str) -> Result<toml::Table, BadSetting> {
+    text.parse().map_err(|error: toml::de::Error| {
         let start = error.span().map_or(0, |span| span.start);
         let line = text.bytes().take(start).filter(|&byte| byte == b'\n').count() + 1;
         let problem = error.message().trim().replace('\n', "; ");
         let fix = "write key = value, with text in quotes";
         BadSetting(format!("line {line} is not valid TOML: {problem} ({fix})"))
-    })?;
+    })
+}
+
+fn parse(text: &str, command: &Command) -> Result<Vec<Setting>, BadSetting> {
     let mut settings: Vec<Setting> = Vec::new();
-    for (key, value) in &table {
+    for (key, value) in &parse_table(text)? {
         let name = key.trim().to_lowercase().replace('_', "-");
         let setting = flag(&name, value, command)
             .map_err(|problem| BadSetting(format!("{key:?} {problem}")))?;
@@ -111,6 +115,11 @@ fn flag(name: &str, value: &Value, command: &Command) -> Result<Setting, BadKey>
         (ArgAction::Append, Value::Array(items)) if name == "player" => {
             items.iter().map(|item| player(item).map(with_value)).collect::<Result<_, _>>()?
         }
+        // Its flag takes the table, written on one line.
+        (ArgAction::Append, Value::Array(tables)) if name == "opponent" => {
+            tables.iter().map(|table| with_value(table.to_string())).collect()
+        }
+        (_, Value::Table(_)) if name == "opponent" => vec![with_value(value.to_string())],
         (ArgAction::Append, Value::Array(items)) => {
             items.iter().map(|item| scalar(item).map(with_value)).collect::<Result<_, _>>()?
         }
@@ -123,7 +132,7 @@ fn flag(name: &str, value: &Value, command: &Command) -> Result<Setting, BadKey>
 }
 
 /// A player is text, or a command as an array of words.
-fn player(item: &Value) -> Result<String, BadKey> {
+pub fn player(item: &Value) -> Result<String, BadKey> {
     let Value::Array(words) = item else { return scalar(item) };
     let words: Vec<String> = words.iter().map(scalar).collect::<Result<_, _>>()?;
     let spec = PlayerSpec::from_words(&words)?;

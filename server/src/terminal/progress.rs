@@ -11,8 +11,14 @@ use crate::common::lock;
 use crate::tournament::run::progress::Progress;
 use crate::tournament::stats::results::Results;
 
-/// How much trouble is shown for one player. A bot that fails often fails the same way.
-const MAX_NOTES: u64 = 2;
+/// How much trouble is shown for one player.
+#[derive(Clone, Copy)]
+pub enum Notes {
+    None,
+    /// A bot that fails often fails the same way.
+    FirstTwo,
+    All,
+}
 
 pub struct ProgressBar {
     bar: indicatif::ProgressBar,
@@ -20,11 +26,11 @@ pub struct ProgressBar {
     notes: Mutex<HashMap<String, u64>>,
     /// How many players the bar's length is for.
     players: Mutex<usize>,
-    shows_all: bool,
+    shown: Notes,
 }
 
 impl ProgressBar {
-    pub fn new(results: &Results, shows_all: bool) -> ProgressBar {
+    pub fn new(results: &Results, shown: Notes) -> ProgressBar {
         let template = "{wide_bar} {human_pos} of {human_len} batches{msg}";
         let style = ProgressStyle::with_template(template).expect("the template is valid");
         let bar = match std::io::stderr().is_terminal() {
@@ -33,7 +39,7 @@ impl ProgressBar {
         };
         let bar = bar.with_style(style).with_position(results.batches);
         let players = Mutex::new(results.schedule.plan.players.len());
-        ProgressBar { bar, notes: Mutex::default(), players, shows_all }
+        ProgressBar { bar, notes: Mutex::default(), players, shown }
     }
 }
 
@@ -49,7 +55,7 @@ impl Progress for ProgressBar {
     /// Says that a player did `what`, unless enough has been said about it.
     fn complain(&self, name: &str, what: &str) {
         let notes = *lock(&self.notes).entry(name.into()).and_modify(|n| *n += 1).or_default();
-        if self.shows_all || notes < MAX_NOTES {
+        if matches!((self.shown, notes), (Notes::All, _) | (Notes::FirstTwo, ..2)) {
             self.say(format!("{name} {what}"));
         }
     }

@@ -12,17 +12,10 @@ use serde_json::json;
 use super::assets::{self, Asset};
 use super::templates::{self, script_json};
 
-/// What has a meaning in a URL, or in the HTML or JSON around it.
-const RESERVED: &AsciiSet = &CONTROLS
-    .add(b' ')
-    .add(b'%')
-    .add(b'#')
-    .add(b'?')
-    .add(b'"')
-    .add(b'<')
-    .add(b'>')
-    .add(b'&')
-    .add(b'\\');
+/// What has a meaning in a URL, or in the HTML or JSON around it. A space has none in a `data:`
+/// URL, and escaping those too would add a third to a script.
+const RESERVED: &AsciiSet =
+    &CONTROLS.add(b'%').add(b'#').add(b'?').add(b'"').add(b'<').add(b'>').add(b'&').add(b'\\');
 
 /// As [`templates::render`], but self-contained. `lib/base.html` calls the functions given here.
 pub fn single_file(template: &str, values: Value) -> String {

@@ -28,11 +28,13 @@ mod templates;
 // What the pages show.
 mod chart;
 mod class;
+mod feedback;
 mod frame;
 mod live;
 mod logs;
 mod match_request;
 mod matches;
+mod review;
 mod tournament;
 mod wire;
 
@@ -44,6 +46,7 @@ use axum::Router;
 pub use access::Access;
 pub use address::HttpAddress;
 pub use class::{Classroom, LivePractice, LiveTournament, TableAudience};
+pub use feedback::feedback;
 pub use live::{LiveMatch, Origin};
 pub use matches::Matches;
 pub use site::Site;

@@ -6,14 +6,15 @@ use std::path::Path;
 use crate::support::root;
 
 /// A folder may use those in earlier rows, but not one in its own row.
-const LAYERS: [&[&str]; 10] = [
+const LAYERS: [&[&str]; 11] = [
     &["common"],
     &["record"],
     &["settings"],
     &["process"],
-    &["net"],
+    &["bot", "net"],
     &["referee"],
     &["check", "tournament"],
+    &["grade"],
     &["terminal", "web"],
     &["cli"],
     &["released"],

@@ -1,5 +1,6 @@
 //! The `referee` program as its users run it. One test binary, so that it is linked once.
 
+mod bots;
 mod bridges;
 mod check;
 mod connect4;
@@ -7,6 +8,7 @@ mod digests;
 mod dissector;
 mod every_game;
 mod faults;
+mod grade;
 mod lab;
 mod layers;
 mod link;
@@ -17,10 +19,12 @@ mod matches;
 mod nim;
 mod othello;
 mod properties;
+mod review;
 mod sandbox;
 mod seeded;
 mod settings;
 mod solve;
+mod starter_rules;
 mod starters;
 mod support;
 mod tournament;

@@ -167,6 +167,22 @@ fn javascript() {
 }
 
 #[test]
+#[ignore = "needs a C++ compiler"]
+fn cpp() {
+    let folder = starter("C++", "player.cpp");
+    let build = || {
+        let mut compiler = Command::new("c++");
+        folder.spawn(compiler.args(["-o", "player", "player.cpp"])).finish().exits(0);
+    };
+    build();
+    let command = format!("{:?}", folder.path("player"));
+    works(&folder, &command);
+    plant(&folder, "player.cpp", "const Json& move =", "throw std::runtime_error(\"no book\"); ");
+    build();
+    shows_its_bug(&folder, &command, "no book");
+}
+
+#[test]
 #[ignore = "needs swipl"]
 fn prolog_which_never_loses_on_3x3() {
     let folder = starter("prolog", "player.pl");
@@ -249,11 +265,15 @@ const CUT_OFF: &str = r#"
     "$0" serve --player remote --player random --move-time 0 --no-log --json"#;
 
 #[test]
-#[ignore = "needs root, iproute2, a JDK, node and swipl, and takes 35 seconds"]
+#[ignore = "needs root, iproute2, a C++ compiler, a JDK, node and swipl, and takes 35 seconds"]
 fn starters_give_up_on_a_dead_connection_and_not_on_a_quiet_one() {
     let example = |runtime, file| format!("{runtime} {:?}", root().join("examples").join(file));
+    let built = Folder::new();
+    let mut compiler = Command::new("c++");
+    built.spawn(compiler.arg(root().join("examples/player.cpp"))).finish().exits(0);
     let starters = [
-        (example("python3", "player.py"), &["wait notices", "move notices"][..]),
+        (format!("{:?}", built.path("a.out")), &["wait notices", "move notices"][..]),
+        (example("python3", "player.py"), &["wait notices", "move notices"]),
         (example("java", "Player.java"), &["wait notices"]),
         (example("node", "player.mjs"), &["wait notices"]),
         (example("swipl", "player.pl"), &["wait later"]),

@@ -92,7 +92,16 @@ impl Folder {
     }
 
     pub fn write(&self, name: &str, contents: impl AsRef<[u8]>) {
+        fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
         fs::write(self.path(name), contents).unwrap();
+    }
+
+    /// The names in the folder `name`, in order.
+    pub fn names(&self, name: &str) -> Vec<String> {
+        let entries = fs::read_dir(self.path(name)).into_iter().flatten().map(Result::unwrap);
+        let mut names: Vec<_> = entries.map(|one| one.file_name().into_string().unwrap()).collect();
+        names.sort();
+        names
     }
 
     pub fn read(&self, name: &str) -> String {
@@ -122,6 +131,8 @@ impl Folder {
         let printed = Folder::new();
         let file = |name| fs::File::create(printed.path(name)).unwrap();
         command.current_dir(self.0.path()).stdout(file("out")).stderr(file("err"));
+        // Bots are built there.
+        command.env("XDG_CACHE_HOME", self.path(".cache"));
         Running { child: command.env_remove("RUST_LOG").spawn().unwrap(), printed }
     }
 

@@ -20,6 +20,8 @@ import { mark, seatMark, symbol } from "./marks.js";
  * @property {boolean} [last]
  * @property {boolean} [blocked]
  * @property {boolean} [winning]
+ * @property {boolean} [mistake] In a review: the move that is about to be made is a mistake.
+ * @property {boolean} [better] In a review: this move would be better.
  */
 
 /**
@@ -32,7 +34,7 @@ import { mark, seatMark, symbol } from "./marks.js";
  * @property {string} [note] A sentence to show with it.
  */
 
-const HIGHLIGHTS = /** @type {const} */ (["blocked", "last", "winning"]);
+const HIGHLIGHTS = /** @type {const} */ (["blocked", "last", "winning", "mistake", "better"]);
 
 /** How the pieces that are no seat's are styled and spoken. */
 const COUNTERS = {
@@ -290,11 +292,15 @@ function paint(element, cell, setting) {
   Object.assign(element, { className, ariaLabel: label }).dataset.state = state;
   // A piece that stays is left alone, since it may still be dropping or turning.
   const [before, now] = [element.dataset.piece, piece ? content : ""];
-  if (now && now === before) return;
-  element.dataset.piece = now;
-  const shown = contentOf(cell, setting);
-  if (now && before !== undefined) shown?.classList.add(before ? "turned" : "placed");
-  element.replaceChildren(shown ?? "");
+  if (!now || now !== before) {
+    element.dataset.piece = now;
+    const shown = contentOf(cell, setting);
+    if (now && before !== undefined) shown?.classList.add(before ? "turned" : "placed");
+    element.replaceChildren(shown ?? "");
+  }
+  element.querySelector(".verdict-mark")?.remove();
+  if (cell.mistake) element.append(h("span", { class: "verdict-mark" }, "?"));
+  if (cell.better) element.append(h("span", { class: "verdict-mark better" }, "✓"));
 }
 
 /**

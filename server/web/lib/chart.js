@@ -1,23 +1,11 @@
 // A line for each seat over the games. Each line ends in its seat's symbol, so colour is not needed.
 
-import { h } from "./dom.js";
+import { h, shape } from "./dom.js";
 
 const [WIDTH, HEIGHT] = [300, 124];
 const PLOT = { left: 34, right: 282, top: 8, bottom: 106 };
 const LABEL_HEIGHT = 11;
 const SHORT = new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 3 });
-
-/**
- * @param {string} tag
- * @param {Record<string, string | number>} attributes
- * @param {(Node | string)[]} children
- */
-function shape(tag, attributes, ...children) {
-  const element = document.createElementNS("http://www.w3.org/2000/svg", tag);
-  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, String(value));
-  element.append(...children);
-  return element;
-}
 
 /**
  * Round whole numbers, evenly spaced, from at most `low` to at least `high`.

@@ -21,6 +21,19 @@ export function h(tag, attributes = {}, ...children) {
 }
 
 /**
+ * An element of an SVG picture.
+ * @param {string} tag
+ * @param {Record<string, string | number>} attributes
+ * @param {(Node | string)[]} children
+ */
+export function shape(tag, attributes, ...children) {
+  const element = document.createElementNS("http://www.w3.org/2000/svg", tag);
+  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, String(value));
+  element.append(...children);
+  return element;
+}
+
+/**
  * Replaces what is in `parent`.
  * @param {Element} parent
  * @param {Child[]} children

@@ -6,10 +6,12 @@ import { Board } from "../lib/board.js";
 import { byId, field, fill, h } from "../lib/dom.js";
 import { showCharts, showRules, showScore, showTurn, showTurns } from "../lib/match-panels.js";
 import { attempt, showProblem, data, query } from "../lib/page.js";
+import { showReview, withMistake } from "../lib/review.js";
 import { number } from "../lib/words.js";
 import "./drop.js";
 import { showLinks } from "./links.js";
 import { showPicker } from "./picker.js";
+import { Reviews } from "./review.js";
 import { isSound, verdict } from "./verdict.js";
 
 /** @import { Frame, Summary, Turn, TurnWords } from "../lib/types.js" */
@@ -31,6 +33,7 @@ const PLAY_MS = 700;
 
 const path = `/api/logs/${encodeURIComponent(query.get("log") ?? "")}`;
 const board = new Board(byId("board"));
+const reviews = new Reviews(path, () => game?.frames[0].game === wanted.game && show(game));
 
 /** @type {Log} */
 let log = data.log;
@@ -56,12 +59,20 @@ function show(game) {
   Object.assign(shown, wanted);
   const frame = frames[wanted.ply];
   const names = score.players.map((player) => player.name);
-  board.draw(frame.picture, rules.seats);
+  const answer = reviews.of(frame.game);
+  const review = answer instanceof Error ? undefined : answer;
+  board.draw(withMistake(frame.picture, review, wanted.ply), rules.seats);
   showTurn(byId("turn"), frame, log, names);
   showScore(byId("score"), log, names, frame.result ? after : before, frame);
   showCharts(byId("charts"), log, log.chart, score, frame.game - (frame.result ? 0 : 1));
   const goToPly = (/** @type {number} */ ply) => go(wanted.game, ply);
   showTurns(byId("turns"), log, game, wanted.ply, goToPly);
+  if (review) {
+    showReview(byId("review"), review, { names, hasMarks: log.look.has_marks }, wanted.ply, goToPly);
+  }
+  byId("review").hidden = !review;
+  byId("review-wait").hidden = Boolean(answer);
+  byId("review-retry").hidden = !(answer instanceof Error);
   showLinks(byId("links"), log, names, game.links, wanted.ply, goToPly);
   Object.assign(field("ply"), { max: turns.length, value: wanted.ply });
   byId("ply-text").textContent = `${wanted.ply} of ${turns.length}`;
@@ -143,6 +154,7 @@ function listen() {
     ["next", "ArrowRight", () => step(1)],
     ["last", "End", () => go(wanted.game, Infinity)],
     ["play", "", togglePlay],
+    ["review-retry", "", () => reviews.retry()],
     ["", "PageUp", () => go(wanted.game - 1, Infinity)],
     ["", "PageDown", () => go(wanted.game + 1, Infinity)],
   ];

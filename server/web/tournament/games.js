@@ -14,7 +14,8 @@ import { exitWords, playerName, resultSentence, withoutFlags } from "../lib/word
  * @typedef {{ players: string[], log: string | null, number: number, game: number, first: number,
  *   opening?: number, turns: Turn[], winner: number | null, reason: string,
  *   reason_words: string | null, has_marks: boolean, scores?: number[], start: Picture,
- *   steps: Step[] }} SampleGame
+ *   steps: Step[], review?: import("../lib/review.js").Review,
+ *   opens_at?: number | null }} SampleGame
  */
 
 /**
@@ -68,7 +69,7 @@ export class GameStepper {
   #games = [];
   /** @type {SampleGame | undefined} */
   #shown;
-  #heading = h("h2", {}, "Games");
+  #heading = h("h2");
   #pairingChoice = h("select", { name: "pairing", change: () => this.#listGames() });
   #gameChoice = h("select", { name: "game", change: () => this.#showChosen() });
   #pickers = h(
@@ -81,16 +82,24 @@ export class GameStepper {
   #caption = h("p", { class: "happening", "aria-live": "polite" });
   #ply = h("input", { type: "range", min: 0, "aria-label": "Turn", input: () => this.#move(0) });
   #source = h("p", { class: "quiet small source" });
+  #review = h("div", { class: "review", hidden: true });
+  #reviewer;
 
-  /** @param {HTMLElement} parent Its children are replaced. It is hidden while there is no game. */
-  constructor(parent) {
+  /**
+   * @param {HTMLElement} parent Its children are replaced. It is hidden while there is no game.
+   * @param {string} heading
+   * @param {typeof import("../lib/review.js")} [reviewer] Only a page with reviews carries it.
+   */
+  constructor(parent, heading = "Games", reviewer) {
+    this.#heading.textContent = heading;
+    this.#reviewer = reviewer;
     const moves = { Start: -Infinity, "‹ Back": -1, "Next ›": 1, End: Infinity };
     const buttons = Object.entries(moves).map(([label, turns]) =>
       h("button", { type: "button", click: () => this.#move(turns) }, label),
     );
     const boardHolder = h("div");
     const side = h("div", { class: "stack" }, this.#pickers, this.#seats, this.#caption, this.#ply);
-    side.append(h("div", { class: "row" }, ...buttons), this.#source);
+    side.append(h("div", { class: "row" }, ...buttons), this.#review, this.#source);
     fill(parent, this.#heading, h("div", { class: "stepper" }, boardHolder, side));
     this.#board = new Board(boardHolder);
     this.#parent = parent;
@@ -132,8 +141,9 @@ export class GameStepper {
 
   #showChosen() {
     const game = this.#ofPairing().find(({ number }) => String(number) === this.#gameChoice.value);
-    const isShown = game?.log === this.#shown?.log && game?.game === this.#shown?.game;
-    if (game && !isShown) this.#show(game, Infinity);
+    const identity = (/** @type {SampleGame} */ one) => `${one.log}/${one.number}/${one.players}`;
+    const isShown = game && this.#shown && identity(game) === identity(this.#shown);
+    if (game && !isShown) this.#show(game, game.opens_at ?? Infinity);
   }
 
   /** @param {number} turns How far to go from where the slider is. */
@@ -149,7 +159,13 @@ export class GameStepper {
     const [ply, seats] = [Math.max(0, Math.min(wanted, game.turns.length)), game.players.length];
     this.#shown = game;
     Object.assign(this.#ply, { max: game.turns.length, value: ply });
-    this.#board.draw(picture(game, ply), seats);
+    const plain = picture(game, ply);
+    this.#board.draw(this.#reviewer?.withMistake(plain, game.review, ply) ?? plain, seats);
+    this.#review.hidden = !game.review;
+    if (game.review) {
+      const table = { names: game.players, hasMarks: game.has_marks };
+      this.#reviewer?.showReview(this.#review, game.review, table, ply, (to) => this.#show(game, to));
+    }
     const seat = (/** @type {string} */ name, /** @type {number} */ at) =>
       h("span", {}, game.has_marks && seatMark(at + 1, seats, game.start.shape), playerName(name));
     fill(this.#seats, ...game.players.map(seat));

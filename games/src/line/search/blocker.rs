@@ -41,7 +41,13 @@ impl Blocker {
         self.quick(situation).unwrap_or_else(|| {
             let form = unblocked(situation);
             let nodes = budget::for_blocker(&self.engine.rules);
-            let task = Task { nodes, depth: None, block: BlockPolicy::Off, stubborn: false };
+            let task = Task {
+                nodes,
+                depth: None,
+                block: BlockPolicy::Off,
+                stubborn: false,
+                needs_score: false,
+            };
             let kept =
                 self.engine.search(&form, self.cells(&form, situation), task, &|| false).best;
             self.memo.insert(&form, kept);

@@ -7,7 +7,7 @@ use super::geometry::Geometry;
 use super::grid::Grid;
 use super::root::Root;
 use super::standard_form::StandardForm;
-use super::walk::{WIN, Walk};
+use super::walk::{Score, WIN, Walk};
 use super::{LineSituation, crowd, duel, expectimax};
 use crate::BlockPolicy;
 use crate::line::rules::LineRules;
@@ -25,6 +25,8 @@ pub struct Task {
     /// Count on opponents' mistakes: among moves that lose equally fast, and among equal moves
     /// at a larger table, keep only those on the most open lines.
     pub stubborn: bool,
+    /// Search even a forced move in full.
+    pub needs_score: bool,
 }
 
 /// What a search found, in the cells of its [`StandardForm`].
@@ -33,6 +35,10 @@ pub struct Finding {
     pub best: Cells,
     /// With two players, the mover loses under the blocking that was planned for.
     pub lost: bool,
+    /// The score of the best moves, in the units of the search that was used.
+    pub score: Score,
+    /// Whether that score rests on no guess.
+    pub is_certain: bool,
     pub nodes: u64,
     pub interrupted: bool,
 }
@@ -75,14 +81,22 @@ impl Engine {
         let grid = self.grid(form);
         let wins = grid.holes(0, 1) & among;
         if among.is_empty() || !wins.is_empty() {
-            return Finding { best: wins, lost: false, nodes: 0, interrupted: false };
+            let (score, is_certain) = (WIN, !wins.is_empty());
+            return Finding {
+                best: wins,
+                lost: false,
+                score,
+                is_certain,
+                nodes: 0,
+                interrupted: false,
+            };
         }
         let two_players = grid.players() == 2;
         let mut nodes = task.nodes;
         let stops = grid.holes(1, 1) & among;
         if !stops.is_empty() && !two_players {
-            (among, nodes) = (stops, 0);
-        } else if !stops.is_empty() && task.block == BlockPolicy::Off {
+            (among, nodes) = (stops, if task.needs_score { nodes } else { 0 });
+        } else if !stops.is_empty() && task.block == BlockPolicy::Off && !task.needs_score {
             // The move is forced. All that is left to learn is whether it loses.
             nodes = nodes.min(FORCED_NODES);
         }
@@ -106,6 +120,7 @@ impl Engine {
         if task.stubborn && (lost || !two_players) {
             best = walk.grid.hottest(0, &best);
         }
-        Finding { best, lost, nodes: walk.nodes, interrupted: walk.interrupted }
+        let (score, is_certain) = (score.unwrap_or(root.score), score.is_some());
+        Finding { best, lost, score, is_certain, nodes: walk.nodes, interrupted: walk.interrupted }
     }
 }

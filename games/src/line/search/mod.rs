@@ -35,7 +35,8 @@ pub use solver::solve;
 use super::{Board, LineRules};
 use crate::core::{Search, Situation};
 use crate::search::alpha_beta::SOLVE_NODES;
-use crate::search::{Analysis, Options, Value, Verdict};
+use crate::search::review::Outlook;
+use crate::search::{Analysis, Assessment, Options, Value, Verdict};
 use crate::{Move, Seat, SeatSet};
 
 /// A turn of the line game: all that a search needs beyond the rules.
@@ -89,6 +90,13 @@ impl Search for LineSearch {
         match LineSituation::of(situation) {
             Some(turn) => solve(&self.rules, &turn, nodes.unwrap_or(SOLVE_NODES)).into(),
             None => Verdict { value: Value::Unknown, score: None, best: None, nodes: 0 },
+        }
+    }
+
+    fn assess(&mut self, situation: &Situation<'_>, among: &[Move]) -> Assessment {
+        match LineSituation::of(situation) {
+            Some(turn) => self.searcher.assess(&turn, among),
+            None => Assessment { best: among.into(), outlook: Outlook::of_lead(0.0) },
         }
     }
 

@@ -27,6 +27,8 @@ pub struct Root {
     pub best: Cells,
     /// Whether to look for all the best moves, or only for one.
     pub ties: bool,
+    /// The best score in the last ranking that finished.
+    pub score: Score,
 }
 
 impl Root {
@@ -53,7 +55,7 @@ impl Root {
             }
         }
         let best = choices.first().map(|choice| choice.twins).unwrap_or_default();
-        Root { choices, best, ties: true }
+        Root { choices, best, ties: true, score: 0 }
     }
 
     /// Searches every choice `depth` moves deep and gives the best score.
@@ -99,7 +101,7 @@ impl Root {
                 best = best | twins;
             }
         }
-        self.best = best;
+        (self.best, self.score) = (best, top);
         Ok(top)
     }
 

@@ -3,10 +3,15 @@
 use super::engine::{Engine, Finding, Task};
 use super::memo::Memo;
 use super::standard_form::StandardForm;
+use super::walk::WIN;
 use super::{LineSituation, budget, is_hopeless};
-use crate::BlockPolicy;
 use crate::line::rules::LineRules;
-use crate::search::{Analysis, Options};
+use crate::search::review::Outlook;
+use crate::search::{Analysis, Assessment, Options, Value};
+use crate::{BlockPolicy, Move};
+
+/// Without blocking, a score of this much is taken for three quarters of the points.
+const CLEAR_LEAD: f64 = 1000.0;
 
 /// Chooses moves under one set of rules.
 ///
@@ -27,6 +32,7 @@ impl Searcher {
             depth,
             block: if plain { BlockPolicy::Off } else { rules.block },
             stubborn: !plain && rules.block == BlockPolicy::Off,
+            needs_score: false,
         };
         Searcher { engine: Engine::new(rules), task, memo: Memo::new() }
     }
@@ -51,7 +57,25 @@ impl Searcher {
             }
             finding
         });
-        let Finding { best, lost, nodes, interrupted } = finding;
+        let Finding { best, lost, nodes, interrupted, .. } = finding;
         Analysis { best: form.moves(&best), proven_loss: lost, nodes, interrupted }
+    }
+
+    /// See [`Search::assess`](crate::core::Search::assess). The board must be that of the rules.
+    pub(super) fn assess(&self, situation: &LineSituation, among: &[Move]) -> Assessment {
+        let form = StandardForm::new(situation);
+        let cells = among.iter().map(|&mv| form.cell(mv)).collect();
+        let Finding { best, score, is_certain, .. } =
+            self.engine.search(&form, cells, Task { needs_score: true, ..self.task }, &|| false);
+        let has_coin = self.engine.rules.block != BlockPolicy::Off;
+        let value = match score {
+            _ if !is_certain || has_coin || form.players() > 2 => Value::Unknown,
+            WIN.. => Value::Win,
+            0 => Value::Draw,
+            _ => Value::Loss,
+        };
+        let score = f64::from(score);
+        let lead = score / if has_coin { WIN.into() } else { score.abs() + CLEAR_LEAD };
+        Assessment { best: form.moves(&best), outlook: Outlook::of_lead(lead).or_proven(value) }
     }
 }

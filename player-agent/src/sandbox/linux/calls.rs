@@ -55,6 +55,12 @@ const SIGNALLING: &str =
 /// and still one signal to its group stops or kills all of it.
 const IGNORED: &str = "setsid setpgid";
 
+/// A build's tools stop if these fail, and Landlock cannot hold them to its folder. So they too do
+/// nothing, and what was built is made executable afterwards.
+const IGNORED_IN_BUILDS: &str = "
+    chmod fchmod fchmodat chown fchown lchown fchownat utime utimes utimensat futimesat setxattr
+    lsetxattr fsetxattr removexattr lremovexattr fremovexattr";
+
 /// The calls from Linux 5.1 on. A library that is told that one is missing uses an older one. That
 /// matters for `clone3` and `openat2`, whose arguments a filter cannot see.
 const RECENT: std::ops::Range<i64> = 424..512;
@@ -66,6 +72,7 @@ const OWN_ID: u32 = 0x7fed_cba9;
 #[derive(Clone, Copy)]
 pub struct Policy {
     pub connects: bool,
+    pub builds: bool,
     pub scopes_signals: bool,
 }
 
@@ -90,11 +97,13 @@ impl Filters {
             }
         }
         let missing = without_tests(RECENT.filter(|number| !allowed.contains_key(number)));
+        let also_ignored = if policy.builds { IGNORED_IN_BUILDS } else { "" };
+        let ignored = without_tests(numbers(IGNORED).chain(numbers(also_ignored)));
         let error = |number: i32| SeccompAction::Errno(number as u32);
         Ok(Filters([
             compile(allowed, SeccompAction::Allow, error(libc::EPERM))?,
             compile(missing, error(libc::ENOSYS), SeccompAction::Allow)?,
-            compile(without_tests(numbers(IGNORED)), error(0), SeccompAction::Allow)?,
+            compile(ignored, error(0), SeccompAction::Allow)?,
         ]))
     }
 
@@ -131,6 +140,9 @@ fn allowed_with_tests(policy: Policy) -> Vec<(&'static str, Vec<Test>)> {
         // Only on itself.
         ("prlimit64", vec![is(0, 0)]),
         ("setpriority", vec![is(0, libc::PRIO_PROCESS as i32), is(1, 0)]),
+        // `make` becomes the user that it already is, before each command.
+        ("setresuid", vec![is(0, -1), is(1, nix::unistd::getuid().as_raw() as i32), is(2, -1)]),
+        ("setresgid", vec![is(0, -1), is(1, nix::unistd::getgid().as_raw() as i32), is(2, -1)]),
         // A folder that its owner cannot enter could be neither measured nor removed.
         ("mkdir", vec![bits(1, 0o700, 0o700)]),
         ("mkdirat", vec![bits(2, 0o700, 0o700)]),
@@ -203,8 +215,10 @@ mod tests {
     #[test]
     #[cfg(target_arch = "x86_64")]
     fn no_name_is_mistyped() {
-        let rows = allowed_with_tests(Policy { connects: true, scopes_signals: false });
-        let lists = rows.iter().map(|row| row.0).chain([ALLOWED, SIGNALLING, IGNORED]);
+        let rows =
+            allowed_with_tests(Policy { connects: true, builds: true, scopes_signals: false });
+        let lists =
+            rows.iter().map(|row| row.0).chain([ALLOWED, SIGNALLING, IGNORED, IGNORED_IN_BUILDS]);
         let unknown =
             lists.flat_map(str::split_whitespace).filter(|name| numbers(name).count() == 0);
         assert_eq!(unknown.collect::<Vec<_>>(), ["fstatat", "riscv_flush_icache", "riscv_hwprobe"]);
@@ -217,7 +231,7 @@ mod tests {
         let path = file.path().to_owned();
         let confined = std::thread::spawn(move || {
             use nix::fcntl::{OFlag, open};
-            Filters::new(Policy { connects: false, scopes_signals: false })
+            Filters::new(Policy { connects: false, builds: false, scopes_signals: false })
                 .unwrap()
                 .apply()
                 .unwrap();

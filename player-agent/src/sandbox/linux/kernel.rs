@@ -34,6 +34,14 @@ const LIMITS: [(Resource, u64); 5] = [
     (Resource::RLIMIT_SIGPENDING, 1024),
 ];
 
+/// What a program is there to do.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Purpose {
+    /// It may connect to this port, if there is one.
+    Play(Option<u16>),
+    Build,
+}
+
 /// All that is enforced on one program, ready to apply with no more work.
 pub struct Restrictions {
     rules: RulesetCreated,
@@ -41,12 +49,13 @@ pub struct Restrictions {
 }
 
 impl Restrictions {
-    /// Lets a program read `readable`, write in `scratch`, and connect to `port`.
+    /// Lets a program read `readable`, write in `scratch`, and do what its `purpose` needs.
     pub fn new(
         readable: &[PathBuf],
         scratch: &Path,
-        port: Option<u16>,
+        purpose: Purpose,
     ) -> Result<Restrictions, Unavailable> {
+        let port = if let Purpose::Play(port) = purpose { port } else { None };
         let required = || Ruleset::default().set_compatibility(CompatLevel::HardRequirement);
         required().handle_access(AccessFs::from_all(ABI::V1)).map_err(|_| Unavailable::Landlock)?;
         if port.is_some() {
@@ -77,7 +86,8 @@ impl Restrictions {
         if let Some(port) = port {
             rules = rules.add_rule(NetPort::new(port, AccessNet::ConnectTcp))?;
         }
-        let filters = Filters::new(Policy { connects: port.is_some(), scopes_signals })?;
+        let (connects, builds) = (port.is_some(), purpose == Purpose::Build);
+        let filters = Filters::new(Policy { connects, builds, scopes_signals })?;
         Ok(Restrictions { rules, filters })
     }
 

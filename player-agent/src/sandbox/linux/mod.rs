@@ -12,12 +12,13 @@ mod scratch;
 mod usage;
 
 use std::io;
+use std::path::Path;
 use std::process::Command;
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 pub use exposure::exposures;
-use kernel::Restrictions;
+use kernel::{Purpose, Restrictions};
 use nix::sys::signal::{Signal, killpg};
 use nix::unistd::Pid;
 use scratch::Scratch;
@@ -70,7 +71,8 @@ pub fn check_system<'a>(kinds: impl IntoIterator<Item = &'a Kind>) -> Result<(),
     scratch::remove_abandoned();
     let scratch = Scratch::create().map_err(Unavailable::Scratch)?;
     let connects = kinds.into_iter().any(|kind| matches!(kind, Kind::Cmd(_) | Kind::Prolog { .. }));
-    let restrictions = Restrictions::new(&[], scratch.path(), connects.then_some(1))?;
+    let purpose = Purpose::Play(connects.then_some(1));
+    let restrictions = Restrictions::new(&[], scratch.path(), purpose)?;
     let trial = std::thread::Builder::new().spawn(move || restrictions.apply_to_this_thread())?;
     trial.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
 }
@@ -91,8 +93,24 @@ impl Confinement {
         let scratch = Scratch::create().map_err(Unavailable::Scratch)?;
         environment::replace(process, sandbox, scratch.path());
         let readable = readable::paths(sandbox, command);
-        Restrictions::new(&readable, scratch.path(), port)?.apply_at_start_of(process);
+        Restrictions::new(&readable, scratch.path(), Purpose::Play(port))?
+            .apply_at_start_of(process);
         Ok((Confinement(Meter::new(sandbox.memory, scratch.path())), scratch))
+    }
+
+    /// As [`Confinement::prepare`], for a build. It may write in its own folder, which holds its
+    /// `temporary` one, and it has no port.
+    pub fn for_build(
+        sandbox: &Sandbox,
+        command: &CommandLine,
+        temporary: &Path,
+        process: &mut Command,
+    ) -> Result<Confinement, Unavailable> {
+        let folder = command.resolve(".").canonicalize()?;
+        environment::replace(process, sandbox, temporary);
+        let readable = readable::paths(sandbox, command);
+        Restrictions::new(&readable, &folder, Purpose::Build)?.apply_at_start_of(process);
+        Ok(Confinement(Meter::new(sandbox.memory, &folder)))
     }
 
     /// Samples the running `program`, and kills it if it goes past a limit. Call the result once

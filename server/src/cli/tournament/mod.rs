@@ -1,20 +1,22 @@
 //! `referee tournament`: many players, with standings.
 
+mod bots;
 mod notes;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
 use std::sync::Arc;
 
+use self::bots::Submissions;
 use super::form::FormFlags;
 use super::play::{announce_end_of_site, announce_site, announce_student_page};
 use super::{CommandResult, block_on, sandbox};
+use crate::bot::builder::BuildFlags;
 use crate::common::words::count;
 use crate::net::IfTaken;
 use crate::process::{cores, signals};
 use crate::settings::{BadSetting, GameFlags, TableFlags, player_kinds, whole};
-use crate::terminal::ProgressBar;
-use crate::terminal::output;
+use crate::terminal::{Notes, ProgressBar, output};
 use crate::tournament::plan::request::Request;
 use crate::tournament::plan::roster;
 use crate::tournament::plan::shard::Shard;
@@ -48,6 +50,9 @@ pub struct Args {
     /// A CSV file with the columns `name` and `player`
     #[arg(long, value_name = "FILE.csv")]
     roster: Option<PathBuf>,
+    /// More players: a folder or a zip with an entry for each student. It turns the sandbox on
+    #[arg(long, value_name = "SUBMISSIONS")]
+    bots: Option<PathBuf>,
     /// The folder for logs, standings and the report. Run again to carry on [default: under logs/]
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
@@ -76,15 +81,23 @@ pub struct Args {
     #[command(flatten)]
     table: TableFlags,
     #[command(flatten)]
+    build: BuildFlags,
+    #[command(flatten)]
     form: FormFlags,
 }
 
 pub fn run(mut args: Args) -> CommandResult {
-    let (schedule, out) = request(&args)?.schedule()?;
+    let submissions = args.bots.as_deref().map(Submissions::read).transpose()?.unwrap_or_default();
+    let (schedule, out) = request(&args, &submissions)?.schedule()?;
     // One forgotten flag must not let a bot at the results of the earlier runs.
     let logged = logs::latest_header(&out).and_then(|header| header.settings.sandbox);
     args.table.sandbox = args.table.sandbox.or_logged(logged.as_ref());
-    let run_settings = RunSettings::new(out, args.table.clone(), &schedule)?;
+    if args.bots.is_some() && !args.table.sandbox.no_sandbox {
+        args.table.sandbox.sandbox = true;
+        sandbox::check_default()?;
+    }
+    let bots = bots::build(&args, &schedule.plan, &submissions, &out)?;
+    let run_settings = RunSettings::new(out, args.table.clone(), &schedule, bots)?;
     check_sandbox(&args, &run_settings)?;
     let shard = args.shard.unwrap_or(Shard::WHOLE);
     let (folder, results) = Folder::open(&run_settings.folder, schedule, shard)?;
@@ -95,19 +108,21 @@ pub fn run(mut args: Args) -> CommandResult {
 fn check_sandbox(args: &Args, run: &RunSettings) -> anyhow::Result<()> {
     let mut secrets = vec![("the tournament's logs", run.folder.clone())];
     secrets.extend(args.roster.clone().map(|roster| ("the roster", roster)));
+    secrets.extend(args.bots.as_deref().map(sandbox::of_a_class).unwrap_or_default());
     secrets.extend(sandbox::settings_file(&args.game));
     let sandbox = args.table.sandbox.resolve().map_err(BadSetting::new)?;
     sandbox::check(sandbox.as_ref(), &run.players, &secrets)
 }
 
 /// The tournament that the flags describe.
-fn request(args: &Args) -> anyhow::Result<Request> {
+fn request(args: &Args, submissions: &Submissions) -> anyhow::Result<Request> {
     if !args.table.link.is_empty() {
         let problem = "--link would decide games, and seats change from batch to batch: leave it \
                        out, and try it with `referee serve`";
         return Err(BadSetting::new(problem).into());
     }
-    let players = roster::gather(&args.game.player, args.roster.as_deref())?;
+    let given: Vec<_> = args.game.player.iter().cloned().chain(submissions.players()).collect();
+    let players = roster::gather(&given, args.roster.as_deref())?;
     let mut request = Request::new(&args.game, &args.table, players, args.sprt)?;
     (request.plan.batch, request.plan.gauntlet) = (args.batch.unwrap_or(0), args.gauntlet);
     request.out.clone_from(&args.out);
@@ -149,7 +164,8 @@ async fn play(
     let changed = Arc::clone(&lobby.changed);
     signals::on_interrupt(move || changed.notify_one())?;
     notes::announce(&lobby, out);
-    let progress = Arc::new(ProgressBar::new(&results, args.table.debug));
+    let notes = if args.table.debug { Notes::All } else { Notes::FirstTwo };
+    let progress = Arc::new(ProgressBar::new(&results, notes));
     let is_outside: Vec<_> = run_settings.players.iter().map(|one| one.kind.is_outside()).collect();
     let mut runner = Runner::new((folder, results), lobby, run_settings, tables, progress);
     let played = match site {

@@ -41,8 +41,9 @@ impl Table<'_> {
                 closing.spawn(late.close());
             }
         };
-        let bye =
-            ToPlayer::Bye(Bye::of(report.summary, report.digest.map(|digest| digest.to_string())));
+        let mut summary = report.summary;
+        summary.seed.take_if(|_| self.context.options.withholds_seed);
+        let bye = ToPlayer::Bye(Bye::of(summary, report.digest.map(|digest| digest.to_string())));
         let bye_time = self.context.settings.bye_time.unwrap_or(BYE_TIME);
         for state in &mut self.seats {
             state.let_run();

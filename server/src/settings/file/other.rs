@@ -14,10 +14,7 @@ pub enum OtherFile {
     Log(String),
     #[error("{0} is a roster, not a settings file: use `referee tournament --roster {0}`")]
     Roster(String),
-    #[error(
-        "{0} is not a TOML file of settings; if it is a player, \
-         give the command that runs it, as in --player \"cmd:python3 player.py\""
-    )]
+    #[error("{0} is not a TOML file of settings; if it is a player, give it as --player {0}")]
     Unknown(String),
 }
 

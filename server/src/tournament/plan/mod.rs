@@ -31,6 +31,10 @@ pub struct Plan {
     pub batch: u64,
     /// Whether only the pairings with the first player are played.
     pub gauntlet: bool,
+    /// Whether it is a gauntlet for grading. The first players then sit at every table, every
+    /// pairing has the same seeds, and no player is told those.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub graded: bool,
     pub sprt: Option<Bounds>,
     /// Seconds for a move; 0 is no clock.
     pub move_time: f64,
@@ -70,6 +74,11 @@ impl Stored for Plan {
 impl Plan {
     pub fn seats(&self) -> usize {
         self.setup.rules.seats.into()
+    }
+
+    /// How many of the first players are in every pairing.
+    pub fn hosts(&self) -> usize {
+        if self.graded { self.seats() - 1 } else { self.gauntlet.into() }
     }
 
     pub fn has_remote(&self) -> bool {
@@ -123,7 +132,8 @@ impl Plan {
     pub fn differences(&self, other: &Plan) -> Vec<String> {
         let (here, there) = (self.as_value(), other.as_value());
         let mut found = Vec::new();
-        let keys = "players rules piles games first openings gauntlet sprt move_time retries batch";
+        let keys =
+            "players rules piles games first openings gauntlet graded sprt move_time retries batch";
         for key in keys.split(' ').filter(|&key| here[key] != there[key]) {
             let flag = key.replace('_', "-");
             found.push(match key {
@@ -155,7 +165,8 @@ impl Plan {
         format!("player {} ({there} there, {here} here)", at + 1)
     }
 
-    fn as_value(&self) -> Value {
+    /// The same text in every release, for a hash.
+    pub fn as_value(&self) -> Value {
         let mut value = serde_json::to_value(self).expect("a plan is plain data");
         value.sort_all_objects();
         value

@@ -54,6 +54,7 @@ impl Request {
             setup,
             batch: 0,
             gauntlet: false,
+            graded: false,
             sprt,
             move_time: if debug { 0.0 } else { move_time.unwrap_or(MOVE_TIME).as_secs_f64() },
             retries: retries.map_or(RETRIES, |retries| retries as u32),

@@ -18,6 +18,9 @@ use crate::settings::BadSetting;
 /// The most players in a tournament.
 pub const MAX_PLAYERS: usize = 256;
 
+/// The most submissions that are graded together.
+pub const MAX_STUDENTS: usize = 1000;
+
 /// What may stand between two cells.
 const SEPARATORS: [u8; 4] = *b",;\t|";
 
@@ -120,8 +123,8 @@ fn name_everyone(rows: &[Listed]) -> Result<Vec<Entrant>, BadSetting> {
     Ok(entrants)
 }
 
-/// `label`, or failing that `label #2`, `label #3` and so on.
-fn unused(label: &str, taken: &mut Vec<String>) -> String {
+/// `label`, or failing that `label #2`, `label #3` and so on. `taken` is in lower case.
+pub fn unused(label: &str, taken: &mut Vec<String>) -> String {
     let stem: String = label.chars().take(MAX_NAME - 5).collect();
     let (mut name, mut copy) = (label.to_owned(), 1);
     while taken.contains(&name.to_lowercase()) {

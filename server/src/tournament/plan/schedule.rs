@@ -9,7 +9,7 @@ use games::First;
 use games::core::Setup;
 
 use super::parts::Parts;
-use super::roster::MAX_PLAYERS;
+use super::roster::{MAX_PLAYERS, MAX_STUDENTS};
 use super::{Plan, Version};
 use crate::common::words::{count, thousands};
 use crate::settings::BadSetting;
@@ -53,9 +53,10 @@ impl Schedule {
     pub fn new(mut plan: Plan) -> Result<Schedule, BadSetting> {
         plan.setup.validate()?;
         let (players, seats) = (plan.players.len(), plan.seats());
-        if !(seats..=MAX_PLAYERS).contains(&players) {
+        let most = if plan.graded { plan.hosts() + MAX_STUDENTS } else { MAX_PLAYERS };
+        if !(seats..=most).contains(&players) {
             return Err(BadSetting(format!(
-                "a tournament at tables of {seats} takes {seats} to {MAX_PLAYERS} players, not \
+                "a tournament at tables of {seats} takes {seats} to {most} players, not \
                  {players}: name them with --player, or in a --roster"
             )));
         }
@@ -65,7 +66,7 @@ impl Schedule {
                         and leave out --first",
             ));
         }
-        let wanted = |pairing: &Vec<usize>| !plan.gauntlet || pairing[0] == 0;
+        let wanted = |pairing: &Vec<usize>| (0..plan.hosts()).all(|host| pairing[host] == host);
         let pairings = subsets(players, seats).take_while(wanted).take(MAX_PAIRINGS + 1);
         let pairings: Vec<_> = pairings.collect();
         if pairings.len() > MAX_PAIRINGS {
@@ -110,6 +111,12 @@ impl Schedule {
     /// The first batch of each pairing.
     pub fn first_batches(&self) -> impl Iterator<Item = u64> {
         (0..self.batches()).step_by(self.parts.count() as usize)
+    }
+
+    /// The batches of the pairing with this `index`.
+    pub fn batches_of(&self, index: usize) -> std::ops::Range<u64> {
+        let count = self.parts.count();
+        index as u64 * count..(index as u64 + 1) * count
     }
 
     /// Which of the [`Schedule::pairings`] batch `number` belongs to.
@@ -197,6 +204,7 @@ mod tests {
             entry_order: Vec::new(),
             batch: 0,
             gauntlet: false,
+            graded: false,
             sprt: None,
             move_time: 10.0,
             retries: 2,

@@ -21,7 +21,7 @@ impl Schedule {
     fn lineup(&self, number: u64) -> Vec<usize> {
         let (plan, mut players) = (&self.plan, self.pairing_of(number).to_vec());
         if plan.setup.first == First::Rotate {
-            players[usize::from(plan.gauntlet)..].sort_by_key(|&at| &plan.players[at].name);
+            players[plan.hosts()..].sort_by_key(|&at| &plan.players[at].name);
         }
         players
     }
@@ -33,11 +33,16 @@ impl Schedule {
         Seed::new(serde_json::json!(texts).to_string()).derive("pairing")
     }
 
+    /// What a `lineup` draws its coins and its seating from. Students are graded alike.
+    fn identity_for_chance(&self, lineup: &[usize]) -> Seed {
+        self.identity(if self.plan.graded { &[] } else { lineup })
+    }
+
     /// The batches of a cycle, in every pairing, start their games alike. Coins cannot be shared:
     /// a batch's seed is revealed at its end, and would give away those of the next.
     pub(super) fn seed_in_version_2(&self, number: u64) -> Seed {
         let (seed, part) = (&self.plan.setup.seed, self.part_of(number));
-        let pairing = self.identity(&self.lineup(number));
+        let pairing = self.identity_for_chance(&self.lineup(number));
         let own = seed.derive(format_args!("batch/{}/{}", pairing.reveal(), part + 1));
         own.with_starts(&seed.derive(format_args!("starts/{}", part / self.parts.orders + 1)))
     }
@@ -54,7 +59,7 @@ impl Schedule {
         // Each pairing begins at its own seating, so that no name is favoured in a short
         // tournament. The first player of a gauntlet meets all the others alike.
         let (part, orders, seats) = (self.part_of(number), self.parts.orders, players.len());
-        let identity = self.identity(&players);
+        let identity = self.identity_for_chance(&players);
         let first_seat = if plan.gauntlet { 0 } else { identity.draw("seat", seats as u64) };
         reorder(&mut players[1..], (identity.draw("order", orders) + part * ORDER_STEP) % orders);
         players.rotate_right((first_seat + part / orders) as usize % seats);

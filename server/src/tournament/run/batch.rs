@@ -1,5 +1,6 @@
 //! Playing one batch: an ordinary [`Session`], begun or carried on.
 
+use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
@@ -35,6 +36,15 @@ pub struct Played {
     pub no_shows: Vec<usize>,
     /// The launched players that the table gave up on after the join time, and why.
     pub never_came: Vec<(usize, FailedSeat)>,
+    /// For each seat that failed and had printed anything.
+    pub last_words: BTreeMap<Seat, LastWords>,
+}
+
+/// A player's latest failure, and the lines that it printed before.
+#[derive(Clone)]
+pub struct LastWords {
+    pub what: String,
+    pub printed: Vec<String>,
 }
 
 /// A batch whose log and ports are open.
@@ -65,11 +75,12 @@ struct Seen {
     new_games: BatchScore,
     /// Whether each seat has ever been taken.
     taken: Vec<bool>,
+    last_words: BTreeMap<Seat, LastWords>,
 }
 
 impl View for BatchView {
     fn event(&mut self, event: &Event<'_>) {
-        let Seen { score, new_games, taken } = &mut *lock(&self.seen);
+        let Seen { score, new_games, taken, last_words } = &mut *lock(&self.seen);
         score.event(event);
         new_games.event(event);
         let complain =
@@ -80,6 +91,10 @@ impl View for BatchView {
             Event::Trouble { place, what, output } => {
                 let lines: String = output.iter().map(|line| format!("\n  | {line}")).collect();
                 complain(place.seat, format!("{what}{lines}"));
+                if !output.is_empty() {
+                    let what = format!("{} {what}", self.names[place.seat.index()]);
+                    last_words.insert(place.seat, LastWords { what, printed: output.to_vec() });
+                }
             }
             _ => {}
         }
@@ -109,7 +124,7 @@ pub fn open(
     let taken = vec![false; settings.players.len()];
     let names = score.batch.players.iter().map(|&at| schedule.plan.players[at].name.clone());
     let names = names.collect();
-    let seen = Arc::new(Mutex::new(Seen { score, new_games, taken }));
+    let seen = Arc::new(Mutex::new(Seen { score, new_games, taken, last_words: BTreeMap::new() }));
     let (session, view) = (Session::open(settings, options)?, BatchView { seen, progress, names });
     Ok(Opened::Ready(Box::new(OpenBatch { session, view })))
 }
@@ -140,7 +155,7 @@ impl OpenBatch {
                 playing.await
             }
         };
-        let Seen { score, new_games, taken } = lock(&view.seen).clone();
+        let Seen { score, new_games, taken, last_words } = lock(&view.seen).clone();
         let is_over = matches!(report.stop, None | Some(Stop::Broke(_)));
         let failure = match report.stop {
             Some(Stop::RefereeFailed(failure)) => Some(failure),
@@ -160,6 +175,6 @@ impl OpenBatch {
         if let Some(digest) = &report.digest {
             score = score.map(|score| score.of_log(digest, true));
         }
-        Played { score, new_games, failure, no_shows: no_shows(), never_came }
+        Played { score, new_games, failure, no_shows: no_shows(), never_came, last_words }
     }
 }

@@ -5,6 +5,7 @@
 //! excluded: it forfeits without being asked. That must not make the standings depend on the order
 //! of play, so a bot is excluded only where asking it would lose the same games.
 
+use crate::bot::BotError;
 use crate::referee::failure::FailedSeat;
 use crate::tournament::stats::account::Account;
 use crate::tournament::stats::score::BatchScore;
@@ -17,6 +18,8 @@ const TIMEOUTS_WITH_NO_GAME: u64 = 9;
 /// Why a player is not worth asking. Each reads on from its name.
 #[derive(Debug, thiserror::Error)]
 pub enum Exclusion {
+    #[error("could not be built: {0}")]
+    Unbuilt(BotError),
     #[error("{0} in an earlier batch")]
     Absent(FailedSeat),
     #[error("timed out {timeouts} times in earlier batches, and never moved")]

@@ -7,8 +7,8 @@ use std::time::Duration;
 use games::Seat;
 use tokio::task::{self, JoinSet};
 
-use super::batch::{self, Opened, Played};
-use super::health::Health;
+use super::batch::{self, LastWords, Opened, Played};
+use super::health::{Exclusion, Health};
 use super::lobby::Lobby;
 use super::progress::Progress;
 use super::queue::Queue;
@@ -21,6 +21,7 @@ use crate::referee::session::{OnSeatFailure, SessionOptions};
 use crate::tournament::stats::results::Results;
 use crate::tournament::store::folder::Folder;
 use crate::tournament::store::logs::read_batch;
+use crate::tournament::store::output;
 
 /// How often the loop looks at the clock when nothing happens.
 const TICK: Duration = Duration::from_millis(200);
@@ -189,14 +190,16 @@ impl Runner {
         let mut options = SessionOptions {
             on_seat_failure: OnSeatFailure::Forfeit,
             timed: true,
+            withholds_seed: schedule.plan.graded,
             ..SessionOptions::default()
         };
         options.slot = slot.unwrap_or(self.running.len());
         for (seat, &player) in Seat::all(Seat::MAX).zip(&batch.players) {
-            match (
-                &mut self.lobby.remotes[player],
-                self.health.reason_to_exclude(player, &batch.players),
-            ) {
+            let exclusion = match self.run_settings.build_error(player) {
+                Some(error) => Some(Exclusion::Unbuilt(error.clone())),
+                None => self.health.reason_to_exclude(player, &batch.players),
+            };
+            match (&mut self.lobby.remotes[player], exclusion) {
                 (Some(remote), _) => options.ports.push((seat, remote.go_to_table())),
                 (None, Some(why)) => {
                     options.given_up.push((seat, SeatFailure::Excluded(why.to_string())))
@@ -224,11 +227,17 @@ impl Runner {
 
     /// Counts a batch that has left its table. Gives its number back if it is not finished.
     fn count_batch(&mut self, (task, played): (task::Id, Played)) -> anyhow::Result<Option<u64>> {
-        let Played { mut score, new_games, failure, no_shows, never_came } = played;
+        let Played { mut score, new_games, failure, no_shows, never_came, last_words } = played;
         let at_table = self.running.iter().find(|(_, batch)| batch.task == task);
         let number = *at_table.expect("each task is a running batch").0;
         if self.running.remove(&number).is_some_and(|batch| batch.is_renumbered) {
             score = read_batch(&self.folder.path, &self.results.schedule, number)?;
+        }
+        for (seat, LastWords { what, printed }) in last_words {
+            let path = output::path(&self.folder.path, &self.results.schedule, number, seat);
+            if let Err(error) = output::write(&path, &what, &printed) {
+                self.progress.say(format!("warning: {error:#}"));
+            }
         }
         for &player in &new_games.batch.players {
             self.seated[player] -= 1;

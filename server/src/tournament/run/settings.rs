@@ -1,11 +1,12 @@
 //! How a tournament is run on this machine: each batch's match, and how many tables there are.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::path::PathBuf;
 
 use games::{First, Seat};
 use player_agent::{Kind, PlayerSpec};
 
+use crate::bot::BotError;
 use crate::process::cores;
 use crate::process::limits::{FileNeeds, LAUNCHED_FILES, REMOTE_FILES, TABLE_FILES, TooFewFiles};
 use crate::settings::{BadSetting, LogTarget, Settings, TableFlags};
@@ -22,12 +23,16 @@ pub struct Tables {
     pub limited_by: Option<TooFewFiles>,
 }
 
+/// What came of each `bot:` player, by its path.
+pub type BuiltBots = BTreeMap<String, Result<Kind, BotError>>;
+
 /// How each batch is to be run.
 pub struct RunSettings {
     pub folder: PathBuf,
     pub flags: TableFlags,
     /// Each player of the roster, with its name.
     pub players: Vec<PlayerSpec>,
+    pub bots: BuiltBots,
 }
 
 impl RunSettings {
@@ -36,11 +41,26 @@ impl RunSettings {
         folder: PathBuf,
         flags: TableFlags,
         schedule: &Schedule,
+        bots: BuiltBots,
     ) -> Result<RunSettings, BadSetting> {
-        let players = schedule.plan.players.iter().map(Entrant::spec).collect::<Result<_, _>>()?;
-        let run_settings = RunSettings { folder, flags, players };
+        let mut players: Vec<PlayerSpec> =
+            schedule.plan.players.iter().map(Entrant::spec).collect::<Result<_, _>>()?;
+        for player in &mut players {
+            if let Kind::Bot(path) = &player.kind
+                && let Some(Ok(program)) = bots.get(path)
+            {
+                player.kind = program.clone();
+            }
+        }
+        let run_settings = RunSettings { folder, flags, players, bots };
         run_settings.check(schedule)?;
         Ok(run_settings)
+    }
+
+    /// Why `player` is a bot that could not be built, if it is.
+    pub fn build_error(&self, player: usize) -> Option<&BotError> {
+        let Kind::Bot(path) = &self.players[player].kind else { return None };
+        self.bots.get(path)?.as_ref().err()
     }
 
     /// The match that `batch` is, or why its players cannot play it.

@@ -121,7 +121,8 @@ impl Runner {
         let (before, name) = (Arc::clone(&self.results.schedule), latecomer.name.clone());
         let schedule = Arc::new(before.with_latecomer(latecomer)?);
         let (folder, flags) = (self.folder.path.clone(), self.run_settings.flags.clone());
-        let run_settings = RunSettings::new(folder.clone(), flags, &schedule)?;
+        let run_settings =
+            RunSettings::new(folder.clone(), flags, &schedule, self.run_settings.bots.clone())?;
         let renumber = |number| schedule.renumber(&before, number);
         let at_tables = self.running.keys().map(|&number| renumber(number)).collect();
 

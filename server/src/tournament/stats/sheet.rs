@@ -35,9 +35,14 @@ pub fn as_text(text: &str) -> String {
     text.split(';').map(guard).collect::<Vec<_>>().join(";")
 }
 
-/// Rows under a heading. Excel needs a BOM to read anything but ASCII.
-pub fn table(heading: &str, rows: impl Iterator<Item = Vec<String>>) -> String {
-    let mut writer = csv::Writer::from_writer(format!("{heading}\n").into_bytes());
+/// `cells` under a heading, whose words have commas between them.
+pub fn table(heading: &str, cells: impl Iterator<Item = Vec<String>>) -> String {
+    rows([heading.split(',').map(String::from).collect()].into_iter().chain(cells))
+}
+
+/// Excel needs a BOM to read anything but ASCII.
+pub fn rows(rows: impl Iterator<Item = Vec<String>>) -> String {
+    let mut writer = csv::Writer::from_writer(Vec::new());
     for row in rows {
         writer.write_record(row).expect("the rows are of one length, and go into memory");
     }

@@ -202,6 +202,7 @@ mod tests {
             entry_order: Vec::new(),
             batch: 0,
             gauntlet: false,
+            graded: false,
             sprt: None,
             move_time: 10.0,
             retries: 2,

@@ -26,6 +26,9 @@ pub const CSV: &str = "standings.csv";
 pub const JSON: &str = "standings.json";
 pub const REPORT: &str = "report.html";
 
+/// Where bots are built.
+pub const BOTS: &str = "bots";
+
 /// A folder in which this process alone plays one shard.
 pub struct Folder {
     pub path: PathBuf,

@@ -5,5 +5,6 @@ pub mod folder;
 pub mod latecomers;
 pub mod logs;
 pub mod merge;
+pub mod output;
 pub mod programs;
 pub mod stored;

@@ -44,7 +44,13 @@ pub fn changed_files(
             let hash = hashes.entry(path.clone()).or_insert_with(|| hash(&path).ok()).clone()?;
             Some((path, hash))
         });
-        let (now, key) = (files.collect::<BTreeMap<_, _>>(), player.to_string());
+        // A bot's command changes with its files.
+        let now: BTreeMap<PathBuf, String> = match player.kind.origin() {
+            Some(origin) => [(origin.path.clone().into(), origin.digest.clone())].into(),
+            None => files.collect(),
+        };
+        let name = player.name.as_ref().map(|name| format!("{name}=")).unwrap_or_default();
+        let key = name + &player.kind.as_given();
         match before.programs.get(&key).filter(|_| has_played(at)) {
             // A file that only appeared since is most likely one that the program writes.
             Some(then) => {

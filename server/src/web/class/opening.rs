@@ -30,7 +30,7 @@ use crate::tournament::plan::schedule::Schedule;
 use crate::tournament::plan::shard::Shard;
 use crate::tournament::run::lobby::Lobby;
 use crate::tournament::run::runner::Runner;
-use crate::tournament::run::settings::RunSettings;
+use crate::tournament::run::settings::{BuiltBots, RunSettings};
 use crate::tournament::store::folder::Folder;
 use crate::tournament::store::stored::Stored;
 use crate::web::access::MayControl;
@@ -152,7 +152,7 @@ async fn open_tournament(
 ) -> Result<(), HttpError> {
     check_runs_no_command(&schedule.plan.players)?;
     let open = async {
-        let run_settings = RunSettings::new(folder.clone(), flags, &schedule)?;
+        let run_settings = RunSettings::new(folder.clone(), flags, &schedule, BuiltBots::new())?;
         let reading = move || Folder::open(&folder, schedule, Shard::WHOLE);
         let (folder, results) = tokio::task::spawn_blocking(reading).await??;
         let tables = run_settings.tables(&results)?;

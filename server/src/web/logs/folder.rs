@@ -36,6 +36,8 @@ pub struct LogFolder {
     indexing: Mutex<()>,
     /// Bounds the threads that work on files.
     workers: Arc<Semaphore>,
+    /// One game is reviewed at a time, so that a class of readers takes no more than one core.
+    reviews: Arc<Semaphore>,
     /// Bounds the uploads under way, and so the disk that they take.
     pub(super) uploads: Semaphore,
 }
@@ -44,7 +46,8 @@ impl LogFolder {
     pub fn new(folder: PathBuf) -> Arc<LogFolder> {
         let (open, indexing) = Default::default();
         let (workers, uploads) = (Arc::new(Semaphore::new(4)), Semaphore::new(1));
-        Arc::new(LogFolder { folder, open, indexing, workers, uploads })
+        let reviews = Arc::new(Semaphore::new(1));
+        Arc::new(LogFolder { folder, open, indexing, workers, reviews, uploads })
     }
 
     /// The newest logs in the folder.
@@ -57,11 +60,30 @@ impl LogFolder {
     }
 
     pub async fn game(self: &Arc<Self>, name: String, number: u64) -> Result<Value, HttpError> {
+        self.of_a_game(name, number, LogIndex::game).await
+    }
+
+    pub async fn review(self: &Arc<Self>, name: String, number: u64) -> Result<Value, HttpError> {
+        let (logs, permit) = (Arc::clone(self), Arc::clone(&self.reviews).acquire_owned().await);
+        // In a task, so that a page which hangs up does not make room for a second search.
+        let done = tokio::spawn(async move {
+            let _permit = permit;
+            logs.of_a_game(name, number, LogIndex::review).await
+        });
+        done.await.map_err(|error| HttpError::UnreadableLog(io::Error::other(error)))?
+    }
+
+    async fn of_a_game(
+        self: &Arc<Self>,
+        name: String,
+        number: u64,
+        read: fn(&LogIndex, u64) -> Option<Value>,
+    ) -> Result<Value, HttpError> {
         let job = move |logs: &LogFolder| {
             // A log only grows, so an older index still serves the games that it has.
-            match logs.cached(&name, |_| true).and_then(|index| index.game(number)) {
+            match logs.cached(&name, |_| true).and_then(|index| read(&index, number)) {
                 Some(game) => Ok(game),
-                None => logs.index(&name)?.game(number).ok_or(HttpError::NoSuchGame(number)),
+                None => read(&*logs.index(&name)?, number).ok_or(HttpError::NoSuchGame(number)),
             }
         };
         self.in_background(job).await

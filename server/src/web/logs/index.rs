@@ -16,10 +16,12 @@ use serde_json::{Value, json};
 use crate::common::lock;
 use crate::record::event::{Event, View};
 use crate::record::link::LinkChange;
+use crate::record::played::{PlayedGame, USUAL_REVIEW};
 use crate::record::tally::Tally;
 use crate::record::{Audit, Entry, Header, Reader, audit, reenact};
 use crate::web::chart::ScoreChart;
 use crate::web::frame::{Look, Snapshot};
+use crate::web::review::ShownReview;
 
 /// The games from one bookmark to the next.
 const BOOKMARK_GAP: u64 = 256;
@@ -135,6 +137,27 @@ impl LogIndex {
     /// A frame for each ply of game `number` and one for its end, with the score before and
     /// after it. `None` if there is no such game, or the file has changed.
     pub fn game(&self, number: u64) -> Option<Value> {
+        let FoundGame { played, links, mut tally } = self.find(number)?;
+        let frames: Vec<_> =
+            played.turns.iter().chain([&played.finished]).map(Snapshot::of).collect();
+        let (turns, before) = (&played.record.turns, tally.summary());
+        tally.add(&played.record);
+        Some(json!({
+            "frames": frames, "turns": turns, "words": frames.last()?.words(turns),
+            "links": links.iter().map(with_words).collect::<Vec<_>>(),
+            "before": before, "after": tally.summary(),
+            // By these a page knows that another log has taken this one's name.
+            "commitment": self.overview["commitment"], "digest": self.overview["digest"],
+        }))
+    }
+
+    /// The review of game `number`. It takes a search of every position.
+    pub fn review(&self, number: u64) -> Option<Value> {
+        let played = self.find(number)?.played;
+        Some(json!(ShownReview::of(&played, &played.review(USUAL_REVIEW))))
+    }
+
+    fn find(&self, number: u64) -> Option<FoundGame> {
         let header = self.header.as_ref().filter(|_| (1..=self.games).contains(&number))?;
         let bookmark = self.bookmarks.get(((number - 1) / BOOKMARK_GAP) as usize)?;
         let Bookmark { offset, mut ledger, mut tally } = bookmark.clone();
@@ -149,29 +172,21 @@ impl LogIndex {
             if record.game != tally.games() + 1 {
                 return None;
             }
-            let mut frames = Vec::new();
-            let add_frame = |event: &Event<'_>| match event {
-                Event::Turn(game) if game.number() == number => frames.push(Snapshot::of(game)),
-                _ => {}
-            };
-            let game = reenact(&header.setup, ledger, &record, add_frame).ok()?;
-            let before = (record.game == number).then(|| tally.summary());
-            tally.add(&record);
-            if let Some(before) = before {
-                let end = Snapshot::of(&game);
-                let (words, after) = (end.words(&record.turns), tally.summary());
-                frames.push(end);
-                let links: Vec<Value> = reader.links().iter().map(with_words).collect();
-                return Some(json!({
-                    "frames": frames, "turns": record.turns, "words": words, "links": links,
-                    "before": before, "after": after,
-                    // By these a page knows that another log has taken this one's name.
-                    "commitment": self.overview["commitment"], "digest": self.overview["digest"],
-                }));
+            if record.game == number {
+                let played = PlayedGame::of(&header.setup, ledger, record).ok()?;
+                return Some(FoundGame { played, links: reader.links().to_vec(), tally });
             }
-            ledger = game.ledger().cloned();
+            ledger = reenact(&header.setup, ledger, &record, |_| {}).ok()?.ledger().cloned();
+            tally.add(&record);
         }
     }
+}
+
+/// A game, with the changes of link in it, and the score before it.
+struct FoundGame {
+    played: PlayedGame,
+    links: Vec<LinkChange>,
+    tally: Tally,
 }
 
 /// A change of link as the log has it, with `words` that read on from a player's name and "'s".

@@ -31,6 +31,7 @@ pub fn routes(logs: &Arc<LogFolder>) -> Router {
         .route("/api/logs", get(list).post(upload))
         .route("/api/logs/{name}", get(overview))
         .route("/api/logs/{name}/games/{game}", get(game))
+        .route("/api/logs/{name}/games/{game}/review", get(review))
         .with_state(Arc::clone(logs))
 }
 
@@ -50,6 +51,13 @@ async fn game(
     Path((name, number)): Path<(String, u64)>,
 ) -> Result<Json<Value>, HttpError> {
     logs.game(name, number).await.map(Json)
+}
+
+async fn review(
+    State(logs): State<Arc<LogFolder>>,
+    Path((name, number)): Path<(String, u64)>,
+) -> Result<Json<Value>, HttpError> {
+    logs.review(name, number).await.map(Json)
 }
 
 /// Keeps a dropped log in a temporary file that has no name, and so goes when we do.

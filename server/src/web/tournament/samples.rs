@@ -9,7 +9,7 @@ use games::Ledger;
 use games::core::{Cell, Game, GameRecord, Picture, Setup};
 use serde::Serialize;
 
-use crate::record::event::Event;
+use crate::record::played::PlayedGame;
 use crate::record::{Entry, Reader, has_begun, reenact};
 use crate::tournament::plan::schedule::{Batch, Schedule};
 use crate::tournament::stats::results::Results;
@@ -119,30 +119,32 @@ pub fn draw_unlogged(
     ledger: &mut Option<Ledger>,
     record: &GameRecord,
 ) -> anyhow::Result<SampleGame> {
-    let mut pictures = Vec::new();
-    let played = reenact(setup, ledger.take(), record, |event| {
-        if let Event::Turn(game) = event {
-            pictures.push(unplayable_picture(game));
+    let played = PlayedGame::of(setup, ledger.take(), record.clone());
+    let played = played.map_err(|flaw| anyhow!("{flaw}"))?;
+    *ledger = played.finished.ledger().cloned();
+    Ok(SampleGame::of(players, &played))
+}
+
+impl SampleGame {
+    /// `players` has the name in each seat.
+    pub fn of(players: Vec<String>, played: &PlayedGame) -> SampleGame {
+        let (game, rules) = (&played.finished, &played.finished.setup().rules);
+        let mut pictures: Vec<_> =
+            played.turns.iter().chain([game]).map(unplayable_picture).collect();
+        let mut record = played.record.clone();
+        (record.tokens, record.pot, record.ms) = (None, None, None);
+        SampleGame {
+            players,
+            log: None,
+            number: record.game,
+            line: game.picture().winning_places(),
+            has_marks: rules.symbol(record.first).is_some(),
+            reason_words: rules.ending_words(&record.reason),
+            steps: changes(game, &pictures),
+            start: pictures.swap_remove(0),
+            record,
         }
-    });
-    let game = played.map_err(|flaw| anyhow!("{flaw}"))?;
-    *ledger = game.ledger().cloned();
-    let end = unplayable_picture(&game);
-    let line = end.winning_places();
-    pictures.push(end);
-    let mut record = record.clone();
-    (record.tokens, record.pot, record.ms) = (None, None, None);
-    Ok(SampleGame {
-        players,
-        log: None,
-        number: record.game,
-        line,
-        has_marks: setup.rules.symbol(record.first).is_some(),
-        reason_words: setup.rules.ending_words(&record.reason),
-        steps: changes(&game, &pictures),
-        start: pictures.swap_remove(0),
-        record,
-    })
+    }
 }
 
 /// Nobody moves in a report, so it has no use for the moves that could be made.

@@ -1,6 +1,7 @@
 // One pass through the pages in Firefox. What they do in detail is tested in Chromium.
 
 import assert from "node:assert/strict";
+import { mkdirSync, writeFileSync } from "node:fs";
 import { test } from "node:test";
 import { pathToFileURL } from "node:url";
 import { latest, sitDown, startGui, startMatch } from "../pages.js";
@@ -19,6 +20,17 @@ test("the report opens from a file, and steps through a game", async (t) => {
   await click(page, "#games ::-p-text(Next)");
   await says(page, "#games .happening", "Turn 1 of");
   assert.equal((await page.$$("#games .board .mark")).length, 1);
+});
+
+test("a page of feedback opens from a file, at the mistake", async (t) => {
+  const cwd = folder();
+  writeFileSync(`${cwd}/a.toml`, 'seed = "s"\n[[opponent]]\nplayer = "alphabeta"\nneed = 1\nmarks = 5');
+  mkdirSync(`${cwd}/class`);
+  run("starter python --out class/one.py".split(" "), cwd);
+  run("grade a.toml class --no-sandbox".split(" "), cwd);
+  const page = await open(t, pathToFileURL(`${cwd}/grades/feedback/one.html`).href);
+  await says(page, ".review [aria-current=true]", "turns a draw into a loss");
+  assert.equal((await page.$$(".board .verdict-mark")).length, 2);
 });
 
 test("a move is played on Watch, and replayed by slider and keys", async (t) => {

@@ -52,7 +52,8 @@ fn five_broken_bots_forfeit_and_are_flagged() {
 #[ignore = "plays 43,500 games"]
 fn thirty_players_with_five_broken_finish_with_the_right_standings() {
     let (folder, _) = check_field(25, 100);
-    assert!((1..1 << 20).contains(&folder.read("out/report.html").len()));
+    let bytes = folder.read("out/report.html").len();
+    assert!((1..1 << 20).contains(&bytes), "{bytes}");
 }
 
 #[test]

@@ -1,0 +1,16 @@
+// Fills a table of positions, a gigabyte of it, before it says hello.
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { TABLE_BYTES = 1 << 30 };
+char* table;
+
+int main(void) {
+    table = malloc(TABLE_BYTES);
+    memset(table, -1, TABLE_BYTES);
+    puts("{\"type\":\"hello\",\"protocol\":1}");
+    fflush(stdout);
+    while (getchar() != EOF) continue;
+}

@@ -1,0 +1,96 @@
+//! Running a bot's build, in a process of its own.
+//!
+//! It is watched as a player's program is: nothing that it starts outlives it, and the sandbox's
+//! limits are measured on all that is below this process.
+
+use std::io::{self, ErrorKind, Read};
+use std::path::PathBuf;
+use std::process::{Command, Stdio};
+use std::sync::mpsc::channel;
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+use serde::{Deserialize, Serialize};
+
+use crate::resources::spawn_thread;
+use crate::sandbox::{Breach, Confinement, Sandbox};
+use crate::{CommandLine, family, lifeline};
+
+/// A compiler's first error is the one to read, so it is the start of its output that is kept.
+const KEPT_BYTES: u64 = 16 << 10;
+
+/// How long the last of the output may take, once the build is dead.
+const SETTLE: Duration = Duration::from_secs(2);
+
+/// A command that builds a bot.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Job {
+    /// The program, then its arguments.
+    pub words: Vec<String>,
+    /// Where it runs. In the sandbox, that is all that it may write in.
+    pub folder: String,
+    /// Its temporary folder, which is inside the other.
+    pub temporary: PathBuf,
+    /// How long it may take.
+    pub time: Duration,
+    /// The sandbox that it runs in, if any.
+    pub sandbox: Option<Sandbox>,
+}
+
+/// How a build ended.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Outcome {
+    /// What went wrong, to follow "the build".
+    pub failure: Option<String>,
+    /// The start of what it printed.
+    pub output: String,
+}
+
+/// Does `job`. This takes over the process, which ends when its stdin does. An error is the
+/// machine's, and never the bot's.
+pub fn run(job: &Job) -> Result<Outcome> {
+    lifeline::watch()?;
+    #[cfg(unix)]
+    let _signals = crate::signals::SignalWatch::start(true)?;
+    let (program, arguments) = job.words.split_first().context("the build has no command")?;
+    let (mut printed, theirs) = io::pipe()?;
+    let mut process = Command::new(program);
+    process.args(arguments).current_dir(&job.folder);
+    process.stdin(Stdio::null()).stdout(theirs.try_clone()?).stderr(theirs);
+    let command = CommandLine::of_build(job);
+    let confine = |sandbox| Confinement::for_build(sandbox, &command, &job.temporary, &mut process);
+    let confinement = job.sandbox.as_ref().map(confine).transpose()?;
+    let mut child = match family::spawn(process, false, ()) {
+        Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::PermissionDenied) => {
+            let failure = Some(format!("cannot start {program:?}: {error}"));
+            return Ok(Outcome { failure, output: String::new() });
+        }
+        started => started.with_context(|| format!("cannot start {program:?}"))?,
+    };
+    let verdict = confinement.map(|confinement| confinement.watch(child.id())).transpose()?;
+
+    let ((tell_output, output), (tell_exit, exit)) = (channel(), channel());
+    spawn_thread(move || {
+        let mut kept = Vec::new();
+        let _ = (&mut printed).take(KEPT_BYTES).read_to_end(&mut kept);
+        let _ = tell_output.send(kept);
+        io::copy(&mut printed, &mut io::sink())
+    })?;
+    spawn_thread(move || tell_exit.send(child.wait()))?;
+    let status = exit.recv_timeout(job.time).ok().transpose();
+    let breach = verdict.and_then(|get| get());
+    family::kill();
+    let failure = match (breach, status?) {
+        (Some(Breach::Memory(megabytes)), _) => {
+            Some(format!("used more than its limit of {megabytes} MB (see --build-memory)"))
+        }
+        (Some(breach), _) => Some(breach.to_string()),
+        (None, None) => {
+            let seconds = job.time.as_secs_f64();
+            Some(format!("took more than its limit of {seconds} s (see --build-time)"))
+        }
+        (None, Some(status)) => (!status.success()).then(|| "failed".into()),
+    };
+    let output = String::from_utf8_lossy(&output.recv_timeout(SETTLE).unwrap_or_default()).into();
+    Ok(Outcome { failure, output })
+}

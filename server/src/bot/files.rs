@@ -1,0 +1,210 @@
+//! A bot's files, in memory. So no path, link or size in them is ever trusted on disk.
+
+use std::collections::BTreeMap;
+use std::fs::{self, File};
+use std::io::{self, Cursor, ErrorKind, Read};
+use std::path::Path;
+
+use sha2::{Digest, Sha256};
+use walkdir::WalkDir;
+
+use super::BotError;
+use super::archive::Archive;
+use super::language::Language;
+
+/// The most that one bot may hold, once it is unpacked. A build needs room beside that.
+pub const MAX_MB: u64 = 128;
+pub const MAX_FILES: usize = 2000;
+
+/// What editors, tools and other systems leave in a folder, besides hidden files.
+const LITTER: [&str; 5] = ["__macosx", "__pycache__", "venv", "thumbs.db", "desktop.ini"];
+
+/// Files that are for a reader, and say nothing of where the program is.
+const DOCUMENTS: [&str; 9] = ["pdf", "doc", "docx", "odt", "rtf", "md", "html", "png", "jpg"];
+
+/// Each file by its path, with `/` between the parts.
+#[derive(Debug, Default)]
+pub struct Files {
+    contents: BTreeMap<String, Vec<u8>>,
+    bytes: u64,
+}
+
+/// Whether a file or a folder of this name is passed over.
+pub fn is_litter(name: &str) -> bool {
+    name.starts_with('.') || LITTER.contains(&&*name.to_lowercase())
+}
+
+/// The last part of `path`, as its stem and its extension in lower case.
+pub fn stem_and_extension(path: &str) -> (&str, String) {
+    let name = path.rsplit('/').next().unwrap_or(path);
+    let (stem, extension) = name.rsplit_once('.').unwrap_or((name, ""));
+    (stem, extension.to_lowercase())
+}
+
+pub fn is_zip(path: &str) -> bool {
+    stem_and_extension(path).1 == "zip"
+}
+
+pub fn unreadable(path: &Path, error: impl std::fmt::Display) -> BotError {
+    BotError::Machine(format!("cannot read {}: {error}", path.display()))
+}
+
+impl Files {
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.contents.keys().map(String::as_str)
+    }
+
+    /// The text of the file `name`, which is empty if there is none.
+    pub fn text(&self, name: &str) -> String {
+        self.contents
+            .get(name)
+            .map(|bytes| crate::common::text_file::decode(bytes))
+            .unwrap_or_default()
+    }
+
+    /// Adds all that `reader` has as the file `name`, or stops as soon as a limit is passed.
+    pub fn add(&mut self, name: &str, reader: impl Read) -> io::Result<Result<(), BotError>> {
+        let (mut bytes, room) = (Vec::new(), (MAX_MB << 20) - self.bytes);
+        reader.take(room + 1).read_to_end(&mut bytes)?;
+        Ok(self.insert(name, bytes))
+    }
+
+    /// A file that this replaces still counts, or a zip could repeat one name for hours.
+    pub fn insert(&mut self, name: &str, bytes: Vec<u8>) -> Result<(), BotError> {
+        if self.bytes + bytes.len() as u64 > MAX_MB << 20 {
+            return Err(BotError::TooLarge);
+        }
+        if self.contents.len() >= MAX_FILES {
+            return Err(BotError::TooManyFiles);
+        }
+        self.bytes += bytes.len() as u64;
+        self.contents.insert(name.into(), bytes);
+        Ok(())
+    }
+
+    pub fn get(&self, name: &str) -> Option<&[u8]> {
+        self.contents.get(name).map(Vec::as_slice)
+    }
+
+    pub fn remove(&mut self, name: &str) -> Option<Vec<u8>> {
+        self.contents.remove(name).inspect(|bytes| self.bytes -= bytes.len() as u64)
+    }
+
+    /// Adds the file at `path` as `name`.
+    pub fn add_file(&mut self, name: &str, path: &Path) -> Result<(), BotError> {
+        let added = File::open(path).and_then(|file| self.add(name, file));
+        added.map_err(|error| unreadable(path, error))?
+    }
+
+    /// Adds the files in `folder` that are `wanted`. A link is left out: it could lead to a secret.
+    pub fn add_folder(&mut self, folder: &Path, wanted: fn(&str) -> bool) -> Result<(), BotError> {
+        let is_kept = |entry: &walkdir::DirEntry| !is_litter(&entry.file_name().to_string_lossy());
+        for entry in WalkDir::new(folder).min_depth(1).into_iter().filter_entry(is_kept) {
+            let entry = entry.map_err(|error| unreadable(folder, error))?;
+            let parts = entry.path().strip_prefix(folder).unwrap_or(entry.path()).iter();
+            let name = parts.map(|part| part.to_string_lossy()).collect::<Vec<_>>().join("/");
+            if entry.file_type().is_file() && wanted(&name) {
+                self.add_file(&name, entry.path())?;
+            }
+        }
+        Ok(())
+    }
+
+    /// The bot itself, out of the zips and the folders that it was handed in.
+    pub fn unwrapped(mut self) -> Result<Files, BotError> {
+        self.unpack_zips()?;
+        if !self.has_code() {
+            // Some students zip a zip.
+            self = self.at_its_root();
+            self.unpack_zips()?;
+        }
+        Ok(self.at_its_root())
+    }
+
+    /// Unpacks the zips at the top. One that only has a program's data stays too, for it to open.
+    fn unpack_zips(&mut self) -> Result<(), BotError> {
+        let at_the_top = self.names().filter(|name| is_zip(name) && !name.contains('/'));
+        let mut unpacked = 0;
+        for name in at_the_top.map(String::from).collect::<Vec<_>>() {
+            let mut inside = Archive::open(Cursor::new(&self.contents[&name]))?.unpack()?;
+            unpacked += inside.bytes;
+            if unpacked > MAX_MB << 20 {
+                return Err(BotError::TooLarge);
+            }
+            // Zipping a folder puts its name before every file's.
+            if inside.has_code() || !self.has_code() {
+                inside = inside.at_its_root();
+                self.remove(&name);
+            }
+            for (name, bytes) in inside.contents {
+                self.insert(&name, bytes)?;
+            }
+        }
+        Ok(())
+    }
+
+    pub fn has_code(&self) -> bool {
+        self.names().any(|name| Language::of(name).is_some()) || self.manifest().is_some()
+    }
+
+    /// The name of the outermost `bot.toml`.
+    pub fn manifest(&self) -> Option<&str> {
+        let is_manifest = |name: &&str| {
+            name.rsplit('/').next().is_some_and(|last| last.eq_ignore_ascii_case("bot.toml"))
+        };
+        self.names().filter(is_manifest).min_by_key(|name| name.matches('/').count())
+    }
+
+    /// The folder that the bot runs in, with a `/` after it, or nothing for the top. That is the
+    /// folder of its `bot.toml`, or else the innermost that holds all but its documents.
+    pub fn root(&self) -> String {
+        let is_document = |name: &str| {
+            let (stem, extension) = stem_and_extension(name);
+            DOCUMENTS.contains(&&*extension) || stem.eq_ignore_ascii_case("readme")
+        };
+        let names: Vec<&str> = match self.manifest() {
+            Some(manifest) => vec![manifest],
+            None => self.names().filter(|name| !is_document(name)).collect(),
+        };
+        let first = names.first().copied().unwrap_or_default();
+        let mut folders = first.rmatch_indices('/').map(|(at, _)| &first[..=at]);
+        let root = folders.find(|folder| names.iter().all(|name| name.starts_with(folder)));
+        root.unwrap_or_default().into()
+    }
+
+    /// Only the files in [`Files::root`], named from there.
+    pub fn at_its_root(self) -> Files {
+        let root = self.root();
+        let inside = |(name, bytes): (String, _)| Some((name.strip_prefix(&root)?.into(), bytes));
+        let contents: BTreeMap<String, Vec<u8>> =
+            self.contents.into_iter().filter_map(inside).collect();
+        Files { bytes: contents.values().map(|bytes| bytes.len() as u64).sum(), contents }
+    }
+
+    /// Equal for equal files, wherever and whenever they were saved: 32 hex digits.
+    pub fn digest(&self) -> String {
+        let mut hasher = Sha256::new();
+        for (name, bytes) in &self.contents {
+            hasher.update(format!("{name}\0{}\0", bytes.len()));
+            hasher.update(bytes);
+        }
+        format!("{:.32x}", hasher.finalize())
+    }
+
+    /// Writes every file in the empty `folder`.
+    pub fn write(&self, folder: &Path) -> Result<(), BotError> {
+        for (name, bytes) in &self.contents {
+            let path = folder.join(name);
+            let made = fs::create_dir_all(path.parent().unwrap_or(folder));
+            made.and_then(|()| fs::write(&path, bytes)).map_err(|error| match error.kind() {
+                ErrorKind::AlreadyExists
+                | ErrorKind::NotADirectory
+                | ErrorKind::IsADirectory
+                | ErrorKind::InvalidFilename
+                | ErrorKind::InvalidInput => BotError::BadName(name.clone()),
+                _ => BotError::Machine(format!("cannot write {}: {error}", path.display())),
+            })?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,128 @@
+//! The languages that need no `bot.toml`, and the little that is read of their source.
+
+use super::files::stem_and_extension;
+
+/// Every language, for a message.
+pub const NAMES: &str = "Python, Java, JavaScript, Prolog, C or C++";
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Language {
+    Python,
+    Java,
+    JavaScript,
+    Prolog,
+    C,
+    CPlusPlus,
+}
+
+/// A regular expression that is compiled once.
+macro_rules! pattern {
+    ($text:expr) => {{
+        static PATTERN: std::sync::LazyLock<regex_lite::Regex> =
+            std::sync::LazyLock::new(|| regex_lite::Regex::new($text).expect("it is valid"));
+        &*PATTERN
+    }};
+}
+pub(super) use pattern;
+
+impl Language {
+    /// The language of the source file at `path`.
+    pub fn of(path: &str) -> Option<Language> {
+        Some(match &*stem_and_extension(path).1 {
+            "py" => Language::Python,
+            "java" => Language::Java,
+            "js" | "mjs" | "cjs" => Language::JavaScript,
+            "pl" => Language::Prolog,
+            "c" => Language::C,
+            "cpp" | "cc" | "cxx" => Language::CPlusPlus,
+            _ => return None,
+        })
+    }
+
+    /// The program that runs a file of it as it is. `None` if it must be compiled.
+    pub fn interpreter(self) -> Option<&'static str> {
+        match self {
+            Language::Python => Some(if cfg!(windows) { "python" } else { "python3" }),
+            Language::JavaScript => Some("node"),
+            Language::Prolog => Some("swipl"),
+            Language::Java | Language::C | Language::CPlusPlus => None,
+        }
+    }
+
+    /// Whether `source` has what starts a program. A script may also start with no such thing.
+    pub fn has_main(self, source: &str) -> bool {
+        match self {
+            Language::Python => pattern!(r"(?m)^if\s+__name__\s*==").is_match(source),
+            Language::JavaScript => false,
+            Language::Prolog => pattern!(r":-\s*initialization\b").is_match(source),
+            Language::Java => JavaFile::read(source).main_class.is_some(),
+            Language::C | Language::CPlusPlus => {
+                pattern!(r"\bmain\s*\([^;{]*\{").is_match(&bare_code(source))
+            }
+        }
+    }
+
+    /// The words in the lines of a script that load other files. Those files' stems are among them.
+    pub fn imported_words(self, source: &str) -> Vec<&str> {
+        let loading = match self {
+            Language::Python => pattern!(r"(?m)^[ \t]*(?:import|from)[ \t][^#\n]*"),
+            Language::JavaScript => pattern!(r#"\b(?:from|import|require)\s*\(?\s*["'`]\.[^"'`]*"#),
+            Language::Prolog => {
+                pattern!(r"(?m)(?::-\s*\[|use_module|consult|ensure_loaded|include).*")
+            }
+            _ => return Vec::new(),
+        };
+        let lines = loading.find_iter(source).map(|found| found.as_str());
+        lines
+            .flat_map(|line| line.split(|c: char| !c.is_alphanumeric() && !"_-".contains(c)))
+            .collect()
+    }
+}
+
+/// Whether the file at `path` is one that C or C++ includes.
+pub fn is_header(path: &str) -> bool {
+    matches!(&*stem_and_extension(path).1, "h" | "hpp" | "hh" | "hxx")
+}
+
+/// C, C++ or Java with no comments, and nothing in quotes.
+fn bare_code(source: &str) -> String {
+    pattern!(r#"(?s)//[^\n]*|/\*.*?\*/|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])'"#)
+        .replace_all(source, " ")
+        .into()
+}
+
+/// What must be known of a Java file to compile it and start it.
+#[derive(Debug, Default)]
+pub struct JavaFile {
+    /// The compiler wants the file to be named after this.
+    pub public_class: Option<String>,
+    /// With its package.
+    pub main_class: Option<String>,
+}
+
+impl JavaFile {
+    pub fn read(source: &str) -> JavaFile {
+        let code = bare_code(source);
+        let package = pattern!(r"\bpackage\s+([\w.]+)\s*;").captures(&code);
+        let package = package.map(|found| format!("{}.", &found[1])).unwrap_or_default();
+        let tokens = pattern!(
+            r"[{}]|\bvoid\s+main\s*\(|\b(public\s+(?:\w+\s+)*?)?(?:class|interface|enum|record)\s+([^\s<({]+)"
+        );
+        let (mut file, mut depth, mut class) = (JavaFile::default(), 0, String::new());
+        for token in tokens.captures_iter(&code) {
+            match (&token[0], token.get(2)) {
+                ("{", _) => depth += 1,
+                ("}", _) => depth -= 1,
+                (_, Some(name)) if depth == 0 => {
+                    class = name.as_str().into();
+                    file.public_class = file.public_class.or(token.get(1).map(|_| class.clone()));
+                }
+                (_, None) if depth == 1 => {
+                    file.main_class.get_or_insert_with(|| format!("{package}{class}"));
+                }
+                _ => {}
+            }
+        }
+        file
+    }
+}

@@ -1,0 +1,90 @@
+//! A file is a player: from a source file, a folder or a zip to a program that can be launched.
+//!
+//! A bot's [`files`] are read into memory, from disk or from an [`archive`]. Its [`recipe`] follows
+//! from its [`manifest`] or its [`entry`] point. The [`builder`] then makes it in a [`copy`], once.
+//! [`submissions`] sorts a whole class's download into bots.
+
+mod archive;
+pub mod builder;
+pub mod copy;
+mod entry;
+pub mod files;
+mod language;
+mod manifest;
+mod recipe;
+pub mod submissions;
+
+use crate::common::words::list;
+
+/// The most names that a message lists.
+const MAX_LISTED: usize = 12;
+
+/// Why a bot cannot play. Each reads on from its name and a colon.
+#[derive(Debug, Clone, PartialEq, thiserror::Error)]
+pub enum BotError {
+    #[error(
+        "it unpacks to more than the limit of {} MB; leave out what it does not need",
+        files::MAX_MB
+    )]
+    TooLarge,
+    #[error(
+        "it has more than the limit of {} files; leave out what it does not need",
+        files::MAX_FILES
+    )]
+    TooManyFiles,
+    #[error("the archive climbs out of its folder with {0:?}; zip the folder itself")]
+    Climbs(String),
+    #[error("the zip cannot be read ({0}); zip it again, with no password")]
+    BadZip(String),
+    #[error("the file name {0:?} cannot be used; rename it")]
+    BadName(String),
+    /// Holds the files that there are.
+    #[error(
+        "it has no program to start in {}, and no bot.toml; {}",
+        language::NAMES,
+        if .0.is_empty() { "it is empty".into() } else { format!("it has {}", some_of(.0)) }
+    )]
+    NoEntry(Vec<String>),
+    #[error(
+        "its entry point is unclear: it could be {}; keep one, or give run in a bot.toml",
+        some_of(.0).replace(" and ", " or ")
+    )]
+    Unclear(Vec<String>),
+    #[error("bot.toml is wrong: {0}")]
+    Manifest(String),
+    #[error("its protocol does not fit the game: {0}")]
+    Unfit(String),
+    #[error("the build {failure}{}", error_line(.output).map(|line| format!(": {line}")).unwrap_or_default())]
+    Build { failure: String, output: String },
+    #[error("it needs {0}, which is not on this machine's PATH; install it")]
+    MissingTool(String),
+    /// A full disk, say.
+    #[error("{0}")]
+    Machine(String),
+}
+
+impl BotError {
+    /// Whether its author is to blame. If not, nobody may be scored for it.
+    pub fn is_the_authors(&self) -> bool {
+        !matches!(self, BotError::MissingTool(_) | BotError::Machine(_))
+    }
+
+    /// What its build printed.
+    pub fn output(&self) -> &str {
+        if let BotError::Build { output, .. } = self { output } else { "" }
+    }
+}
+
+fn some_of(names: &[String]) -> String {
+    let mut shown: Vec<String> = names.iter().take(MAX_LISTED).cloned().collect();
+    shown.extend((names.len() > MAX_LISTED).then(|| format!("{} more", names.len() - MAX_LISTED)));
+    list(&shown)
+}
+
+/// The first line of a compiler's or a runtime's `output` that names an error.
+pub fn error_line(output: &str) -> Option<String> {
+    let names_one =
+        language::pattern!(r"\berror:|\w(Error|Exception)(:|$)|undefined reference|^ERROR");
+    let line = output.lines().find(|line| names_one.is_match(line))?;
+    Some(protocol::text::excerpt(line.trim().as_bytes()))
+}

@@ -1,0 +1,112 @@
+//! `referee review`: the moves that threw a game away.
+
+use std::ops::ControlFlow;
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use games::Seat;
+use games::search::Options;
+use games::search::review::Review;
+use protocol::text::printable;
+use rayon::prelude::*;
+use serde::Serialize;
+
+use super::CommandResult;
+use super::replay::check_has;
+use super::verify::report_torn;
+use crate::record::played::{PlayedGame, USUAL_REVIEW, each_game};
+use crate::record::{Header, audit_file};
+use crate::settings::whole;
+use crate::terminal::output;
+
+/// So many games are searched side by side, and then printed.
+const AT_ONCE: usize = 16;
+
+#[derive(Debug, clap::Args)]
+pub struct Args {
+    /// The log to review
+    log: PathBuf,
+    /// Review only this game, counted from 1
+    #[arg(long, value_name = "G", value_parser = clap::value_parser!(u64).range(1..))]
+    game: Option<u64>,
+    /// The most positions to search for each move; more can prove more [default: what alphabeta
+    /// searches with --move-time 1]
+    #[arg(long, value_name = "COUNT", value_parser = whole::<1, { u64::MAX }>)]
+    nodes: Option<u64>,
+    /// Print the reviews as one JSON object
+    #[arg(long)]
+    json: bool,
+}
+
+#[derive(Serialize)]
+struct ReviewedGame<'a> {
+    game: u64,
+    winner: Option<Seat>,
+    #[serde(flatten)]
+    review: &'a Review,
+}
+
+pub fn run(args: Args) -> CommandResult {
+    let audit = audit_file(&args.log, &mut ())?;
+    report_torn(&audit);
+    args.game.map_or(Ok(()), |game| check_has(&audit, game))?;
+    let (first, last) = args.game.map_or((1, audit.tally.games()), |game| (game, game));
+    if args.json {
+        output::print(r#"{"games":["#);
+    }
+    let (options, mut waiting) = (Options { nodes: args.nodes, ..USUAL_REVIEW }, Vec::new());
+    each_game(&args.log, |played| {
+        let number = played.record.game;
+        waiting.extend((first..=last).contains(&number).then_some(played));
+        if waiting.len() == AT_ONCE || number == last {
+            let reviews: Vec<_> = waiting.par_iter().map(|one| one.review(options)).collect();
+            for (played, review) in waiting.drain(..).zip(&reviews) {
+                output::print(&match args.json {
+                    true => as_json(&played, review, played.record.game == first),
+                    false => as_text(&played, review, &audit.header),
+                });
+            }
+        }
+        match number >= last || output::is_closed() {
+            true => ControlFlow::Break(()),
+            false => ControlFlow::Continue(()),
+        }
+    })?;
+    if args.json {
+        output::print("]}\n");
+    } else if last == 0 {
+        output::note("the log holds no game");
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+fn as_json(played: &PlayedGame, review: &Review, is_first: bool) -> String {
+    let game = ReviewedGame { game: played.record.game, winner: played.record.winner, review };
+    let text = serde_json::to_string(&game).expect("it is plain data");
+    if is_first { text } else { format!(",{text}") }
+}
+
+fn as_text(played: &PlayedGame, review: &Review, header: &Header) -> String {
+    let name =
+        |seat: Seat| format!("{} (seat {seat})", printable(&header.players[seat.index()].name));
+    let record = &played.record;
+    let result = record.winner.map_or("a draw".into(), |seat| format!("{} wins", name(seat)));
+    let mut text = format!("Game {}: {result}\n", record.game);
+    let mistakes = review.mistakes.iter().map(|one| (one.ply, one.seat, played.describe(one)));
+    let exits = record.turns.iter().enumerate().filter_map(|(ply, turn)| {
+        let detail = turn.detail.as_ref().map(|detail| format!(": {}", printable(detail)));
+        Some((ply, turn.seat, format!("is out ({}){}", turn.out?, detail.unwrap_or_default())))
+    });
+    let mut lines: Vec<_> = mistakes.chain(exits).collect();
+    lines.sort();
+    for (ply, seat, what) in &lines {
+        text += &format!("  turn {}: {} {what}\n", ply + 1, name(*seat));
+    }
+    if lines.is_empty() {
+        let start = &review.ahead[played.finished.opening().min(review.ahead.len() - 1)];
+        let was_decided = record.winner.is_some_and(|seat| start[seat.index()] == 1.0);
+        let why = if was_decided { ": it was won from the start" } else { "" };
+        text += &format!("  no mistake was found{why}\n");
+    }
+    text
+}

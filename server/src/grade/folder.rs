@@ -1,0 +1,116 @@
+//! The `--out` folder of a grading: its secret seed, and a gauntlet for each opponent.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, anyhow, bail};
+use games::core::Rules;
+use games::{Seat, Seed};
+use player_agent::Kind;
+use serde::{Deserialize, Serialize};
+
+use super::gradebook;
+use super::opponent::Opponent;
+use crate::bot::BotError;
+use crate::common::keys;
+use crate::common::words::file_word;
+use crate::settings::{BadSetting, GameFlags, TableFlags};
+use crate::tournament::plan::request::Request;
+use crate::tournament::plan::roster::Entrant;
+use crate::tournament::plan::schedule::Schedule;
+use crate::tournament::store::stored::{self, Readers, Stored};
+
+/// The games against an opponent, unless the assignment says otherwise.
+const GAMES: u64 = 20;
+
+/// The games in a batch. It is fixed, so that the size of the class changes nobody's games.
+const BATCH: u64 = 10;
+
+#[derive(Serialize, Deserialize)]
+struct Grading {
+    seed: Seed,
+}
+
+impl Stored for Grading {
+    const FILE: &str = "grading.json";
+    const FORMAT: &str = "referee-grading";
+}
+
+/// Makes the folder `out`, and gives its seed: the one that is `given`, or the one that it has.
+pub fn claim(out: &Path, given: Option<&str>) -> anyhow::Result<Seed> {
+    let (file, name) = (out.join(Grading::FILE), out.display());
+    let results = [gradebook::FILE, gradebook::FEEDBACK];
+    if let Some(stranger) = results.iter().find(|one| out.join(one).exists() && !file.exists()) {
+        bail!(BadSetting(format!(
+            "{name} holds {stranger} but no {}, and is not overwritten: choose another --out",
+            Grading::FILE
+        )));
+    }
+    fs::create_dir_all(out)
+        .with_context(|| format!("cannot make the folder {name}; choose another --out"))?;
+    let text = Grading { seed: given.map_or_else(keys::new_seed, Seed::new) }.to_text();
+    match given {
+        Some(_) => stored::replace(&file, &text, Readers::Owner)?,
+        // Of two shards that start together, the first decides.
+        None => stored::create(&file, &text)?,
+    }
+    Ok(Grading::load(out)?.ok_or_else(|| anyhow!("{} is gone", file.display()))?.seed)
+}
+
+/// The gauntlet of `opponent`, with no student in it yet.
+pub struct Gauntlet {
+    request: Request,
+    /// All else that can decide a game.
+    conditions: serde_json::Value,
+}
+
+impl Gauntlet {
+    /// The opponent, which must be built, takes every seat but the student's.
+    pub fn new(
+        game: &GameFlags,
+        table: &TableFlags,
+        opponent: &Opponent,
+    ) -> Result<Gauntlet, BadSetting> {
+        let games = opponent.games.or(game.games).or(Some(GAMES));
+        let mut request = Request::new(&GameFlags { games, ..game.clone() }, table, vec![], None)?;
+        let (plan, kind) = (&mut request.plan, &opponent.player.kind);
+        kind.check_seat(&plan.setup, Seat::FIRST)
+            .map_err(|unfit| BadSetting(format!("{}: choose another opponent", unfit.cause)))?;
+        (plan.batch, plan.gauntlet, plan.graded) = (BATCH, true, true);
+        let entrant = Entrant { name: opponent.name(), player: kind.as_given() };
+        plan.players = vec![entrant; plan.seats() - 1];
+        let sandbox = table.sandbox.resolve().map_err(BadSetting::new)?;
+        let join_time = table.join_time.map(|time| time.as_secs_f64());
+        let files = kind.origin().map(|origin| &origin.digest);
+        Ok(Gauntlet { request, conditions: serde_json::json!([sandbox, join_time, files]) })
+    }
+
+    pub fn rules(&self) -> &Rules {
+        &self.request.plan.setup.rules
+    }
+
+    /// Refuses a student's program whose `bot.toml` names a protocol that cannot play these games.
+    pub fn admits(&self, kind: &Kind) -> Result<(), BotError> {
+        let setup = &self.request.plan.setup;
+        let last = Seat::new(setup.rules.seats).unwrap_or(Seat::FIRST);
+        kind.check_seat(setup, last).map_err(|unfit| BotError::Unfit(unfit.cause))
+    }
+
+    /// The batches with these `students`, and their folder in `out`.
+    ///
+    /// It is named after all that decides a game. So after a change to that everyone plays anew,
+    /// and no two students are ever marked under different conditions.
+    pub fn schedule(
+        self,
+        students: impl Iterator<Item = Entrant>,
+        out: &Path,
+    ) -> anyhow::Result<(Schedule, PathBuf)> {
+        let Gauntlet { mut request, conditions } = self;
+        let plan = &mut request.plan;
+        let hash = plan.setup.seed.derive(format_args!("{}/{conditions}", plan.as_value()));
+        let name = format!("{}.{}", file_word(&plan.players[0].name), &hash.reveal()[..8]);
+        plan.players.extend(students);
+        request.out = Some(out.join("games").join(name));
+        request.schedule()
+    }
+}

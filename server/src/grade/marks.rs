@@ -1,0 +1,164 @@
+//! What each student has earned, and why.
+
+use std::path::PathBuf;
+
+use games::Seat;
+use player_agent::Kind;
+
+use super::opponent::Opponent;
+use crate::bot::BotError;
+use crate::bot::copy::tidy;
+use crate::bot::submissions::Submission;
+use crate::common::words::count;
+use crate::tournament::plan::schedule::{Batch, Schedule};
+use crate::tournament::stats::account::{Account, Outcomes};
+use crate::tournament::stats::results::Results;
+use crate::tournament::store::output;
+
+/// A share that is this close to the one that is needed is that share, as 0.3 is 6 of 20.
+const ROUNDING: f64 = 1e-9;
+
+/// The finished games against one opponent.
+pub struct PlayedGauntlet {
+    pub folder: PathBuf,
+    pub results: Results,
+}
+
+pub struct Grade<'a> {
+    pub submission: &'a Submission,
+    /// One for each opponent.
+    pub scores: Vec<Score<'a>>,
+    /// False if the machine kept it from playing. It then has no marks, rather than 0.
+    pub is_graded: bool,
+    /// Why it could not play, or forfeited games.
+    pub problem: Option<String>,
+    /// The compiler's errors, or the last that it printed before a forfeit.
+    pub output: String,
+}
+
+/// How a student did against one opponent.
+pub struct Score<'a> {
+    pub opponent: &'a Opponent,
+    account: Account,
+    /// Its games there, and its place in that roster; `None` if it did not play.
+    place: Option<(&'a PlayedGauntlet, usize)>,
+}
+
+impl<'a> Grade<'a> {
+    /// `built` is what came of the submission. There is one of `gauntlets` for each of `opponents`,
+    /// unless nobody could play.
+    pub fn of(
+        submission: &'a Submission,
+        built: &Result<Kind, BotError>,
+        opponents: &'a [Opponent],
+        gauntlets: &'a [PlayedGauntlet],
+    ) -> Grade<'a> {
+        let score = |(at, opponent)| Score::of(submission, opponent, gauntlets.get(at));
+        let scores: Vec<_> = opponents.iter().enumerate().map(score).collect();
+        let (problem, output) = match built {
+            Err(error) => (Some(error.to_string()), error.output().into()),
+            Ok(kind) => forfeits(&scores, kind),
+        };
+        let is_graded = built.as_ref().err().is_none_or(BotError::is_the_authors);
+        Grade { submission, scores, is_graded, problem, output }
+    }
+
+    pub fn marks(&self) -> Option<f64> {
+        self.is_graded.then(|| sum(self.scores.iter().map(Score::marks)))
+    }
+
+    pub fn out_of(&self) -> f64 {
+        sum(self.scores.iter().map(|score| score.opponent.marks))
+    }
+}
+
+/// A sum of marks, without the dust of binary fractions.
+fn sum(marks: impl Iterator<Item = f64>) -> f64 {
+    (marks.fold(0.0, |sum, more| sum + more) * 1e6).round() / 1e6
+}
+
+/// The problem and the output of a bot of this `kind`, if it has forfeited any game.
+fn forfeits(scores: &[Score<'_>], kind: &Kind) -> (Option<String>, String) {
+    let faulty = scores.iter().filter_map(|score| Some((score, score.account.fault.as_ref()?)));
+    let Some((score, fault)) = faulty.min_by_key(|(_, fault)| fault.not_asked) else {
+        return (None, String::new());
+    };
+    let total =
+        |of: fn(&Account) -> u64| scores.iter().map(|score| of(&score.account)).sum::<u64>();
+    let (lost, games) = (total(|one| one.forfeits.total()), total(|one| one.all.games()));
+    let printed = score.batches().filter(|(batch, ..)| batch.number == fault.batch).find_map(
+        |(batch, seat, gauntlet)| {
+            let schedule = &gauntlet.results.schedule;
+            output::read(&output::path(&gauntlet.folder, schedule, batch.number, seat))
+        },
+    );
+    let printed = tidy(&printed.unwrap_or_default(), kind.folder().unwrap_or_default());
+    // An exit status alone would tell the teacher little.
+    let error = crate::bot::error_line(&printed).map(|line| format!("; it printed: {line}"));
+    let never_connected = matches!(kind, Kind::Cmd(_)) && fault.not_asked;
+    let error = error.or((never_connected && printed.contains("\"hello\"")).then(|| {
+        "; it prints its messages, so it needs protocol = \"stdio\" in a bot.toml".into()
+    }));
+    let (what, games) = (&fault.what, count(games, "game"));
+    (Some(format!("it forfeited {lost} of {games} ({what}){}", error.unwrap_or_default())), printed)
+}
+
+impl<'a> Score<'a> {
+    fn of(
+        submission: &Submission,
+        opponent: &'a Opponent,
+        gauntlet: Option<&'a PlayedGauntlet>,
+    ) -> Score<'a> {
+        let place = gauntlet.and_then(|gauntlet| {
+            let plan = &gauntlet.results.schedule.plan;
+            let mut students = plan.players.iter().enumerate().skip(plan.hosts());
+            Some((gauntlet, students.find(|(_, one)| one.name == submission.player_name)?.0))
+        });
+        let account = place.map(|(gauntlet, at)| gauntlet.results.totals().accounts[at].clone());
+        Score { opponent, account: account.unwrap_or_default(), place }
+    }
+
+    pub fn record(&self) -> Outcomes {
+        self.account.all
+    }
+
+    /// Its share of the points; `None` if it did not play.
+    pub fn share(&self) -> Option<f64> {
+        self.place.map(|_| self.record().percent() / 100.0)
+    }
+
+    pub fn is_met(&self) -> bool {
+        self.share().is_some_and(|share| share + ROUNDING >= self.opponent.need)
+    }
+
+    pub fn marks(&self) -> f64 {
+        if self.is_met() { self.opponent.marks } else { 0.0 }
+    }
+
+    /// Why it has those marks, in sentences.
+    pub fn explanation(&self) -> String {
+        // Cut, not rounded, so that a near miss never reads as enough.
+        let percent = |share: f64| ((share + ROUNDING) * 1000.0).floor() / 10.0;
+        let needed = format!("{}% was needed", percent(self.opponent.need));
+        let Some(share) = self.share() else { return format!("No game was played, and {needed}.") };
+        let (Outcomes { wins, draws, losses }, share) = (self.record(), percent(share));
+        let forfeits = match self.account.forfeits.total() {
+            0 => String::new(),
+            forfeits => format!(" ({forfeits} by forfeit)"),
+        };
+        let record = format!("Won {wins}, drew {draws} and lost {losses}{forfeits}");
+        format!("{record}: {share}% of the points, and {needed}.")
+    }
+
+    /// Each of its batches, with the student's seat.
+    pub(super) fn batches(&self) -> impl Iterator<Item = (Batch, Seat, &'a PlayedGauntlet)> {
+        self.place.into_iter().flat_map(|(gauntlet, at)| {
+            let schedule: &Schedule = &gauntlet.results.schedule;
+            schedule.batches_of(at - schedule.plan.hosts()).filter_map(move |number| {
+                let batch = schedule.batch(number);
+                let seat = Seat::all(Seat::MAX).zip(&batch.players).find(|(_, one)| **one == at)?.0;
+                Some((batch, seat, gauntlet))
+            })
+        })
+    }
+}

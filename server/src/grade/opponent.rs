@@ -1,0 +1,89 @@
+//! One `[[opponent]]` of an assignment.
+
+use std::str::FromStr;
+
+use games::core::Setup;
+use player_agent::{Kind, PlayerSpec};
+use toml::Value;
+
+use crate::common::words::{list, suggestion};
+use crate::settings::{BadSetting, file};
+
+const KEYS: [&str; 4] = ["player", "games", "need", "marks"];
+
+/// The most marks for one opponent.
+const MAX_MARKS: f64 = 1e6;
+
+#[derive(Debug, Clone)]
+pub struct Opponent {
+    pub player: PlayerSpec,
+    /// `None` takes the assignment's.
+    pub games: Option<u64>,
+    /// The share of the points that earns the marks.
+    pub need: f64,
+    pub marks: f64,
+}
+
+impl Opponent {
+    /// What students and the gradebook call it.
+    pub fn name(&self) -> String {
+        self.player.name.clone().unwrap_or_else(|| self.player.kind.label())
+    }
+}
+
+/// Reads its table, which the assignment's reader has written out on one line.
+impl FromStr for Opponent {
+    type Err = BadSetting;
+
+    fn from_str(text: &str) -> Result<Opponent, BadSetting> {
+        let Ok(Value::Table(table)) = text.parse() else {
+            return Err(BadSetting(format!("give each an [[opponent]] with {}", list(&KEYS))));
+        };
+        let (mut player, mut games, mut need, mut marks) = (None, None, None, None);
+        for (key, value) in &table {
+            // As in the rest of a settings file, a number may be in quotes.
+            let text = value.as_str().map_or_else(|| value.to_string(), |text| text.trim().into());
+            let number = text.parse::<f64>().ok();
+            let within = |most: f64, fix: &str| {
+                let number = number.filter(|number| (0.0..=most).contains(number));
+                number.ok_or_else(|| BadSetting(format!("{key} is {value}: give {fix}")))
+            };
+            match &*key.trim().to_lowercase() {
+                "player" => player = Some(read_player(value)?),
+                "need" => need = Some(within(1.0, "a share from 0 to 1, such as 0.9")?),
+                "marks" => marks = Some(within(MAX_MARKS, "a number from 0 to a million")?),
+                "games" => {
+                    let whole =
+                        text.parse().ok().filter(|whole| (1..=Setup::MAX_GAMES).contains(whole));
+                    let problem = format!("games is {value}: give a whole number, such as 20");
+                    games = Some(whole.ok_or(BadSetting(problem))?);
+                }
+                _ => {
+                    let (keys, close) = (list(&KEYS), suggestion(key, KEYS));
+                    return Err(BadSetting(format!(
+                        "an opponent has {keys}, not {key:?}, and a match's settings go above the \
+                         first opponent{close}"
+                    )));
+                }
+            }
+        }
+        let missing = |key: &str, example: &str| {
+            BadSetting(format!("this opponent has no {key}: add a line such as {key} = {example}"))
+        };
+        Ok(Opponent {
+            player: player.ok_or_else(|| missing("player", "\"random\""))?,
+            games,
+            need: need.ok_or_else(|| missing("need", "0.9"))?,
+            marks: marks.ok_or_else(|| missing("marks", "30"))?,
+        })
+    }
+}
+
+fn read_player(value: &Value) -> Result<PlayerSpec, BadSetting> {
+    let text = file::player(value).map_err(|problem| BadSetting(format!("player {problem}")))?;
+    let player: PlayerSpec = text.parse().map_err(BadSetting::new)?;
+    if matches!(player.kind, Kind::Human | Kind::Remote) {
+        return Err(BadSetting::new("an opponent is launched: use a built-in player or a program"));
+    }
+    Ok(player)
+}

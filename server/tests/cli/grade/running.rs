@@ -1,0 +1,104 @@
+//! The games of a grading: alike for all, secret, and played once.
+
+use std::fs;
+
+use serde_json::Value;
+
+use super::{EASY, GRADE, class, columns, grade, logs};
+use crate::bots::example;
+use crate::support::{Folder, eventually, root};
+
+/// The games of each of the logs whose name has this `word`.
+fn games_of(folder: &Folder, word: &str) -> Vec<Vec<Value>> {
+    logs(folder).iter().filter(|log| log.contains(word)).map(|log| folder.games(log)).collect()
+}
+
+#[test]
+fn every_student_meets_the_same_openings_coins_and_seats() {
+    for rules in ["size = 4", "size = 5\nseats = 3"] {
+        let assignment = format!("{rules}\nopenings = 2\nblock = 'best'\n{EASY}");
+        let folder = class(&assignment.replace("games = 4", "games = 24"), &["aaa.py"]);
+        grade(&folder);
+        folder.write("class/zzz.py", example("player.py") + "# another");
+        grade(&folder).says("random: 24 games to play");
+        // The starter draws from the seed of each game, so like conditions give like games.
+        let (first, later) = (games_of(&folder, "-aaa."), games_of(&folder, "-zzz."));
+        assert!(first.len() > 1 && first[0] != first[1] && first == later, "{rules}");
+    }
+}
+
+#[test]
+fn the_seed_is_new_for_each_folder_and_no_bot_is_told_it() {
+    let folder = class(EASY, &[]);
+    let heard = format!("open({:?}, 'a').write(line); message =", folder.path("heard"));
+    folder.write("class/spy.py", example("player.py").replace("message =", &heard));
+    grade(&folder);
+    let (heard, header) = (folder.read("heard"), folder.log(&logs(&folder)[0]).remove(0));
+    let bye: Value = serde_json::from_str(heard.lines().last().unwrap()).unwrap();
+    assert!(bye["type"] == "bye" && bye["seed"].is_null() && bye["summary"]["seed"].is_null());
+    assert!(header["seed"].as_str().unwrap().split('+').all(|half| !heard.contains(half)));
+    folder.run(&GRADE.replace("--out out", "--out other")).exits(0);
+    assert_ne!(folder.read("out/grading.json"), folder.read("other/grading.json"));
+}
+
+#[test]
+fn a_second_run_plays_only_what_is_new_or_changed() {
+    let folder = class(EASY, &["kept.py", "changed.py", "gone.py"]);
+    grade(&folder).says("random: 12 games to play");
+    let kept = logs(&folder).into_iter().find(|log| log.contains("kept")).unwrap();
+    let before = folder.read(&kept);
+    grade(&folder).says("random: 0 games to play");
+
+    folder.write("class/changed.py", "1 / 0");
+    folder.write("class/new.py", example("player.py"));
+    fs::remove_file(folder.path("class/gone.py")).unwrap();
+    grade(&folder).says("random: 8 games to play");
+    assert_eq!(columns(&folder, &["name"]), ["changed", "kept", "new"]);
+    assert_eq!(columns(&folder, &["random"])[0], "0");
+    assert_eq!(folder.names("out/feedback"), ["changed.html", "kept.html", "new.html"]);
+    assert_eq!(folder.read(&kept), before);
+
+    folder.write("task.toml", EASY.replace("marks = 10", "marks = 7"));
+    grade(&folder).says("random: 0 games to play");
+    assert_eq!(columns(&folder, &["marks"])[1], "7");
+    // Nobody is marked under other conditions than the rest.
+    folder.run(&format!("{GRADE} --retries 0")).exits(0).says("random: 12 games to play");
+}
+
+#[test]
+fn shards_and_a_killed_run_give_the_grades_of_one_run() {
+    let assignment = format!("seed = 's'\n{}", EASY.replace("games = 4", "games = 30"));
+    let [whole, sharded, killed] = [(); 3].map(|()| class(&assignment, &["a.py", "b.py"]));
+    grade(&whole);
+    for shard in ["2/2", "1/2"] {
+        sharded.run(&format!("{GRADE} --shard {shard}")).exits(0).says("30 games to play");
+        assert!(!sharded.path("out/grades.csv").exists());
+    }
+    grade(&sharded).says("random: 0 games to play");
+
+    let slow = killed.start(&format!("{GRADE} --pause 0.05"));
+    eventually("a game", || {
+        logs(&killed).iter().any(|log| killed.read(log).contains("turns")).then_some(())
+    });
+    drop(slow);
+    assert!(!killed.path("out/grades.csv").exists());
+    grade(&killed);
+    for folder in [&sharded, &killed] {
+        assert_eq!(folder.read("out/grades.csv"), whole.read("out/grades.csv"));
+        assert_eq!(games_of(folder, ""), games_of(&whole, ""));
+    }
+}
+
+#[test]
+fn a_stored_folder_of_version_1_is_graded_with_no_game_played() {
+    let (folder, stored) = (Folder::new(), root().join("server/tests/samples/grading-v1"));
+    for entry in walkdir::WalkDir::new(&stored).into_iter().map(Result::unwrap) {
+        if let Ok(bytes) = fs::read(entry.path()) {
+            folder.write(entry.path().strip_prefix(&stored).unwrap().to_str().unwrap(), bytes);
+        }
+    }
+    let before = folder.read("out/grades.csv");
+    fs::remove_file(folder.path("out/grades.csv")).unwrap();
+    grade(&folder).says("random: 0 games to play");
+    assert_eq!(folder.read("out/grades.csv"), before);
+}
