@@ -21,11 +21,16 @@ pub fn build(players: &mut [PlayerSpec], flags: &SandboxFlags) -> anyhow::Result
     for player in players {
         let Kind::Bot(path) = &player.kind else { continue };
         let sandbox = sandbox::for_builds(flags)?;
-        check_exists(path)?;
-        let built = Builder::new(None, sandbox.as_ref(), &BuildFlags::default()).build_path(path);
-        player.kind = built.map_err(|error| failure(path, &error))?;
+        let builder = Builder::new(None, sandbox.as_ref(), &BuildFlags::default());
+        player.kind = build_or_fail(&builder, path)?;
     }
     Ok(())
+}
+
+/// The program at `path`, for a command that cannot go on without it.
+pub fn build_or_fail(builder: &Builder, path: &str) -> anyhow::Result<Kind> {
+    check_exists(path)?;
+    builder.build_path(path).map_err(|error| failure(path, &error))
 }
 
 pub fn check_exists(path: &str) -> Result<(), BadSetting> {

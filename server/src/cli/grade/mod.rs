@@ -161,9 +161,7 @@ impl Args {
         let builder = Builder::new(Some(self.out.join(BOTS)), sandbox, &self.build);
         for Opponent { player, .. } in &mut self.opponent {
             if let Kind::Bot(path) = &player.kind {
-                bots::check_exists(path)?;
-                player.kind =
-                    builder.build_path(path).map_err(|error| bots::failure(path, &error))?;
+                player.kind = bots::build_or_fail(&builder, path)?;
             }
         }
         let submissions = class.submissions;
