@@ -4,15 +4,16 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 use games::core::{Rules, Search, Situation};
-use games::search::Options;
 use games::search::level::Level;
+use games::search::review::Outlook;
+use games::search::{Options, Thought};
 use games::{Move, Seed};
 use protocol::ToReferee;
-use protocol::message::{ToPlayer, Turn, Welcome};
+use protocol::message::{Info, ToPlayer, Turn, Welcome};
 
 use crate::link::{Link, Lost, heard};
 use crate::spec::Yield;
-use crate::{AlphaBeta, Kind};
+use crate::{AlphaBeta, Kind, time_share};
 
 /// The share of a turn's clock that a search may use before it is cut off.
 const SAFE_SHARE: f64 = 0.8;
@@ -26,21 +27,16 @@ pub(crate) fn play(kind: &Kind, link: &Link, delay: Duration) -> Result<()> {
             ToPlayer::Welcome(welcome) => {
                 strategy = Some(Strategy::new(kind, &link.seed, welcome)?);
             }
-            ToPlayer::Turn(mut turn) => {
-                if let Some(left) = &mut turn.time_ms {
-                    // The wait is for show, so it must never cost the game.
-                    let wait = delay.min(Duration::from_millis(*left / 2));
-                    *left -= wait.as_millis() as u64;
-                    std::thread::sleep(wait);
-                } else {
-                    std::thread::sleep(delay);
-                }
+            ToPlayer::Turn(turn) => {
                 let strategy = strategy.as_mut().context("a turn came before the welcome")?;
-                let answer = match strategy.choose(&turn)? {
-                    Some(mv) => ToReferee::Move { id: turn.id, mv },
-                    None => ToReferee::Yield { id: turn.id },
+                let mut time = TurnTime::of(&turn, strategy.longest_game);
+                time.wait(delay);
+                let sent = match strategy.choose(&turn, time)? {
+                    (Some(mv), Some(info)) => client.send_move(turn.id, mv, &info),
+                    (Some(mv), None) => client.send(&ToReferee::Move { id: turn.id, mv }),
+                    (None, _) => client.send(&ToReferee::Yield { id: turn.id }),
                 };
-                client.send(&answer).map_err(Lost::from)?;
+                sent.map_err(Lost::from)?;
             }
             ToPlayer::Bye(bye) => {
                 link.report(&bye);
@@ -56,47 +52,94 @@ fn matters(line: &[u8]) -> bool {
     !line.starts_with(br#"{"type":"start""#) && !line.starts_with(br#"{"type":"end""#)
 }
 
+/// The time for one turn.
+#[derive(Clone, Copy)]
+struct TurnTime {
+    /// What the referee allows.
+    most: Option<Duration>,
+    /// With a game clock, what this move is worth.
+    share: Option<Duration>,
+}
+
+impl TurnTime {
+    fn of(turn: &Turn, longest_game: u32) -> TurnTime {
+        let most = turn.time_ms.map(Duration::from_millis);
+        TurnTime { most, share: time_share::of_turn(turn, longest_game) }
+    }
+
+    /// Waits for up to `delay`. That is for show, so it must never cost the game.
+    fn wait(&mut self, delay: Duration) {
+        let halves = self.most.into_iter().chain(self.share).map(|time| time / 2);
+        let wait = halves.fold(delay, Duration::min);
+        for time in self.most.iter_mut().chain(&mut self.share) {
+            *time -= wait;
+        }
+        std::thread::sleep(wait);
+    }
+}
+
 /// A built-in player, set up for one match.
 struct Strategy<'a> {
     kind: &'a Kind,
     seed: &'a Seed,
     rules: Rules,
+    longest_game: u32,
     alpha_beta: Option<AlphaBetaPlayer<'a>>,
 }
 
 impl<'a> Strategy<'a> {
     fn new(kind: &'a Kind, seed: &'a Seed, welcome: Welcome) -> Result<Strategy<'a>> {
-        let Welcome { rules, move_time_ms, .. } = welcome;
+        let rules = welcome.rules.clone();
         rules.validate().context("the referee's rules cannot be played")?;
         kind.check_rules(&rules)?;
         let alpha_beta = match kind {
-            Kind::AlphaBeta(options) => Some(AlphaBetaPlayer::new(options, &rules, move_time_ms)?),
+            Kind::AlphaBeta(options) => Some(AlphaBetaPlayer::new(options, &welcome)?),
             _ => None,
         };
-        Ok(Strategy { kind, seed, rules, alpha_beta })
+        let longest_game = rules.empty_position()?.longest_game();
+        Ok(Strategy { kind, seed, rules, longest_game, alpha_beta })
     }
 
-    /// The move for `turn`, or `None` to yield.
-    fn choose(&mut self, turn: &Turn) -> Result<Option<Move>> {
+    /// The move for `turn`, or `None` to yield, and what a player that searches thought of it.
+    fn choose(&mut self, turn: &Turn, time: TurnTime) -> Result<(Option<Move>, Option<Info>)> {
         // No state goes into the draw, so a restart or a second table changes no choice.
         let pick =
             |moves: &[Move]| self.seed.pick(format_args!("{}/{}", turn.game, turn.ply), moves);
         if *self.kind == Kind::Random {
-            return Ok(pick(&turn.legal));
+            return Ok((pick(&turn.legal), None));
         }
         let position = (turn.position(&self.rules))
             .with_context(|| format!("turn {} does not fit the rules in the welcome", turn.id))?;
         let Some(alpha_beta) = &mut self.alpha_beta else {
-            return Ok(self.kind.scheme().and_then(|(_, scheme)| (scheme.choose)(&*position)));
+            let mv = self.kind.scheme().and_then(|(_, scheme)| (scheme.choose)(&*position));
+            return Ok((mv, None));
         };
         let roll = || self.seed.draw(format_args!("level/{}/{}", turn.game, turn.ply), 100);
         if alpha_beta.level.is_some_and(|level| roll() < level.random_moves) {
-            return Ok(pick(&turn.legal));
+            let mut info = Info::default();
+            info.comment = Some("a random move".into());
+            return Ok((pick(&turn.legal), Some(info)));
         }
         let active = turn.active.iter().copied().collect();
         let situation = Situation::new(&self.rules, &*position, turn.seat, active, turn.blocked);
-        Ok(pick(&alpha_beta.best(&situation, turn)))
+        let Some(thought) = alpha_beta.think(&situation, turn.game, time) else {
+            return Ok((None, None));
+        };
+        let mut info = info_of(&thought);
+        info.comment = alpha_beta.search.argument(&situation).or(info.comment);
+        Ok((pick(&thought.analysis.best), Some(info)))
     }
+}
+
+/// The score runs from -100 for a proven loss to 100 for a proven win, in any game.
+fn info_of(Thought { analysis, outlook, depth, .. }: &Thought) -> Info {
+    let mut info = Info::default();
+    info.score = outlook.map(|outlook| ((outlook.share() * 200.0).round() as i64 - 100).into());
+    (info.depth, info.nodes) = (Some(*depth as u64), Some(analysis.nodes));
+    if let Some(Outlook::Proven(value)) = outlook {
+        info.comment = Some(format!("a proven {value}"));
+    }
+    info
 }
 
 /// `alphabeta`: the game's search, its clock, and when to give up.
@@ -108,9 +151,11 @@ struct AlphaBetaPlayer<'a> {
 }
 
 impl<'a> AlphaBetaPlayer<'a> {
-    fn new(options: &'a AlphaBeta, rules: &Rules, move_time_ms: Option<u64>) -> Result<Self> {
+    fn new(options: &'a AlphaBeta, welcome: &Welcome) -> Result<Self> {
         let AlphaBeta { nodes, depth, plain, time, .. } = *options;
-        let nodes = nodes.or(time.map(|_| u64::MAX));
+        let Welcome { ref rules, move_time_ms, game_time_ms, .. } = *welcome;
+        let goes_by_time = time.is_some() || game_time_ms.is_some();
+        let nodes = nodes.or(goes_by_time.then_some(u64::MAX));
         let empty = rules.empty_position()?;
         let level = options.level.map(|number| Level::on(empty.ladder(), number));
         let depth = depth.or(level.and_then(|level| level.depth));
@@ -118,27 +163,29 @@ impl<'a> AlphaBetaPlayer<'a> {
         Ok(AlphaBetaPlayer { options, level, search, warned: false })
     }
 
-    /// The equally best moves; none, to yield.
-    fn best(&mut self, situation: &Situation<'_>, turn: &Turn) -> Vec<Move> {
+    /// What the search finds in `game`; `None`, to yield.
+    fn think(&mut self, situation: &Situation<'_>, game: u64, time: TurnTime) -> Option<Thought> {
         let has_betting = situation.rules.betting.is_some();
         let saves_a_token = has_betting && self.options.yields != Yield::Never;
         if saves_a_token && self.search.is_hopeless(situation) {
-            return Vec::new();
+            return None;
         }
-        let safety = turn.time_ms.map(|left| Duration::from_millis(left).mul_f64(SAFE_SHARE));
-        let limit = safety.into_iter().chain(self.options.time).min();
+        let safety = time.most.map(|left| left.mul_f64(SAFE_SHARE));
+        let limit = safety.into_iter().chain(time.share).chain(self.options.time).min();
         let started = Instant::now();
         let stop = || limit.is_some_and(|limit| started.elapsed() >= limit);
-        let analysis = self.search.analyse(situation, &stop);
-        if analysis.interrupted && self.options.time.is_none() && !self.warned {
+        let thought = self.search.think(situation, &stop);
+        let counts_nodes =
+            self.options.time.is_none() && (time.share.is_none() || self.options.nodes.is_some());
+        if thought.analysis.interrupted && counts_nodes && !self.warned {
             self.warned = true;
+            let flag = if limit == time.share { "--time" } else { "--move-time" };
             say!(
-                "warning: the clock cut a search short in game {}, so the same seed may give \
-                 other games: raise --move-time, or lower alphabeta:nodes=",
-                turn.game
+                "warning: the clock cut a search short in game {game}, so the same seed may give \
+                 other games: raise {flag}, or lower alphabeta:nodes="
             );
         }
-        let gives_up = analysis.proven_loss && self.options.yields == Yield::Proven;
-        if gives_up { Vec::new() } else { analysis.best }
+        let gives_up = thought.analysis.proven_loss && self.options.yields == Yield::Proven;
+        (!gives_up).then_some(thought)
     }
 }

@@ -33,6 +33,7 @@ pub mod sandbox;
 #[cfg(unix)]
 mod signals;
 mod spec;
+mod time_share;
 
 pub use agent::{AgentArgs, run};
 pub use released::draw;

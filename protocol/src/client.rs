@@ -4,7 +4,11 @@ use std::io::{self, Read, Write};
 use std::net::{TcpStream, ToSocketAddrs};
 use std::time::Duration;
 
-use crate::message::ToPlayer;
+use games::Move;
+use serde::Serialize;
+
+use crate::info::WithInfo;
+use crate::message::{Info, ToPlayer};
 use crate::text::excerpt;
 use crate::{LineBuffer, LineTooLong, ToReferee, encode, silent_loss};
 
@@ -69,6 +73,15 @@ impl Client {
 
     /// Sends one message, in one write.
     pub fn send(&mut self, message: &ToReferee) -> io::Result<()> {
+        self.write(message)
+    }
+
+    /// Answers the turn `id` with a move, and says what the player thought.
+    pub fn send_move(&mut self, id: u64, mv: Move, info: &Info) -> io::Result<()> {
+        self.write(&WithInfo::Move { id, mv, info })
+    }
+
+    fn write(&mut self, message: &impl Serialize) -> io::Result<()> {
         self.outgoing.clear();
         encode(message, &mut self.outgoing);
         self.stream.write_all(&self.outgoing)

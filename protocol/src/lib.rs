@@ -8,6 +8,7 @@
 
 mod client;
 mod framing;
+mod info;
 pub mod message;
 mod mistake;
 mod quick_turn;
@@ -22,6 +23,8 @@ mod to_referee;
 pub use client::{Client, ClientError};
 pub use framing::{LineBuffer, LineTooLong, MAX_LINE, encode};
 pub use games::{Move, Rules, Seat};
+#[doc(hidden)]
+pub use info::read_info;
 pub use mistake::{ErrorCode, Mistake, Notice};
 #[doc(hidden)]
 pub use quick_turn::encode_turn;

@@ -5,7 +5,7 @@
 
 use std::time::Duration;
 
-pub use games::core::{Ending, IllegalMove, Position, Reason, Rules};
+pub use games::core::{Ending, IllegalMove, Info, Position, Reason, Rules};
 use games::core::{Game, Setup};
 use games::{Ledger, Move, Seat};
 use schemars::JsonSchema;
@@ -76,8 +76,14 @@ pub struct Welcome {
     pub commitment: String,
     /// The game and its options.
     pub rules: Rules,
-    /// The time for each turn; null when this seat has no clock.
+    /// The time for each turn; null when this seat has no such limit.
     pub move_time_ms: Option<u64>,
+    /// With a game clock, each seat's time at the start of a game.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub game_time_ms: Option<u64>,
+    /// With a game clock, what a seat gains after each move that it makes.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub increment_ms: Option<u64>,
 }
 
 impl Welcome {
@@ -91,6 +97,8 @@ impl Welcome {
             commitment: setup.seed.commitment(),
             rules: setup.rules.clone(),
             move_time_ms: clock.map(|limit| limit.as_millis() as u64),
+            game_time_ms: setup.time.map(|time| time.base.as_millis() as u64),
+            increment_ms: setup.time.map(|time| time.increment.as_millis() as u64),
         }
     }
 }
@@ -144,8 +152,14 @@ pub struct Turn {
     pub blocked: Option<Move>,
     /// Every legal move, in ascending order.
     pub legal: Vec<Move>,
-    /// The time left for this turn; null when there is no clock.
+    /// The most that this turn may still take; null when there is no clock.
     pub time_ms: Option<u64>,
+    /// With a game clock, each seat's time left.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub clock_ms: Option<Vec<u64>>,
+    /// With a game clock, what a seat gains after each move that it makes.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub increment_ms: Option<u64>,
     /// With betting, every seat's balance.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub tokens: Option<Vec<i64>>,
@@ -170,6 +184,8 @@ impl Turn {
             blocked: None,
             legal: Vec::new(),
             time_ms,
+            clock_ms: None,
+            increment_ms: None,
             tokens: None,
             pot: None,
         };
@@ -187,8 +203,20 @@ impl Turn {
         self.piles = game.position().piles().map(Vec::from);
         (self.last, self.blocked) = (game.last(), game.blocked());
         game.legal_into(&mut self.legal);
+        self.clock_ms = game.clocks_ms();
+        self.increment_ms = game.setup().time.map(|time| time.increment.as_millis() as u64);
         self.tokens = game.ledger().map(|ledger| ledger.tokens().to_vec());
         self.pot = game.ledger().map(Ledger::pot);
+    }
+
+    /// Sets the times for a mover that may take `move_time` for a move, and has `used` some of it.
+    #[doc(hidden)]
+    pub fn set_times(&mut self, game: &Game, move_time: Option<Duration>, used: Duration) {
+        let left = |time: Duration| time.saturating_sub(used).as_millis() as u64;
+        self.time_ms = game.time_for_turn(move_time).map(left);
+        if let Some((clocks, own)) = self.clock_ms.as_mut().zip(game.clock(self.seat)) {
+            clocks[self.seat.index()] = left(own);
+        }
     }
 
     /// The position that this turn shows; `None` if it does not fit `rules`.

@@ -3,6 +3,7 @@
 use schemars::JsonSchema;
 
 use crate::ToReferee;
+use crate::info::WithInfo;
 use crate::message::ToPlayer;
 
 /// One line of the referee protocol, version 1, in either direction.
@@ -12,6 +13,7 @@ use crate::message::ToPlayer;
 enum Message {
     FromReferee(Box<ToPlayer>),
     FromPlayer(ToReferee),
+    FromPlayerWithInfo(WithInfo<'static>),
 }
 
 /// The JSON Schema that every line of the protocol satisfies, as indented text.

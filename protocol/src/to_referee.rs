@@ -133,7 +133,7 @@ fn mv(fields: &Fields) -> Result<Move, BadMessage> {
 }
 
 /// A whole number. Some JSON libraries write 1 as `1.0`, which means the same.
-fn whole(value: &Value) -> Option<i64> {
+pub(crate) fn whole(value: &Value) -> Option<i64> {
     value.as_i64().or_else(|| value.as_f64().filter(|x| x.fract() == 0.0).map(|x| x as i64))
 }
 

@@ -21,6 +21,7 @@ mod referee;
 mod check;
 mod tournament;
 
+mod export;
 mod grade;
 
 mod terminal;

@@ -42,6 +42,11 @@ pub(super) fn split_moves(rack: &Rack, text: &str) -> Vec<String> {
     }
 }
 
+pub(super) fn join_moves(rack: &Rack, moves: &[Move]) -> String {
+    let columns: Vec<String> = moves.iter().map(|&mv| words(mv).typed).collect();
+    columns.join(if is_wide(rack) { "," } else { "" })
+}
+
 /// The moves on a line of a test file. A space ends them, and a score may follow.
 pub(super) fn moves_on_line<'a>(rack: &Rack, line: &'a str) -> Result<&'a str, BadNotation> {
     let (between, example) =

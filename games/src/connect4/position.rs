@@ -2,6 +2,7 @@
 
 use super::rack::BadDrop;
 use super::{GAME, Rack, estimate, notation, picture, search};
+use crate::core::marks::Symmetry;
 use crate::core::{
     BadNotation, Ending, IllegalMove, Layout, MoveWords, Picture, Position, Rules, Search,
     Situation, Written,
@@ -62,6 +63,14 @@ impl Position for Rack {
 
     fn split_moves(&self, text: &str) -> Vec<String> {
         notation::split_moves(self, text)
+    }
+
+    fn join_moves(&self, moves: &[Move]) -> String {
+        notation::join_moves(self, moves)
+    }
+
+    fn key_under_symmetry(&self) -> Vec<u8> {
+        self.discs.least_image(Symmetry::Mirror)
     }
 
     fn read_problem<'a>(&self, line: &'a str) -> Result<Written<'a>, BadNotation> {

@@ -3,7 +3,11 @@
 //! A driver asks for the [`Phase`] and supplies what it calls for. The referee takes that from
 //! sockets and its search; `verify` and replay take it from a log.
 
-use super::{Ending, GameRecord, IllegalMove, Picture, Position, Setup, Situation, TurnRecord};
+use std::time::Duration;
+
+use super::{
+    Ending, GameRecord, IllegalMove, Info, Picture, Position, Setup, Situation, TurnRecord,
+};
 use crate::{BlockPolicy, Cause, Ledger, Move, Seat, SeatSet};
 
 /// What a game is waiting for.
@@ -41,6 +45,8 @@ pub struct Game {
     last: Option<Move>,
     opening: usize,
     turns: Vec<TurnRecord>,
+    /// Each seat's time left. Empty with no game clock.
+    clocks: Vec<Duration>,
 }
 
 impl Game {
@@ -75,6 +81,7 @@ impl Game {
             last: None,
             opening: 0,
             turns: Vec::with_capacity(16),
+            clocks: setup.time.map_or(Vec::new(), |time| vec![time.base; setup.rules.seats.into()]),
         };
         game.begin_turn();
         Some(game)
@@ -161,6 +168,21 @@ impl Game {
         self.opening
     }
 
+    /// With a game clock, the time that `seat` had left when this turn began.
+    pub fn clock(&self, seat: Seat) -> Option<Duration> {
+        self.clocks.get(seat.index()).copied()
+    }
+
+    /// The same for every seat, in whole milliseconds.
+    pub fn clocks_ms(&self) -> Option<Vec<u64>> {
+        self.setup.time.map(|_| self.clocks.iter().map(|left| left.as_millis() as u64).collect())
+    }
+
+    /// The most that this turn may take: the mover's clock, or its `move_time` if that is less.
+    pub fn time_for_turn(&self, move_time: Option<Duration>) -> Option<Duration> {
+        move_time.into_iter().chain(self.clock(self.mover)).min()
+    }
+
     /// The seats that could not pay this game's ante.
     pub fn sat_out(&self) -> Vec<Seat> {
         Seat::all(self.setup.rules.seats).filter(|&seat| !self.entered.contains(seat)).collect()
@@ -244,6 +266,17 @@ impl Game {
         }
     }
 
+    /// Notes what the latest turn took, which comes off its seat's clock, and what it thought.
+    pub fn note_turn(&mut self, ms: Option<f64>, info: Option<Box<Info>>) {
+        let Some(turn) = self.turns.last_mut() else { return };
+        (turn.ms, turn.info) = (ms, info);
+        if let (Some(time), Some(ms)) = (self.setup.time, ms) {
+            let spent = Duration::from_micros((ms * 1000.0).round() as u64);
+            let left = &mut self.clocks[turn.seat.index()];
+            *left = time.after_turn(*left, spent, turn.mv.is_some());
+        }
+    }
+
     /// The game as a log holds it, once it is over.
     pub fn record(&self) -> Option<GameRecord> {
         let Ending { winner, reason, scores } = self.ending.clone()?;
@@ -278,13 +311,21 @@ impl Game {
     /// The next move of the opening. None of them ends the game: the opening stops short instead.
     fn opening_move(&self) -> Option<Move> {
         let ply = self.ply();
-        if ply >= self.setup.openings || ply != self.opening {
+        if ply != self.opening {
+            return None;
+        }
+        let round = self.setup.round(self.number);
+        let goes_on = |&mv: &Move| self.position.clone().play(mv, self.mover) == Ok(None);
+        if let Some(book) = &self.setup.book {
+            // A book is checked at a full table, but a seat that is broke sits out.
+            return book.moves_of(round).get(ply).copied().filter(goes_on);
+        }
+        if ply >= self.setup.openings {
             return None;
         }
         let mut moves = Vec::new();
         self.position.moves_into(self.mover, &mut moves);
-        moves.retain(|&mv| self.position.clone().play(mv, self.mover) == Ok(None));
-        let round = self.setup.round(self.number);
+        moves.retain(goes_on);
         self.setup.seed.of_starts().pick(format_args!("opening/{round}/{ply}"), &moves)
     }
 
@@ -297,7 +338,8 @@ impl Game {
     fn end_turn(&mut self, mv: Option<Move>) -> TurnRecord {
         self.heads = None;
         let (seat, blocked) = (self.mover, self.blocked.take());
-        TurnRecord { seat, blocked, mv, out: None, detail: None, not_asked: None }
+        let (out, detail, not_asked) = (None, None, None);
+        TurnRecord { seat, blocked, mv, out, detail, not_asked, ms: None, info: None }
     }
 
     fn next_turn(&mut self) {

@@ -34,6 +34,15 @@ impl BadCell {
     }
 }
 
+/// The ways to turn a board over that leave its game the same.
+#[derive(Debug, Clone, Copy)]
+pub(crate) enum Symmetry {
+    /// Left for right.
+    Mirror,
+    /// That, top for bottom, and rows for columns: eight ways in all.
+    Square,
+}
+
 /// Whose mark is on each cell. A cell is a [`Move`]: its row and column, from 0 at the top left.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub(crate) struct Marks {
@@ -135,6 +144,23 @@ impl Marks {
 
     pub fn is_full(&self) -> bool {
         !self.numbers.contains(&0)
+    }
+
+    /// The least of the [`Marks::numbers`] that `symmetry` can turn these into.
+    pub fn least_image(&self, symmetry: Symmetry) -> Vec<u8> {
+        let ways = match symmetry {
+            Symmetry::Mirror => 2,
+            Symmetry::Square => 8,
+        };
+        let image = |way: u8| {
+            let source = |Move(row, column): Move| {
+                let column = if way & 1 == 0 { column } else { self.columns - 1 - column };
+                let row = if way & 2 == 0 { row } else { self.rows - 1 - row };
+                if way & 4 == 0 { Move(row, column) } else { Move(column, row) }
+            };
+            self.cells().map(|cell| self.at(source(cell)).map_or(0, Seat::number)).collect()
+        };
+        (0..ways).map(image).min().unwrap_or_default()
     }
 
     /// The marks after the move `last`. A click on an empty cell plays it.

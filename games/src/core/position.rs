@@ -5,7 +5,7 @@ use std::fmt::Debug;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::panic::{RefUnwindSafe, UnwindSafe};
 
-use super::{BadNotation, Ending, IllegalMove, Picture, Rules, Search, Written};
+use super::{BadNotation, BadProblem, Ending, IllegalMove, Picture, Rules, Search, Written};
 use crate::search::alpha_beta::AlphaBeta;
 use crate::search::any_game::AnyGame;
 use crate::search::level::{Ladder, USUAL_LADDER};
@@ -86,6 +86,42 @@ pub trait Position: Boxed + Any + Debug + Send + Sync + UnwindSafe + RefUnwindSa
         let joined = text.split(',').map(str::trim).collect::<Vec<_>>().join(",");
         let words = joined.split(|c: char| c.is_whitespace() || c == ';');
         words.filter(|word| !word.is_empty()).map(String::from).collect()
+    }
+
+    /// A run of moves as [`Position::split_moves`] reads it.
+    #[doc(hidden)]
+    fn join_moves(&self, moves: &[Move]) -> String {
+        join_pairs(moves)
+    }
+
+    /// Each line of a book in the game's own notation, since other programs have theirs.
+    #[doc(hidden)]
+    fn translate_book(&self, lines: &[&str]) -> Vec<Result<String, BadProblem>> {
+        lines.iter().map(|&line| Ok(line.into())).collect()
+    }
+
+    /// How many moves an opening has in a book that we make, unless another number is asked for.
+    #[doc(hidden)]
+    fn book_length(&self) -> usize {
+        (self.longest_game() as usize / 6).clamp(2, 10)
+    }
+
+    /// Replaces `moves` with those of `mover`'s that such an opening may go on with.
+    #[doc(hidden)]
+    fn book_moves_into(&self, mover: Seat, moves: &mut Vec<Move>) {
+        self.moves_into(mover, moves);
+    }
+
+    /// Equal just for positions that are the same once one of them is turned or mirrored.
+    #[doc(hidden)]
+    fn key_under_symmetry(&self) -> Vec<u8> {
+        self.fingerprint().to_le_bytes().into()
+    }
+
+    /// The number by which the Smart Game Format knows these rules, if it does.
+    #[doc(hidden)]
+    fn sgf_game(&self) -> Option<u8> {
+        None
     }
 
     /// Reads one line of a file of positions to solve.
@@ -178,6 +214,12 @@ impl dyn Position {
     pub(crate) fn downcast<P: Position>(&self) -> Option<&P> {
         (self as &dyn Any).downcast_ref()
     }
+}
+
+/// Moves by their two numbers, such as `1,1 0,0`.
+pub(crate) fn join_pairs(moves: &[Move]) -> String {
+    let pairs: Vec<String> = moves.iter().map(|Move(a, b)| format!("{a},{b}")).collect();
+    pairs.join(" ")
 }
 
 /// `Clone` and `Hash` in a form that works behind a `Box`. A game only derives those two.

@@ -8,7 +8,7 @@ use crate::{Move, Seat, SeatSet};
 #[non_exhaustive]
 pub enum BadNotation {
     /// The text is not written as a move of this game is.
-    #[error("{0:?} is not a move")]
+    #[error("{:?} is not a move", .0.chars().take(40).collect::<String>())]
     NotAMove(String),
     /// It names something that cannot be. Holds the cause and the fix.
     #[error("{0}")]
@@ -25,13 +25,16 @@ pub enum Written<'a> {
     Position(Box<dyn Position>, Seat),
 }
 
-/// Why there is nothing to solve.
+/// Why there is nothing to solve, or to play on from.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum BadProblem {
     /// The move's number, from 1, and what is wrong with it.
     #[error("move {0}: {1}")]
     Move(usize, String),
+    /// There is only what stands between moves.
+    #[error("it holds no move")]
+    NoMove,
     /// The position cannot be read, or nobody is to move in it.
     #[error(transparent)]
     Position(#[from] BadNotation),
@@ -49,11 +52,7 @@ pub struct Problem {
 impl Problem {
     /// The position that `moves`, in the game's notation, lead to in the first game of `setup`.
     pub fn after(setup: &Setup, moves: &str) -> Result<Problem, BadProblem> {
-        let unplayable = || BadNotation::Impossible("these rules start no game".into());
-        let mut game = Game::start(setup, 1, None).ok_or_else(unplayable)?;
-        for (text, number) in game.position().split_moves(moves).iter().zip(1..) {
-            play(&mut game, text).map_err(|why| BadProblem::Move(number, why.to_string()))?;
-        }
+        let game = play_written(setup, moves, "solve")?;
         let (rules, position) = (setup.rules.clone(), game.position().boxed());
         Ok(Problem { rules, position, mover: game.mover(), last: game.last() })
     }
@@ -82,8 +81,18 @@ impl Problem {
     }
 }
 
+/// The first game of `setup` after `moves`, which must leave something to do: the `purpose`.
+pub(super) fn play_written(setup: &Setup, moves: &str, purpose: &str) -> Result<Game, BadProblem> {
+    let unplayable = || BadNotation::Impossible("these rules start no game".into());
+    let mut game = Game::start(setup, 1, None).ok_or_else(unplayable)?;
+    for (text, number) in game.position().split_moves(moves).iter().zip(1..) {
+        play(&mut game, text, purpose).map_err(|why| BadProblem::Move(number, why.to_string()))?;
+    }
+    Ok(game)
+}
+
 /// Plays the move that `text` names, unless it is illegal or ends the game.
-fn play(game: &mut Game, text: &str) -> Result<(), BadNotation> {
+fn play(game: &mut Game, text: &str, purpose: &str) -> Result<(), BadNotation> {
     let (position, mover) = (game.position(), game.mover());
     let mv = position.read_move(text).map_err(|why| match why {
         BadNotation::NotAMove(_) => {
@@ -100,6 +109,6 @@ fn play(game: &mut Game, text: &str) -> Result<(), BadNotation> {
         Some(Some(_)) => "loses",
         Some(None) => "draws",
     };
-    let fix = "so there is nothing to solve: stop before it";
+    let fix = format!("so there is nothing to {purpose}: stop before it");
     Err(BadNotation::Impossible(format!("{name} {result} the game, {fix}")))
 }

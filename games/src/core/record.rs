@@ -1,6 +1,8 @@
 //! What happened in a game. A [`GameRecord`] is one line of a log.
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use serde_json::Number;
 
 use super::Reason;
 use super::words::word_enum;
@@ -42,8 +44,26 @@ pub enum Outcome {
     SatOut,
 }
 
+/// What a player thought of its move. The referee only passes it on.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Info {
+    /// How well it stands after the move, in units of its own. Higher is better for it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub score: Option<Number>,
+    /// How many moves it looked ahead.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub depth: Option<u64>,
+    /// How many positions it visited.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub nodes: Option<u64>,
+    /// Anything else: at most 200 characters are kept.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub comment: Option<String>,
+}
+
 /// One ply: a move, or a player going out.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct TurnRecord {
     /// Whose turn it was.
@@ -63,6 +83,19 @@ pub struct TurnRecord {
     /// Why the referee had given up on the player, if it put it out without asking for a move.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub not_asked: Option<String>,
+    /// The milliseconds that the player took, if the match keeps them.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub ms: Option<f64>,
+    /// What the player thought, if the match keeps that. Most do not, so it takes little room.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub info: Option<Box<Info>>,
+}
+
+impl TurnRecord {
+    /// The same with no time and no thoughts, for those who only follow the game.
+    pub fn without_notes(&self) -> TurnRecord {
+        TurnRecord { ms: None, info: None, ..self.clone() }
+    }
 }
 
 /// A finished game.

@@ -3,7 +3,7 @@
 use super::{Position, Rules};
 use crate::search::alpha_beta::{self, AlphaBeta};
 use crate::search::any_game::AnyGame;
-use crate::search::{Analysis, Assessment, Options, Verdict};
+use crate::search::{Analysis, Assessment, Options, Thought, Verdict};
 use crate::{BlockPolicy, Move, Seat, SeatSet};
 
 /// A search for one match. What it does not provide is left to the general alpha-beta.
@@ -12,7 +12,12 @@ use crate::{BlockPolicy, Move, Seat, SeatSet};
 /// That is what lets a seed repeat its games.
 pub trait Search: Send {
     /// Finds the best moves. `stop` is polled now and then, and ends the search early.
-    fn analyse(&mut self, situation: &Situation<'_>, stop: &dyn Fn() -> bool) -> Analysis;
+    fn think(&mut self, situation: &Situation<'_>, stop: &dyn Fn() -> bool) -> Thought;
+
+    /// The same, for a caller that wants only the moves.
+    fn analyse(&mut self, situation: &Situation<'_>, stop: &dyn Fn() -> bool) -> Analysis {
+        self.think(situation, stop).analysis
+    }
 
     /// Solves a position as if there were no more blocks, visiting at most `nodes` positions.
     /// With `None` it takes a budget that suits the position.

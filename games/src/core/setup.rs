@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Deal, Layout, Position, Rules};
+use super::{Book, Deal, GameTime, Layout, Position, Rules};
 use crate::{BlockPolicy, Ledger, RulesError, Seat, Seed};
 
 /// The rules, the seed and the schedule of a match. A log's header holds these fields.
@@ -27,15 +27,22 @@ pub struct Setup {
     /// How many random moves the referee makes to open each game.
     #[serde(default)]
     pub openings: usize,
+    /// The moves that it makes in their place, for each round in turn.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub book: Option<Book>,
+    /// Each seat's time for a game, if that is limited.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub time: Option<GameTime>,
 }
 
 impl Setup {
     /// The most games in a match.
     pub const MAX_GAMES: u64 = 1_000_000_000;
 
-    /// A match with a rotating first move, drawn piles and no openings.
+    /// A match with a rotating first move, drawn piles, no openings and no game clock.
     pub fn new(rules: Rules, games: u64, seed: Seed) -> Setup {
-        Setup { rules, games, seed, first: First::Rotate, piles: None, openings: 0 }
+        let (piles, book, time) = (None, None, None);
+        Setup { rules, games, seed, first: First::Rotate, piles, openings: 0, book, time }
     }
 
     /// Checks that the match can be played. The other methods rely on it.
@@ -61,6 +68,7 @@ impl Setup {
         RulesError::unless(self.openings < most_moves as usize, || {
             format!("--openings {} leaves nothing to play: use under {most_moves}", self.openings)
         })?;
+        self.book.as_ref().map_or(Ok(()), |book| book.validate(self))?;
         self.rules.betting.map_or(Ok(()), |bets| bets.validate_debts(seats, most_moves, games))
     }
 
@@ -76,12 +84,29 @@ impl Setup {
         number.saturating_sub(1) / u64::from(self.rules.seats) + 1
     }
 
+    /// Whether the referee makes the first moves of a game.
+    pub fn has_openings(&self) -> bool {
+        self.openings > 0 || self.book.is_some()
+    }
+
+    /// A game in which the moves of a book can be tried: this one's, with no coin and no stakes.
+    pub(crate) fn for_openings(&self) -> Result<Setup, RulesError> {
+        let mut rules = self.rules.clone();
+        (rules.block, rules.betting) = (BlockPolicy::Off, None);
+        let game = rules.game_type()?;
+        if let (Some(piles), None) = (&game.piles, &self.piles) {
+            let (title, fix) = (game.title, piles.fix());
+            return Err(RulesError(format!("a book for {title} needs --piles: {fix}")));
+        }
+        Ok(Setup { piles: self.piles.clone(), ..Setup::new(rules, 1, self.seed.clone()) })
+    }
+
     /// Why every game between good players ends alike under these settings, if it does.
     #[doc(hidden)]
     pub fn foregone_result(&self) -> Option<&'static str> {
-        // A coin, a random opening or a third player can each overturn what best play would give.
+        // A coin, an opening or a third player can each overturn what best play would give.
         let Rules { seats, block, .. } = self.rules;
-        let is_plain = seats == 2 && block == BlockPolicy::Off && self.openings == 0;
+        let is_plain = seats == 2 && block == BlockPolicy::Off && !self.has_openings();
         self.start_position(1, Seat::FIRST).filter(|_| is_plain)?.foregone_result()
     }
 
@@ -96,7 +121,8 @@ impl Setup {
     pub fn telling_settings(&self) -> Vec<(&'static str, u64)> {
         let wanted = self.rules.game_type().map_or(&[][..], |game| game.telling_flags);
         let given = |name| self.rules.parameter(name).unwrap_or(self.openings as u64);
-        let outside = wanted.iter().filter(|(name, values)| !values.contains(&given(name)));
+        let wanted = wanted.iter().filter(|(name, _)| *name != "openings" || self.book.is_none());
+        let outside = wanted.filter(|(name, values)| !values.contains(&given(name)));
         outside.map(|(name, values)| (*name, *values.start())).collect()
     }
 

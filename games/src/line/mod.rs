@@ -2,6 +2,7 @@
 
 pub mod blocking;
 pub(crate) mod board;
+mod book;
 mod picture;
 mod position;
 pub(crate) mod rules;
@@ -32,6 +33,7 @@ pub(crate) static GAME: GameType = GameType {
         Preset { blocking: true, ..Preset::new("ttt4", &[("size", 4)], 100) },
         Preset { blocking: true, betting: true, ..Preset::new("ttt5", &[("size", 4)], 100) },
         Preset { seats: 3, ..Preset::new("ttt7", &[("size", 5)], 100) },
+        Preset::new("gomoku", &[("size", 15), ("line", 5)], 1),
     ],
     seats: 2..=Seat::MAX,
     takes_blocking: true,

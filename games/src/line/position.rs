@@ -1,8 +1,9 @@
 //! The line game as the referee plays it.
 
 use super::search::LineSearch;
-use super::{Board, LineRules, blocking, picture};
-use crate::core::{Ending, IllegalMove, Layout, Picture, Position, Rules, Search};
+use super::{Board, LineRules, blocking, book, picture};
+use crate::core::marks::Symmetry;
+use crate::core::{BadProblem, Ending, IllegalMove, Layout, Picture, Position, Rules, Search};
 use crate::search::Options;
 use crate::search::level::{Ladder, USUAL_LADDER};
 use crate::{BlockPolicy, Move, Seat};
@@ -38,6 +39,26 @@ impl Position for Board {
 
     fn heading(&self) -> String {
         format!("{0}×{0}, {1} in a line", self.size(), self.line())
+    }
+
+    fn translate_book(&self, lines: &[&str]) -> Vec<Result<String, BadProblem>> {
+        book::translate(self.size(), lines)
+    }
+
+    fn book_length(&self) -> usize {
+        usize::from(self.size() / 2).clamp(2, 6)
+    }
+
+    fn book_moves_into(&self, _: Seat, moves: &mut Vec<Move>) {
+        book::moves_into(self, moves);
+    }
+
+    fn key_under_symmetry(&self) -> Vec<u8> {
+        self.marks.least_image(Symmetry::Square)
+    }
+
+    fn sgf_game(&self) -> Option<u8> {
+        (self.line() == 5).then_some(4)
     }
 
     fn foregone_result(&self) -> Option<&'static str> {

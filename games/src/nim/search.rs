@@ -4,16 +4,16 @@ use super::{Piles, schemes};
 use crate::Move;
 use crate::core::{Search, Situation};
 use crate::search::review::Outlook;
-use crate::search::{Analysis, Assessment, Value, Verdict};
+use crate::search::{Assessment, Thought, Value, Verdict};
 
 pub(super) struct NimSum;
 
 impl Search for NimSum {
-    fn analyse(&mut self, situation: &Situation<'_>, _: &dyn Fn() -> bool) -> Analysis {
+    fn think(&mut self, situation: &Situation<'_>, _: &dyn Fn() -> bool) -> Thought {
         let piles = piles(situation);
         match piles.nim_sum() {
-            0 => Analysis::certain(schemes::nim_sum(piles).into_iter().collect(), true),
-            _ => Analysis::certain(schemes::winning_moves(piles).collect(), false),
+            0 => Thought::immediate(schemes::nim_sum(piles).into_iter().collect(), Value::Loss),
+            _ => Thought::immediate(schemes::winning_moves(piles).collect(), Value::Win),
         }
     }
 

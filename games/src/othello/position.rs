@@ -4,10 +4,10 @@ use std::cmp::Ordering;
 
 use super::board::{Board, opponent};
 use super::{GAME, notation, search};
-use crate::core::marks::Marks;
+use crate::core::marks::{Marks, Symmetry};
 use crate::core::{
     BadNotation, Deal, Ending, IllegalMove, Layout, MoveWords, Picture, Position, Reason, Rules,
-    Search, Shape, Written,
+    Search, Shape, Written, cell_names,
 };
 use crate::search::Options;
 use crate::search::level::Ladder;
@@ -74,15 +74,28 @@ impl Position for Board {
     }
 
     fn move_words(&self, mv: Move) -> MoveWords {
-        MoveWords::of_cell(notation::name(mv))
+        MoveWords::of_cell(cell_names::name(mv))
     }
 
     fn read_move(&self, text: &str) -> Result<Move, BadNotation> {
-        notation::read_move(self, text)
+        cell_names::read(text, self.size())
     }
 
+    /// A pass is not written.
     fn split_moves(&self, text: &str) -> Vec<String> {
-        notation::split_moves(text)
+        cell_names::split(text)
+    }
+
+    fn join_moves(&self, moves: &[Move]) -> String {
+        moves.iter().copied().map(cell_names::name).collect()
+    }
+
+    fn key_under_symmetry(&self) -> Vec<u8> {
+        self.discs.least_image(Symmetry::Square)
+    }
+
+    fn sgf_game(&self) -> Option<u8> {
+        Some(2)
     }
 
     fn read_problem<'a>(&self, line: &'a str) -> Result<Written<'a>, BadNotation> {

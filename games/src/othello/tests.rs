@@ -1,9 +1,9 @@
 //! The rules against published counts, and the bitboard search against the rules.
 
+use super::GAME;
 use super::board::{Board, opponent};
 use super::search::Geometry;
-use super::{GAME, notation};
-use crate::core::{Game, Position, Problem, Rules, Setup};
+use crate::core::{Game, Position, Problem, Rules, Setup, cell_names};
 use crate::search::checks::{assert_agrees, assert_perfect, random_game};
 use crate::search::{Options, Value};
 use crate::{BlockPolicy, Move, Seat, Seed};
@@ -20,7 +20,7 @@ fn setup(size: u64) -> Setup {
 
 fn played(setup: &Setup, moves: &str) -> Game {
     let mut game = Game::start(setup, 1, setup.ledger()).unwrap();
-    for text in notation::split_moves(moves) {
+    for text in cell_names::split(moves) {
         game.block(None);
         game.play(game.position().read_move(&text).unwrap()).unwrap();
     }
@@ -94,10 +94,10 @@ fn a_game_ends_early_when_nobody_can_move_and_scores_only_the_discs() {
 #[test]
 fn moves_are_read_in_either_case_with_or_without_spaces() {
     for text in ["f5d6c3", "F5 D6, c3"] {
-        assert_eq!(notation::split_moves(text).concat().to_lowercase(), "f5d6c3");
+        assert_eq!(cell_names::split(text).concat().to_lowercase(), "f5d6c3");
         assert_eq!(played(&setup(8), text).last(), Some(Move(2, 2)));
     }
-    assert_eq!(notation::split_moves("j10a1"), ["j10", "a1"]);
+    assert_eq!(cell_names::split("j10a1"), ["j10", "a1"]);
     assert_eq!(Board::new(10).read_move("J10"), Ok(Move(9, 9)));
     for text in ["", "é5", "5f", "f", "f0", "i1", "a9", "a300"] {
         assert!(Board::new(8).read_move(text).is_err(), "{text}");

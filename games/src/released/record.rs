@@ -158,7 +158,7 @@ impl GameRecord {
 impl TurnRecord {
     fn to_core(&self) -> core::TurnRecord {
         let TurnRecord { seat, blocked, mv, out, detail } = self.clone();
-        core::TurnRecord { seat, blocked, mv, out, detail, not_asked: None }
+        core::TurnRecord { seat, blocked, mv, out, detail, not_asked: None, ms: None, info: None }
     }
 
     pub(super) fn from_core(turn: &core::TurnRecord) -> TurnRecord {

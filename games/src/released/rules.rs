@@ -160,13 +160,17 @@ impl Setup {
     pub fn to_core(&self) -> core::Setup {
         let Setup { rules, games, seed, first, piles, openings } = self.clone();
         let (rules, piles) = (rules.to_core(), piles.map(|piles| piles.0.into()));
-        core::Setup { rules, games, seed, first, piles, openings }
+        core::Setup { first, piles, openings, ..core::Setup::new(rules, games, seed) }
     }
 
-    /// `None` for a later game.
+    /// `None` for a later game, and with a book: its games could not be played again without it.
     #[doc(hidden)]
     pub fn from_core(setup: &core::Setup) -> Option<Setup> {
-        let core::Setup { rules, games, seed, first, piles, openings } = setup.clone();
+        let core::Setup { rules, games, seed, first, piles, openings, book: None, time: _ } =
+            setup.clone()
+        else {
+            return None;
+        };
         let (rules, piles) = (Rules::from_core(&rules)?, Piles::from_core(piles.as_deref()));
         Some(Setup { rules, games, seed, first, piles, openings })
     }

@@ -8,7 +8,7 @@ use super::model::{Effort, Model, Wanted};
 use super::proof::Proof;
 use super::review::Outlook;
 use super::tree::Tree;
-use super::{Analysis, Assessment, Options, Value, Verdict};
+use super::{Analysis, Assessment, Options, Thought, Value, Verdict};
 use crate::core::{Search, Situation};
 use crate::{BlockPolicy, Move};
 
@@ -44,6 +44,16 @@ struct Ranking {
     value: Value,
     /// What the tree makes of them, from -1 for a loss to 1 for a win.
     lead: f64,
+    /// How far the tree looked.
+    depth: u8,
+}
+
+impl Ranking {
+    /// With more than two players nothing is proven, since the others need not be allies.
+    fn outlook(&self, situation: &Situation<'_>) -> Outlook {
+        let value = if situation.active.len() == 2 { self.value } else { Value::Unknown };
+        Outlook::of_lead(self.lead).or_proven(value)
+    }
 }
 
 impl<M: Model> AlphaBeta<M> {
@@ -108,7 +118,7 @@ impl<M: Model> AlphaBeta<M> {
         };
         best.sort_unstable();
         let value = if proven == Value::Unknown { tree.value() } else { proven };
-        Ranking { best, value, lead: tree.lead() }
+        Ranking { best, value, lead: tree.lead(), depth: tree.depth() }
     }
 
     /// What the tree alone can prove. With more than two players only a win is a proof, since the
@@ -131,23 +141,27 @@ impl<M: Model> AlphaBeta<M> {
 }
 
 impl<M: Model> Search for AlphaBeta<M> {
-    fn analyse(&mut self, situation: &Situation<'_>, stop: &dyn Fn() -> bool) -> Analysis {
+    fn think(&mut self, situation: &Situation<'_>, stop: &dyn Fn() -> bool) -> Thought {
         let legal = situation.legal();
         let Some(node) = self.model.node_of(situation) else {
-            return Analysis::certain(legal, false);
+            return Thought::immediate(legal, Value::Unknown);
         };
         let mut budget = Budget::new(self.player_nodes(&node), stop);
         let block = if self.options.plain { BlockPolicy::Off } else { situation.rules.block };
-        let Ranking { best, value, .. } =
-            self.rank(&node, &legal, block, self.options.depth, &mut budget);
-        // A loss proves nothing if it takes all opponents for allies, or ignores the coin.
-        let is_exact = situation.is_duel_without_coin();
-        Analysis {
-            best,
-            proven_loss: (is_exact && value == Value::Loss) || is_hopeless(situation),
+        let mut ranking = self.rank(&node, &legal, block, self.options.depth, &mut budget);
+        // A result proves nothing if it takes all opponents for allies, or ignores the coin.
+        if !situation.is_duel_without_coin() {
+            ranking.value = Value::Unknown;
+        }
+        let has_opinion = ranking.depth > 0 || ranking.value != Value::Unknown;
+        let outlook = has_opinion.then(|| ranking.outlook(situation));
+        let analysis = Analysis {
+            best: ranking.best,
+            proven_loss: ranking.value == Value::Loss || is_hopeless(situation),
             nodes: budget.spent(),
             interrupted: budget.was_interrupted(),
-        }
+        };
+        Thought { analysis, outlook, depth: ranking.depth.into() }
     }
 
     fn assess(&mut self, situation: &Situation<'_>, among: &[Move]) -> Assessment {
@@ -155,10 +169,8 @@ impl<M: Model> Search for AlphaBeta<M> {
             return Assessment { best: among.into(), outlook: Outlook::of_lead(0.0) };
         };
         let mut budget = Budget::new(self.player_nodes(&node), &|| false);
-        let Ranking { best, value, lead } =
-            self.rank(&node, among, situation.rules.block, None, &mut budget);
-        let value = if situation.active.len() == 2 { value } else { Value::Unknown };
-        Assessment { best, outlook: Outlook::of_lead(lead).or_proven(value) }
+        let ranking = self.rank(&node, among, situation.rules.block, None, &mut budget);
+        Assessment { outlook: ranking.outlook(situation), best: ranking.best }
     }
 
     fn solve(&mut self, situation: &Situation<'_>, nodes: Option<u64>) -> Verdict {

@@ -31,10 +31,25 @@ pub struct Analysis {
     pub interrupted: bool,
 }
 
-impl Analysis {
+/// An [`Analysis`], with what the search made of the position.
+#[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
+pub struct Thought {
+    /// The moves.
+    pub analysis: Analysis,
+    /// How the mover stands, if the search got far enough to say.
+    pub outlook: Option<Outlook>,
+    /// The deepest search that it finished; 0 if there was none.
+    pub depth: usize,
+}
+
+impl Thought {
     /// An answer that took no search.
-    pub(crate) fn certain(best: Vec<Move>, proven_loss: bool) -> Analysis {
-        Analysis { best, proven_loss, nodes: 0, interrupted: false }
+    pub(crate) fn immediate(best: Vec<Move>, value: Value) -> Thought {
+        let proven_loss = value == Value::Loss;
+        let analysis = Analysis { best, proven_loss, nodes: 0, interrupted: false };
+        let outlook = (value != Value::Unknown).then_some(Outlook::Proven(value));
+        Thought { analysis, outlook, depth: 0 }
     }
 }
 

@@ -7,6 +7,8 @@ pub(crate) mod alpha_beta;
 mod answers;
 pub(crate) mod any_game;
 pub(crate) mod bits;
+#[doc(hidden)]
+pub mod book;
 pub(crate) mod budget;
 #[cfg(test)]
 pub(crate) mod checks;
@@ -23,6 +25,6 @@ mod tree;
 
 pub use answers::{Analysis, Options, Solution, Value};
 #[doc(hidden)]
-pub use answers::{Assessment, Verdict};
+pub use answers::{Assessment, Thought, Verdict};
 
 pub use crate::released::search_items::*;

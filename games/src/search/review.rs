@@ -61,7 +61,8 @@ impl Outlook {
         if value == Value::Unknown { self } else { Outlook::Proven(value) }
     }
 
-    fn share(self) -> f64 {
+    /// The share of the point that it can expect, from 0 to 1.
+    pub fn share(self) -> f64 {
         match self {
             Outlook::Proven(Value::Win) => 1.0,
             Outlook::Proven(Value::Loss) => 0.0,

@@ -96,6 +96,11 @@ impl<'a, M: Model> Tree<'a, M> {
         &self.best
     }
 
+    /// The depth of the last search that finished.
+    pub fn depth(&self) -> u8 {
+        self.depth
+    }
+
     /// What is proven so far. Under blocking a score is a mean, which proves nothing.
     pub fn value(&self) -> Value {
         match self.score {

@@ -42,8 +42,9 @@ pub(crate) fn check_setup(kind: &Kind, setup: &Setup, seat: Seat) -> Result<(), 
         let fix = format!("--first {seat} if it opens, or --first {} if it answers", other(seat));
         return unfit(format!("the prolog: client in seat {seat} cannot change sides"), fix);
     }
-    if setup.openings > 0 {
-        return unfit("a prolog: client cannot be told of moves made for it", "--openings 0");
+    if setup.has_openings() {
+        let fix = if setup.book.is_some() { "no --book" } else { "--openings 0" };
+        return unfit("a prolog: client cannot be told of moves made for it", fix);
     }
     Ok(())
 }

@@ -34,8 +34,10 @@ pub enum Reply {
     Move(i32, i32),
     /// `SUGGEST x,y`: a move that the engine makes only when told to `PLAY` it.
     Suggest(i32, i32),
-    /// `MESSAGE` or `DEBUG`.
-    Remark,
+    /// `MESSAGE`, with its text.
+    Message(String),
+    /// `DEBUG`.
+    Debug,
     /// `ERROR`.
     Error,
     /// `UNKNOWN`: the engine lacks the command.
@@ -51,7 +53,8 @@ pub fn gomocup_reply(line: &str) -> Reply {
         ("", Some((x, y))) => Reply::Move(x, y),
         ("SUGGEST", Some((x, y))) => Reply::Suggest(x, y),
         ("OK", _) => Reply::Done,
-        ("MESSAGE" | "DEBUG", _) => Reply::Remark,
+        ("MESSAGE", _) => Reply::Message(rest.trim_start_matches(':').trim().into()),
+        ("DEBUG", _) => Reply::Debug,
         ("ERROR", _) => Reply::Error,
         ("UNKNOWN", _) => Reply::Unknown,
         _ => Reply::Other,
@@ -104,8 +107,8 @@ mod tests {
             ("10, 7", Reply::Move(10, 7)),
             ("-1,99", Reply::Move(-1, 99)),
             ("Suggest 3,4", Reply::Suggest(3, 4)),
-            ("MESSAGE 3,4", Reply::Remark),
-            ("debug: 3,4", Reply::Remark),
+            ("MESSAGE 3,4", Reply::Message("3,4".into())),
+            ("debug: 3,4", Reply::Debug),
             ("ERROR size", Reply::Error),
             ("UNKNOWN", Reply::Unknown),
             ("1,2,3", Reply::Other),

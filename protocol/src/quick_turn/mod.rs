@@ -14,7 +14,8 @@ fn sample_turns() -> impl Iterator<Item = crate::message::Turn> {
     GAMES.iter().zip([Some(u64::MAX), None].into_iter().cycle()).map(|(&game_type, clock)| {
         let mut rules = Rules::new(game_type, &[]);
         rules.betting = rules.standard_stakes().ok().filter(|_| game_type.takes_betting);
-        let setup = Setup::new(rules, 1, games::Seed::new("s"));
+        let mut setup = Setup::new(rules, 1, games::Seed::new("s"));
+        setup.time = clock.and_then(|_| "60+0.5".parse().ok());
         let mut game = Game::start(&setup, 1, setup.ledger()).unwrap();
         game.play(game.situation().legal()[0]).unwrap();
         crate::message::Turn::of(&game, 100, clock)

@@ -22,6 +22,8 @@ pub(crate) fn read(line: &[u8]) -> Option<Turn> {
         blocked: text.past(br#","blocked":"#)?.nullable(Cursor::pair)?,
         legal: text.past(br#","legal":"#)?.list(line.len() / "[0,0],".len(), Cursor::pair)?,
         time_ms: text.past(br#","time_ms":"#)?.nullable(Cursor::number)?,
+        clock_ms: text.optional(br#","clock_ms":"#, |text| text.list(2, Cursor::number))?,
+        increment_ms: text.optional(br#","increment_ms":"#, Cursor::number)?,
         tokens: text.optional(br#","tokens":"#, |text| text.list(2, Cursor::number))?,
         pot: text.optional(br#","pot":"#, Cursor::number)?,
     };

@@ -22,6 +22,8 @@ pub fn encode_turn(turn: &Turn, out: &mut Vec<u8>) {
         blocked,
         legal,
         time_ms,
+        clock_ms,
+        increment_ms,
         tokens,
         pot,
     } = turn;
@@ -37,6 +39,8 @@ pub fn encode_turn(turn: &Turn, out: &mut Vec<u8>) {
     out.extend(br#","legal":"#);
     moves(out, legal);
     field(out, r#","time_ms":"#, time_ms);
+    optional(out, r#","clock_ms":"#, clock_ms);
+    optional(out, r#","increment_ms":"#, increment_ms);
     optional(out, r#","tokens":"#, tokens);
     optional(out, r#","pot":"#, pot);
     out.extend(b"}\n");

@@ -2,8 +2,10 @@
 //!
 //! Each command has a file of its own, with its `Args` and a `run`.
 
+mod book;
 mod bots;
 mod check;
+mod export;
 mod form;
 mod grade;
 mod gui;
@@ -100,7 +102,7 @@ Examples:
   referee tournament ttt3M --player alphabeta --player alphabeta:depth=2 --player random
   referee tournament ttt4 --roster class.csv --out week1 --bind 0.0.0.0 --http 7400 --stay
   referee tournament connect4 --bots submissions.zip --games 10 --out cup
-  referee tournament --size 9 --line 5 --openings 4 --sprt 0,20 \\
+  referee tournament gomoku --book book.txt --time 10+0.1 --sprt 0,20 \\
       --player new=cmd:./new --player old=cmd:./old")]
     Tournament(tournament::Args),
     /// Verify and merge the results of a tournament, or of its shards
@@ -127,6 +129,12 @@ Examples:
     /// Find the moves that lost a log's games
     #[command(after_help = "Example:\n  referee review logs/connect4.jsonl --game 1")]
     Review(review::Args),
+    /// Print a log's games for other programs: as SGF, or a row for each move
+    #[command(after_help = "\
+Examples:
+  referee export logs/gomoku.jsonl --format sgf > games.sgf
+  referee export logs/connect4.jsonl --format csv > moves.csv")]
+    Export(export::Args),
     /// Recompute a log from the rules and its seed
     #[command(after_help = "Example:\n  referee verify logs/ttt5.jsonl")]
     Verify(verify::Args),
@@ -155,6 +163,12 @@ Examples:
   referee solve connect4 --moves 4453
   referee solve --piles 3,4,5 --json")]
     Solve(solve::Args),
+    /// Print openings that leave neither side ahead, for --book
+    #[command(after_help = "\
+Examples:
+  referee book gomoku --count 100 > book.txt
+  referee book connect4 --count 500 --length 8 > book.txt")]
+    Book(book::Args),
     /// Take a seat as a player; the same as the player-agent program
     Agent(player_agent::AgentArgs),
     /// Print a script that completes commands and flags in a shell
@@ -179,6 +193,8 @@ fn dispatch(command: Command) -> CommandResult {
         Command::Check(args) => check::run(args),
         Command::Starter(args) => starter::run(args),
         Command::Solve(args) => solve::run(args),
+        Command::Book(args) => book::run(args),
+        Command::Export(args) => export::run(args),
         Command::Agent(args) => bots::agent(args),
         Command::BuildBot { job } => bots::run_job(&job),
         Command::Completions { shell } => {

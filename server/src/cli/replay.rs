@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use anyhow::bail;
 use games::Seat;
-use games::core::Phase;
+use games::core::{Game, Phase};
 use protocol::Summary;
 use protocol::message::{ToPlayer, Turn};
 
@@ -73,15 +73,15 @@ fn print_request(args: &Args, wanted: (u64, usize)) -> CommandResult {
     let audit = audit_file(&args.log, &mut finder)?;
     let (game, ply) = wanted;
     check_has(&audit, game)?;
-    let Some(mut turn) = finder.found else {
+    let Some((id, asked)) = finder.found else {
         let plies = finder.plies.unwrap_or(0);
         if ply < plies {
             bail!("nobody was asked at ply {ply} of game {game}: it was an opening, or unpaid");
         }
         bail!("game {game} has no ply {ply}: use 0 to {}", plies.saturating_sub(1));
     };
-    let welcome = audit.header.welcome(turn.seat);
-    turn.time_ms = welcome.move_time_ms;
+    let (mut turn, welcome) = (Turn::of(&asked, id, None), audit.header.welcome(asked.mover()));
+    turn.set_times(&asked, welcome.move_time_ms.map(Duration::from_millis), Duration::ZERO);
     if args.welcome {
         output::print_json(&ToPlayer::Welcome(welcome));
     }
@@ -93,7 +93,8 @@ fn print_request(args: &Args, wanted: (u64, usize)) -> CommandResult {
 struct Finder {
     wanted: (u64, usize),
     ids: [u64; Seat::MAX as usize],
-    found: Option<Turn>,
+    /// The turn's id, and the game as it was then.
+    found: Option<(u64, Game)>,
     /// The length of the wanted game, once it has gone by.
     plies: Option<usize>,
 }
@@ -105,7 +106,7 @@ impl View for Finder {
                 let id = &mut self.ids[game.mover().index()];
                 *id += 1;
                 if (game.number(), game.ply()) == self.wanted {
-                    self.found = Some(Turn::of(game, *id, None));
+                    self.found = Some((*id, game.clone()));
                 }
             }
             Event::GameOver { record, .. } if record.game == self.wanted.0 => {

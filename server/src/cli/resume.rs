@@ -125,6 +125,7 @@ fn inherit(flags: TableFlags, logged: &Conduct) -> anyhow::Result<TableFlags> {
         port: flags.port.or(logged.port.map(u64::from)),
         seat_keys: flags.seat_keys || (keys == Some(true) && !flags.no_seat_keys),
         no_seat_keys: flags.no_seat_keys || keys == Some(false),
+        log_info: flags.log_info || logged.log_info,
         sandbox: flags.sandbox.or_logged(logged.sandbox.as_ref()),
         ..flags
     })

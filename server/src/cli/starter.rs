@@ -11,7 +11,7 @@ use games::core::{GAMES, GameType};
 use super::CommandResult;
 use crate::common::starters::{self, STARTERS, Starter};
 use crate::common::words::{list, suggestion};
-use crate::settings::{BadSetting, find_preset};
+use crate::settings::{BadSetting, find_game_or_preset};
 use crate::terminal::output;
 
 #[derive(Debug, clap::Args)]
@@ -35,11 +35,7 @@ fn language(word: &str) -> Result<&'static Starter, BadSetting> {
 }
 
 fn game(word: &str) -> Result<&'static GameType, BadSetting> {
-    let names: Vec<&str> = GAMES.iter().map(|game| game.name).collect();
-    let named = GameType::named(&word.trim().to_lowercase());
-    named.or_else(|| Some(find_preset(Some(word)).ok()?.0)).ok_or_else(|| {
-        BadSetting(format!("the games are {}{}", list(&names), suggestion(word, names.clone())))
-    })
+    Ok(find_game_or_preset(word)?.0)
 }
 
 fn source(starter: &Starter, game: Option<&GameType>) -> Result<String, BadSetting> {

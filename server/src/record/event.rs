@@ -43,6 +43,8 @@ pub enum Event<'a> {
     GameStarted(&'a Game),
     /// The coin is flipped, any block is placed, and the mover is about to act.
     Turn(&'a Game),
+    /// In live play with a game clock, the mover is asked, and its clock runs from now.
+    ClockStarted(&'a Game),
     /// A ply ended: the last of the game's turns.
     Played(&'a Game),
     /// A game is scored, and is in the log.

@@ -66,6 +66,8 @@ pub struct Conduct {
     pub bye_time: Option<f64>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub sandbox: Option<Sandbox>,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub log_info: bool,
     /// Those of `--link` that are not perfect.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub(crate) links: Vec<SeatLink>,

@@ -52,6 +52,8 @@ enum Mismatch {
     MoveOrOut,
     #[error("the seed gives the opening move {0}")]
     Opening(Move),
+    #[error("the header's book gives the opening move {0}")]
+    BookMove(Move),
     #[error("seat {0} could not pay for a move, so it was out as broke")]
     WasBroke(Seat),
     #[error("seat {0} is out as broke, but it could pay")]
@@ -81,6 +83,7 @@ pub fn reenact(
         begin_turn(&mut game, turn).map_err(|problem| flaw(Some(ply), problem))?;
         tell(&Event::Turn(&game));
         take_turn(&mut game, turn).map_err(|problem| flaw(Some(ply), problem))?;
+        game.note_turn(turn.ms, turn.info.clone());
         tell(&Event::Played(&game));
     }
     let Some(ending) = game.ending() else {
@@ -128,7 +131,10 @@ fn begin_turn(game: &mut Game, turn: &TurnRecord) -> Result<(), Mismatch> {
 fn take_turn(game: &mut Game, turn: &TurnRecord) -> Result<(), Mismatch> {
     match (game.phase(), turn.mv, turn.out) {
         (_, Some(_), Some(_)) | (_, None, None) => Err(Mismatch::MoveOrOut),
-        (Phase::Opening(due), mv, _) if mv != Some(due) => Err(Mismatch::Opening(due)),
+        (Phase::Opening(due), mv, _) if mv != Some(due) => match game.setup().book {
+            Some(_) => Err(Mismatch::BookMove(due)),
+            None => Err(Mismatch::Opening(due)),
+        },
         (Phase::Broke, _, out) if out != Some(Cause::Broke) => Err(Mismatch::WasBroke(turn.seat)),
         (Phase::Move, _, Some(Cause::Broke)) => Err(Mismatch::WasNotBroke(turn.seat)),
         (_, Some(mv), _) => game.play(mv).map_err(Mismatch::Illegal),

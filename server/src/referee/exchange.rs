@@ -5,7 +5,7 @@
 use std::time::Duration;
 
 use games::Cause;
-use games::core::{Game, IllegalMove};
+use games::core::{Game, IllegalMove, Info};
 use protocol::message::ToPlayer;
 use protocol::text::excerpt;
 use protocol::{BadMessage, ErrorCode, Mistake, Notice, ToReferee};
@@ -88,9 +88,15 @@ impl<'a> Exchange<'a> {
         self.count_mistake(code, problem, line, game)
     }
 
+    /// What the player thought of the answer in `line`, if it says.
+    pub fn info_in(&self, line: &[u8]) -> Option<Info> {
+        protocol::read_info(&keys::blank(line, self.key))
+    }
+
     /// The words for using up `limit`. `unfinished` is what the player sent with no newline.
     pub fn describe_timeout(&self, limit: Duration, unfinished: &[u8]) -> String {
-        let mut detail = format!("no answer to id {} within {} s", self.id, limit.as_secs_f64());
+        let seconds = limit.as_micros() as f64 / 1e6;
+        let mut detail = format!("no answer to id {} within {seconds} s", self.id);
         if let Some(stale) = self.stale {
             detail += &format!("; it answered the stale id {stale}, which was ignored");
         }

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::Args;
+use games::core::GameTime;
 use games::{BlockPolicy, First, OnDraw, WhenBroke};
 use player_agent::sandbox::SandboxFlags;
 use player_agent::{Kind, PlayerSpec};
@@ -55,6 +56,12 @@ pub struct GameFlags {
     /// Start each round of games from the same N random moves
     #[arg(long, value_name = "N", value_parser = whole::<0, 399>)]
     pub openings: Option<u64>,
+    /// Start each round of games from the next line of this file; `referee book` makes one
+    #[arg(long, value_name = "FILE")]
+    pub book: Option<PathBuf>,
+    /// Seconds that each player has for a game, and that each move adds, such as 60+0.5
+    #[arg(long, value_name = "S[+S]")]
+    pub time: Option<GameTime>,
     /// What the referee blocks on heads: off, best or winning
     #[arg(long, value_name = "POLICY")]
     pub block: Option<BlockPolicy>,
@@ -92,7 +99,7 @@ pub struct TableFlags {
     /// Seconds after each move, never charged to a clock [default: 0]
     #[arg(long, value_name = "S", value_parser = seconds)]
     pub pause: Option<Duration>,
-    /// Seconds for a move; 0 is no clock [default: 10]
+    /// Seconds for a move; 0 is no limit [default: 10, but no limit with --time]
     #[arg(long, value_name = "S", value_parser = seconds)]
     pub move_time: Option<Duration>,
     /// Seconds to take a seat; 0 is no limit [default: 30, but no limit for a remote player's
@@ -126,6 +133,9 @@ pub struct TableFlags {
     /// For working on a bot: no clocks, no restarts, and its output shown live
     #[arg(long)]
     pub debug: bool,
+    /// Keep in the log what the players thought of each move, and how long it took
+    #[arg(long)]
+    pub log_info: bool,
     /// Tables playing at once, each with its own players [default: 1]
     #[arg(long, value_name = "J", value_parser = whole::<1, 256>)]
     pub concurrency: Option<u64>,

@@ -20,7 +20,7 @@ use player_agent::{Kind, PlayerSpec};
 pub use flags::{GameFlags, MatchFlags, TableFlags, one_line, player_kinds};
 pub use link::LinkFlag;
 pub use parameters::{GameSwitch, GivenPiles, ParameterFlags, game_taking};
-pub use presets::{find_preset, preset_names, presets};
+pub use presets::{find_game_or_preset, find_preset, preset_names, presets};
 pub use resolve::FIRST_PORT;
 pub use values::{address, seconds, whole};
 
@@ -63,7 +63,7 @@ pub struct Settings {
     /// One for each seat.
     pub players: Vec<PlayerSpec>,
     pub pause: Duration,
-    /// Zero is no clock.
+    /// Zero is no limit. The game clock, if there is one, is in `setup`.
     pub move_time: Duration,
     /// Zero is no limit. `None` is the default, which depends on the seat.
     pub join_time: Option<Duration>,
@@ -77,6 +77,7 @@ pub struct Settings {
     /// One for each seat.
     pub links: Vec<Link>,
     pub debug: bool,
+    pub log_info: bool,
     pub concurrency: usize,
     pub pin: Pin,
     pub sandbox: Option<Sandbox>,
@@ -107,10 +108,20 @@ pub enum LogTarget {
 }
 
 impl Settings {
-    /// The time that `seat` has for a move.
-    pub fn clock(&self, seat: Seat) -> Option<Duration> {
-        let unhurried = self.debug || self.players[seat.index()].kind == Kind::Human;
-        (!unhurried && !self.move_time.is_zero()).then_some(self.move_time)
+    /// The time that `seat` has for a move, whatever is on its game clock.
+    pub fn move_time_of(&self, seat: Seat) -> Option<Duration> {
+        let is_human = self.players[seat.index()].kind == Kind::Human;
+        (!is_human && !self.move_time.is_zero()).then_some(self.move_time)
+    }
+
+    /// Whether `seat` can lose on time.
+    pub fn has_clock(&self, seat: Seat) -> bool {
+        self.setup.time.is_some() || self.move_time_of(seat).is_some()
+    }
+
+    /// Whether the log keeps the time of each move. A game clock follows from those.
+    pub fn logs_move_times(&self) -> bool {
+        self.log_info || self.setup.time.is_some()
     }
 
     /// How long an empty seat is waited for. `invited` is a remote seat's first join.
@@ -122,7 +133,7 @@ impl Settings {
     /// Whether a player that runs on this machine is on a clock.
     pub fn times_launched_players(&self) -> bool {
         let mut seats = Seat::all(Seat::MAX).zip(&self.players);
-        seats.any(|(seat, player)| player.kind != Kind::Remote && self.clock(seat).is_some())
+        seats.any(|(seat, player)| player.kind != Kind::Remote && self.has_clock(seat))
     }
 
     /// The sandbox that a player of this `kind` runs in, if any.
@@ -139,7 +150,7 @@ impl Settings {
     pub fn conduct(&self) -> Conduct {
         let links = Seat::all(Seat::MAX).zip(&self.links).filter(|(_, link)| !link.is_perfect());
         Conduct {
-            move_time: Some(if self.debug { 0.0 } else { self.move_time.as_secs_f64() }),
+            move_time: Some(self.move_time.as_secs_f64()),
             join_time: self.join_time.map(|limit| limit.as_secs_f64()),
             retries: Some(self.retries),
             pause: Some(self.pause.as_secs_f64()),
@@ -148,6 +159,7 @@ impl Settings {
             seat_keys: Some(self.seat_keys),
             bye_time: self.bye_time.map(|limit| limit.as_secs_f64()),
             sandbox: self.sandbox.clone(),
+            log_info: self.log_info,
             links: links.map(|(seat, &link)| SeatLink { seat, link }).collect(),
         }
     }

@@ -3,6 +3,7 @@
 use games::core::{GAMES, GameType, Preset};
 
 use super::BadSetting;
+use crate::common::words::{list, suggestion};
 
 /// Every preset, with its game. The first is the default.
 pub fn presets() -> impl Iterator<Item = (&'static GameType, &'static Preset)> {
@@ -20,5 +21,15 @@ pub fn find_preset(name: Option<&str>) -> Result<(&'static GameType, &'static Pr
     presets().find(|(_, preset)| is_it(preset)).ok_or_else(|| {
         let (name, names) = (name.unwrap_or_default(), preset_names().join(", "));
         BadSetting(format!("{name:?} is not a preset; the presets are {names}"))
+    })
+}
+
+/// As [`find_preset`], where a game's name stands for its first preset.
+pub fn find_game_or_preset(word: &str) -> Result<(&'static GameType, &'static Preset), BadSetting> {
+    let named = GameType::named(&word.trim().to_lowercase()).map(|game| (game, &game.presets[0]));
+    named.or_else(|| find_preset(Some(word)).ok()).ok_or_else(|| {
+        let games: Vec<&str> = GAMES.iter().map(|game| game.name).collect();
+        let close = suggestion(word, games.iter().copied().chain(preset_names()));
+        BadSetting(format!("the games are {}{close}", list(&games)))
     })
 }

@@ -1,15 +1,16 @@
 //! From flags to settings: filling in the defaults, and refusing what cannot work together.
 
 use std::net::Ipv4Addr;
+use std::time::Duration;
 
-use games::core::{GameType, Preset, Setup};
+use games::core::{Book, GameType, Preset, Setup};
 use games::{Betting, BlockPolicy, Seat, Seed};
 use player_agent::{Kind, PlayerSpec};
 
 use super::{
     BadSetting, GameFlags, LogTarget, MOVE_TIME, MatchFlags, Pin, Settings, TableFlags, find_preset,
 };
-use crate::common::keys;
+use crate::common::{keys, text_file};
 use crate::record::DEFAULT_FOLDER;
 
 /// Seat 1's port when a seat is remote.
@@ -76,7 +77,14 @@ impl GameFlags {
         setup.first = self.first.unwrap_or_default();
         setup.piles = self.piles.clone().map(|piles| piles.0);
         setup.openings = self.openings.unwrap_or(0) as usize;
+        setup.time = self.time;
         setup.validate()?;
+        if let Some(path) = &self.book {
+            let text = text_file::read(path).map_err(BadSetting::new)?;
+            let book = Book::read(&setup, &text).map_err(|bad| BadSetting::new(bad).in_file(path));
+            setup.book = Some(book?.part(0, setup.round(setup.games)));
+            setup.validate()?;
+        }
         Ok(setup)
     }
 
@@ -107,10 +115,19 @@ impl TableFlags {
         self.seat_keys || !(self.no_seat_keys || self.bind.is_none_or(|bind| bind.is_loopback()))
     }
 
+    /// Settles the clocks of `setup`, and gives the time for a move. Zero is no limit.
+    pub fn settle_clocks(&self, setup: &mut Setup) -> Duration {
+        if self.debug {
+            setup.time = None;
+            return Duration::ZERO;
+        }
+        self.move_time.unwrap_or(if setup.time.is_some() { Duration::ZERO } else { MOVE_TIME })
+    }
+
     /// The settings for these `players`, one for each seat, to play `setup`.
     pub fn settings(
         &self,
-        setup: Setup,
+        mut setup: Setup,
         players: Vec<PlayerSpec>,
         log: LogTarget,
     ) -> Result<Settings, BadSetting> {
@@ -121,11 +138,12 @@ impl TableFlags {
         let has_remote = players.iter().any(|player| player.kind == Kind::Remote);
         let sandbox = self.sandbox.resolve().map_err(BadSetting::new)?;
         let links = super::link::resolve(&self.link, setup.rules.seats)?;
+        let move_time = self.settle_clocks(&mut setup);
         let settings = Settings {
             setup,
             players,
             pause: self.pause.unwrap_or_default(),
-            move_time: self.move_time.unwrap_or(MOVE_TIME),
+            move_time,
             join_time: self.join_time,
             bye_time: self.bye_time,
             retries: self.retries.map_or(super::RETRIES, |retries| retries as u32),
@@ -134,6 +152,7 @@ impl TableFlags {
             seat_keys: self.has_keys(),
             links,
             debug: self.debug,
+            log_info: self.log_info,
             concurrency: self.concurrency.unwrap_or(1) as usize,
             pin: match (self.pin || sandbox.is_some(), self.no_pin) {
                 (_, true) => Pin::Nothing,

@@ -1,4 +1,5 @@
-//! What goes to stderr while a tournament is played: a bar, and each player's first troubles.
+//! What goes to stderr while a tournament is played: a bar, where a test stands, and each player's
+//! first troubles.
 
 use std::collections::HashMap;
 use std::io::IsTerminal;
@@ -10,6 +11,7 @@ use super::output;
 use crate::common::lock;
 use crate::tournament::run::progress::Progress;
 use crate::tournament::stats::results::Results;
+use crate::tournament::stats::text::test_so_far;
 
 /// How much trouble is shown for one player.
 #[derive(Clone, Copy)]
@@ -27,6 +29,8 @@ pub struct ProgressBar {
     /// How many players the bar's length is for.
     players: Mutex<usize>,
     shown: Notes,
+    /// The latest line about the test.
+    test: Mutex<String>,
 }
 
 impl ProgressBar {
@@ -39,7 +43,23 @@ impl ProgressBar {
         };
         let bar = bar.with_style(style).with_position(results.batches);
         let players = Mutex::new(results.schedule.plan.players.len());
-        ProgressBar { bar, notes: Mutex::default(), players, shown }
+        let progress =
+            ProgressBar { bar, notes: Mutex::default(), players, shown, test: Mutex::default() };
+        // A run that carries on has a score already. One that is over only prints its standings.
+        if results.unfinished().next().is_some() {
+            progress.show_test(results);
+        }
+        progress
+    }
+
+    /// Under the bar, or with no bar on a line of its own whenever it changes.
+    fn show_test(&self, results: &Results) {
+        let Some(line) = test_so_far(results) else { return };
+        if !self.bar.is_hidden() {
+            self.bar.set_message(format!("\n{line}"));
+        } else if std::mem::replace(&mut *lock(&self.test), line.clone()) != line {
+            output::note(line);
+        }
     }
 }
 
@@ -61,9 +81,7 @@ impl Progress for ProgressBar {
     }
 
     fn advance(&self, results: &Results) {
-        if let Some(bounds) = results.test() {
-            self.bar.set_message(format!(", LLR {:.2}", bounds.llr(&results.totals().pairs)));
-        }
+        self.show_test(results);
         let players = results.schedule.plan.players.len();
         if std::mem::replace(&mut *lock(&self.players), players) != players {
             self.bar.set_length(batches(results));

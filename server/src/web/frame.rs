@@ -46,6 +46,7 @@ pub struct Snapshot {
     heads: Option<bool>,
     blocked: Option<Move>,
     ledger: Option<Ledger>,
+    clock_ms: Option<Vec<u64>>,
     ending: Option<Ending>,
 }
 
@@ -61,8 +62,17 @@ impl Snapshot {
             heads: game.coin(),
             blocked: game.blocked(),
             ledger: game.ledger().cloned(),
+            clock_ms: game.clocks_ms(),
             ending: game.ending().cloned(),
         }
+    }
+
+    /// The same, once the mover's game clock has run down to `left_ms`.
+    pub fn with_movers_clock(mut self, left_ms: u64) -> Snapshot {
+        if let Some(clocks) = &mut self.clock_ms {
+            clocks[self.mover.index()] = left_ms;
+        }
+        self
     }
 
     /// The words for `turns` of this game.
@@ -105,6 +115,8 @@ struct Frame {
     tokens: Option<Vec<i64>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pot: Option<i64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    clock_ms: Option<Vec<u64>>,
     result: Option<GameResult>,
     picture: Picture,
 }
@@ -138,6 +150,7 @@ impl From<Snapshot> for Frame {
             line: picture.winning_places(),
             tokens: ledger.as_ref().map(|ledger| ledger.tokens().to_vec()),
             pot: ledger.as_ref().map(Ledger::pot),
+            clock_ms: snapshot.clock_ms,
             result: ending.map(|Ending { winner, reason, scores, .. }| GameResult {
                 winner,
                 reason,

@@ -28,6 +28,7 @@ fn value_fields() -> Vec<&'static str> {
         "on_draw",
         "when_broke",
         "pause",
+        "time",
         "move_time",
     ];
     [ParameterFlags::all().as_slice(), &of_any_game].concat()
@@ -100,8 +101,8 @@ impl MatchRequest {
         let mut arguments = self.arguments(bind)?;
         let settings = parse(&arguments)?;
         let what_is_played = |settings: &Settings| {
-            let Setup { rules, games, first, piles, .. } = settings.setup.clone();
-            (rules, games, first, piles, settings.players.clone(), settings.conduct())
+            let Setup { rules, games, first, piles, time, .. } = settings.setup.clone();
+            (rules, games, first, piles, time, settings.players.clone(), settings.conduct())
         };
         for at in (1..arguments.len()).rev() {
             let shorter = [&arguments[..at], &arguments[at + 1..]].concat();
@@ -200,7 +201,7 @@ fn parse_flags(arguments: &[String]) -> Result<MatchFlags, BadSetting> {
 /// `value` as one word for a shell.
 fn quote(value: &str) -> String {
     let value: String = value.chars().filter(|&c| !protocol::text::is_control(c)).collect();
-    let is_plain = value.chars().all(|c| c.is_ascii_alphanumeric() || "=,.:-_".contains(c));
+    let is_plain = value.chars().all(|c| c.is_ascii_alphanumeric() || "=,.:-_+".contains(c));
     let quoted = shlex::try_quote(&value).ok().filter(|_| !is_plain).map(String::from);
     quoted.unwrap_or(value)
 }

@@ -14,7 +14,7 @@ const LAYERS: [&[&str]; 11] = [
     &["bot", "net"],
     &["referee"],
     &["check", "tournament"],
-    &["grade"],
+    &["export", "grade"],
     &["terminal", "web"],
     &["cli"],
     &["released"],

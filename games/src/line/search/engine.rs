@@ -39,6 +39,8 @@ pub struct Finding {
     pub score: Score,
     /// Whether that score rests on no guess.
     pub is_certain: bool,
+    /// The deepest search that finished.
+    pub depth: usize,
     pub nodes: u64,
     pub interrupted: bool,
 }
@@ -87,6 +89,7 @@ impl Engine {
                 lost: false,
                 score,
                 is_certain,
+                depth: is_certain.into(),
                 nodes: 0,
                 interrupted: false,
             };
@@ -121,6 +124,7 @@ impl Engine {
             best = walk.grid.hottest(0, &best);
         }
         let (score, is_certain) = (score.unwrap_or(root.score), score.is_some());
-        Finding { best, lost, score, is_certain, nodes: walk.nodes, interrupted: walk.interrupted }
+        let Walk { nodes, interrupted, .. } = walk;
+        Finding { best, lost, score, is_certain, depth: root.depth, nodes, interrupted }
     }
 }

@@ -36,7 +36,7 @@ use super::{Board, LineRules};
 use crate::core::{Search, Situation};
 use crate::search::alpha_beta::SOLVE_NODES;
 use crate::search::review::Outlook;
-use crate::search::{Analysis, Assessment, Options, Value, Verdict};
+use crate::search::{Assessment, Options, Thought, Value, Verdict};
 use crate::{Move, Seat, SeatSet};
 
 /// A turn of the line game: all that a search needs beyond the rules.
@@ -79,10 +79,10 @@ impl LineSearch {
 }
 
 impl Search for LineSearch {
-    fn analyse(&mut self, situation: &Situation<'_>, stop: &dyn Fn() -> bool) -> Analysis {
+    fn think(&mut self, situation: &Situation<'_>, stop: &dyn Fn() -> bool) -> Thought {
         match LineSituation::of(situation) {
-            Some(turn) => self.searcher.analyse(&turn, stop),
-            None => Analysis::certain(situation.legal(), false),
+            Some(turn) => self.searcher.think(&turn, stop),
+            None => Thought::immediate(situation.legal(), Value::Unknown),
         }
     }
 

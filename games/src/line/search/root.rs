@@ -29,6 +29,8 @@ pub struct Root {
     pub ties: bool,
     /// The best score in the last ranking that finished.
     pub score: Score,
+    /// The deepest ranking that finished.
+    pub depth: usize,
 }
 
 impl Root {
@@ -55,7 +57,7 @@ impl Root {
             }
         }
         let best = choices.first().map(|choice| choice.twins).unwrap_or_default();
-        Root { choices, best, ties: true, score: 0 }
+        Root { choices, best, ties: true, score: 0, depth: 0 }
     }
 
     /// Searches every choice `depth` moves deep and gives the best score.
@@ -101,7 +103,7 @@ impl Root {
                 best = best | twins;
             }
         }
-        (self.best, self.score) = (best, top);
+        (self.best, self.score, self.depth) = (best, top, self.depth.max(depth));
         Ok(top)
     }
 

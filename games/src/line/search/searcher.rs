@@ -7,7 +7,7 @@ use super::walk::WIN;
 use super::{LineSituation, budget, is_hopeless};
 use crate::line::rules::LineRules;
 use crate::search::review::Outlook;
-use crate::search::{Analysis, Assessment, Options, Value};
+use crate::search::{Analysis, Assessment, Options, Thought, Value};
 use crate::{BlockPolicy, Move};
 
 /// Without blocking, a score of this much is taken for three quarters of the points.
@@ -41,9 +41,13 @@ impl Searcher {
     ///
     /// On a board that the rules do not describe, every legal move counts as best.
     pub fn analyse(&mut self, situation: &LineSituation, stop: &dyn Fn() -> bool) -> Analysis {
+        self.think(situation, stop).analysis
+    }
+
+    /// See [`Search::think`](crate::core::Search::think).
+    pub(super) fn think(&mut self, situation: &LineSituation, stop: &dyn Fn() -> bool) -> Thought {
         if !self.engine.fits(situation) {
-            let best = situation.legal().collect();
-            return Analysis { best, proven_loss: false, nodes: 0, interrupted: false };
+            return Thought::immediate(situation.legal().collect(), Value::Unknown);
         }
         let form = StandardForm::new(situation);
         let finding = self.memo.get(&form).unwrap_or_else(|| {
@@ -57,16 +61,21 @@ impl Searcher {
             }
             finding
         });
-        let Finding { best, lost, nodes, interrupted, .. } = finding;
-        Analysis { best: form.moves(&best), proven_loss: lost, nodes, interrupted }
+        let Finding { best, lost, depth, nodes, interrupted, .. } = finding;
+        let analysis = Analysis { best: form.moves(&best), proven_loss: lost, nodes, interrupted };
+        Thought { analysis, outlook: (depth > 0).then(|| self.outlook(&form, finding)), depth }
     }
 
     /// See [`Search::assess`](crate::core::Search::assess). The board must be that of the rules.
     pub(super) fn assess(&self, situation: &LineSituation, among: &[Move]) -> Assessment {
         let form = StandardForm::new(situation);
         let cells = among.iter().map(|&mv| form.cell(mv)).collect();
-        let Finding { best, score, is_certain, .. } =
+        let finding =
             self.engine.search(&form, cells, Task { needs_score: true, ..self.task }, &|| false);
+        Assessment { best: form.moves(&finding.best), outlook: self.outlook(&form, finding) }
+    }
+
+    fn outlook(&self, form: &StandardForm, Finding { score, is_certain, .. }: Finding) -> Outlook {
         let has_coin = self.engine.rules.block != BlockPolicy::Off;
         let value = match score {
             _ if !is_certain || has_coin || form.players() > 2 => Value::Unknown,
@@ -75,7 +84,8 @@ impl Searcher {
             _ => Value::Loss,
         };
         let score = f64::from(score);
-        let lead = score / if has_coin { WIN.into() } else { score.abs() + CLEAR_LEAD };
-        Assessment { best: form.moves(&best), outlook: Outlook::of_lead(lead).or_proven(value) }
+        let is_a_mean = self.task.block != BlockPolicy::Off;
+        let lead = score / if is_a_mean { WIN.into() } else { score.abs() + CLEAR_LEAD };
+        Outlook::of_lead(lead).or_proven(value)
     }
 }

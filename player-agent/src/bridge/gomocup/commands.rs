@@ -11,9 +11,9 @@ use crate::{CommandLine, Kind};
 /// The protocol cannot say "no limit" for a move, so a seat with no clock is given this.
 const TIME_WITHOUT_CLOCK: Duration = Duration::from_secs(10);
 
-/// The milliseconds for a whole game. The protocol's "no limit" is 0, which some engines take
-/// to mean no time.
-const GAME_TIME: u32 = 1_000_000_000;
+/// The time for a whole game, when there is no game clock. The protocol's "no limit" is 0, which
+/// some engines take to mean no time. No engine is told more, since many keep it in 32 bits.
+const ENDLESS_GAME: Duration = Duration::from_secs(1_000_000);
 
 /// The megabytes that an engine is told it may use, which is GomocupJudge's default.
 const MAX_MEMORY: u64 = 350;
@@ -29,7 +29,12 @@ const RELAY_TIME: Duration = Duration::from_millis(20);
 
 /// The time for a move, from the milliseconds on the seat's clock.
 pub(super) fn allowance(clock: Option<u64>) -> Duration {
-    clock.map_or(TIME_WITHOUT_CLOCK, |ms| Duration::from_millis(ms.min(GAME_TIME.into())))
+    clock.map_or(TIME_WITHOUT_CLOCK, |ms| Duration::from_millis(ms).min(ENDLESS_GAME))
+}
+
+/// The time for the rest of a game, from the milliseconds on the seat's game clock.
+pub(super) fn game_time(clock: Option<u64>) -> Duration {
+    clock.map_or(ENDLESS_GAME, |ms| Duration::from_millis(ms).min(ENDLESS_GAME))
 }
 
 /// What an engine is told of its time and its memory.
@@ -45,18 +50,18 @@ impl Limits {
     }
 
     /// After each `OK`, in Piskvork's order.
-    pub fn for_game(&self, left: Duration) -> String {
-        let (limit, memory) = (turn_limit(left, self.margin), self.memory);
+    pub fn for_game(&self, turn: Duration, game: Duration) -> String {
+        let (limit, game, memory) = (turn_limit(turn, self.margin), game.as_millis(), self.memory);
         format!(
-            "INFO max_memory {memory}\r\nINFO timeout_match {GAME_TIME}\r\n\
+            "INFO max_memory {memory}\r\nINFO timeout_match {game}\r\n\
              INFO timeout_turn {limit}\r\nINFO game_type 1\r\nINFO rule 0\r\n"
         )
     }
 
-    /// Before each move.
-    pub fn for_turn(&self, left: Duration) -> String {
-        let limit = turn_limit(left, self.margin);
-        format!("INFO timeout_turn {limit}\r\nINFO time_left {GAME_TIME}\r\n")
+    /// Before each move, with what is left of the turn and of the game.
+    pub fn for_turn(&self, turn: Duration, game: Duration) -> String {
+        let (limit, game) = (turn_limit(turn, self.margin), game.as_millis().max(1));
+        format!("INFO timeout_turn {limit}\r\nINFO time_left {game}\r\n")
     }
 }
 

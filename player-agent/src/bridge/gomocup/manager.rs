@@ -127,14 +127,19 @@ struct Asked {
     last: Option<Move>,
     received: Instant,
     allowance: Duration,
+    /// The milliseconds on its game clock.
+    clock: Option<u64>,
+    /// The engine's last `MESSAGE` since it was asked.
+    message: Option<String>,
 }
 
 /// Translates between the referee's messages and one seat's engine.
 pub struct Manager {
     limits: Limits,
-    /// The match's board and its milliseconds for a move, once the referee has said.
+    /// The match's board and its milliseconds for a move and a game, once the referee has said.
     size: Option<u8>,
-    clock: Option<u64>,
+    move_time: Option<u64>,
+    game_time: Option<u64>,
     state: State,
     /// When the state's wait is over, if it has one.
     deadline: Option<Instant>,
@@ -151,7 +156,8 @@ impl Manager {
         Manager {
             limits: Limits::of(kind, sandbox),
             size: None,
-            clock: None,
+            move_time: None,
+            game_time: None,
             state: State::Absent,
             deadline: None,
             asked: None,
@@ -189,7 +195,7 @@ impl Manager {
         match message {
             ToPlayer::Welcome(welcome) => {
                 self.size = welcome.rules.parameter("size").and_then(|size| size.try_into().ok());
-                self.clock = welcome.move_time_ms;
+                (self.move_time, self.game_time) = (welcome.move_time_ms, welcome.game_time_ms);
                 if let State::Lost = self.state {
                     self.replace(Duration::ZERO);
                 }
@@ -219,7 +225,10 @@ impl Manager {
         };
         self.size = Some(board.size());
         let allowance = commands::allowance(turn.time_ms);
-        self.asked = Some(Asked { id, game, seat, board, last, received: now, allowance });
+        let clock = turn.clock_ms.as_ref().and_then(|clocks| clocks.get(seat.index()).copied());
+        let (received, message) = (now, None);
+        self.asked =
+            Some(Asked { id, game, seat, board, last, received, allowance, clock, message });
     }
 
     /// Takes a line from the engine.
@@ -228,7 +237,9 @@ impl Manager {
             (&mut (State::Starting { size, .. } | State::Restarting { size }), Reply::Done) => {
                 // Any sooner, it may have nowhere to keep its limits, or may forget them as it
                 // makes its board.
-                self.tell(self.limits.for_game(commands::allowance(self.clock)));
+                let turn =
+                    commands::allowance(self.move_time.into_iter().chain(self.game_time).min());
+                self.tell(self.limits.for_game(turn, commands::game_time(self.game_time)));
                 if self.has_said_hello {
                     self.enter(State::Clean { size }, None);
                 } else {
@@ -240,6 +251,12 @@ impl Manager {
             }
             (State::Restarting { .. }, Reply::Unknown | Reply::Error) => self.stop_waiting(),
             (State::Thinking { .. }, Reply::Move(x, y)) => self.answer(x, y),
+            (State::Thinking { .. }, Reply::Message(text)) => {
+                if let Some(asked) = &mut self.asked {
+                    asked.message = Some(text);
+                }
+                self.actions.push_back(Action::Show(printable(&line)));
+            }
             (State::Thinking { .. }, Reply::Suggest(x, y)) => {
                 self.tell(format!("PLAY {x},{y}\r\n"));
             }
@@ -272,8 +289,10 @@ impl Manager {
                 if waited < asked.allowance / 10 && is_busy(Wait::ForRest(waited)) {
                     self.deadline = Some(now + REST_POLL);
                 } else {
-                    let left = asked.allowance.saturating_sub(now - asked.received);
-                    self.tell(self.limits.for_turn(left) + request);
+                    let used = now - asked.received;
+                    let left = asked.allowance.saturating_sub(used);
+                    let clock = asked.clock.map(|ms| ms.saturating_sub(used.as_millis() as u64));
+                    self.tell(self.limits.for_turn(left, commands::game_time(clock)) + request);
                     let patient_until = now + left.mul_f64(0.9);
                     self.enter(State::Thinking { stray: None, patient_until }, None);
                 }
@@ -353,13 +372,17 @@ impl Manager {
 
     /// Passes on the engine's move, even if it is off the board: the referee is the judge.
     fn answer(&mut self, x: i32, y: i32) {
-        let Some(Asked { id, game, seat, mut board, .. }) = self.asked.take() else { return };
+        let Some(Asked { id, game, seat, mut board, message, .. }) = self.asked.take() else {
+            return;
+        };
         if let (Ok(row), Ok(col)) = (u8::try_from(y), u8::try_from(x)) {
             // After an illegal move the turn comes again, and will not follow from this.
             let _ = board.play(Move(row, col), seat);
         }
         self.enter(State::Playing { game, board }, None);
-        let answer = format!(r#"{{"type":"move","id":{id},"move":[{y},{x}]}}"#);
+        let info = message.map(|text| format!(r#","info":{}"#, json!({ "comment": text })));
+        let info = info.unwrap_or_default();
+        let answer = format!(r#"{{"type":"move","id":{id},"move":[{y},{x}]{info}}}"#);
         self.actions.push_back(Action::Answer(answer));
     }
 

@@ -146,9 +146,8 @@ async fn play(
     if let Some(too_few) = &tables.limited_by {
         output::note(format!("playing on {}: {too_few}", count(tables.all as u64, "table")));
     }
-    if let Some(warning) =
-        cores::crowding(tables.launching).filter(|_| schedule.plan.move_time > 0.0)
-    {
+    let has_clock = schedule.plan.move_time > 0.0 || schedule.plan.setup.time.is_some();
+    if let Some(warning) = cores::crowding(tables.launching).filter(|_| has_clock) {
         output::note(format!("warning: {warning}"));
     }
     let is_over = results.unfinished().next().is_none() && !args.stay;

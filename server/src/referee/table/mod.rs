@@ -24,6 +24,7 @@ use games::{Ledger, Seat};
 use attendance::Attendance;
 pub use play::check_solvent;
 use seat::SeatState;
+use turn::TurnNotes;
 use waiting::Inbox;
 pub use waiting::Notifier;
 
@@ -59,6 +60,8 @@ struct Table<'a> {
     turn: Option<protocol::message::Turn>,
     /// Each seat's thinking time in this game, if the log records it.
     thinking: Option<Vec<Duration>>,
+    /// What the log may keep of the latest turn that was asked.
+    notes: TurnNotes,
     /// Time that is yet to be given back to the clock that is running: that for which play was
     /// held, and the CPU time that sandboxed programs have taken between their turns.
     owed: Duration,
@@ -94,6 +97,7 @@ pub fn run(context: &MatchContext, number: usize, cores: Cores) {
             blocker: None,
             turn: None,
             thinking: None,
+            notes: TurnNotes::default(),
             owed: Duration::ZERO,
             next_game: context.scorer.games() + 1,
             steps: 0,

@@ -9,6 +9,7 @@ use protocol::message::{Start, ToPlayer};
 
 use super::Table;
 use super::seat::SeatState;
+use super::turn::in_ms;
 use super::waiting::{News, Wake};
 use crate::record::event::Event;
 use crate::referee::control::Stop;
@@ -104,10 +105,10 @@ impl Table<'_> {
 
     async fn play_game(&mut self, game: &mut Game) -> Result<(), Stop> {
         let is_timed = self.context.options.timed
+            || self.context.settings.logs_move_times()
             || self.seats.iter().any(|seat| !seat.player.kind.is_built_in());
         self.thinking = is_timed.then(|| vec![Duration::ZERO; self.seats.len()]);
         let (mut record, end) = game_loop::play(self, game).await?;
-        let in_ms = |time: Duration| time.as_micros() as f64 / 1000.0;
         record.ms = self.thinking.take().map(|times| times.into_iter().map(in_ms).collect());
         let forfeit = record.turns.iter().any(|turn| turn.detail.is_some()).then(|| record.clone());
         if self.context.scorer.submit(game, record) {

@@ -108,7 +108,7 @@ impl<'a> SeatState<'a> {
         let key = self.port.key().map(String::from);
         let views = Arc::clone(&scorer.views);
         self.port.offer(Some(Offer {
-            welcome: Welcome::of(&settings.setup, seat, settings.clock(seat)),
+            welcome: Welcome::of(&settings.setup, seat, settings.move_time_of(seat)),
             wire: views.wants_wire.then_some(WireReporter { views, place, key }),
             link: scorer.links.as_ref().map(|links| links.of(seat)),
             admit: Box::new(move |arrival| notifier.send(News::Arrival(seat, arrival))),
@@ -129,7 +129,7 @@ impl<'a> SeatState<'a> {
         let delay =
             settings.setup.rules.game_type().map_or(Duration::ZERO, |game| game.reply_delay);
         if !delay.is_zero() && kind.is_built_in() && settings.has(&Kind::Human) {
-            let delay = settings.clock(seat).map_or(delay, |clock| delay.min(clock / 2));
+            let delay = settings.move_time_of(seat).map_or(delay, |clock| delay.min(clock / 2));
             flags.push(format!("--delay={}", delay.as_secs_f64()));
         }
         let launch = Launch {

@@ -72,7 +72,7 @@ impl Table<'_> {
     pub(super) async fn retire_one_game_players(&mut self) {
         for state in &mut self.seats {
             let is_spent = matches!(state.player.kind, Kind::Prolog { .. }) && state.last_id > 0;
-            let has_clock = self.context.settings.clock(state.place.seat).is_some();
+            let has_clock = self.context.settings.has_clock(state.place.seat);
             if is_spent && (has_clock || state.idle.is_some()) {
                 state.vacate().await;
             }

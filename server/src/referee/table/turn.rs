@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use games::Cause;
-use games::core::Game;
+use games::core::{Game, Info};
 use player_agent::Kind;
 use protocol::message::Turn;
 
@@ -15,9 +15,23 @@ use crate::net::{Disconnect, Rejection};
 use crate::process::player::Process;
 use crate::process::signals;
 use crate::process::stopwatch::Stopwatch;
+use crate::record::event::Event;
 use crate::referee::control::Stop;
 use crate::referee::exchange::{Exchange, NextStep};
 use crate::referee::failure::Departure;
+use crate::referee::game_loop::Host;
+
+/// What is known of a turn besides its move.
+#[derive(Default)]
+pub(super) struct TurnNotes {
+    time: Duration,
+    info: Option<Box<Info>>,
+}
+
+/// A time as the log has it.
+pub(super) fn in_ms(time: Duration) -> f64 {
+    time.as_micros() as f64 / 1000.0
+}
 
 /// Why a turn got no answer.
 enum NoAnswer {
@@ -54,6 +68,10 @@ impl Table<'_> {
                 mover.check_departure().await?;
                 game.leave(Cause::Disconnect, Some(cause.to_string()));
             }
+        }
+        if self.context.settings.logs_move_times() {
+            let TurnNotes { time, info } = std::mem::take(&mut self.notes);
+            game.note_turn(Some(in_ms(time)), info);
         }
         let Some((cause, detail)) = game.turns().last().and_then(|t| t.out.zip(t.detail.as_ref()))
         else {
@@ -93,12 +111,16 @@ impl Table<'_> {
         let seat = game.mover();
         self.seats[seat.index()].begin_turn();
         self.owed = Duration::ZERO;
+        if game.setup().time.is_some() {
+            self.show(&Event::ClockStarted(game));
+        }
         let mut stopwatch = Stopwatch::start();
         let no_answer = self.ask(game, &mut stopwatch).await?;
         let mover = &mut self.seats[seat.index()];
         if let Some(thinking) = &mut self.thinking {
             let time = stopwatch.read();
             thinking[seat.index()] += time;
+            self.notes.time = time;
             if no_answer.is_none() {
                 mover.note_answer(time);
             }
@@ -114,7 +136,8 @@ impl Table<'_> {
         stopwatch: &mut Stopwatch,
     ) -> Result<Option<NoAnswer>, Stop> {
         let (seat, settings) = (game.mover(), &self.context.settings);
-        let limit = settings.clock(seat);
+        let move_time = settings.move_time_of(seat);
+        let limit = game.time_for_turn(move_time);
         let mover = &mut self.seats[seat.index()];
         mover.last_id += 1;
         let mut exchange = Exchange::new(mover.last_id, settings.retries, mover.port.key());
@@ -130,7 +153,7 @@ impl Table<'_> {
                 let turn = self.turn.get_or_insert_with(|| Turn::of(game, 0, None));
                 turn.describe(game);
                 turn.id = mover.last_id;
-                turn.time_ms = limit.map(|limit| limit.saturating_sub(used).as_millis() as u64);
+                turn.set_times(game, move_time, used);
                 connection.queue_turn(turn);
                 connection.flush();
                 // Only a wait takes in news, so none is skipped while there is some.
@@ -138,7 +161,14 @@ impl Table<'_> {
                     connection.read_prompt_answer(patience);
                 }
             }
-            let step = connection.next_line().map(|line| line.map(|l| exchange.judge(l, game)));
+            let judge = |line: &[u8]| {
+                let step = exchange.judge(line, game);
+                if settings.log_info && step == NextStep::Done {
+                    self.notes.info = exchange.info_in(line).map(Box::new);
+                }
+                step
+            };
+            let step = connection.next_line().map(|line| line.map(judge));
             mover.is_unheard &= matches!(step, Ok(None));
             match step {
                 Ok(None) => {}
@@ -182,6 +212,9 @@ impl Table<'_> {
                     continue;
                 }
                 let mut detail = exchange.describe_timeout(limit, connection.unfinished());
+                if let Some(time) = settings.setup.time.filter(|_| Some(limit) != move_time) {
+                    detail += &format!("; that was all that it had left of --time {time}");
+                }
                 detail.extend(cpu.describe(used, mover.process.as_ref()));
                 detail.extend(mover.idle.as_ref().and_then(IdleWatch::describe));
                 if let Kind::Gomocup(_) = mover.player.kind {

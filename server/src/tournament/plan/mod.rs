@@ -36,7 +36,7 @@ pub struct Plan {
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub graded: bool,
     pub sprt: Option<Bounds>,
-    /// Seconds for a move; 0 is no clock.
+    /// Seconds for a move; 0 is no limit.
     pub move_time: f64,
     pub retries: u32,
     pub players: Vec<Entrant>,
@@ -132,12 +132,13 @@ impl Plan {
     pub fn differences(&self, other: &Plan) -> Vec<String> {
         let (here, there) = (self.as_value(), other.as_value());
         let mut found = Vec::new();
-        let keys =
-            "players rules piles games first openings gauntlet graded sprt move_time retries batch";
+        let keys = "players rules piles games first openings book time gauntlet graded sprt \
+                    move_time retries batch";
         for key in keys.split(' ').filter(|&key| here[key] != there[key]) {
             let flag = key.replace('_', "-");
             found.push(match key {
                 "players" => self.other_players(other),
+                "book" => "the openings of --book".into(),
                 "rules" => format!("the rules ({} there, {} here)", there[key], here[key]),
                 _ => format!("--{flag} ({} there, {} here)", there[key], here[key]),
             });

@@ -36,6 +36,12 @@ impl Parts {
         full * self.batch + rounds * self.seats
     }
 
+    /// The rounds of one seating order that come before the cycle of `part`. The batches of a
+    /// cycle start their games alike, so this is where all of them go on in a book.
+    pub fn rounds_before_cycle(&self, part: u64) -> u64 {
+        self.offset(part - part % self.orders) / self.orders / self.seats
+    }
+
     pub fn games_in(&self, part: u64) -> u64 {
         self.offset(part + 1) - self.offset(part)
     }

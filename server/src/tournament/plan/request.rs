@@ -8,7 +8,7 @@ use super::roster::Entrant;
 use super::schedule::Schedule;
 use super::{Plan, Version};
 use crate::record::DEFAULT_FOLDER;
-use crate::settings::{BadSetting, GameFlags, MOVE_TIME, RETRIES, TableFlags};
+use crate::settings::{BadSetting, GameFlags, RETRIES, TableFlags};
 use crate::tournament::stats::sprt::Bounds;
 use crate::tournament::store::latecomers::Latecomers;
 use crate::tournament::store::stored::Stored;
@@ -48,7 +48,7 @@ impl Request {
         if let Some(stakes) = &mut setup.rules.betting {
             stakes.when_broke = game.when_broke.unwrap_or(WhenBroke::Credit);
         }
-        let TableFlags { move_time, retries, debug, .. } = *table;
+        let move_time = table.settle_clocks(&mut setup).as_secs_f64();
         let plan = Plan {
             version: Version::Two,
             setup,
@@ -56,8 +56,8 @@ impl Request {
             gauntlet: false,
             graded: false,
             sprt,
-            move_time: if debug { 0.0 } else { move_time.unwrap_or(MOVE_TIME).as_secs_f64() },
-            retries: retries.map_or(RETRIES, |retries| retries as u32),
+            move_time,
+            retries: table.retries.map_or(RETRIES, |retries| retries as u32),
             players,
             entry_order: Vec::new(),
         };

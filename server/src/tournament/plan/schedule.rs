@@ -144,7 +144,9 @@ impl Schedule {
         };
         let mut setup = self.plan.setup.clone();
         (setup.games, setup.seed) = (self.games_in(number), seed);
-        Batch { number, offset: self.parts.offset(self.part_of(number)), players, setup }
+        let (part, rounds) = (self.part_of(number), setup.round(setup.games));
+        setup.book = setup.book.map(|book| book.part(self.parts.rounds_before_cycle(part), rounds));
+        Batch { number, offset: self.parts.offset(part), players, setup }
     }
 
     /// Where the log of batch `number` is, within a folder.

@@ -42,10 +42,15 @@ pub fn table(heading: &str, cells: impl Iterator<Item = Vec<String>>) -> String 
 
 /// Excel needs a BOM to read anything but ASCII.
 pub fn rows(rows: impl Iterator<Item = Vec<String>>) -> String {
+    let text = plain_rows(rows);
+    if text.is_ascii() { text } else { format!("\u{feff}{text}") }
+}
+
+/// The same with no BOM, for a part of a file.
+pub fn plain_rows(rows: impl Iterator<Item = Vec<String>>) -> String {
     let mut writer = csv::Writer::from_writer(Vec::new());
     for row in rows {
         writer.write_record(row).expect("the rows are of one length, and go into memory");
     }
-    let text = String::from_utf8_lossy(&writer.into_inner().unwrap_or_default()).into_owned();
-    if text.is_ascii() { text } else { format!("\u{feff}{text}") }
+    String::from_utf8_lossy(&writer.into_inner().unwrap_or_default()).into_owned()
 }

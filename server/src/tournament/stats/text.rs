@@ -3,6 +3,7 @@
 use super::account::Outcomes;
 use super::duel::{HeadToHead, SprtState};
 use super::ranking::RankedBy;
+use super::results::Results;
 use super::sprt::Hypothesis;
 use super::standings::{Reliability, Row, Standings, rounded};
 use super::unplayed::{MAX_NAMED, UnplayedCause};
@@ -78,6 +79,23 @@ fn row(row: &Row, is_complete: bool, has_forfeit_wins: bool) -> Vec<String> {
     });
     cells.extend(row.tokens.map(|tokens| thousands(tokens as i128)));
     cells
+}
+
+/// Where a test stands, on one line. `None` if there is no test, or it has counted nothing yet.
+pub fn test_so_far(results: &Results) -> Option<String> {
+    let totals = results.totals();
+    let (test, record) = (SprtState::of(results, &totals)?, totals.against[0][1]);
+    let duel = HeadToHead::of(&results.schedule.plan, &totals)?;
+    let (elo, [least, most]) = (signed(duel.elo), duel.elo_interval.map(signed));
+    let Outcomes { wins, draws, losses } = record;
+    Some(format!(
+        "{}: +{wins} ={draws} -{losses}, score {:.1}%, Elo {elo} ({least} to {most}), \
+         LLR {:.2} of ±{:.2}",
+        count(record.games(), "game"),
+        duel.score,
+        test.llr,
+        test.threshold
+    ))
 }
 
 fn signed(elo: f64) -> String {

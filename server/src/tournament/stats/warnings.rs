@@ -110,6 +110,11 @@ fn unlike_conditions(plan: &Plan) -> Option<Warning> {
 pub(super) fn afterthoughts(plan: &Plan, totals: &Totals) -> Vec<Warning> {
     let mut warnings = Vec::new();
     let advice = advice(&plan.setup);
+    // Where the settings are sound, what is left is random moves that favour one side.
+    let of_starts = advice.clone().or_else(|| {
+        let with_flags = "try a --book from `referee book` in place of --openings";
+        (plan.setup.openings > 0).then(|| Warning::new(with_flags, "try an opening book"))
+    });
     let mut openers = Outcomes::default();
     totals.accounts.iter().for_each(|account| openers += account.as_opener);
     let games = openers.games();
@@ -120,7 +125,7 @@ pub(super) fn afterthoughts(plan: &Plan, totals: &Totals) -> Vec<Warning> {
                 "{share:.0}% of the games were {ending}: the rules decide them more than the \
                  players do"
             );
-            warnings.push(Warning::advising(finding, advice.as_ref()));
+            warnings.push(Warning::advising(finding, of_starts.as_ref()));
         }
     }
     let (level, pairs) = (totals.pairs[2], totals.pairs.iter().sum());
@@ -131,10 +136,19 @@ pub(super) fn afterthoughts(plan: &Plan, totals: &Totals) -> Vec<Warning> {
              players do",
             percent(level, pairs)
         );
-        warnings.push(Warning::advising(finding, advice.as_ref()));
+        warnings.push(Warning::advising(finding, of_starts.as_ref()));
     }
     let different = totals.distinct.count();
-    if is_duel && different * 2 < games {
+    let book = plan.setup.book.as_ref().map(|book| book.openings().len() as u64);
+    if let Some(openings) = book.filter(|&openings| is_duel && openings < pairs) {
+        let finding = format!(
+            "the book has {} for {} of games, so the error bars are too narrow; `referee book \
+             --count` makes a longer one",
+            count(openings, "opening"),
+            count(pairs, "pair")
+        );
+        warnings.push(Warning::advising(finding, None));
+    } else if is_duel && different * 2 < games {
         let more_openings = Warning::new("try more --openings", "try more random opening moves");
         let finding = format!(
             "only {different} of the {} were different, so the error bars are too narrow",

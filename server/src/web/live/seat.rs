@@ -85,6 +85,11 @@ impl Countdown {
         *self = Countdown::new(self.left_now(), held);
     }
 
+    /// In whole tenths of a second, so that a state changes only ten times a second.
+    pub fn rough_ms(&self) -> u64 {
+        self.left_now().as_millis() as u64 / 100 * 100
+    }
+
     fn left_now(&self) -> Duration {
         self.left.saturating_sub(self.running_since.map_or(Duration::ZERO, |since| since.elapsed()))
     }
@@ -118,7 +123,7 @@ impl SeatInfo {
             address,
             public_address: public_ip.map(|ip| SocketAddr::new(ip, address.port())),
             player_port: None,
-            move_time: settings.clock(seat).map(|limit| limit.as_secs_f64()),
+            move_time: settings.move_time_of(seat).map(|limit| limit.as_secs_f64()),
             // A public site must not give away seats that are closed to the network.
             needs_key: settings.seat_keys
                 || (access.is_public() && settings.bind.is_loopback())

@@ -3,13 +3,13 @@
 use std::collections::VecDeque;
 use std::path::Path;
 
-use games::core::{Game, Phase, Rules, TurnRecord};
+use games::core::{Game, GameTime, Phase, Rules, TurnRecord};
 use protocol::Summary;
 use serde::ser::SerializeMap;
 use serde::{Serialize, Serializer};
 
 use super::Origin;
-use super::seat::SeatInfo;
+use super::seat::{Countdown, SeatInfo};
 use crate::record::event::Event;
 use crate::record::tally::Tally;
 use crate::referee::session::Session;
@@ -51,13 +51,25 @@ impl Serialize for ShownSummary {
 struct CurrentGame {
     snapshot: Option<Snapshot>,
     turns: Vec<TurnRecord>,
+    /// The mover's game clock, while that runs.
+    clock: Option<Countdown>,
+}
+
+impl CurrentGame {
+    fn frame(&self) -> Option<Snapshot> {
+        let snapshot = self.snapshot.clone()?;
+        Some(match &self.clock {
+            Some(clock) => snapshot.with_movers_clock(clock.rough_ms()),
+            None => snapshot,
+        })
+    }
 }
 
 impl Serialize for CurrentGame {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let words = self.snapshot.as_ref().map(|snapshot| snapshot.words(&self.turns));
         let mut fields = serializer.serialize_map(None)?;
-        fields.serialize_entry("frame", &self.snapshot)?;
+        fields.serialize_entry("frame", &self.frame())?;
         fields.serialize_entry("turns", &self.turns)?;
         fields.serialize_entry("words", &words.unwrap_or_default())?;
         fields.end()
@@ -75,6 +87,7 @@ pub struct MatchState {
     rules: Rules,
     look: Option<Look>,
     pub games: u64,
+    time: Option<GameTime>,
     commitment: String,
     /// Whether a person has paused the match.
     pub held: bool,
@@ -118,6 +131,7 @@ impl MatchState {
             rules: settings.setup.rules.clone(),
             look: Look::of(&settings.setup.rules),
             games: settings.setup.games,
+            time: settings.setup.time,
             commitment: settings.setup.seed.commitment(),
             held: false,
             pause: settings.pause.as_secs_f64(),
@@ -152,6 +166,10 @@ impl MatchState {
             // `Turn` comes next at once, unless the game is over or a block must be searched for.
             Event::Played(game) if !matches!(game.phase(), Phase::Block | Phase::Over) => {}
             Event::Turn(game) | Event::Played(game) => self.show(game),
+            Event::ClockStarted(game) => {
+                let left = game.clock(game.mover());
+                self.current.clock = left.map(|left| Countdown::new(left, self.held));
+            }
             Event::GameOver { tally, .. } => self.set_score(tally),
             Event::Trouble { place, what, .. } => {
                 self.notes.push_front(format!("Seat {} {what}", place.seat));
@@ -164,7 +182,8 @@ impl MatchState {
     pub fn hold(&mut self, held: bool) {
         self.held = held;
         let turns = self.seats.iter_mut().filter_map(|info| info.asked.as_mut());
-        turns.filter_map(|turn| turn.countdown.as_mut()).for_each(|clock| clock.hold(held));
+        let clocks = turns.filter_map(|turn| turn.countdown.as_mut());
+        clocks.chain(&mut self.current.clock).for_each(|clock| clock.hold(held));
     }
 
     /// The little that a small board among others needs.
@@ -175,15 +194,17 @@ impl MatchState {
             status: self.status,
             games: self.games,
             seats: self.seats.iter().map(seat).collect(),
-            frame: self.current.snapshot.clone(),
+            frame: self.current.frame(),
             score: self.score.clone(),
         }
     }
 
     fn show(&mut self, game: &Game) {
-        let CurrentGame { snapshot, turns } = &mut self.current;
-        *snapshot = Some(Snapshot::of(game));
-        turns.extend_from_slice(game.turns().get(turns.len()..).unwrap_or_default());
+        let CurrentGame { snapshot, turns, clock } = &mut self.current;
+        (*snapshot, *clock) = (Some(Snapshot::of(game)), None);
+        // An opponent may be watching, so what a player thought waits for the replay.
+        let new_turns = game.turns().get(turns.len()..).unwrap_or_default();
+        turns.extend(new_turns.iter().map(TurnRecord::without_notes));
         self.clear_open_turns();
     }
 
@@ -210,6 +231,7 @@ impl MatchState {
         let log = file.map(|name| name.to_string_lossy().into_owned());
         self.score = Some(ShownSummary::Final(Summary { log, ..summary.clone() }));
         self.status = MatchStatus::Over;
+        (self.current.snapshot, self.current.clock) = (self.current.frame(), None);
         self.clear_open_turns();
     }
 }

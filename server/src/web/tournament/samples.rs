@@ -6,7 +6,7 @@ use std::path::Path;
 
 use anyhow::{Context, anyhow};
 use games::Ledger;
-use games::core::{Cell, Game, GameRecord, Picture, Setup};
+use games::core::{Cell, Game, GameRecord, Picture, Setup, TurnRecord};
 use serde::Serialize;
 
 use crate::record::played::PlayedGame;
@@ -133,6 +133,7 @@ impl SampleGame {
             played.turns.iter().chain([game]).map(unplayable_picture).collect();
         let mut record = played.record.clone();
         (record.tokens, record.pot, record.ms) = (None, None, None);
+        record.turns = record.turns.iter().map(TurnRecord::without_notes).collect();
         SampleGame {
             players,
             log: None,

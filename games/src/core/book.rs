@@ -1,0 +1,141 @@
+//! An opening book: the moves that each round of games starts from.
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use super::problem::play_written;
+use super::{BadProblem, Game, Setup};
+use crate::{Move, RulesError};
+
+/// Openings in the order of play. After the last comes the first again.
+///
+/// Every game has a copy of its match's setup, so the openings are shared.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(from = "Vec<Opening>", into = "Vec<Opening>")]
+pub struct Book(Arc<[Opening]>);
+
+/// The first moves of a game. It is stored as the wire's moves in any game, such as `"7,7 6,8"`.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(try_from = "String", into = "String")]
+pub struct Opening(pub Vec<Move>);
+
+/// Why some text is no book.
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum BadBook {
+    /// The line's number, from 1, and what is wrong with it.
+    #[error("line {0}: {1}")]
+    Line(usize, BadProblem),
+    /// Holds how an opening is written.
+    #[error("it holds no opening: write one on each line, as {0}")]
+    Empty(&'static str),
+    /// No book fits the match.
+    #[error(transparent)]
+    Rules(#[from] RulesError),
+}
+
+impl Book {
+    /// The most that one match can use. A log's first line holds them, and may be up to 1 MiB.
+    pub const MAX_OPENINGS: usize = 10_000;
+    const MAX_MOVES: usize = 100_000;
+
+    /// Reads an opening from each line of `text`, and plays it under the rules of `setup`.
+    pub fn read(setup: &Setup, text: &str) -> Result<Book, BadBook> {
+        let plain = setup.for_openings()?;
+        let lines = text.lines().map(|line| line.split('#').next().unwrap_or_default().trim());
+        let (lines, numbers): (Vec<&str>, Vec<usize>) =
+            lines.zip(1..).filter(|(line, _)| !line.is_empty()).unzip();
+        if lines.is_empty() {
+            return Err(BadBook::Empty(setup.rules.game_type()?.notation));
+        }
+        let read = |moves: Result<String, BadProblem>| {
+            let game = play_written(&plain, &moves?, "play")?;
+            match Opening::of(&game) {
+                opening if opening.0.is_empty() => Err(BadProblem::NoMove),
+                opening => Ok(opening),
+            }
+        };
+        let translated = setup.rules.empty_position()?.translate_book(&lines);
+        let numbered = translated.into_iter().zip(numbers);
+        let openings =
+            numbered.map(|(moves, number)| read(moves).map_err(|bad| BadBook::Line(number, bad)));
+        Ok(Book(openings.collect::<Result<_, _>>()?))
+    }
+
+    /// Every opening.
+    pub fn openings(&self) -> &[Opening] {
+        &self.0
+    }
+
+    /// The book for so many `rounds`, once `skipped` have been played. It has nothing to spare.
+    pub fn part(&self, skipped: u64, rounds: u64) -> Book {
+        let rounds = (1..=rounds).take(self.0.len());
+        Book(rounds.map(|round| Opening(self.moves_of(skipped + round).into())).collect())
+    }
+
+    /// The opening of `round`, which counts from 1.
+    pub(super) fn moves_of(&self, round: u64) -> &[Move] {
+        let index = round.saturating_sub(1).checked_rem(self.0.len() as u64);
+        index.map_or(&[], |index| &self.0[index as usize].0)
+    }
+
+    /// Checks that a match of `setup` can have this book, which may come from a damaged file.
+    pub(super) fn validate(&self, setup: &Setup) -> Result<(), RulesError> {
+        RulesError::unless(setup.openings == 0, || {
+            "--book and --openings both say how a game starts: leave out one".into()
+        })?;
+        let (openings, moves) = (self.0.len(), self.0.iter().map(|one| one.0.len()).sum::<usize>());
+        RulesError::unless(openings <= Book::MAX_OPENINGS && moves <= Book::MAX_MOVES, || {
+            format!(
+                "these games would use {openings} openings of --book, with {moves} moves; the \
+                 limits are {} and {}: use a shorter book, or fewer --games",
+                Book::MAX_OPENINGS,
+                Book::MAX_MOVES
+            )
+        })?;
+        let start = Game::start(&setup.for_openings()?, 1, None);
+        for (Opening(moves), number) in self.0.iter().zip(1..) {
+            let is_playable = start.clone().is_some_and(|mut game| {
+                moves.iter().all(|&mv| game.play(mv).is_ok()) && game.ending().is_none()
+            });
+            RulesError::unless(is_playable, || {
+                format!("opening {number} of the book is illegal, or ends the game")
+            })?;
+        }
+        Ok(())
+    }
+}
+
+impl Opening {
+    /// The moves of `game` so far.
+    pub(crate) fn of(game: &Game) -> Opening {
+        Opening(game.turns().iter().filter_map(|turn| turn.mv).collect())
+    }
+}
+
+impl From<Vec<Opening>> for Book {
+    fn from(openings: Vec<Opening>) -> Book {
+        Book(openings.into())
+    }
+}
+
+impl From<Book> for Vec<Opening> {
+    fn from(book: Book) -> Vec<Opening> {
+        book.0.to_vec()
+    }
+}
+
+impl TryFrom<String> for Opening {
+    type Error = String;
+
+    fn try_from(text: String) -> Result<Opening, String> {
+        text.split_whitespace().map(str::parse).collect::<Result<_, _>>().map(Opening)
+    }
+}
+
+impl From<Opening> for String {
+    fn from(opening: Opening) -> String {
+        super::position::join_pairs(&opening.0)
+    }
+}

@@ -1,0 +1,94 @@
+//! `referee book`: openings that leave neither side ahead.
+
+use std::collections::HashSet;
+use std::process::ExitCode;
+
+use anyhow::bail;
+use games::Seed;
+use games::core::{Book, GameType, Preset, Setup};
+use games::search::book::BookMaker;
+use indicatif::{ProgressBar, ProgressStyle};
+use rayon::prelude::*;
+
+use super::CommandResult;
+use crate::common::words::{count, thousands};
+use crate::settings::{BadSetting, ParameterFlags, find_game_or_preset, whole};
+use crate::terminal::output;
+
+/// So many openings are drawn, and then judged side by side.
+const AT_ONCE: u64 = 100;
+
+/// After so many draws with no new opening, there are taken to be no more.
+const PATIENCE: u64 = 10_000;
+
+#[derive(Debug, clap::Args)]
+pub struct Args {
+    /// A game or a preset, such as gomoku, connect4 or othello
+    #[arg(value_name = "GAME", value_parser = find_game_or_preset)]
+    game: (&'static GameType, &'static Preset),
+    /// How many openings to print. Each is for a pair of games
+    #[arg(long, value_name = "N", default_value = "100")]
+    #[arg(value_parser = whole::<1, { Book::MAX_OPENINGS as u64 }>)]
+    count: u64,
+    /// The moves in each opening [default: what suits the game]
+    #[arg(long, value_name = "MOVES", value_parser = whole::<1, 399>)]
+    length: Option<u64>,
+    /// The most positions to search for each move of an opening's trial
+    #[arg(long, value_name = "COUNT", default_value = "100000")]
+    #[arg(value_parser = whole::<1, { u64::MAX }>)]
+    nodes: u64,
+    /// Another seed gives another book
+    #[arg(long, value_name = "TEXT", default_value = "book")]
+    seed: String,
+    #[command(flatten)]
+    parameters: ParameterFlags,
+}
+
+pub fn run(args: Args) -> CommandResult {
+    let maker = args.maker()?;
+    let style = ProgressStyle::with_template("{wide_bar} {human_pos} of {human_len} openings")?;
+    let bar = ProgressBar::new(args.count).with_style(style);
+    let (mut seen, mut found, mut drawn, mut drawn_at_last_find) = (HashSet::new(), 0, 0, 0);
+    while found < args.count && drawn - drawn_at_last_find < PATIENCE && !output::is_closed() {
+        let candidates = (drawn..drawn + AT_ONCE).filter_map(|number| maker.draw(number));
+        let new: Vec<_> = candidates.filter(|one| seen.insert(one.key())).collect();
+        let level: Vec<_> = new.par_iter().filter(|one| maker.is_level(one)).collect();
+        drawn += AT_ONCE;
+        for opening in level.iter().take((args.count - found) as usize) {
+            bar.suspend(|| output::print(&(opening.text() + "\n")));
+            (found, drawn_at_last_find) = (found + 1, drawn);
+        }
+        bar.set_position(found);
+    }
+    bar.finish_and_clear();
+    if found < args.count && !output::is_closed() {
+        bail!(
+            "found {} of {}, not {}: try another --length, or a larger board",
+            count(found, "level opening"),
+            count(maker.length() as u64, "move"),
+            thousands(args.count)
+        );
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+impl Args {
+    fn maker(&self) -> Result<BookMaker, BadSetting> {
+        let (game, preset) = self.game;
+        if game.piles.is_some() {
+            let why = "its piles are drawn for each pair of games";
+            return Err(BadSetting(format!("{} needs no book: {why}", game.title)));
+        }
+        if preset.seats != 2 {
+            let (name, seats) = (preset.name, preset.seats);
+            let fix = "use --openings in the match";
+            return Err(BadSetting(format!(
+                "{name} has {seats} players, and a book is for 2: {fix}"
+            )));
+        }
+        let rules = self.parameters.rules(game, preset.parameters)?;
+        let setup = Setup::new(rules, 1, Seed::new(&self.seed));
+        setup.validate()?;
+        Ok(BookMaker::new(&setup, self.length.map(|moves| moves as usize), self.nodes)?)
+    }
+}

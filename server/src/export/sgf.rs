@@ -1,0 +1,123 @@
+//! A game in the Smart Game Format, version 4: <https://www.red-bean.com/sgf/>.
+
+use std::fmt::Display;
+
+use games::core::{Game, GameRecord, Info, Piece, TurnRecord};
+use games::{Cause, Move, Seat};
+use protocol::text::printable;
+
+use crate::record::Header;
+use crate::record::played::PlayedGame;
+
+/// Holds the rules.
+#[derive(Debug, thiserror::Error)]
+#[error("SGF is for Othello, and for five in a line between two, not for {0}: use --format csv")]
+pub struct NoSuchGame(String);
+
+/// Writes the games of one log.
+pub struct Writer<'a> {
+    header: &'a Header,
+    /// The format's number for the game.
+    game_number: u8,
+}
+
+impl<'a> Writer<'a> {
+    pub fn new(header: &'a Header) -> Result<Writer<'a>, NoSuchGame> {
+        let rules = &header.setup.rules;
+        let number = rules.empty_position().ok().and_then(|position| position.sgf_game());
+        let game_number = number.filter(|_| rules.seats == 2);
+        Ok(Writer {
+            header,
+            game_number: game_number.ok_or_else(|| NoSuchGame(rules.to_string()))?,
+        })
+    }
+
+    /// One game, on a line of its own. Games that follow one another are a collection.
+    pub fn game(&self, played: &PlayedGame) -> String {
+        let (record, start) = (&played.record, played.turns.first().unwrap_or(&played.finished));
+        let mut text = format!("(;FF[4]GM[{}]CA[UTF-8]", self.game_number);
+        text += &format!("AP[referee:{}]", env!("CARGO_PKG_VERSION"));
+        text += &property("SZ", start.picture().rows);
+        text += &property("GN", format_args!("game {}", record.game));
+        for player in &self.header.players {
+            text += &property(&format!("P{}", colour(record, player.seat)), &player.name);
+        }
+        text += &property("RE", result(record));
+        if let Some(time) = self.header.setup.time {
+            text += &property("TM", time.base.as_secs_f64());
+            text += &property("OT", format_args!("{} fischer", time.increment.as_secs_f64()));
+        }
+        text += &pieces_set_out(record, start);
+        let afterwards = played.turns.iter().skip(1).chain([&played.finished]);
+        text.extend(
+            record.turns.iter().zip(afterwards).filter_map(|(turn, after)| {
+                Some(format!(";{}", node(record, turn, turn.mv?, after)))
+            }),
+        );
+        text + ")\n"
+    }
+}
+
+/// Black is whoever opens.
+fn colour(record: &GameRecord, seat: Seat) -> char {
+    if seat == record.first { 'B' } else { 'W' }
+}
+
+/// The column and then the row, from `aa` at the top left.
+fn point(Move(row, column): Move) -> String {
+    [column, row].into_iter().map(|index| char::from(b'a' + index)).collect()
+}
+
+fn property(name: &str, value: impl Display) -> String {
+    let text = printable(&value.to_string());
+    format!("{name}[{}]", text.replace('\\', "\\\\").replace(']', "\\]"))
+}
+
+fn result(record: &GameRecord) -> String {
+    let Some(winner) = record.winner else { return "0".into() };
+    let how = match (record.turns.last().and_then(|turn| turn.out), record.scores.as_deref()) {
+        (Some(Cause::Yield), _) => "R".into(),
+        (Some(Cause::Timeout), _) => "T".into(),
+        (Some(_), _) => "F".into(),
+        (None, Some(&[one, other])) => one.abs_diff(other).to_string(),
+        (None, _) => String::new(),
+    };
+    format!("{}+{how}", colour(record, winner))
+}
+
+/// The pieces that are there before the first move, such as Othello's four discs.
+fn pieces_set_out(record: &GameRecord, start: &Game) -> String {
+    let picture = start.picture();
+    let of_seat = |seat| {
+        let cells = picture.places().zip(&picture.cells);
+        let own = cells.filter(|(_, cell)| cell.piece == Some(Piece::Mark(seat)));
+        let points: Vec<_> = own.map(|([row, column], _)| point(Move(row, column))).collect();
+        (!points.is_empty()).then(|| format!("A{}[{}]", colour(record, seat), points.join("][")))
+    };
+    Seat::all(2).filter_map(of_seat).collect()
+}
+
+/// The properties of one move, which left the game as it is `after`.
+fn node(record: &GameRecord, turn: &TurnRecord, mv: Move, after: &Game) -> String {
+    let colour = colour(record, turn.seat);
+    let mut text = format!("{colour}[{}]", point(mv));
+    if let Some(left) = after.clock(turn.seat) {
+        text += &format!("{colour}L[{:.3}]", left.as_secs_f64());
+    }
+    let Info { score, depth, nodes, comment, .. } = *turn.info.clone().unwrap_or_default();
+    let remarks = [
+        (after.ply() <= after.opening()).then(|| "opening".into()),
+        turn.blocked
+            .map(|cell| format!("{} was blocked", after.position().move_words(cell).advice)),
+        score.map(|score| format!("score {score}")),
+        depth.map(|depth| format!("depth {depth}")),
+        nodes.map(|nodes| format!("nodes {nodes}")),
+        turn.ms.map(|ms| format!("{ms} ms")),
+        comment,
+    ];
+    let remarks: Vec<String> = remarks.into_iter().flatten().collect();
+    if !remarks.is_empty() {
+        text += &property("C", remarks.join(", "));
+    }
+    text
+}
