@@ -9,7 +9,7 @@ use anyhow::Result;
 use crate::programs::{self, output, root};
 
 /// Each preset, and the games in its short sample.
-pub const PRESETS: [(&str, u32); 12] = [
+pub const PRESETS: [(&str, u32); 13] = [
     ("ttt1", 1),
     ("ttt2", 4),
     ("ttt4x4", 1),
@@ -19,6 +19,7 @@ pub const PRESETS: [(&str, u32); 12] = [
     ("ttt4", 4),
     ("ttt5", 4),
     ("ttt7", 3),
+    ("gomoku", 1),
     ("nim", 2),
     ("connect4", 1),
     ("othello", 1),

@@ -113,6 +113,35 @@ fn a_gomocup_engine_is_told_its_limits_after_ok_less_the_margin() {
 }
 
 #[test]
+fn a_gomocup_engine_is_told_its_game_clock_and_its_last_message_is_the_comment() {
+    let (launched, by_hand) = (folder(), folder());
+    let engine = "--player 'gomocup:python3 engine.py'";
+    let flags = "--size 10 --line 5 --time 600+100 --log-info --log log --player random";
+    launched.json(&format!("run {flags} {engine}"));
+    let referee = by_hand.start(&format!("serve {flags} --port 0"));
+    by_hand.run(&format!("agent --connect {} {engine}", referee.seat(2).0)).exits(0);
+    referee.finish().exits(0);
+    for folder in [launched, by_hand] {
+        let told = folder.read("engine.txt");
+        assert!(
+            told.contains("INFO timeout_match 600000\r\nINFO timeout_turn 449980\r\n"),
+            "{told}"
+        );
+        let left = told.lines().filter_map(|line| line.strip_prefix("INFO time_left "));
+        let game = &folder.games("log")[0];
+        let own = game["turns"].as_array().unwrap().iter().filter(|turn| turn["seat"] == 2);
+        assert_eq!(left.clone().count(), own.clone().count());
+        let mut clock = 600_000.0;
+        for (left, turn) in left.zip(own) {
+            let after = clock - turn["ms"].as_f64().unwrap();
+            assert!((after - 1.0..=clock).contains(&left.parse::<f64>().unwrap()), "{left}");
+            assert_eq!(turn["info"], serde_json::json!({"comment": "1,1"}));
+            clock = after + 100_000.0;
+        }
+    }
+}
+
+#[test]
 fn an_engine_that_needs_a_file_beside_it_is_advised_a_dir_that_works() {
     let folder = Folder::new();
     std::fs::create_dir(folder.path("my bot")).unwrap();

@@ -1,14 +1,18 @@
 //! The `referee` program as its users run it. One test binary, so that it is linked once.
 
+mod book;
 mod bots;
 mod bridges;
 mod check;
+mod clock;
 mod connect4;
 mod digests;
 mod dissector;
 mod every_game;
+mod export;
 mod faults;
 mod grade;
+mod info;
 mod lab;
 mod layers;
 mod link;

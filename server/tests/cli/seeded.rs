@@ -84,10 +84,12 @@ fn wire(trace: &str) -> Vec<String> {
     lines
 }
 
-/// The line as it was before `start` had a seed. No other byte on the wire may differ.
-fn without_start_seed(line: &str) -> String {
-    match line.split_once(r#","seed":"#) {
-        Some((before, _)) if before.contains(r#""type":"start""#) => format!("{before}}}"),
+/// The line without the seed of a `start` or the `info` of a `move`, which the release did not
+/// have. No other byte on the wire may differ.
+fn without_later_fields(line: &str) -> String {
+    match (line.split_once(r#","seed":"#), line.split_once(r#","info":"#)) {
+        (Some((before, _)), _) if before.contains(r#""type":"start""#) => format!("{before}}}"),
+        (_, Some((before, _))) if before.contains(r#""type":"move""#) => format!("{before}}}"),
         _ => line.to_owned(),
     }
 }
@@ -124,7 +126,7 @@ fn the_wire_carries_the_released_lines() {
         folder.json(&format!("{command} --no-log --trace trace"));
         let (now, released) = (wire(&folder.read("trace")), sample(&format!("{name}.wire.txt")));
         for (now, released) in now.iter().zip(released.lines()) {
-            assert_eq!(without_start_seed(now), released, "{name}");
+            assert_eq!(without_later_fields(now), released, "{name}");
         }
         assert_eq!(now.len(), released.lines().count(), "{name}");
     }

@@ -20,7 +20,7 @@ pub fn root() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap()
 }
 
-/// The Python in which .ci/players installs OpenSpiel.
+/// The Python in which .ci/players installs OpenSpiel and sgfmill.
 pub fn openspiel_python() -> PathBuf {
     root().join("target/players/venv/bin/python")
 }

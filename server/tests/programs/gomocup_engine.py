@@ -36,6 +36,7 @@ def move():
     global spoke
     assert limit is not None
     assert not tidying.is_set() or time.monotonic() - spoke >= 0.05, "asked too soon"
+    say("MESSAGE 0,0")
     say("MESSAGE 1,1")
     say("debug 2,2")
     say("ERROR only a grumble")

@@ -2,6 +2,7 @@
 
 import { follow } from "../lib/api.js";
 import { Board } from "../lib/board.js";
+import { clockText } from "../lib/clocks.js";
 import { byId, h, refill } from "../lib/dom.js";
 import { badge } from "../lib/match-panels.js";
 import { count, playerName } from "../lib/words.js";
@@ -34,9 +35,20 @@ function show({ boards, more }, match) {
     const { link, players, board } = places[at];
     link.href = `/watch?match=${id}`;
     link.classList.toggle("finished", status === "over");
-    const lines = seats.map(({ name }, at) => ({ name, wins: score?.players[at].wins ?? 0 }));
-    const line = (/** @type {typeof lines[0]} */ { name, wins }, /** @type {number} */ at) =>
-      h("div", { class: "player" }, badge(at + 1, match), playerName(name), h("strong", {}, `${wins}`));
+    const lines = seats.map(({ name }, at) => ({
+      name,
+      wins: score?.players[at].wins ?? 0,
+      clock: frame?.clock_ms && clockText(frame.clock_ms[at]),
+    }));
+    const line = (/** @type {typeof lines[0]} */ { name, wins, clock }, /** @type {number} */ at) =>
+      h(
+        "div",
+        { class: "player" },
+        badge(at + 1, match),
+        playerName(name),
+        clock && h("span", { class: "quiet clock" }, clock),
+        h("strong", {}, `${wins}`),
+      );
     refill(players, lines, () => lines.map(line));
     board.draw(frame?.picture ?? match.look.empty, seats.length);
   });

@@ -73,6 +73,7 @@ function showWords() {
     : ["for each pairing", "Also enter", "Open the lobby"];
   ["length-words", "house-label", "open"].forEach((id, at) => fill(byId(id), words[at]));
   fill(byId("pace"), pace(Number(field("pause").value)));
+  field("move_time").placeholder = field("time").value.trim() ? "0" : "10";
   byId("tables-row").hidden = !isPractice() || Boolean(field("names").value.trim());
 }
 
@@ -90,6 +91,7 @@ function newClass() {
     preset: field("preset").value,
     games: field("length").value,
     move_time: field("move_time").value || null,
+    time: field("time").value.trim() || null,
     players: new FormData(form).getAll("house").map((kind) => ({ kind })),
   };
   const names = byId("tables-row").hidden ? field("names").value : numbered.join("\n");

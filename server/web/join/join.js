@@ -1,6 +1,7 @@
 // The Join page: all that a student's laptop needs to take a seat.
 
 import { fragment } from "../lib/api.js";
+import { timeWords } from "../lib/clocks.js";
 import { byId, field, h, refill } from "../lib/dom.js";
 import { poll } from "../lib/latest.js";
 import { followMatch, isMine, leaveSeat, seatAddress, takeSeat } from "../lib/match-client.js";
@@ -86,9 +87,9 @@ function show() {
   byId("seated").hidden = !isSeated;
   byId("own-seat").textContent = `Seat ${seat?.seat} is yours`;
   byId("in-browser").hidden = isSeated || !seat?.playable;
-  byId("clock-warning").textContent = seat?.move_time
-    ? `This seat has a clock: ${seat.move_time} s for each move, or you lose that game.`
-    : "";
+  const limits = [now?.time && timeWords(now.time), seat?.move_time && `${seat.move_time} s for each move`];
+  const clock = limits.filter(Boolean).join(", but at most ");
+  byId("clock-warning").textContent = clock && `This seat has a clock: ${clock}, or you lose that game.`;
   byId("with-program").hidden = isSeated || seat?.kind === "human";
   showProgram(seat);
 }

@@ -1,6 +1,7 @@
 // The live board with its controls, as the Watch and Wire pages have it.
 
 import { Board } from "./board.js";
+import { showClocks, timeWords } from "./clocks.js";
 import { byId, h, refill } from "./dom.js";
 import { getSite } from "./latest.js";
 import { answer, controlMatch, followMatch, isMine, leaveSeat, myTurn } from "./match-client.js";
@@ -96,10 +97,12 @@ function ending({ score, of_class: ofClass }, site) {
 }
 
 /** @param {State} state */
-function showClock(state) {
+function showCountdown(state) {
   const limit = state.seats.find((seat) => isMine(state, seat))?.move_time;
   const left = myTurn(state)?.asked?.seconds_left;
-  clockRule.textContent = limit ? `You have ${limit} s for a move.` : "";
+  const rules = [state.time && timeWords(state.time), limit && `${limit} s for a move`];
+  const rule = rules.filter(Boolean).join(", but at most ");
+  clockRule.textContent = rule && `You have ${rule}.`;
   countdown.hidden = !limit || state.status !== "playing";
   const paused = state.held ? ", and the clock is stopped" : "";
   const isCounting = typeof left === "number";
@@ -118,6 +121,7 @@ function show(state, site, board) {
   const isOver = status === "over";
   const turn = myTurn(state);
   const mine = seats.filter((seat) => isMine(state, seat));
+  const names = seats.map((seat) => seat.name);
   showRules(byId("rules"), state);
   const game = frame
     ? `Game ${number(frame.game)} of ${number(state.games)}`
@@ -127,13 +131,7 @@ function show(state, site, board) {
   // At full speed a screen reader could never keep up.
   byId("turn").ariaLive = state.pause || mine.length || state.held ? "polite" : "off";
   if (frame && (frame.result || !isOver)) {
-    showTurn(
-      byId("turn"),
-      frame,
-      state,
-      seats.map((seat) => seat.name),
-      Boolean(turn),
-    );
+    showTurn(byId("turn"), frame, state, names, Boolean(turn));
   } else {
     refill(byId("turn"), status, () => [
       h("strong", {}, isOver ? "Stopped" : "Waiting for the players"),
@@ -143,7 +141,8 @@ function show(state, site, board) {
   speedText.textContent = pace(state.pause);
   if (document.activeElement !== speed) speed.value = String(state.pause);
   yieldButton.ariaDisabled = String(!turn);
-  showClock(state);
+  showClocks(byId("clocks"), state, names, frame);
+  showCountdown(state);
   refill(outcome, [isOver, isOver && state.id], () => (isOver ? ending(state, site) : []));
   [playerControls.hidden, controls.hidden, outcome.hidden] = [
     isOver || !mine.length,
@@ -173,7 +172,7 @@ function noMatch(site, isLost) {
 }
 
 /**
- * Runs a page that has #match, #idle, #rules, #progress, #turn, #board and #controls.
+ * Runs a page that has #match, #idle, #rules, #progress, #turn, #clocks, #board and #controls.
  * @param {(state: State, site: Site) => void} showMore Draws the rest of the page.
  */
 export async function runLiveBoard(showMore) {

@@ -42,10 +42,17 @@
  * @property {"heads" | "tails" | null} coin
  * @property {number[]} [tokens]
  * @property {number} [pot]
+ * @property {number[]} [clock_ms]
  * @property {{ winner: number | null, reason: string, scores?: number[] } | null} result
  */
 
-/** @typedef {{ seat: number, move?: Move, blocked?: Move, out?: string, detail?: string }} Turn */
+/** @typedef {{ score?: number, depth?: number, nodes?: number, comment?: string }} Info */
+
+/**
+ * @typedef {{ seat: number, move?: Move, blocked?: Move, out?: string, detail?: string,
+ *   ms?: number, info?: Info }} Turn
+ */
+
 /** @typedef {{ move: string | null, blocked: string | null }} TurnWords */
 
 /** @typedef {{ games: number, wins: number[], tokens?: number[] }} Point */
@@ -90,6 +97,7 @@
  * @property {Rules} rules
  * @property {Look} look
  * @property {number} games
+ * @property {string | null} time The game clock, as `--time` takes it.
  * @property {boolean} held
  * @property {number} pause
  * @property {Seat[]} seats

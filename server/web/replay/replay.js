@@ -3,6 +3,7 @@
 
 import { call } from "../lib/api.js";
 import { Board } from "../lib/board.js";
+import { showClocks } from "../lib/clocks.js";
 import { byId, field, fill, h } from "../lib/dom.js";
 import { showCharts, showRules, showScore, showTurn, showTurns } from "../lib/match-panels.js";
 import { attempt, showProblem, data, query } from "../lib/page.js";
@@ -12,6 +13,7 @@ import "./drop.js";
 import { showLinks } from "./links.js";
 import { showPicker } from "./picker.js";
 import { Reviews } from "./review.js";
+import { showThoughts } from "./thoughts.js";
 import { isSound, verdict } from "./verdict.js";
 
 /** @import { Frame, Summary, Turn, TurnWords } from "../lib/types.js" */
@@ -63,6 +65,8 @@ function show(game) {
   const review = answer instanceof Error ? undefined : answer;
   board.draw(withMistake(frame.picture, review, wanted.ply), rules.seats);
   showTurn(byId("turn"), frame, log, names);
+  showClocks(byId("clocks"), log, names, frame);
+  showThoughts(byId("thoughts"), log, names, game, wanted.ply);
   showScore(byId("score"), log, names, frame.result ? after : before, frame);
   showCharts(byId("charts"), log, log.chart, score, frame.game - (frame.result ? 0 : 1));
   const goToPly = (/** @type {number} */ ply) => go(wanted.game, ply);

@@ -142,6 +142,7 @@ export function readForm({ name, rules, look, form: game }, isPublic) {
     input(`${name}_other`).hidden = input(name).value !== "other";
   }
   [byId("stakes").hidden, byId("keys-row").hidden] = [!hasBetting, !hasKeys];
+  input("move_time").placeholder = input("time").value.trim() ? "0" : "10";
   byId("pace").textContent = pace(Number(input("pause").value));
 
   const values = (/** @type {string[]} */ ...names) =>
@@ -150,7 +151,7 @@ export function readForm({ name, rules, look, form: game }, isPublic) {
   return {
     preset: name,
     games: choice("games"),
-    ...values("pause", "move_time"),
+    ...values("pause", "move_time", "time"),
     ...values(...game.parameters.map(({ name }) => name)),
     ...Object.fromEntries(choices.map((name) => [name, choice(name)])),
     ...(game.example_piles ? values("piles") : {}),

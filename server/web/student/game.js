@@ -2,6 +2,7 @@
 
 import { follow } from "../lib/api.js";
 import { Board } from "../lib/board.js";
+import { showClocks } from "../lib/clocks.js";
 import { byId, fill, h, refill } from "../lib/dom.js";
 import { showScore, showTurn } from "../lib/match-panels.js";
 import { sentence } from "../lib/page.js";
@@ -30,6 +31,7 @@ function show(state, seat) {
   fill(byId("progress"), frame && `Game ${number(frame.game)} of ${number(state.games)}`);
   if (frame && (frame.result || !isOver)) showTurn(byId("turn"), frame, state, names);
   else refill(byId("turn"), status, () => [isOver ? "Stopped" : "Waiting for the players"]);
+  showClocks(byId("clocks"), state, names, frame);
   board.draw(frame?.picture ?? look.empty, rules.seats);
   showScore(byId("score"), state, names, state.score, isOver ? null : frame);
   byId("notes").hidden = !notes.length;

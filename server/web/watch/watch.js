@@ -63,7 +63,7 @@ function openSeat(state, seat, site) {
         h("button", { click: () => attempt(() => free(state, seat)) }, "Free the seat"),
       canSit &&
         // The Join page is where a key is typed, and where a clock is warned of.
-        ((seat.needs_key && !site.owner) || seat.move_time
+        ((seat.needs_key && !site.owner) || seat.move_time || (state.time && seat.kind === "remote")
           ? h(
               "a",
               { class: "button", href: `/join${location.search}#seat=${seat.seat}` },

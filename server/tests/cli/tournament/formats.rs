@@ -91,6 +91,26 @@ fn a_test_stops_at_its_verdict_and_reports_each_side() {
 }
 
 #[test]
+fn a_test_whose_output_goes_to_a_file_says_where_it_stands_after_each_batch() {
+    let players = "--player alphabeta:depth=2 --player random --concurrency 1";
+    let command = format!("tournament --size 5 --line 4 --openings 2 --sprt 0,30 {players} --json");
+    let ran = Folder::new().run(&command).exits(0);
+    let (report, lines) = (ran.json(), ran.stderr.lines().filter(|line| line.contains("LLR")));
+    let lines: Vec<_> = lines.collect();
+    let games = report["games"].as_u64().unwrap();
+    assert!(games > 20 && lines.len() as u64 == games / 20, "{}", ran.stderr);
+    assert!(lines[0].starts_with("20 games: +"), "{}", lines[0]);
+    let figure = |pointer| report.pointer(pointer).unwrap().as_f64().unwrap();
+    for part in [
+        format!("score {:.1}%", figure("/duel/score")),
+        format!("Elo +{} (", figure("/duel/elo").round()),
+        format!("LLR {:.2} of ±2.94", figure("/sprt/llr")),
+    ] {
+        assert!(lines[lines.len() - 1].contains(&part), "{part} is not in {lines:?}");
+    }
+}
+
+#[test]
 fn rules_that_decide_the_games_are_warned_of() {
     let folder = Folder::new();
     // Neither name is a fault, so both always play their first legal move.
