@@ -35,6 +35,8 @@ const SECTIONS: &[(&str, Section)] = &[
     ("pons", search::test_sets::against_pons),
     ("bitbully", search::test_sets::against_bitbully),
     ("gomoku", search::gomoku::against_minimax),
+    ("rapfi", search::gomoku::against_rapfi),
+    ("books", search::books::measure),
     ("mcts", search::mcts::measure),
     ("variants", search::variants::measure),
     ("levels", search::levels::measure),

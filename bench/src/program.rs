@@ -1,12 +1,13 @@
 //! The real `referee` program, for the sections that measure whole matches.
 
-use std::env;
 use std::path::Path;
 use std::process::Command;
 use std::sync::OnceLock;
+use std::{env, fs};
 
 use anyhow::{Context, Result, ensure};
 use serde_json::Value;
+use tempfile::NamedTempFile;
 
 /// The top of the checkout.
 pub fn workspace() -> &'static Path {
@@ -26,13 +27,46 @@ pub fn referee() -> Result<Command> {
     Ok(Command::new(env::current_exe()?.with_file_name(name)))
 }
 
+/// What `referee` prints when it is given these arguments, which must succeed.
+pub fn printed<'a>(args: impl IntoIterator<Item = &'a str>) -> Result<String> {
+    let mut run = referee()?;
+    let output =
+        run.args(args).current_dir(workspace()).output().context("cannot start referee")?;
+    ensure!(output.status.success(), "{run:?}: {}", String::from_utf8_lossy(&output.stderr));
+    Ok(String::from_utf8(output.stdout)?)
+}
+
 /// Plays `referee run` with these arguments and no log, and gives its summary.
 pub fn summary<'a>(args: impl IntoIterator<Item = &'a str>) -> Result<Value> {
-    let mut run = referee()?;
-    run.arg("run").args(args).args(["--seed", "bench", "--no-log", "--json"]);
-    let output = run.current_dir(workspace()).output().context("cannot start referee")?;
-    ensure!(output.status.success(), "{run:?}: {}", String::from_utf8_lossy(&output.stderr));
-    Ok(serde_json::from_slice(&output.stdout)?)
+    let args = ["run"].into_iter().chain(args).chain(["--seed", "bench", "--no-log", "--json"]);
+    Ok(serde_json::from_str(&printed(args)?)?)
+}
+
+/// An opening book in a file, which is removed with this.
+pub struct BookFile {
+    pub text: String,
+    /// The `--book` that names it.
+    pub flag: String,
+    _file: NamedTempFile,
+}
+
+impl BookFile {
+    /// What `referee book` makes for so many `games` of `preset`.
+    pub fn for_games(preset: &str, games: u64) -> Result<BookFile> {
+        BookFile::of(printed(["book", preset, "--count", &(games / 2).to_string()])?)
+    }
+
+    /// How a match of `preset` starts, if this is a book for gomoku. The other games have two
+    /// random moves.
+    pub fn in_gomoku(&self, preset: &str) -> &str {
+        if preset == "gomoku" { &self.flag } else { "--openings=2" }
+    }
+
+    pub fn of(text: String) -> Result<BookFile> {
+        let file = NamedTempFile::new()?;
+        fs::write(&file, &text)?;
+        Ok(BookFile { text, flag: format!("--book={}", file.path().display()), _file: file })
+    }
 }
 
 /// The number at a JSON pointer, such as `/players/0/wins`.

@@ -13,7 +13,7 @@ use crate::message::ToPlayer;
 enum Message {
     FromReferee(Box<ToPlayer>),
     FromPlayer(ToReferee),
-    FromPlayerWithInfo(WithInfo<'static>),
+    MoveWithInfo(WithInfo<'static>),
 }
 
 /// The JSON Schema that every line of the protocol satisfies, as indented text.

@@ -1,33 +1,60 @@
-//! Gomoku, 15×15 with five in a line, at equal time a move.
+//! Gomoku, 15×15 with five in a line, at equal time.
 //!
-//! Each side opens half of the games. Random opening moves make the games differ more, but often
-//! leave one side far behind, so the baseline is played both with and without them.
+//! Each pair of games starts from an opening of `referee book`. Random moves often leave one side
+//! far behind, and a row would then measure those.
 
+use std::env;
 use std::time::{Duration, Instant};
 
-use anyhow::Result;
+use anyhow::{Context, Result};
+use games::core::Book;
 use games::search::{Options, Searcher};
 use games::{LineRules, Rules, Seed, Setup};
 use minimax::{IterativeOptions, IterativeSearch, Strategy};
 
 use super::arena::{self, Player};
 use super::baseline::{Baseline, Tables};
-use crate::report::Row;
+use crate::program::{self, BookFile};
+use crate::report::{Row, Target};
 
 const GAMES: u64 = 100;
-const OPENING: usize = 2;
 const MOVE_TIME: Duration = Duration::from_millis(100);
+const GAME_TIME: &str = "--time=3+0.03";
 
 pub fn against_minimax() -> Result<Vec<Row>> {
     let rules = LineRules::plain(15, 5);
     let setup = Setup::new(Rules::Line(rules), GAMES, Seed::new("bench"));
-    let play = |openings| {
-        let setup = Setup { openings, ..setup.clone() };
-        let [wins, draws, _] = arena::shares(&setup, &mut [ours(rules), minimax(rules)]);
-        let measure = format!("Gomoku against `minimax`, `--openings {openings}`");
-        Row::of_points(measure, wins + draws / 2.0, GAMES, 0.9)
+    let book = Book::read(&setup.to_core(), &BookFile::for_games("gomoku", GAMES)?.text)?;
+    let mut players = [ours(rules), minimax(rules)].map(|player| from_book(book.clone(), player));
+    let [wins, draws, _] = arena::shares(&setup, &mut players);
+    let measure = "Gomoku against `minimax`, from a book".into();
+    Ok(vec![Row::of_points(measure, wins + draws / 2.0, GAMES, 0.9)])
+}
+
+pub fn against_rapfi() -> Result<Vec<Row>> {
+    let rapfi = env::var("RAPFI").context("set RAPFI to the path of a built pbrain-rapfi")?;
+    let (book, engine) = (BookFile::for_games("gomoku", GAMES)?, format!("gomocup:'{rapfi}'"));
+    let flags = format!("gomoku --games={GAMES} {GAME_TIME} --concurrency=2 --player=alphabeta");
+    let summary = program::summary(flags.split(' ').chain(["--player", &engine, &book.flag]))?;
+    let measure = format!("Gomoku against Rapfi, from a book, `{GAME_TIME}`");
+    let points = Row::of_points(measure, program::share_of_points(&summary)?, GAMES, 0.0);
+    let forfeits = program::forfeits(&summary)?;
+    let on_time = Row {
+        measure: "Forfeits in those games, on time or otherwise".into(),
+        ours: format!("{forfeits} of {GAMES}"),
+        baseline: String::new(),
+        ratio: forfeits / GAMES as f64,
+        target: Target::AtMost(0.0),
     };
-    Ok([0, OPENING].map(play).into())
+    Ok(vec![Row { target: Target::None, ..points }, on_time])
+}
+
+/// The arena has no referee to make a book's moves, so each `player` makes its own.
+fn from_book(book: Book, mut player: Player) -> Player {
+    Box::new(move |game| {
+        let opening = &book.openings()[game.setup().round(game.number()) as usize - 1];
+        opening.0.get(game.ply()).map_or_else(|| player(game), |&mv| vec![mv])
+    })
 }
 
 fn ours(rules: LineRules) -> Player {

@@ -2,25 +2,28 @@
 
 use anyhow::{Result, ensure};
 
-use crate::program::{forfeits, share_of_points, summary};
+use crate::program::{BookFile, forfeits, share_of_points, summary};
 use crate::report::Row;
 
+const MOST_GAMES: u64 = 1000;
 const GAMES: [(&str, &str); 3] =
-    [("Connect Four", "connect4"), ("Othello", "othello"), ("Gomoku", "--size=15 --line=5")];
+    [("Connect Four", "connect4"), ("Othello", "othello"), ("Gomoku", "gomoku")];
 
 pub fn measure() -> Result<Vec<Row>> {
     let mut rows = Vec::new();
-    for (title, rules) in GAMES {
+    let book = BookFile::for_games("gomoku", MOST_GAMES)?;
+    for (title, preset) in GAMES {
+        let start = book.in_gomoku(preset);
         for level in 1..=8 {
             let below =
                 if level == 1 { "random".into() } else { format!("alphabeta:level={}", level - 1) };
             // The highest levels think a thousand times longer.
-            let games = if level < 7 { 1000 } else { 200 };
+            let games = if level < 7 { MOST_GAMES } else { 200 };
             let words = format!(
-                "{rules} --games={games} --openings=2 --move-time=1 --concurrency=2 \
+                "{preset} --games={games} --move-time=1 --concurrency=2 \
                  --player=alphabeta:level={level} --player={below}"
             );
-            let played = summary(words.split_whitespace())?;
+            let played = summary(words.split_whitespace().chain([start]))?;
             ensure!(forfeits(&played)? == 0.0, "a game was forfeited: is the machine busy?");
             let measure = format!("{title}: level {level} against {below}");
             rows.push(Row::of_points(measure, share_of_points(&played)?, games, 0.6));

@@ -3,6 +3,7 @@
 #[path = "../../../games/tests/search/arena.rs"]
 mod arena;
 mod baseline;
+pub mod books;
 pub mod budgets;
 pub mod discs;
 pub mod gomoku;

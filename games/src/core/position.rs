@@ -103,7 +103,7 @@ pub trait Position: Boxed + Any + Debug + Send + Sync + UnwindSafe + RefUnwindSa
     /// How many moves an opening has in a book that we make, unless another number is asked for.
     #[doc(hidden)]
     fn book_length(&self) -> usize {
-        (self.longest_game() as usize / 6).clamp(2, 10)
+        (self.longest_game() as usize / 5).clamp(2, 10)
     }
 
     /// Replaces `moves` with those of `mover`'s that such an opening may go on with.

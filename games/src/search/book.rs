@@ -4,9 +4,15 @@ use super::Options;
 use crate::core::{Game, Opening, Search, Setup};
 use crate::{Move, RulesError};
 
-fn knob(name: &str, usual: f64) -> f64 {
-    std::env::var(name).ok().and_then(|t| t.parse().ok()).unwrap_or(usual)
-}
+/// An estimate of one position misses what takes some moves to show, such as who will run out of
+/// safe moves. So the search plays on for this many.
+const TRIAL_MOVES: usize = 16;
+
+/// How far from a half the opener's share of the point may be, at any of those.
+const MARGIN: f64 = 0.15;
+
+/// A first look gets one part in this many of the nodes.
+const GLANCE_PARTS: u64 = 50;
 
 /// Draws openings for one game, and judges them.
 #[derive(Debug)]
@@ -53,9 +59,8 @@ impl BookMaker {
     /// Whether the search finds neither side ahead after `candidate`.
     pub fn is_level(&self, Candidate(game): &Candidate) -> bool {
         // Most candidates are lopsided at a glance, which saves the full search.
-        let margin = knob("MARGIN", 0.08);
-        stays_level(game, self.nodes / 50, 2, 2.0 * margin)
-            && stays_level(game, self.nodes, knob("PLIES", 8.0) as usize, margin)
+        stays_level(game, self.nodes / GLANCE_PARTS, 2, 2.0 * MARGIN)
+            && stays_level(game, self.nodes, TRIAL_MOVES, MARGIN)
     }
 }
 

@@ -16,7 +16,7 @@ use crate::settings::{BadSetting, ParameterFlags, find_game_or_preset, whole};
 use crate::terminal::output;
 
 /// So many openings are drawn, and then judged side by side.
-const AT_ONCE: u64 = 100;
+const AT_ONCE: u64 = 50;
 
 /// After so many draws with no new opening, there are taken to be no more.
 const PATIENCE: u64 = 10_000;
@@ -34,7 +34,7 @@ pub struct Args {
     #[arg(long, value_name = "MOVES", value_parser = whole::<1, 399>)]
     length: Option<u64>,
     /// The most positions to search for each move of an opening's trial
-    #[arg(long, value_name = "COUNT", default_value = "100000")]
+    #[arg(long, value_name = "COUNT", default_value = "10000")]
     #[arg(value_parser = whole::<1, { u64::MAX }>)]
     nodes: u64,
     /// Another seed gives another book

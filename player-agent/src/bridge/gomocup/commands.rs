@@ -15,8 +15,8 @@ const TIME_WITHOUT_CLOCK: Duration = Duration::from_secs(10);
 /// some engines take to mean no time. No engine is told more, since many keep it in 32 bits.
 const ENDLESS_GAME: Duration = Duration::from_secs(1_000_000);
 
-/// The megabytes that an engine is told it may use, which is GomocupJudge's default.
-const MAX_MEMORY: u64 = 350;
+/// The megabytes that an engine is told it may use when nothing limits it: GomocupJudge's default.
+const USUAL_MEMORY: u64 = 350;
 
 /// The share of the time that is kept back unless `margin=` says otherwise.
 ///
@@ -45,7 +45,8 @@ pub(super) struct Limits {
 
 impl Limits {
     pub fn of(kind: &Kind, sandbox: Option<&Sandbox>) -> Limits {
-        let memory = sandbox.map_or(MAX_MEMORY, |sandbox| sandbox.heap().min(MAX_MEMORY)) << 20;
+        // An engine may give all that it is told to its tables, and the sandbox forgives nothing.
+        let memory = sandbox.map_or(USUAL_MEMORY, Sandbox::heap) << 20;
         Limits { margin: kind.command().and_then(CommandLine::margin), memory }
     }
 
@@ -98,6 +99,17 @@ fn board_command(board: &Board, seat: Seat) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::sandbox::SandboxFlags;
+
+    #[test]
+    fn the_memory_follows_the_sandboxs_limit() {
+        for (limit, told) in [(300, 200), (3000, 2000)] {
+            let flags = SandboxFlags { sandbox: true, memory: Some(limit), ..Default::default() };
+            let limits = Limits::of(&Kind::Random, flags.resolve().unwrap().as_ref());
+            let text = limits.for_game(Duration::ZERO, Duration::ZERO);
+            assert!(text.starts_with(&format!("INFO max_memory {}\r\n", told << 20)), "{text}");
+        }
+    }
 
     #[test]
     fn the_limit_is_the_time_left_less_the_margin_and_never_0() {
