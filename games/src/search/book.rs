@@ -35,7 +35,7 @@ impl BookMaker {
         let length = length.unwrap_or_else(|| start.position().book_length());
         let most = start.position().longest_game() as usize;
         RulesError::unless(length < most, || {
-            format!("--length {length} leaves nothing to play: use under {most}")
+            format!("--plies {length} leaves nothing to play: use under {most}")
         })?;
         Ok(BookMaker { start, length, nodes })
     }

@@ -31,8 +31,8 @@ pub struct Args {
     #[arg(value_parser = whole::<1, { Book::MAX_OPENINGS as u64 }>)]
     count: u64,
     /// The moves in each opening [default: what suits the game]
-    #[arg(long, value_name = "MOVES", value_parser = whole::<1, 399>)]
-    length: Option<u64>,
+    #[arg(long, value_name = "N", value_parser = whole::<1, 399>)]
+    plies: Option<u64>,
     /// The most positions to search for each move of an opening's trial
     #[arg(long, value_name = "COUNT", default_value = "10000")]
     #[arg(value_parser = whole::<1, { u64::MAX }>)]
@@ -63,7 +63,7 @@ pub fn run(args: Args) -> CommandResult {
     bar.finish_and_clear();
     if found < args.count && !output::is_closed() {
         bail!(
-            "found {} of {}, not {}: try another --length, or a larger board",
+            "found {} of {}, not {}: try another --plies, or a larger board",
             count(found, "level opening"),
             count(maker.length() as u64, "move"),
             thousands(args.count)
@@ -89,6 +89,6 @@ impl Args {
         let rules = self.parameters.rules(game, preset.parameters)?;
         let setup = Setup::new(rules, 1, Seed::new(&self.seed));
         setup.validate()?;
-        Ok(BookMaker::new(&setup, self.length.map(|moves| moves as usize), self.nodes)?)
+        Ok(BookMaker::new(&setup, self.plies.map(|moves| moves as usize), self.nodes)?)
     }
 }

@@ -15,7 +15,7 @@ use crate::terminal::output;
 
 #[derive(Debug, Clone, Copy, clap::ValueEnum)]
 enum Format {
-    /// The Smart Game Format, for gomoku and Othello
+    /// The Smart Game Format, for gomoku and othello
     Sgf,
     /// A row for each move, with its position and its game's result
     Csv,

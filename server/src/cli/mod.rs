@@ -167,7 +167,7 @@ Examples:
     #[command(after_help = "\
 Examples:
   referee book gomoku --count 100 > book.txt
-  referee book connect4 --count 500 --length 8 > book.txt")]
+  referee book connect4 --count 500 --plies 8 > book.txt")]
     Book(book::Args),
     /// Take a seat as a player; the same as the player-agent program
     Agent(player_agent::AgentArgs),

@@ -2,34 +2,42 @@
 
 use std::fmt::Display;
 
-use games::core::{Game, GameRecord, Info, Piece, TurnRecord};
+use games::core::{Game, GameRecord, Info, Piece, Rules, TurnRecord};
 use games::{Cause, Move, Seat};
 use protocol::text::printable;
 
+use crate::common::words::list;
 use crate::record::Header;
 use crate::record::played::PlayedGame;
+use crate::settings::presets;
 
 /// Holds the rules.
 #[derive(Debug, thiserror::Error)]
-#[error("SGF is for Othello, and for five in a line between two, not for {0}: use --format csv")]
+#[error("SGF has the rules of {}, but not those of {0}: use --format csv", presets_in_sgf())]
 pub struct NoSuchGame(String);
+
+/// The format's number for `rules`, if it has one.
+fn game_number(rules: &Rules) -> Option<u8> {
+    rules.empty_position().ok()?.sgf_game().filter(|_| rules.seats == 2)
+}
+
+fn presets_in_sgf() -> String {
+    let known =
+        presets().filter(|(game, one)| game_number(&Rules::new(game, one.parameters)).is_some());
+    list(&known.map(|(_, preset)| preset.name).collect::<Vec<_>>())
+}
 
 /// Writes the games of one log.
 pub struct Writer<'a> {
     header: &'a Header,
-    /// The format's number for the game.
     game_number: u8,
 }
 
 impl<'a> Writer<'a> {
     pub fn new(header: &'a Header) -> Result<Writer<'a>, NoSuchGame> {
         let rules = &header.setup.rules;
-        let number = rules.empty_position().ok().and_then(|position| position.sgf_game());
-        let game_number = number.filter(|_| rules.seats == 2);
-        Ok(Writer {
-            header,
-            game_number: game_number.ok_or_else(|| NoSuchGame(rules.to_string()))?,
-        })
+        let game_number = game_number(rules).ok_or_else(|| NoSuchGame(rules.to_string()))?;
+        Ok(Writer { header, game_number })
     }
 
     /// One game, on a line of its own. Games that follow one another are a collection.
@@ -85,7 +93,7 @@ fn result(record: &GameRecord) -> String {
     format!("{}+{how}", colour(record, winner))
 }
 
-/// The pieces that are there before the first move, such as Othello's four discs.
+/// The pieces that are there before the first move.
 fn pieces_set_out(record: &GameRecord, start: &Game) -> String {
     let picture = start.picture();
     let of_seat = |seat| {

@@ -170,8 +170,7 @@ fn a_made_book_is_repeatable_and_plays() {
 fn on_a_solved_board_the_book_is_every_draw_once_under_symmetry() {
     let folder = Folder::new();
     // Of the 12 different starts of tic-tac-toe with two marks, 7 are won for the opener.
-    let made =
-        folder.run("book line --length 2").exits(1).says("found 5 level openings of 2 moves");
+    let made = folder.run("book line --plies 2").exits(1).says("found 5 level openings of 2 moves");
     let kind = |cell: &str| cell.matches('1').count();
     let mut kinds = BTreeSet::new();
     for line in made.stdout.lines() {
@@ -181,7 +180,7 @@ fn on_a_solved_board_the_book_is_every_draw_once_under_symmetry() {
     }
     // Each is a corner (0), an edge (1) or the centre (2). An edge has a near and a far reply.
     assert_eq!(kinds, [(0, 2), (1, 0), (1, 1), (1, 2), (2, 0)].into());
-    let racks = folder.run("book connect4 --rows 4 --cols 4 --length 1").exits(1).stdout;
+    let racks = folder.run("book connect4 --rows 4 --cols 4 --plies 1").exits(1).stdout;
     let mut from_the_edge: Vec<u8> = racks.lines().map(|c| c.parse().unwrap()).collect();
     from_the_edge.iter_mut().for_each(|column| *column = (*column).min(5 - *column));
     from_the_edge.sort();
@@ -194,7 +193,7 @@ fn what_has_no_book_says_why() {
         ("nim", "Nim needs no book"),
         ("ttt7", "a book is for 2"),
         ("gomoko", "did you mean gomoku?"),
-        ("connect4 --length 42", "--length 42 leaves nothing to play"),
+        ("connect4 --plies 42", "--plies 42 leaves nothing to play"),
         ("othello --size 5", "--size 5 is odd"),
     ] {
         Folder::new().run(&format!("book {words}")).exits(2).says(why);

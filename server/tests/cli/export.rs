@@ -68,7 +68,7 @@ fn what_cannot_be_exported_prints_nothing() {
     folder.json("run connect4 --player random --player random --games 2 --log log");
     folder.write("edited", folder.read("log").replacen(r#""game":2"#, r#""game":3"#, 1));
     for (words, code, why) in [
-        ("log --format sgf", 2, "not for Connect Four, 6×7, 4 in a line: use --format csv"),
+        ("log --format sgf", 2, "rules of gomoku and othello, but not those of Connect Four, 6×7"),
         ("log --format pgn", 2, "possible values: sgf, csv"),
         ("log --format csv --game 3", 1, "there is no game 3"),
         ("edited --format csv", 1, "line 3"),
