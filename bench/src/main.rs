@@ -41,6 +41,7 @@ const SECTIONS: &[(&str, Section)] = &[
     ("variants", search::variants::measure),
     ("levels", search::levels::measure),
     ("clock", search::budgets::on_a_short_clock),
+    ("game-clock", search::budgets::on_a_game_clock),
     ("disc-clock", search::discs::on_a_short_clock),
     ("disc-blocking", search::discs::under_blocking),
     ("matches", search::budgets::in_long_matches),

@@ -105,3 +105,12 @@ pub fn in_long_matches() -> Result<Vec<Row>> {
     };
     presets.into_iter().map(measure).collect()
 }
+
+/// Whether `alphabeta` makes a short game clock last, with no increment and on little else.
+pub fn on_a_game_clock() -> Result<Vec<Row>> {
+    let games = ["gomoku", "connect4", "othello", "othello --size 10 --block winning"];
+    let games = games.into_iter().chain(["gomoku --size 20 --seats 9"]);
+    let on_both = |game| ["1", "0.2+0.02"].map(|time| format!("{game} --games 6 --time {time}"));
+    let matches: Vec<String> = games.flat_map(on_both).collect();
+    Ok(vec![losses_on_time("Losses on time, `--time 1` and `0.2+0.02`".into(), &matches)?])
+}

@@ -13,7 +13,7 @@ use crate::settings::presets;
 
 /// Holds the rules.
 #[derive(Debug, thiserror::Error)]
-#[error("SGF has the rules of {}, but not those of {0}: use --format csv", presets_in_sgf())]
+#[error("SGF has the rules of {known}, but not those of {0}: use --format csv", known = presets_in_sgf())]
 pub struct NoSuchGame(String);
 
 /// The format's number for `rules`, if it has one.
