@@ -31,6 +31,10 @@ pub fn settings(preset: &str) -> String {
     if preset == "nim" {
         text += "# Without this line, you play against s1.\nplayer = [\"alphabeta\", \"s1\"]\n";
     }
+    if preset == "gomoku" {
+        text += "# Without this line, two equal players may take minutes to fill the board.\n\
+                 player = [\"alphabeta\", \"alphabeta:level=6\"]\n";
+    }
     text
 }
 

@@ -45,5 +45,7 @@ export function presetWords({ rules, look, games }, withGames) {
   const { shape, rows, columns } = look.empty;
   const board = shape === "piles" ? `${rows} piles` : `${rows}×${columns}`;
   const length = withGames ? [count(games, "game").replace(" ", "\u00a0")] : [];
-  return [board, ...extras(rules), ...length].join(", ");
+  // A shorter line is what its board leads one to expect.
+  const line = rules.line > 4 ? [`${rules.line}\u00a0in\u00a0a\u00a0line`] : [];
+  return [board, ...line, ...extras(rules), ...length].join(", ");
 }
