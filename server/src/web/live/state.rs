@@ -202,7 +202,7 @@ impl MatchState {
     fn show(&mut self, game: &Game) {
         let CurrentGame { snapshot, turns, clock } = &mut self.current;
         (*snapshot, *clock) = (Some(Snapshot::of(game)), None);
-        // An opponent may be watching, so what a player thought waits for the replay.
+        // What the players thought would make every state many times larger. Replay has it.
         let new_turns = game.turns().get(turns.len()..).unwrap_or_default();
         turns.extend(new_turns.iter().map(TurnRecord::without_notes));
         self.clear_open_turns();
