@@ -219,6 +219,12 @@ impl Turn {
         }
     }
 
+    /// With a game clock, the receiver's own time left.
+    #[doc(hidden)]
+    pub fn own_clock_ms(&self) -> Option<u64> {
+        self.clock_ms.as_ref()?.get(self.seat.index()).copied()
+    }
+
     /// The position that this turn shows; `None` if it does not fit `rules`.
     pub fn position(&self, rules: &Rules) -> Option<Box<dyn Position>> {
         rules.read_position(self.board.as_deref(), self.piles.as_deref())

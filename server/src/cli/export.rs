@@ -1,15 +1,11 @@
 //! `referee export`: a log's games in a form that other programs read.
 
-use std::ops::ControlFlow;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
 use super::CommandResult;
-use super::replay::check_has;
-use super::verify::report_torn;
+use super::chosen_games::ChosenGames;
 use crate::export::{moves, sgf};
-use crate::record::audit_file;
-use crate::record::played::each_game;
 use crate::settings::BadSetting;
 use crate::terminal::output;
 
@@ -34,32 +30,17 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> CommandResult {
-    // All of it is verified first, so that a wrong log gives no half of a file.
-    let audit = audit_file(&args.log, &mut ())?;
-    report_torn(&audit);
-    args.game.map_or(Ok(()), |game| check_has(&audit, game))?;
-    let (first, last) = args.game.map_or((1, audit.tally.games()), |game| (game, game));
-    let sgf = match args.format {
-        Format::Sgf => Some(sgf::Writer::new(&audit.header).map_err(BadSetting::new)?),
-        Format::Csv => None,
-    };
-    if sgf.is_none() {
-        output::print(moves::HEADING);
-    }
-    each_game(&args.log, |played| {
-        let number = played.record.game;
-        if (first..=last).contains(&number) {
-            output::print(
-                &sgf.as_ref().map_or_else(|| moves::rows(&played), |to| to.game(&played)),
-            );
+    let games = ChosenGames::of(&args.log, args.game)?;
+    match args.format {
+        Format::Sgf => {
+            let writer = sgf::Writer::new(&games.header).map_err(BadSetting::new)?;
+            games.each(|played| output::print(&writer.game(&played)))?;
         }
-        match number >= last || output::is_closed() {
-            true => ControlFlow::Break(()),
-            false => ControlFlow::Continue(()),
+        Format::Csv => {
+            output::print(moves::HEADING);
+            games.each(|played| output::print(&moves::rows(&played)))?;
         }
-    })?;
-    if last == 0 {
-        output::note("the log holds no game");
     }
+    games.note_if_none();
     Ok(ExitCode::SUCCESS)
 }

@@ -5,6 +5,7 @@
 mod book;
 mod bots;
 mod check;
+mod chosen_games;
 mod export;
 mod form;
 mod grade;

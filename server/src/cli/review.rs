@@ -1,6 +1,5 @@
 //! `referee review`: the moves that threw a game away.
 
-use std::ops::ControlFlow;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
@@ -12,10 +11,9 @@ use rayon::prelude::*;
 use serde::Serialize;
 
 use super::CommandResult;
-use super::replay::check_has;
-use super::verify::report_torn;
-use crate::record::played::{PlayedGame, USUAL_REVIEW, each_game};
-use crate::record::{Header, audit_file};
+use super::chosen_games::ChosenGames;
+use crate::record::Header;
+use crate::record::played::{PlayedGame, USUAL_REVIEW};
 use crate::settings::whole;
 use crate::terminal::output;
 
@@ -47,35 +45,29 @@ struct ReviewedGame<'a> {
 }
 
 pub fn run(args: Args) -> CommandResult {
-    let audit = audit_file(&args.log, &mut ())?;
-    report_torn(&audit);
-    args.game.map_or(Ok(()), |game| check_has(&audit, game))?;
-    let (first, last) = args.game.map_or((1, audit.tally.games()), |game| (game, game));
+    let games = ChosenGames::of(&args.log, args.game)?;
+    let (first, last) = games.numbers.clone().into_inner();
     if args.json {
         output::print(r#"{"games":["#);
     }
     let (options, mut waiting) = (Options { nodes: args.nodes, ..USUAL_REVIEW }, Vec::new());
-    each_game(&args.log, |played| {
+    games.each(|played| {
         let number = played.record.game;
-        waiting.extend((first..=last).contains(&number).then_some(played));
+        waiting.push(played);
         if waiting.len() == AT_ONCE || number == last {
             let reviews: Vec<_> = waiting.par_iter().map(|one| one.review(options)).collect();
             for (played, review) in waiting.drain(..).zip(&reviews) {
                 output::print(&match args.json {
                     true => as_json(&played, review, played.record.game == first),
-                    false => as_text(&played, review, &audit.header),
+                    false => as_text(&played, review, &games.header),
                 });
             }
-        }
-        match number >= last || output::is_closed() {
-            true => ControlFlow::Break(()),
-            false => ControlFlow::Continue(()),
         }
     })?;
     if args.json {
         output::print("]}\n");
-    } else if last == 0 {
-        output::note("the log holds no game");
+    } else {
+        games.note_if_none();
     }
     Ok(ExitCode::SUCCESS)
 }

@@ -225,7 +225,7 @@ impl Manager {
         };
         self.size = Some(board.size());
         let allowance = commands::allowance(turn.time_ms);
-        let clock = turn.clock_ms.as_ref().and_then(|clocks| clocks.get(seat.index()).copied());
+        let clock = turn.own_clock_ms();
         let (received, message) = (now, None);
         self.asked =
             Some(Asked { id, game, seat, board, last, received, allowance, clock, message });

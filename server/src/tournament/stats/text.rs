@@ -83,7 +83,8 @@ fn row(row: &Row, is_complete: bool, has_forfeit_wins: bool) -> Vec<String> {
 
 /// Where a test stands, on one line. `None` if there is no test, or it has counted nothing yet.
 pub fn test_so_far(results: &Results) -> Option<String> {
-    let totals = results.totals();
+    // Without a test the totals may have to be copied, and this is asked after every batch.
+    let totals = results.schedule.plan.sprt.map(|_| results.totals())?;
     let (test, record) = (SprtState::of(results, &totals)?, totals.against[0][1]);
     let duel = HeadToHead::of(&results.schedule.plan, &totals)?;
     let (elo, [least, most]) = (signed(duel.elo), duel.elo_interval.map(signed));

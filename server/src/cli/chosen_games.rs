@@ -1,0 +1,48 @@
+//! The games of a log that a command goes through: all of them, or that of `--game`.
+
+use std::ops::{ControlFlow, RangeInclusive};
+use std::path::Path;
+
+use super::replay::check_has;
+use super::verify::report_torn;
+use crate::record::played::{PlayedGame, each_game};
+use crate::record::{Header, audit_file};
+use crate::terminal::output;
+
+pub struct ChosenGames<'a> {
+    log: &'a Path,
+    pub header: Header,
+    pub numbers: RangeInclusive<u64>,
+}
+
+impl<'a> ChosenGames<'a> {
+    /// Verifies all of `log` first, so that a wrong one gives no half of an output.
+    pub fn of(log: &'a Path, game: Option<u64>) -> anyhow::Result<ChosenGames<'a>> {
+        let audit = audit_file(log, &mut ())?;
+        report_torn(&audit);
+        game.map_or(Ok(()), |game| check_has(&audit, game))?;
+        let numbers = game.map_or(1..=audit.tally.games(), |game| game..=game);
+        Ok(ChosenGames { log, header: audit.header, numbers })
+    }
+
+    /// Gives each to `take`, for as long as anybody reads the output.
+    pub fn each(&self, mut take: impl FnMut(PlayedGame)) -> anyhow::Result<()> {
+        each_game(self.log, |played| {
+            let number = played.record.game;
+            if self.numbers.contains(&number) {
+                take(played);
+            }
+            match number >= *self.numbers.end() || output::is_closed() {
+                true => ControlFlow::Break(()),
+                false => ControlFlow::Continue(()),
+            }
+        })
+    }
+
+    /// Says why nothing was printed, if there was no game.
+    pub fn note_if_none(&self) {
+        if self.numbers.is_empty() {
+            output::note("the log holds no game");
+        }
+    }
+}
