@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use super::Sandbox;
 
 /// The megabytes for a program, unless `--memory` says otherwise.
-const MEMORY: u64 = 1024;
+pub(super) const MEMORY: u64 = 1024;
 
 /// The sandbox's flags, as they are typed.
 #[derive(Debug, Clone, Default, clap::Args)]
@@ -22,6 +22,9 @@ pub struct SandboxFlags {
     /// A folder or file that every sandboxed program may also read; give it once for each
     #[arg(long, value_name = "PATH", help_heading = "The sandbox")]
     pub allow_read: Vec<PathBuf>,
+    /// Confine each outside program, but leave it its cores, and its memory unless that is limited
+    #[arg(long = "sandbox-by-default", hide = true)]
+    pub by_default: bool,
 }
 
 /// Flags of the sandbox that cannot work.
@@ -49,7 +52,7 @@ pub fn megabytes(text: &str) -> Result<u64, BadSandbox> {
 impl SandboxFlags {
     /// The sandbox that the flags ask for, if any.
     pub fn resolve(&self) -> Result<Option<Sandbox>, BadSandbox> {
-        match (self.sandbox, self.memory, self.allow_read.as_slice()) {
+        match (self.sandbox || self.by_default, self.memory, self.allow_read.as_slice()) {
             _ if self.no_sandbox => return Ok(None),
             (false, Some(_), _) => return Err(BadSandbox::NotOn("--memory")),
             (false, _, [_, ..]) => return Err(BadSandbox::NotOn("--allow-read")),
@@ -60,8 +63,9 @@ impl SandboxFlags {
             path.to_str().ok_or_else(|| BadSandbox::NotText(path.clone()))?;
             path.metadata().map_err(|error| BadSandbox::Missing(path.clone(), error))?;
         }
-        let memory = self.memory.unwrap_or(MEMORY);
-        Ok(Some(Sandbox { memory, allow_read: self.allow_read.clone() }))
+        let sandbox =
+            Sandbox { memory: self.memory, allow_read: self.allow_read.clone(), by_default: true };
+        Ok(Some(if self.sandbox { sandbox.with_limits() } else { sandbox }))
     }
 
     /// These flags, with a log's sandbox wherever they say nothing.
@@ -70,8 +74,9 @@ impl SandboxFlags {
     pub fn or_logged(self, logged: Option<&Sandbox>) -> SandboxFlags {
         match logged.filter(|_| !self.sandbox && !self.no_sandbox) {
             Some(logged) => SandboxFlags {
-                sandbox: true,
-                memory: self.memory.or(Some(logged.memory)),
+                sandbox: !logged.by_default,
+                by_default: logged.by_default,
+                memory: self.memory.or(logged.memory),
                 allow_read: [logged.allow_read.clone(), self.allow_read].concat(),
                 ..self
             },
@@ -84,7 +89,8 @@ impl Sandbox {
     /// The flags that give an agent this sandbox.
     pub fn flags(&self) -> Vec<String> {
         let allowed = self.allow_read.iter().map(|path| format!("--allow-read={}", path.display()));
-        let fixed = ["--sandbox".into(), format!("--memory={}", self.memory)];
-        fixed.into_iter().chain(allowed).collect()
+        let switch = if self.by_default { "--sandbox-by-default" } else { "--sandbox" };
+        let memory = self.memory.map(|memory| format!("--memory={memory}"));
+        [switch.into()].into_iter().chain(memory).chain(allowed).collect()
     }
 }

@@ -28,16 +28,25 @@ pub const SCRATCH_FILES: usize = 4096;
 /// What a user can choose about the sandbox.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Sandbox {
-    /// The megabytes for all of a program's processes.
-    pub memory: u64,
+    /// The megabytes for all of a program's processes. With none, its tasks are not counted either.
+    pub memory: Option<u64>,
     /// More that every program may read.
     pub allow_read: Vec<PathBuf>,
+    /// Whether it is a command's default, which nobody asked for. The user's own programs then keep
+    /// their cores.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub by_default: bool,
 }
 
 impl Sandbox {
     /// The megabytes that a runtime or an engine is told it may fill. It needs the rest for itself.
-    pub(crate) fn heap(&self) -> u64 {
-        self.memory * 2 / 3
+    pub(crate) fn heap(&self) -> Option<u64> {
+        self.memory.map(|memory| memory * 2 / 3)
+    }
+
+    /// The same for somebody else's program, which always has limits.
+    pub fn with_limits(&self) -> Sandbox {
+        Sandbox { memory: self.memory.or(Some(flags::MEMORY)), by_default: false, ..self.clone() }
     }
 }
 

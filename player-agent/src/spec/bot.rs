@@ -12,6 +12,8 @@ pub struct Origin {
     pub path: String,
     /// A hash of its files.
     pub digest: String,
+    /// Whether it is a student's, and not the user's own.
+    pub is_handed_in: bool,
 }
 
 impl Kind {
@@ -51,6 +53,12 @@ impl Kind {
     #[doc(hidden)]
     pub fn origin(&self) -> Option<&Origin> {
         self.command().and_then(|command| command.origin.as_ref())
+    }
+
+    /// Whether this program is a student's, and not the user's own.
+    #[doc(hidden)]
+    pub fn is_handed_in(&self) -> bool {
+        self.origin().is_some_and(|origin| origin.is_handed_in)
     }
 
     /// The folder that this program runs in, if it has one of its own.

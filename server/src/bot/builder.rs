@@ -40,7 +40,7 @@ pub struct Builder {
 impl Builder {
     /// Builds in `folder`, or in the user's cache, for bots that will play in this `sandbox`.
     pub fn new(folder: Option<PathBuf>, sandbox: Option<&Sandbox>, flags: &BuildFlags) -> Builder {
-        let memory = flags.build_memory.unwrap_or(MEMORY_MB);
+        let memory = flags.build_memory.or(Some(MEMORY_MB));
         let sandbox = sandbox.map(|sandbox| Sandbox { memory, ..sandbox.clone() });
         let time =
             flags.build_time.map_or(TIME, |time| if time.is_zero() { Duration::MAX } else { time });
@@ -97,7 +97,7 @@ impl Builder {
         home: Option<&Path>,
         path: &str,
     ) -> Result<Kind, BotError> {
-        let origin = Origin { path: path.into(), digest: files.digest() };
+        let origin = Origin { path: path.into(), digest: files.digest(), is_handed_in: false };
         let recipe = Recipe::of(&mut files, entry)?;
         let run = recipe.run_words(".");
         // Any other first word is an option, or is in the bot's own folder.

@@ -88,7 +88,7 @@ pub struct Settings {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Pin {
     Nothing,
-    /// The table and its built-in players.
+    /// The table, its built-in players, and programs that the sandbox limits.
     BuiltIn,
     /// Outside programs too.
     All,
@@ -137,8 +137,20 @@ impl Settings {
     }
 
     /// The sandbox that a player of this `kind` runs in, if any.
-    pub fn sandbox_of(&self, kind: &Kind) -> Option<&Sandbox> {
-        self.sandbox.as_ref().filter(|_| kind.is_outside())
+    pub fn sandbox_of(&self, kind: &Kind) -> Option<Sandbox> {
+        let sandbox = self.sandbox.as_ref().filter(|_| kind.is_outside())?;
+        Some(if kind.is_handed_in() { sandbox.with_limits() } else { sandbox.clone() })
+    }
+
+    /// Whether a launched player of this `kind` is held on its table's core.
+    pub fn pins(&self, kind: &Kind) -> bool {
+        match self.pin {
+            Pin::Nothing => false,
+            Pin::BuiltIn => {
+                kind.is_built_in() || self.sandbox_of(kind).is_some_and(|its| !its.by_default)
+            }
+            Pin::All => true,
+        }
     }
 
     /// Whether any seat is of this kind.

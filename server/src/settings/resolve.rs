@@ -154,7 +154,7 @@ impl TableFlags {
             debug: self.debug,
             log_info: self.log_info,
             concurrency: self.concurrency.unwrap_or(1) as usize,
-            pin: match (self.pin || sandbox.is_some(), self.no_pin) {
+            pin: match (self.pin, self.no_pin) {
                 (_, true) => Pin::Nothing,
                 (true, _) => Pin::All,
                 _ => Pin::BuiltIn,

@@ -46,7 +46,7 @@ pub(super) struct Limits {
 impl Limits {
     pub fn of(kind: &Kind, sandbox: Option<&Sandbox>) -> Limits {
         // An engine may give all that it is told to its tables, and the sandbox forgives nothing.
-        let memory = sandbox.map_or(USUAL_MEMORY, Sandbox::heap) << 20;
+        let memory = sandbox.and_then(Sandbox::heap).unwrap_or(USUAL_MEMORY) << 20;
         Limits { margin: kind.command().and_then(CommandLine::margin), memory }
     }
 

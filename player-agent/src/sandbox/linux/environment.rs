@@ -17,10 +17,12 @@ pub fn replace(process: &mut Command, sandbox: &Sandbox, scratch: &Path) {
     process.env_clear();
     process.envs(std::env::vars_os().filter(|(name, _)| name.to_str().is_some_and(is_kept)));
     process.envs(["REFEREE_SCRATCH", "TMPDIR", "HOME"].map(|name| (name, scratch)));
-    process.env("REFEREE_MEMORY_MB", sandbox.memory.to_string());
-    // These two size their heaps from the machine, and would let garbage pile up past the limit.
-    let heap = sandbox.heap();
-    let java = format!("-Xmx{heap}m -XX:-UsePerfData -Djava.io.tmpdir=\"{}\"", scratch.display());
+    let mut java = format!("-XX:-UsePerfData -Djava.io.tmpdir=\"{}\"", scratch.display());
+    if let Some((memory, heap)) = sandbox.memory.zip(sandbox.heap()) {
+        process.env("REFEREE_MEMORY_MB", memory.to_string());
+        // These two size their heaps from the machine, and would let garbage pile up past the limit.
+        java = format!("-Xmx{heap}m {java}");
+        process.env("NODE_OPTIONS", format!("--max-old-space-size={heap}"));
+    }
     process.env("JAVA_TOOL_OPTIONS", java);
-    process.env("NODE_OPTIONS", format!("--max-old-space-size={heap}"));
 }

@@ -49,12 +49,12 @@ struct Usage {
 
 /// The limits of the program below this process.
 pub struct Meter {
-    memory_mb: u64,
+    memory_mb: Option<u64>,
     scratch: PathBuf,
 }
 
 impl Meter {
-    pub fn new(memory_mb: u64, scratch: &Path) -> Meter {
+    pub fn new(memory_mb: Option<u64>, scratch: &Path) -> Meter {
         Meter { memory_mb, scratch: scratch.into() }
     }
 
@@ -64,14 +64,14 @@ impl Meter {
         for orphan in tree::children(Pid::this()).into_iter().filter(|&child| child != program) {
             let _ = waitpid(orphan, Some(WaitPidFlag::WNOHANG));
         }
-        let is_too_much = |usage: &Usage| {
-            usage.private.saturating_add(usage.shared.total()) >> 20 >= self.memory_mb
-        };
+        let limit = self.memory_mb.unwrap_or(u64::MAX);
+        let is_too_much =
+            |usage: &Usage| usage.private.saturating_add(usage.shared.total()) >> 20 >= limit;
         let mut usage = self.measure(resident)?;
         if is_too_much(&usage) && is_too_much(&self.measure(proportional)?) {
             std::thread::sleep(SECOND_LOOK);
             if is_too_much(&self.measure(proportional)?) {
-                return Err(Breach::Memory(self.memory_mb));
+                return Err(Breach::Memory(limit));
             }
         }
         self.add_scratch_folder(&mut usage.scratch)?;
@@ -87,7 +87,7 @@ impl Meter {
         for process in tree::descendants(Pid::this()) {
             let threads = tree::threads(process);
             tasks += threads.len();
-            if tasks > MAX_TASKS {
+            if tasks > MAX_TASKS && self.memory_mb.is_some() {
                 return Err(Breach::Tasks);
             }
             // The first thread may have ended while others run, and then tells nothing.

@@ -138,7 +138,7 @@ impl<'a> SeatState<'a> {
             key: self.port.key(),
             seed: self.player_seed(game),
             flags,
-            sandbox,
+            sandbox: sandbox.as_ref(),
             // A built-in player prints nothing but warnings.
             echo: (settings.debug || kind.is_built_in()).then(|| self.echo()),
         };
@@ -151,7 +151,7 @@ impl<'a> SeatState<'a> {
         match (pipes, &mut self.connection) {
             (Some(pipes), Some(connection)) => connection.replace_engine(handle, pipes),
             (Some(pipes), None) => {
-                self.port.greet(Connection::to_program(kind, sandbox, handle, pipes))
+                self.port.greet(Connection::to_program(kind, sandbox.as_ref(), handle, pipes))
             }
             (None, _) => {}
         }

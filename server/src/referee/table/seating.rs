@@ -154,8 +154,8 @@ impl Table<'_> {
 
     fn launch(&mut self, seat: Seat) -> std::io::Result<()> {
         let state = &mut self.seats[seat.index()];
-        let runs_free =
-            self.context.settings.pin == Pin::BuiltIn && !state.player.kind.is_built_in();
+        let settings = &self.context.settings;
+        let runs_free = settings.pin != Pin::Nothing && !settings.pins(&state.player.kind);
         if runs_free {
             cores::release(self.cores);
         }

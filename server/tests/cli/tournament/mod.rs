@@ -2,12 +2,14 @@
 
 mod broken;
 mod class;
+mod defaults;
 mod dropping;
 mod fairness;
 mod folders;
 mod formats;
 mod practice;
 mod roster;
+mod snapshots;
 
 use std::collections::BTreeMap;
 use std::time::{Duration, Instant};

@@ -1,0 +1,1 @@
+//! A launched player is known by its files, and plays from a snapshot of them.
