@@ -73,10 +73,10 @@ pub struct AgentArgs {
 }
 
 impl AgentArgs {
-    /// The player and its sandbox, for `referee agent` to build a bot.
+    /// The player and its sandbox, for `referee agent` to build, unless a referee has.
     #[doc(hidden)]
-    pub fn player_and_sandbox(&mut self) -> (&mut PlayerSpec, &SandboxFlags) {
-        (&mut self.player, &self.sandbox)
+    pub fn player_to_build(&mut self) -> Option<(&mut PlayerSpec, &SandboxFlags)> {
+        (!self.launched).then_some((&mut self.player, &self.sandbox))
     }
 }
 
@@ -131,7 +131,13 @@ fn play(args: &AgentArgs, sandbox: Option<Sandbox>) -> Result<()> {
         .transpose()?;
     // A referee has checked this already.
     if sandbox.is_some() && !args.launched {
-        sandbox::check_system([kind])?;
+        sandbox::check_system()?;
+        // Only `referee agent` can tell a program's own files from what lies beside them.
+        if kind.folder().is_none() && !kind.files().is_empty() {
+            anyhow::bail!(
+                "the sandbox needs the program's folder: give it as dir=, or use `referee agent`"
+            );
+        }
     }
     let link = Link {
         address: args.connect.clone(),

@@ -27,6 +27,7 @@ pub(crate) fn failure(error: &anyhow::Error, launched: bool) -> ExitCode {
     match ended.and_then(Ended::outside_signal) {
         Some(signal) => ExitCode::from(SIGNALLED + signal),
         None if ended.is_some_and(Ended::is_past_a_limit) => ExitCode::from(PAST_A_LIMIT),
+        None if ended.is_some_and(Ended::was_disk_full) => ExitCode::from(SYSTEM_REFUSED),
         None if shortage.is_some() || error.is::<Unavailable>() => ExitCode::from(SYSTEM_REFUSED),
         None => ExitCode::FAILURE,
     }

@@ -1,6 +1,7 @@
 //! The processes, threads, files and memory that the system may refuse us.
 
 use std::io;
+use std::path::Path;
 
 /// What the system ran out of. That is no fault of a player.
 #[derive(Debug, Clone, Copy, PartialEq, thiserror::Error)]
@@ -61,6 +62,19 @@ impl Shortage {
             _ => None,
         }
     }
+}
+
+/// Whether the disk that holds `folder` is known to have room for fewer than so many `bytes`.
+pub fn has_less_room(folder: &Path, bytes: u64) -> bool {
+    #[cfg(unix)]
+    return nix::sys::statvfs::statvfs(folder).is_ok_and(|disk| {
+        // Some file systems do not count their files.
+        let has_no_file_left = disk.files() > 0 && disk.files_available() == 0;
+        let room = disk.blocks_available() as u128 * disk.fragment_size() as u128;
+        disk.blocks() > 0 && (has_no_file_left || room < bytes.into())
+    });
+    #[cfg(not(unix))]
+    return (folder, bytes, false).2;
 }
 
 /// Starts a thread that nobody waits for. `std::thread::spawn` would panic if it were refused.

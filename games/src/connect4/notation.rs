@@ -60,3 +60,17 @@ pub(super) fn moves_on_line<'a>(rack: &Rack, line: &'a str) -> Result<&'a str, B
         ))),
     }
 }
+
+/// The moves on each line of a book. It may be a test file, whose lines end in a score.
+pub(super) fn moves_in_book(rack: &Rack, lines: &[&str]) -> Vec<Result<String, BadNotation>> {
+    let is_spaced = |line: &str| line.split_whitespace().all(|word| read_move(rack, word).is_ok());
+    let lines: Vec<String> = lines.iter().map(|line| line.replace(", ", ",")).collect();
+    // `4 1` is two moves, unless the other lines show that it is one move and its score.
+    let has_scores =
+        lines.iter().any(|line| line.split_whitespace().count() == 2 && !is_spaced(line));
+    let moves = |line: &String| match is_spaced(line) && !has_scores {
+        true => Ok(line.clone()),
+        false => moves_on_line(rack, line).map(String::from),
+    };
+    lines.iter().map(moves).collect()
+}

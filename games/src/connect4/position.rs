@@ -4,8 +4,8 @@ use super::rack::BadDrop;
 use super::{GAME, Rack, estimate, notation, picture, search};
 use crate::core::marks::Symmetry;
 use crate::core::{
-    BadNotation, Ending, IllegalMove, Layout, MoveWords, Picture, Position, Rules, Search,
-    Situation, Written,
+    BadNotation, BadProblem, Ending, IllegalMove, Layout, MoveWords, Picture, Position, Rules,
+    Search, Situation, Written,
 };
 use crate::search::level::Ladder;
 use crate::search::{Options, Value};
@@ -67,6 +67,10 @@ impl Position for Rack {
 
     fn join_moves(&self, moves: &[Move]) -> String {
         notation::join_moves(self, moves)
+    }
+
+    fn translate_book(&self, lines: &[&str]) -> Vec<Result<String, BadProblem>> {
+        notation::moves_in_book(self, lines).into_iter().map(|moves| Ok(moves?)).collect()
     }
 
     fn key_under_symmetry(&self) -> Vec<u8> {

@@ -1,5 +1,7 @@
 //! `cmd:`: a program that connects by itself. We only tell it where, and watch over it.
 
+use std::net::ToSocketAddrs;
+
 use anyhow::Result;
 
 use super::ended::{Ended, FolderAdvice};
@@ -16,7 +18,9 @@ pub(crate) fn play(kind: &Kind, command: &CommandLine, link: &Link) -> Result<()
     let (port, key) = (link.address.port.to_string(), link.key.as_deref().unwrap_or_default());
     let fill = [("{host}", link.address.host.as_str()), ("{port}", &port), ("{key}", key)];
     let has_terminal = !link.launched && link.sandbox.is_none();
-    let wiring = if has_terminal { Wiring::Terminal } else { Wiring::NoInput(link.address.port) };
+    let seat = (link.address.host.as_str(), link.address.port).to_socket_addrs();
+    let seat = seat.into_iter().flatten().collect();
+    let wiring = if has_terminal { Wiring::Terminal } else { Wiring::NoInput(seat) };
     let status = Program::run(command, &fill, wiring, link)?;
     if status.success() {
         return Ok(());

@@ -18,6 +18,8 @@ pub(super) struct ProgramExit {
     pub is_sandboxed: bool,
     /// The limit that it went past, if it did.
     pub breach: Option<Breach>,
+    /// Whether a disk that it may write on was full as it ended.
+    pub was_disk_full: bool,
 }
 
 impl ProgramExit {
@@ -52,6 +54,11 @@ impl Ended {
         self.status.is_some_and(|exit| exit.breach.is_some())
     }
 
+    /// Whether a full disk may be why it ended.
+    pub fn was_disk_full(&self) -> bool {
+        self.status.is_some_and(|exit| exit.was_disk_full && exit.breach.is_none())
+    }
+
     /// Whether it ended by itself, so that a missing file may be the cause.
     pub fn is_unexplained(&self) -> bool {
         !self.is_past_a_limit() && self.outside_signal().is_none()
@@ -82,6 +89,9 @@ impl fmt::Display for Ended {
         if self.status.is_some_and(|exit| exit.is_sandboxed) {
             f.write_str(", in the sandbox")?;
         }
+        if self.was_disk_full() {
+            f.write_str(", while its disk was full; make room there")?;
+        }
         match &self.advice {
             Some(advice) => write!(f, "; {advice}"),
             None => Ok(()),
@@ -93,7 +103,12 @@ impl fmt::Display for Ended {
 ///
 /// Its agent cannot say them, since only the referee knows that the match was not over.
 pub fn describe_early_exit(kind: &Kind, is_sandboxed: bool, has_moved: bool) -> String {
-    let exit = Some(ProgramExit { status: ExitStatus::default(), is_sandboxed, breach: None });
+    let exit = Some(ProgramExit {
+        status: ExitStatus::default(),
+        is_sandboxed,
+        breach: None,
+        was_disk_full: false,
+    });
     if has_moved { Ended::new(exit) } else { Ended::at_start_up(exit, kind) }.to_string()
 }
 

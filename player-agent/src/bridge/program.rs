@@ -1,7 +1,8 @@
 //! An outside program: starting it, and how long it is given to end.
 
 use std::io::{self, ErrorKind, IsTerminal};
-use std::path;
+use std::net::SocketAddr;
+use std::path::{self, Path};
 use std::process::{ChildStdin, ChildStdout, Command, Stdio};
 use std::sync::mpsc::channel;
 use std::time::Duration;
@@ -10,13 +11,16 @@ use anyhow::{Context, Result, anyhow, bail};
 
 use super::ended::ProgramExit;
 use crate::link::Link;
-use crate::resources::{Shortage, spawn_thread};
+use crate::resources::{Shortage, has_less_room, spawn_thread};
 use crate::sandbox::Confinement;
 use crate::spec::is_path;
 use crate::{CommandLine, family};
 
 /// How long to wait for the other half of an ending: the exit, or the last of the output.
 pub(super) const SETTLE: Duration = Duration::from_millis(300);
+
+/// A disk with less room than this is full.
+const FULL_DISK: u64 = 64 << 10;
 
 /// How long a program may take to end by itself before it is killed.
 #[derive(Clone, Copy)]
@@ -66,8 +70,8 @@ pub(super) enum Wiring {
     /// The referee talks over them, and has given us these ends of its pipes.
     #[cfg(target_os = "linux")]
     Given([Stdio; 2]),
-    /// It talks over a socket to this port, prints to our stderr, and has no input.
-    NoInput(u16),
+    /// It talks over a socket to one of these addresses, prints to our stderr, and has no input.
+    NoInput(Vec<SocketAddr>),
     /// It talks over a socket, and has our terminal, as a debugger needs.
     Terminal,
 }
@@ -91,10 +95,15 @@ impl Program {
             fill.iter().fold(word.clone(), |word, (name, value)| word.replace(name, value))
         });
         let name = words.next().unwrap_or_default();
-        let mut process = process_for(&name, command)?;
-        let port = if let Wiring::NoInput(port) = wiring { Some(port) } else { None };
-        let confine = |sandbox| Confinement::prepare(sandbox, command, port, &mut process);
-        let (confinement, scratch) = link.sandbox.as_ref().map(confine).transpose()?.unzip();
+        check_folder(command)?;
+        let seat = if let Wiring::NoInput(seat) = &wiring { seat.clone() } else { Vec::new() };
+        let confine = |sandbox| Confinement::prepare(sandbox, command, seat);
+        let (mut confinement, scratch) = link.sandbox.as_ref().map(confine).transpose()?.unzip();
+        let folder = confinement.as_ref().and_then(Confinement::folder).or(command.dir());
+        let writable = [std::env::temp_dir(), folder.unwrap_or(".".as_ref()).into()];
+        let mut process = process_for(&name, folder)?;
+        confinement.iter_mut().for_each(|confinement| confinement.apply_to(&mut process));
+        let advice = confinement.as_ref().and_then(Confinement::lacks_private_folders);
         process
             .args(words)
             .env("REFEREE_HOST", &link.address.host)
@@ -122,7 +131,13 @@ impl Program {
         // Waiting on the process, not on its output, notices an exit while a child holds the pipe.
         spawn_thread(move || {
             let (status, is_sandboxed) = (child.wait().ok()?, verdict.is_some());
-            on_exit(ProgramExit { status, is_sandboxed, breach: verdict.and_then(|get| get()) });
+            if let Some(advice) = advice.filter(|_| status.code().is_some_and(|code| code != 0)) {
+                say!("\n{advice}");
+            }
+            // Now, since its scratch folder will be removed.
+            let was_disk_full = writable.iter().any(|folder| has_less_room(folder, FULL_DISK));
+            let breach = verdict.and_then(|get| get());
+            on_exit(ProgramExit { status, is_sandboxed, breach, was_disk_full });
             Some(())
         })?;
         Ok(program)
@@ -149,24 +164,31 @@ impl Drop for Program {
     }
 }
 
-/// The process that runs `name`, in the command's folder.
-fn process_for(name: &str, command: &CommandLine) -> Result<Command> {
-    let Some(dir) = command.dir() else { return Ok(Command::new(name)) };
-    if !dir.is_dir() {
+fn check_folder(command: &CommandLine) -> Result<()> {
+    if let Some(dir) = command.dir().filter(|dir| !dir.is_dir()) {
         let here = std::env::current_dir().unwrap_or_default();
         let within = dir.is_relative().then(|| format!(" in {}", here.display()));
         bail!("there is no folder {dir:?}{}: correct dir=", within.unwrap_or_default());
     }
+    Ok(())
+}
+
+/// The process that runs `name` in `folder`, or else in ours.
+fn process_for(name: &str, folder: Option<&Path>) -> Result<Command> {
+    let Some(folder) = folder else { return Ok(Command::new(name)) };
     // Systems differ on which folder a relative program is found in, ours or its own.
-    let program = if is_path(name) { path::absolute(command.resolve(name))? } else { name.into() };
+    let program = if is_path(name) { path::absolute(folder.join(name))? } else { name.into() };
     let mut process = Command::new(program);
-    process.current_dir(dir);
+    process.current_dir(folder);
     Ok(process)
 }
 
 fn cannot_start(name: &str, command: &CommandLine, link: &Link, error: io::Error) -> anyhow::Error {
     if Shortage::of(&error).is_some() {
         return anyhow::Error::new(error).context(format!("cannot start {name:?}"));
+    }
+    if let Some(hint) = command.hint_to_quote() {
+        return anyhow!("cannot start {name:?}: {hint}");
     }
     let is_file = command.resolve(name).is_file();
     let why = match error.kind() {

@@ -1,21 +1,20 @@
 //! Systems other than Linux have no sandbox, and say so.
 
 use std::io;
+use std::net::SocketAddr;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use super::{Breach, Exposure, Sandbox};
-use crate::{CommandLine, Kind, PlayerSpec};
+use crate::{CommandLine, PlayerSpec};
 
 /// Why this system cannot confine a program.
 #[derive(Debug, thiserror::Error)]
-#[error(
-    "--sandbox needs Linux: run the referee there, or leave it out for programs that you trust"
-)]
+#[error("the sandbox needs Linux")]
 pub struct Unavailable;
 
 /// Refuses.
-pub fn check_system<'a>(_: impl IntoIterator<Item = &'a Kind>) -> Result<(), Unavailable> {
+pub fn check_system() -> Result<(), Unavailable> {
     Err(Unavailable)
 }
 
@@ -30,18 +29,24 @@ impl Confinement {
     pub fn prepare(
         _: &Sandbox,
         _: &CommandLine,
-        _: Option<u16>,
-        _: &mut Command,
+        _: Vec<SocketAddr>,
     ) -> Result<(Confinement, ()), Unavailable> {
         Err(Unavailable)
     }
 
-    pub fn for_build(
-        _: &Sandbox,
-        _: &CommandLine,
-        _: &Path,
-        _: &mut Command,
-    ) -> Result<Confinement, Unavailable> {
+    pub fn folder(&self) -> Option<&Path> {
+        match *self {}
+    }
+
+    pub fn apply_to(&mut self, _: &mut Command) {
+        match *self {}
+    }
+
+    pub fn lacks_private_folders(&self) -> Option<String> {
+        match *self {}
+    }
+
+    pub fn for_build(_: &Sandbox, _: &CommandLine, _: &Path) -> Result<Confinement, Unavailable> {
         Err(Unavailable)
     }
 

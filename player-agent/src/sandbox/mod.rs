@@ -1,18 +1,19 @@
-//! `--sandbox`: confining an outside program. docs/sandbox.md says what it may and may not do.
+//! The sandbox: confining an outside program. docs/sandbox.md says what it may and may not do.
 //!
 //! The kernel holds it to its files and its seat, from before its first instruction. Its agent
 //! stays outside, and samples what it uses. Only a table knows whose turn it is, so CPU time is
 //! watched there.
 
 mod flags;
+mod ours;
 #[cfg_attr(target_os = "linux", path = "linux/mod.rs")]
 #[cfg_attr(not(target_os = "linux"), path = "elsewhere.rs")]
 mod system;
 
-use std::fmt;
 use std::path::PathBuf;
 
 pub use flags::{BadSandbox, SandboxFlags, megabytes};
+pub use ours::is_our_program;
 use serde::{Deserialize, Serialize};
 pub(crate) use system::Confinement;
 pub use system::{Unavailable, check_system, exposures};
@@ -68,6 +69,7 @@ pub(crate) enum Breach {
 
 /// Something that a sandboxed player could read, and should not.
 #[derive(Debug, Clone, PartialEq, thiserror::Error)]
+#[error("the sandbox lets {reader} read {}, and so {secret}", within.display())]
 pub struct Exposure {
     /// The player who could.
     pub reader: String,
@@ -75,20 +77,4 @@ pub struct Exposure {
     pub secret: String,
     /// What it may read that holds that.
     pub within: PathBuf,
-    /// Whether that is its `dir=`.
-    pub is_its_folder: bool,
-}
-
-impl fmt::Display for Exposure {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (Exposure { reader, secret, .. }, within) = (self, self.within.display());
-        match self.is_its_folder {
-            true => write!(
-                f,
-                "the sandbox would let {reader} read {secret}, which is in its dir= ({within}): \
-                 give it a folder that holds only its own files"
-            ),
-            false => write!(f, "the sandbox lets {reader} read {within}, and so {secret}"),
-        }
-    }
 }

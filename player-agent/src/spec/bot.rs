@@ -3,17 +3,29 @@
 
 use std::path;
 
-use super::{Kind, SpecError, outside};
+use super::{CommandLine, Kind, SpecError, outside};
 
-/// What a program was built from.
+/// What a program was built or copied from.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Origin {
-    /// What followed `bot:`.
-    pub path: String,
-    /// A hash of its files.
-    pub digest: String,
+    /// The player as `--player` took it.
+    pub given: String,
+    /// What that player is called, unless it has a name.
+    pub label: String,
+    /// For a `bot:`, a hash of the files that it was built from.
+    pub digest: Option<String>,
     /// Whether it is a student's, and not the user's own.
     pub is_handed_in: bool,
+    /// The native code that it was handed in with, and plays without.
+    pub binaries: Vec<String>,
+}
+
+impl Origin {
+    /// That of the user's own program, which was given as `kind`.
+    pub fn of(kind: &Kind) -> Origin {
+        let (given, label) = (kind.to_string(), kind.label());
+        Origin { given, label, digest: None, is_handed_in: false, binaries: Vec::new() }
+    }
 }
 
 impl Kind {
@@ -35,11 +47,7 @@ impl Kind {
         origin: Origin,
     ) -> Result<Kind, SpecError> {
         let mut kind = outside(protocol, words)?;
-        if let Kind::Cmd(command)
-        | Kind::Stdio(command)
-        | Kind::Gomocup(command)
-        | Kind::Prolog { command, .. } = &mut kind
-        {
+        if let Some(command) = kind.command_mut() {
             // The sandbox opens that folder to the program, so its author has no say in it.
             if command.dir.replace(folder.into()).is_some() {
                 return Err(SpecError("a bot runs in its own folder: take out dir=".into()));
@@ -49,7 +57,28 @@ impl Kind {
         Ok(kind)
     }
 
-    /// What this program was built from, if it was given as a bot.
+    /// The same program, run with these `words` in `folder`, which holds a snapshot of its files.
+    #[doc(hidden)]
+    pub fn in_snapshot(&self, words: Vec<String>, folder: &str) -> Kind {
+        let mut kind = self.clone();
+        if let Some(command) = kind.command_mut() {
+            (command.words, command.dir) = (words, Some(folder.into()));
+            command.origin = Some(Origin::of(self));
+        }
+        kind
+    }
+
+    fn command_mut(&mut self) -> Option<&mut CommandLine> {
+        match self {
+            Kind::Cmd(command)
+            | Kind::Stdio(command)
+            | Kind::Gomocup(command)
+            | Kind::Prolog { command, .. } => Some(command),
+            _ => None,
+        }
+    }
+
+    /// What this program was built or copied from, if it was.
     #[doc(hidden)]
     pub fn origin(&self) -> Option<&Origin> {
         self.command().and_then(|command| command.origin.as_ref())
@@ -67,10 +96,10 @@ impl Kind {
         self.command()?.dir.as_deref()
     }
 
-    /// As `--player` takes it. For a bot that is its path, and not the command that came of it.
+    /// As `--player` takes it. For a bot or a snapshot, that is not the command that is run.
     #[doc(hidden)]
     pub fn as_given(&self) -> String {
-        self.origin().map_or_else(|| self.to_string(), |origin| format!("bot:{}", origin.path))
+        self.origin().map_or_else(|| self.to_string(), |origin| origin.given.clone())
     }
 }
 

@@ -23,7 +23,7 @@ pub struct CommandLine {
     pub(super) dir: Option<String>,
     /// For a Gomocup engine: how much of its time it is not told of.
     pub(super) margin: Option<Duration>,
-    /// For a bot: what it was built from.
+    /// For a bot or a snapshot: what it was made from.
     pub(super) origin: Option<Origin>,
 }
 
@@ -64,7 +64,8 @@ impl CommandLine {
     }
 
     /// Whether the program is a language's runtime, such as `python3`.
-    pub(super) fn starts_a_runtime(&self) -> bool {
+    #[doc(hidden)]
+    pub fn starts_a_runtime(&self) -> bool {
         let program = stem(&self.words[0]).unwrap_or_default();
         RUNTIMES.contains(&program.trim_end_matches(|c: char| c.is_ascii_digit()))
     }
@@ -72,7 +73,7 @@ impl CommandLine {
     /// The program's file name, or its script's when the program is a language's runtime.
     pub(crate) fn label(&self) -> String {
         if let Some(origin) = &self.origin {
-            return super::bot::label(&origin.path);
+            return origin.label.clone();
         }
         let program = stem(&self.words[0]).unwrap_or_default();
         if !self.starts_a_runtime() {

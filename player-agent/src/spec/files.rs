@@ -15,9 +15,21 @@ impl CommandLine {
         self.words.iter().map(|word| self.resolve(word)).filter(|path| path.is_file()).collect()
     }
 
+    /// What to say if a path with spaces in it has been split into several words.
+    #[doc(hidden)]
+    pub fn hint_to_quote(&self) -> Option<String> {
+        let count = self.words.len();
+        let starts = (0..count).filter(|&start| !self.resolve(&self.words[start]).is_file());
+        let runs = starts.flat_map(|start| (start + 2..=count).map(move |end| start..end));
+        let mut paths = runs.map(|run| self.words[run].join(" "));
+        let path = paths.find(|path| self.resolve(path).is_file())?;
+        Some(format!("its path has a space in it, so put it in quotes: '{path}'"))
+    }
+
     /// The same command, run in the folder that its code lies in. `None` if it already is.
     pub(crate) fn in_its_own_folder(&self) -> Option<CommandLine> {
-        let folder = self.folder_of_its_code()?;
+        // A snapshot is for the referee to name, and holds the files beside the code already.
+        let folder = self.folder_of_its_code().filter(|folder| !is_in_snapshots(folder))?;
         if folder.canonicalize().ok()? == self.resolve(".").canonicalize().ok()? {
             return None;
         }
@@ -27,7 +39,7 @@ impl CommandLine {
     }
 
     /// The program, or its script, if the words name one.
-    pub(crate) fn code_file(&self) -> Option<PathBuf> {
+    fn code_file(&self) -> Option<PathBuf> {
         self.paths_of_its_own().find(|path| path.is_file())
     }
 
@@ -59,6 +71,11 @@ impl CommandLine {
         };
         moved.to_str().map(String::from)
     }
+}
+
+/// Whether `folder` is in a copy that the referee made, which has a mark beside it.
+fn is_in_snapshots(folder: &Path) -> bool {
+    folder.ancestors().any(|above| above.with_extension("built").is_file())
 }
 
 /// Whether a program's name says where it is. Any other is looked for on `PATH`.

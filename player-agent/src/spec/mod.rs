@@ -202,12 +202,6 @@ impl Kind {
         self.command().is_some() || matches!(self, Kind::Bot(_))
     }
 
-    /// Whether this player runs a command, and has no `dir=`.
-    #[doc(hidden)]
-    pub fn lacks_folder(&self) -> bool {
-        self.command().is_some_and(|command| command.dir().is_none())
-    }
-
     /// Whether the program opens the connection itself, with no bridge in between.
     pub fn connects_itself(&self) -> bool {
         matches!(self, Kind::Cmd(_))
@@ -232,7 +226,9 @@ impl Kind {
         }
     }
 
-    pub(crate) fn command(&self) -> Option<&CommandLine> {
+    /// The command that this player runs, if it runs one.
+    #[doc(hidden)]
+    pub fn command(&self) -> Option<&CommandLine> {
         match self {
             Kind::Cmd(command)
             | Kind::Stdio(command)

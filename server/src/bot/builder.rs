@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use player_agent::sandbox::{Sandbox, megabytes};
+use player_agent::sandbox::{Sandbox, is_our_program, megabytes};
 use player_agent::{Kind, Origin};
 
 use super::BotError;
@@ -12,6 +12,8 @@ use super::copy::text_of;
 use super::files::{Files, unreadable};
 use super::language::{Language, is_header};
 use super::manifest::Manifest;
+use super::native;
+use super::own_files::OwnFiles;
 use super::recipe::Recipe;
 use crate::settings::seconds;
 
@@ -28,6 +30,9 @@ pub struct BuildFlags {
     /// Megabytes for a build in the sandbox [default: 2048]
     #[arg(long, value_name = "MB", value_parser = megabytes, help_heading = "The sandbox")]
     build_memory: Option<u64>,
+    /// Let a submission run programs and libraries that it brought, and did not build
+    #[arg(long, help_heading = "The sandbox")]
+    pub allow_binaries: bool,
 }
 
 pub struct Builder {
@@ -35,6 +40,16 @@ pub struct Builder {
     pub(super) folder: Option<PathBuf>,
     pub(super) sandbox: Option<Sandbox>,
     pub(super) time: Duration,
+    allows_binaries: bool,
+}
+
+/// Where a bot's files are while it plays.
+#[derive(Clone, Copy)]
+enum Home<'a> {
+    /// Where its author keeps them.
+    InPlace(&'a Path),
+    /// In a copy of what it is built from, and of these.
+    Copy(&'a OwnFiles),
 }
 
 impl Builder {
@@ -44,29 +59,24 @@ impl Builder {
         let sandbox = sandbox.map(|sandbox| Sandbox { memory, ..sandbox.clone() });
         let time =
             flags.build_time.map_or(TIME, |time| if time.is_zero() { Duration::MAX } else { time });
-        Builder { folder, sandbox, time }
+        Builder { folder, sandbox, time, allows_binaries: flags.allow_binaries }
     }
 
-    /// The program that `bot:PATH` stands for.
-    ///
-    /// Outside the sandbox it runs where it lies, so that it finds the files beside it, and a
-    /// traceback names the real ones.
-    pub fn build_path(&self, path: &str) -> Result<Kind, BotError> {
+    /// The program that `bot:PATH` stands for, to run where it lies. There it finds the files
+    /// beside it, and a traceback names the real ones.
+    pub fn build_in_place(&self, path: &str) -> Result<Kind, BotError> {
         let (place, mut files) = (Path::new(path), Files::default());
+        let origin = Origin::of(&Kind::Bot(path.into()));
         let facts = fs::metadata(place).map_err(|error| unreadable(place, error))?;
-        let is_free = self.sandbox.is_none();
         if facts.is_dir() {
             // Its other files may be large, or change with every match as logs do.
             files.add_folder(place, is_code)?;
-            if is_free && files.has_code() && Manifest::of(&files)?.build.is_none() {
-                if files.manifest().is_none() {
-                    return self.build(files, None, Some(place), path);
-                }
-                let home = place.join(files.root());
-                return self.build(files.at_its_root(), None, Some(&home), path);
+            if let Some(root) = root_if_ready(&files)? {
+                let home = place.join(&root);
+                return self.build(files.within(&root), None, Home::InPlace(&home), origin);
             }
             files.add_folder(place, |name| !is_code(name))?;
-            return self.build_files(files.unwrapped()?, path);
+            return self.build_unwrapped(files, origin);
         }
         if !facts.is_file() {
             return Err(unreadable(place, "it is neither a file nor a folder"));
@@ -74,30 +84,89 @@ impl Builder {
         let name = place.file_name().unwrap_or_default().to_string_lossy();
         files.add_file(&name, place)?;
         let Some(language) = Language::of(&name) else {
-            return self.build_files(files.unwrapped()?, path);
+            return self.build_unwrapped(files, origin);
         };
         let folder =
             place.parent().filter(|folder| *folder != Path::new("")).unwrap_or(".".as_ref());
-        if is_free {
-            add_companions(&mut files, folder, language)?;
+        for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
+            let name = entry.file_name().to_string_lossy().into_owned();
+            if is_companion(&name, language) && entry.path().is_file() {
+                files.add_file(&name, &entry.path())?;
+            }
         }
-        self.build(files, Some(&name), is_free.then_some(folder), path)
+        self.build(files, Some(&name), Home::InPlace(folder), origin)
     }
 
-    /// The program in `files`, which runs in its copy. Logs will call it `bot:{path}`.
-    pub(super) fn build_files(&self, files: Files, path: &str) -> Result<Kind, BotError> {
-        self.build(files, None, None, path)
+    /// The player `kind`, to run in a snapshot of its `own` files.
+    pub fn build_snapshot(&self, kind: &Kind, own: &OwnFiles) -> Result<Kind, BotError> {
+        let (mut files, origin) = (Files::default(), Origin::of(kind));
+        let Kind::Bot(path) = kind else {
+            let program = own.words.first().and_then(|program| which::which(program).ok());
+            if self.sandbox.is_some() && program.is_some_and(|program| is_our_program(&program)) {
+                return Err(BotError::RunsOurProgram(own.words[0].clone()));
+            }
+            return Ok(kind.in_snapshot(own.words.clone(), &self.copy(&files, own, None)?));
+        };
+        let place = fs::canonicalize(path).map_err(|error| unreadable(path.as_ref(), error))?;
+        if place.is_dir() {
+            // A stranger's folder is taken as a submission would be.
+            let is_the_users = self.sandbox.as_ref().is_none_or(|sandbox| sandbox.by_default);
+            own.load(&mut files, is_code)?;
+            if let Some(root) = root_if_ready(&files)?.filter(|_| is_the_users) {
+                let home = Home::Copy(&own.within(&root));
+                return self.build(files.within(&root), None, home, origin);
+            }
+            own.load(&mut files, |name| !is_code(name))?;
+            return self.build_unwrapped(files, origin);
+        }
+        if !place.is_file() {
+            return Err(unreadable(&place, "it is neither a file nor a folder"));
+        }
+        let name = place.file_name().unwrap_or_default().to_string_lossy();
+        files.add_file(&name, &place)?;
+        let Some(language) = Language::of(&name) else {
+            return self.build_unwrapped(files, origin);
+        };
+        own.load(&mut files, |other| !other.contains('/') && is_companion(other, language))?;
+        self.build(files, Some(&name), Home::Copy(own), origin)
     }
 
-    /// `home` is where it may run in place of its copy.
+    /// The program in a student's `files`. Logs will call it `bot:{path}`.
+    pub(super) fn build_handed_in(&self, mut files: Files, path: &str) -> Result<Kind, BotError> {
+        let binaries = if self.allows_binaries { vec![] } else { native::take_out(&mut files) };
+        let origin = Origin::of(&Kind::Bot(path.into()));
+        let origin = Origin { is_handed_in: true, binaries: binaries.clone(), ..origin };
+        let run = Manifest::of(&files)?.run.unwrap_or_default();
+        let mut used = binaries.clone();
+        used.retain(|name| native::is_used(name, &files, &run));
+        match self.build(files, None, Home::Copy(&OwnFiles::default()), origin) {
+            Ok(kind) => {
+                // Its build may have made them anew.
+                used.retain(|name| !Path::new(kind.folder().unwrap_or(".")).join(name).exists());
+                if used.is_empty() { Ok(kind) } else { Err(BotError::Native(used)) }
+            }
+            Err(BotError::NoEntry(_)) if !binaries.is_empty() => Err(BotError::Native(binaries)),
+            Err(BotError::Build { output, .. }) if native::is_named_in(&binaries, &output) => {
+                Err(BotError::Native(binaries))
+            }
+            Err(BotError::MissingTool(_)) if !used.is_empty() => Err(BotError::Native(used)),
+            Err(error) => Err(error),
+        }
+    }
+
+    /// The program in `files`, which may be zipped or in a folder.
+    fn build_unwrapped(&self, files: Files, origin: Origin) -> Result<Kind, BotError> {
+        self.build(files.unwrapped()?, None, Home::Copy(&OwnFiles::default()), origin)
+    }
+
     fn build(
         &self,
         mut files: Files,
         entry: Option<&str>,
-        home: Option<&Path>,
-        path: &str,
+        home: Home<'_>,
+        origin: Origin,
     ) -> Result<Kind, BotError> {
-        let origin = Origin { path: path.into(), digest: files.digest(), is_handed_in: false };
+        let origin = Origin { digest: Some(files.digest()), ..origin };
         let recipe = Recipe::of(&mut files, entry)?;
         let run = recipe.run_words(".");
         // Any other first word is an option, or is in the bot's own folder.
@@ -107,12 +176,13 @@ impl Builder {
                 return Err(BotError::MissingTool(tool.clone()));
             }
         }
-        let (words, folder) = match (home, &recipe.build) {
-            (Some(home), None) => (run, text_of(home)?),
-            (Some(home), Some(_)) => {
-                (recipe.run_words(&self.copy(&files, &recipe)?), text_of(home)?)
+        let build = recipe.build.as_ref();
+        let (words, folder) = match (home, build) {
+            (Home::InPlace(home), None) => (run, text_of(home)?),
+            (Home::InPlace(home), Some(_)) => {
+                (recipe.run_words(&self.copy(&files, &OwnFiles::default(), build)?), text_of(home)?)
             }
-            (None, _) => (run, self.copy(&files, &recipe)?),
+            (Home::Copy(own), _) => (run, self.copy(&files, own, build)?),
         };
         Kind::built(recipe.protocol, words, &folder, origin)
             .map_err(|error| BotError::Manifest(error.to_string()))
@@ -128,17 +198,16 @@ fn is_code(path: &str) -> bool {
             || path.to_lowercase().ends_with("bot.toml"))
 }
 
-/// Adds the headers or the classes in `folder`, which a source file in this `language` may use.
-fn add_companions(files: &mut Files, folder: &Path, language: Language) -> Result<(), BotError> {
-    for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
-        let name = entry.file_name().to_string_lossy().into_owned();
-        let is_companion = match language {
-            Language::Java => Language::of(&name) == Some(language),
-            _ => language.interpreter().is_none() && is_header(&name),
-        };
-        if is_companion && entry.path().is_file() {
-            files.add_file(&name, &entry.path())?;
-        }
+/// Where a folder with this `code` runs, unless it must be unpacked, or has a build of its own.
+fn root_if_ready(code: &Files) -> Result<Option<String>, BotError> {
+    let is_ready = code.has_code() && Manifest::of(code)?.build.is_none();
+    Ok(is_ready.then(|| code.manifest().map(|_| code.root()).unwrap_or_default()))
+}
+
+/// Whether the file `name` is a header or a class, which a source file in `language` may use.
+fn is_companion(name: &str, language: Language) -> bool {
+    match language {
+        Language::Java => Language::of(name) == Some(language),
+        _ => language.interpreter().is_none() && is_header(name),
     }
-    Ok(())
 }

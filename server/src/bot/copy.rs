@@ -11,7 +11,9 @@ use player_agent::build::{Job, Outcome};
 use super::BotError;
 use super::builder::Builder;
 use super::files::Files;
-use super::recipe::{BUILT, Recipe};
+use super::language::pattern;
+use super::own_files::OwnFiles;
+use super::recipe::BUILT;
 use crate::process::launch::own_program;
 
 /// The hidden command that runs one build.
@@ -24,18 +26,24 @@ const TEMPORARY: &str = ".temporary";
 const KEPT_FOR: Duration = Duration::from_secs(30 * 24 * 3600);
 
 impl Builder {
-    /// The folder in which `files` are built, which is made unless it is there.
-    pub(super) fn copy(&self, files: &Files, recipe: &Recipe) -> Result<String, BotError> {
+    /// The folder in which `files` are made by `build`, among the player's `own` files. It is made
+    /// unless it is there.
+    pub(super) fn copy(
+        &self,
+        files: &Files,
+        own: &OwnFiles,
+        build: Option<&Vec<String>>,
+    ) -> Result<String, BotError> {
         let all = self.folder.clone().map_or_else(cache, Ok)?;
         // What a build made while it was free is not trusted in the sandbox.
-        let how = format!("{:?} {}", recipe.build, self.sandbox.is_some());
+        let how = format!("{build:?} {} {}", self.sandbox.is_some(), own.layout());
         let name = games::Seed::new(files.digest()).derive(how);
         let unwritable =
             |error| BotError::Machine(format!("cannot write in {}: {error}", all.display()));
         let copy = path::absolute(all.join(&name.reveal()[..16])).map_err(unwritable)?;
 
         // The mark is out of the build's reach. It is a lock too, so that a twin waits for us.
-        fs::create_dir_all(&all).map_err(unwritable)?;
+        make_private(&all).map_err(unwritable)?;
         let mut mark = File::options();
         let mark = mark.read(true).append(true).create(true).open(copy.with_extension("built"));
         let mut mark = mark.map_err(unwritable)?;
@@ -46,9 +54,11 @@ impl Builder {
         }
         mark.set_len(0).and_then(|()| remove(&copy)).map_err(unwritable)?;
         fs::create_dir_all(copy.join(BUILT)).map_err(unwritable)?;
+        own.copy_to(&copy)?;
+        make_executable(&copy).map_err(unwritable)?;
         files.write(&copy)?;
         make_executable(&copy).map_err(unwritable)?;
-        if let Some(words) = &recipe.build {
+        if let Some(words) = build {
             let temporary = copy.join(TEMPORARY);
             fs::create_dir(&temporary).map_err(unwritable)?;
             let (words, folder, sandbox) = (words.clone(), text_of(&copy)?, self.sandbox.clone());
@@ -62,6 +72,26 @@ impl Builder {
         }
         mark.write_all(b"\n").map_err(unwritable)?;
         text_of(&copy)
+    }
+}
+
+/// A copy must not show other users what its original did not.
+fn make_private(folder: &Path) -> io::Result<()> {
+    fs::create_dir_all(folder.parent().unwrap_or(folder))?;
+    let mut builder = fs::DirBuilder::new();
+    #[cfg(unix)]
+    std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
+    builder.recursive(true).create(folder)
+}
+
+/// Removes the copies in `folder` but those that are `used`. Every edit of a bot makes a new one.
+pub fn remove_unused(folder: &Path, used: &[&str]) {
+    for mark in fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path()) {
+        let copy = mark.with_extension("");
+        let is_used = used.iter().any(|used| Path::new(used).file_name() == copy.file_name());
+        if mark.extension().is_some_and(|ending| ending == "built") && !is_used {
+            let _ = remove(&copy).and_then(|()| fs::remove_file(&mark));
+        }
     }
 }
 
@@ -99,6 +129,8 @@ fn run(job: &Job) -> Result<Outcome, BotError> {
 pub fn tidy(output: &str, folder: &str) -> String {
     let lines = output.lines().filter(|line| !line.starts_with("Picked up JAVA_TOOL_OPTIONS"));
     let shown = |line: &str| {
+        // In the sandbox, each launch runs in a copy of its own.
+        let line = pattern!(r#"(file://)?/[^ "'(]*referee-scratch-\w+/bot/"#).replace_all(line, "");
         let line =
             line.replace(&format!("file://{folder}/"), "").replace(&format!("{folder}/"), "");
         protocol::text::printable(&line.replace('\t', "    ")) + "\n"

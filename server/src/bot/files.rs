@@ -175,7 +175,12 @@ impl Files {
     /// Only the files in [`Files::root`], named from there.
     pub fn at_its_root(self) -> Files {
         let root = self.root();
-        let inside = |(name, bytes): (String, _)| Some((name.strip_prefix(&root)?.into(), bytes));
+        self.within(&root)
+    }
+
+    /// Only the files whose names begin with `root`, named from there.
+    pub fn within(self, root: &str) -> Files {
+        let inside = |(name, bytes): (String, _)| Some((name.strip_prefix(root)?.into(), bytes));
         let contents: BTreeMap<String, Vec<u8>> =
             self.contents.into_iter().filter_map(inside).collect();
         Files { bytes: contents.values().map(|bytes| bytes.len() as u64).sum(), contents }

@@ -62,6 +62,15 @@ impl Language {
         }
     }
 
+    /// Words among which are the stems of the other source files that `source` uses.
+    pub fn used_words(self, source: &str) -> Vec<&str> {
+        match self {
+            // A class needs no import from its own package.
+            Language::Java => source.split(|c: char| !c.is_alphanumeric() && c != '_').collect(),
+            _ => self.imported_words(source),
+        }
+    }
+
     /// The words in the lines of a script that load other files. Those files' stems are among them.
     pub fn imported_words(self, source: &str) -> Vec<&str> {
         let loading = match self {

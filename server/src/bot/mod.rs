@@ -2,7 +2,8 @@
 //!
 //! A bot's [`files`] are read into memory, from disk or from an [`archive`]. Its [`recipe`] follows
 //! from its [`manifest`] or its [`entry`] point. The [`builder`] then makes it in a [`copy`], once.
-//! [`submissions`] sorts a whole class's download into bots.
+//! The user's own players are copied with all their [`own_files`]. [`submissions`] sorts a whole
+//! class's download into bots, which play without their [`native`] code.
 
 mod archive;
 pub mod builder;
@@ -11,8 +12,12 @@ mod entry;
 pub mod files;
 mod language;
 mod manifest;
+mod native;
+pub mod own_files;
 mod recipe;
 pub mod submissions;
+
+use std::path::PathBuf;
 
 use crate::common::words::list;
 
@@ -58,6 +63,24 @@ pub enum BotError {
     Build { failure: String, output: String },
     #[error("it needs {0}, which is not on this machine's PATH; install it")]
     MissingTool(String),
+    #[error(
+        "it needs native code that it brought with it ({}); to accept that, set allow-binaries",
+        some_of(.0)
+    )]
+    Native(Vec<String>),
+    #[error(
+        "its files would be all of {folder:?}, which {what}; move it into a folder that holds \
+         only its own files, and give its path there, or that folder as dir="
+    )]
+    NotOneBots { folder: PathBuf, what: String },
+    #[error("{0}")]
+    Unquoted(String),
+    #[error("there is no folder {0:?}: correct dir=")]
+    NoFolder(PathBuf),
+    #[error(
+        "it runs {0}, which no program in the sandbox can; use a built-in player, or --no-sandbox"
+    )]
+    RunsOurProgram(String),
     /// A full disk, say.
     #[error("{0}")]
     Machine(String),
@@ -66,7 +89,7 @@ pub enum BotError {
 impl BotError {
     /// Whether its author is to blame. If not, nobody may be scored for it.
     pub fn is_the_authors(&self) -> bool {
-        !matches!(self, BotError::MissingTool(_) | BotError::Machine(_))
+        !matches!(self, BotError::MissingTool(_) | BotError::Native(_) | BotError::Machine(_))
     }
 
     /// What its build printed.
@@ -86,5 +109,14 @@ pub fn error_line(output: &str) -> Option<String> {
     let names_one =
         language::pattern!(r"\berror:|\w(Error|Exception)(:|$)|undefined reference|^ERROR");
     let line = output.lines().find(|line| names_one.is_match(line))?;
+    Some(protocol::text::excerpt(line.trim().as_bytes()))
+}
+
+/// The line of a program's `output` that says it lacks a package or a library, if one does.
+pub fn missing_package(output: &str) -> Option<String> {
+    let says_so = language::pattern!(
+        r"ModuleNotFoundError|ImportError|No module named|Cannot find (module|package)|NoClassDefFoundError|loading shared libraries|source_sink `library|cannot load such file|Can't locate \S+ in @INC|command not found|: not found$|interpreter was not found|not found; check the spelling"
+    );
+    let line = output.lines().find(|line| says_so.is_match(line))?;
     Some(protocol::text::excerpt(line.trim().as_bytes()))
 }

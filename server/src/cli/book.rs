@@ -1,6 +1,5 @@
 //! `referee book`: openings that leave neither side ahead.
 
-use std::collections::HashSet;
 use std::process::ExitCode;
 
 use anyhow::bail;
@@ -8,15 +7,12 @@ use games::Seed;
 use games::core::{Book, GameType, Preset, Setup};
 use games::search::book::BookMaker;
 use indicatif::{ProgressBar, ProgressStyle};
-use rayon::prelude::*;
 
 use super::CommandResult;
 use crate::common::words::{count, thousands};
-use crate::settings::{BadSetting, ParameterFlags, find_game_or_preset, whole};
+use crate::settings::{BadSetting, ParameterFlags, find_game_or_preset, seed, whole};
 use crate::terminal::output;
-
-/// So many openings are drawn, and then judged side by side.
-const AT_ONCE: u64 = 50;
+use crate::tournament::plan::openings::level_openings;
 
 /// After so many draws with no new opening, there are taken to be no more.
 const PATIENCE: u64 = 10_000;
@@ -38,7 +34,7 @@ pub struct Args {
     #[arg(value_parser = whole::<1, { u64::MAX }>)]
     nodes: u64,
     /// Another seed gives another book
-    #[arg(long, value_name = "TEXT", default_value = "book")]
+    #[arg(long, value_name = "TEXT", default_value = "book", value_parser = seed)]
     seed: String,
     #[command(flatten)]
     parameters: ParameterFlags,
@@ -48,16 +44,11 @@ pub fn run(args: Args) -> CommandResult {
     let maker = args.maker()?;
     let style = ProgressStyle::with_template("{wide_bar} {human_pos} of {human_len} openings")?;
     let bar = ProgressBar::new(args.count).with_style(style);
-    let (mut seen, mut found, mut drawn, mut drawn_at_last_find) = (HashSet::new(), 0, 0, 0);
-    while found < args.count && drawn - drawn_at_last_find < PATIENCE && !output::is_closed() {
-        let candidates = (drawn..drawn + AT_ONCE).filter_map(|number| maker.draw(number));
-        let new: Vec<_> = candidates.filter(|one| seen.insert(one.key())).collect();
-        let level: Vec<_> = new.par_iter().filter(|one| maker.is_level(one)).collect();
-        drawn += AT_ONCE;
-        for opening in level.iter().take((args.count - found) as usize) {
-            bar.suspend(|| output::print(&(opening.text() + "\n")));
-            (found, drawn_at_last_find) = (found + 1, drawn);
-        }
+    let mut found = 0;
+    let openings = level_openings(&maker, PATIENCE).take(args.count as usize);
+    for opening in openings.take_while(|_| !output::is_closed()) {
+        bar.suspend(|| output::print(&(opening + "\n")));
+        found += 1;
         bar.set_position(found);
     }
     bar.finish_and_clear();

@@ -1,39 +1,84 @@
-//! What each command does about `bot:` players, before its first launch.
+//! What each command does about the programs among its players, before its first launch.
 
 use std::process::ExitCode;
 
 use anyhow::anyhow;
-use player_agent::sandbox::SandboxFlags;
+use player_agent::sandbox::{Sandbox, SandboxFlags};
 use player_agent::{AgentArgs, Kind, PlayerSpec};
 use protocol::text::printable;
 use rayon::prelude::*;
 
-use super::{CommandResult, sandbox};
+use super::CommandResult;
+use super::sandbox::{self, Secret};
 use crate::bot::BotError;
 use crate::bot::builder::{BuildFlags, Builder};
+use crate::bot::own_files::{OwnFiles, Surroundings};
 use crate::bot::submissions::Class;
 use crate::process::cores;
 use crate::settings::BadSetting;
 use crate::terminal::output;
+use crate::tournament::store::programs::Program;
 
 /// Turns each bot among `players` into its program. One that cannot be built is an error.
-pub fn build(players: &mut [PlayerSpec], flags: &SandboxFlags) -> anyhow::Result<()> {
-    for player in players {
-        let Kind::Bot(path) = &player.kind else { continue };
-        let sandbox = sandbox::for_builds(flags)?;
-        let builder = Builder::new(None, sandbox.as_ref(), &BuildFlags::default());
-        player.kind = build_or_fail(&builder, path)?;
+///
+/// In the sandbox, every program plays from a snapshot of its own files, which has none of the
+/// `secrets` and nothing of the other players.
+pub fn build(
+    players: &mut [PlayerSpec],
+    flags: &SandboxFlags,
+    secrets: &[Secret],
+) -> anyhow::Result<()> {
+    if !players.iter().any(|player| player.kind.is_outside()) {
+        return Ok(());
+    }
+    let sandbox = sandbox::for_builds(flags)?;
+    let builder = Builder::new(None, sandbox.as_ref(), &BuildFlags::default());
+    let surroundings = surroundings(players.iter(), secrets, sandbox.as_ref());
+    for player in players.iter_mut().filter(|player| player.kind.is_outside()) {
+        let built = match (&player.kind, &sandbox) {
+            (Kind::Bot(path), None) => check_exists(path).map(|()| builder.build_in_place(path))?,
+            (_, None) => continue,
+            (_, Some(_)) => snapshot(&builder, player, &surroundings)?.built,
+        };
+        player.kind = built.map_err(|error| failure(&called(&player.kind), &error))?;
     }
     Ok(())
 }
 
-/// The program at `path`, for a command that cannot go on without it.
-pub fn build_or_fail(builder: &Builder, path: &str) -> anyhow::Result<Kind> {
-    check_exists(path)?;
-    builder.build_path(path).map_err(|error| failure(path, &error))
+/// What is not the own of any one of `players`.
+pub fn surroundings<'a>(
+    players: impl Iterator<Item = &'a PlayerSpec>,
+    secrets: &'a [Secret],
+    sandbox: Option<&Sandbox>,
+) -> Surroundings {
+    let is_strict = sandbox.is_some_and(|sandbox| !sandbox.by_default);
+    let secrets = secrets.iter().map(|(_, path)| path);
+    Surroundings::new(players.map(|player| &player.kind), secrets, is_strict)
 }
 
-pub fn check_exists(path: &str) -> Result<(), BadSetting> {
+/// The user's own `player`, in a snapshot. It is an error if its files cannot be told.
+pub fn snapshot(
+    builder: &Builder,
+    player: &PlayerSpec,
+    surroundings: &Surroundings,
+) -> anyhow::Result<Program> {
+    if let Kind::Bot(path) = &player.kind {
+        check_exists(path)?;
+    }
+    let refuse = |error| failure(player.name.as_ref().unwrap_or(&called(&player.kind)), &error);
+    let own = OwnFiles::of(&player.kind, surroundings).map_err(refuse)?;
+    match builder.build_snapshot(&player.kind, &own) {
+        Err(error @ BotError::RunsOurProgram(_)) => Err(refuse(error)),
+        built => Ok(Program { own_files: Some(own), built }),
+    }
+}
+
+/// What to call a player with no name in an error.
+pub fn called(kind: &Kind) -> String {
+    if let Kind::Bot(path) = kind { path.clone() } else { kind.label() }
+}
+
+fn check_exists(path: &str) -> Result<(), BadSetting> {
     let fix = "give bot: a source file, a folder or a zip";
     let facts = std::fs::metadata(path);
     facts.map(drop).map_err(|error| BadSetting(format!("cannot find {path:?} ({error}): {fix}")))
@@ -72,8 +117,9 @@ pub fn note_strays(class: &Class) {
 
 /// `referee agent`, which unlike `player-agent` can build a bot first.
 pub fn agent(mut args: AgentArgs) -> CommandResult {
-    let (player, sandbox) = args.player_and_sandbox();
-    build(std::slice::from_mut(player), sandbox)?;
+    if let Some((player, sandbox)) = args.player_to_build() {
+        build(std::slice::from_mut(player), sandbox, &[])?;
+    }
     Ok(player_agent::run(args))
 }
 

@@ -26,7 +26,10 @@ use crate::terminal::output;
 const ENGINE_MOVE_TIME: Duration = Duration::from_secs(1);
 
 #[derive(Debug, clap::Args)]
-#[command(mut_args(with_engine_default))]
+#[command(
+    mut_args(with_engine_default),
+    mut_arg("sandbox", |arg| arg.help(sandbox::STRICT_HELP)),
+)]
 pub struct Args {
     /// The player: a source file, a folder or a zip, or as --player takes it; remote waits for one to connect
     player: PlayerSpec,
@@ -74,7 +77,8 @@ fn with_engine_default(arg: clap::Arg) -> clap::Arg {
 }
 
 pub fn run(mut args: Args) -> CommandResult {
-    super::bots::build(std::slice::from_mut(&mut args.player), &args.sandbox)?;
+    sandbox::use_by_default(&mut args.sandbox, args.player.kind.is_outside());
+    super::bots::build(std::slice::from_mut(&mut args.player), &args.sandbox, &[])?;
     block_on(async {
         let check = args.into_check()?;
         // A launched player ends when its lifeline closes, so there is nothing to put in order.
@@ -102,7 +106,7 @@ pub fn run(mut args: Args) -> CommandResult {
         let warnings = (warned > 0).then(|| format!(", {}", count(warned, "warning")));
         let warnings = warnings.unwrap_or_default();
         output::print(&format!("{passed} passed, {failed} failed, {skipped} skipped{warnings}\n"));
-        if failed > 0 && check.sandbox.is_some() {
+        if failed > 0 && check.sandbox.is_some() && check.player.kind.is_outside() {
             sandbox::advise();
         }
         Ok(if failed == 0 { ExitCode::SUCCESS } else { ExitCode::FAILURE })

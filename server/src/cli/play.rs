@@ -10,7 +10,7 @@ use super::CommandResult;
 use super::sandbox::{self, Secret};
 use crate::net::addresses;
 use crate::process::limits::FileNeeds;
-use crate::process::{cores, signals};
+use crate::process::signals;
 use crate::record::event::View;
 use crate::referee::control::Stop;
 use crate::referee::session::{Humans, Report, Session, SessionOptions};
@@ -48,17 +48,14 @@ pub async fn play(
     settings: Settings,
     mut options: SessionOptions,
     flags: &OutputFlags,
-    settings_file: Option<Secret>,
+    settings_files: Vec<Secret>,
 ) -> CommandResult {
     let trace = flags.trace.clone().map(|path| ("the trace", path));
-    sandbox::check_match(&settings, settings_file.into_iter().chain(trace).collect())?;
+    sandbox::check_match(&settings, settings_files.into_iter().chain(trace).collect())?;
     let is_sandboxed = |player: &PlayerSpec| settings.sandbox_of(&player.kind).is_some();
     let sandboxed: Vec<bool> = settings.players.iter().map(is_sandboxed).collect();
     let tables = options.tables(&settings);
     FileNeeds::of_tables(&settings.players).make_room(tables as u64, "--concurrency")?;
-    if let Some(warning) = cores::crowding(tables).filter(|_| settings.times_launched_players()) {
-        output::note(format!("warning: {warning}"));
-    }
     let has_human = settings.has(&Kind::Human);
     let is_slow = has_human || !settings.pause.is_zero() || settings.setup.games <= FEW_GAMES;
     let shows_boards = is_slow && !flags.json;

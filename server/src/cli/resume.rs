@@ -46,7 +46,7 @@ pub fn run(args: Args) -> CommandResult {
     let mut players = players(&audit.header, &args.player, args.yes || audit.is_over())?;
     let table = inherit(args.table, &audit.header.settings)?;
     if !audit.is_over() {
-        super::bots::build(&mut players, &table.sandbox)?;
+        super::bots::build(&mut players, &table.sandbox, &[])?;
     }
     let settings =
         table.settings(audit.header.setup.clone(), players, LogTarget::File(args.log))?;
@@ -54,7 +54,7 @@ pub fn run(args: Args) -> CommandResult {
         output::note(format!("line {line} is torn, and is cut off"));
     }
     let options = SessionOptions { resume: Some((log, audit)), ..SessionOptions::default() };
-    block_on(play(settings, options, &args.output, None))
+    block_on(play(settings, options, &args.output, Vec::new()))
 }
 
 /// Each seat's player. A log can come from anyone, so its commands need the user's consent.

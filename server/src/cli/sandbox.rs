@@ -1,31 +1,33 @@
-//! What each command does about `--sandbox`, before its first launch and after its last.
+//! What each command does about the sandbox, before its first launch and after its last.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use player_agent::PlayerSpec;
 use player_agent::sandbox::{self, Sandbox, SandboxFlags};
 use protocol::text::printable;
 
-use crate::common::words::count;
 use crate::settings::{BadSetting, GameFlags, LogTarget, Settings, file};
 use crate::terminal::output;
+
+/// The help of `--sandbox`, for a command that has a sandbox without it.
+pub const STRICT_HELP: &str = "Hold your own programs to one core and to --memory too, as \
+                               submissions are; they are confined without it";
 
 /// A file or a folder that no player may read, and what to call it.
 pub type Secret = (&'static str, PathBuf);
 
-/// Refuses to go on if the system cannot confine `players`, or if one's `dir=` holds another or one
-/// of the `secrets`. Any other way to read those gets a warning.
+/// Refuses to go on if the system cannot confine `players`. If a flag or the place of a file lets
+/// one read another, or one of the `secrets`, a warning says so.
 pub fn check(
     sandbox: Option<&Sandbox>,
     players: &[PlayerSpec],
     secrets: &[Secret],
 ) -> anyhow::Result<()> {
     let Some(sandbox) = sandbox else { return Ok(()) };
-    sandbox::check_system(players.iter().map(|player| &player.kind))?;
-    let exposures = sandbox::exposures(sandbox, players, secrets);
-    if let Some(exposure) = exposures.iter().find(|exposure| exposure.is_its_folder) {
-        return Err(BadSetting::new(exposure).into());
+    if players.iter().any(|player| player.kind.is_outside()) {
+        sandbox::check_system()?;
     }
+    let exposures = sandbox::exposures(sandbox, players, secrets);
     // A folder that all may read exposes each to each, which would fill the screen.
     let mut warned = Vec::new();
     for exposure in exposures {
@@ -34,23 +36,7 @@ pub fn check(
             warned.push(exposure.within);
         }
     }
-    note_missing_folders(players);
     Ok(())
-}
-
-/// An engine that cannot read its weights may play on without them, badly and with no error.
-fn note_missing_folders(players: &[PlayerSpec]) {
-    let mut with_none = players.iter().filter(|player| player.kind.lacks_folder());
-    let Some(first) = with_none.next() else { return };
-    let name = printable(&first.name.clone().unwrap_or_else(|| first.kind.label()));
-    let others = match with_none.count() {
-        0 => String::new(),
-        more => format!(" and {}", count(more as u64, "other player")),
-    };
-    output::note(format!(
-        "no dir= for {name}{others}: in the sandbox such a program reads only the files that its \
-         command names, so if it opens others, give it a folder of its own"
-    ));
 }
 
 /// As [`check`], for one match, whose log is a secret too.
@@ -65,39 +51,45 @@ pub fn check_match(settings: &Settings, mut secrets: Vec<Secret>) -> anyhow::Res
 pub fn for_builds(flags: &SandboxFlags) -> anyhow::Result<Option<Sandbox>> {
     let sandbox = flags.resolve().map_err(BadSetting::new)?;
     if sandbox.is_some() {
-        sandbox::check_system([])?;
+        sandbox::check_system()?;
     }
     Ok(sandbox)
 }
 
-/// For a command whose sandbox is on by default: refuses to go on if this system has none.
-pub fn check_default() -> anyhow::Result<()> {
-    let program: PlayerSpec = "cmd:any".parse()?;
-    sandbox::check_system([&program.kind]).map_err(|why| {
+/// For other people's programs: refuses to go on if this system has no sandbox.
+pub fn check_for_strangers() -> anyhow::Result<()> {
+    sandbox::check_system().map_err(|why| {
         let why = anyhow::Error::from(why);
         anyhow::anyhow!("{why:#}; or, in a machine that you can throw away, give --no-sandbox")
     })
 }
 
-/// What a student's bot must not read, if the class handed in `submissions`.
-pub fn of_a_class(submissions: &Path) -> Vec<Secret> {
-    let referee = std::env::current_exe().ok();
-    let referee =
-        referee.map(|path| ("the referee, whose alphabeta it could run as its own", path));
-    [("the submissions", submissions.into())].into_iter().chain(referee).collect()
+/// Turns the sandbox on for the user's own programs, if the flags say nothing and the system has
+/// one.
+pub fn use_by_default(flags: &mut SandboxFlags, has_programs: bool) {
+    if flags.sandbox || flags.no_sandbox {
+        return;
+    }
+    flags.by_default = true;
+    if let Some(Err(why)) = has_programs.then(sandbox::check_system) {
+        let why = anyhow::Error::from(why);
+        output::note(format!("your programs run unconfined, as you, since {why:#}"));
+        *flags = SandboxFlags { no_sandbox: true, ..SandboxFlags::default() };
+    }
 }
 
-/// The settings file, if there is one. It may hold the seed.
-pub fn settings_file(game: &GameFlags) -> Option<Secret> {
-    let name = game.base.as_ref().filter(|base| file::is_file_name(base))?;
-    Some(("the settings file", name.into()))
+/// The files that a match is set up from. They may hold the seed, and the openings.
+pub fn settings_files(game: &GameFlags) -> Vec<Secret> {
+    let name = game.base.as_ref().filter(|base| file::is_file_name(base));
+    let book = game.book.clone().map(|book| ("the book", book));
+    name.map(|name| ("the settings file", name.into())).into_iter().chain(book).collect()
 }
 
 /// Says how to find out whether the sandbox is why a program failed.
 pub fn advise() {
     output::note(
         "programs ran in the sandbox: to see if that is why one failed, try `referee check PLAYER` \
-         with and without --sandbox, and look for \"denied\" or \"not permitted\" in what it prints; \
-         dir= or --allow-read lets it read a folder, and it may write only in $REFEREE_SCRATCH",
+         with and without --no-sandbox, and look for \"denied\" or \"not permitted\" in what it \
+         prints; --allow-read lets it read more than its own folder",
     );
 }

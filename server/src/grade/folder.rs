@@ -1,13 +1,14 @@
 //! The `--out` folder of a grading: its secret seed, and a gauntlet for each opponent.
 
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use anyhow::{Context, anyhow, bail};
 use games::core::Rules;
 use games::{Seat, Seed};
 use player_agent::Kind;
 use serde::{Deserialize, Serialize};
+use serde_json::json;
 
 use super::gradebook;
 use super::opponent::Opponent;
@@ -17,7 +18,6 @@ use crate::common::words::file_word;
 use crate::settings::{BadSetting, GameFlags, TableFlags};
 use crate::tournament::plan::request::Request;
 use crate::tournament::plan::roster::Entrant;
-use crate::tournament::plan::schedule::Schedule;
 use crate::tournament::store::stored::{self, Readers, Stored};
 
 /// The games against an opponent, unless the assignment says otherwise.
@@ -27,17 +27,32 @@ const GAMES: u64 = 20;
 const BATCH: u64 = 10;
 
 #[derive(Serialize, Deserialize)]
-struct Grading {
-    seed: Seed,
+pub struct Grading {
+    /// It is written with the file's `format`, as every [`Stored`] version is.
+    #[serde(skip_serializing)]
+    version: u64,
+    pub seed: Seed,
+}
+
+impl Grading {
+    /// Whether it began when games started from the empty board, and native code was accepted.
+    pub fn began_earlier(&self) -> bool {
+        self.version == 1
+    }
 }
 
 impl Stored for Grading {
     const FILE: &str = "grading.json";
     const FORMAT: &str = "referee-grading";
+    const VERSION: u64 = 2;
+
+    fn version(&self) -> u64 {
+        self.version
+    }
 }
 
-/// Makes the folder `out`, and gives its seed: the one that is `given`, or the one that it has.
-pub fn claim(out: &Path, given: Option<&str>) -> anyhow::Result<Seed> {
+/// Makes the folder `out`. Its seed is the one that is `given`, or the one that it has.
+pub fn claim(out: &Path, given: Option<&str>) -> anyhow::Result<Grading> {
     let (file, name) = (out.join(Grading::FILE), out.display());
     let results = [gradebook::FILE, gradebook::FEEDBACK];
     if let Some(stranger) = results.iter().find(|one| out.join(one).exists() && !file.exists()) {
@@ -48,20 +63,21 @@ pub fn claim(out: &Path, given: Option<&str>) -> anyhow::Result<Seed> {
     }
     fs::create_dir_all(out)
         .with_context(|| format!("cannot make the folder {name}; choose another --out"))?;
-    let text = Grading { seed: given.map_or_else(keys::new_seed, Seed::new) }.to_text();
+    let version = Grading::load(out)?.map_or(Grading::VERSION, |stored| stored.version);
+    let text = Grading { version, seed: given.map_or_else(keys::new_seed, Seed::new) }.to_text();
     match given {
         Some(_) => stored::replace(&file, &text, Readers::Owner)?,
         // Of two shards that start together, the first decides.
         None => stored::create(&file, &text)?,
     }
-    Ok(Grading::load(out)?.ok_or_else(|| anyhow!("{} is gone", file.display()))?.seed)
+    Grading::load(out)?.ok_or_else(|| anyhow!("{} is gone", file.display()))
 }
 
 /// The gauntlet of `opponent`, with no student in it yet.
 pub struct Gauntlet {
     request: Request,
     /// All else that can decide a game.
-    conditions: serde_json::Value,
+    conditions: Vec<serde_json::Value>,
 }
 
 impl Gauntlet {
@@ -77,12 +93,15 @@ impl Gauntlet {
         kind.check_seat(&plan.setup, Seat::FIRST)
             .map_err(|unfit| BadSetting(format!("{}: choose another opponent", unfit.cause)))?;
         (plan.batch, plan.gauntlet, plan.graded) = (BATCH, true, true);
-        let entrant = Entrant { name: opponent.name(), player: kind.as_given() };
+        let entrant = Entrant::new(opponent.name(), kind.as_given());
         plan.players = vec![entrant; plan.seats() - 1];
         let sandbox = table.sandbox.resolve().map_err(BadSetting::new)?;
         let join_time = table.join_time.map(|time| time.as_secs_f64());
-        let files = kind.origin().map(|origin| &origin.digest);
-        Ok(Gauntlet { request, conditions: serde_json::json!([sandbox, join_time, files]) })
+        let code = kind.origin().and_then(|origin| origin.digest.as_ref());
+        let mut conditions = vec![json!(sandbox), json!(join_time), json!(code)];
+        request.takes_usual_openings &= !matches!(kind, Kind::Prolog { .. });
+        conditions.extend(request.takes_usual_openings.then(|| json!("the usual openings")));
+        Ok(Gauntlet { request, conditions })
     }
 
     pub fn rules(&self) -> &Rules {
@@ -93,6 +112,9 @@ impl Gauntlet {
     pub fn admits(&self, kind: &Kind) -> Result<(), BotError> {
         let setup = &self.request.plan.setup;
         let last = Seat::new(setup.rules.seats).unwrap_or(Seat::FIRST);
+        if self.request.takes_usual_openings && matches!(kind, Kind::Prolog { .. }) {
+            return Err(BotError::Unfit("a prolog: client cannot start from an opening".into()));
+        }
         kind.check_seat(setup, last).map_err(|unfit| BotError::Unfit(unfit.cause))
     }
 
@@ -100,17 +122,14 @@ impl Gauntlet {
     ///
     /// It is named after all that decides a game. So after a change to that everyone plays anew,
     /// and no two students are ever marked under different conditions.
-    pub fn schedule(
-        self,
-        students: impl Iterator<Item = Entrant>,
-        out: &Path,
-    ) -> anyhow::Result<(Schedule, PathBuf)> {
+    pub fn request(self, students: impl Iterator<Item = Entrant>, out: &Path) -> Request {
         let Gauntlet { mut request, conditions } = self;
         let plan = &mut request.plan;
-        let hash = plan.setup.seed.derive(format_args!("{}/{conditions}", plan.as_value()));
+        let hash =
+            plan.setup.seed.derive(format_args!("{}/{}", plan.as_value(), json!(conditions)));
         let name = format!("{}.{}", file_word(&plan.players[0].name), &hash.reveal()[..8]);
         plan.players.extend(students);
         request.out = Some(out.join("games").join(name));
-        request.schedule()
+        request
     }
 }

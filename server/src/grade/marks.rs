@@ -6,9 +6,9 @@ use games::Seat;
 use player_agent::Kind;
 
 use super::opponent::Opponent;
-use crate::bot::BotError;
 use crate::bot::copy::tidy;
 use crate::bot::submissions::Submission;
+use crate::bot::{BotError, missing_package};
 use crate::common::words::count;
 use crate::tournament::plan::schedule::{Batch, Schedule};
 use crate::tournament::stats::account::{Account, Outcomes};
@@ -28,7 +28,7 @@ pub struct Grade<'a> {
     pub submission: &'a Submission,
     /// One for each opponent.
     pub scores: Vec<Score<'a>>,
-    /// False if the machine kept it from playing. It then has no marks, rather than 0.
+    /// False if its games may not be its own doing. It then has no marks, rather than 0.
     pub is_graded: bool,
     /// Why it could not play, or forfeited games.
     pub problem: Option<String>,
@@ -55,11 +55,14 @@ impl<'a> Grade<'a> {
     ) -> Grade<'a> {
         let score = |(at, opponent)| Score::of(submission, opponent, gauntlets.get(at));
         let scores: Vec<_> = opponents.iter().enumerate().map(score).collect();
-        let (problem, output) = match built {
+        let (mut problem, output) = match built {
             Err(error) => (Some(error.to_string()), error.output().into()),
             Ok(kind) => forfeits(&scores, kind),
         };
-        let is_graded = built.as_ref().err().is_none_or(BotError::is_the_authors);
+        let doubt = built.as_ref().ok().and_then(|kind| doubt(&scores, kind, &output));
+        let is_graded =
+            doubt.is_none() && built.as_ref().err().is_none_or(BotError::is_the_authors);
+        problem = doubt.or(problem);
         Grade { submission, scores, is_graded, problem, output }
     }
 
@@ -75,6 +78,34 @@ impl<'a> Grade<'a> {
 /// A sum of marks, without the dust of binary fractions.
 fn sum(marks: impl Iterator<Item = f64>) -> f64 {
     (marks.fold(0.0, |sum, more| sum + more) * 1e6).round() / 1e6
+}
+
+/// Why the marks of a bot of this `kind`, which printed `output`, may not be its own doing.
+fn doubt(scores: &[Score<'_>], kind: &Kind, output: &str) -> Option<String> {
+    let has_crashed = |score: &Score<'_>| {
+        let forfeits = score.account.forfeits;
+        !score.is_met() && forfeits.disconnect + forfeits.not_asked > 0
+    };
+    if scores.iter().any(has_crashed) {
+        let binaries = kind.origin().map(|origin| origin.binaries.clone()).unwrap_or_default();
+        if !binaries.is_empty() {
+            return Some(BotError::Native(binaries).to_string());
+        }
+        if let Some(line) = missing_package(output) {
+            return Some(format!("it lacks a package ({line}); install that, and run this again"));
+        }
+    }
+    let score = scores.iter().find(|score| score.rests_on_forfeits())?;
+    let (gauntlet, _) = score.place?;
+    let hosts =
+        gauntlet.results.totals().accounts[..gauntlet.results.schedule.plan.hosts()].to_vec();
+    let fault = hosts.iter().find_map(|account| account.fault.as_ref());
+    Some(format!(
+        "its marks rest on games that {} forfeited ({}); mend that opponent, or delete {}, and run this again",
+        score.opponent.name(),
+        fault.map_or("it failed", |fault| &fault.what),
+        gauntlet.folder.display()
+    ))
 }
 
 /// The problem and the output of a bot of this `kind`, if it has forfeited any game.
@@ -129,6 +160,12 @@ impl<'a> Score<'a> {
 
     pub fn is_met(&self) -> bool {
         self.share().is_some_and(|share| share + ROUNDING >= self.opponent.need)
+    }
+
+    /// Whether it has the marks only because the opponent forfeited.
+    fn rests_on_forfeits(&self) -> bool {
+        let earned = self.record().points() - self.account.forfeit_wins as f64;
+        self.is_met() && earned / self.record().games() as f64 + ROUNDING < self.opponent.need
     }
 
     pub fn marks(&self) -> f64 {

@@ -5,23 +5,9 @@
 
 pub use system::{Cores, hold, release};
 
-use crate::common::words::count;
-
 /// How many cores this process may use.
 pub fn available() -> usize {
     std::thread::available_parallelism().map_or(1, usize::from)
-}
-
-/// A warning if `tables` of launched players, on a clock, would have to share cores.
-pub fn crowding(tables: usize) -> Option<String> {
-    let cores = available();
-    (tables > cores).then(|| {
-        format!(
-            "{tables} tables share {}, so a player may time out while it waits for one: use \
-             --concurrency {cores}, or a longer --move-time",
-            count(cores as u64, "core")
-        )
-    })
 }
 
 #[cfg(target_os = "linux")]

@@ -125,3 +125,9 @@ fn raise_file_limit(wanted: u64) -> Option<u64> {
 fn raise_file_limit(_: u64) -> Option<u64> {
     None
 }
+
+/// How many processes the out-of-memory killer has ended since the system started, if it tells.
+pub fn memory_kills() -> u64 {
+    let counts = std::fs::read_to_string("/proc/vmstat").unwrap_or_default();
+    counts.lines().find_map(|line| line.strip_prefix("oom_kill ")?.parse().ok()).unwrap_or(0)
+}

@@ -15,8 +15,8 @@ use tokio::time::timeout;
 use tokio_util::sync::CancellationToken;
 
 use super::cpu_time::CpuTime;
-use super::orphans;
 use super::output::Output;
+use super::{limits, orphans};
 use crate::common::lock;
 
 /// How long an agent has to clean up after its lifeline closes, before it is killed.
@@ -41,7 +41,13 @@ pub enum Exit {
 }
 
 /// A running player. Dropping it ends the process, as long as the runtime lives.
-pub struct Process(ProcessHandle);
+pub struct Process {
+    handle: ProcessHandle,
+    /// The latest reading of its CPU time.
+    cpu_time: CpuTime,
+    /// How many processes the system had killed for want of memory when it started.
+    memory_kills: u64,
+}
 
 /// The way to a player's process, for the connection that reads and writes its pipes.
 #[derive(Clone)]
@@ -98,7 +104,9 @@ impl Process {
             piped: OnceLock::new(),
         });
         let (report, exit) = watch::channel(None);
-        let process = Process(ProcessHandle { exit, shared: Arc::clone(&shared) });
+        let handle = ProcessHandle { exit, shared: Arc::clone(&shared) };
+        let process =
+            Process { handle, cpu_time: CpuTime::default(), memory_kills: limits::memory_kills() };
         tokio::spawn(async move {
             let status = supervise(agent, &shared).await;
             orphans::after_exit(shared.id, &status);
@@ -114,25 +122,25 @@ impl Process {
     #[cfg(target_os = "linux")]
     pub(super) fn note_pipes(&self, kind: &Kind, is_sandboxed: bool) {
         let (kind, has_moved) = (kind.clone(), AtomicBool::new(false));
-        self.0.shared.piped.get_or_init(|| PipedProgram { kind, is_sandboxed, has_moved });
+        self.handle.shared.piped.get_or_init(|| PipedProgram { kind, is_sandboxed, has_moved });
     }
 
     pub fn handle(&self) -> &ProcessHandle {
-        &self.0
+        &self.handle
     }
 
     /// How it ended, if it has.
     pub fn exit(&self) -> Option<Exit> {
-        let status = self.0.exit.borrow().clone()?;
+        let status = self.handle.exit.borrow().clone()?;
         // An agent that is slow to report a breach knows more than we did.
         let is_breach = status.as_ref().is_ok_and(|exit| exit.code() == Some(PAST_A_LIMIT.into()));
-        if let Some(failure) = self.0.shared.failure.get().filter(|_| !is_breach) {
+        if let Some(failure) = self.handle.shared.failure.get().filter(|_| !is_breach) {
             return Some(Exit::Explained(failure.cause.clone()));
         }
         // An agent exits with 0 when its program does, and when we end it.
-        if let Some(program) = self.0.shared.piped.get()
+        if let Some(program) = self.handle.shared.piped.get()
             && status.as_ref().is_ok_and(ExitStatus::success)
-            && !self.0.shared.ending.is_cancelled()
+            && !self.handle.shared.ending.is_cancelled()
         {
             let has_moved = program.has_moved.load(Ordering::Relaxed);
             let words = describe_early_exit(&program.kind, program.is_sandboxed, has_moved);
@@ -159,7 +167,7 @@ impl Process {
 
     /// Whether it was ended for going past a limit of the sandbox.
     pub fn was_past_a_limit(&self) -> bool {
-        self.0.shared.failure.get().is_some_and(|failure| failure.is_past_a_limit)
+        self.handle.shared.failure.get().is_some_and(|failure| failure.is_past_a_limit)
             || self.status().is_some_and(|status| status.code() == Some(PAST_A_LIMIT.into()))
     }
 
@@ -169,34 +177,41 @@ impl Process {
     }
 
     fn status(&self) -> Option<ExitStatus> {
-        self.0.exit.borrow().as_ref()?.as_ref().ok().copied()
+        self.handle.exit.borrow().as_ref()?.as_ref().ok().copied()
     }
 
-    /// What it and its program have used so far, where the system tells.
-    pub fn cpu_time(&self) -> Option<CpuTime> {
-        CpuTime::of(self.0.id())
+    /// What it and its program had used at the last reading, and have now, where the system tells.
+    pub fn read_cpu_time(&mut self) -> Option<(CpuTime, &CpuTime)> {
+        let now = CpuTime::of(self.handle.id())?;
+        Some((std::mem::replace(&mut self.cpu_time, now), &self.cpu_time))
+    }
+
+    /// Whether the system has killed any process for want of memory since this one started. It may
+    /// have been a child of the player's, so the player's own end would not tell.
+    pub fn has_seen_a_memory_kill(&self) -> bool {
+        limits::memory_kills() > self.memory_kills
     }
 
     /// Its last lines, safe to show.
     pub fn last_lines(&self) -> Vec<String> {
-        self.0.shared.output.last_lines()
+        self.handle.shared.output.last_lines()
     }
 
     /// Waits up to `limit` for it to end by itself.
     pub async fn wait_for_exit(&mut self, limit: Duration) {
-        self.0.ends_within(limit).await;
+        self.handle.ends_within(limit).await;
     }
 
     /// Ends it, and waits until it is gone.
     pub async fn end(&mut self) {
-        self.0.shared.ending.cancel();
-        let _ = self.0.exit.wait_for(Option::is_some).await;
+        self.handle.shared.ending.cancel();
+        let _ = self.handle.exit.wait_for(Option::is_some).await;
     }
 }
 
 impl Drop for Process {
     fn drop(&mut self) {
-        self.0.shared.ending.cancel();
+        self.handle.shared.ending.cancel();
     }
 }
 

@@ -2,6 +2,7 @@
 
 use std::fmt;
 use std::io;
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -94,6 +95,19 @@ pub enum RefereeFailure {
     AgentRefused(Exit),
     #[error(transparent)]
     TooFewProcesses(TooFewProcesses),
+    /// These three hold the player's name.
+    #[error(
+        "{0} was kept waiting for a core for too long, so its game is unplayed: lower --concurrency, or stop other work"
+    )]
+    KeptWaiting(String),
+    #[error(
+        "{0} failed while the system was killing processes for want of memory, so its game is unplayed: run fewer players, or give them a --memory limit"
+    )]
+    OutOfMemory(String),
+    #[error(
+        "{0} failed while the disk of {1:?} was full, so its game is unplayed: make room there"
+    )]
+    FullDisk(String, PathBuf),
     /// It is our own program, and needs nothing but the machine.
     #[error("a built-in player {0}; the machine may be overloaded")]
     BuiltInFailed(Box<FailedSeat>),

@@ -10,7 +10,7 @@ use games::{BlockPolicy, First, OnDraw, WhenBroke};
 use player_agent::sandbox::SandboxFlags;
 use player_agent::{Kind, PlayerSpec};
 
-use super::values::{address, amount, seconds, whole};
+use super::values::{address, amount, seconds, seed, whole};
 use super::{GivenPiles, LinkFlag, ParameterFlags, preset_names};
 
 /// All that `run` and `serve` take to describe a match.
@@ -66,7 +66,7 @@ pub struct GameFlags {
     #[arg(long, value_name = "POLICY")]
     pub block: Option<BlockPolicy>,
     /// Where all chance comes from [default: random]
-    #[arg(long, value_name = "TEXT")]
+    #[arg(long, value_name = "TEXT", value_parser = seed)]
     pub seed: Option<String>,
     /// Play for tokens
     #[arg(long, help_heading = "Betting")]

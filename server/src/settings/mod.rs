@@ -22,7 +22,7 @@ pub use link::LinkFlag;
 pub use parameters::{GameSwitch, GivenPiles, ParameterFlags, game_taking};
 pub use presets::{find_game_or_preset, find_preset, preset_names, presets};
 pub use resolve::FIRST_PORT;
-pub use values::{address, seconds, whole};
+pub use values::{address, seconds, seed, whole};
 
 use crate::record::Conduct;
 pub use crate::record::MOVE_TIME;

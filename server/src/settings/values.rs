@@ -27,6 +27,14 @@ pub fn seconds(text: &str) -> Result<Duration, BadSetting> {
     seconds.map(|seconds| Duration::from_secs_f64(seconds.abs())).ok_or_else(problem)
 }
 
+/// Reads a seed. An empty one is most likely a variable that was never set, and is no secret.
+pub fn seed(text: &str) -> Result<String, BadSetting> {
+    match text.trim() {
+        "" => Err(BadSetting::new("an empty seed is no secret: give some text, or leave it out")),
+        _ => Ok(text.into()),
+    }
+}
+
 /// Reads an address to listen on.
 pub fn address(text: &str) -> Result<IpAddr, BadSetting> {
     if text.trim().eq_ignore_ascii_case("localhost") {

@@ -7,13 +7,13 @@ import { count, nameList, number, playerName, withoutFlags } from "../lib/words.
  * @typedef {{ wins: number, draws: number, losses: number }} Results
  * @typedef {Results & { rank: number, name: string, points: number, games: number,
  *   forfeits: number, elo: number, elo_error: number | null, tokens?: number,
- *   forfeit_wins: number, ranked: boolean, unplayed: number, unplayed_cause: string | null,
- *   unplayed_because: string | null }} Row
+ *   forfeit_wins: number, ranked: boolean, held_back: boolean, unplayed: number,
+ *   unplayed_cause: string | null, unplayed_because: string | null }} Row
  * @typedef {{ name: string, ms_per_move: number | null, forfeits: Record<string, number>,
  *   fault: string | null }} Conduct
  * @typedef {{ name: string, opponent: string, score: number, score_interval: number[],
  *   elo: number, elo_interval: number[], as_opener: Results, as_second: Results,
- *   different_games: number, different_games_exact: boolean }} Duel
+ *   different_games: number, different_games_exact: boolean, independent_games: number }} Duel
  */
 
 /**
@@ -180,6 +180,7 @@ export function standings({ standings: rows, rules, ranked_by: rankedBy, games, 
   const tables = parts.map((part) => table(heading(), part.flatMap(lines)));
   const notes = [
     rankedBy === "rating" && "Ranked by rating, since the players have not all had the same games.",
+    rows.some((row) => row.held_back) && "Nobody ranks higher for leaving games than for losing them.",
     rows[0].ranked && rows.some(isUnranked) && "A player with under half of its games is unranked (–).",
     games > 0 && !rows[0].ranked && "The order is provisional: nobody has played half of its games.",
   ].filter(Boolean);
@@ -200,6 +201,7 @@ export function duel({ duel: result, sprt, complete }) {
   const [low, high] = result.score_interval.map((end) => end.toFixed(1));
   const different = `${result.different_games_exact ? "" : "≈"}${number(result.different_games)}`;
   const games = total(result.as_opener) + total(result.as_second);
+  const repeats = result.independent_games < games ? "; repeats are no evidence" : "";
   const open = complete ? "No verdict" : "Running";
   return [
     h("h2", {}, playerName(result.name), " against ", playerName(result.opponent)),
@@ -216,7 +218,7 @@ export function duel({ duel: result, sprt, complete }) {
       fact("Elo", signed(result.elo), `95%: ${result.elo_interval.map(signed).join(" to ")}`),
       side("As opener", result.as_opener),
       side("As second", result.as_second),
-      fact("Different games", different, `of ${number(games)}`),
+      fact("Different games", different, `of ${number(games)}${repeats}`),
     ),
   ];
 }

@@ -6,6 +6,7 @@
 mod client;
 mod port;
 
+use std::net::{Ipv4Addr, Ipv6Addr};
 use std::time::Duration;
 
 use anyhow::Result;
@@ -78,7 +79,9 @@ fn launch(
 ) -> Result<Option<PrologClient>> {
     let port = ClientPort::open(port)?;
     let number = port.number()?;
-    bridge.start(command, &[("{port}", &number.to_string())], Wiring::NoInput(number))?;
+    let addresses =
+        vec![(Ipv4Addr::LOCALHOST, number).into(), (Ipv6Addr::LOCALHOST, number).into()];
+    bridge.start(command, &[("{port}", &number.to_string())], Wiring::NoInput(addresses))?;
     loop {
         // Clients take turns with one port, and a sandboxed one may connect to it at any time.
         let is_ours = |socket: &_| !bridge.is_sandboxed() || port::is_from_our_program(socket);

@@ -1,7 +1,7 @@
 //! The system calls that a program may make, as seccomp filters.
 //!
 //! It is a list of what is allowed, so a call that a later kernel adds is refused. Landlock judges
-//! the paths and the port. What it does not cover is left out here: changing a file's mode, owner,
+//! the paths, and the agent the sockets. What neither covers is left out here: changing a file's mode, owner,
 //! times or attributes, tracing, io_uring, System V's shared memory, namespaces and keys.
 
 use std::collections::BTreeMap;
@@ -14,6 +14,9 @@ use seccompiler::{
 };
 use syscalls::Sysno;
 
+use super::Unavailable;
+use super::notices::Listener;
+
 /// Allowed with any arguments. Not every processor has every one.
 const ALLOWED: &str = "
     read write readv writev pread64 pwrite64 preadv pwritev preadv2 pwritev2 lseek close
@@ -21,7 +24,7 @@ const ALLOWED: &str = "
     epoll_pwait epoll_pwait2 eventfd eventfd2 pipe pipe2 dup dup2 dup3 sendfile splice tee
     copy_file_range
 
-    connect shutdown recvfrom recvmsg recvmmsg getsockname getpeername getsockopt setsockopt
+    shutdown recvfrom recvmsg recvmmsg getsockname getpeername getsockopt setsockopt
 
     stat fstat lstat newfstatat fstatat statx statfs fstatfs access faccessat faccessat2 readlink
     readlinkat getdents getdents64 getcwd chdir fchdir getxattr lgetxattr fgetxattr listxattr
@@ -50,6 +53,12 @@ const ALLOWED: &str = "
 /// Allowed where Landlock keeps signals inside the sandbox.
 const SIGNALLING: &str =
     "kill tkill tgkill rt_sigqueueinfo rt_tgsigqueueinfo pidfd_open pidfd_send_signal";
+
+/// Allowed in play. Landlock judges what is bound, and only a Unix socket ever listens.
+const CONNECTING: &str = "connect listen bind accept accept4";
+
+/// The kernel holds these, and the agent makes them in the program's stead.
+const SUPERVISED: &str = "socket connect listen";
 
 /// These do nothing, and say that they worked. So a program that detaches a child runs unchanged,
 /// and still one signal to its group stops or kills all of it.
@@ -80,44 +89,66 @@ pub struct Policy {
 type Test = (u8, SeccompCmpOp, u64);
 
 /// Of two filters that both refuse a call, the later one gives the answer.
-pub struct Filters([BpfProgram; 3]);
+pub struct Filters {
+    refusing: [BpfProgram; 3],
+    /// A build has no socket, and so no supervisor.
+    holding: Option<BpfProgram>,
+}
 
 impl Filters {
     pub fn new(policy: Policy) -> Result<Filters, seccompiler::Error> {
         let signalling = if policy.scopes_signals { SIGNALLING } else { "" };
-        let mut allowed = without_tests(numbers(ALLOWED).chain(numbers(signalling)));
-        for (name, tests) in allowed_with_tests(policy) {
-            let condition = |(index, test, value): Test| {
-                SeccompCondition::new(index, SeccompCmpArgLen::Dword, test, value)
-            };
-            let rule =
-                SeccompRule::new(tests.into_iter().map(condition).collect::<Result<_, _>>()?)?;
-            for number in numbers(name) {
-                allowed.entry(number).or_default().push(rule.clone());
-            }
-        }
+        let connecting = if policy.builds { "" } else { CONNECTING };
+        let free = [ALLOWED, signalling, connecting].into_iter().flat_map(numbers);
+        let allowed = with_tests(without_tests(free), allowed_with_tests(policy))?;
         let missing = without_tests(RECENT.filter(|number| !allowed.contains_key(number)));
+        // These would send a connection's packets by way of another host.
+        let routes = [(libc::IPPROTO_IP, libc::IP_OPTIONS), (libc::IPPROTO_IPV6, libc::IPV6_RTHDR)];
+        let routes = routes.map(|(level, name)| ("setsockopt", vec![is(1, level), is(2, name)]));
+        let missing = with_tests(missing, routes.into())?;
         let also_ignored = if policy.builds { IGNORED_IN_BUILDS } else { "" };
         let ignored = without_tests(numbers(IGNORED).chain(numbers(also_ignored)));
         let error = |number: i32| SeccompAction::Errno(number as u32);
-        Ok(Filters([
+        let refusing = [
             compile(allowed, SeccompAction::Allow, error(libc::EPERM))?,
             compile(missing, error(libc::ENOSYS), SeccompAction::Allow)?,
             compile(ignored, error(0), SeccompAction::Allow)?,
-        ]))
+        ];
+        let holding = (!policy.builds).then(|| holding_filter(policy)).transpose()?;
+        Ok(Filters { refusing, holding })
     }
 
-    pub fn apply(&mut self) -> Result<(), seccompiler::Error> {
-        for instruction in self.0[0].iter_mut().filter(|instruction| instruction.k == OWN_ID) {
+    /// Gives the calls that are held, if any are. This thread must have given up new privileges.
+    pub fn apply(&mut self) -> Result<Option<Listener>, Unavailable> {
+        for instruction in self.refusing[0].iter_mut().filter(|instruction| instruction.k == OWN_ID)
+        {
             instruction.k = std::process::id();
         }
-        self.0.iter().try_for_each(|filter| seccompiler::apply_filter(filter))
+        // This comes first, since the others forbid it.
+        let listener = self.holding.as_ref().map(Listener::install).transpose();
+        let listener = listener.map_err(Unavailable::Listener)?;
+        self.refusing.iter().try_for_each(|filter| seccompiler::apply_filter(filter))?;
+        Ok(listener)
     }
+}
+
+fn holding_filter(policy: Policy) -> Result<BpfProgram, BackendError> {
+    let signals = (!policy.scopes_signals).then(|| ("kill", vec![(0, SeccompCmpOp::Ne, 0)]));
+    let held = with_tests(without_tests(numbers(SUPERVISED)), Vec::from_iter(signals))?;
+    // The library has no word for holding a call, so tracing stands in for it.
+    let mut filter = compile(held, SeccompAction::Trace(0), SeccompAction::Allow)?;
+    for instruction in filter.iter_mut().filter(|one| one.k == libc::SECCOMP_RET_TRACE) {
+        instruction.k = libc::SECCOMP_RET_USER_NOTIF;
+    }
+    Ok(filter)
+}
+
+fn is(index: u8, value: i32) -> Test {
+    (index, Eq, value as u64)
 }
 
 /// Each row allows its calls when all of its tests pass.
 fn allowed_with_tests(policy: Policy) -> Vec<(&'static str, Vec<Test>)> {
-    let is = |index, value: i32| (index, Eq, value as u64);
     let bits = |index, mask: i32, value: i32| (index, MaskedEq(mask as u64), value as u64);
     let lacks = |index, mask| bits(index, mask, 0);
     // The lowest bits of a socket's type are its kind, and the rest are flags.
@@ -152,7 +183,7 @@ fn allowed_with_tests(policy: Policy) -> Vec<(&'static str, Vec<Test>)> {
         // A pair of datagram sockets could send to any address.
         ("socketpair", vec![is(0, libc::AF_UNIX), is_stream.clone()]),
         ("socketpair", vec![is(0, libc::AF_UNIX), bits(1, 0xf, libc::SOCK_SEQPACKET)]),
-        // TCP Fast Open connects without asking Landlock.
+        // TCP Fast Open connects without asking the agent.
         ("sendto sendmmsg", vec![lacks(3, libc::MSG_FASTOPEN)]),
         ("sendmsg", vec![lacks(2, libc::MSG_FASTOPEN)]),
     ];
@@ -173,8 +204,10 @@ fn allowed_with_tests(policy: Policy) -> Vec<(&'static str, Vec<Test>)> {
     let terminals = [libc::TCGETS, libc::TCGETS2, libc::TIOCGWINSZ, libc::TIOCGPGRP];
     let requests = files.into_iter().chain(terminals);
     rows.extend(requests.map(|request| ("ioctl", vec![(1, Eq, u64::from(request as u32))])));
+    if !policy.builds {
+        rows.push(("socket", vec![is(0, libc::AF_UNIX), is_stream.clone()]));
+    }
     if policy.connects {
-        // Landlock knows only plain TCP.
         for family in [libc::AF_INET, libc::AF_INET6] {
             for protocol in [0, libc::IPPROTO_TCP] {
                 rows.push(("socket", vec![is(0, family), is_stream.clone(), is(2, protocol)]));
@@ -182,8 +215,10 @@ fn allowed_with_tests(policy: Policy) -> Vec<(&'static str, Vec<Test>)> {
         }
     }
     if !policy.scopes_signals {
-        // A filter cannot tell which ids are the program's children. 0 is its whole group.
+        // A filter cannot tell which ids are the program's children, but its agent can. 0 is its
+        // whole group.
         rows.extend([("kill", vec![is(0, 0)]), ("kill tgkill", vec![is(0, OWN_ID as i32)])]);
+        rows.extend((!policy.builds).then(|| ("kill", vec![(0, SeccompCmpOp::Ne, 0)])));
     }
     rows
 }
@@ -195,6 +230,23 @@ fn numbers(names: &str) -> impl Iterator<Item = i64> {
 
 fn without_tests(numbers: impl Iterator<Item = i64>) -> BTreeMap<i64, Vec<SeccompRule>> {
     numbers.map(|number| (number, Vec::new())).collect()
+}
+
+/// Adds `rows` to `calls`.
+fn with_tests(
+    mut calls: BTreeMap<i64, Vec<SeccompRule>>,
+    rows: Vec<(&str, Vec<Test>)>,
+) -> Result<BTreeMap<i64, Vec<SeccompRule>>, BackendError> {
+    for (name, tests) in rows {
+        let condition = |(index, test, value): Test| {
+            SeccompCondition::new(index, SeccompCmpArgLen::Dword, test, value)
+        };
+        let rule = SeccompRule::new(tests.into_iter().map(condition).collect::<Result<_, _>>()?)?;
+        for number in numbers(name) {
+            calls.entry(number).or_default().push(rule.clone());
+        }
+    }
+    Ok(calls)
 }
 
 fn compile(
@@ -217,8 +269,14 @@ mod tests {
     fn no_name_is_mistyped() {
         let rows =
             allowed_with_tests(Policy { connects: true, builds: true, scopes_signals: false });
-        let lists =
-            rows.iter().map(|row| row.0).chain([ALLOWED, SIGNALLING, IGNORED, IGNORED_IN_BUILDS]);
+        let lists = rows.iter().map(|row| row.0).chain([
+            ALLOWED,
+            SIGNALLING,
+            CONNECTING,
+            SUPERVISED,
+            IGNORED,
+            IGNORED_IN_BUILDS,
+        ]);
         let unknown =
             lists.flat_map(str::split_whitespace).filter(|name| numbers(name).count() == 0);
         assert_eq!(unknown.collect::<Vec<_>>(), ["fstatat", "riscv_flush_icache", "riscv_hwprobe"]);
@@ -231,7 +289,7 @@ mod tests {
         let path = file.path().to_owned();
         let confined = std::thread::spawn(move || {
             use nix::fcntl::{OFlag, open};
-            Filters::new(Policy { connects: false, builds: false, scopes_signals: false })
+            Filters::new(Policy { connects: false, builds: true, scopes_signals: false })
                 .unwrap()
                 .apply()
                 .unwrap();

@@ -3,6 +3,7 @@
 use std::path::Path;
 use std::process::Command;
 
+use super::runtime;
 use crate::sandbox::Sandbox;
 
 /// Besides these, `REFEREE_*` and `LC_*` are kept. Without the last, pyenv would start another
@@ -16,6 +17,8 @@ pub fn replace(process: &mut Command, sandbox: &Sandbox, scratch: &Path) {
     };
     process.env_clear();
     process.envs(std::env::vars_os().filter(|(name, _)| name.to_str().is_some_and(is_kept)));
+    // Packages from `pip install --user` are found from the home folder, which it does not have.
+    process.envs(runtime::python_user_base().map(|base| ("PYTHONUSERBASE", base)));
     process.envs(["REFEREE_SCRATCH", "TMPDIR", "HOME"].map(|name| (name, scratch)));
     let mut java = format!("-XX:-UsePerfData -Djava.io.tmpdir=\"{}\"", scratch.display());
     if let Some((memory, heap)) = sandbox.memory.zip(sandbox.heap()) {

@@ -1,13 +1,14 @@
 //! What the kernel is told to enforce on a program, and telling it.
 
 use std::io;
+use std::os::unix::net::UnixStream;
 use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use landlock::{
-    ABI, Access, AccessFs, AccessNet, CompatLevel, Compatible, NetPort, PathBeneath, PathFd,
-    Ruleset, RulesetAttr, RulesetCreated, RulesetCreatedAttr, RulesetStatus, Scope, make_bitflags,
+    ABI, Access, AccessFs, AccessNet, CompatLevel, Compatible, PathBeneath, PathFd, Ruleset,
+    RulesetAttr, RulesetCreated, RulesetCreatedAttr, RulesetStatus, Scope, make_bitflags,
 };
 use nix::libc;
 use nix::sys::resource::{Resource, getrlimit, setrlimit};
@@ -15,6 +16,9 @@ use rustix::thread::{CapabilitySet, CapabilitySets};
 
 use super::Unavailable;
 use super::calls::{Filters, Policy};
+use super::mounts::Mounts;
+use super::notices::Listener;
+use super::readable::Grant;
 use crate::sandbox::SCRATCH_MB;
 
 /// The newest version of Landlock whose rights we use. An older kernel enforces those that it has,
@@ -37,8 +41,7 @@ const LIMITS: [(Resource, u64); 5] = [
 /// What a program is there to do.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Purpose {
-    /// It may connect to this port, if there is one.
-    Play(Option<u16>),
+    Play { connects: bool },
     Build,
 }
 
@@ -48,19 +51,25 @@ pub struct Restrictions {
     filters: Filters,
 }
 
+/// What else a program's process does before it is confined.
+#[derive(Default)]
+pub struct Start {
+    pub mounts: Option<Mounts>,
+    /// The folder that it runs in.
+    pub folder: Option<PathBuf>,
+    /// Where it sends its [`Listener`].
+    pub channel: Option<UnixStream>,
+}
+
 impl Restrictions {
-    /// Lets a program read `readable`, write in `scratch`, and do what its `purpose` needs.
+    /// Lets a program use its `grants`, write in `writable`, and do what its `purpose` needs.
     pub fn new(
-        readable: &[PathBuf],
-        scratch: &Path,
+        grants: &[Grant],
+        writable: &[&Path],
         purpose: Purpose,
     ) -> Result<Restrictions, Unavailable> {
-        let port = if let Purpose::Play(port) = purpose { port } else { None };
         let required = || Ruleset::default().set_compatibility(CompatLevel::HardRequirement);
         required().handle_access(AccessFs::from_all(ABI::V1)).map_err(|_| Unavailable::Landlock)?;
-        if port.is_some() {
-            required().handle_access(AccessNet::ConnectTcp).map_err(|_| Unavailable::Ports)?;
-        }
         let scopes_signals = required().scope(Scope::Signal).is_ok();
 
         let mut rules = Ruleset::default()
@@ -71,9 +80,13 @@ impl Restrictions {
         let read = AccessFs::from_read(NEWEST);
         let own = AccessFs::from_all(NEWEST) & !make_bitflags!(AccessFs::{MakeChar | MakeBlock});
         let use_device = make_bitflags!(AccessFs::{ReadFile | WriteFile | Truncate | IoctlDev});
-        let grants = (readable.iter().map(|path| (path.as_path(), read)))
+        let grants = grants.iter().map(|grant| match grant {
+            Grant::Read(path) => (path.as_path(), read),
+            Grant::List(path) => (path.as_path(), AccessFs::ReadDir.into()),
+        });
+        let grants = grants
             .chain(DEVICES.map(|device| (Path::new(device), use_device)))
-            .chain([(scratch, own)]);
+            .chain(writable.iter().map(|&folder| (folder, own)));
         for (path, rights) in grants {
             match PathFd::new(path) {
                 Ok(opened) => rules = rules.add_rule(PathBeneath::new(opened, rights))?,
@@ -83,16 +96,14 @@ impl Restrictions {
                 Err(other) => return Err(io::Error::other(other).into()),
             }
         }
-        if let Some(port) = port {
-            rules = rules.add_rule(NetPort::new(port, AccessNet::ConnectTcp))?;
-        }
-        let (connects, builds) = (port.is_some(), purpose == Purpose::Build);
+        let (connects, builds) =
+            (purpose == Purpose::Play { connects: true }, purpose == Purpose::Build);
         let filters = Filters::new(Policy { connects, builds, scopes_signals })?;
         Ok(Restrictions { rules, filters })
     }
 
     /// Confines this thread for ever, and all that it starts.
-    pub fn apply_to_this_thread(mut self) -> Result<(), Unavailable> {
+    pub fn apply_to_this_thread(mut self) -> Result<Option<Listener>, Unavailable> {
         // A referee that runs as root must not pass on root's powers.
         let none = CapabilitySet::empty();
         let powers = CapabilitySets { effective: none, permitted: none, inheritable: none };
@@ -100,16 +111,19 @@ impl Restrictions {
         if self.rules.restrict_self()?.ruleset == RulesetStatus::NotEnforced {
             return Err(Unavailable::Landlock);
         }
-        Ok(self.filters.apply()?)
+        self.filters.apply()
     }
 
     /// Confines `process` before its first instruction. If that fails, it is not started.
     #[expect(unsafe_code, reason = "only the child can confine itself, between fork and exec")]
-    pub fn apply_at_start_of(self, process: &mut Command) {
+    pub fn apply_at_start_of(self, process: &mut Command, start: Start) {
         let mut restrictions = Some(self);
         let confine = move || {
             let Restrictions { mut rules, filters } =
                 restrictions.take().ok_or(io::ErrorKind::InvalidInput)?;
+            start.mounts.as_ref().map(Mounts::apply).transpose()?;
+            // It is the same folder, but reached through the new mounts.
+            start.folder.as_ref().map(std::env::set_current_dir).transpose()?;
             for (resource, limit) in LIMITS {
                 let limit = getrlimit(resource)?.1.min(limit as _);
                 setrlimit(resource, limit, limit)?;
@@ -123,7 +137,11 @@ impl Restrictions {
             let own = PathFd::new("/proc/self").map_err(last_error)?;
             let read = make_bitflags!(AccessFs::{ReadFile | ReadDir});
             rules = rules.add_rule(PathBeneath::new(own, read)).map_err(last_error)?;
-            Restrictions { rules, filters }.apply_to_this_thread().map_err(last_error)
+            let listener = Restrictions { rules, filters }.apply_to_this_thread();
+            match listener.map_err(last_error)?.zip(start.channel.as_ref()) {
+                Some((listener, channel)) => listener.send(channel),
+                None => Ok(()),
+            }
         };
         // SAFETY: after a fork, another thread's locks may be held for ever. `confine` makes system
         // calls on data that is ready, and takes no lock but the allocator's, which a fork resets.

@@ -1,32 +1,42 @@
-//! The sandbox on Linux: Landlock for files, ports and signals, and seccomp for the rest.
+//! The sandbox on Linux: Landlock for files and signals, and seccomp for the rest.
 //!
-//! Neither needs a privilege or a user namespace, so it works in a container too.
+//! Neither needs a privilege or a user namespace, so it works in a container too. Only its
+//! [`mounts`] need a namespace, and it does without them where there is none.
 
 mod calls;
 mod environment;
 mod exposure;
 mod kernel;
+mod mounts;
+#[expect(unsafe_code, reason = "no library that we can use wraps these requests")]
+mod notices;
 mod readable;
 mod runtime;
 mod scratch;
+mod supervisor;
 mod usage;
 
 use std::io;
-use std::path::Path;
+use std::net::SocketAddr;
+use std::os::unix::net::UnixStream;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 pub use exposure::exposures;
-use kernel::{Purpose, Restrictions};
+use kernel::{Purpose, Restrictions, Start};
+use mounts::Mounts;
 use nix::sys::signal::{Signal, killpg};
 use nix::unistd::Pid;
+use notices::Listener;
 use scratch::Scratch;
+use supervisor::Supervisor;
 use usage::Meter;
 
 use super::{Breach, Sandbox};
+use crate::CommandLine;
 use crate::resources::spawn_thread;
-use crate::{CommandLine, Kind};
 
 const SAMPLE_EVERY: Duration = Duration::from_millis(100);
 
@@ -35,88 +45,149 @@ const SAMPLE_EVERY: Duration = Duration::from_millis(100);
 pub enum Unavailable {
     /// There is no Landlock at all.
     #[error(
-        "--sandbox needs Landlock, which this system does not offer: use Linux 5.13 or later, with \
+        "the sandbox needs Landlock, which this system does not offer: use Linux 5.13 or later, with \
          landlock in its lsm= list, and in a container allow the landlock_* system calls"
     )]
     Landlock,
-    /// Landlock is too old to hold a program to one port.
-    #[error(
-        "--sandbox needs Linux 6.7 or later to hold a cmd: or prolog: program to its seat's port: \
-         use a newer kernel, or run the program as stdio:"
-    )]
-    Ports,
+    /// Another program, such as a container's manager, answers for this one's calls already.
+    #[error("the sandbox needs seccomp's user notification, which is off or in use here")]
+    Listener(#[source] io::Error),
     /// A program's processes cannot be counted.
     #[error(
-        "--sandbox needs /proc/PID/task/TID/children to count what a program uses: mount /proc, \
+        "the sandbox needs /proc/PID/task/TID/children to count what a program uses: mount /proc, \
          and use a kernel with CONFIG_PROC_CHILDREN"
     )]
     Proc,
     /// Landlock is there, but refused.
-    #[error("--sandbox cannot set up Landlock")]
+    #[error("the sandbox cannot set up Landlock")]
     Rules(#[from] landlock::RulesetError),
     /// The kernel has no seccomp filters, or we have none for this processor.
-    #[error("--sandbox needs seccomp filters, on x86-64, AArch64 or RISC-V")]
+    #[error("the sandbox needs seccomp filters, on x86-64, AArch64 or RISC-V")]
     Seccomp(#[from] seccompiler::Error),
     /// The temporary folder cannot be used.
-    #[error("--sandbox cannot make a scratch folder (TMPDIR says where)")]
+    #[error("the sandbox cannot make a scratch folder (TMPDIR says where)")]
     Scratch(#[source] io::Error),
     /// The system refused something else.
-    #[error("--sandbox cannot be set up")]
+    #[error("the sandbox cannot be set up")]
     System(#[from] io::Error),
 }
 
-/// Checks that programs of these `kinds` can be confined here, by confining a thread of our own.
-pub fn check_system<'a>(kinds: impl IntoIterator<Item = &'a Kind>) -> Result<(), Unavailable> {
+/// Checks that programs can be confined here, by confining a thread of our own.
+pub fn check_system() -> Result<(), Unavailable> {
     std::fs::read("/proc/thread-self/children").map_err(|_| Unavailable::Proc)?;
     scratch::remove_abandoned();
     let scratch = Scratch::create().map_err(Unavailable::Scratch)?;
-    let connects = kinds.into_iter().any(|kind| matches!(kind, Kind::Cmd(_) | Kind::Prolog { .. }));
-    let purpose = Purpose::Play(connects.then_some(1));
-    let restrictions = Restrictions::new(&[], scratch.path(), purpose)?;
+    let restrictions = Restrictions::new(&[], &[scratch.path()], Purpose::Play { connects: true })?;
     let trial = std::thread::Builder::new().spawn(move || restrictions.apply_to_this_thread())?;
-    trial.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+    trial.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)).map(drop)
 }
 
 /// One program's sandbox, between its preparation and the program's start.
-pub(crate) struct Confinement(Meter);
+pub(crate) struct Confinement {
+    sandbox: Sandbox,
+    /// Its home, which is its `TMPDIR` too.
+    home: PathBuf,
+    /// The working copy of its files, if it has any.
+    folder: Option<PathBuf>,
+    /// Until it is applied.
+    pending: Option<(Restrictions, Start)>,
+    /// Where its [`Listener`] arrives, and the addresses of its seat. A build has neither.
+    supervision: Option<(UnixStream, Vec<SocketAddr>)>,
+    meter: Meter,
+}
 
 impl Confinement {
-    /// Makes `process`, which runs `command`, start in the sandbox. It may connect to `port`.
+    /// The sandbox for a launch of `command`, which may connect to its `seat`.
     ///
     /// The scratch folder is removed when it is dropped.
     pub fn prepare(
         sandbox: &Sandbox,
         command: &CommandLine,
-        port: Option<u16>,
-        process: &mut Command,
+        seat: Vec<SocketAddr>,
     ) -> Result<(Confinement, Scratch), Unavailable> {
         let scratch = Scratch::create().map_err(Unavailable::Scratch)?;
-        environment::replace(process, sandbox, scratch.path());
+        let home = scratch.make("home").map_err(Unavailable::Scratch)?;
+        let folder = command.dir().map(|dir| scratch.working_copy(dir)).transpose();
+        let folder = folder.map_err(Unavailable::Scratch)?;
         let readable = readable::paths(sandbox, command);
-        Restrictions::new(&readable, scratch.path(), Purpose::Play(port))?
-            .apply_at_start_of(process);
-        Ok((Confinement(Meter::new(sandbox.memory, scratch.path())), scratch))
+        let hidden = readable::our_programs(&readable);
+        let mounts = mounts::are_possible().then(|| Mounts::new(&scratch, &readable, &hidden));
+        let mounts = mounts.transpose().map_err(Unavailable::Scratch)?;
+
+        let grants: Vec<_> =
+            readable.iter().flat_map(|path| readable::grants(path, &hidden)).collect();
+        let mut writable = vec![scratch.path()];
+        writable.extend(mounts.iter().flat_map(Mounts::stand_ins));
+        let purpose = Purpose::Play { connects: !seat.is_empty() };
+        let restrictions = Restrictions::new(&grants, &writable, purpose)?;
+        let (ours, theirs) = UnixStream::pair()?;
+        let start = Start { mounts, folder: folder.clone(), channel: Some(theirs) };
+        let confinement = Confinement {
+            sandbox: sandbox.clone(),
+            home,
+            folder,
+            pending: Some((restrictions, start)),
+            supervision: Some((ours, seat)),
+            meter: Meter::for_play(sandbox.memory, scratch.path()),
+        };
+        Ok((confinement, scratch))
     }
 
     /// As [`Confinement::prepare`], for a build. It may write in its own folder, which holds its
-    /// `temporary` one, and it has no port.
+    /// `temporary` one, and it has no socket.
     pub fn for_build(
         sandbox: &Sandbox,
         command: &CommandLine,
         temporary: &Path,
-        process: &mut Command,
     ) -> Result<Confinement, Unavailable> {
         let folder = command.resolve(".").canonicalize()?;
-        environment::replace(process, sandbox, temporary);
         let readable = readable::paths(sandbox, command);
-        Restrictions::new(&readable, &folder, Purpose::Build)?.apply_at_start_of(process);
-        Ok(Confinement(Meter::new(sandbox.memory, &folder)))
+        let hidden = readable::our_programs(&readable);
+        let grants: Vec<_> =
+            readable.iter().flat_map(|path| readable::grants(path, &hidden)).collect();
+        let restrictions = Restrictions::new(&grants, &[&folder], Purpose::Build)?;
+        Ok(Confinement {
+            sandbox: sandbox.clone(),
+            home: temporary.into(),
+            folder: None,
+            pending: Some((restrictions, Start::default())),
+            supervision: None,
+            meter: Meter::new(sandbox.memory, &folder),
+        })
+    }
+
+    /// Where the program runs, in place of its own folder.
+    pub fn folder(&self) -> Option<&Path> {
+        self.folder.as_deref()
+    }
+
+    /// Makes `process` start in the sandbox. This replaces its environment.
+    pub fn apply_to(&mut self, process: &mut Command) {
+        environment::replace(process, &self.sandbox, &self.home);
+        let (restrictions, start) = self.pending.take().expect("a confinement is for one process");
+        restrictions.apply_at_start_of(process, start);
+    }
+
+    /// What to tell the author of a program that failed, if it had no temporary folders.
+    pub fn lacks_private_folders(&self) -> Option<String> {
+        (!mounts::are_possible()).then(|| {
+            "this system allows no user namespaces, so a program in the sandbox has no /tmp or \
+             /dev/shm, which multiprocessing needs: write in $TMPDIR, allow them (sysctl \
+             user.max_user_namespaces, kernel.apparmor_restrict_unprivileged_userns), or give \
+             --no-sandbox"
+                .into()
+        })
     }
 
     /// Samples the running `program`, and kills it if it goes past a limit. Call the result once
     /// it has ended, to learn whether it did.
     pub fn watch(self, program: u32) -> io::Result<impl FnOnce() -> Option<Breach> + Send> {
-        let (program, meter) = (Pid::from_raw(program as i32), Arc::new(self.0));
+        if let Some((channel, seat)) = self.supervision {
+            let scratch = self.meter.scratch().into();
+            let supervisor = Supervisor::new(Listener::receive(&channel)?, seat, scratch);
+            spawn_thread(move || supervisor.serve())?;
+        }
+        let (program, meter) = (Pid::from_raw(program as i32), Arc::new(self.meter));
         // Landlock's rule for the program's own folder in /proc lasts only while that is in use.
         let its_folder = std::fs::File::open(format!("/proc/{program}")).ok();
         let verdict = Arc::new(OnceLock::new());

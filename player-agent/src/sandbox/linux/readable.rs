@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use super::runtime;
 use crate::CommandLine;
 use crate::sandbox::Sandbox;
+use crate::sandbox::ours::{NAMES, is_our_program};
 use crate::spec::is_path;
 
 /// Where a system keeps programs and libraries, under `/`, `/usr` and `/usr/local`. The whole of
@@ -31,6 +32,9 @@ pub fn paths(sandbox: &Sandbox, command: &CommandLine) -> Vec<PathBuf> {
     let program = if is_path(name) { Some(command.resolve(name)) } else { which::which(name).ok() };
     let mut paths = system();
     paths.extend(runtime::paths(program.as_deref(), &command.resolve(".")));
+    // A program that is installed on PATH may keep its files beside it.
+    let installed = program.as_ref().filter(|_| !is_path(name)).and_then(|file| file.parent());
+    paths.extend(installed.filter(|folder| folder.ends_with("bin")).map(PathBuf::from));
     match command.dir() {
         Some(dir) => {
             paths.push(dir.into());
@@ -43,8 +47,55 @@ pub fn paths(sandbox: &Sandbox, command: &CommandLine) -> Vec<PathBuf> {
     paths
 }
 
+/// Our own programs among the `readable` paths, with no link in their paths.
+pub fn our_programs(readable: &[PathBuf]) -> Vec<PathBuf> {
+    let own = std::env::current_exe().ok();
+    let mut folders: Vec<PathBuf> =
+        own.iter().flat_map(|own| own.parent()).map(Into::into).collect();
+    folders.extend(std::env::split_paths(&std::env::var_os("PATH").unwrap_or_default()));
+    for path in readable {
+        folders.extend([path.clone(), path.join("bin")]);
+        // A version manager has a `bin` for each version.
+        if path.ends_with("versions") {
+            folders.extend(entries(path).map(|version| version.join("bin")));
+        }
+    }
+    let named = folders.iter().flat_map(|folder| NAMES.map(|name| folder.join(name)));
+    let files = named.chain(own).chain(readable.iter().cloned()).filter(|path| path.is_file());
+    let mut ours: Vec<_> =
+        files.filter(|file| is_our_program(file)).flat_map(|file| file.canonicalize()).collect();
+    ours.sort();
+    ours.dedup();
+    ours
+}
+
+/// What a program may have of `path`, so that it has none of the `hidden` files.
+///
+/// Landlock cannot make an exception to a folder. So a folder that holds one may only be listed,
+/// and all else in it is granted one by one.
+pub fn grants(path: &Path, hidden: &[PathBuf]) -> Vec<Grant> {
+    let Ok(path) = path.canonicalize() else { return Vec::new() };
+    if !hidden.iter().any(|file| file.starts_with(&path)) {
+        return vec![Grant::Read(path)];
+    }
+    // A link needs no grant, and one would open its target.
+    let others = entries(&path).filter(|entry| !entry.is_symlink() && !is_our_program(entry));
+    let listing = path.is_dir().then(|| Grant::List(path.clone()));
+    others.flat_map(|entry| grants(&entry, hidden)).chain(listing).collect()
+}
+
+/// A right to a file, or to a folder and all in it.
+pub enum Grant {
+    Read(PathBuf),
+    List(PathBuf),
+}
+
+pub fn entries(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+    std::fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path())
+}
+
 /// Whether the way to `file` ends in `folder`, or leaves it only by a link.
-pub fn lies_in(file: &Path, folder: &Path) -> bool {
+fn lies_in(file: &Path, folder: &Path) -> bool {
     let is_named_inside = |rest: &Path| !rest.starts_with("..");
     let parent = file.parent().and_then(|parent| parent.canonicalize().ok());
     file.strip_prefix(folder).is_ok_and(is_named_inside)

@@ -46,12 +46,25 @@ pub fn paths(program: Option<&Path>, folder: &Path) -> Vec<PathBuf> {
     let mut places: Vec<PathBuf> =
         steps.take(MAX_STEPS).filter_map(|file| file.parent().map(PathBuf::from)).collect();
     places.extend(std::env::split_paths(&std::env::var_os("PATH").unwrap_or_default()));
+    // A script may activate a venv that lies beside it.
+    places.extend(super::readable::entries(folder).map(|entry| entry.join("bin")));
     let mut roots: Vec<PathBuf> = places.iter().filter_map(|place| root_of(place)).collect();
     let bases: Vec<_> = roots.iter().filter_map(|root| base_of_venv(root)).collect();
     roots.extend(bases);
     roots.sort();
     roots.dedup();
-    roots.iter().flat_map(|root| parts(root, folder)).collect()
+    let libraries = python_user_base().map(|base| base.join("lib")).unwrap_or_default();
+    let packages = super::readable::entries(&libraries).map(|python| python.join("site-packages"));
+    roots.iter().flat_map(|root| parts(root, folder)).chain(packages).collect()
+}
+
+/// Where `pip install --user` puts packages.
+pub fn python_user_base() -> Option<PathBuf> {
+    let usual = || Some(std::env::home_dir()?.join(".local"));
+    std::env::var_os("PYTHONUSERBASE")
+        .map(PathBuf::from)
+        .or_else(usual)
+        .filter(|base| base.is_dir())
 }
 
 /// The file that is really run for `file`: its link's target, or the interpreter in its `#!` line.

@@ -1,9 +1,11 @@
-//! The one folder that a sandboxed program may write in.
+//! The one folder that a sandboxed program may write in. It is new for each launch, and holds its
+//! home, its temporary folders and a working copy of its own files.
 
+use std::collections::VecDeque;
 use std::fs::{self, File, Permissions};
 use std::io;
-use std::os::unix::fs::{MetadataExt, PermissionsExt};
-use std::path::Path;
+use std::os::unix::fs::{MetadataExt, PermissionsExt, symlink};
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use tempfile::TempDir;
@@ -12,6 +14,11 @@ const PREFIX: &str = "referee-scratch-";
 
 /// A new folder is locked only a moment after it is made.
 const OLD_ENOUGH: Duration = Duration::from_secs(60);
+
+/// A working copy has this much of a program's files, the smallest first, and links to the rest.
+/// So a launch stays quick, whatever an engine's weights weigh.
+const COPIED_FILES: usize = 1000;
+const COPIED_MB: u64 = 32;
 
 /// A new, empty folder. Dropping this removes it.
 pub struct Scratch {
@@ -33,6 +40,43 @@ impl Scratch {
 
     pub fn path(&self) -> &Path {
         self.folder.path()
+    }
+
+    /// Makes the folder `name` in it.
+    pub fn make(&self, name: &str) -> io::Result<PathBuf> {
+        let folder = self.path().join(name);
+        fs::create_dir(&folder).map(|()| folder)
+    }
+
+    /// Makes a copy of the program's `folder`, in which it may write, as a debug log does.
+    pub fn working_copy(&self, folder: &Path) -> io::Result<PathBuf> {
+        let (copy, folder) = (self.make("bot")?, folder.canonicalize()?);
+        let (mut files_left, mut bytes_left) = (COPIED_FILES, COPIED_MB << 20);
+        let mut unvisited = VecDeque::from([(folder, copy.clone())]);
+        while let Some((from, to)) = unvisited.pop_front() {
+            let facts = |entry: fs::DirEntry| Some((entry.metadata().ok()?, entry.file_name()));
+            let mut entries: Vec<_> = fs::read_dir(&from)?.flatten().filter_map(facts).collect();
+            entries.sort_by_key(|(facts, _)| facts.len());
+            for (facts, name) in entries {
+                let (original, copy) = (from.join(&name), to.join(&name));
+                // A folder's entries are counted as it is made, so none is left half full.
+                let inside = || fs::read_dir(&original).map_or(usize::MAX, Iterator::count);
+                if facts.is_dir()
+                    && let Some(left) = files_left.checked_sub(inside())
+                {
+                    files_left = left;
+                    fs::create_dir(&copy)?;
+                    unvisited.push_back((original, copy));
+                } else if facts.is_file() && facts.len() <= bytes_left {
+                    bytes_left -= fs::copy(&original, &copy)?.min(bytes_left);
+                } else if facts.is_symlink() {
+                    symlink(fs::read_link(&original)?, &copy)?;
+                } else {
+                    symlink(&original, &copy)?;
+                }
+            }
+        }
+        Ok(copy)
     }
 }
 

@@ -16,6 +16,7 @@ use procfs::process::{MMapPath, Process, Status};
 use procfs::{ProcError, ProcResult};
 use walkdir::WalkDir;
 
+use super::mounts::REPLACED;
 use crate::family::tree;
 use crate::sandbox::{Breach, MAX_TASKS, SCRATCH_FILES, SCRATCH_MB};
 
@@ -51,11 +52,25 @@ struct Usage {
 pub struct Meter {
     memory_mb: Option<u64>,
     scratch: PathBuf,
+    /// The files and the bytes that were there before it started, which are not held against it.
+    given: (usize, u64),
 }
 
 impl Meter {
     pub fn new(memory_mb: Option<u64>, scratch: &Path) -> Meter {
-        Meter { memory_mb, scratch: scratch.into() }
+        Meter { memory_mb, scratch: scratch.into(), given: (0, 0) }
+    }
+
+    /// The same for a `scratch` folder that we have put the program's files in.
+    pub fn for_play(memory_mb: Option<u64>, scratch: &Path) -> Meter {
+        let files = WalkDir::new(scratch).min_depth(1).into_iter().flatten();
+        let sizes: Vec<_> =
+            files.flat_map(|file| file.metadata()).map(|f| f.blocks() * 512).collect();
+        Meter { given: (sizes.len(), sizes.iter().sum()), ..Meter::new(memory_mb, scratch) }
+    }
+
+    pub fn scratch(&self) -> &Path {
+        &self.scratch
     }
 
     /// Measures it once. `program` is its first process.
@@ -75,7 +90,8 @@ impl Meter {
             }
         }
         self.add_scratch_folder(&mut usage.scratch)?;
-        if usage.scratch.total() > SCRATCH_MB << 20 { Err(Breach::ScratchBytes) } else { Ok(()) }
+        let written = usage.scratch.total().saturating_sub(self.given.1);
+        if written > SCRATCH_MB << 20 { Err(Breach::ScratchBytes) } else { Ok(()) }
     }
 
     /// `kilobytes` gives a process's own memory.
@@ -109,7 +125,9 @@ impl Meter {
     /// Adds the files that are open or mapped but in no folder: shared memory, and deleted ones.
     fn add_nameless_files(&self, process: &Process, usage: &mut Usage) -> ProcResult<()> {
         let mut note = |name: &Path, file, bytes| {
-            if name.starts_with(&self.scratch) {
+            if name.starts_with(&self.scratch)
+                || REPLACED.iter().any(|(at, _)| name.starts_with(at))
+            {
                 usage.scratch.note(file, bytes);
             } else if is_shared_memory(name) {
                 usage.shared.note(file, bytes);
@@ -141,7 +159,7 @@ impl Meter {
     fn add_scratch_folder(&self, sizes: &mut Sizes) -> Result<(), Breach> {
         for (count, entry) in WalkDir::new(&self.scratch).into_iter().enumerate() {
             match entry.and_then(|entry| entry.metadata()).map_err(walkdir::Error::into_io_error) {
-                _ if count > SCRATCH_FILES => return Err(Breach::ScratchFiles),
+                _ if count > SCRATCH_FILES + self.given.0 => return Err(Breach::ScratchFiles),
                 Ok(facts) => sizes.note((facts.dev(), facts.ino()), facts.blocks() * 512),
                 Err(Some(error)) if is_hiding(&error) => return Err(Breach::Hidden),
                 Err(_) => {}

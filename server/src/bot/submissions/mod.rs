@@ -136,7 +136,7 @@ impl Submission {
     pub fn build(&self, builder: &Builder) -> Result<Kind, BotError> {
         let files = self.files();
         let path = Submission::path_of(&files);
-        builder.build_files(files?, &path)
+        builder.build_handed_in(files?, &path)
     }
 }
 

@@ -10,6 +10,7 @@ use std::time::Instant;
 use player_agent::sandbox::Sandbox;
 use player_agent::{Kind, PlayerSpec};
 
+use super::tournament::{OPENINGS_HELP, notes};
 use super::{CommandResult, block_on, bots, sandbox};
 use crate::bot::BotError;
 use crate::bot::builder::{BuildFlags, Builder};
@@ -18,15 +19,16 @@ use crate::common::words::{count, thousands};
 use crate::grade::folder::{self, Gauntlet};
 use crate::grade::marks::{Grade, PlayedGauntlet};
 use crate::grade::opponent::Opponent;
-use crate::process::{cores, signals};
+use crate::process::signals;
 use crate::settings::{BadSetting, GameFlags, TableFlags, file};
 use crate::terminal::{Notes, ProgressBar, output};
 use crate::tournament::plan::roster::{Entrant, MAX_STUDENTS};
 use crate::tournament::plan::shard::Shard;
 use crate::tournament::run::lobby::Lobby;
 use crate::tournament::run::runner::Runner;
-use crate::tournament::run::settings::{BuiltBots, RunSettings};
+use crate::tournament::run::settings::RunSettings;
 use crate::tournament::store::folder::{BOTS, Folder};
+use crate::tournament::store::programs::{Program, Programs, ProgramsRecord};
 
 /// Flags of a match that have no meaning here.
 const UNUSED: [&str; 7] = ["player", "link", "bind", "port", "seat_keys", "no_seat_keys", "debug"];
@@ -38,6 +40,7 @@ const UNUSED: [&str; 7] = ["player", "link", "bind", "port", "seat_keys", "no_se
         "The settings of a match, and an [[opponent]] for each with player, games, need and marks")),
     mut_arg("games", |arg| arg.help("The games against an opponent that gives none [default: 20]")),
     mut_arg("seed", |arg| arg.help("Where all chance comes from [default: random, and kept in DIR]")),
+    mut_arg("openings", |arg| arg.help(OPENINGS_HELP)),
     mut_arg("when_broke", |arg| arg.help("A player who cannot pay: stop or credit [default: credit]")),
     mut_arg("join_time", |arg| arg.help("Seconds to start; 0 is no limit [default: 30]")),
     mut_arg("concurrency", |arg| arg.help("Tables playing at once [default: one for each core]")),
@@ -76,22 +79,26 @@ pub fn run(mut args: Args) -> CommandResult {
     let sandbox = args.table.sandbox.resolve().map_err(BadSetting::new)?;
     let class = args.class()?;
     if sandbox.is_some() {
-        sandbox::check_default()?;
+        sandbox::check_for_strangers()?;
     }
-    if args.gradescope && args.game.seed.is_none() {
-        output::note("warning: students meet the same games only if the assignment has a seed");
+    let grading = folder::claim(&args.out, args.game.seed.as_deref())?;
+    args.game.seed = Some(grading.seed.reveal().into());
+    if grading.began_earlier() {
+        args.build.allow_binaries = true;
+        args.game.openings = args.game.openings.or(Some(0));
     }
-    args.game.seed = Some(folder::claim(&args.out, args.game.seed.as_deref())?.reveal().into());
 
     let began = Instant::now();
-    let built = args.build_all(class, sandbox.as_ref())?;
+    let builder = Builder::new(Some(args.out.join(BOTS)), sandbox.as_ref(), &args.build);
+    let opponents = args.build_opponents(&builder, sandbox.as_ref())?;
+    let built = args.build_class(class, &builder)?;
     args.check_sandbox(&built, sandbox.as_ref())?;
     let building = began.elapsed();
     block_on(async {
         signals::on_interrupt(|| {})?;
         let mut gauntlets = Vec::new();
         for opponent in args.opponent.iter().filter(|_| built.iter().any(|one| one.1.is_ok())) {
-            gauntlets.push(args.play(opponent, &built).await?);
+            gauntlets.push(args.play(opponent, opponents.clone(), &built).await?);
             if signals::interrupted() {
                 output::note("no grade is written yet: run the same command again to carry on");
                 return Ok(signals::INTERRUPTED.into());
@@ -156,17 +163,35 @@ impl Args {
         Ok(class)
     }
 
-    /// Builds the opponents that are bots, and then the class.
-    fn build_all(&mut self, class: Class, sandbox: Option<&Sandbox>) -> anyhow::Result<Vec<Built>> {
-        let builder = Builder::new(Some(self.out.join(BOTS)), sandbox, &self.build);
-        for Opponent { player, .. } in &mut self.opponent {
-            if let Kind::Bot(path) = &player.kind {
-                player.kind = bots::build_or_fail(&builder, path)?;
-            }
+    /// Gives each opponent that is a program a snapshot to play from.
+    fn build_opponents(
+        &mut self,
+        builder: &Builder,
+        sandbox: Option<&Sandbox>,
+    ) -> anyhow::Result<Programs> {
+        let secrets = self.secrets();
+        // They are the teacher's own, whatever holds them while they play.
+        let own = sandbox.map(|sandbox| Sandbox { by_default: true, ..sandbox.clone() });
+        let players = self.opponent.iter().map(|opponent| &opponent.player);
+        let surroundings = bots::surroundings(players, &secrets, own.as_ref());
+        let mut programs = Programs::new();
+        for Opponent { player, .. } in
+            self.opponent.iter_mut().filter(|one| one.player.kind.is_outside())
+        {
+            let (given, program) =
+                (player.kind.to_string(), bots::snapshot(builder, player, &surroundings)?);
+            let built = program.built.clone();
+            player.kind =
+                built.map_err(|error| bots::failure(&bots::called(&player.kind), &error))?;
+            programs.insert(given, program);
         }
+        Ok(programs)
+    }
+
+    fn build_class(&self, class: Class, builder: &Builder) -> anyhow::Result<Vec<Built>> {
         let submissions = class.submissions;
         output::note(format!("building {}", count(submissions.len() as u64, "submission")));
-        let build = |one: &Submission| one.build(&builder);
+        let build = |one: &Submission| one.build(builder);
         let kinds = bots::side_by_side(&submissions, self.table.concurrency, build)?;
         // One that cannot play this game must not stop the others.
         let gauntlets = self.gauntlets()?;
@@ -181,33 +206,45 @@ impl Args {
             Some(PlayerSpec { name, kind: kind.clone().ok()? })
         });
         let opponents = self.opponent.iter().map(|opponent| opponent.player.clone());
-        let mut secrets = vec![("the grades", self.out.clone())];
-        secrets.extend(sandbox::of_a_class(&self.submissions));
-        secrets.extend(sandbox::settings_file(&self.game));
-        sandbox::check(sandbox, &opponents.chain(students).collect::<Vec<_>>(), &secrets)
+        sandbox::check(sandbox, &opponents.chain(students).collect::<Vec<_>>(), &self.secrets())
     }
 
-    /// Plays the games against `opponent` that the folder lacks.
-    async fn play(&self, opponent: &Opponent, built: &[Built]) -> anyhow::Result<PlayedGauntlet> {
+    /// What no player may read.
+    fn secrets(&self) -> Vec<sandbox::Secret> {
+        let folders =
+            [("the grades", self.out.clone()), ("the submissions", self.submissions.clone())];
+        folders.into_iter().chain(sandbox::settings_files(&self.game)).collect()
+    }
+
+    /// Plays the games against `opponent` that the folder lacks. It may be one of `programs`.
+    async fn play(
+        &self,
+        opponent: &Opponent,
+        mut programs: Programs,
+        built: &[Built],
+    ) -> anyhow::Result<PlayedGauntlet> {
         let students = built.iter().filter_map(|(one, kind)| Some((one, kind.as_ref().ok()?)));
-        let kinds = students.clone().map(|(_, kind)| kind).chain([&opponent.player.kind]);
-        let bots: BuiltBots = kinds
-            .filter_map(|kind| Some((kind.origin()?.path.clone(), Ok(kind.clone()))))
-            .collect();
-        let entrants = students
-            .map(|(one, kind)| Entrant { name: one.player_name.clone(), player: kind.as_given() });
-        let gauntlet = Gauntlet::new(&self.game, &self.table, opponent)?;
-        let (schedule, out) = gauntlet.schedule(entrants, &self.out)?;
-        let settings = RunSettings::new(out.clone(), self.table.clone(), &schedule, bots)?;
-        let (folder, results) = Folder::open(&out, schedule, self.shard.unwrap_or(Shard::WHOLE))?;
+        for (_, kind) in students.clone() {
+            programs.insert(kind.as_given(), Program { own_files: None, built: Ok(kind.clone()) });
+        }
+        let entrants =
+            students.map(|(one, kind)| Entrant::new(one.player_name.clone(), kind.as_given()));
+        let mut request =
+            Gauntlet::new(&self.game, &self.table, opponent)?.request(entrants, &self.out);
+        let out = request.folder()?;
+        let mut record = ProgramsRecord::read(&out)?;
+        let changes = record.identify(&out, &mut request.plan.players, &programs)?;
+        let (schedule, out) = request.schedule()?;
+        let settings = RunSettings::new(out.clone(), self.table.clone(), &schedule, programs)?;
+        let (shard, sandbox) = (self.shard.unwrap_or(Shard::WHOLE), self.table.sandbox.resolve()?);
+        let (folder, results) = Folder::open(&out, schedule, shard, sandbox.as_ref())?;
+        record.write(&out)?;
+        notes::note_changes(&folder, &changes);
 
         let name = protocol::text::printable(&opponent.name());
         let left: u64 = results.unfinished().map(|number| results.games_left_in(number)).sum();
         output::note(format!("against {name}: {} to play", count(left, "game")));
         let tables = settings.tables(&results)?;
-        if let Some(warning) = cores::crowding(tables.launching) {
-            output::note(format!("warning: {warning}"));
-        }
         let lobby = Lobby::closed(&results.schedule.plan);
         let progress = Arc::new(ProgressBar::new(&results, Notes::None));
         let mut runner = Runner::new((folder, results), lobby, settings, tables, progress);
@@ -215,16 +252,7 @@ impl Args {
             output::note("nobody is scored for this error: run the same command again to carry on");
             return Err(error);
         }
-        let Runner { results, .. } = runner;
-        let hosts = results.totals().accounts[..results.schedule.plan.hosts()].to_vec();
-        if let Some(fault) = hosts.iter().find_map(|account| account.fault.as_ref()) {
-            let (what, out) = (protocol::text::printable(&fault.what), out.display());
-            output::note(format!(
-                "warning: {name} itself forfeited games ({what}), which students got as wins; to \
-                 play them anew, delete {out}"
-            ));
-        }
-        Ok(PlayedGauntlet { folder: out, results })
+        Ok(PlayedGauntlet { folder: out, results: runner.results })
     }
 }
 

@@ -1,21 +1,21 @@
-//! The `bot:` players of a tournament, and those of `--bots`.
+//! The launched players of a tournament, and those of `--bots`.
 
-use std::collections::BTreeMap;
 use std::path::Path;
 
 use player_agent::{Kind, PlayerSpec};
 use protocol::text::printable;
 
 use super::Args;
+use crate::bot::BotError;
 use crate::bot::builder::Builder;
 use crate::bot::submissions::{Class, Submission};
-use crate::cli::bots::{check_exists, failure, note_strays, side_by_side};
+use crate::cli::bots::{failure, note_strays, side_by_side, snapshot, surroundings};
 use crate::cli::sandbox;
 use crate::settings::BadSetting;
 use crate::terminal::output;
-use crate::tournament::plan::Plan;
-use crate::tournament::run::settings::BuiltBots;
+use crate::tournament::plan::roster::Entrant;
 use crate::tournament::store::folder::BOTS;
+use crate::tournament::store::programs::{Program, Programs, ProgramsRecord};
 
 /// The submissions of `--bots`, each with its path as a `bot:`.
 #[derive(Default)]
@@ -37,38 +37,43 @@ impl Submissions {
     }
 }
 
-/// Builds every bot of `plan` in the folder `out`. One that its author has broken will forfeit.
+/// Copies and builds every launched one of `players` in the folder `out`. One that its author has
+/// broken will forfeit.
 pub fn build(
     args: &Args,
-    plan: &Plan,
+    players: &[Entrant],
     submissions: &Submissions,
-    out: &Path,
-) -> anyhow::Result<BuiltBots> {
-    let mut bots = BTreeMap::new();
-    for player in &plan.players {
-        if let Kind::Bot(path) = player.spec()?.kind {
-            let handed_in = submissions.0.iter().find(|(own, _)| *own == path).map(|one| &one.1);
-            handed_in.map_or_else(|| check_exists(&path), |_| Ok(()))?;
-            bots.insert(path, (&player.name, handed_in));
-        }
-    }
-    if bots.is_empty() {
-        return Ok(BuiltBots::new());
+    (out, record): (&Path, &mut ProgramsRecord),
+) -> anyhow::Result<Programs> {
+    let mut launched = players.iter().map(Entrant::spec).collect::<Result<Vec<_>, _>>()?;
+    launched.retain(|player| player.kind.is_outside());
+    if launched.is_empty() {
+        return Ok(Programs::new());
     }
     let sandbox = sandbox::for_builds(&args.table.sandbox)?;
     let builder = Builder::new(Some(out.join(BOTS)), sandbox.as_ref(), &args.build);
-    let bots: Vec<_> = bots.into_iter().collect();
-    let kinds = side_by_side(&bots, args.table.concurrency, |(path, (_, handed_in))| {
-        handed_in.map_or_else(|| builder.build_path(path), |one| one.build(&builder))
+    let secrets = args.secrets(out);
+    let mut surroundings = surroundings(launched.iter(), &secrets, sandbox.as_ref());
+    surroundings.taken.append(&mut record.taken);
+    record.taken.clone_from(&surroundings.taken);
+    let made = side_by_side(&launched, args.table.concurrency, |player| {
+        let is_this = |(path, _): &&(String, _)| player.kind == Kind::Bot(path.clone());
+        match submissions.0.iter().find(is_this) {
+            Some((_, one)) => Ok(Program { own_files: None, built: one.build(&builder) }),
+            None => snapshot(&builder, player, &surroundings),
+        }
     })?;
-    let mut built = BuiltBots::new();
-    for ((path, (name, _)), kind) in bots.into_iter().zip(kinds) {
-        match &kind {
-            Err(error) if !error.is_the_authors() => return Err(failure(name, error)),
-            Err(error) => output::note(printable(&format!("{name} forfeits its games: {error}"))),
+    let mut programs = Programs::new();
+    for (player, program) in launched.iter().zip(made) {
+        let (name, program) = (player.name.as_deref().unwrap_or_default(), program?);
+        match &program.built {
+            Err(error) if error.is_the_authors() || matches!(error, BotError::Native(_)) => {
+                output::note(printable(&format!("{name} forfeits its games: {error}")));
+            }
+            Err(error) => return Err(failure(name, error)),
             Ok(_) => {}
         }
-        built.insert(path, kind);
+        programs.insert(player.kind.to_string(), program);
     }
-    Ok(built)
+    Ok(programs)
 }

@@ -1,34 +1,42 @@
 //! `referee tournament`: many players, with standings.
 
 mod bots;
-mod notes;
+pub mod notes;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::sync::Arc;
 
 use self::bots::Submissions;
 use super::form::FormFlags;
 use super::play::{announce_end_of_site, announce_site, announce_student_page};
-use super::{CommandResult, block_on, sandbox};
+use super::sandbox::{self, Secret};
+use super::{CommandResult, block_on};
 use crate::bot::builder::BuildFlags;
+use crate::bot::copy;
 use crate::common::words::count;
 use crate::net::IfTaken;
-use crate::process::{cores, signals};
+use crate::process::signals;
 use crate::settings::{BadSetting, GameFlags, TableFlags, player_kinds, whole};
 use crate::terminal::{Notes, ProgressBar, output};
 use crate::tournament::plan::request::Request;
 use crate::tournament::plan::roster;
 use crate::tournament::plan::shard::Shard;
+use crate::tournament::plan::{Plan, Version};
 use crate::tournament::run::lobby::Lobby;
 use crate::tournament::run::runner::Runner;
 use crate::tournament::run::settings::RunSettings;
 use crate::tournament::stats::results::Results;
 use crate::tournament::stats::sprt::Bounds;
 use crate::tournament::stats::standings::Standings;
-use crate::tournament::store::folder::Folder;
+use crate::tournament::store::folder::{self, Folder};
 use crate::tournament::store::logs;
+use crate::tournament::store::programs::ProgramsRecord;
+use crate::tournament::store::stored::Stored;
 use crate::web::{self, Classroom, HttpAddress, LiveTournament, Site, publish};
+
+pub const OPENINGS_HELP: &str = "Start each round of games from the same N random moves; 0 is the \
+    empty board [default: level openings in Connect Four, Othello and gomoku]";
 
 #[derive(Debug, clap::Args)]
 #[command(
@@ -36,9 +44,9 @@ use crate::web::{self, Classroom, HttpAddress, LiveTournament, Site, publish};
         format!("[name=]kind, once for each player. Kinds: {}", player_kinds("remote")))),
     mut_arg("seats", |arg| arg.help("The players at one table, 2 to 9")),
     mut_arg("games", |arg| arg.help("The games of each pairing; with --sprt, the most to play")),
-    mut_arg("seed", |arg| arg.help(
-        "Where all chance comes from [default: a hash of the settings, or random if a player is \
-         remote]")),
+    mut_arg("seed", |arg| arg.help("Where all chance comes from [default: random, and kept in DIR]")),
+    mut_arg("openings", |arg| arg.help(OPENINGS_HELP)),
+    mut_arg("sandbox", |arg| arg.help(sandbox::STRICT_HELP)),
     mut_arg("when_broke", |arg| arg.help("A player who cannot pay: stop or credit [default: credit]")),
     mut_arg("join_time", |arg| arg.help("Seconds to take a seat; 0 is no limit [default: 30]")),
     mut_arg("port", |arg| arg.help(
@@ -50,7 +58,7 @@ pub struct Args {
     /// A CSV file with the columns `name` and `player`
     #[arg(long, value_name = "FILE.csv")]
     roster: Option<PathBuf>,
-    /// More players: a folder or a zip with an entry for each student. It turns the sandbox on
+    /// More players: a folder or a zip with an entry for each student
     #[arg(long, value_name = "SUBMISSIONS")]
     bots: Option<PathBuf>,
     /// The folder for logs, standings and the report. Run again to carry on [default: under logs/]
@@ -88,30 +96,76 @@ pub struct Args {
 
 pub fn run(mut args: Args) -> CommandResult {
     let submissions = args.bots.as_deref().map(Submissions::read).transpose()?.unwrap_or_default();
-    let (schedule, out) = request(&args, &submissions)?.schedule()?;
-    // One forgotten flag must not let a bot at the results of the earlier runs.
-    let logged = logs::latest_header(&out).and_then(|header| header.settings.sandbox);
-    args.table.sandbox = args.table.sandbox.or_logged(logged.as_ref());
-    if args.bots.is_some() && !args.table.sandbox.no_sandbox {
-        args.table.sandbox.sandbox = true;
-        sandbox::check_default()?;
-    }
-    let bots = bots::build(&args, &schedule.plan, &submissions, &out)?;
-    let run_settings = RunSettings::new(out, args.table.clone(), &schedule, bots)?;
-    check_sandbox(&args, &run_settings)?;
+    let mut request = request(&args, &submissions)?;
+    let out = request.folder()?;
+    request.out = Some(out.clone());
+    request.check()?;
+    let stored = Plan::load(&out)?;
+    args.settle_defaults(&request.plan, stored.as_ref(), &out)?;
+    let sandbox = args.table.sandbox.resolve().map_err(BadSetting::new)?;
+
+    let mut record = ProgramsRecord::read(&out)?;
+    let programs = bots::build(&args, &request.plan.players, &submissions, (&out, &mut record))?;
     let shard = args.shard.unwrap_or(Shard::WHOLE);
-    let (folder, results) = Folder::open(&run_settings.folder, schedule, shard)?;
-    notes::introduce(&folder, &results, &run_settings.players)?;
+    let turn = (shard != Shard::WHOLE).then(|| folder::take_turn(&out)).transpose()?;
+    let draws_seed = args.game.seed.is_none() && !out.join(Plan::FILE).exists();
+    let changes = record.identify(&out, &mut request.plan.players, &programs)?;
+    let (schedule, out) = request.schedule()?;
+    let run_settings = RunSettings::new(out.clone(), args.table.clone(), &schedule, programs)?;
+    sandbox::check(sandbox.as_ref(), &run_settings.players, &args.secrets(&out))?;
+    let (folder, results) = Folder::open(&out, schedule, shard, sandbox.as_ref())?;
+    record.write(&out)?;
+    drop(turn);
+
+    if shard == Shard::WHOLE {
+        let used: Vec<_> =
+            run_settings.players.iter().filter_map(|one| one.kind.folder()).collect();
+        copy::remove_unused(&out.join(folder::BOTS), &used);
+    } else if draws_seed {
+        output::note("this shard drew the seed: shards in other folders need one secret --seed");
+    }
+    notes::introduce(&folder, &results, &changes);
     block_on(play(&args, folder, results, run_settings))
 }
 
-fn check_sandbox(args: &Args, run: &RunSettings) -> anyhow::Result<()> {
-    let mut secrets = vec![("the tournament's logs", run.folder.clone())];
-    secrets.extend(args.roster.clone().map(|roster| ("the roster", roster)));
-    secrets.extend(args.bots.as_deref().map(sandbox::of_a_class).unwrap_or_default());
-    secrets.extend(sandbox::settings_file(&args.game));
-    let sandbox = args.table.sandbox.resolve().map_err(BadSetting::new)?;
-    sandbox::check(sandbox.as_ref(), &run.players, &secrets)
+impl Args {
+    /// Decides on the sandbox. A folder that is `stored` in `out` carries on as it began.
+    fn settle_defaults(
+        &mut self,
+        plan: &Plan,
+        stored: Option<&Plan>,
+        out: &Path,
+    ) -> anyhow::Result<()> {
+        let has_programs = |plan: &Plan| {
+            plan.players.iter().any(|one| one.spec().is_ok_and(|spec| spec.kind.is_outside()))
+        };
+        let began_earlier =
+            stored.is_some_and(|old| old.version < Version::Three && has_programs(old));
+        self.build.allow_binaries |= began_earlier;
+        // One forgotten flag must not let a bot at the results of the earlier runs.
+        let logged = logs::latest_header(out).map(|header| header.settings.sandbox);
+        let flags = &mut self.table.sandbox;
+        *flags = flags.clone().or_logged(logged.as_ref().and_then(Option::as_ref));
+        if self.bots.is_some() && !flags.no_sandbox {
+            sandbox::check_for_strangers()?;
+        } else if began_earlier && logged == Some(None) && !flags.sandbox && !flags.no_sandbox {
+            output::note(
+                "this tournament began with no sandbox, and carries on so; --sandbox confines it",
+            );
+            return Ok(());
+        }
+        sandbox::use_by_default(flags, has_programs(plan));
+        Ok(())
+    }
+
+    /// What no player may read.
+    fn secrets(&self, out: &Path) -> Vec<Secret> {
+        let mut secrets = vec![("the tournament's logs", out.into())];
+        secrets.extend(self.roster.clone().map(|roster| ("the roster", roster)));
+        secrets.extend(self.bots.clone().map(|download| ("the submissions", download)));
+        secrets.extend(sandbox::settings_files(&self.game));
+        secrets
+    }
 }
 
 /// The tournament that the flags describe.
@@ -126,12 +180,6 @@ fn request(args: &Args, submissions: &Submissions) -> anyhow::Result<Request> {
     let mut request = Request::new(&args.game, &args.table, players, args.sprt)?;
     (request.plan.batch, request.plan.gauntlet) = (args.batch.unwrap_or(0), args.gauntlet);
     request.out.clone_from(&args.out);
-    let is_sharded = args.shard.is_some_and(|shard| shard != Shard::WHOLE);
-    if is_sharded && request.plan.has_remote() && args.game.seed.is_none() {
-        let problem = "with a remote player the seed is random, so shards would not agree: \
-                       give each the same secret --seed";
-        return Err(BadSetting(problem.into()).into());
-    }
     Ok(request)
 }
 
@@ -145,10 +193,6 @@ async fn play(
     let tables = run_settings.tables(&results)?;
     if let Some(too_few) = &tables.limited_by {
         output::note(format!("playing on {}: {too_few}", count(tables.all as u64, "table")));
-    }
-    let has_clock = schedule.plan.move_time > 0.0 || schedule.plan.setup.time.is_some();
-    if let Some(warning) = cores::crowding(tables.launching).filter(|_| has_clock) {
-        output::note(format!("warning: {warning}"));
     }
     let is_over = results.unfinished().next().is_none() && !args.stay;
     if is_over && args.http.is_some() {
@@ -201,7 +245,7 @@ async fn play(
     published?;
     let accounts = &runner.results.totals().accounts;
     let mut players = is_outside.iter().zip(accounts);
-    if args.table.sandbox.sandbox
+    if args.table.sandbox.resolve().is_ok_and(|sandbox| sandbox.is_some())
         && players.any(|(&outside, one)| outside && one.forfeits.total() > 0)
     {
         sandbox::advise();

@@ -2,13 +2,11 @@
 
 use std::path::Path;
 
-use player_agent::PlayerSpec;
 use protocol::text::printable;
 
 use crate::common::words::{count, list};
 use crate::process::signals;
 use crate::terminal::output;
-use crate::tournament::plan::Version;
 use crate::tournament::plan::shard::Shard;
 use crate::tournament::run::lobby::{HANDOUT, Lobby};
 use crate::tournament::run::runner::Runner;
@@ -16,11 +14,11 @@ use crate::tournament::stats::results::Results;
 use crate::tournament::stats::standings::Standings;
 use crate::tournament::store::folder::{self, Folder, RosterChange};
 use crate::tournament::store::logs::RETIRED;
-use crate::tournament::store::programs;
 
-/// Says what has changed since the last run, what to beware of, and where this run begins.
-pub fn introduce(folder: &Folder, results: &Results, players: &[PlayerSpec]) -> anyhow::Result<()> {
-    let (plan, totals) = (&results.schedule.plan, results.totals());
+/// Says what has changed since the last run, what to beware of, and where this run begins. Each of
+/// `changes` is a player's name, and one of its files.
+pub fn introduce(folder: &Folder, results: &Results, changes: &[(String, String)]) {
+    note_changes(folder, changes);
     if let Some(RosterChange { added, removed, retired_logs }) = &folder.roster_change {
         for (names, what) in [(removed, "no longer in"), (added, "new in")] {
             if !names.is_empty() {
@@ -35,21 +33,7 @@ pub fn introduce(folder: &Folder, results: &Results, players: &[PlayerSpec]) -> 
     for warning in &results.forewarnings {
         output::note(format!("warning: {warning}"));
     }
-    if let Some(warning) = plan.seed_warning() {
-        output::note(warning);
-    }
-    // A shard sees only its own games, and must not forget the files that another has played.
-    let has_played =
-        |at: usize| results.shard != Shard::WHOLE || totals.accounts[at].all.games() > 0;
-    for (player, file) in programs::changed_files(&folder.path, players, has_played)? {
-        let (name, file) = (printable(&plan.players[player].name), file.display());
-        let rename = if plan.version == Version::Two { "give it another name, or " } else { "" };
-        output::note(format!(
-            "warning: {file} has changed since {name} began to play, and its earlier games still \
-             count; to play them anew, {rename}choose another --out"
-        ));
-    }
-    match (totals.games, results.unfinished().next()) {
+    match (results.totals().games, results.unfinished().next()) {
         (0, _) => {}
         (_, None) if results.shard != Shard::WHOLE => {
             output::note("nothing was played: this shard is already over");
@@ -59,7 +43,23 @@ pub fn introduce(folder: &Folder, results: &Results, players: &[PlayerSpec]) -> 
         ),
         (games, Some(_)) => output::note(format!("carrying on after {}", count(games, "game"))),
     }
-    Ok(())
+}
+
+/// Says why games that were played are played again.
+pub fn note_changes(folder: &Folder, changes: &[(String, String)]) {
+    for (name, file) in changes {
+        output::note(printable(&format!("{name} has changed ({file}), so it plays anew")));
+    }
+    if folder.retried > 0 {
+        let batches = if folder.retried == 1 {
+            "1 batch".into()
+        } else {
+            format!("{} batches", folder.retried)
+        };
+        output::note(format!(
+            "playing {batches} again, in which a program lacked a package or failed in another sandbox"
+        ));
+    }
 }
 
 /// Says where each remote player joins.

@@ -7,8 +7,11 @@ use std::time::Duration;
 
 use games::Seat;
 use games::core::GameRecord;
+use player_agent::has_less_room;
+use player_agent::sandbox::SCRATCH_MB;
 
 use super::Table;
+use super::cpu_watch::was_starved_at_start;
 use super::seat::SeatState;
 use super::waiting::Wake;
 use crate::net::{Connection, Disconnect};
@@ -26,7 +29,32 @@ use crate::settings::JOIN_TIME;
 const SIGNAL_WAIT: Duration = Duration::from_millis(100);
 const LONG_SIGNAL_WAIT: Duration = Duration::from_secs(2);
 
+/// A program that says it has no space is believed if the disk has less left than this. Removing
+/// what it wrote has made some room again.
+const NEARLY_FULL: u64 = (SCRATCH_MB + 16) << 20;
+
 impl SeatState<'_> {
+    /// Stops the match if this player, which has just failed, may have lacked memory or disk space.
+    pub(super) fn check_machine(&self) -> Result<(), Stop> {
+        let Some(process) = self.process.as_ref().filter(|one| !one.was_past_a_limit()) else {
+            return Ok(());
+        };
+        if process.has_seen_a_memory_kill() {
+            return Err(Stop::RefereeFailed(RefereeFailure::OutOfMemory(self.name())));
+        }
+        let says_so =
+            process.last_lines().iter().any(|line| line.to_lowercase().contains("no space left"));
+        let folders = [std::env::temp_dir(), self.player.kind.folder().unwrap_or(".").into()];
+        match folders.into_iter().find(|folder| says_so && has_less_room(folder, NEARLY_FULL)) {
+            Some(folder) => Err(Stop::RefereeFailed(RefereeFailure::FullDisk(self.name(), folder))),
+            None => Ok(()),
+        }
+    }
+
+    pub(super) fn kept_waiting(&self) -> Stop {
+        Stop::RefereeFailed(RefereeFailure::KeptWaiting(self.name()))
+    }
+
     /// Stops the match if this player is gone because of the system, or of a signal to us all.
     pub(super) async fn check_departure(&self) -> Result<(), Stop> {
         let process = self.process.as_ref();
@@ -39,6 +67,7 @@ impl SeatState<'_> {
         {
             return Err(Stop::RefereeFailed(RefereeFailure::TooFewProcesses(too_few)));
         }
+        self.check_machine()?;
         let is_signalled = process.is_some_and(Process::was_signalled);
         let wait = if is_signalled { LONG_SIGNAL_WAIT } else { SIGNAL_WAIT };
         if signals::interrupted_within(wait).await { Err(Stop::Interrupted) } else { Ok(()) }
@@ -102,6 +131,11 @@ impl Table<'_> {
         let state = &mut self.seats[seat.index()];
         if let SeatFailure::EndedEarly(_) = why {
             state.check_departure().await?;
+        }
+        if let (SeatFailure::StayedEmpty(limit), Some(process)) = (&why, &state.process)
+            && was_starved_at_start(process, *limit)
+        {
+            return Err(state.kept_waiting());
         }
         let never_sat = matches!(why, SeatFailure::EndedEarly(_) | SeatFailure::StayedEmpty(_));
         if let Some(error) = state.port.shortage().filter(|_| never_sat) {

@@ -1,47 +1,118 @@
-//! What a launched player had of the machine during one turn, in case it times out.
+//! Taking off a launched player's clock the time in which it was ready, and had no core.
+//!
+//! That is the time in which any of its threads was ready, less the CPU time of them all. So a
+//! program that sleeps, or whose threads wait for one another, is excused nothing.
 
+use std::sync::Arc;
+use std::sync::LazyLock;
 use std::time::Duration;
 
+use crate::process::cores;
 use crate::process::cpu_time::CpuTime;
 use crate::process::player::Process;
 
-/// Reading a player's CPU time costs more than a quick move does. So it is first read when one
-/// part in this many of the turn's clock has gone.
-const FIRST_READING_AFTER: u32 = 20;
+/// Reading a player's CPU time costs more than a quick move does. So the first reading of a turn
+/// comes after this long, and each gap is then twice the last.
+const FIRST_GAP: Duration = Duration::from_millis(5);
 
-#[derive(Default)]
+/// No gap is longer than this, nor than one part in so many of the clock.
+const LONGEST_GAP: Duration = Duration::from_millis(200);
+const LEAST_READINGS: u32 = 20;
+
+/// A move is given up once it has taken this many times its clock in all. With a very short clock,
+/// one turn of another process on the core would do that, so it may always wait for this long.
+const MOST_CLOCKS: u32 = 3;
+const ALWAYS_EXCUSED: Duration = Duration::from_millis(250);
+
+/// Each launched player that is thinking holds a copy, so its count is how many are.
+static THINKERS: LazyLock<Arc<()>> = LazyLock::new(Arc::default);
+
+/// One turn of one player.
 pub struct CpuWatch {
-    /// How much of the clock had gone at the first reading, once that is taken.
+    /// What the clock read at the latest reading, once there is one, and when the next is due.
     read_at: Option<Duration>,
-    /// `None` also for a remote player, and where the system does not tell.
-    first_reading: Option<CpuTime>,
+    due: Duration,
+    gap: Duration,
+    /// How long it has been ready, and has run.
+    ready: Duration,
+    running: Duration,
+    /// What has been taken off its clock.
+    excused: Duration,
+    thinker: Option<Arc<()>>,
 }
 
 impl CpuWatch {
-    /// Takes the first reading if it is due. Gives the time on the turn's clock at which the table
-    /// must look again: that of the reading, and after that `limit`.
-    pub fn next_look(
+    pub fn new() -> CpuWatch {
+        let (ready, running, excused) = Default::default();
+        let (due, gap) = (FIRST_GAP, FIRST_GAP);
+        CpuWatch { read_at: None, due, gap, ready, running, excused, thinker: None }
+    }
+
+    /// The time on the turn's clock at which the table must look again.
+    pub fn next_look(&self, limit: Duration, player: Option<&Process>) -> Duration {
+        if player.is_some() { self.due.min(limit) } else { limit }
+    }
+
+    /// Takes a reading if one is due when so much of `limit` is `used`. Gives the time that is to
+    /// come off the clock.
+    pub fn look(
         &mut self,
         limit: Duration,
         used: Duration,
-        player: Option<&Process>,
+        player: Option<&mut Process>,
     ) -> Duration {
-        let due = limit / FIRST_READING_AFTER;
-        if self.read_at.is_none() && used >= due {
-            (self.read_at, self.first_reading) = (Some(used), player.and_then(Process::cpu_time));
+        let Some(player) = player.filter(|_| used >= self.due.min(limit)) else {
+            return Duration::ZERO;
+        };
+        let excused = self.read(used, player);
+        self.gap = (self.gap * 2).min(LONGEST_GAP).min(limit / LEAST_READINGS).max(FIRST_GAP);
+        self.due = used - excused + self.gap;
+        excused
+    }
+
+    /// The same when the answer has come, unless that was before the first reading.
+    pub fn last_look(&mut self, used: Duration, player: Option<&mut Process>) -> Duration {
+        player.filter(|_| self.read_at.is_some()).map_or(Duration::ZERO, |one| self.read(used, one))
+    }
+
+    fn read(&mut self, used: Duration, player: &mut Process) -> Duration {
+        self.thinker.get_or_insert_with(|| Arc::clone(&THINKERS));
+        let Some((before, now)) = player.read_cpu_time() else { return Duration::ZERO };
+        let passed = used.saturating_sub(self.read_at.unwrap_or_default());
+        let (mut ready, mut running) =
+            (now.ready_since(&before, passed), now.running.saturating_sub(before.running));
+        if self.read_at.is_none() {
+            // The reading before is from an earlier turn, and what woke it since is this one.
+            running = running.min(passed);
+            ready = if now.is_ready() { passed } else { ready };
         }
-        if self.read_at.is_some() { limit } else { due }
+        (self.ready, self.running) = (self.ready + ready, self.running + running);
+        let excused = self.ready.saturating_sub(self.running + self.excused).min(used);
+        self.excused += excused;
+        self.read_at = Some(used - excused);
+        excused
+    }
+
+    /// Whether it has waited for a core so long that its move is given up, and its game unplayed.
+    pub fn has_waited_too_long(&self, limit: Duration, used: Duration) -> bool {
+        used < limit && used + self.excused >= limit * MOST_CLOCKS && self.excused >= ALWAYS_EXCUSED
+    }
+
+    /// Whether it may have timed out for want of a core, on a system that does not tell.
+    pub fn may_have_been_crowded(&self) -> bool {
+        let thinkers = Arc::strong_count(&THINKERS) - 1;
+        self.thinker.is_some() && self.read_at.is_none() && thinkers > cores::available()
     }
 
     /// Words to add to a timeout.
-    pub fn describe(&self, used: Duration, player: Option<&Process>) -> Option<String> {
-        let cpu = player?.cpu_time()?.since(self.first_reading?);
-        let watched = used.saturating_sub(self.read_at?);
-        let (had, of) = (cpu.running.as_secs_f64(), watched.as_secs_f64());
-        let mut text = format!("; it had {had:.2} s of CPU time in the last {of:.2} s");
-        if cpu.waiting > watched / 4 && cpu.running < watched * 3 / 4 {
-            text += ", and was kept waiting for a core: lower --concurrency, or stop other work";
-        }
-        Some(text)
+    pub fn describe(&self) -> Option<String> {
+        self.read_at.map(|_| format!("; it had {:.2} s of CPU time", self.running.as_secs_f64()))
     }
+}
+
+/// Whether a `player` that has not taken its seat within `limit` spent half of that without a core.
+pub fn was_starved_at_start(player: &Process, limit: Duration) -> bool {
+    CpuTime::of(player.handle().id()).is_some_and(|now| {
+        now.ready_since(&CpuTime::default(), limit).saturating_sub(now.running) > limit / 2
+    })
 }

@@ -62,7 +62,10 @@ impl Table<'_> {
         let mover = &mut self.seats[seat.index()];
         match no_answer {
             None => {}
-            Some(NoAnswer::TimedOut(detail)) => game.leave(Cause::Timeout, Some(detail)),
+            Some(NoAnswer::TimedOut(detail)) => {
+                mover.check_machine()?;
+                game.leave(Cause::Timeout, Some(detail));
+            }
             Some(NoAnswer::Gone(how)) => {
                 let cause = mover.explain(how).await;
                 mover.check_departure().await?;
@@ -114,11 +117,14 @@ impl Table<'_> {
         if game.setup().time.is_some() {
             self.show(&Event::ClockStarted(game));
         }
-        let mut stopwatch = Stopwatch::start();
-        let no_answer = self.ask(game, &mut stopwatch).await?;
+        let (mut stopwatch, mut cpu) = (Stopwatch::start(), CpuWatch::new());
+        let no_answer = self.ask(game, &mut stopwatch, &mut cpu).await?;
         let mover = &mut self.seats[seat.index()];
         if let Some(thinking) = &mut self.thinking {
-            let time = stopwatch.read();
+            let mut time = stopwatch.read();
+            if game.setup().time.is_some() && no_answer.is_none() {
+                time -= cpu.last_look(time, mover.process.as_mut());
+            }
             thinking[seat.index()] += time;
             self.notes.time = time;
             if no_answer.is_none() {
@@ -134,6 +140,7 @@ impl Table<'_> {
         &mut self,
         game: &mut Game,
         stopwatch: &mut Stopwatch,
+        cpu: &mut CpuWatch,
     ) -> Result<Option<NoAnswer>, Stop> {
         let (seat, settings) = (game.mover(), &self.context.settings);
         let move_time = settings.move_time_of(seat);
@@ -142,7 +149,6 @@ impl Table<'_> {
         mover.last_id += 1;
         let mut exchange = Exchange::new(mover.last_id, settings.retries, mover.port.key());
         let (mut must_send, mut used, mut may_read_late) = (true, Duration::ZERO, true);
-        let mut cpu = CpuWatch::default();
         loop {
             let mover = &mut self.seats[seat.index()];
             let patience = mover.patience();
@@ -206,23 +212,32 @@ impl Table<'_> {
             if let Some(exit) = exit {
                 return Ok(Some(NoAnswer::Gone(exit.into())));
             }
-            if let Some(limit) = limit.filter(|&limit| used >= limit) {
+            if let Some(limit) = limit.filter(|_| !used.is_zero()) {
+                let excused = cpu.look(limit, used, mover.process.as_mut());
+                stopwatch.give_back(excused);
+                used -= excused;
+            }
+            let is_starved = limit.is_some_and(|limit| cpu.has_waited_too_long(limit, used));
+            if let Some(limit) = limit.filter(|&limit| used >= limit || is_starved) {
                 // It may be the referee that was held up, and not the answer.
                 if std::mem::take(&mut may_read_late) && connection.read_now() {
                     continue;
+                }
+                if is_starved || cpu.may_have_been_crowded() {
+                    return Err(mover.kept_waiting());
                 }
                 let mut detail = exchange.describe_timeout(limit, connection.unfinished());
                 if let Some(time) = settings.setup.time.filter(|_| Some(limit) != move_time) {
                     detail += &format!("; that was all that it had left of --time {time}");
                 }
-                detail.extend(cpu.describe(used, mover.process.as_ref()));
+                detail.extend(cpu.describe());
                 detail.extend(mover.idle.as_ref().and_then(IdleWatch::describe));
                 if let Kind::Gomocup(_) = mover.player.kind {
                     detail += "; if it is only late, use \"gomocup:margin=SECONDS COMMAND\"";
                 }
                 return Ok(Some(NoAnswer::TimedOut(detail)));
             }
-            let next_look = limit.map(|limit| cpu.next_look(limit, used, mover.process.as_ref()));
+            let next_look = limit.map(|limit| cpu.next_look(limit, mover.process.as_ref()));
             match self.wait(Some(seat), next_look.map(|time| stopwatch.when(time))).await? {
                 Wake::Closed(how) => return Ok(Some(NoAnswer::Gone(how.into()))),
                 Wake::Seated(newcomer) => must_send = newcomer == seat,

@@ -1,6 +1,7 @@
 //! All that decides a tournament's results. It is stored as `tournament.json`, and two runs
 //! belong together exactly when their plans are equal.
 
+pub mod openings;
 mod parts;
 pub mod request;
 pub mod roster;
@@ -47,24 +48,30 @@ pub struct Plan {
 }
 
 /// How a folder's batches follow from its plan.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
 #[serde(from = "u64")]
 pub enum Version {
     One = 1,
     Two = 2,
+    /// It has the batches of version 2, and began when the sandbox and openings were the default.
+    Three = 3,
 }
 
 impl From<u64> for Version {
     /// [`Stored::load`] has refused any other number.
     fn from(number: u64) -> Version {
-        if number == 1 { Version::One } else { Version::Two }
+        match number {
+            1 => Version::One,
+            2 => Version::Two,
+            _ => Version::Three,
+        }
     }
 }
 
 impl Stored for Plan {
     const FILE: &str = "tournament.json";
     const FORMAT: &str = "referee-tournament";
-    const VERSION: u64 = Version::Two as u64;
+    const VERSION: u64 = Version::Three as u64;
 
     fn version(&self) -> u64 {
         self.version as u64
@@ -100,23 +107,6 @@ impl Plan {
         self.seats() as u64 * self.seating_orders()
     }
 
-    /// What to say if the seed is no secret from the remote players.
-    pub fn seed_warning(&self) -> Option<&'static str> {
-        (self.has_remote() && self.setup.seed == self.usual_seed()).then_some(
-            "warning: this folder's seed follows from its settings, so a remote player could \
-             work it out; for a secret one, choose another --out",
-        )
-    }
-
-    /// The seed when none is given and no player is remote. It follows from the settings, so that
-    /// machines agree without talking.
-    pub fn usual_seed(&self) -> Seed {
-        match self.version {
-            Version::One => self.fingerprint("seed"),
-            Version::Two => Plan { batch: 0, ..self.without_players() }.fingerprint("seed"),
-        }
-    }
-
     pub fn without_players(&self) -> Plan {
         Plan { players: Vec::new(), entry_order: Vec::new(), ..self.clone() }
     }
@@ -138,7 +128,7 @@ impl Plan {
             let flag = key.replace('_', "-");
             found.push(match key {
                 "players" => self.other_players(other),
-                "book" => "the openings of --book".into(),
+                "book" => "the openings, of --book or by default".into(),
                 "rules" => format!("the rules ({} there, {} here)", there[key], here[key]),
                 _ => format!("--{flag} ({} there, {} here)", there[key], here[key]),
             });
@@ -150,17 +140,21 @@ impl Plan {
         if found.is_empty() && self.entry_order != other.entry_order {
             found.push("the order in which players were added".into());
         }
-        // A seed that follows from the other settings differs whenever they do.
-        if found.is_empty() && self != other {
-            found.push("--seed".into());
+        if self.setup.seed != other.setup.seed {
+            found.push("--seed, which is random unless it is given".into());
         }
         found
     }
 
     fn other_players(&self, other: &Plan) -> String {
         let at = self.players.iter().zip(&other.players).take_while(|(a, b)| a == b).count();
+        if let Some((ours, theirs)) = self.players.get(at).zip(other.players.get(at))
+            && ours.is_called_as(theirs)
+        {
+            return format!("the files of {}", ours.name);
+        }
         let [there, here] = [other, self].map(|plan| match plan.players.get(at) {
-            Some(Entrant { name, player }) => format!("{name}={player}"),
+            Some(Entrant { name, player, .. }) => format!("{name}={player}"),
             None => "nobody".into(),
         });
         format!("player {} ({there} there, {here} here)", at + 1)

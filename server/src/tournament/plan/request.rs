@@ -3,10 +3,11 @@
 use std::path::{Path, PathBuf};
 
 use games::{First, WhenBroke};
+use player_agent::Kind;
 
 use super::roster::Entrant;
 use super::schedule::Schedule;
-use super::{Plan, Version};
+use super::{Plan, Version, openings};
 use crate::record::DEFAULT_FOLDER;
 use crate::settings::{BadSetting, GameFlags, RETRIES, TableFlags};
 use crate::tournament::stats::sprt::Bounds;
@@ -27,8 +28,8 @@ pub struct Request {
     has_games: bool,
     seed: Option<String>,
     pub out: Option<PathBuf>,
-    /// Whether remote players may be added, even if the roster has none.
-    pub expects_latecomers: bool,
+    /// Whether nothing was said of how games start, in a game that then has openings.
+    pub takes_usual_openings: bool,
 }
 
 impl Request {
@@ -49,8 +50,15 @@ impl Request {
             stakes.when_broke = game.when_broke.unwrap_or(WhenBroke::Credit);
         }
         let move_time = table.settle_clocks(&mut setup).as_secs_f64();
+        // A classic Prolog client must see every move from the first.
+        let is_prolog =
+            |one: &Entrant| one.spec().is_ok_and(|spec| matches!(spec.kind, Kind::Prolog { .. }));
+        let takes_usual_openings = game.openings.is_none()
+            && game.book.is_none()
+            && openings::are_usual(preset, &setup)
+            && !players.iter().any(is_prolog);
         let plan = Plan {
-            version: Version::Two,
+            version: Version::Three,
             setup,
             batch: 0,
             gauntlet: false,
@@ -66,17 +74,26 @@ impl Request {
             has_games: game.games.is_some(),
             seed: game.seed.clone(),
             out: None,
-            expects_latecomers: false,
+            takes_usual_openings,
         })
+    }
+
+    /// Refuses what can never be played, before anything is built or written.
+    pub fn check(&self) -> Result<(), BadSetting> {
+        let mut plan = Plan { version: Version::One, ..self.plan.clone() };
+        // A latecomer may make up the numbers.
+        let stored = self.out.as_ref().and_then(|out| Latecomers::load(out).ok()?);
+        stored.unwrap_or_default().join(&mut plan.players);
+        Schedule::new(plan).map(drop)
     }
 
     /// The batches, and the folder that they go in.
     pub fn schedule(self) -> anyhow::Result<(Schedule, PathBuf)> {
-        let out = self.out.clone().map_or_else(|| self.usual_folder(), Ok)?;
+        let out = self.folder()?;
         let stored = Plan::load(&out)?;
         let mut plan = self.plan;
-        plan.version = stored.as_ref().map_or(Version::Two, |stored| stored.version);
-        if plan.version == Version::Two {
+        plan.version = stored.as_ref().map_or(Version::Three, |stored| stored.version);
+        if plan.version > Version::One {
             Latecomers::load(&out)?.unwrap_or_default().join(&mut plan.players);
             if !self.has_games && plan.seats() <= MAX_SEATS_FOR_ALL_ORDERS {
                 plan.setup.games = plan.setup.games.next_multiple_of(plan.orders_of_play());
@@ -87,23 +104,34 @@ impl Request {
             }
             plan.entry_order = entry_order(&plan, stored.as_ref());
         }
-        let mut schedule = Schedule::new(plan)?;
-        let plan = &mut schedule.plan;
-        match stored.filter(|_| plan.version == Version::Two || plan.has_remote()) {
-            _ if self.seed.is_some() => {}
-            Some(stored) => plan.setup.seed = stored.setup.seed,
-            // A remote player cannot read the folder, so a random seed is a real secret from it.
-            None if plan.has_remote() || self.expects_latecomers => {}
-            None => plan.setup.seed = plan.usual_seed(),
+        if let (Some(stored), None) = (&stored, &self.seed) {
+            plan.setup.seed = stored.setup.seed.clone();
         }
-        Ok((schedule, out))
+        match stored.filter(|stored| stored.setup.rules == plan.setup.rules) {
+            _ if !self.takes_usual_openings => {}
+            Some(Plan { setup, .. }) => {
+                (plan.setup.book, plan.setup.openings) = (setup.book, setup.openings);
+            }
+            None => openings::add(&mut plan.setup)?,
+        }
+        Ok((Schedule::new(plan)?, out))
     }
 
-    /// It is named as version 1 named it, so that the same command still finds such a folder.
-    fn usual_folder(&self) -> anyhow::Result<PathBuf> {
+    /// That of `--out`, or else one that is named after the settings, as version 1 named it, so
+    /// that the same command still finds such a folder. Call it before the players have `files`.
+    pub fn folder(&self) -> anyhow::Result<PathBuf> {
+        if let Some(out) = &self.out {
+            return Ok(out.clone());
+        }
         let plan = Schedule::new(Plan { version: Version::One, ..self.plan.clone() })?.plan;
-        let name = plan.fingerprint(&format!("folder/{}", self.seed.as_deref().unwrap_or("")));
-        Ok(Path::new(DEFAULT_FOLDER).join(format!("tournament-{}", &name.reveal()[..8])))
+        let named = |purpose: &str| {
+            let seed = self.seed.as_deref().unwrap_or("");
+            let name = plan.fingerprint(&format!("{purpose}/{seed}"));
+            Path::new(DEFAULT_FOLDER).join(format!("tournament-{}", &name.reveal()[..8]))
+        };
+        let plain = named("folder");
+        let began_earlier = Plan::load(&plain)?.is_some_and(|old| old.version < Version::Three);
+        Ok(if self.takes_usual_openings && !began_earlier { named("openings") } else { plain })
     }
 }
 

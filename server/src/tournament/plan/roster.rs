@@ -30,12 +30,25 @@ pub struct Entrant {
     pub name: String,
     /// Its kind, as `--player` takes it.
     pub player: String,
+    /// For a launched program, which version of its files plays. A submission has that in its
+    /// kind, and so has none here; nor has the version that began a folder before version 3.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub files: Option<String>,
 }
 
 impl Entrant {
+    pub fn new(name: String, player: String) -> Entrant {
+        Entrant { name, player, files: None }
+    }
+
+    /// Whether `other` has the same name and kind, whatever its files hold.
+    pub fn is_called_as(&self, other: &Entrant) -> bool {
+        (&self.name, &self.player) == (&other.name, &other.player)
+    }
+
     /// A remote player; `None` if there is nothing to its name.
     pub fn remote(name: &str) -> Option<Entrant> {
-        Some(Entrant { name: clean_name(name)?, player: Kind::Remote.to_string() })
+        Some(Entrant::new(clean_name(name)?, Kind::Remote.to_string()))
     }
 
     /// Two names that differ only in case are the same.
@@ -118,7 +131,7 @@ fn name_everyone(rows: &[Listed]) -> Result<Vec<Entrant>, BadSetting> {
             (Some(name), None) => name.clone(),
             (None, _) => unused(&spec.kind.label(), &mut taken),
         };
-        entrants.push(Entrant { name, player: spec.kind.to_string() });
+        entrants.push(Entrant::new(name, spec.kind.to_string()));
     }
     Ok(entrants)
 }

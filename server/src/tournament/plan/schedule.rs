@@ -140,7 +140,7 @@ impl Schedule {
     pub fn batch(&self, number: u64) -> Batch {
         let (players, seed) = match self.plan.version {
             Version::One => (self.seating_in_version_1(number), self.seed_in_version_1(number)),
-            Version::Two => (self.seating_in_version_2(number), self.seed_in_version_2(number)),
+            _ => (self.seating_in_version_2(number), self.seed_in_version_2(number)),
         };
         let mut setup = self.plan.setup.clone();
         (setup.games, setup.seed) = (self.games_in(number), seed);
@@ -153,7 +153,7 @@ impl Schedule {
     pub fn log_name(&self, number: u64) -> String {
         match self.plan.version {
             Version::One => format!("logs/{}", self.file_in_version_1(number)),
-            Version::Two => format!("logs/{}", self.file_in_version_2(number)),
+            _ => format!("logs/{}", self.file_in_version_2(number)),
         }
     }
 
@@ -161,14 +161,14 @@ impl Schedule {
     pub fn log_files(&self) -> impl Fn(&str) -> bool {
         let endings: HashSet<String> = match self.plan.version {
             Version::One => HashSet::new(),
-            Version::Two => self.first_batches().map(|first| self.file_ending(first)).collect(),
+            _ => self.first_batches().map(|first| self.file_ending(first)).collect(),
         };
         move |file| {
             let (digits, ending) = file.split_once('-').unwrap_or_default();
             let Ok(n @ 1..) = digits.parse::<u64>() else { return false };
             match self.plan.version {
                 Version::One => n <= self.batches() && self.file_in_version_1(n - 1) == file,
-                Version::Two => {
+                _ => {
                     n <= self.parts.count()
                         && digits == format!("{n:03}")
                         && endings.contains(ending)
@@ -199,7 +199,7 @@ mod tests {
     fn plan(players: usize, seats: u8, games: u64) -> Plan {
         let mut rules = Rules::new(GAMES[0], &[]);
         rules.seats = seats;
-        let entrant = |n| Entrant { name: format!("p{n}"), player: "random".into() };
+        let entrant = |n| Entrant::new(format!("p{n}"), "random".into());
         Plan {
             setup: Setup::new(rules, games, Seed::new("s")),
             version: Version::Two,

@@ -1,4 +1,4 @@
-//! The batches of a version 2 folder, which are known by their players and their part.
+//! The batches of a folder of version 2 or 3, which are known by their players and their part.
 //!
 //! Nothing here depends on who else is in the roster, so a player can be added or replaced and
 //! every other batch stays as it is. A change would make folders disagree with their own logs.
@@ -26,10 +26,12 @@ impl Schedule {
         players
     }
 
-    /// A hash of the names and the commands of a `lineup`. It is no secret.
+    /// A hash of the names, the commands and the files of a `lineup`. It is no secret.
     fn identity(&self, lineup: &[usize]) -> Seed {
         let entrants = lineup.iter().map(|&at| &self.plan.players[at]);
-        let texts: Vec<_> = entrants.map(|one| [&one.name, &one.player]).collect();
+        let texts: Vec<Vec<_>> = entrants
+            .map(|one| [&one.name, &one.player].into_iter().chain(&one.files).collect())
+            .collect();
         Seed::new(serde_json::json!(texts).to_string()).derive("pairing")
     }
 

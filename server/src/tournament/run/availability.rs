@@ -1,10 +1,16 @@
 //! Which players can be given a table now, and which are worth waiting for.
 
+use std::time::Duration;
+
 use player_agent::Kind;
 
 use super::lobby::RemotePlayer;
 use super::queue::Prospect;
 use super::runner::Runner;
+use crate::tournament::store::departures;
+
+/// A remote player has gone once it has been away for this long.
+const MOMENT: Duration = Duration::from_secs(2);
 
 impl Runner {
     /// Gives a fresh start to each player that was set aside, and whose author has run it again.
@@ -17,6 +23,32 @@ impl Runner {
                 self.health.note_replacement(player);
             }
         }
+    }
+
+    /// Keeps the list of those who are away up to date, in the results and in the folder.
+    pub(super) fn note_departures(&mut self) -> anyhow::Result<()> {
+        let is_away = |player: usize| {
+            let is_gone = |remote: &RemotePlayer| self.seated[player] == 0 && !remote.is_waiting();
+            self.is_set_aside(player) || self.lobby.remotes[player].as_ref().is_some_and(is_gone)
+        };
+        let before = &self.results.departures;
+        let mut away: Vec<usize> = before.iter().copied().filter(|&one| is_away(one)).collect();
+        // Between two batches a player is gone for a moment, which is not leaving.
+        let mut gone: Vec<_> = (self.lobby.each())
+            .filter(|&(player, _)| is_away(player) && !before.contains(&player))
+            .filter(|&(player, remote)| {
+                let patience = self.patience.map_or(MOMENT, |limit| (limit / 2).min(MOMENT));
+                self.is_set_aside(player) || !remote.is_expected(Some(patience))
+            })
+            .collect();
+        gone.sort_by_key(|(_, remote)| remote.last_seen());
+        away.extend(gone.into_iter().map(|(player, _)| player));
+        if away != *before {
+            departures::write(&self.folder.path, &self.results.schedule.plan, &away)?;
+            self.results.departures = away;
+            self.results.revision += 1;
+        }
+        Ok(())
     }
 
     /// Whether a remote player hangs so that it is offered no games until it is restarted. They

@@ -115,6 +115,10 @@ impl RemotePlayer {
         }
     }
 
+    pub fn last_seen(&self) -> Option<Instant> {
+        self.seen
+    }
+
     /// Whether its program has been started anew since it last played.
     pub fn is_restarted(&mut self) -> bool {
         if self.played.is_some_and(|played| played.elapsed() < REJOIN_TIME) {

@@ -118,8 +118,9 @@ impl Runner {
                 self.progress.say(format!("{name} is connected"));
             }
             self.take_back_restarted_players();
-            if self.results.verdict.is_some() {
-                self.stop_tables(Stop::Asked("the test reached its verdict".into()));
+            self.note_departures()?;
+            if self.results.is_test_over() {
+                self.stop_tables(Stop::Asked("the test is over".into()));
             } else if !self.is_in_lobby() {
                 self.fill_tables(&mut queue)?;
             }
@@ -156,7 +157,7 @@ impl Runner {
     /// Whether this run has nothing more to wait for.
     fn is_done(&self, queue: &Queue) -> bool {
         let is_awaited =
-            self.results.verdict.is_none() && queue.has_waiting(|at| self.is_expected(at));
+            !self.results.is_test_over() && queue.has_waiting(|at| self.is_expected(at));
         self.running.is_empty() && !is_awaited && !self.is_in_lobby() && !self.stays()
     }
 
@@ -170,7 +171,7 @@ impl Runner {
         queue.wake(|player| self.is_free(player));
         while self.running.len() < self.most_tables.all
             && (self.running.is_empty() || self.results.waiting() < MAX_AHEAD)
-            && self.results.verdict.is_none()
+            && !self.results.is_test_over()
         {
             let is_unused = |&slot: &usize| self.running.values().all(|t| t.slot != Some(slot));
             let slot = (0..self.most_tables.launching).find(is_unused);

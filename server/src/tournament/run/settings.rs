@@ -1,6 +1,6 @@
 //! How a tournament is run on this machine: each batch's match, and how many tables there are.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::HashMap;
 use std::path::PathBuf;
 
 use games::{First, Seat};
@@ -13,6 +13,7 @@ use crate::settings::{BadSetting, LogTarget, Settings, TableFlags};
 use crate::tournament::plan::roster::Entrant;
 use crate::tournament::plan::schedule::{Batch, Schedule};
 use crate::tournament::stats::results::Results;
+use crate::tournament::store::programs::Programs;
 
 /// The most tables that play at once.
 pub struct Tables {
@@ -23,16 +24,13 @@ pub struct Tables {
     pub limited_by: Option<TooFewFiles>,
 }
 
-/// What came of each `bot:` player, by its path.
-pub type BuiltBots = BTreeMap<String, Result<Kind, BotError>>;
-
 /// How each batch is to be run.
 pub struct RunSettings {
     pub folder: PathBuf,
     pub flags: TableFlags,
     /// Each player of the roster, with its name.
     pub players: Vec<PlayerSpec>,
-    pub bots: BuiltBots,
+    pub programs: Programs,
 }
 
 impl RunSettings {
@@ -41,26 +39,23 @@ impl RunSettings {
         folder: PathBuf,
         flags: TableFlags,
         schedule: &Schedule,
-        bots: BuiltBots,
+        programs: Programs,
     ) -> Result<RunSettings, BadSetting> {
         let mut players: Vec<PlayerSpec> =
             schedule.plan.players.iter().map(Entrant::spec).collect::<Result<_, _>>()?;
-        for player in &mut players {
-            if let Kind::Bot(path) = &player.kind
-                && let Some(Ok(program)) = bots.get(path)
-            {
-                player.kind = program.clone();
+        for (player, entrant) in players.iter_mut().zip(&schedule.plan.players) {
+            if let Some(Ok(built)) = programs.get(&entrant.player).map(|program| &program.built) {
+                player.kind = built.clone();
             }
         }
-        let run_settings = RunSettings { folder, flags, players, bots };
+        let run_settings = RunSettings { folder, flags, players, programs };
         run_settings.check(schedule)?;
         Ok(run_settings)
     }
 
     /// Why `player` is a bot that could not be built, if it is.
     pub fn build_error(&self, player: usize) -> Option<&BotError> {
-        let Kind::Bot(path) = &self.players[player].kind else { return None };
-        self.bots.get(path)?.as_ref().err()
+        self.programs.get(&self.players[player].kind.as_given())?.built.as_ref().err()
     }
 
     /// The match that `batch` is, or why its players cannot play it.

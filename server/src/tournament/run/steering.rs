@@ -122,7 +122,7 @@ impl Runner {
         let schedule = Arc::new(before.with_latecomer(latecomer)?);
         let (folder, flags) = (self.folder.path.clone(), self.run_settings.flags.clone());
         let run_settings =
-            RunSettings::new(folder.clone(), flags, &schedule, self.run_settings.bots.clone())?;
+            RunSettings::new(folder.clone(), flags, &schedule, self.run_settings.programs.clone())?;
         let renumber = |number| schedule.renumber(&before, number);
         let at_tables = self.running.keys().map(|&number| renumber(number)).collect();
 
@@ -140,10 +140,11 @@ impl Runner {
             anyhow::Ok((run_settings.tables(&results)?, results))
         };
         let added = added.await.inspect_err(|_| self.lobby.remotes.truncate(self.seated.len()));
-        let revision = self.results.revision;
+        let (revision, departures) = (self.results.revision, self.results.departures.clone());
         (self.most_tables, self.results) = added?;
 
         self.results.revision += revision + 1;
+        self.results.departures = departures;
         self.run_settings = run_settings;
         let running = std::mem::take(&mut self.running).into_iter();
         self.running =
@@ -155,9 +156,6 @@ impl Runner {
             remote.expect();
             let line = remote.port.listening_line(self.seated.len());
             self.progress.say(format!("{line} ({name})"));
-        }
-        if let Some(warning) = schedule.plan.seed_warning() {
-            self.progress.say(warning.into());
         }
         self.progress.advance(&self.results);
         Ok(())

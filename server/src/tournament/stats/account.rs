@@ -27,6 +27,13 @@ impl Outcomes {
         crate::record::tally::percent(2 * self.wins + self.draws, 2 * self.games())
     }
 
+    /// Takes back `times` games that were counted with this `outcome`.
+    pub fn uncount(&mut self, outcome: Outcome, times: u64) {
+        self.wins -= times * u64::from(outcome == Outcome::Win);
+        self.draws -= times * u64::from(outcome == Outcome::Draw);
+        self.losses -= times * u64::from(outcome == Outcome::Loss);
+    }
+
     pub fn count(&mut self, outcome: Outcome) {
         self.wins += u64::from(outcome == Outcome::Win);
         self.draws += u64::from(outcome == Outcome::Draw);

@@ -7,7 +7,7 @@ use super::rating::{Z95, difference};
 use super::results::Results;
 use super::sprt::{self, Bounds, Hypothesis};
 use super::standings::rounded;
-use super::totals::Totals;
+use super::totals::{Evidence, Totals};
 use crate::tournament::plan::Plan;
 
 /// The first player's result against the second.
@@ -28,6 +28,8 @@ pub struct HeadToHead {
     pub different_games: u64,
     /// False when there are so many that the count is an estimate.
     pub different_games_exact: bool,
+    /// The games that the intervals and a test rest on: all but deterministic players' repeats.
+    pub independent_games: u64,
 }
 
 /// Where a sequential test stands.
@@ -39,38 +41,43 @@ pub struct SprtState {
     /// The test ends when `llr` passes this, or its negative.
     pub threshold: f64,
     pub verdict: Option<Hypothesis>,
+    /// Whether it was ended because no new game came.
+    pub is_repeating: bool,
 }
 
 impl HeadToHead {
-    pub fn of(plan: &Plan, totals: &Totals) -> Option<HeadToHead> {
+    pub fn of(plan: &Plan, totals: &Totals, evidence: &Evidence) -> Option<HeadToHead> {
         let [first, second] = plan.players.as_slice() else { return None };
         let (account, record) = (&totals.accounts[0], totals.against[0][1]);
         let score = record.percent() / 100.0;
-        let [low, high] = interval(&totals.pairs);
+        let [low, high] = interval(&evidence.pairs);
+        let independent_games = evidence.against[0][1].games();
         let ends = [low.min(score), high.max(score)];
         (record.games() > 0).then(|| HeadToHead {
             name: first.name.clone(),
             opponent: second.name.clone(),
             score: rounded(100.0 * score, 2),
             score_interval: ends.map(|end| rounded(100.0 * end, 2)),
-            elo: rounded(difference(score, record.games()), 1),
-            elo_interval: ends.map(|end| rounded(difference(end, record.games()), 1)),
+            elo: rounded(difference(score, independent_games), 1),
+            elo_interval: ends.map(|end| rounded(difference(end, independent_games), 1)),
             as_opener: account.as_opener,
             as_second: account.as_later,
             pairs: totals.pairs,
             different_games: totals.distinct.count().min(record.games()),
             different_games_exact: totals.distinct.is_exact(),
+            independent_games,
         })
     }
 }
 
 impl SprtState {
-    pub fn of(results: &Results, totals: &Totals) -> Option<SprtState> {
+    pub fn of(results: &Results, evidence: &Evidence) -> Option<SprtState> {
         results.schedule.plan.sprt.map(|bounds| SprtState {
             bounds,
-            llr: rounded(bounds.llr(&totals.pairs), 3),
+            llr: rounded(bounds.llr(&evidence.pairs), 3),
             threshold: rounded(sprt::threshold(), 3),
             verdict: results.verdict,
+            is_repeating: results.is_repeating(),
         })
     }
 }

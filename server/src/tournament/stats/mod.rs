@@ -7,6 +7,7 @@ mod distinct;
 mod duel;
 mod ranking;
 mod rating;
+mod repeats;
 pub mod results;
 pub mod score;
 pub mod sheet;

@@ -2,8 +2,10 @@
 
 use serde::Serialize;
 
-use super::standings::Row;
+use super::rating::rate;
+use super::standings::{Row, rounded};
 use super::totals::Totals;
+use super::unplayed::LeftGames;
 
 /// What decides the order.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
@@ -32,21 +34,60 @@ fn are_equal(mut numbers: impl Iterator<Item = u64>) -> bool {
 
 /// Gives each of `rows` its rank, and gives their indices, best first.
 ///
-/// A player that is not `ranked` comes after all who are. Otherwise it could play the weakest,
-/// and leave.
-pub fn rank(rows: &mut [Row], ranked_by: RankedBy) -> Vec<usize> {
+/// A player that is not `ranked` comes after those who are, and one that has `left` games ranks no
+/// higher than if it had lost them. Otherwise it could play the weakest, and leave.
+pub fn rank(rows: &mut [Row], totals: &Totals, left: &[LeftGames]) -> Vec<usize> {
     let rating = |row: &Row| row.elo_error.map_or(f64::NEG_INFINITY, |_| row.elo);
+    let ranked_by = RankedBy::of(totals);
     let merit = |row: &Row| match ranked_by {
         RankedBy::Points => (row.ranked, row.points),
         RankedBy::Rating => (row.ranked, rating(row)),
     };
-    let merits: Vec<_> = rows.iter().map(merit).collect();
-    for (row, own) in rows.iter_mut().zip(&merits) {
-        row.rank = 1 + merits.iter().filter(|other| *other > own).count();
-    }
-    let mut order: Vec<usize> = (0..rows.len()).collect();
-    order.sort_by(|&a, &b| {
-        rows[a].rank.cmp(&rows[b].rank).then(rating(&rows[b]).total_cmp(&rating(&rows[a])))
+    let own_ranks = ranks(&rows.iter().map(merit).collect::<Vec<_>>());
+    let mut waiting: Vec<usize> = (0..rows.len()).collect();
+    waiting.sort_by(|&a, &b| {
+        own_ranks[a].cmp(&own_ranks[b]).then(rating(&rows[b]).total_cmp(&rating(&rows[a])))
     });
+
+    let highest = highest_ranks(totals, left);
+    let mut order: Vec<usize> = Vec::new();
+    while !waiting.is_empty() {
+        // Each place goes to the best of those who may have it.
+        let place = order.len() + 1;
+        let at = (0..waiting.len()).min_by_key(|&at| highest[waiting[at]].max(place));
+        let player = waiting.remove(at.expect("somebody is waiting"));
+        let level_with = order.last().filter(|&&above| own_ranks[above] == own_ranks[player]);
+        let rank = level_with.map_or(place, |&above| rows[above].rank).max(highest[player]);
+        rows[player].rank = rank;
+        rows[player].held_back = rows[player].ranked && highest[player] > own_ranks[player];
+        order.push(player);
+    }
     order
+}
+
+/// The rank of each of `merits`. Equal ones share one.
+fn ranks<T: PartialOrd>(merits: &[T]) -> Vec<usize> {
+    merits.iter().map(|own| 1 + merits.iter().filter(|other| *other > own).count()).collect()
+}
+
+/// For each player who has `left` games, its rank if those were lost; for any other, 1.
+fn highest_ranks(totals: &Totals, left: &[LeftGames]) -> Vec<usize> {
+    let mut highest = vec![1; totals.accounts.len()];
+    if left.is_empty() {
+        return highest;
+    }
+    let mut totals = totals.clone();
+    left.iter().for_each(|games| totals.add_walkovers(games));
+    let merits: Vec<f64> = match RankedBy::of(&totals) {
+        RankedBy::Points => totals.accounts.iter().map(|account| account.all.points()).collect(),
+        RankedBy::Rating => {
+            let ratings = rate(&totals.against).into_iter();
+            ratings.map(|one| one.map_or(f64::NEG_INFINITY, |one| rounded(one.elo, 1))).collect()
+        }
+    };
+    let if_lost = ranks(&merits);
+    for &player in left.iter().flat_map(|games| &games.by) {
+        highest[player] = if_lost[player];
+    }
+    highest
 }

@@ -40,6 +40,23 @@ fn logistic(odds: f64) -> f64 {
     1.0 / (1.0 + (-odds).exp())
 }
 
+/// The ratings of all games `against` each other, with error bars that take in every rating which
+/// the part that is `evidence` leaves open.
+pub fn rate_by_evidence(
+    against: &[Vec<Outcomes>],
+    evidence: &[Vec<Outcomes>],
+) -> Vec<Option<Rating>> {
+    let mut ratings = rate(against);
+    if against != evidence {
+        for (rating, sure) in ratings.iter_mut().zip(rate(evidence)) {
+            if let Some((rating, sure)) = rating.as_mut().zip(sure) {
+                rating.error = (rating.elo - sure.elo).abs() + sure.error;
+            }
+        }
+    }
+    ratings
+}
+
 /// Rates players from each one's record `against` each other; `None` for one with no games.
 pub fn rate(against: &[Vec<Outcomes>]) -> Vec<Option<Rating>> {
     let has_games = |player: &usize| against[*player].iter().any(|record| record.games() > 0);

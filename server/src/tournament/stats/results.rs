@@ -12,6 +12,9 @@ use crate::record::{Digest, LineHasher};
 use crate::tournament::plan::schedule::Schedule;
 use crate::tournament::plan::shard::Shard;
 
+/// A test ends with no verdict after so many games in a row that only repeat earlier ones.
+const MAX_REPEATS: u64 = 200;
+
 /// Everything that has been counted.
 #[derive(Debug)]
 pub struct Results {
@@ -36,6 +39,11 @@ pub struct Results {
     /// played. These wait for an earlier one.
     early: BTreeMap<u64, BatchScore>,
     is_testing: bool,
+    /// The most games that a test has had as evidence, and the games since the last of those.
+    independent_games: u64,
+    repeats_in_a_row: u64,
+    /// The remote players who are away, in the order in which they went.
+    pub departures: Vec<usize>,
 }
 
 impl Results {
@@ -52,8 +60,21 @@ impl Results {
             verdict: None,
             early: BTreeMap::new(),
             is_testing: schedule.plan.sprt.is_some() && shard == Shard::WHOLE,
+            independent_games: 0,
+            repeats_in_a_row: 0,
+            departures: Vec::new(),
             schedule,
         }
+    }
+
+    /// Whether a test has given up, since its players only repeat their games.
+    pub fn is_repeating(&self) -> bool {
+        self.repeats_in_a_row >= MAX_REPEATS
+    }
+
+    /// Whether a test has ended the tournament, with a verdict or without.
+    pub fn is_test_over(&self) -> bool {
+        self.verdict.is_some() || self.is_repeating()
     }
 
     /// The test that can end the tournament. A shard sees too little to end it.
@@ -68,7 +89,7 @@ impl Results {
 
     /// The batches that are left to play.
     pub fn unfinished(&self) -> impl Iterator<Item = u64> {
-        let all = if self.verdict.is_some() { 0 } else { self.schedule.batches() };
+        let all = if self.is_test_over() { 0 } else { self.schedule.batches() };
         self.shard.batches(all).filter(|&number| !self.finished[number as usize])
     }
 
@@ -135,14 +156,19 @@ impl Results {
         self.begun.remove(&number);
         self.finished[number as usize] = true;
         let Some(bounds) = self.test() else { return self.count(score) };
-        if self.verdict.is_none() {
+        if !self.is_test_over() {
             self.early.insert(number, score);
         }
-        while self.verdict.is_none()
+        while !self.is_test_over()
             && let Some(next) = self.early.remove(&self.batches)
         {
+            self.repeats_in_a_row += next.games - next.void_games;
             self.count(next);
-            self.verdict = bounds.verdict(&self.of_finished.pairs);
+            let evidence = self.of_finished.evidence();
+            if evidence.games > self.independent_games {
+                (self.independent_games, self.repeats_in_a_row) = (evidence.games, 0);
+            }
+            self.verdict = bounds.verdict(&evidence.pairs);
         }
     }
 

@@ -6,6 +6,7 @@ use games::{Cause, Outcome, Seat};
 
 use super::account::{Account, FirstForfeit, Outcomes};
 use super::distinct::Distinct;
+use super::repeats::{HalfPoints, OpenRound, Repeats};
 use crate::record::Digest;
 use crate::record::event::{Event, View};
 use crate::tournament::plan::schedule::{Batch, Schedule};
@@ -28,6 +29,8 @@ pub struct BatchScore {
     half_pair: usize,
     /// The different games, in a tournament of two.
     pub distinct: Option<Distinct>,
+    pub repeats: Repeats,
+    round: OpenRound,
     /// Games for the report.
     pub samples: Vec<GameRecord>,
     /// The games in which nobody scores, since every seat failed.
@@ -54,6 +57,8 @@ impl BatchScore {
             pairs: [0; 5],
             half_pair: 0,
             distinct: (schedule.plan.players.len() == 2).then(Distinct::default),
+            repeats: Repeats::default(),
+            round: OpenRound::default(),
             samples: Vec::new(),
             void_games: 0,
             has_remote: schedule
@@ -74,7 +79,7 @@ impl BatchScore {
     fn add(&mut self, record: &GameRecord) {
         self.games += 1;
         let half_points = |seat| match record.outcome(seat) {
-            Outcome::Win => Some(2_usize),
+            Outcome::Win => Some(2_u8),
             Outcome::Draw => Some(1),
             Outcome::Loss => Some(0),
             Outcome::SatOut => None,
@@ -82,16 +87,20 @@ impl BatchScore {
         for seat in self.seats() {
             self.account_for(seat, record);
             for other in self.seats().filter(|&other| other != seat) {
-                let outcome = match half_points(seat).zip(half_points(other)) {
-                    Some((ours, theirs)) if ours > theirs => Outcome::Win,
-                    Some((ours, theirs)) if ours < theirs => Outcome::Loss,
-                    Some((1, 1)) => Outcome::Draw,
-                    _ => continue,
-                };
-                self.against[seat.index()][other.index()].count(outcome);
+                if let Some(outcome) = compare(half_points(seat), half_points(other)) {
+                    self.against[seat.index()][other.index()].count(outcome);
+                }
             }
         }
-        let ours = half_points(Seat::FIRST).unwrap_or(0);
+        let (players, mut result) = (&self.batch.players, HalfPoints::default());
+        for (seat, player) in self.seats().zip(players) {
+            result[players.iter().filter(|&other| other < player).count()] = half_points(seat);
+        }
+        self.round.add(record, players, result);
+        if self.games.is_multiple_of(players.len() as u64) {
+            self.repeats.close_round(&mut self.round, players);
+        }
+        let ours = usize::from(half_points(Seat::FIRST).unwrap_or(0));
         if self.games.is_multiple_of(2) {
             self.pairs[self.half_pair + ours] += 1;
         }
@@ -151,6 +160,7 @@ impl BatchScore {
     /// stand, unless nobody ever made a move. A table with a remote player is never settled so,
     /// since it may be the network that failed.
     pub fn close(mut self, is_over: bool, failed: &[Seat]) -> BatchScore {
+        self.repeats.close_round(&mut self.round, &self.batch.players);
         let all_failed = !self.has_remote
             && match is_over {
                 true => self.accounts.iter().all(|one| one.forfeits.total() > 0),
@@ -201,7 +211,17 @@ impl BatchScore {
             (account.forfeit_wins, account.tokens) = (0, 0);
         }
         self.against.iter_mut().for_each(|row| row.fill(Outcomes::default()));
-        (self.pairs, self.distinct, self.samples) = Default::default();
+        (self.pairs, self.distinct, self.repeats, self.samples) = Default::default();
+    }
+}
+
+/// What a game was for a player with `ours` half points, against one with `theirs`.
+pub(super) fn compare(ours: Option<u8>, theirs: Option<u8>) -> Option<Outcome> {
+    match ours.zip(theirs)? {
+        (ours, theirs) if ours > theirs => Some(Outcome::Win),
+        (ours, theirs) if ours < theirs => Some(Outcome::Loss),
+        (1, 1) => Some(Outcome::Draw),
+        _ => None,
     }
 }
 

@@ -9,10 +9,10 @@ use serde::Serialize;
 use super::account::{Forfeits, Outcomes};
 use super::duel::{HeadToHead, SprtState};
 use super::ranking::{RankedBy, rank};
-use super::rating::rate;
+use super::rating::rate_by_evidence;
 use super::results::Results;
-use super::totals::Totals;
-use super::unplayed::{Excuse, Round, UnplayedCause, excuses};
+use super::totals::{Evidence, Totals};
+use super::unplayed::{Excuse, Round, UnplayedCause, excuses, left_games};
 use super::warnings::afterthoughts;
 use crate::common::words::count;
 use crate::record::Digest;
@@ -76,6 +76,8 @@ pub struct Row {
     pub forfeit_wins: u64,
     /// False if it has played under half of its games.
     pub ranked: bool,
+    /// Whether it is ranked lower than its results, for games that it left unplayed.
+    pub held_back: bool,
 }
 
 #[derive(Debug, Clone, Serialize)]
@@ -104,16 +106,18 @@ impl Standings {
     pub fn in_round(results: &Results, round: Round) -> Standings {
         let (schedule, plan) = (&results.schedule, &results.schedule.plan);
         let totals = &*results.totals();
+        let evidence = totals.evidence();
         let (mut unplayed, mut planned) = (vec![0; plan.players.len()], totals.games);
         for number in results.unfinished() {
             let games = results.games_left_in(number);
             planned += games;
             schedule.pairing_of(number).iter().for_each(|&player| unplayed[player] += games);
         }
-        let mut rows = rows(plan, totals, &unplayed, &excuses(results, totals, round));
+        let mut rows = rows(plan, totals, &evidence, &unplayed, &excuses(results, totals, round));
         let ranked_by = RankedBy::of(totals);
-        let warnings = [results.forewarnings.clone(), afterthoughts(plan, totals)].concat();
-        let order = rank(&mut rows, ranked_by);
+        let warnings =
+            [results.forewarnings.clone(), afterthoughts(plan, totals, &evidence)].concat();
+        let order = rank(&mut rows, totals, &left_games(results, totals, round));
         let cross_row = |&row: &usize| order.iter().map(|&at| totals.beside[row][at]).collect();
         Standings {
             version: VERSION,
@@ -126,8 +130,8 @@ impl Standings {
             planned,
             complete: planned == totals.games,
             shard: (results.shard != Shard::WHOLE).then(|| results.shard.to_string()),
-            duel: HeadToHead::of(plan, totals),
-            sprt: SprtState::of(results, totals),
+            duel: HeadToHead::of(plan, totals, &evidence),
+            sprt: SprtState::of(results, &evidence),
             warnings: warnings.iter().map(ToString::to_string).collect(),
             plain_warnings: warnings.into_iter().map(|warning| warning.plain).collect(),
             ranked_by,
@@ -137,8 +141,14 @@ impl Standings {
 }
 
 /// A row for each player, in the roster's order, and with no rank yet.
-fn rows(plan: &Plan, totals: &Totals, unplayed: &[u64], excuses: &[Option<Excuse>]) -> Vec<Row> {
-    let ratings = rate(&totals.against);
+fn rows(
+    plan: &Plan,
+    totals: &Totals,
+    evidence: &Evidence,
+    unplayed: &[u64],
+    excuses: &[Option<Excuse>],
+) -> Vec<Row> {
+    let ratings = rate_by_evidence(&totals.against, &evidence.against);
     let row = |at: usize| {
         let account = &totals.accounts[at];
         Row {
@@ -157,6 +167,7 @@ fn rows(plan: &Plan, totals: &Totals, unplayed: &[u64], excuses: &[Option<Excuse
             forfeit_wins: account.forfeit_wins,
             // A test's games are a cap, which it is not meant to reach.
             ranked: plan.sprt.is_some() || account.all.games() >= unplayed[at],
+            held_back: false,
         }
     };
     (0..plan.players.len()).map(row).collect()

@@ -28,6 +28,10 @@ pub fn text(all: &Standings) -> String {
     if all.ranked_by == RankedBy::Rating {
         text += "Ranked by rating, since the players have not all had the same games\n";
     }
+    let held_back: Vec<_> = all.standings.iter().filter(|r| r.held_back).map(|r| &r.name).collect();
+    if !held_back.is_empty() {
+        text += &format!("Placed as if they had lost the games they left: {}\n", list(&held_back));
+    }
     let unranked: Vec<_> = all.standings.iter().filter(|r| !r.ranked).map(|r| &r.name).collect();
     if !unranked.is_empty() {
         text += &format!("With under half of their games, unranked: {}\n", list(&unranked));
@@ -85,8 +89,9 @@ fn row(row: &Row, is_complete: bool, has_forfeit_wins: bool) -> Vec<String> {
 pub fn test_so_far(results: &Results) -> Option<String> {
     // Without a test the totals may have to be copied, and this is asked after every batch.
     let totals = results.schedule.plan.sprt.map(|_| results.totals())?;
-    let (test, record) = (SprtState::of(results, &totals)?, totals.against[0][1]);
-    let duel = HeadToHead::of(&results.schedule.plan, &totals)?;
+    let evidence = totals.evidence();
+    let (test, record) = (SprtState::of(results, &evidence)?, totals.against[0][1]);
+    let duel = HeadToHead::of(&results.schedule.plan, &totals, &evidence)?;
     let (elo, [least, most]) = (signed(duel.elo), duel.elo_interval.map(signed));
     let Outcomes { wins, draws, losses } = record;
     Some(format!(
@@ -129,6 +134,9 @@ fn sprt(test: &SprtState, all: &Standings) -> String {
         Some(Hypothesis::H1) => format!("H1 accepted: the gain is more than {elo0} Elo"),
         Some(Hypothesis::H0) => format!("H0 accepted: the gain is less than {elo1} Elo"),
         None if all.shard.is_some() => "no verdict until the shards are merged".into(),
+        None if all.complete && test.is_repeating => {
+            "no verdict, since the games only repeat".into()
+        }
         None if all.complete => "no verdict within the games allowed".into(),
         None => "no verdict yet".into(),
     };

@@ -1,12 +1,15 @@
-//! The sum of some batches. Its size depends on the players, never on the games.
+//! The sum of some batches. Its size is bounded, however many games there are.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use games::core::GameRecord;
 
 use super::account::{Account, Outcomes};
 use super::distinct::Distinct;
-use super::score::BatchScore;
+use super::repeats::Repeats;
+use super::score::{BatchScore, compare};
+use super::unplayed::LeftGames;
 
 /// The report holds at most this many games, and fewer if they could have more turns than this.
 const MAX_SAMPLES: usize = 1000;
@@ -26,8 +29,19 @@ pub struct Totals {
     /// With two players, the pairs of games in which the first took 0, ½, 1, 1½ and 2 points.
     pub pairs: [u64; 5],
     pub distinct: Distinct,
+    /// For each pairing. They are shared, since the totals are copied whenever they are shown.
+    repeats: BTreeMap<Vec<usize>, Arc<Repeats>>,
     /// Games for the report, by their number within their pairing and then their batch.
     pub samples: BTreeMap<(u64, u64), GameRecord>,
+}
+
+/// The totals without the games that deterministic players only repeated. Intervals and tests rest
+/// on this.
+#[derive(Debug)]
+pub struct Evidence {
+    pub games: u64,
+    pub against: Vec<Vec<Outcomes>>,
+    pub pairs: [u64; 5],
 }
 
 impl Totals {
@@ -35,6 +49,49 @@ impl Totals {
         let table = vec![vec![Outcomes::default(); players]; players];
         let accounts = vec![Account::default(); players];
         Totals { accounts, beside: table.clone(), against: table, ..Totals::default() }
+    }
+
+    pub fn evidence(&self) -> Evidence {
+        let (games, against) = (self.games - self.void_games, self.against.clone());
+        let mut evidence = Evidence { games, against, pairs: self.pairs };
+        for (pairing, repeats) in &self.repeats {
+            for (round, times) in repeats.repeated() {
+                evidence.games -= times * round.len() as u64;
+                for game in round {
+                    for (&player, &ours) in pairing.iter().zip(game) {
+                        let others = pairing.iter().zip(game).filter(|other| *other.0 != player);
+                        for (&other, &theirs) in others {
+                            if let Some(outcome) = compare(ours, theirs) {
+                                evidence.against[player][other].uncount(outcome, times);
+                            }
+                        }
+                    }
+                }
+                if let ([one, other], 2) = (round, self.accounts.len()) {
+                    let half_points = one[0].unwrap_or(0) + other[0].unwrap_or(0);
+                    let pairs = &mut evidence.pairs[usize::from(half_points)];
+                    *pairs = pairs.saturating_sub(times);
+                }
+            }
+        }
+        evidence
+    }
+
+    /// Counts games as lost by those who left them, and as won by those who stayed.
+    pub(super) fn add_walkovers(&mut self, LeftGames { table, by, games }: &LeftGames) {
+        for &player in table {
+            let result = match by.contains(&player) {
+                true => Outcomes { losses: *games, ..Outcomes::default() },
+                false => Outcomes { wins: *games, ..Outcomes::default() },
+            };
+            self.accounts[player].all += result;
+            for &other in table.iter().filter(|&&other| other != player) {
+                self.beside[player][other] += result;
+                if by.contains(&player) != by.contains(&other) {
+                    self.against[player][other] += result;
+                }
+            }
+        }
     }
 
     pub fn add(&mut self, score: BatchScore) {
@@ -58,6 +115,9 @@ impl Totals {
         if let Some(games) = &score.distinct {
             self.distinct.merge(games);
         }
+        let mut pairing = batch.players.clone();
+        pairing.sort_unstable();
+        Arc::make_mut(self.repeats.entry(pairing).or_default()).merge(&score.repeats);
         let turns =
             batch.setup.rules.empty_position().map_or(1, |empty| empty.longest_game() as usize);
         for record in score.samples {

@@ -1,9 +1,10 @@
 //! Why games were not played.
 //!
-//! Only the logs are asked, so a folder gives the same reasons as the run that wrote it. A log
-//! begins once every seat is taken, and its closing line names the seats that failed.
+//! Only what a folder holds is asked, so it gives the same reasons as the run that wrote it. A log
+//! begins once every seat is taken, and its closing line names the seats that failed. Who went away
+//! between two logs is among the folder's departures.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use protocol::text::printable;
 use serde::Serialize;
@@ -54,10 +55,7 @@ pub fn excuses(results: &Results, totals: &Totals, round: Round) -> Vec<Option<E
     let mut tables: Vec<&[usize]> = results.unfinished().map(|n| schedule.pairing_of(n)).collect();
     tables.dedup();
     let attendance = Attendance::of(results, totals);
-    // A round that runs to its end leaves only games that some remote player failed to play.
-    let is_open = round == Round::Open
-        || results.stopped_batches().any(|(_, failed)| failed.is_empty())
-        || tables.iter().any(|table| attendance.remotes_at(table).is_empty());
+    let is_open = attendance.is_open(round, &tables);
     let absences = if is_open { vec![None; players.len()] } else { attendance.absences(&tables) };
 
     // For each player, the opponents that account for its games, and those that may.
@@ -91,7 +89,32 @@ pub fn excuses(results: &Results, totals: &Totals, round: Round) -> Vec<Option<E
     (0..players.len()).map(excuse).collect()
 }
 
-/// What the logs show of each player.
+/// The unplayed games of one pairing, and the players who are why.
+#[derive(Debug)]
+pub struct LeftGames {
+    pub table: Vec<usize>,
+    pub by: Vec<usize>,
+    pub games: u64,
+}
+
+/// The games that are unplayed because somebody went away.
+pub fn left_games(results: &Results, totals: &Totals, round: Round) -> Vec<LeftGames> {
+    let mut unplayed: BTreeMap<&[usize], u64> = BTreeMap::new();
+    // A test's games are a cap, which it is not meant to reach.
+    for number in results.unfinished().filter(|_| results.schedule.plan.sprt.is_none()) {
+        *unplayed.entry(results.schedule.pairing_of(number)).or_default() +=
+            results.games_left_in(number);
+    }
+    let attendance = Attendance::of(results, totals);
+    let is_open = attendance.is_open(round, &Vec::from_iter(unplayed.keys().copied()));
+    let left = |(table, games): (&[usize], u64)| {
+        let by = attendance.first_to_go(table, is_open);
+        (!by.is_empty()).then(|| LeftGames { table: table.into(), by, games })
+    };
+    unplayed.into_iter().filter_map(left).collect()
+}
+
+/// What the folder shows of each player.
 struct Attendance<'a> {
     results: &'a Results,
     totals: &'a Totals,
@@ -112,6 +135,30 @@ impl<'a> Attendance<'a> {
             }
         }
         Attendance { results, totals, was_seated, has_failed }
+    }
+
+    /// A round that runs to its end leaves only games that some remote player failed to play.
+    fn is_open(&self, round: Round, unplayed: &[&[usize]]) -> bool {
+        round == Round::Open
+            || self.results.stopped_batches().any(|(_, failed)| failed.is_empty())
+            || unplayed.iter().any(|table| self.remotes_at(table).is_empty())
+    }
+
+    /// Those at an unplayed `table` who had gone while another was still there. If the round has
+    /// ended and nothing tells who that was, it is every remote player.
+    fn first_to_go(&self, table: &[usize], is_open: bool) -> Vec<usize> {
+        let departures = &self.results.departures;
+        let stayed_until = |&player: &usize| match departures.iter().position(|&p| p == player) {
+            _ if !self.is_remote(player) => usize::MAX,
+            Some(at) => at + 1,
+            None if is_open => usize::MAX,
+            None if !self.was_seated[player] => 0,
+            None if self.dropping_out(player).is_some() => departures.len() + 1,
+            None => usize::MAX,
+        };
+        let last = table.iter().map(stayed_until).max().unwrap_or_default();
+        let gone: Vec<usize> = table.iter().copied().filter(|p| stayed_until(p) < last).collect();
+        if gone.is_empty() && !is_open { self.remotes_at(table) } else { gone }
     }
 
     fn is_remote(&self, player: usize) -> bool {
@@ -147,7 +194,10 @@ impl<'a> Attendance<'a> {
             let is_only_remote = remotes.len() == 1;
             for player in remotes {
                 let absence = if self.was_seated[player] {
-                    self.dropping_out(player).or(is_only_remote.then_some(UnplayedCause::Left))
+                    let went_first = self.results.departures.contains(&player)
+                        && self.first_to_go(table, false).contains(&player);
+                    let has_left = is_only_remote || went_first;
+                    self.dropping_out(player).or(has_left.then_some(UnplayedCause::Left))
                 } else {
                     // A player whose opponents all stayed away has no log either.
                     let could_have_played = is_only_remote || table.iter().any(was_ready);
@@ -195,7 +245,7 @@ mod tests {
 
     /// Remote players named A, B, C and so on, with one batch for each pairing.
     fn class(size: usize) -> Results {
-        let entrant = |name: char| Entrant { name: name.into(), player: "remote".into() };
+        let entrant = |name: char| Entrant::new(name.into(), "remote".into());
         let plan = Plan {
             setup: Setup::new(Rules::new(GAMES[0], &[]), 4, Seed::new("s")),
             version: Version::Two,

@@ -6,7 +6,7 @@ use games::First;
 use games::core::Setup;
 
 use super::account::Outcomes;
-use super::totals::Totals;
+use super::totals::{Evidence, Totals};
 use crate::common::words::{count, list, thousands};
 use crate::record::tally::percent;
 use crate::tournament::plan::{Plan, Version};
@@ -107,7 +107,7 @@ fn unlike_conditions(plan: &Plan) -> Option<Warning> {
 }
 
 /// What the games themselves say against the result.
-pub(super) fn afterthoughts(plan: &Plan, totals: &Totals) -> Vec<Warning> {
+pub(super) fn afterthoughts(plan: &Plan, totals: &Totals, evidence: &Evidence) -> Vec<Warning> {
     let mut warnings = Vec::new();
     let advice = advice(&plan.setup);
     // Where the settings are sound, what is left is random moves that favour one side.
@@ -138,20 +138,16 @@ pub(super) fn afterthoughts(plan: &Plan, totals: &Totals) -> Vec<Warning> {
         );
         warnings.push(Warning::advising(finding, of_starts.as_ref()));
     }
-    let different = totals.distinct.count();
-    let book = plan.setup.book.as_ref().map(|book| book.openings().len() as u64);
-    if let Some(openings) = book.filter(|&openings| is_duel && openings < pairs) {
+    if is_duel && evidence.games * 2 < games {
+        let more_openings = match plan.setup.book {
+            Some(_) => {
+                Warning::new("`referee book --count` makes a longer book", "try a longer book")
+            }
+            None => Warning::new("try more --openings", "try more random opening moves"),
+        };
         let finding = format!(
-            "the book has {} for {} of games, so the error bars are too narrow; `referee book \
-             --count` makes a longer one",
-            count(openings, "opening"),
-            count(pairs, "pair")
-        );
-        warnings.push(Warning::advising(finding, None));
-    } else if is_duel && different * 2 < games {
-        let more_openings = Warning::new("try more --openings", "try more random opening moves");
-        let finding = format!(
-            "only {different} of the {} were different, so the error bars are too narrow",
+            "the players are deterministic, so only {} of the {} count as evidence",
+            evidence.games,
             count(games, "game")
         );
         warnings.push(Warning::advising(finding, Some(&advice.unwrap_or(more_openings))));

@@ -5,15 +5,19 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context, anyhow, bail};
+use player_agent::sandbox::Sandbox;
 use protocol::text::trim_line;
 use serde::Deserialize;
 
+use super::departures;
 use super::latecomers::Latecomers;
 use super::logs::{self, LOGS, read_batch};
+use super::output;
 use super::stored::{self, Readers, Stored};
 use crate::common::words::list;
 use crate::record::{Digest, remove_if_not_begun};
 use crate::settings::BadSetting;
+use crate::tournament::plan::roster::Entrant;
 use crate::tournament::plan::schedule::Schedule;
 use crate::tournament::plan::shard::Shard;
 use crate::tournament::plan::{Plan, Version};
@@ -34,11 +38,13 @@ pub struct Folder {
     pub path: PathBuf,
     /// How this run's players differ from the last one's, if they do.
     pub roster_change: Option<RosterChange>,
+    /// The batches that are played again, since the machine may be why a player failed in them.
+    pub retried: u64,
     /// Held until the process ends, however it ends.
     _locks: Vec<File>,
 }
 
-/// A player whose command has changed is both removed and added.
+/// A player whose command has changed is both removed and added. One whose files have is neither.
 pub struct RosterChange {
     pub added: Vec<String>,
     pub removed: Vec<String>,
@@ -46,15 +52,18 @@ pub struct RosterChange {
 }
 
 impl Folder {
-    /// Claims the folder for a run, and counts the games that earlier runs played.
+    /// Claims the folder for a run in this `sandbox`, and counts the games that earlier runs played.
     pub fn open(
         path: &Path,
         schedule: Schedule,
         shard: Shard,
+        sandbox: Option<&Sandbox>,
     ) -> anyhow::Result<(Folder, Results)> {
-        let folder = Folder::claim(path, &schedule, shard)?;
+        let mut folder = Folder::claim(path, &schedule, shard)?;
+        folder.retried = output::retire_excusable(path, &schedule, shard, sandbox)?;
         let mut results = Results::new(Arc::new(schedule), shard);
         folder.read_into(&mut results)?;
+        results.departures = departures::read(path, &results.schedule.plan)?;
         Ok((folder, results))
     }
 
@@ -96,7 +105,7 @@ impl Folder {
         if shard != Shard::WHOLE {
             locks.push(lock(path, &format!("{}-of-{}", shard.index, shard.count), false)?);
         }
-        Ok(Folder { path: path.into(), roster_change, _locks: locks })
+        Ok(Folder { path: path.into(), roster_change, retried: 0, _locks: locks })
     }
 
     fn read_into(&self, results: &mut Results) -> anyhow::Result<()> {
@@ -123,8 +132,16 @@ impl Folder {
 /// unless only some of the players differ.
 fn change_roster(path: &Path, there: Plan, schedule: &Schedule) -> anyhow::Result<RosterChange> {
     let plan = &schedule.plan;
-    let may_change = there.version == Version::Two
-        && plan.players.iter().any(|player| there.players.contains(player));
+    let is_among =
+        |player: &Entrant, plan: &Plan| plan.players.iter().any(|p| p.is_called_as(player));
+    let may_change = match there.version {
+        // Its batches are numbered, so only a player's files can change.
+        Version::One => {
+            plan.players.len() == there.players.len()
+                && plan.players.iter().zip(&there.players).all(|(a, b)| a.is_called_as(b))
+        }
+        _ => plan.players.iter().any(|player| is_among(player, &there)),
+    };
     let differences = match may_change {
         true => plan.without_players().differences(&there.without_players()),
         false => plan.differences(&there),
@@ -139,7 +156,7 @@ fn change_roster(path: &Path, there: Plan, schedule: &Schedule) -> anyhow::Resul
     }
     let _alone = lock(path, "all", false)?;
     let only_in = |one: &Plan, other: &Plan| {
-        let players = one.players.iter().filter(|player| !other.players.contains(player));
+        let players = one.players.iter().filter(|player| !is_among(player, other));
         players.map(|player| player.name.clone()).collect()
     };
     let (added, removed) = (only_in(plan, &there), only_in(&there, plan));
@@ -147,6 +164,16 @@ fn change_roster(path: &Path, there: Plan, schedule: &Schedule) -> anyhow::Resul
     let retired_logs = logs::retire(path, &Schedule::new(there)?, schedule)?;
     stored::replace(&path.join(Plan::FILE), &plan.to_text(), Readers::Anyone)?;
     Ok(RosterChange { added, removed, retired_logs })
+}
+
+/// Waits until no other shard is setting up in `folder`, so that the first draws the seed for all.
+pub fn take_turn(folder: &Path) -> anyhow::Result<File> {
+    fs::create_dir_all(folder.join("shards")).with_context(|| {
+        format!("cannot make the folder {}; choose another --out", folder.display())
+    })?;
+    let turn = lock_file(folder, "seed")?;
+    let _ = turn.lock();
+    Ok(turn)
 }
 
 /// NFS grants a lock only on a file that is open for that use, so it is opened for both.

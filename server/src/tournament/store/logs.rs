@@ -7,9 +7,10 @@ use std::path::Path;
 
 use anyhow::{Context, anyhow, bail};
 
+use crate::common::keys;
 use crate::record::{Audit, Header, LogError, Reader, audit_path, has_begun};
-use crate::tournament::plan::Plan;
 use crate::tournament::plan::schedule::{Batch, Schedule};
+use crate::tournament::plan::{Plan, Version};
 use crate::tournament::stats::score::BatchScore;
 
 pub const LOGS: &str = "logs";
@@ -73,17 +74,39 @@ pub fn latest_header(folder: &Path) -> Option<Header> {
     let latest = logs
         .filter(|log| has_begun(log))
         .max_by_key(|log| fs::metadata(log).and_then(|facts| facts.modified()).ok())?;
-    // A damaged one is reported when the games are counted.
-    Some(Reader::open(BufReader::new(File::open(latest).ok()?)).ok()?.0)
+    header_of(&latest)
+}
+
+/// A damaged log has none here, and is reported when the games are counted.
+pub fn header_of(log: &Path) -> Option<Header> {
+    Some(Reader::open(BufReader::new(File::open(log).ok()?)).ok()?.0)
 }
 
 /// Moves the logs that are in the `old` schedule, but not the `new`, to [`RETIRED`]. Gives how many.
 pub fn retire(folder: &Path, old: &Schedule, new: &Schedule) -> anyhow::Result<u64> {
+    if old.plan.version == Version::One {
+        // Its logs' names do not tell one version of a player from the next.
+        let is_changed = |&at: &usize| old.plan.players[at] != new.plan.players[at];
+        let outdated = (0..old.batches()).filter(|&n| old.pairing_of(n).iter().any(is_changed));
+        return outdated.map(|number| retire_for_good(folder, old, number).map(u64::from)).sum();
+    }
     let (was_due, is_due) = (old.log_files(), new.log_files());
     let mut files = files_in(&folder.join(LOGS));
     files.retain(|file| was_due(file) && !is_due(file));
     move_all(&files, &folder.join(LOGS), &folder.join(RETIRED))?;
     Ok(files.len() as u64)
+}
+
+/// Moves the log of batch `number` to [`RETIRED`], under a name by which it never comes back. Gives
+/// whether it had one.
+pub fn retire_for_good(folder: &Path, schedule: &Schedule, number: u64) -> anyhow::Result<bool> {
+    let (log, retired) = (folder.join(schedule.log_name(number)), folder.join(RETIRED));
+    let Some(name) = log.file_name().filter(|_| log.exists()) else { return Ok(false) };
+    let name = format!("replayed-{}-{}", keys::new_key(), name.display());
+    fs::create_dir_all(&retired)
+        .and_then(|()| fs::rename(&log, retired.join(name)))
+        .with_context(|| format!("cannot move {} to {}", log.display(), retired.display()))?;
+    Ok(true)
 }
 
 /// Brings back from [`RETIRED`] the logs of players who are in the roster again.

@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use anyhow::{anyhow, bail};
 
+use super::departures;
 use super::folder::shards_in;
 use super::logs::{LOGS, files_in, read_batch};
 use super::stored::Stored;
@@ -26,12 +27,15 @@ pub fn merge(folders: &[PathBuf]) -> anyhow::Result<Results> {
     let mut results = Results::new(Arc::clone(&schedule), Shard::WHOLE);
     for number in 0..schedule.batches() {
         let score = furthest_copy(folders, &schedule, number)?;
-        if results.verdict.is_none() && !score.as_ref().is_some_and(|score| score.is_finished) {
+        if !results.is_test_over() && !score.as_ref().is_some_and(|score| score.is_finished) {
             results.abandon_test();
         }
         if let Some(score) = score {
             results.add(score);
         }
+    }
+    for folder in folders {
+        results.departures.extend(departures::read(folder, &schedule.plan)?);
     }
     Ok(results)
 }

@@ -1,6 +1,7 @@
 //! A tournament on disk: one [`folder`] with its [`logs`] and its [`stored`] files, and the
 //! [`merge`] of several.
 
+pub mod departures;
 pub mod folder;
 pub mod latecomers;
 pub mod logs;

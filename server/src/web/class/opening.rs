@@ -30,8 +30,9 @@ use crate::tournament::plan::schedule::Schedule;
 use crate::tournament::plan::shard::Shard;
 use crate::tournament::run::lobby::Lobby;
 use crate::tournament::run::runner::Runner;
-use crate::tournament::run::settings::{BuiltBots, RunSettings};
+use crate::tournament::run::settings::RunSettings;
 use crate::tournament::store::folder::Folder;
+use crate::tournament::store::programs::Programs;
 use crate::tournament::store::stored::Stored;
 use crate::web::access::MayControl;
 use crate::web::error::HttpError;
@@ -120,14 +121,15 @@ async fn open(
             let MatchFlags { game, table, .. } = flags_of(&settings)?;
             let players = roster::of_class(&names, &game.player)?;
             let mut request = Request::new(&game, &table, players, None)?;
-            request.expects_latecomers = true;
             let seats = request.plan.seats();
             if request.plan.players.len() < seats {
                 return Err(HttpError::TooFewNames { least: seats });
             }
             let date = jiff::Zoned::now().strftime("%Y%m%d-%H%M");
             request.out = Some(logs.join(format!("class-{date}-{}", &keys::new_key()[..4])));
-            let (schedule, folder) = request.schedule().map_err(HttpError::CannotDo)?;
+            // Making openings for an unusual board takes seconds.
+            let laid_out = async { tokio::task::spawn_blocking(|| request.schedule()).await? };
+            let (schedule, folder) = laid_out.await.map_err(HttpError::CannotDo)?;
             open_tournament(&classroom, schedule, folder, table).await?;
         }
         ClassRequest::Stored { folder, settings } => {
@@ -152,8 +154,8 @@ async fn open_tournament(
 ) -> Result<(), HttpError> {
     check_runs_no_command(&schedule.plan.players)?;
     let open = async {
-        let run_settings = RunSettings::new(folder.clone(), flags, &schedule, BuiltBots::new())?;
-        let reading = move || Folder::open(&folder, schedule, Shard::WHOLE);
+        let run_settings = RunSettings::new(folder.clone(), flags, &schedule, Programs::new())?;
+        let reading = move || Folder::open(&folder, schedule, Shard::WHOLE, None);
         let (folder, results) = tokio::task::spawn_blocking(reading).await??;
         let tables = run_settings.tables(&results)?;
         let (plan, flags) = (&results.schedule.plan, &run_settings.flags);

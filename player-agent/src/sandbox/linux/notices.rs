@@ -1,0 +1,122 @@
+//! Seccomp's user notification: the kernel holds a program's call, and its agent answers for it.
+
+use std::fs::File;
+use std::io::{self, IoSlice, IoSliceMut};
+use std::mem::MaybeUninit;
+use std::os::fd::{AsFd, AsRawFd, BorrowedFd, FromRawFd, OwnedFd};
+use std::os::unix::fs::FileExt;
+use std::os::unix::net::UnixStream;
+
+use nix::errno::Errno;
+use nix::libc;
+use rustix::event::{PollFd, PollFlags, poll};
+use rustix::net::{
+    RecvAncillaryBuffer, RecvAncillaryMessage, RecvFlags, SendAncillaryBuffer,
+    SendAncillaryMessage, SendFlags, recvmsg, sendmsg,
+};
+use seccompiler::BpfProgram;
+
+nix::ioctl_readwrite!(receive_notice, b'!', 0, libc::seccomp_notif);
+nix::ioctl_readwrite!(send_answer, b'!', 1, libc::seccomp_notif_resp);
+nix::ioctl_write_ptr!(check_notice, b'!', 2, u64);
+nix::ioctl_write_ptr!(add_file, b'!', 3, libc::seccomp_notif_addfd);
+
+/// Where the held calls of one program arrive.
+pub struct Listener(OwnedFd);
+
+/// A call that is held.
+pub struct Call {
+    id: u64,
+    /// The thread that made it.
+    pub thread: u32,
+    pub number: i64,
+    pub arguments: [u64; 6],
+}
+
+impl Listener {
+    /// Applies `filter` to this thread, and gives the calls that it holds from now on.
+    pub fn install(filter: &BpfProgram) -> io::Result<Listener> {
+        let (len, filter) = (filter.len() as u16, filter.as_ptr().cast_mut().cast());
+        let (mode, flags) = (libc::SECCOMP_SET_MODE_FILTER, libc::SECCOMP_FILTER_FLAG_NEW_LISTENER);
+        // SAFETY: the filter outlives the call, which gives a new file that nothing else owns.
+        unsafe {
+            let program = libc::sock_fprog { len, filter };
+            let file = Errno::result(libc::syscall(libc::SYS_seccomp, mode, flags, &program))?;
+            Ok(Listener(OwnedFd::from_raw_fd(file as i32)))
+        }
+    }
+
+    /// Sends it from the program's process to the agent's.
+    pub fn send(self, channel: &UnixStream) -> io::Result<()> {
+        let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(1))];
+        let (mut message, files) = (SendAncillaryBuffer::new(&mut space), [self.0.as_fd()]);
+        message.push(SendAncillaryMessage::ScmRights(&files));
+        sendmsg(channel, &[IoSlice::new(&[0])], &mut message, SendFlags::empty())?;
+        Ok(())
+    }
+
+    pub fn receive(channel: &UnixStream) -> io::Result<Listener> {
+        let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(1))];
+        let mut message = RecvAncillaryBuffer::new(&mut space);
+        let flags = RecvFlags::CMSG_CLOEXEC | RecvFlags::DONTWAIT;
+        recvmsg(channel, &mut [IoSliceMut::new(&mut [0])], &mut message, flags)?;
+        let file = message.drain().find_map(|part| match part {
+            RecvAncillaryMessage::ScmRights(mut files) => files.next(),
+            _ => None,
+        });
+        // The system drops a file that we have no room for.
+        Ok(Listener(file.ok_or(Errno::EMFILE)?))
+    }
+
+    /// Waits for the next call. `None` once the program is gone.
+    pub fn next(&self) -> Option<Call> {
+        loop {
+            let mut waiting = [PollFd::new(&self.0, PollFlags::IN)];
+            if poll(&mut waiting, None).is_err() {
+                continue;
+            }
+            if !waiting[0].revents().contains(PollFlags::IN) {
+                return None;
+            }
+            // SAFETY: all zeros are a valid notice, which the kernel then fills in.
+            let mut notice: libc::seccomp_notif = unsafe { std::mem::zeroed() };
+            // It fails if a signal has taken the caller away since.
+            if unsafe { receive_notice(self.0.as_raw_fd(), &mut notice) }.is_ok() {
+                let (number, arguments) = (notice.data.nr.into(), notice.data.args);
+                return Some(Call { id: notice.id, thread: notice.pid, number, arguments });
+            }
+        }
+    }
+
+    /// Ends `call` with this result. The call itself is never made, since the program could change
+    /// what it points to after our check. False if the caller no longer waits.
+    pub fn answer(&self, call: &Call, result: Result<i64, Errno>) -> bool {
+        let (val, error) = result.map_or_else(|error| (0, -(error as i32)), |value| (value, 0));
+        let mut answer = libc::seccomp_notif_resp { id: call.id, val, error, flags: 0 };
+        // SAFETY: the answer is whole, and outlives the call.
+        unsafe { send_answer(self.0.as_raw_fd(), &mut answer) }.is_ok()
+    }
+
+    /// Gives the caller `file` too, and says which number it has there.
+    pub fn share(&self, call: &Call, file: BorrowedFd<'_>, flags: u32) -> Result<i64, Errno> {
+        let srcfd = file.as_raw_fd() as u32;
+        let request = libc::seccomp_notif_addfd {
+            id: call.id,
+            flags: 0,
+            srcfd,
+            newfd: 0,
+            newfd_flags: flags,
+        };
+        // SAFETY: the request is whole, and its file is open.
+        unsafe { add_file(self.0.as_raw_fd(), &request) }.map(i64::from)
+    }
+
+    /// Fills `bytes` from `address` in the caller's memory.
+    pub fn read(&self, call: &Call, address: u64, bytes: &mut [u8]) -> Result<(), Errno> {
+        let memory = File::open(format!("/proc/{}/mem", call.thread)).map_err(|_| Errno::EACCES)?;
+        // If the caller still waits, its number has not passed to another thread.
+        // SAFETY: the id outlives the call.
+        unsafe { check_notice(self.0.as_raw_fd(), &call.id) }?;
+        memory.read_exact_at(bytes, address).map_err(|_| Errno::EFAULT)
+    }
+}

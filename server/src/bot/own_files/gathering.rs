@@ -1,0 +1,276 @@
+//! Going through a player's folders, and deciding where each file lies in its snapshot.
+
+use std::collections::BTreeSet;
+use std::fs;
+use std::path::{self, Path, PathBuf};
+
+use player_agent::CommandLine;
+use player_agent::sandbox::is_our_program;
+
+use super::surroundings::{self, Surroundings, common_place, is_environment, is_litter};
+use super::words::{NamedPath, is_installed, is_the_systems, named_paths};
+use super::{OwnFiles, hash_of};
+use crate::bot::BotError;
+use crate::bot::files::unreadable;
+use crate::bot::language::Language;
+use crate::common::text_file;
+
+/// A folder with more than this is taken to hold other things than a bot.
+const MAX_FILES: usize = 20_000;
+const MAX_GB: u64 = 2;
+
+/// Where a snapshot keeps what lay outside the folder that the player runs in.
+const OUTSIDE: &str = "_outside";
+
+/// The flags after which Java is given the folders of its code.
+const CLASS_PATH: [&str; 3] = ["-cp", "-classpath", "--class-path"];
+
+pub(super) struct Gathering<'a> {
+    surroundings: &'a Surroundings,
+    /// The folder that the player runs in. Like every path here, it has no link in it.
+    base: PathBuf,
+    /// The folders that have been gone through.
+    folders: Vec<PathBuf>,
+    /// The folders outside `base` that it has files in.
+    outside: Vec<PathBuf>,
+    /// The programs and the scripts that it names.
+    code: Vec<PathBuf>,
+    bytes: u64,
+    own: OwnFiles,
+}
+
+impl<'a> Gathering<'a> {
+    pub fn new(base: &Path, surroundings: &'a Surroundings) -> Result<Gathering<'a>, BotError> {
+        let base = base.canonicalize().map_err(|_| BotError::NoFolder(base.into()))?;
+        let (folders, outside, code, bytes, own) = Default::default();
+        Ok(Gathering { surroundings, base, folders, outside, code, bytes, own })
+    }
+
+    /// The files of a `bot:` that is a whole folder.
+    pub fn of_folder(mut self) -> Result<OwnFiles, BotError> {
+        self.add_folder(&self.base.clone())?;
+        self.finish()
+    }
+
+    /// The files of a `bot:` that is the file `name`. A source file has those beside it too.
+    pub fn of_file(mut self, name: &str) -> Result<OwnFiles, BotError> {
+        let (base, file) = (self.base.clone(), self.base.join(name));
+        self.code.push(file.clone());
+        self.add_file(name.into(), &file)?;
+        // Many keep a first bot in their home folder, which is fine if it uses nothing there.
+        if Language::of(name).is_some() && (common_place(&base).is_none() || has_companion(&file)) {
+            self.add_folder(&base)?;
+        }
+        self.finish()
+    }
+
+    /// The files of `command`. If it `has_dir`, that is all its own.
+    pub fn of_command(
+        mut self,
+        command: &CommandLine,
+        has_dir: bool,
+    ) -> Result<OwnFiles, BotError> {
+        let (base, mut words) = (self.base.clone(), command.words().to_vec());
+        let (mut own, mut installed): (Vec<_>, Vec<_>) =
+            named_paths(command, &base).into_iter().partition(|named| {
+                !(is_installed(&named.path) || (named.word == 0 && command.starts_a_runtime()))
+            });
+        installed.retain(|named| named.path.is_file());
+        own.retain(|named| self.may_have(named, has_dir));
+        for named in own.iter().filter(|named| named.path.is_file()) {
+            if self.code.is_empty() || is_program(&named.path) {
+                self.code.extend(named.path.canonicalize());
+            }
+        }
+        let has_word = |flags: &[&str]| words.iter().any(|word| flags.contains(&word.as_str()));
+        // As for `java Player`, or `python3 -m bot`.
+        let looks_here = self.code.is_empty() && !has_word(&CLASS_PATH);
+        let needs_to = own.is_empty() && command.starts_a_runtime() && !has_word(&["-c", "-e"]);
+        if has_dir || (looks_here && (needs_to || common_place(&base).is_none())) {
+            self.add_folder(&base)?;
+        }
+        for folder in self.code.clone().iter().filter_map(|file| file.parent()) {
+            self.add_folder(folder)?;
+        }
+
+        let mut moves = Vec::new();
+        for named in own {
+            let path = named.path.canonicalize().map_err(|error| unreadable(&named.path, error))?;
+            let name = self.name_of(&path);
+            if path.is_dir() {
+                self.add_folder(&path)?
+            } else {
+                self.add_file(name.clone(), &path)?
+            }
+            let text = &words[named.word][named.part.clone()];
+            let is_found = named.word > 0 || text.contains(path::is_separator);
+            if !is_found || Path::new(".").join(text) != Path::new(".").join(&name) {
+                moves.push((named, Path::new(".").join(name)));
+            }
+        }
+        for named in installed {
+            let is_runtime = command.starts_a_runtime() || named.word > 0;
+            if !is_runtime && !is_the_systems(&named.path) && !is_our_program(&named.path) {
+                self.own.program = hash_of(&named.path).ok();
+            }
+            if words[named.word][named.part.clone()].contains(path::is_separator) {
+                let path = named.path.clone();
+                moves.push((named, path));
+            }
+        }
+        // From the right, so that each part is still where it was found.
+        moves.sort_by_key(|(named, _)| std::cmp::Reverse(named.part.start));
+        for (named, path) in moves {
+            words[named.word].replace_range(named.part, &path.to_string_lossy());
+        }
+        self.own.words = words;
+        self.finish()
+    }
+
+    /// Whether what a command names goes into the snapshot.
+    fn may_have(&self, named: &NamedPath, has_dir: bool) -> bool {
+        let Ok(path) = named.path.canonicalize() else { return false };
+        let is_by_link = has_dir
+            && named.path.strip_prefix(&self.base).is_ok_and(|rest| !rest.starts_with(".."))
+            && !path.starts_with(&self.base);
+        let is_refused = (self.surroundings.is_strict && is_by_link)
+            || self.surroundings.is_within_ours(&path, &self.base);
+        !is_refused && (path.is_file() || (path.is_dir() && common_place(&path).is_none()))
+    }
+
+    /// Where `path` lies in the snapshot, which stands for the folder that the player runs in.
+    fn name_of(&mut self, path: &Path) -> PathBuf {
+        if let Ok(inside) = path.strip_prefix(&self.base) {
+            return inside.into();
+        }
+        let known = self.outside.iter().position(|folder| path.starts_with(folder));
+        let at = known.unwrap_or_else(|| {
+            let folder = if path.is_dir() { path } else { path.parent().unwrap_or(path) };
+            self.outside.push(folder.into());
+            self.outside.len() - 1
+        });
+        let inside = path.strip_prefix(&self.outside[at]).unwrap_or(path);
+        Path::new(OUTSIDE).join((at + 1).to_string()).join(inside).components().collect()
+    }
+
+    fn add_folder(&mut self, folder: &Path) -> Result<(), BotError> {
+        if self.folders.iter().any(|known| known == folder) {
+            return Ok(());
+        }
+        if let Some(what) = common_place(folder) {
+            return Err(BotError::NotOneBots { folder: folder.into(), what: format!("is {what}") });
+        }
+        self.folders.push(folder.into());
+        let name = self.name_of(folder);
+        self.walk(&name, &mut vec![folder.into()])
+    }
+
+    /// Adds what is in the last folder of `way`, under `name`. The others led to it.
+    fn walk(&mut self, name: &Path, way: &mut Vec<PathBuf>) -> Result<(), BotError> {
+        let folder = way[way.len() - 1].clone();
+        self.own.folders.insert(name.into());
+        // What we cannot read, the player could not read either.
+        for entry in fs::read_dir(&folder).into_iter().flatten().flatten() {
+            let Ok(path) = entry.path().canonicalize() else { continue };
+            let name = name.join(entry.file_name());
+            let is_far = self.surroundings.is_strict && !path.starts_with(&way[0]);
+            if is_environment(&path) || is_far {
+                self.own.links.insert(name, path);
+            } else if is_litter(&entry.path()) || is_our_program(&path) {
+            } else if self.surroundings.is_ours(&path) || self.is_anothers(&path) {
+                self.own.left_out.insert(name, path);
+            } else if path.is_file() {
+                self.add_file(name, &path)?;
+            } else if path.is_dir()
+                && !way.iter().any(|above| above.starts_with(&path))
+                && common_place(&path).is_none()
+                && !surroundings::is_build_output(&folder)
+            {
+                way.push(path);
+                self.walk(&name, way)?;
+                way.pop();
+            }
+        }
+        Ok(())
+    }
+
+    fn is_anothers(&self, path: &Path) -> bool {
+        self.surroundings.taken.contains(path) && !self.code.iter().any(|own| own.starts_with(path))
+    }
+
+    fn add_file(&mut self, name: PathBuf, path: &Path) -> Result<(), BotError> {
+        let Ok(facts) = fs::File::open(path).and_then(|file| file.metadata()) else {
+            return Ok(());
+        };
+        self.own.left_out.remove(&name);
+        if self.own.files.insert(name, (path.into(), String::new())).is_none() {
+            self.bytes += facts.len();
+        }
+        if self.own.files.len() <= MAX_FILES && self.bytes <= MAX_GB << 30 {
+            return Ok(());
+        }
+        let folder = self.folders.last().map_or(path, PathBuf::as_path).into();
+        let what = format!("holds more than {MAX_FILES} files or {MAX_GB} GB");
+        Err(BotError::NotOneBots { folder, what })
+    }
+
+    /// Takes in the other players that its code imports, as a new version may the old one.
+    fn add_imported_players(&mut self) -> Result<(), BotError> {
+        let mut unread = self.code.clone();
+        let mut seen: BTreeSet<PathBuf> = unread.iter().cloned().collect();
+        while let Some(file) = unread.pop() {
+            let Some(language) = Language::of(&file.to_string_lossy()) else { continue };
+            let text = text_file::read(&file).unwrap_or_default();
+            let used = language.used_words(&text);
+            let is_used =
+                |path: &Path| path.file_stem().is_some_and(|stem| used.iter().any(|w| stem == *w));
+            for (name, path) in self.own.left_out.clone() {
+                if is_used(&path) && !self.surroundings.is_ours(&path) {
+                    self.own.left_out.remove(&name);
+                    match path.is_dir() {
+                        true => self.walk(&name, &mut vec![path])?,
+                        false => self.add_file(name, &path)?,
+                    }
+                }
+            }
+            let sources = self.own.files.values().map(|(path, _)| path);
+            unread
+                .extend(sources.filter(|path| is_used(path) && seen.insert(path.into())).cloned());
+        }
+        Ok(())
+    }
+
+    fn finish(mut self) -> Result<OwnFiles, BotError> {
+        if !self.surroundings.is_strict && !self.own.left_out.is_empty() {
+            self.add_imported_players()?;
+        }
+        for (path, hash) in self.own.files.values_mut() {
+            *hash = hash_of(path).map_err(|error| unreadable(path, error))?;
+        }
+        Ok(self.own)
+    }
+}
+
+/// Whether the file at `path` is code, which may look for files beside itself.
+fn is_program(path: &Path) -> bool {
+    let name = path.to_string_lossy();
+    Language::of(&name).is_some() || name.ends_with(".jar") || which::which(path).is_ok()
+}
+
+/// Whether the source `file` names anything that lies beside it.
+fn has_companion(file: &Path) -> bool {
+    let text = text_file::read(file).unwrap_or_default();
+    let used = Language::of(&file.to_string_lossy()).map(|language| language.used_words(&text));
+    let beside = file.parent().and_then(|folder| fs::read_dir(folder).ok());
+    let mut others = beside.into_iter().flatten().flatten().filter(|other| other.path() != file);
+    others.any(|other| {
+        let (path, name) = (other.path(), other.file_name().to_string_lossy().into_owned());
+        let is_code = path.is_dir() || Language::of(&name) == Language::of(&file.to_string_lossy());
+        let is_used = |word: &&str| is_code && path.file_stem().is_some_and(|stem| stem == *word);
+        let is_quoted = ['"', '\''].iter().any(|quote| {
+            text.contains(&format!("{quote}{name}{quote}"))
+                || text.contains(&format!("{quote}{name}/"))
+        });
+        is_quoted || used.iter().flatten().any(is_used)
+    })
+}

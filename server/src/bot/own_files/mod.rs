@@ -1,0 +1,145 @@
+//! A launched player's own files. It is known by what they hold, and plays from a snapshot of them.
+//!
+//! They are its folder, and whatever its command's [`words`] name, less its [`surroundings`]. The
+//! [`gathering`] finds them.
+
+mod gathering;
+mod surroundings;
+mod words;
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fs::{self, File};
+use std::io;
+use std::path::{Path, PathBuf};
+
+use player_agent::Kind;
+use sha2::{Digest, Sha256};
+
+use self::gathering::Gathering;
+pub use self::surroundings::Surroundings;
+use super::BotError;
+use super::files::{Files, is_litter, is_zip, unreadable};
+
+/// Everything is listed by its name in the snapshot.
+#[derive(Debug, Clone, Default)]
+pub struct OwnFiles {
+    /// Where each file is, and its hash.
+    files: BTreeMap<PathBuf, (PathBuf, String)>,
+    /// Even an empty one may be where the player writes.
+    folders: BTreeSet<PathBuf>,
+    /// What is only pointed to, and not copied.
+    links: BTreeMap<PathBuf, PathBuf>,
+    /// What lies among its files, and is ours or another player's.
+    left_out: BTreeMap<PathBuf, PathBuf>,
+    /// The hash of its program, if that is installed and is not the system's.
+    program: Option<String>,
+    /// Its command, as it reads in the snapshot.
+    pub(super) words: Vec<String>,
+}
+
+impl OwnFiles {
+    /// Those of a player of this `kind`. One that is not launched has none.
+    pub fn of(kind: &Kind, surroundings: &Surroundings) -> Result<OwnFiles, BotError> {
+        match (kind, kind.command()) {
+            (Kind::Bot(path), _) => {
+                let place = fs::canonicalize(path).map_err(|why| unreadable(path.as_ref(), why))?;
+                if place.is_dir() {
+                    return Gathering::new(&place, surroundings)?.of_folder();
+                }
+                let name = place.file_name().unwrap_or_default().to_string_lossy();
+                Gathering::new(place.parent().unwrap_or(&place), surroundings)?.of_file(&name)
+            }
+            (_, Some(command)) => {
+                if let Some(hint) = command.hint_to_quote() {
+                    return Err(BotError::Unquoted(hint));
+                }
+                let base = Path::new(kind.folder().unwrap_or("."));
+                Gathering::new(base, surroundings)?.of_command(command, kind.folder().is_some())
+            }
+            _ => Ok(OwnFiles::default()),
+        }
+    }
+
+    /// The hash of each file.
+    pub fn hashes(&self) -> BTreeMap<String, String> {
+        let files = self.files.iter().map(|(name, (_, hash))| (slashed(name), hash.clone()));
+        files.chain(self.program.clone().map(|hash| ("its program".into(), hash))).collect()
+    }
+
+    /// Equal for equal files, wherever and whenever they were saved: 32 hex digits.
+    pub fn digest(&self) -> String {
+        format!("{:.32x}", Sha256::digest(serde_json::json!(self.hashes()).to_string()))
+    }
+
+    /// Whether the file `name` is there, and is passed over as ours or another player's.
+    pub fn leaves_out(&self, name: &str) -> bool {
+        Path::new(name).ancestors().any(|above| self.left_out.contains_key(above))
+    }
+
+    /// All that decides what a snapshot holds.
+    pub(super) fn layout(&self) -> String {
+        format!("{} {:?} {:?}", self.digest(), self.folders, self.links)
+    }
+
+    /// Reads into `files` those that are `wanted`, but for hidden ones.
+    pub(super) fn load(
+        &self,
+        files: &mut Files,
+        wanted: impl Fn(&str) -> bool,
+    ) -> Result<(), BotError> {
+        for (name, (path, _)) in &self.files {
+            let name = slashed(name);
+            if wanted(&name) && !name.split('/').any(is_litter) {
+                files.add_file(&name, path)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Only those in the folder `root`, named from there.
+    pub(super) fn within(&self, root: &str) -> OwnFiles {
+        fn inside<T: Clone>(all: &BTreeMap<PathBuf, T>, root: &str) -> BTreeMap<PathBuf, T> {
+            let renamed = |(name, rest): (&PathBuf, &T)| {
+                Some((name.strip_prefix(root).ok()?.into(), rest.clone()))
+            };
+            all.iter().filter_map(renamed).collect()
+        }
+        let folders = self.folders.iter().flat_map(|name| name.strip_prefix(root)).map(Into::into);
+        let (files, links) = (inside(&self.files, root), inside(&self.links, root));
+        OwnFiles { files, links, folders: folders.collect(), ..OwnFiles::default() }
+    }
+
+    /// Copies them into the folder `snapshot`.
+    pub(super) fn copy_to(&self, snapshot: &Path) -> Result<(), BotError> {
+        let failed = |error| BotError::Machine(format!("cannot copy to {snapshot:?}: {error}"));
+        let parents = self.files.keys().filter_map(|name| name.parent());
+        for folder in self.folders.iter().map(PathBuf::as_path).chain(parents) {
+            fs::create_dir_all(snapshot.join(folder)).map_err(failed)?;
+        }
+        for (name, (path, hash)) in &self.files {
+            let copy = snapshot.join(name);
+            if fs::copy(path, &copy).and_then(|_| hash_of(&copy)).map_err(failed)? != *hash {
+                return Err(unreadable(path, "it changed while it was copied; run this again"));
+            }
+        }
+        #[cfg(unix)]
+        for (name, target) in &self.links {
+            // A file that the command names may have made a folder of it.
+            if !snapshot.join(name).exists() {
+                std::os::unix::fs::symlink(target, snapshot.join(name)).map_err(failed)?;
+            }
+        }
+        Ok(())
+    }
+}
+
+fn slashed(name: &Path) -> String {
+    name.iter().map(|part| part.to_string_lossy()).collect::<Vec<_>>().join("/")
+}
+
+/// The SHA-256 of the file at `path`.
+pub fn hash_of(path: &Path) -> io::Result<String> {
+    let mut hasher = Sha256::new();
+    io::copy(&mut File::open(path)?, &mut hasher)?;
+    Ok(format!("{:x}", hasher.finalize()))
+}

@@ -1,0 +1,165 @@
+//! What may lie among a player's files and is not its own: our output, other players, and what
+//! tools keep.
+
+use std::collections::BTreeSet;
+use std::fs::{self, File};
+use std::io::Read;
+use std::path::{self, Path, PathBuf};
+
+use player_agent::Kind;
+
+use super::words::{is_installed, named_paths};
+
+/// What editors, version control and job schedulers keep in a folder.
+const LITTER: [&str; 14] = [
+    ".git",
+    ".hg",
+    ".svn",
+    ".idea",
+    ".vscode",
+    ".cache",
+    ".ipynb_checkpoints",
+    ".ds_store",
+    "__pycache__",
+    "__macosx",
+    "thumbs.db",
+    "desktop.ini",
+    "nohup.out",
+    "CMakeFiles",
+];
+
+/// A folder that has one of these is a tournament's or a grading's.
+const OUTPUT_MARKS: [&str; 3] = ["tournament.json", "grading.json", "shards/plan.lock"];
+
+/// What we write in such a folder, besides files that name their format.
+const OUTPUT: [&str; 13] = [
+    "bots",
+    "feedback",
+    "games",
+    "grades.csv",
+    "logs",
+    "output",
+    "report.html",
+    "results.json",
+    "retired",
+    "seats.csv",
+    "shards",
+    "standings.csv",
+    "standings.json",
+];
+
+#[derive(Debug, Default)]
+pub struct Surroundings {
+    /// What no player may have, such as the folder of the results.
+    secrets: Vec<PathBuf>,
+    /// The code and the folders of every player, now or earlier, and where our output was sent.
+    pub taken: BTreeSet<PathBuf>,
+    /// Whether the players may be strangers'. One then gets nothing for pointing at it.
+    pub(super) is_strict: bool,
+}
+
+impl Surroundings {
+    pub fn new<'a>(
+        players: impl IntoIterator<Item = &'a Kind>,
+        secrets: impl IntoIterator<Item = &'a PathBuf>,
+        is_strict: bool,
+    ) -> Surroundings {
+        let mut taken: BTreeSet<PathBuf> = players.into_iter().flat_map(places_of).collect();
+        let streams = ["/dev/stdout", "/dev/stderr"].into_iter().flat_map(fs::canonicalize);
+        taken.extend(streams.filter(|path| path.is_file()));
+        let secrets = secrets.into_iter().map(|path| real(path)).collect();
+        Surroundings { secrets, taken, is_strict }
+    }
+
+    /// Whether the file or the folder at this real `path` is a secret, or is something we wrote.
+    pub(super) fn is_ours(&self, path: &Path) -> bool {
+        let is_output = |folder: &Path| {
+            self.secrets.iter().any(|secret| secret == folder)
+                || OUTPUT_MARKS.iter().any(|mark| folder.join(mark).is_file())
+        };
+        let has_our_name = OUTPUT.iter().any(|name| path.ends_with(name));
+        is_output(path)
+            || (has_our_name && path.parent().is_some_and(is_output))
+            || names_our_format(path)
+    }
+
+    /// Whether the real `path` is in something that [`Surroundings::is_ours`], below `base`.
+    pub(super) fn is_within_ours(&self, path: &Path, base: &Path) -> bool {
+        path.ancestors().take_while(|above| !base.starts_with(above)).any(|up| self.is_ours(up))
+    }
+}
+
+/// The code and the folders of a player, with no link in their paths.
+fn places_of(kind: &Kind) -> Vec<PathBuf> {
+    let mut places: Vec<PathBuf> = match (kind, kind.command()) {
+        (Kind::Bot(path), _) => vec![path.into()],
+        (_, Some(command)) => {
+            let base = Path::new(kind.folder().unwrap_or("."));
+            let named = named_paths(command, base).into_iter().map(|named| named.path);
+            let named: Vec<_> = named.filter(|path| !is_installed(path)).collect();
+            // Its first file is its code. With none, that is in a folder, as after `java -cp`.
+            let code = named.iter().find(|path| path.is_file()).or(named.first()).cloned();
+            code.into_iter().chain(kind.folder().map(PathBuf::from)).collect()
+        }
+        _ => Vec::new(),
+    };
+    places = places.iter().flat_map(fs::canonicalize).collect();
+    let is_code = |place: &&PathBuf| place.is_file() && !super::is_zip(&place.to_string_lossy());
+    let folders: Vec<_> = places.iter().filter(is_code).flat_map(|file| file.parent()).collect();
+    folders.into_iter().map(PathBuf::from).chain(places.clone()).collect()
+}
+
+/// `path` with no link in it, even if its last parts do not exist yet.
+fn real(path: &Path) -> PathBuf {
+    let path = path::absolute(path).unwrap_or_else(|_| path.into());
+    let resolve =
+        |above: &Path| Some(above.canonicalize().ok()?.join(path.strip_prefix(above).ok()?));
+    path.ancestors().find_map(resolve).unwrap_or_default().components().collect()
+}
+
+/// Every log and stored file of ours begins by naming its format.
+fn names_our_format(path: &Path) -> bool {
+    let mut start = Vec::new();
+    let is_read = path.is_file()
+        && File::open(path).and_then(|file| file.take(64).read_to_end(&mut start)).is_ok();
+    start.retain(|byte| !byte.is_ascii_whitespace());
+    is_read && start.starts_with(br#"{"format":"referee-"#)
+}
+
+pub(super) fn is_litter(path: &Path) -> bool {
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    LITTER.iter().any(|litter| litter.eq_ignore_ascii_case(&name))
+        || name.ends_with(['~', '#'])
+        || (name.starts_with('.') && (name.ends_with(".swp") || name.starts_with(".nfs")))
+        || (name.starts_with("slurm-") && name.ends_with(".out"))
+        || path.join("CACHEDIR.TAG").is_file()
+}
+
+/// Whether `folder` is a Python of its own. That is installed software, like any other Python.
+pub(super) fn is_environment(folder: &Path) -> bool {
+    folder.join("pyvenv.cfg").is_file() || folder.join("conda-meta").is_dir()
+}
+
+/// Whether a compiler wrote `folder`, whose subfolders are then only its workings.
+pub(super) fn is_build_output(folder: &Path) -> bool {
+    folder.ancestors().skip(1).take(3).any(|above| above.join("CACHEDIR.TAG").is_file())
+        && !is_litter(folder)
+}
+
+/// What the real `folder` is, if it plainly is not one bot's.
+pub(super) fn common_place(folder: &Path) -> Option<&'static str> {
+    let home = dirs::home_dir().map(|home| real(&home));
+    let is_in_home = |name| home.as_ref().is_some_and(|home| folder == home.join(name));
+    let temporary = [std::env::temp_dir(), "/tmp".into(), "/var/tmp".into(), "/dev/shm".into()];
+    if temporary.iter().any(|place| real(place) == folder) {
+        Some("the temporary folder")
+    } else if home.as_deref() == Some(folder) || folder.join(".ssh").is_dir() {
+        Some("a home folder")
+    } else if folder.parent().is_none() || home.as_ref().is_some_and(|h| h.starts_with(folder)) {
+        Some("a folder that holds everyone's files")
+    } else if ["Desktop", "Documents", "Downloads"].into_iter().any(is_in_home) {
+        Some("a folder for all kinds of files")
+    } else {
+        None
+    }
+}

@@ -1,0 +1,99 @@
+//! The openings of a tournament that was given none.
+//!
+//! From the empty board, two deterministic bots play the same two games for ever.
+
+use std::collections::HashSet;
+
+use games::core::{Book, Preset, Rules, Setup};
+use games::search::book::BookMaker;
+use rayon::prelude::*;
+
+use crate::settings::{BadSetting, find_preset};
+
+/// For each preset that has them, what `referee book PRESET --count 1000` prints.
+const BOOKS: [(&str, &str); 3] = [
+    ("connect4", include_str!("../../../books/connect4.txt")),
+    ("othello", include_str!("../../../books/othello.txt")),
+    ("gomoku", include_str!("../../../books/gomoku.txt")),
+];
+
+/// On any other board a book is made as the tournament begins, so it must take only seconds.
+const MADE_OPENINGS: u64 = 200;
+const MADE_NODES: u64 = 1000;
+const MADE_PATIENCE: u64 = 1000;
+
+/// The search that judges an opening plays two seats. More get this many random moves each.
+const RANDOM_MOVES_EACH: usize = 2;
+
+/// So many openings are drawn, and then judged side by side.
+const AT_ONCE: u64 = 50;
+
+/// Whether this is Connect Four, Othello or gomoku, which may also be asked for by its rules.
+pub(super) fn are_usual(preset: &Preset, setup: &Setup) -> bool {
+    BOOKS.iter().any(|(name, _)| *name == preset.name)
+        || matches!(setup.telling_settings()[..], [("openings", _)])
+}
+
+/// Gives `setup` openings that follow from its seed. A board too small for any stays empty.
+pub(super) fn add(setup: &mut Setup) -> Result<(), BadSetting> {
+    let (rounds, seats) = (setup.round(setup.games), usize::from(setup.rules.seats));
+    if seats > 2 {
+        let mut varied = setup.clone();
+        varied.openings = RANDOM_MOVES_EACH * seats;
+        if varied.validate().is_ok() {
+            *setup = varied;
+        }
+        return Ok(());
+    }
+    let seed = setup.seed.derive("book");
+    let lines: Vec<String> = match book_for(&setup.rules) {
+        Some(text) => {
+            let mut lines: Vec<String> = text.lines().map(String::from).collect();
+            lines.sort_by_cached_key(|line| seed.draw(line, u64::MAX));
+            lines
+        }
+        None => {
+            let board = Setup::new(setup.rules.clone(), 1, seed);
+            let Ok(maker) = BookMaker::new(&board, None, MADE_NODES) else { return Ok(()) };
+            level_openings(&maker, MADE_PATIENCE).take(rounds.min(MADE_OPENINGS) as usize).collect()
+        }
+    };
+    if !lines.is_empty() {
+        let book = Book::read(setup, &lines.join("\n")).map_err(BadSetting::new)?;
+        setup.book = Some(book.part(0, rounds));
+    }
+    Ok(())
+}
+
+/// The one of our [`BOOKS`] that is for this board.
+fn book_for(rules: &Rules) -> Option<&'static str> {
+    let fits = |name: &str| {
+        let (game, preset) = find_preset(Some(name)).ok()?;
+        let theirs = Rules::new(game, preset.parameters);
+        let is_same = |name| rules.parameter(name) == theirs.parameter(name);
+        let is_same_game = rules.game_type().ok()?.title == game.title;
+        Some(is_same_game && game.parameters.iter().all(|one| is_same(one.name)))
+    };
+    BOOKS.into_iter().find(|(name, _)| fits(name) == Some(true)).map(|(_, text)| text)
+}
+
+/// Each new opening that `maker` finds level, in the game's notation, until `patience` draws in a
+/// row bring none.
+pub fn level_openings(maker: &BookMaker, patience: u64) -> impl Iterator<Item = String> {
+    let (mut seen, mut drawn, mut drawn_at_last_find) = (HashSet::new(), 0, 0);
+    let next_few = move || {
+        if drawn - drawn_at_last_find >= patience {
+            return None;
+        }
+        let candidates = (drawn..drawn + AT_ONCE).filter_map(|number| maker.draw(number));
+        let new: Vec<_> = candidates.filter(|one| seen.insert(one.key())).collect();
+        let level: Vec<_> =
+            new.par_iter().filter(|one| maker.is_level(one)).map(|one| one.text()).collect();
+        drawn += AT_ONCE;
+        if !level.is_empty() {
+            drawn_at_last_find = drawn;
+        }
+        Some(level)
+    };
+    std::iter::from_fn(next_few).flatten()
+}
