@@ -39,6 +39,7 @@ const SECTIONS: &[(&str, Section)] = &[
     ("books", search::books::measure),
     ("mcts", search::mcts::measure),
     ("variants", search::variants::measure),
+    ("review", search::reviews::measure),
     ("levels", search::levels::measure),
     ("clock", search::budgets::on_a_short_clock),
     ("game-clock", search::budgets::on_a_game_clock),

@@ -9,6 +9,7 @@ pub mod discs;
 pub mod gomoku;
 pub mod levels;
 pub mod mcts;
+pub mod reviews;
 pub mod solving;
 pub mod test_sets;
 pub mod variants;

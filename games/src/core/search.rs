@@ -3,7 +3,7 @@
 use super::{Position, Rules};
 use crate::search::alpha_beta::{self, AlphaBeta};
 use crate::search::any_game::AnyGame;
-use crate::search::{Analysis, Assessment, Options, Thought, Verdict};
+use crate::search::{Analysis, Assessment, Options, Proved, Thought, Verdict};
 use crate::{BlockPolicy, Move, Seat, SeatSet};
 
 /// A search for one match. What it does not provide is left to the general alpha-beta.
@@ -28,6 +28,17 @@ pub trait Search: Send {
     /// Finds the best of the legal moves `among`, and what they are worth, for a review.
     fn assess(&mut self, situation: &Situation<'_>, among: &[Move]) -> Assessment {
         AlphaBeta::new(AnyGame, Options::default()).assess(situation, among)
+    }
+
+    /// Tries to prove what the best of the moves `among`, in that order, leads to, with so many `times` the budget
+    /// of [`Search::assess`]. `None` in a game that has nothing better than that to prove with.
+    fn prove(
+        &mut self,
+        _situation: &Situation<'_>,
+        _among: &[Move],
+        _times: u64,
+    ) -> Option<Proved> {
+        None
     }
 
     /// What decides the position, if it is something other than a search.

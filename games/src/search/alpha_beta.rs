@@ -8,7 +8,7 @@ use super::model::{Effort, Model, Wanted};
 use super::proof::Proof;
 use super::review::Outlook;
 use super::tree::Tree;
-use super::{Analysis, Assessment, Options, Thought, Value, Verdict};
+use super::{Analysis, Assessment, Options, Proved, Thought, Value, Verdict};
 use crate::core::{Search, Situation};
 use crate::{BlockPolicy, Move};
 
@@ -30,6 +30,9 @@ const GUESS_NODES: u64 = 200_000;
 /// `solve`'s budget by default, and the larger one for a position that a proof is likely to reach.
 pub(crate) const SOLVE_NODES: u64 = 10_000_000;
 const PROOF_NODES: u64 = 1_000_000_000;
+
+/// About how many times fewer positions it takes to prove who wins than by how much.
+const VALUE_SAVING: u64 = 8;
 
 pub(crate) struct AlphaBeta<M> {
     model: M,
@@ -171,6 +174,15 @@ impl<M: Model> Search for AlphaBeta<M> {
         let mut budget = Budget::new(self.player_nodes(&node), &|| false);
         let ranking = self.rank(&node, among, situation.rules.block, None, &mut budget);
         Assessment { outlook: ranking.outlook(situation), best: ranking.best }
+    }
+
+    fn prove(&mut self, situation: &Situation<'_>, among: &[Move], times: u64) -> Option<Proved> {
+        let node = self.model.node_of(situation)?;
+        let nodes = self.player_nodes(&node).saturating_mul(times);
+        let proof = Proof::new(self.model.solver(&node)?, among);
+        // A value takes far fewer positions than a score does.
+        let is_in_reach = proof.is_within(nodes.saturating_mul(VALUE_SAVING));
+        is_in_reach.then(|| proof.find_value(&mut Budget::new(nodes, &|| false)))
     }
 
     fn solve(&mut self, situation: &Situation<'_>, nodes: Option<u64>) -> Verdict {

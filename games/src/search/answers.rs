@@ -107,3 +107,14 @@ pub struct Assessment {
     /// It is proven only with two players and no blocking.
     pub outlook: Outlook,
 }
+
+/// How far a proof of some moves got.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Proved {
+    /// What the best of them leads to, if that is known.
+    pub value: Value,
+    /// Whether it is known that not all of them lose.
+    pub avoids_a_loss: bool,
+    /// Those that are sure to do as well as is known. Until one is, those that may not lose.
+    pub moves: Vec<Move>,
+}

@@ -25,6 +25,6 @@ mod tree;
 
 pub use answers::{Analysis, Options, Solution, Value};
 #[doc(hidden)]
-pub use answers::{Assessment, Thought, Verdict};
+pub use answers::{Assessment, Proved, Thought, Verdict};
 
 pub use crate::released::search_items::*;

@@ -5,7 +5,7 @@
 
 use super::budget::{Budget, OutOfBudget};
 use super::model::Solver;
-use super::{Value, Verdict};
+use super::{Proved, Value, Verdict};
 use crate::Move;
 
 pub(super) struct Proof<'a> {
@@ -39,6 +39,23 @@ impl<'a> Proof<'a> {
         self.find_score(budget).ok()?;
         let (score, best) = (Some(self.least()), self.choices().first().copied());
         Some(Verdict { value: self.value(), score, best, nodes: budget.spent() })
+    }
+
+    /// Works until it is known who wins, which is two questions: can the mover avoid a loss, and
+    /// can it win?
+    pub fn find_value(mut self, budget: &mut Budget<'_>) -> Proved {
+        'questions: for guess in [-1, 0] {
+            for index in 0..self.moves.len() {
+                let is_open = self.least() <= guess && self.moves[index].most > guess;
+                if is_open && self.is_above(index, guess, budget).is_err() {
+                    break 'questions;
+                }
+            }
+        }
+        let (value, least) = (self.value(), self.least().signum());
+        let is_kept = |one: &&Bounded| if least < 0 { one.most >= 0 } else { one.least >= least };
+        let moves = self.moves.iter().filter(is_kept).map(|one| one.mv).collect();
+        Proved { value, avoids_a_loss: least >= 0, moves }
     }
 
     /// Works until the best score is known.

@@ -43,17 +43,16 @@ async fn serve(args: Args) -> CommandResult {
     let (interrupt, interrupted) = oneshot::channel();
     signals::on_interrupt(move || _ = interrupt.send(()))?;
     let access = site.access();
-    let link = if access.is_public() { access.control_link("/") } else { access.link("/") };
-    output::print(&format!("{link}\n"));
+    output::print(&format!("{}\n", access.control_link("/")));
+    output::note("that is the control link, for you alone: whoever has it can run a class");
     if access.is_public() {
-        output::note("that is the control link: whoever has it can start and stop matches");
         for link in access.public_links("/join") {
             output::note(format!("students open {link}"));
         }
     }
     output::note("press Ctrl-C to stop");
     if !args.no_open {
-        tokio::spawn(open_browser(link));
+        tokio::spawn(open_browser(access.link_for_one_use()));
     }
     let classroom = Classroom::new(access);
     let _serving = site.serve(web::gui(&classroom, args.logs));

@@ -13,7 +13,7 @@ use serde::Serialize;
 use super::CommandResult;
 use super::chosen_games::ChosenGames;
 use crate::record::Header;
-use crate::record::played::{PlayedGame, USUAL_REVIEW};
+use crate::record::played::{PlayedGame, USUAL_REVIEW, describe_lost_by};
 use crate::settings::whole;
 use crate::terminal::output;
 
@@ -27,7 +27,7 @@ pub struct Args {
     /// Review only this game, counted from 1
     #[arg(long, value_name = "G", value_parser = clap::value_parser!(u64).range(1..))]
     game: Option<u64>,
-    /// The most positions to search for each move; more can prove more [default: what alphabeta
+    /// The most positions to search for each move, and 200 times as many for a few proofs [default: what alphabeta
     /// searches with --move-time 1]
     #[arg(long, value_name = "COUNT", value_parser = whole::<1, { u64::MAX }>)]
     nodes: Option<u64>,
@@ -84,7 +84,10 @@ fn as_text(played: &PlayedGame, review: &Review, header: &Header) -> String {
     let record = &played.record;
     let result = record.winner.map_or("a draw".into(), |seat| format!("{} wins", name(seat)));
     let mut text = format!("Game {}: {result}\n", record.game);
-    let mistakes = review.mistakes.iter().map(|one| (one.ply, one.seat, played.describe(one)));
+    let mistakes = review.mistakes.iter().map(|one| {
+        let decisive = if one.decisive { "\n    this move most decided the game" } else { "" };
+        (one.ply, one.seat, played.describe(one) + decisive)
+    });
     let exits = record.turns.iter().enumerate().filter_map(|(ply, turn)| {
         let detail = turn.detail.as_ref().map(|detail| format!(": {}", printable(detail)));
         Some((ply, turn.seat, format!("is out ({}){}", turn.out?, detail.unwrap_or_default())))
@@ -94,7 +97,8 @@ fn as_text(played: &PlayedGame, review: &Review, header: &Header) -> String {
     for (ply, seat, what) in &lines {
         text += &format!("  turn {}: {} {what}\n", ply + 1, name(*seat));
     }
-    if lines.is_empty() {
+    text.extend(describe_lost_by(review).map(|words| format!("  it was {words}\n")));
+    if lines.is_empty() && review.lost_by.is_none() {
         let start = &review.ahead[played.finished.opening().min(review.ahead.len() - 1)];
         let was_decided = record.winner.is_some_and(|seat| start[seat.index()] == 1.0);
         let why = if was_decided { ": it was won from the start" } else { "" };

@@ -4,6 +4,7 @@ use serde_json::{Value, json};
 
 use super::lost::LostGame;
 use super::marks::{Grade, Score};
+use crate::record::played::describe_lost_by;
 
 pub const FILE: &str = "results.json";
 
@@ -25,9 +26,10 @@ pub fn results(grade: &Grade<'_>, lost: &[Vec<LostGame>]) -> String {
 
 fn test((score, lost): (&Score<'_>, &Vec<LostGame>)) -> Value {
     let mistakes = lost.iter().filter_map(|game| {
-        let (mistake, number) = (game.last_mistake()?, game.number);
+        let (mistake, number) = (game.decisive_mistake()?, game.number);
         let (turn, words) = (mistake.ply + 1, game.played.describe(mistake));
-        Some(format!("\nGame {number}, turn {turn}: your bot {words}"))
+        let lost = describe_lost_by(&game.review).map(|words| format!(". It was {words}"));
+        Some(format!("\nGame {number}, turn {turn}: your bot {words}{}", lost.unwrap_or_default()))
     });
     json!({
         "name": format!("Against {}", score.opponent.name()),

@@ -26,9 +26,9 @@ pub struct LostGame {
 }
 
 impl LostGame {
-    /// The student's last mistake, which is the one that it did not recover from.
-    pub fn last_mistake(&self) -> Option<&Mistake> {
-        self.review.mistakes.iter().rfind(|mistake| mistake.seat == self.seat)
+    /// The student's move that most decided the game.
+    pub fn decisive_mistake(&self) -> Option<&Mistake> {
+        self.review.mistakes.iter().find(|mistake| mistake.seat == self.seat && mistake.decisive)
     }
 }
 

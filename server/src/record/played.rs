@@ -51,9 +51,24 @@ impl PlayedGame {
         };
         let (before, after) = (outlook(mistake.before), outlook(mistake.after));
         let (deed, better) = (words(mistake.mv).deed, words(mistake.better).advice);
-        let basis = if mistake.proven { "proven" } else { "an estimate" };
-        format!("{deed}, which turns {before} into {after} ({basis}). Better: {better}")
+        match (mistake.proven, mistake.after) {
+            (true, _) => {
+                format!("{deed}, which turns {before} into {after} (proven). Better: {better}")
+            }
+            // It is not known that this move lost the game, and not an earlier one.
+            (false, Outlook::Proven(_)) => format!(
+                "{deed}, with {before}, and then faces {after} (an estimate). Better may be: {better}"
+            ),
+            (false, _) => format!(
+                "{deed}, which seems to turn {before} into {after} (an estimate). Better may be: {better}"
+            ),
+        }
     }
+}
+
+/// What a `review` knows of when its game was lost, if it has not found the move.
+pub fn describe_lost_by(review: &Review) -> Option<String> {
+    review.lost_by.map(|turn| format!("lost by turn {turn} at the latest"))
 }
 
 /// Gives each game of the log at `path` to `take`, until that has had enough.

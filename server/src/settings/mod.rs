@@ -130,12 +130,6 @@ impl Settings {
         self.join_time.or(default).filter(|limit| !limit.is_zero())
     }
 
-    /// Whether a player that runs on this machine is on a clock.
-    pub fn times_launched_players(&self) -> bool {
-        let mut seats = Seat::all(Seat::MAX).zip(&self.players);
-        seats.any(|(seat, player)| player.kind != Kind::Remote && self.has_clock(seat))
-    }
-
     /// The sandbox that a player of this `kind` runs in, if any.
     pub fn sandbox_of(&self, kind: &Kind) -> Option<Sandbox> {
         let sandbox = self.sandbox.as_ref().filter(|_| kind.is_outside())?;

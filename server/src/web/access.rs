@@ -1,7 +1,7 @@
 //! Who may ask for what: the Host and Origin checks, and the control link.
 
 use std::net::{IpAddr, SocketAddr};
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
 use axum::extract::FromRequestParts;
 use axum::http::request::Parts;
@@ -9,7 +9,7 @@ use axum::http::uri::Authority;
 use axum::http::{HeaderMap, HeaderValue, header};
 
 use super::error::HttpError;
-use crate::common::keys;
+use crate::common::{keys, lock};
 use crate::net::addresses;
 
 /// Where a site listens, and the secret in its control link. Handlers get it as an `Extension`.
@@ -18,6 +18,8 @@ pub struct Access {
     address: SocketAddr,
     name: Option<String>,
     secret: String,
+    /// Can be traded for the control link, once.
+    ticket: Mutex<Option<String>>,
     /// New at each start, so that a page can tell that the referee is not the one that it knew.
     pub(super) run: HeaderValue,
 }
@@ -25,7 +27,13 @@ pub struct Access {
 impl Access {
     pub(super) fn new(address: SocketAddr, name: Option<String>) -> Access {
         let run = keys::new_key().parse().expect("a key is letters and digits");
-        Access { address, name, secret: keys::new_key() + &keys::new_key(), run }
+        Access {
+            address,
+            name,
+            secret: keys::new_key() + &keys::new_key(),
+            ticket: Mutex::default(),
+            run,
+        }
     }
 
     pub fn address(&self) -> SocketAddr {
@@ -47,6 +55,21 @@ impl Access {
         format!("{}#control={}", self.link(path), self.secret)
     }
 
+    /// A link that leads to the control link once. It is for a browser's command line, which every
+    /// user of the machine can read.
+    pub fn link_for_one_use(&self) -> String {
+        let ticket = keys::new_key() + &keys::new_key();
+        self.link(&format!("/enter/{}", lock(&self.ticket).insert(ticket)))
+    }
+
+    /// Where such a link leads.
+    pub(super) fn redeem(&self, given: &str) -> String {
+        match lock(&self.ticket).take_if(|ticket| keys::matches(ticket, given)) {
+            Some(_) => format!("/#control={}", self.secret),
+            None => "/".into(),
+        }
+    }
+
     /// The addresses of `path` for other machines.
     pub fn public_links(&self, path: &str) -> Vec<String> {
         let port = self.address.port();
@@ -58,11 +81,10 @@ impl Access {
 
     /// Whether the request shows the control link's secret.
     pub fn is_owner(&self, headers: &HeaderMap) -> bool {
-        let given = text(headers, header::AUTHORIZATION).and_then(|v| v.strip_prefix("Bearer "));
-        given.is_some_and(|given| keys::matches(&self.secret, given))
+        shown_key(headers).is_some_and(|given| keys::matches(&self.secret, given))
     }
 
-    /// Whether the request may start and stop things.
+    /// Whether the request may start and stop a match that is not a class's.
     pub fn may_control(&self, headers: &HeaderMap) -> bool {
         !self.is_public() || self.is_owner(headers)
     }
@@ -102,11 +124,20 @@ pub fn from_here(mut address: SocketAddr) -> SocketAddr {
     address
 }
 
+/// The secret or the key that a request shows. A browser can add no header to a WebSocket, so there
+/// it is the name of a protocol.
+pub(super) fn shown_key(headers: &HeaderMap) -> Option<&str> {
+    let bearer = text(headers, header::AUTHORIZATION).and_then(|v| v.strip_prefix("Bearer "));
+    let mut protocols =
+        text(headers, header::SEC_WEBSOCKET_PROTOCOL).unwrap_or_default().split(',');
+    bearer.or_else(|| protocols.find_map(|protocol| protocol.trim().strip_prefix("key.")))
+}
+
 fn text(headers: &HeaderMap, name: header::HeaderName) -> Option<&str> {
     headers.get(name)?.to_str().ok()
 }
 
-/// Proof that a request may start and stop things: any on loopback, or else the control link's.
+/// Proof that a request may start and stop a match: any on loopback, or else the control link's.
 pub struct MayControl;
 
 impl<S: Sync> FromRequestParts<S> for MayControl {
@@ -116,5 +147,19 @@ impl<S: Sync> FromRequestParts<S> for MayControl {
         let access = parts.extensions.get::<Arc<Access>>();
         let allowed = access.is_some_and(|access| access.may_control(&parts.headers));
         allowed.then_some(MayControl).ok_or(HttpError::NeedsControlLink)
+    }
+}
+
+/// Proof that a request has the control link. A class always needs it: students may be users of the
+/// same machine, or come through a proxy on it.
+pub struct IsOwner;
+
+impl<S: Sync> FromRequestParts<S> for IsOwner {
+    type Rejection = HttpError;
+
+    async fn from_request_parts(parts: &mut Parts, _: &S) -> Result<IsOwner, HttpError> {
+        let access = parts.extensions.get::<Arc<Access>>();
+        let allowed = access.is_some_and(|access| access.is_owner(&parts.headers));
+        allowed.then_some(IsOwner).ok_or(HttpError::NeedsControlLink)
     }
 }

@@ -25,7 +25,7 @@ pub fn feedback(rules: &Rules, grade: &Grade<'_>, lost: &[Vec<LostGame>]) -> Str
         let mut drawn = json!(SampleGame::of(game.players.clone(), &game.played));
         drawn["number"] = game.number.into();
         drawn["review"] = json!(ShownReview::of(&game.played, &game.review));
-        drawn["opens_at"] = game.last_mistake().map(|mistake| mistake.ply).into();
+        drawn["opens_at"] = game.decisive_mistake().map(|mistake| mistake.ply).into();
         drawn
     };
     let games: Vec<_> = lost.iter().flatten().map(drawn).collect();

@@ -12,7 +12,7 @@ use axum::{Extension, Json, RequestPartsExt, Router};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::access::{Access, MayControl};
+use super::access::{Access, IsOwner, MayControl};
 use super::error::HttpError;
 use super::live::{ControlRequest, LiveMatch, Origin, SeatRequest, Sitting, TurnAnswer};
 use super::match_request::MatchRequest;
@@ -132,6 +132,22 @@ impl FromRequestParts<Matches> for MatchPath {
     }
 }
 
+/// A [`MatchPath`] whose match the request may control.
+pub(super) struct Controlled(pub MatchPath);
+
+impl FromRequestParts<Matches> for Controlled {
+    type Rejection = HttpError;
+
+    async fn from_request_parts(parts: &mut Parts, matches: &Matches) -> Result<Self, HttpError> {
+        parts.extract::<MayControl>().await?;
+        let path = MatchPath::from_request_parts(parts, matches).await?;
+        if path.live.origin == Origin::Class {
+            parts.extract::<IsOwner>().await?;
+        }
+        Ok(Controlled(path))
+    }
+}
+
 async fn list(State(matches): State<Matches>) -> Json<Vec<Value>> {
     Json(matches.all().iter().map(|live| live.listing()).collect())
 }
@@ -145,8 +161,7 @@ async fn follow_state(path: MatchPath, request: WebSocketUpgrade) -> Result<Resp
 }
 
 async fn control(
-    _: MayControl,
-    path: MatchPath,
+    Controlled(path): Controlled,
     Json(request): Json<ControlRequest>,
 ) -> Result<StatusCode, HttpError> {
     path.live.control(request).await?;
@@ -154,12 +169,8 @@ async fn control(
 }
 
 /// Even on loopback this needs the control link, since the players may be on this machine.
-async fn keys(
-    path: MatchPath,
-    Extension(access): Extension<Arc<Access>>,
-    headers: HeaderMap,
-) -> Result<Json<Vec<Option<String>>>, HttpError> {
-    access.is_owner(&headers).then(|| Json(path.live.keys())).ok_or(HttpError::NeedsControlLink)
+async fn keys(_: IsOwner, path: MatchPath) -> Json<Vec<Option<String>>> {
+    Json(path.live.keys())
 }
 
 async fn take_seat(
@@ -185,7 +196,7 @@ async fn leave_seat(
     Ok(StatusCode::NO_CONTENT)
 }
 
-async fn free_seat(_: MayControl, path: MatchPath) -> Result<StatusCode, HttpError> {
+async fn free_seat(Controlled(path): Controlled) -> Result<StatusCode, HttpError> {
     path.live.free_seat(path.seat).await?;
     Ok(StatusCode::NO_CONTENT)
 }

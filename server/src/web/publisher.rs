@@ -83,10 +83,12 @@ impl Publisher {
         });
     }
 
-    /// Sends the last message, which pages keep showing after the referee has gone.
-    pub async fn close(&self, text: String) {
+    /// Sends the last message at once, which pages keep showing after the referee has gone. The
+    /// result waits for them to take it.
+    pub fn close(&self, text: String) -> impl Future<Output = ()> {
         self.latest.send_replace(LatestMessage { text: text.into(), is_last: true });
-        let _ = tokio::time::timeout(CLOSING_TIME, self.latest.closed()).await;
+        let taken = tokio::time::timeout(CLOSING_TIME, self.latest.closed());
+        async { _ = taken.await }
     }
 
     /// Answers a request for a WebSocket that gets each message.

@@ -10,6 +10,7 @@ use crate::record::played::PlayedGame;
 #[derive(Debug, Serialize)]
 pub struct ShownReview {
     mistakes: Vec<ShownMistake>,
+    lost_by: Option<usize>,
     ahead: Vec<Vec<f64>>,
 }
 
@@ -32,7 +33,7 @@ impl ShownReview {
             ShownMistake { mistake, words: played.describe(&mistake), cell, better_cell }
         };
         let mistakes = review.mistakes.iter().map(shown).collect();
-        ShownReview { mistakes, ahead: review.ahead.clone() }
+        ShownReview { mistakes, lost_by: review.lost_by, ahead: review.ahead.clone() }
     }
 }
 

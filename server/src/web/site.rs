@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use axum::extract::{DefaultBodyLimit, Path};
 use axum::http::HeaderMap;
+use axum::response::Redirect;
 use axum::routing::get;
 use axum::{Extension, Json, Router, middleware};
 use hyper_util::rt::{TokioIo, TokioTimer};
@@ -57,6 +58,7 @@ impl Site {
         let routes = routes
             .route("/assets/{*name}", get(async |Path(name): Path<String>| assets::serve(&name)))
             .route("/favicon.ico", get(async || assets::serve("lib/icon.svg")))
+            .route("/enter/{ticket}", get(enter))
             .route("/api/site", get(describe))
             .fallback(async || HttpError::NoSuchPage)
             .layer(DefaultBodyLimit::max(MAX_REQUEST))
@@ -65,6 +67,10 @@ impl Site {
         task.spawn(accept_connections(self.listener, routes));
         Serving { _task: task }
     }
+}
+
+async fn enter(Extension(access): Extension<Arc<Access>>, Path(ticket): Path<String>) -> Redirect {
+    Redirect::to(&access.redeem(&ticket))
 }
 
 /// What a page needs to know of the site, and of its own rights.

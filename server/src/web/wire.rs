@@ -1,16 +1,20 @@
 //! The routes of a match's wire: following it, and changing a seat's link.
 
+use std::sync::Arc;
+
 use axum::extract::WebSocketUpgrade;
-use axum::http::StatusCode;
+use axum::http::{HeaderMap, StatusCode};
 use axum::response::Response;
 use axum::routing::{get, post};
-use axum::{Json, Router};
+use axum::{Extension, Json, Router};
 use games::Seat;
 use serde::Deserialize;
 
-use super::access::MayControl;
+use super::access::{Access, shown_key};
 use super::error::HttpError;
-use super::matches::{MatchPath, Matches};
+use super::live::wire::Onlooker;
+use super::matches::{Controlled, MatchPath, Matches};
+use crate::common::keys;
 use crate::record::link::{Link, LinkAction};
 use crate::settings::BadSetting;
 
@@ -20,8 +24,22 @@ pub fn routes() -> Router<Matches> {
         .route("/api/matches/{id}/seats/{seat}/link", post(change_link))
 }
 
-async fn follow(path: MatchPath, request: WebSocketUpgrade) -> Result<Response, HttpError> {
-    path.live.follow_wire(request)
+async fn follow(
+    path: MatchPath,
+    Extension(access): Extension<Arc<Access>>,
+    headers: HeaderMap,
+    request: WebSocketUpgrade,
+) -> Result<Response, HttpError> {
+    let given = shown_key(&headers);
+    let onlooker = match given.and_then(|key| path.live.seat_with_key(key)) {
+        _ if access.is_owner(&headers) => Onlooker::Owner,
+        Some(seat) => Onlooker::Player(seat),
+        None => Onlooker::Anyone,
+    };
+    if given.is_some() && onlooker == Onlooker::Anyone {
+        tokio::time::sleep(keys::WRONG_KEY_DELAY).await;
+    }
+    path.live.follow_wire(request.protocols(["referee"]), onlooker)
 }
 
 /// A [`LinkAction`] as it is asked for. Unlike a log, it may hold nothing that is unknown.
@@ -55,8 +73,7 @@ fn refusal(problem: impl ToString) -> HttpError {
 }
 
 async fn change_link(
-    _: MayControl,
-    path: MatchPath,
+    Controlled(path): Controlled,
     Json(request): Json<LinkRequest>,
 ) -> Result<StatusCode, HttpError> {
     if path.live.is_over() {

@@ -36,7 +36,7 @@ const control = (request) => call("/api/class/control", request);
 function statusWords({ kind, stage, report, idle, waiting_for: awaited = [] }) {
   const strong = (/** @type {string} */ text) => h("strong", {}, text);
   if (kind === "practice") return [strong(`The tables are ${stage === "over" ? "closed" : "open"}`)];
-  if (stage === "lobby") return [strong(site.control ? "In the lobby" : "Waiting for the teacher")];
+  if (stage === "lobby") return [strong(site.owner ? "In the lobby" : "Waiting for the teacher")];
   if (stage === "over") {
     return [strong(report?.complete ? "Final standings" : "The round is over, with games left to play")];
   }
@@ -55,8 +55,8 @@ function invitation() {
 
 /** @param {ClassState} state */
 function showTeacher({ kind, stage, stays, pause = 0 }) {
-  byId("start").hidden = stage !== "lobby" || !site.control;
-  byId("teacher").hidden = !site.control || (stage === "over" && !stays);
+  byId("start").hidden = stage !== "lobby" || !site.owner;
+  byId("teacher").hidden = !site.owner || (stage === "over" && !stays);
   byId("pace-row").hidden = kind !== "tournament" || stage === "over";
   byId("pace-words").textContent = pace(pause);
   if (document.activeElement !== field("pace")) field("pace").value = String(pause);
@@ -131,7 +131,7 @@ followLatest(
   "/api/class",
   (open) => open && { id: open.id, stream: "/api/class/live" },
   (latest, isLost) => {
-    if (!latest && !isLost && data.gui && site.control) return location.replace("/class/new");
+    if (!latest && !isLost && data.gui && site.owner) return location.replace("/class/new");
     // Nothing of one class's results may show among another's.
     if (latest && (drawnId ||= latest.id) !== latest.id) return location.reload();
     state = isLost ? null : latest;

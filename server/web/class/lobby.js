@@ -70,7 +70,7 @@ function tile({ name, port }, site) {
     { "data-width": LONG_WORD.test(name) ? "double" : "single" },
     h("a", { href: studentPath(name) }, playerName(name)),
     h("span", { class: "state small" }),
-    site.control
+    site.owner
       ? h("button", { class: "port", click, title: label, "aria-label": label }, String(port))
       : h("span", { class: "port", title: "Port" }, String(port)),
   );

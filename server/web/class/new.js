@@ -141,9 +141,9 @@ function storedLine({ folder, title, players }) {
 
 async function showSite() {
   const site = await getSite();
-  [byId("guest").hidden, form.hidden] = [site.control, !site.control];
+  [byId("guest").hidden, form.hidden] = [site.owner, !site.owner];
   byId("keys-row").hidden = !site.public;
-  const earlier = site.control ? await call("/api/class/stored").catch(() => []) : [];
+  const earlier = site.owner ? await call("/api/class/stored").catch(() => []) : [];
   byId("stored").hidden = !earlier.length;
   fill(byId("stored"), h("h2", {}, "Earlier tournaments"), ...earlier.map(storedLine));
 }

@@ -5,7 +5,7 @@
  * @typedef {object} Site
  * @property {boolean} public Whether other machines can reach the referee.
  * @property {string[]} links Its addresses for them.
- * @property {boolean} control Whether this browser may start and stop things.
+ * @property {boolean} control Whether this browser may start and stop a match that is not a class's.
  * @property {boolean} owner Whether this browser has the control link.
  */
 
@@ -49,6 +49,9 @@ if (fragment.has("control") || fragment.has("key")) {
 }
 addEventListener("hashchange", () => /[#&](control|key)=/.test(location.hash) && location.reload());
 
+/** What the control link holds, if this browser has opened it. */
+const controlSecret = () => stored("control")?.match(/^\w+$/)?.[0] ?? "";
+
 /** Which start of the referee this page knows. */
 let knownRun = "";
 let catchUp = () => location.reload();
@@ -72,8 +75,8 @@ addEventListener("storage", ({ key }) => key === "control" && catchUp());
  */
 export async function call(path, body, signal) {
   const headers = new Headers();
-  const secret = stored("control") ?? "";
-  if (/^\w+$/.test(secret)) headers.set("Authorization", `Bearer ${secret}`);
+  const secret = controlSecret();
+  if (secret) headers.set("Authorization", `Bearer ${secret}`);
   /** @type {RequestInit} */
   const request = { headers, method: body ? "POST" : "GET", signal };
   if (body instanceof Blob) {
@@ -116,7 +119,9 @@ export function follow(path, onState, onClose) {
   };
   const connect = () => {
     if (!wanted) return;
-    socket = new WebSocket(`ws://${location.host}${path}`);
+    // No header can be added here, so the secret goes as the name of a protocol.
+    const secret = path.endsWith("/wire") ? controlSecret() : "";
+    socket = new WebSocket(`ws://${location.host}${path}`, secret ? ["referee", `key.${secret}`] : []);
     socket.onmessage = ({ data }) => {
       if (!latest) requestAnimationFrame(deliver);
       latest = data;

@@ -146,7 +146,7 @@ function show(state, site, board) {
   refill(outcome, [isOver, isOver && state.id], () => (isOver ? ending(state, site) : []));
   [playerControls.hidden, controls.hidden, outcome.hidden] = [
     isOver || !mine.length,
-    isOver || !site.control,
+    isOver || !(state.of_class ? site.owner : site.control),
     !isOver,
   ];
   byId("controls").hidden = playerControls.hidden && controls.hidden && outcome.hidden;

@@ -5,9 +5,9 @@ import { symbol } from "./marks.js";
 import { playerName } from "./words.js";
 
 /**
- * @typedef {{ ply: number, seat: number, proven: boolean, words: string, cell: number | null,
- *   better_cell: number | null }} Mistake
- * @typedef {{ mistakes: Mistake[], ahead: number[][] }} Review
+ * @typedef {{ ply: number, seat: number, proven: boolean, decisive: boolean, words: string,
+ *   cell: number | null, better_cell: number | null }} Mistake
+ * @typedef {{ mistakes: Mistake[], lost_by: number | null, ahead: number[][] }} Review
  */
 
 const [WIDTH, HEIGHT] = [300, 104];
@@ -28,7 +28,8 @@ export function withMistake(picture, review, ply) {
     mistake: at === mistake.cell,
     better: at === mistake.better_cell,
   }));
-  return { ...picture, cells, note: "? was played next, and ✓ is better." };
+  const note = `? was played next, and ✓ ${mistake.proven ? "is" : "seems"} better.`;
+  return { ...picture, cells, note };
 }
 
 /**
@@ -92,19 +93,26 @@ function graph({ ahead, mistakes }, symbols, ply, goTo) {
  */
 export function showReview(parent, review, { names, hasMarks }, ply, goTo) {
   const symbols = names.map((_, at) => (hasMarks ? symbol(at + 1, names.length) : String(at + 1)));
-  const item = (/** @type {Mistake} */ { ply: at, seat, words }) =>
+  const item = (/** @type {Mistake} */ { ply: at, seat, words, decisive }) =>
     h(
       "li",
       {},
       h("button", { type: "button", "data-ply": at, click: () => goTo(at) }, `Turn ${at + 1}`),
-      h("p", {}, playerName(names[seat - 1]), ` (${symbols[seat - 1]}) ${words}.`),
+      h(
+        "p",
+        {},
+        playerName(names[seat - 1]),
+        ` (${symbols[seat - 1]}) ${words}.`,
+        decisive && h("strong", {}, " This move most decided the game."),
+      ),
     );
   // The list is kept while the game is, or the button that was just pressed would lose the focus.
   if (shown.get(parent) !== review) {
     shown.set(parent, review);
     const list = h("ol", { "aria-label": "Mistakes" }, ...review.mistakes.map(item));
     const none = h("p", { class: "quiet" }, "The search found no mistake in this game.");
-    fill(parent, h("figure"), review.mistakes.length ? list : none);
+    const lostBy = review.lost_by !== null && h("p", {}, `It was lost by turn ${review.lost_by} at the latest.`);
+    fill(parent, h("figure"), review.mistakes.length ? list : !lostBy && none, lostBy);
   }
   parent.firstElementChild?.replaceWith(graph(review, symbols, ply, goTo));
   parent.querySelectorAll("li").forEach((line, at) => {

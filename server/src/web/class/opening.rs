@@ -34,7 +34,7 @@ use crate::tournament::run::settings::RunSettings;
 use crate::tournament::store::folder::Folder;
 use crate::tournament::store::programs::Programs;
 use crate::tournament::store::stored::Stored;
-use crate::web::access::MayControl;
+use crate::web::access::IsOwner;
 use crate::web::error::HttpError;
 use crate::web::match_request::MatchRequest;
 
@@ -72,7 +72,7 @@ fn check_runs_no_command(players: &[Entrant]) -> Result<(), HttpError> {
 }
 
 /// The players in a file that was dropped on the page, for the teacher to look over.
-async fn read_roster(_: MayControl, file: Bytes) -> Result<Json<Vec<Entrant>>, HttpError> {
+async fn read_roster(_: IsOwner, file: Bytes) -> Result<Json<Vec<Entrant>>, HttpError> {
     let players = roster::of_class(&text_file::decode(&file), &[])?;
     check_runs_no_command(&players)?;
     Ok(Json(players))
@@ -92,7 +92,7 @@ fn stored_in(logs: &Path) -> Vec<String> {
     dated.into_iter().map(|(_, name)| name).collect()
 }
 
-async fn list_stored(_: MayControl, State((_, logs)): State<(Classroom, PathBuf)>) -> Json<Value> {
+async fn list_stored(_: IsOwner, State((_, logs)): State<(Classroom, PathBuf)>) -> Json<Value> {
     let listed = stored_in(&logs).into_iter().filter_map(|name| {
         let plan = Plan::load(&logs.join(&name)).ok()??;
         check_runs_no_command(&plan.players).ok()?;
@@ -103,7 +103,7 @@ async fn list_stored(_: MayControl, State((_, logs)): State<(Classroom, PathBuf)
 }
 
 async fn open(
-    _: MayControl,
+    _: IsOwner,
     State((classroom, logs)): State<(Classroom, PathBuf)>,
     Json(request): Json<ClassRequest>,
 ) -> Result<StatusCode, HttpError> {

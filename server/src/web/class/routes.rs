@@ -18,7 +18,7 @@ use crate::common::keys;
 use crate::settings::{self, BadSetting};
 use crate::tournament::plan::roster::Entrant;
 use crate::tournament::run::steering::Action;
-use crate::web::access::MayControl;
+use crate::web::access::IsOwner;
 use crate::web::error::HttpError;
 use crate::web::tournament::samples::SampleGame;
 
@@ -120,7 +120,7 @@ async fn game(
 }
 
 async fn all_keys(
-    _: MayControl,
+    _: IsOwner,
     State(classroom): State<Classroom>,
 ) -> Result<Json<BTreeMap<String, String>>, HttpError> {
     let students = classroom.class()?.students().into_iter();
@@ -158,7 +158,7 @@ enum ControlRequest {
 }
 
 async fn control(
-    _: MayControl,
+    _: IsOwner,
     State(classroom): State<Classroom>,
     Json(request): Json<ControlRequest>,
 ) -> Result<StatusCode, HttpError> {
@@ -181,6 +181,6 @@ async fn control(
     Ok(StatusCode::NO_CONTENT)
 }
 
-async fn start(_: MayControl, State(classroom): State<Classroom>) -> Result<(), HttpError> {
+async fn start(_: IsOwner, State(classroom): State<Classroom>) -> Result<(), HttpError> {
     classroom.class()?.order(Action::Start).await
 }

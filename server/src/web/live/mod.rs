@@ -8,6 +8,7 @@ mod seat;
 mod state;
 pub mod wire;
 
+use std::convert::Infallible;
 use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::Duration;
 
@@ -24,7 +25,7 @@ pub use relay::{SeatRequest, Sitting, TurnAnswer};
 use seat::SeatInfo;
 pub use state::Glance;
 use state::{MatchState, MatchStatus};
-use wire::WireHistory;
+use wire::{Onlooker, WireHistory};
 
 use super::Access;
 use super::error::HttpError;
@@ -82,7 +83,7 @@ pub struct LiveMatch {
     state: Mutex<MatchState>,
     wire: Mutex<WireHistory>,
     state_publisher: Publisher,
-    wire_publisher: Publisher,
+    wire_publishers: Vec<(Onlooker, Publisher)>,
     is_over: watch::Sender<bool>,
     /// For starting a timer from the table's thread.
     runtime: Handle,
@@ -91,6 +92,8 @@ pub struct LiveMatch {
 impl LiveMatch {
     pub fn new(session: &Session, access: &Access, origin: Origin) -> Arc<LiveMatch> {
         let id = keys::new_key();
+        let players = Seat::all(session.settings().setup.rules.seats).map(Onlooker::Player);
+        let onlookers = [Onlooker::Anyone, Onlooker::Owner].into_iter().chain(players);
         Arc::new(LiveMatch {
             state: Mutex::new(MatchState::new(&id, session, access, origin)),
             id,
@@ -98,7 +101,7 @@ impl LiveMatch {
             control: session.control(),
             wire: Mutex::new(WireHistory::new(session)),
             state_publisher: Publisher::new(STATE_THROTTLE),
-            wire_publisher: Publisher::new(WIRE_THROTTLE),
+            wire_publishers: onlookers.map(|one| (one, Publisher::new(WIRE_THROTTLE))).collect(),
             is_over: watch::Sender::new(false),
             runtime: Handle::current(),
         })
@@ -127,17 +130,34 @@ impl LiveMatch {
         tokio::select! {
             done = work => done,
             never = self.state_publisher.keep_offering(|| to_json(&self.state)) => match never {},
-            never = self.wire_publisher.keep_offering(|| to_json(&self.wire)) => match never {},
+            never = self.keep_offering_the_wire() => match never {},
         }
+    }
+
+    async fn keep_offering_the_wire(&self) -> Infallible {
+        loop {
+            tokio::time::sleep(WIRE_THROTTLE.period).await;
+            for (onlooker, publisher) in &self.wire_publishers {
+                publisher.offer(|| self.wire_json(*onlooker));
+            }
+        }
+    }
+
+    fn wire_json(&self, onlooker: Onlooker) -> String {
+        let wire = self.wire().clone();
+        let onlooker = if self.is_over() { Onlooker::Owner } else { onlooker };
+        serde_json::to_string(&wire.seen_by(onlooker)).expect("it has only string keys")
     }
 
     async fn finish(&self, summary: &Summary) {
         self.state().finish(summary);
         self.is_over.send_replace(true);
-        tokio::join!(
-            self.state_publisher.close(to_json(&self.state)),
-            self.wire_publisher.close(to_json(&self.wire)),
-        );
+        let wire = self.wire_json(Onlooker::Owner);
+        let mut closing = vec![self.state_publisher.close(to_json(&self.state))];
+        closing.extend(self.wire_publishers.iter().map(|(_, one)| one.close(wire.clone())));
+        for closed in closing {
+            closed.await;
+        }
     }
 
     pub fn glance(&self) -> Glance {
@@ -172,9 +192,21 @@ impl LiveMatch {
     }
 
     /// Adds a viewer of the wire, who starts from its latest lines.
-    pub fn follow_wire(&self, request: WebSocketUpgrade) -> Result<Response, HttpError> {
-        self.wire_publisher.publish(to_json(&self.wire));
-        self.wire_publisher.follow(request)
+    pub fn follow_wire(
+        &self,
+        request: WebSocketUpgrade,
+        onlooker: Onlooker,
+    ) -> Result<Response, HttpError> {
+        let found = self.wire_publishers.iter().find(|(whose, _)| *whose == onlooker);
+        let (_, publisher) = found.expect("every onlooker has a publisher");
+        publisher.publish(self.wire_json(onlooker));
+        publisher.follow(request)
+    }
+
+    /// The seat whose key is `given`, if there is one.
+    pub fn seat_with_key(&self, given: &str) -> Option<Seat> {
+        let state = self.state();
+        state.seats.iter().find(|info| keys::matches(&info.key, given)).map(|info| info.seat)
     }
 
     /// The match's line in the list of matches.

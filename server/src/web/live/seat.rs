@@ -27,7 +27,7 @@ enum SeatKind {
 /// One seat. What is serialised is shown to everybody.
 #[derive(Clone, Serialize)]
 pub struct SeatInfo {
-    seat: Seat,
+    pub seat: Seat,
     pub name: String,
     kind: SeatKind,
     pub taken: bool,

@@ -6,6 +6,7 @@ use std::time::Instant;
 
 use games::Seat;
 use serde::{Serialize, Serializer};
+use serde_json::{Value, json};
 
 use crate::common::keys::BLANK;
 use crate::net::Links;
@@ -18,6 +19,14 @@ use crate::referee::session::Session;
 const MAX_LINES: usize = 100;
 const MAX_NOTES: usize = 50;
 const MAX_TEXT: usize = 4096;
+
+/// Who follows the wire. While a match runs, a player's thoughts are for it and the site's owner.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Onlooker {
+    Anyone,
+    Player(Seat),
+    Owner,
+}
 
 #[derive(Clone, Serialize)]
 pub struct WireHistory {
@@ -114,6 +123,16 @@ impl WireHistory {
         self.live_links.clone()
     }
 
+    /// The same, without the thoughts that `onlooker` may not see.
+    pub fn seen_by(mut self, onlooker: Onlooker) -> WireHistory {
+        for line in &mut self.lines {
+            if ![Onlooker::Owner, Onlooker::Player(line.seat)].contains(&onlooker) {
+                leave_out_info(&mut line.text, line.to_player);
+            }
+        }
+        self
+    }
+
     pub fn apply(&mut self, event: &Event<'_>) {
         match *event {
             Event::Wire { place, to_player, line, bytes } if place.table == 0 => {
@@ -187,6 +206,28 @@ impl WireHistory {
         let number = self.count;
         let line = WireLine { number, seat, to_player, text, bytes, round_trip_us, parts };
         self.lines.push_back(line);
+    }
+}
+
+/// Takes the `info` out of a player's line. A line that cannot be read, or that an error quotes, is
+/// cut short there.
+fn leave_out_info(line: &mut String, to_player: bool) {
+    let Some(at) = ["info\"", "info\\\"", "info'"].iter().filter_map(|name| line.find(name)).min()
+    else {
+        return;
+    };
+    match serde_json::from_str::<serde_json::Map<String, Value>>(line) {
+        Ok(mut message) if !to_player => {
+            if message.remove("info").is_some() {
+                // The type leads, as it does in every other line.
+                let mut fields = Vec::from_iter(message);
+                fields.sort_by_key(|(name, _)| name != "type");
+                let fields = fields.iter().map(|(name, value)| format!("{}:{value}", json!(name)));
+                *line = format!("{{{}}}", fields.collect::<Vec<_>>().join(","));
+            }
+        }
+        Ok(message) if message.get("type").is_none_or(|kind| kind != "error") => {}
+        _ => line.replace_range(at.., "…"),
     }
 }
 

@@ -59,8 +59,13 @@ impl LogFolder {
         self.in_background(move |logs| Ok(logs.index(&name)?.overview.clone())).await
     }
 
-    pub async fn game(self: &Arc<Self>, name: String, number: u64) -> Result<Value, HttpError> {
-        self.of_a_game(name, number, LogIndex::game).await
+    pub async fn game(
+        self: &Arc<Self>,
+        name: String,
+        number: u64,
+        is_owner: bool,
+    ) -> Result<Value, HttpError> {
+        self.of_a_game(name, number, move |index, number| index.game(number, is_owner)).await
     }
 
     pub async fn review(self: &Arc<Self>, name: String, number: u64) -> Result<Value, HttpError> {
@@ -77,7 +82,7 @@ impl LogFolder {
         self: &Arc<Self>,
         name: String,
         number: u64,
-        read: fn(&LogIndex, u64) -> Option<Value>,
+        read: impl Fn(&LogIndex, u64) -> Option<Value> + Send + 'static,
     ) -> Result<Value, HttpError> {
         let job = move |logs: &LogFolder| {
             // A log only grows, so an older index still serves the games that it has.
@@ -97,7 +102,7 @@ impl LogFolder {
     ) -> Result<Value, HttpError> {
         let job = move |logs: &LogFolder| {
             let index = logs.index(&name)?;
-            let game = index.game(number.min(index.games()).max(1));
+            let game = index.game(number.min(index.games()).max(1), false);
             Ok(json!({ "log": index.overview, "game": game }))
         };
         self.in_background(job).await

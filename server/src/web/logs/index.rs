@@ -136,14 +136,19 @@ impl LogIndex {
 
     /// A frame for each ply of game `number` and one for its end, with the score before and
     /// after it. `None` if there is no such game, or the file has changed.
-    pub fn game(&self, number: u64) -> Option<Value> {
+    ///
+    /// A log with no closing line may be a running match's, whose thoughts only the owner may see.
+    pub fn game(&self, number: u64, is_owner: bool) -> Option<Value> {
         let FoundGame { played, links, mut tally } = self.find(number)?;
         let frames: Vec<_> =
             played.turns.iter().chain([&played.finished]).map(Snapshot::of).collect();
-        let (turns, before) = (&played.record.turns, tally.summary());
+        let (mut turns, before) = (played.record.turns.clone(), tally.summary());
+        if !is_owner && self.overview["digest"].is_null() {
+            turns.iter_mut().for_each(|turn| turn.info = None);
+        }
         tally.add(&played.record);
         Some(json!({
-            "frames": frames, "turns": turns, "words": frames.last()?.words(turns),
+            "frames": frames, "turns": turns, "words": frames.last()?.words(&turns),
             "links": links.iter().map(with_words).collect::<Vec<_>>(),
             "before": before, "after": tally.summary(),
             // By these a page knows that another log has taken this one's name.

@@ -14,13 +14,14 @@ use std::sync::Arc;
 
 use axum::body::{Body, HttpBody};
 use axum::extract::{Path, State};
+use axum::http::HeaderMap;
 use axum::routing::get;
-use axum::{Json, Router};
+use axum::{Extension, Json, Router};
 use serde_json::Value;
 
 pub use folder::LogFolder;
 
-use super::access::MayControl;
+use super::access::{Access, MayControl};
 use super::error::HttpError::{self, UnreadableLog};
 
 /// The largest log that can be dropped on the page.
@@ -49,8 +50,10 @@ async fn overview(
 async fn game(
     State(logs): State<Arc<LogFolder>>,
     Path((name, number)): Path<(String, u64)>,
+    Extension(access): Extension<Arc<Access>>,
+    headers: HeaderMap,
 ) -> Result<Json<Value>, HttpError> {
-    logs.game(name, number).await.map(Json)
+    logs.game(name, number, access.is_owner(&headers)).await.map(Json)
 }
 
 async fn review(

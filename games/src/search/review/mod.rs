@@ -1,13 +1,17 @@
 //! Why a game was lost: who was ahead at each turn, and which moves threw something away.
 
+mod judging;
+
 use serde::{Serialize, Serializer};
 
-use super::{Assessment, Options, Value};
-use crate::core::{Game, Search, Situation};
+use self::judging::Judged;
+use super::{Options, Value};
+use crate::core::Game;
 use crate::{Move, Seat};
 
-/// With no proof, a move is a mistake if it seems to cost this much of a game's point.
-const NOTABLE_LOSS: f64 = 0.25;
+/// With this share of the point a player seems to be level, and with less than the other, lost.
+const LEVEL: f64 = 0.5;
+const AS_GOOD_AS_LOST: f64 = 0.35;
 
 /// What a search makes of a finished game.
 #[derive(Debug, Clone, PartialEq, Serialize)]
@@ -15,6 +19,8 @@ const NOTABLE_LOSS: f64 = 0.25;
 pub struct Review {
     /// In the order of play.
     pub mistakes: Vec<Mistake>,
+    /// If no move is proven to have lost the game: after how many turns it is proven to be lost.
+    pub lost_by: Option<usize>,
     /// Before each turn and after the last: the share of the point that each seat can expect.
     pub ahead: Vec<Vec<f64>>,
 }
@@ -38,6 +44,8 @@ pub struct Mistake {
     pub after: Outlook,
     /// Whether both of those are proven.
     pub proven: bool,
+    /// Whether it is the one move of a loser's that most decided the game.
+    pub decisive: bool,
 }
 
 /// How a seat stands. In JSON it is `"win"`, `"draw"` or `"loss"`, or a number for an estimate.
@@ -95,93 +103,72 @@ impl Serialize for Outlook {
     }
 }
 
-/// One turn, as its mover stood.
-struct Judged {
-    seat: Seat,
-    before: Outlook,
-    /// The same as `before` if the seat went out.
-    after: Outlook,
-    best: Option<Move>,
-}
-
 /// Reviews the `finished` game, which was as in `turns` before each of its turns. Each position is
-/// searched as a player with these `options` would search it.
+/// searched as a player with these `options` would search it, and a few for much longer.
 pub fn review(turns: &[Game], finished: &Game, options: Options) -> Review {
-    let mut search = finished.position().search(&finished.setup().rules, options);
-    // From the end, since what is proven of a turn says what the move before it was worth.
-    let mut judged: Vec<Judged> = Vec::new();
-    for (game, turn) in turns.iter().zip(finished.turns()).rev() {
-        judged.push(judge(&mut *search, &game.situation(), turn.mv, judged.last()));
+    let judged = judging::judge_all(turns, finished, options);
+    let ahead = ahead(&judged, turns, finished);
+    let first = finished.opening().min(judged.len());
+    let own_moves = || judged.iter().enumerate().skip(first);
+    let listed = own_moves().filter(|(_, one)| one.is_clear_mistake());
+    let mut mistakes: Vec<Mistake> = listed.filter_map(|(ply, one)| one.mistake(ply)).collect();
+
+    let winner = finished.ending().and_then(|ending| ending.winner);
+    let mut lost_by = None;
+    for seat in
+        Seat::all(finished.setup().rules.seats).filter(|&one| winner.is_some_and(|w| w != one))
+    {
+        // From here on it is proven to be lost.
+        let is_lost = |one: &&Judged| {
+            one.before == Outlook::Proven(if one.seat == seat { Value::Loss } else { Value::Win })
+        };
+        let lost_from = judged.len() - judged.iter().rev().take_while(is_lost).count();
+        let turns: Vec<_> =
+            own_moves().filter(|(ply, one)| *ply < lost_from && one.seat == seat).collect();
+        let is_lost_on_the_board =
+            lost_from < judged.len() || judged.last().is_some_and(|last| last.played.is_some());
+        let decisive = match turns.last() {
+            Some(&(ply, last))
+                if last.is_exact && last.is_clear_mistake() && last.after.share() == 0.0 =>
+            {
+                last.mistake(ply)
+            }
+            Some(&(_, last)) if is_lost_on_the_board => {
+                lost_by = (last.is_exact && lost_from < judged.len()).then_some(lost_from);
+                likeliest_to_decide(&turns, &ahead)
+            }
+            _ => None,
+        };
+        if let Some(decisive) = decisive {
+            mistakes.retain(|other| other.ply != decisive.ply);
+            mistakes.push(Mistake { decisive: true, ..decisive });
+        }
     }
-    judged.reverse();
-    let chosen = judged.iter().zip(finished.turns()).enumerate().skip(finished.opening());
-    let mistakes = chosen.filter_map(|(ply, (one, turn))| one.mistake(ply, turn.mv?)).collect();
-    Review { mistakes, ahead: ahead(&judged, turns, finished) }
+    mistakes.sort_by_key(|mistake| mistake.ply);
+    Review { mistakes, lost_by, ahead }
 }
 
-fn judge(
-    search: &mut dyn Search,
-    situation: &Situation<'_>,
-    played: Option<Move>,
-    next: Option<&Judged>,
-) -> Judged {
-    let (seat, all) = (situation.mover, assess(search, situation, &situation.legal()));
-    let (before, best) = (all.outlook, all.best.first().copied());
-    let Some(played) = played else { return Judged { seat, before, after: before, best } };
-    let is_exact = situation.is_duel_without_coin();
-    let after = match next.filter(|next| is_exact && next.before.is_proven()) {
-        Some(next) if next.seat == seat => next.before,
-        Some(next) => next.before.flipped(),
-        None if all.best.contains(&played) => before,
-        None => assess(search, situation, &[played]).outlook,
+/// Of a loser's `turns`, none of which is proven to have lost, the one that seems to have cost most.
+///
+/// Each is judged by the estimates of one search, without hindsight. Else it would always be the
+/// last before the proofs begin.
+fn likeliest_to_decide(turns: &[(usize, &Judged)], ahead: &[Vec<f64>]) -> Option<Mistake> {
+    let share = |&(ply, one): &(usize, &Judged)| ahead[ply][one.seat.index()];
+    // What it recovered from decided nothing, and nor did a move in a game that was as good as lost.
+    let last_level = turns.iter().rposition(|turn| share(turn) >= LEVEL).unwrap_or(0);
+    let slide: Vec<_> =
+        turns[last_level..].iter().take_while(|turn| share(turn) >= AS_GOOD_AS_LOST).collect();
+    let costliest = |turns: &[&(usize, &Judged)]| {
+        let mistakes = turns.iter().filter_map(|(ply, one)| one.mistake(*ply));
+        mistakes.filter(|one| one.cost() > 0.0).min_by(|a, b| b.cost().total_cmp(&a.cost()))
     };
-    if after == Outlook::Proven(Value::Win) {
-        return Judged { seat, before: after, after, best: Some(played) };
-    }
-    if !(all.best.contains(&played) && after.is_proven() && !before.is_proven()) {
-        return Judged { seat, before, after, best };
-    }
-    // The search liked this move too, and has been shown wrong. Was there anything else?
-    let others: Vec<Move> = situation.legal().into_iter().filter(|&mv| mv != played).collect();
-    match Some(others).filter(|others| !others.is_empty()).map(|o| assess(search, situation, &o)) {
-        Some(other) if other.outlook.share() > after.share() => {
-            Judged { seat, before: other.outlook, after, best: other.best.first().copied() }
-        }
-        Some(other) if !other.outlook.is_proven() => {
-            Judged { seat, before: Outlook::Estimate(after.share()), after, best: Some(played) }
-        }
-        _ => Judged { seat, before: after, after, best: Some(played) },
-    }
+    costliest(&slide).or_else(|| costliest(&Vec::from_iter(turns)))
 }
 
-/// As [`Search::assess`]. A move that wins at once is a proof under any rules.
-fn assess(search: &mut dyn Search, situation: &Situation<'_>, among: &[Move]) -> Assessment {
-    let wins = |&mv: &Move| situation.position.wins_at_once(mv, situation.mover);
-    let best: Vec<Move> = among.iter().copied().filter(wins).collect();
-    if best.is_empty() {
-        return search.assess(situation, among);
-    }
-    Assessment { best, outlook: Outlook::Proven(Value::Win) }
-}
-
-impl Judged {
-    fn mistake(&self, ply: usize, mv: Move) -> Option<Mistake> {
-        let Judged { seat, before, after, .. } = *self;
-        let (proven, loss) =
-            (before.is_proven() && after.is_proven(), before.share() - after.share());
-        // However poor the chances were, a loser wants to see where the last of them went.
-        let is_notable = loss >= NOTABLE_LOSS || (loss > 0.0 && after.share() == 0.0);
-        let better = self.best.filter(|&best| best != mv && is_notable)?;
-        Some(Mistake { ply, seat, mv, better, before, after, proven })
-    }
-
-    /// The mover's share in a game of two. An estimate leans towards one side, so it is averaged
-    /// with what the opponent made of the same position, or the graph would be a zigzag.
-    fn share_of_two(&self, previous: Option<&Judged>) -> f64 {
-        match previous.filter(|previous| previous.seat != self.seat && !self.before.is_proven()) {
-            Some(opponent) => f64::midpoint(self.before.share(), opponent.after.flipped().share()),
-            None => self.before.share(),
-        }
+impl Mistake {
+    /// The share of the point that it lost.
+    fn cost(&self) -> f64 {
+        self.before.share() - self.after.share()
     }
 }
 

@@ -1,0 +1,179 @@
+//! What each move of a game was worth, worked out from the last to the first.
+//!
+//! What is proven of a turn says what the move before it was worth, so only the other moves of that
+//! turn need a search.
+
+use super::{Mistake, Outlook};
+use crate::core::{Game, Search, Situation};
+use crate::search::{Assessment, Options, Value};
+use crate::{Move, Seat};
+
+/// Where nothing can be proven, a move is a mistake if it seems to cost this much of the point.
+const NOTABLE_LOSS: f64 = 0.25;
+
+/// How many times the usual search is spent on a proof that a lost game was lost already.
+const DEEP_PROOF: u64 = 200;
+
+const WIN: Outlook = Outlook::Proven(Value::Win);
+const LOSS: Outlook = Outlook::Proven(Value::Loss);
+
+/// One turn, as its mover stood.
+pub(super) struct Judged {
+    pub seat: Seat,
+    pub before: Outlook,
+    /// The same as `before` if the seat went out.
+    pub after: Outlook,
+    /// What the search made of the move with no hindsight, where that differs.
+    seemed_after: Option<Outlook>,
+    pub played: Option<Move>,
+    best: Option<Move>,
+    /// Whether one seat's loss is the other's win, so that there can be proofs.
+    pub is_exact: bool,
+    /// Whether `best` is proven to avoid a loss, even if not to win.
+    best_avoids_a_loss: bool,
+}
+
+/// Each turn of the `finished` game, which was as in `turns` before it.
+pub(super) fn judge_all(turns: &[Game], finished: &Game, options: Options) -> Vec<Judged> {
+    let mut search = finished.position().search(&finished.setup().rules, options);
+    let winner = finished.ending().and_then(|ending| ending.winner);
+    let (mut judged, mut is_lost_ever_since) = (Vec::<Judged>::new(), winner.is_some());
+    for (ply, (game, turn)) in turns.iter().zip(finished.turns()).enumerate().rev() {
+        let (situation, is_loser) = (game.situation(), Some(game.mover()) != winner);
+        let after = match judged.last().filter(|next| next.before.is_proven()) {
+            _ if !situation.is_duel_without_coin() || turn.mv.is_none() => None,
+            Some(next) if next.seat == game.mover() => Some(next.before),
+            Some(next) => Some(next.before.flipped()),
+            None => None,
+        };
+        let digs = is_lost_ever_since && is_loser && ply >= finished.opening();
+        let one = match turn.mv.zip(after) {
+            Some((played, after)) => with_hindsight(&mut *search, &situation, played, after, digs),
+            None => by_itself(&mut *search, &situation, turn.mv),
+        };
+        is_lost_ever_since &= one.before == if is_loser { LOSS } else { WIN };
+        judged.push(one);
+    }
+    judged.reverse();
+    judged
+}
+
+/// A turn of which nothing is known from the next.
+fn by_itself(search: &mut dyn Search, situation: &Situation<'_>, played: Option<Move>) -> Judged {
+    let all = assess(search, situation, &situation.legal());
+    let after = match played.filter(|played| !all.best.contains(played)) {
+        Some(played) => assess(search, situation, &[played]).outlook,
+        None => all.outlook,
+    };
+    let (before, best) =
+        if after == WIN { (WIN, played) } else { (all.outlook, all.best.first().copied()) };
+    Judged::new(situation, played, [before, after], best)
+}
+
+/// A turn whose move is proven to lead to `after`. If it `digs`, the others get a long search.
+fn with_hindsight(
+    search: &mut dyn Search,
+    situation: &Situation<'_>,
+    played: Move,
+    after: Outlook,
+    digs: bool,
+) -> Judged {
+    let judged = |before, best| Judged::new(situation, Some(played), [before, after], best);
+    let mut others: Vec<Move> = situation.legal().into_iter().filter(|&mv| mv != played).collect();
+    if after == WIN || others.is_empty() {
+        return judged(after, Some(played));
+    }
+    let mut other = assess(search, situation, &others);
+    let mut best_avoids_a_loss = false;
+    if digs && !other.outlook.is_proven() {
+        // The search's favourites first, since one that holds ends the proof.
+        others.sort_by_key(|mv| !other.best.contains(mv));
+        match search.prove(situation, &others, DEEP_PROOF) {
+            Some(proved) if proved.value != Value::Unknown => {
+                other = Assessment { outlook: Outlook::Proven(proved.value), best: proved.moves };
+            }
+            Some(proved) => {
+                other = assess(search, situation, &proved.moves);
+                best_avoids_a_loss = proved.avoids_a_loss;
+            }
+            None => {}
+        }
+    }
+    match other.outlook {
+        Outlook::Proven(_) if other.outlook.share() <= after.share() => judged(after, Some(played)),
+        Outlook::Proven(_) => judged(other.outlook, other.best.first().copied()),
+        Outlook::Estimate(share) => {
+            let least = if best_avoids_a_loss { 0.5 } else { after.share() };
+            let before = Outlook::Estimate(share.max(least));
+            let seemed_after =
+                (!best_avoids_a_loss).then(|| assess(search, situation, &[played]).outlook);
+            Judged {
+                seemed_after,
+                best_avoids_a_loss,
+                ..judged(before, other.best.first().copied())
+            }
+        }
+    }
+}
+
+/// As [`Search::assess`]. A move that wins at once is a proof under any rules.
+fn assess(search: &mut dyn Search, situation: &Situation<'_>, among: &[Move]) -> Assessment {
+    let wins = |&mv: &Move| situation.position.wins_at_once(mv, situation.mover);
+    let best: Vec<Move> = among.iter().copied().filter(wins).collect();
+    if best.is_empty() {
+        return search.assess(situation, among);
+    }
+    Assessment { best, outlook: Outlook::Proven(Value::Win) }
+}
+
+impl Judged {
+    fn new(
+        situation: &Situation<'_>,
+        played: Option<Move>,
+        [before, after]: [Outlook; 2],
+        best: Option<Move>,
+    ) -> Judged {
+        let (seat, is_exact) = (situation.mover, situation.is_duel_without_coin());
+        Judged {
+            seat,
+            before,
+            after,
+            seemed_after: None,
+            played,
+            best,
+            is_exact,
+            best_avoids_a_loss: false,
+        }
+    }
+
+    /// Whether it is listed even if it did not decide the game. Where there can be a proof, that
+    /// takes one: an estimate is too often made in a position that is lost already.
+    pub fn is_clear_mistake(&self) -> bool {
+        let loss = self.before.share() - self.after.share();
+        match self.is_exact {
+            true => {
+                self.best_avoids_a_loss
+                    || (loss > 0.0 && self.before.is_proven() && self.after.is_proven())
+            }
+            false => loss >= NOTABLE_LOSS,
+        }
+    }
+
+    /// The turn as a mistake, if the search would have played another move.
+    pub fn mistake(&self, ply: usize) -> Option<Mistake> {
+        let (seat, before, after) =
+            (self.seat, self.before, self.seemed_after.unwrap_or(self.after));
+        let (mv, better) = self.played.zip(self.best).filter(|(mv, better)| mv != better)?;
+        let proven = before.is_proven() && after.is_proven();
+        Some(Mistake { ply, seat, mv, better, before, after, proven, decisive: false })
+    }
+
+    /// The mover's share in a game of two. An estimate leans towards one side, so it is averaged
+    /// with what the opponent made of the same position, or the graph would be a zigzag.
+    pub fn share_of_two(&self, previous: Option<&Judged>) -> f64 {
+        match previous.filter(|previous| previous.seat != self.seat && !self.before.is_proven()) {
+            Some(opponent) => f64::midpoint(self.before.share(), opponent.after.flipped().share()),
+            None => self.before.share(),
+        }
+    }
+}
