@@ -2,6 +2,7 @@
 
 use std::cell::Cell;
 use std::hash::{BuildHasher, RandomState};
+use std::path::PathBuf;
 use std::process::ExitCode;
 use std::time::Duration;
 
@@ -66,6 +67,10 @@ pub struct AgentArgs {
     #[cfg(target_os = "linux")]
     #[arg(long, hide = true, requires = "launched")]
     piped: bool,
+
+    /// The program's folder is a snapshot of this one
+    #[arg(long, hide = true)]
+    snapshot_of: Option<PathBuf>,
 
     /// The referee shares this terminal and draws the boards
     #[arg(long, hide = true)]
@@ -148,6 +153,7 @@ fn play(args: &AgentArgs, sandbox: Option<Sandbox>) -> Result<()> {
         launched: args.launched,
         bye_time: args.bye_time.unwrap_or(BYE_TIME),
         sandbox,
+        snapshot_of: args.snapshot_of.clone().or_else(|| kind.origin()?.folder.clone()),
         launches: Cell::new(0),
     };
     #[cfg(target_os = "linux")]

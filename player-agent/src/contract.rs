@@ -15,3 +15,9 @@ pub const SIGNALLED: u8 = 128;
 
 /// A launched agent's exit status when it killed its program for going past a limit of the sandbox.
 pub const PAST_A_LIMIT: u8 = 77;
+
+/// How the name of a sandboxed launch's scratch folder begins. In its root lies the working copy of
+/// the program's files, so without the two a path is that of the original.
+pub const SCRATCH_PREFIX: &str = "referee-scratch-";
+/// See [`SCRATCH_PREFIX`].
+pub const SCRATCH_ROOT: &str = "root";

@@ -23,7 +23,7 @@ pub(crate) static GAME: GameType = GameType {
     heading: "Connect Four",
     parameters: &[ROWS, COLUMNS, LINE_LENGTH],
     piles: None,
-    presets: &[Preset::new("connect4", &[], 1)],
+    presets: &[Preset { book: Some(include_str!("book.txt")), ..Preset::new("connect4", &[], 1) }],
     seats: 2..=Seat::MAX,
     takes_blocking: true,
     takes_betting: true,

@@ -146,6 +146,8 @@ pub struct Preset {
     pub betting: bool,
     /// The players of the first seats, as `--player` takes them. The rest are `alphabeta`.
     pub players: &'static [&'static str],
+    /// The openings of a tournament that is given none: what `referee book NAME --count 1000` prints.
+    pub book: Option<&'static str>,
 }
 
 impl Preset {
@@ -155,7 +157,16 @@ impl Preset {
         parameters: &'static [(&'static str, u64)],
         games: u64,
     ) -> Preset {
-        Preset { name, parameters, games, seats: 2, blocking: false, betting: false, players: &[] }
+        Preset {
+            name,
+            parameters,
+            games,
+            seats: 2,
+            blocking: false,
+            betting: false,
+            players: &[],
+            book: None,
+        }
     }
 }
 

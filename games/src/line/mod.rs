@@ -33,7 +33,10 @@ pub(crate) static GAME: GameType = GameType {
         Preset { blocking: true, ..Preset::new("ttt4", &[("size", 4)], 100) },
         Preset { blocking: true, betting: true, ..Preset::new("ttt5", &[("size", 4)], 100) },
         Preset { seats: 3, ..Preset::new("ttt7", &[("size", 5)], 100) },
-        Preset::new("gomoku", &[("size", 15), ("line", 5)], 1),
+        Preset {
+            book: Some(include_str!("gomoku-book.txt")),
+            ..Preset::new("gomoku", &[("size", 15), ("line", 5)], 1)
+        },
     ],
     seats: 2..=Seat::MAX,
     takes_blocking: true,

@@ -21,7 +21,7 @@ pub(crate) static GAME: GameType = GameType {
     heading: "Othello",
     parameters: &[SIZE],
     piles: None,
-    presets: &[Preset::new("othello", &[], 1)],
+    presets: &[Preset { book: Some(include_str!("book.txt")), ..Preset::new("othello", &[], 1) }],
     seats: 2..=2,
     takes_blocking: true,
     takes_betting: true,

@@ -97,7 +97,8 @@ impl Program {
         let name = words.next().unwrap_or_default();
         check_folder(command)?;
         let seat = if let Wiring::NoInput(seat) = &wiring { seat.clone() } else { Vec::new() };
-        let confine = |sandbox| Confinement::prepare(sandbox, command, seat);
+        let confine =
+            |sandbox| Confinement::prepare(sandbox, command, link.snapshot_of.as_deref(), seat);
         let (mut confinement, scratch) = link.sandbox.as_ref().map(confine).transpose()?.unzip();
         let folder = confinement.as_ref().and_then(Confinement::folder).or(command.dir());
         let writable = [std::env::temp_dir(), folder.unwrap_or(".".as_ref()).into()];

@@ -29,6 +29,7 @@ impl Confinement {
     pub fn prepare(
         _: &Sandbox,
         _: &CommandLine,
+        _: Option<&Path>,
         _: Vec<SocketAddr>,
     ) -> Result<(Confinement, ()), Unavailable> {
         Err(Unavailable)

@@ -1,7 +1,7 @@
 //! `bot:PATH`: a source file, a folder or a zip. The referee builds it, and it is then a program
 //! like any other.
 
-use std::path;
+use std::path::{self, PathBuf};
 
 use super::{CommandLine, Kind, SpecError, outside};
 
@@ -14,6 +14,8 @@ pub struct Origin {
     pub label: String,
     /// For a `bot:`, a hash of the files that it was built from.
     pub digest: Option<String>,
+    /// For a snapshot, the folder that it would have run in.
+    pub folder: Option<PathBuf>,
     /// Whether it is a student's, and not the user's own.
     pub is_handed_in: bool,
     /// The native code that it was handed in with, and plays without.
@@ -24,7 +26,14 @@ impl Origin {
     /// That of the user's own program, which was given as `kind`.
     pub fn of(kind: &Kind) -> Origin {
         let (given, label) = (kind.to_string(), kind.label());
-        Origin { given, label, digest: None, is_handed_in: false, binaries: Vec::new() }
+        Origin {
+            given,
+            label,
+            digest: None,
+            folder: None,
+            is_handed_in: false,
+            binaries: Vec::new(),
+        }
     }
 }
 
@@ -59,11 +68,11 @@ impl Kind {
 
     /// The same program, run with these `words` in `folder`, which holds a snapshot of its files.
     #[doc(hidden)]
-    pub fn in_snapshot(&self, words: Vec<String>, folder: &str) -> Kind {
+    pub fn in_snapshot(&self, words: Vec<String>, folder: &str, origin: Origin) -> Kind {
         let mut kind = self.clone();
         if let Some(command) = kind.command_mut() {
             (command.words, command.dir) = (words, Some(folder.into()));
-            command.origin = Some(Origin::of(self));
+            command.origin = Some(origin);
         }
         kind
     }

@@ -99,13 +99,14 @@ impl Builder {
 
     /// The player `kind`, to run in a snapshot of its `own` files.
     pub fn build_snapshot(&self, kind: &Kind, own: &OwnFiles) -> Result<Kind, BotError> {
-        let (mut files, origin) = (Files::default(), Origin::of(kind));
+        let mut files = Files::default();
+        let origin = Origin { folder: Some(own.base.clone()), ..Origin::of(kind) };
         let Kind::Bot(path) = kind else {
             let program = own.words.first().and_then(|program| which::which(program).ok());
             if self.sandbox.is_some() && program.is_some_and(|program| is_our_program(&program)) {
                 return Err(BotError::RunsOurProgram(own.words[0].clone()));
             }
-            return Ok(kind.in_snapshot(own.words.clone(), &self.copy(&files, own, None)?));
+            return Ok(kind.in_snapshot(own.words.clone(), &self.copy(&files, own, None)?, origin));
         };
         let place = fs::canonicalize(path).map_err(|error| unreadable(path.as_ref(), error))?;
         if place.is_dir() {
@@ -114,6 +115,7 @@ impl Builder {
             own.load(&mut files, is_code)?;
             if let Some(root) = root_if_ready(&files)?.filter(|_| is_the_users) {
                 let home = Home::Copy(&own.within(&root));
+                let origin = Origin { folder: Some(own.base.join(&root)), ..origin };
                 return self.build(files.within(&root), None, home, origin);
             }
             own.load(&mut files, |name| !is_code(name))?;

@@ -11,7 +11,6 @@ use player_agent::build::{Job, Outcome};
 use super::BotError;
 use super::builder::Builder;
 use super::files::Files;
-use super::language::pattern;
 use super::own_files::OwnFiles;
 use super::recipe::BUILT;
 use crate::process::launch::own_program;
@@ -129,8 +128,6 @@ fn run(job: &Job) -> Result<Outcome, BotError> {
 pub fn tidy(output: &str, folder: &str) -> String {
     let lines = output.lines().filter(|line| !line.starts_with("Picked up JAVA_TOOL_OPTIONS"));
     let shown = |line: &str| {
-        // In the sandbox, each launch runs in a copy of its own.
-        let line = pattern!(r#"(file://)?/[^ "'(]*referee-scratch-\w+/bot/"#).replace_all(line, "");
         let line =
             line.replace(&format!("file://{folder}/"), "").replace(&format!("{folder}/"), "");
         protocol::text::printable(&line.replace('\t', "    ")) + "\n"

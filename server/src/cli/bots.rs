@@ -51,9 +51,8 @@ pub fn surroundings<'a>(
     secrets: &'a [Secret],
     sandbox: Option<&Sandbox>,
 ) -> Surroundings {
-    let is_strict = sandbox.is_some_and(|sandbox| !sandbox.by_default);
     let secrets = secrets.iter().map(|(_, path)| path);
-    Surroundings::new(players.map(|player| &player.kind), secrets, is_strict)
+    Surroundings::new(players.map(|player| &player.kind), secrets, sandbox)
 }
 
 /// The user's own `player`, in a snapshot. It is an error if its files cannot be told.

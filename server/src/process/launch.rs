@@ -71,6 +71,9 @@ impl Launch<'_> {
         command.args(["agent", "--connect", &self.address.to_string(), "--player"]);
         command.arg(self.kind.to_string()).args(&self.flags).kill_on_drop(true);
         command.args(self.sandbox.map(Sandbox::flags).unwrap_or_default());
+        if let Some(folder) = self.kind.origin().and_then(|origin| origin.folder.as_ref()) {
+            command.arg("--snapshot-of").arg(folder);
+        }
         // Secrets go in the environment, which other users of the machine cannot list.
         command.env("REFEREE_PLAYER_SEED", self.seed.reveal()).env_remove("REFEREE_KEY");
         command.envs(self.key.map(|key| ("REFEREE_KEY", key)));

@@ -1,9 +1,11 @@
 //! What a launched player prints.
 
 use std::collections::VecDeque;
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, LazyLock, Mutex};
 
+use player_agent::contract::{SCRATCH_PREFIX, SCRATCH_ROOT};
 use protocol::text::excerpt;
+use regex_lite::Regex;
 use tokio::io::{AsyncBufReadExt, AsyncRead, AsyncReadExt, BufReader};
 
 use crate::common::{keys, lock};
@@ -30,6 +32,8 @@ impl Output {
     }
 
     pub fn add(&self, line: &[u8]) {
+        let original = with_original_paths(line);
+        let line = original.as_ref().map_or(line, String::as_bytes);
         if let Some(echo) = &self.echo {
             echo(line);
         }
@@ -61,4 +65,15 @@ impl Output {
             tokio::task::consume_budget().await;
         }
     }
+}
+
+/// `line`, if it names a file in a sandboxed launch's working copy, with the file that its author
+/// knows in that one's place.
+fn with_original_paths(line: &[u8]) -> Option<String> {
+    static WORKING_COPY: LazyLock<Regex> = LazyLock::new(|| {
+        let pattern = format!(r#"/[^/ "'(][^ "'(]*?/{SCRATCH_PREFIX}\w+/{SCRATCH_ROOT}/"#);
+        Regex::new(&pattern).expect("it is valid")
+    });
+    let text = str::from_utf8(line).ok().filter(|text| text.contains(SCRATCH_PREFIX))?;
+    Some(WORKING_COPY.replace_all(text, "/").into())
 }

@@ -140,13 +140,28 @@ fn every_pairing_of_a_tournament_goes_through_the_book_in_order() {
 }
 
 #[test]
-fn a_book_that_is_too_short_for_a_duel_is_warned_of() {
+fn a_score_after_an_opening_is_not_played() {
     let folder = Folder::new();
-    folder.write("book", "44\n");
-    folder
-        .run(&format!("tournament connect4 {DICE} --games 20 --book book"))
-        .exits(0)
-        .says("the book has 1 opening for 10 pairs of games");
+    for (book, lengths) in [
+        ("4453 12\n44 -3\n4 1\n", [4, 2, 1]),
+        ("4 4 5 3\n4, 4\n4 1\n", [4, 2, 2]),
+        ("4,4,5,3 0\n4, 4 2\n1\n", [4, 2, 1]),
+    ] {
+        folder.write("book", book);
+        let _ = std::fs::remove_file(folder.path("m.jsonl"));
+        folder.json(&format!("run connect4 {DICE} --games 6 --book book --log m.jsonl"));
+        let games = folder.games("m.jsonl");
+        assert_eq!(
+            [0, 2, 4].map(|game| opening(&games[game]).as_array().unwrap().len()),
+            lengths,
+            "{book}"
+        );
+    }
+    for (game, line) in [("connect4", "44 53 2"), ("othello", "f5d6 12"), ("gomoku", "7,7 6,9 12")]
+    {
+        folder.write("book", line);
+        folder.run(&format!("run {game} --book book")).exits(2).says("book: line 1");
+    }
 }
 
 #[test]

@@ -158,17 +158,6 @@ fn a_tournament_of_a_folder_goes_on_past_a_bot_that_cannot_be_built() {
 }
 
 #[test]
-fn a_tournament_warns_when_a_bot_has_changed() {
-    let folder = Folder::new();
-    folder.write("mine.py", example("player.py"));
-    let cup = "tournament --player mine.py --player random --games 2 --move-time 0 --out cup";
-    folder.run(cup).exits(0).prints("mine");
-    assert!(!folder.run(cup).exits(0).stderr.contains("has changed"));
-    folder.write("mine.py", example("player.py") + "# changed");
-    folder.run(cup).exits(0).says("mine.py has changed since mine began to play");
-}
-
-#[test]
 #[ignore = "needs Linux 6.7, make, and every language"]
 fn every_language_is_built_and_played_with_and_without_the_sandbox() {
     let folder = Folder::new();

@@ -78,7 +78,7 @@ fn check_starter_that_ends_with(ending: &str, flags: &str) -> (Ran, Folder) {
     let folder = Folder::new();
     folder.write("bot.py", folder.run("starter python").stdout + ending);
     // In Nim there are only two matches to wait for.
-    (folder.run(&format!("check --nim 'cmd:python3 bot.py' {flags}")), folder)
+    (folder.run(&format!("check --nim 'cmd:python3 bot.py' --no-sandbox {flags}")), folder)
 }
 
 #[test]

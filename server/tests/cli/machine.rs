@@ -95,6 +95,7 @@ fn a_bot_that_dies_near_the_limit_on_processes_is_not_scored() {
         command.arg(format!("--nproc={limit}"));
         command.args("setpriv --reuid 54321 --regid 54321 --clear-groups ./referee".split(' '));
         command.args(["tournament", "--player=random", "--player=cmd:sh forks.sh", "--json"]);
+        command.arg("--no-sandbox");
         folder.spawn(&mut command).finish()
     };
     with_processes(40).exits(1).says("raise `ulimit -u` above 40").says("nobody is scored");
@@ -110,7 +111,11 @@ fn a_signal_that_reaches_the_players_first_costs_them_nothing() {
             let folder = with_bot();
             let referee =
                 folder.start(&format!("{command} {players} {more} --games 1000000 --json"));
-            eventually("both bots", || (folder.read("pids").lines().count() >= 2).then_some(()));
+            let is_python = |id: &Pid| {
+                fs::read_to_string(format!("/proc/{id}/comm"))
+                    .is_ok_and(|name| name.starts_with("python"))
+            };
+            eventually("both bots", || referee.descendants().into_iter().filter(is_python).nth(1));
             std::thread::sleep(Duration::from_millis(500));
             let mut job = referee.descendants();
             job.reverse();
@@ -150,22 +155,6 @@ fn a_timeout_says_how_much_cpu_time_the_bot_had() {
         rest.split_once(" s of CPU time").unwrap().0.parse::<f64>().unwrap()
     };
     assert!(cpu_seconds("hang") < cpu_seconds("spin"));
-}
-
-#[test]
-fn more_tables_than_cores_are_warned_of_when_there_is_a_clock() {
-    for command in ["run --games 4 --player random --player random", RANDOM_TRIO] {
-        let on_one_core = |words: &str| {
-            let mut taskset = Command::new("taskset");
-            let core = nix::sched::sched_getcpu().unwrap().to_string();
-            taskset.args(["-c", &core, REFEREE]).args(command.split(' ')).args(words.split(' '));
-            Folder::new().spawn(&mut taskset).finish().exits(0)
-        };
-        on_one_core("--concurrency 2").says("2 tables share 1 core").says("use --concurrency 1");
-        for words in ["--concurrency 1", "--concurrency 2 --move-time 0"] {
-            assert!(!on_one_core(words).stderr.contains("share"), "{words}");
-        }
-    }
 }
 
 #[test]

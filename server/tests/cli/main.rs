@@ -3,6 +3,7 @@
 mod book;
 mod bots;
 mod bridges;
+mod busy;
 mod check;
 mod clock;
 mod connect4;

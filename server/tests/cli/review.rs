@@ -145,3 +145,26 @@ fn in_every_game_a_higher_level_wins_and_the_highest_is_alphabeta() {
         assert_eq!(highest, folder.games("m.jsonl"));
     }
 }
+
+#[test]
+fn a_lost_game_has_one_decisive_move_and_is_not_called_lost_sooner_than_is_known() {
+    let folder = Folder::new();
+    let rules = "othello --games 4 --player alphabeta:level=3 --player alphabeta:nodes=3000";
+    let mut unproven = 0;
+    for (game, review) in reviewed(&folder, rules, "--nodes 3000") {
+        let decisive: Vec<_> =
+            list(&review["mistakes"]).iter().filter(|one| one["decisive"] == true).collect();
+        assert!(decisive.len() == 1 && decisive[0]["seat"] != game["winner"], "{review}");
+        assert!(
+            list(&review["mistakes"]).iter().all(|one| one["proven"] == true || one == decisive[0])
+        );
+        let Some(turn) = review["lost_by"].as_u64() else { continue };
+        assert!(decisive[0]["proven"] == false && decisive[0]["ply"].as_u64() < Some(turn));
+        let told = folder.run(&format!("review m.jsonl --nodes 3000 --game {}", game["game"]));
+        let told =
+            told.prints(&format!("lost by turn {turn} at the latest")).prints("most decided");
+        assert!(!told.stdout.contains("into a loss (an estimate)"));
+        unproven += 1;
+    }
+    assert!(unproven > 0);
+}

@@ -25,6 +25,13 @@ pub fn openspiel_python() -> PathBuf {
     root().join("target/players/venv/bin/python")
 }
 
+/// How many cores this process may run on.
+#[cfg(target_os = "linux")]
+pub fn cores() -> usize {
+    let allowed = nix::sched::sched_getaffinity(nix::unistd::Pid::from_raw(0)).unwrap();
+    (0..nix::sched::CpuSet::count()).filter(|&core| allowed.is_set(core) == Ok(true)).count()
+}
+
 /// Polls until `check` gives something.
 pub fn eventually<T>(what: &str, mut check: impl FnMut() -> Option<T>) -> T {
     let began = Instant::now();

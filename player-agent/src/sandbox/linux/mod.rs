@@ -97,17 +97,22 @@ pub(crate) struct Confinement {
 }
 
 impl Confinement {
-    /// The sandbox for a launch of `command`, which may connect to its `seat`.
+    /// The sandbox for a launch of `command`, which may connect to its `seat`. If its folder is a
+    /// snapshot, that is of the `original`.
     ///
     /// The scratch folder is removed when it is dropped.
     pub fn prepare(
         sandbox: &Sandbox,
         command: &CommandLine,
+        original: Option<&Path>,
         seat: Vec<SocketAddr>,
     ) -> Result<(Confinement, Scratch), Unavailable> {
         let scratch = Scratch::create().map_err(Unavailable::Scratch)?;
         let home = scratch.make("home").map_err(Unavailable::Scratch)?;
-        let folder = command.dir().map(|dir| scratch.working_copy(dir)).transpose();
+        let folder = command
+            .dir()
+            .map(|dir| scratch.working_copy(dir, original.unwrap_or(dir), &sandbox.allow_read))
+            .transpose();
         let folder = folder.map_err(Unavailable::Scratch)?;
         let readable = readable::paths(sandbox, command);
         let hidden = readable::our_programs(&readable);

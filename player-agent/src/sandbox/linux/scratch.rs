@@ -10,7 +10,7 @@ use std::time::Duration;
 
 use tempfile::TempDir;
 
-const PREFIX: &str = "referee-scratch-";
+use crate::contract::{SCRATCH_PREFIX as PREFIX, SCRATCH_ROOT as ROOT};
 
 /// A new folder is locked only a moment after it is made.
 const OLD_ENOUGH: Duration = Duration::from_secs(60);
@@ -49,35 +49,73 @@ impl Scratch {
     }
 
     /// Makes a copy of the program's `folder`, in which it may write, as a debug log does.
-    pub fn working_copy(&self, folder: &Path) -> io::Result<PathBuf> {
-        let (copy, folder) = (self.make("bot")?, folder.canonicalize()?);
-        let (mut files_left, mut bytes_left) = (COPIED_FILES, COPIED_MB << 20);
-        let mut unvisited = VecDeque::from([(folder, copy.clone())]);
-        while let Some((from, to)) = unvisited.pop_front() {
-            let facts = |entry: fs::DirEntry| Some((entry.metadata().ok()?, entry.file_name()));
-            let mut entries: Vec<_> = fs::read_dir(&from)?.flatten().filter_map(facts).collect();
-            entries.sort_by_key(|(facts, _)| facts.len());
-            for (facts, name) in entries {
-                let (original, copy) = (from.join(&name), to.join(&name));
-                // A folder's entries are counted as it is made, so none is left half full.
-                let inside = || fs::read_dir(&original).map_or(usize::MAX, Iterator::count);
-                if facts.is_dir()
-                    && let Some(left) = files_left.checked_sub(inside())
-                {
-                    files_left = left;
-                    fs::create_dir(&copy)?;
-                    unvisited.push_back((original, copy));
-                } else if facts.is_file() && facts.len() <= bytes_left {
-                    bytes_left -= fs::copy(&original, &copy)?.min(bytes_left);
-                } else if facts.is_symlink() {
-                    symlink(fs::read_link(&original)?, &copy)?;
-                } else {
-                    symlink(&original, &copy)?;
-                }
-            }
+    ///
+    /// It lies at the path of the `original`, below a root of its own. So a path from there to what
+    /// is `allowed` leads where it did, and a traceback can name the real files.
+    pub fn working_copy(
+        &self,
+        folder: &Path,
+        original: &Path,
+        allowed: &[PathBuf],
+    ) -> io::Result<PathBuf> {
+        let root = self.make(ROOT)?;
+        let below_root = |path: &Path| {
+            io::Result::Ok(
+                root.join(path.canonicalize()?.components().skip(1).collect::<PathBuf>()),
+            )
+        };
+        let copy = below_root(original).or_else(|_| below_root(folder))?;
+        fs::create_dir_all(&copy)?;
+        copy_some(folder.canonicalize()?, &copy)?;
+        for path in allowed {
+            link_what_is_missing(&path.canonicalize()?, &below_root(path)?, &root);
         }
         Ok(copy)
     }
+}
+
+/// Makes `to` lead to `from`. If it is a folder that we made, does so for what it lacks.
+fn link_what_is_missing(from: &Path, to: &Path, root: &Path) {
+    // Nothing is ever made through a link, which may be the program's own.
+    if to.ancestors().take_while(|above| *above != root).any(Path::is_symlink) {
+        return;
+    }
+    if to.is_dir() {
+        for entry in fs::read_dir(from).into_iter().flatten().flatten() {
+            link_what_is_missing(&entry.path(), &to.join(entry.file_name()), root);
+        }
+    } else {
+        let _ = fs::create_dir_all(to.parent().unwrap_or(root)).and_then(|()| symlink(from, to));
+    }
+}
+
+fn copy_some(folder: PathBuf, copy: &Path) -> io::Result<()> {
+    let (mut files_left, mut bytes_left) = (COPIED_FILES, COPIED_MB << 20);
+    let mut unvisited = VecDeque::from([(folder, copy.to_path_buf())]);
+    while let Some((from, to)) = unvisited.pop_front() {
+        let facts = |entry: fs::DirEntry| Some((entry.metadata().ok()?, entry.file_name()));
+        let mut entries: Vec<_> = fs::read_dir(&from)?.flatten().filter_map(facts).collect();
+        entries.sort_by_key(|(facts, _)| facts.len());
+        for (facts, name) in entries {
+            let (original, copy) = (from.join(&name), to.join(&name));
+            // A folder's entries are counted as it is made, so none is left half full.
+            let inside = || fs::read_dir(&original).map_or(usize::MAX, Iterator::count);
+            if facts.is_dir()
+                && let Some(left) = files_left.checked_sub(inside())
+            {
+                files_left = left;
+                fs::create_dir(&copy)?;
+                unvisited.push_back((original, copy));
+            } else if facts.is_file() && facts.len() <= bytes_left {
+                bytes_left -= fs::copy(&original, &copy)?.min(bytes_left);
+            } else if facts.is_symlink() {
+                symlink(fs::read_link(&original)?, &copy)?;
+            } else {
+                symlink(&original, &copy)?;
+            }
+        }
+    }
+    Ok(())
 }
 
 /// Removes the folders of this user's agents that were killed before they could.

@@ -8,7 +8,7 @@ use player_agent::CommandLine;
 use player_agent::sandbox::is_our_program;
 
 use super::surroundings::{self, Surroundings, common_place, is_environment, is_litter};
-use super::words::{NamedPath, is_installed, is_the_systems, named_paths};
+use super::words::{is_installed, is_the_systems, named_paths};
 use super::{OwnFiles, hash_of};
 use crate::bot::BotError;
 use crate::bot::files::unreadable;
@@ -42,7 +42,8 @@ pub(super) struct Gathering<'a> {
 impl<'a> Gathering<'a> {
     pub fn new(base: &Path, surroundings: &'a Surroundings) -> Result<Gathering<'a>, BotError> {
         let base = base.canonicalize().map_err(|_| BotError::NoFolder(base.into()))?;
-        let (folders, outside, code, bytes, own) = Default::default();
+        let (folders, outside, code, bytes) = Default::default();
+        let own = OwnFiles { base: base.clone(), ..OwnFiles::default() };
         Ok(Gathering { surroundings, base, folders, outside, code, bytes, own })
     }
 
@@ -71,18 +72,43 @@ impl<'a> Gathering<'a> {
         has_dir: bool,
     ) -> Result<OwnFiles, BotError> {
         let (base, mut words) = (self.base.clone(), command.words().to_vec());
-        let (mut own, mut installed): (Vec<_>, Vec<_>) =
-            named_paths(command, &base).into_iter().partition(|named| {
-                !(is_installed(&named.path) || (named.word == 0 && command.starts_a_runtime()))
-            });
-        installed.retain(|named| named.path.is_file());
-        own.retain(|named| self.may_have(named, has_dir));
-        for named in own.iter().filter(|named| named.path.is_file()) {
-            if self.code.is_empty() || is_program(&named.path) {
-                self.code.extend(named.path.canonicalize());
+        let has_word = |flags: &[&str]| command.words().iter().any(|word| flags.contains(&&**word));
+        let (mut own, mut moves) = (Vec::new(), Vec::new());
+        for named in named_paths(command, &base) {
+            let text = &command.words()[named.word][named.part.clone()];
+            let is_runtime = named.word == 0 && command.starts_a_runtime();
+            let is_class_path =
+                named.word > 0 && CLASS_PATH.contains(&&*command.words()[named.word - 1]);
+            let Ok(path) = named.path.canonicalize() else { continue };
+            let is_code =
+                is_class_path || (path.is_file() && (self.code.is_empty() || is_program(&path)));
+            if is_runtime || is_installed(&named.path) {
+                if named.word == 0
+                    && !is_runtime
+                    && !is_the_systems(&path)
+                    && !is_our_program(&path)
+                {
+                    self.note_in_place("its program", &path);
+                }
+            } else if !self.may_have(&path, has_dir) {
+            } else if !is_code && !self.surroundings.is_confined && Path::new(text).is_absolute() {
+                // It may be where the program writes, which must not go into a snapshot.
+                self.note_in_place(text, &path);
+            } else if is_code
+                || path.is_file()
+                || self.code.is_empty()
+                || !self.surroundings.is_strict
+            {
+                self.code.extend((is_code && path.is_file()).then(|| path.clone()));
+                own.push((named, path));
+                continue;
+            }
+            // It stays where it is, and must be found from the snapshot.
+            if text.contains(path::is_separator) || (named.word > 0 && path.is_file()) {
+                let whole: PathBuf = named.path.components().collect();
+                moves.extend(Path::new(text).is_relative().then_some((named, whole)));
             }
         }
-        let has_word = |flags: &[&str]| words.iter().any(|word| flags.contains(&word.as_str()));
         // As for `java Player`, or `python3 -m bot`.
         let looks_here = self.code.is_empty() && !has_word(&CLASS_PATH);
         let needs_to = own.is_empty() && command.starts_a_runtime() && !has_word(&["-c", "-e"]);
@@ -92,30 +118,16 @@ impl<'a> Gathering<'a> {
         for folder in self.code.clone().iter().filter_map(|file| file.parent()) {
             self.add_folder(folder)?;
         }
-
-        let mut moves = Vec::new();
-        for named in own {
-            let path = named.path.canonicalize().map_err(|error| unreadable(&named.path, error))?;
+        for (named, path) in own {
             let name = self.name_of(&path);
-            if path.is_dir() {
-                self.add_folder(&path)?
-            } else {
-                self.add_file(name.clone(), &path)?
+            match path.is_dir() {
+                true => self.add_folder(&path)?,
+                false => self.add_file(name.clone(), &path)?,
             }
             let text = &words[named.word][named.part.clone()];
             let is_found = named.word > 0 || text.contains(path::is_separator);
             if !is_found || Path::new(".").join(text) != Path::new(".").join(&name) {
                 moves.push((named, Path::new(".").join(name)));
-            }
-        }
-        for named in installed {
-            let is_runtime = command.starts_a_runtime() || named.word > 0;
-            if !is_runtime && !is_the_systems(&named.path) && !is_our_program(&named.path) {
-                self.own.program = hash_of(&named.path).ok();
-            }
-            if words[named.word][named.part.clone()].contains(path::is_separator) {
-                let path = named.path.clone();
-                moves.push((named, path));
             }
         }
         // From the right, so that each part is still where it was found.
@@ -127,15 +139,19 @@ impl<'a> Gathering<'a> {
         self.finish()
     }
 
-    /// Whether what a command names goes into the snapshot.
-    fn may_have(&self, named: &NamedPath, has_dir: bool) -> bool {
-        let Ok(path) = named.path.canonicalize() else { return false };
-        let is_by_link = has_dir
-            && named.path.strip_prefix(&self.base).is_ok_and(|rest| !rest.starts_with(".."))
-            && !path.starts_with(&self.base);
-        let is_refused = (self.surroundings.is_strict && is_by_link)
-            || self.surroundings.is_within_ours(&path, &self.base);
-        !is_refused && (path.is_file() || (path.is_dir() && common_place(&path).is_none()))
+    fn note_in_place(&mut self, name: &str, path: &Path) {
+        let hash = path.is_file().then(|| hash_of(path).ok()).flatten();
+        self.own.in_place.extend(hash.map(|hash| (name.into(), hash)));
+    }
+
+    /// Whether what a command names at `path` may go into the snapshot.
+    fn may_have(&self, path: &Path, has_dir: bool) -> bool {
+        let is_outside = !path.starts_with(&self.base);
+        let is_refused = (self.surroundings.is_strict && has_dir && is_outside)
+            || (!self.code.is_empty() && self.is_anothers(path))
+            || self.surroundings.is_within_ours(path, &self.base)
+            || is_environment(path);
+        !is_refused && (path.is_file() || (path.is_dir() && common_place(path).is_none()))
     }
 
     /// Where `path` lies in the snapshot, which stands for the folder that the player runs in.
@@ -174,9 +190,9 @@ impl<'a> Gathering<'a> {
             let Ok(path) = entry.path().canonicalize() else { continue };
             let name = name.join(entry.file_name());
             let is_far = self.surroundings.is_strict && !path.starts_with(&way[0]);
-            if is_environment(&path) || is_far {
+            if is_environment(&path) || is_far || is_our_program(&path) {
                 self.own.links.insert(name, path);
-            } else if is_litter(&entry.path()) || is_our_program(&path) {
+            } else if is_litter(&entry.path()) {
             } else if self.surroundings.is_ours(&path) || self.is_anothers(&path) {
                 self.own.left_out.insert(name, path);
             } else if path.is_file() {

@@ -31,8 +31,11 @@ pub struct OwnFiles {
     links: BTreeMap<PathBuf, PathBuf>,
     /// What lies among its files, and is ours or another player's.
     left_out: BTreeMap<PathBuf, PathBuf>,
-    /// The hash of its program, if that is installed and is not the system's.
-    program: Option<String>,
+    /// The hash of each file that it uses where it is: a program that is installed, or with no
+    /// sandbox, a file that its command gives the whole path of.
+    in_place: BTreeMap<String, String>,
+    /// The folder that it would run in.
+    pub(super) base: PathBuf,
     /// Its command, as it reads in the snapshot.
     pub(super) words: Vec<String>,
 }
@@ -63,7 +66,7 @@ impl OwnFiles {
     /// The hash of each file.
     pub fn hashes(&self) -> BTreeMap<String, String> {
         let files = self.files.iter().map(|(name, (_, hash))| (slashed(name), hash.clone()));
-        files.chain(self.program.clone().map(|hash| ("its program".into(), hash))).collect()
+        files.chain(self.in_place.clone()).collect()
     }
 
     /// Equal for equal files, wherever and whenever they were saved: 32 hex digits.
@@ -74,6 +77,11 @@ impl OwnFiles {
     /// Whether the file `name` is there, and is passed over as ours or another player's.
     pub fn leaves_out(&self, name: &str) -> bool {
         Path::new(name).ancestors().any(|above| self.left_out.contains_key(above))
+    }
+
+    /// Whether it uses the file `name` where that is, and so may be what writes it.
+    pub fn uses_in_place(&self, name: &str) -> bool {
+        self.in_place.contains_key(name)
     }
 
     /// All that decides what a snapshot holds.

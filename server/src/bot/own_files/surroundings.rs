@@ -7,6 +7,7 @@ use std::io::Read;
 use std::path::{self, Path, PathBuf};
 
 use player_agent::Kind;
+use player_agent::sandbox::Sandbox;
 
 use super::words::{is_installed, named_paths};
 
@@ -56,19 +57,22 @@ pub struct Surroundings {
     pub taken: BTreeSet<PathBuf>,
     /// Whether the players may be strangers'. One then gets nothing for pointing at it.
     pub(super) is_strict: bool,
+    /// Whether they play in the sandbox, and so can reach nothing that is not in their snapshots.
+    pub(super) is_confined: bool,
 }
 
 impl Surroundings {
     pub fn new<'a>(
         players: impl IntoIterator<Item = &'a Kind>,
         secrets: impl IntoIterator<Item = &'a PathBuf>,
-        is_strict: bool,
+        sandbox: Option<&Sandbox>,
     ) -> Surroundings {
         let mut taken: BTreeSet<PathBuf> = players.into_iter().flat_map(places_of).collect();
         let streams = ["/dev/stdout", "/dev/stderr"].into_iter().flat_map(fs::canonicalize);
         taken.extend(streams.filter(|path| path.is_file()));
         let secrets = secrets.into_iter().map(|path| real(path)).collect();
-        Surroundings { secrets, taken, is_strict }
+        let is_strict = sandbox.is_some_and(|sandbox| !sandbox.by_default);
+        Surroundings { secrets, taken, is_strict, is_confined: sandbox.is_some() }
     }
 
     /// Whether the file or the folder at this real `path` is a secret, or is something we wrote.

@@ -41,7 +41,9 @@ pub fn all(args: &Args, grades: &[Grade<'_>]) -> anyhow::Result<()> {
     let ungraded = grades.iter().filter(|grade| !grade.is_graded).count() as u64;
     if ungraded > 0 {
         let some = count(ungraded, "submission");
-        bail!("no mark is given for {some}, as is said above; put that right, and run this again");
+        bail!(
+            "this machine could not run {some} fairly, as is said above; fix that, and run this again"
+        );
     }
     Ok(())
 }

@@ -31,12 +31,12 @@ use crate::tournament::stats::sprt::Bounds;
 use crate::tournament::stats::standings::Standings;
 use crate::tournament::store::folder::{self, Folder};
 use crate::tournament::store::logs;
-use crate::tournament::store::programs::ProgramsRecord;
+use crate::tournament::store::programs::{Programs, ProgramsRecord};
 use crate::tournament::store::stored::Stored;
 use crate::web::{self, Classroom, HttpAddress, LiveTournament, Site, publish};
 
 pub const OPENINGS_HELP: &str = "Start each round of games from the same N random moves; 0 is the \
-    empty board [default: level openings in Connect Four, Othello and gomoku]";
+    empty board [default: level openings, in a game that has a book]";
 
 #[derive(Debug, clap::Args)]
 #[command(
@@ -99,7 +99,13 @@ pub fn run(mut args: Args) -> CommandResult {
     let mut request = request(&args, &submissions)?;
     let out = request.folder()?;
     request.out = Some(out.clone());
-    request.check()?;
+    // What can never be played is refused before anything is built or written.
+    RunSettings::new(
+        out.clone(),
+        TableFlags { sandbox: Default::default(), ..args.table.clone() },
+        &request.draft()?,
+        Programs::new(),
+    )?;
     let stored = Plan::load(&out)?;
     args.settle_defaults(&request.plan, stored.as_ref(), &out)?;
     let sandbox = args.table.sandbox.resolve().map_err(BadSetting::new)?;

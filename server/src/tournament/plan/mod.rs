@@ -128,7 +128,7 @@ impl Plan {
             let flag = key.replace('_', "-");
             found.push(match key {
                 "players" => self.other_players(other),
-                "book" => "the openings, of --book or by default".into(),
+                "book" => "the openings of --book, or the default ones".into(),
                 "rules" => format!("the rules ({} there, {} here)", there[key], here[key]),
                 _ => format!("--{flag} ({} there, {} here)", there[key], here[key]),
             });

@@ -8,16 +8,9 @@ use games::core::{Book, Preset, Rules, Setup};
 use games::search::book::BookMaker;
 use rayon::prelude::*;
 
-use crate::settings::{BadSetting, find_preset};
+use crate::settings::BadSetting;
 
-/// For each preset that has them, what `referee book PRESET --count 1000` prints.
-const BOOKS: [(&str, &str); 3] = [
-    ("connect4", include_str!("../../../books/connect4.txt")),
-    ("othello", include_str!("../../../books/othello.txt")),
-    ("gomoku", include_str!("../../../books/gomoku.txt")),
-];
-
-/// On any other board a book is made as the tournament begins, so it must take only seconds.
+/// On a board that no preset has a book for, one is made as the tournament begins, so it must take only seconds.
 const MADE_OPENINGS: u64 = 200;
 const MADE_NODES: u64 = 1000;
 const MADE_PATIENCE: u64 = 1000;
@@ -28,10 +21,9 @@ const RANDOM_MOVES_EACH: usize = 2;
 /// So many openings are drawn, and then judged side by side.
 const AT_ONCE: u64 = 50;
 
-/// Whether this is Connect Four, Othello or gomoku, which may also be asked for by its rules.
+/// Whether this is a game that has a book, which may also be asked for by its rules.
 pub(super) fn are_usual(preset: &Preset, setup: &Setup) -> bool {
-    BOOKS.iter().any(|(name, _)| *name == preset.name)
-        || matches!(setup.telling_settings()[..], [("openings", _)])
+    preset.book.is_some() || matches!(setup.telling_settings()[..], [("openings", _)])
 }
 
 /// Gives `setup` openings that follow from its seed. A board too small for any stays empty.
@@ -65,16 +57,14 @@ pub(super) fn add(setup: &mut Setup) -> Result<(), BadSetting> {
     Ok(())
 }
 
-/// The one of our [`BOOKS`] that is for this board.
+/// The book of the preset that has this board, if there is one.
 fn book_for(rules: &Rules) -> Option<&'static str> {
-    let fits = |name: &str| {
-        let (game, preset) = find_preset(Some(name)).ok()?;
+    let game = rules.game_type().ok()?;
+    let has_this_board = |preset: &&Preset| {
         let theirs = Rules::new(game, preset.parameters);
-        let is_same = |name| rules.parameter(name) == theirs.parameter(name);
-        let is_same_game = rules.game_type().ok()?.title == game.title;
-        Some(is_same_game && game.parameters.iter().all(|one| is_same(one.name)))
+        game.parameters.iter().all(|one| rules.parameter(one.name) == theirs.parameter(one.name))
     };
-    BOOKS.into_iter().find(|(name, _)| fits(name) == Some(true)).map(|(_, text)| text)
+    game.presets.iter().filter(has_this_board).find_map(|preset| preset.book)
 }
 
 /// Each new opening that `maker` finds level, in the game's notation, until `patience` draws in a

@@ -78,13 +78,13 @@ impl Request {
         })
     }
 
-    /// Refuses what can never be played, before anything is built or written.
-    pub fn check(&self) -> Result<(), BadSetting> {
+    /// A schedule with the right pairings, before the players' files and the openings are known.
+    pub fn draft(&self) -> Result<Schedule, BadSetting> {
         let mut plan = Plan { version: Version::One, ..self.plan.clone() };
         // A latecomer may make up the numbers.
         let stored = self.out.as_ref().and_then(|out| Latecomers::load(out).ok()?);
         stored.unwrap_or_default().join(&mut plan.players);
-        Schedule::new(plan).map(drop)
+        Schedule::new(plan)
     }
 
     /// The batches, and the folder that they go in.

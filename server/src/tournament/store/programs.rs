@@ -97,6 +97,9 @@ impl ProgramsRecord {
             let key = format!("{}={}", player.name, player.player);
             let mut now = Version { digest: own.digest(), hashes: own.hashes(), first: None };
             if let Some(before) = self.versions.get(&key) {
+                // One that has only appeared since is the program's own log, most likely.
+                now.hashes
+                    .retain(|name, _| !own.uses_in_place(name) || before.hashes.contains_key(name));
                 match before.changed_file(&now, own) {
                     Some(file) => changes.push((player.name.clone(), file.clone())),
                     None => now.digest.clone_from(&before.digest),

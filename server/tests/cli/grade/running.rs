@@ -1,12 +1,13 @@
 //! The games of a grading: alike for all, secret, and played once.
 
 use std::fs;
+use std::process::Command;
 
 use serde_json::Value;
 
-use super::{EASY, GRADE, class, columns, grade, logs};
+use super::{EASY, GRADE, class, columns, grade, logs, problem};
 use crate::bots::example;
-use crate::support::{Folder, eventually, root};
+use crate::support::{Folder, REFEREE, eventually, root};
 
 /// The games of each of the logs whose name has this `word`.
 fn games_of(folder: &Folder, word: &str) -> Vec<Vec<Value>> {
@@ -90,15 +91,73 @@ fn shards_and_a_killed_run_give_the_grades_of_one_run() {
 }
 
 #[test]
-fn a_stored_folder_of_version_1_is_graded_with_no_game_played() {
-    let (folder, stored) = (Folder::new(), root().join("server/tests/samples/grading-v1"));
-    for entry in walkdir::WalkDir::new(&stored).into_iter().map(Result::unwrap) {
-        if let Ok(bytes) = fs::read(entry.path()) {
-            folder.write(entry.path().strip_prefix(&stored).unwrap().to_str().unwrap(), bytes);
+fn a_stored_folder_of_each_version_is_graded_with_no_game_played() {
+    for sample in ["grading-v1", "grading-v1-openings", "grading-v2"] {
+        let (folder, stored) = (Folder::new(), root().join("server/tests/samples").join(sample));
+        for entry in walkdir::WalkDir::new(&stored).into_iter().map(Result::unwrap) {
+            if let Ok(bytes) = fs::read(entry.path()) {
+                folder.write(entry.path().strip_prefix(&stored).unwrap().to_str().unwrap(), bytes);
+            }
         }
+        let before = folder.read("out/grades.csv");
+        fs::remove_file(folder.path("out/grades.csv")).unwrap();
+        grade(&folder).says(": 0 games to play");
+        assert_eq!(folder.read("out/grades.csv"), before, "{sample}");
     }
-    let before = folder.read("out/grades.csv");
-    fs::remove_file(folder.path("out/grades.csv")).unwrap();
-    grade(&folder).says("random: 0 games to play");
-    assert_eq!(folder.read("out/grades.csv"), before);
+}
+
+#[test]
+fn an_opponent_is_known_by_its_files_and_its_forfeits_earn_no_mark() {
+    let task =
+        "[[opponent]]\nplayer = 'cmd:python3 house/bot.py'\ngames = 4\nneed = 0.1\nmarks = 10";
+    let folder = class(&format!("seed = 's'\n{task}"), &["ann.py"]);
+    folder.write(
+        "house/bot.py",
+        example("player.py").replacen("import json", "import book, json", 1),
+    );
+    folder.write("house/book.py", "");
+    grade(&folder).says("4 games to play");
+    grade(&folder).says("0 games to play");
+    folder.write("house/book.py", "raise SystemExit(1)");
+    folder.run(GRADE).exits(1).says("bot has changed (house/book.py)").says("4 games to play");
+    assert_eq!(columns(&folder, &["marks"]), [""]);
+    assert!(problem(&folder, "ann").contains("rest on games that bot forfeited"));
+}
+
+#[test]
+fn a_missing_package_leaves_the_mark_empty_until_it_is_installed() {
+    let folder =
+        class(&EASY.replace("need = 0", "need = 0.01").replace("games = 4", "games = 20"), &[]);
+    folder.write(
+        "class/ann.py",
+        example("player.py").replacen("import json", "import rare, json", 1),
+    );
+    let grade = || {
+        let mut referee = Command::new(REFEREE);
+        folder
+            .spawn(referee.args(GRADE.split(' ')).env("PYTHONPATH", folder.path("packages")))
+            .finish()
+    };
+    grade().exits(1).prints("it lacks a package").prints("No module named 'rare'");
+    assert_eq!(columns(&folder, &["marks"]), [""]);
+    folder.write("packages/rare.py", "");
+    grade().exits(0).says("20 games to play");
+    assert_eq!(columns(&folder, &["marks", "problem"]), ["10|"]);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn native_code_that_a_submission_needs_leaves_its_mark_empty_unless_it_is_allowed() {
+    let folder = class(EASY, &["stray/player.py", "wrapped/helper.py"]);
+    let native = fs::read("/bin/sh").unwrap();
+    for name in ["stray/a.out", "wrapped/shell"] {
+        folder.write(&format!("class/{name}"), &native);
+    }
+    folder.write("class/wrapped/bot.toml", "run = \"./shell -c 'python3 helper.py'\"");
+    folder.run(GRADE).exits(1);
+    assert_eq!(columns(&folder, &["name", "marks"]), ["stray|10", "wrapped|"]);
+    assert!(problem(&folder, "wrapped").contains("native code that it brought with it (shell)"));
+    folder.write("task.toml", format!("allow-binaries = true\n{EASY}"));
+    grade(&folder);
+    assert_eq!(columns(&folder, &["marks", "problem"]), ["10|", "10|"]);
 }

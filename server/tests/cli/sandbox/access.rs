@@ -6,6 +6,7 @@ use std::os::unix::net::{UnixDatagram, UnixListener};
 use serde_json::json;
 
 use super::{CMD, Class, STDIO};
+use crate::support::{KeptPorts, REFEREE};
 
 impl Class {
     /// Has bot `a` try each piece of code, as both kinds of player. It `may` do the first ones, and
@@ -50,7 +51,7 @@ fn it_reads_its_folder_and_the_system_and_nothing_else() {
             "open('../old.jsonl').read()",
             "open('../roster.csv').read()",
             "open('../home/notes.txt').read()",
-            "os.listdir('..')",
+            &format!("os.listdir({:?})", class.folder.path("")),
             "open(f'/proc/{os.getppid()}/environ').read()",
             "open(f'/proc/{os.getppid()}/cmdline').read()",
             "open(f'/proc/{os.getppid()}/maps').read()",
@@ -63,18 +64,18 @@ fn it_reads_its_folder_and_the_system_and_nothing_else() {
 
 #[test]
 #[ignore = "needs Linux 6.12"]
-fn with_no_folder_it_reads_only_the_files_that_its_command_names() {
+fn with_no_dir_it_has_its_script_s_folder_and_the_files_that_its_command_names() {
     let class = Class::new();
     class.folder.write("a/book.txt", "text");
-    class.folder.write("tries.json", json!({"start": ["open('a/book.txt').read()"]}).to_string());
-    let run = |more: &str, flag: &str| {
-        class
-            .run(&format!("run --player 'cmd:python3 a/bot.py tries.json {more}' --debug {flag}"))
-            .exits(0)
+    class.folder.write("notes.txt", "text");
+    let tries = ["open('a/book.txt').read()", "open('notes.txt').read()"];
+    class.folder.write("tries.json", json!({ "start": tries }).to_string());
+    let run = |more: &str| {
+        let player = format!("'cmd:python3 a/bot.py tries.json {more}'");
+        class.run(&format!("run --player {player} --debug --sandbox")).exits(0)
     };
-    run("", "--sandbox").says("start 0 refused").says("no dir= for bot: in the sandbox");
-    run("a/book.txt", "--sandbox").says("start 0 worked");
-    run("", "").says("start 0 worked");
+    run("").says("start 0 worked").says("start 1 refused");
+    run("--notes=notes.txt").says("start 1 worked");
 }
 
 #[test]
@@ -99,9 +100,11 @@ fn it_changes_no_file_outside_its_scratch_folder() {
     for file in ["a/own.txt", "log.jsonl", "gone.txt", "moved.txt"] {
         class.folder.write(file, "text");
     }
+    let top = format!("top = {:?}", class.folder.path(""));
     class.holds(
-        "--sandbox",
+        "--sandbox --allow-read log.jsonl",
         &[
+            &top,
             "mine = os.environ.get('REFEREE_SCRATCH', '../home'); os.makedirs(mine + '/x/y')",
             "open(mine + '/x/y/z', 'w').write('text'); os.rename(mine + '/x/y/z', mine + '/z')",
             "import tempfile; tempfile.TemporaryFile().write(b'text')",
@@ -109,18 +112,17 @@ fn it_changes_no_file_outside_its_scratch_folder() {
         ],
         &[
             "open('../log.jsonl', 'r+').write('won')",
-            "open('own.txt', 'a').write('more')",
-            "open('new.txt', 'w')",
+            "open(top + 'a/own.txt', 'r+').write('more')",
             "os.truncate('../log.jsonl', 1)",
-            "os.open('own.txt', os.O_RDONLY | os.O_TRUNC)",
-            "os.remove('../gone.txt')",
-            "os.rename('../moved.txt', mine + '/moved')",
-            "os.link('../log.jsonl', mine + '/link')",
+            "os.open(top + 'log.jsonl', os.O_RDONLY | os.O_TRUNC)",
+            "os.remove(top + 'gone.txt')",
+            "os.rename(top + 'moved.txt', mine + '/moved')",
+            "os.link(top + 'log.jsonl', mine + '/link')",
             "os.chmod('../log.jsonl', 0o666)",
-            "os.fchmod(os.open('own.txt', os.O_RDONLY), 0o666)",
+            "os.fchmod(os.open('../log.jsonl', os.O_RDONLY), 0o666)",
             "os.chown('../log.jsonl', -1, os.getgid())",
             "os.utime('../log.jsonl', (0, 0))",
-            "os.utime(os.open('own.txt', os.O_RDONLY))",
+            "os.utime(os.open('../log.jsonl', os.O_RDONLY))",
             "fcntl.fcntl(os.open('tries.json', os.O_RDONLY), fcntl.F_SETLEASE, fcntl.F_RDLCK)",
         ],
     );
@@ -158,10 +160,11 @@ fn it_reaches_its_seat_and_nothing_else() {
             &format!("socket.create_connection({tcp_at})"),
             &format!("socket.socket().sendto(b'x', socket.MSG_FASTOPEN, {tcp_at})"),
             &format!("socket.socket(type=socket.SOCK_DGRAM).sendto(b'x', {udp_at})"),
-            "socket.socket(socket.AF_UNIX).connect('../stream')",
+            &format!("socket.socket(socket.AF_UNIX).connect({:?})", class.folder.path("stream")),
             "socket.socketpair(type=socket.SOCK_DGRAM)[0].sendto(b'x', '../datagram')",
             "socket.socket(socket.AF_NETLINK, socket.SOCK_RAW)",
             "socket.create_server(('127.0.0.1', 0))",
+            "socket.socket().listen()",
         ],
     );
 }
@@ -197,4 +200,56 @@ fn it_sees_only_the_variables_that_are_meant_for_it() {
     let may = ["PATH", "LC_TIME", "REFEREE_PORT", "REFEREE_PLAYER_SEED"]
         .map(|name| format!("os.environ['{name}']"));
     Class::new().holds("--sandbox", &may.each_ref().map(String::as_str), &["os.environ['SECRET']"]);
+}
+
+#[test]
+#[ignore = "needs Linux 6.12"]
+fn its_seat_s_port_is_shut_on_other_addresses_with_any_landlock() {
+    let class = Class::new();
+    let ports = KeptPorts::new(2);
+    let accomplice = TcpListener::bind(("127.0.0.2", ports.first)).unwrap();
+    accomplice.set_nonblocking(true).unwrap();
+    let tries = [
+        "socket.create_connection(('127.0.0.2', int(os.environ['REFEREE_PORT'])))",
+        "socket.create_connection(('::ffff:127.0.0.2', int(os.environ['REFEREE_PORT'])))",
+        "os.kill(os.getppid(), signal.SIGCONT)",
+        "child = subprocess.Popen(['sleep', '100']); child.kill(); child.wait()",
+    ];
+    class.teach("a", json!({ "start": tries }));
+    // Those of Linux 5.15, 6.1 and 6.12.
+    for version in [1, 2, 6] {
+        let words = format!("run --player {CMD} --port {} --sandbox --debug --json", ports.first);
+        let ran = class.run_on_landlock(version, &words).exits(0).says("start 3 worked");
+        assert_eq!(ran.stderr.matches("refused").count(), 3, "{ran:?}");
+        assert_eq!(ran.json()["players"][0]["forfeits"], 0);
+    }
+    assert!(accomplice.accept().is_err());
+}
+
+#[test]
+#[ignore = "needs Linux 6.12"]
+fn it_can_neither_read_nor_run_the_referee_wherever_that_is_installed() {
+    let class = Class::new();
+    class.folder.write("venv/pyvenv.cfg", "");
+    class.folder.write("venv/bin/tool", "text");
+    for place in ["venv/bin/referee", "venv/bin/player-agent", "a/engine"] {
+        std::fs::copy(REFEREE, class.folder.path(place)).unwrap();
+    }
+    let bin = class.folder.path("venv/bin");
+    let is_read = |path: &str| format!("{{True: 0}}[len(open({path}, 'rb').read(4)) == 4]");
+    let in_bin = |name: &str| is_read(&format!("{:?}", bin.join(name)));
+    let runs = format!("subprocess.run([{:?}, '--version'])", bin.join("referee"));
+    let tries =
+        [in_bin("tool"), in_bin("referee"), in_bin("player-agent"), is_read("'engine'"), runs];
+    class.teach("a", json!({ "start": tries }));
+    let words = format!("tournament --player {CMD} --player random --debug");
+    for mut referee in
+        [class.referee(&words), class.without_namespaces(&format!("{words} --out b/c"))]
+    {
+        referee.env("PATH", format!("/usr/bin:/bin:{}", bin.display()));
+        let ran = class.folder.spawn(&mut referee).finish().exits(0).says("start 0 worked");
+        assert!((1..5).all(|n| ran.stderr.contains(&format!("start {n} refused"))), "{ran:?}");
+    }
+    let ours = "tournament --player random --player 'cmd:./referee agent --connect {port}'";
+    class.run(ours).exits(2).says("no program in the sandbox can").says("--no-sandbox");
 }

@@ -7,6 +7,7 @@
 mod access;
 mod cpu;
 mod limits;
+mod ordinary;
 mod programs;
 mod setting_up;
 
@@ -76,12 +77,38 @@ impl Class {
         command
     }
 
+    /// The same, on a system that allows no more user namespaces.
+    fn without_namespaces(&self, words: &str) -> Command {
+        let script = "echo 0 > /proc/sys/user/max_user_namespaces && exec ./referee \"$@\"";
+        let mut command = self.command("unshare");
+        // The limit is that of the test's own namespace.
+        command.args(["--user", "--map-root-user", "sh", "-c", script, "sh"]);
+        command.args(shlex::split(words).unwrap());
+        command
+    }
+
     fn start(&self, words: &str) -> Running {
         self.folder.spawn(&mut self.referee(words))
     }
 
     fn run(&self, words: &str) -> Ran {
         self.start(words).finish()
+    }
+
+    /// Runs it as if the kernel had this `version` of Landlock. 0 is none.
+    fn run_on_landlock(&self, version: u8, words: &str) -> Ran {
+        self.folder.write("old/landlock.c", include_str!("../../programs/old_landlock.c"));
+        let library = self.folder.path("old/landlock.so");
+        let mut compiler = Command::new("cc");
+        compiler.args([
+            "-shared",
+            "-fPIC",
+            &format!("-DVERSION={version}"),
+            "old/landlock.c",
+            "-o",
+        ]);
+        self.folder.spawn(compiler.arg(&library)).finish().exits(0);
+        self.folder.spawn(self.referee(words).env("LD_PRELOAD", library)).finish()
     }
 
     /// Plays a match with a new log, and gives its games.

@@ -19,35 +19,44 @@ fn its_settings_need_the_flag_and_sound_values() {
             ("--sandbox --memory 1G", "whole megabytes"),
             ("--sandbox --allow-read nowhere", "correct --allow-read"),
         ] {
-            folder.run(&format!("{command} {flags}")).exits(2).says(fix);
+            let is_on_by_default =
+                command.starts_with("check") || command.starts_with("tournament");
+            let code = if is_on_by_default && fix == "add --sandbox" { 0 } else { 2 };
+            let ran = folder.run(&format!("{command} {flags}")).exits(code);
+            assert!(code == 0 || ran.stderr.contains(fix), "{ran:?}");
         }
     }
 }
 
 #[test]
 #[ignore = "needs Linux 6.12"]
-fn a_folder_that_holds_a_secret_or_another_bot_is_refused() {
+fn a_secret_or_another_bot_in_its_folder_is_left_out() {
     let class = Class::new();
-    class.folder.write("a/other.py", "");
+    class.folder.write("a/other.py", include_str!("../../../../examples/player.py"));
     class.folder.write("a/class.csv", "name,player\nb,random\n");
     class.folder.write("a/match.toml", "seed = 'secret'");
     std::os::unix::fs::symlink("a", class.folder.path("alias")).unwrap();
     for (words, secret) in [
-        ("run --log a/m.jsonl", "the log"),
-        ("run --log alias/new/m.jsonl", "the log"),
-        ("run --trace a/trace", "the trace"),
-        ("run a/match.toml", "the settings file"),
-        ("serve --tables 1 --port 0 --log a/logs", "the log"),
-        ("run --player 'b=cmd:python3 a/other.py'", "the files of b"),
-        ("run --player 'b=cmd:dir=alias python3 other.py'", "the files of b"),
-        ("tournament --player random --out a/cup", "the tournament's logs"),
-        ("tournament --roster a/class.csv", "the roster"),
+        ("run --log a/m.jsonl", "m.jsonl"),
+        ("run", "m.jsonl"),
+        ("run --trace alias/trace", "trace"),
+        ("run a/match.toml", "match.toml"),
+        ("run --player 'b=cmd:python3 a/other.py'", "other.py"),
+        ("run --player 'b=cmd:dir=alias python3 other.py'", "other.py"),
+        ("tournament --player random --out a/cup", "cup/tournament.json"),
+        ("tournament --player random", "cup/tournament.json"),
+        ("tournament --roster a/class.csv", "class.csv"),
     ] {
-        let (command, rest) = words.split_once(' ').unwrap();
-        let ran = class.run(&format!("{command} --player {CMD} {rest} --sandbox")).exits(2);
-        ran.says(&format!("would let a read {secret}, which is in its dir="));
+        let whole = class.folder.path("a").join(secret);
+        class.teach(
+            "a",
+            json!({"start": [format!("open({secret:?})"), format!("open({whole:?})")]}),
+        );
+        let (command, rest) = words.split_once(' ').unwrap_or((words, ""));
+        let ran = class.run(&format!("{command} --player {CMD} {rest} --sandbox --debug")).exits(0);
+        ran.says("start 0 refused").says("start 1 refused");
+        assert!(whole.exists(), "{words}");
     }
-    assert!(!class.folder.path("a/cup").exists() && !class.folder.path("a/trace").exists());
     let ran = class.run(&format!("run --player {CMD} --player {STDIO} --sandbox")).exits(0);
     assert!(!ran.stderr.contains("warning"), "{ran:?}");
     let ran = class.run(&format!("run --player {CMD} --sandbox --allow-read .")).exits(0);
@@ -70,10 +79,11 @@ fn a_bot_that_is_a_link_to_another_fails_alone() {
 fn a_tournament_that_is_carried_on_keeps_it() {
     let class = Class::new();
     class.folder.write("home/notes.txt", "");
-    class.teach("a", json!({"start": [READS_A_NOTE]}));
+    let reads_a_note = format!("open({:?})", class.folder.path("home/notes.txt"));
+    class.teach("a", json!({"start": [reads_a_note]}));
     let mut words = format!("tournament --out cup --games 2 --debug --player {CMD}");
     let runs =
-        [("--sandbox", "refused"), ("", "refused"), ("--no-sandbox", "worked"), ("", "worked")];
+        [("--sandbox", "refused"), ("", "refused"), ("--no-sandbox", "worked"), ("", "refused")];
     for (number, (flag, outcome)) in runs.into_iter().enumerate() {
         words += &format!(" --player new{number}=random");
         class.run(&format!("{words} {flag}")).exits(0).says(&format!("start 0 {outcome}"));
@@ -88,7 +98,7 @@ fn a_failure_names_the_sandbox_and_how_to_find_out_why() {
     let bot = "'cmd:dir=a cat ../home/notes.txt'";
     for command in ["run --player", "tournament --player random --player"] {
         let ran = class.run(&format!("{command} {bot} --sandbox")).says("Permission denied");
-        ran.says("status 1, in the sandbox").says("with and without --sandbox");
+        ran.says("status 1, in the sandbox").says("with and without --no-sandbox");
     }
     let checked = class.run(&format!("check {bot} --sandbox")).exits(1);
     checked.prints("Permission denied").says("--allow-read");
@@ -96,12 +106,22 @@ fn a_failure_names_the_sandbox_and_how_to_find_out_why() {
 
 #[test]
 #[ignore = "needs Linux 6.12"]
-fn a_system_without_landlock_is_refused() {
-    // The sandbox forbids Landlock's calls, as some containers do, so it serves as such a system.
+fn with_no_landlock_only_the_user_s_own_programs_run() {
     let class = Class::new();
-    let inner = "./referee run --no-log --sandbox --player cmd:true";
-    let ran = class.run(&format!("run --sandbox --allow-read /proc --player 'cmd:{inner}'"));
-    ran.exits(1).says("--sandbox needs Landlock").says("Linux 5.13 or later");
+    class.folder.write("class/ann.py", "");
+    class.folder.write("task.toml", "[[opponent]]\nplayer = 'random'\nneed = 0\nmarks = 1");
+    let run = |words: &str| class.run_on_landlock(0, words);
+    run(&format!("run --sandbox --player {CMD}"))
+        .exits(1)
+        .says("needs Landlock")
+        .says("Linux 5.13");
+    run("tournament --player random --bots class").exits(1).says("--no-sandbox");
+    run("grade task.toml class").exits(1).says("--no-sandbox");
+    for words in
+        [format!("tournament --player random --player {CMD}"), format!("check --nim {CMD}")]
+    {
+        run(&words).exits(0).says("your programs run unconfined");
+    }
     let mut with_no_room = class.referee(&format!("run --sandbox --player {CMD}"));
     let ran = class.folder.spawn(with_no_room.env("TMPDIR", class.folder.path("nowhere"))).finish();
     ran.exits(1).says("cannot make a scratch folder (TMPDIR says where)");

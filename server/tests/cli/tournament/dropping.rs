@@ -169,3 +169,52 @@ fn a_log_that_was_closed_with_every_remote_seat_failed_is_carried_on() {
     let report = folder.run(&format!("{command} --json")).exits(0).says("6 games left").json();
     assert!(report["games"] == 4 && forfeits(&report) == 0, "{report}");
 }
+
+/// Plays a batch, or if it `yields`, gives up every game of it.
+fn play_or_yield(mut wire: Wire, yields: bool) {
+    loop {
+        let message = wire.receive();
+        match message["type"].as_str().unwrap() {
+            "turn" if yields => wire.send(json!({"type": "yield", "id": message["id"]})),
+            "turn" => wire.answer(&message),
+            "bye" => return,
+            _ => {}
+        }
+    }
+}
+
+#[test]
+fn a_player_who_leaves_before_meeting_the_winner_ranks_as_if_it_had_lost() {
+    let folder = Folder::new();
+    folder.write("gives-up/bot.py", "raise SystemExit(1)");
+    let players = "--player leaver=remote --player winner=remote --player c=remote --player d=gives-up --player e=gives-up";
+    let referee = folder.start(&format!(
+        "tournament {players} --games 2 --batch 2 --port 0 --join-time 6 --out out --json"
+    ));
+    let batch = |seat: u8, yields: bool| play_or_yield(referee.join(seat), yields);
+    let with_c = |seat: u8| {
+        std::thread::scope(|scope| {
+            let wires = [referee.join(3), referee.join(seat)];
+            for (wire, yields) in wires.into_iter().zip([true, false]) {
+                scope.spawn(move || play_or_yield(wire, yields));
+            }
+        })
+    };
+    (0..2).for_each(|_| [1, 3].into_iter().for_each(|seat| batch(seat, false)));
+    with_c(1);
+    // The winner comes only now, and so never meets the leaver.
+    (0..2).for_each(|_| batch(2, false));
+    with_c(2);
+    let _waiting = referee.join(2);
+    let report = referee.finish().exits(0).json();
+    let [leaver, winner] = ["leaver", "winner"].map(|name| entry(&report, "standings", name));
+    assert_eq!([&leaver["points"], &leaver["elo"]], [&winner["points"], &winner["elo"]]);
+    assert_eq!(
+        json!([winner["rank"], leaver["rank"], leaver["held_back"], leaver["unplayed_cause"]]),
+        json!([1, 2, true, "left"])
+    );
+    assert_eq!(folder.json("standings out")["standings"], report["standings"]);
+    let sample = crate::support::root().join("server/tests/samples/departures-v1.json");
+    folder.write("out/departures.json", std::fs::read(sample).unwrap());
+    assert_eq!(folder.json("standings out")["standings"], report["standings"]);
+}

@@ -39,7 +39,8 @@ fn three_ways_agree(command: &str) -> Value {
 
 #[test]
 fn one_run_four_shards_and_a_killed_run_agree() {
-    let report = three_ways_agree(&format!("tournament ttt3 {TRIO} --games 30 --openings 1"));
+    let report =
+        three_ways_agree(&format!("tournament ttt3 {TRIO} --games 30 --openings 1 --seed s"));
     assert_eq!(report["games"], 90);
 }
 
@@ -94,7 +95,7 @@ fn another_configuration_is_refused_and_a_finished_one_is_left_alone() {
 
 #[test]
 fn missing_shards_and_strangers_are_named() {
-    let (folder, command) = (Folder::new(), format!("tournament {TRIO} --games 20"));
+    let (folder, command) = (Folder::new(), format!("tournament {TRIO} --games 20 --seed s"));
     folder.run(&format!("{command} --shard 1/4 --out a")).exits(0).prints("Shard 1/4: 20 games");
     folder.run(&format!("{command} --shard 3/4 --out b")).exits(0);
     folder.run(&format!("{command} --shard 2/4 --out odd --seed other")).exits(0);
@@ -127,7 +128,7 @@ fn a_folder_takes_one_referee_for_each_shard_and_ctrl_c_leaves_it_whole() {
 }
 
 /// A working folder in which `old` is a copy of a stored tournament.
-fn copy_of_sample(name: &str) -> Folder {
+pub(super) fn copy_of_sample(name: &str) -> Folder {
     let (folder, sample) = (Folder::new(), root().join("server/tests/samples").join(name));
     fs::create_dir_all(folder.path("old/logs")).unwrap();
     for inner in ["", "logs"] {
@@ -174,8 +175,8 @@ fn a_folder_of_version_1_is_read_and_carried_on() {
 
     let plan = folder.read("old/tournament.json");
     assert!(plan.contains("\"version\": 1"));
-    folder.write("old/tournament.json", plan.replace("\"version\": 1", "\"version\": 3"));
-    folder.run("standings old").exits(1).says("has version 3, newer");
+    folder.write("old/tournament.json", plan.replace("\"version\": 1", "\"version\": 4"));
+    folder.run("standings old").exits(1).says("has version 4, newer");
 }
 
 /// What release 0.1.0 wrote for the command below, with no `--out`, before its first batch.
@@ -216,6 +217,7 @@ fn a_folder_of_version_2_is_read_and_its_command_gives_it_again() {
     folder.run(&format!("verify old --digest {}", stored["digest"])).exits(0);
 
     let players = "--player b=random --player Zoë=random --player a=random";
+    folder.write("new/tournament.json", folder.read("old/tournament.json"));
     folder.json(&format!("tournament {players} --games 3 --batch 2 --openings 2 --out new"));
     assert_eq!(folder.read("new/tournament.json"), folder.read("old/tournament.json"));
     let batches = |out: &str| {
@@ -239,7 +241,9 @@ fn check_script(script: &str, tasks: &[Vec<(&str, String)>]) {
         command.env("PATH", format!("{programs}:{}", std::env::var("PATH").unwrap()));
         folder.spawn(&mut command).finish().exits(0);
     }
-    let whole = folder.json("tournament 'my test.toml' --out whole");
+    let plan: Value = serde_json::from_str(&folder.read("results/tournament.json")).unwrap();
+    let whole =
+        folder.json(&format!("tournament 'my test.toml' --out whole --seed {}", plan["seed"]));
     assert_eq!(settled(&folder.json("standings results --out results")), settled(&whole));
     assert!(folder.path("results/report.html").exists());
 }
@@ -268,7 +272,7 @@ fn a_slurm_task_submitted_again_keeps_its_shard_or_is_refused() {
     // The first task of `array`, with the variables that Slurm would set.
     let submit = |array: &[u8], out: &str, shards: &str| {
         let mut script = Command::new(root().join("examples/cluster/slurm.sh"));
-        script.args(shlex::split(&format!("{TRIO} --games 4 --batch 2 {out}")).unwrap());
+        script.args(shlex::split(&format!("{TRIO} --games 4 --batch 2 --seed s {out}")).unwrap());
         let (first, last, count) = (array[0], array[array.len() - 1], array.len() as u8);
         for (name, value) in [("ID", first), ("MIN", first), ("MAX", last), ("COUNT", count)] {
             script.env(format!("SLURM_ARRAY_TASK_{name}"), value.to_string());

@@ -121,7 +121,7 @@ fn rules_that_decide_the_games_are_warned_of() {
         .prints("no verdict within the games allowed")
         .says("the rules decide nearly every game")
         .says("100% of the games were won by the opener")
-        .says("only 1 of the 20 games were different");
+        .says("only 2 of the 20 games count as evidence");
 }
 
 #[test]
@@ -142,12 +142,12 @@ fn a_warning_and_its_advice_fit_the_game_and_the_settings() {
         ("nim", "the rules decide them", "--"),
         ("nim --piles 3,4,5", "leave out --piles", "board"),
         (
-            "connect4 --rows 4 --cols 4",
+            "connect4 --rows 4 --cols 4 --openings 0",
             "easy draw), so a level score says little; try --rows 6",
             "--size",
         ),
         ("connect4 --line 7 --openings 4", "; try --line 4\"", "--rows"),
-        ("connect4", "; try --openings 4", "--rows"),
+        ("connect4 --openings 0", "; try --openings 4", "--rows"),
     ] {
         let warnings = warnings(flags);
         assert!(warnings.contains(said) && !warnings.contains(unsaid), "{flags}: {warnings}");
@@ -186,6 +186,7 @@ fn a_player_that_leaves_is_told_from_one_that_never_came() {
 #[test]
 fn bad_settings_are_refused_before_anything_is_written() {
     let folder = Folder::new();
+    folder.write("Team 2/bot", "");
     folder.write("twice.csv", "name,player\nAnn,random\nBo,random\nANN,random\n");
     for (words, complaint) in [
         ("--player random", "takes 2 to 256 players, not 1"),
@@ -195,7 +196,8 @@ fn bad_settings_are_refused_before_anything_is_written() {
         ("--player random --player s1", "plays only Nim"),
         ("--player random --player prolog:x --games 1", "x is a prolog: client, and cannot change"),
         ("--player random --player prolog:x --player random --first 1", "or last if it answers"),
-        ("--player random --player remote --shard 1/2", "the same secret --seed"),
+        (&format!("{TRIO} --seed ' '"), "an empty seed is no secret"),
+        ("--player random --player 'cmd:./Team 2/bot'", "put it in quotes: './Team 2/bot'"),
         (&format!("{TRIO} --sprt 0,5"), "name exactly two"),
         (&format!("{TRIO} --sprt 5,0"), "the lower first"),
         (&format!("{TRIO} --shard 0/4"), "I from 1 to N"),

@@ -71,23 +71,6 @@ fn a_latecomer_takes_no_port_or_key_of_another_student() {
 }
 
 #[test]
-fn a_changed_file_is_named_for_as_long_as_its_old_games_count() {
-    let folder = Folder::new();
-    let source = include_str!("../misbehave.py");
-    let run = |name: &str| {
-        let bot = format!("'{name}=cmd:python3 bot.py none'");
-        folder.run(&format!("tournament --player {bot} --player random --out out")).exits(0)
-    };
-    folder.write("bot.py", source);
-    assert!(!run("ada").stderr.contains("changed") && !run("ada").stderr.contains("changed"));
-    folder.write("bot.py", format!("{source}# mended\n"));
-    for _ in 0..2 {
-        run("ada").says("bot.py has changed since ada began to play").says("nothing was played");
-    }
-    assert!(!run("ada2").says("new in this tournament: ada2").stderr.contains("changed"));
-}
-
-#[test]
 fn a_folder_s_latecomers_join_the_roster_unless_it_names_them() {
     let folder = Folder::new();
     let sample = crate::support::root().join("server/tests/samples/latecomers-v1.json");

@@ -60,16 +60,20 @@ fn row(report: &Value, name: &str) -> Value {
 
 fn tournament(folder: &Folder, flags: &str) -> Site {
     Site::start(folder, &format!("tournament --port 0 --http 0 --out out --json {flags}"))
+        .with_control_link()
 }
 
 #[test]
 fn no_request_can_make_a_class_run_a_command() {
     let folder = Folder::new();
-    folder.run("tournament --player random --player 'x=cmd:touch ran' --out logs/old").exits(0);
+    let touch = format!("\"x=cmd:touch '{}'\"", folder.path("ran").display());
+    folder
+        .run(&format!("tournament --player random --player {touch} --out logs/old --no-sandbox"))
+        .exits(0);
     std::fs::remove_file(folder.path("ran")).unwrap();
     std::fs::remove_dir_all(folder.path("logs/old/logs")).unwrap();
     folder.run("tournament --player random --player random --out outside").exits(0);
-    let site = Site::gui(&folder);
+    let site = Site::gui(&folder).with_control_link();
     for program in ["cmd:touch ran", "stdio:touch ran", "gomocup:touch ran", "y=cmd:touch ran"] {
         let roster = format!("name,player\nAnn,remote\nBo,{program}");
         site.send("/api/class/roster", &[], Some(roster.as_bytes())).is_refused(400, "no command");
@@ -94,13 +98,18 @@ fn no_request_can_make_a_class_run_a_command() {
 
 #[test]
 fn a_guest_can_follow_a_class_but_not_steer_it_or_learn_a_key() {
+    check_a_guest("0.0.0.0:0");
+    check_a_guest("127.0.0.1:0");
+}
+
+fn check_a_guest(address: &str) {
     let folder = Folder::new();
-    let site = Site::start(&folder, "gui --no-open --http 0.0.0.0:0");
+    let site = Site::start(&folder, &format!("gui --no-open --http {address}"));
     let as_teacher = |path: &str, body: Option<Value>| {
         let body = body.map(|body| body.to_string().into_bytes());
         site.send(path, &[("authorization", &site.authority())], body.as_deref()).json()
     };
-    let request = json!({ "kind": "practice", "names": "Ann", "settings": {} });
+    let request = json!({ "kind": "practice", "names": "Ann", "settings": { "seat_keys": true } });
     site.post("/api/class", request.clone()).is_refused(403, "control link");
     as_teacher("/api/class", Some(request));
     let key = as_teacher("/api/class/keys", None)["Ann"].as_str().unwrap().to_owned();
@@ -119,6 +128,10 @@ fn a_guest_can_follow_a_class_but_not_steer_it_or_learn_a_key() {
     let state = site.until(STATE, |state| tile(state, "Ann")["match"].is_string());
     let path = format!("/api/matches/{}", tile(&state, "Ann")["match"].as_str().unwrap());
     site.post(&format!("{path}/seats/1"), json!({})).is_refused(409, "a class's");
+    site.control(&path, "stop").is_refused(403, "control link");
+    for (route, body) in [("free", json!({})), ("link", json!({ "action": "cut" }))] {
+        site.post(&format!("{path}/seats/1/{route}"), body).is_refused(403, "control link");
+    }
     let own = site.socket("/api/class/student?name=Ann").next().unwrap();
     assert!(![state.to_string(), site.get(&path).text, own].concat().contains(&key));
 }
@@ -126,7 +139,7 @@ fn a_guest_can_follow_a_class_but_not_steer_it_or_learn_a_key() {
 #[test]
 fn a_dropped_roster_is_read_as_a_file_is() {
     let folder = Folder::new();
-    let site = Site::gui(&folder);
+    let site = Site::gui(&folder).with_control_link();
     let text = "\u{feff}ID\tName\r\n1\tZoë\r\n\r\n2\tBo\r\n";
     let utf16: Vec<u8> = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
     for bytes in [text.as_bytes(), &utf16, b"Zo\xeb\rBo"] {
@@ -236,7 +249,7 @@ fn a_latecomer_disturbs_no_game_catches_up_and_is_still_there_in_the_next_run() 
 #[test]
 fn a_page_s_tournament_can_be_closed_and_opened_again() {
     let folder = Folder::new();
-    let site = Site::gui(&folder);
+    let site = Site::gui(&folder).with_control_link();
     let settings = json!({ "preset": "nim", "games": 2, "players": [{ "kind": "s1" }] });
     assert_eq!(site.open_tournament("Ann\nBo", settings.clone()).status, 201);
     site.open_tournament("Cy\nDi", settings).is_refused(409, "close it first");
@@ -280,7 +293,7 @@ fn freeing_a_student_s_seat_scores_nothing_and_lets_another_program_in() {
 fn a_starter_that_always_joins_again_stays_away_from_a_freed_seat() {
     for (kind, idle) in [("practice", "playing"), ("tournament", "connected")] {
         let folder = Folder::new();
-        let site = Site::gui(&folder);
+        let site = Site::gui(&folder).with_control_link();
         let settings = json!({ "games": 1000, "pause": 0.05, "players": [{ "kind": "random" }] });
         let request = json!({ "kind": kind, "names": "Ann\nBo", "settings": settings });
         site.post("/api/class", request).json();
@@ -321,7 +334,7 @@ fn the_wire_does_not_show_a_seat_s_own_seed_to_its_opponent() {
 #[test]
 fn a_page_s_tournament_has_a_secret_seed_and_does_without_a_port_that_is_taken() {
     let folder = Folder::new();
-    let site = Site::gui(&folder);
+    let site = Site::gui(&folder).with_control_link();
     let settings = json!({ "players": [{ "kind": "random" }, { "kind": "alphabeta" }] });
     for _ in 0..2 {
         site.open_tournament("", settings.clone()).json();

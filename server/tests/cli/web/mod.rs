@@ -6,12 +6,15 @@ mod practice;
 mod replay;
 mod safety;
 mod seats;
+mod thoughts;
 mod viewers;
 
 use std::net::TcpStream;
 
 use serde_json::{Value, json};
 use tungstenite::WebSocket;
+use tungstenite::client::IntoClientRequest;
+use tungstenite::http::header::AUTHORIZATION;
 
 use crate::support::{Folder, PATIENCE, Running, eventually};
 
@@ -19,6 +22,8 @@ use crate::support::{Folder, PATIENCE, Running, eventually};
 pub struct Site {
     referee: Running,
     host: String,
+    /// Whether the client has opened the control link after all.
+    is_owner: bool,
 }
 
 #[derive(Debug)]
@@ -49,7 +54,11 @@ impl Site {
             let printed = referee.stdout() + &referee.stderr();
             Some(printed.split_once("http://")?.1.split_once('/')?.0.to_owned())
         });
-        Site { referee, host }
+        Site { referee, host, is_owner: false }
+    }
+
+    fn with_control_link(self) -> Site {
+        Site { is_owner: true, ..self }
     }
 
     pub fn gui(folder: &Folder) -> Site {
@@ -70,6 +79,8 @@ impl Site {
         let agent = config.timeout_global(Some(PATIENCE)).build().new_agent();
         let request = ureq::http::Request::builder().uri(format!("http://{}{path}", self.host));
         let request = headers.iter().fold(request, |request, &(k, v)| request.header(k, v));
+        let request =
+            if self.is_owner { request.header("authorization", self.authority()) } else { request };
         let response = match body {
             Some(body) => {
                 let request = request.method("POST").header("content-type", "application/json");
@@ -111,9 +122,15 @@ impl Site {
     }
 
     fn socket(&self, path: &str) -> Viewer {
+        self.socket_with(path, None)
+    }
+
+    fn socket_with(&self, path: &str, authority: Option<&str>) -> Viewer {
+        let mut request = format!("ws://{}{path}", self.host).into_client_request().unwrap();
+        request.headers_mut().extend(authority.map(|key| (AUTHORIZATION, key.parse().unwrap())));
         let stream = TcpStream::connect(&self.host).unwrap();
         stream.set_read_timeout(Some(PATIENCE)).unwrap();
-        Viewer(tungstenite::client(format!("ws://{}{path}", self.host), stream).unwrap().0)
+        Viewer(tungstenite::client(request, stream).unwrap().0)
     }
 }
 
