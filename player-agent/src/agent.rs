@@ -101,7 +101,10 @@ fn bye_time_help() -> String {
 /// Plays until the match is over. On failure, the last line on stderr is the cause.
 ///
 /// This takes over the process: it may end it, and it adopts and kills what a player starts.
-pub fn run(args: AgentArgs) -> ExitCode {
+pub fn run(mut args: AgentArgs) -> ExitCode {
+    if let Some(folder) = args.snapshot_of.take() {
+        args.player.kind.note_snapshot_of(folder);
+    }
     if args.player.kind == Kind::Remote {
         say!("error: remote is a seat that waits for a player: use --player alphabeta, or another");
         return ExitCode::from(2);
@@ -153,7 +156,6 @@ fn play(args: &AgentArgs, sandbox: Option<Sandbox>) -> Result<()> {
         launched: args.launched,
         bye_time: args.bye_time.unwrap_or(BYE_TIME),
         sandbox,
-        snapshot_of: args.snapshot_of.clone().or_else(|| kind.origin()?.folder.clone()),
         launches: Cell::new(0),
     };
     #[cfg(target_os = "linux")]

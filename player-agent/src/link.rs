@@ -4,7 +4,6 @@ use std::cell::Cell;
 use std::fmt;
 use std::io;
 use std::net::{SocketAddr, TcpStream, ToSocketAddrs};
-use std::path::PathBuf;
 use std::str::FromStr;
 use std::time::{Duration, Instant};
 
@@ -86,8 +85,6 @@ pub(crate) struct Link {
     /// How long a program may take to end after `bye`, if we were started by hand.
     pub bye_time: Duration,
     pub sandbox: Option<Sandbox>,
-    /// The folder that the program's is a snapshot of, if it is one.
-    pub snapshot_of: Option<PathBuf>,
     /// How many programs we have started.
     pub launches: Cell<u64>,
 }

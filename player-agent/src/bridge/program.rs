@@ -12,7 +12,7 @@ use anyhow::{Context, Result, anyhow, bail};
 use super::ended::ProgramExit;
 use crate::link::Link;
 use crate::resources::{Shortage, has_less_room, spawn_thread};
-use crate::sandbox::Confinement;
+use crate::sandbox::{Confinement, Unavailable};
 use crate::spec::is_path;
 use crate::{CommandLine, family};
 
@@ -97,8 +97,7 @@ impl Program {
         let name = words.next().unwrap_or_default();
         check_folder(command)?;
         let seat = if let Wiring::NoInput(seat) = &wiring { seat.clone() } else { Vec::new() };
-        let confine =
-            |sandbox| Confinement::prepare(sandbox, command, link.snapshot_of.as_deref(), seat);
+        let confine = |sandbox| Confinement::prepare(sandbox, command, seat);
         let (mut confinement, scratch) = link.sandbox.as_ref().map(confine).transpose()?.unzip();
         let folder = confinement.as_ref().and_then(Confinement::folder).or(command.dir());
         let writable = [std::env::temp_dir(), folder.unwrap_or(".".as_ref()).into()];
@@ -187,6 +186,9 @@ fn process_for(name: &str, folder: Option<&Path>) -> Result<Command> {
 fn cannot_start(name: &str, command: &CommandLine, link: &Link, error: io::Error) -> anyhow::Error {
     if Shortage::of(&error).is_some() {
         return anyhow::Error::new(error).context(format!("cannot start {name:?}"));
+    }
+    if let Some(ours) = Unavailable::behind(&error) {
+        return ours.into();
     }
     if let Some(hint) = command.hint_to_quote() {
         return anyhow!("cannot start {name:?}: {hint}");

@@ -13,6 +13,12 @@ use crate::{CommandLine, PlayerSpec};
 #[error("the sandbox needs Linux")]
 pub struct Unavailable;
 
+impl Unavailable {
+    pub(crate) fn behind(_: &io::Error) -> Option<Unavailable> {
+        None
+    }
+}
+
 /// Refuses.
 pub fn check_system() -> Result<(), Unavailable> {
     Err(Unavailable)
@@ -29,7 +35,6 @@ impl Confinement {
     pub fn prepare(
         _: &Sandbox,
         _: &CommandLine,
-        _: Option<&Path>,
         _: Vec<SocketAddr>,
     ) -> Result<(Confinement, ()), Unavailable> {
         Err(Unavailable)

@@ -59,6 +59,11 @@ impl CommandLine {
         self.dir.as_deref().map(Path::new)
     }
 
+    /// The folder that its own is a snapshot of, if it is one.
+    pub(crate) fn snapshot_of(&self) -> Option<&Path> {
+        self.origin.as_ref()?.folder.as_deref()
+    }
+
     pub(crate) fn margin(&self) -> Option<Duration> {
         self.margin
     }

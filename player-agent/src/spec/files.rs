@@ -28,8 +28,14 @@ impl CommandLine {
 
     /// The same command, run in the folder that its code lies in. `None` if it already is.
     pub(crate) fn in_its_own_folder(&self) -> Option<CommandLine> {
-        // A snapshot is for the referee to name, and holds the files beside the code already.
-        let folder = self.folder_of_its_code().filter(|folder| !is_in_snapshots(folder))?;
+        if let Some(original) = self.snapshot_of() {
+            // Its author knows it by the original, in which its words mean the same.
+            let here = std::env::current_dir().ok()?;
+            let dir = original.strip_prefix(&here).unwrap_or(original).to_str()?;
+            let dir = Some(dir.to_owned()).filter(|dir| !dir.is_empty());
+            return CommandLine { dir, origin: None, ..self.clone() }.in_its_own_folder();
+        }
+        let folder = self.folder_of_its_code()?;
         if folder.canonicalize().ok()? == self.resolve(".").canonicalize().ok()? {
             return None;
         }
@@ -71,11 +77,6 @@ impl CommandLine {
         };
         moved.to_str().map(String::from)
     }
-}
-
-/// Whether `folder` is in a copy that the referee made, which has a mark beside it.
-fn is_in_snapshots(folder: &Path) -> bool {
-    folder.ancestors().any(|above| above.with_extension("built").is_file())
 }
 
 /// Whether a program's name says where it is. Any other is looked for on `PATH`.

@@ -70,7 +70,7 @@ pub fn use_by_default(flags: &mut SandboxFlags, has_programs: bool) {
     if flags.sandbox || flags.no_sandbox {
         return;
     }
-    flags.by_default = true;
+    flags.by_default = has_programs || flags.memory.is_some() || !flags.allow_read.is_empty();
     if let Some(Err(why)) = has_programs.then(sandbox::check_system) {
         let why = anyhow::Error::from(why);
         output::note(format!("your programs run unconfined, as you, since {why:#}"));
@@ -89,7 +89,7 @@ pub fn settings_files(game: &GameFlags) -> Vec<Secret> {
 pub fn advise() {
     output::note(
         "programs ran in the sandbox: to see if that is why one failed, try `referee check PLAYER` \
-         with and without --no-sandbox, and look for \"denied\" or \"not permitted\" in what it \
-         prints; --allow-read lets it read more than its own folder",
+         with and without --no-sandbox; there a program has only its own folder, and what \
+         --allow-read adds",
     );
 }

@@ -9,7 +9,11 @@ use std::path::Path;
 /// Opens `path` to read and write, making it if `is_new`. `None` if another referee has it.
 pub fn open(path: &Path, is_new: bool) -> io::Result<Option<File>> {
     // NFS grants a write lock only on a file that is open for writing.
-    system::open(OpenOptions::new().read(true).write(true).create_new(is_new), path)
+    let mut options = OpenOptions::new();
+    // A log holds the seed, and a player may be another user of this machine.
+    #[cfg(unix)]
+    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
+    system::open(options.read(true).write(true).create_new(is_new), path)
 }
 
 pub use system::release;

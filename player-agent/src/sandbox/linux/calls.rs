@@ -1,7 +1,7 @@
 //! The system calls that a program may make, as seccomp filters.
 //!
 //! It is a list of what is allowed, so a call that a later kernel adds is refused. Landlock judges
-//! the paths, and the agent the sockets. What neither covers is left out here: changing a file's mode, owner,
+//! the paths, and the agent the sockets. What neither covers is left out here: changing a file's owner,
 //! times or attributes, tracing, io_uring, System V's shared memory, namespaces and keys.
 
 use std::collections::BTreeMap;
@@ -54,11 +54,11 @@ const ALLOWED: &str = "
 const SIGNALLING: &str =
     "kill tkill tgkill rt_sigqueueinfo rt_tgsigqueueinfo pidfd_open pidfd_send_signal";
 
-/// Allowed in play. Landlock judges what is bound, and only a Unix socket ever listens.
-const CONNECTING: &str = "connect listen bind accept accept4";
+/// Allowed in play, which has a supervisor. Landlock judges what is bound, and only a Unix socket ever listens.
+const IN_PLAY: &str = "connect listen bind accept accept4 chmod fchmodat";
 
 /// The kernel holds these, and the agent makes them in the program's stead.
-const SUPERVISED: &str = "socket connect listen";
+const SUPERVISED: &str = "socket connect listen chmod fchmodat";
 
 /// These do nothing, and say that they worked. So a program that detaches a child runs unchanged,
 /// and still one signal to its group stops or kills all of it.
@@ -98,8 +98,8 @@ pub struct Filters {
 impl Filters {
     pub fn new(policy: Policy) -> Result<Filters, seccompiler::Error> {
         let signalling = if policy.scopes_signals { SIGNALLING } else { "" };
-        let connecting = if policy.builds { "" } else { CONNECTING };
-        let free = [ALLOWED, signalling, connecting].into_iter().flat_map(numbers);
+        let in_play = if policy.builds { "" } else { IN_PLAY };
+        let free = [ALLOWED, signalling, in_play].into_iter().flat_map(numbers);
         let allowed = with_tests(without_tests(free), allowed_with_tests(policy))?;
         let missing = without_tests(RECENT.filter(|number| !allowed.contains_key(number)));
         // These would send a connection's packets by way of another host.
@@ -272,7 +272,7 @@ mod tests {
         let lists = rows.iter().map(|row| row.0).chain([
             ALLOWED,
             SIGNALLING,
-            CONNECTING,
+            IN_PLAY,
             SUPERVISED,
             IGNORED,
             IGNORED_IN_BUILDS,

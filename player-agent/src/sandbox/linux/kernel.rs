@@ -19,6 +19,7 @@ use super::calls::{Filters, Policy};
 use super::mounts::Mounts;
 use super::notices::Listener;
 use super::readable::Grant;
+use crate::resources::Shortage;
 use crate::sandbox::SCRATCH_MB;
 
 /// The newest version of Landlock whose rights we use. An older kernel enforces those that it has,
@@ -118,7 +119,7 @@ impl Restrictions {
     #[expect(unsafe_code, reason = "only the child can confine itself, between fork and exec")]
     pub fn apply_at_start_of(self, process: &mut Command, start: Start) {
         let mut restrictions = Some(self);
-        let confine = move || {
+        let mut confine = move || {
             let Restrictions { mut rules, filters } =
                 restrictions.take().ok_or(io::ErrorKind::InvalidInput)?;
             start.mounts.as_ref().map(Mounts::apply).transpose()?;
@@ -145,8 +146,15 @@ impl Restrictions {
         };
         // SAFETY: after a fork, another thread's locks may be held for ever. `confine` makes system
         // calls on data that is ready, and takes no lock but the allocator's, which a fork resets.
-        unsafe { process.pre_exec(confine) };
+        unsafe { process.pre_exec(move || confine().map_err(as_our_failure)) };
     }
+}
+
+/// What a process fails with when it cannot be confined, which no program can cause.
+pub const NOT_CONFINED: i32 = libc::ENOTRECOVERABLE;
+
+fn as_our_failure(error: io::Error) -> io::Error {
+    if Shortage::of(&error).is_some() { error } else { io::Error::from_raw_os_error(NOT_CONFINED) }
 }
 
 /// Only an error's number gets from the child to its parent.

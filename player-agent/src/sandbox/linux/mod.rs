@@ -72,6 +72,14 @@ pub enum Unavailable {
     System(#[from] io::Error),
 }
 
+impl Unavailable {
+    /// The sandbox's own failure, if that is what the `error` of a start is.
+    pub(crate) fn behind(error: &io::Error) -> Option<Unavailable> {
+        let is_ours = error.raw_os_error() == Some(kernel::NOT_CONFINED);
+        is_ours.then(|| io::Error::other("the system refused a mount or a filter").into())
+    }
+}
+
 /// Checks that programs can be confined here, by confining a thread of our own.
 pub fn check_system() -> Result<(), Unavailable> {
     std::fs::read("/proc/thread-self/children").map_err(|_| Unavailable::Proc)?;
@@ -97,21 +105,21 @@ pub(crate) struct Confinement {
 }
 
 impl Confinement {
-    /// The sandbox for a launch of `command`, which may connect to its `seat`. If its folder is a
-    /// snapshot, that is of the `original`.
+    /// The sandbox for a launch of `command`, which may connect to its `seat`.
     ///
     /// The scratch folder is removed when it is dropped.
     pub fn prepare(
         sandbox: &Sandbox,
         command: &CommandLine,
-        original: Option<&Path>,
         seat: Vec<SocketAddr>,
     ) -> Result<(Confinement, Scratch), Unavailable> {
         let scratch = Scratch::create().map_err(Unavailable::Scratch)?;
         let home = scratch.make("home").map_err(Unavailable::Scratch)?;
         let folder = command
             .dir()
-            .map(|dir| scratch.working_copy(dir, original.unwrap_or(dir), &sandbox.allow_read))
+            .map(|dir| {
+                scratch.working_copy(dir, command.snapshot_of().unwrap_or(dir), &sandbox.allow_read)
+            })
             .transpose();
         let folder = folder.map_err(Unavailable::Scratch)?;
         let readable = readable::paths(sandbox, command);

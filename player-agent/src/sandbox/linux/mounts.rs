@@ -12,6 +12,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::OnceLock;
 
+use nix::errno::Errno;
 use nix::libc;
 use nix::mount::{MsFlags, mount};
 use nix::sched::{CloneFlags, unshare};
@@ -126,9 +127,11 @@ impl Mounts {
     pub fn apply(&self) -> io::Result<()> {
         self.namespace.enter()?;
         for Bind { from, to, flags, is_read_only } in &self.binds {
-            mount(Some(from), to, None::<&str>, MsFlags::MS_BIND | *flags, None::<&str>)?;
-            if *is_read_only {
-                make_read_only(to)?;
+            match mount(Some(from), to, None::<&str>, MsFlags::MS_BIND | *flags, None::<&str>) {
+                // The program could not have read it either.
+                Err(Errno::EACCES | Errno::ENOENT) if *is_read_only => {}
+                Ok(()) if *is_read_only => make_read_only(to)?,
+                mounted => mounted?,
             }
         }
         Ok(())

@@ -111,12 +111,15 @@ impl Listener {
         unsafe { add_file(self.0.as_raw_fd(), &request) }.map(i64::from)
     }
 
-    /// Fills `bytes` from `address` in the caller's memory.
-    pub fn read(&self, call: &Call, address: u64, bytes: &mut [u8]) -> Result<(), Errno> {
+    /// Up to `length` bytes from `address` in the caller's memory.
+    pub fn read(&self, call: &Call, address: u64, length: usize) -> Result<Vec<u8>, Errno> {
         let memory = File::open(format!("/proc/{}/mem", call.thread)).map_err(|_| Errno::EACCES)?;
         // If the caller still waits, its number has not passed to another thread.
         // SAFETY: the id outlives the call.
         unsafe { check_notice(self.0.as_raw_fd(), &call.id) }?;
-        memory.read_exact_at(bytes, address).map_err(|_| Errno::EFAULT)
+        let mut bytes = vec![0; length];
+        let count = memory.read_at(&mut bytes, address).map_err(|_| Errno::EFAULT)?;
+        bytes.truncate(count);
+        Ok(bytes)
     }
 }

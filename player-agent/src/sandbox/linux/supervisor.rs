@@ -50,7 +50,10 @@ impl Supervisor {
                 libc::SYS_socket => self.make_socket(&call),
                 libc::SYS_connect => socket.and_then(|at| self.connect(&call, at)),
                 libc::SYS_listen => socket.and_then(|at| self.listen(&call, at)),
-                _ => signal(&call),
+                libc::SYS_kill => signal(&call),
+                libc::SYS_fchmodat => self.change_mode(&call, call.arguments[1]),
+                // Not every processor has `chmod`, so it has no name here.
+                _ => self.change_mode(&call, call.arguments[0]),
             };
             let is_in_use = matches!(call.number, libc::SYS_connect | libc::SYS_listen)
                 && matches!(result, Ok(_) | Err(Errno::EINPROGRESS));
@@ -98,11 +101,12 @@ impl Supervisor {
     }
 
     fn connect(&self, call: &Call, at: usize) -> Result<i64, Errno> {
-        let mut address = vec![0; (call.arguments[2] as u32 as usize).min(MAX_ADDRESS)];
-        self.listener.read(call, call.arguments[1], &mut address)?;
+        let length = (call.arguments[2] as u32 as usize).min(MAX_ADDRESS);
+        let address = self.listener.read(call, call.arguments[1], length)?;
         let (socket, domain) = &self.unused[at];
         let connected = if *domain == Domain::UNIX {
-            let file = self.own_socket_file(call, &address).ok_or(Errno::EACCES)?;
+            let file =
+                address.get(2..).and_then(|path| self.own_file(call, path)).ok_or(Errno::EACCES)?;
             let path = format!("/proc/self/fd/{}", file.as_raw_fd());
             SockAddr::unix(path).and_then(|address| socket.connect(&address))
         } else {
@@ -124,10 +128,17 @@ impl Supervisor {
         self.seat.iter().any(|seat| (seat.ip().to_canonical(), seat.port()) == (ip, asked.port()))
     }
 
-    /// The socket at a Unix `address`, if the program made it in its scratch folder. It is held
-    /// open, so that its path cannot lead elsewhere by the time that we connect.
-    fn own_socket_file(&self, call: &Call, address: &[u8]) -> Option<File> {
-        let name = address.get(2..)?.split(|&byte| byte == 0).next()?;
+    /// Lets a change of mode seem to work on the program's own files, as `shutil.copy` and Python's
+    /// fork server need. Landlock could not keep a real one to those.
+    fn change_mode(&self, call: &Call, path: u64) -> Result<i64, Errno> {
+        let path = self.listener.read(call, path, libc::PATH_MAX as usize)?;
+        self.own_file(call, &path).map(|_| 0).ok_or(Errno::EPERM)
+    }
+
+    /// The file at the caller's `path`, if it is in its scratch folder. It is held open, so that the
+    /// path cannot lead elsewhere by the time that we use it.
+    fn own_file(&self, call: &Call, path: &[u8]) -> Option<File> {
+        let name = path.split(|&byte| byte == 0).next()?;
         let path = Path::new(OsStr::from_bytes(name));
         let start = if path.is_absolute() { "root" } else { "cwd" };
         let as_it_sees_it = Path::new(&format!("/proc/{}/{start}", call.thread))

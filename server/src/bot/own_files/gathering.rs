@@ -104,9 +104,14 @@ impl<'a> Gathering<'a> {
                 continue;
             }
             // It stays where it is, and must be found from the snapshot.
-            if text.contains(path::is_separator) || (named.word > 0 && path.is_file()) {
-                let whole: PathBuf = named.path.components().collect();
-                moves.extend(Path::new(text).is_relative().then_some((named, whole)));
+            let is_linked = has_dir && !text.contains("..");
+            let is_a_path = text.contains(path::is_separator) || (named.word > 0 && path.is_file());
+            if is_a_path && Path::new(text).is_relative() && !is_linked {
+                // A venv's Python is a link, and knows its venv only by the link's path.
+                let folder = named.path.parent().and_then(|folder| folder.canonicalize().ok());
+                let whole =
+                    folder.zip(named.path.file_name()).map(|(folder, name)| folder.join(name));
+                moves.push((named, whole.unwrap_or(path)));
             }
         }
         // As for `java Player`, or `python3 -m bot`.

@@ -73,7 +73,7 @@ impl Folder {
         latecomers.names.push(name.into());
         // This list comes first: if we are killed, the next run adds the player again.
         stored::replace(&self.path.join(Latecomers::FILE), &latecomers.to_text(), Readers::Anyone)?;
-        stored::replace(&self.path.join(Plan::FILE), &schedule.plan.to_text(), Readers::Anyone)?;
+        stored::replace(&self.path.join(Plan::FILE), &schedule.plan.to_text(), Readers::Owner)?;
         logs::restore(&self.path, schedule)
     }
 
@@ -162,7 +162,7 @@ fn change_roster(path: &Path, there: Plan, schedule: &Schedule) -> anyhow::Resul
     let (added, removed) = (only_in(plan, &there), only_in(&there, plan));
     // The logs move first: if we are killed, either roster finds its own again.
     let retired_logs = logs::retire(path, &Schedule::new(there)?, schedule)?;
-    stored::replace(&path.join(Plan::FILE), &plan.to_text(), Readers::Anyone)?;
+    stored::replace(&path.join(Plan::FILE), &plan.to_text(), Readers::Owner)?;
     Ok(RosterChange { added, removed, retired_logs })
 }
 

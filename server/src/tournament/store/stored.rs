@@ -71,9 +71,10 @@ pub fn replace(path: &Path, text: &str, readers: Readers) -> anyhow::Result<()> 
     through_draft(path, text, readers, |draft| fs::rename(draft, path))
 }
 
-/// Puts `text` at `path`, unless a file is there, or another referee gets one there first.
+/// Puts `text`, which has a seed in it, at `path`, unless a file is there, or another referee gets
+/// one there first.
 pub fn create(path: &Path, text: &str) -> anyhow::Result<()> {
-    through_draft(path, text, Readers::Anyone, |draft| match fs::hard_link(draft, path) {
+    through_draft(path, text, Readers::Owner, |draft| match fs::hard_link(draft, path) {
         // FAT has no links.
         Err(_) if !path.exists() => fs::rename(draft, path),
         _ => Ok(()),

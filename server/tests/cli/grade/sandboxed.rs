@@ -75,13 +75,10 @@ fn a_bot_plays_in_the_sandbox_unless_that_is_turned_off() {
     let reads = format!("\nopen({:?})\nNAME =", folder.path("task.toml"));
     folder.write("class/a.py", example("player.py").replace("\nNAME =", &reads));
     folder.run("grade task.toml class --out out").exits(0);
-    assert!(problem(&folder, "a").contains("PermissionError"));
+    assert!(problem(&folder, "a").contains("task.toml"));
     folder.run("grade task.toml class --out out --no-sandbox").exits(0);
     assert_eq!(problem(&folder, "a"), "");
-    folder
-        .run("tournament --bots class --player random --games 2")
-        .exits(0)
-        .says("PermissionError");
+    folder.run("tournament --bots class --player random --games 2").exits(0).says("task.toml");
 }
 
 #[test]

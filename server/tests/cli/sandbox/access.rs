@@ -51,7 +51,7 @@ fn it_reads_its_folder_and_the_system_and_nothing_else() {
             "open('../old.jsonl').read()",
             "open('../roster.csv').read()",
             "open('../home/notes.txt').read()",
-            &format!("os.listdir({:?})", class.folder.path("")),
+            &format!("os.listdir({:?})", class.folder.path("b")),
             "open(f'/proc/{os.getppid()}/environ').read()",
             "open(f'/proc/{os.getppid()}/cmdline').read()",
             "open(f'/proc/{os.getppid()}/maps').read()",
@@ -89,7 +89,7 @@ fn a_forged_runtime_opens_nothing() {
     let run = |flag: &str| {
         class.run(&format!("run --player 'cmd:dir=a venv/bin/cat ../b/bot.py' {flag}"))
     };
-    run("--sandbox").exits(1).says("Permission denied");
+    assert!(!run("--sandbox").exits(1).says("b/bot.py: ").stderr.contains("os._exit"));
     run("").exits(1).says("os._exit");
 }
 

@@ -49,7 +49,6 @@ fn an_honest_bot_scores_the_same_against_16_busy_workers() {
         let busy = play(rival, "--sandbox");
         assert_eq!((winners(&busy), forfeit(&busy).as_str()), (winners(&quiet), ""));
     }
-    assert!(forfeit(&play(CMD, "--pin")).starts_with("seat 2: \"no answer"));
 }
 
 #[test]

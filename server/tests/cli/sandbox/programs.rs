@@ -13,9 +13,7 @@ use crate::support::eventually;
 fn a_gomocup_engine_plays_with_or_without_restart() {
     let class = Class::new();
     let engine = include_str!("../../programs/gomocup_engine.py");
-    // It writes where it runs, so it moves to where it may.
-    let in_scratch = "os.chdir(os.environ['REFEREE_SCRATCH'])\nhabits =";
-    class.folder.write("a/engine.py", engine.replacen("habits =", in_scratch, 1));
+    class.folder.write("a/engine.py", engine);
     for habit in ["drowsy", "no-restart"] {
         let engine = format!("--player 'gomocup:dir=a python3 engine.py {habit}'");
         let (_, games) =
@@ -42,7 +40,8 @@ fn a_prolog_client_plays() {
 fn nobody_else_can_take_a_prolog_clients_place() {
     let class = Class::new();
     class.folder.write("a/classic.pl", include_str!("../../programs/classic.pl"));
-    let late = "echo port $1.; until [ -e go ]; do sleep 0.01; done; exec swipl classic.pl $1";
+    let late =
+        "echo port $1.; until [ -e ../home/go ]; do sleep 0.01; done; exec swipl classic.pl $1";
     class.folder.write("a/late.sh", late);
     let play = |flag: &str| {
         let client = "--player 'prolog:port=0 dir=a sh late.sh {port}'";
@@ -53,12 +52,12 @@ fn nobody_else_can_take_a_prolog_clients_place() {
         });
         let mut stranger = TcpStream::connect(("127.0.0.1", port)).unwrap();
         stranger.write_all(b"9,9\n").unwrap();
-        class.folder.write("a/go", "");
+        class.folder.write("home/go", "");
         let summary: Value = serde_json::from_str(&referee.finish().exits(0).stdout).unwrap();
-        std::fs::remove_file(class.folder.path("a/go")).unwrap();
+        std::fs::remove_file(class.folder.path("home/go")).unwrap();
         summary["players"][0]["forfeits"].as_u64()
     };
-    assert_eq!([play("--sandbox"), play("")], [Some(0), Some(1)]);
+    assert_eq!([play("--sandbox --allow-read home"), play("")], [Some(0), Some(1)]);
 }
 
 #[test]

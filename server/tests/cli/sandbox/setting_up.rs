@@ -71,7 +71,7 @@ fn a_bot_that_is_a_link_to_another_fails_alone() {
     std::os::unix::fs::symlink("../a/bot.py", class.folder.path("b/bot.py")).unwrap();
     let players = format!("--player {CMD} --player 'b=cmd:dir=b python3 bot.py'");
     let ran = class.run(&format!("tournament {players} --games 2 --sandbox --csv"));
-    ran.exits(0).says("Permission denied").prints("1,a,2");
+    ran.exits(0).says("can't open file").prints("1,a,2");
 }
 
 #[test]
@@ -97,11 +97,11 @@ fn a_failure_names_the_sandbox_and_how_to_find_out_why() {
     class.folder.write("home/notes.txt", "");
     let bot = "'cmd:dir=a cat ../home/notes.txt'";
     for command in ["run --player", "tournament --player random --player"] {
-        let ran = class.run(&format!("{command} {bot} --sandbox")).says("Permission denied");
+        let ran = class.run(&format!("{command} {bot} --sandbox")).says("notes.txt: ");
         ran.says("status 1, in the sandbox").says("with and without --no-sandbox");
     }
     let checked = class.run(&format!("check {bot} --sandbox")).exits(1);
-    checked.prints("Permission denied").says("--allow-read");
+    checked.prints("notes.txt: ").says("--allow-read");
 }
 
 #[test]

@@ -16,7 +16,7 @@ fn field(sound: usize, games: u64) -> String {
     let players = kinds.enumerate().map(|(n, kind)| format!("--player sound{n}={kind}"));
     let players: Vec<_> = BROKEN[..4].iter().map(|fault| faulty(fault)).chain(players).collect();
     format!(
-        "tournament {} --player typo=cmd:no-such-bot --games {games} {CLOCK}",
+        "tournament {} --player typo=cmd:no-such-bot --games {games} --seed s {CLOCK}",
         players.join(" ")
     )
 }

@@ -111,3 +111,16 @@ fn every_game_of_bots_that_play_by_chance_counts_even_if_few_are_different() {
     assert!(report["duel"]["different_games"].as_u64().unwrap() < 40);
     assert_eq!(report["duel"]["independent_games"], 400);
 }
+
+#[cfg(unix)]
+#[test]
+fn no_other_user_can_read_a_file_that_holds_a_seed() {
+    use std::os::unix::fs::PermissionsExt;
+    let folder = Folder::new();
+    for more in ["", "--player c=random"] {
+        folder.run(&format!("tournament {DICE} {more} --out cup")).exits(0);
+        for file in logs(&folder, "cup").into_iter().chain(["cup/tournament.json".into()]) {
+            assert_eq!(folder.path(&file).metadata().unwrap().permissions().mode() & 0o77, 0);
+        }
+    }
+}

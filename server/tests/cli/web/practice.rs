@@ -30,7 +30,7 @@ fn tables_share_a_trace_and_a_page_shows_each_one_s_score_and_wire() {
 #[test]
 fn a_forfeit_at_a_table_can_be_stepped_through_though_nothing_is_logged() {
     let folder = Folder::new();
-    let site = Site::gui(&folder);
+    let site = Site::gui(&folder).with_control_link();
     let settings = json!({ "preset": "ttt5", "games": 3, "players": [{ "kind": "random" }] });
     site.post("/api/class", json!({ "kind": "practice", "names": "Ann", "settings": settings }))
         .json();

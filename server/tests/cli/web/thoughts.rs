@@ -8,6 +8,7 @@ use crate::support::{Folder, eventually};
 #[test]
 fn the_wire_and_the_log_show_thoughts_to_others_only_after_the_match() {
     let folder = Folder::new();
+    folder.write("logs/.keep", "");
     let words =
         "serve --port 0 --http 0 --seat-keys --games 2 --move-time 0 --log-info --log logs/m.jsonl";
     let site = Site::start(&folder, &format!("{words} --stay"));
