@@ -16,6 +16,14 @@ pub fn open(path: &Path, is_new: bool) -> io::Result<Option<File>> {
     system::open(options.read(true).write(true).create_new(is_new), path)
 }
 
+/// Whether a referee has the log at `path`. One that we may not write may be another user's.
+pub fn is_being_written(path: &Path) -> bool {
+    match open(path, false) {
+        Ok(file) => file.inspect(release).is_none(),
+        Err(error) => error.kind() == io::ErrorKind::PermissionDenied,
+    }
+}
+
 pub use system::release;
 
 #[cfg(target_os = "linux")]

@@ -19,6 +19,7 @@ mod writer;
 pub(crate) use audit::audit_path;
 pub use audit::{Audit, audit, audit_file};
 pub(crate) use digest::{Digest, LineHasher};
+pub use exclusive::is_being_written;
 pub(crate) use lines::StopCause;
 pub use lines::{Closing, Conduct, FORMAT, Header, LoggedPlayer, MOVE_TIME, VERSION};
 pub use reader::{Entry, LogError, Reader};

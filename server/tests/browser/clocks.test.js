@@ -2,9 +2,10 @@
 
 import assert from "node:assert/strict";
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { connect } from "node:net";
 import { test } from "node:test";
 import { NASTY, answer, gui, latest, press, says, startGui, text } from "./pages.js";
-import { eventually, open, run } from "./support.js";
+import { eventually, open, run, start } from "./support.js";
 
 test("a person's clock runs, stops for a pause, outlives a reload and gains the increment", async (t) => {
   const { page, url } = await gui(t);
@@ -61,4 +62,18 @@ test("Replay shows the clocks and each player's thoughts as text, if the log has
   await page.goto(`${url}/replay?log=plain.jsonl&ply=3`);
   await says(page, "#ply-text", "3 of");
   assert.deepEqual([await page.isVisible("#clocks"), await page.isVisible("#thoughts")], [false, false]);
+});
+
+test("while a match runs, the Wire page shows thoughts only with the control link", async (t) => {
+  const words = "run connect4 --player alphabeta:nodes=500 --player remote --port 0 --no-log --http 0";
+  const referee = await start(t, words.split(" "));
+  const port = await eventually("the seat", () => referee.printed().match(/seat 2 listening on \S+:(\d+)/)?.[1]);
+  const silent = connect(Number(port), "127.0.0.1").on("error", () => {});
+  t.after(() => silent.destroy());
+  silent.write('{"type":"hello","protocol":1}\n');
+  const teacher = await open(t, (await referee.controlLink()).replace("/#", "/wire#"));
+  await says(teacher, "#lines", "nodes");
+  const guest = await open(t, `${referee.url}/wire`);
+  await says(guest, "#lines", '"type":"move"');
+  assert.doesNotMatch(await guest.locator("#lines").textContent(), /nodes/);
 });

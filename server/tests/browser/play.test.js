@@ -95,7 +95,9 @@ test("a seat is playable even if its key comes after its first turn", async (t) 
 });
 
 test("every page fits a phone and a projector, in light and dark", async (t) => {
-  const { page, url } = await gui(t, "/watch");
+  const { page, url, controlLink } = await gui(t, "/watch");
+  await page.goto(await controlLink());
+  await page.goto(`${url}/watch`);
   const players = Array.from({ length: 9 }, () => ({ kind: "random", name: "W".repeat(40) }));
   await startMatch(url, { size: 20, line: 5, games: 3, betting: true, block: "winning", players });
   await says(page, "#controls", "The match is over.");

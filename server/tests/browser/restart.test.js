@@ -12,7 +12,7 @@ test("a dead board takes no move, and its tab turns to the next referee's match"
   const players = [{ kind: "human" }, { kind: "random" }];
   const id = await startMatch(first.url, { players });
   const [page, pinned] = [await open(t, `${first.url}/watch`), await open(t, `${first.url}/watch?match=${id}`)];
-  const form = await open(t, `${first.url}/class/new`);
+  const form = await open(t, (await first.controlLink()).replace("/#", "/class/new#"));
   await form.fill("#names", "Ann\nBo");
   await sitDown(page, id, 1);
   await says(page, "#turn", "Your move");
@@ -20,11 +20,13 @@ test("a dead board takes no move, and its tab turns to the next referee's match"
   await says(page, "#idle:visible", "The referee does not answer");
   assert.ok(await page.locator("#turn").isHidden());
 
-  const { url } = await start(t, ["gui", "--no-open", "--http", hostOf(first)]);
+  const { url, controlLink } = await start(t, ["gui", "--no-open", "--http", hostOf(first)]);
   await says(pinned, "#idle:visible", "That match is gone");
   await startMatch(url, { preset: "connect4", players });
   await says(page, "#rules:visible", "Connect Four");
   assert.equal(await text(page, "#problem"), "");
+  await says(form, "#guest:visible", "Only the holder of the control link");
+  await (await form.context().newPage()).goto(await controlLink());
   await press(form, "Open the lobby");
   await says(form, "#present", "0 of 2 connected");
 });
@@ -54,6 +56,7 @@ test("a class's tabs drop the old results and say that an old key is wrong", asy
   const second = await start(t, [...words, hostOf(first)]);
   await says(student, "#key-verdict", "That is not your key in this class");
   await says(projector, "#status", "The tables are open");
+  await projector.goto(await second.controlLink());
   await projector.getByLabel("show the key and link of Table 1").click();
   await eventually("the new key", async () => (await text(projector, "dialog")).includes(keyOf(second)));
 });

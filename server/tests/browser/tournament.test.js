@@ -32,8 +32,8 @@ function openReport(t, words, options) {
 }
 
 test("the teacher sees who is connected, starts the round and gets the standings", async (t) => {
-  const { url, seats, arrive, exited } = await startClass(t, "0");
-  const page = await open(t, url);
+  const { controlLink, seats, arrive, exited } = await startClass(t, "0");
+  const page = await open(t, await controlLink());
   await page.getByText("0 of 3 connected").waitFor();
   await page.getByText(HOSTILE).waitFor();
   seats.slice(0, 2).forEach(arrive);

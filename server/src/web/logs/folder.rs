@@ -14,6 +14,7 @@ use super::index::LogIndex;
 use super::tail::games_in;
 use crate::common::{keys, lock};
 use crate::record::Reader;
+use crate::record::is_being_written;
 use crate::web::error::HttpError;
 
 /// The most logs that are listed, the newest first.
@@ -65,7 +66,9 @@ impl LogFolder {
         number: u64,
         is_owner: bool,
     ) -> Result<Value, HttpError> {
-        self.of_a_game(name, number, move |index, number| index.game(number, is_owner)).await
+        let path = self.folder.join(&name);
+        let hides_thoughts = move || !is_owner && is_being_written(&path);
+        self.of_a_game(name, number, move |index, number| index.game(number, &hides_thoughts)).await
     }
 
     pub async fn review(self: &Arc<Self>, name: String, number: u64) -> Result<Value, HttpError> {
@@ -102,7 +105,9 @@ impl LogFolder {
     ) -> Result<Value, HttpError> {
         let job = move |logs: &LogFolder| {
             let index = logs.index(&name)?;
-            let game = index.game(number.min(index.games()).max(1), false);
+            let game = index.game(number.min(index.games()).max(1), || {
+                is_being_written(&logs.folder.join(&name))
+            });
             Ok(json!({ "log": index.overview, "game": game }))
         };
         self.in_background(job).await

@@ -137,13 +137,13 @@ impl LogIndex {
     /// A frame for each ply of game `number` and one for its end, with the score before and
     /// after it. `None` if there is no such game, or the file has changed.
     ///
-    /// A log with no closing line may be a running match's, whose thoughts only the owner may see.
-    pub fn game(&self, number: u64, is_owner: bool) -> Option<Value> {
+    /// If the log is not closed yet, `hides_thoughts` is asked whether to leave each `info` out.
+    pub fn game(&self, number: u64, hides_thoughts: impl Fn() -> bool) -> Option<Value> {
         let FoundGame { played, links, mut tally } = self.find(number)?;
         let frames: Vec<_> =
             played.turns.iter().chain([&played.finished]).map(Snapshot::of).collect();
         let (mut turns, before) = (played.record.turns.clone(), tally.summary());
-        if !is_owner && self.overview["digest"].is_null() {
+        if self.overview["digest"].is_null() && hides_thoughts() {
             turns.iter_mut().for_each(|turn| turn.info = None);
         }
         tally.add(&played.record);

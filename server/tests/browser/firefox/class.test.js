@@ -22,8 +22,8 @@ test("a game is started from the first page, and its wire is shown", async (t) =
 });
 
 test("a tournament is opened, played and followed on a student's page", async (t) => {
-  const { url } = await startGui(t);
-  const teacher = await open(t, `${url}/class/new`);
+  const { url, controlLink } = await startGui(t);
+  const teacher = await open(t, (await controlLink()).replace("/#", "/class/new#"));
   await says(teacher, "#open", "Open the lobby");
   await teacher.type("#names", "Ann");
   await click(teacher, "[name=house][value=random]");

@@ -35,9 +35,12 @@ fn the_wire_and_the_log_show_thoughts_to_others_only_after_the_match() {
     players[0].send(json!({"type": "yield", "id": turn["id"]}));
     let turn = players[1].until("turn");
     let replay = Site::gui(&folder);
-    let has_thoughts =
-        |site: &Site| site.get("/api/logs/m.jsonl/games/1").json().to_string().contains("plan");
-    eventually("the first game", || folder.read("logs/m.jsonl").contains("plan").then_some(()));
+    let has_thoughts = |site: &Site| {
+        site.get("/api/logs/m.jsonl/games/1").json().to_string().contains("first plan")
+    };
+    eventually("the first game", || {
+        folder.read("logs/m.jsonl").contains("first plan").then_some(())
+    });
     assert!(!has_thoughts(&replay) && has_thoughts(&replay.with_control_link()));
 
     players[1].send(json!({"type": "yield", "id": turn["id"]}));
