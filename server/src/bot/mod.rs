@@ -115,7 +115,7 @@ pub fn error_line(output: &str) -> Option<String> {
 /// The line of a program's `output` that says it lacks a package or a library, if one does.
 pub fn missing_package(output: &str) -> Option<String> {
     let says_so = language::pattern!(
-        r"ModuleNotFoundError|ImportError|No module named|Cannot find (module|package)|NoClassDefFoundError|loading shared libraries|source_sink `library|cannot load such file|Can't locate \S+ in @INC|command not found|: not found$|interpreter was not found|not found; check the spelling"
+        r"ModuleNotFoundError|cannot open shared object|No module named|Cannot find (module|package)|NoClassDefFoundError|loading shared libraries|source_sink `library|cannot load such file|Can't locate \S+ in @INC|command not found|: not found$|interpreter was not found|not found; check the spelling"
     );
     let line = output.lines().find(|line| says_so.is_match(line))?;
     Some(protocol::text::excerpt(line.trim().as_bytes()))

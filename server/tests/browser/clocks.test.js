@@ -72,8 +72,8 @@ test("while a match runs, the Wire page shows thoughts only with the control lin
   t.after(() => silent.destroy());
   silent.write('{"type":"hello","protocol":1}\n');
   const teacher = await open(t, (await referee.controlLink()).replace("/#", "/wire#"));
-  await says(teacher, "#lines", "nodes");
+  await says(teacher, "#lines", '"nodes":');
   const guest = await open(t, `${referee.url}/wire`);
   await says(guest, "#lines", '"type":"move"');
-  assert.doesNotMatch(await guest.locator("#lines").textContent(), /nodes/);
+  assert.doesNotMatch(await guest.locator("#lines").textContent(), /"nodes":/);
 });
