@@ -21,6 +21,9 @@ pub const COMMAND: &str = "build-bot";
 /// A build's temporary folder, within its copy.
 const TEMPORARY: &str = ".temporary";
 
+/// The ending of the file that is locked while a snapshot in the cache is in use.
+const HELD: &str = "held";
+
 /// A copy in the user's cache is removed when it has not been used for this long.
 const KEPT_FOR: Duration = Duration::from_secs(30 * 24 * 3600);
 
@@ -39,10 +42,17 @@ impl Builder {
         let name = games::Seed::new(files.digest()).derive(how);
         let unwritable =
             |error| BotError::Machine(format!("cannot write in {}: {error}", all.display()));
-        let copy = path::absolute(all.join(&name.reveal()[..16])).map_err(unwritable)?;
+        let family = games::Seed::new(own.base.to_string_lossy()).derive("family");
+        let (family, name) = (&family.reveal()[..8], &name.reveal()[..16]);
+        let is_cached_snapshot = self.folder.is_none() && own.base != Path::new("");
+        let name = if is_cached_snapshot { format!("{family}-{name}") } else { name.into() };
+        let copy = path::absolute(all.join(name)).map_err(unwritable)?;
 
-        // The mark is out of the build's reach. It is a lock too, so that a twin waits for us.
         make_private(&all).map_err(unwritable)?;
+        if is_cached_snapshot {
+            hold_until_exit(&copy).map_err(unwritable)?;
+        }
+        // The mark is out of the build's reach. It is a lock too, so that a twin waits for us.
         let mut mark = File::options();
         let mark = mark.read(true).append(true).create(true).open(copy.with_extension("built"));
         let mut mark = mark.map_err(unwritable)?;
@@ -51,9 +61,13 @@ impl Builder {
         if mark.read(&mut [0]).map_err(unwritable)? == 1 && copy.is_dir() {
             return text_of(&copy);
         }
+        if is_cached_snapshot {
+            remove_earlier(&all, family);
+        }
         mark.set_len(0).and_then(|()| remove(&copy)).map_err(unwritable)?;
         fs::create_dir_all(copy.join(BUILT)).map_err(unwritable)?;
         own.copy_to(&copy)?;
+        // One that was read-only must take its new text.
         make_executable(&copy).map_err(unwritable)?;
         files.write(&copy)?;
         make_executable(&copy).map_err(unwritable)?;
@@ -81,6 +95,30 @@ fn make_private(folder: &Path) -> io::Result<()> {
     #[cfg(unix)]
     std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
     builder.recursive(true).create(folder)
+}
+
+/// Shows other runs that the snapshot `copy` is in use, for as long as this process lives.
+fn hold_until_exit(copy: &Path) -> io::Result<()> {
+    let mut options = File::options();
+    let held = options.read(true).append(true).create(true).open(copy.with_extension(HELD))?;
+    let _ = (held.lock_shared(), held.set_modified(std::time::SystemTime::now()));
+    std::mem::forget(held);
+    Ok(())
+}
+
+/// Removes the snapshots of one `family` in the `cache` that no run holds. They are of one folder,
+/// which may be large, and every edit makes another.
+fn remove_earlier(cache: &Path, family: &str) {
+    for entry in fs::read_dir(cache).into_iter().flatten().flatten() {
+        let (name, path) = (entry.file_name().to_string_lossy().into_owned(), entry.path());
+        if name.starts_with(family)
+            && name.ends_with(HELD)
+            && let Ok(held) = File::options().append(true).open(&path)
+            && held.try_lock().is_ok()
+        {
+            let _ = remove(&path.with_extension(""));
+        }
+    }
 }
 
 /// Removes the copies in `folder` but those that are `used`. Every edit of a bot makes a new one.

@@ -114,7 +114,13 @@ impl OwnFiles {
         }
         let folders = self.folders.iter().flat_map(|name| name.strip_prefix(root)).map(Into::into);
         let (files, links) = (inside(&self.files, root), inside(&self.links, root));
-        OwnFiles { files, links, folders: folders.collect(), ..OwnFiles::default() }
+        OwnFiles {
+            files,
+            links,
+            folders: folders.collect(),
+            base: self.base.join(root),
+            ..OwnFiles::default()
+        }
     }
 
     /// Copies them into the folder `snapshot`.

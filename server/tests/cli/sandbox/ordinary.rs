@@ -90,3 +90,20 @@ fn the_user_s_own_bot_keeps_its_cores_and_memory_but_not_the_tournament_s_secret
         .run(&format!("tournament --player random --player {CMD} --memory 200"))
         .says("memory limit of 200 MB");
 }
+
+#[test]
+#[ignore = "needs Linux 6.12"]
+fn the_cache_keeps_only_the_snapshots_that_are_in_use_or_are_the_latest() {
+    let class = Class::new();
+    let snapshots = || {
+        class.folder.names(".cache/referee/bots").iter().filter(|name| !name.contains('.')).count()
+    };
+    let words = format!("run --sandbox --no-log --player {CMD}");
+    let slow = class.start(&format!("{words} --player remote --port 0"));
+    slow.seat(2);
+    for edit in 0..3 {
+        class.folder.write("a/notes.txt", edit.to_string());
+        class.run(&words).exits(0);
+        assert_eq!(snapshots(), 2);
+    }
+}
