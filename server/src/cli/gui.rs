@@ -43,12 +43,15 @@ async fn serve(args: Args) -> CommandResult {
     let (interrupt, interrupted) = oneshot::channel();
     signals::on_interrupt(move || _ = interrupt.send(()))?;
     let access = site.access();
-    output::print(&format!("{}\n", access.control_link("/")));
-    output::note("that is the control link, for you alone: whoever has it can run a class");
     if access.is_public() {
+        output::print(&format!("{}\n", access.control_link("/")));
+        output::note("that is the control link: whoever has it can start and stop matches");
         for link in access.public_links("/join") {
             output::note(format!("students open {link}"));
         }
+    } else {
+        output::print(&format!("{}\n", access.link("/")));
+        output::note(format!("a class needs the control link: {}", access.control_link("/")));
     }
     output::note("press Ctrl-C to stop");
     if !args.no_open {

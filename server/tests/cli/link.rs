@@ -297,6 +297,8 @@ fn the_wire_shows_each_read_and_who_closed_but_no_piece_of_a_key() {
     let folder = Folder::new();
     let referee = serve(&folder, "--games 2 --seat-keys --http 0 --trace trace");
     let (pages, (address, key)) = (Pages::of(&referee), referee.seat(1));
+    // Reads are shown from when the table is open.
+    pages.wire(|wire| wire["notes"].to_string().contains("joined"));
     let (key, mut player) = (key.unwrap(), Wire::connect(&address));
     let port = player.0.get_ref().local_addr().unwrap().port();
     player.write(format!(r#"{{"type":"hello","protocol":1,"key":"{}"#, &key[..4]));

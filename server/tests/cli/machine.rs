@@ -98,7 +98,8 @@ fn a_bot_that_dies_near_the_limit_on_processes_is_not_scored() {
         command.arg("--no-sandbox");
         folder.spawn(&mut command).finish()
     };
-    with_processes(40).exits(1).says("raise `ulimit -u` above 40").says("nobody is scored");
+    // It may be the bot that is refused a process first, or its agent.
+    with_processes(40).exits(1).says("ulimit -u").says("nobody is scored");
     let report = with_processes(400).exits(0).json();
     assert!(report["games"] == 2 && forfeits(&report) == 0, "{report}");
 }

@@ -160,3 +160,24 @@ fn a_bad_address_or_folder_is_named() {
     folder.run("gui --logs file").exits(2).says("give its folder");
     assert!(!folder.path("logs").exists());
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn the_link_that_a_browser_is_started_with_gives_control_only_once() {
+    use std::os::unix::fs::PermissionsExt;
+    let folder = Folder::new();
+    folder.write("xdg-open", "#!/bin/sh\necho \"$1\" > opened");
+    std::fs::set_permissions(folder.path("xdg-open"), PermissionsExt::from_mode(0o755)).unwrap();
+    let mut gui = std::process::Command::new(crate::support::REFEREE);
+    let referee = folder.spawn(gui.args(["gui", "--http", "0"]).env("PATH", folder.path("")));
+    let link = crate::support::eventually("the browser", || {
+        folder.read("opened").strip_suffix('\n').map(String::from)
+    });
+    let client = ureq::Agent::config_builder().proxy(None).max_redirects(0).build().new_agent();
+    let leads_to =
+        || client.get(&link).call().unwrap().headers()["location"].to_str().unwrap().to_owned();
+    let first = leads_to();
+    let secret = first.strip_prefix("/#control=").unwrap();
+    assert!(referee.stderr().contains(secret) && !link.contains(secret));
+    assert_eq!(leads_to(), "/");
+}
