@@ -29,7 +29,7 @@ test("every kind of result reads as a sentence", async (t) => {
 
 test("two steppers on a page keep their own places", async (t) => {
   const cwd = folder();
-  run("tournament --size 4 --player random --player alphabeta --games 2 --out .".split(" "), cwd);
+  run("tournament --size 4 --player random --player alphabeta --games 2 --seed 1 --out .".split(" "), cwd);
   const { games } = JSON.parse(readFileSync(`${cwd}/report.html`, "utf8").match(/id="data">(.*)</)[1]);
   const { page } = await gui(t, "/replay");
   await page.evaluate(async (games) => {

@@ -94,7 +94,7 @@ test("with no page open, a request gets the standings and games as they are now"
 
 test("the report stands alone, names a fault and steps through a game", async (t) => {
   const players = "--player alphabeta --player random --player typo=cmd:no-such-bot";
-  const page = await openReport(t, `--size 4 --games 10 --first 1 ${players}`);
+  const page = await openReport(t, `--size 4 --games 10 --first 1 --seed 1 ${players}`);
   await page.getByText("Final standings").waitFor();
   const names = await page.locator("#standings tbody th").allTextContents();
   assert.deepEqual(names, ["alphabeta", "random", "typo"]);

@@ -12,7 +12,7 @@ const cell = (row, col) => `.cell.legal[data-row="${row}"][data-col="${col}"]`;
 
 test("the report opens from a file, and steps through a game", async (t) => {
   const cwd = folder();
-  run("tournament --size 4 --player alphabeta --player random --games 2 --out .".split(" "), cwd);
+  run("tournament --size 4 --player alphabeta --player random --games 2 --seed 1 --out .".split(" "), cwd);
   const page = await open(t, pathToFileURL(`${cwd}/report.html`).href);
   await says(page, "#standings .leader", "alphabeta");
   await says(page, "#games .happening", "alphabeta wins with a line.");
