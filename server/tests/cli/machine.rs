@@ -99,7 +99,9 @@ fn a_bot_that_dies_near_the_limit_on_processes_is_not_scored() {
         folder.spawn(&mut command).finish()
     };
     // It may be the bot that is refused a process first, or its agent.
-    with_processes(40).exits(1).says("ulimit -u").says("nobody is scored");
+    let refused = with_processes(40).exits(1).says("nobody is scored");
+    let fixes = ["raise `ulimit -u` above 40", "run fewer, or raise ulimit -u or -v"];
+    assert!(fixes.iter().any(|fix| refused.stderr.contains(fix)), "{}", refused.stderr);
     let report = with_processes(400).exits(0).json();
     assert!(report["games"] == 2 && forfeits(&report) == 0, "{report}");
 }
