@@ -60,7 +60,9 @@ pub fn run(job: &Job) -> Result<Outcome> {
     let command = CommandLine::of_build(job);
     let confine = |sandbox| Confinement::for_build(sandbox, &command, &job.temporary);
     let mut confinement = job.sandbox.as_ref().map(confine).transpose()?;
-    confinement.iter_mut().for_each(|confinement| confinement.apply_to(&mut process));
+    if let Some(confinement) = &mut confinement {
+        confinement.apply_to(&mut process);
+    }
     let mut child = match family::spawn(process, false, ()) {
         Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::PermissionDenied) => {
             let failure = Some(format!("cannot start {program:?}: {error}"));

@@ -41,5 +41,6 @@ pub use spec::{AlphaBeta, CommandLine, Kind, PlayerSpec, SpecError};
 #[doc(hidden)]
 pub use {
     bridge::describe_early_exit, bridge::gomocup, bridge::limits::GOMOCUP_PARAMETERS, fit::Unfit,
-    resources::Shortage, resources::has_less_room, spec::Origin, spec::split_command,
+    resources::Shortage, resources::has_less_room, spec::Origin, spec::is_path, spec::real_path,
+    spec::split_command,
 };

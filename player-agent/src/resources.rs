@@ -65,16 +65,20 @@ impl Shortage {
 }
 
 /// Whether the disk that holds `folder` is known to have room for fewer than so many `bytes`.
+#[cfg(unix)]
 pub fn has_less_room(folder: &Path, bytes: u64) -> bool {
-    #[cfg(unix)]
-    return nix::sys::statvfs::statvfs(folder).is_ok_and(|disk| {
+    nix::sys::statvfs::statvfs(folder).is_ok_and(|disk| {
         // Some file systems do not count their files.
         let has_no_file_left = disk.files() > 0 && disk.files_available() == 0;
         let room = disk.blocks_available() as u128 * disk.fragment_size() as u128;
         disk.blocks() > 0 && (has_no_file_left || room < bytes.into())
-    });
-    #[cfg(not(unix))]
-    return (folder, bytes, false).2;
+    })
+}
+
+/// Only on Unix is a disk's room known.
+#[cfg(not(unix))]
+pub fn has_less_room(_folder: &Path, _bytes: u64) -> bool {
+    false
 }
 
 /// Starts a thread that nobody waits for. `std::thread::spawn` would panic if it were refused.

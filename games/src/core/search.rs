@@ -30,8 +30,9 @@ pub trait Search: Send {
         AlphaBeta::new(AnyGame, Options::default()).assess(situation, among)
     }
 
-    /// Tries to prove what the best of the moves `among`, in that order, leads to, with so many `times` the budget
-    /// of [`Search::assess`]. `None` in a game that has nothing better than that to prove with.
+    /// Tries to prove what the best of the moves `among`, in that order, leads to, with so many
+    /// `times` the budget of [`Search::assess`]. `None` in a game that has nothing better than that
+    /// to prove with.
     fn prove(
         &mut self,
         _situation: &Situation<'_>,

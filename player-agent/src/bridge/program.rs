@@ -102,7 +102,9 @@ impl Program {
         let folder = confinement.as_ref().and_then(Confinement::folder).or(command.dir());
         let writable = [std::env::temp_dir(), folder.unwrap_or(".".as_ref()).into()];
         let mut process = process_for(&name, folder)?;
-        confinement.iter_mut().for_each(|confinement| confinement.apply_to(&mut process));
+        if let Some(confinement) = &mut confinement {
+            confinement.apply_to(&mut process);
+        }
         let advice = confinement.as_ref().and_then(Confinement::lacks_private_folders);
         process
             .args(words)

@@ -80,7 +80,9 @@ impl Kind {
     /// Takes note that this program's folder is a snapshot of `folder`.
     pub(crate) fn note_snapshot_of(&mut self, folder: PathBuf) {
         let origin = Origin { folder: Some(folder), ..Origin::of(self) };
-        self.command_mut().into_iter().for_each(|command| command.origin = Some(origin.clone()));
+        if let Some(command) = self.command_mut() {
+            command.origin = Some(origin);
+        }
     }
 
     fn command_mut(&mut self) -> Option<&mut CommandLine> {

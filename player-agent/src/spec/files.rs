@@ -80,6 +80,14 @@ impl CommandLine {
 }
 
 /// Whether a program's name says where it is. Any other is looked for on `PATH`.
-pub(crate) fn is_path(program: &str) -> bool {
+pub fn is_path(program: &str) -> bool {
     program.contains(path::is_separator)
+}
+
+/// `path` with no link in it, even if its last parts do not exist yet.
+pub fn real_path(path: &Path) -> PathBuf {
+    let path = path::absolute(path).unwrap_or_else(|_| path.into());
+    let resolve =
+        |above: &Path| Some(above.canonicalize().ok()?.join(path.strip_prefix(above).ok()?));
+    path.ancestors().find_map(resolve).unwrap_or_default().components().collect()
 }

@@ -18,7 +18,7 @@ pub use alphabeta::AlphaBeta;
 pub(crate) use alphabeta::Yield;
 pub use bot::Origin;
 pub use command::{CommandLine, split_command};
-pub(crate) use files::is_path;
+pub use files::{is_path, real_path};
 use options::Options;
 
 /// The port that a client of the classic Java/Prolog tic-tac-toe connects to.

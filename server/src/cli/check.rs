@@ -31,7 +31,8 @@ const ENGINE_MOVE_TIME: Duration = Duration::from_secs(1);
     mut_arg("sandbox", |arg| arg.help(sandbox::STRICT_HELP)),
 )]
 pub struct Args {
-    /// The player: a source file, a folder or a zip, or as --player takes it; remote waits for one to connect
+    /// The player: a source file, a folder or a zip, or as --player takes it; remote waits for one
+    /// to connect
     player: PlayerSpec,
     #[command(flatten)]
     parameters: ParameterFlags,

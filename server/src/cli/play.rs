@@ -43,6 +43,14 @@ pub struct OutputFlags {
     pub stay: bool,
 }
 
+impl OutputFlags {
+    /// What no player may read besides the log: the `settings_files`, and the trace.
+    pub fn secrets(&self, mut settings_files: Vec<Secret>) -> Vec<Secret> {
+        settings_files.extend(self.trace.clone().map(|path| ("the trace", path)));
+        settings_files
+    }
+}
+
 /// Plays the match, shows it and prints its summary.
 pub async fn play(
     settings: Settings,
@@ -50,8 +58,7 @@ pub async fn play(
     flags: &OutputFlags,
     settings_files: Vec<Secret>,
 ) -> CommandResult {
-    let trace = flags.trace.clone().map(|path| ("the trace", path));
-    sandbox::check_match(&settings, settings_files.into_iter().chain(trace).collect())?;
+    sandbox::check_match(&settings, flags.secrets(settings_files))?;
     let is_sandboxed = |player: &PlayerSpec| settings.sandbox_of(&player.kind).is_some();
     let sandboxed: Vec<bool> = settings.players.iter().map(is_sandboxed).collect();
     let tables = options.tables(&settings);

@@ -67,9 +67,8 @@ pub async fn serve(tables: u64, flags: &MatchFlags, shown: &OutputFlags) -> Comm
     }
     let site = shown.http.as_ref().map(Site::open).transpose()?;
     let open = practice::open(tables, flags, IfTaken::Fail)?;
-    let trace = shown.trace.clone().map(|path| ("the trace", path));
-    let secrets = sandbox::settings_files(&flags.game).into_iter().chain(trace);
-    sandbox::check_match(&open[0].settings, secrets.collect())?;
+    let secrets = shown.secrets(sandbox::settings_files(&flags.game));
+    sandbox::check_match(&open[0].settings, secrets)?;
     let trace = shown.trace.as_deref().map(Trace::create).transpose()?;
     let terminal = Arc::new(Terminal { json: shown.json, trace });
     let closing = CancellationToken::new();

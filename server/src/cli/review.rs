@@ -27,8 +27,8 @@ pub struct Args {
     /// Review only this game, counted from 1
     #[arg(long, value_name = "G", value_parser = clap::value_parser!(u64).range(1..))]
     game: Option<u64>,
-    /// The most positions to search for each move, and 200 times as many for a few proofs [default: what alphabeta
-    /// searches with --move-time 1]
+    /// The most positions to search for each move, and 200 times as many for a few proofs [default:
+    /// what alphabeta searches with --move-time 1]
     #[arg(long, value_name = "COUNT", value_parser = whole::<1, { u64::MAX }>)]
     nodes: Option<u64>,
     /// Print the reviews as one JSON object

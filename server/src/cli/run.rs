@@ -3,7 +3,7 @@
 use player_agent::Kind;
 
 use super::play::{OutputFlags, play};
-use super::sandbox::{Secret, settings_files};
+use super::sandbox::settings_files;
 use super::{CommandResult, block_on};
 use crate::referee::practice::MAX_TABLES;
 use crate::referee::session::SessionOptions;
@@ -44,14 +44,8 @@ pub fn serve(ServeArgs { tables, mut args }: ServeArgs) -> CommandResult {
 
 impl Args {
     fn build_bots(&mut self) -> anyhow::Result<()> {
-        let secrets = self.secrets();
+        let secrets = self.output.secrets(settings_files(&self.flags.game));
         super::bots::build(&mut self.flags.game.player, &self.flags.table.sandbox, &secrets)
-    }
-
-    /// What no player may read, besides the log.
-    fn secrets(&self) -> Vec<Secret> {
-        let trace = self.output.trace.clone().map(|path| ("the trace", path));
-        settings_files(&self.flags.game).into_iter().chain(trace).collect()
     }
 
     /// `unnamed` sits wherever `--player` names nobody.

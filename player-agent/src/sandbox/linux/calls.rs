@@ -54,7 +54,8 @@ const ALLOWED: &str = "
 const SIGNALLING: &str =
     "kill tkill tgkill rt_sigqueueinfo rt_tgsigqueueinfo pidfd_open pidfd_send_signal";
 
-/// Allowed in play, which has a supervisor. Landlock judges what is bound, and only a Unix socket ever listens.
+/// Allowed in play, which has a supervisor. Landlock judges what is bound, and only a Unix socket
+/// ever listens.
 const IN_PLAY: &str = "connect listen bind accept accept4 chmod fchmodat";
 
 /// The kernel holds these, and the agent makes them in the program's stead.

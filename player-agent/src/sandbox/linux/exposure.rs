@@ -1,10 +1,10 @@
 //! Finding, before a match, what a sandboxed player could read and should not.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use super::readable;
-use crate::PlayerSpec;
 use crate::sandbox::{Exposure, Sandbox};
+use crate::{PlayerSpec, real_path};
 
 /// Each of the `secrets`, which have names, and each other player's folder, that one of `players`
 /// could read.
@@ -15,12 +15,12 @@ pub fn exposures(
 ) -> Vec<Exposure> {
     let bots = players.iter().filter_map(|player| {
         let (command, name) = (player.kind.command()?, player.name.clone());
-        Some((name.unwrap_or_else(|| player.kind.label()), command, command.dir().map(real)))
+        Some((name.unwrap_or_else(|| player.kind.label()), command, command.dir().map(real_path)))
     });
     let bots: Vec<_> = bots.collect();
     let scratch = ("the other programs' scratch folders", std::env::temp_dir());
     let secrets =
-        secrets.iter().chain([&scratch]).map(|(what, path)| (what.to_string(), real(path)));
+        secrets.iter().chain([&scratch]).map(|(what, path)| (what.to_string(), real_path(path)));
     let secrets: Vec<_> = secrets.collect();
 
     let mut found = Vec::new();
@@ -39,12 +39,4 @@ pub fn exposures(
     }
     found.dedup();
     found
-}
-
-/// `path` with no link in it, even if its last parts do not exist yet.
-fn real(path: &Path) -> PathBuf {
-    let path = std::path::absolute(path).unwrap_or_else(|_| path.into());
-    let resolve =
-        |above: &Path| Some(above.canonicalize().ok()?.join(path.strip_prefix(above).ok()?));
-    path.ancestors().find_map(resolve).unwrap_or_default().components().collect()
 }

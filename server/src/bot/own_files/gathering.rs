@@ -2,10 +2,10 @@
 
 use std::collections::BTreeSet;
 use std::fs;
-use std::path::{self, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
-use player_agent::CommandLine;
 use player_agent::sandbox::is_our_program;
+use player_agent::{CommandLine, is_path};
 
 use super::surroundings::{self, Surroundings, common_place, is_environment, is_litter};
 use super::words::{is_installed, is_the_systems, named_paths};
@@ -25,13 +25,12 @@ const OUTSIDE: &str = "_outside";
 /// The flags after which Java is given the folders of its code.
 const CLASS_PATH: [&str; 3] = ["-cp", "-classpath", "--class-path"];
 
+/// No path here has a link in it.
 pub(super) struct Gathering<'a> {
     surroundings: &'a Surroundings,
-    /// The folder that the player runs in. Like every path here, it has no link in it.
-    base: PathBuf,
     /// The folders that have been gone through.
     folders: Vec<PathBuf>,
-    /// The folders outside `base` that it has files in.
+    /// The folders outside `own.base` that it has files in.
     outside: Vec<PathBuf>,
     /// The programs and the scripts that it names.
     code: Vec<PathBuf>,
@@ -43,19 +42,19 @@ impl<'a> Gathering<'a> {
     pub fn new(base: &Path, surroundings: &'a Surroundings) -> Result<Gathering<'a>, BotError> {
         let base = base.canonicalize().map_err(|_| BotError::NoFolder(base.into()))?;
         let (folders, outside, code, bytes) = Default::default();
-        let own = OwnFiles { base: base.clone(), ..OwnFiles::default() };
-        Ok(Gathering { surroundings, base, folders, outside, code, bytes, own })
+        let own = OwnFiles { base, ..OwnFiles::default() };
+        Ok(Gathering { surroundings, folders, outside, code, bytes, own })
     }
 
     /// The files of a `bot:` that is a whole folder.
     pub fn of_folder(mut self) -> Result<OwnFiles, BotError> {
-        self.add_folder(&self.base.clone())?;
+        self.add_folder(&self.own.base.clone())?;
         self.finish()
     }
 
     /// The files of a `bot:` that is the file `name`. A source file has those beside it too.
     pub fn of_file(mut self, name: &str) -> Result<OwnFiles, BotError> {
-        let (base, file) = (self.base.clone(), self.base.join(name));
+        let (base, file) = (self.own.base.clone(), self.own.base.join(name));
         self.code.push(file.clone());
         self.add_file(name.into(), &file)?;
         // Many keep a first bot in their home folder, which is fine if it uses nothing there.
@@ -71,7 +70,7 @@ impl<'a> Gathering<'a> {
         command: &CommandLine,
         has_dir: bool,
     ) -> Result<OwnFiles, BotError> {
-        let (base, mut words) = (self.base.clone(), command.words().to_vec());
+        let (base, mut words) = (self.own.base.clone(), command.words().to_vec());
         let has_word = |flags: &[&str]| command.words().iter().any(|word| flags.contains(&&**word));
         let (mut own, mut moves) = (Vec::new(), Vec::new());
         for named in named_paths(command, &base) {
@@ -91,6 +90,7 @@ impl<'a> Gathering<'a> {
                     self.note_in_place("its program", &path);
                 }
             } else if !self.may_have(&path, has_dir) {
+                // It is not the player's own, so nothing is taken or noted.
             } else if !is_code && !self.surroundings.is_confined && Path::new(text).is_absolute() {
                 // It may be where the program writes, which must not go into a snapshot.
                 self.note_in_place(text, &path);
@@ -105,7 +105,7 @@ impl<'a> Gathering<'a> {
             }
             // It stays where it is, and must be found from the snapshot.
             let is_linked = has_dir && !text.contains("..");
-            let is_a_path = text.contains(path::is_separator) || (named.word > 0 && path.is_file());
+            let is_a_path = is_path(text) || (named.word > 0 && path.is_file());
             if is_a_path && Path::new(text).is_relative() && !is_linked {
                 // A venv's Python is a link, and knows its venv only by the link's path.
                 let folder = named.path.parent().and_then(|folder| folder.canonicalize().ok());
@@ -130,7 +130,7 @@ impl<'a> Gathering<'a> {
                 false => self.add_file(name.clone(), &path)?,
             }
             let text = &words[named.word][named.part.clone()];
-            let is_found = named.word > 0 || text.contains(path::is_separator);
+            let is_found = named.word > 0 || is_path(text);
             if !is_found || Path::new(".").join(text) != Path::new(".").join(&name) {
                 moves.push((named, Path::new(".").join(name)));
             }
@@ -151,17 +151,17 @@ impl<'a> Gathering<'a> {
 
     /// Whether what a command names at `path` may go into the snapshot.
     fn may_have(&self, path: &Path, has_dir: bool) -> bool {
-        let is_outside = !path.starts_with(&self.base);
+        let is_outside = !path.starts_with(&self.own.base);
         let is_refused = (self.surroundings.is_strict && has_dir && is_outside)
             || (!self.code.is_empty() && self.is_anothers(path))
-            || self.surroundings.is_within_ours(path, &self.base)
+            || self.surroundings.is_within_ours(path, &self.own.base)
             || is_environment(path);
         !is_refused && (path.is_file() || (path.is_dir() && common_place(path).is_none()))
     }
 
     /// Where `path` lies in the snapshot, which stands for the folder that the player runs in.
     fn name_of(&mut self, path: &Path) -> PathBuf {
-        if let Ok(inside) = path.strip_prefix(&self.base) {
+        if let Ok(inside) = path.strip_prefix(&self.own.base) {
             return inside.into();
         }
         let known = self.outside.iter().position(|folder| path.starts_with(folder));
@@ -198,6 +198,7 @@ impl<'a> Gathering<'a> {
             if is_environment(&path) || is_far || is_our_program(&path) {
                 self.own.links.insert(name, path);
             } else if is_litter(&entry.path()) {
+                continue;
             } else if self.surroundings.is_ours(&path) || self.is_anothers(&path) {
                 self.own.left_out.insert(name, path);
             } else if path.is_file() {

@@ -4,10 +4,10 @@
 use std::collections::BTreeSet;
 use std::fs::{self, File};
 use std::io::Read;
-use std::path::{self, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
-use player_agent::Kind;
 use player_agent::sandbox::Sandbox;
+use player_agent::{Kind, real_path};
 
 use super::words::{is_installed, named_paths};
 
@@ -70,7 +70,7 @@ impl Surroundings {
         let mut taken: BTreeSet<PathBuf> = players.into_iter().flat_map(places_of).collect();
         let streams = ["/dev/stdout", "/dev/stderr"].into_iter().flat_map(fs::canonicalize);
         taken.extend(streams.filter(|path| path.is_file()));
-        let secrets = secrets.into_iter().map(|path| real(path)).collect();
+        let secrets = secrets.into_iter().map(|path| real_path(path)).collect();
         let is_strict = sandbox.is_some_and(|sandbox| !sandbox.by_default);
         Surroundings { secrets, taken, is_strict, is_confined: sandbox.is_some() }
     }
@@ -113,14 +113,6 @@ fn places_of(kind: &Kind) -> Vec<PathBuf> {
     folders.into_iter().map(PathBuf::from).chain(places.clone()).collect()
 }
 
-/// `path` with no link in it, even if its last parts do not exist yet.
-fn real(path: &Path) -> PathBuf {
-    let path = path::absolute(path).unwrap_or_else(|_| path.into());
-    let resolve =
-        |above: &Path| Some(above.canonicalize().ok()?.join(path.strip_prefix(above).ok()?));
-    path.ancestors().find_map(resolve).unwrap_or_default().components().collect()
-}
-
 /// Every log and stored file of ours begins by naming its format.
 fn names_our_format(path: &Path) -> bool {
     let mut start = Vec::new();
@@ -152,10 +144,10 @@ pub(super) fn is_build_output(folder: &Path) -> bool {
 
 /// What the real `folder` is, if it plainly is not one bot's.
 pub(super) fn common_place(folder: &Path) -> Option<&'static str> {
-    let home = dirs::home_dir().map(|home| real(&home));
+    let home = dirs::home_dir().map(|home| real_path(&home));
     let is_in_home = |name| home.as_ref().is_some_and(|home| folder == home.join(name));
     let temporary = [std::env::temp_dir(), "/tmp".into(), "/var/tmp".into(), "/dev/shm".into()];
-    if temporary.iter().any(|place| real(place) == folder) {
+    if temporary.iter().any(|place| real_path(place) == folder) {
         Some("the temporary folder")
     } else if home.as_deref() == Some(folder) || folder.join(".ssh").is_dir() {
         Some("a home folder")

@@ -2,10 +2,10 @@
 
 use std::env;
 use std::ops::Range;
-use std::path::{self, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
-use player_agent::CommandLine;
 use player_agent::sandbox::is_our_program;
+use player_agent::{CommandLine, is_path};
 
 use super::surroundings::is_environment;
 
@@ -29,7 +29,7 @@ pub(super) struct NamedPath {
 pub(super) fn named_paths(command: &CommandLine, base: &Path) -> Vec<NamedPath> {
     let mut named = Vec::new();
     for (word, text) in command.words().iter().enumerate() {
-        let whole = match word == 0 && !text.contains(path::is_separator) {
+        let whole = match word == 0 && !is_path(text) {
             true => which::which(text).ok(),
             false => Some(base.join(text)).filter(|path| !text.is_empty() && path.exists()),
         };

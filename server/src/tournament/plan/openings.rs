@@ -10,7 +10,8 @@ use rayon::prelude::*;
 
 use crate::settings::BadSetting;
 
-/// On a board that no preset has a book for, one is made as the tournament begins, so it must take only seconds.
+/// On a board that no preset has a book for, one is made as the tournament begins, so it must take
+/// only seconds.
 const MADE_OPENINGS: u64 = 200;
 const MADE_NODES: u64 = 1000;
 const MADE_PATIENCE: u64 = 1000;

@@ -91,8 +91,8 @@ impl RunSettings {
         Ok(())
     }
 
-    /// The tables for the batches that are left. By default there is one for each core, and as many more
-    /// as remote players can fill by themselves.
+    /// The tables for the batches that are left. By default there is one for each core, and as many
+    /// more as remote players can fill by themselves.
     pub fn tables(&self, results: &Results) -> Result<Tables, TooFewFiles> {
         let (seats, batches) = (results.schedule.plan.seats(), results.unfinished().count());
         let asked = self.flags.concurrency.map(|tables| tables as usize);

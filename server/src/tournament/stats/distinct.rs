@@ -14,9 +14,7 @@ pub struct Distinct(BTreeSet<u64>);
 
 impl Distinct {
     pub fn add(&mut self, item: impl Hash) {
-        let mut hasher = DefaultHasher::new();
-        item.hash(&mut hasher);
-        self.keep(hasher.finish());
+        self.keep(hash(item));
     }
 
     pub fn merge(&mut self, other: &Distinct) {
@@ -41,6 +39,12 @@ impl Distinct {
             _ => self.0.len() as u64,
         }
     }
+}
+
+pub(super) fn hash(item: impl Hash) -> u64 {
+    let mut hasher = DefaultHasher::new();
+    item.hash(&mut hasher);
+    hasher.finish()
 }
 
 #[cfg(test)]

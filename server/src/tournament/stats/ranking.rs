@@ -36,9 +36,13 @@ fn are_equal(mut numbers: impl Iterator<Item = u64>) -> bool {
 ///
 /// A player that is not `ranked` comes after those who are, and one that has `left` games ranks no
 /// higher than if it had lost them. Otherwise it could play the weakest, and leave.
-pub fn rank(rows: &mut [Row], totals: &Totals, left: &[LeftGames]) -> Vec<usize> {
+pub fn rank(
+    rows: &mut [Row],
+    ranked_by: RankedBy,
+    totals: &Totals,
+    left: &[LeftGames],
+) -> Vec<usize> {
     let rating = |row: &Row| row.elo_error.map_or(f64::NEG_INFINITY, |_| row.elo);
-    let ranked_by = RankedBy::of(totals);
     let merit = |row: &Row| match ranked_by {
         RankedBy::Points => (row.ranked, row.points),
         RankedBy::Rating => (row.ranked, rating(row)),

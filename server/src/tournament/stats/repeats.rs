@@ -6,10 +6,11 @@
 //! differently. Once two have, all of its games count.
 
 use std::collections::BTreeMap;
-use std::hash::{DefaultHasher, Hash, Hasher};
 
 use games::core::GameRecord;
 use games::{Cause, Seat};
+
+use super::distinct::hash;
 
 /// With more different starts than this, repeats are too few to matter, and none is looked for.
 const MAX_STARTS: usize = 20_000;
@@ -48,12 +49,6 @@ pub struct OpenRound {
     has_timeout: bool,
     /// A hash of the batch's earlier rounds.
     history: u64,
-}
-
-fn hash(item: impl Hash) -> u64 {
-    let mut hasher = DefaultHasher::new();
-    item.hash(&mut hasher);
-    hasher.finish()
 }
 
 impl OpenRound {

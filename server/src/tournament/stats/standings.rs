@@ -117,7 +117,7 @@ impl Standings {
         let ranked_by = RankedBy::of(totals);
         let warnings =
             [results.forewarnings.clone(), afterthoughts(plan, totals, &evidence)].concat();
-        let order = rank(&mut rows, totals, &left_games(results, totals, round));
+        let order = rank(&mut rows, ranked_by, totals, &left_games(results, totals, round));
         let cross_row = |&row: &usize| order.iter().map(|&at| totals.beside[row][at]).collect();
         Standings {
             version: VERSION,
