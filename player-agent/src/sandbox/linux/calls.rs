@@ -1,8 +1,8 @@
 //! The system calls that a program may make, as seccomp filters.
 //!
 //! It is a list of what is allowed, so a call that a later kernel adds is refused. Landlock judges
-//! the paths, and the agent the sockets. What neither covers is left out here: changing a file's owner,
-//! times or attributes, tracing, io_uring, System V's shared memory, namespaces and keys.
+//! the paths, and the agent the sockets and a file's attributes. What neither covers is left out here:
+//! tracing, io_uring, System V's shared memory, namespaces and keys.
 
 use std::collections::BTreeMap;
 
@@ -56,18 +56,19 @@ const SIGNALLING: &str =
 
 /// Allowed in play, which has a supervisor. Landlock judges what is bound, and only a Unix socket
 /// ever listens.
-const IN_PLAY: &str = "connect listen bind accept accept4 chmod fchmodat";
+const IN_PLAY: &str = "connect listen bind accept accept4";
 
 /// The kernel holds these, and the agent makes them in the program's stead.
-const SUPERVISED: &str = "socket connect listen chmod fchmodat";
+const SUPERVISED: &str = "socket connect listen";
 
 /// These do nothing, and say that they worked. So a program that detaches a child runs unchanged,
 /// and still one signal to its group stops or kills all of it.
 const IGNORED: &str = "setsid setpgid";
 
-/// A build's tools stop if these fail, and Landlock cannot hold them to its folder. So they too do
-/// nothing, and what was built is made executable afterwards.
-const IGNORED_IN_BUILDS: &str = "
+/// These change a file's attributes. Copying a file fails without them, and Landlock cannot hold them
+/// to a folder. In play they are supervised. In a build they are ignored, and what was built is made
+/// executable afterwards.
+const ATTRIBUTES: &str = "
     chmod fchmod fchmodat chown fchown lchown fchownat utime utimes utimensat futimesat setxattr
     lsetxattr fsetxattr removexattr lremovexattr fremovexattr";
 
@@ -99,15 +100,15 @@ pub struct Filters {
 impl Filters {
     pub fn new(policy: Policy) -> Result<Filters, seccompiler::Error> {
         let signalling = if policy.scopes_signals { SIGNALLING } else { "" };
-        let in_play = if policy.builds { "" } else { IN_PLAY };
-        let free = [ALLOWED, signalling, in_play].into_iter().flat_map(numbers);
+        let in_play = [IN_PLAY, ATTRIBUTES].into_iter().filter(|_| !policy.builds);
+        let free = [ALLOWED, signalling].into_iter().chain(in_play).flat_map(numbers);
         let allowed = with_tests(without_tests(free), allowed_with_tests(policy))?;
         let missing = without_tests(RECENT.filter(|number| !allowed.contains_key(number)));
         // These would send a connection's packets by way of another host.
         let routes = [(libc::IPPROTO_IP, libc::IP_OPTIONS), (libc::IPPROTO_IPV6, libc::IPV6_RTHDR)];
         let routes = routes.map(|(level, name)| ("setsockopt", vec![is(1, level), is(2, name)]));
         let missing = with_tests(missing, routes.into())?;
-        let also_ignored = if policy.builds { IGNORED_IN_BUILDS } else { "" };
+        let also_ignored = if policy.builds { ATTRIBUTES } else { "" };
         let ignored = without_tests(numbers(IGNORED).chain(numbers(also_ignored)));
         let error = |number: i32| SeccompAction::Errno(number as u32);
         let refusing = [
@@ -135,7 +136,8 @@ impl Filters {
 
 fn holding_filter(policy: Policy) -> Result<BpfProgram, BackendError> {
     let signals = (!policy.scopes_signals).then(|| ("kill", vec![(0, SeccompCmpOp::Ne, 0)]));
-    let held = with_tests(without_tests(numbers(SUPERVISED)), Vec::from_iter(signals))?;
+    let always = without_tests(numbers(SUPERVISED).chain(numbers(ATTRIBUTES)));
+    let held = with_tests(always, Vec::from_iter(signals))?;
     // The library has no word for holding a call, so tracing stands in for it.
     let mut filter = compile(held, SeccompAction::Trace(0), SeccompAction::Allow)?;
     for instruction in filter.iter_mut().filter(|one| one.k == libc::SECCOMP_RET_TRACE) {
@@ -270,14 +272,10 @@ mod tests {
     fn no_name_is_mistyped() {
         let rows =
             allowed_with_tests(Policy { connects: true, builds: true, scopes_signals: false });
-        let lists = rows.iter().map(|row| row.0).chain([
-            ALLOWED,
-            SIGNALLING,
-            IN_PLAY,
-            SUPERVISED,
-            IGNORED,
-            IGNORED_IN_BUILDS,
-        ]);
+        let lists = rows
+            .iter()
+            .map(|row| row.0)
+            .chain([ALLOWED, SIGNALLING, IN_PLAY, SUPERVISED, IGNORED, ATTRIBUTES]);
         let unknown =
             lists.flat_map(str::split_whitespace).filter(|name| numbers(name).count() == 0);
         assert_eq!(unknown.collect::<Vec<_>>(), ["fstatat", "riscv_flush_icache", "riscv_hwprobe"]);

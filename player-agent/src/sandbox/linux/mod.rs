@@ -21,6 +21,7 @@ use std::net::SocketAddr;
 use std::os::unix::net::UnixStream;
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
@@ -80,14 +81,21 @@ impl Unavailable {
     }
 }
 
-/// Checks that programs can be confined here, by confining a thread of our own.
+/// Checks that programs can be confined here, by confining a thread of our own. Once that has
+/// worked, it is not tried again.
 pub fn check_system() -> Result<(), Unavailable> {
+    static HAS_WORKED: AtomicBool = AtomicBool::new(false);
+    if HAS_WORKED.load(Ordering::Relaxed) {
+        return Ok(());
+    }
     std::fs::read("/proc/thread-self/children").map_err(|_| Unavailable::Proc)?;
     scratch::remove_abandoned();
     let scratch = Scratch::create().map_err(Unavailable::Scratch)?;
     let restrictions = Restrictions::new(&[], &[scratch.path()], Purpose::Play { connects: true })?;
     let trial = std::thread::Builder::new().spawn(move || restrictions.apply_to_this_thread())?;
-    trial.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)).map(drop)
+    trial.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))?;
+    HAS_WORKED.store(true, Ordering::Relaxed);
+    Ok(())
 }
 
 /// One program's sandbox, between its preparation and the program's start.

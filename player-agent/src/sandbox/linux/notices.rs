@@ -15,6 +15,7 @@ use rustix::net::{
     SendAncillaryMessage, SendFlags, recvmsg, sendmsg,
 };
 use seccompiler::BpfProgram;
+use syscalls::Sysno;
 
 nix::ioctl_readwrite!(receive_notice, b'!', 0, libc::seccomp_notif);
 nix::ioctl_readwrite!(send_answer, b'!', 1, libc::seccomp_notif_resp);
@@ -29,7 +30,7 @@ pub struct Call {
     id: u64,
     /// The thread that made it.
     pub thread: u32,
-    pub number: i64,
+    pub name: &'static str,
     pub arguments: [u64; 6],
 }
 
@@ -82,8 +83,9 @@ impl Listener {
             let mut notice: libc::seccomp_notif = unsafe { std::mem::zeroed() };
             // It fails if a signal has taken the caller away since.
             if unsafe { receive_notice(self.0.as_raw_fd(), &mut notice) }.is_ok() {
-                let (number, arguments) = (notice.data.nr.into(), notice.data.args);
-                return Some(Call { id: notice.id, thread: notice.pid, number, arguments });
+                // The filter holds only calls that this library has named.
+                let (name, arguments) = (Sysno::from(notice.data.nr).name(), notice.data.args);
+                return Some(Call { id: notice.id, thread: notice.pid, name, arguments });
             }
         }
     }

@@ -2,14 +2,15 @@
 //!
 //! No filter can see an address, and Landlock sees only its port. So the agent makes each socket,
 //! keeps hold of it, and connects it itself: to the seat, or to another of the program's processes.
+//! Landlock does not see a change of a file's attributes at all, so the agent judges those too.
 
 use std::collections::VecDeque;
 use std::ffi::OsStr;
-use std::fs::{self, File};
+use std::fs::{self, File, Permissions};
 use std::net::{IpAddr, Ipv4Addr, SocketAddr};
-use std::os::fd::{AsFd, AsRawFd};
+use std::os::fd::{AsFd, AsRawFd, RawFd};
 use std::os::unix::ffi::OsStrExt;
-use std::os::unix::fs::{MetadataExt, OpenOptionsExt};
+use std::os::unix::fs::{MetadataExt, OpenOptionsExt, PermissionsExt};
 use std::path::{Path, PathBuf};
 
 use nix::errno::Errno;
@@ -45,25 +46,31 @@ impl Supervisor {
     /// Answers the program's calls until it is gone.
     pub fn serve(mut self) {
         while let Some(call) = self.listener.next() {
-            let socket = self.socket_of(&call);
-            let result = match call.number {
-                libc::SYS_socket => self.make_socket(&call),
-                libc::SYS_connect => socket.and_then(|at| self.connect(&call, at)),
-                libc::SYS_listen => socket.and_then(|at| self.listen(&call, at)),
-                libc::SYS_kill => signal(&call),
-                libc::SYS_fchmodat => self.change_mode(&call, call.arguments[1]),
-                // Not every processor has `chmod`, so it has no name here.
-                _ => self.change_mode(&call, call.arguments[0]),
-            };
-            let is_in_use = matches!(call.number, libc::SYS_connect | libc::SYS_listen)
-                && matches!(result, Ok(_) | Err(Errno::EINPROGRESS));
-            // A call that a signal has interrupted comes again.
-            if self.listener.answer(&call, result)
-                && is_in_use
-                && let Ok(at) = socket
-            {
-                self.unused.remove(at);
+            match call.name {
+                "connect" | "listen" => self.use_socket(&call),
+                "socket" => {
+                    let result = self.make_socket(&call);
+                    self.listener.answer(&call, result);
+                }
+                "kill" => _ = self.listener.answer(&call, signal(&call)),
+                _ => _ = self.listener.answer(&call, self.change_attributes(&call)),
             }
+        }
+    }
+
+    fn use_socket(&mut self, call: &Call) {
+        let socket = self.socket_of(call);
+        let result = socket.and_then(|at| match call.name {
+            "connect" => self.connect(call, at),
+            _ => self.listen(call, at),
+        });
+        let is_in_use = matches!(result, Ok(_) | Err(Errno::EINPROGRESS));
+        // A call that a signal has interrupted comes again.
+        if self.listener.answer(call, result)
+            && is_in_use
+            && let Ok(at) = socket
+        {
+            self.unused.remove(at);
         }
     }
 
@@ -86,8 +93,7 @@ impl Supervisor {
         let theirs = format!("/proc/{}/fd/{}", call.thread, call.arguments[0] as i32);
         let theirs = fs::read_link(theirs).map_err(|_| Errno::EBADF)?;
         let is_same = |(socket, _): &(Socket, _)| {
-            fs::read_link(format!("/proc/self/fd/{}", socket.as_raw_fd()))
-                .is_ok_and(|our| our == theirs)
+            fs::read_link(path_of(socket)).is_ok_and(|our| our == theirs)
         };
         self.unused.iter().position(is_same).ok_or(Errno::EISCONN)
     }
@@ -105,10 +111,9 @@ impl Supervisor {
         let address = self.listener.read(call, call.arguments[1], length)?;
         let (socket, domain) = &self.unused[at];
         let connected = if *domain == Domain::UNIX {
-            let file =
-                address.get(2..).and_then(|path| self.own_file(call, path)).ok_or(Errno::EACCES)?;
-            let path = format!("/proc/self/fd/{}", file.as_raw_fd());
-            SockAddr::unix(path).and_then(|address| socket.connect(&address))
+            let file = address.get(2..).and_then(|path| self.own_file(call, libc::AT_FDCWD, path));
+            let file = file.ok_or(Errno::EACCES)?;
+            SockAddr::unix(path_of(&file)).and_then(|address| socket.connect(&address))
         } else {
             let address = internet_address(&address).filter(|asked| self.is_seat(asked));
             socket.connect(&address.ok_or(Errno::EACCES)?.into())
@@ -128,21 +133,39 @@ impl Supervisor {
         self.seat.iter().any(|seat| (seat.ip().to_canonical(), seat.port()) == (ip, asked.port()))
     }
 
-    /// Lets a change of mode seem to work on the program's own files, as `shutil.copy` and Python's
-    /// fork server need. Landlock could not keep a real one to those.
-    fn change_mode(&self, call: &Call, path: u64) -> Result<i64, Errno> {
-        let path = self.listener.read(call, path, libc::PATH_MAX as usize)?;
-        self.own_file(call, &path).map(|_| 0).ok_or(Errno::EPERM)
+    /// Answers a change to the attributes of one of the program's own files, as `shutil.copy2`, `tar`
+    /// and a linker make. A file takes its new mode. Any other change only seems to work: a folder
+    /// that its owner cannot enter could be neither measured nor removed.
+    fn change_attributes(&self, call: &Call) -> Result<i64, Errno> {
+        let [first, second, third, ..] = call.arguments;
+        let (start, path, value) = match call.name {
+            "fchmodat" | "fchownat" | "futimesat" | "utimensat" => (first as i32, second, third),
+            "fchmod" | "fchown" | "fsetxattr" | "fremovexattr" => (first as i32, 0, second),
+            _ => (libc::AT_FDCWD, first, second),
+        };
+        let path = match path {
+            0 => Vec::new(),
+            address => self.listener.read(call, address, libc::PATH_MAX as usize)?,
+        };
+        let file = self.own_file(call, start, &path).ok_or(Errno::EPERM)?;
+        if call.name.contains("chmod") && file.metadata().map_err(errno)?.is_file() {
+            let mode = Permissions::from_mode(value as u32 & 0o777);
+            fs::set_permissions(path_of(&file), mode).map_err(errno)?;
+        }
+        Ok(0)
     }
 
-    /// The file at the caller's `path`, if it is in its scratch folder. It is held open, so that the
-    /// path cannot lead elsewhere by the time that we use it.
-    fn own_file(&self, call: &Call, path: &[u8]) -> Option<File> {
+    /// The file at the caller's `path` from its open file `start`, if it is in its scratch folder.
+    /// It is held open, so that the path cannot lead elsewhere by the time that we use it.
+    fn own_file(&self, call: &Call, start: RawFd, path: &[u8]) -> Option<File> {
         let name = path.split(|&byte| byte == 0).next()?;
         let path = Path::new(OsStr::from_bytes(name));
-        let start = if path.is_absolute() { "root" } else { "cwd" };
-        let as_it_sees_it = Path::new(&format!("/proc/{}/{start}", call.thread))
-            .join(path.strip_prefix("/").unwrap_or(path));
+        let mut as_it_sees_it = PathBuf::from(match start {
+            _ if path.is_absolute() => format!("/proc/{}/root", call.thread),
+            libc::AT_FDCWD => format!("/proc/{}/cwd", call.thread),
+            _ => format!("/proc/{}/fd/{start}", call.thread),
+        });
+        as_it_sees_it.extend(path.strip_prefix("/").unwrap_or(path));
         let file =
             File::options().read(true).custom_flags(libc::O_PATH).open(as_it_sees_it).ok()?;
         let wanted = file.metadata().ok()?;
@@ -150,6 +173,11 @@ impl Supervisor {
         let mut own = own.flat_map(|entry| entry.metadata());
         own.any(|facts| (facts.dev(), facts.ino()) == (wanted.dev(), wanted.ino())).then_some(file)
     }
+}
+
+/// A path that leads to our open `file`, wherever that is now.
+fn path_of(file: &impl AsRawFd) -> String {
+    format!("/proc/self/fd/{}", file.as_raw_fd())
 }
 
 /// `kill`, where Landlock is too old to keep signals inside. A pool ends its workers with it.

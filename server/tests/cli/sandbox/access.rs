@@ -120,6 +120,8 @@ fn it_changes_no_file_outside_its_scratch_folder() {
             "os.link(top + 'log.jsonl', mine + '/link')",
             "os.chmod('../log.jsonl', 0o666)",
             "os.fchmod(os.open('../log.jsonl', os.O_RDONLY), 0o666)",
+            "os.symlink(top + 'log.jsonl', mine + '/way'); os.chmod(mine + '/way', 0o666)",
+            "os.chmod('log.jsonl', 0o666, dir_fd=os.open(top, os.O_PATH))",
             "os.chown('../log.jsonl', -1, os.getgid())",
             "os.utime('../log.jsonl', (0, 0))",
             "os.utime(os.open('../log.jsonl', os.O_RDONLY))",

@@ -24,6 +24,26 @@ fn a_bot_writes_where_it_likes_and_only_that_launch_sees_it() {
     assert_eq!(class.folder.read("a/old.log"), "kept\n");
 }
 
+#[test]
+#[ignore = "needs Linux 6.12"]
+fn a_bot_copies_unpacks_and_compiles_its_own_files() {
+    let class = Class::new();
+    class.folder.write("a/data/book.txt", "openings");
+    class.folder.write("a/helper.c", "int main(void) { return 0; }");
+    let tries = [
+        "import shutil; shutil.copy2('data/book.txt', '/tmp/book.txt')",
+        "shutil.copytree('data', '/tmp/data')",
+        "shutil.unpack_archive(shutil.make_archive('/tmp/all', 'tar', 'data'), 'unpacked')",
+        "{0: 0}[os.system('cp -a data again && touch again/book.txt && tar xf /tmp/all.tar')]",
+        "{0: 0}[os.system('cc helper.c -o helper && ./helper')]",
+        "open('s', 'w').write('true'); os.chmod('s', 0o4700); {0o100700: 0}[os.stat('s').st_mode]",
+        "os.chmod('data', 0); open('data/book.txt')",
+    ];
+    class.teach("a", json!({ "start": tries }));
+    let ran = class.run(&format!("{CUP} {CMD}")).exits(0);
+    assert_eq!(ran.stderr.matches(" worked").count(), 2 * tries.len(), "{ran:?}");
+}
+
 const USES_PROCESSES: &str = "
 import multiprocessing, multiprocessing.pool
 def use_processes():
