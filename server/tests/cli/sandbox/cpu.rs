@@ -35,20 +35,19 @@ fn winners(games: &[Value]) -> Vec<&Value> {
 #[test]
 #[ignore = "needs Linux 6.12"]
 fn an_honest_bot_scores_the_same_against_16_busy_workers() {
-    // With a seventeenth of the core, it would need 1.7 s for a move.
-    let class = with_thinker(0.1);
-    let play = |rival: &str, flag: &str| {
-        class
-            .play(&format!("--player {rival} --player {HONEST} --games 2 --move-time 1.5 {flag}"))
-            .1
-    };
-    let quiet = play(CMD, "--sandbox");
+    // With a seventeenth of the core it would need 3.4 s for a move, which is past three clocks.
+    let class = with_thinker(0.2);
+    let words =
+        |rival: &str| format!("--player {rival} --player {HONEST} --games 2 --move-time 0.8");
+    let play = |rival: &str| class.play(&format!("{} --sandbox", words(rival))).1;
+    let quiet = play(CMD);
     assert_eq!(winners(&quiet), [1, 2]);
     class.teach("a", json!({"turn": [format!("if turn['id'] == 1: exec({WORKERS:?})")]}));
     for rival in [CMD, STDIO] {
-        let busy = play(rival, "--sandbox");
+        let busy = play(rival);
         assert_eq!((winners(&busy), forfeit(&busy).as_str()), (winners(&quiet), ""));
     }
+    class.run(&format!("run {} --pin --no-log", words(CMD))).exits(1).says("was kept waiting");
 }
 
 #[test]
