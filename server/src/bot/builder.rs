@@ -67,8 +67,7 @@ impl Builder {
     pub fn build_in_place(&self, path: &str) -> Result<Kind, BotError> {
         let (place, mut files) = (Path::new(path), Files::default());
         let origin = Origin::of(&Kind::Bot(path.into()));
-        let facts = fs::metadata(place).map_err(|error| unreadable(place, error))?;
-        if facts.is_dir() {
+        if fs::metadata(place).map_err(|error| unreadable(place, error))?.is_dir() {
             // Its other files may be large, or change with every match as logs do.
             files.add_folder(place, is_code)?;
             if let Some(root) = root_if_ready(&files)? {
@@ -78,12 +77,7 @@ impl Builder {
             files.add_folder(place, |name| !is_code(name))?;
             return self.build_unwrapped(files, origin);
         }
-        if !facts.is_file() {
-            return Err(unreadable(place, "it is neither a file nor a folder"));
-        }
-        let name = place.file_name().unwrap_or_default().to_string_lossy();
-        files.add_file(&name, place)?;
-        let Some(language) = Language::of(&name) else {
+        let (name, Some(language)) = add_lone_file(&mut files, place)? else {
             return self.build_unwrapped(files, origin);
         };
         let folder =
@@ -121,12 +115,7 @@ impl Builder {
             own.load(&mut files, |name| !is_code(name))?;
             return self.build_unwrapped(files, origin);
         }
-        if !place.is_file() {
-            return Err(unreadable(&place, "it is neither a file nor a folder"));
-        }
-        let name = place.file_name().unwrap_or_default().to_string_lossy();
-        files.add_file(&name, &place)?;
-        let Some(language) = Language::of(&name) else {
+        let (name, Some(language)) = add_lone_file(&mut files, &place)? else {
             return self.build_unwrapped(files, origin);
         };
         own.load(&mut files, |other| !other.contains('/') && is_companion(other, language))?;
@@ -189,6 +178,17 @@ impl Builder {
         Kind::built(recipe.protocol, words, &folder, origin)
             .map_err(|error| BotError::Manifest(error.to_string()))
     }
+}
+
+/// Adds to `files` the one at `place`. Gives its name, and its language if it is source code.
+fn add_lone_file(files: &mut Files, place: &Path) -> Result<(String, Option<Language>), BotError> {
+    if !place.is_file() {
+        return Err(unreadable(place, "it is neither a file nor a folder"));
+    }
+    let name = place.file_name().unwrap_or_default().to_string_lossy().into_owned();
+    files.add_file(&name, place)?;
+    let language = Language::of(&name);
+    Ok((name, language))
 }
 
 /// Whether the file at `path` has a say in how a bot is built.

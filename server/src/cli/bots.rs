@@ -33,12 +33,13 @@ pub fn build(
     }
     let sandbox = sandbox::for_builds(flags)?;
     let builder = Builder::new(None, sandbox.as_ref(), &BuildFlags::default());
-    let surroundings = surroundings(players.iter(), secrets, sandbox.as_ref());
+    let surroundings =
+        sandbox.as_ref().map(|sandbox| surroundings(players.iter(), secrets, Some(sandbox)));
     for player in players.iter_mut().filter(|player| player.kind.is_outside()) {
-        let built = match (&player.kind, &sandbox) {
+        let built = match (&player.kind, &surroundings) {
             (Kind::Bot(path), None) => check_exists(path).map(|()| builder.build_in_place(path))?,
             (_, None) => continue,
-            (_, Some(_)) => snapshot(&builder, player, &surroundings)?.built,
+            (_, Some(surroundings)) => snapshot(&builder, player, surroundings)?.built,
         };
         player.kind = built.map_err(|error| failure(&called(&player.kind), &error))?;
     }

@@ -8,7 +8,7 @@ use player_agent::sandbox::is_our_program;
 use player_agent::{CommandLine, is_path};
 
 use super::surroundings::{self, Surroundings, common_place, is_environment, is_litter};
-use super::words::{is_installed, is_the_systems, named_paths};
+use super::words::{NamedPath, is_installed, is_the_systems, named_paths};
 use super::{OwnFiles, hash_of};
 use crate::bot::BotError;
 use crate::bot::files::unreadable;
@@ -24,6 +24,14 @@ const OUTSIDE: &str = "_outside";
 
 /// The flags after which Java is given the folders of its code.
 const CLASS_PATH: [&str; 3] = ["-cp", "-classpath", "--class-path"];
+
+/// The paths that a command names.
+struct SortedPaths {
+    /// Those that go into the snapshot, each with its real path.
+    own: Vec<(NamedPath, PathBuf)>,
+    /// Those that the command must spell another way there, each with its new spelling.
+    moves: Vec<(NamedPath, PathBuf)>,
+}
 
 /// No path here has a link in it.
 pub(super) struct Gathering<'a> {
@@ -72,8 +80,41 @@ impl<'a> Gathering<'a> {
     ) -> Result<OwnFiles, BotError> {
         let (base, mut words) = (self.own.base.clone(), command.words().to_vec());
         let has_word = |flags: &[&str]| command.words().iter().any(|word| flags.contains(&&**word));
+        let SortedPaths { own, mut moves } = self.sort_named_paths(command, has_dir);
+        // As for `java Player`, or `python3 -m bot`.
+        let looks_here = self.code.is_empty() && !has_word(&CLASS_PATH);
+        let needs_to = own.is_empty() && command.starts_a_runtime() && !has_word(&["-c", "-e"]);
+        if has_dir || (looks_here && (needs_to || common_place(&base).is_none())) {
+            self.add_folder(&base)?;
+        }
+        for folder in self.code.clone().iter().filter_map(|file| file.parent()) {
+            self.add_folder(folder)?;
+        }
+        for (named, path) in own {
+            let name = self.name_of(&path);
+            match path.is_dir() {
+                true => self.add_folder(&path)?,
+                false => self.add_file(name.clone(), &path)?,
+            }
+            let text = &words[named.word][named.part.clone()];
+            let is_found = named.word > 0 || is_path(text);
+            if !is_found || Path::new(".").join(text) != Path::new(".").join(&name) {
+                moves.push((named, Path::new(".").join(name)));
+            }
+        }
+        // From the right, so that each part is still where it was found.
+        moves.sort_by_key(|(named, _)| std::cmp::Reverse(named.part.start));
+        for (named, path) in moves {
+            words[named.word].replace_range(named.part, &path.to_string_lossy());
+        }
+        self.own.words = words;
+        self.finish()
+    }
+
+    /// Decides, for each path that `command` names, whether it goes into the snapshot.
+    fn sort_named_paths(&mut self, command: &CommandLine, has_dir: bool) -> SortedPaths {
         let (mut own, mut moves) = (Vec::new(), Vec::new());
-        for named in named_paths(command, &base) {
+        for named in named_paths(command, &self.own.base) {
             let text = &command.words()[named.word][named.part.clone()];
             let is_runtime = named.word == 0 && command.starts_a_runtime();
             let is_class_path =
@@ -114,34 +155,7 @@ impl<'a> Gathering<'a> {
                 moves.push((named, whole.unwrap_or(path)));
             }
         }
-        // As for `java Player`, or `python3 -m bot`.
-        let looks_here = self.code.is_empty() && !has_word(&CLASS_PATH);
-        let needs_to = own.is_empty() && command.starts_a_runtime() && !has_word(&["-c", "-e"]);
-        if has_dir || (looks_here && (needs_to || common_place(&base).is_none())) {
-            self.add_folder(&base)?;
-        }
-        for folder in self.code.clone().iter().filter_map(|file| file.parent()) {
-            self.add_folder(folder)?;
-        }
-        for (named, path) in own {
-            let name = self.name_of(&path);
-            match path.is_dir() {
-                true => self.add_folder(&path)?,
-                false => self.add_file(name.clone(), &path)?,
-            }
-            let text = &words[named.word][named.part.clone()];
-            let is_found = named.word > 0 || is_path(text);
-            if !is_found || Path::new(".").join(text) != Path::new(".").join(&name) {
-                moves.push((named, Path::new(".").join(name)));
-            }
-        }
-        // From the right, so that each part is still where it was found.
-        moves.sort_by_key(|(named, _)| std::cmp::Reverse(named.part.start));
-        for (named, path) in moves {
-            words[named.word].replace_range(named.part, &path.to_string_lossy());
-        }
-        self.own.words = words;
-        self.finish()
+        SortedPaths { own, moves }
     }
 
     fn note_in_place(&mut self, name: &str, path: &Path) {
