@@ -9,7 +9,7 @@ use crate::support::{Folder, REFEREE, Ran, Running};
 
 /// A bot that runs this `code` on each turn.
 fn with_bot(code: &str) -> Folder {
-    let folder = Folder::new();
+    let folder = Folder::exclusive();
     folder.write("bot/bot.py", include_str!("../programs/tries.py"));
     let work = "def work(seconds):\n end = time.thread_time() + seconds\n while time.thread_time() < end: pass";
     folder.write("bot/tries.json", json!({ "start": [work], "turn": [code] }).to_string());
@@ -33,7 +33,7 @@ fn forfeits(summary: &Value) -> &Value {
     &summary["players"][0]["forfeits"]
 }
 
-/// Other tests may crowd the core further. A game must then be unplayed, and never lost.
+/// Other work on the machine may crowd the core further. A game must then be unplayed, and never lost.
 fn if_played(ran: Ran) -> Option<Value> {
     if ran.code == Some(0) {
         Some(ran.json())

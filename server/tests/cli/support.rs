@@ -5,6 +5,7 @@ use std::io::{BufRead, BufReader, Write};
 use std::net::{SocketAddr, TcpStream};
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use serde_json::{Value, json};
@@ -87,15 +88,33 @@ impl KeptPorts {
 }
 
 /// An empty working folder.
-pub struct Folder(tempfile::TempDir);
+pub struct Folder {
+    folder: tempfile::TempDir,
+    /// A lock that all running tests share, unless one needs the cores to itself. It is a file's,
+    /// since nextest runs each test in a process of its own.
+    cores: Arc<fs::File>,
+}
 
 impl Folder {
     pub fn new() -> Folder {
-        Folder(tempfile::tempdir().unwrap())
+        Folder::locked_with(fs::File::lock_shared)
+    }
+
+    /// The only folder of a test that crowds a core, which would starve the bots of other tests.
+    /// Every other folder waits until it is dropped.
+    #[cfg(target_os = "linux")]
+    pub fn exclusive() -> Folder {
+        Folder::locked_with(fs::File::lock)
+    }
+
+    fn locked_with(lock: fn(&fs::File) -> std::io::Result<()>) -> Folder {
+        let cores = fs::File::create(concat!(env!("CARGO_TARGET_TMPDIR"), "/cores.lock")).unwrap();
+        lock(&cores).unwrap();
+        Folder { folder: tempfile::tempdir().unwrap(), cores: cores.into() }
     }
 
     pub fn path(&self, name: &str) -> PathBuf {
-        self.0.path().join(name)
+        self.folder.path().join(name)
     }
 
     pub fn write(&self, name: &str, contents: impl AsRef<[u8]>) {
@@ -135,9 +154,9 @@ impl Folder {
 
     /// Starts any command here, keeping what it prints.
     pub fn spawn(&self, command: &mut Command) -> Running {
-        let printed = Folder::new();
+        let printed = Folder { folder: tempfile::tempdir().unwrap(), cores: self.cores.clone() };
         let file = |name| fs::File::create(printed.path(name)).unwrap();
-        command.current_dir(self.0.path()).stdout(file("out")).stderr(file("err"));
+        command.current_dir(self.folder.path()).stdout(file("out")).stderr(file("err"));
         // Bots are built there.
         command.env("XDG_CACHE_HOME", self.path(".cache"));
         Running { child: command.env_remove("RUST_LOG").spawn().unwrap(), printed }

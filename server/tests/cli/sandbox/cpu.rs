@@ -3,6 +3,7 @@
 use serde_json::{Value, json};
 
 use super::{CMD, Class, STDIO, forfeit};
+use crate::support::Folder;
 
 const HONEST: &str = "'b=cmd:dir=b python3 bot.py'";
 
@@ -19,9 +20,9 @@ libc.timer_create(1, (ctypes.c_int * 16)(0, 0, signal.SIGCONT, 0), ctypes.byref(
 const SET_TIMER: &str =
     "libc.timer_settime(timer, 0, (ctypes.c_long * 4)(0, 5000000, 0, 100000000), None)";
 
-/// A class in which `b` thinks for so much CPU time on each turn.
+/// A class in which `b` thinks for so much CPU time on each turn, and `a` may crowd the core.
 fn with_thinker(seconds: f64) -> Class {
-    let class = Class::new();
+    let class = Class::in_folder(Folder::exclusive());
     let think =
         format!("until = time.process_time() + {seconds}\nwhile time.process_time() < until: pass");
     class.teach("b", json!({"turn": [think]}));

@@ -37,7 +37,10 @@ fn is_root() -> bool {
 
 impl Class {
     fn new() -> Class {
-        let folder = Folder::new();
+        Class::in_folder(Folder::new())
+    }
+
+    fn in_folder(folder: Folder) -> Class {
         for name in ["a", "b", "tmp", "home"] {
             fs::create_dir(folder.path(name)).unwrap();
         }
