@@ -56,11 +56,16 @@ impl BookMaker {
         game.ending().is_none().then_some(Candidate(game))
     }
 
-    /// Whether the search finds neither side ahead after `candidate`.
-    pub fn is_level(&self, Candidate(game): &Candidate) -> bool {
+    /// Whether the search finds neither side ahead after `candidate`, nor when it plays on.
+    pub fn is_level(&self, candidate: &Candidate) -> bool {
         // Most candidates are lopsided at a glance, which saves the full search.
-        stays_level(game, self.nodes / GLANCE_PARTS, 2, 2.0 * MARGIN)
-            && stays_level(game, self.nodes, TRIAL_MOVES, MARGIN)
+        stays_level(&candidate.0, self.nodes / GLANCE_PARTS, 2, 2.0 * MARGIN)
+            && stays_level(&candidate.0, self.nodes, TRIAL_MOVES, MARGIN)
+    }
+
+    /// The same without playing on. On a small board that reaches the end, and so passes only draws.
+    pub fn starts_level(&self, candidate: &Candidate) -> bool {
+        stays_level(&candidate.0, self.nodes, 2, MARGIN)
     }
 }
 

@@ -5,7 +5,7 @@
 use std::collections::HashSet;
 
 use games::core::{Book, Preset, Rules, Setup};
-use games::search::book::BookMaker;
+use games::search::book::{BookMaker, Candidate};
 use rayon::prelude::*;
 
 use crate::settings::BadSetting;
@@ -48,7 +48,11 @@ pub(super) fn add(setup: &mut Setup) -> Result<(), BadSetting> {
         None => {
             let board = Setup::new(setup.rules.clone(), 1, seed);
             let Ok(maker) = BookMaker::new(&board, None, MADE_NODES) else { return Ok(()) };
-            level_openings(&maker, MADE_PATIENCE).take(rounds.min(MADE_OPENINGS) as usize).collect()
+            let level = level_openings(&maker, MADE_PATIENCE);
+            let next_best = openings(&maker, MADE_PATIENCE, BookMaker::starts_level);
+            let mut seen = HashSet::new();
+            let different = level.chain(next_best).filter(|line| seen.insert(line.clone()));
+            different.take(rounds.min(MADE_OPENINGS) as usize).collect()
         }
     };
     if !lines.is_empty() {
@@ -71,6 +75,15 @@ fn book_for(rules: &Rules) -> Option<&'static str> {
 /// Each new opening that `maker` finds level, in the game's notation, until `patience` draws in a
 /// row bring none.
 pub fn level_openings(maker: &BookMaker, patience: u64) -> impl Iterator<Item = String> {
+    openings(maker, patience, BookMaker::is_level)
+}
+
+/// The same for those that pass any `test`.
+fn openings(
+    maker: &BookMaker,
+    patience: u64,
+    test: fn(&BookMaker, &Candidate) -> bool,
+) -> impl Iterator<Item = String> {
     let (mut seen, mut drawn, mut drawn_at_last_find) = (HashSet::new(), 0, 0);
     let next_few = move || {
         if drawn - drawn_at_last_find >= patience {
@@ -79,7 +92,7 @@ pub fn level_openings(maker: &BookMaker, patience: u64) -> impl Iterator<Item = 
         let candidates = (drawn..drawn + AT_ONCE).filter_map(|number| maker.draw(number));
         let new: Vec<_> = candidates.filter(|one| seen.insert(one.key())).collect();
         let level: Vec<_> =
-            new.par_iter().filter(|one| maker.is_level(one)).map(|one| one.text()).collect();
+            new.par_iter().filter(|one| test(maker, one)).map(|one| one.text()).collect();
         drawn += AT_ONCE;
         if !level.is_empty() {
             drawn_at_last_find = drawn;

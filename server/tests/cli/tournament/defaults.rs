@@ -42,7 +42,9 @@ fn games_start_from_varied_openings_unless_told_otherwise() {
         ("othello", 5),
         ("gomoku", 5),
         ("--size 15 --line 5", 5),
-        ("othello --size 6", 5),
+        // Few openings stay level there. These seeds draw none, and one.
+        ("othello --size 6 --seed s61", 5),
+        ("othello --size 6 --seed s2", 5),
         ("connect4 --openings 0", 1),
         ("ttt2", 1),
     ] {
