@@ -116,7 +116,7 @@ fn the_report_has_every_winning_line_when_a_seat_sits_out() {
     let folder = Folder::new();
     let players = "--player random ".repeat(3);
     let rules = "--seats 3 --size 4 --when-broke stop --tokens 40 --games 48 --batch 24";
-    let report = folder.json(&format!("tournament {players} {rules} --seed a --out out"));
+    let report = folder.json(&format!("tournament {players} {rules} --seed b --out out"));
     let page = folder.read("out/report.html");
     let data = &page[page.find("{\"games\":[").unwrap()..];
     let data: Value = serde_json::Deserializer::from_str(data).into_iter().next().unwrap().unwrap();
