@@ -1,4 +1,4 @@
-"""The player of docs/lab.md. It plays its first legal move, with the mistakes that you ask for.
+"""The player of docs/reference/lab.md. It plays its first legal move, with the mistakes that you ask for.
 
 For a player to build on, see player.py.
 """

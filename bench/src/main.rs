@@ -1,6 +1,6 @@
 //! The benchmark: `cargo benchmark [SECTION]...`.
 //!
-//! Each section measures our side and its baseline in the same run. docs/performance.md has the
+//! Each section measures our side and its baseline in the same run. docs/internals/performance.md has the
 //! methods and the results.
 
 mod program;

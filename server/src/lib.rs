@@ -1,7 +1,7 @@
 //! The referee: it owns the board, the coin and the pot, and asks players for moves over TCP.
 //!
 //! Data flows one way: settings make a match, its tables play, and their events feed the log, the
-//! terminal and the browser. Other programs can read and check logs with [`log`].
+//! terminal and the browser.
 //!
 //! The modules are listed in reading order. Each uses only those in the groups above its own.
 
@@ -19,7 +19,7 @@ mod net;
 mod referee;
 
 mod check;
-mod tournament;
+mod competition;
 
 mod export;
 mod grade;
@@ -28,6 +28,7 @@ mod terminal;
 mod web;
 
 pub mod cli;
-mod released;
 
-pub use released::{event, log, tally};
+/// What this project's own tests and fuzz targets need to audit a log. It may change.
+#[doc(hidden)]
+pub use record::{LogError, audit, audit_file, event::Event, event::View};

@@ -96,8 +96,9 @@ fn race(name: &str, target: Target, peer: impl Fn() -> Command) -> Result<Vec<Ro
 }
 
 fn path_of(game: &str, name: &str) -> Result<PathBuf> {
-    let folder = env::var_os("TEST_SETS")
-        .context("set TEST_SETS to the folder of test sets that docs/performance.md describes")?;
+    let folder = env::var_os("TEST_SETS").context(
+        "set TEST_SETS to the folder of test sets that docs/internals/performance.md describes",
+    )?;
     let path = std::path::absolute(folder)?.join(game).join(name);
     ensure!(path.is_file(), "there is no {}: check TEST_SETS", path.display());
     Ok(path)

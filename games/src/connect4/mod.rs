@@ -34,7 +34,12 @@ pub(crate) static GAME: GameType = GameType {
     notation: "columns from 1, such as 4453",
     schemes: &[],
     reply_delay: Duration::ZERO,
-    telling_flags: &[("rows", 6..=20), ("cols", 7..=20), ("line", 4..=4), ("openings", 4..=12)],
+    recommended_settings: &[
+        ("rows", 6..=20),
+        ("cols", 7..=20),
+        ("line", 4..=4),
+        ("openings", 4..=12),
+    ],
     empty: |rules| Ok(Box::new(empty_rack(rules)?)),
 };
 

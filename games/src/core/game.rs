@@ -283,7 +283,7 @@ impl Game {
         Some(GameRecord {
             game: self.number,
             first: self.first,
-            piles: self.start_piles.clone(),
+            layout: self.start_piles.clone(),
             opening: (self.opening > 0).then_some(self.opening),
             sat_out: self.sat_out(),
             turns: self.turns.clone(),

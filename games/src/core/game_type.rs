@@ -44,7 +44,7 @@ pub struct GameType {
     /// How long a built-in player waits before it answers a person, so that its move is seen.
     pub reply_delay: Duration,
     /// The values of its parameters and of `openings` under which the stronger player shows.
-    pub telling_flags: &'static [(&'static str, RangeInclusive<u64>)],
+    pub recommended_settings: &'static [(&'static str, RangeInclusive<u64>)],
     /// The position before any pieces are set out, or what is wrong with the parameters.
     pub(crate) empty: fn(&Rules) -> Result<Box<dyn Position>, RulesError>,
 }

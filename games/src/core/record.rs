@@ -106,9 +106,9 @@ pub struct GameRecord {
     pub game: u64,
     /// The seat that opened.
     pub first: Seat,
-    /// The piles that it started from, in a game with piles.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub piles: Option<Vec<u8>>,
+    /// How the pieces were set out, in a game where that varies.
+    #[serde(rename = "piles", skip_serializing_if = "Option::is_none")]
+    pub layout: Option<Vec<u8>>,
     /// How many of the first turns the referee made for the players.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub opening: Option<usize>,

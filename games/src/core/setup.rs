@@ -112,14 +112,14 @@ impl Setup {
 
     /// The flags to change, such as `--size 9`, so that the stronger player shows.
     #[doc(hidden)]
-    pub fn telling_flags(&self) -> Vec<String> {
-        self.telling_settings().iter().map(|(name, value)| format!("--{name} {value}")).collect()
+    pub fn recommended_flags(&self) -> Vec<String> {
+        self.recommended_changes().iter().map(|(name, value)| format!("--{name} {value}")).collect()
     }
 
     /// The same, each as its name and its value.
     #[doc(hidden)]
-    pub fn telling_settings(&self) -> Vec<(&'static str, u64)> {
-        let wanted = self.rules.game_type().map_or(&[][..], |game| game.telling_flags);
+    pub fn recommended_changes(&self) -> Vec<(&'static str, u64)> {
+        let wanted = self.rules.game_type().map_or(&[][..], |game| game.recommended_settings);
         let given = |name| self.rules.parameter(name).unwrap_or(self.openings as u64);
         let wanted = wanted.iter().filter(|(name, _)| *name != "openings" || self.book.is_none());
         let outside = wanted.filter(|(name, values)| !values.contains(&given(name)));

@@ -48,8 +48,8 @@ pub(crate) static GAME: GameType = GameType {
     notation: "row,col from 0, such as \"1,1 0,0\"",
     schemes: &[],
     reply_delay: Duration::ZERO,
-    // docs/tournaments.md has the measurement.
-    telling_flags: &[("size", 9..=20), ("line", 5..=5), ("openings", 4..=12)],
+    // docs/reference/tournaments.md has the measurement.
+    recommended_settings: &[("size", 9..=20), ("line", 5..=5), ("openings", 4..=12)],
     empty: |rules| Ok(Box::new(rules::empty_board(rules)?)),
 };
 

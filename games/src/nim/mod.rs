@@ -31,7 +31,7 @@ pub(crate) static GAME: GameType = GameType {
         Scheme { name: "nimsum", choose: |position| schemes::nim_sum(*position.downcast()?) },
     ],
     reply_delay: Duration::from_secs(1),
-    telling_flags: &[],
+    recommended_settings: &[],
     empty: |_| Ok(Box::new(Piles([0; 3]))),
 };
 

@@ -33,7 +33,7 @@ pub(crate) static GAME: GameType = GameType {
     schemes: &[],
     // A person needs to see the discs that it turned before the reply turns them back.
     reply_delay: Duration::from_millis(500),
-    telling_flags: &[("size", 8..=10), ("openings", 4..=20)],
+    recommended_settings: &[("size", 8..=10), ("openings", 4..=20)],
     empty: |rules| Ok(Box::new(empty_board(rules)?)),
 };
 

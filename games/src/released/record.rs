@@ -123,7 +123,7 @@ impl GameRecord {
         core::GameRecord {
             game: self.game,
             first: self.first,
-            piles: self.piles.map(|piles| piles.0.into()),
+            layout: self.piles.map(|piles| piles.0.into()),
             opening: self.opening,
             sat_out: self.sat_out.clone(),
             turns: self.turns.iter().map(TurnRecord::to_core).collect(),
@@ -142,7 +142,7 @@ impl GameRecord {
         Some(GameRecord {
             game: record.game,
             first: record.first,
-            piles: Piles::from_core(record.piles.as_deref()),
+            piles: Piles::from_core(record.layout.as_deref()),
             opening: record.opening,
             sat_out: record.sat_out.clone(),
             turns: record.turns.iter().map(TurnRecord::from_core).collect(),

@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-/// How a player of one level is held back. docs/players.md has what each is worth.
+/// How a player of one level is held back. docs/reference/players.md has what each is worth.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Level {

@@ -41,7 +41,7 @@ static COINS: GameType = GameType {
     notation: "0,end",
     schemes: &[],
     reply_delay: Duration::ZERO,
-    telling_flags: &[],
+    recommended_settings: &[],
     empty: |_| Ok(Box::new(Coins::default())),
 };
 

@@ -1,4 +1,4 @@
-//! The sandbox: confining an outside program. docs/sandbox.md says what it may and may not do.
+//! The sandbox: confining an outside program. docs/reference/sandbox.md says what it may and may not do.
 //!
 //! The kernel holds it to its files and its seat, from before its first instruction. Its agent
 //! stays outside, and samples what it uses. Only a table knows whose turn it is, so CPU time is

@@ -15,7 +15,7 @@ use super::join::join;
 use crate::net::{Connection, Disconnect, SeatPort};
 use crate::process::player::Process;
 use crate::record::tally::Tally;
-use crate::record::{Conduct, Header, LoggedPlayer};
+use crate::record::{Header, LoggedPlayer, TableSettings};
 
 /// How long to wait for the exit, and the last output, of a player that has dropped out.
 pub const EXIT_TIME: Duration = Duration::from_millis(700);
@@ -78,7 +78,7 @@ impl TrialMatch {
             LoggedPlayer { seat: other, name, spec: String::new() }
         };
         let players = Seat::all(setup.rules.seats).map(logged).collect();
-        let tally = Tally::new(&Header::new(setup.clone(), players, Conduct::default()));
+        let tally = Tally::new(&Header::new(setup.clone(), players, TableSettings::default()));
         let ledger = setup.ledger();
         Ok(TrialMatch { player, setup, seat, key, move_time, tally, ledger, last_id: 0 })
     }

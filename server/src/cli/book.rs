@@ -10,9 +10,9 @@ use indicatif::{ProgressBar, ProgressStyle};
 
 use super::CommandResult;
 use crate::common::words::{count, thousands};
+use crate::competition::plan::openings::level_openings;
 use crate::settings::{BadSetting, ParameterFlags, find_game_or_preset, seed, whole};
 use crate::terminal::output;
-use crate::tournament::plan::openings::level_openings;
 
 /// After so many draws with no new opening, there are taken to be no more.
 const PATIENCE: u64 = 10_000;

@@ -14,10 +14,10 @@ use crate::bot::BotError;
 use crate::bot::builder::{BuildFlags, Builder};
 use crate::bot::own_files::{OwnFiles, Surroundings};
 use crate::bot::submissions::Class;
+use crate::competition::store::programs::Program;
 use crate::process::cores;
 use crate::settings::BadSetting;
 use crate::terminal::output;
-use crate::tournament::store::programs::Program;
 
 /// Turns each bot among `players` into its program. One that cannot be built is an error.
 ///

@@ -1,8 +1,8 @@
 //! Giving out standings, for `tournament` and `standings` alike.
 
+use crate::competition::stats::standings::Standings;
+use crate::competition::stats::{sheet, text::text};
 use crate::terminal::output;
-use crate::tournament::stats::standings::Standings;
-use crate::tournament::stats::{sheet, text::text};
 
 /// The form in which standings are printed.
 #[derive(Debug, clap::Args)]

@@ -10,7 +10,7 @@ use protocol::text::excerpt;
 
 use super::play::{OutputFlags, play};
 use super::{CommandResult, block_on};
-use crate::record::{Conduct, Header, LogWriter};
+use crate::record::{Header, LogWriter, TableSettings};
 use crate::referee::session::SessionOptions;
 use crate::settings::{BadSetting, LinkFlag, LogTarget, TableFlags, seconds};
 use crate::terminal::output;
@@ -101,7 +101,7 @@ fn players(
 }
 
 /// The flags, with the log's settings wherever none is given.
-fn inherit(flags: TableFlags, logged: &Conduct) -> anyhow::Result<TableFlags> {
+fn inherit(flags: TableFlags, logged: &TableSettings) -> anyhow::Result<TableFlags> {
     let time = |given: Option<Duration>, logged: Option<f64>| match (given, logged) {
         (None, Some(logged)) => seconds(&logged.to_string()).map(Some).map_err(|problem| {
             anyhow::anyhow!("the log's header has a time of {logged}: {problem}")

@@ -6,10 +6,10 @@ use std::process::ExitCode;
 use super::CommandResult;
 use super::form::FormFlags;
 use crate::common::words::count;
+use crate::competition::stats::standings::Standings;
+use crate::competition::store::folder;
+use crate::competition::store::merge;
 use crate::terminal::output;
-use crate::tournament::stats::standings::Standings;
-use crate::tournament::store::folder;
-use crate::tournament::store::merge;
 use crate::web::publish;
 
 #[derive(Debug, clap::Args)]

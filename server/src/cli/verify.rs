@@ -7,10 +7,10 @@ use anyhow::bail;
 
 use super::CommandResult;
 use crate::common::words::count;
+use crate::competition::store::{folder, merge};
 use crate::record::{Audit, Digest, audit_file};
 use crate::settings::BadSetting;
 use crate::terminal::output;
-use crate::tournament::store::{folder, merge};
 
 const SAME_AS_GIVEN: &str = "it is the one that you gave, so no logged game has been changed since";
 const SAME_AS_STORED: &str =

@@ -1,4 +1,4 @@
-//! Logged games in the formats of other programs. docs/logs.md describes them.
+//! Logged games in the formats of other programs. docs/reference/logs.md describes them.
 
 pub mod moves;
 pub mod sgf;

@@ -3,8 +3,8 @@
 use games::core::{Info, Position};
 use games::{Move, Outcome};
 
+use crate::competition::stats::sheet;
 use crate::record::played::PlayedGame;
-use crate::tournament::stats::sheet;
 
 pub const HEADING: &str =
     "game,ply,seat,position,move,result,reason,opening,blocked,ms,score,depth,nodes,comment\n";

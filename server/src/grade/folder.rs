@@ -15,10 +15,10 @@ use super::opponent::Opponent;
 use crate::bot::BotError;
 use crate::common::keys;
 use crate::common::words::file_word;
+use crate::competition::plan::request::Request;
+use crate::competition::plan::roster::Entrant;
+use crate::competition::store::stored::{self, Readers, Stored};
 use crate::settings::{BadSetting, GameFlags, TableFlags};
-use crate::tournament::plan::request::Request;
-use crate::tournament::plan::roster::Entrant;
-use crate::tournament::store::stored::{self, Readers, Stored};
 
 /// The games against an opponent, unless the assignment says otherwise.
 const GAMES: u64 = 20;

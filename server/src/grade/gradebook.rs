@@ -5,8 +5,8 @@ use std::collections::HashSet;
 use super::marks::Grade;
 use super::opponent::Opponent;
 use crate::common::words::file_word;
-use crate::tournament::plan::roster::unused;
-use crate::tournament::stats::sheet::{self, as_text};
+use crate::competition::plan::roster::unused;
+use crate::competition::stats::sheet::{self, as_text};
 
 pub const FILE: &str = "grades.csv";
 pub const FEEDBACK: &str = "feedback";

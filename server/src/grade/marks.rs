@@ -10,10 +10,10 @@ use crate::bot::copy::tidy;
 use crate::bot::submissions::Submission;
 use crate::bot::{BotError, missing_package};
 use crate::common::words::count;
-use crate::tournament::plan::schedule::{Batch, Schedule};
-use crate::tournament::stats::account::{Account, Outcomes};
-use crate::tournament::stats::results::Results;
-use crate::tournament::store::output;
+use crate::competition::plan::schedule::{Batch, Schedule};
+use crate::competition::stats::account::{Account, Outcomes};
+use crate::competition::stats::results::Results;
+use crate::competition::store::output;
 
 /// A share that is this close to the one that is needed is that share, as 0.3 is 6 of 20.
 const ROUNDING: f64 = 1e-9;

@@ -16,7 +16,6 @@ use crate::record::tally::Tally;
 
 /// A log whose games are all right.
 #[derive(Debug)]
-#[non_exhaustive]
 pub struct Audit {
     /// Its first line.
     pub header: Header,

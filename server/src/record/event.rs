@@ -16,7 +16,6 @@ use crate::record::traffic::Traffic;
 ///
 /// A [`Game`] and a [`Header`] hold the seed, which a view must not pass on.
 #[derive(Debug, Clone, Copy)]
-#[non_exhaustive]
 pub enum Event<'a> {
     /// A seat was taken, or fell empty.
     Seat {

@@ -23,7 +23,6 @@ pub const MOVE_TIME: Duration = Duration::from_secs(10);
 
 /// The first line: all that `verify` and `resume` need. It never holds a seat's key.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Header {
     format: String,
     version: u64,
@@ -34,7 +33,7 @@ pub struct Header {
     pub players: Vec<LoggedPlayer>,
     /// How the match was run.
     #[serde(default)]
-    pub settings: Conduct,
+    pub settings: TableSettings,
 }
 
 /// Who held a seat.
@@ -52,9 +51,7 @@ pub struct LoggedPlayer {
 /// takes that flag's default when it is absent.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
-#[expect(missing_docs, reason = "each field is its flag")]
-#[non_exhaustive]
-pub struct Conduct {
+pub struct TableSettings {
     pub move_time: Option<f64>,
     pub join_time: Option<f64>,
     pub retries: Option<u32>,
@@ -75,7 +72,7 @@ pub struct Conduct {
 
 impl Header {
     /// The header of a new log.
-    pub fn new(setup: Setup, players: Vec<LoggedPlayer>, settings: Conduct) -> Header {
+    pub fn new(setup: Setup, players: Vec<LoggedPlayer>, settings: TableSettings) -> Header {
         Header { format: FORMAT.into(), version: VERSION, setup, players, settings }
     }
 
@@ -90,7 +87,6 @@ impl Header {
 
 /// The last line, written when the match ends or stops.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Closing {
     /// Always true: it marks the line.
     pub closed: bool,

@@ -21,7 +21,7 @@ pub use audit::{Audit, audit, audit_file};
 pub(crate) use digest::{Digest, LineHasher};
 pub use exclusive::is_being_written;
 pub(crate) use lines::StopCause;
-pub use lines::{Closing, Conduct, FORMAT, Header, LoggedPlayer, MOVE_TIME, VERSION};
+pub use lines::{Closing, FORMAT, Header, LoggedPlayer, MOVE_TIME, TableSettings, VERSION};
 pub use reader::{Entry, LogError, Reader};
 pub use reenact::{Flaw, reenact};
 pub(crate) use writer::{

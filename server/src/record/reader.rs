@@ -16,7 +16,6 @@ pub(super) const MAX_LINE: u64 = 1 << 20;
 
 /// Why a log cannot be read, or is wrong.
 #[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
 pub enum LogError {
     /// The file could not be read.
     #[error("cannot be read: {0}")]

@@ -76,7 +76,7 @@ pub fn reenact(
     let mut game =
         Game::start(setup, record.game, ledger).ok_or_else(|| flaw(None, Mismatch::NoAnte))?;
     same("first", &record.first, &game.first())
-        .and_then(|()| same("piles", &record.piles.as_deref(), &game.position().piles()))
+        .and_then(|()| same("piles", &record.layout.as_deref(), &game.position().piles()))
         .map_err(|problem| flaw(None, problem))?;
     tell(&Event::GameStarted(&game));
     for (ply, turn) in record.turns.iter().enumerate() {

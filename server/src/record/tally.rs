@@ -11,9 +11,8 @@ use crate::record::Header;
 pub struct Tally {
     /// The counts. Percentages are filled in when a copy is asked for.
     counts: Summary,
-    /// For each seat, the games in a row that it has lost to `timeout` or `disconnect`.
-    unanswered: Vec<u64>,
-    /// The same, passing over games that ended before the seat had a turn of its own.
+    /// For each seat, the games in a row that it has lost to `timeout` or `disconnect`, passing over
+    /// those that ended before it had a turn of its own.
     unanswered_when_asked: Vec<u64>,
     /// The same, passing over every game that another seat lost in that way.
     unanswered_since_sound_game: Vec<u64>,
@@ -43,7 +42,6 @@ impl Tally {
                 players: players.collect(),
                 ..Summary::default()
             },
-            unanswered: vec![0; header.players.len()],
             unanswered_when_asked: vec![0; header.players.len()],
             unanswered_since_sound_game: vec![0; header.players.len()],
             supply: stake.unwrap_or(0) * header.players.len() as i64,
@@ -69,7 +67,6 @@ impl Tally {
             player.forfeits += u64::from(out.is_some_and(Cause::is_forfeit));
             let is_unanswered = is_unanswered(record, player.seat);
             let extend = |run: &mut u64| *run = if is_unanswered { *run + 1 } else { 0 };
-            extend(&mut self.unanswered[player.seat.index()]);
             let mut own_turns = record.turns.iter().skip(record.opening.unwrap_or(0));
             if own_turns.any(|turn| turn.seat == player.seat) {
                 extend(&mut self.unanswered_when_asked[player.seat.index()]);
@@ -90,13 +87,9 @@ impl Tally {
         self.counts.games
     }
 
-    /// The games in a row, up to the latest, that `seat` lost to `timeout` or `disconnect`.
-    pub fn lapses(&self, seat: Seat) -> u64 {
-        self.unanswered[seat.index()]
-    }
-
-    /// As [`Tally::lapses`], over the games in which `seat` had a turn. Two broken players take
-    /// turns to lose on the first move, and neither ever loses twice in a row.
+    /// The games in a row, up to the latest, that `seat` lost to `timeout` or `disconnect`. Only
+    /// those in which it had a turn count: two broken players take turns to lose on the first
+    /// move, and neither would ever lose twice in a row.
     pub(crate) fn unanswered_when_asked(&self, seat: Seat) -> u64 {
         self.unanswered_when_asked[seat.index()]
     }

@@ -251,6 +251,6 @@ fn fresh_start(settings: &Settings) -> anyhow::Result<InitialState> {
         LogTarget::File(path) => Some(PendingLog::at(path)?),
         LogTarget::Folder { folder, label } => Some(PendingLog::in_folder(folder, label)?),
     };
-    let header = Header::new(settings.setup.clone(), players.collect(), settings.conduct());
+    let header = Header::new(settings.setup.clone(), players.collect(), settings.table_settings());
     Ok(InitialState { header, past: None, log })
 }

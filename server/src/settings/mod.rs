@@ -24,8 +24,8 @@ pub use presets::{find_game_or_preset, find_preset, preset_names, presets};
 pub use resolve::FIRST_PORT;
 pub use values::{address, seconds, seed, whole};
 
-use crate::record::Conduct;
 pub use crate::record::MOVE_TIME;
+use crate::record::TableSettings;
 use crate::record::link::{Link, SeatLink};
 
 /// The time to take a seat, unless `--join-time` says otherwise.
@@ -153,9 +153,9 @@ impl Settings {
     }
 
     /// What a log keeps for `resume`.
-    pub fn conduct(&self) -> Conduct {
+    pub fn table_settings(&self) -> TableSettings {
         let links = Seat::all(Seat::MAX).zip(&self.links).filter(|(_, link)| !link.is_perfect());
-        Conduct {
+        TableSettings {
             move_time: Some(self.move_time.as_secs_f64()),
             join_time: self.join_time.map(|limit| limit.as_secs_f64()),
             retries: Some(self.retries),

@@ -9,9 +9,9 @@ use indicatif::ProgressStyle;
 
 use super::output;
 use crate::common::lock;
-use crate::tournament::run::progress::Progress;
-use crate::tournament::stats::results::Results;
-use crate::tournament::stats::text::test_so_far;
+use crate::competition::run::progress::Progress;
+use crate::competition::stats::results::Results;
+use crate::competition::stats::text::test_so_far;
 
 /// How much trouble is shown for one player.
 #[derive(Clone, Copy)]

@@ -94,7 +94,7 @@ pub struct TurnWords {
     blocked: Option<String>,
 }
 
-/// The `frame` that `docs/http.md` describes.
+/// The `frame` that `docs/reference/http.md` describes.
 #[derive(Serialize)]
 struct Frame {
     game: u64,

@@ -102,7 +102,7 @@ impl MatchRequest {
         let settings = parse(&arguments)?;
         let what_is_played = |settings: &Settings| {
             let Setup { rules, games, first, piles, time, .. } = settings.setup.clone();
-            (rules, games, first, piles, time, settings.players.clone(), settings.conduct())
+            (rules, games, first, piles, time, settings.players.clone(), settings.table_settings())
         };
         for at in (1..arguments.len()).rev() {
             let shorter = [&arguments[..at], &arguments[at + 1..]].concat();

@@ -1,4 +1,4 @@
-//! Nim's own pages: the game, its source code, and the project page, which is `docs/nim.md`.
+//! Nim's own pages: the game, its source code, and the project page, which is `docs/reference/nim.md`.
 
 use std::collections::HashMap;
 

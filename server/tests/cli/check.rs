@@ -214,7 +214,7 @@ fn what_cannot_be_checked_is_refused() {
     folder.run("check gomocup:x --nim").exits(2).says("cannot play Nim");
 }
 
-/// docs/lab.md has the player that gets the warning.
+/// docs/reference/lab.md has the player that gets the warning.
 #[test]
 fn two_writes_get_no_warning_with_nagle_off_even_from_a_slow_player() {
     let player = include_str!("../../../examples/lab_player.py");

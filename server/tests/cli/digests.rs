@@ -48,9 +48,8 @@ fn no_change_to_one_move_or_to_a_name_passes() {
             );
         }
     }
-    let errors =
-        edits.iter().map(|edit| referee::log::audit(edit.as_bytes(), &mut ()).unwrap_err());
-    let legal = errors.filter(|error| matches!(error, referee::log::LogError::Edited)).count();
+    let errors = edits.iter().map(|edit| referee::audit(edit.as_bytes(), &mut ()).unwrap_err());
+    let legal = errors.filter(|error| matches!(error, referee::LogError::Edited)).count();
     assert!(legal > 10, "only {legal} edits were left for the digest to find");
     folder.write("m.jsonl", &edits[0]);
     for command in ["verify", "replay", "resume"] {

@@ -1,4 +1,4 @@
-//! The experiments of docs/lab.md, done as the page says.
+//! The experiments of docs/reference/lab.md, done as the page says.
 //!
 //! Each `sh` block is started in a terminal of its own, and each `json` block is typed into the
 //! latest. A bold word that names a button of the Wire page is pressed. Every line of a `text` block
@@ -90,7 +90,8 @@ fn experiment(number: u8) {
     let programs = Path::new(REFEREE).parent().unwrap().display();
     let path = format!("{programs}:{}", std::env::var("PATH").unwrap());
     let (http, seat) = (ports.first.to_string(), (ports.first + 1).to_string());
-    let steps = steps(&std::fs::read_to_string(root().join("docs/lab.md")).unwrap(), number);
+    let steps =
+        steps(&std::fs::read_to_string(root().join("docs/reference/lab.md")).unwrap(), number);
     assert!(matches!(steps[..], [Step::Run(_), .., Step::Expect(_)]));
     let mut terminals: Vec<Running> = Vec::new();
     for step in steps {

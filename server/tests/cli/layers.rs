@@ -6,23 +6,20 @@ use std::path::Path;
 use crate::support::root;
 
 /// A folder may use those in earlier rows, but not one in its own row.
-const LAYERS: [&[&str]; 11] = [
+const LAYERS: [&[&str]; 10] = [
     &["common"],
     &["record"],
     &["settings"],
     &["process"],
     &["bot", "net"],
     &["referee"],
-    &["check", "tournament"],
+    &["check", "competition"],
     &["export", "grade"],
     &["terminal", "web"],
     &["cli"],
-    &["released"],
 ];
 
 fn layer(folder: &str) -> Option<usize> {
-    // `lib.rs` exports these three from `released`.
-    let folder = if ["event", "log", "tally"].contains(&folder) { "released" } else { folder };
     LAYERS.iter().position(|row| row.contains(&folder))
 }
 
@@ -34,7 +31,7 @@ fn faults(path: &str, source: &str) -> Vec<String> {
         return vec![format!("{path} is in no layer")];
     };
     let is_allowed = |name: &str| match layer(name) {
-        Some(other) => other < own || name == folder || folder == "released",
+        Some(other) => other < own || name == folder,
         None => false,
     };
     let names = names_from_the_root(source, module.len()).into_iter();
@@ -116,9 +113,9 @@ fn the_check_finds_each_kind_of_fault() {
         ("net/mod.rs", "use super::{common, web::X};", "uses web"),
         ("net/a.rs", "mod tests {\n    use super::super::super::web;\n}", "uses web"),
         ("net/a.rs", "mod tests {\n}\nuse super::super::web;", "uses web"),
-        ("net/a.rs", "use crate::log::Header;", "uses log"),
+        ("net/a.rs", "use crate::audit;", "uses audit"),
         ("net/a.rs", "use crate::*;", "uses *"),
-        ("check/a.rs", "use crate::tournament;", "uses tournament"),
+        ("check/a.rs", "use crate::competition;", "uses competition"),
         ("web/a.rs", "use crate::terminal;", "uses terminal"),
         ("extra.rs", "", "is in no layer"),
         ("extra/mod.rs", "", "is in no layer"),

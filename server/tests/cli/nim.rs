@@ -1,4 +1,4 @@
-//! Nim: every game and figure in docs/nim.md, and matches at the terminal.
+//! Nim: every game and figure in docs/reference/nim.md, and matches at the terminal.
 
 use std::collections::HashMap;
 use std::process::Command;
@@ -9,7 +9,7 @@ use games::nim::{Piles, schemes};
 use crate::support::{Folder, REFEREE, field, root};
 
 fn page() -> String {
-    std::fs::read_to_string(root().join("docs/nim.md")).unwrap()
+    std::fs::read_to_string(root().join("docs/reference/nim.md")).unwrap()
 }
 
 fn starts() -> Vec<Piles> {

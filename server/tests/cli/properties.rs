@@ -1,10 +1,10 @@
 //! What holds for any settings and any players, checked on real matches.
 
-use games::{Game, Phase};
+use games::core::{Game, Phase};
 use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::test_runner::{Config, RngSeed};
-use referee::event::{Event, View};
+use referee::{Event, View};
 
 use crate::support::Folder;
 
@@ -15,12 +15,12 @@ struct Inspector {
 }
 
 impl Inspector {
-    fn tokens_are_conserved(game: &Game<'_>) {
-        let rules = game.setup().rules;
-        assert_eq!(game.ledger().is_some(), rules.betting().is_some());
-        if let Some((ledger, stakes)) = game.ledger().zip(rules.betting()) {
+    fn tokens_are_conserved(game: &Game) {
+        let rules = &game.setup().rules;
+        assert_eq!(game.ledger().is_some(), rules.betting.is_some());
+        if let Some((ledger, stakes)) = game.ledger().zip(rules.betting) {
             let held = ledger.tokens().iter().sum::<i64>() + ledger.pot() + ledger.house();
-            assert_eq!(held, stakes.tokens * i64::from(rules.seats()));
+            assert_eq!(held, stakes.tokens * i64::from(rules.seats));
         }
     }
 }
@@ -32,7 +32,7 @@ impl View for Inspector {
             Event::Turn(game) => {
                 self.turns += 1;
                 let (mut open, mut legal) = (Vec::new(), Vec::new());
-                game.position().moves_into(&mut open);
+                game.position().moves_into(game.mover(), &mut open);
                 game.legal_into(&mut legal);
                 open.retain(|cell| !legal.contains(cell));
                 assert!(!legal.is_empty(), "the mover has no move");
@@ -42,7 +42,7 @@ impl View for Inspector {
             Event::Played(game) => {
                 Inspector::tokens_are_conserved(game);
                 assert_eq!(game.blocked(), None, "a block outlasted its turn");
-                assert!(game.active().len() > 1 || matches!(game.phase(), Phase::Over { .. }));
+                assert!(game.active().len() > 1 || game.phase() == Phase::Over);
             }
             _ => {}
         }
@@ -95,7 +95,7 @@ proptest! {
         let flags = format!("--first {first} --openings {openings} --seed {seed} --games 8");
         let summary = folder.json(&format!("run {game} {flags} --log m.jsonl"));
         let mut inspector = Inspector::default();
-        referee::log::audit_file(&folder.path("m.jsonl"), &mut inspector).unwrap();
+        referee::audit_file(&folder.path("m.jsonl"), &mut inspector).unwrap();
         prop_assert!(inspector.turns > 0);
         prop_assert_eq!(folder.json("replay m.jsonl"), summary);
     }

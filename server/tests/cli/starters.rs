@@ -317,7 +317,7 @@ fn a_player_that_sent_blank_lines_and_left_does_not_keep_its_place() {
 
 #[test]
 fn the_players_in_the_manual_are_short_and_play() {
-    let page = std::fs::read_to_string(root().join("docs/writing-a-player.md")).unwrap();
+    let page = std::fs::read_to_string(root().join("docs/reference/writing-a-player.md")).unwrap();
     let programs: Vec<_> = page.split("```").filter_map(|b| b.strip_prefix("python")).collect();
     assert_eq!(programs.len(), 2);
     for (program, kind) in programs.into_iter().zip(["cmd", "stdio"]) {

@@ -1,4 +1,4 @@
-// What the referee sends to the pages of a class. docs/http.md describes it.
+// What the referee sends to the pages of a class. docs/reference/http.md describes it.
 
 /** @import { Look, Rules } from "../lib/types.js" */
 

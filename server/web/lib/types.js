@@ -1,4 +1,4 @@
-// The shapes of what the referee sends. docs/http.md describes them.
+// The shapes of what the referee sends. docs/reference/http.md describes them.
 
 /** @typedef {import("./board.js").Move} Move */
 /** @typedef {import("./board.js").Picture} Picture */

@@ -1,4 +1,4 @@
-// The shapes of what the referee sends of a match's wire. docs/http.md describes them.
+// The shapes of what the referee sends of a match's wire. docs/reference/http.md describes them.
 
 /** @typedef {{ bytes: number, read: number, after_us: number }} Part What one read brought of a line. */
 

@@ -8,7 +8,7 @@ use crate::search::bits::Bits;
 const DECIDED: i32 = 10_000;
 
 /// What each of [`Frame::assets`] is worth to the player who gets the lower cells, and to the one
-/// who gets the upper; and what it is worth to have the move. docs/search.md has the method.
+/// who gets the upper; and what it is worth to have the move. docs/internals/search.md has the method.
 const WORTH: [[i32; 5]; 2] = [[25, 40, 110, 55, 650], [25, 55, 25, 100, 350]];
 const THE_MOVE: i32 = 200;
 

@@ -1,4 +1,4 @@
-//! The search for two players, on bitboards. docs/search.md explains it.
+//! The search for two players, on bitboards. docs/internals/search.md explains it.
 
 mod frame;
 mod judgement;

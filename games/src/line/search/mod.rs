@@ -2,7 +2,7 @@
 //!
 //! A [`LineSituation`] is put in its `standard_form`, looked up among earlier answers (`memo`), and
 //! otherwise set out on a `grid` for one of three searches: `duel` for two players, `crowd` for
-//! more, and `expectimax` under blocking. docs/search.md explains them.
+//! more, and `expectimax` under blocking. docs/internals/search.md explains them.
 
 mod blocker;
 mod budget;

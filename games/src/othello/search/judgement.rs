@@ -4,7 +4,7 @@ use super::geometry::{Discs, Geometry};
 use crate::search::bits::Bits;
 
 /// What each of [`Geometry::features`] is worth, in hundredths of a disc at the end: when the board
-/// is empty, half full and full. docs/search.md says how these were fitted.
+/// is empty, half full and full. docs/internals/search.md says how these were fitted.
 const WORTH: [[i32; 3]; 11] = [
     [115, 90, 100],    // moves
     [-10, 15, 20],     // freedom

@@ -1,4 +1,4 @@
-//! The search, on bitboards. docs/search.md explains it.
+//! The search, on bitboards. docs/internals/search.md explains it.
 
 mod geometry;
 mod judgement;

@@ -16,19 +16,19 @@ use crate::bot::BotError;
 use crate::bot::builder::{BuildFlags, Builder};
 use crate::bot::submissions::{Class, Submission};
 use crate::common::words::{count, thousands};
+use crate::competition::plan::roster::{Entrant, MAX_STUDENTS};
+use crate::competition::plan::shard::Shard;
+use crate::competition::run::lobby::Lobby;
+use crate::competition::run::runner::Runner;
+use crate::competition::run::settings::RunSettings;
+use crate::competition::store::folder::{BOTS, Folder};
+use crate::competition::store::programs::{Program, Programs, ProgramsRecord};
 use crate::grade::folder::{self, Gauntlet};
 use crate::grade::marks::{Grade, PlayedGauntlet};
 use crate::grade::opponent::Opponent;
 use crate::process::signals;
 use crate::settings::{BadSetting, GameFlags, TableFlags, file};
 use crate::terminal::{Notes, ProgressBar, output};
-use crate::tournament::plan::roster::{Entrant, MAX_STUDENTS};
-use crate::tournament::plan::shard::Shard;
-use crate::tournament::run::lobby::Lobby;
-use crate::tournament::run::runner::Runner;
-use crate::tournament::run::settings::RunSettings;
-use crate::tournament::store::folder::{BOTS, Folder};
-use crate::tournament::store::programs::{Program, Programs, ProgramsRecord};
 
 /// Flags of a match that have no meaning here.
 const UNUSED: [&str; 7] = ["player", "link", "bind", "port", "seat_keys", "no_seat_keys", "debug"];

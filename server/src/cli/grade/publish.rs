@@ -9,11 +9,11 @@ use protocol::text::printable;
 use super::Args;
 use crate::cli::bots::side_by_side;
 use crate::common::words::{columns, count};
+use crate::competition::store::stored::{self, Readers};
 use crate::grade::lost::LostGame;
 use crate::grade::marks::{Grade, Score};
 use crate::grade::{gradebook, gradescope};
 use crate::terminal::output;
-use crate::tournament::store::stored::{self, Readers};
 use crate::web;
 
 pub fn all(args: &Args, grades: &[Grade<'_>]) -> anyhow::Result<()> {

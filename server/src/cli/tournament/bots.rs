@@ -11,11 +11,11 @@ use crate::bot::builder::Builder;
 use crate::bot::submissions::{Class, Submission};
 use crate::cli::bots::{failure, note_strays, side_by_side, snapshot, surroundings};
 use crate::cli::sandbox;
+use crate::competition::plan::roster::Entrant;
+use crate::competition::store::folder::BOTS;
+use crate::competition::store::programs::{Program, Programs, ProgramsRecord};
 use crate::settings::BadSetting;
 use crate::terminal::output;
-use crate::tournament::plan::roster::Entrant;
-use crate::tournament::store::folder::BOTS;
-use crate::tournament::store::programs::{Program, Programs, ProgramsRecord};
 
 /// The submissions of `--bots`, each with its path as a `bot:`.
 #[derive(Default)]

@@ -5,15 +5,15 @@ use std::path::Path;
 use protocol::text::printable;
 
 use crate::common::words::{count, list};
+use crate::competition::plan::shard::Shard;
+use crate::competition::run::lobby::{HANDOUT, Lobby};
+use crate::competition::run::runner::Runner;
+use crate::competition::stats::results::Results;
+use crate::competition::stats::standings::Standings;
+use crate::competition::store::folder::{self, Folder, RosterChange};
+use crate::competition::store::logs::RETIRED;
 use crate::process::signals;
 use crate::terminal::output;
-use crate::tournament::plan::shard::Shard;
-use crate::tournament::run::lobby::{HANDOUT, Lobby};
-use crate::tournament::run::runner::Runner;
-use crate::tournament::stats::results::Results;
-use crate::tournament::stats::standings::Standings;
-use crate::tournament::store::folder::{self, Folder, RosterChange};
-use crate::tournament::store::logs::RETIRED;
 
 /// Says what has changed since the last run, what to beware of, and where this run begins. Each of
 /// `changes` is a player's name, and one of its files.

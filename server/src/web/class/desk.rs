@@ -11,10 +11,10 @@ use super::LiveClass;
 use super::forfeits::KeptGame;
 use super::student::Student;
 use crate::common::lock;
+use crate::competition::stats::account::Outcomes;
 use crate::record::event::{Event, View};
 use crate::referee::practice::PracticeTable;
 use crate::referee::session::Session;
-use crate::tournament::stats::account::Outcomes;
 
 /// Numbers the matches of all tables, so that a game can be asked for.
 static MATCHES: AtomicU64 = AtomicU64::new(0);

@@ -12,8 +12,8 @@ use serde::Serialize;
 use tokio::sync::Semaphore;
 
 use crate::common::lock;
+use crate::competition::plan::schedule::Schedule;
 use crate::record::{Entry, Reader};
-use crate::tournament::plan::schedule::Schedule;
 use crate::web::error::HttpError;
 use crate::web::tournament::samples::{SampleGame, draw_unlogged, game_from_log};
 

@@ -33,9 +33,9 @@ use super::live::{LiveMatch, Origin};
 use super::publisher::{Publisher, Throttle};
 use super::{Access, Matches};
 use crate::common::{keys, lock};
+use crate::competition::run::steering::{Action, Order};
 use crate::net::{RemotePort, addresses};
 use crate::referee::session::Session;
-use crate::tournament::run::steering::{Action, Order};
 
 /// Messages are built on the loop that starts the games, so they get a twentieth of its time.
 const THROTTLE: Throttle =

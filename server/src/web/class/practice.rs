@@ -13,13 +13,13 @@ use super::student::Student;
 use super::{ClassKind, Classroom, LiveClass, Stage};
 use crate::common::lock;
 use crate::common::words::count;
+use crate::competition::plan::roster::Entrant;
+use crate::competition::run::steering::{Action, Order};
 use crate::record::event::View;
 use crate::referee::control::Stop;
 use crate::referee::practice::PracticeTable;
 use crate::referee::session::{Report, Session};
 use crate::settings::BadSetting;
-use crate::tournament::plan::roster::Entrant;
-use crate::tournament::run::steering::{Action, Order};
 use crate::web::frame::Look;
 
 /// How often the pages are offered a new state.

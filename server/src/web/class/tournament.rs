@@ -1,4 +1,4 @@
-//! Hosting a tournament: what its pages are sent, as `docs/http.md` describes it.
+//! Hosting a tournament: what its pages are sent, as `docs/reference/http.md` describes it.
 
 use std::net::Ipv4Addr;
 use std::sync::Arc;
@@ -9,10 +9,10 @@ use serde_json::{Value, json};
 
 use super::student::{LobbyEntry, Student};
 use super::{ClassKind, Classroom, LiveClass, Stage};
-use crate::tournament::run::runner::Runner;
-use crate::tournament::stats::standings::Standings;
-use crate::tournament::stats::unplayed::Round;
-use crate::tournament::store::folder::REPORT;
+use crate::competition::run::runner::Runner;
+use crate::competition::stats::standings::Standings;
+use crate::competition::stats::unplayed::Round;
+use crate::competition::store::folder::REPORT;
 use crate::web::frame::Look;
 use crate::web::tournament::publish;
 use crate::web::tournament::samples::sample_games;

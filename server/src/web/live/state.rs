@@ -76,7 +76,7 @@ impl Serialize for CurrentGame {
     }
 }
 
-/// The state that `docs/http.md` describes.
+/// The state that `docs/reference/http.md` describes.
 #[derive(Clone, Serialize)]
 pub struct MatchState {
     id: String,

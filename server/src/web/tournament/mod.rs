@@ -5,9 +5,9 @@ pub(super) mod samples;
 
 use std::path::Path;
 
-use crate::tournament::stats::results::Results;
-use crate::tournament::stats::standings::Standings;
-use crate::tournament::store::folder;
+use crate::competition::stats::results::Results;
+use crate::competition::stats::standings::Standings;
+use crate::competition::store::folder;
 
 /// Writes the standings and the report in the folder `out`.
 pub fn publish(out: &Path, standings: &Standings, results: &Results) -> anyhow::Result<()> {

@@ -4,9 +4,9 @@ use minijinja::context;
 use serde_json::json;
 
 use super::samples::sample_games;
-use crate::tournament::stats::results::Results;
-use crate::tournament::stats::standings::Standings;
-use crate::tournament::stats::text::text;
+use crate::competition::stats::results::Results;
+use crate::competition::stats::standings::Standings;
+use crate::competition::stats::text::text;
 use crate::web::bundle;
 use crate::web::templates::script_json;
 

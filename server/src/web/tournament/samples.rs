@@ -9,11 +9,11 @@ use games::Ledger;
 use games::core::{Cell, Game, GameRecord, Picture, Setup, TurnRecord};
 use serde::Serialize;
 
+use crate::competition::plan::schedule::{Batch, Schedule};
+use crate::competition::stats::results::Results;
+use crate::competition::store::logs::check_header;
 use crate::record::played::PlayedGame;
 use crate::record::{Entry, Reader, has_begun, reenact};
-use crate::tournament::plan::schedule::{Batch, Schedule};
-use crate::tournament::stats::results::Results;
-use crate::tournament::store::logs::check_header;
 
 /// A game to step through.
 #[derive(Debug, Serialize)]
@@ -178,7 +178,7 @@ mod tests {
     use serde_json::json;
 
     use super::*;
-    use crate::tournament::store::merge::merge;
+    use crate::competition::store::merge::merge;
 
     #[test]
     fn a_game_from_a_log_is_the_one_that_the_report_shows() {

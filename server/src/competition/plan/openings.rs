@@ -1,0 +1,103 @@
+//! The openings of a tournament that was given none.
+//!
+//! From the empty board, two deterministic bots play the same two games for ever.
+
+use std::collections::HashSet;
+
+use games::core::{Book, Preset, Rules, Setup};
+use games::search::book::{BookMaker, Candidate};
+use rayon::prelude::*;
+
+use crate::settings::BadSetting;
+
+/// On a board that no preset has a book for, one is made as the tournament begins, so it must take
+/// only seconds.
+const MADE_OPENINGS: u64 = 200;
+const MADE_NODES: u64 = 1000;
+const MADE_PATIENCE: u64 = 1000;
+
+/// The search that judges an opening plays two seats. More get this many random moves each.
+const RANDOM_MOVES_EACH: usize = 2;
+
+/// So many openings are drawn, and then judged side by side.
+const AT_ONCE: u64 = 50;
+
+/// Whether this is a game that has a book, which may also be asked for by its rules.
+pub(super) fn are_usual(preset: &Preset, setup: &Setup) -> bool {
+    preset.book.is_some() || matches!(setup.recommended_changes()[..], [("openings", _)])
+}
+
+/// Gives `setup` openings that follow from its seed. A board too small for any stays empty.
+pub(super) fn add(setup: &mut Setup) -> Result<(), BadSetting> {
+    let (rounds, seats) = (setup.round(setup.games), usize::from(setup.rules.seats));
+    if seats > 2 {
+        let mut varied = setup.clone();
+        varied.openings = RANDOM_MOVES_EACH * seats;
+        if varied.validate().is_ok() {
+            *setup = varied;
+        }
+        return Ok(());
+    }
+    let seed = setup.seed.derive("book");
+    let lines: Vec<String> = match book_for(&setup.rules) {
+        Some(text) => {
+            let mut lines: Vec<String> = text.lines().map(String::from).collect();
+            lines.sort_by_cached_key(|line| seed.draw(line, u64::MAX));
+            lines
+        }
+        None => {
+            let board = Setup::new(setup.rules.clone(), 1, seed);
+            let Ok(maker) = BookMaker::new(&board, None, MADE_NODES) else { return Ok(()) };
+            let level = level_openings(&maker, MADE_PATIENCE);
+            let next_best = openings(&maker, MADE_PATIENCE, BookMaker::starts_level);
+            let mut seen = HashSet::new();
+            let different = level.chain(next_best).filter(|line| seen.insert(line.clone()));
+            different.take(rounds.min(MADE_OPENINGS) as usize).collect()
+        }
+    };
+    if !lines.is_empty() {
+        let book = Book::read(setup, &lines.join("\n")).map_err(BadSetting::new)?;
+        setup.book = Some(book.part(0, rounds));
+    }
+    Ok(())
+}
+
+/// The book of the preset that has this board, if there is one.
+fn book_for(rules: &Rules) -> Option<&'static str> {
+    let game = rules.game_type().ok()?;
+    let has_this_board = |preset: &&Preset| {
+        let theirs = Rules::new(game, preset.parameters);
+        game.parameters.iter().all(|one| rules.parameter(one.name) == theirs.parameter(one.name))
+    };
+    game.presets.iter().filter(has_this_board).find_map(|preset| preset.book)
+}
+
+/// Each new opening that `maker` finds level, in the game's notation, until `patience` draws in a
+/// row bring none.
+pub fn level_openings(maker: &BookMaker, patience: u64) -> impl Iterator<Item = String> {
+    openings(maker, patience, BookMaker::is_level)
+}
+
+/// The same for those that pass any `test`.
+fn openings(
+    maker: &BookMaker,
+    patience: u64,
+    test: fn(&BookMaker, &Candidate) -> bool,
+) -> impl Iterator<Item = String> {
+    let (mut seen, mut drawn, mut drawn_at_last_find) = (HashSet::new(), 0, 0);
+    let next_few = move || {
+        if drawn - drawn_at_last_find >= patience {
+            return None;
+        }
+        let candidates = (drawn..drawn + AT_ONCE).filter_map(|number| maker.draw(number));
+        let new: Vec<_> = candidates.filter(|one| seen.insert(one.key())).collect();
+        let level: Vec<_> =
+            new.par_iter().filter(|one| test(maker, one)).map(|one| one.text()).collect();
+        drawn += AT_ONCE;
+        if !level.is_empty() {
+            drawn_at_last_find = drawn;
+        }
+        Some(level)
+    };
+    std::iter::from_fn(next_few).flatten()
+}

@@ -1,0 +1,198 @@
+//! The results as they are shown: what `--json` prints, and what every other form is made from.
+//!
+//! It never holds a seed or a key, so it is safe to serve and to hand out.
+
+use games::core::Rules;
+use protocol::text::printable;
+use serde::Serialize;
+
+use super::account::{Forfeits, Outcomes};
+use super::duel::{HeadToHead, SprtState};
+use super::ranking::{RankedBy, rank};
+use super::rating::rate_by_evidence;
+use super::results::Results;
+use super::totals::{Evidence, Totals};
+use super::unplayed::{Excuse, Round, UnplayedCause, excuses, left_games};
+use super::warnings::afterthoughts;
+use crate::common::words::count;
+use crate::competition::plan::Plan;
+use crate::competition::plan::schedule::Schedule;
+use crate::competition::plan::shard::Shard;
+use crate::record::Digest;
+
+/// The version of `standings.json`. A new field does not change it.
+const VERSION: u64 = 1;
+
+#[derive(Debug, Clone, Serialize)]
+pub struct Standings {
+    version: u64,
+    /// Best first. These rows follow from the games' results alone.
+    pub standings: Vec<Row>,
+    /// For each row, its record in the games that each other row's player was also in.
+    pub cross: Vec<Vec<Outcomes>>,
+    /// For each row, what depends on the machine and on timing.
+    pub conduct: Vec<Reliability>,
+    pub rules: Rules,
+    /// What kind of tournament it is, in words.
+    pub title: String,
+    pub games: u64,
+    pub planned: u64,
+    /// Whether nothing is left to play.
+    pub complete: bool,
+    /// The share that these results are for, such as `2/4`.
+    pub shard: Option<String>,
+    pub duel: Option<HeadToHead>,
+    pub sprt: Option<SprtState>,
+    pub warnings: Vec<String>,
+    /// The same for a page, whose reader types no flags.
+    pub plain_warnings: Vec<String>,
+    pub ranked_by: RankedBy,
+    /// Of all the logs.
+    pub digest: Digest,
+}
+
+#[derive(Debug, Clone, Serialize)]
+pub struct Row {
+    /// Players who are level share one.
+    pub rank: usize,
+    pub name: String,
+    pub points: f64,
+    pub games: u64,
+    #[serde(flatten)]
+    pub record: Outcomes,
+    pub forfeits: u64,
+    /// 0 for a player with no rated games, which has no `elo_error`.
+    pub elo: f64,
+    pub elo_error: Option<f64>,
+    /// With betting, what it won or lost over all its batches.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub tokens: Option<f64>,
+    /// The games that it has yet to play.
+    pub unplayed: u64,
+    /// Why, for a program and in a sentence. `None` if it has none to play.
+    pub unplayed_cause: Option<UnplayedCause>,
+    pub unplayed_because: Option<String>,
+    /// Those of its wins that came when its last opponent forfeited.
+    pub forfeit_wins: u64,
+    /// False if it has played under half of its games.
+    pub ranked: bool,
+    /// Whether it is ranked lower than its results, for games that it left unplayed.
+    pub held_back: bool,
+}
+
+#[derive(Debug, Clone, Serialize)]
+pub struct Reliability {
+    pub name: String,
+    pub ms_per_move: Option<f64>,
+    pub forfeits: Forfeits,
+    /// What happened at one of its forfeits, and where to find it.
+    pub fault: Option<String>,
+    pub fault_log: Option<String>,
+    pub fault_game: Option<u64>,
+}
+
+/// `value` to so many decimal `places`, and never a negative zero.
+pub fn rounded(value: f64, places: i32) -> f64 {
+    (value * 10_f64.powi(places)).round() / 10_f64.powi(places) + 0.0
+}
+
+impl Standings {
+    /// The standings of a folder, or of a run that has ended.
+    pub fn of(results: &Results) -> Standings {
+        Standings::in_round(results, Round::Ended)
+    }
+
+    /// The same. While the `round` is open, nobody is said to have missed a game.
+    pub fn in_round(results: &Results, round: Round) -> Standings {
+        let (schedule, plan) = (&results.schedule, &results.schedule.plan);
+        let totals = &*results.totals();
+        let evidence = totals.evidence();
+        let (mut unplayed, mut planned) = (vec![0; plan.players.len()], totals.games);
+        for number in results.unfinished() {
+            let games = results.games_left_in(number);
+            planned += games;
+            schedule.pairing_of(number).iter().for_each(|&player| unplayed[player] += games);
+        }
+        let mut rows = rows(plan, totals, &evidence, &unplayed, &excuses(results, totals, round));
+        let ranked_by = RankedBy::of(totals);
+        let warnings =
+            [results.forewarnings.clone(), afterthoughts(plan, totals, &evidence)].concat();
+        let order = rank(&mut rows, ranked_by, totals, &left_games(results, totals, round));
+        let cross_row = |&row: &usize| order.iter().map(|&at| totals.beside[row][at]).collect();
+        Standings {
+            version: VERSION,
+            standings: order.iter().map(|&player| rows[player].clone()).collect(),
+            cross: order.iter().map(cross_row).collect(),
+            conduct: order.iter().map(|&player| conduct(schedule, totals, player)).collect(),
+            rules: plan.setup.rules.clone(),
+            title: title(plan),
+            games: totals.games,
+            planned,
+            complete: planned == totals.games,
+            shard: (results.shard != Shard::WHOLE).then(|| results.shard.to_string()),
+            duel: HeadToHead::of(plan, totals, &evidence),
+            sprt: SprtState::of(results, &evidence),
+            warnings: warnings.iter().map(ToString::to_string).collect(),
+            plain_warnings: warnings.into_iter().map(|warning| warning.plain).collect(),
+            ranked_by,
+            digest: results.digest(),
+        }
+    }
+}
+
+/// A row for each player, in the roster's order, and with no rank yet.
+fn rows(
+    plan: &Plan,
+    totals: &Totals,
+    evidence: &Evidence,
+    unplayed: &[u64],
+    excuses: &[Option<Excuse>],
+) -> Vec<Row> {
+    let ratings = rate_by_evidence(&totals.against, &evidence.against);
+    let row = |at: usize| {
+        let account = &totals.accounts[at];
+        Row {
+            rank: 0,
+            name: printable(&plan.players[at].name),
+            points: account.all.points(),
+            games: account.all.games(),
+            record: account.all,
+            forfeits: account.forfeits.total(),
+            elo: ratings[at].map_or(0.0, |rating| rounded(rating.elo, 1)),
+            elo_error: ratings[at].map(|rating| rounded(rating.error, 1)),
+            tokens: plan.setup.rules.betting.map(|_| account.tokens as f64),
+            unplayed: unplayed[at],
+            unplayed_cause: excuses[at].as_ref().map(|excuse| excuse.cause),
+            unplayed_because: excuses[at].as_ref().map(|excuse| excuse.sentence.clone()),
+            forfeit_wins: account.forfeit_wins,
+            // A test's games are a cap, which it is not meant to reach.
+            ranked: plan.sprt.is_some() || account.all.games() >= unplayed[at],
+            held_back: false,
+        }
+    };
+    (0..plan.players.len()).map(row).collect()
+}
+
+fn conduct(schedule: &Schedule, totals: &Totals, player: usize) -> Reliability {
+    let account = &totals.accounts[player];
+    let (fault, ms) = (account.fault.as_ref(), account.micros as f64 / 1000.0);
+    let failed_with_all = (account.forfeits.total() > 0).then(|| "every seat failed".into());
+    Reliability {
+        name: printable(&schedule.plan.players[player].name),
+        ms_per_move: (account.turns > 0).then(|| rounded(ms / account.turns as f64, 3)),
+        forfeits: account.forfeits,
+        fault: fault.map(|fault| printable(&fault.what)).or(failed_with_all),
+        fault_log: fault.map(|fault| schedule.log_name(fault.batch)),
+        fault_game: fault.map(|fault| fault.game),
+    }
+}
+
+fn title(plan: &Plan) -> String {
+    let (players, games) = (plan.players.len(), count(plan.setup.games, "game"));
+    let kind = match plan.sprt {
+        Some(_) => format!("SPRT, at most {games}"),
+        None if plan.gauntlet => format!("Gauntlet of {players} players, {games} a pairing"),
+        None => format!("Round robin of {players} players, {games} a pairing"),
+    };
+    format!("{kind}: {}", plan.setup.rules)
+}

@@ -1,0 +1,233 @@
+//! A tournament's `--out` folder: its plan, its locks and its standings.
+
+use std::fs::{self, File, TryLockError};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::{Context, anyhow, bail};
+use player_agent::sandbox::Sandbox;
+use protocol::text::trim_line;
+use serde::Deserialize;
+
+use super::departures;
+use super::latecomers::Latecomers;
+use super::logs::{self, LOGS, read_batch};
+use super::output;
+use super::stored::{self, Readers, Stored};
+use crate::common::words::list;
+use crate::competition::plan::roster::Entrant;
+use crate::competition::plan::schedule::Schedule;
+use crate::competition::plan::shard::Shard;
+use crate::competition::plan::{Plan, Version};
+use crate::competition::stats::results::Results;
+use crate::competition::stats::sheet;
+use crate::competition::stats::standings::Standings;
+use crate::record::{Digest, remove_if_not_begun};
+use crate::settings::BadSetting;
+
+/// The files that show the results. They are written anew each time, and no score is read from them.
+pub const CSV: &str = "standings.csv";
+pub const JSON: &str = "standings.json";
+pub const REPORT: &str = "report.html";
+
+/// Where bots are built.
+pub const BOTS: &str = "bots";
+
+/// A folder in which this process alone plays one shard.
+pub struct Folder {
+    pub path: PathBuf,
+    /// How this run's players differ from the last one's, if they do.
+    pub roster_change: Option<RosterChange>,
+    /// The batches that are played again, since the machine may be why a player failed in them.
+    pub retried: u64,
+    /// Held until the process ends, however it ends.
+    _locks: Vec<File>,
+}
+
+/// A player whose command has changed is both removed and added. One whose files have is neither.
+pub struct RosterChange {
+    pub added: Vec<String>,
+    pub removed: Vec<String>,
+    pub retired_logs: u64,
+}
+
+impl Folder {
+    /// Claims the folder for a run in this `sandbox`, and counts the games that earlier runs played.
+    pub fn open(
+        path: &Path,
+        schedule: Schedule,
+        shard: Shard,
+        sandbox: Option<&Sandbox>,
+    ) -> anyhow::Result<(Folder, Results)> {
+        let mut folder = Folder::claim(path, &schedule, shard)?;
+        folder.retried = output::retire_excusable(path, &schedule, shard, sandbox)?;
+        let mut results = Results::new(Arc::new(schedule), shard);
+        folder.read_into(&mut results)?;
+        results.departures = departures::read(path, &results.schedule.plan)?;
+        Ok((folder, results))
+    }
+
+    /// Makes it the folder of `schedule`, which has one more player: the remote one `name`.
+    pub fn add_latecomer(&self, schedule: &Schedule, name: &str) -> anyhow::Result<()> {
+        let mut latecomers = Latecomers::load(&self.path)?.unwrap_or_default();
+        latecomers.names.push(name.into());
+        // This list comes first: if we are killed, the next run adds the player again.
+        stored::replace(&self.path.join(Latecomers::FILE), &latecomers.to_text(), Readers::Anyone)?;
+        stored::replace(&self.path.join(Plan::FILE), &schedule.plan.to_text(), Readers::Owner)?;
+        logs::restore(&self.path, schedule)
+    }
+
+    /// Makes the folder for `schedule`, or checks that it was made for it, and locks `shard`.
+    fn claim(path: &Path, schedule: &Schedule, shard: Shard) -> anyhow::Result<Folder> {
+        let (plan, name) = (&schedule.plan, path.display());
+        let stranger = [CSV, JSON, REPORT].into_iter().find(|file| path.join(file).exists());
+        if let (Some(file), false) = (stranger, path.join(Plan::FILE).exists()) {
+            bail!(BadSetting(format!(
+                "{name} holds a {file} but no {}, and is not overwritten: choose another --out",
+                Plan::FILE
+            )));
+        }
+        for inner in [LOGS, "shards"] {
+            fs::create_dir_all(path.join(inner))
+                .with_context(|| format!("cannot make the folder {name}; choose another --out"))?;
+        }
+        // Shards that start together take turns here, so that only the first changes the roster.
+        let turn = lock_file(path, "plan")?;
+        let _ = turn.lock();
+        stored::create(&path.join(Plan::FILE), &plan.to_text())?;
+        let roster_change = match Plan::load(path)? {
+            Some(there) if there != *plan => Some(change_roster(path, there, schedule)?),
+            _ => None,
+        };
+        logs::restore(path, schedule)?;
+        // Shards can share the folder with each other, but not with a run of the whole.
+        let mut locks = vec![lock(path, "all", shard != Shard::WHOLE)?];
+        if shard != Shard::WHOLE {
+            locks.push(lock(path, &format!("{}-of-{}", shard.index, shard.count), false)?);
+        }
+        Ok(Folder { path: path.into(), roster_change, retried: 0, _locks: locks })
+    }
+
+    fn read_into(&self, results: &mut Results) -> anyhow::Result<()> {
+        let (schedule, mut in_order) = (results.schedule.clone(), true);
+        for number in results.shard.batches(schedule.batches()) {
+            let score = read_batch(&self.path, &schedule, number)?;
+            // A test takes the batches after a gap when their turn comes, not all into memory.
+            in_order &= results.test().is_none() || score.as_ref().is_some_and(|s| s.is_finished);
+            match score {
+                Some(score) if in_order => results.add(score),
+                Some(score) => results.note_log(&score),
+                None => {
+                    let log = self.path.join(schedule.log_name(number));
+                    remove_if_not_begun(&log)
+                        .with_context(|| format!("cannot remove {}", log.display()))?;
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Makes the folder at `path`, which holds the plan `there`, that of `schedule`. That is refused
+/// unless only some of the players differ.
+fn change_roster(path: &Path, there: Plan, schedule: &Schedule) -> anyhow::Result<RosterChange> {
+    let plan = &schedule.plan;
+    let is_among =
+        |player: &Entrant, plan: &Plan| plan.players.iter().any(|p| p.is_called_as(player));
+    let may_change = match there.version {
+        // Its batches are numbered, so only a player's files can change.
+        Version::One => {
+            plan.players.len() == there.players.len()
+                && plan.players.iter().zip(&there.players).all(|(a, b)| a.is_called_as(b))
+        }
+        _ => plan.players.iter().any(|player| is_among(player, &there)),
+    };
+    let differences = match may_change {
+        true => plan.without_players().differences(&there.without_players()),
+        false => plan.differences(&there),
+    };
+    if !differences.is_empty() {
+        bail!(BadSetting(format!(
+            "{} holds a different tournament, which differs in {}; \
+             run it with the same settings, or choose another --out",
+            path.display(),
+            list(&differences)
+        )));
+    }
+    let _alone = lock(path, "all", false)?;
+    let only_in = |one: &Plan, other: &Plan| {
+        let players = one.players.iter().filter(|player| !is_among(player, other));
+        players.map(|player| player.name.clone()).collect()
+    };
+    let (added, removed) = (only_in(plan, &there), only_in(&there, plan));
+    // The logs move first: if we are killed, either roster finds its own again.
+    let retired_logs = logs::retire(path, &Schedule::new(there)?, schedule)?;
+    stored::replace(&path.join(Plan::FILE), &plan.to_text(), Readers::Owner)?;
+    Ok(RosterChange { added, removed, retired_logs })
+}
+
+/// Waits until no other shard is setting up in `folder`, so that the first draws the seed for all.
+pub fn take_turn(folder: &Path) -> anyhow::Result<File> {
+    fs::create_dir_all(folder.join("shards")).with_context(|| {
+        format!("cannot make the folder {}; choose another --out", folder.display())
+    })?;
+    let turn = lock_file(folder, "seed")?;
+    let _ = turn.lock();
+    Ok(turn)
+}
+
+/// NFS grants a lock only on a file that is open for that use, so it is opened for both.
+fn lock_file(folder: &Path, name: &str) -> anyhow::Result<File> {
+    let path = folder.join("shards").join(format!("{name}.lock"));
+    let file = File::options().read(true).append(true).create(true).open(&path);
+    file.with_context(|| format!("cannot write {}", path.display()))
+}
+
+/// Some network file systems have no locks; a folder there is used without one.
+fn lock(folder: &Path, name: &str, shared: bool) -> anyhow::Result<File> {
+    let file = lock_file(folder, name)?;
+    let locked = if shared { file.try_lock_shared() } else { file.try_lock() };
+    if let Err(TryLockError::WouldBlock) = locked {
+        let folder = folder.display();
+        bail!(
+            "{folder} is in use by another referee for the same games; let it finish, or stop it"
+        );
+    }
+    Ok(file)
+}
+
+/// The shards that have been started in `folder`.
+pub fn shards_in(folder: &Path) -> Vec<Shard> {
+    let names = fs::read_dir(folder.join("shards")).into_iter().flatten().flatten();
+    let shard = |name: &str| name.strip_suffix(".lock")?.replace("-of-", "/").parse().ok();
+    names.filter_map(|entry| shard(entry.file_name().to_str()?)).collect()
+}
+
+/// The digest that the standings in `folder` were written with, if they have one.
+pub fn published_digest(folder: &Path) -> anyhow::Result<Option<Digest>> {
+    #[derive(Deserialize)]
+    struct Published {
+        digest: Option<Digest>,
+    }
+    let path = folder.join(JSON);
+    if !path.exists() {
+        return Ok(None);
+    }
+    let published: Published =
+        serde_json::from_slice(trim_line(&fs::read(&path)?)).map_err(|error| {
+            let fix = "`referee standings DIR --out DIR` writes it anew";
+            anyhow!("{} is damaged: {error}; {fix}", path.display())
+        })?;
+    Ok(published.digest)
+}
+
+/// Writes the standings as CSV, as JSON, and as the report's `page`.
+pub fn publish(folder: &Path, standings: &Standings, page: String) -> anyhow::Result<()> {
+    fs::create_dir_all(folder).with_context(|| format!("cannot make {}", folder.display()))?;
+    let json = serde_json::to_string_pretty(standings)? + "\n";
+    let files = [(JSON, json), (CSV, sheet::standings(standings)), (REPORT, page)];
+    // A spreadsheet may be holding one of them open, which is no reason to lose the others.
+    let written =
+        files.map(|(name, text)| stored::replace(&folder.join(name), &text, Readers::Anyone));
+    written.into_iter().collect()
+}

@@ -1,0 +1,112 @@
+//! Reading the folders of one tournament's shards as one.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::{anyhow, bail};
+
+use super::departures;
+use super::folder::shards_in;
+use super::logs::{LOGS, files_in, read_batch};
+use super::stored::Stored;
+use crate::common::words::list;
+use crate::competition::plan::Plan;
+use crate::competition::plan::schedule::Schedule;
+use crate::competition::plan::shard::Shard;
+use crate::competition::stats::results::Results;
+use crate::competition::stats::score::BatchScore;
+
+/// The most shards that an error names.
+const MAX_NAMED: usize = 20;
+
+/// Verifies and counts every batch in `folders`. One that is in several counts once.
+pub fn merge(folders: &[PathBuf]) -> anyhow::Result<Results> {
+    let schedule = Arc::new(common_schedule(folders)?);
+    refuse_strays(folders, &schedule)?;
+    let mut results = Results::new(Arc::clone(&schedule), Shard::WHOLE);
+    for number in 0..schedule.batches() {
+        let score = furthest_copy(folders, &schedule, number)?;
+        if !results.is_test_over() && !score.as_ref().is_some_and(|score| score.is_finished) {
+            results.abandon_test();
+        }
+        if let Some(score) = score {
+            results.add(score);
+        }
+    }
+    for folder in folders {
+        results.departures.extend(departures::read(folder, &schedule.plan)?);
+    }
+    Ok(results)
+}
+
+/// The first finished copy of batch `number`, or else the one with the most games.
+fn furthest_copy(
+    folders: &[PathBuf],
+    schedule: &Schedule,
+    number: u64,
+) -> anyhow::Result<Option<BatchScore>> {
+    let mut begun = Vec::new();
+    for folder in folders {
+        match read_batch(folder, schedule, number)? {
+            Some(score) if score.is_finished => return Ok(Some(score)),
+            score => begun.extend(score),
+        }
+    }
+    Ok(begun.into_iter().max_by_key(|score| score.games))
+}
+
+/// The tournament that most of the folders hold. It is an error if any holds another.
+fn common_schedule(folders: &[PathBuf]) -> anyhow::Result<Schedule> {
+    let plans = folders.iter().map(|folder| plan_in(folder)).collect::<Result<Vec<_>, _>>()?;
+    let votes = |&at: &usize| plans.iter().filter(|plan| **plan == plans[at]).count();
+    let usual = (0..plans.len()).rev().max_by_key(votes).ok_or(anyhow!("name a folder"))?;
+    let home = folders[usual].display();
+    let strangers = folders.iter().zip(&plans).filter(|(_, plan)| **plan != plans[usual]);
+    let complaints: Vec<_> = strangers
+        .map(|(folder, plan)| {
+            let (name, differences) = (folder.display(), list(&plans[usual].differences(plan)));
+            format!("{name} does not belong with {home}: it differs in {differences}")
+        })
+        .collect();
+    if !complaints.is_empty() {
+        bail!("{}", complaints.join("; "));
+    }
+    Schedule::new(plans[usual].clone())
+        .map_err(|why| anyhow!("{home}: {} is wrong: {why}", Plan::FILE))
+}
+
+/// A log whose name is no batch's would never be read, and its games would silently not count.
+fn refuse_strays(folders: &[PathBuf], schedule: &Schedule) -> anyhow::Result<()> {
+    let is_due = schedule.log_files();
+    for logs in folders.iter().map(|folder| folder.join(LOGS)) {
+        if let Some(stray) = files_in(&logs).iter().find(|file| !is_due(file)) {
+            let path = logs.join(stray);
+            bail!("{} does not belong: no batch has that name; move it away", path.display());
+        }
+    }
+    Ok(())
+}
+
+fn plan_in(folder: &Path) -> anyhow::Result<Plan> {
+    Plan::load(folder)?.ok_or_else(|| {
+        let (name, file) = (folder.display(), Plan::FILE);
+        anyhow!(
+            "{name} does not belong: it has no {file}, so it is not a tournament's --out folder"
+        )
+    })
+}
+
+/// Names the shards that have batches left, if the tournament was played in shards.
+pub fn missing_shards(folders: &[PathBuf], results: &Results) -> Option<String> {
+    let started: Vec<Shard> = folders.iter().flat_map(|folder| shards_in(folder)).collect();
+    let count = started.iter().map(|shard| shard.count).max()?;
+    let owing: BTreeSet<u64> = results.unfinished().map(|n| Shard::of(n, count).index).collect();
+    let state = |shard| if started.contains(&shard) { "unfinished" } else { "missing" };
+    let shards = owing.iter().map(|&index| Shard { index, count }).take(MAX_NAMED);
+    let mut named: Vec<_> = shards.map(|s| format!("shard {s} is {}", state(s))).collect();
+    if owing.len() > MAX_NAMED {
+        named.push(format!("so are {} more", owing.len() - MAX_NAMED));
+    }
+    (!named.is_empty()).then(|| list(&named))
+}
