@@ -49,7 +49,8 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
                 let given = [("size", rows), ("rows", rows), ("cols", cols)];
                 let rules = GAMES.iter().map(|game| Rules::new(game, &given));
                 for mut position in rules.filter_map(|rules| turn.position(&rules)) {
-                    position.picture_of_turn(turn.last, Some(turn.seat), turn.blocked).to_text(2);
+                    let picture = position.picture_of_turn(turn.last, Some(turn.seat));
+                    picture.with_block(turn.blocked.map(Into::into).as_ref()).to_text(2);
                     turn.legal.iter().for_each(|&mv| drop(position.play(mv, turn.seat)));
                 }
             }

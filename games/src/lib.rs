@@ -3,25 +3,33 @@
 //! Nothing here reads a clock, a socket or a file. Live play, `verify`, replay and the browser
 //! all drive the same [`core`], so they cannot disagree about a result.
 //!
-//! Start with [`core::Position`], which every game implements. The `Rules`, `Position` and `Game`
-//! at the top of this crate are those of version 0.1, and know only its games.
+//! A player tries moves on a [`core::Position`]. The items that `cargo doc` hides serve the
+//! referee's own crates, and may change in any release.
 
 pub mod core;
+mod position;
 mod registry;
-mod released;
+#[doc(hidden)]
 pub mod search;
 
 mod connect4;
+#[doc(hidden)]
 pub mod line;
+#[doc(hidden)]
 pub mod nim;
 mod othello;
 
-pub use crate::core::betting::{Betting, Ledger, MAX_TOKENS, OnDraw, WhenBroke};
-pub use crate::core::chance::Seed;
-pub use crate::core::moves::Move;
-pub use crate::core::record::{Cause, Outcome};
+pub use crate::core::action::Action;
+pub use crate::core::betting::{Betting, OnDraw, WhenBroke};
+pub use crate::core::record::Cause;
 pub use crate::core::rules::{BlockPolicy, RulesError};
 pub use crate::core::seat::{Seat, SeatSet};
-pub use crate::core::setup::First;
-pub use crate::core::words::UnknownWord;
-pub use crate::released::*;
+#[doc(hidden)]
+pub use crate::core::{
+    betting::{Ledger, MAX_TOKENS},
+    record::Outcome,
+    seed::Seed,
+    setup::First,
+    word_enum::UnknownWord,
+};
+pub use crate::position::moves::Move;

@@ -6,12 +6,12 @@ use anyhow::{Context, Result};
 use games::core::{Rules, Search, Situation};
 use games::search::level::Level;
 use games::search::review::Outlook;
-use games::search::{Options, Thought};
-use games::{Move, Seed};
+use games::search::{Analysis, Options};
+use games::{Action, Seed};
 use protocol::ToReferee;
 use protocol::message::{Info, ToPlayer, Turn, Welcome};
 
-use crate::link::{Link, Lost, heard};
+use crate::link::{Link, Lost, message_or_error};
 use crate::spec::Yield;
 use crate::{AlphaBeta, Kind, time_share};
 
@@ -23,7 +23,7 @@ pub(crate) fn play(kind: &Kind, link: &Link, delay: Duration) -> Result<()> {
     let mut client = link.join(kind.label())?;
     let mut strategy = None;
     loop {
-        match heard(client.next_message_if(matters))? {
+        match message_or_error(client.next_message_as(matters))? {
             ToPlayer::Welcome(welcome) => {
                 strategy = Some(Strategy::new(kind, &link.seed, welcome)?);
             }
@@ -32,8 +32,7 @@ pub(crate) fn play(kind: &Kind, link: &Link, delay: Duration) -> Result<()> {
                 let mut time = TurnTime::of(&turn, strategy.longest_game);
                 time.wait(delay);
                 let sent = match strategy.choose(&turn, time)? {
-                    (Some(mv), Some(info)) => client.send_move(turn.id, mv, &info),
-                    (Some(mv), None) => client.send(&ToReferee::Move { id: turn.id, mv }),
+                    (Some(mv), info) => client.send_action(turn.id, &mv, info.as_ref()),
                     (None, _) => client.send(&ToReferee::Yield { id: turn.id }),
                 };
                 sent.map_err(Lost::from)?;
@@ -62,7 +61,7 @@ struct TurnTime {
 }
 
 impl TurnTime {
-    fn of(turn: &Turn, longest_game: u32) -> TurnTime {
+    fn of(turn: &Turn<Action>, longest_game: u32) -> TurnTime {
         let most = turn.time_ms.map(Duration::from_millis);
         TurnTime { most, share: time_share::of_turn(turn, longest_game) }
     }
@@ -96,15 +95,19 @@ impl<'a> Strategy<'a> {
             Kind::AlphaBeta(options) => Some(AlphaBetaPlayer::new(options, &welcome)?),
             _ => None,
         };
-        let longest_game = rules.empty_position()?.longest_game();
+        let longest_game = rules.variant()?.longest_game;
         Ok(Strategy { kind, seed, rules, longest_game, alpha_beta })
     }
 
     /// The move for `turn`, or `None` to yield, and what a player that searches thought of it.
-    fn choose(&mut self, turn: &Turn, time: TurnTime) -> Result<(Option<Move>, Option<Info>)> {
-        // No state goes into the draw, so a restart or a second table changes no choice.
+    fn choose(
+        &mut self,
+        turn: &Turn<Action>,
+        time: TurnTime,
+    ) -> Result<(Option<Action>, Option<Info>)> {
+        // No state goes into a random choice, so a restart or a second table changes no choice.
         let pick =
-            |moves: &[Move]| self.seed.pick(format_args!("{}/{}", turn.game, turn.ply), moves);
+            |moves: &[Action]| self.seed.pick(format_args!("{}/{}", turn.game, turn.ply), moves);
         if *self.kind == Kind::Random {
             return Ok((pick(&turn.legal), None));
         }
@@ -112,7 +115,7 @@ impl<'a> Strategy<'a> {
             .with_context(|| format!("turn {} does not fit the rules in the welcome", turn.id))?;
         let Some(alpha_beta) = &mut self.alpha_beta else {
             let mv = self.kind.scheme().and_then(|(_, scheme)| (scheme.choose)(&*position));
-            return Ok((mv, None));
+            return Ok((mv.map(Action::from), None));
         };
         let roll = || self.seed.draw(format_args!("level/{}/{}", turn.game, turn.ply), 100);
         if alpha_beta.level.is_some_and(|level| roll() < level.random_moves) {
@@ -121,21 +124,23 @@ impl<'a> Strategy<'a> {
             return Ok((pick(&turn.legal), Some(info)));
         }
         let active = turn.active.iter().copied().collect();
-        let situation = Situation::new(&self.rules, &*position, turn.seat, active, turn.blocked);
-        let Some(thought) = alpha_beta.think(&situation, turn.game, time) else {
+        let blocked = turn.blocked.as_ref().and_then(Action::as_pair);
+        let situation = Situation::new(&self.rules, &*position, turn.seat, active, blocked);
+        let Some(analysis) = alpha_beta.think(&situation, turn.game, time) else {
             return Ok((None, None));
         };
-        let mut info = info_of(&thought);
+        let mut info = info_of(&analysis);
         info.comment = alpha_beta.search.argument(&situation).or(info.comment);
-        Ok((pick(&thought.analysis.best), Some(info)))
+        let best: Vec<Action> = analysis.best.into_iter().map(Action::from).collect();
+        Ok((pick(&best), Some(info)))
     }
 }
 
 /// The score runs from -100 for a proven loss to 100 for a proven win, in any game.
-fn info_of(Thought { analysis, outlook, depth, .. }: &Thought) -> Info {
+fn info_of(Analysis { outlook, depth, nodes, .. }: &Analysis) -> Info {
     let mut info = Info::default();
     info.score = outlook.map(|outlook| ((outlook.share() * 200.0).round() as i64 - 100).into());
-    (info.depth, info.nodes) = (Some(*depth as u64), Some(analysis.nodes));
+    (info.depth, info.nodes) = (Some(*depth as u64), Some(*nodes));
     if let Some(Outlook::Proven(value)) = outlook {
         info.comment = Some(format!("a proven {value}"));
     }
@@ -164,7 +169,7 @@ impl<'a> AlphaBetaPlayer<'a> {
     }
 
     /// What the search finds in `game`; `None`, to yield.
-    fn think(&mut self, situation: &Situation<'_>, game: u64, time: TurnTime) -> Option<Thought> {
+    fn think(&mut self, situation: &Situation<'_>, game: u64, time: TurnTime) -> Option<Analysis> {
         let has_betting = situation.rules.betting.is_some();
         let saves_a_token = has_betting && self.options.yields != Yield::Never;
         if saves_a_token && self.search.is_hopeless(situation) {
@@ -174,10 +179,10 @@ impl<'a> AlphaBetaPlayer<'a> {
         let limit = safety.into_iter().chain(time.share).chain(self.options.time).min();
         let started = Instant::now();
         let stop = || limit.is_some_and(|limit| started.elapsed() >= limit);
-        let thought = self.search.think(situation, &stop);
+        let analysis = self.search.analyse(situation, &stop);
         let counts_nodes =
             self.options.time.is_none() && (time.share.is_none() || self.options.nodes.is_some());
-        if thought.analysis.interrupted && counts_nodes && !self.warned {
+        if analysis.interrupted && counts_nodes && !self.warned {
             self.warned = true;
             let flag = if limit == time.share { "--time" } else { "--move-time" };
             say!(
@@ -185,7 +190,7 @@ impl<'a> AlphaBetaPlayer<'a> {
                  other games: raise {flag}, or lower alphabeta:nodes="
             );
         }
-        let gives_up = thought.analysis.proven_loss && self.options.yields == Yield::Proven;
-        (!gives_up).then_some(thought)
+        let gives_up = analysis.proven_loss && self.options.yields == Yield::Proven;
+        (!gives_up).then_some(analysis)
     }
 }

@@ -1,24 +1,25 @@
-//! A person at a terminal. Slips of the finger are caught here, so they never cost a retry.
+//! A person at a terminal. Typing mistakes are caught here, so they never cost a retry.
 
 use std::fs::File;
 use std::io::{self, IsTerminal, Read, Write};
 use std::sync::mpsc::{Receiver, Sender, channel};
 
-use anyhow::{Context, Result, bail};
-use games::Move;
-use games::core::{BadNotation, IllegalMove, Position, Rules};
+use anyhow::{Result, bail};
+use games::Action;
+use games::core::{PlayerView, Rules};
 use protocol::ToReferee;
 use protocol::message::{End, ToPlayer, Turn, Welcome};
 use protocol::text::{printable, trim_line};
 
 use crate::link::{Link, listen};
 use crate::resources::spawn_thread;
+use crate::typed_move::{self, move_text};
 
 /// The most bytes of a typed line that are kept.
 const MAX_TYPED: usize = 200;
 
 enum Input {
-    Referee(Result<Box<ToPlayer>>),
+    Referee(Result<Box<ToPlayer<Action>>>),
     /// A line from the person; `None` at the end of input.
     Typed(Option<String>),
 }
@@ -53,16 +54,14 @@ impl Human {
                         welcome = Some(new);
                     }
                     (ToPlayer::Turn(turn), Some(welcome)) => {
-                        let position =
-                            turn.position(&welcome.rules).context("a turn is damaged")?;
                         let before = previous_ply.replace(turn.ply);
                         if welcome.rules.seats == 2 && before.is_some_and(|ply| turn.ply > ply + 2)
                         {
                             self.show("\nyou had no move, so the other seat moved again\n");
                         }
-                        self.show(&turn_view(&turn, &*position, &welcome.rules));
+                        self.show(&turn_view(&turn, &welcome.rules));
                         self.ask(&turn, &welcome.rules)?;
-                        due = Some((turn, position));
+                        due = Some(turn);
                     }
                     (ToPlayer::End(end), Some(welcome)) => {
                         (due, previous_ply) = (None, None);
@@ -81,15 +80,20 @@ impl Human {
                 (Input::Typed(None), _) => bail!("the input ended before the match did"),
                 (Input::Typed(Some(line)), welcome) => {
                     self.is_reading = false;
-                    let (Some((turn, position)), Some(welcome)) = (&due, welcome) else { continue };
-                    match answer(&line, turn, &**position, &welcome.rules) {
-                        Ok(answer) => {
-                            // A failure shows up as the end of the listening thread.
-                            let _ = client.send(&answer);
+                    let (Some(turn), Some(welcome)) = (&due, welcome) else { continue };
+                    // A failure to send shows up as the end of the listening thread.
+                    if ["yield", "resign"].iter().any(|word| line.eq_ignore_ascii_case(word)) {
+                        let _ = client.send(&ToReferee::Yield { id: turn.id });
+                        due = None;
+                        continue;
+                    }
+                    match typed_move::read(&line, turn, &welcome.rules) {
+                        Ok(action) => {
+                            let _ = client.send_action(turn.id, &action, None);
                             due = None;
                         }
-                        Err(slip) => {
-                            say!("{slip}");
+                        Err(mistake) => {
+                            say!("{}", printable(&mistake.to_string()));
                             self.ask(turn, &welcome.rules)?;
                         }
                     }
@@ -98,9 +102,9 @@ impl Human {
         }
     }
 
-    fn ask(&mut self, turn: &Turn, rules: &Rules) -> io::Result<()> {
+    fn ask(&mut self, turn: &Turn<Action>, rules: &Rules) -> io::Result<()> {
         let who = rules.symbol(turn.seat).map(|mark| format!(" ({mark})")).unwrap_or_default();
-        let what = rules.game_type().map_or("two numbers", |game| game.move_prompt);
+        let what = rules.game_type().map_or("JSON", |game| game.move_prompt);
         let clock = turn.time_ms.map(|ms| format!(", {} s", ms / 1000)).unwrap_or_default();
         let _ = write!(io::stderr(), "seat {}{who}{clock}, your move ({what}): ", turn.seat);
         if !std::mem::replace(&mut self.is_reading, true) {
@@ -137,65 +141,33 @@ fn read_line() -> io::Result<Option<String>> {
     Ok((!line.is_empty()).then(|| String::from_utf8_lossy(trim_line(&line)).into()))
 }
 
-/// What to tell a person whose line is no answer.
-#[derive(Debug, thiserror::Error)]
-enum Slip {
-    /// Holds how a move is typed.
-    #[error("type {0}, or yield to give up this game")]
-    NotAMove(String),
-    /// Holds the reason, with the move as the person knows it.
-    #[error("{0}")]
-    Illegal(String),
-}
-
-/// What `line` means on this turn.
-fn answer(
-    line: &str,
-    turn: &Turn,
-    position: &dyn Position,
-    rules: &Rules,
-) -> Result<ToReferee, Slip> {
-    if ["yield", "resign"].iter().any(|word| line.eq_ignore_ascii_case(word)) {
-        return Ok(ToReferee::Yield { id: turn.id });
-    }
-    let mv = match (position.read_move(line), line.parse::<Move>()) {
-        (Ok(mv), _) => mv,
-        // The wire's two numbers serve in every game, so that one of `legal` can be pasted.
-        (Err(_), Ok(mv)) if turn.legal.contains(&mv) => mv,
-        (Err(BadNotation::NotAMove(_)), _) => {
-            let form = rules.game_type().map_or("a move", |game| game.move_form);
-            let example = turn.legal.first().map(|&mv| position.move_words(mv).typed);
-            return Err(Slip::NotAMove(format!("{form}, such as {}", example.unwrap_or_default())));
-        }
-        (Err(other), _) => return Err(Slip::Illegal(other.to_string())),
-    };
-    let refusal = |why: IllegalMove| Slip::Illegal(why.said_of(&position.move_words(mv).name));
-    if turn.blocked == Some(mv) {
-        return Err(refusal(IllegalMove::Blocked(mv)));
-    }
-    position.boxed().play(mv, turn.seat).map_err(refusal)?;
-    Ok(ToReferee::Move { id: turn.id, mv })
-}
-
 fn greeting(welcome: &Welcome) -> String {
     let Welcome { seat, games, rules, .. } = welcome;
     format!("{rules}: {games} game{}. You are seat {seat}.\n", if *games == 1 { "" } else { "s" })
 }
 
-fn turn_view(turn: &Turn, position: &dyn Position, rules: &Rules) -> String {
-    let picture = position.picture_of_turn(turn.last, Some(turn.seat), turn.blocked);
-    let last = turn.last.map(|mv| format!(", after {}", position.move_words(mv).name));
-    let last = last.unwrap_or_default();
+/// The picture of a game that we have the rules of, or else its view as it came.
+fn draw(view: PlayerView, turn: Option<&Turn<Action>>, rules: &Rules) -> String {
+    let Some(position) = rules.read_position(&view) else {
+        return view.board.iter().flatten().map(|row| printable(row) + "\n").collect();
+    };
+    let last = turn.and_then(|turn| turn.last.as_ref()?.as_pair());
+    let picture = position.picture_of_turn(last, turn.map(|turn| turn.seat));
+    picture.with_block(turn.and_then(|turn| turn.blocked.as_ref())).to_text(rules.seats)
+}
+
+fn turn_view(turn: &Turn<Action>, rules: &Rules) -> String {
+    let last = turn.last.as_ref().map(|last| format!(", after {}", move_text(last, rules).name));
+    let last = printable(&last.unwrap_or_default());
     let stakes = match (&turn.tokens, turn.pot) {
         (Some(tokens), Some(pot)) => format!("tokens {tokens:?}, pot {pot}\n"),
         _ => String::new(),
     };
-    format!("\ngame {}{last}\n{}{stakes}", turn.game, picture.to_text(rules.seats))
+    format!("\ngame {}{last}\n{}{stakes}", turn.game, draw(turn.view(), Some(turn), rules))
 }
 
 fn end_view(end: &End, welcome: &Welcome) -> String {
-    let rules = &welcome.rules;
-    let drawn = end.position(rules).map(|last| last.picture(None).to_text(rules.seats));
+    let drawn = draw(end.view(), None, &welcome.rules);
     let result = match end.winner {
         Some(winner) if winner == welcome.seat => "you win".into(),
         Some(winner) => format!("seat {winner} wins"),
@@ -205,5 +177,5 @@ fn end_view(end: &End, welcome: &Welcome) -> String {
     let scores: Vec<String> = end.scores.iter().flatten().map(i64::to_string).collect();
     let scores =
         if scores.is_empty() { String::new() } else { format!(", {}", scores.join("–")) };
-    format!("\n{}game {}: {result} ({reason}{scores})\n", drawn.unwrap_or_default(), end.game)
+    format!("\n{drawn}game {}: {result} ({reason}{scores})\n", end.game)
 }

@@ -2,6 +2,8 @@
 //!
 //! Each runs as a process of its own and takes a seat over TCP, so the referee treats them all
 //! alike. [`PlayerSpec`] is how a player is named on a command line, and [`run`] plays it.
+//!
+//! This library serves the `referee` program, and may change in any release.
 
 /// Writes a line to stderr. Unlike `eprintln!`, it survives a reader that has gone away.
 macro_rules! say {
@@ -13,32 +15,25 @@ macro_rules! say {
 
 mod agent;
 mod bridge;
-#[doc(hidden)]
 pub mod build;
 mod built_in;
-#[doc(hidden)]
 pub mod contract;
 mod exit;
-#[doc(hidden)]
 pub mod family;
 mod fit;
 mod human;
-#[doc(hidden)]
 pub mod lifeline;
 mod link;
-mod released;
 mod resources;
-#[doc(hidden)]
 pub mod sandbox;
 #[cfg(unix)]
 mod signals;
 mod spec;
 mod time_share;
+mod typed_move;
 
 pub use agent::{AgentArgs, run};
-pub use released::draw;
 pub use spec::{AlphaBeta, CommandLine, Kind, PlayerSpec, SpecError};
-#[doc(hidden)]
 pub use {
     bridge::describe_early_exit, bridge::gomocup, bridge::limits::GOMOCUP_PARAMETERS, fit::Unfit,
     resources::Shortage, resources::has_less_room, spec::Origin, spec::is_path, spec::real_path,

@@ -11,7 +11,8 @@ use anyhow::{Context, Result, anyhow, bail};
 use games::Seed;
 use protocol::message::{Bye, ToPlayer};
 use protocol::text::printable;
-use protocol::{Client, ClientError, ErrorCode, Hello, Mistake, ToReferee, silent_loss};
+use protocol::{Client, ClientError, ErrorCode, Hello, Mistake, Move, ToReferee, silent_loss};
+use serde::de::DeserializeOwned;
 use socket2::SockRef;
 
 use crate::resources::{Shortage, spawn_thread};
@@ -175,7 +176,9 @@ fn connect_to_any(targets: impl Iterator<Item = SocketAddr>) -> io::Result<TcpSt
 }
 
 /// A message from the referee, or the reason why no more will come.
-pub(crate) fn heard(received: Result<Option<ToPlayer>, ClientError>) -> Result<ToPlayer> {
+pub(crate) fn message_or_error<M>(
+    received: Result<Option<ToPlayer<M>>, ClientError>,
+) -> Result<ToPlayer<M>> {
     match received {
         Ok(Some(ToPlayer::Error(mistake))) if is_refusal(&mistake) => Err(refusal(&mistake)),
         Ok(Some(message)) => Ok(message),
@@ -186,14 +189,14 @@ pub(crate) fn heard(received: Result<Option<ToPlayer>, ClientError>) -> Result<T
 }
 
 /// Hands each message to `deliver` on a thread of its own, up to `bye` or a failure.
-pub(crate) fn listen(
+pub(crate) fn listen<M: From<Move> + DeserializeOwned>(
     client: &Client,
-    deliver: impl Fn(Result<Box<ToPlayer>>) -> bool + Send + 'static,
+    deliver: impl Fn(Result<Box<ToPlayer<M>>>) -> bool + Send + 'static,
 ) -> io::Result<()> {
     let mut client = Client::over(client.stream().try_clone()?)?;
     spawn_thread(move || {
         loop {
-            let message = heard(client.next_message());
+            let message = message_or_error(client.next_message_as(|_| true));
             let is_last = matches!(message, Err(_) | Ok(ToPlayer::Bye(_)));
             if !deliver(message.map(Box::new)) || is_last {
                 return;

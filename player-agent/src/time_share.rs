@@ -12,7 +12,7 @@ const MOVES_AHEAD: u64 = 20;
 const RESERVE_MS: u64 = 100;
 
 /// The time to think on `turn`; `None` with no game clock. A game has at most `longest_game` moves.
-pub(crate) fn of_turn(turn: &Turn, longest_game: u32) -> Option<Duration> {
+pub(crate) fn of_turn<M>(turn: &Turn<M>, longest_game: u32) -> Option<Duration> {
     let left = turn.own_clock_ms()?;
     let plies_left = u64::from(longest_game).saturating_sub(turn.ply as u64);
     let moves_left = plies_left.div_ceil(turn.active.len().max(1) as u64);

@@ -4,8 +4,9 @@ use std::io::{self, Read, Write};
 use std::net::{TcpStream, ToSocketAddrs};
 use std::time::Duration;
 
-use games::Move;
+use games::{Action, Move};
 use serde::Serialize;
+use serde::de::DeserializeOwned;
 
 use crate::info::WithInfo;
 use crate::message::{Info, ToPlayer};
@@ -81,6 +82,14 @@ impl Client {
         self.write(&WithInfo::Move { id, mv, info })
     }
 
+    /// The same in any game, where a move need not be two numbers.
+    pub fn send_action(&mut self, id: u64, mv: &Action, info: Option<&Info>) -> io::Result<()> {
+        match info {
+            Some(info) => self.write(&WithInfo::Move { id, mv, info }),
+            None => self.write(&ToReferee::Move { id, mv }),
+        }
+    }
+
     fn write(&mut self, message: &impl Serialize) -> io::Result<()> {
         self.outgoing.clear();
         encode(message, &mut self.outgoing);
@@ -92,25 +101,25 @@ impl Client {
         self.next_message_if(|_| true)
     }
 
-    /// As [`Client::next_message`], passing over lines that are not `wanted` without decoding them.
+    /// As [`Client::next_message`], skipping lines that are not `wanted` without decoding them.
     pub fn next_message_if(
         &mut self,
         wanted: impl Fn(&[u8]) -> bool,
     ) -> Result<Option<ToPlayer>, ClientError> {
-        self.next_decoded(wanted, ToPlayer::decode)
+        self.next_message_as(wanted)
     }
 
-    pub(crate) fn next_decoded<M>(
+    /// As [`Client::next_message_if`], with moves of the type `M`. [`Action`] serves for any game.
+    pub fn next_message_as<M: From<Move> + DeserializeOwned>(
         &mut self,
         wanted: impl Fn(&[u8]) -> bool,
-        decode: impl Fn(&[u8]) -> serde_json::Result<M>,
-    ) -> Result<Option<M>, ClientError> {
+    ) -> Result<Option<ToPlayer<M>>, ClientError> {
         loop {
             while let Some(line) = self.incoming.next_line()? {
                 if wanted(line) {
                     let refuse =
                         |problem| ClientError::NotAMessage { problem, line: excerpt(line) };
-                    return decode(line).map(Some).map_err(refuse);
+                    return ToPlayer::decode_as(line).map(Some).map_err(refuse);
                 }
             }
             match self.stream.read(self.incoming.space()) {

@@ -18,14 +18,14 @@ const MAX_COMMENT: usize = 200;
 /// A message from a player, with `info`.
 #[derive(Debug, Serialize, JsonSchema)]
 #[serde(tag = "type", rename_all = "snake_case")]
-pub(crate) enum WithInfo<'a> {
+pub(crate) enum WithInfo<'a, M = Move> {
     /// Answers a turn with a move, and says what the player thought.
     Move {
         /// The turn's `id`.
         id: u64,
         /// One of the turn's `legal` moves.
         #[serde(rename = "move")]
-        mv: Move,
+        mv: M,
         /// What it thought. It never changes the result.
         info: &'a Info,
     },
@@ -33,7 +33,7 @@ pub(crate) enum WithInfo<'a> {
 
 /// What can be used of the `info` in a player's `line`; `None` if nothing can.
 ///
-/// The rest is passed over. A field that the referee does not know was never a mistake, and some
+/// The rest is ignored. A field that the referee does not know was never a mistake, and some
 /// player may have had its own use for this one.
 pub fn read_info(line: &str) -> Option<Info> {
     let given = &serde_json::from_str::<Value>(line).ok()?["info"];

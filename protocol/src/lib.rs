@@ -2,9 +2,6 @@
 //!
 //! This crate is all that a Rust player needs: [`Client`] joins a seat, hands over each
 //! [`message`] and sends each [`ToReferee`] answer.
-//!
-//! [`ToPlayer`], its structs and [`Rules`] at the top of this crate are those of version 0.1, and
-//! know only its games. New programs should take them from [`message`].
 
 mod client;
 mod framing;
@@ -12,28 +9,29 @@ mod info;
 pub mod message;
 mod mistake;
 mod quick_turn;
-mod released;
 mod schema;
 #[doc(hidden)]
 pub mod silent_loss;
 mod summary;
+#[doc(hidden)]
 pub mod text;
 mod to_referee;
 
 pub use client::{Client, ClientError};
-pub use framing::{LineBuffer, LineTooLong, MAX_LINE, encode};
-pub use games::{Move, Rules, Seat};
-#[doc(hidden)]
-pub use info::read_info;
+pub use games::{Action, Move, Seat};
 pub use mistake::{ErrorCode, Mistake, Notice};
-#[doc(hidden)]
-pub use quick_turn::encode_turn;
-pub use released::{Bye, End, Start, ToPlayer, Turn, Welcome};
-pub use schema::schema;
-#[doc(hidden)]
-pub use summary::SummaryWithDigest;
 pub use summary::{PlayerSummary, Summary};
-pub use to_referee::{BadMessage, Hello, ToReferee};
+pub use to_referee::{Hello, ToReferee};
+
+// Hidden items serve the referee's own crates, and may change in any release.
+#[doc(hidden)]
+pub use {
+    framing::{LineBuffer, LineTooLong, MAX_LINE, encode},
+    info::read_info,
+    quick_turn::encode_turn,
+    schema::schema,
+    to_referee::BadMessage,
+};
 
 /// The version of the protocol that this crate speaks.
 pub const VERSION: u32 = 1;

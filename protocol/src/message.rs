@@ -2,29 +2,32 @@
 //!
 //! These types can gain fields and variants. Games and reasons that a later referee adds are
 //! decoded like any other.
+//!
+//! `M` is the type of a move. The default, [`Move`], is the two numbers that our own games use.
+//! [`Action`] is any JSON, and so serves for every game.
 
 use std::time::Duration;
 
 pub use games::core::{Ending, IllegalMove, Info, Position, Reason, Rules};
-use games::core::{Game, Setup};
-use games::{Ledger, Move, Seat};
+use games::core::{Game, PlayerView, Setup};
+use games::{Action, Ledger, Move, Seat};
 use schemars::JsonSchema;
-use serde::ser::SerializeStruct;
-use serde::{Deserialize, Serialize, Serializer};
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
 
-use crate::{Mistake, Notice, Summary, SummaryWithDigest};
+use crate::{Mistake, Notice, Summary};
 
 /// A message from the referee. Players ignore types and fields that they do not know.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(tag = "type", rename_all = "snake_case")]
 #[non_exhaustive]
-pub enum ToPlayer {
+pub enum ToPlayer<M = Move> {
     /// The first line of every connection.
     Welcome(Welcome),
     /// A game begins.
     Start(Start),
     /// The player must answer with `move` or `yield`.
-    Turn(Turn),
+    Turn(Turn<M>),
     /// The player made a mistake, or its connection is refused.
     Error(Mistake),
     /// Something that costs the player nothing, but that its author should know.
@@ -42,6 +45,13 @@ pub enum ToPlayer {
 impl ToPlayer {
     /// Decodes one line.
     pub fn decode(line: &[u8]) -> Result<ToPlayer, serde_json::Error> {
+        ToPlayer::decode_as(line)
+    }
+}
+
+impl<M: From<Move> + DeserializeOwned> ToPlayer<M> {
+    /// Decodes one line, with moves of the type `M`.
+    pub fn decode_as(line: &[u8]) -> Result<Self, serde_json::Error> {
         if let Some(turn) = crate::quick_turn::read(line) {
             return Ok(ToPlayer::Turn(turn));
         }
@@ -111,7 +121,7 @@ pub struct Start {
     pub game: u64,
     /// The seat that opens.
     pub first: Seat,
-    /// A seed for this seat's own chance in this game: 32 hex digits. It tells nothing of the
+    /// A seed for this seat's own random choices in this game: 32 hex digits. It tells nothing of the
     /// match's seed, or of another seat's.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub seed: Option<String>,
@@ -129,7 +139,7 @@ impl Start {
 /// A request for a move. It is complete, so a player needs no memory.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
-pub struct Turn {
+pub struct Turn<M = Move> {
     /// Rises with each new turn on this seat. The answer repeats it.
     pub id: u64,
     /// The game's number, from 1.
@@ -147,11 +157,11 @@ pub struct Turn {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub piles: Option<Vec<u8>>,
     /// The previous move.
-    pub last: Option<Move>,
+    pub last: Option<M>,
     /// The move that is blocked for this turn.
-    pub blocked: Option<Move>,
+    pub blocked: Option<M>,
     /// Every legal move, in ascending order.
-    pub legal: Vec<Move>,
+    pub legal: Vec<M>,
     /// The most that this turn may still take; null when there is no clock.
     pub time_ms: Option<u64>,
     /// With a game clock, each seat's time left.
@@ -168,10 +178,10 @@ pub struct Turn {
     pub pot: Option<i64>,
 }
 
-impl Turn {
+impl Turn<Action> {
     /// The request for `game`'s current turn.
     #[doc(hidden)]
-    pub fn of(game: &Game, id: u64, time_ms: Option<u64>) -> Turn {
+    pub fn of(game: &Game, id: u64, time_ms: Option<u64>) -> Self {
         let mut turn = Turn {
             id,
             game: game.number(),
@@ -199,10 +209,11 @@ impl Turn {
         (self.game, self.ply, self.seat) = (game.number(), game.ply(), game.mover());
         self.active.clear();
         self.active.extend(game.active().iter());
-        game.position().board_into(&mut self.board);
-        self.piles = game.position().piles().map(Vec::from);
-        (self.last, self.blocked) = (game.last(), game.blocked());
-        game.legal_into(&mut self.legal);
+        let mut view = PlayerView { board: self.board.take(), piles: self.piles.take() };
+        game.state().write_view(&mut view);
+        PlayerView { board: self.board, piles: self.piles } = view;
+        (self.last, self.blocked) = (game.last().cloned(), game.blocked().cloned());
+        game.legal().clone_into(&mut self.legal);
         self.clock_ms = game.clocks_ms();
         self.increment_ms = game.setup().time.map(|time| time.increment.as_millis() as u64);
         self.tokens = game.ledger().map(|ledger| ledger.tokens().to_vec());
@@ -218,16 +229,24 @@ impl Turn {
             clocks[self.seat.index()] = left(own);
         }
     }
+}
 
+impl<M> Turn<M> {
     /// With a game clock, the receiver's own time left.
     #[doc(hidden)]
     pub fn own_clock_ms(&self) -> Option<u64> {
         self.clock_ms.as_ref()?.get(self.seat.index()).copied()
     }
 
+    /// The fields that show the state.
+    #[doc(hidden)]
+    pub fn view(&self) -> PlayerView {
+        PlayerView { board: self.board.clone(), piles: self.piles.clone() }
+    }
+
     /// The position that this turn shows; `None` if it does not fit `rules`.
     pub fn position(&self, rules: &Rules) -> Option<Box<dyn Position>> {
-        rules.read_position(self.board.as_deref(), self.piles.as_deref())
+        rules.read_position(&self.view())
     }
 }
 
@@ -263,28 +282,33 @@ impl End {
     #[doc(hidden)]
     pub fn of(game: &Game) -> Option<End> {
         let Ending { winner, reason, scores, .. } = game.ending()?.clone();
-        let mut board = None;
-        game.position().board_into(&mut board);
+        let PlayerView { board, piles } = game.state().view();
         Some(End {
             game: game.number(),
             winner,
             reason,
             scores,
             board,
-            piles: game.position().piles().map(Vec::from),
+            piles,
             tokens: game.ledger().map(|ledger| ledger.tokens().to_vec()),
             pot: game.ledger().map(Ledger::pot),
         })
     }
 
+    /// The fields that show the state.
+    #[doc(hidden)]
+    pub fn view(&self) -> PlayerView {
+        PlayerView { board: self.board.clone(), piles: self.piles.clone() }
+    }
+
     /// The final position; `None` if it does not fit `rules`.
     pub fn position(&self, rules: &Rules) -> Option<Box<dyn Position>> {
-        rules.read_position(self.board.as_deref(), self.piles.as_deref())
+        rules.read_position(&self.view())
     }
 }
 
 /// The end of a match.
-#[derive(Debug, Clone, PartialEq, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Bye {
     /// The seed behind the commitment; null while the match can still be resumed.
@@ -292,27 +316,17 @@ pub struct Bye {
     /// The score.
     pub summary: Summary,
     /// The digest that closes the match's log: 64 hex digits. Absent if there is no log.
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub digest: Option<String>,
-}
-
-/// The summary repeats the digest, as it does the seed, so that it is what `--json` prints.
-impl Serialize for Bye {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let (summary, digest) = (&self.summary, self.digest.as_ref());
-        let mut bye = serializer.serialize_struct("Bye", 2 + usize::from(digest.is_some()))?;
-        bye.serialize_field("seed", &self.seed)?;
-        bye.serialize_field("summary", &SummaryWithDigest { summary, digest })?;
-        if let Some(digest) = digest {
-            bye.serialize_field("digest", digest)?;
-        }
-        bye.end()
-    }
 }
 
 impl Bye {
     /// The end of a match with this score. Players are not told where the log is.
+    ///
+    /// The summary repeats the digest, as it does the seed, so that it is what `--json` prints.
     #[doc(hidden)]
     pub fn of(summary: Summary, digest: Option<String>) -> Bye {
-        Bye { seed: summary.seed.clone(), summary: Summary { log: None, ..summary }, digest }
+        let summary = Summary { log: None, digest: digest.clone(), ..summary };
+        Bye { seed: summary.seed.clone(), summary, digest }
     }
 }

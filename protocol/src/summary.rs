@@ -37,16 +37,9 @@ pub struct Summary {
     pub house: Option<i64>,
     /// Each player's score, in seat order.
     pub players: Vec<PlayerSummary>,
-}
-
-/// A [`Summary`] as it is printed and sent. That type is closed, so the digest is added here.
-#[doc(hidden)]
-#[derive(Debug, Serialize)]
-pub struct SummaryWithDigest<'a, D> {
-    #[serde(flatten)]
-    pub summary: &'a Summary,
+    /// The digest that closes the match's log: 64 hex digits. Absent if there is no log.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub digest: Option<D>,
+    pub digest: Option<String>,
 }
 
 /// One player's score.

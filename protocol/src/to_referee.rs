@@ -1,6 +1,6 @@
 //! What a player sends, and telling its author exactly what is wrong with a line.
 
-use games::Move;
+use games::{Action, Move};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
@@ -11,7 +11,7 @@ use crate::{ErrorCode, VERSION};
 /// A message from a player. The referee ignores fields that it does not know.
 #[derive(Debug, Clone, PartialEq, Serialize, JsonSchema)]
 #[serde(tag = "type", rename_all = "snake_case")]
-pub enum ToReferee {
+pub enum ToReferee<M = Move> {
     /// Takes the seat.
     Hello(Hello),
     /// Answers a turn with a move.
@@ -20,7 +20,7 @@ pub enum ToReferee {
         id: u64,
         /// One of the turn's `legal` moves.
         #[serde(rename = "move")]
-        mv: Move,
+        mv: M,
     },
     /// Answers a turn by giving up this game.
     Yield {
@@ -73,15 +73,17 @@ struct PlainAnswer<'a> {
 
 type Fields = Map<String, Value>;
 
-impl ToReferee {
-    /// Decodes one line.
-    pub fn decode(line: &[u8]) -> Result<ToReferee, BadMessage> {
+impl ToReferee<Action> {
+    /// Decodes one line. Only the game can say what a move must look like, so any is passed on,
+    /// and a missing one as null.
+    #[doc(hidden)]
+    pub fn decode(line: &[u8]) -> Result<Self, BadMessage> {
         let text = std::str::from_utf8(line)
             .map_err(|_| bad("the line is not UTF-8; send JSON as UTF-8 text"))?;
         if text.starts_with('{')
             && let Ok(PlainAnswer { kind: "move", id, mv }) = serde_json::from_str(text)
         {
-            return Ok(ToReferee::Move { id, mv });
+            return Ok(ToReferee::Move { id, mv: mv.into() });
         }
         let mut fields = match serde_json::from_str(text) {
             Ok(Value::Object(fields)) => fields,
@@ -96,7 +98,10 @@ impl ToReferee {
         let message = match fields.get("type").and_then(Value::as_str) {
             Some("hello") => hello(&fields).map(ToReferee::Hello),
             Some("yield") => need_id().map(|id| ToReferee::Yield { id }),
-            Some("move") => need_id().and_then(|id| Ok(ToReferee::Move { id, mv: mv(&fields)? })),
+            Some("move") => {
+                let mv = fields.get("move").cloned().unwrap_or_default().into();
+                need_id().map(|id| ToReferee::Move { id, mv })
+            }
             _ => Err(wrong_field(&fields, "type", r#""hello", "move" or "yield""#)),
         };
         message.map_err(|error| BadMessage { id, ..error })
@@ -116,34 +121,24 @@ fn hello(fields: &Fields) -> Result<Hello, BadMessage> {
     Ok(Hello::new(text("name")?, text("key")?))
 }
 
-fn mv(fields: &Fields) -> Result<Move, BadMessage> {
-    let pair = match fields.get("move").and_then(Value::as_array).map(Vec::as_slice) {
-        Some([a, b]) => whole(a).zip(whole(b)),
-        _ => None,
-    };
-    let (a, b) =
-        pair.ok_or_else(|| wrong_field(fields, "move", "two whole numbers, as in [0,2]"))?;
-    match (u8::try_from(a), u8::try_from(b)) {
-        (Ok(a), Ok(b)) => Ok(Move(a, b)),
-        _ => Err(BadMessage {
-            code: ErrorCode::IllegalMove,
-            ..bad(format!("[{a},{b}] is out of range; choose one of the turn's \"legal\" moves"))
-        }),
-    }
-}
-
 /// A whole number. Some JSON libraries write 1 as `1.0`, which means the same.
 pub(crate) fn whole(value: &Value) -> Option<i64> {
     value.as_i64().or_else(|| value.as_f64().filter(|x| x.fract() == 0.0).map(|x| x as i64))
 }
 
 fn wrong_field(fields: &Fields, name: &str, wanted: &str) -> BadMessage {
-    bad(match fields.get(name) {
-        Some(value) => {
-            format!("\"{name}\" is {}; it must be {wanted}", excerpt(value.to_string().as_bytes()))
-        }
-        None => format!("\"{name}\" is missing; it must be {wanted}"),
-    })
+    BadMessage::wrong_field(name, fields.get(name).unwrap_or(&Value::Null), wanted)
+}
+
+impl BadMessage {
+    /// The field `name` has this `value`, which is not what is `wanted`. Null counts as missing.
+    pub fn wrong_field(name: &str, value: &Value, wanted: &str) -> BadMessage {
+        let found = match value {
+            Value::Null => "missing".into(),
+            _ => excerpt(value.to_string().as_bytes()),
+        };
+        bad(format!("\"{name}\" is {found}; it must be {wanted}"))
+    }
 }
 
 fn bad(message: impl Into<String>) -> BadMessage {

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
+use referee_protocol::message::ToPlayer;
 use referee_protocol::text::{clean_name, excerpt};
 use referee_protocol::*;
 
@@ -51,7 +52,7 @@ proptest! {
         id in 0..1u64 << 53, a: u8, b: u8, name: Option<String>, key: Option<String>,
     ) {
         let hello = ToReferee::Hello(Hello::new(name, key));
-        for message in [ToReferee::Move { id, mv: Move(a, b) }, ToReferee::Yield { id }, hello] {
+        for message in [ToReferee::Move { id, mv: Move(a, b).into() }, ToReferee::Yield { id }, hello] {
             let mut line = Vec::new();
             encode(&message, &mut line);
             let lines = lines_of([line.as_slice()]).unwrap();
@@ -82,16 +83,16 @@ fn a_move_may_be_written_in_any_valid_way() {
         r#"{"type":"move","id":7.0,"move":[1.0,2e0]}"#,
         r#"{"type":"m\u006fve","id":7,"move":[1,2],"name":null,"eval":{"pv":[[0,0]]}}"#,
     ] {
-        let expected = ToReferee::Move { id: 7, mv: Move(1, 2) };
+        let expected = ToReferee::Move { id: 7, mv: Move(1, 2).into() };
         assert_eq!(ToReferee::decode(line.as_bytes()), Ok(expected), "{line}");
     }
 }
 
 #[test]
 fn a_bad_line_is_told_exactly_what_is_wrong() {
-    use ErrorCode::{BadMessage, BadProtocol, IllegalMove};
+    use ErrorCode::{BadMessage, BadProtocol};
     let deep = "[".repeat(10_000);
-    let cases: [(&[u8], _, _, _); 15] = [
+    let cases: [(&[u8], _, _, _); 12] = [
         (b"\xff\xfe{", BadMessage, None, "not UTF-8"),
         (b"thinking...", BadMessage, None, "not JSON"),
         (deep.as_bytes(), BadMessage, None, "not JSON"),
@@ -101,9 +102,6 @@ fn a_bad_line_is_told_exactly_what_is_wrong() {
         (br#"{"type":"Move","id":1}"#, BadMessage, Some(1), r#""type" is "Move""#),
         (br#"{"type":"move","id":null,"move":[0,0]}"#, BadMessage, None, r#""id" is missing"#),
         (br#"{"type":"yield","id":"1"}"#, BadMessage, None, r#""id" is "1""#),
-        (br#"{"type":"move","id":2,"move":[0,0,0]}"#, BadMessage, Some(2), "two whole numbers"),
-        (br#"{"type":"move","id":2,"move":[0.5,0]}"#, BadMessage, Some(2), "is [0.5,0]"),
-        (br#"{"type":"move","id":2,"move":[-1,300]}"#, IllegalMove, Some(2), "[-1,300] is out"),
         (br#"{"type":"hello"}"#, BadProtocol, None, r#""protocol" is missing"#),
         (br#"{"type":"hello","protocol":2}"#, BadProtocol, None, "it must be 1"),
         (br#"{"type":"hello","protocol":1,"key":5}"#, BadMessage, None, "must be a string"),
@@ -116,10 +114,13 @@ fn a_bad_line_is_told_exactly_what_is_wrong() {
 }
 
 #[test]
-fn a_player_passes_over_what_a_later_referee_may_add() {
+fn a_player_ignores_what_a_later_referee_may_add() {
     let decode = |line: &str| ToPlayer::decode(line.as_bytes()).unwrap();
     assert_eq!(decode(r#"{"type":"turnabout","id":1}"#), ToPlayer::Unknown);
-    let start = ToPlayer::Start(Start { game: 2, first: Seat::FIRST });
+    let start = decode(r#"{"type":"start","game":2,"first":1}"#);
+    assert!(
+        matches!(&start, ToPlayer::Start(start) if (start.game, start.first) == (2, Seat::FIRST))
+    );
     assert_eq!(decode(r#"{"type":"start","game":2,"first":1,"new":[{}]}"#), start);
     assert_eq!(decode(r#"{"new":null,"first":1,"game":2,"type":"start"}"#), start);
     let error = decode(r#"{"type":"error","code":"new","message":""}"#);
@@ -149,12 +150,12 @@ fn the_published_schema_is_the_one_that_the_types_give() {
 
 #[test]
 fn every_line_of_the_documented_match_is_a_message() {
-    let page = std::fs::read_to_string(docs("protocol.md")).unwrap();
+    let page = std::fs::read_to_string(docs("reference/protocol.md")).unwrap();
     let from = |who| page.lines().filter_map(move |line| line.strip_prefix(who));
     assert!(from("referee: ").count() >= 6 && from(" player: ").count() >= 3);
     for line in from("referee: ") {
-        let decoded = message::ToPlayer::decode(line.as_bytes()).expect(line);
-        assert_ne!(decoded, message::ToPlayer::Unknown);
+        let decoded = ToPlayer::decode(line.as_bytes()).expect(line);
+        assert_ne!(decoded, ToPlayer::Unknown);
     }
     for line in from(" player: ") {
         ToReferee::decode(line.as_bytes()).expect(line);
@@ -163,7 +164,6 @@ fn every_line_of_the_documented_match_is_a_message() {
 
 #[test]
 fn a_later_game_and_its_reasons_are_decoded() {
-    use message::ToPlayer;
     let welcome = br#"{"type":"welcome","protocol":1,"seat":1,"games":1,"commitment":"c",
         "rules":{"game":"later","seats":2,"rows":600,"style":"wide","block":"odd"},"move_time_ms":1}"#;
     let Ok(ToPlayer::Welcome(welcome)) = ToPlayer::decode(welcome) else { panic!("no welcome") };

@@ -35,7 +35,7 @@ pub struct Tables<const W: usize> {
 
 impl<const W: usize> Tables<W> {
     pub fn new(size: u8, line: u8, guesses: bool) -> Self {
-        let mut cells: Vec<Move> = games::line::Board::new(size, line).empty_cells().collect();
+        let mut cells: Vec<Move> = games::line::Board::new(size, line).moves().collect();
         let off_centre = |place: u8| (2 * i32::from(place) + 1 - i32::from(size)).pow(2);
         cells.sort_by_key(|&Move(row, col)| off_centre(row) + off_centre(col));
         let step = |from: Move, down: i8, right: i8| {

@@ -5,8 +5,9 @@ use std::rc::Rc;
 use std::time::Instant;
 
 use anyhow::Result;
+use games::line::LineRules;
 use games::search::Options;
-use games::{BlockPolicy, LineRules, Rules, Seed, Setup};
+use games::{BlockPolicy, Seed};
 
 use super::arena::{self, Player};
 use crate::program;
@@ -66,7 +67,7 @@ fn slowest_move(rules: LineRules) -> f64 {
             // A search repeats exactly, so a new record is tried again in case it was preempted.
             for _ in 0..TRIES {
                 let started = Instant::now();
-                best = arena::alphabeta(rules, options)(game);
+                best = arena::alphabeta(options)(game);
                 least = least.min(started.elapsed().as_secs_f64());
                 if least <= slowest.get() {
                     break;
@@ -77,7 +78,7 @@ fn slowest_move(rules: LineRules) -> f64 {
         })
     };
     let mut players: Vec<Player> = (0..rules.seats).map(timed).collect();
-    arena::shares(&Setup::new(Rules::Line(rules), 1, Seed::new("bench")), &mut players);
+    arena::shares(&arena::setup(rules, 1, Seed::new("bench")), &mut players);
     slowest.get()
 }
 

@@ -7,9 +7,10 @@ use std::env;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
-use games::core::Book;
-use games::search::{Options, Searcher};
-use games::{LineRules, Rules, Seed, Setup};
+use games::Seed;
+use games::core::{Book, Rules};
+use games::line::LineRules;
+use games::search::Options;
 use minimax::{IterativeOptions, IterativeSearch, Strategy};
 
 use super::arena::{self, Player};
@@ -23,9 +24,9 @@ const GAME_TIME: &str = "--time=3+0.03";
 
 pub fn against_minimax() -> Result<Vec<Row>> {
     let rules = LineRules::plain(15, 5);
-    let setup = Setup::new(Rules::Line(rules), GAMES, Seed::new("bench"));
-    let book = Book::read(&setup.to_core(), &BookFile::for_games("gomoku", GAMES)?.text)?;
-    let mut players = [ours(rules), minimax(rules)].map(|player| from_book(book.clone(), player));
+    let mut setup = arena::setup(rules, GAMES, Seed::new("bench"));
+    setup.book = Some(Book::read(&setup, &BookFile::for_games("gomoku", GAMES)?.text)?);
+    let mut players = [ours(&setup.rules)?, minimax(rules)];
     let [wins, draws, _] = arena::shares(&setup, &mut players);
     let measure = "Gomoku against `minimax`, from a book".into();
     Ok(vec![Row::of_points(measure, wins + draws / 2.0, GAMES, 0.9)])
@@ -49,21 +50,13 @@ pub fn against_rapfi() -> Result<Vec<Row>> {
     Ok(vec![Row { target: Target::None, ..points }, on_time])
 }
 
-/// The arena has no referee to make a book's moves, so each `player` makes its own.
-fn from_book(book: Book, mut player: Player) -> Player {
-    Box::new(move |game| {
-        let opening = &book.openings()[game.setup().round(game.number()) as usize - 1];
-        opening.0.get(game.ply()).map_or_else(|| player(game), |&mv| vec![mv])
-    })
-}
-
-fn ours(rules: LineRules) -> Player {
-    let mut searcher =
-        Searcher::new(rules, Options { nodes: Some(u64::MAX), ..Options::default() });
-    Box::new(move |game| {
-        let (started, situation) = (Instant::now(), game.situation().expect("a line game"));
-        searcher.analyse(&situation, &|| started.elapsed() >= MOVE_TIME).best
-    })
+fn ours(rules: &Rules) -> Result<Player> {
+    let options = Options { nodes: Some(u64::MAX), ..Options::default() };
+    let mut search = rules.empty_position()?.search(rules, options);
+    Ok(Box::new(move |game| {
+        let (started, situation) = (Instant::now(), game.situation().expect("it has a position"));
+        search.analyse(&situation, &|| started.elapsed() >= MOVE_TIME).best
+    }))
 }
 
 fn minimax(rules: LineRules) -> Player {
@@ -73,7 +66,7 @@ fn minimax(rules: LineRules) -> Player {
     search.set_timeout(MOVE_TIME);
     Box::new(move |game| {
         let number = |mv| tables.cells.iter().position(|&cell| cell == mv);
-        let played = game.turns().iter().filter_map(|turn| number(turn.mv?));
+        let played = game.turns().iter().filter_map(|turn| number(turn.mv.as_ref()?.as_pair()?));
         let state = played.fold(tables.start(), |state, cell| state.after(cell as u8));
         let choice = search.choose_move(&state).expect("the baseline finishes one ply in its time");
         vec![tables.cells[usize::from(choice)]]

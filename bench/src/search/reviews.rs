@@ -103,9 +103,9 @@ fn check_match(preset: &str, players: [&str; 2], games: u64, count: &mut Count) 
         count.with_a_decisive_move += u64::from(mistakes.iter().any(|one| one["decisive"] == true));
         for mistake in mistakes {
             let ply = mistake["ply"].as_u64().context("no ply")? as usize;
-            let mut game = Game::start(&setup, record.game, None).context("no game")?;
+            let mut game = Game::start(&setup, record.game, None)?;
             for turn in &record.turns[game.turns().len()..ply] {
-                game.play(turn.mv.context("no move")?)?;
+                game.play(turn.mv.clone().context("no move")?)?;
             }
             let kind = usize::from(mistake["proven"] == true);
             count.named[kind] += 1;
@@ -131,8 +131,9 @@ fn worth(game: &Game, mv: Move) -> Option<u8> {
     if let Some(ending) = after.ending() {
         return Some(ending.winner.map_or(1, |winner| 2 * u8::from(winner == mover)));
     }
-    let mut search = after.position().search(&after.setup().rules, Options::default());
-    let half_points = match search.solve(&after.situation(), Some(NODES)).value {
+    let situation = after.situation()?;
+    let mut search = situation.position.search(situation.rules, Options::default());
+    let half_points = match search.solve(&situation, Some(NODES)).value {
         Worth::Win => 2,
         Worth::Draw => 1,
         Worth::Loss => 0,

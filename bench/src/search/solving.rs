@@ -4,8 +4,10 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
 use games::line::Board;
-use games::search::{Situation, Value, solve};
-use games::{LineRules, Seat, SeatSet};
+use games::line::LineRules;
+use games::line::search::{LineSituation, solve};
+use games::search::Value;
+use games::{Seat, SeatSet};
 use minimax::{IterativeOptions, IterativeSearch, Strategy};
 
 use super::baseline::{Baseline, Tables};
@@ -51,7 +53,8 @@ fn fastest(runs: usize, timed: impl Fn() -> Result<f64>) -> Result<f64> {
 fn ours(size: u8, known: Value) -> Result<f64> {
     let started = Instant::now();
     let board = &Board::new(size, 4);
-    let situation = Situation { board, mover: Seat::FIRST, active: SeatSet::all(2), blocked: None };
+    let situation =
+        LineSituation { board, mover: Seat::FIRST, active: SeatSet::all(2), blocked: None };
     let found = solve(&LineRules::plain(size, 4), &situation, u64::MAX);
     ensure!(found.value == known, "we call {size}×{size} a {}, not a {known}", found.value);
     Ok(started.elapsed().as_secs_f64())

@@ -1,8 +1,9 @@
 //! How well the built-in player uses the rules in force: blocking, and more seats.
 
 use anyhow::Result;
+use games::line::LineRules;
 use games::search::Options;
-use games::{BlockPolicy, LineRules, Rules, Seed, Setup};
+use games::{BlockPolicy, Seed};
 
 use super::arena::{self, Player};
 use crate::report::{Row, Target};
@@ -10,10 +11,10 @@ use crate::report::{Row, Target};
 const GAMES: u64 = 3000;
 
 pub fn measure() -> Result<Vec<Row>> {
-    let plain = |rules| arena::alphabeta(rules, Options { plain: true, ..Options::default() });
+    let plain = || arena::alphabeta(Options { plain: true, ..Options::default() });
     let mut rows = Vec::from([3, 4, 5, 6].map(|size| {
         let rules = LineRules { block: BlockPolicy::Best, ..LineRules::plain(size, 3) };
-        let [wins, draws, losses] = shares(rules, vec![plain(rules)]);
+        let [wins, draws, losses] = shares(rules, vec![plain()]);
         let measure = format!("Points against `alphabeta:plain`, {size}×{size} with blocking");
         row(measure, wins + draws / 2.0, losses + draws / 2.0, 0.5)
     }));
@@ -24,8 +25,8 @@ pub fn measure() -> Result<Vec<Row>> {
 }
 
 fn shares(rules: LineRules, mut players: Vec<Player>) -> [f64; 3] {
-    players.insert(0, arena::alphabeta(rules, Options::default()));
-    arena::shares(&Setup::new(Rules::Line(rules), GAMES, Seed::new("bench")), &mut players)
+    players.insert(0, arena::alphabeta(Options::default()));
+    arena::shares(&arena::setup(rules, GAMES, Seed::new("bench")), &mut players)
 }
 
 fn row(measure: String, ours: f64, theirs: f64, least: f64) -> Row {

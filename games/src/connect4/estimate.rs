@@ -2,7 +2,7 @@
 
 use super::Rack;
 use crate::Seat;
-use crate::core::marks::DIRECTIONS;
+use crate::position::marks::DIRECTIONS;
 
 /// What a line is worth to the only seat with discs on it, by how many more it needs.
 const WORTH: [i32; 4] = [0, 80, 16, 4];

@@ -1,46 +1,37 @@
 //! Connect Four: discs drop down the columns of an upright rack, and a line of them wins.
 
+mod appearance;
 mod estimate;
 mod notation;
-mod picture;
 mod position;
 mod rack;
 mod search;
+mod searchable;
 #[cfg(test)]
 mod tests;
 
-use std::time::Duration;
-
 use rack::Rack;
 
-use crate::core::marks::LINE_ENDINGS;
-use crate::core::{GameType, Parameter, Preset, Rules};
+use crate::core::{GameType, Parameter, Preset, Rules, Variant};
+use crate::position::marks::LINE_ENDINGS;
 use crate::{RulesError, Seat};
 
 pub(crate) static GAME: GameType = GameType {
-    name: "connect4",
-    title: "Connect Four",
-    heading: "Connect Four",
     parameters: &[ROWS, COLUMNS, LINE_LENGTH],
-    piles: None,
     presets: &[Preset { book: Some(include_str!("book.txt")), ..Preset::new("connect4", &[], 1) }],
     seats: 2..=Seat::MAX,
     takes_blocking: true,
-    takes_betting: true,
-    has_marks: true,
     endings: LINE_ENDINGS,
     move_prompt: "column",
     move_form: "the number of a column",
     notation: "columns from 1, such as 4453",
-    schemes: &[],
-    reply_delay: Duration::ZERO,
     recommended_settings: &[
         ("rows", 6..=20),
         ("cols", 7..=20),
         ("line", 4..=4),
         ("openings", 4..=12),
     ],
-    empty: |rules| Ok(Box::new(empty_rack(rules)?)),
+    ..GameType::new("connect4", "Connect Four", variant)
 };
 
 /// The most rows, and the most columns.
@@ -77,7 +68,7 @@ const LINE_LENGTH: Parameter = Parameter {
 };
 
 /// The rack that `rules` call for, if anyone could win on it.
-fn empty_rack(rules: &Rules) -> Result<Rack, RulesError> {
+fn variant(rules: &Rules) -> Result<Variant, RulesError> {
     let (rows, columns) = (rules.number(&ROWS)?, rules.number(&COLUMNS)?);
     let (line, longer) = (rules.number(&LINE_LENGTH)?, rows.max(columns));
     RulesError::unless(line <= longer, || {
@@ -94,5 +85,6 @@ fn empty_rack(rules: &Rules) -> Result<Rack, RulesError> {
              takes: use fewer --seats, or more --rows or --cols"
         )
     })?;
-    Ok(Rack::new(rows, columns, line))
+    let heading = format!("{}, {rows}×{columns}, {line} in a line", GAME.title);
+    Ok(Variant::of_position(heading, Rack::new(rows, columns, line)))
 }

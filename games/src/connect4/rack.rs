@@ -1,6 +1,7 @@
 //! The board, written to be plainly right. The search keeps a faster one of its own.
 
-use crate::core::marks::Marks;
+use crate::core::Square;
+use crate::position::marks::Marks;
 use crate::{Move, Seat};
 
 /// The discs in a rack, with the line length that wins in it. Row 0 is the top.
@@ -39,27 +40,27 @@ impl Rack {
     pub fn with_board(&self, board: &[String]) -> Option<Rack> {
         let discs = Marks::read(board, self.rows(), self.columns())?;
         let holds_nothing_up =
-            |Move(row, column)| row == 0 || discs.at(Move(row - 1, column)).is_none();
+            |Square(row, column)| row == 0 || discs.at(Square(row - 1, column)).is_none();
         let is_settled = discs.empty_cells().all(holds_nothing_up);
         is_settled.then_some(Rack { discs, line: self.line })
     }
 
-    /// Where a disc that is dropped in `column` comes to rest; `None` if the column is full.
+    /// The move that drops a disc in `column`; `None` if the column is full.
     pub fn landing(&self, column: u8) -> Option<Move> {
-        let mut cells = (0..self.rows()).map(|row| Move(row, column));
-        cells.rfind(|&cell| self.discs.at(cell).is_none())
+        let mut cells = (0..self.rows()).map(|row| Square(row, column));
+        cells.rfind(|&cell| self.discs.at(cell).is_none()).map(Move::to)
     }
 
-    /// Drops a disc of `seat`, which must land on `cell`.
-    pub fn drop_disc(&mut self, cell: Move, seat: Seat) -> Result<(), BadDrop> {
-        if !self.discs.contains(cell) {
+    /// Drops a disc of `seat`, which must land where `mv` says.
+    pub fn drop_disc(&mut self, mv: Move, seat: Seat) -> Result<(), BadDrop> {
+        if !self.discs.contains(mv.square()) {
             return Err(BadDrop::OffBoard(self.rows() - 1, self.columns() - 1));
         }
-        let landing = self.landing(cell.1).ok_or(BadDrop::Full)?;
-        if landing != cell {
+        let landing = self.landing(mv.1).ok_or(BadDrop::Full)?;
+        if landing != mv {
             return Err(BadDrop::LandsOn(landing));
         }
-        self.discs.set(cell, seat);
+        self.discs.set(mv.square(), seat);
         Ok(())
     }
 }

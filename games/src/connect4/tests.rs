@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use super::search::Frame;
 use super::{GAME, Rack};
-use crate::core::{Game, Problem, Rules, Setup};
+use crate::core::{Game, PlayerView, Problem, Rules, Setup};
 use crate::search::checks::{after, assert_agrees, assert_perfect, random_game};
 use crate::search::{Options, Value};
 use crate::{Move, Seat, Seed};
@@ -30,9 +30,11 @@ fn the_game_tree_has_the_published_counts() {
     for published in [7, 49, 238, 1120, 4263, 16422, 54859, 184_275] {
         let (mut seen, mut next) = (HashSet::new(), Vec::new());
         for game in layer.iter().filter(|game| game.ending().is_none()) {
-            for mv in game.situation().legal() {
+            for mv in game.situation().unwrap().legal() {
                 let after = after(game, mv);
-                if seen.insert(after.position().downcast::<Rack>().unwrap().clone()) {
+                if seen
+                    .insert(after.situation().unwrap().position.downcast::<Rack>().unwrap().clone())
+                {
                     next.push(after);
                 }
             }
@@ -50,7 +52,7 @@ fn a_disc_lands_on_the_lowest_empty_cell_and_nowhere_else() {
     assert!(refusal(&mut game, Move(2, 4)).contains("rows are 0 to 2, and columns 0 to 3"));
     (0..3).rev().for_each(|row| game.play(Move(row, 1)).unwrap());
     assert_eq!(refusal(&mut game, Move(0, 1)), "[0,1] is in a column that is full");
-    assert_eq!(game.situation().legal(), [Move(2, 0), Move(2, 2), Move(2, 3)]);
+    assert_eq!(game.situation().unwrap().legal(), [Move(2, 0), Move(2, 2), Move(2, 3)]);
 }
 
 #[test]
@@ -58,7 +60,7 @@ fn a_board_with_a_floating_disc_or_another_shape_is_no_position() {
     let rules = setup(3, 4, 3).rules;
     let read = |rows: &[&str]| {
         let board: Vec<String> = rows.iter().map(|&row| row.into()).collect();
-        rules.read_position(Some(&board), None).is_some()
+        rules.read_position(&PlayerView { board: Some(board), piles: None }).is_some()
     };
     assert!(read(&["....", ".2..", ".1.1"]));
     assert!(!read(&["....", "2...", ".1.1"]));
@@ -68,9 +70,9 @@ fn a_board_with_a_floating_disc_or_another_shape_is_no_position() {
 #[test]
 fn moves_are_columns_from_1_with_commas_where_a_digit_is_too_little() {
     let board = |setup: &Setup, moves| {
-        let mut board = None;
-        Problem::after(setup, moves).unwrap().situation().position.board_into(&mut board);
-        board.unwrap().concat()
+        let mut view = PlayerView::default();
+        Problem::after(setup, moves).unwrap().situation().position.write_view(&mut view);
+        view.board.unwrap().concat()
     };
     for moves in ["4453", "4 4 5 3", " 4,4, 53 "] {
         assert!(board(&setup(6, 7, 4), moves).ends_with("...2.....211.."));
@@ -96,7 +98,7 @@ fn the_search_has_the_same_moves_and_endings_as_the_rules() {
     for (rows, columns, line) in SHAPES {
         for number in 1..=30 {
             let history = random_game(&setup(rows, columns, line), number);
-            let rack = history[0].position().downcast().unwrap();
+            let rack = history[0].situation().unwrap().position.downcast().unwrap();
             Frame::<u64>::of(rack).inspect(|frame| assert_agrees(frame, &history));
             Frame::<u128>::of(rack).inspect(|frame| assert_agrees(frame, &history));
         }
@@ -107,7 +109,7 @@ fn the_search_has_the_same_moves_and_endings_as_the_rules() {
 #[test]
 fn the_player_the_blocker_and_solve_are_perfect_near_the_end() {
     let score = |game: &Game, seat: Seat| {
-        let empty = game.position().longest_game() as i32 - game.ply() as i32;
+        let empty = game.situation().unwrap().position.longest_game() as i32 - game.ply() as i32;
         let win = (empty + 2) / 2;
         game.ending().unwrap().winner.map_or(0, |winner| if winner == seat { win } else { -win })
     };

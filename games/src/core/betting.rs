@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::words::word_enum;
+use super::word_enum::word_enum;
 use crate::{RulesError, Seat, SeatSet};
 
 /// No balance ever passes this, 2^53 − 1, so that JavaScript reads every amount exactly.

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::problem::play_written;
-use super::{BadProblem, Game, Setup};
+use super::{Game, Setup};
+use crate::position::moves::join_pairs;
 use crate::{Move, RulesError};
 
 /// Openings in the order of play. After the last comes the first again.
@@ -20,48 +20,10 @@ pub struct Book(Arc<[Opening]>);
 #[serde(try_from = "String", into = "String")]
 pub struct Opening(pub Vec<Move>);
 
-/// Why some text is no book.
-#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
-pub enum BadBook {
-    /// The line's number, from 1, and what is wrong with it.
-    #[error("line {0}: {1}")]
-    Line(usize, BadProblem),
-    /// Holds how an opening is written.
-    #[error("it holds no opening: write one on each line, as {0}")]
-    Empty(&'static str),
-    /// No book fits the match.
-    #[error(transparent)]
-    Rules(#[from] RulesError),
-}
-
 impl Book {
     /// The most that one match can use. A log's first line holds them, and may be up to 1 MiB.
     pub const MAX_OPENINGS: usize = 10_000;
     const MAX_MOVES: usize = 100_000;
-
-    /// Reads an opening from each line of `text`, and plays it under the rules of `setup`.
-    pub fn read(setup: &Setup, text: &str) -> Result<Book, BadBook> {
-        let plain = setup.for_openings()?;
-        let lines = text.lines().map(|line| line.split('#').next().unwrap_or_default().trim());
-        let (lines, numbers): (Vec<&str>, Vec<usize>) =
-            lines.zip(1..).filter(|(line, _)| !line.is_empty()).unzip();
-        if lines.is_empty() {
-            return Err(BadBook::Empty(setup.rules.game_type()?.notation));
-        }
-        let read = |moves: Result<String, BadProblem>| {
-            let game = play_written(&plain, &moves?, "play")?;
-            match Opening::of(&game) {
-                opening if opening.0.is_empty() => Err(BadProblem::NoMove),
-                opening => Ok(opening),
-            }
-        };
-        let translated = setup.rules.empty_position()?.translate_book(&lines);
-        let numbered = translated.into_iter().zip(numbers);
-        let openings =
-            numbered.map(|(moves, number)| read(moves).map_err(|bad| BadBook::Line(number, bad)));
-        Ok(Book(openings.collect::<Result<_, _>>()?))
-    }
 
     /// Every opening.
     pub fn openings(&self) -> &[Opening] {
@@ -96,7 +58,7 @@ impl Book {
         })?;
         let start = Game::start(&setup.for_openings()?, 1, None);
         for (Opening(moves), number) in self.0.iter().zip(1..) {
-            let is_playable = start.clone().is_some_and(|mut game| {
+            let is_playable = start.clone().is_ok_and(|mut game| {
                 moves.iter().all(|&mv| game.play(mv).is_ok()) && game.ending().is_none()
             });
             RulesError::unless(is_playable, || {
@@ -110,7 +72,7 @@ impl Book {
 impl Opening {
     /// The moves of `game` so far.
     pub(crate) fn of(game: &Game) -> Opening {
-        Opening(game.turns().iter().filter_map(|turn| turn.mv).collect())
+        Opening(game.turns().iter().filter_map(|turn| turn.mv.as_ref()?.as_pair()).collect())
     }
 }
 
@@ -136,6 +98,6 @@ impl TryFrom<String> for Opening {
 
 impl From<Opening> for String {
     fn from(opening: Opening) -> String {
-        super::position::join_pairs(&opening.0)
+        join_pairs(&opening.0)
     }
 }

@@ -22,7 +22,9 @@ pub struct Ending {
 }
 
 impl Ending {
-    pub(crate) fn new(winner: Option<Seat>, reason: Reason) -> Ending {
+    /// An ending with no scores.
+    #[doc(hidden)]
+    pub fn new(winner: Option<Seat>, reason: Reason) -> Ending {
         Ending { winner, reason, scores: None }
     }
 }
@@ -36,7 +38,9 @@ impl Ending {
 pub struct Reason(Cow<'static, str>);
 
 impl Reason {
-    pub(crate) const fn new(word: &'static str) -> Reason {
+    /// The reason with this word.
+    #[doc(hidden)]
+    pub const fn new(word: &'static str) -> Reason {
         Reason(Cow::Borrowed(word))
     }
 

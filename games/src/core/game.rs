@@ -3,19 +3,20 @@
 //! A driver asks for the [`Phase`] and supplies what it calls for. The referee takes that from
 //! sockets and its search; `verify` and replay take it from a log.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use super::{
-    Ending, GameRecord, IllegalMove, Info, Picture, Position, Setup, Situation, TurnRecord,
+    Deal, Ending, GameRecord, GameState, IllegalMove, Info, MoveText, Next, Picture, RulesFailure,
+    Setup, Step, TurnRecord,
 };
-use crate::{BlockPolicy, Cause, Ledger, Move, Seat, SeatSet};
+use crate::{Action, BlockPolicy, Cause, Ledger, Seat, SeatSet};
 
 /// What a game is waiting for.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-#[non_exhaustive]
+#[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Phase {
     /// The referee makes this move for the mover: [`Game::play`] it.
-    Opening(Move),
+    Opening(Action),
     /// The coin showed heads: give [`Game::block`] the move to block, or `None` if there is none.
     Block,
     /// The mover cannot pay: [`Game::leave`] as [`Cause::Broke`].
@@ -26,23 +27,47 @@ pub enum Phase {
     Over,
 }
 
+/// Why a game does not begin.
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+pub enum CannotStart {
+    /// With betting, the match is over.
+    #[error("fewer than two players could pay its ante")]
+    NoAnte,
+    /// That is no player's fault.
+    #[error(transparent)]
+    Rules(#[from] RulesFailure),
+}
+
+/// Why a move was not played.
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+pub enum PlayError {
+    /// The player's fault. The game is as it was.
+    #[error(transparent)]
+    Illegal(#[from] IllegalMove<Action>),
+    /// No player's fault. The game cannot go on.
+    #[error(transparent)]
+    Rules(#[from] RulesFailure),
+}
+
 /// A game in progress, or just finished.
 #[derive(Debug, Clone)]
 pub struct Game {
     setup: Setup,
     number: u64,
     first: Seat,
-    start_piles: Option<Vec<u8>>,
+    layout: Option<Vec<u8>>,
     entered: SeatSet,
-    position: Box<dyn Position>,
+    state: Arc<dyn GameState>,
+    /// Without the blocked move. Empty once the game is over.
+    legal: Vec<Action>,
     ledger: Option<Ledger>,
     active: SeatSet,
     mover: Seat,
     phase: Phase,
     ending: Option<Ending>,
     heads: Option<bool>,
-    blocked: Option<Move>,
-    last: Option<Move>,
+    blocked: Option<Action>,
+    last: Option<Action>,
     opening: usize,
     turns: Vec<TurnRecord>,
     /// Each seat's time left. Empty with no game clock.
@@ -50,27 +75,34 @@ pub struct Game {
 }
 
 impl Game {
-    /// Takes the antes and begins game `number`; `None` if fewer than two players can pay.
+    /// Takes the antes and begins game `number`.
     ///
     /// `ledger` is the one that the previous game left, or [`Setup::ledger`] for the first.
-    pub fn start(setup: &Setup, number: u64, mut ledger: Option<Ledger>) -> Option<Game> {
+    pub fn start(
+        setup: &Setup,
+        number: u64,
+        mut ledger: Option<Ledger>,
+    ) -> Result<Game, CannotStart> {
         let active = ledger.as_ref().map_or(SeatSet::all(setup.rules.seats), Ledger::solvent);
         if active.len() < 2 {
-            return None;
+            return Err(CannotStart::NoAnte);
         }
         if let Some(ledger) = &mut ledger {
             ledger.pay_antes(active);
         }
         let opener = setup.opener(number);
         let first = if active.contains(opener) { opener } else { active.after(opener) };
-        let position = setup.start_position(number, first)?;
+        let empty = setup.rules.variant().map_err(|error| RulesFailure(error.0))?.empty;
+        let (seed, round) = (&setup.seed.of_starts(), setup.round(number));
+        let step = empty.start(&Deal { seed, round, first, layout: setup.layout.as_deref() });
         let mut game = Game {
             setup: setup.clone(),
             number,
             first,
-            start_piles: position.piles().map(Vec::from),
+            layout: None,
             entered: active,
-            position,
+            state: empty,
+            legal: Vec::new(),
             ledger,
             active,
             mover: first,
@@ -83,8 +115,11 @@ impl Game {
             turns: Vec::with_capacity(16),
             clocks: setup.time.map_or(Vec::new(), |time| vec![time.base; setup.rules.seats.into()]),
         };
-        game.begin_turn();
-        Some(game)
+        game.go_on(step)?;
+        if setup.rules.game_type().is_ok_and(|game| game.layout.is_some()) {
+            game.layout = game.state.view().piles;
+        }
+        Ok(game)
     }
 
     /// The match that this game belongs to.
@@ -104,7 +139,7 @@ impl Game {
 
     /// What the game is waiting for.
     pub fn phase(&self) -> Phase {
-        self.phase
+        self.phase.clone()
     }
 
     /// The result, once the game is over.
@@ -113,14 +148,24 @@ impl Game {
     }
 
     /// What is on the table.
-    pub fn position(&self) -> &dyn Position {
-        &*self.position
+    pub fn state(&self) -> &Arc<dyn GameState> {
+        &self.state
     }
 
-    /// How the position looks, with the last move and what the mover may do.
+    /// How the pieces were set out, in a game where that varies.
+    pub fn layout(&self) -> Option<&[u8]> {
+        self.layout.as_deref()
+    }
+
+    /// How the game looks, with the last move and what the mover may do.
     pub fn picture(&self) -> Picture {
         let mover = self.ending.is_none().then_some(self.mover);
-        self.position.picture_of_turn(self.last, mover, self.blocked)
+        self.state.picture(self.last(), mover).with_block(self.blocked())
+    }
+
+    /// The words for a move of this game.
+    pub fn move_text(&self, action: &Action) -> MoveText {
+        self.state.move_text(action)
     }
 
     /// The tokens, with betting.
@@ -154,13 +199,13 @@ impl Game {
     }
 
     /// The move that is blocked for this turn.
-    pub fn blocked(&self) -> Option<Move> {
-        self.blocked
+    pub fn blocked(&self) -> Option<&Action> {
+        self.blocked.as_ref()
     }
 
     /// The latest move.
-    pub fn last(&self) -> Option<Move> {
-        self.last
+    pub fn last(&self) -> Option<&Action> {
+        self.last.as_ref()
     }
 
     /// How many of the first turns the referee made for the players.
@@ -188,82 +233,78 @@ impl Game {
         Seat::all(self.setup.rules.seats).filter(|&seat| !self.entered.contains(seat)).collect()
     }
 
-    /// Replaces `moves` with the mover's legal moves, in ascending order.
-    pub fn legal_into(&self, moves: &mut Vec<Move>) {
-        self.situation().legal_into(moves);
+    /// The mover's legal moves. A blocked move is not among them.
+    pub fn legal(&self) -> &[Action] {
+        &self.legal
     }
 
-    /// This turn as a search sees it.
-    pub fn situation(&self) -> Situation<'_> {
-        Situation::new(&self.setup.rules, self.position(), self.mover, self.active, self.blocked)
-    }
-
-    /// The moves that the rules allow to be blocked on this turn.
-    pub fn block_candidates(&self) -> Vec<Move> {
-        self.position.block_candidates(self.mover, self.setup.rules.block)
-    }
-
-    /// Draws this turn's block from the moves that the policy `kept`, in ascending order.
-    pub fn draw_block(&self, kept: &[Move]) -> Option<Move> {
+    /// The seed's choice of this turn's block, among the moves that the policy `kept`.
+    pub fn draw_block(&self, kept: &[Action]) -> Option<Action> {
         self.setup.seed.pick(format_args!("block/{}/{}", self.number, self.ply()), kept)
     }
 
-    /// Blocks `mv` for this turn. Does nothing outside [`Phase::Block`].
-    pub fn block(&mut self, mv: Option<Move>) {
+    /// Blocks `action` for this turn. Does nothing outside [`Phase::Block`].
+    pub fn block(&mut self, action: Option<Action>) {
         if self.phase == Phase::Block {
-            self.blocked = mv;
+            self.legal.retain(|legal| Some(legal) != action.as_ref());
+            self.blocked = action;
             self.phase = self.move_or_broke();
         }
     }
 
-    /// Plays the mover's move. An error changes nothing.
-    pub fn play(&mut self, mv: Move) -> Result<(), IllegalMove> {
-        let is_opening = self.phase == Phase::Opening(mv);
+    /// Plays the mover's move.
+    pub fn play(&mut self, action: impl Into<Action>) -> Result<(), PlayError> {
+        let action = action.into();
+        let is_opening = matches!(&self.phase, Phase::Opening(due) if *due == action);
         if !is_opening && self.phase != Phase::Move {
-            return Err(IllegalMove::NotDue(mv));
+            return Err(IllegalMove::NotDue(action).into());
         }
-        if self.blocked == Some(mv) {
-            return Err(IllegalMove::Blocked(mv));
+        if self.blocked() == Some(&action) {
+            return Err(IllegalMove::Blocked(action).into());
         }
-        let ending = self.position.play(mv, self.mover)?;
+        if !self.legal.contains(&action) {
+            return Err(self.state.explain_illegal(&action, self.mover).into());
+        }
+        let step = self.state.apply(&action, self.mover, self.active);
         if is_opening {
             self.opening += 1;
         } else if let Some(ledger) = &mut self.ledger {
             ledger.pay_move(self.mover);
         }
-        self.last = Some(mv);
-        let turn = self.end_turn(Some(mv));
+        self.last = Some(action.clone());
+        let turn = self.end_turn(Some(action));
         self.turns.push(turn);
-        match ending {
-            Some(ending) => self.finish(ending),
-            None => self.next_turn(),
-        }
-        Ok(())
+        Ok(self.go_on(step)?)
     }
 
     /// Puts the mover out. Does nothing outside [`Phase::Move`] and [`Phase::Broke`].
-    pub fn leave(&mut self, cause: Cause, detail: Option<String>) {
-        self.put_out(cause, detail, None);
+    pub fn leave(&mut self, cause: Cause, detail: Option<String>) -> Result<(), RulesFailure> {
+        self.put_out(cause, detail, None)
     }
 
     /// As [`Game::leave`], for a mover that is not asked, since the referee gave up on it: `why`.
-    pub fn leave_unasked(&mut self, why: &str) {
+    pub fn leave_unasked(&mut self, why: &str) -> Result<(), RulesFailure> {
         let detail = format!("not asked, since it {why}");
-        self.put_out(Cause::Disconnect, Some(detail), Some(why.into()));
+        self.put_out(Cause::Disconnect, Some(detail), Some(why.into()))
     }
 
-    fn put_out(&mut self, cause: Cause, detail: Option<String>, not_asked: Option<String>) {
+    fn put_out(
+        &mut self,
+        cause: Cause,
+        detail: Option<String>,
+        not_asked: Option<String>,
+    ) -> Result<(), RulesFailure> {
         if !matches!(self.phase, Phase::Move | Phase::Broke) {
-            return;
+            return Ok(());
         }
         self.active = self.active.without(self.mover);
         let turn = self.end_turn(None);
         self.turns.push(TurnRecord { out: Some(cause), detail, not_asked, ..turn });
-        if self.active.len() == 1 {
-            self.finish(Ending::new(Some(self.active.after(self.mover)), cause.into()));
-        } else {
-            self.next_turn();
+        if self.active.len() > 1 {
+            return self.go_on(self.state.skip(self.mover, self.active));
         }
+        self.finish(Ending::new(Some(self.active.after(self.mover)), cause.into()));
+        Ok(())
     }
 
     /// Notes what the latest turn took, which comes off its seat's clock, and what it thought.
@@ -283,7 +324,7 @@ impl Game {
         Some(GameRecord {
             game: self.number,
             first: self.first,
-            layout: self.start_piles.clone(),
+            layout: self.layout.clone(),
             opening: (self.opening > 0).then_some(self.opening),
             sat_out: self.sat_out(),
             turns: self.turns.clone(),
@@ -296,37 +337,75 @@ impl Game {
         })
     }
 
-    fn begin_turn(&mut self) {
-        if let Some(mv) = self.opening_move() {
-            self.phase = Phase::Opening(mv);
-            return;
+    /// Takes the rules' next step. If they failed, the error says at which moves.
+    fn go_on(&mut self, step: Result<Step, RulesFailure>) -> Result<(), RulesFailure> {
+        step.and_then(|step| self.take_step(step)).map_err(|RulesFailure(problem)| {
+            let moves: Vec<_> = self.turns.iter().filter_map(|turn| turn.mv.as_ref()).collect();
+            let (number, moves) = (self.number, serde_json::json!(moves));
+            RulesFailure(format!("{problem} (game {number}, after the moves {moves})"))
+        })
+    }
+
+    fn take_step(&mut self, Step { state, next }: Step) -> Result<(), RulesFailure> {
+        self.state = state;
+        // Rules come from anywhere, and a slip of theirs must not become a player's loss.
+        let slip = match next {
+            Next::Turn { mover, .. } if !self.active.contains(mover) => {
+                format!("they give the turn to seat {mover}, which is not in the game")
+            }
+            Next::Turn { mover, legal } if legal.is_empty() => {
+                format!("seat {mover} has no legal move, but the game is not over")
+            }
+            Next::Over(Ending { winner: Some(seat), .. }) if !self.active.contains(seat) => {
+                format!("they name seat {seat} as the winner, which is not in the game")
+            }
+            Next::Turn { mover, legal } => {
+                (self.mover, self.legal) = (mover, legal);
+                return self.begin_turn();
+            }
+            Next::Over(ending) => {
+                self.finish(ending);
+                return Ok(());
+            }
+        };
+        Err(RulesFailure(slip))
+    }
+
+    fn begin_turn(&mut self) -> Result<(), RulesFailure> {
+        if let Some(action) = self.opening_move()? {
+            self.phase = Phase::Opening(action);
+            return Ok(());
         }
         if self.setup.rules.block != BlockPolicy::Off {
             let coin = self.setup.seed.draw(format_args!("coin/{}/{}", self.number, self.ply()), 2);
             self.heads = Some(coin == 1);
         }
         self.phase = if self.heads == Some(true) { Phase::Block } else { self.move_or_broke() };
+        Ok(())
     }
 
     /// The next move of the opening. None of them ends the game: the opening stops short instead.
-    fn opening_move(&self) -> Option<Move> {
-        let ply = self.ply();
+    fn opening_move(&self) -> Result<Option<Action>, RulesFailure> {
+        let (ply, round) = (self.ply(), self.setup.round(self.number));
         if ply != self.opening {
-            return None;
+            return Ok(None);
         }
-        let round = self.setup.round(self.number);
-        let goes_on = |&mv: &Move| self.position.clone().play(mv, self.mover) == Ok(None);
-        if let Some(book) = &self.setup.book {
-            // A book is checked at a full table, but a seat that is broke sits out.
-            return book.moves_of(round).get(ply).copied().filter(goes_on);
+        let candidates = match &self.setup.book {
+            Some(book) => {
+                // A book is checked at a full table, but a seat that is broke sits out.
+                let in_book = book.moves_of(round).get(ply).map(|&mv| Action::from(mv));
+                Vec::from_iter(in_book.filter(|action| self.legal.contains(action)))
+            }
+            None if ply < self.setup.openings => self.legal.clone(),
+            None => return Ok(None),
+        };
+        let mut harmless = Vec::new();
+        for action in candidates {
+            if !self.state.ends_game(&action, self.mover, self.active)? {
+                harmless.push(action);
+            }
         }
-        if ply >= self.setup.openings {
-            return None;
-        }
-        let mut moves = Vec::new();
-        self.position.moves_into(self.mover, &mut moves);
-        moves.retain(goes_on);
-        self.setup.seed.of_starts().pick(format_args!("opening/{round}/{ply}"), &moves)
+        Ok(self.setup.seed.of_starts().pick(format_args!("opening/{round}/{ply}"), &harmless))
     }
 
     fn move_or_broke(&self) -> Phase {
@@ -335,16 +414,11 @@ impl Game {
     }
 
     /// Puts away the coin and the block, and gives the turn's record.
-    fn end_turn(&mut self, mv: Option<Move>) -> TurnRecord {
+    fn end_turn(&mut self, mv: Option<Action>) -> TurnRecord {
         self.heads = None;
         let (seat, blocked) = (self.mover, self.blocked.take());
         let (out, detail, not_asked) = (None, None, None);
         TurnRecord { seat, blocked, mv, out, detail, not_asked, ms: None, info: None }
-    }
-
-    fn next_turn(&mut self) {
-        self.mover = self.position.next_mover(self.mover, self.active);
-        self.begin_turn();
     }
 
     fn finish(&mut self, ending: Ending) {
@@ -352,6 +426,7 @@ impl Game {
             ledger.settle(ending.winner);
         }
         self.phase = Phase::Over;
+        self.legal.clear();
         self.ending = Some(ending);
     }
 }

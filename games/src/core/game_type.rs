@@ -1,31 +1,30 @@
 //! How a game describes itself. Flags, help, the set-up form, `check` and `solve` follow from it.
 
-use std::fmt::Debug;
 use std::ops::RangeInclusive;
+use std::sync::Arc;
 use std::time::Duration;
 
-use super::{GAMES, Position, Reason, Rules};
+use super::{GAMES, GameState, Position, Reason, Rules};
 use crate::{Move, RulesError};
 
 /// One of the games that the referee knows.
 #[derive(Debug)]
-#[non_exhaustive]
 pub struct GameType {
     /// The `game` of its rules.
     pub name: &'static str,
     /// What it is called in a sentence.
     pub title: &'static str,
-    /// What a visitor would call it, under its picture.
-    pub heading: &'static str,
+    /// What it is called under its picture, on the home page.
+    pub caption: &'static str,
     /// The numbers in its rules. Each is a flag.
     pub parameters: &'static [Parameter],
-    /// For a game with piles: what `--piles` may be.
-    pub piles: Option<PilesParameter>,
+    /// The flag that says how the pieces are set out, in a game where that is otherwise random.
+    pub layout: Option<LayoutFlag>,
     /// Named settings. There must be at least one.
     pub presets: &'static [Preset],
     /// How many can play.
     pub seats: RangeInclusive<u8>,
-    /// Whether the coin can block a move.
+    /// Whether the coin can block a move. The game must have a [`Position`], for the search.
     pub takes_blocking: bool,
     /// Whether it can be played for tokens.
     pub takes_betting: bool,
@@ -37,19 +36,67 @@ pub struct GameType {
     pub move_prompt: &'static str,
     /// The same for someone who has typed something else, to follow "type".
     pub move_form: &'static str,
-    /// How a run of moves is written, with an example.
+    /// How a sequence of moves is written, with an example.
     pub notation: &'static str,
     /// Built-in players of this game alone.
     pub schemes: &'static [Scheme],
     /// How long a built-in player waits before it answers a person, so that its move is seen.
     pub reply_delay: Duration,
-    /// The values of its parameters and of `openings` under which the stronger player shows.
+    /// The values of its parameters and of `openings` under which skill decides most games.
     pub recommended_settings: &'static [(&'static str, RangeInclusive<u64>)],
-    /// The position before any pieces are set out, or what is wrong with the parameters.
-    pub(crate) empty: fn(&Rules) -> Result<Box<dyn Position>, RulesError>,
+    /// The game with the parameters of some rules, or what is wrong with those.
+    pub variant: fn(&Rules) -> Result<Variant, RulesError>,
+}
+
+/// A game with a value for each of its parameters.
+#[derive(Debug)]
+pub struct Variant {
+    /// The game and its parameters in a few words, such as `3×3, 3 in a line`.
+    pub heading: String,
+    /// The most moves that a game can have.
+    pub longest_game: u32,
+    /// The number by which the Smart Game Format knows it, if it does.
+    pub sgf_number: Option<u8>,
+    /// The state before a game starts.
+    pub empty: Arc<dyn GameState>,
+}
+
+impl Variant {
+    /// A variant that SGF does not know.
+    pub fn new(heading: String, longest_game: u32, empty: impl GameState) -> Variant {
+        Variant { heading, longest_game, sgf_number: None, empty: Arc::new(empty) }
+    }
 }
 
 impl GameType {
+    /// A game for two, with marks and betting. Complete it with `GameType { …, ..GameType::new(…) }`.
+    pub const fn new(
+        name: &'static str,
+        title: &'static str,
+        variant: fn(&Rules) -> Result<Variant, RulesError>,
+    ) -> GameType {
+        GameType {
+            name,
+            title,
+            caption: title,
+            parameters: &[],
+            layout: None,
+            presets: &[],
+            seats: 2..=2,
+            takes_blocking: false,
+            takes_betting: true,
+            has_marks: true,
+            endings: &[],
+            move_prompt: "move",
+            move_form: "one of the legal moves",
+            notation: "moves with spaces between them",
+            schemes: &[],
+            reply_delay: Duration::ZERO,
+            recommended_settings: &[],
+            variant,
+        }
+    }
+
     /// The game with this name.
     pub fn named(name: &str) -> Option<&'static GameType> {
         GAMES.iter().copied().find(|game| game.name == name)
@@ -57,13 +104,23 @@ impl GameType {
 
     /// The flags that are this game's own.
     pub fn flags(&self) -> impl Iterator<Item = &'static str> {
-        let piles = self.piles.as_ref().map(|_| "piles");
-        self.parameters.iter().map(|parameter| parameter.name).chain(piles)
+        let layout = self.layout.as_ref().map(|flag| flag.name);
+        self.parameters.iter().map(|parameter| parameter.name).chain(layout)
     }
 
     /// Whether `flag` is one of this game's own.
     pub fn takes_flag(&self, flag: &str) -> bool {
         self.flags().any(|own| own == flag)
+    }
+
+    /// Refuses a `layout` that this game cannot start from.
+    pub(super) fn check_layout(&self, layout: &[u8]) -> Result<(), RulesError> {
+        let Some(flag) = &self.layout else {
+            return LayoutFlag::all().try_for_each(|(_, flag)| self.check_flag(flag.name));
+        };
+        RulesError::unless((flag.accepts)(layout), || {
+            format!("--{} {layout:?} cannot start a game: {}", flag.name, flag.fix())
+        })
     }
 
     /// Refuses `flag` unless it is one of this game's, and says whose it is.
@@ -87,7 +144,6 @@ impl GameType {
 
 /// A whole number in a game's rules.
 #[derive(Debug)]
-#[non_exhaustive]
 pub struct Parameter {
     /// Its flag, and its field in `rules`.
     pub name: &'static str,
@@ -105,10 +161,11 @@ pub struct Parameter {
     pub choices: &'static [u8],
 }
 
-/// The piles that a person may give for every game to start from.
+/// A flag that takes a list of small numbers, which say how every game's pieces are set out.
 #[derive(Debug)]
-#[non_exhaustive]
-pub struct PilesParameter {
+pub struct LayoutFlag {
+    /// Its name on the command line.
+    pub name: &'static str,
     /// What `accepts` asks for, in words.
     pub rule: &'static str,
     /// A value that it accepts.
@@ -117,20 +174,20 @@ pub struct PilesParameter {
     pub accepts: fn(&[u8]) -> bool,
 }
 
-impl PilesParameter {
-    /// What to give in place of piles that are not accepted.
-    pub fn fix(&self) -> String {
-        format!("give {}, such as {}", self.rule, self.example)
+impl LayoutFlag {
+    /// Every game's layout flag, each with its game.
+    pub fn all() -> impl Iterator<Item = (&'static GameType, &'static LayoutFlag)> {
+        GAMES.iter().filter_map(|&game| Some((game, game.layout.as_ref()?)))
     }
 
-    pub(crate) fn refusal(&self, piles: &[impl Debug]) -> RulesError {
-        RulesError(format!("--piles {piles:?} cannot start a game: {}", self.fix()))
+    /// What to give in place of a value that is not accepted.
+    pub fn fix(&self) -> String {
+        format!("give {}, such as {}", self.rule, self.example)
     }
 }
 
 /// Defaults for a match, which any flag overrides.
 #[derive(Debug)]
-#[non_exhaustive]
 pub struct Preset {
     /// What `referee run` takes.
     pub name: &'static str,
@@ -152,7 +209,7 @@ pub struct Preset {
 
 impl Preset {
     /// `games` games between two `alphabeta` players, with no blocking and no betting.
-    pub(crate) const fn new(
+    pub const fn new(
         name: &'static str,
         parameters: &'static [(&'static str, u64)],
         games: u64,
@@ -172,7 +229,6 @@ impl Preset {
 
 /// A built-in player that follows a fixed recipe for one game.
 #[derive(Debug)]
-#[non_exhaustive]
 pub struct Scheme {
     /// What `--player` takes.
     pub name: &'static str,

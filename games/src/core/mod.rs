@@ -1,47 +1,51 @@
-//! What all games share: turn order, the coin, betting and records.
+//! What all games share: turn order, the coin, betting, records and pictures.
 //!
-//! A game implements [`Position`]. Nothing in this module asks which game is being played.
+//! The referee plays every game through one trait, `GameState`, and never asks which game it is.
 
+pub(crate) mod action;
 pub(crate) mod betting;
 mod book;
-pub(crate) mod cell_names;
-pub(crate) mod chance;
 mod clock;
 mod ending;
 mod game;
 mod game_type;
-pub(crate) mod marks;
-pub(crate) mod moves;
+mod illegal_move;
 mod picture;
-pub(crate) mod position;
-mod problem;
 pub(crate) mod record;
 pub(crate) mod rules;
 mod rules_json;
-mod search;
 pub(crate) mod seat;
+pub(crate) mod seed;
 pub(crate) mod setup;
+mod state;
 mod text_picture;
-pub(crate) mod words;
+pub(crate) mod word_enum;
 
 pub use ending::{Ending, Reason};
-pub use moves::IllegalMove;
-pub use position::Position;
+pub use illegal_move::IllegalMove;
 pub use record::Info;
 pub use rules::Rules;
+
+pub use crate::position::Position;
 
 // Hidden items serve the referee's own crates, and may change in any release.
 #[doc(hidden)]
 pub use {
+    crate::position::{
+        appearance::Appearance,
+        notation::{BadNotation, Notation, Written},
+        openings::{BadBook, Openings},
+        problem::{BadProblem, Problem},
+        search::{Search, Searchable, Situation},
+    },
     crate::registry::GAMES,
-    book::{BadBook, Book, Opening},
+    action::MoveText,
+    book::{Book, Opening},
     clock::{BadGameTime, GameTime},
-    game::{Game, Phase},
-    game_type::{GameType, Parameter, PilesParameter, Preset, Scheme},
-    picture::{Cell, Picture, Piece, Shape},
-    position::{Deal, Layout, MoveWords},
-    problem::{BadNotation, BadProblem, Problem, Written},
+    game::{CannotStart, Game, Phase, PlayError},
+    game_type::{GameType, LayoutFlag, Parameter, Preset, Scheme, Variant},
+    picture::{Cell, ClickSequence, Picture, Piece, Shape, Square},
     record::{GameRecord, TurnRecord},
-    search::{Search, Situation},
     setup::Setup,
+    state::{Deal, GameState, Next, PlayerView, RulesFailure, Step},
 };

@@ -1,12 +1,15 @@
 //! How a position looks. The terminal, the pages and the report draw only this.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
-use crate::{Move, Seat};
+use crate::{Action, Seat};
+
+/// Where a cell is: its row and its column, from 0 at the top left.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct Square(pub u8, pub u8);
 
 /// A position as rows of cells.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]
-#[non_exhaustive]
 pub struct Picture {
     /// What kind of thing it shows.
     pub shape: Shape,
@@ -16,17 +19,34 @@ pub struct Picture {
     pub columns: u8,
     /// Every cell, row by row from the top left.
     pub cells: Vec<Cell>,
-    /// Bands to draw over the cells, each from one `[row, column]` to another.
-    pub bands: Vec<[[u8; 2]; 2]>,
+    /// Bands to draw over the cells, each from one square to another.
+    pub bands: Vec<[Square; 2]>,
+    /// The mover's moves that no cell's own `click` makes.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub moves: Vec<ClickSequence>,
     /// A sentence to show with it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub note: Option<String>,
 }
 
+/// How a person makes a move that takes several clicks, or a button.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+pub struct ClickSequence {
+    /// The move.
+    #[serde(rename = "move")]
+    pub action: Action,
+    /// The cells to click, in order. With none, the move has a button.
+    pub clicks: Vec<Square>,
+    /// What its button says. One is also shown when the clicks alone leave a choice.
+    pub label: String,
+    /// The move is blocked for this turn.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub blocked: bool,
+}
+
 /// What kind of thing a picture shows.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum Shape {
     /// A board, whose rows and columns are numbered.
     Grid,
@@ -36,20 +56,24 @@ pub enum Shape {
     Rack,
     /// A board for discs that turn over. Its columns are lettered, its rows are numbered from 1,
     /// and it is shown with each seat's count.
-    Cloth,
+    #[serde(rename = "cloth")]
+    Discs,
+    /// A board on which pieces move. Its columns are lettered, and its rows numbered from 1.
+    Squares,
+    /// The same with hexagons. Each row lies half a cell to the right of the one above.
+    Hex,
 }
 
 impl Shape {
     /// Whether the legal moves need pointing out, since not every empty cell is one.
     pub(crate) fn shows_legal_moves(self) -> bool {
-        matches!(self, Shape::Rack | Shape::Cloth)
+        matches!(self, Shape::Rack | Shape::Discs)
     }
 }
 
 /// What can stand in a cell.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum Piece {
     /// A counter that belongs to nobody.
     Counter,
@@ -62,14 +86,16 @@ pub enum Piece {
 
 /// One cell of a picture.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize)]
-#[non_exhaustive]
 pub struct Cell {
     /// What is in it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub piece: Option<Piece>,
+    /// A few characters to show in it, in place of its piece's mark.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub text: Option<String>,
     /// The move that a click on it makes, if that move is legal.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub click: Option<Move>,
+    pub click: Option<Action>,
     /// What a screen reader says, where the cell's place and piece would not tell enough.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub label: Option<String>,
@@ -88,50 +114,79 @@ pub struct Cell {
 }
 
 impl Picture {
-    /// The picture whose cells are given by `cell`, from each row and column.
-    pub(crate) fn new(shape: Shape, rows: u8, columns: u8, cell: impl Fn(u8, u8) -> Cell) -> Self {
-        let places = (0..rows).flat_map(|row| (0..columns).map(move |column| (row, column)));
-        let cells = places.map(|(row, column)| cell(row, column)).collect();
-        Picture { shape, rows, columns, cells, bands: Vec::new(), note: None }
+    /// The picture whose cells are given by `cell`.
+    pub fn new(shape: Shape, rows: u8, columns: u8, cell: impl Fn(Square) -> Cell) -> Self {
+        let cells = Square::all(rows, columns).map(cell).collect();
+        Picture { shape, rows, columns, cells, bands: Vec::new(), moves: Vec::new(), note: None }
     }
 
-    /// The same, with the cells of the move `blocked` marked.
-    pub fn with_block(mut self, blocked: Option<Move>) -> Picture {
+    /// The same, with the move `blocked` marked.
+    pub fn with_block(mut self, blocked: Option<&Action>) -> Picture {
+        let Some(blocked) = blocked else { return self };
         for cell in &mut self.cells {
             let has_mark = matches!(cell.piece, Some(Piece::Mark(_)));
-            cell.blocked = cell.click.is_some() && cell.click == blocked && !has_mark;
+            cell.blocked = cell.click.as_ref() == Some(blocked) && !has_mark;
+            cell.legal &= !cell.blocked;
+        }
+        for sequence in &mut self.moves {
+            sequence.blocked = sequence.action == *blocked;
         }
         self
     }
 
-    /// Points out the cell of each of `moves` that is not blocked.
-    pub(crate) fn show_legal(&mut self, moves: &[Move]) {
-        for ([row, column], cell) in self.places().zip(&mut self.cells) {
-            cell.legal = !cell.blocked && moves.contains(&Move(row, column));
-        }
-    }
-
     /// Shows the winning `lines`, each of which runs from one end to the other.
-    pub(crate) fn show_lines(&mut self, lines: &[Vec<Move>]) {
-        for ([row, column], cell) in self.places().zip(&mut self.cells) {
-            cell.winning = lines.iter().any(|line| line.contains(&Move(row, column)));
+    pub fn show_lines(&mut self, lines: &[Vec<Square>]) {
+        for (square, cell) in self.squares().zip(&mut self.cells) {
+            cell.winning = lines.iter().any(|line| line.contains(&square));
         }
         for line in lines {
-            if let [Move(top, left), .., Move(bottom, right)] = line[..] {
-                self.bands.push([[top, left], [bottom, right]]);
+            if let [start, .., end] = line[..] {
+                self.bands.push([start, end]);
             }
         }
     }
 
-    /// The `[row, column]` of each winning cell.
-    pub fn winning_places(&self) -> Vec<[u8; 2]> {
-        let cells = self.places().zip(&self.cells);
-        cells.filter(|(_, cell)| cell.winning).map(|(place, _)| place).collect()
+    /// Where `action` puts a piece, if any click makes it.
+    pub fn square_of(&self, action: &Action) -> Option<Square> {
+        let cells = self.squares().zip(&self.cells);
+        let clicked = cells.filter(|(_, cell)| cell.click.as_ref() == Some(action));
+        // Every cell of a rack's column makes the same move, and its disc lands on the legal one.
+        let single = clicked.max_by_key(|(_, cell)| cell.legal).map(|(square, _)| square);
+        let sequence = || self.moves.iter().find(|sequence| sequence.action == *action);
+        single.or_else(|| sequence()?.clicks.last().copied())
     }
 
-    /// The `[row, column]` of every cell, in the order of `cells`.
-    pub fn places(&self) -> impl Iterator<Item = [u8; 2]> + use<> {
-        let columns = self.columns;
-        (0..self.rows).flat_map(move |row| (0..columns).map(move |column| [row, column]))
+    /// The square of each winning cell.
+    pub fn winning_squares(&self) -> Vec<Square> {
+        let cells = self.squares().zip(&self.cells);
+        cells.filter(|(_, cell)| cell.winning).map(|(square, _)| square).collect()
     }
+
+    /// The square of every cell, in the order of `cells`.
+    pub fn squares(&self) -> impl Iterator<Item = Square> + use<> {
+        Square::all(self.rows, self.columns)
+    }
+}
+
+impl ClickSequence {
+    /// The `clicks` that make `action`.
+    pub fn new(action: Action, clicks: Vec<Square>, label: String) -> ClickSequence {
+        ClickSequence { action, clicks, label, blocked: false }
+    }
+}
+
+impl Square {
+    /// Every square of a board, row by row.
+    pub fn all(rows: u8, columns: u8) -> impl Iterator<Item = Square> {
+        (0..rows).flat_map(move |row| (0..columns).map(move |column| Square(row, column)))
+    }
+
+    /// A letter for the column and a number for the row, such as `f5`. `a1` is the top left.
+    pub fn name(self) -> String {
+        format!("{}{}", column_letter(self.1.into()), u16::from(self.0) + 1)
+    }
+}
+
+pub(super) fn column_letter(column: usize) -> char {
+    ('a'..='z').nth(column).unwrap_or('z')
 }

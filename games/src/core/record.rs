@@ -5,8 +5,8 @@ use serde::{Deserialize, Serialize};
 use serde_json::Number;
 
 use super::Reason;
-use super::words::word_enum;
-use crate::{Move, Seat};
+use super::word_enum::word_enum;
+use crate::{Action, Seat};
 
 word_enum! {
     /// Why a player is out of a game.
@@ -70,10 +70,10 @@ pub struct TurnRecord {
     pub seat: Seat,
     /// The move that was blocked for this turn.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub blocked: Option<Move>,
+    pub blocked: Option<Action>,
     /// The move, unless the player went out.
     #[serde(rename = "move", skip_serializing_if = "Option::is_none")]
-    pub mv: Option<Move>,
+    pub mv: Option<Action>,
     /// Why the player went out.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub out: Option<Cause>,

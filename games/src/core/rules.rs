@@ -3,8 +3,8 @@
 use std::borrow::Cow;
 use std::fmt;
 
-use super::words::word_enum;
-use super::{GameType, Layout, Parameter, Position, Reason};
+use super::word_enum::word_enum;
+use super::{GameType, Parameter, Reason, Variant};
 use crate::{Betting, Seat};
 
 /// The rules in force for a match.
@@ -45,7 +45,7 @@ word_enum! {
 /// Settings that cannot make a game. The text names the cause and the fix.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 #[error("{0}")]
-pub struct RulesError(pub(crate) String);
+pub struct RulesError(#[doc(hidden)] pub String);
 
 impl RulesError {
     pub(crate) fn unless(holds: bool, text: impl FnOnce() -> String) -> Result<(), RulesError> {
@@ -84,7 +84,7 @@ impl Rules {
     /// Checks that a game can be played under these rules.
     pub fn validate(&self) -> Result<(), RulesError> {
         let (GameType { title, seats: allowed, .. }, seats) = (self.game_type()?, self.seats);
-        self.empty_position()?;
+        self.variant()?;
         RulesError::unless(allowed.contains(&seats), || match (allowed.start(), allowed.end()) {
             (2, 2) => format!("{title} is for two players, not {seats}: use --seats 2"),
             (least, most) => {
@@ -117,26 +117,16 @@ impl Rules {
         }
     }
 
-    /// The position before any pieces are set out.
+    /// The game with these parameters, or what is wrong with them.
     #[doc(hidden)]
-    pub fn empty_position(&self) -> Result<Box<dyn Position>, RulesError> {
-        (self.game_type()?.empty)(self)
-    }
-
-    /// The position that the wire's `board` or `piles` show; `None` if they do not fit the rules.
-    #[doc(hidden)]
-    pub fn read_position(
-        &self,
-        board: Option<&[String]>,
-        piles: Option<&[u8]>,
-    ) -> Option<Box<dyn Position>> {
-        self.empty_position().ok()?.read(Layout { board, piles })
+    pub fn variant(&self) -> Result<Variant, RulesError> {
+        (self.game_type()?.variant)(self)
     }
 
     /// The stakes for these rules, unless others are given.
     #[doc(hidden)]
     pub fn standard_stakes(&self) -> Result<Betting, RulesError> {
-        Ok(Betting::for_games_of(self.empty_position()?.longest_game()))
+        Ok(Betting::for_games_of(self.variant()?.longest_game))
     }
 
     /// How people see `seat`'s mark; `None` in a game with no marks.
@@ -153,7 +143,8 @@ impl Rules {
     }
 
     /// The value of `parameter`, if it is within its range.
-    pub(crate) fn number(&self, parameter: &Parameter) -> Result<u8, RulesError> {
+    #[doc(hidden)]
+    pub fn number(&self, parameter: &Parameter) -> Result<u8, RulesError> {
         let Parameter { name, range, .. } = parameter;
         let value = self.parameter(name).unwrap_or(parameter.default.into());
         u8::try_from(value).ok().filter(|value| range.contains(value)).ok_or_else(|| {
@@ -180,8 +171,8 @@ impl Rules {
 impl fmt::Display for Rules {
     /// The rules in a few words, for a heading.
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.empty_position() {
-            Ok(position) => f.write_str(&position.heading())?,
+        match self.variant() {
+            Ok(variant) => f.write_str(&variant.heading)?,
             Err(_) => write!(f, "{}", self.game().escape_debug())?,
         }
         self.write_options(f)

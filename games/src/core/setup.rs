@@ -5,12 +5,11 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Book, Deal, GameTime, Layout, Position, Rules};
+use super::{Book, Game, GameTime, Rules};
 use crate::{BlockPolicy, Ledger, RulesError, Seat, Seed};
 
 /// The rules, the seed and the schedule of a match. A log's header holds these fields.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Setup {
     /// The game and its options.
     pub rules: Rules,
@@ -21,9 +20,9 @@ pub struct Setup {
     /// Who opens each game.
     #[serde(default)]
     pub first: First,
-    /// In a game with piles: those that every game starts from, when they are not drawn.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub piles: Option<Vec<u8>>,
+    /// The value of the game's [`super::LayoutFlag`]. With none, the layout is random.
+    #[serde(rename = "piles", skip_serializing_if = "Option::is_none")]
+    pub layout: Option<Vec<u8>>,
     /// How many random moves the referee makes to open each game.
     #[serde(default)]
     pub openings: usize,
@@ -39,10 +38,10 @@ impl Setup {
     /// The most games in a match.
     pub const MAX_GAMES: u64 = 1_000_000_000;
 
-    /// A match with a rotating first move, drawn piles, no openings and no game clock.
+    /// A match with a rotating first move, a random layout, no openings and no game clock.
     pub fn new(rules: Rules, games: u64, seed: Seed) -> Setup {
-        let (piles, book, time) = (None, None, None);
-        Setup { rules, games, seed, first: First::Rotate, piles, openings: 0, book, time }
+        let (layout, book, time) = (None, None, None);
+        Setup { rules, games, seed, first: First::Rotate, layout, openings: 0, book, time }
     }
 
     /// Checks that the match can be played. The other methods rely on it.
@@ -57,14 +56,10 @@ impl Setup {
                 format!("--first {seat} names no seat: use 1 to {seats}, or rotate")
             })?;
         }
-        if let Some(piles) = &self.piles {
-            let game = self.rules.game_type()?;
-            game.check_flag("piles")?;
-            if let Some(parameter) = game.piles.as_ref().filter(|given| !(given.accepts)(piles)) {
-                return Err(parameter.refusal(piles));
-            }
+        if let Some(layout) = &self.layout {
+            self.rules.game_type()?.check_layout(layout)?;
         }
-        let most_moves = self.rules.empty_position()?.longest_game();
+        let most_moves = self.rules.variant()?.longest_game;
         RulesError::unless(self.openings < most_moves as usize, || {
             format!("--openings {} leaves nothing to play: use under {most_moves}", self.openings)
         })?;
@@ -79,7 +74,7 @@ impl Setup {
 
     /// Which round of the table game `number` belongs to, from 1. With two seats, its pair.
     ///
-    /// The games of a round share their piles and their opening.
+    /// The games of a round share their layout and their opening.
     pub fn round(&self, number: u64) -> u64 {
         number.saturating_sub(1) / u64::from(self.rules.seats) + 1
     }
@@ -94,11 +89,11 @@ impl Setup {
         let mut rules = self.rules.clone();
         (rules.block, rules.betting) = (BlockPolicy::Off, None);
         let game = rules.game_type()?;
-        if let (Some(piles), None) = (&game.piles, &self.piles) {
-            let (title, fix) = (game.title, piles.fix());
-            return Err(RulesError(format!("a book for {title} needs --piles: {fix}")));
+        if let (Some(flag), None) = (&game.layout, &self.layout) {
+            let (title, name, fix) = (game.title, flag.name, flag.fix());
+            return Err(RulesError(format!("a book for {title} needs --{name}: {fix}")));
         }
-        Ok(Setup { piles: self.piles.clone(), ..Setup::new(rules, 1, self.seed.clone()) })
+        Ok(Setup { layout: self.layout.clone(), ..Setup::new(rules, 1, self.seed.clone()) })
     }
 
     /// Why every game between good players ends alike under these settings, if it does.
@@ -107,7 +102,8 @@ impl Setup {
         // A coin, an opening or a third player can each overturn what best play would give.
         let Rules { seats, block, .. } = self.rules;
         let is_plain = seats == 2 && block == BlockPolicy::Off && !self.has_openings();
-        self.start_position(1, Seat::FIRST).filter(|_| is_plain)?.foregone_result()
+        let start = is_plain.then(|| Game::start(self, 1, None))?.ok()?;
+        start.situation()?.position.foregone_result()
     }
 
     /// The flags to change, such as `--size 9`, so that the stronger player shows.
@@ -133,16 +129,6 @@ impl Setup {
             First::Seat(seat) => seat,
             First::Rotate => Seat::new(rotated as u8).unwrap_or(Seat::FIRST),
         }
-    }
-
-    /// The position in which `first` opens game `number`; `None` only if the setup is not valid.
-    pub(crate) fn start_position(&self, number: u64, first: Seat) -> Option<Box<dyn Position>> {
-        let mut position = self.rules.empty_position().ok()?;
-        if self.piles.is_some() && position.piles().is_some() {
-            return position.read(Layout { board: None, piles: self.piles.as_deref() });
-        }
-        position.deal(&Deal { seed: &self.seed.of_starts(), round: self.round(number), first });
-        Some(position)
     }
 }
 

@@ -2,6 +2,7 @@
 
 use anstyle::{AnsiColor, Style};
 
+use super::picture::column_letter;
 use super::{Cell, Picture, Piece, Shape};
 use crate::Seat;
 
@@ -25,16 +26,18 @@ impl Picture {
     /// The text holds ANSI styles: print it through `anstream`, which strips them where they are
     /// not wanted.
     pub fn to_text(&self, seats: u8) -> String {
+        let letter = |column| column_letter(column).to_string();
+        let lettered = || self.board(seats, |row| (row + 1).to_string(), letter);
         let mut text = match self.shape {
+            _ if self.cells.is_empty() => String::new(),
             Shape::Piles => self.lines().map(|(number, cells)| pile(number, cells)).collect(),
             Shape::Grid => self.board(seats, |row| row.to_string(), |column| column.to_string()),
             Shape::Rack => self.board(seats, |_| String::new(), |column| (column + 1).to_string()),
-            Shape::Cloth => {
-                let letter = |column| char::from(b'a' + column as u8).to_string();
-                self.board(seats, |row| (row + 1).to_string(), letter) + &self.counts(seats)
-            }
+            Shape::Discs => lettered() + &self.counts(seats),
+            Shape::Squares | Shape::Hex => lettered(),
         };
-        text.extend(self.note.iter().map(|note| format!("{note}\n")));
+        let notes = self.note.iter().flat_map(|note| note.lines());
+        text.extend(notes.map(|line| without_controls(line) + "\n"));
         text
     }
 
@@ -51,15 +54,20 @@ impl Picture {
         column_name: impl Fn(usize) -> String,
     ) -> String {
         let names: Vec<String> = (0..self.columns.into()).map(column_name).collect();
-        let width = names.last().map_or(1, String::len);
+        let widths = self.cells.iter().map(|cell| look(cell, seats).0.chars().count());
+        let width = widths.chain(names.last().map(String::len)).max().unwrap_or(1);
         let margin = row_name(usize::from(self.rows).saturating_sub(1)).len();
         let heading: String = names.iter().map(|name| format!(" {name:>width$}")).collect();
         let mut text = format!("{:margin$}{FAINT}{heading}{FAINT:#}\n", "");
         for (row, cells) in self.lines() {
             text += &format!("{FAINT}{:>margin$}{FAINT:#}", row_name(row));
+            if self.shape == Shape::Hex {
+                text += &" ".repeat(row * (width + 1) / 2);
+            }
             for cell in cells {
                 let (symbol, style) = look(cell, seats);
-                text += &format!("{:width$}{style}{symbol}{style:#}", "");
+                let gap = width + 1 - symbol.chars().count();
+                text += &format!("{:gap$}{style}{symbol}{style:#}", "");
             }
             text.push('\n');
         }
@@ -76,13 +84,18 @@ impl Picture {
     }
 }
 
-fn look(cell: &Cell, seats: u8) -> (char, Style) {
+/// What a cell shows. Text follows its owner's mark, since colour may be stripped.
+fn look(cell: &Cell, seats: u8) -> (String, Style) {
+    let text = without_controls(cell.text.as_deref().unwrap_or_default());
     let (symbol, style) = match cell.piece {
-        Some(Piece::Mark(seat)) => (seat.symbol(seats), SEAT_COLOURS[seat.index()].on_default()),
-        Some(Piece::Counter) => ('o', Style::new()),
-        _ if cell.blocked => return ('*', BLOCK),
-        _ if cell.legal => return ('+', FAINT),
-        _ => return ('.', FAINT),
+        Some(Piece::Mark(seat)) => {
+            (format!("{}{text}", seat.symbol(seats)), SEAT_COLOURS[seat.index()].on_default())
+        }
+        _ if !text.is_empty() => (text, Style::new()),
+        Some(Piece::Counter) => ("o".into(), Style::new()),
+        _ if cell.blocked => return ("*".into(), BLOCK),
+        _ if cell.legal => return ("+".into(), FAINT),
+        _ => return (".".into(), FAINT),
     };
     if cell.winning {
         (symbol, style.bold().invert())
@@ -97,4 +110,9 @@ fn pile(number: usize, cells: &[Cell]) -> String {
     let count = cells.iter().filter(|cell| cell.piece == Some(Piece::Counter)).count();
     let style = if cells.iter().any(|cell| cell.last) { Style::new().bold() } else { Style::new() };
     format!("{FAINT}pile {number}:{FAINT:#} {style}{count:>2}{}{style:#}\n", " o".repeat(count))
+}
+
+/// A game's own text must not move the cursor, or change the terminal's settings.
+fn without_controls(text: &str) -> String {
+    text.replace(char::is_control, " ")
 }

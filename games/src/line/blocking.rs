@@ -5,17 +5,17 @@ use crate::{BlockPolicy, Move, Seat};
 
 /// The cells that `policy` may block for `mover`, in row-major order.
 ///
-/// Under `winning` the block is drawn from exactly these. Under `best`,
-/// [`Blocker`](crate::search::Blocker) first keeps those with the best score.
+/// Under `winning` the block is a random one of exactly these. Under `best`,
+/// [`Blocker`](super::search::Blocker) first keeps those with the best score.
 pub fn candidates(board: &Board, mover: Seat, policy: BlockPolicy) -> Vec<Move> {
-    let a_move_would_be_left = board.empty_cells().nth(1).is_some();
+    let a_move_would_be_left = board.moves().nth(1).is_some();
     if !a_move_would_be_left {
         return Vec::new();
     }
-    let allowed = |&cell: &Move| match policy {
+    let allowed = |&mv: &Move| match policy {
         BlockPolicy::Off => false,
-        BlockPolicy::Best => board.is_open_for(cell, mover),
-        BlockPolicy::Winning => board.completes_line(cell, mover),
+        BlockPolicy::Best => board.is_open_for(mv, mover),
+        BlockPolicy::Winning => board.completes_line(mv, mover),
     };
-    board.empty_cells().filter(allowed).collect()
+    board.moves().filter(allowed).collect()
 }

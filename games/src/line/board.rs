@@ -1,6 +1,7 @@
 //! The board, written to be plainly right. The search keeps faster ones of its own.
 
-use crate::core::marks::{BadCell, Marks};
+use crate::core::Square;
+use crate::position::marks::Marks;
 use crate::{Move, Seat};
 
 /// The marks on an N×N board, with the line length that wins on it.
@@ -25,13 +26,8 @@ impl Board {
     /// The wire's form: one string a row, `.` for empty and a digit for a seat's mark.
     pub fn rows(&self) -> Vec<String> {
         let mut rows = Vec::new();
-        self.rows_into(&mut rows);
+        self.marks.write(&mut rows);
         rows
-    }
-
-    /// As [`Board::rows`], reusing the strings that are already there.
-    pub fn rows_into(&self, rows: &mut Vec<String>) {
-        self.marks.write(rows);
     }
 
     /// N, the side of the board.
@@ -49,14 +45,14 @@ impl Board {
         self.marks.numbers()
     }
 
-    /// Whose mark is on `cell`; `None` if it is empty or off the board.
-    pub fn at(&self, cell: Move) -> Option<Seat> {
-        self.marks.at(cell)
+    /// Whose mark is on `square`; `None` if it is empty or off the board.
+    pub fn at(&self, square: Square) -> Option<Seat> {
+        self.marks.at(square)
     }
 
-    /// The empty cells, in row-major order.
-    pub fn empty_cells(&self) -> impl Iterator<Item = Move> + '_ {
-        self.marks.empty_cells()
+    /// A move for each empty cell, row by row.
+    pub fn moves(&self) -> impl Iterator<Item = Move> + '_ {
+        self.marks.empty_cells().map(Move::to)
     }
 
     /// Whether no cell is empty.
@@ -64,33 +60,14 @@ impl Board {
         self.marks.is_full()
     }
 
-    /// Puts `seat`'s mark on an empty cell.
-    pub(crate) fn put(&mut self, cell: Move, seat: Seat) -> Result<(), BadCell> {
-        self.marks.check_free(cell)?;
-        self.marks.set(cell, seat);
-        Ok(())
+    /// Whether `mv` gives `seat` a winning line.
+    pub fn completes_line(&self, mv: Move, seat: Seat) -> bool {
+        self.marks.completes_line(mv.square(), seat, self.line)
     }
 
-    /// Whether a mark of `seat` on `cell` is, or would be, part of a winning line.
-    pub fn completes_line(&self, cell: Move, seat: Seat) -> bool {
-        self.marks.completes_line(cell, seat, self.line)
-    }
-
-    /// Whether `cell` lies on some K-cell line that holds no other seat's mark.
-    pub fn is_open_for(&self, cell: Move, seat: Seat) -> bool {
-        self.marks.runs(cell, self.line, |mark| mark == 0 || mark == seat.number()).next().is_some()
-    }
-
-    /// The cells of every winning line through `cell`, for showing a result.
-    pub fn winning_cells(&self, cell: Move) -> Vec<Move> {
-        let mut cells = self.winning_lines(cell).concat();
-        cells.sort();
-        cells.dedup();
-        cells
-    }
-
-    /// Each winning line through `cell`, from one end to the other.
-    pub(super) fn winning_lines(&self, cell: Move) -> Vec<Vec<Move>> {
-        self.marks.lines(cell, self.line)
+    /// Whether `mv` is on some K-cell line that holds no other seat's mark.
+    pub fn is_open_for(&self, mv: Move, seat: Seat) -> bool {
+        let is_usable = |mark| mark == 0 || mark == seat.number();
+        self.marks.runs(mv.square(), self.line, is_usable).next().is_some()
     }
 }

@@ -1,28 +1,23 @@
 //! The line game: K marks in a row, column or diagonal of an N×N board.
 
+mod appearance;
 pub mod blocking;
-pub(crate) mod board;
-mod book;
-mod picture;
+mod board;
+mod openings;
 mod position;
-pub(crate) mod rules;
-pub(crate) mod search;
-
-use std::time::Duration;
+mod rules;
+pub mod search;
 
 pub use board::Board;
-use rules::LineRules;
+pub use rules::LineRules;
 
-use crate::Seat;
-use crate::core::marks::LINE_ENDINGS;
-use crate::core::{GameType, Parameter, Preset};
+use crate::core::{GameType, Parameter, Preset, Rules, Variant};
+use crate::position::marks::LINE_ENDINGS;
+use crate::{RulesError, Seat};
 
 pub(crate) static GAME: GameType = GameType {
-    name: "line",
-    title: "the line game",
-    heading: "Tic-tac-toe",
+    caption: "Tic-tac-toe",
     parameters: &[SIZE, LINE_LENGTH],
-    piles: None,
     presets: &[
         Preset::new("ttt1", &[("size", 3)], 1),
         Preset::new("ttt2", &[("size", 3)], 100),
@@ -40,18 +35,21 @@ pub(crate) static GAME: GameType = GameType {
     ],
     seats: 2..=Seat::MAX,
     takes_blocking: true,
-    takes_betting: true,
-    has_marks: true,
     endings: LINE_ENDINGS,
     move_prompt: "row col",
     move_form: "two numbers",
     notation: "row,col from 0, such as \"1,1 0,0\"",
-    schemes: &[],
-    reply_delay: Duration::ZERO,
     // docs/reference/tournaments.md has the measurement.
     recommended_settings: &[("size", 9..=20), ("line", 5..=5), ("openings", 4..=12)],
-    empty: |rules| Ok(Box::new(rules::empty_board(rules)?)),
+    ..GameType::new("line", "the line game", variant)
 };
+
+fn variant(rules: &Rules) -> Result<Variant, RulesError> {
+    let board = rules::empty_board(rules)?;
+    let (size, line) = (board.size(), board.line());
+    let variant = Variant::of_position(format!("{size}×{size}, {line} in a line"), board);
+    Ok(Variant { sgf_number: (line == 5).then_some(4), ..variant })
+}
 
 const SIZE: Parameter = Parameter {
     name: "size",

@@ -1,14 +1,11 @@
-//! The line game's options, as plain fields.
-
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+//! The line game's options, as plain fields for its search.
 
 use super::{Board, LINE_LENGTH, SIZE};
 use crate::core::Rules;
 use crate::{Betting, BlockPolicy, RulesError};
 
 /// The options of the line game.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct LineRules {
     /// The number of players, 2 to 9.
     pub seats: u8,
@@ -18,7 +15,7 @@ pub struct LineRules {
     pub line: u8,
     /// How the referee blocks a cell when the coin shows heads.
     pub block: BlockPolicy,
-    /// The stakes, or null with no betting.
+    /// The stakes, if there is betting.
     pub betting: Option<Betting>,
 }
 

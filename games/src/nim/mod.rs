@@ -1,6 +1,7 @@
 //! Nim with three piles, and the schemes that play it.
 
-pub(crate) mod piles;
+mod appearance;
+mod piles;
 mod position;
 pub mod schemes;
 mod search;
@@ -9,17 +10,11 @@ use std::time::Duration;
 
 pub use piles::Piles;
 
-use crate::core::{GameType, PilesParameter, Preset, Scheme};
+use crate::core::{GameType, LayoutFlag, Preset, Scheme, Variant};
 
 pub(crate) static GAME: GameType = GameType {
-    name: "nim",
-    title: "Nim",
-    heading: "Nim",
-    parameters: &[],
-    piles: Some(PILES),
+    layout: Some(PILES),
     presets: &[Preset { players: &["human", "s1"], ..Preset::new("nim", &[], 2) }],
-    seats: 2..=2,
-    takes_blocking: false,
     takes_betting: false,
     has_marks: false,
     endings: &[(position::LAST_STONE, "with the last stone")],
@@ -31,11 +26,11 @@ pub(crate) static GAME: GameType = GameType {
         Scheme { name: "nimsum", choose: |position| schemes::nim_sum(*position.downcast()?) },
     ],
     reply_delay: Duration::from_secs(1),
-    recommended_settings: &[],
-    empty: |_| Ok(Box::new(Piles([0; 3]))),
+    ..GameType::new("nim", "Nim", |_| Ok(Variant::of_position("Nim".into(), Piles([0; 3]))))
 };
 
-pub(crate) const PILES: PilesParameter = PilesParameter {
+const PILES: LayoutFlag = LayoutFlag {
+    name: "piles",
     rule: "three piles of 0 to 15 stones, not all 0",
     example: "3,4,5",
     accepts: |piles| {
@@ -44,7 +39,6 @@ pub(crate) const PILES: PilesParameter = PilesParameter {
 };
 
 /// The names and the text of the files that hold the rules and the schemes, for the Nim page.
-#[doc(hidden)]
 pub const SOURCES: [(&str, &str); 2] = [
     ("games/src/nim/piles.rs", include_str!("piles.rs")),
     ("games/src/nim/schemes.rs", include_str!("schemes.rs")),

@@ -2,20 +2,15 @@
 
 use std::fmt;
 
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
-
 use crate::{Move, Seed};
 
 /// The stones in each of the three piles.
-#[derive(
-    Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema,
-)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Piles(pub [u8; 3]);
 
 /// Why stones cannot be taken.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
-pub(crate) enum BadTake {
+pub enum BadTake {
     #[error("names no pile: piles are 0, 1 and 2")]
     NoSuchPile,
     #[error("takes no stones: take at least 1")]
@@ -28,8 +23,8 @@ impl Piles {
     /// The most stones in a pile.
     pub const MAX: u8 = 15;
 
-    /// The piles of pair `pair` of a match: 3 to 15 stones each.
-    pub fn drawn(seed: &Seed, pair: u64) -> Piles {
+    /// The random piles of pair `pair` of a match: 3 to 15 stones each.
+    pub fn random(seed: &Seed, pair: u64) -> Piles {
         Piles([0, 1, 2].map(|pile| 3 + seed.draw(format_args!("pile/{pair}/{pile}"), 13) as u8))
     }
 
@@ -49,7 +44,7 @@ impl Piles {
     }
 
     /// The piles that a move leaves.
-    pub(crate) fn without(mut self, Move(pile, take): Move) -> Result<Piles, BadTake> {
+    pub fn after(mut self, Move(pile, take): Move) -> Result<Piles, BadTake> {
         let stones = self.0.get_mut(usize::from(pile)).ok_or(BadTake::NoSuchPile)?;
         if take == 0 {
             return Err(BadTake::Nothing);

@@ -40,7 +40,7 @@ pub fn winning_moves(piles: Piles) -> impl Iterator<Item = Move> {
 }
 
 fn moves_leaving(piles: Piles, aim: impl Fn(Piles) -> bool) -> impl Iterator<Item = Move> {
-    piles.moves().filter(move |&mv| piles.without(mv).is_ok_and(&aim))
+    piles.moves().filter(move |&mv| piles.after(mv).is_ok_and(&aim))
 }
 
 fn one_from_the_longest(Piles(stones): Piles) -> Option<Move> {

@@ -2,25 +2,31 @@
 
 use super::{Piles, schemes};
 use crate::Move;
-use crate::core::{Search, Situation};
+use crate::core::{Rules, Search, Searchable, Situation};
 use crate::search::review::Outlook;
-use crate::search::{Assessment, Thought, Value, Verdict};
+use crate::search::{Analysis, Assessment, Options, Solution, Value};
 
-pub(super) struct NimSum;
+impl Searchable for Piles {
+    fn search(&self, _: &Rules, _: Options) -> Box<dyn Search> {
+        Box::new(NimSum)
+    }
+}
+
+struct NimSum;
 
 impl Search for NimSum {
-    fn think(&mut self, situation: &Situation<'_>, _: &dyn Fn() -> bool) -> Thought {
+    fn analyse(&mut self, situation: &Situation<'_>, _: &dyn Fn() -> bool) -> Analysis {
         let piles = piles(situation);
         match piles.nim_sum() {
-            0 => Thought::immediate(schemes::nim_sum(piles).into_iter().collect(), Value::Loss),
-            _ => Thought::immediate(schemes::winning_moves(piles).collect(), Value::Win),
+            0 => Analysis::immediate(schemes::nim_sum(piles).into_iter().collect(), Value::Loss),
+            _ => Analysis::immediate(schemes::winning_moves(piles).collect(), Value::Win),
         }
     }
 
-    fn solve(&mut self, situation: &Situation<'_>, _: Option<u64>) -> Verdict {
+    fn solve(&mut self, situation: &Situation<'_>, _: Option<u64>) -> Solution {
         let piles = piles(situation);
         let value = if piles.nim_sum() == 0 { Value::Loss } else { Value::Win };
-        Verdict { value, score: None, best: schemes::nim_sum(piles), nodes: 0 }
+        Solution { value, score: None, best: schemes::nim_sum(piles), nodes: 0 }
     }
 
     fn assess(&mut self, situation: &Situation<'_>, among: &[Move]) -> Assessment {

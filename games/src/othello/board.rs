@@ -1,7 +1,7 @@
 //! The board, written to be plainly right. The search keeps a faster one of its own.
 
-use crate::core::IllegalMove;
-use crate::core::marks::{DIRECTIONS, Marks};
+use crate::core::{IllegalMove, Square};
+use crate::position::marks::{DIRECTIONS, Marks};
 use crate::{Move, Seat, SeatSet};
 
 /// The discs on a square board. A disc's mark is the seat whose colour it shows.
@@ -28,28 +28,32 @@ impl Board {
     pub fn set_out(&mut self, opener: Seat) {
         let (before, after) = (self.size() / 2 - 1, self.size() / 2);
         for (one, other) in [(before, after), (after, before)] {
-            self.discs.set(Move(one, other), opener);
-            self.discs.set(Move(one, one), opponent(opener));
+            self.discs.set(Square(one, other), opener);
+            self.discs.set(Square(one, one), opponent(opener));
         }
     }
 
-    /// The cells that `seat` may play, row by row.
+    /// The moves that `seat` has, row by row.
     pub fn moves(&self, seat: Seat) -> impl Iterator<Item = Move> {
-        self.discs.empty_cells().filter(move |&cell| self.closed_in(cell, seat).next().is_some())
+        self.discs
+            .empty_cells()
+            .filter(move |&cell| self.closed_in(cell, seat).next().is_some())
+            .map(Move::to)
     }
 
     pub fn can_move(&self, seat: Seat) -> bool {
         self.moves(seat).next().is_some()
     }
 
-    /// Puts a disc of `seat` on `cell`, and turns over those that it closes in.
-    pub fn put(&mut self, cell: Move, seat: Seat) -> Result<(), IllegalMove> {
-        self.discs.check_free(cell).map_err(|bad| bad.refusal(cell))?;
-        let turned: Vec<Move> = self.closed_in(cell, seat).collect();
+    /// Puts a disc of `seat` where `mv` says, and turns over those that it closes in.
+    pub fn put(&mut self, mv: Move, seat: Seat) -> Result<(), IllegalMove> {
+        let cell = mv.square();
+        self.discs.check_free(cell).map_err(|bad| bad.refusal(mv))?;
+        let turned: Vec<Square> = self.closed_in(cell, seat).collect();
         if turned.is_empty() {
             let hint = "not every empty cell is a move: choose from legal";
             let problem = "turns no disc over".into();
-            return Err(IllegalMove::Forbidden { mv: cell, problem, hint });
+            return Err(IllegalMove::Forbidden { mv, problem, hint });
         }
         for cell in turned.into_iter().chain([cell]) {
             self.discs.set(cell, seat);
@@ -63,7 +67,7 @@ impl Board {
     }
 
     /// The opponent's discs that lie in an unbroken row between `cell` and a disc of `seat`.
-    fn closed_in(&self, Move(row, column): Move, seat: Seat) -> impl Iterator<Item = Move> {
+    fn closed_in(&self, Square(row, column): Square, seat: Seat) -> impl Iterator<Item = Square> {
         let (own, theirs) = (Some(seat.number()), Some(opponent(seat).number()));
         let ways =
             DIRECTIONS.into_iter().flat_map(|(down, right)| [(down, right), (-down, -right)]);
@@ -73,7 +77,7 @@ impl Board {
             let at = |step| self.discs.number(place(step).0, place(step).1);
             let length = (1..).take_while(|&step| at(step) == theirs).count() as i32;
             let turned = if at(length + 1) == own { length } else { 0 };
-            (1..=turned).map(place).map(|(row, column)| Move(row as u8, column as u8))
+            (1..=turned).map(place).map(|(row, column)| Square(row as u8, column as u8))
         })
     }
 }

@@ -1,9 +1,11 @@
 //! Othello: a disc turns over the rows of opposing discs that it closes in, and the most discs win.
 
+mod appearance;
 mod board;
 mod notation;
 mod position;
 mod search;
+mod searchable;
 #[cfg(test)]
 mod tests;
 
@@ -13,29 +15,27 @@ use board::Board;
 use position::COUNT;
 
 use crate::RulesError;
-use crate::core::{GameType, Parameter, Preset, Rules};
+use crate::core::{GameType, Parameter, Preset, Rules, Variant};
 
 pub(crate) static GAME: GameType = GameType {
-    name: "othello",
-    title: "Othello",
-    heading: "Othello",
     parameters: &[SIZE],
-    piles: None,
     presets: &[Preset { book: Some(include_str!("book.txt")), ..Preset::new("othello", &[], 1) }],
-    seats: 2..=2,
     takes_blocking: true,
-    takes_betting: true,
-    has_marks: true,
     endings: &[(COUNT, "on the count of discs")],
     move_prompt: "cell",
     move_form: "a letter and a number",
     notation: "cells from a1, such as f5d6c3",
-    schemes: &[],
     // A person needs to see the discs that it turned before the reply turns them back.
     reply_delay: Duration::from_millis(500),
     recommended_settings: &[("size", 8..=10), ("openings", 4..=20)],
-    empty: |rules| Ok(Box::new(empty_board(rules)?)),
+    ..GameType::new("othello", "Othello", variant)
 };
+
+fn variant(rules: &Rules) -> Result<Variant, RulesError> {
+    let board = empty_board(rules)?;
+    let heading = format!("{}, {1}×{1}", GAME.title, board.size());
+    Ok(Variant { sgf_number: Some(2), ..Variant::of_position(heading, board) })
+}
 
 const SIZE: Parameter = Parameter {
     name: "size",

@@ -1,11 +1,43 @@
-//! Positions as the `.obf` files have them.
+//! Moves by the names of their cells, such as `f5d6`, and positions as the `.obf` files have them.
 
 use super::board::{Board, opponent};
-use crate::Seat;
-use crate::core::BadNotation;
+use crate::core::{BadNotation, MoveText, Notation, Openings, Written};
+use crate::position::cell_names;
+use crate::position::marks::Symmetry;
+use crate::{Move, Seat};
 
-/// Reads the cells from a1, row by row, and then the side to move. What follows a `;` is passed over.
-pub(super) fn read_position(size: u8, line: &str) -> Result<(Board, Seat), BadNotation> {
+impl Notation for Board {
+    fn move_text(&self, mv: Move) -> MoveText {
+        MoveText::named(mv.square().name())
+    }
+
+    fn read_move(&self, text: &str) -> Result<Move, BadNotation> {
+        cell_names::read(text, self.size()).map(Move::to)
+    }
+
+    /// A pass is not written.
+    fn split_moves(&self, text: &str) -> Vec<String> {
+        cell_names::split(text)
+    }
+
+    fn join_moves(&self, moves: &[Move]) -> String {
+        moves.iter().map(|mv| mv.square().name()).collect()
+    }
+
+    fn read_problem<'a>(&self, line: &'a str) -> Result<Written<'a>, BadNotation> {
+        let (board, mover) = read_position(self.size(), line)?;
+        Ok(Written::Position(Box::new(board), mover))
+    }
+}
+
+impl Openings for Board {
+    fn key_under_symmetry(&self) -> Option<Vec<u8>> {
+        Some(self.discs.least_image(Symmetry::Full))
+    }
+}
+
+/// Reads the cells from a1, row by row, and then the side to move. What follows a `;` is ignored.
+fn read_position(size: u8, line: &str) -> Result<(Board, Seat), BadNotation> {
     let (mut board, x) = (Board::new(size), Seat::FIRST);
     let seat_of = |symbol| match symbol {
         'X' | 'x' => Ok(Some(x)),

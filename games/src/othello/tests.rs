@@ -3,7 +3,8 @@
 use super::GAME;
 use super::board::{Board, opponent};
 use super::search::Geometry;
-use crate::core::{Game, Position, Problem, Rules, Setup, cell_names};
+use crate::core::{Game, Notation, Problem, Rules, Setup};
+use crate::position::cell_names;
 use crate::search::checks::{assert_agrees, assert_perfect, random_game};
 use crate::search::{Options, Value};
 use crate::{BlockPolicy, Move, Seat, Seed};
@@ -22,7 +23,7 @@ fn played(setup: &Setup, moves: &str) -> Game {
     let mut game = Game::start(setup, 1, setup.ledger()).unwrap();
     for text in cell_names::split(moves) {
         game.block(None);
-        game.play(game.position().read_move(&text).unwrap()).unwrap();
+        game.play(game.situation().unwrap().position.read_move(&text).unwrap()).unwrap();
     }
     game
 }
@@ -54,10 +55,12 @@ fn the_game_tree_has_the_published_counts() {
 #[test]
 fn whoever_opens_has_the_discs_at_top_right_and_bottom_left() {
     for (number, centre) in [(1, ["...21...", "...12..."]), (2, ["...12...", "...21..."])] {
-        let (game, mut board) = (Game::start(&setup(8), number, None).unwrap(), None);
-        game.position().board_into(&mut board);
-        assert_eq!(board.unwrap()[3..5], centre);
-        assert_eq!(game.situation().legal(), [Move(2, 3), Move(3, 2), Move(4, 5), Move(5, 4)]);
+        let game = Game::start(&setup(8), number, None).unwrap();
+        assert_eq!(game.state().view().board.unwrap()[3..5], centre);
+        assert_eq!(
+            game.situation().unwrap().legal(),
+            [Move(2, 3), Move(3, 2), Move(4, 5), Move(5, 4)]
+        );
     }
 }
 
@@ -95,7 +98,7 @@ fn a_game_ends_early_when_nobody_can_move_and_scores_only_the_discs() {
 fn moves_are_read_in_either_case_with_or_without_spaces() {
     for text in ["f5d6c3", "F5 D6, c3"] {
         assert_eq!(cell_names::split(text).concat().to_lowercase(), "f5d6c3");
-        assert_eq!(played(&setup(8), text).last(), Some(Move(2, 2)));
+        assert_eq!(played(&setup(8), text).last(), Some(&Move(2, 2).into()));
     }
     assert_eq!(cell_names::split("j10a1"), ["j10", "a1"]);
     assert_eq!(Board::new(10).read_move("J10"), Ok(Move(9, 9)));
@@ -135,6 +138,7 @@ fn the_player_the_blocker_and_solve_are_perfect_near_the_end() {
 #[test]
 fn the_smallest_board_is_a_loss_for_the_opener() {
     let game = played(&setup(4), "");
-    let mut search = game.position().search(&game.setup().rules, Options::default());
-    assert_eq!(search.solve(&game.situation(), None).score, Some(-10));
+    let mut search =
+        game.situation().unwrap().position.search(&game.setup().rules, Options::default());
+    assert_eq!(search.solve(&game.situation().unwrap(), None).score, Some(-10));
 }

@@ -8,7 +8,7 @@ use super::model::{Effort, Model, Wanted};
 use super::proof::Proof;
 use super::review::Outlook;
 use super::tree::Tree;
-use super::{Analysis, Assessment, Options, Proved, Thought, Value, Verdict};
+use super::{Analysis, Assessment, Options, Proved, Solution, Value};
 use crate::core::{Search, Situation};
 use crate::{BlockPolicy, Move};
 
@@ -132,22 +132,22 @@ impl<M: Model> AlphaBeta<M> {
         node: &M::Node,
         allowed: &[Move],
         budget: &mut Budget<'_>,
-    ) -> Verdict {
+    ) -> Solution {
         let moves = self.in_order(node, allowed);
         let mut tree = Tree::new(&self.model, node, moves, BlockPolicy::Off, None);
         let _ = tree.deepen(budget);
         let is_proof = situation.active.len() == 2 || tree.value() == Value::Win;
         let value = if is_proof { tree.value() } else { Value::Unknown };
         let score = situation.position.score(value, tree.moves_to_win());
-        Verdict { value, score, best: tree.best().first().copied(), nodes: budget.spent() }
+        Solution { value, score, best: tree.best().first().copied(), nodes: budget.spent() }
     }
 }
 
 impl<M: Model> Search for AlphaBeta<M> {
-    fn think(&mut self, situation: &Situation<'_>, stop: &dyn Fn() -> bool) -> Thought {
+    fn analyse(&mut self, situation: &Situation<'_>, stop: &dyn Fn() -> bool) -> Analysis {
         let legal = situation.legal();
         let Some(node) = self.model.node_of(situation) else {
-            return Thought::immediate(legal, Value::Unknown);
+            return Analysis::immediate(legal, Value::Unknown);
         };
         let mut budget = Budget::new(self.player_nodes(&node), stop);
         let block = if self.options.plain { BlockPolicy::Off } else { situation.rules.block };
@@ -158,13 +158,14 @@ impl<M: Model> Search for AlphaBeta<M> {
         }
         let has_opinion = ranking.depth > 0 || ranking.value != Value::Unknown;
         let outlook = has_opinion.then(|| ranking.outlook(situation));
-        let analysis = Analysis {
+        Analysis {
             best: ranking.best,
             proven_loss: ranking.value == Value::Loss || is_hopeless(situation),
+            outlook,
+            depth: ranking.depth.into(),
             nodes: budget.spent(),
             interrupted: budget.was_interrupted(),
-        };
-        Thought { analysis, outlook, depth: ranking.depth.into() }
+        }
     }
 
     fn assess(&mut self, situation: &Situation<'_>, among: &[Move]) -> Assessment {
@@ -185,10 +186,10 @@ impl<M: Model> Search for AlphaBeta<M> {
         is_in_reach.then(|| proof.find_value(&mut Budget::new(nodes, &|| false)))
     }
 
-    fn solve(&mut self, situation: &Situation<'_>, nodes: Option<u64>) -> Verdict {
+    fn solve(&mut self, situation: &Situation<'_>, nodes: Option<u64>) -> Solution {
         let legal = situation.legal();
         let Some(node) = self.model.node_of(situation) else {
-            return Verdict { value: Value::Unknown, score: None, best: None, nodes: 0 };
+            return Solution { value: Value::Unknown, score: None, best: None, nodes: 0 };
         };
         let proof_of = |moves: &[Move]| self.model.solver(&node).map(|one| Proof::new(one, moves));
         let mut moves = self.in_order(&node, &legal);
@@ -201,14 +202,14 @@ impl<M: Model> Search for AlphaBeta<M> {
             moves.sort_by_key(|&mv| Some(mv) != verdict.best);
             let proof = if lacks_a_score { proof_of(&moves) } else { None };
             let exact = proof.and_then(|mut proof| proof.solve(&mut budget));
-            return exact.unwrap_or(Verdict { nodes: budget.spent(), ..verdict });
+            return exact.unwrap_or(Solution { nodes: budget.spent(), ..verdict });
         };
         let nodes = nodes.unwrap_or(PROOF_NODES);
         let mut budget = Budget::new(nodes, &|| false);
         let exact = budget.within(nodes - GUESS_NODES.min(nodes / 4), |part| proof.solve(part));
         exact.unwrap_or_else(|| {
             let guess = self.solve_by_tree(situation, &node, &proof.choices(), &mut budget);
-            Verdict { value: proof.value(), score: None, ..guess }
+            Solution { value: proof.value(), score: None, ..guess }
         })
     }
 

@@ -2,7 +2,7 @@
 
 use super::review::Outlook;
 use crate::Move;
-use crate::core::words::word_enum;
+use crate::core::word_enum::word_enum;
 
 /// How hard to search.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
@@ -19,37 +19,28 @@ pub struct Options {
 }
 
 /// What a search found.
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq)]
 pub struct Analysis {
     /// The equally best legal moves, in ascending order. Empty only if there is no legal move.
     pub best: Vec<Move>,
     /// The mover loses against best play, whatever the coin does.
     pub proven_loss: bool,
+    /// How the mover stands, if the search got far enough to say.
+    pub outlook: Option<Outlook>,
+    /// The deepest search that it finished; 0 if there was none.
+    pub depth: usize,
     /// The positions visited.
     pub nodes: u64,
     /// `stop` fired, so the answer may differ from one run to the next.
     pub interrupted: bool,
 }
 
-/// An [`Analysis`], with what the search made of the position.
-#[derive(Debug, Clone, PartialEq)]
-#[non_exhaustive]
-pub struct Thought {
-    /// The moves.
-    pub analysis: Analysis,
-    /// How the mover stands, if the search got far enough to say.
-    pub outlook: Option<Outlook>,
-    /// The deepest search that it finished; 0 if there was none.
-    pub depth: usize,
-}
-
-impl Thought {
+impl Analysis {
     /// An answer that took no search.
-    pub(crate) fn immediate(best: Vec<Move>, value: Value) -> Thought {
+    pub(crate) fn immediate(best: Vec<Move>, value: Value) -> Analysis {
         let proven_loss = value == Value::Loss;
-        let analysis = Analysis { best, proven_loss, nodes: 0, interrupted: false };
         let outlook = (value != Value::Unknown).then_some(Outlook::Proven(value));
-        Thought { analysis, outlook, depth: 0 }
+        Analysis { best, proven_loss, outlook, depth: 0, nodes: 0, interrupted: false }
     }
 }
 
@@ -72,18 +63,6 @@ word_enum! {
 pub struct Solution {
     /// The value for the mover.
     pub value: Value,
-    /// A move that gets that value, or the best guess; `None` if there is no legal move.
-    pub best: Option<Move>,
-    /// The positions visited.
-    pub nodes: u64,
-}
-
-/// A [`Solution`], with the exact score in a game that has one.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Verdict {
-    /// The value for the mover.
-    pub value: Value,
     /// How large that value is, once it is known. Each game says what its score means.
     pub score: Option<i32>,
     /// A move that gets that value and score, or the best guess; `None` if there is no legal move.
@@ -92,15 +71,8 @@ pub struct Verdict {
     pub nodes: u64,
 }
 
-impl From<Solution> for Verdict {
-    fn from(Solution { value, best, nodes }: Solution) -> Verdict {
-        Verdict { value, score: None, best, nodes }
-    }
-}
-
 /// How the mover stands if it must play one of some moves.
 #[derive(Debug, Clone, PartialEq)]
-#[non_exhaustive]
 pub struct Assessment {
     /// The best of those moves.
     pub best: Vec<Move>,

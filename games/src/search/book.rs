@@ -2,7 +2,7 @@
 
 use super::Options;
 use crate::core::{Game, Opening, Search, Setup};
-use crate::{Move, RulesError};
+use crate::{Move, RulesError, Seat};
 
 /// An estimate of one position misses what takes some moves to show, such as who will run out of
 /// safe moves. So the search plays on for this many.
@@ -11,10 +11,10 @@ const TRIAL_MOVES: usize = 16;
 /// How far from a half the opener's share of the point may be, at any of those.
 const MARGIN: f64 = 0.15;
 
-/// A first look gets one part in this many of the nodes.
+/// A quick first search gets the nodes divided by this.
 const GLANCE_PARTS: u64 = 50;
 
-/// Draws openings for one game, and judges them.
+/// Makes random openings for one game, and judges them.
 #[derive(Debug)]
 pub struct BookMaker {
     start: Game,
@@ -22,18 +22,25 @@ pub struct BookMaker {
     nodes: u64,
 }
 
-/// An opening that has been drawn, and not judged yet.
+/// A random opening that has not been judged yet.
 #[derive(Debug)]
-pub struct Candidate(Game);
+pub struct Candidate {
+    /// Equal for two candidates only if one is a rotated or mirrored copy of the other.
+    pub key: (Seat, Vec<u8>),
+    /// Its moves, in the game's own notation.
+    pub text: String,
+    game: Game,
+}
 
 impl BookMaker {
     /// For openings of `length` moves, or of the game's usual number. Each position that is
     /// judged gets a search of `nodes`.
     pub fn new(setup: &Setup, length: Option<usize>, nodes: u64) -> Result<BookMaker, RulesError> {
         let plain = setup.for_openings()?;
-        let start = Game::start(&plain, 1, None).expect("with no stakes, nobody sits out");
-        let length = length.unwrap_or_else(|| start.position().book_length());
-        let most = start.position().longest_game() as usize;
+        let empty = plain.rules.empty_position()?;
+        let start = Game::start(&plain, 1, None).map_err(|why| RulesError(why.to_string()))?;
+        let most = empty.longest_game() as usize;
+        let length = length.or(empty.book_length()).unwrap_or((most / 5).clamp(2, 10));
         RulesError::unless(length < most, || {
             format!("--plies {length} leaves nothing to play: use under {most}")
         })?;
@@ -46,46 +53,43 @@ impl BookMaker {
     }
 
     /// The opening that the seed gives for `number`; `None` if its moves end the game.
-    pub fn draw(&self, number: u64) -> Option<Candidate> {
-        let (mut game, mut moves) = (self.start.clone(), Vec::new());
+    pub fn random_opening(&self, number: u64) -> Option<Candidate> {
+        let mut game = self.start.clone();
         for ply in 0..self.length {
-            game.position().book_moves_into(game.mover(), &mut moves);
+            let situation = game.situation()?;
+            let mut moves = situation.legal();
+            situation.position.keep_book_moves(&mut moves);
             let mv = game.setup().seed.pick(format_args!("book/{number}/{ply}"), &moves)?;
             game.play(mv).ok()?;
         }
-        game.ending().is_none().then_some(Candidate(game))
+        let position = game.situation()?.position;
+        let key = position.key_under_symmetry();
+        let key =
+            (game.mover(), key.unwrap_or_else(|| position.fingerprint().to_le_bytes().into()));
+        let text = position.join_moves(&Opening::of(&game).0);
+        game.ending().is_none().then_some(Candidate { key, text, game })
     }
 
     /// Whether the search finds neither side ahead after `candidate`, nor when it plays on.
-    pub fn is_level(&self, candidate: &Candidate) -> bool {
+    pub fn is_balanced(&self, candidate: &Candidate) -> bool {
         // Most candidates are lopsided at a glance, which saves the full search.
-        stays_level(&candidate.0, self.nodes / GLANCE_PARTS, 2, 2.0 * MARGIN)
-            && stays_level(&candidate.0, self.nodes, TRIAL_MOVES, MARGIN)
+        stays_balanced(&candidate.game, self.nodes / GLANCE_PARTS, 2, 2.0 * MARGIN)
+            && stays_balanced(&candidate.game, self.nodes, TRIAL_MOVES, MARGIN)
     }
 
-    /// The same without playing on. On a small board that reaches the end, and so passes only draws.
-    pub fn starts_level(&self, candidate: &Candidate) -> bool {
-        stays_level(&candidate.0, self.nodes, 2, MARGIN)
-    }
-}
-
-impl Candidate {
-    /// The same for two candidates just if one is a turned or mirrored copy of the other.
-    pub fn key(&self) -> (u8, Vec<u8>) {
-        (self.0.mover().number(), self.0.position().key_under_symmetry())
-    }
-
-    /// Its moves, in the game's own notation.
-    pub fn text(&self) -> String {
-        self.0.position().join_moves(&Opening::of(&self.0).0)
+    /// A weaker test, which looks only at the position after `candidate`. It is for small boards,
+    /// where playing on reaches the end of the game, so that only drawn games would pass.
+    pub fn starts_balanced(&self, candidate: &Candidate) -> bool {
+        stays_balanced(&candidate.game, self.nodes, 2, MARGIN)
     }
 }
 
 /// Whether the opener's share of the point stays within `margin` of a half, while a search of
 /// `nodes` plays `plies` moves for both sides.
-fn stays_level(start: &Game, nodes: u64, plies: usize, margin: f64) -> bool {
+fn stays_balanced(start: &Game, nodes: u64, plies: usize, margin: f64) -> bool {
     let options = Options { nodes: Some(nodes.max(1)), ..Options::default() };
-    let mut search = start.position().search(&start.setup().rules, options);
+    let Some(situation) = start.situation() else { return false };
+    let mut search = situation.position.search(situation.rules, options);
     let (mut game, mut previous) = (start.clone(), None);
     for _ in 0..plies {
         let Some((share, best)) = openers_share(&mut *search, &game) else { return false };
@@ -103,7 +107,7 @@ fn stays_level(start: &Game, nodes: u64, plies: usize, margin: f64) -> bool {
 
 /// The share of the point that the opener can expect, and the mover's best move.
 fn openers_share(search: &mut dyn Search, game: &Game) -> Option<(f64, Move)> {
-    let situation = game.situation();
+    let situation = game.situation()?;
     let found = search.assess(&situation, &situation.legal());
     let share = found.outlook.share();
     Some((if game.mover() == game.first() { share } else { 1.0 - share }, *found.best.first()?))

@@ -18,7 +18,7 @@ pub(crate) fn random_game(setup: &Setup, number: u64) -> Vec<Game> {
     let mut history = vec![Game::start(setup, number, None).unwrap()];
     loop {
         let game = history.last().unwrap();
-        let mut moves = game.situation().legal();
+        let mut moves = game.situation().unwrap().legal();
         moves.retain(|&mv| after(game, mv).ending().is_none());
         let Some(mv) = setup.seed.pick(format!("{number}/{}", game.ply()), &moves) else {
             return history;
@@ -30,7 +30,7 @@ pub(crate) fn random_game(setup: &Setup, number: u64) -> Vec<Game> {
 /// On each of these turns, `model` has the rules' moves, and each leads where the rules say.
 pub(crate) fn assert_agrees(model: &impl Model, history: &[Game]) {
     for game in history {
-        let (situation, mut moves) = (game.situation(), Vec::new());
+        let (situation, mut moves) = (game.situation().unwrap(), Vec::new());
         let node = model.node_of(&situation).unwrap();
         model.moves(&node, Wanted::All, &mut moves);
         moves.sort_unstable();
@@ -40,7 +40,7 @@ pub(crate) fn assert_agrees(model: &impl Model, history: &[Game]) {
             match (model.after(&node, mv), next.ending()) {
                 (Step::Over(winner), Some(ending)) => assert_eq!(winner, ending.winner),
                 (Step::Next(node), None) => {
-                    let due = model.node_of(&next.situation()).unwrap();
+                    let due = model.node_of(&next.situation().unwrap()).unwrap();
                     assert_eq!(
                         (model.key(&node), model.mover(&node)),
                         (model.key(&due), next.mover())
@@ -56,7 +56,7 @@ pub(crate) fn assert_agrees(model: &impl Model, history: &[Game]) {
 ///
 /// `score` gives a seat's score in a finished game.
 pub(crate) fn assert_perfect(game: &Game, score: impl Fn(&Game, Seat) -> i32) {
-    let (situation, mut known) = (game.situation(), HashMap::new());
+    let (situation, mut known) = (game.situation().unwrap(), HashMap::new());
     let score = |end: &Game| score(end, game.mover());
     let mut score_of = |mv| minimax(&after(game, mv), game.mover(), &score, &mut known);
     let scores: Vec<(Move, i32)> =
@@ -64,7 +64,7 @@ pub(crate) fn assert_perfect(game: &Game, score: impl Fn(&Game, Seat) -> i32) {
     let top = scores.iter().map(|&(_, score)| score).max().unwrap();
     let best: Vec<Move> = scores.iter().filter(|one| one.1 == top).map(|one| one.0).collect();
 
-    let mut search = game.position().search(situation.rules, Options::default());
+    let mut search = game.situation().unwrap().position.search(situation.rules, Options::default());
     let analysis = search.analyse(&situation, &|| false);
     assert_eq!((&analysis.best, analysis.proven_loss), (&best, top < 0), "{situation:?}");
     let verdict = search.solve(&situation, None);
@@ -87,11 +87,11 @@ fn minimax(
     if game.ending().is_some() {
         return score(game);
     }
-    let key = (game.position().fingerprint(), game.mover());
+    let key = (game.situation().unwrap().position.fingerprint(), game.mover());
     if let Some(&found) = known.get(&key) {
         return found;
     }
-    let moves = game.situation().legal().into_iter();
+    let moves = game.situation().unwrap().legal().into_iter();
     let scores = moves.map(|mv| minimax(&after(game, mv), seat, score, known));
     let found = if game.mover() == seat { scores.max() } else { scores.min() }.unwrap();
     known.insert(key, found);

@@ -7,24 +7,19 @@ pub(crate) mod alpha_beta;
 mod answers;
 pub(crate) mod any_game;
 pub(crate) mod bits;
-#[doc(hidden)]
+mod blocker;
 pub mod book;
 pub(crate) mod budget;
 #[cfg(test)]
 pub(crate) mod checks;
-#[doc(hidden)]
 pub mod level;
 pub(crate) mod model;
 mod proof;
-#[doc(hidden)]
 pub mod review;
 pub(crate) mod table;
 #[cfg(test)]
 mod tests;
 mod tree;
 
-pub use answers::{Analysis, Options, Solution, Value};
-#[doc(hidden)]
-pub use answers::{Assessment, Proved, Thought, Verdict};
-
-pub use crate::released::search_items::*;
+pub use answers::{Analysis, Assessment, Options, Proved, Solution, Value};
+pub use blocker::Blocker;

@@ -5,7 +5,7 @@
 
 use super::budget::{Budget, OutOfBudget};
 use super::model::Solver;
-use super::{Proved, Value, Verdict};
+use super::{Proved, Solution, Value};
 use crate::Move;
 
 pub(super) struct Proof<'a> {
@@ -35,10 +35,10 @@ impl<'a> Proof<'a> {
     }
 
     /// The best score and a move that gets it; `None` if the budget ends first.
-    pub fn solve(&mut self, budget: &mut Budget<'_>) -> Option<Verdict> {
+    pub fn solve(&mut self, budget: &mut Budget<'_>) -> Option<Solution> {
         self.find_score(budget).ok()?;
         let (score, best) = (Some(self.least()), self.choices().first().copied());
-        Some(Verdict { value: self.value(), score, best, nodes: budget.spent() })
+        Some(Solution { value: self.value(), score, best, nodes: budget.spent() })
     }
 
     /// Works until it is known who wins, which is two questions: can the mover avoid a loss, and

@@ -1,14 +1,13 @@
 //! The shared core and the general alpha-beta, on a game that breaks the usual habits.
 
-use std::time::Duration;
-
 use super::alpha_beta::AlphaBeta;
 use super::any_game::AnyGame;
 use super::checks::{after, random_game};
 use super::{Options, Value};
 use crate::core::{
-    Cell, Deal, Ending, GAMES, Game, GameType, IllegalMove, Layout, Phase, Picture, Position,
-    Preset, Reason, Rules, Search, Setup, Shape, Situation,
+    Appearance, Cell, Deal, Ending, GAMES, Game, GameType, IllegalMove, Notation, Openings, Phase,
+    Picture, PlayerView, Position, Preset, Reason, Rules, Search, Searchable, Setup, Shape,
+    Situation, Variant,
 };
 use crate::{Betting, BlockPolicy, Move, Seat, SeatSet, Seed};
 
@@ -25,24 +24,12 @@ const LEFT: Move = Move(0, 0);
 const RIGHT: Move = Move(0, 1);
 
 static COINS: GameType = GameType {
-    name: "coins",
-    title: "Coins",
-    heading: "Coins",
-    parameters: &[],
-    piles: None,
     presets: &[Preset::new("coins", &[], 2)],
-    seats: 2..=2,
     takes_blocking: true,
-    takes_betting: true,
-    has_marks: false,
     endings: &[(COUNT, "on the count")],
-    move_prompt: "0 end",
-    move_form: "two numbers",
-    notation: "0,end",
-    schemes: &[],
-    reply_delay: Duration::ZERO,
-    recommended_settings: &[],
-    empty: |_| Ok(Box::new(Coins::default())),
+    ..GameType::new("coins", "Coins", |_| {
+        Ok(Variant::of_position("Coins".into(), Coins::default()))
+    })
 };
 
 impl Position for Coins {
@@ -71,19 +58,25 @@ impl Position for Coins {
     fn longest_game(&self) -> u32 {
         12
     }
+}
 
-    fn read(&self, _: Layout<'_>) -> Option<Box<dyn Position>> {
+impl Appearance for Coins {
+    fn write_view(&self, _: &mut PlayerView) {}
+
+    fn read_view(&self, _: &PlayerView) -> Option<Box<dyn Position>> {
         None
     }
 
     fn picture(&self, _: Option<Move>) -> Picture {
-        Picture::new(Shape::Grid, 1, self.row.len() as u8, |_, _| Cell::default())
+        Picture::new(Shape::Grid, 1, self.row.len() as u8, |_| Cell::default())
     }
+}
 
-    fn heading(&self) -> String {
-        "Coins".into()
-    }
+impl Notation for Coins {}
 
+impl Openings for Coins {}
+
+impl Searchable for Coins {
     /// Misleading on purpose: a proof must not rest on it.
     fn estimate(&self, seat: Seat) -> i16 {
         (self.purses[1 - seat.index()] - self.purses[seat.index()]) as i16
@@ -107,12 +100,13 @@ fn minimax(game: &Game, seat: Seat) -> i32 {
         let win = 100 - game.ply() as i32;
         return ending.winner.map_or(0, |winner| if winner == seat { win } else { -win });
     }
-    let scores = game.situation().legal().into_iter().map(|mv| minimax(&after(game, mv), seat));
+    let scores =
+        game.situation().unwrap().legal().into_iter().map(|mv| minimax(&after(game, mv), seat));
     if game.mover() == seat { scores.max() } else { scores.min() }.unwrap()
 }
 
 fn assert_exact(game: &Game) {
-    let (situation, score) = (game.situation(), minimax(game, game.mover()));
+    let (situation, score) = (game.situation().unwrap(), minimax(game, game.mover()));
     let mut best = situation.legal();
     best.retain(|&mv| minimax(&after(game, mv), game.mover()) == score);
     let analysis = general().analyse(&situation, &|| false);
@@ -154,7 +148,7 @@ fn alpha_beta_agrees_with_minimax_when_a_seat_may_move_twice() {
 
 #[test]
 fn alpha_beta_agrees_with_minimax_near_the_end_of_every_game() {
-    for &game_type in GAMES {
+    for &game_type in GAMES.iter().filter(|game| game.has_position()) {
         let setup = Setup::new(Rules::new(game_type, &[]), 20, Seed::new("ends"));
         let mut tried = 0;
         for number in 1..=setup.games {
@@ -170,7 +164,8 @@ fn alpha_beta_agrees_with_minimax_near_the_end_of_every_game() {
 
 /// The positions that can follow, if there are no more than `most`.
 fn size_of_tree(game: &Game, most: usize) -> Option<usize> {
-    let moves = if game.ending().is_some() { Vec::new() } else { game.situation().legal() };
+    let moves =
+        if game.ending().is_some() { Vec::new() } else { game.situation().unwrap().legal() };
     moves.into_iter().try_fold(1, |size, mv| {
         Some(size + size_of_tree(&after(game, mv), most.checked_sub(size + 1)?)?)
     })
@@ -179,16 +174,16 @@ fn size_of_tree(game: &Game, most: usize) -> Option<usize> {
 #[test]
 fn a_spent_budget_gives_legal_moves_and_no_proof() {
     let game = coins("232323232323", BlockPolicy::Off);
-    let solution = general().solve(&game.situation(), Some(20));
+    let solution = general().solve(&game.situation().unwrap(), Some(20));
     assert_eq!((solution.value, solution.nodes), (Value::Unknown, 20));
     assert!(matches!(solution.best, Some(LEFT | RIGHT)));
-    let stopped = general().analyse(&game.situation(), &|| true);
+    let stopped = general().analyse(&game.situation().unwrap(), &|| true);
     assert!(stopped.interrupted && !stopped.best.is_empty() && !stopped.proven_loss);
 }
 
 #[test]
 fn a_block_falls_on_a_best_or_a_winning_move_but_never_on_an_only_one() {
-    let blocks = |row, policy| general().blocks(&coins(row, policy).situation());
+    let blocks = |row, policy| general().blocks(&coins(row, policy).situation().unwrap());
     assert_eq!(blocks("2229", BlockPolicy::Best), [RIGHT]);
     assert_eq!(blocks("2222", BlockPolicy::Best), [LEFT, RIGHT]);
     assert_eq!(blocks("2229", BlockPolicy::Winning), []);
@@ -201,9 +196,9 @@ fn a_block_falls_on_a_best_or_a_winning_move_but_never_on_an_only_one() {
 fn a_position_is_hopeless_only_if_the_next_player_wins_whatever_is_played() {
     let mut game = coins("2933", BlockPolicy::Off);
     game.play(LEFT).unwrap();
-    assert!(!general().is_hopeless(&game.situation()));
+    assert!(!general().is_hopeless(&game.situation().unwrap()));
     game.play(LEFT).unwrap();
-    assert!(general().is_hopeless(&game.situation()));
+    assert!(general().is_hopeless(&game.situation().unwrap()));
 }
 
 /// The mover's wins less its losses, when the best move of every turn is blocked on heads.
@@ -212,7 +207,7 @@ fn expectimax(game: &Game, seat: Seat) -> f64 {
         return ending.winner.map_or(0.0, |winner| if winner == seat { 1.0 } else { -1.0 });
     }
     let sign = if game.mover() == seat { 1.0 } else { -1.0 };
-    let moves = game.situation().legal().into_iter();
+    let moves = game.situation().unwrap().legal().into_iter();
     let mut scores: Vec<f64> = moves.map(|mv| sign * expectimax(&after(game, mv), seat)).collect();
     scores.sort_by(|a, b| b.total_cmp(a));
     sign * (scores[0] + scores.get(1).unwrap_or(&scores[0])) / 2.0
@@ -227,13 +222,13 @@ fn under_blocking_the_player_takes_the_best_chances() {
         rules.block = BlockPolicy::Best;
         let games = (1..=setup.games).flat_map(|number| random_game(&setup, number));
         for game in games.filter(|game| size_of_tree(game, 300).is_some()) {
-            let situation = Situation { rules: &rules, ..game.situation() };
+            let situation = Situation { rules: &rules, ..game.situation().unwrap() };
             let chance = |&mv: &Move| expectimax(&after(&game, mv), game.mover());
             let top = situation.legal().iter().map(chance).fold(-1.0, f64::max);
             let best = general().analyse(&situation, &|| false).best;
             // A quicker win counts for a little more, which may tip a near tie.
             assert!(best.iter().all(|mv| chance(mv) > top - 1e-4), "{situation:?}");
-            let plain = general().analyse(&game.situation(), &|| false).best;
+            let plain = general().analyse(&game.situation().unwrap(), &|| false).best;
             differs_from_plain += usize::from(plain.iter().any(|mv| chance(mv) < top - 1e-4));
             tried += 1;
         }
@@ -243,15 +238,17 @@ fn under_blocking_the_player_takes_the_best_chances() {
 
 #[test]
 fn any_budget_gives_legal_moves_and_the_same_ones_each_time() {
-    for &game_type in GAMES {
+    for &game_type in GAMES.iter().filter(|game| game.has_position()) {
         let setup = Setup::new(Rules::new(game_type, &[]), 1, Seed::new("budgets"));
         for (number, nodes) in (1..).zip([1, 2, 30, 300, 700, 1500, 2500, 4000, 9000]) {
             let options = Options { nodes: Some(nodes), ..Options::default() };
-            let new_search = |game: &Game| game.position().search(&setup.rules, options);
+            let new_search =
+                |game: &Game| game.situation().unwrap().position.search(&setup.rules, options);
             let history = random_game(&setup, number);
             let mut used = new_search(&history[0]);
             for game in history {
-                let (situation, legal) = (game.situation(), game.situation().legal());
+                let (situation, legal) =
+                    (game.situation().unwrap(), game.situation().unwrap().legal());
                 let analysis = used.analyse(&situation, &|| false);
                 assert!(!analysis.best.is_empty() && analysis.nodes <= nodes, "{situation:?}");
                 assert!(analysis.best.iter().all(|mv| legal.contains(mv)));

@@ -1,11 +1,10 @@
 //! Antes, move costs, the three draw rules and running short.
 
-use games::{
-    Betting, Cause, Game, Ledger, LineRules, MAX_TOKENS, OnDraw, Outcome, Phase, Reason, Rules,
-    Setup, WhenBroke,
-};
+use games::core::{CannotStart, Game, Phase, Setup};
+use games::line::LineRules;
+use games::{Betting, Cause, Ledger, MAX_TOKENS, OnDraw, Outcome, WhenBroke};
 
-use crate::{DRAW, OPENER_WINS, play, seat, setup, won};
+use crate::{DRAW, OPENER_WINS, play, result, seat, setup};
 
 const STAKES: Betting = Betting {
     tokens: 90,
@@ -34,7 +33,7 @@ fn holdings(ledger: &Ledger) -> (&[i64], i64, i64) {
 
 #[test]
 fn the_winner_takes_the_antes_and_the_move_costs() {
-    assert_eq!(Betting::standard(3), STAKES);
+    assert_eq!(setup(LineRules::plain(3, 3)).rules.standard_stakes(), Ok(STAKES));
     assert_eq!(holdings(&after(&table(2, STAKES), &[OPENER_WINS])), (&[102, 78][..], 0, 0));
 }
 
@@ -51,7 +50,7 @@ fn a_draw_is_refunded_carried_or_kept_by_the_house() {
 fn a_yield_costs_nothing_more_and_a_refund_reaches_one_who_went_out() {
     let setup = table(3, STAKES);
     let mut game = Game::start(&setup, 1, setup.ledger()).unwrap();
-    game.leave(Cause::Yield, None);
+    game.leave(Cause::Yield, None).unwrap();
     assert_eq!(holdings(game.ledger().unwrap()), (&[80, 80, 80][..], 30, 0));
     play(&mut game, DRAW);
     assert_eq!(holdings(game.ledger().unwrap()), (&[90, 90, 90][..], 0, 0));
@@ -64,9 +63,9 @@ fn a_player_who_cannot_pay_for_a_move_is_out_and_the_match_then_stops() {
     play(&mut game, "00 11");
     assert_eq!(game.phase(), Phase::Broke);
     assert!(game.play(games::Move(2, 2)).is_err());
-    game.leave(Cause::Broke, None);
-    assert_eq!(game.phase(), won(2, Reason::Broke));
-    assert!(Game::start(&setup, 2, game.ledger().cloned()).is_none());
+    game.leave(Cause::Broke, None).unwrap();
+    assert_eq!(result(&game), (2, "broke"));
+    assert_eq!(Game::start(&setup, 2, game.ledger().cloned()).err(), Some(CannotStart::NoAnte));
 }
 
 #[test]
@@ -74,14 +73,14 @@ fn a_player_who_cannot_pay_the_ante_sits_out_and_the_next_one_opens() {
     let setup = table(3, Betting { tokens: 20, ..STAKES });
     let mut first = Game::start(&setup, 1, setup.ledger()).unwrap();
     play(&mut first, "00 11");
-    first.leave(Cause::Yield, None);
+    first.leave(Cause::Yield, None).unwrap();
     play(&mut first, "01");
-    first.leave(Cause::Yield, None);
+    first.leave(Cause::Yield, None).unwrap();
     assert_eq!(first.ledger().unwrap().tokens(), [41, 9, 10]);
 
     let mut second = Game::start(&setup, 2, first.ledger().cloned()).unwrap();
     assert_eq!((second.first(), second.phase()), (seat(3), Phase::Broke));
-    second.leave(Cause::Broke, None);
+    second.leave(Cause::Broke, None).unwrap();
     let record = second.record().unwrap();
     assert_eq!((record.outcome(seat(2)), record.tokens), (Outcome::SatOut, Some(vec![51, 9, 0])));
 }
@@ -96,8 +95,9 @@ fn on_credit_balances_go_negative() {
 #[test]
 fn stakes_that_cannot_work_or_could_overflow_are_refused() {
     let refusal = |stakes| {
-        let rules = Rules::Line(LineRules { betting: Some(stakes), ..LineRules::plain(3, 3) });
-        Setup { rules, ..table(2, STAKES) }.validate().unwrap_err().to_string()
+        let mut setup = table(2, STAKES);
+        setup.rules.betting = Some(stakes);
+        setup.validate().unwrap_err().to_string()
     };
     assert!(refusal(Betting { ante: 91, ..STAKES }).contains("lower --ante"));
     assert!(refusal(Betting { move_cost: -1, ..STAKES }).contains("--move-cost -1"));

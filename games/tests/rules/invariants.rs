@@ -1,9 +1,8 @@
 //! What holds after every event of any match, whatever the settings and the players do.
 
-use games::{
-    Betting, BlockPolicy, Cause, Game, IllegalMove, LineRules, OnDraw, Phase, Seed, Setup,
-    WhenBroke,
-};
+use games::core::{Game, IllegalMove, Phase, Setup};
+use games::line::LineRules;
+use games::{Betting, BlockPolicy, Cause, OnDraw, Seed, WhenBroke};
 use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::test_runner::RngSeed;
@@ -36,7 +35,7 @@ fn any_setup() -> impl Strategy<Value = Setup> {
 
 /// Supplies what the game is waiting for, at random, and checks the block on the way.
 fn step(game: &mut Game) {
-    let (seed, label) = (&game.setup().seed, format!("{}/{}", game.number(), game.ply()));
+    let (seed, label) = (game.setup().seed.clone(), format!("{}/{}", game.number(), game.ply()));
     let ply = game.ply();
     match game.phase() {
         Phase::Opening(mv) => game.play(mv).unwrap(),
@@ -44,20 +43,19 @@ fn step(game: &mut Game) {
             assert_eq!(seed.draw(format!("coin/{label}"), 2), 1);
             game.block(game.draw_block(&game.block_candidates()));
         }
-        Phase::Broke => game.leave(Cause::Broke, None),
+        Phase::Broke => game.leave(Cause::Broke, None).unwrap(),
         Phase::Move if seed.draw(format!("yield/{label}"), 25) == 0 => {
-            game.leave(Cause::Yield, None)
+            game.leave(Cause::Yield, None).unwrap()
         }
         Phase::Move => {
-            let mut moves = Vec::new();
-            game.legal_into(&mut moves);
-            if let Some(cell) = game.blocked() {
+            let moves = game.legal().to_vec();
+            if let Some(cell) = game.blocked().cloned() {
                 assert!(!moves.contains(&cell));
-                assert_eq!(game.play(cell), Err(IllegalMove::Blocked(cell)));
+                assert_eq!(game.play(cell.clone()), Err(IllegalMove::Blocked(cell).into()));
             }
             game.play(seed.pick(label, &moves).expect("a player always has a move")).unwrap();
         }
-        Phase::Over { .. } => unreachable!("the game is over"),
+        Phase::Over => unreachable!("the game is over"),
     }
     assert!(game.ply() == ply || game.blocked().is_none(), "a block lasts one turn");
 }
@@ -73,16 +71,16 @@ proptest! {
     fn tokens_are_conserved_and_a_block_lasts_one_turn(setup in any_setup()) {
         let mut ledger = setup.ledger();
         for number in 1..=12 {
-            let Some(mut game) = Game::start(&setup, number, ledger.clone()) else {
+            let Ok(mut game) = Game::start(&setup, number, ledger.clone()) else {
                 prop_assert!(ledger.unwrap().solvent().len() < 2);
                 break;
             };
             while game.record().is_none() {
                 prop_assert!(game.active().contains(game.mover()));
                 step(&mut game);
-                if let (Some(now), Some(stakes)) = (game.ledger(), setup.rules.betting()) {
+                if let (Some(now), Some(stakes)) = (game.ledger(), setup.rules.betting) {
                     let total = now.tokens().iter().sum::<i64>() + now.pot() + now.house();
-                    prop_assert_eq!(total, stakes.tokens * i64::from(setup.rules.seats()));
+                    prop_assert_eq!(total, stakes.tokens * i64::from(setup.rules.seats));
                     let in_debt = now.tokens().iter().any(|&balance| balance < 0);
                     prop_assert!(!in_debt || stakes.when_broke == WhenBroke::Credit);
                 }

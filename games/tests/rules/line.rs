@@ -2,23 +2,20 @@
 
 use std::collections::HashSet;
 
+use games::core::Game;
+use games::line::LineRules;
 use games::line::{Board, blocking};
-use games::{BlockPolicy, Game, IllegalMove, LineRules, Move, Phase, Position, Reason, Seed};
+use games::{BlockPolicy, Move, Seed};
 
-use crate::{OPENER_WINS, play, seat, setup, won};
+use crate::{OPENER_WINS, board_of, play, refusal, result, seat, setup};
 
 /// Counts the games by winner (none, seat 1, seat 2), and collects the positions.
-fn explore(game: &Game, games: &mut [u32; 3], positions: &mut HashSet<Position>) {
-    if !positions.contains(game.position()) {
-        positions.insert(game.position().clone());
+fn explore(game: &Game, games: &mut [u32; 3], positions: &mut HashSet<Vec<String>>) {
+    positions.insert(board_of(game));
+    if game.ending().is_some() {
+        games[usize::from(result(game).0)] += 1;
     }
-    if let Phase::Over { winner, .. } = game.phase() {
-        games[winner.map_or(0, |seat| seat.index() + 1)] += 1;
-        return;
-    }
-    let mut moves = Vec::new();
-    game.legal_into(&mut moves);
-    for mv in moves {
+    for mv in game.legal().iter().cloned() {
         let mut next = game.clone();
         next.play(mv).unwrap();
         explore(&next, games, positions);
@@ -54,8 +51,8 @@ fn a_line_longer_than_needed_wins() {
     let setup = setup(LineRules::plain(5, 3));
     let mut game = Game::start(&setup, 1, None).unwrap();
     play(&mut game, "00 20 01 22 03 24 04 41 02");
-    assert_eq!(game.phase(), won(1, Reason::Line));
-    assert_eq!(game.position().board().unwrap().winning_cells(Move(0, 2)).len(), 5);
+    assert_eq!(result(&game), (1, "line"));
+    assert_eq!(game.picture().winning_squares().len(), 5);
 }
 
 #[test]
@@ -63,16 +60,19 @@ fn an_illegal_move_is_named_and_changes_nothing() {
     let setup = setup(LineRules::plain(3, 3));
     let mut game = Game::start(&setup, 1, None).unwrap();
     play(&mut game, "11");
-    let before = game.position().clone();
-    assert_eq!(game.play(Move(1, 1)), Err(IllegalMove::Taken(Move(1, 1), seat(1))));
+    let before = board_of(&game);
+    assert_eq!(refusal(&mut game, Move(1, 1)), "[1,1] is already taken by seat 1");
     for off in [Move(3, 0), Move(0, 3), Move(255, 255)] {
-        assert_eq!(game.play(off), Err(IllegalMove::OffBoard(off, 2)));
+        assert_eq!(
+            refusal(&mut game, off),
+            format!("{off} is off the board: rows and columns are 0 to 2")
+        );
     }
-    assert_eq!((game.position(), game.mover(), game.ply()), (&before, seat(2), 1));
+    assert_eq!((board_of(&game), game.mover(), game.ply()), (before, seat(2), 1));
 
     let mut over = Game::start(&setup, 1, None).unwrap();
     play(&mut over, OPENER_WINS);
-    assert_eq!(over.play(Move(2, 2)), Err(IllegalMove::NotDue(Move(2, 2))));
+    assert_eq!(refusal(&mut over, Move(2, 2)), "[2,2] cannot be played: no move is due");
 }
 
 #[test]
@@ -87,7 +87,7 @@ fn only_cells_that_could_help_the_mover_are_blocked() {
 
 /// The expected values are from `printf 'rules/commit' | sha256sum` and the like.
 #[test]
-fn chance_is_sha_256_of_the_seed_and_a_label() {
+fn a_random_number_is_sha_256_of_the_seed_and_a_label() {
     let seed = Seed::new("rules");
     assert_eq!(
         seed.commitment(),

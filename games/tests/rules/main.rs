@@ -1,4 +1,4 @@
-//! The rules, driven through [`games::Game`] as the referee drives them.
+//! The rules, driven through [`Game`] as the referee drives them.
 
 extern crate referee_games as games;
 
@@ -6,12 +6,18 @@ mod betting;
 mod invariants;
 mod line;
 mod nim;
+mod pictures;
 mod turns;
 
-use games::{Game, LineRules, Move, Phase, Reason, Rules, Seat, Seed, Setup};
+use games::core::{Game, GameType, Rules, Setup};
+use games::line::LineRules;
+use games::{Move, Seat, Seed};
 
-fn setup(rules: LineRules) -> Setup {
-    let setup = Setup::new(Rules::Line(rules), 100, Seed::new("rules"));
+fn setup(LineRules { seats, size, line, block, betting }: LineRules) -> Setup {
+    let parameters = [("size", size.into()), ("line", line.into())];
+    let mut rules = Rules::new(GameType::named("line").unwrap(), &parameters);
+    (rules.seats, rules.block, rules.betting) = (seats, block, betting);
+    let setup = Setup::new(rules, 100, Seed::new("rules"));
     setup.validate().unwrap();
     setup
 }
@@ -27,11 +33,20 @@ fn play(game: &mut Game, moves: &str) {
     }
 }
 
-fn won(winner: u8, reason: Reason) -> Phase {
-    Phase::Over { winner: Some(seat(winner)), reason }
+/// The winner's number, or 0 for a draw, and the reason.
+fn result(game: &Game) -> (u8, &str) {
+    let ending = game.ending().unwrap();
+    (ending.winner.map_or(0, Seat::number), ending.reason.as_str())
 }
 
-const DRAWN: Phase = Phase::Over { winner: None, reason: Reason::Full };
+fn board_of(game: &Game) -> Vec<String> {
+    game.state().view().board.unwrap()
+}
+
+/// Why `mv` is refused.
+fn refusal(game: &mut Game, mv: Move) -> String {
+    game.play(mv).unwrap_err().to_string()
+}
 
 /// On 3×3, the opener wins with these.
 const OPENER_WINS: &str = "00 10 01 11 02";

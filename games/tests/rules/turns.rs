@@ -1,8 +1,10 @@
 //! Turn order at larger tables, and going out.
 
-use games::{Cause, First, Game, LineRules, Outcome, Reason, Setup};
+use games::core::{Game, Setup};
+use games::line::LineRules;
+use games::{Cause, First, Outcome};
 
-use crate::{DRAWN, play, seat, setup, won};
+use crate::{board_of, play, result, seat, setup};
 
 fn three_seats() -> Setup {
     setup(LineRules { seats: 3, ..LineRules::plain(3, 3) })
@@ -22,8 +24,8 @@ fn nine_seats_move_in_order_and_fill_3x3() {
     let setup = setup(LineRules { seats: 9, ..LineRules::plain(3, 3) });
     let mut game = Game::start(&setup, 8, None).unwrap();
     play(&mut game, "00 01 02 10 11 12 20 21 22");
-    assert_eq!(game.position().board().unwrap().rows(), ["891", "234", "567"]);
-    assert_eq!(game.phase(), DRAWN);
+    assert_eq!(board_of(&game), ["891", "234", "567"]);
+    assert_eq!(result(&game), (0, "full"));
 }
 
 #[test]
@@ -31,9 +33,9 @@ fn a_player_who_goes_out_leaves_its_marks_and_has_lost_even_a_draw() {
     let setup = three_seats();
     let mut game = Game::start(&setup, 1, None).unwrap();
     play(&mut game, "00 11 22 01");
-    game.leave(Cause::Timeout, Some("slow".into()));
+    game.leave(Cause::Timeout, Some("slow".into())).unwrap();
     play(&mut game, "02 12 10 20 21");
-    assert_eq!(game.position().board().unwrap().rows(), ["113", "321", "133"]);
+    assert_eq!(board_of(&game), ["113", "321", "133"]);
     let record = game.record().unwrap();
     let outcomes = [1, 2, 3].map(|number| record.outcome(seat(number)));
     assert_eq!(outcomes, [Outcome::Draw, Outcome::Loss, Outcome::Draw]);
@@ -44,8 +46,8 @@ fn a_player_who_goes_out_leaves_its_marks_and_has_lost_even_a_draw() {
 fn the_last_player_left_wins() {
     let setup = three_seats();
     let mut game = Game::start(&setup, 1, None).unwrap();
-    game.leave(Cause::Illegal, None);
+    game.leave(Cause::Illegal, None).unwrap();
     play(&mut game, "00");
-    game.leave(Cause::Yield, None);
-    assert_eq!(game.phase(), won(2, Reason::Yield));
+    game.leave(Cause::Yield, None).unwrap();
+    assert_eq!(result(&game), (2, "yield"));
 }

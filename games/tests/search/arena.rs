@@ -1,42 +1,50 @@
 //! Seeded matches through [`Game`], with no sockets. The tests and the benchmark share this.
 
-use games::search::{Blocker, Options, Searcher};
-use games::{Game, LineRules, Move, Phase, Seat, Setup};
+use games::core::{Game, GameType, Phase, Rules, Setup};
+use games::line::LineRules;
+use games::search::{Blocker, Options};
+use games::{Move, Seat, Seed};
 
-/// Gives the moves that a player rates equally; the arena draws one of them.
+/// Gives the moves that a player rates equally; the arena plays a random one of them.
 pub type Player = Box<dyn FnMut(&Game) -> Vec<Move>>;
 
-pub fn random() -> Player {
-    Box::new(|game| {
-        let mut moves = Vec::new();
-        game.legal_into(&mut moves);
-        moves
-    })
+/// A match of the line game.
+pub fn setup(line_rules: LineRules, games: u64, seed: Seed) -> Setup {
+    let LineRules { seats, size, line, block, betting } = line_rules;
+    let game = GameType::named("line").expect("it is registered");
+    let mut rules = Rules::new(game, &[("size", size.into()), ("line", line.into())]);
+    (rules.seats, rules.block, rules.betting) = (seats, block, betting);
+    Setup::new(rules, games, seed)
 }
 
-pub fn alphabeta(rules: LineRules, options: Options) -> Player {
-    let mut searcher = Searcher::new(rules, options);
-    Box::new(move |game| searcher.analyse(&game.situation().expect("a line game"), &|| false).best)
+pub fn random() -> Player {
+    Box::new(|game| game.situation().expect("it has a position").legal())
+}
+
+pub fn alphabeta(options: Options) -> Player {
+    let mut search = None;
+    Box::new(move |game| {
+        let situation = game.situation().expect("it has a position");
+        let new_search = || situation.position.search(situation.rules, options);
+        search.get_or_insert_with(new_search).analyse(&situation, &|| false).best
+    })
 }
 
 /// Plays a match that has no betting, and hands over each finished game with its winner.
 pub fn play(setup: &Setup, players: &mut [Player], mut finished: impl FnMut(&Game, Option<Seat>)) {
-    let mut blocker = Blocker::new(*setup.rules.line().expect("a line game"));
+    let mut blocker = Blocker::default();
     for number in 1..=setup.games {
         let mut game = Game::start(setup, number, None).expect("nobody sits out");
         loop {
             match game.phase() {
                 Phase::Opening(mv) => game.play(mv).expect("an opening is legal"),
-                Phase::Block => {
-                    let kept = blocker.kept(&game.situation().expect("a line game"));
-                    game.block(game.draw_block(&kept));
-                }
+                Phase::Block => game.block(game.draw_block(&blocker.blocks(&game))),
                 Phase::Move | Phase::Broke => {
                     let best = players[game.mover().index()](&game);
                     let mv = setup.seed.pick(format_args!("pick/{number}/{}", game.ply()), &best);
                     game.play(mv.expect("a player names a move")).expect("its move is legal");
                 }
-                Phase::Over { winner, .. } => break finished(&game, winner),
+                Phase::Over => break finished(&game, game.ending().and_then(|end| end.winner)),
             }
         }
     }

@@ -3,8 +3,10 @@
 use std::collections::HashMap;
 
 use games::BlockPolicy::{self, Best, Off, Winning};
-use games::search::{Blocker, Options, Searcher};
-use games::{First, LineRules, Move, Rules, Seat, Seed, Setup};
+use games::line::LineRules;
+use games::line::search::{Blocker, Searcher};
+use games::search::Options;
+use games::{First, Move, Seat, Seed};
 
 use crate::arena;
 use crate::positions::{PLAIN, Turn, rules};
@@ -87,11 +89,10 @@ fn seeded_matches_give_every_row_within_sampling_error() {
     const GAMES: u64 = 4000;
     for (row, (policy, kinds, expected)) in TABLE.into_iter().enumerate() {
         let rules = rules(3, 3, 2, policy);
-        let mut setup = Setup::new(Rules::Line(rules), GAMES, Seed::new(format!("row {row}")));
+        let mut setup = arena::setup(rules, GAMES, Seed::new(format!("row {row}")));
         setup.first = First::Seat(Seat::FIRST);
-        let player = |kind: Kind| {
-            kind.map_or_else(arena::random, |options| arena::alphabeta(rules, options))
-        };
+        let player =
+            |kind: Kind| kind.map_or_else(arena::random, |options| arena::alphabeta(options));
         let found = arena::shares(&setup, &mut kinds.map(player));
         for (found, expected) in found.into_iter().zip(expected) {
             let error = (expected * (1.0 - expected) / GAMES as f64).sqrt();

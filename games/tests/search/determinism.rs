@@ -3,9 +3,12 @@
 use std::cell::Cell;
 
 use games::BlockPolicy::{Best, Off, Winning};
+use games::core::Position;
+use games::line::LineRules;
+use games::line::search::{Blocker, Searcher, solve};
 use games::line::{Board, blocking};
-use games::search::{Blocker, Options, Searcher, Value, solve};
-use games::{LineRules, Move, Seed};
+use games::search::{Options, Value};
+use games::{Move, Seed};
 use proptest::prelude::*;
 
 use crate::positions::{Turn, rules, seeded};
@@ -24,8 +27,8 @@ fn mirrored(turn: &Turn) -> Turn {
     for cell in
         (0..board.size()).flat_map(|row| (0..turn.board.size()).map(move |col| Move(row, col)))
     {
-        if let Some(seat) = turn.board.at(cell) {
-            board.place(Move(cell.1, cell.0), seat).unwrap();
+        if let Some(seat) = turn.board.at(cell.square()) {
+            board.play(Move(cell.1, cell.0), seat).unwrap();
         }
     }
     Turn { board, ..*turn }
@@ -45,7 +48,7 @@ proptest! {
             let warm = turn.ask(&mut searcher, blocked);
             prop_assert_eq!(&warm, &turn.ask(&mut Searcher::new(rules, options), blocked));
             prop_assert!(warm.nodes <= nodes && !warm.best.is_empty() && warm.best.is_sorted());
-            prop_assert!(warm.best.iter().all(|&mv| turn.board.at(mv).is_none() && Some(mv) != blocked));
+            prop_assert!(warm.best.iter().all(|&mv| turn.board.at(mv.square()).is_none() && Some(mv) != blocked));
 
             let situation = turn.situation(None);
             let quick = blocker.quick(&situation);

@@ -1,8 +1,10 @@
 //! Pruning changes no answer: every search agrees with a reference that prunes nothing.
 
 use games::BlockPolicy::{self, Best, Off, Winning};
-use games::search::{Blocker, Options, Searcher, Value, is_hopeless, solve};
-use games::{LineRules, Move, Seat};
+use games::line::LineRules;
+use games::line::search::{Blocker, Searcher, is_hopeless, solve};
+use games::search::{Options, Value};
+use games::{Move, Seat};
 use proptest::prelude::*;
 
 use crate::positions::{PLAIN, Turn, all_3x3, rules, seeded};

@@ -2,9 +2,12 @@
 
 use std::collections::HashSet;
 
+use games::core::Position;
 use games::line::Board;
-use games::search::{Analysis, Options, Searcher, Situation};
-use games::{BlockPolicy, LineRules, Move, Seat, SeatSet, Seed};
+use games::line::LineRules;
+use games::line::search::{LineSituation, Searcher};
+use games::search::{Analysis, Options};
+use games::{BlockPolicy, Move, Seat, SeatSet, Seed};
 use proptest::test_runner::{Config, RngSeed};
 
 pub const PLAIN: Options = Options { nodes: None, depth: None, plain: true, move_time_ms: None };
@@ -59,7 +62,7 @@ impl Turn {
     }
 
     pub fn moves(&self) -> impl Iterator<Item = Move> + '_ {
-        self.board.empty_cells()
+        self.board.moves()
     }
 
     pub fn wins(&self, mv: Move) -> bool {
@@ -78,12 +81,12 @@ impl Turn {
 
     pub fn after(&self, mv: Move) -> Turn {
         let mut board = self.board.clone();
-        board.place(mv, self.mover).unwrap();
+        board.play(mv, self.mover).unwrap();
         Turn { board, mover: self.active.after(self.mover), active: self.active }
     }
 
-    pub fn situation(&self, blocked: Option<Move>) -> Situation<'_> {
-        Situation { board: &self.board, mover: self.mover, active: self.active, blocked }
+    pub fn situation(&self, blocked: Option<Move>) -> LineSituation<'_> {
+        LineSituation { board: &self.board, mover: self.mover, active: self.active, blocked }
     }
 
     pub fn ask(&self, searcher: &mut Searcher, blocked: Option<Move>) -> Analysis {

@@ -3,33 +3,33 @@
 use std::collections::HashSet;
 
 use games::BlockPolicy::{Best, Off};
-use games::search::{Options, Searcher};
-use games::{LineRules, Move, Rules, Seed, Setup};
+use games::core::Setup;
+use games::line::LineRules;
+use games::line::search::Searcher;
+use games::search::Options;
+use games::{Move, Seed};
 use proptest::prelude::*;
 
 use crate::arena::{self, Player};
 use crate::positions::{PLAIN, Turn, rules, seeded};
 
 fn setup(rules: LineRules, games: u64) -> Setup {
-    Setup::new(Rules::Line(rules), games, Seed::new("strength"))
+    arena::setup(rules, games, Seed::new("strength"))
 }
 
-fn strongest(rules: LineRules) -> Player {
-    arena::alphabeta(rules, Options::default())
+fn strongest() -> Player {
+    arena::alphabeta(Options::default())
 }
 
 #[test]
 fn on_3x3_it_never_loses_and_its_games_vary() {
     let rules = LineRules::plain(3, 3);
-    assert_eq!(
-        arena::shares(&setup(rules, 2000), &mut [strongest(rules), arena::random()])[2],
-        0.0
-    );
+    assert_eq!(arena::shares(&setup(rules, 2000), &mut [strongest(), arena::random()])[2], 0.0);
 
     let mut games = HashSet::new();
-    arena::play(&setup(rules, 1000), &mut [strongest(rules), strongest(rules)], |game, winner| {
+    arena::play(&setup(rules, 1000), &mut [strongest(), strongest()], |game, winner| {
         assert_eq!(winner, None);
-        games.insert(game.turns().iter().map(|turn| turn.mv).collect::<Vec<_>>());
+        games.insert(game.turns().iter().map(|turn| turn.mv.clone()).collect::<Vec<_>>());
     });
     assert!(games.len() > 500, "only {} different games", games.len());
 }
@@ -37,8 +37,8 @@ fn on_3x3_it_never_loses_and_its_games_vary() {
 #[test]
 fn with_three_in_a_line_the_opener_wins_on_its_third_move() {
     for rules in (4..=6).map(|size| LineRules::plain(size, 3)) {
-        for opponent in [strongest(rules), arena::alphabeta(rules, PLAIN), arena::random()] {
-            arena::play(&setup(rules, 200), &mut [strongest(rules), opponent], |game, winner| {
+        for opponent in [strongest(), arena::alphabeta(PLAIN), arena::random()] {
+            arena::play(&setup(rules, 200), &mut [strongest(), opponent], |game, winner| {
                 if game.first().index() == 0 {
                     assert_eq!((winner, game.ply()), (Some(game.first()), 5), "{:?}", game.turns());
                 }
@@ -50,13 +50,13 @@ fn with_three_in_a_line_the_opener_wins_on_its_third_move() {
 #[test]
 fn it_wins_most_lost_games_against_random_on_4x4() {
     let rules = LineRules::plain(4, 3);
-    assert!(arena::shares(&setup(rules, 400), &mut [strongest(rules), arena::random()])[0] > 0.9);
+    assert!(arena::shares(&setup(rules, 400), &mut [strongest(), arena::random()])[0] > 0.9);
 }
 
 #[test]
 fn under_blocking_aware_beats_plain() {
     for rules in [3, 4].map(|size| rules(size, 3, 2, Best)) {
-        let mut players = [strongest(rules), arena::alphabeta(rules, PLAIN)];
+        let mut players = [strongest(), arena::alphabeta(PLAIN)];
         let [wins, _, losses] = arena::shares(&setup(rules, 2000), &mut players);
         // Three standard errors of the difference.
         assert!(wins - losses > 0.067, "size {}: {wins} to {losses}", rules.size);
@@ -66,7 +66,7 @@ fn under_blocking_aware_beats_plain() {
 #[test]
 fn with_three_seats_it_wins_over_90_percent_against_random() {
     let rules = rules(5, 3, 3, Off);
-    let mut players = [strongest(rules), arena::random(), arena::random()];
+    let mut players = [strongest(), arena::random(), arena::random()];
     let wins = arena::shares(&setup(rules, 600), &mut players)[0];
     assert!(wins > 0.9, "{wins}");
 }

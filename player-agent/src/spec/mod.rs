@@ -12,8 +12,6 @@ use std::str::FromStr;
 
 use games::core::{GameType, Scheme};
 
-use crate::released::SCHEMES;
-
 pub use alphabeta::AlphaBeta;
 pub(crate) use alphabeta::Yield;
 pub use bot::Origin;
@@ -41,18 +39,12 @@ pub struct PlayerSpec {
 
 /// Who plays a seat.
 #[derive(Debug, Clone, PartialEq)]
-#[non_exhaustive]
 pub enum Kind {
     /// The strongest built-in player for the rules in force.
     AlphaBeta(AlphaBeta),
     /// A uniformly random legal move.
     Random,
-    /// The scheme `s1`.
-    S1,
-    /// The scheme `nimsum`.
-    NimSum,
     /// A built-in player of one game alone, by its name.
-    #[non_exhaustive]
     Scheme(&'static str),
     /// A person.
     Human,
@@ -123,15 +115,15 @@ impl PlayerSpec {
             "remote" => bare(Kind::Remote)?,
             "bot" if text.contains(':') => Kind::bot(rest)?,
             "cmd" | "stdio" | "gomocup" | "prolog" => outside(&word, split(rest)?)?,
-            _ => match scheme_named(&word) {
-                Some(scheme) => bare(scheme)?,
+            _ => match Scheme::all().find(|(_, scheme)| scheme.name == word) {
+                Some((_, scheme)) => bare(Kind::Scheme(scheme.name))?,
                 None => return PlayerSpec::of_path(text),
             },
         };
         Ok(PlayerSpec { name: name.transpose()?, kind })
     }
 
-    /// Reads `[name=]PATH`. Only a path that exists is taken for one, so a slip stays an error.
+    /// Reads `[name=]PATH`. Only a path that exists is taken for one, so a typo stays an error.
     fn of_path(text: &str) -> Result<PlayerSpec, SpecError> {
         let named = text.split_once('=').map(|(name, path)| (Some(name), path));
         let mut readings = [(None, text)].into_iter().chain(named);
@@ -144,12 +136,6 @@ impl PlayerSpec {
         };
         Ok(PlayerSpec { name: name.and_then(protocol::text::clean_name), kind: Kind::bot(path)? })
     }
-}
-
-fn scheme_named(word: &str) -> Option<Kind> {
-    let (_, scheme) = Scheme::all().find(|(_, scheme)| scheme.name == word)?;
-    let released = SCHEMES.into_iter().find(|(name, _)| *name == word);
-    Some(released.map_or(Kind::Scheme(scheme.name), |(_, kind)| kind))
 }
 
 /// `kind:[OPTIONS] COMMAND`, for the four kinds that run a command.
@@ -177,24 +163,18 @@ impl Kind {
 
     /// Whether this is one of our own strategies.
     pub fn is_built_in(&self) -> bool {
-        matches!(self, Kind::AlphaBeta(_) | Kind::Random) || self.scheme().is_some()
+        matches!(self, Kind::AlphaBeta(_) | Kind::Random | Kind::Scheme(_))
     }
 
     /// The name of each of our own strategies.
-    #[doc(hidden)]
     pub fn built_in_names() -> Vec<&'static str> {
         let schemes = Scheme::all().map(|(_, scheme)| scheme.name);
         ["alphabeta", "random"].into_iter().chain(schemes).collect()
     }
 
     /// The scheme that this player follows, and the one game that it plays.
-    #[doc(hidden)]
     pub fn scheme(&self) -> Option<(&'static GameType, &'static Scheme)> {
-        let name = match self {
-            Kind::Scheme(name) => name,
-            _ => SCHEMES.into_iter().find(|(_, kind)| kind == self)?.0,
-        };
-        Scheme::all().find(|(_, scheme)| scheme.name == name)
+        Scheme::all().find(|(_, scheme)| *self == Kind::Scheme(scheme.name))
     }
 
     /// Whether this player runs a command.
@@ -209,7 +189,6 @@ impl Kind {
 
     /// The regular files that the words of its command name, as seen from our own folder.
     /// A program that is found on `PATH` is not among them.
-    #[doc(hidden)]
     pub fn files(&self) -> Vec<PathBuf> {
         self.command().map(CommandLine::files).unwrap_or_default()
     }
@@ -227,7 +206,6 @@ impl Kind {
     }
 
     /// The command that this player runs, if it runs one.
-    #[doc(hidden)]
     pub fn command(&self) -> Option<&CommandLine> {
         match self {
             Kind::Cmd(command)
@@ -269,7 +247,7 @@ impl fmt::Display for Kind {
             Kind::Prolog { port: PROLOG_PORT, command } => write!(f, "prolog:{command}"),
             Kind::Prolog { port, command } => write!(f, "prolog:port={port} {command}"),
             Kind::Bot(path) => write!(f, "bot:{path}"),
-            scheme => f.write_str(scheme.scheme().map_or("", |(_, scheme)| scheme.name)),
+            Kind::Scheme(name) => f.write_str(name),
         }
     }
 }

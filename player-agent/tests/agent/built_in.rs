@@ -28,7 +28,7 @@ fn alphabeta_yields_as_its_option_says() {
     let hopeless = ["22.", "21.", "..1"];
     let answer = |player, betting: bool, rows: [&str; 3]| {
         let mut rules = line_rules(3, 3);
-        rules["betting"] = json!(betting.then(|| games::Betting::standard(3)));
+        rules["betting"] = json!(betting.then(|| json!({"tokens": 90, "ante": 10, "move_cost": 1, "on_draw": "refund", "when_broke": "stop"})));
         seated(player, &[], rules).1.ask(turn(1, &rows))["type"].clone()
     };
     assert_eq!(answer("alphabeta", true, hopeless), "yield");

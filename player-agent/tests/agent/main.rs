@@ -2,7 +2,6 @@
 //! referee are in the server's tests.
 
 mod built_in;
-mod draw;
 #[cfg(target_os = "linux")]
 mod endings;
 #[cfg(unix)]

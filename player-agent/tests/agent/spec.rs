@@ -1,6 +1,7 @@
 //! Naming a player, and refusing one that cannot play.
 
-use games::{BlockPolicy, First, LineRules, Rules, Seat, Seed, Setup};
+use games::core::{GameType, Rules, Setup};
+use games::{BlockPolicy, First, Seat, Seed};
 use player_agent::{Kind, PlayerSpec};
 
 fn spec(text: &str) -> PlayerSpec {
@@ -13,7 +14,7 @@ fn from_words(words: &[&str]) -> Result<PlayerSpec, String> {
 }
 
 #[test]
-fn a_spec_reads_back_as_it_was_written_and_has_a_telling_label() {
+fn a_spec_reads_back_as_it_was_written_and_has_a_useful_label() {
     for (text, label) in [
         ("alphabeta", "alphabeta"),
         ("my bot=alphabeta:plain", "alphabeta:plain"),
@@ -81,25 +82,28 @@ fn a_bad_spec_names_its_fix() {
 
 #[test]
 fn settings_that_a_player_cannot_play_are_refused_with_the_flag_to_change() {
-    let setup = |rules| Setup::new(rules, 2, Seed::new("s"));
-    let line = |rules| setup(Rules::Line(rules));
-    let (small, gomoku) = (LineRules::plain(3, 3), LineRules::plain(15, 5));
-    let second = Setup { first: First::Seat(Seat::new(2).unwrap()), ..line(small) };
-    let crowded = LineRules { seats: 3, block: BlockPolicy::Best, ..gomoku };
+    let setup = |game, parameters| {
+        Setup::new(Rules::new(GameType::named(game).unwrap(), parameters), 2, Seed::new("s"))
+    };
+    let (small, nim) = (|| setup("line", &[]), || setup("nim", &[]));
+    let gomoku = || setup("line", &[("size", 15), ("line", 5)]);
+    let second = Setup { first: First::Seat(Seat::new(2).unwrap()), ..small() };
+    let mut crowded = gomoku();
+    (crowded.rules.seats, crowded.rules.block) = (3, BlockPolicy::Best);
     for (player, setup, fix) in [
-        ("s1", line(small), Some("preset nim")),
-        ("s1", setup(Rules::NIM), None),
-        ("stdio:x", line(crowded), None),
-        ("gomocup:x", line(gomoku), None),
-        ("gomocup:x", line(small), Some("use --size 15 --line 5")),
-        ("gomocup:x", line(crowded), Some("use --seats 2 --block off")),
-        ("gomocup:x", setup(Rules::NIM), Some("cannot play Nim")),
+        ("s1", small(), Some("preset nim")),
+        ("s1", nim(), None),
+        ("stdio:x", crowded.clone(), None),
+        ("gomocup:x", gomoku(), None),
+        ("gomocup:x", small(), Some("use --size 15 --line 5")),
+        ("gomocup:x", crowded.clone(), Some("use --seats 2 --block off")),
+        ("gomocup:x", nim(), Some("cannot play Nim")),
         ("prolog:x", second.clone(), None),
-        ("prolog:x", line(small), Some("use --first 2")),
-        ("prolog:x", Setup { first: First::Seat(Seat::FIRST), ..line(small) }, None),
+        ("prolog:x", small(), Some("use --first 2")),
+        ("prolog:x", Setup { first: First::Seat(Seat::FIRST), ..small() }, None),
         ("prolog:x", Setup { openings: 2, ..second }, Some("use --openings 0")),
     ] {
-        match (spec(player).check(&setup, Seat::FIRST), fix) {
+        match (spec(player).kind.check_seat(&setup, Seat::FIRST), fix) {
             (Ok(()), None) => {}
             (Err(error), Some(fix)) if error.to_string().contains(fix) => {}
             (result, _) => panic!("{player} gave {result:?}, not {fix:?}"),

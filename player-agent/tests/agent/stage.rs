@@ -157,7 +157,7 @@ pub fn line_rules(size: u8, line: u8) -> Value {
 /// Seat 1's turn in `game` on this board.
 pub fn turn(game: u64, rows: &[&str]) -> Value {
     let board = games::line::Board::from_rows(rows, 3).unwrap();
-    let legal: Vec<_> = board.empty_cells().collect();
+    let legal: Vec<_> = board.moves().collect();
     json!({
         "type": "turn", "id": game, "game": game, "ply": board.marks().len() - legal.len(),
         "seat": 1, "active": [1, 2], "board": rows, "legal": legal

@@ -8,7 +8,7 @@ use games::{Move, Seat};
 use crate::message::Turn;
 
 /// The turn that serde would read from `line`, or `None` to leave the line to serde.
-pub(crate) fn read(line: &[u8]) -> Option<Turn> {
+pub(crate) fn read<M: From<Move>>(line: &[u8]) -> Option<Turn<M>> {
     let mut text = Cursor(line);
     let turn = Turn {
         id: text.past(br#"{"type":"turn","id":"#)?.number()?,
@@ -81,9 +81,9 @@ impl Cursor<'_> {
         Seat::new(self.digit()?)
     }
 
-    fn pair(&mut self) -> Option<Move> {
+    fn pair<M: From<Move>>(&mut self) -> Option<M> {
         let pair = Move(self.past(b"[")?.number()?, self.past(b",")?.number()?);
-        self.past(b"]").map(|_| pair)
+        self.past(b"]").map(|_| pair.into())
     }
 
     fn row(&mut self) -> Option<String> {
@@ -110,7 +110,7 @@ mod tests {
             for (at, byte) in (0..line.len()).flat_map(|at| b"09-.,]\"\\ ".map(|byte| (at, byte))) {
                 for replaced in [0, 1] {
                     let changed = [&line[..at], &[byte], &line[at + replaced..]].concat();
-                    if let Some(turn) = read(&changed) {
+                    if let Some(turn) = read::<Move>(&changed) {
                         assert_eq!(turn, serde_json::from_slice(&changed).unwrap());
                     }
                 }

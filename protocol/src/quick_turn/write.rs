@@ -3,13 +3,13 @@
 //! On a large board, serde spends most of a move's time on the hundreds of pairs in `legal`. This
 //! writes the very same bytes, and leaves only the small fields to serde.
 
-use games::Move;
+use games::{Action, Move};
 use serde::Serialize;
 
 use crate::message::Turn;
 
 /// Appends `turn` to `out` as one line, exactly as [`crate::encode`] would.
-pub fn encode_turn(turn: &Turn, out: &mut Vec<u8>) {
+pub fn encode_turn(turn: &Turn<Action>, out: &mut Vec<u8>) {
     let Turn {
         id,
         game,
@@ -37,7 +37,11 @@ pub fn encode_turn(turn: &Turn, out: &mut Vec<u8>) {
     field(out, r#","last":"#, last);
     field(out, r#","blocked":"#, blocked);
     out.extend(br#","legal":"#);
-    moves(out, legal);
+    if legal.iter().all(|action| action.as_pair().is_some()) {
+        pairs(out, legal);
+    } else {
+        field(out, "", legal);
+    }
     field(out, r#","time_ms":"#, time_ms);
     optional(out, r#","clock_ms":"#, clock_ms);
     optional(out, r#","increment_ms":"#, increment_ms);
@@ -48,7 +52,7 @@ pub fn encode_turn(turn: &Turn, out: &mut Vec<u8>) {
 
 fn field(out: &mut Vec<u8>, name: &str, value: &impl Serialize) {
     out.extend(name.as_bytes());
-    serde_json::to_writer(out, value).expect("a turn's fields have no keys");
+    serde_json::to_writer(out, value).expect("every key in a turn is a string");
 }
 
 fn optional(out: &mut Vec<u8>, name: &str, value: &Option<impl Serialize>) {
@@ -57,7 +61,7 @@ fn optional(out: &mut Vec<u8>, name: &str, value: &Option<impl Serialize>) {
     }
 }
 
-fn moves(out: &mut Vec<u8>, moves: &[Move]) {
+fn pairs(out: &mut Vec<u8>, moves: &[Action]) {
     let mut end = out.len();
     out.resize(end + moves.len() * "[255,255],".len() + "[]".len(), 0);
     let mut put = |byte| {
@@ -65,7 +69,7 @@ fn moves(out: &mut Vec<u8>, moves: &[Move]) {
         end += 1;
     };
     put(b'[');
-    for (index, &Move(first, second)) in moves.iter().enumerate() {
+    for (index, Move(first, second)) in moves.iter().filter_map(Action::as_pair).enumerate() {
         if index > 0 {
             put(b',');
         }
@@ -94,8 +98,11 @@ mod tests {
     #[test]
     fn it_writes_what_serde_does() {
         for mut turn in sample_turns() {
-            let every_number = (0..=255).map(|n| Move(n, 255 - n)).collect();
-            for legal in [turn.legal.clone(), Vec::new(), vec![Move(255, 255)], every_number] {
+            let every_number = (0..=255).map(|n| Move(n, 255 - n).into()).collect();
+            let mixed = vec![Move(0, 1).into(), serde_json::json!(["swap", {"a": 1}]).into()];
+            for legal in
+                [turn.legal.clone(), Vec::new(), vec![Move(255, 255).into()], mixed, every_number]
+            {
                 turn.legal = legal;
                 let (mut ours, mut serdes) = (b"before".to_vec(), b"before".to_vec());
                 encode_turn(&turn, &mut ours);

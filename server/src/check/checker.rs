@@ -2,8 +2,8 @@
 
 use std::time::Duration;
 
-use games::core::Game;
-use games::{Move, Seat};
+use games::core::{CannotStart, Game};
+use games::{Action, Seat};
 use protocol::message::{Start, ToPlayer, Turn};
 use protocol::text::excerpt;
 use protocol::{ErrorCode, Mistake, encode};
@@ -56,18 +56,18 @@ impl Host for Checker<'_> {
     }
 
     /// The move that a player who overlooks blocks is likeliest to choose.
-    async fn choose_block(&mut self, game: &Game) -> Result<Option<Move>, Box<Failure>> {
+    async fn choose_block(&mut self, game: &Game) -> Result<Option<Action>, Box<Failure>> {
         let candidates = game.block_candidates();
-        let wins = |&mv: &Move| game.position().wins_at_once(mv, game.mover());
-        let winning = candidates.iter().copied().find(wins);
-        let favourite = self.findings.favourite.filter(|mv| candidates.contains(mv));
-        Ok(winning.or(favourite).or(candidates.first().copied()))
+        let winning = candidates.iter().find(|action| wins_at_once(game, action));
+        let favourite = self.findings.favourite.as_ref().filter(|one| candidates.contains(one));
+        Ok(winning.or(favourite).or(candidates.first()).cloned())
     }
 
     async fn take_turn(&mut self, game: &mut Game) -> Result<(), Box<Failure>> {
         if game.mover() != self.playing.seat {
-            play_at_random(game);
-            return Ok(());
+            let label = format!("checker/{}/{}", game.number(), game.ply());
+            let action = game.setup().seed.pick(label, game.legal()).expect("a mover has a move");
+            return Ok(game_loop::play_own_move(game, action)?);
         }
         self.playing.last_id += 1;
         if std::mem::take(&mut self.repeats_turn) {
@@ -80,20 +80,22 @@ impl Host for Checker<'_> {
     }
 }
 
-/// The checker's own move.
-fn play_at_random(game: &mut Game) {
-    let legal = game.situation().legal();
-    let label = format!("checker/{}/{}", game.number(), game.ply());
-    let mv = game.setup().seed.pick(label, &legal).expect("a mover always has a move");
-    game.play(mv).expect("the move is legal");
+/// Whether `action` would win, if nothing were blocked on this turn.
+fn wins_at_once(game: &Game, action: &Action) -> bool {
+    let mut after = game.clone();
+    after.block(None);
+    after.play(action.clone()).is_ok()
+        && after.ending().is_some_and(|end| end.winner == Some(game.mover()))
 }
 
 impl Checker<'_> {
     /// Plays the next game, unless too few seats can pay for one.
     async fn play_game(&mut self) -> Result<(), Box<Failure>> {
         let (setup, ledger) = (self.playing.setup.clone(), self.playing.ledger.clone());
-        let Some(mut game) = Game::start(&setup, self.playing.tally.games() + 1, ledger) else {
-            return Ok(());
+        let mut game = match Game::start(&setup, self.playing.tally.games() + 1, ledger) {
+            Ok(game) => game,
+            Err(CannotStart::NoAnte) => return Ok(()),
+            Err(CannotStart::Rules(failure)) => return Err(failure.into()),
         };
         self.repeats_turn = self.quirk == Quirk::RepeatedTurn;
         let (record, end) = game_loop::play(self, &mut game).await?;
@@ -103,7 +105,7 @@ impl Checker<'_> {
     }
 
     /// Sends a message, and checks that it gets no answer.
-    async fn announce(&mut self, message: &ToPlayer) -> Result<(), Box<Failure>> {
+    async fn announce(&mut self, message: &ToPlayer<Action>) -> Result<(), Box<Failure>> {
         self.send(message).await?;
         if self.quirk == Quirk::JoinedPackets { Ok(()) } else { self.expect_silence().await }
     }
@@ -119,17 +121,18 @@ impl Checker<'_> {
         let line = self.playing.next_line(deadline.saturating_duration_since(Instant::now())).await;
         let line = line.map_err(|why| self.no_answer(why))?;
         self.findings.answers += 1;
-        let played = Exchange::new(id, 0, None).play(&line, game);
-        played.map_err(|wrong| {
-            self.quote(wrong_answer(wrong, id).with_symptom(Symptom::WrongAnswer), &line)
-        })?;
+        if let Some(wrong) = Exchange::new(id, 0, None).play(&line, game)? {
+            return Err(
+                self.quote(wrong_answer(wrong, id).with_symptom(Symptom::WrongAnswer), &line)
+            );
+        }
         if let (1, Some(opening)) = (game.ply(), game.last()) {
-            self.findings.favourite = Some(opening);
+            self.findings.favourite = Some(opening.clone());
         }
         Ok(())
     }
 
-    async fn send(&mut self, message: &ToPlayer) -> Result<(), Box<Failure>> {
+    async fn send(&mut self, message: &ToPlayer<Action>) -> Result<(), Box<Failure>> {
         let mut line = Vec::new();
         encode(message, &mut line);
         if self.quirk == Quirk::UnknownFields {
@@ -202,7 +205,7 @@ impl Checker<'_> {
             Quirk::RepeatedTurn => "after an error the same turn comes again: answer it again",
             Quirk::SplitPackets => "one read may bring part of a message: read up to the newline",
             Quirk::JoinedPackets => "one read may bring several messages: take them line by line",
-            Quirk::UnknownFields => "pass over types and fields that you do not know",
+            Quirk::UnknownFields => "ignore types and fields that you do not know",
             _ if rules.seats > 2 => "a board may hold the marks 1 to 9; yours is the turn's seat",
             _ if rules.betting.is_some() => "with betting, turn and end also have tokens and pot",
             _ if rules.block != games::BlockPolicy::Off => {
@@ -233,7 +236,7 @@ fn wrong_answer(wrong: WrongAnswer, id: u64) -> Box<Failure> {
         WrongAnswer::SecondHello => Failure::new("it said hello again", "send hello only once"),
         WrongAnswer::Malformed(bad) => Failure::new(
             bad.message,
-            r#"answer {"type":"move","id":ID,"move":[A,B]}, with the turn's id"#,
+            r#"answer {"type":"move","id":ID,"move":MOVE}, with the turn's id and one of its legal moves"#,
         ),
     }
 }

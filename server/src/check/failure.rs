@@ -1,5 +1,6 @@
 //! What a player did wrong, and the likeliest fix.
 
+use games::core::RulesFailure;
 use protocol::text::excerpt;
 
 use crate::common::keys;
@@ -69,6 +70,12 @@ impl Failure {
     pub fn with_output(mut self: Box<Failure>, output: Vec<String>) -> Box<Failure> {
         self.output = output;
         self
+    }
+}
+
+impl From<RulesFailure> for Box<Failure> {
+    fn from(failure: RulesFailure) -> Box<Failure> {
+        Failure::new(failure.to_string(), "this is not the player's fault: tell the game's author")
     }
 }
 

@@ -1,6 +1,6 @@
 //! What the trials so far have shown, so that one fault is reported once.
 
-use games::Move;
+use games::Action;
 
 use super::TrialResult;
 use super::failure::{Failure, Symptom};
@@ -13,7 +13,7 @@ pub struct Findings {
     /// The turns that it has answered.
     pub answers: u64,
     /// Its latest first move of a game: the one that a block is surest to be in the way of.
-    pub favourite: Option<Move>,
+    pub favourite: Option<Action>,
     /// Whether it had to be killed after a `bye`.
     pub stays_after_bye: bool,
     /// Why further trials could only repeat a failure, if that is so.

@@ -10,11 +10,11 @@ use indicatif::{ProgressBar, ProgressStyle};
 
 use super::CommandResult;
 use crate::common::words::{count, thousands};
-use crate::competition::plan::openings::level_openings;
+use crate::competition::plan::openings::balanced_openings;
 use crate::settings::{BadSetting, ParameterFlags, find_game_or_preset, seed, whole};
 use crate::terminal::output;
 
-/// After so many draws with no new opening, there are taken to be no more.
+/// After so many random tries with no new opening, we assume that there are no more.
 const PATIENCE: u64 = 10_000;
 
 #[derive(Debug, clap::Args)]
@@ -29,7 +29,7 @@ pub struct Args {
     /// The moves in each opening [default: what suits the game]
     #[arg(long, value_name = "N", value_parser = whole::<1, 399>)]
     plies: Option<u64>,
-    /// The most positions to search for each move of an opening's trial
+    /// The most positions to search for each move while checking an opening
     #[arg(long, value_name = "COUNT", default_value = "10000")]
     #[arg(value_parser = whole::<1, { u64::MAX }>)]
     nodes: u64,
@@ -45,7 +45,7 @@ pub fn run(args: Args) -> CommandResult {
     let style = ProgressStyle::with_template("{wide_bar} {human_pos} of {human_len} openings")?;
     let bar = ProgressBar::new(args.count).with_style(style);
     let mut found = 0;
-    let openings = level_openings(&maker, PATIENCE).take(args.count as usize);
+    let openings = balanced_openings(&maker, PATIENCE).take(args.count as usize);
     for opening in openings.take_while(|_| !output::is_closed()) {
         bar.suspend(|| output::print(&(opening + "\n")));
         found += 1;
@@ -55,7 +55,7 @@ pub fn run(args: Args) -> CommandResult {
     if found < args.count && !output::is_closed() {
         bail!(
             "found {} of {}, not {}: try another --plies, or a larger board",
-            count(found, "level opening"),
+            count(found, "balanced opening"),
             count(maker.length() as u64, "move"),
             thousands(args.count)
         );
@@ -66,8 +66,8 @@ pub fn run(args: Args) -> CommandResult {
 impl Args {
     fn maker(&self) -> Result<BookMaker, BadSetting> {
         let (game, preset) = self.game;
-        if game.piles.is_some() {
-            let why = "its piles are drawn for each pair of games";
+        if let Some(flag) = &game.layout {
+            let why = format!("its {} are random for each pair of games", flag.name);
             return Err(BadSetting(format!("{} needs no book: {why}", game.title)));
         }
         if preset.seats != 2 {

@@ -1,11 +1,13 @@
 //! The games of a log that a command goes through: all of them, or that of `--game`.
 
-use std::ops::{ControlFlow, RangeInclusive};
+use std::ops::RangeInclusive;
 use std::path::Path;
+
+use anyhow::Context;
 
 use super::replay::check_has;
 use super::verify::report_torn;
-use crate::record::played::{PlayedGame, each_game};
+use crate::record::played::{LoggedGames, PlayedGame};
 use crate::record::{Header, audit_file};
 use crate::terminal::output;
 
@@ -27,16 +29,13 @@ impl<'a> ChosenGames<'a> {
 
     /// Gives each to `take`, for as long as anybody reads the output.
     pub fn each(&self, mut take: impl FnMut(PlayedGame)) -> anyhow::Result<()> {
-        each_game(self.log, |played| {
-            let number = played.record.game;
-            if self.numbers.contains(&number) {
-                take(played);
-            }
-            match number >= *self.numbers.end() || output::is_closed() {
-                true => ControlFlow::Break(()),
-                false => ControlFlow::Continue(()),
-            }
-        })
+        let unreadable = || format!("cannot read {}", self.log.display());
+        let mut games = LoggedGames::open(self.log).with_context(unreadable)?;
+        for number in self.numbers.clone().take_while(|_| !output::is_closed()) {
+            let found = games.find(|record| record.game == number).with_context(unreadable)?;
+            take(found.with_context(|| format!("{} has changed", self.log.display()))?);
+        }
+        Ok(())
     }
 
     /// Says why nothing was printed, if there was no game.

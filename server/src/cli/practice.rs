@@ -3,7 +3,7 @@
 use std::process::ExitCode;
 use std::sync::Arc;
 
-use protocol::SummaryWithDigest;
+use protocol::Summary;
 use tokio::task::JoinSet;
 use tokio_util::sync::CancellationToken;
 
@@ -113,7 +113,10 @@ fn show_result(table: &PracticeTable, report: &Report, json: bool) {
         return;
     }
     if json {
-        let mut line = serde_json::json!(SummaryWithDigest { summary, digest: digest.as_ref() });
+        let mut line = serde_json::json!(Summary {
+            digest: digest.as_ref().map(ToString::to_string),
+            ..summary.clone()
+        });
         line["table"] = table.into();
         return output::print_json(&line);
     }

@@ -83,7 +83,7 @@ fn print_request(args: &Args, wanted: (u64, usize)) -> CommandResult {
     let (mut turn, welcome) = (Turn::of(&asked, id, None), audit.header.welcome(asked.mover()));
     turn.set_times(&asked, welcome.move_time_ms.map(Duration::from_millis), Duration::ZERO);
     if args.welcome {
-        output::print_json(&ToPlayer::Welcome(welcome));
+        output::print_json(&<ToPlayer>::Welcome(welcome));
     }
     output::print_json(&ToPlayer::Turn(turn));
     Ok(ExitCode::SUCCESS)

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 use std::process::ExitCode;
 
+use anyhow::Context;
 use games::Seat;
 use games::search::Options;
 use games::search::review::Review;
@@ -46,6 +47,7 @@ struct ReviewedGame<'a> {
 
 pub fn run(args: Args) -> CommandResult {
     let games = ChosenGames::of(&args.log, args.game)?;
+    games.header.setup.rules.empty_position().context("cannot review this log")?;
     let (first, last) = games.numbers.clone().into_inner();
     if args.json {
         output::print(r#"{"games":["#);
@@ -55,7 +57,8 @@ pub fn run(args: Args) -> CommandResult {
         let number = played.record.game;
         waiting.push(played);
         if waiting.len() == AT_ONCE || number == last {
-            let reviews: Vec<_> = waiting.par_iter().map(|one| one.review(options)).collect();
+            let reviews: Vec<_> =
+                waiting.par_iter().filter_map(|one| one.review(options)).collect();
             for (played, review) in waiting.drain(..).zip(&reviews) {
                 output::print(&match args.json {
                     true => as_json(&played, review, played.record.game == first),

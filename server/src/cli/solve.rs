@@ -5,14 +5,14 @@ use std::process::ExitCode;
 use std::time::{Duration, Instant};
 
 use games::core::{BadProblem, GAMES, GameType, Problem, Setup};
-use games::search::{Options, Value, Verdict};
+use games::search::{Options, Solution, Value};
 use games::{Move, Seed};
 use serde::Serialize;
 
 use super::CommandResult;
 use crate::common::text_file;
 use crate::common::words::count;
-use crate::settings::{BadSetting, GivenPiles, ParameterFlags, game_taking, whole};
+use crate::settings::{BadSetting, LayoutArg, ParameterFlags, game_taking, whole};
 use crate::terminal::{output, seat_name};
 
 /// After this long with no answer, a person is told that the search goes on.
@@ -24,8 +24,8 @@ pub struct Args {
     game: Option<&'static GameType>,
     #[command(flatten)]
     parameters: ParameterFlags,
-    #[arg(long, value_name = "PILES", help = GivenPiles::help())]
-    piles: Option<GivenPiles>,
+    #[command(flatten)]
+    layout: LayoutArg,
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true, help = moves_help())]
     moves: Option<String>,
     /// Solve each line of a file in the game's test format, printing one JSON object a line
@@ -117,14 +117,19 @@ pub fn run(args: Args) -> CommandResult {
 
 impl Args {
     fn setup(&self) -> Result<Setup, BadSetting> {
-        let piles = self.piles.as_ref().map(|_| "piles");
-        let flags: Vec<&str> = piles.into_iter().chain(self.parameters.given()).collect();
+        let flags: Vec<&str> =
+            self.layout.given().into_iter().chain(self.parameters.given()).collect();
         let game = self.game.map_or_else(|| game_taking(&flags), Ok)?;
-        if let (Some(piles), None) = (&game.piles, &self.piles) {
-            return Err(BadSetting(format!("{} needs --piles: {}", game.title, piles.fix())));
+        if let (Some(flag), None) = (&game.layout, self.layout.given()) {
+            return Err(BadSetting(format!(
+                "{} needs --{}: {}",
+                game.title,
+                flag.name,
+                flag.fix()
+            )));
         }
         let mut setup = Setup::new(self.parameters.rules(game, &[])?, 1, Seed::new(""));
-        setup.piles = self.piles.clone().map(|piles| piles.0);
+        setup.layout = self.layout.value();
         setup.validate()?;
         Ok(setup)
     }
@@ -155,7 +160,7 @@ fn read_problems(
 fn solve(problem: &Problem, nodes: Option<u64>) -> (Answer, Option<String>) {
     let (situation, started) = (problem.situation(), Instant::now());
     let mut search = situation.position.search(situation.rules, Options::default());
-    let Verdict { value, score, best, nodes, .. } = search.solve(&situation, nodes);
+    let Solution { value, score, best, nodes, .. } = search.solve(&situation, nodes);
     let seconds = started.elapsed().as_secs_f64();
     (Answer { value, score, best, nodes, seconds }, search.argument(&situation))
 }
@@ -163,7 +168,7 @@ fn solve(problem: &Problem, nodes: Option<u64>) -> (Answer, Option<String>) {
 fn describe(problem: &Problem, answer: &Answer, argument: Option<String>) -> String {
     let situation = problem.situation();
     let (rules, best) = (situation.rules, answer.best.expect("an unfinished game has a move"));
-    let play = situation.position.move_words(best).advice;
+    let play = situation.position.move_text(best).suggestion;
     let value = match (answer.value, answer.score) {
         (Value::Unknown, _) => {
             format!("unknown; a larger --nodes may settle it. Best guess: {play}")

@@ -1,7 +1,8 @@
 //! A game as CSV, with a row for each move, to train a player on.
 
-use games::core::{Info, Position};
-use games::{Move, Outcome};
+use games::core::Info;
+use games::{Action, Outcome};
+use serde_json::Value;
 
 use crate::competition::stats::sheet;
 use crate::record::played::PlayedGame;
@@ -23,32 +24,36 @@ pub fn rows(played: &PlayedGame) -> String {
             record.game.to_string(),
             before.ply().to_string(),
             turn.seat.to_string(),
-            position(before.position()),
-            pair(turn.mv?),
+            text(&before.state().view().to_line()),
+            move_cell(turn.mv.as_ref()?),
             result.into(),
             record.reason.as_str().into(),
             u8::from(before.ply() < played.finished.opening()).to_string(),
-            cell(turn.blocked.map(pair)),
+            cell(turn.blocked.as_ref().map(move_cell)),
             cell(turn.ms),
             cell(score),
             cell(depth),
             cell(nodes),
-            cell(comment.map(|text| sheet::as_text(&protocol::text::printable(&text)))),
+            cell(comment.as_deref().map(text)),
         ])
     });
     sheet::plain_rows(rows)
 }
 
-/// As the wire has it. Numbers have spaces between them, or a spreadsheet would read a date.
-fn position(position: &dyn Position) -> String {
-    let mut board = None;
-    position.board_into(&mut board);
-    let piles = || position.piles().unwrap_or_default().iter().map(u8::to_string);
-    board.map_or_else(|| piles().collect::<Vec<_>>().join(" "), |rows| rows.join("/"))
+/// A list of numbers has spaces between them, or a spreadsheet would read a date. Any other move is
+/// its JSON.
+fn move_cell(action: &Action) -> String {
+    match action.to_json() {
+        Value::Array(numbers) if numbers.iter().all(Value::is_u64) => {
+            numbers.iter().map(Value::to_string).collect::<Vec<_>>().join(" ")
+        }
+        json => text(&json.to_string()),
+    }
 }
 
-fn pair(Move(first, second): Move) -> String {
-    format!("{first} {second}")
+/// A game's or a player's own text, which a spreadsheet must not run as a formula.
+fn text(text: &str) -> String {
+    sheet::as_text(&protocol::text::printable(text))
 }
 
 fn cell(value: Option<impl ToString>) -> String {

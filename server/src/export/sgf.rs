@@ -2,8 +2,8 @@
 
 use std::fmt::Display;
 
-use games::core::{Game, GameRecord, Info, Piece, Rules, TurnRecord};
-use games::{Cause, Move, Seat};
+use games::core::{Game, GameRecord, Info, Piece, Rules, Square, TurnRecord};
+use games::{Cause, Seat};
 use protocol::text::printable;
 
 use crate::common::words::list;
@@ -18,7 +18,7 @@ pub struct NoSuchGame(String);
 
 /// The format's number for `rules`, if it has one.
 fn game_number(rules: &Rules) -> Option<u8> {
-    rules.empty_position().ok()?.sgf_game().filter(|_| rules.seats == 2)
+    rules.variant().ok()?.sgf_number.filter(|_| rules.seats == 2)
 }
 
 fn presets_in_sgf() -> String {
@@ -57,11 +57,11 @@ impl<'a> Writer<'a> {
         }
         text += &pieces_set_out(record, start);
         let afterwards = played.turns.iter().skip(1).chain([&played.finished]);
-        text.extend(
-            record.turns.iter().zip(afterwards).filter_map(|(turn, after)| {
-                Some(format!(";{}", node(record, turn, turn.mv?, after)))
-            }),
-        );
+        let turns = record.turns.iter().zip(&played.turns).zip(afterwards);
+        text.extend(turns.filter_map(|((turn, before), after)| {
+            let square = before.picture().square_of(turn.mv.as_ref()?)?;
+            Some(format!(";{}", node(record, turn, square, after)))
+        }));
         text + ")\n"
     }
 }
@@ -72,7 +72,7 @@ fn colour(record: &GameRecord, seat: Seat) -> char {
 }
 
 /// The column and then the row, from `aa` at the top left.
-fn point(Move(row, column): Move) -> String {
+fn point(Square(row, column): Square) -> String {
     [column, row].into_iter().map(|index| char::from(b'a' + index)).collect()
 }
 
@@ -97,26 +97,25 @@ fn result(record: &GameRecord) -> String {
 fn pieces_set_out(record: &GameRecord, start: &Game) -> String {
     let picture = start.picture();
     let of_seat = |seat| {
-        let cells = picture.places().zip(&picture.cells);
+        let cells = picture.squares().zip(&picture.cells);
         let own = cells.filter(|(_, cell)| cell.piece == Some(Piece::Mark(seat)));
-        let points: Vec<_> = own.map(|([row, column], _)| point(Move(row, column))).collect();
+        let points: Vec<_> = own.map(|(square, _)| point(square)).collect();
         (!points.is_empty()).then(|| format!("A{}[{}]", colour(record, seat), points.join("][")))
     };
     Seat::all(2).filter_map(of_seat).collect()
 }
 
 /// The properties of one move, which left the game as it is `after`.
-fn node(record: &GameRecord, turn: &TurnRecord, mv: Move, after: &Game) -> String {
+fn node(record: &GameRecord, turn: &TurnRecord, square: Square, after: &Game) -> String {
     let colour = colour(record, turn.seat);
-    let mut text = format!("{colour}[{}]", point(mv));
+    let mut text = format!("{colour}[{}]", point(square));
     if let Some(left) = after.clock(turn.seat) {
         text += &format!("{colour}L[{:.3}]", left.as_secs_f64());
     }
     let Info { score, depth, nodes, comment, .. } = *turn.info.clone().unwrap_or_default();
     let remarks = [
         (after.ply() <= after.opening()).then(|| "opening".into()),
-        turn.blocked
-            .map(|cell| format!("{} was blocked", after.position().move_words(cell).advice)),
+        turn.blocked.as_ref().map(|mv| format!("{} was blocked", after.move_text(mv).suggestion)),
         score.map(|score| format!("score {score}")),
         depth.map(|depth| format!("depth {depth}")),
         nodes.map(|nodes| format!("nodes {nodes}")),

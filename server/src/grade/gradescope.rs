@@ -28,7 +28,11 @@ fn test((score, lost): (&Score<'_>, &Vec<LostGame>)) -> Value {
     let mistakes = lost.iter().filter_map(|game| {
         let (mistake, number) = (game.decisive_mistake()?, game.number);
         let (turn, words) = (mistake.ply + 1, game.played.describe(mistake));
-        let lost = describe_lost_by(&game.review).map(|words| format!(". It was {words}"));
+        let lost = game
+            .review
+            .as_ref()
+            .and_then(describe_lost_by)
+            .map(|words| format!(". It was {words}"));
         Some(format!("\nGame {number}, turn {turn}: your bot {words}{}", lost.unwrap_or_default()))
     });
     json!({

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use std::task::{Context, Poll, ready};
 use std::time::Duration;
 
+use games::Action;
 use player_agent::Kind;
 use player_agent::sandbox::Sandbox;
 use protocol::message::{ToPlayer, Turn};
@@ -180,7 +181,7 @@ impl Connection {
     }
 
     /// As [`Connection::queue`], for a `turn`.
-    pub fn queue_turn(&mut self, turn: &Turn) {
+    pub fn queue_turn(&mut self, turn: &Turn<Action>) {
         self.queue_line(|out| protocol::encode_turn(turn, out));
         if self.engine().is_some() {
             // What it has said since its last move is no answer to this turn.

@@ -6,10 +6,10 @@ use std::task::{Context, Poll};
 use std::time::{Duration, Instant};
 
 use player_agent::Kind;
-use player_agent::gomocup::{Action, EngineThreads, Lines, Manager};
+use player_agent::gomocup::{Effect, EngineThreads, Lines, Manager};
 use player_agent::sandbox::Sandbox;
 use protocol::message::{ToPlayer, Turn};
-use protocol::{Hello, LineBuffer, ToReferee};
+use protocol::{Action, Hello, LineBuffer, ToReferee};
 use tokio::time::Sleep;
 
 use crate::process::player::ProcessHandle;
@@ -51,7 +51,7 @@ impl Engine {
         }
     }
 
-    pub fn hear_turn(&mut self, turn: &Turn) {
+    pub fn hear_turn(&mut self, turn: &Turn<Action>) {
         self.manager.hear_turn(turn, Instant::now());
     }
 
@@ -75,18 +75,18 @@ impl Engine {
         to_table: &mut LineBuffer,
     ) {
         let now = Instant::now();
-        while let Some(action) = self.manager.next_action(now, |wait| self.threads.are_busy(wait)) {
-            match action {
-                Action::Tell(text) => to_engine.extend(text.as_bytes()),
-                Action::Show(line) => process.show(&line),
-                Action::Hello => {
+        while let Some(effect) = self.manager.next_effect(now, |wait| self.threads.are_busy(wait)) {
+            match effect {
+                Effect::Tell(text) => to_engine.extend(text.as_bytes()),
+                Effect::Show(line) => process.show(&line),
+                Effect::Hello => {
                     let (hello, mut line) = (Hello::new(Some(self.kind.label()), None), Vec::new());
-                    protocol::encode(&ToReferee::Hello(hello), &mut line);
+                    protocol::encode(&ToReferee::<Action>::Hello(hello), &mut line);
                     to_table.push(&line);
                 }
-                Action::Answer(line) => to_table.push((line + "\n").as_bytes()),
-                Action::Replace(grace) => self.to_replace = Some(grace),
-                Action::Fail(refused) => process.fail(refused.explain(&self.kind)),
+                Effect::Answer(line) => to_table.push((line + "\n").as_bytes()),
+                Effect::Replace(grace) => self.to_replace = Some(grace),
+                Effect::Fail(refused) => process.fail(refused.explain(&self.kind)),
             }
         }
     }

@@ -1,18 +1,17 @@
 //! A logged game with every position of it, and what a search makes of those.
 
 use std::fs::File;
-use std::io::BufReader;
-use std::ops::ControlFlow;
+use std::io::{BufRead, BufReader};
 use std::path::Path;
 
-use anyhow::{Context, anyhow};
 use games::Ledger;
 use games::core::{Game, GameRecord, Setup};
 use games::search::Options;
 use games::search::review::{Mistake, Outlook, Review, review};
 
 use super::event::Event;
-use super::{Entry, Flaw, Reader, reenact};
+use super::link::LinkChange;
+use super::{Entry, Flaw, Header, LogError, Reader, reenact};
 
 /// A review searches each position as `alphabeta` would with a second on its clock.
 pub const USUAL_REVIEW: Options =
@@ -38,29 +37,30 @@ impl PlayedGame {
         Ok(PlayedGame { record, turns, finished })
     }
 
-    pub fn review(&self, options: Options) -> Review {
+    /// `None` for a game that has no search.
+    pub fn review(&self, options: Options) -> Option<Review> {
         review(&self.turns, &self.finished, options)
     }
 
     /// A mistake of this game, in words that follow its player's name.
     pub fn describe(&self, mistake: &Mistake) -> String {
-        let words = |mv| self.finished.position().move_words(mv);
+        let words = |mv| self.finished.move_text(mv);
         let outlook = |outlook| match outlook {
             Outlook::Proven(value) => format!("a {value}"),
             Outlook::Estimate(share) => format!("chances of about {:.0}%", share * 100.0),
         };
         let (before, after) = (outlook(mistake.before), outlook(mistake.after));
-        let (deed, better) = (words(mistake.mv).deed, words(mistake.better).advice);
+        let (played, better) = (words(&mistake.mv).description, words(&mistake.better).suggestion);
         match (mistake.proven, mistake.after) {
             (true, _) => {
-                format!("{deed}, which turns {before} into {after} (proven). Better: {better}")
+                format!("{played}, which turns {before} into {after} (proven). Better: {better}")
             }
             // It is not known that this move lost the game, and not an earlier one.
             (false, Outlook::Proven(_)) => format!(
-                "{deed}, with {before}, and then faces {after} (an estimate). Better may be: {better}"
+                "{played}, with {before}, and then faces {after} (an estimate). Better may be: {better}"
             ),
             (false, _) => format!(
-                "{deed}, which seems to turn {before} into {after} (an estimate). Better may be: {better}"
+                "{played}, which seems to turn {before} into {after} (an estimate). Better may be: {better}"
             ),
         }
     }
@@ -71,22 +71,61 @@ pub fn describe_lost_by(review: &Review) -> Option<String> {
     review.lost_by.map(|turn| format!("lost by turn {turn} at the latest"))
 }
 
-/// Gives each game of the log at `path` to `take`, until that has had enough.
-pub fn each_game(
-    path: &Path,
-    mut take: impl FnMut(PlayedGame) -> ControlFlow<()>,
-) -> anyhow::Result<()> {
-    let unreadable = || format!("cannot read {}", path.display());
-    let file = File::open(path).with_context(unreadable)?;
-    let (header, mut reader) = Reader::open(BufReader::new(file)).with_context(unreadable)?;
-    let mut ledger = header.setup.ledger();
-    while let Some(Entry::Game(record)) = reader.next_entry().with_context(unreadable)? {
-        let played = PlayedGame::of(&header.setup, ledger, record);
-        let played = played.map_err(|flaw| anyhow!("{}: {flaw}", path.display()))?;
-        ledger = played.finished.ledger().cloned();
-        if take(played).is_break() {
-            break;
-        }
+/// The games of a log in order, each with the tokens that the one before it left.
+///
+/// Everything that shows a logged game loads it through this.
+pub struct LoggedGames<R> {
+    pub header: Header,
+    reader: Reader<R>,
+    ledger: Option<Ledger>,
+}
+
+impl LoggedGames<BufReader<File>> {
+    pub fn open(path: &Path) -> Result<Self, LogError> {
+        let file = File::open(path).map_err(LogError::Io)?;
+        let (header, reader) = Reader::open(BufReader::new(file))?;
+        Ok(LoggedGames { ledger: header.setup.ledger(), header, reader })
     }
-    Ok(())
+}
+
+impl<R: BufRead> LoggedGames<R> {
+    /// For `input` that starts at some game of a log, before which the tokens were as in `ledger`.
+    pub fn from_middle(header: Header, ledger: Option<Ledger>, input: R) -> Self {
+        LoggedGames { header, reader: Reader::at_line(input), ledger }
+    }
+
+    /// The next game that is `wanted`; `None` at the end of the log.
+    pub fn find(
+        &mut self,
+        mut wanted: impl FnMut(&GameRecord) -> bool,
+    ) -> Result<Option<PlayedGame>, LogError> {
+        while let Some(record) = self.next_record()? {
+            let wrong = |flaw| LogError::Wrong { line: self.reader.line(), flaw };
+            let (setup, ledger) = (&self.header.setup, self.ledger.take());
+            if wanted(&record) {
+                let played = PlayedGame::of(setup, ledger, record).map_err(wrong)?;
+                self.ledger = played.finished.ledger().cloned();
+                return Ok(Some(played));
+            }
+            // Only with betting does a later game depend on this one.
+            if ledger.is_some() {
+                let skipped = reenact(setup, ledger, &record, |_| {}).map_err(wrong)?;
+                self.ledger = skipped.ledger().cloned();
+            }
+        }
+        Ok(None)
+    }
+
+    /// The next game as it is logged, for a reader that needs no rules and never calls `find`.
+    pub fn next_record(&mut self) -> Result<Option<GameRecord>, LogError> {
+        Ok(match self.reader.next_entry()? {
+            Some(Entry::Game(record)) => Some(record),
+            _ => None,
+        })
+    }
+
+    /// The changes of link in the game that was found last.
+    pub fn links(&self) -> &[LinkChange] {
+        self.reader.links()
+    }
 }

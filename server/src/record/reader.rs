@@ -73,10 +73,15 @@ pub struct Reader<R> {
 }
 
 impl<R: BufRead> Reader<R> {
+    /// For `input` that starts at any line of a log. Lines and offsets count from there.
+    pub(super) fn at_line(input: R) -> Reader<R> {
+        let (buffer, links, hasher) = Default::default();
+        Reader { input, buffer, line: 0, offset: 0, links, hasher }
+    }
+
     /// Reads the header, and checks that it describes a match.
     pub fn open(input: R) -> Result<(Header, Reader<R>), LogError> {
-        let (buffer, links, hasher) = Default::default();
-        let mut reader = Reader { input, buffer, line: 0, offset: 0, links, hasher };
+        let mut reader = Reader::at_line(input);
         let not_a_log = |why: &str| Err(LogError::NotALog(why.into()));
         if !reader.advance()? {
             return not_a_log("it is empty, so no game was started; run the match again");

@@ -2,8 +2,10 @@
 
 use std::fmt;
 
-use games::core::{Game, GameRecord, IllegalMove, Phase, Setup, TurnRecord};
-use games::{BlockPolicy, Cause, Ledger, Move, Seat};
+use games::core::{
+    CannotStart, Game, GameRecord, IllegalMove, Phase, PlayError, RulesFailure, Setup, TurnRecord,
+};
+use games::{BlockPolicy, Cause, Ledger, Seat};
 use serde::Serialize;
 
 use crate::record::event::Event;
@@ -29,37 +31,41 @@ impl fmt::Display for Flaw {
     }
 }
 
+impl std::error::Error for Flaw {}
+
 /// A way in which a logged game departs from the rules.
 #[derive(Debug, thiserror::Error)]
 enum Mismatch {
     #[error("\"{field}\" is {logged} in the log, but the rules give {due}")]
     Field { field: &'static str, logged: String, due: String },
-    #[error("fewer than two players could pay its ante")]
-    NoAnte,
+    #[error(transparent)]
+    CannotStart(#[from] CannotStart),
+    #[error(transparent)]
+    Rules(#[from] RulesFailure),
     #[error("the turns end here, but the game is not over")]
     TooFewTurns,
     #[error("the game was already over")]
     TooManyTurns,
     #[error("{0} is blocked, but the coin was tails")]
-    BlockOnTails(Move),
+    BlockOnTails(String),
     #[error("{0} is blocked, but no coin was due")]
-    BlockWithNoCoin(Move),
+    BlockWithNoCoin(String),
     #[error("nothing is blocked, but the coin was heads")]
     NoBlock,
     #[error("{0} is blocked, but it was not a candidate")]
-    NotACandidate(Move),
+    NotACandidate(String),
     #[error("a turn must have either \"move\" or \"out\"")]
     MoveOrOut,
     #[error("the seed gives the opening move {0}")]
-    Opening(Move),
+    Opening(String),
     #[error("the header's book gives the opening move {0}")]
-    BookMove(Move),
+    BookMove(String),
     #[error("seat {0} could not pay for a move, so it was out as broke")]
     WasBroke(Seat),
     #[error("seat {0} is out as broke, but it could pay")]
     WasNotBroke(Seat),
     #[error("the move {0}")]
-    Illegal(IllegalMove),
+    Illegal(IllegalMove<String>),
 }
 
 /// Plays `record` from `ledger`, which the game before it left, and gives the finished game.
@@ -73,10 +79,9 @@ pub fn reenact(
 ) -> Result<Game, Flaw> {
     let flaw =
         |ply, problem: Mismatch| Flaw { game: record.game, ply, problem: problem.to_string() };
-    let mut game =
-        Game::start(setup, record.game, ledger).ok_or_else(|| flaw(None, Mismatch::NoAnte))?;
+    let mut game = Game::start(setup, record.game, ledger).map_err(|why| flaw(None, why.into()))?;
     same("first", &record.first, &game.first())
-        .and_then(|()| same("piles", &record.layout.as_deref(), &game.position().piles()))
+        .and_then(|()| same("piles", &record.layout.as_deref(), &game.layout()))
         .map_err(|problem| flaw(None, problem))?;
     tell(&Event::GameStarted(&game));
     for (ply, turn) in record.turns.iter().enumerate() {
@@ -108,41 +113,48 @@ fn begin_turn(game: &mut Game, turn: &TurnRecord) -> Result<(), Mismatch> {
     }
     same("seat", &turn.seat, &game.mover())?;
     if game.phase() != Phase::Block {
-        return match (turn.blocked, game.coin()) {
+        return match (&turn.blocked, game.coin()) {
             (None, _) => Ok(()),
-            (Some(cell), Some(_)) => Err(Mismatch::BlockOnTails(cell)),
-            (Some(cell), None) => Err(Mismatch::BlockWithNoCoin(cell)),
+            (Some(blocked), Some(_)) => Err(Mismatch::BlockOnTails(quote(blocked))),
+            (Some(blocked), None) => Err(Mismatch::BlockWithNoCoin(quote(blocked))),
         };
     }
     let candidates = game.block_candidates();
-    match turn.blocked {
+    match &turn.blocked {
         None if !candidates.is_empty() => Err(Mismatch::NoBlock),
-        Some(cell) if !candidates.contains(&cell) => Err(Mismatch::NotACandidate(cell)),
-        // With no search involved, the seed decides the very cell.
+        Some(blocked) if !candidates.contains(blocked) => {
+            Err(Mismatch::NotACandidate(quote(blocked)))
+        }
+        // With no search involved, the seed decides the very move.
         _ if game.setup().rules.block == BlockPolicy::Winning => {
             same("blocked", &turn.blocked, &game.draw_block(&candidates))
         }
         _ => Ok(()),
     }?;
-    game.block(turn.blocked);
+    game.block(turn.blocked.clone());
     Ok(())
 }
 
 fn take_turn(game: &mut Game, turn: &TurnRecord) -> Result<(), Mismatch> {
-    match (game.phase(), turn.mv, turn.out) {
+    match (game.phase(), turn.mv.as_ref(), turn.out) {
         (_, Some(_), Some(_)) | (_, None, None) => Err(Mismatch::MoveOrOut),
-        (Phase::Opening(due), mv, _) if mv != Some(due) => match game.setup().book {
-            Some(_) => Err(Mismatch::BookMove(due)),
-            None => Err(Mismatch::Opening(due)),
+        (Phase::Opening(due), mv, _) if mv != Some(&due) => match game.setup().book {
+            Some(_) => Err(Mismatch::BookMove(quote(&due))),
+            None => Err(Mismatch::Opening(quote(&due))),
         },
         (Phase::Broke, _, out) if out != Some(Cause::Broke) => Err(Mismatch::WasBroke(turn.seat)),
         (Phase::Move, _, Some(Cause::Broke)) => Err(Mismatch::WasNotBroke(turn.seat)),
-        (_, Some(mv), _) => game.play(mv).map_err(Mismatch::Illegal),
-        (_, _, Some(cause)) => {
-            game.leave(cause, turn.detail.clone());
-            Ok(())
-        }
+        (_, Some(mv), _) => game.play(mv.clone()).map_err(|error| match error {
+            PlayError::Illegal(illegal) => Mismatch::Illegal(illegal.map(|mv| quote(&mv))),
+            PlayError::Rules(failure) => failure.into(),
+        }),
+        (_, _, Some(cause)) => Ok(game.leave(cause, turn.detail.clone())?),
     }
+}
+
+/// A value from a log, short enough for a message and safe to print.
+fn quote(value: &impl Serialize) -> String {
+    protocol::text::excerpt(&serde_json::to_vec(value).unwrap_or_default())
 }
 
 fn same<T: PartialEq + Serialize>(
@@ -153,6 +165,5 @@ fn same<T: PartialEq + Serialize>(
     if logged == due {
         return Ok(());
     }
-    let json = |value| protocol::text::excerpt(&serde_json::to_vec(value).unwrap_or_default());
-    Err(Mismatch::Field { field, logged: json(logged), due: json(due) })
+    Err(Mismatch::Field { field, logged: quote(logged), due: quote(due) })
 }

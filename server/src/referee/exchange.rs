@@ -4,8 +4,8 @@
 
 use std::time::Duration;
 
-use games::Cause;
-use games::core::{Game, IllegalMove, Info};
+use games::core::{Game, IllegalMove, Info, PlayError, RulesFailure};
+use games::{Action, Cause};
 use protocol::message::ToPlayer;
 use protocol::text::excerpt;
 use protocol::{BadMessage, ErrorCode, Mistake, Notice, ToReferee};
@@ -28,7 +28,8 @@ pub struct Exchange<'a> {
 pub enum WrongAnswer {
     /// It answers the turn with this id.
     OtherId(u64),
-    Illegal(IllegalMove),
+    /// The move is as a message may quote it.
+    Illegal(IllegalMove<String>),
     SecondHello,
     Malformed(BadMessage),
 }
@@ -51,30 +52,44 @@ impl<'a> Exchange<'a> {
         Exchange { id, retries_left: retries, stale: None, key }
     }
 
-    /// Plays the move or the yield in `line`. After an error the game is as it was.
-    pub fn play(&self, line: &[u8], game: &mut Game) -> Result<(), WrongAnswer> {
-        match ToReferee::decode(line).map_err(WrongAnswer::Malformed)? {
-            ToReferee::Move { id, .. } | ToReferee::Yield { id } if id != self.id => {
-                Err(WrongAnswer::OtherId(id))
+    /// Plays the move or the yield in `line`, or says what is wrong with it and changes nothing.
+    pub fn play(&self, line: &[u8], game: &mut Game) -> Result<Option<WrongAnswer>, RulesFailure> {
+        Ok(match ToReferee::decode(line) {
+            Ok(ToReferee::Move { id, .. } | ToReferee::Yield { id }) if id != self.id => {
+                Some(WrongAnswer::OtherId(id))
             }
-            ToReferee::Move { mv, .. } => game.play(mv).map_err(WrongAnswer::Illegal),
-            ToReferee::Yield { .. } => {
-                game.leave(Cause::Yield, None);
-                Ok(())
+            Ok(ToReferee::Move { mv, .. }) => match game.play(mv) {
+                Ok(()) => None,
+                Err(PlayError::Illegal(illegal)) => Some(self.refuse(illegal)),
+                Err(PlayError::Rules(failure)) => return Err(failure),
+            },
+            Ok(ToReferee::Yield { .. }) => {
+                game.leave(Cause::Yield, None)?;
+                None
             }
-            ToReferee::Hello(_) => Err(WrongAnswer::SecondHello),
+            Ok(ToReferee::Hello(_)) => Some(WrongAnswer::SecondHello),
+            Err(bad) => Some(WrongAnswer::Malformed(bad)),
+        })
+    }
+
+    fn refuse(&self, illegal: IllegalMove<Action>) -> WrongAnswer {
+        match illegal {
+            IllegalMove::Malformed { mv, shape } => {
+                WrongAnswer::Malformed(BadMessage::wrong_field("move", &mv.to_json(), shape))
+            }
+            other => WrongAnswer::Illegal(other.map(|mv| self.quote(mv.to_string().as_bytes()))),
         }
     }
 
-    /// As [`Exchange::play`], but forgives a late answer, and mistakes while retries are left.
-    pub fn judge(&mut self, line: &[u8], game: &mut Game) -> NextStep {
-        let Err(wrong) = self.play(line, game) else { return NextStep::Done };
+    /// As [`Exchange::play`], but allows a late answer, and mistakes while retries are left.
+    pub fn judge(&mut self, line: &[u8], game: &mut Game) -> Result<NextStep, RulesFailure> {
+        let Some(wrong) = self.play(line, game)? else { return Ok(NextStep::Done) };
         let (code, problem) = match wrong {
             WrongAnswer::OtherId(id) | WrongAnswer::Malformed(BadMessage { id: Some(id), .. })
                 if id != self.id =>
             {
                 if (1..self.id).contains(&id) {
-                    return self.ignore(id);
+                    return Ok(self.ignore(id));
                 }
                 (ErrorCode::BadMessage, format!("no turn with id {id} has been sent"))
             }
@@ -126,17 +141,17 @@ impl<'a> Exchange<'a> {
         mut message: String,
         line: &[u8],
         game: &mut Game,
-    ) -> NextStep {
+    ) -> Result<NextStep, RulesFailure> {
         if code == ErrorCode::BadMessage {
             message += &format!("; expected a move or a yield with id {}", self.id);
         }
         let retries_left = self.retries_left.checked_sub(1);
         self.retries_left = retries_left.unwrap_or(0);
         if retries_left.is_some() {
-            return NextStep::Retry(ToPlayer::Error(Mistake { code, message, retries_left }));
+            return Ok(NextStep::Retry(ToPlayer::Error(Mistake { code, message, retries_left })));
         }
-        game.leave(Cause::Illegal, Some(format!("{message}; it sent: {}", self.quote(line))));
-        NextStep::Out(ToPlayer::Error(Mistake { code, message, retries_left }))
+        game.leave(Cause::Illegal, Some(format!("{message}; it sent: {}", self.quote(line))))?;
+        Ok(NextStep::Out(ToPlayer::Error(Mistake { code, message, retries_left })))
     }
 
     fn quote(&self, line: &[u8]) -> String {
@@ -155,8 +170,8 @@ mod tests {
         Setup::new(Rules::new(GAMES[0], &[]), 1, Seed::new("s"))
     }
 
-    fn mistake(step: NextStep) -> Mistake {
-        match step {
+    fn mistake(step: Result<NextStep, RulesFailure>) -> Mistake {
+        match step.unwrap() {
             NextStep::Retry(ToPlayer::Error(error)) | NextStep::Out(ToPlayer::Error(error)) => {
                 error
             }
@@ -178,13 +193,29 @@ mod tests {
     }
 
     #[test]
+    fn a_move_of_the_wrong_shape_is_told_the_right_one() {
+        use ErrorCode::{BadMessage, IllegalMove};
+        let mut game = Game::start(&setup(), 1, None).unwrap();
+        for (mv, code, words) in [
+            ("[0,0,0]", BadMessage, r#""move" is [0,0,0]; it must be two whole numbers"#),
+            ("[0.5,0]", BadMessage, r#""move" is [0.5,0];"#),
+            ("null", BadMessage, r#""move" is missing; it must be two whole numbers"#),
+            ("[-1,300]", IllegalMove, "[-1,300] is out of range"),
+        ] {
+            let line = format!(r#"{{"type":"move","id":2,"move":{mv}}}"#);
+            let error = mistake(Exchange::new(2, 1, None).judge(line.as_bytes(), &mut game));
+            assert!(error.code == code && error.message.starts_with(words), "{error:?}");
+        }
+    }
+
+    #[test]
     fn a_stale_answer_is_free_noticed_once_and_named_in_the_timeout() {
         let setup = setup();
         let mut game = Game::start(&setup, 1, None).unwrap();
         let mut exchange = Exchange::new(5, 0, None);
         let late = br#"{"type":"move","id":4,"move":[0,0]}"#;
-        assert!(matches!(exchange.judge(late, &mut game), NextStep::Ignored(Some(_))));
-        assert_eq!(exchange.judge(late, &mut game), NextStep::Ignored(None));
+        assert!(matches!(exchange.judge(late, &mut game), Ok(NextStep::Ignored(Some(_)))));
+        assert_eq!(exchange.judge(late, &mut game), Ok(NextStep::Ignored(None)));
         assert_eq!(game.ply(), 0);
         let detail = exchange.describe_timeout(Duration::from_secs(1), b"{\"type\"");
         assert!(detail.contains("stale id 4") && detail.contains("no newline"), "{detail}");

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
-use games::core::GameRecord;
+use games::core::{GameRecord, RulesFailure};
 use games::{Cause, Seat};
 use player_agent::Shortage;
 
@@ -101,7 +101,7 @@ pub enum RefereeFailure {
     )]
     KeptWaiting(String),
     #[error(
-        "{0} failed while the system was killing processes for want of memory, so its game is unplayed: run fewer players, or give them a --memory limit"
+        "{0} failed while the system was killing processes because memory ran out, so its game is unplayed: run fewer players, or give them a --memory limit"
     )]
     OutOfMemory(String),
     #[error(
@@ -111,6 +111,8 @@ pub enum RefereeFailure {
     /// It is our own program, and needs nothing but the machine.
     #[error("a built-in player {0}; the machine may be overloaded")]
     BuiltInFailed(Box<FailedSeat>),
+    #[error(transparent)]
+    Rules(RulesFailure),
     #[error("the referee hit a bug")]
     Bug,
 }

@@ -3,8 +3,8 @@
 //! The loop has no socket and no clock. A [`Host`] has those: a table in a match, and the checker
 //! in `referee check`. It is a type parameter, so a move pays nothing for the choice.
 
-use games::core::{Game, GameRecord, Phase};
-use games::{Cause, Move};
+use games::core::{Game, GameRecord, Phase, PlayError, RulesFailure};
+use games::{Action, Cause};
 use protocol::message::End;
 
 use crate::record::event::Event;
@@ -12,13 +12,13 @@ use crate::record::event::Event;
 /// What a game needs from whoever runs it.
 pub trait Host {
     /// Why a game is broken off.
-    type Error;
+    type Error: From<RulesFailure>;
 
     /// Sends each player its `start`.
     async fn announce_start(&mut self, game: &Game) -> Result<(), Self::Error>;
 
     /// The move to block for this turn, if any can be.
-    async fn choose_block(&mut self, game: &Game) -> Result<Option<Move>, Self::Error>;
+    async fn choose_block(&mut self, game: &Game) -> Result<Option<Action>, Self::Error>;
 
     /// Has the mover make a move, or leave the game.
     async fn take_turn(&mut self, game: &mut Game) -> Result<(), Self::Error>;
@@ -44,8 +44,8 @@ pub async fn play<H: Host>(host: &mut H, game: &mut Game) -> Result<(GameRecord,
         host.show(&Event::Turn(game));
         host.before_turn(game).await?;
         match game.phase() {
-            Phase::Opening(mv) => game.play(mv).expect("the rules chose this move"),
-            Phase::Broke => game.leave(Cause::Broke, None),
+            Phase::Opening(action) => play_own_move(game, action)?,
+            Phase::Broke => game.leave(Cause::Broke, None)?,
             _ => host.take_turn(game).await?,
         }
         // The last move is shown by whoever scores the game, so nobody sees an unlogged result.
@@ -54,4 +54,12 @@ pub async fn play<H: Host>(host: &mut H, game: &mut Game) -> Result<(GameRecord,
             None => host.show(&Event::Played(game)),
         }
     }
+}
+
+/// Plays a move that the referee itself took from the legal ones, so only the rules can be at fault.
+pub fn play_own_move(game: &mut Game, action: Action) -> Result<(), RulesFailure> {
+    game.play(action).map_err(|error| match error {
+        PlayError::Rules(failure) => failure,
+        PlayError::Illegal(illegal) => RulesFailure(illegal.to_string()),
+    })
 }

@@ -11,7 +11,7 @@ use player_agent::sandbox::SandboxFlags;
 use player_agent::{Kind, PlayerSpec};
 
 use super::values::{address, amount, seconds, seed, whole};
-use super::{GivenPiles, LinkFlag, ParameterFlags, preset_names};
+use super::{LayoutArg, LinkFlag, ParameterFlags, preset_names};
 
 /// All that `run` and `serve` take to describe a match.
 #[derive(Debug, Clone, Default, Args)]
@@ -44,9 +44,8 @@ pub struct GameFlags {
     pub seats: Option<u64>,
     #[command(flatten)]
     pub parameters: ParameterFlags,
-    #[arg(long, value_name = "PILES")]
-    #[arg(help = GivenPiles::help() + " [default: drawn for each pair of games]")]
-    pub piles: Option<GivenPiles>,
+    #[command(flatten)]
+    pub layout: LayoutArg,
     /// The number of games, 1 to a billion
     #[arg(long, value_name = "M", value_parser = whole::<1, 1_000_000_000>)]
     pub games: Option<u64>,

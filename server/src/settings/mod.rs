@@ -2,6 +2,7 @@
 
 pub mod file;
 mod flags;
+mod layout;
 mod link;
 mod parameters;
 mod presets;
@@ -18,8 +19,9 @@ use player_agent::sandbox::Sandbox;
 use player_agent::{Kind, PlayerSpec};
 
 pub use flags::{GameFlags, MatchFlags, TableFlags, one_line, player_kinds};
+pub use layout::{Layout, LayoutArg};
 pub use link::LinkFlag;
-pub use parameters::{GameSwitch, GivenPiles, ParameterFlags, game_taking};
+pub use parameters::{GameSwitch, ParameterFlags, game_taking};
 pub use presets::{find_game_or_preset, find_preset, preset_names, presets};
 pub use resolve::FIRST_PORT;
 pub use values::{address, seconds, seed, whole};

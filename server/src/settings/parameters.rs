@@ -1,7 +1,7 @@
 //! The flags that belong to one game or another. They are made from the games' descriptions.
 
 use clap::{Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches};
-use games::core::{GAMES, GameType, Parameter, PilesParameter, Rules};
+use games::core::{GAMES, GameType, Parameter, Rules};
 
 use super::BadSetting;
 use crate::common::words::list;
@@ -126,57 +126,5 @@ impl FromArgMatches for GameSwitch {
     fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {
         *self = Self::from_arg_matches(matches)?;
         Ok(())
-    }
-}
-
-/// The value of `--piles`, or of a page's field: `3,4,5`, `3 4 5`, `(3, 4, 5)` and the like.
-#[derive(Debug, Clone)]
-pub struct GivenPiles(pub Vec<u8>);
-
-fn games_with_piles() -> impl Iterator<Item = (&'static str, &'static PilesParameter)> {
-    GAMES.iter().filter_map(|game| Some((game.title, game.piles.as_ref()?)))
-}
-
-impl GivenPiles {
-    /// What each game with piles takes, for the help.
-    pub fn help() -> String {
-        let rules = games_with_piles().map(|(title, PilesParameter { rule, example, .. })| {
-            format!("In {title}: {rule}, such as {example}")
-        });
-        rules.collect::<Vec<_>>().join(". ")
-    }
-}
-
-impl std::str::FromStr for GivenPiles {
-    type Err = BadSetting;
-
-    fn from_str(text: &str) -> Result<GivenPiles, BadSetting> {
-        let text = text.trim();
-        let inside = |[open, close]: [char; 2]| text.strip_prefix(open)?.strip_suffix(close);
-        let bare = [['(', ')'], ['[', ']'], ['{', '}']].into_iter().find_map(inside);
-        let is_separator = |c: char| c.is_whitespace() || ",;/，、".contains(c);
-        let numbers = bare.unwrap_or(text).split(is_separator).filter(|word| !word.is_empty());
-        let piles: Option<Vec<u8>> = numbers.map(|pile| pile.parse::<u8>().ok()).collect();
-        let fits = |piles: &Vec<u8>| games_with_piles().any(|(_, game)| (game.accepts)(piles));
-        piles.filter(fits).map(GivenPiles).ok_or_else(|| {
-            let fixes: Vec<String> = games_with_piles().map(|(_, game)| game.fix()).collect();
-            BadSetting(fixes.join("; or "))
-        })
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn piles_are_read_as_people_write_them() {
-        let read = |text: &str| text.parse::<GivenPiles>().ok().map(|piles| piles.0);
-        for text in ["3,4,5", "(3,4,5)", " 3 4  5 ", "[3, 4, 5]", "{3;4;5}", "3/4/5", "3，4，5"] {
-            assert_eq!(read(text), Some(vec![3, 4, 5]), "{text}");
-        }
-        for text in ["", "345", "3,,5", "3 4 5 6", "(3,4,5", "3,-4,5", "3.4 5", "3 4 16", "a b c"] {
-            assert_eq!(read(text), None, "{text}");
-        }
     }
 }

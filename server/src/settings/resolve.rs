@@ -75,7 +75,7 @@ impl GameFlags {
         let seed = self.seed.clone().map_or_else(keys::new_seed, Seed::new);
         let mut setup = Setup::new(rules, self.games.unwrap_or(preset.games), seed);
         setup.first = self.first.unwrap_or_default();
-        setup.piles = self.piles.clone().map(|piles| piles.0);
+        setup.layout = self.layout.value();
         setup.openings = self.openings.unwrap_or(0) as usize;
         setup.time = self.time;
         setup.validate()?;

@@ -77,7 +77,7 @@ impl Boards {
         let mover = self.name(game.mover());
         match (game.coin(), game.blocked()) {
             (_, Some(blocked)) => {
-                let blocked = game.position().move_words(blocked).advice;
+                let blocked = game.move_text(blocked).suggestion;
                 self.line(format_args!("Heads: {blocked} is blocked for {mover}"));
             }
             (Some(true), None) => self.line(format_args!("Heads, but there is nothing to block")),
@@ -99,10 +99,10 @@ impl Boards {
         let Some(turn) = game.turns().last() else { return };
         let name = self.name(turn.seat);
         let given = if game.ply() <= game.opening() { " (the opening)" } else { "" };
-        match (turn.mv, turn.out) {
+        match (&turn.mv, turn.out) {
             (Some(mv), _) => {
-                let deed = game.position().move_words(mv).deed;
-                self.line(format_args!("{name} {deed}{given}"));
+                let description = game.move_text(mv).description;
+                self.line(format_args!("{name} {description}{given}"));
             }
             (None, cause) => {
                 let cause = cause.map(|cause| cause.to_string()).unwrap_or_default();

@@ -1,7 +1,7 @@
 //! The score of a match as a table for people.
 
 use protocol::text::printable;
-use protocol::{PlayerSummary, Summary, SummaryWithDigest};
+use protocol::{PlayerSummary, Summary};
 
 use crate::common::words::{columns, count, thousands};
 use crate::record::Digest;
@@ -11,7 +11,10 @@ use crate::terminal::output;
 /// Prints `summary` and its log's `digest` on stdout, as JSON or as text.
 pub fn print(summary: &Summary, digest: Option<&Digest>, json: bool) {
     match json {
-        true => output::print_json(&SummaryWithDigest { summary, digest }),
+        true => output::print_json(&Summary {
+            digest: digest.map(ToString::to_string),
+            ..summary.clone()
+        }),
         false => output::print(&text(summary, digest)),
     }
 }

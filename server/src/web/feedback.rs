@@ -24,7 +24,7 @@ pub fn feedback(rules: &Rules, grade: &Grade<'_>, lost: &[Vec<LostGame>]) -> Str
     let drawn = |game: &LostGame| {
         let mut drawn = json!(SampleGame::of(game.players.clone(), &game.played));
         drawn["number"] = game.number.into();
-        drawn["review"] = json!(ShownReview::of(&game.played, &game.review));
+        drawn["review"] = json!(game.review.as_ref().map(|one| ShownReview::of(&game.played, one)));
         drawn["opens_at"] = game.decisive_mistake().map(|mistake| mistake.ply).into();
         drawn
     };

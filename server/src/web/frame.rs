@@ -1,9 +1,12 @@
 //! A game as pages draw it. They hold no rules, so all that they show comes from here.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
-use games::core::{Ending, Game, Picture, Position, Reason, Rules, TurnRecord};
-use games::{Ledger, Move, Seat, SeatSet};
+use games::core::{
+    Ending, Game, GameState, Picture, PlayerView, Reason, Rules, Square, TurnRecord,
+};
+use games::{Action, Ledger, Seat, SeatSet};
 use serde::Serialize;
 
 /// What a page needs to know of a match's game, whatever the position.
@@ -20,12 +23,12 @@ pub struct Look {
 impl Look {
     /// `None` only for rules that are not valid.
     pub fn of(rules: &Rules) -> Option<Look> {
-        let (game, empty) = (rules.game_type().ok()?, rules.empty_position().ok()?);
+        let (game, variant) = (rules.game_type().ok()?, rules.variant().ok()?);
         Some(Look {
-            heading: empty.heading(),
+            heading: variant.heading,
             has_marks: game.has_marks,
             endings: game.endings.iter().map(|(reason, words)| (reason.as_str(), *words)).collect(),
-            empty: empty.picture(None),
+            empty: variant.empty.picture(None, None),
         })
     }
 }
@@ -39,12 +42,12 @@ impl Look {
 pub struct Snapshot {
     pub game: u64,
     pub ply: usize,
-    position: Box<dyn Position>,
+    state: Arc<dyn GameState>,
     mover: Seat,
     active: SeatSet,
-    last: Option<Move>,
+    last: Option<Action>,
     heads: Option<bool>,
-    blocked: Option<Move>,
+    blocked: Option<Action>,
     ledger: Option<Ledger>,
     clock_ms: Option<Vec<u64>>,
     ending: Option<Ending>,
@@ -55,12 +58,12 @@ impl Snapshot {
         Snapshot {
             game: game.number(),
             ply: game.ply(),
-            position: game.position().boxed(),
+            state: Arc::clone(game.state()),
             mover: game.mover(),
             active: game.active(),
-            last: game.last(),
+            last: game.last().cloned(),
             heads: game.coin(),
-            blocked: game.blocked(),
+            blocked: game.blocked().cloned(),
             ledger: game.ledger().cloned(),
             clock_ms: game.clocks_ms(),
             ending: game.ending().cloned(),
@@ -77,10 +80,10 @@ impl Snapshot {
 
     /// The words for `turns` of this game.
     pub fn words(&self, turns: &[TurnRecord]) -> Vec<TurnWords> {
-        let label = |mv| self.position.move_words(mv).label;
+        let label = |mv: &Action| self.state.move_text(mv).label;
         let words = |turn: &TurnRecord| TurnWords {
-            mv: turn.mv.map(label),
-            blocked: turn.blocked.map(label),
+            mv: turn.mv.as_ref().map(label),
+            blocked: turn.blocked.as_ref().map(label),
         };
         turns.iter().map(words).collect()
     }
@@ -102,15 +105,13 @@ struct Frame {
     /// Whose turn it is; `None` once the game is over.
     mover: Option<Seat>,
     active: Vec<Seat>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    board: Option<Vec<String>>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    piles: Option<Vec<u8>>,
-    last: Option<Move>,
+    #[serde(flatten)]
+    view: PlayerView,
+    last: Option<Action>,
     coin: Option<&'static str>,
-    blocked: Option<Move>,
+    blocked: Option<Action>,
     blocked_words: Option<String>,
-    line: Vec<[u8; 2]>,
+    line: Vec<Square>,
     #[serde(skip_serializing_if = "Option::is_none")]
     tokens: Option<Vec<i64>>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -131,23 +132,20 @@ struct GameResult {
 
 impl From<Snapshot> for Frame {
     fn from(snapshot: Snapshot) -> Frame {
-        let Snapshot { position, last, blocked, ledger, ending, .. } = snapshot;
+        let Snapshot { state, last, blocked, ledger, ending, .. } = snapshot;
         let mover = ending.is_none().then_some(snapshot.mover);
-        let picture = position.picture_of_turn(last, mover, blocked);
-        let mut board = None;
-        position.board_into(&mut board);
+        let picture = state.picture(last.as_ref(), mover).with_block(blocked.as_ref());
         Frame {
             game: snapshot.game,
             ply: snapshot.ply,
             mover,
             active: snapshot.active.iter().collect(),
-            board,
-            piles: position.piles().map(Vec::from),
+            view: state.view(),
             last,
             coin: snapshot.heads.map(|heads| if heads { "heads" } else { "tails" }),
+            blocked_words: blocked.as_ref().map(|mv| state.move_text(mv).suggestion),
             blocked,
-            blocked_words: blocked.map(|mv| position.move_words(mv).advice),
-            line: picture.winning_places(),
+            line: picture.winning_squares(),
             tokens: ledger.as_ref().map(|ledger| ledger.tokens().to_vec()),
             pot: ledger.as_ref().map(Ledger::pot),
             clock_ms: snapshot.clock_ms,

@@ -101,8 +101,8 @@ impl MatchRequest {
         let mut arguments = self.arguments(bind)?;
         let settings = parse(&arguments)?;
         let what_is_played = |settings: &Settings| {
-            let Setup { rules, games, first, piles, time, .. } = settings.setup.clone();
-            (rules, games, first, piles, time, settings.players.clone(), settings.table_settings())
+            let Setup { rules, games, first, layout, time, .. } = settings.setup.clone();
+            (rules, games, first, layout, time, settings.players.clone(), settings.table_settings())
         };
         for at in (1..arguments.len()).rev() {
             let shorter = [&arguments[..at], &arguments[at + 1..]].concat();

@@ -8,7 +8,7 @@ use axum::response::{Html, IntoResponse};
 use axum::routing::get;
 use axum::{Json, Router};
 use games::Move;
-use games::core::{GameType, Picture, Position};
+use games::core::{Appearance, GameType, Picture};
 use games::nim::Piles;
 use minijinja::{Value, context};
 use pulldown_cmark::{Options, Parser};
@@ -18,7 +18,7 @@ use super::bundle;
 use super::pages::SiteKind;
 use super::templates::script_json;
 use crate::common::keys;
-use crate::settings::GivenPiles;
+use crate::settings::Layout;
 
 const PROJECT: &str = include_str!(concat!("../../", env!("NIM_PAGE")));
 
@@ -44,8 +44,8 @@ async fn play() -> Html<String> {
 /// starts its match at the first move, so that merely opening it writes no log.
 async fn start(Query(query): Query<HashMap<String, String>>) -> Json<serde_json::Value> {
     let piles = match query.get("piles").filter(|typed| !typed.trim().is_empty()) {
-        None => Ok(Piles::drawn(&keys::new_seed(), 1)),
-        Some(typed) => typed.parse().map(|GivenPiles(stones)| {
+        None => Ok(Piles::random(&keys::new_seed(), 1)),
+        Some(typed) => typed.parse().map(|Layout(stones)| {
             Piles(std::array::from_fn(|pile| stones.get(pile).copied().unwrap_or(0)))
         }),
     };

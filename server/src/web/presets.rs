@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 use super::frame::Look;
 use super::match_request::MatchRequest;
 use super::nim;
-use crate::settings::{GivenPiles, Settings, presets};
+use crate::settings::{Layout, Settings, presets};
 
 /// Every game: its `heading`, a `picture` of it being played, the name of its plainest `preset`,
 /// and the `page` to play it on, if it has one of its own.
@@ -17,12 +17,12 @@ pub fn games() -> Vec<Value> {
     let games = GAMES.iter().filter_map(|game| {
         let preset = game.presets.first()?;
         let mut setup = settings_of(preset)?.setup;
-        let piles = game.piles.as_ref().and_then(|piles| piles.example.parse::<GivenPiles>().ok());
-        setup.piles = piles.map(|piles| piles.0);
+        let example = game.layout.as_ref().and_then(|flag| flag.example.parse::<Layout>().ok());
+        setup.layout = example.map(|layout| layout.0);
         let picture = mid_game(setup)?;
         Some(json!({
             "name": game.name,
-            "heading": game.heading,
+            "heading": game.caption,
             "preset": preset.name,
             "picture": picture,
             "page": nim::page_of(game),
@@ -57,15 +57,15 @@ fn settings_of(preset: &Preset) -> Option<Settings> {
 /// A position some way into a game of random moves. It is the same each time.
 fn mid_game(mut setup: Setup) -> Option<Picture> {
     setup.seed = Seed::new("picture");
-    let (mut game, mut legal) = (Game::start(&setup, 1, setup.ledger())?, Vec::new());
+    let mut game = Game::start(&setup, 1, setup.ledger()).ok()?;
     let mut picture = game.picture();
     let empty_cells = picture.cells.iter().filter(|cell| cell.piece.is_none()).count();
-    // A board fills as it is played, and piles only dwindle.
-    let plies = if setup.piles.is_some() { 0 } else { empty_cells.isqrt() * 2 - 1 };
+    // A board fills as it is played. A game with a layout has most to show at its start.
+    let plies =
+        if setup.layout.is_some() { 0 } else { (empty_cells.isqrt() * 2).saturating_sub(1) };
     for ply in 0..plies {
-        game.legal_into(&mut legal);
-        let choice = setup.seed.draw(format_args!("move/{ply}"), legal.len() as u64);
-        if game.play(legal[choice as usize]).is_err() || game.ending().is_some() {
+        let action = setup.seed.pick(format_args!("move/{ply}"), game.legal())?;
+        if game.play(action).is_err() || game.ending().is_some() {
             break;
         }
         picture = game.picture();
@@ -82,7 +82,7 @@ fn form_of(game: &GameType) -> Value {
         });
     json!({
         "parameters": parameters.collect::<Vec<_>>(),
-        "example_piles": game.piles.as_ref().map(|piles| piles.example),
+        "example_piles": game.layout.as_ref().map(|flag| flag.example),
         "seats": game.seats.clone().collect::<Vec<_>>(),
         "blocking": game.takes_blocking,
         "betting": game.takes_betting,

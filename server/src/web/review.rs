@@ -1,7 +1,5 @@
 //! A game's review as pages draw it: with the words for each mistake, and its cells.
 
-use games::Move;
-use games::core::Picture;
 use games::search::review::{Mistake, Review};
 use serde::Serialize;
 
@@ -27,19 +25,16 @@ struct ShownMistake {
 
 impl ShownReview {
     pub fn of(played: &PlayedGame, review: &Review) -> ShownReview {
-        let shown = |&mistake: &Mistake| {
+        let shown = |mistake: &Mistake| {
             let picture = played.turns[mistake.ply].picture();
-            let [cell, better_cell] = [mistake.mv, mistake.better].map(|mv| cell_of(&picture, mv));
-            ShownMistake { mistake, words: played.describe(&mistake), cell, better_cell }
+            let [cell, better_cell] = [&mistake.mv, &mistake.better].map(|action| {
+                let square = picture.square_of(action)?;
+                picture.squares().position(|other| other == square)
+            });
+            let words = played.describe(mistake);
+            ShownMistake { mistake: mistake.clone(), words, cell, better_cell }
         };
         let mistakes = review.mistakes.iter().map(shown).collect();
         ShownReview { mistakes, lost_by: review.lost_by, ahead: review.ahead.clone() }
     }
-}
-
-/// The cell that stands for `mv`. Of several, as in a rack's column, it is where the piece goes.
-fn cell_of(picture: &Picture, mv: Move) -> Option<usize> {
-    let cells = picture.places().zip(&picture.cells).enumerate();
-    let clicked = cells.filter(|(_, (_, cell))| cell.click == Some(mv));
-    clicked.max_by_key(|&(_, (place, _))| place == [mv.0, mv.1]).map(|(index, _)| index)
 }

@@ -3,7 +3,7 @@
 use std::fs;
 
 use games::core::{GAMES, Game, GameRecord, GameType, Phase, Preset, Setup};
-use games::{BlockPolicy, Move};
+use games::{Action, BlockPolicy, Move};
 use protocol::message::{End, ToPlayer, Turn};
 use serde_json::json;
 
@@ -13,14 +13,16 @@ use crate::web::Site;
 const GAMES_IN_A_MATCH: usize = 6;
 
 /// The flags of each match to play: every preset, and the first with each option that it takes.
-fn settings(game: &GameType) -> Vec<String> {
+fn settings(game: &'static GameType) -> Vec<String> {
     let match_of = |preset: &Preset, seats: u8, flags: &str| {
         format!("{} {flags} {}", preset.name, "--player random ".repeat(seats.into()))
     };
     let (first, most_seats) = (&game.presets[0], *game.seats.end().min(&4));
     let mut all: Vec<_> = game.presets.iter().map(|one| match_of(one, one.seats, "")).collect();
     all.push(match_of(first, most_seats, "--openings 2"));
-    all.push(format!("{} --player alphabeta:nodes=300 --player random", first.name));
+    if game.has_position() {
+        all.push(format!("{} --player alphabeta:nodes=300 --player random", first.name));
+    }
     if game.takes_blocking {
         all.extend(["--block best", "--block winning"].map(|flags| match_of(first, 2, flags)));
     }
@@ -35,7 +37,7 @@ fn random_games_agree_in_the_rules_the_wire_the_log_verify_and_the_picture() {
     let folder = Folder::new();
     fs::create_dir(folder.path("logs")).unwrap();
     let site = Site::gui(&folder);
-    for game in GAMES {
+    for game in GAMES.iter() {
         for (index, flags) in settings(game).iter().enumerate() {
             let name = format!("{}-{index}.jsonl", game.name);
             let output = format!("--log logs/{name} --trace trace.txt");
@@ -66,9 +68,9 @@ fn random_games_agree_in_the_rules_the_wire_the_log_verify_and_the_picture() {
 }
 
 /// Every `turn` and `end` in a trace.
-fn sent_to_players(trace: &str) -> Vec<ToPlayer> {
+fn sent_to_players(trace: &str) -> Vec<ToPlayer<Action>> {
     let lines = trace.lines().skip(1).filter_map(|line| Some(line.split_once(" < ")?.1));
-    let messages = lines.map(|line| ToPlayer::decode(line.as_bytes()).expect(line));
+    let messages = lines.map(|line| ToPlayer::decode_as(line.as_bytes()).expect(line));
     messages.filter(|message| matches!(message, ToPlayer::Turn(_) | ToPlayer::End(_))).collect()
 }
 
@@ -77,30 +79,30 @@ fn sent_to_players(trace: &str) -> Vec<ToPlayer> {
 fn play_again(
     mut game: Game,
     record: &GameRecord,
-    wire: &mut Vec<ToPlayer>,
+    wire: &mut Vec<ToPlayer<Action>>,
     shown: &str,
 ) -> Vec<Game> {
     let (rules, mut moments) = (game.setup().rules.clone(), Vec::new());
     for turn in &record.turns {
-        game.block(turn.blocked);
+        game.block(turn.blocked.clone());
         check_turn(&game);
         if game.phase() == Phase::Move {
             let ToPlayer::Turn(sent) = wire.remove(0) else { panic!("a turn was not sent") };
             assert_eq!(sent, Turn::of(&game, sent.id, sent.time_ms));
-            let read = sent.position(&rules).unwrap();
-            assert_eq!(read.fingerprint(), game.position().fingerprint(), "{sent:?}");
+            let read = sent.position(&rules).map(|position| position.fingerprint());
+            assert_eq!(read, game.situation().map(|turn| turn.position.fingerprint()), "{sent:?}");
         }
         moments.push(game.clone());
-        match turn.mv {
+        match &turn.mv {
             Some(mv) => {
-                game.play(mv).unwrap();
-                assert!(shown.contains(&game.position().move_words(mv).deed));
+                game.play(mv.clone()).unwrap();
+                assert!(shown.contains(&game.move_text(mv).description));
             }
-            None => game.leave(turn.out.unwrap(), None),
+            None => game.leave(turn.out.unwrap(), None).unwrap(),
         }
     }
     assert_eq!(game.record().as_ref(), Some(record));
-    assert!(record.moves() <= game.position().longest_game() as usize);
+    assert!(record.moves() <= rules.variant().unwrap().longest_game as usize);
     let went_out = record.turns.last().unwrap().out.is_some();
     assert_eq!(rules.ending_words(&record.reason).is_none(), went_out, "{record:?}");
     for end in wire.drain(..usize::from(rules.seats)) {
@@ -114,24 +116,26 @@ fn play_again(
 
 /// What must hold whenever a seat is to move.
 fn check_turn(game: &Game) {
-    let (legal, picture) = (game.situation().legal(), game.picture());
-    assert!(game.active().contains(game.mover()));
-    assert!(!legal.is_empty() && legal.is_sorted_by(|a, b| a < b), "{legal:?}");
+    let (legal, picture) = (game.legal(), game.picture());
     assert_eq!(picture.cells.len(), usize::from(picture.rows) * usize::from(picture.columns));
-    for &mv in &legal {
-        assert!(picture.cells.iter().any(|cell| cell.click == Some(mv)), "no click makes {mv}");
-        game.position().boxed().play(mv, game.mover()).unwrap();
+    for action in legal {
+        let is_clicked = picture.cells.iter().any(|cell| cell.click.as_ref() == Some(action));
+        let is_listed = picture.moves.iter().any(|sequence| sequence.action == *action);
+        assert!(is_clicked || is_listed, "no click makes {action}");
+        game.state().apply(action, game.mover(), game.active()).unwrap();
     }
     assert_eq!(picture.cells.iter().any(|cell| cell.blocked), game.blocked().is_some());
     assert!(game.blocked().is_none() || game.setup().rules.block != BlockPolicy::Off);
 
-    let clicks = picture.cells.iter().filter_map(|cell| cell.click);
-    let places = picture.places().map(|[row, column]| Move(row, column));
-    for mv in clicks.chain(places).chain([Move(255, 255)]) {
-        if !legal.contains(&mv) && game.blocked() != Some(mv) {
-            let mut position = game.position().boxed();
+    // A player that tries moves on a position must be refused just what the referee refuses.
+    let Some(situation) = game.situation() else { return };
+    assert!(situation.legal().is_sorted_by(|a, b| a < b), "{legal:?}");
+    let clicks = picture.cells.iter().filter_map(|cell| cell.click.as_ref()?.as_pair());
+    for mv in clicks.chain(picture.squares().map(Move::to)).chain([Move(255, 255)]) {
+        if !legal.contains(&mv.into()) && situation.blocked != Some(mv) {
+            let mut position = situation.position.boxed();
             assert!(position.play(mv, game.mover()).is_err(), "{mv} is not legal, but is played");
-            assert_eq!(position.fingerprint(), game.position().fingerprint());
+            assert_eq!(position.fingerprint(), situation.position.fingerprint());
         }
     }
 }
@@ -148,9 +152,9 @@ fn help_check_solve_and_tournaments_know_every_game() {
         let switch = if index == 0 { String::new() } else { format!("--{}", game.name) };
         folder.run(&format!("check random {switch}")).exits(0).prints(" 0 failed");
 
-        let piles = game.piles.as_ref().map(|piles| format!("--piles {}", piles.example));
-        let solve = format!("solve {} --nodes 2000 {}", game.name, piles.unwrap_or_default());
-        assert!(folder.json(&solve)["best"].is_array());
+        let layout = game.layout.as_ref().map(|flag| format!("--{} {}", flag.name, flag.example));
+        let solve = format!("solve {} --nodes 2000 {}", game.name, layout.unwrap_or_default());
+        assert!(!game.has_position() || folder.json(&solve)["best"].is_array());
 
         let (preset, players) = (game.presets[0].name, "--player random --player random");
         let standings = folder.json(&format!("tournament {preset} {players} --games 4"));
@@ -159,10 +163,9 @@ fn help_check_solve_and_tournaments_know_every_game() {
 }
 
 /// The sources that may name a game, beside its own folder.
-const MAY_NAME_GAMES: [&str; 7] = [
+const MAY_NAME_GAMES: [&str; 6] = [
     "games/src/registry.rs",
     "games/src/lib.rs",
-    "released",
     "player-agent/src/bridge/",
     "server/src/web/nim.rs",
     "server/web/nim/",

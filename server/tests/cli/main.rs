@@ -23,6 +23,7 @@ mod manual;
 mod matches;
 mod nim;
 mod othello;
+mod own_game;
 mod properties;
 mod review;
 mod sandbox;

@@ -31,12 +31,12 @@ impl View for Inspector {
             Event::GameStarted(game) => Inspector::tokens_are_conserved(game),
             Event::Turn(game) => {
                 self.turns += 1;
-                let (mut open, mut legal) = (Vec::new(), Vec::new());
-                game.position().moves_into(game.mover(), &mut open);
-                game.legal_into(&mut legal);
-                open.retain(|cell| !legal.contains(cell));
+                let situation = game.situation().unwrap();
+                let (mut open, legal) = (Vec::new(), game.legal());
+                situation.position.moves_into(game.mover(), &mut open);
+                open.retain(|&mv| !legal.contains(&mv.into()));
                 assert!(!legal.is_empty(), "the mover has no move");
-                assert_eq!(open, Vec::from_iter(game.blocked()), "only this turn's block holds");
+                assert_eq!(open, Vec::from_iter(situation.blocked), "only this turn's block holds");
                 assert!(game.blocked().is_none() || game.coin() == Some(true));
             }
             Event::Played(game) => {

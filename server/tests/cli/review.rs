@@ -54,7 +54,10 @@ fn on_3x3_the_mistakes_are_exactly_the_moves_that_solve_says_lose_something() {
 #[test]
 fn every_game_and_rule_is_reviewed_and_only_a_proof_is_called_one() {
     let folder = Folder::new();
-    let plain = GAMES.iter().map(|game| (format!("{} --openings 2", game.presets[0].name), true));
+    let plain = GAMES
+        .iter()
+        .filter(|game| game.has_position())
+        .map(|game| (format!("{} --openings 2", game.presets[0].name), true));
     let others =
         ["--size 15 --line 5", "connect4 --block best", "ttt5", "ttt7", "connect4 --seats 3"];
     for (rules, is_exact) in plain.chain(others.map(|rules| (rules.into(), rules.contains("15")))) {
@@ -127,7 +130,7 @@ fn one_game_is_told_in_words_and_a_bad_log_is_refused() {
 #[test]
 fn in_every_game_a_higher_level_wins_and_the_highest_is_alphabeta() {
     let folder = Folder::new();
-    for preset in GAMES.iter().map(|game| game.presets[0].name) {
+    for preset in GAMES.iter().filter(|game| game.has_position()).map(|game| game.presets[0].name) {
         let play = |games: u32, one: &str, other: &str| {
             let players = format!("--player alphabeta:nodes=500,{one} --player {other}");
             let _ = std::fs::remove_file(folder.path("m.jsonl"));

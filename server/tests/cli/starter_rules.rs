@@ -2,7 +2,7 @@
 
 use std::process::Command;
 
-use games::core::GAMES;
+use games::core::{GAMES, GameType};
 
 use crate::support::{Folder, root};
 
@@ -37,8 +37,9 @@ fn its_rules_are_the_referees_on_every_turn_of_random_games() {
 }
 
 #[test]
-fn it_passes_the_check_in_every_game() {
-    for game in GAMES {
+fn it_passes_the_check_in_every_game_that_it_has() {
+    // A new game need not have its rules in Python.
+    for game in ["line", "nim", "connect4", "othello"].map(|name| GameType::named(name).unwrap()) {
         let switch =
             if game.name == GAMES[0].name { String::new() } else { format!("--{}", game.name) };
         let check = format!("check player.py {switch} --move-time 60");

@@ -14,11 +14,13 @@ fn assert_no_forfeit(summary: &Value) {
     assert!(players.len() >= 2 && players.iter().all(|p| p["forfeits"] == 0), "{summary}");
 }
 
-/// Launched by the referee: every game, and every rule at once.
+/// Launched by the referee: every game whose moves are two numbers, and every rule at once.
 fn plays_every_game(folder: &Folder, player: &str) {
     let everything = "--size 5 --line 4 --seats 3 --block best --betting --games 3 --seat-keys";
-    let of_each =
-        GAMES.iter().map(|game| format!("{} --games 2 --openings 2", game.presets[0].name));
+    let of_each = GAMES
+        .iter()
+        .filter(|game| game.has_position())
+        .map(|game| format!("{} --games 2 --openings 2", game.presets[0].name));
     for rules in of_each.chain(["--games 2", "nim", everything].map(String::from)) {
         let players = format!("--player random --player '{player}'");
         assert_no_forfeit(&folder.json(&format!("run {rules} {players} --no-log --move-time 0")));

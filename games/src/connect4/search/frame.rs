@@ -10,9 +10,10 @@
 //! 0  7 14 21 28 35 42    the bottom row
 //! ```
 
+use crate::Seat;
 use crate::connect4::{MAX_SIDE, Rack};
+use crate::core::Square;
 use crate::search::bits::Bits;
-use crate::{Move, Seat};
 
 pub(super) const MAX_COLUMNS: usize = MAX_SIDE as usize;
 
@@ -93,13 +94,13 @@ impl<B: Bits> Frame<B> {
         Some(discs)
     }
 
-    pub fn bit(&self, Move(row, column): Move) -> B {
+    pub fn bit(&self, Square(row, column): Square) -> B {
         B::bit(usize::from(column) * (self.rows + 1) + self.rows - 1 - usize::from(row))
     }
 
-    pub fn cell(&self, bit: B) -> Move {
+    pub fn cell(&self, bit: B) -> Square {
         let (index, height) = (bit.first() as u8, self.rows as u8 + 1);
-        Move(height - 2 - index % height, index / height)
+        Square(height - 2 - index % height, index / height)
     }
 
     /// How far apart the bits of a line are: up a column, along a row, and on each diagonal.

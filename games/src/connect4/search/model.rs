@@ -38,7 +38,7 @@ impl<B: Bits> Model for Frame<B> {
             let mut ranked: ArrayVec<_, MAX_COLUMNS> =
                 tier.each().map(|cell| (promise(cell), self.cell(cell))).collect();
             ranked.sort_unstable();
-            moves.extend(ranked.iter().map(|&(_, mv)| mv));
+            moves.extend(ranked.iter().map(|&(_, cell)| Move::to(cell)));
             if wanted == Wanted::Best {
                 break;
             }
@@ -46,7 +46,7 @@ impl<B: Bits> Model for Frame<B> {
     }
 
     fn after(&self, (node, mover): &Self::Node, mv: Move) -> Step<Self::Node> {
-        let cell = self.bit(mv);
+        let cell = self.bit(mv.square());
         if !(node.threats & cell).is_zero() {
             Step::Over(Some(*mover))
         } else if node.discs.empty == 1 {

@@ -13,7 +13,7 @@
 use super::frame::Frame;
 use super::node::Node;
 use super::score_of_win;
-use crate::Move;
+use crate::core::Square;
 use crate::search::bits::Bits;
 
 impl<B: Bits> Frame<B> {
@@ -51,7 +51,7 @@ impl<B: Bits> Frame<B> {
 
     /// Every cell in the column of the first of `cells`.
     fn column_of(&self, cells: B) -> B {
-        let foot = self.bit(Move(self.rows as u8 - 1, self.cell(cells).1));
+        let foot = self.bit(Square(self.rows as u8 - 1, self.cell(cells).1));
         (foot << self.rows) - foot
     }
 }

@@ -140,7 +140,7 @@ impl<B: Bits> Solver for RackSolver<'_, B> {
 
     fn test(&mut self, mv: Move, guess: i32, budget: &mut Budget<'_>) -> Result<i32, OutOfBudget> {
         budget.visit()?;
-        let (cell, empty) = (self.frame.bit(mv), self.top.discs.empty);
+        let (cell, empty) = (self.frame.bit(mv.square()), self.top.discs.empty);
         let node = self.frame.child(&self.top, cell);
         if !(self.top.threats & cell).is_zero() {
             Ok(score_of_win(empty))

@@ -2,7 +2,7 @@
 
 use super::cells::CellIndex;
 use crate::Move;
-use crate::core::marks::DIRECTIONS;
+use crate::position::marks::DIRECTIONS;
 
 /// One of the eight ways to turn or mirror a square.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

@@ -6,7 +6,7 @@
 use super::cells::{CellIndex, Cells, Ones};
 use super::geometry::{Geometry, Span, Symmetry};
 use super::standard_form::StandardForm;
-use crate::core::marks::DIRECTIONS;
+use crate::position::marks::DIRECTIONS;
 
 /// A place in the turn order: 0 is the player whom the search is for, 1 moves next, and so on.
 pub type Player = usize;

@@ -11,15 +11,14 @@ use crate::{BlockPolicy, Move};
 pub fn is_hopeless(rules: &LineRules, situation: &LineSituation) -> bool {
     let LineSituation { board, mover, active, .. } = *situation;
     let next = active.after(mover);
-    let threats: Vec<Move> =
-        board.empty_cells().filter(|&cell| board.completes_line(cell, next)).collect();
+    let threats: Vec<Move> = board.moves().filter(|&mv| board.completes_line(mv, next)).collect();
     if threats.is_empty() {
         return false;
     }
     // The referee blocks one cell, and never the last one.
-    let may_block = rules.block != BlockPolicy::Off && board.empty_cells().count() > 2;
-    situation.legal().all(|cell| {
-        let threats_left = threats.len() - usize::from(threats.contains(&cell));
-        threats_left > usize::from(may_block) && !board.completes_line(cell, mover)
+    let may_block = rules.block != BlockPolicy::Off && board.moves().count() > 2;
+    situation.legal().all(|mv| {
+        let threats_left = threats.len() - usize::from(threats.contains(&mv));
+        threats_left > usize::from(may_block) && !board.completes_line(mv, mover)
     })
 }

@@ -5,7 +5,7 @@
 
 use super::cells::Cells;
 use super::grid::{Grid, Player};
-use crate::core::marks::DIRECTIONS;
+use crate::position::marks::DIRECTIONS;
 
 /// A player's junctions of four kinds, weakest first. Each kind is also of the kinds before it.
 ///
@@ -47,6 +47,7 @@ impl Grid<'_> {
 
 #[cfg(test)]
 mod tests {
+    use crate::core::{Position, Square};
     use crate::line::Board;
     use crate::line::rules::LineRules;
     use crate::line::search::LineSituation;
@@ -62,7 +63,7 @@ mod tests {
             (start..start + length).try_fold(0, |lacks, far| {
                 let (row, col) = (i32::from(cell.0) + far * down, i32::from(cell.1) + far * right);
                 let on_board = side.contains(&row) && side.contains(&col);
-                match on_board.then(|| board.at(Move(row as u8, col as u8)))? {
+                match on_board.then(|| board.at(Square(row as u8, col as u8)))? {
                     None => Some(lacks + 1),
                     Some(seat) => (seat == Seat::FIRST).then_some(lacks),
                 }
@@ -81,9 +82,9 @@ mod tests {
             let (size, line) = [(5, 5), (8, 5), (9, 6), (15, 5), (20, 5), (20, 7)][case % 6];
             let (seed, mut board) = (Seed::new(format!("{case}")), Board::new(size, line));
             for mark in 0..usize::from(size).pow(2) / 4 {
-                let cell = seed.pick(mark, &board.empty_cells().collect::<Vec<_>>()).unwrap();
+                let cell = seed.pick(mark, &board.moves().collect::<Vec<_>>()).unwrap();
                 let is_first = mark % 6 > 0 && !board.completes_line(cell, Seat::FIRST);
-                board.put(cell, Seat::new(if is_first { 1 } else { 2 }).unwrap()).unwrap();
+                board.play(cell, Seat::new(if is_first { 1 } else { 2 }).unwrap()).unwrap();
             }
             let (board, mover, active) = (&board, Seat::FIRST, SeatSet::all(2));
             let form = StandardForm::new(&LineSituation { board, mover, active, blocked: None });
@@ -94,7 +95,7 @@ mod tests {
                     made.sort_unstable();
                     made[3] >= best && made[2] >= second
                 };
-                let expected: Vec<_> = board.empty_cells().filter(is_junction).collect();
+                let expected: Vec<_> = board.moves().filter(is_junction).collect();
                 assert_eq!(form.moves(&found[kind]), expected, "kind {kind} on {board:?}");
                 seen[kind] += expected.len();
             }

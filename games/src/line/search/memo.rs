@@ -35,6 +35,7 @@ impl<T: Copy> Memo<T> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::core::Position;
     use crate::line::Board;
     use crate::line::search::LineSituation;
     use crate::{Move, Seat, SeatSet};
@@ -44,8 +45,8 @@ mod tests {
         let mut memo = Memo::new();
         for (row, col) in (0..20).flat_map(|row| (0..20).map(move |col| (row, col))) {
             let mut board = Board::new(20, 5);
-            board.put(Move(row, col), Seat::FIRST).unwrap();
-            for blocked in board.empty_cells().take(20).map(Some) {
+            board.play(Move(row, col), Seat::FIRST).unwrap();
+            for blocked in board.moves().take(20).map(Some) {
                 let (board, mover, active) = (&board, Seat::FIRST, SeatSet::all(2));
                 let form = StandardForm::new(&LineSituation { board, mover, active, blocked });
                 memo.insert(&form, blocked);

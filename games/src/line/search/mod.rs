@@ -33,11 +33,36 @@ pub use searcher::Searcher;
 pub use solver::solve;
 
 use super::{Board, LineRules};
-use crate::core::{Search, Situation};
+use crate::core::{Rules, Search, Searchable, Situation};
 use crate::search::alpha_beta::SOLVE_NODES;
+use crate::search::level::{Ladder, USUAL_LADDER};
 use crate::search::review::Outlook;
-use crate::search::{Assessment, Options, Thought, Value, Verdict};
+use crate::search::{Analysis, Assessment, Options, Solution, Value};
 use crate::{Move, Seat, SeatSet};
+
+impl Searchable for Board {
+    fn search(&self, rules: &Rules, options: Options) -> Box<dyn Search> {
+        let rules = LineRules::of(rules, self);
+        let (searcher, blocker) = (Searcher::new(rules, options), Blocker::new(rules));
+        Box::new(LineSearch { rules, searcher, blocker })
+    }
+
+    fn ladder(&self) -> &'static Ladder {
+        // A random player hardly ever makes a long line, so a few good moves go a long way.
+        match self.line() {
+            5.. => &[(97, 1), (83, 1), (62, 1), (40, 2), (23, 3), (9, 4), (2, 6)],
+            _ => &USUAL_LADDER,
+        }
+    }
+
+    fn foregone_result(&self) -> Option<&'static str> {
+        match (self.size(), self.line()) {
+            (3, 3) => Some("3×3 is a draw"),
+            (_, 3) => Some("3 in a line is won by the opener"),
+            _ => None,
+        }
+    }
+}
 
 /// A turn of the line game: all that a search needs beyond the rules.
 #[derive(Debug, Clone, Copy)]
@@ -61,35 +86,29 @@ impl<'a> LineSituation<'a> {
 
     /// The mover's legal moves, in row-major order.
     fn legal(&self) -> impl Iterator<Item = Move> + '_ {
-        self.board.empty_cells().filter(|&cell| Some(cell) != self.blocked)
+        self.board.moves().filter(|&mv| Some(mv) != self.blocked)
     }
 }
 
 /// The player and the blocker behind the interface that every game's search has.
-pub(super) struct LineSearch {
+struct LineSearch {
     rules: LineRules,
     searcher: Searcher,
     blocker: Blocker,
 }
 
-impl LineSearch {
-    pub(super) fn new(rules: LineRules, options: Options) -> LineSearch {
-        LineSearch { rules, searcher: Searcher::new(rules, options), blocker: Blocker::new(rules) }
-    }
-}
-
 impl Search for LineSearch {
-    fn think(&mut self, situation: &Situation<'_>, stop: &dyn Fn() -> bool) -> Thought {
+    fn analyse(&mut self, situation: &Situation<'_>, stop: &dyn Fn() -> bool) -> Analysis {
         match LineSituation::of(situation) {
-            Some(turn) => self.searcher.think(&turn, stop),
-            None => Thought::immediate(situation.legal(), Value::Unknown),
+            Some(turn) => self.searcher.analyse(&turn, stop),
+            None => Analysis::immediate(situation.legal(), Value::Unknown),
         }
     }
 
-    fn solve(&mut self, situation: &Situation<'_>, nodes: Option<u64>) -> Verdict {
+    fn solve(&mut self, situation: &Situation<'_>, nodes: Option<u64>) -> Solution {
         match LineSituation::of(situation) {
-            Some(turn) => solve(&self.rules, &turn, nodes.unwrap_or(SOLVE_NODES)).into(),
-            None => Verdict { value: Value::Unknown, score: None, best: None, nodes: 0 },
+            Some(turn) => solve(&self.rules, &turn, nodes.unwrap_or(SOLVE_NODES)),
+            None => Solution { value: Value::Unknown, score: None, best: None, nodes: 0 },
         }
     }
 

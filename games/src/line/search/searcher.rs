@@ -7,7 +7,7 @@ use super::walk::WIN;
 use super::{LineSituation, budget, is_hopeless};
 use crate::line::rules::LineRules;
 use crate::search::review::Outlook;
-use crate::search::{Analysis, Assessment, Options, Thought, Value};
+use crate::search::{Analysis, Assessment, Options, Value};
 use crate::{BlockPolicy, Move};
 
 /// Without blocking, a score of this much is taken for three quarters of the points.
@@ -41,13 +41,8 @@ impl Searcher {
     ///
     /// On a board that the rules do not describe, every legal move counts as best.
     pub fn analyse(&mut self, situation: &LineSituation, stop: &dyn Fn() -> bool) -> Analysis {
-        self.think(situation, stop).analysis
-    }
-
-    /// See [`Search::think`](crate::core::Search::think).
-    pub(super) fn think(&mut self, situation: &LineSituation, stop: &dyn Fn() -> bool) -> Thought {
         if !self.engine.fits(situation) {
-            return Thought::immediate(situation.legal().collect(), Value::Unknown);
+            return Analysis::immediate(situation.legal().collect(), Value::Unknown);
         }
         let form = StandardForm::new(situation);
         let finding = self.memo.get(&form).unwrap_or_else(|| {
@@ -62,8 +57,8 @@ impl Searcher {
             finding
         });
         let Finding { best, lost, depth, nodes, interrupted, .. } = finding;
-        let analysis = Analysis { best: form.moves(&best), proven_loss: lost, nodes, interrupted };
-        Thought { analysis, outlook: (depth > 0).then(|| self.outlook(&form, finding)), depth }
+        let outlook = (depth > 0).then(|| self.outlook(&form, finding));
+        Analysis { best: form.moves(&best), proven_loss: lost, outlook, depth, nodes, interrupted }
     }
 
     /// See [`Search::assess`](crate::core::Search::assess). The board must be that of the rules.

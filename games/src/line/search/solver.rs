@@ -18,12 +18,12 @@ pub fn solve(rules: &LineRules, situation: &LineSituation, nodes: u64) -> Soluti
     let any = situation.legal().next();
     if any.is_none() || !engine.fits(situation) {
         let value = if situation.board.is_full() { Value::Draw } else { Value::Unknown };
-        return Solution { value, best: any, nodes: 0 };
+        return Solution { value, score: None, best: any, nodes: 0 };
     }
     let form = StandardForm::new(situation);
     let grid = engine.grid(&form);
     if let Some(&win) = form.moves(&(grid.holes(0, 1) & form.legal())).first() {
-        return Solution { value: Value::Win, best: Some(win), nodes: 1 };
+        return Solution { value: Value::Win, score: None, best: Some(win), nodes: 1 };
     }
     let mut root = Root::new(&grid, &form.legal());
     root.ties = false;
@@ -35,7 +35,12 @@ pub fn solve(rules: &LineRules, situation: &LineSituation, nodes: u64) -> Soluti
         Some(0) => Value::Draw,
         Some(_) => Value::Loss,
     };
-    Solution { value, best: form.moves(&root.best).first().copied(), nodes: walk.nodes }
+    Solution {
+        value,
+        score: None,
+        best: form.moves(&root.best).first().copied(),
+        nodes: walk.nodes,
+    }
 }
 
 /// Gives two searches turns of growing length, and each keeps its table between turns.

@@ -89,6 +89,7 @@ impl Grid<'_> {
 
 #[cfg(test)]
 mod tests {
+    use crate::core::Position;
     use crate::line::Board;
     use crate::line::rules::LineRules;
     use crate::line::search::LineSituation;
@@ -100,13 +101,13 @@ mod tests {
     fn makes_a_line(board: &Board, mover: Seat) -> bool {
         let goes_well = |cell| {
             let mut next = board.clone();
-            next.put(cell, mover).unwrap();
+            next.play(cell, mover).unwrap();
             mover == Seat::FIRST && next.completes_line(cell, mover)
                 || makes_a_line(&next, SeatSet::all(2).after(mover))
         };
         match mover {
-            Seat::FIRST => board.empty_cells().any(goes_well),
-            _ => !board.is_full() && board.empty_cells().all(goes_well),
+            Seat::FIRST => board.moves().any(goes_well),
+            _ => !board.is_full() && board.moves().all(goes_well),
         }
     }
 
@@ -114,9 +115,9 @@ mod tests {
     fn scattered(rules: LineRules, seed: &Seed) -> Board {
         let mut board = Board::new(rules.size, rules.line);
         for left in (2 + seed.draw("empty", 5)..u64::from(rules.size).pow(2)).rev() {
-            let cell = seed.pick(left, &board.empty_cells().collect::<Vec<Move>>()).unwrap();
+            let cell = seed.pick(left, &board.moves().collect::<Vec<Move>>()).unwrap();
             let is_first = left % 3 > 0 && !board.completes_line(cell, Seat::FIRST);
-            board.put(cell, Seat::new(if is_first { 1 } else { 2 }).unwrap()).unwrap();
+            board.play(cell, Seat::new(if is_first { 1 } else { 2 }).unwrap()).unwrap();
         }
         board
     }

@@ -1,8 +1,9 @@
 //! The board as bitboards: row by row, `WIDE` bits to a row. A smaller board leaves some unused.
 
+use crate::Seat;
+use crate::core::Square;
 use crate::othello::Board;
 use crate::search::bits::{Bits, combine};
-use crate::{Move, Seat};
 
 /// A position, as its mover sees it.
 #[derive(Debug, Clone, Copy)]
@@ -49,7 +50,7 @@ impl<B: Bits, const WIDE: usize> Geometry<B, WIDE> {
     pub fn new(size: u8) -> Self {
         let (last, half) = (size - 1, size / 2);
         let all_where = |holds: &dyn Fn(u8, u8) -> bool| {
-            let cells = Board::new(size).discs.cells().filter(|&Move(row, col)| holds(row, col));
+            let cells = Board::new(size).discs.cells().filter(|&Square(row, col)| holds(row, col));
             cells.fold(B::ZERO, |set, cell| set | Self::bit(cell))
         };
         let is_end = |line| line == 0 || line == last;
@@ -79,12 +80,12 @@ impl<B: Bits, const WIDE: usize> Geometry<B, WIDE> {
         geometry
     }
 
-    pub fn bit(Move(row, column): Move) -> B {
+    pub fn bit(Square(row, column): Square) -> B {
         B::bit(usize::from(row) * WIDE + usize::from(column))
     }
 
-    pub fn cell(bit: B) -> Move {
-        Move((bit.first() / WIDE) as u8, (bit.first() % WIDE) as u8)
+    pub fn cell(bit: B) -> Square {
+        Square((bit.first() / WIDE) as u8, (bit.first() % WIDE) as u8)
     }
 
     /// The discs of `board` as `mover` sees them; `None` if it has another size.

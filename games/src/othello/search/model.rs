@@ -42,11 +42,11 @@ impl<B: Bits, const WIDE: usize> Model for Geometry<B, WIDE> {
         let mut ranked: ArrayVec<_, MAX_MOVES> = self.moves(discs).each().map(ranked).collect();
         ranked.sort_unstable();
         moves.clear();
-        moves.extend(ranked.iter().map(|&(_, mv)| mv));
+        moves.extend(ranked.iter().map(|&(_, cell)| Move::to(cell)));
     }
 
     fn after(&self, &(discs, mover): &Self::Node, mv: Move) -> Step<Self::Node> {
-        let child = discs.after(Self::bit(mv), self.turned(discs, Self::bit(mv)));
+        let child = discs.after(Self::bit(mv.square()), self.turned(discs, Self::bit(mv.square())));
         if !self.moves(child).is_zero() {
             return Step::Next((child, opponent(mover)));
         } else if !self.moves(child.swapped()).is_zero() {

@@ -96,7 +96,7 @@ impl<'a, B: Bits, const WIDE: usize> EndgameSolver<'a, B, WIDE> {
                 }
                 promise = PROMISE_WORTH * promise - geometry.lead(child);
             }
-            let mv = Geometry::<B, WIDE>::cell(cell);
+            let mv = Move::to(Geometry::<B, WIDE>::cell(cell));
             let promise = if known.best == Some(mv) { i32::MAX } else { promise };
             children.push(Child { mv, discs: child, promise });
         }
@@ -202,7 +202,7 @@ impl<B: Bits, const WIDE: usize> Solver for EndgameSolver<'_, B, WIDE> {
     }
 
     fn test(&mut self, mv: Move, guess: i32, budget: &mut Budget<'_>) -> Result<i32, OutOfBudget> {
-        let cell = Geometry::<B, WIDE>::bit(mv);
+        let cell = Geometry::<B, WIDE>::bit(mv.square());
         let child = self.top.after(cell, self.geometry.turned(self.top, cell));
         let empty = self.geometry.empty(child).count();
         Ok(-self.search(child, empty, -guess - 1, budget)?)

@@ -6,7 +6,7 @@
 use super::{Mistake, Outlook};
 use crate::core::{Game, Search, Situation};
 use crate::search::{Assessment, Options, Value};
-use crate::{Move, Seat};
+use crate::{Action, Move, Seat};
 
 /// Where nothing can be proven, a move is a mistake if it seems to cost this much of the point.
 const NOTABLE_LOSS: f64 = 0.25;
@@ -34,28 +34,31 @@ pub(super) struct Judged {
 }
 
 /// Each turn of the `finished` game, which was as in `turns` before it.
-pub(super) fn judge_all(turns: &[Game], finished: &Game, options: Options) -> Vec<Judged> {
-    let mut search = finished.position().search(&finished.setup().rules, options);
+pub(super) fn judge_all(turns: &[Game], finished: &Game, options: Options) -> Option<Vec<Judged>> {
+    let mut search = finished.situation()?.position.search(&finished.setup().rules, options);
     let winner = finished.ending().and_then(|ending| ending.winner);
     let (mut judged, mut is_lost_ever_since) = (Vec::<Judged>::new(), winner.is_some());
     for (ply, (game, turn)) in turns.iter().zip(finished.turns()).enumerate().rev() {
-        let (situation, is_loser) = (game.situation(), Some(game.mover()) != winner);
+        let (situation, is_loser) = (game.situation()?, Some(game.mover()) != winner);
+        let mv = turn.mv.as_ref().and_then(Action::as_pair);
         let after = match judged.last().filter(|next| next.before.is_proven()) {
-            _ if !situation.is_duel_without_coin() || turn.mv.is_none() => None,
+            _ if !situation.is_duel_without_coin() || mv.is_none() => None,
             Some(next) if next.seat == game.mover() => Some(next.before),
             Some(next) => Some(next.before.flipped()),
             None => None,
         };
-        let digs = is_lost_ever_since && is_loser && ply >= finished.opening();
-        let one = match turn.mv.zip(after) {
-            Some((played, after)) => with_hindsight(&mut *search, &situation, played, after, digs),
-            None => by_itself(&mut *search, &situation, turn.mv),
+        let needs_proof = is_lost_ever_since && is_loser && ply >= finished.opening();
+        let one = match mv.zip(after) {
+            Some((played, after)) => {
+                with_hindsight(&mut *search, &situation, played, after, needs_proof)
+            }
+            None => by_itself(&mut *search, &situation, mv),
         };
         is_lost_ever_since &= one.before == if is_loser { LOSS } else { WIN };
         judged.push(one);
     }
     judged.reverse();
-    judged
+    Some(judged)
 }
 
 /// A turn of which nothing is known from the next.
@@ -70,13 +73,13 @@ fn by_itself(search: &mut dyn Search, situation: &Situation<'_>, played: Option<
     Judged::new(situation, played, [before, after], best)
 }
 
-/// A turn whose move is proven to lead to `after`. If it `digs`, the others get a long search.
+/// A turn whose move is proven to lead to `after`. With `needs_proof`, the others get a long search.
 fn with_hindsight(
     search: &mut dyn Search,
     situation: &Situation<'_>,
     played: Move,
     after: Outlook,
-    digs: bool,
+    needs_proof: bool,
 ) -> Judged {
     let judged = |before, best| Judged::new(situation, Some(played), [before, after], best);
     let mut others: Vec<Move> = situation.legal().into_iter().filter(|&mv| mv != played).collect();
@@ -85,7 +88,7 @@ fn with_hindsight(
     }
     let mut other = assess(search, situation, &others);
     let mut best_avoids_a_loss = false;
-    if digs && !other.outlook.is_proven() {
+    if needs_proof && !other.outlook.is_proven() {
         // The search's favourites first, since one that holds ends the proof.
         others.sort_by_key(|mv| !other.best.contains(mv));
         match search.prove(situation, &others, DEEP_PROOF) {
@@ -165,7 +168,16 @@ impl Judged {
             (self.seat, self.before, self.seemed_after.unwrap_or(self.after));
         let (mv, better) = self.played.zip(self.best).filter(|(mv, better)| mv != better)?;
         let proven = before.is_proven() && after.is_proven();
-        Some(Mistake { ply, seat, mv, better, before, after, proven, decisive: false })
+        Some(Mistake {
+            ply,
+            seat,
+            mv: mv.into(),
+            better: better.into(),
+            before,
+            after,
+            proven,
+            decisive: false,
+        })
     }
 
     /// The mover's share in a game of two. An estimate leans towards one side, so it is averaged

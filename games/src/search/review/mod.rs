@@ -7,7 +7,7 @@ use serde::{Serialize, Serializer};
 use self::judging::Judged;
 use super::{Options, Value};
 use crate::core::Game;
-use crate::{Move, Seat};
+use crate::{Action, Seat};
 
 /// With this share of the point a player seems to be level, and with less than the other, lost.
 const LEVEL: f64 = 0.5;
@@ -15,7 +15,6 @@ const AS_GOOD_AS_LOST: f64 = 0.35;
 
 /// What a search makes of a finished game.
 #[derive(Debug, Clone, PartialEq, Serialize)]
-#[non_exhaustive]
 pub struct Review {
     /// In the order of play.
     pub mistakes: Vec<Mistake>,
@@ -26,8 +25,7 @@ pub struct Review {
 }
 
 /// A move that left its player worse off than another would have.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
-#[non_exhaustive]
+#[derive(Debug, Clone, PartialEq, Serialize)]
 pub struct Mistake {
     /// How many turns came before it.
     pub ply: usize,
@@ -35,9 +33,9 @@ pub struct Mistake {
     pub seat: Seat,
     /// The move.
     #[serde(rename = "move")]
-    pub mv: Move,
+    pub mv: Action,
     /// A legal move that keeps `before`.
-    pub better: Move,
+    pub better: Action,
     /// How the seat stood with the best move.
     pub before: Outlook,
     /// How it stood with this one.
@@ -105,8 +103,10 @@ impl Serialize for Outlook {
 
 /// Reviews the `finished` game, which was as in `turns` before each of its turns. Each position is
 /// searched as a player with these `options` would search it, and a few for much longer.
-pub fn review(turns: &[Game], finished: &Game, options: Options) -> Review {
-    let judged = judging::judge_all(turns, finished, options);
+///
+/// `None` for a game that has no search.
+pub fn review(turns: &[Game], finished: &Game, options: Options) -> Option<Review> {
+    let judged = judging::judge_all(turns, finished, options)?;
     let ahead = ahead(&judged, turns, finished);
     let first = finished.opening().min(judged.len());
     let own_moves = || judged.iter().enumerate().skip(first);
@@ -145,7 +145,7 @@ pub fn review(turns: &[Game], finished: &Game, options: Options) -> Review {
         }
     }
     mistakes.sort_by_key(|mistake| mistake.ply);
-    Review { mistakes, lost_by, ahead }
+    Some(Review { mistakes, lost_by, ahead })
 }
 
 /// Of a loser's `turns`, none of which is proven to have lost, the one that seems to have cost most.

@@ -2,8 +2,9 @@
 
 use std::time::Duration;
 
+use games::Seat;
+use games::core::Square;
 use games::line::Board;
-use games::{Move, Seat};
 
 use crate::sandbox::Sandbox;
 use crate::{CommandLine, Kind};
@@ -75,9 +76,9 @@ fn turn_limit(left: Duration, margin: Option<Duration>) -> u64 {
 }
 
 /// Asks for `seat`'s move on `board`, of which the engine lacks just the `last` move, or else all.
-pub(super) fn request(board: &Board, seat: Seat, last: Option<Move>) -> String {
+pub(super) fn request(board: &Board, seat: Seat, last: Option<Square>) -> String {
     match last {
-        Some(Move(row, col)) => format!("TURN {col},{row}\r\n"),
+        Some(Square(row, col)) => format!("TURN {col},{row}\r\n"),
         None if board.marks().iter().all(|&mark| mark == 0) => "BEGIN\r\n".into(),
         None => board_command(board, seat),
     }
@@ -85,13 +86,13 @@ pub(super) fn request(board: &Board, seat: Seat, last: Option<Move>) -> String {
 
 /// `BOARD`, with the stones in an order that could have been played, as some engines require.
 fn board_command(board: &Board, seat: Seat) -> String {
-    let cells = (0..board.size()).flat_map(|row| (0..board.size()).map(move |col| Move(row, col)));
+    let cells = Square::all(board.size(), board.size());
     let (mut own, mut other): (Vec<_>, Vec<_>) =
         cells.filter(|&cell| board.at(cell).is_some()).partition(|&c| board.at(c) == Some(seat));
     let mut text = String::from("BOARD\r\n");
     loop {
         let (stones, field) = if other.len() > own.len() { (&mut other, 2) } else { (&mut own, 1) };
-        let Some(Move(row, col)) = stones.pop() else { return text + "DONE\r\n" };
+        let Some(Square(row, col)) = stones.pop() else { return text + "DONE\r\n" };
         text += &format!("{col},{row},{field}\r\n");
     }
 }

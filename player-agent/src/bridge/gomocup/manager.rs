@@ -10,9 +10,9 @@ use std::collections::VecDeque;
 use std::fmt;
 use std::time::{Duration, Instant};
 
-use games::core::Position;
+use games::core::{Position, Square};
 use games::line::Board;
-use games::{Move, Seat};
+use games::{Action, Move, Seat};
 use protocol::message::{ToPlayer, Turn};
 use protocol::text::printable;
 use serde_json::json;
@@ -42,7 +42,7 @@ const SIZE_FOR_ALL: u8 = 20;
 
 /// What the driver of a [`Manager`] must do.
 #[derive(Debug, PartialEq)]
-pub enum Action {
+pub enum Effect {
     /// Write this to the engine.
     Tell(String),
     /// Show this line of the engine's to its author.
@@ -124,7 +124,7 @@ struct Asked {
     game: u64,
     seat: Seat,
     board: Board,
-    last: Option<Move>,
+    last: Option<Square>,
     received: Instant,
     allowance: Duration,
     /// The milliseconds on its game clock.
@@ -147,7 +147,7 @@ pub struct Manager {
     /// A turn's id, and the wrong answer that was all we got for it.
     wrong: Option<(u64, String)>,
     has_said_hello: bool,
-    actions: VecDeque<Action>,
+    effects: VecDeque<Effect>,
 }
 
 impl Manager {
@@ -163,7 +163,7 @@ impl Manager {
             asked: None,
             wrong: None,
             has_said_hello: false,
-            actions: VecDeque::new(),
+            effects: VecDeque::new(),
         }
     }
 
@@ -211,15 +211,16 @@ impl Manager {
     }
 
     /// As [`Manager::hear_referee`], for a `turn`.
-    pub fn hear_turn(&mut self, turn: &Turn, now: Instant) {
+    pub fn hear_turn<M: Clone + Into<Action>>(&mut self, turn: &Turn<M>, now: Instant) {
         if let Some((_, answer)) = self.wrong.as_ref().filter(|(id, _)| *id == turn.id) {
-            return self.actions.push_back(Action::Answer(answer.clone()));
+            return self.effects.push_back(Effect::Answer(answer.clone()));
         }
         if self.asked.as_ref().is_some_and(|asked| asked.id == turn.id) {
             return;
         }
         self.forget_turn();
-        let Turn { id, game, seat, last, .. } = *turn;
+        let Turn { id, game, seat, .. } = *turn;
+        let last = turn.last.clone().and_then(|last| last.into().as_pair()).map(Move::square);
         let Some(board) = turn.board.as_deref().and_then(|rows| Board::from_rows(rows, 5)) else {
             return;
         };
@@ -255,7 +256,7 @@ impl Manager {
                 if let Some(asked) = &mut self.asked {
                     asked.message = Some(text);
                 }
-                self.actions.push_back(Action::Show(printable(&line)));
+                self.effects.push_back(Effect::Show(printable(&line)));
             }
             (State::Thinking { .. }, Reply::Suggest(x, y)) => {
                 self.tell(format!("PLAY {x},{y}\r\n"));
@@ -264,25 +265,25 @@ impl Manager {
                 State::Thinking { stray, patient_until },
                 Reply::Done | Reply::Unknown | Reply::Other,
             ) => {
-                self.actions.push_back(Action::Show(printable(&line)));
+                self.effects.push_back(Effect::Show(printable(&line)));
                 (*stray, self.deadline) = (Some(line), Some(*patient_until));
             }
-            _ => self.actions.push_back(Action::Show(printable(&line))),
+            _ => self.effects.push_back(Effect::Show(printable(&line))),
         }
     }
 
-    /// When [`Manager::next_action`] must be called again, even if nothing is heard.
+    /// When [`Manager::next_effect`] must be called again, even if nothing is heard.
     pub fn deadline(&self) -> Option<Instant> {
         self.deadline
     }
 
     /// The next thing to do. `is_busy` says whether the engine's threads are still awake.
-    pub fn next_action(
+    pub fn next_effect(
         &mut self,
         now: Instant,
         is_busy: impl FnOnce(Wait) -> bool,
-    ) -> Option<Action> {
-        if self.actions.is_empty() {
+    ) -> Option<Effect> {
+        if self.effects.is_empty() {
             self.prepare_board(now);
             if let (State::Resting { since, request }, Some(asked)) = (&self.state, &self.asked) {
                 let waited = now - *since;
@@ -307,7 +308,7 @@ impl Manager {
                 }
             }
         }
-        self.actions.pop_front()
+        self.effects.pop_front()
     }
 
     /// Takes the next step towards an engine whose board fits the turn that is asked.
@@ -349,10 +350,10 @@ impl Manager {
             State::Restarting { .. } => self.replace(BETWEEN_GAMES),
             State::Starting { size, error: Some(line) } => {
                 let line = printable(&line);
-                self.actions.push_back(Action::Show(line.clone()));
+                self.effects.push_back(Effect::Show(line.clone()));
                 match self.size {
                     Some(wanted) if wanted == size => {
-                        self.actions.push_back(Action::Fail(Refused { size, line }));
+                        self.effects.push_back(Effect::Fail(Refused { size, line }));
                     }
                     // The size was only a guess.
                     Some(_) => self.replace(Duration::ZERO),
@@ -363,7 +364,7 @@ impl Manager {
                 if let Some(Asked { id, .. }) = self.asked.take() {
                     let answer = json!({"type": "move", "id": id, "move": line}).to_string();
                     self.wrong = Some((id, answer.clone()));
-                    self.actions.push_back(Action::Answer(answer));
+                    self.effects.push_back(Effect::Answer(answer));
                 }
             }
             _ => {}
@@ -383,7 +384,7 @@ impl Manager {
         let info = message.map(|text| format!(r#","info":{}"#, json!({ "comment": text })));
         let info = info.unwrap_or_default();
         let answer = format!(r#"{{"type":"move","id":{id},"move":[{y},{x}]{info}}}"#);
-        self.actions.push_back(Action::Answer(answer));
+        self.effects.push_back(Effect::Answer(answer));
     }
 
     /// The turn ended with no answer, so an engine that was working on it cannot be trusted.
@@ -401,12 +402,12 @@ impl Manager {
     fn replace(&mut self, grace: Duration) {
         self.enter(State::Absent, None);
         self.tell("END\r\n");
-        self.actions.push_back(Action::Replace(grace));
+        self.effects.push_back(Effect::Replace(grace));
     }
 
     fn say_hello(&mut self) {
         if !std::mem::replace(&mut self.has_said_hello, true) {
-            self.actions.push_back(Action::Hello);
+            self.effects.push_back(Effect::Hello);
         }
     }
 
@@ -415,15 +416,15 @@ impl Manager {
     }
 
     fn tell(&mut self, text: impl Into<String>) {
-        self.actions.push_back(Action::Tell(text.into()));
+        self.effects.push_back(Effect::Tell(text.into()));
     }
 }
 
 impl Asked {
     /// The opponent's last move, if that is all that `known` lacks of this turn's board.
-    fn only_move_since(&self, known: &Board) -> Option<Move> {
+    fn only_move_since(&self, known: &Board) -> Option<Square> {
         let (last, mut next) = (self.last?, known.clone());
-        next.play(last, self.board.at(last).filter(|&owner| owner != self.seat)?).ok()?;
+        next.play(Move::to(last), self.board.at(last).filter(|&owner| owner != self.seat)?).ok()?;
         (next == self.board).then_some(last)
     }
 }

@@ -8,7 +8,7 @@ mod manager;
 mod relay;
 mod rest;
 
-pub use manager::{Action, Manager, Refused, Wait};
+pub use manager::{Effect, Manager, Refused, Wait};
 pub(crate) use relay::play;
 pub use rest::EngineThreads;
 

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result, bail};
 use protocol::message::ToPlayer;
 
-use super::{Action, EngineThreads, Manager};
+use super::{Effect, EngineThreads, Manager};
 use crate::bridge::ended::Ended;
 use crate::bridge::program::{Grace, Wiring};
 use crate::bridge::translator::{Input, Translator};
@@ -25,22 +25,22 @@ pub(crate) fn play(kind: &Kind, command: &CommandLine, link: &Link) -> Result<()
     let mut threads = launch(&mut bridge, command, &mut manager)?;
     let mut is_over = false;
     loop {
-        while let Some(action) = manager.next_action(Instant::now(), |wait| threads.are_busy(wait))
+        while let Some(effect) = manager.next_effect(Instant::now(), |wait| threads.are_busy(wait))
         {
-            match action {
-                Action::Tell(text) => bridge.tell(&text),
-                Action::Show(line) => say!("{line}"),
-                Action::Hello => bridge.hello()?,
-                Action::Answer(line) => bridge.answer_with(line)?,
-                Action::Replace(Duration::ZERO) => {
+            match effect {
+                Effect::Tell(text) => bridge.tell(&text),
+                Effect::Show(line) => say!("{line}"),
+                Effect::Hello => bridge.hello()?,
+                Effect::Answer(line) => bridge.answer_with(line)?,
+                Effect::Replace(Duration::ZERO) => {
                     threads = launch(&mut bridge, command, &mut manager)?;
                 }
-                Action::Replace(limit) => {
+                Effect::Replace(limit) => {
                     let occasion = "after END, to start it again for the next game";
                     bridge.stop(Grace::Fixed(limit, occasion))?;
                     threads = launch(&mut bridge, command, &mut manager)?;
                 }
-                Action::Fail(refused) => bail!(refused.explain(kind)),
+                Effect::Fail(refused) => bail!(refused.explain(kind)),
             }
         }
         if is_over {

@@ -19,7 +19,7 @@ const MADE_PATIENCE: u64 = 1000;
 /// The search that judges an opening plays two seats. More get this many random moves each.
 const RANDOM_MOVES_EACH: usize = 2;
 
-/// So many openings are drawn, and then judged side by side.
+/// So many random openings are made, and then judged side by side.
 const AT_ONCE: u64 = 50;
 
 /// Whether this is a game that has a book, which may also be asked for by its rules.
@@ -48,10 +48,10 @@ pub(super) fn add(setup: &mut Setup) -> Result<(), BadSetting> {
         None => {
             let board = Setup::new(setup.rules.clone(), 1, seed);
             let Ok(maker) = BookMaker::new(&board, None, MADE_NODES) else { return Ok(()) };
-            let level = level_openings(&maker, MADE_PATIENCE);
-            let next_best = openings(&maker, MADE_PATIENCE, BookMaker::starts_level);
+            let balanced = balanced_openings(&maker, MADE_PATIENCE);
+            let next_best = openings(&maker, MADE_PATIENCE, BookMaker::starts_balanced);
             let mut seen = HashSet::new();
-            let different = level.chain(next_best).filter(|line| seen.insert(line.clone()));
+            let different = balanced.chain(next_best).filter(|line| seen.insert(line.clone()));
             different.take(rounds.min(MADE_OPENINGS) as usize).collect()
         }
     };
@@ -72,10 +72,10 @@ fn book_for(rules: &Rules) -> Option<&'static str> {
     game.presets.iter().filter(has_this_board).find_map(|preset| preset.book)
 }
 
-/// Each new opening that `maker` finds level, in the game's notation, until `patience` draws in a
+/// Each new opening that `maker` finds balanced, in the game's notation, until `patience` tries in a
 /// row bring none.
-pub fn level_openings(maker: &BookMaker, patience: u64) -> impl Iterator<Item = String> {
-    openings(maker, patience, BookMaker::is_level)
+pub fn balanced_openings(maker: &BookMaker, patience: u64) -> impl Iterator<Item = String> {
+    openings(maker, patience, BookMaker::is_balanced)
 }
 
 /// The same for those that pass any `test`.
@@ -84,20 +84,20 @@ fn openings(
     patience: u64,
     test: fn(&BookMaker, &Candidate) -> bool,
 ) -> impl Iterator<Item = String> {
-    let (mut seen, mut drawn, mut drawn_at_last_find) = (HashSet::new(), 0, 0);
+    let (mut seen, mut tried, mut tried_at_last_find) = (HashSet::new(), 0, 0);
     let next_few = move || {
-        if drawn - drawn_at_last_find >= patience {
+        if tried - tried_at_last_find >= patience {
             return None;
         }
-        let candidates = (drawn..drawn + AT_ONCE).filter_map(|number| maker.draw(number));
-        let new: Vec<_> = candidates.filter(|one| seen.insert(one.key())).collect();
-        let level: Vec<_> =
-            new.par_iter().filter(|one| test(maker, one)).map(|one| one.text()).collect();
-        drawn += AT_ONCE;
-        if !level.is_empty() {
-            drawn_at_last_find = drawn;
+        let candidates = (tried..tried + AT_ONCE).filter_map(|number| maker.random_opening(number));
+        let new: Vec<_> = candidates.filter(|one| seen.insert(one.key.clone())).collect();
+        let balanced: Vec<_> =
+            new.par_iter().filter(|one| test(maker, one)).map(|one| one.text.clone()).collect();
+        tried += AT_ONCE;
+        if !balanced.is_empty() {
+            tried_at_last_find = tried;
         }
-        Some(level)
+        Some(balanced)
     };
     std::iter::from_fn(next_few).flatten()
 }

@@ -106,7 +106,7 @@ impl BatchScore {
         }
         self.half_pair = ours;
         if let Some(distinct) = &mut self.distinct {
-            let turns: Vec<_> = record.turns.iter().map(|turn| (turn.blocked, turn.mv)).collect();
+            let turns: Vec<_> = record.turns.iter().map(|turn| (&turn.blocked, &turn.mv)).collect();
             distinct.add((&record.layout, turns));
         }
         if self.batch.offset + record.game <= SHOWN_GAMES {

@@ -118,8 +118,7 @@ impl Totals {
         let mut pairing = batch.players.clone();
         pairing.sort_unstable();
         Arc::make_mut(self.repeats.entry(pairing).or_default()).merge(&score.repeats);
-        let turns =
-            batch.setup.rules.empty_position().map_or(1, |empty| empty.longest_game() as usize);
+        let turns = batch.setup.rules.variant().map_or(1, |variant| variant.longest_game as usize);
         for record in score.samples {
             self.samples.insert((batch.offset + record.game, batch.number), record);
             if self.samples.len() > MAX_SAMPLES.min(MAX_SAMPLE_TURNS / turns) {

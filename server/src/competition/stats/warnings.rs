@@ -3,7 +3,7 @@
 use std::fmt;
 
 use games::First;
-use games::core::Setup;
+use games::core::{LayoutFlag, Setup};
 
 use super::account::Outcomes;
 use super::totals::{Evidence, Totals};
@@ -47,13 +47,13 @@ impl fmt::Display for Warning {
 
 /// What to change so that the stronger player shows, if anything would help in this game.
 fn advice(setup: &Setup) -> Option<Warning> {
-    if setup.piles.is_some() {
-        let with_flags = "leave out --piles, so that they are drawn";
-        return Some(Warning::new(with_flags, "let the piles be drawn at random"));
+    let game = setup.rules.game_type().ok()?;
+    if let (Some(LayoutFlag { name, .. }), Some(_)) = (&game.layout, &setup.layout) {
+        let with_flags = format!("leave out --{name}, so that they are random");
+        return Some(Warning::new(with_flags, format!("let the {name} be random")));
     }
-    let parameters = setup.rules.game_type().map_or(&[][..], |game| game.parameters);
     // The labels are those of the set-up form. The openings are the one setting that is no game's.
-    let plain = |(name, value)| match parameters.iter().find(|one| one.name == name) {
+    let plain = |(name, value)| match game.parameters.iter().find(|one| one.name == name) {
         Some(parameter) => format!("“{}” at {value}", parameter.label),
         None => count(value, "random opening move"),
     };

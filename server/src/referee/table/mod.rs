@@ -18,8 +18,8 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 use std::time::Duration;
 
-use games::core::Search;
-use games::{Ledger, Seat};
+use games::search::Blocker;
+use games::{Action, Ledger, Seat};
 
 use attendance::Attendance;
 pub use play::check_solvent;
@@ -54,10 +54,10 @@ struct Table<'a> {
     cores: Cores,
     seats: Vec<SeatState<'a>>,
     inbox: Inbox,
-    /// Away while it searches on another thread, and absent until the first block.
-    blocker: Option<Box<dyn Search>>,
+    /// It is lent to another thread for a long search.
+    blocker: Blocker,
     /// The latest `turn`, kept so that its memory is used again.
-    turn: Option<protocol::message::Turn>,
+    turn: Option<protocol::message::Turn<Action>>,
     /// Each seat's thinking time in this game, if the log records it.
     thinking: Option<Vec<Duration>>,
     /// What the log may keep of the latest turn that was asked.
@@ -94,7 +94,7 @@ pub fn run(context: &MatchContext, number: usize, cores: Cores) {
             attendance: Attendance::new(&seats),
             seats,
             inbox: Inbox::new(&context.scorer.control),
-            blocker: None,
+            blocker: Blocker::default(),
             turn: None,
             thinking: None,
             notes: TurnNotes::default(),

@@ -2,9 +2,8 @@
 
 use std::time::Duration;
 
-use games::core::{Game, GameRecord, Setup};
-use games::search::Options;
-use games::{Ledger, Move, Seat};
+use games::core::{CannotStart, Game, GameRecord, RulesFailure, Setup};
+use games::{Action, Ledger, Seat};
 use protocol::message::{Start, ToPlayer};
 
 use super::Table;
@@ -13,7 +12,7 @@ use super::turn::in_ms;
 use super::waiting::{News, Wake};
 use crate::record::event::Event;
 use crate::referee::control::Stop;
-use crate::referee::failure::SeatFailure;
+use crate::referee::failure::{RefereeFailure, SeatFailure};
 use crate::referee::game_loop::{self, Host};
 use crate::referee::scorer::{MAX_UNANSWERED, NextGame, is_one_too_many};
 use crate::referee::session::OnSeatFailure;
@@ -27,6 +26,13 @@ pub fn check_solvent(setup: &Setup, ledger: Option<&Ledger>) -> Result<(), Stop>
     Err(Stop::Broke(broke.collect()))
 }
 
+/// The match stops, and the game stays unplayed.
+impl From<RulesFailure> for Stop {
+    fn from(failure: RulesFailure) -> Stop {
+        Stop::RefereeFailed(RefereeFailure::Rules(failure))
+    }
+}
+
 impl Host for Table<'_> {
     type Error = Stop;
 
@@ -37,7 +43,7 @@ impl Host for Table<'_> {
         Ok(())
     }
 
-    async fn choose_block(&mut self, game: &Game) -> Result<Option<Move>, Stop> {
+    async fn choose_block(&mut self, game: &Game) -> Result<Option<Action>, Stop> {
         Ok(game.draw_block(&self.moves_to_block(game).await?))
     }
 
@@ -93,8 +99,10 @@ impl Table<'_> {
             if self.seats.iter().all(|seat| seat.given_up.is_some()) {
                 return Err(Stop::EverySeatFailed);
             }
-            let Some(mut game) = Game::start(&context.settings.setup, number, ledger) else {
-                return Ok(());
+            let mut game = match Game::start(&context.settings.setup, number, ledger) {
+                Ok(game) => game,
+                Err(CannotStart::NoAnte) => return Ok(()),
+                Err(CannotStart::Rules(failure)) => return Err(failure.into()),
             };
             self.play_game(&mut game).await?;
             ledger = game.ledger().cloned();
@@ -124,17 +132,15 @@ impl Table<'_> {
         self.rest(true).await
     }
 
-    /// The moves that the block is drawn from. Only a real search leaves this thread.
-    async fn moves_to_block(&mut self, game: &Game) -> Result<Vec<Move>, Stop> {
-        let new_search = || game.position().search(&game.setup().rules, Options::default());
-        let mut blocker = self.blocker.take().unwrap_or_else(new_search);
-        if let Some(kept) = blocker.quick_blocks(&game.situation()) {
-            self.blocker = Some(blocker);
+    /// The moves that the block is a random one of. Only a real search leaves this thread.
+    async fn moves_to_block(&mut self, game: &Game) -> Result<Vec<Action>, Stop> {
+        if let Some(kept) = self.blocker.quick_blocks(game) {
             return Ok(kept);
         }
+        let mut blocker = std::mem::take(&mut self.blocker);
         let (game, notifier) = (game.clone(), self.inbox.notifier.clone());
         tokio::task::spawn_blocking(move || {
-            let kept = blocker.blocks(&game.situation());
+            let kept = blocker.blocks(&game);
             notifier.send(News::Searched(blocker, kept));
         });
         loop {

@@ -51,8 +51,7 @@ impl Table<'_> {
     pub(super) async fn play_turn(&mut self, game: &mut Game) -> Result<(), Stop> {
         let seat = game.mover();
         if let Some(why) = &self.seats[seat.index()].given_up {
-            game.leave_unasked(&why.to_string());
-            return Ok(());
+            return Ok(game.leave_unasked(&why.to_string())?);
         }
         let mut no_answer = self.ask_whoever_has_the_seat(game).await?;
         if no_answer.as_ref().is_some_and(|why| self.seems_cut_off(seat, why.departure())) {
@@ -64,12 +63,12 @@ impl Table<'_> {
             None => {}
             Some(NoAnswer::TimedOut(detail)) => {
                 mover.check_machine()?;
-                game.leave(Cause::Timeout, Some(detail));
+                game.leave(Cause::Timeout, Some(detail))?;
             }
             Some(NoAnswer::Gone(how)) => {
                 let cause = mover.explain(how).await;
                 mover.check_departure().await?;
-                game.leave(Cause::Disconnect, Some(cause.to_string()));
+                game.leave(Cause::Disconnect, Some(cause.to_string()))?;
             }
         }
         if self.context.settings.logs_move_times() {
@@ -169,12 +168,15 @@ impl Table<'_> {
             }
             let judge = |line: &[u8]| {
                 let step = exchange.judge(line, game);
-                if settings.log_info && step == NextStep::Done {
+                if settings.log_info && step == Ok(NextStep::Done) {
                     self.notes.info = exchange.info_in(line).map(Box::new);
                 }
                 step
             };
-            let step = connection.next_line().map(|line| line.map(judge));
+            let step = match connection.next_line() {
+                Ok(line) => Ok(line.map(judge).transpose()?),
+                Err(too_long) => Err(too_long),
+            };
             mover.is_unheard &= matches!(step, Ok(None));
             match step {
                 Ok(None) => {}

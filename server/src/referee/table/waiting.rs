@@ -5,8 +5,8 @@ use std::pin::Pin;
 use std::task::{Context, Poll, ready};
 use std::time::Duration;
 
-use games::core::Search;
-use games::{Move, Seat};
+use games::search::Blocker;
+use games::{Action, Seat};
 use tokio::sync::{mpsc, watch};
 use tokio::time::{Instant, Sleep};
 
@@ -19,7 +19,7 @@ pub enum News {
     /// A caller came to this seat's port.
     Arrival(Seat, Arrival),
     /// The search for a block is done: the blocker, and the moves that it kept.
-    Searched(Box<dyn Search>, Vec<Move>),
+    Searched(Blocker, Vec<Action>),
     /// Something that the table may be waiting for has changed.
     Look,
 }
@@ -55,7 +55,7 @@ pub enum Wake {
     /// A player took this seat.
     Seated(Seat),
     /// The search for a block kept these moves.
-    Searched(Vec<Move>),
+    Searched(Vec<Action>),
 }
 
 pub struct Inbox {
@@ -144,7 +144,7 @@ impl Table<'_> {
                 if seated { Wake::Seated(seat) } else { Wake::Look }
             }
             Ok(News::Searched(blocker, kept)) => {
-                self.blocker = Some(blocker);
+                self.blocker = blocker;
                 Wake::Searched(kept)
             }
         };

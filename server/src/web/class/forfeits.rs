@@ -1,8 +1,6 @@
 //! Each student's forfeits, and the games in which they came.
 
 use std::collections::{HashMap, VecDeque};
-use std::fs::File;
-use std::io::BufReader;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
@@ -13,9 +11,9 @@ use tokio::sync::Semaphore;
 
 use crate::common::lock;
 use crate::competition::plan::schedule::Schedule;
-use crate::record::{Entry, Reader};
+use crate::record::played::{LoggedGames, PlayedGame};
 use crate::web::error::HttpError;
-use crate::web::tournament::samples::{SampleGame, draw_unlogged, game_from_log};
+use crate::web::tournament::samples::{SampleGame, game_from_log};
 
 /// The most forfeits of one student that are listed: a tournament's first, or a table's latest.
 const MAX_LISTED: usize = 200;
@@ -102,8 +100,8 @@ impl Archive {
 }
 
 impl KeptGame {
-    fn draw(mut self) -> anyhow::Result<SampleGame> {
-        draw_unlogged(&self.setup, self.names, &mut self.ledger, &self.record)
+    fn draw(self) -> anyhow::Result<SampleGame> {
+        Ok(SampleGame::of(self.names, &PlayedGame::of(&self.setup, self.ledger, self.record)?))
     }
 }
 
@@ -124,15 +122,12 @@ fn forfeits_in_logs(folder: &Path, schedule: &Schedule, student: &str) -> Vec<Fo
     let is_student = |&at: &usize| schedule.plan.players[at].name == student;
     let own = (0..schedule.batches()).filter(|&at| schedule.pairing_of(at).iter().any(is_student));
     let forfeits_in = |batch: u64| {
-        let log = File::open(folder.join(schedule.log_name(batch))).ok()?;
-        let (header, mut reader) = Reader::open(BufReader::new(log)).ok()?;
-        let seat = header.players.iter().find(|player| player.name == student)?.seat;
-        let names: Vec<_> = header.players.into_iter().map(|player| player.name).collect();
-        let entries = std::iter::from_fn(move || reader.next_entry().ok()?);
-        Some(entries.filter_map(move |entry| match entry {
-            Entry::Game(record) => Forfeit::of(seat, &record, batch, &names),
-            _ => None,
-        }))
+        let mut games = LoggedGames::open(&folder.join(schedule.log_name(batch))).ok()?;
+        let players = games.header.players.iter();
+        let seat = players.clone().find(|player| player.name == student)?.seat;
+        let names: Vec<_> = players.map(|player| player.name.clone()).collect();
+        let records = std::iter::from_fn(move || games.next_record().ok()?);
+        Some(records.filter_map(move |record| Forfeit::of(seat, &record, batch, &names)))
     };
     own.filter_map(forfeits_in).flatten().take(MAX_LISTED).collect()
 }

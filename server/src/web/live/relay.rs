@@ -8,7 +8,7 @@ use std::net::SocketAddr;
 use std::sync::Arc;
 use std::time::Duration;
 
-use games::{Move, Seat};
+use games::{Action, Seat};
 use protocol::message::ToPlayer;
 use protocol::{Hello, ToReferee};
 use serde::{Deserialize, Serialize};
@@ -47,7 +47,7 @@ pub struct TurnAnswer {
     key: String,
     id: u64,
     #[serde(rename = "move")]
-    mv: Option<Move>,
+    mv: Option<Action>,
     #[serde(default, rename = "yield")]
     yields: bool,
 }
@@ -162,7 +162,7 @@ impl LiveMatch {
         seat: Seat,
         address: SocketAddr,
         hello: Hello,
-        mut answers: mpsc::Receiver<ToReferee>,
+        mut answers: mpsc::Receiver<ToReferee<Action>>,
     ) -> io::Result<()> {
         let mut stream = TcpStream::connect(address).await?;
         stream.set_nodelay(true)?;
@@ -183,7 +183,7 @@ impl LiveMatch {
                 line = lines.next_line() => {
                     let Some(line) = line? else { return Ok(()) };
                     let mut state = self.state();
-                    if let Ok(ToPlayer::Turn(turn)) = ToPlayer::decode(line.as_bytes())
+                    if let Ok(ToPlayer::Turn(turn)) = ToPlayer::decode_as(line.as_bytes())
                         && state.is_at(turn.game, turn.ply)
                     {
                         let left = turn.time_ms.map(Duration::from_millis);

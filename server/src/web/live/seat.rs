@@ -3,7 +3,7 @@
 use std::net::SocketAddr;
 use std::time::{Duration, Instant};
 
-use games::{Move, Seat};
+use games::{Action, Seat};
 use player_agent::Kind;
 use protocol::ToReferee;
 use serde::{Serialize, Serializer};
@@ -42,7 +42,7 @@ pub struct SeatInfo {
     /// The turn that a browser has yet to answer.
     pub asked: Option<OpenTurn>,
     #[serde(rename = "in_browser", serialize_with = "is_some")]
-    pub relay: Option<mpsc::Sender<ToReferee>>,
+    pub relay: Option<mpsc::Sender<ToReferee<Action>>>,
     /// How many times a browser has taken it. So one that was sent away knows that it was.
     pub sitting: u64,
     /// What a browser's answers must come with. It begins as the port's key, if there is one.
@@ -63,7 +63,7 @@ fn is_some<T, S: Serializer>(value: &Option<T>, serializer: S) -> Result<S::Ok, 
 #[derive(Clone, Serialize)]
 pub struct OpenTurn {
     pub id: u64,
-    pub legal: Vec<Move>,
+    pub legal: Vec<Action>,
     #[serde(rename = "seconds_left")]
     pub countdown: Option<Countdown>,
 }

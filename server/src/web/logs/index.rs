@@ -16,9 +16,9 @@ use serde_json::{Value, json};
 use crate::common::lock;
 use crate::record::event::{Event, View};
 use crate::record::link::LinkChange;
-use crate::record::played::{PlayedGame, USUAL_REVIEW};
+use crate::record::played::{LoggedGames, PlayedGame, USUAL_REVIEW};
 use crate::record::tally::Tally;
-use crate::record::{Audit, Entry, Header, Reader, audit, reenact};
+use crate::record::{Audit, Header, audit};
 use crate::web::chart::ScoreChart;
 use crate::web::frame::{Look, Snapshot};
 use crate::web::review::ShownReview;
@@ -157,33 +157,31 @@ impl LogIndex {
     }
 
     /// The review of game `number`. It takes a search of every position.
+    ///
+    /// A game that has no search has a review of null.
     pub fn review(&self, number: u64) -> Option<Value> {
         let played = self.find(number)?.played;
-        Some(json!(ShownReview::of(&played, &played.review(USUAL_REVIEW))))
+        Some(json!(played.review(USUAL_REVIEW).map(|review| ShownReview::of(&played, &review))))
     }
 
     fn find(&self, number: u64) -> Option<FoundGame> {
         let header = self.header.as_ref().filter(|_| (1..=self.games).contains(&number))?;
         let bookmark = self.bookmarks.get(((number - 1) / BOOKMARK_GAP) as usize)?;
-        let Bookmark { offset, mut ledger, mut tally } = bookmark.clone();
+        let Bookmark { offset, ledger, mut tally } = bookmark.clone();
         let mut file = lock(&self.file);
         file.seek(SeekFrom::Start(offset)).ok()?;
-        let mut first_line = Vec::new();
-        protocol::encode(header, &mut first_line);
-        let (_, mut reader) =
-            Reader::open(BufReader::new(first_line.as_slice().chain(&*file))).ok()?;
-        loop {
-            let Entry::Game(record) = reader.next_entry().ok()?? else { return None };
-            if record.game != tally.games() + 1 {
-                return None;
+        let mut games = LoggedGames::from_middle(header.clone(), ledger, BufReader::new(&*file));
+        // It stops early at a game that is out of order, which shows that the file has changed.
+        let played = games.find(|record| {
+            let is_earlier = record.game < number && record.game == tally.games() + 1;
+            if is_earlier {
+                tally.add(record);
             }
-            if record.game == number {
-                let played = PlayedGame::of(&header.setup, ledger, record).ok()?;
-                return Some(FoundGame { played, links: reader.links().to_vec(), tally });
-            }
-            ledger = reenact(&header.setup, ledger, &record, |_| {}).ok()?.ledger().cloned();
-            tally.add(&record);
-        }
+            !is_earlier
+        });
+        let is_it = |played: &PlayedGame| [played.record.game, tally.games() + 1] == [number; 2];
+        let played = played.ok()?.filter(is_it)?;
+        Some(FoundGame { played, links: games.links().to_vec(), tally })
     }
 }
 

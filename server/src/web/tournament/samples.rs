@@ -1,19 +1,16 @@
 //! The games of a tournament that its pages and its report let a reader step through.
 
-use std::fs::File;
-use std::io::BufReader;
 use std::path::Path;
 
-use anyhow::{Context, anyhow};
-use games::Ledger;
-use games::core::{Cell, Game, GameRecord, Picture, Setup, TurnRecord};
+use anyhow::Context;
+use games::core::{Cell, Game, GameRecord, Picture, Square, TurnRecord};
 use serde::Serialize;
 
 use crate::competition::plan::schedule::{Batch, Schedule};
 use crate::competition::stats::results::Results;
 use crate::competition::store::logs::check_header;
-use crate::record::played::PlayedGame;
-use crate::record::{Entry, Reader, has_begun, reenact};
+use crate::record::has_begun;
+use crate::record::played::{LoggedGames, PlayedGame};
 
 /// A game to step through.
 #[derive(Debug, Serialize)]
@@ -24,7 +21,7 @@ pub struct SampleGame {
     /// Its number among its pairing's games.
     number: u64,
     /// The cells that won it.
-    line: Vec<[u8; 2]>,
+    line: Vec<Square>,
     has_marks: bool,
     /// The words for how it ended, unless that was by a player going out.
     reason_words: Option<&'static str>,
@@ -40,11 +37,12 @@ pub struct SampleGame {
 #[derive(Debug, Serialize)]
 struct PictureChange {
     /// The words for its move, if it has one.
-    deed: Option<String>,
+    #[serde(rename = "deed")]
+    description: Option<String>,
     /// Each cell that changes, after its index.
     cells: Vec<(usize, Cell)>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    bands: Vec<[[u8; 2]; 2]>,
+    bands: Vec<[Square; 2]>,
     #[serde(skip_serializing_if = "Option::is_none")]
     note: Option<String>,
 }
@@ -61,7 +59,10 @@ pub fn sample_games(results: &Results) -> anyhow::Result<Vec<SampleGame>> {
         if record.game == 1 {
             ledger = batch.setup.ledger();
         }
-        samples.push(draw(schedule, &batch, &mut ledger, record)?);
+        let played = PlayedGame::of(&batch.setup, ledger, record.clone());
+        let played = played.with_context(|| schedule.log_name(batch.number))?;
+        ledger = played.finished.ledger().cloned();
+        samples.push(SampleGame::in_batch(schedule, &batch, &played));
     }
     Ok(samples)
 }
@@ -83,49 +84,22 @@ pub fn game_from_log(
         return Ok(None);
     }
     let unreadable = || format!("cannot read {name}");
-    let file = File::open(&log).with_context(unreadable)?;
-    let (header, mut reader) = Reader::open(BufReader::new(file)).with_context(unreadable)?;
-    check_header(Path::new(&name), &header, &schedule.plan, &batch)?;
-    let mut ledger = batch.setup.ledger();
-    while let Some(Entry::Game(record)) = reader.next_entry().with_context(unreadable)? {
-        if record.game == game {
-            return draw(schedule, &batch, &mut ledger, &record).map(Some);
-        }
-        // With betting, a game starts from the tokens that the games before it left.
-        let earlier = reenact(&batch.setup, ledger, &record, |_| {});
-        ledger = earlier.map_err(|flaw| anyhow!("{name}: {flaw}"))?.ledger().cloned();
-    }
-    Ok(None)
-}
-
-/// Plays `record` from `ledger`, which it leaves as it is after the game.
-fn draw(
-    schedule: &Schedule,
-    batch: &Batch,
-    ledger: &mut Option<Ledger>,
-    record: &GameRecord,
-) -> anyhow::Result<SampleGame> {
-    let log = schedule.log_name(batch.number);
-    let names = batch.players.iter().map(|&at| schedule.plan.players[at].name.clone());
-    let game = draw_unlogged(&batch.setup, names.collect(), ledger, record);
-    let game = game.with_context(|| format!("cannot draw a game of {log}"))?;
-    Ok(SampleGame { log: Some(log), number: batch.offset + record.game, ..game })
-}
-
-/// The same for a game that is in no tournament's log.
-pub fn draw_unlogged(
-    setup: &Setup,
-    players: Vec<String>,
-    ledger: &mut Option<Ledger>,
-    record: &GameRecord,
-) -> anyhow::Result<SampleGame> {
-    let played = PlayedGame::of(setup, ledger.take(), record.clone());
-    let played = played.map_err(|flaw| anyhow!("{flaw}"))?;
-    *ledger = played.finished.ledger().cloned();
-    Ok(SampleGame::of(players, &played))
+    let mut games = LoggedGames::open(&log).with_context(unreadable)?;
+    check_header(Path::new(&name), &games.header, &schedule.plan, &batch)?;
+    let played = games.find(|record| record.game == game).with_context(unreadable)?;
+    Ok(played.map(|played| SampleGame::in_batch(schedule, &batch, &played)))
 }
 
 impl SampleGame {
+    fn in_batch(schedule: &Schedule, batch: &Batch, played: &PlayedGame) -> SampleGame {
+        let names = batch.players.iter().map(|&at| schedule.plan.players[at].name.clone());
+        SampleGame {
+            log: Some(schedule.log_name(batch.number)),
+            number: batch.offset + played.record.game,
+            ..SampleGame::of(names.collect(), played)
+        }
+    }
+
     /// `players` has the name in each seat.
     pub fn of(players: Vec<String>, played: &PlayedGame) -> SampleGame {
         let (game, rules) = (&played.finished, &played.finished.setup().rules);
@@ -138,7 +112,7 @@ impl SampleGame {
             players,
             log: None,
             number: record.game,
-            line: game.picture().winning_places(),
+            line: game.picture().winning_squares(),
             has_marks: rules.symbol(record.first).is_some(),
             reason_words: rules.ending_words(&record.reason),
             steps: changes(game, &pictures),
@@ -151,6 +125,7 @@ impl SampleGame {
 /// Nobody moves in a report, so it has no use for the moves that could be made.
 fn unplayable_picture(game: &Game) -> Picture {
     let mut picture = game.picture();
+    picture.moves.clear();
     for cell in &mut picture.cells {
         (cell.click, cell.label, cell.legal) = (None, None, false);
     }
@@ -162,9 +137,9 @@ fn changes(game: &Game, pictures: &[Picture]) -> Vec<PictureChange> {
     let turns = game.turns().iter().zip(pictures).zip(&pictures[1..]);
     let changes = turns.map(|((turn, before), after)| {
         let changed =
-            after.cells.iter().enumerate().filter(|&(at, cell)| before.cells[at] != *cell);
+            after.cells.iter().enumerate().filter(|&(at, cell)| before.cells.get(at) != Some(cell));
         PictureChange {
-            deed: turn.mv.map(|mv| game.position().move_words(mv).deed),
+            description: turn.mv.as_ref().map(|mv| game.move_text(mv).description),
             cells: changed.map(|(at, cell)| (at, cell.clone())).collect(),
             bands: after.bands.clone(),
             note: after.note.clone(),

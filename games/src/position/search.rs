@@ -1,10 +1,42 @@
 //! What the built-in player, the blocker and `solve` ask of a game's search.
 
-use super::{Position, Rules};
+use super::Position;
+use crate::core::Rules;
 use crate::search::alpha_beta::{self, AlphaBeta};
 use crate::search::any_game::AnyGame;
-use crate::search::{Analysis, Assessment, Options, Proved, Thought, Verdict};
+use crate::search::level::{Ladder, USUAL_LADDER};
+use crate::search::{Analysis, Assessment, Options, Proved, Solution, Value};
 use crate::{BlockPolicy, Move, Seat, SeatSet};
+
+/// The part of a [`Position`] that guides a search.
+pub trait Searchable {
+    /// The search that plays, blocks and solves this game.
+    fn search(&self, _rules: &Rules, options: Options) -> Box<dyn Search> {
+        Box::new(AlphaBeta::new(AnyGame, options))
+    }
+
+    /// A guess at how well `seat` stands, for where alpha-beta stops looking. 0 is even, and at 300
+    /// it should take three quarters of the points.
+    fn estimate(&self, _seat: Seat) -> i16 {
+        0
+    }
+
+    /// The mover's exact score, in a game where it follows from the `value` and from how many
+    /// moves it takes to win or lose.
+    fn score(&self, _value: Value, _moves_to_win: Option<u32>) -> Option<i32> {
+        None
+    }
+
+    /// How the levels of `alphabeta` are weakened, so that they are evenly spaced in this game.
+    fn ladder(&self) -> &'static Ladder {
+        &USUAL_LADDER
+    }
+
+    /// Why two good players always get the same result from this start, if they do.
+    fn foregone_result(&self) -> Option<&'static str> {
+        None
+    }
+}
 
 /// A search for one match. What it does not provide is left to the general alpha-beta.
 ///
@@ -12,16 +44,11 @@ use crate::{BlockPolicy, Move, Seat, SeatSet};
 /// That is what lets a seed repeat its games.
 pub trait Search: Send {
     /// Finds the best moves. `stop` is polled now and then, and ends the search early.
-    fn think(&mut self, situation: &Situation<'_>, stop: &dyn Fn() -> bool) -> Thought;
-
-    /// The same, for a caller that wants only the moves.
-    fn analyse(&mut self, situation: &Situation<'_>, stop: &dyn Fn() -> bool) -> Analysis {
-        self.think(situation, stop).analysis
-    }
+    fn analyse(&mut self, situation: &Situation<'_>, stop: &dyn Fn() -> bool) -> Analysis;
 
     /// Solves a position as if there were no more blocks, visiting at most `nodes` positions.
     /// With `None` it takes a budget that suits the position.
-    fn solve(&mut self, situation: &Situation<'_>, nodes: Option<u64>) -> Verdict {
+    fn solve(&mut self, situation: &Situation<'_>, nodes: Option<u64>) -> Solution {
         AlphaBeta::new(AnyGame, Options::default()).solve(situation, nodes)
     }
 
@@ -68,7 +95,6 @@ pub trait Search: Send {
 
 /// A turn of any game.
 #[derive(Debug, Clone, Copy)]
-#[non_exhaustive]
 pub struct Situation<'a> {
     /// The rules in force.
     pub rules: &'a Rules,
@@ -96,17 +122,9 @@ impl<'a> Situation<'a> {
 
     /// The mover's legal moves, in ascending order.
     pub fn legal(&self) -> Vec<Move> {
-        let mut moves = Vec::new();
-        self.legal_into(&mut moves);
+        let mut moves = self.position.moves_of(self.mover);
+        moves.retain(|&mv| Some(mv) != self.blocked);
         moves
-    }
-
-    /// As [`Situation::legal`], replacing `moves`.
-    pub(crate) fn legal_into(&self, moves: &mut Vec<Move>) {
-        self.position.moves_into(self.mover, moves);
-        if let Some(blocked) = self.blocked {
-            moves.retain(|&mv| mv != blocked);
-        }
     }
 
     /// Whether two seats play and neither can be blocked, so that one's loss is the other's win.

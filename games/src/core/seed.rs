@@ -1,4 +1,4 @@
-//! Chance that anyone can check: every random value is a hash of the seed and a label.
+//! Randomness that anyone can check: every random value is a hash of the seed and a label.
 
 use std::borrow::Cow;
 use std::fmt::{self, Write};
@@ -6,7 +6,7 @@ use std::fmt::{self, Write};
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
-/// The text that all of a match's chance comes from.
+/// The text that all of a match's randomness comes from.
 #[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(transparent)]
 pub struct Seed(String);
@@ -28,11 +28,11 @@ impl Seed {
         first % n.max(1)
     }
 
-    /// One of `items`, drawn uniformly; `None` if there are none.
-    pub fn pick<T: Copy>(&self, label: impl fmt::Display, items: &[T]) -> Option<T> {
+    /// A uniformly random one of `items`; `None` if there are none.
+    pub fn pick<T: Clone>(&self, label: impl fmt::Display, items: &[T]) -> Option<T> {
         match items {
-            [] | [_] => items.first().copied(),
-            _ => Some(items[self.draw(label, items.len() as u64) as usize]),
+            [] | [_] => items.first().cloned(),
+            _ => Some(items[self.draw(label, items.len() as u64) as usize].clone()),
         }
     }
 
@@ -46,7 +46,7 @@ impl Seed {
         Seed(hex(&self.hash(label)[..16]))
     }
 
-    /// This seed, followed by one for the openings and the piles. Both must be [derived].
+    /// This seed, followed by one for the openings and the layouts. Both must be [derived].
     ///
     /// Matches can then start their games alike, and still have coins of their own.
     ///
@@ -56,7 +56,7 @@ impl Seed {
         Seed(format!("{}+{}", self.0, starts.0))
     }
 
-    /// The seed of the openings and the piles: this one, unless [`Seed::with_starts`] made it.
+    /// The seed of the openings and the layouts: this one, unless [`Seed::with_starts`] made it.
     pub(crate) fn of_starts(&self) -> Cow<'_, Seed> {
         let is_derived =
             |text: &str| text.len() == 32 && text.bytes().all(|b| b.is_ascii_hexdigit());

@@ -1,33 +1,11 @@
 //! A position to solve, as people write one down: by the moves that lead to it, or cell by cell.
 
-use super::{Game, Picture, Position, Rules, Setup, Situation};
-use crate::{Move, Seat, SeatSet};
-
-/// Why some text is no move, or no position.
-#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
-pub enum BadNotation {
-    /// The text is not written as a move of this game is.
-    #[error("{:?} is not a move", .0.chars().take(40).collect::<String>())]
-    NotAMove(String),
-    /// It names something that cannot be. Holds the cause and the fix.
-    #[error("{0}")]
-    Impossible(String),
-}
-
-/// What a line of a file of positions holds.
-#[derive(Debug)]
-#[non_exhaustive]
-pub enum Written<'a> {
-    /// The moves from the start.
-    Moves(&'a str),
-    /// A position, and the seat that is said to move.
-    Position(Box<dyn Position>, Seat),
-}
+use super::Position;
+use crate::core::{BadNotation, Game, Picture, PlayError, Rules, Setup, Situation, Written};
+use crate::{Action, Move, Seat, SeatSet};
 
 /// Why there is nothing to solve, or to play on from.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
 pub enum BadProblem {
     /// The move's number, from 1, and what is wrong with it.
     #[error("move {0}: {1}")]
@@ -53,14 +31,15 @@ impl Problem {
     /// The position that `moves`, in the game's notation, lead to in the first game of `setup`.
     pub fn after(setup: &Setup, moves: &str) -> Result<Problem, BadProblem> {
         let game = play_written(setup, moves, "solve")?;
-        let (rules, position) = (setup.rules.clone(), game.position().boxed());
-        Ok(Problem { rules, position, mover: game.mover(), last: game.last() })
+        let (rules, position) = (setup.rules.clone(), position_in(&game)?.boxed());
+        let last = game.last().and_then(Action::as_pair);
+        Ok(Problem { rules, position, mover: game.mover(), last })
     }
 
     /// The position on one line of a file in the game's test format.
     pub fn on_line(setup: &Setup, line: &str) -> Result<Problem, BadProblem> {
         let rules = setup.rules.clone();
-        let empty = rules.empty_position().map_err(|why| BadNotation::Impossible(why.0))?;
+        let empty = rules.empty_position().map_err(impossible)?;
         match empty.read_problem(line)? {
             Written::Moves(moves) => Problem::after(setup, moves),
             Written::Position(position, mover) => {
@@ -77,15 +56,14 @@ impl Problem {
 
     /// How it looks.
     pub fn picture(&self) -> Picture {
-        self.position.picture_of_turn(self.last, Some(self.mover), None)
+        self.position.picture_of_turn(self.last, Some(self.mover))
     }
 }
 
 /// The first game of `setup` after `moves`, which must leave something to do: the `purpose`.
 pub(super) fn play_written(setup: &Setup, moves: &str, purpose: &str) -> Result<Game, BadProblem> {
-    let unplayable = || BadNotation::Impossible("these rules start no game".into());
-    let mut game = Game::start(setup, 1, None).ok_or_else(unplayable)?;
-    for (text, number) in game.position().split_moves(moves).iter().zip(1..) {
+    let mut game = Game::start(setup, 1, None).map_err(impossible)?;
+    for (text, number) in position_in(&game)?.split_moves(moves).iter().zip(1..) {
         play(&mut game, text, purpose).map_err(|why| BadProblem::Move(number, why.to_string()))?;
     }
     Ok(game)
@@ -93,7 +71,7 @@ pub(super) fn play_written(setup: &Setup, moves: &str, purpose: &str) -> Result<
 
 /// Plays the move that `text` names, unless it is illegal or ends the game.
 fn play(game: &mut Game, text: &str, purpose: &str) -> Result<(), BadNotation> {
-    let (position, mover) = (game.position(), game.mover());
+    let (position, mover) = (position_in(game)?, game.mover());
     let mv = position.read_move(text).map_err(|why| match why {
         BadNotation::NotAMove(_) => {
             let notation = game.setup().rules.game_type().map_or("", |game| game.notation);
@@ -101,8 +79,11 @@ fn play(game: &mut Game, text: &str, purpose: &str) -> Result<(), BadNotation> {
         }
         other => other,
     })?;
-    let name = position.move_words(mv).name;
-    game.play(mv).map_err(|illegal| BadNotation::Impossible(illegal.said_of(&name)))?;
+    let name = position.move_text(mv).name;
+    game.play(mv).map_err(|error| match error {
+        PlayError::Illegal(illegal) => impossible(illegal.map(|_| &name)),
+        failure => impossible(failure),
+    })?;
     let result = match game.ending().map(|ending| ending.winner) {
         None => return Ok(()),
         Some(Some(winner)) if winner == mover => "wins",
@@ -111,4 +92,13 @@ fn play(game: &mut Game, text: &str, purpose: &str) -> Result<(), BadNotation> {
     };
     let fix = format!("so there is nothing to {purpose}: stop before it");
     Err(BadNotation::Impossible(format!("{name} {result} the game, {fix}")))
+}
+
+fn position_in(game: &Game) -> Result<&dyn Position, BadNotation> {
+    let no_search = || impossible(format!("the referee has no search for {}", game.setup().rules));
+    game.situation().map(|situation| situation.position).ok_or_else(no_search)
+}
+
+fn impossible(why: impl ToString) -> BadNotation {
+    BadNotation::Impossible(why.to_string())
 }

@@ -1,31 +1,26 @@
-//! Cells as a letter for the column and a number for the row, such as `f5`. `a1` is the top left.
+//! Reading the names that [`Square::name`] writes, such as `f5`.
 
-use super::BadNotation;
-use crate::Move;
-
-pub(crate) fn name(Move(row, column): Move) -> String {
-    format!("{}{}", char::from(b'a'.saturating_add(column).min(b'z')), u16::from(row) + 1)
-}
+use crate::core::{BadNotation, Square};
 
 /// The cell of a square board that `text` names, in either letter case.
-pub(crate) fn read(text: &str, size: u8) -> Result<Move, BadNotation> {
+pub(crate) fn read(text: &str, size: u8) -> Result<Square, BadNotation> {
     let name_given = text.trim().to_ascii_lowercase();
     let [letter @ b'a'..=b'z', ..] = *name_given.as_bytes() else {
         return Err(BadNotation::NotAMove(text.into()));
     };
     let number: u8 =
         name_given[1..].trim().parse().map_err(|_| BadNotation::NotAMove(text.into()))?;
-    let cell = Move(number.wrapping_sub(1), letter - b'a');
+    let cell = Square(number.wrapping_sub(1), letter - b'a');
     if cell.0 < size && cell.1 < size {
         return Ok(cell);
     }
-    let last = name(Move(size - 1, size - 1));
+    let last = Square(size - 1, size - 1).name();
     Err(BadNotation::Impossible(format!(
         "{name_given} is off the board: it runs from a1 to {last}"
     )))
 }
 
-/// Each name in a run of them, such as `f5d6c3`: its letters, and the digits after them.
+/// Each name in a sequence of them, such as `f5d6c3`: its letters, and the digits after them.
 pub(crate) fn split(text: &str) -> Vec<String> {
     let words = text.split(|c: char| c.is_whitespace() || ",;".contains(c));
     let split = |word: &str| {

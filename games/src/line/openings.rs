@@ -2,8 +2,37 @@
 
 use super::Board;
 use crate::Move;
-use crate::core::position::join_pairs;
-use crate::core::{BadNotation, BadProblem, cell_names};
+use crate::core::{BadNotation, BadProblem, Openings, Square};
+use crate::position::cell_names;
+use crate::position::marks::Symmetry;
+use crate::position::moves::join_pairs;
+
+/// The most rows, and the most columns, between a mark of an opening and some earlier one.
+const NEAR: u8 = 2;
+
+impl Openings for Board {
+    fn translate_book(&self, lines: &[&str]) -> Vec<Result<String, BadProblem>> {
+        translate(self.size(), lines)
+    }
+
+    fn book_length(&self) -> Option<usize> {
+        Some(usize::from(self.size() / 2).clamp(2, 6))
+    }
+
+    /// Marks that are scattered over a large board do nothing for one another, and would leave the
+    /// result to who has the move.
+    fn keep_book_moves(&self, moves: &mut Vec<Move>) {
+        let taken: Vec<Square> = self.marks.cells().filter(|&at| self.at(at).is_some()).collect();
+        let are_near = |one: Square, other: Square| {
+            one.0.abs_diff(other.0) <= NEAR && one.1.abs_diff(other.1) <= NEAR
+        };
+        moves.retain(|mv| taken.is_empty() || taken.iter().any(|&at| are_near(mv.square(), at)));
+    }
+
+    fn key_under_symmetry(&self) -> Option<Vec<u8>> {
+        Some(self.marks.least_image(Symmetry::Full))
+    }
+}
 
 /// How a line of a book is written.
 #[derive(Clone, Copy, PartialEq)]
@@ -29,8 +58,7 @@ fn form_of(line: &str) -> Form {
     }
 }
 
-/// See [`Position::translate_book`](crate::core::Position::translate_book).
-pub(super) fn translate(size: u8, lines: &[&str]) -> Vec<Result<String, BadProblem>> {
+fn translate(size: u8, lines: &[&str]) -> Vec<Result<String, BadProblem>> {
     let has_offsets = lines.iter().any(|line| form_of(line) == Form::Offset);
     let translate = |&line: &&str| {
         let cells: Vec<_> = match form_of(line) {
@@ -46,40 +74,26 @@ pub(super) fn translate(size: u8, lines: &[&str]) -> Vec<Result<String, BadProbl
             }
         };
         let numbered = cells.into_iter().zip(1..);
-        let moves =
-            numbered.map(|(cell, at)| cell.map_err(|why| BadProblem::Move(at, why.to_string())));
+        let moves = numbered.map(|(cell, at)| {
+            cell.map(Move::to).map_err(|why| BadProblem::Move(at, why.to_string()))
+        });
         Ok(join_pairs(&moves.collect::<Result<Vec<_>, _>>()?))
     };
     lines.iter().map(translate).collect()
 }
 
 /// The cell that is `x` to the right of the centre, and `y` below it.
-fn from_centre(pair: &[&str], size: u8) -> Result<Move, BadNotation> {
+fn from_centre(pair: &[&str], size: u8) -> Result<Square, BadNotation> {
     let text = pair.join(",");
     let numbers: Result<Vec<i16>, _> = pair.iter().map(|number| number.parse()).collect();
     let Ok(&[x, y]) = numbers.as_deref() else { return Err(BadNotation::NotAMove(text)) };
     let centre = i32::from(size / 2);
     let place = |offset| u8::try_from(centre + i32::from(offset)).ok().filter(|&at| at < size);
-    place(y).zip(place(x)).map(|(row, column)| Move(row, column)).ok_or_else(|| {
+    place(y).zip(place(x)).map(|(row, column)| Square(row, column)).ok_or_else(|| {
         BadNotation::Impossible(format!(
             "{x},{y} is off the board: with commas between its moves, a line is in Gomocup's \
              offsets from the centre, which run from -{centre} to {}",
             i32::from(size) - 1 - centre
         ))
     })
-}
-
-/// The most rows, and the most columns, between a mark of an opening and some earlier one.
-const NEAR: u8 = 2;
-
-/// The cells that an opening may go on with. Marks that are scattered over a large board do
-/// nothing for one another, and would leave it all to who has the move.
-pub(super) fn moves_into(board: &Board, moves: &mut Vec<Move>) {
-    let taken: Vec<Move> = board.marks.cells().filter(|&cell| board.at(cell).is_some()).collect();
-    let is_near = |one: Move, other: &Move| {
-        one.0.abs_diff(other.0) <= NEAR && one.1.abs_diff(other.1) <= NEAR
-    };
-    let may_follow = |&cell: &Move| taken.is_empty() || taken.iter().any(|to| is_near(cell, to));
-    moves.clear();
-    moves.extend(board.empty_cells().filter(may_follow));
 }

@@ -1,6 +1,6 @@
 //! The seats' marks on a rectangle of cells, which is what the wire's `board` shows.
 
-use super::{Cell, Ending, IllegalMove, Picture, Piece, Reason, Shape};
+use crate::core::{Cell, Ending, IllegalMove, Picture, Piece, Reason, Shape, Square};
 use crate::{Move, Seat};
 
 /// How far a line goes down and right at each step: a row, a column, and the two diagonals.
@@ -40,10 +40,10 @@ pub(crate) enum Symmetry {
     /// Left for right.
     Mirror,
     /// That, top for bottom, and rows for columns: eight ways in all.
-    Square,
+    Full,
 }
 
-/// Whose mark is on each cell. A cell is a [`Move`]: its row and column, from 0 at the top left.
+/// Whose mark is on each cell.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub(crate) struct Marks {
     rows: u8,
@@ -105,17 +105,17 @@ impl Marks {
             .then(|| self.numbers[(row * columns + column) as usize])
     }
 
-    pub fn contains(&self, Move(row, column): Move) -> bool {
+    pub fn contains(&self, Square(row, column): Square) -> bool {
         row < self.rows && column < self.columns
     }
 
     /// Whose mark is on `cell`; `None` if it is empty or off the board.
-    pub fn at(&self, Move(row, column): Move) -> Option<Seat> {
+    pub fn at(&self, Square(row, column): Square) -> Option<Seat> {
         self.number(row.into(), column.into()).and_then(Seat::new)
     }
 
     /// Refuses a cell of a square board that is not there, or not empty.
-    pub fn check_free(&self, cell: Move) -> Result<(), BadCell> {
+    pub fn check_free(&self, cell: Square) -> Result<(), BadCell> {
         if !self.contains(cell) {
             return Err(BadCell::OffBoard(self.rows - 1));
         }
@@ -123,22 +123,21 @@ impl Marks {
     }
 
     /// Puts `seat`'s mark on `cell`, which must be on the board.
-    pub fn set(&mut self, Move(row, column): Move, seat: Seat) {
+    pub fn set(&mut self, Square(row, column): Square, seat: Seat) {
         let index = usize::from(row) * usize::from(self.columns) + usize::from(column);
         self.numbers[index] = seat.number();
     }
 
     /// Every cell, row by row.
-    pub fn cells(&self) -> impl Iterator<Item = Move> + use<> {
-        let columns = self.columns;
-        (0..self.rows).flat_map(move |row| (0..columns).map(move |column| Move(row, column)))
+    pub fn cells(&self) -> impl Iterator<Item = Square> + use<> {
+        Square::all(self.rows, self.columns)
     }
 
     /// The empty cells, row by row.
-    pub fn empty_cells(&self) -> impl Iterator<Item = Move> + '_ {
+    pub fn empty_cells(&self) -> impl Iterator<Item = Square> + '_ {
         self.numbers.chunks(self.columns.into()).zip(0..).flat_map(|(numbers, row)| {
             let empty = numbers.iter().zip(0..).filter(|(number, _)| **number == 0);
-            empty.map(move |(_, column)| Move(row, column))
+            empty.map(move |(_, column)| Square(row, column))
         })
     }
 
@@ -150,13 +149,13 @@ impl Marks {
     pub fn least_image(&self, symmetry: Symmetry) -> Vec<u8> {
         let ways = match symmetry {
             Symmetry::Mirror => 2,
-            Symmetry::Square => 8,
+            Symmetry::Full => 8,
         };
         let image = |way: u8| {
-            let source = |Move(row, column): Move| {
+            let source = |Square(row, column): Square| {
                 let column = if way & 1 == 0 { column } else { self.columns - 1 - column };
                 let row = if way & 2 == 0 { row } else { self.rows - 1 - row };
-                if way & 4 == 0 { Move(row, column) } else { Move(column, row) }
+                if way & 4 == 0 { Square(row, column) } else { Square(column, row) }
             };
             self.cells().map(|cell| self.at(source(cell)).map_or(0, Seat::number)).collect()
         };
@@ -165,21 +164,20 @@ impl Marks {
 
     /// The marks after the move `last`. A click on an empty cell plays it.
     pub fn picture(&self, shape: Shape, last: Option<Move>) -> Picture {
-        Picture::new(shape, self.rows, self.columns, |row, column| {
-            let here = Move(row, column);
-            let piece = self.at(here).map(Piece::Mark);
-            let last = piece.is_some() && last == Some(here);
-            Cell { piece, click: piece.is_none().then_some(here), last, ..Cell::default() }
+        Picture::new(shape, self.rows, self.columns, |square| {
+            let (piece, mv) = (self.at(square).map(Piece::Mark), Move::to(square));
+            let last = piece.is_some() && last == Some(mv);
+            Cell { piece, click: piece.is_none().then(|| mv.into()), last, ..Cell::default() }
         })
     }
 
     /// Whether a mark of `seat` on `cell` is, or would be, part of a line of `length`.
-    pub fn completes_line(&self, cell: Move, seat: Seat, length: u8) -> bool {
+    pub fn completes_line(&self, cell: Square, seat: Seat, length: u8) -> bool {
         self.runs(cell, length, |number| number == seat.number()).next().is_some()
     }
 
     /// How a game that a line of `length` wins has ended, now that `mover` has marked `cell`.
-    pub fn line_ending(&self, cell: Move, mover: Seat, length: u8) -> Option<Ending> {
+    pub fn line_ending(&self, cell: Square, mover: Seat, length: u8) -> Option<Ending> {
         if self.completes_line(cell, mover, length) {
             Some(Ending::new(Some(mover), LINE))
         } else {
@@ -188,7 +186,7 @@ impl Marks {
     }
 
     /// Each line of at least `length` equal marks through `cell`, from one end to the other.
-    pub fn lines(&self, cell: Move, length: u8) -> Vec<Vec<Move>> {
+    pub fn lines(&self, cell: Square, length: u8) -> Vec<Vec<Square>> {
         let Some(seat) = self.at(cell) else { return Vec::new() };
         self.runs(cell, length, |number| number == seat.number()).map(Vec::from_iter).collect()
     }
@@ -196,10 +194,10 @@ impl Marks {
     /// The straight runs of at least `length` cells through `cell` whose other cells all `fit`.
     pub fn runs(
         &self,
-        cell: Move,
+        cell: Square,
         length: u8,
         fit: impl Fn(u8) -> bool,
-    ) -> impl Iterator<Item = impl Iterator<Item = Move>> {
+    ) -> impl Iterator<Item = impl Iterator<Item = Square>> {
         let (row, column) = (i32::from(cell.0), i32::from(cell.1));
         DIRECTIONS.into_iter().filter_map(move |(down, right)| {
             let reach = |sign: i32| {
@@ -207,7 +205,7 @@ impl Marks {
                 (1..).take_while(|&step| at(step).is_some_and(&fit)).count() as i32
             };
             let (back, ahead) = (reach(-1), reach(1));
-            let at = move |step| Move((row + step * down) as u8, (column + step * right) as u8);
+            let at = move |step| Square((row + step * down) as u8, (column + step * right) as u8);
             (back + 1 + ahead >= i32::from(length)).then(|| (-back..=ahead).map(at))
         })
     }

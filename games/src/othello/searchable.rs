@@ -1,0 +1,20 @@
+//! What a search is told of Othello.
+
+use super::{Board, search};
+use crate::core::{Rules, Search, Searchable};
+use crate::search::Options;
+use crate::search::level::Ladder;
+
+impl Searchable for Board {
+    fn foregone_result(&self) -> Option<&'static str> {
+        (self.size() == 4).then_some("4×4 is an easy win for the second player")
+    }
+
+    fn ladder(&self) -> &'static Ladder {
+        &[(80, 1), (35, 1), (17, 2), (7, 3), (3, 5), (1, 6), (0, 8)]
+    }
+
+    fn search(&self, _: &Rules, options: Options) -> Box<dyn Search> {
+        search::for_size(self.size(), options)
+    }
+}

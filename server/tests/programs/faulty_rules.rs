@@ -1,0 +1,76 @@
+//! A `referee` with a game whose rules go wrong, in the way that `--fault` chooses.
+//!
+//! The moves are 0, "" and false. Whoever makes the third wins, but in a game that seat 2 opens
+//! the rules fail at the second.
+
+use std::sync::Arc;
+
+use games::core::{
+    Cell, Deal, Ending, GAMES, GameState, GameType, Next, Parameter, Picture, PlayerView, Preset,
+    Reason, RulesFailure, Shape, Step, Variant,
+};
+use games::{Action, Seat, SeatSet};
+use serde_json::json;
+
+fn main() -> std::process::ExitCode {
+    GAMES.register(&FAULTY);
+    referee::cli::main()
+}
+
+const THIRD: Reason = Reason::new("third");
+
+const FAULT: Parameter = Parameter {
+    name: "fault",
+    value_name: "N",
+    help: "0 none, 1 an error, 2 no legal move, 3 a mover who is not there, 4 such a winner",
+    label: "Fault",
+    range: 0..=4,
+    default: 0,
+    choices: &[],
+};
+
+static FAULTY: GameType = GameType {
+    parameters: &[FAULT],
+    presets: &[Preset { players: &["random", "random"], ..Preset::new("faulty", &[], 4) }],
+    seats: 2..=3,
+    endings: &[(THIRD, "with the third move")],
+    ..GameType::new("faulty", "Faulty", |rules| {
+        Ok(Variant::new("Faulty".into(), 3, Count { fault: rules.number(&FAULT)?, moves: 0 }))
+    })
+};
+
+#[derive(Debug)]
+struct Count {
+    fault: u8,
+    moves: u8,
+}
+
+fn turn_of(mover: Seat) -> Next {
+    Next::Turn { mover, legal: [json!(0), json!(""), json!(false)].map(Action::from).into() }
+}
+
+impl GameState for Count {
+    fn start(&self, deal: &Deal<'_>) -> Result<Step, RulesFailure> {
+        let fault = if deal.first == Seat::FIRST { 0 } else { self.fault };
+        Ok(Step { state: Arc::new(Count { fault, moves: 0 }), next: turn_of(deal.first) })
+    }
+
+    fn apply(&self, _: &Action, mover: Seat, active: SeatSet) -> Result<Step, RulesFailure> {
+        let (moves, stranger) = (self.moves + 1, Seat::new(9).unwrap());
+        let next = match (moves, self.fault) {
+            (2, 1) => return Err(RulesFailure("division by zero".into())),
+            (2, 2) => Next::Turn { mover, legal: Vec::new() },
+            (2, 3) => turn_of(stranger),
+            (2, 4) => Next::Over(Ending::new(Some(stranger), THIRD)),
+            (3, _) => Next::Over(Ending::new(Some(mover), THIRD)),
+            _ => turn_of(active.after(mover)),
+        };
+        Ok(Step { state: Arc::new(Count { moves, ..*self }), next })
+    }
+
+    fn write_view(&self, _: &mut PlayerView) {}
+
+    fn picture(&self, _: Option<&Action>, _: Option<Seat>) -> Picture {
+        Picture::new(Shape::Grid, 0, 0, |_| Cell::default())
+    }
+}
