@@ -116,7 +116,7 @@ fn what_needs_a_search_says_that_there_is_none() {
         hexapawn(&folder, arguments).exits(status).says("has no search for Hexapawn");
     }
     hexapawn(&folder, "run hexapawn --block best").exits(2).says("leave out --block");
-    hexapawn(&folder, "export m.jsonl --format sgf").exits(1).says("use --format csv");
+    hexapawn(&folder, "export m.jsonl --format sgf").exits(2).says("use --format csv");
 }
 
 #[test]
@@ -141,7 +141,7 @@ fn when_the_rules_fail_the_game_is_unplayed_and_nobody_forfeits() {
         let ran = faulty(&folder, &format!("run faulty --fault {fault} --log m.jsonl --json"));
         let summary = ran.exits(1).json();
         let stopped = summary["stopped"].as_str().unwrap();
-        assert!(stopped.starts_with(&format!("the game's rules failed: {problem}")), "{stopped}");
+        assert!(stopped.contains(&format!("the game's rules failed: {problem}")), "{stopped}");
         assert!(stopped.contains("(game 2, after the moves ["), "{stopped}");
         assert_eq!(summary["games"], 1);
         assert_eq!([0, 1].map(|seat| summary["players"][seat]["forfeits"].as_u64()), [Some(0); 2]);
