@@ -15,7 +15,7 @@ import jdk.net.ExtendedSocketOptions;
 
 class Player {
     static final String NAME = "java-starter";
-    /** Take all your chance from this, and the referee's --seed repeats your games. */
+    /** Get all your random numbers from this, so that the referee's --seed reproduces your games. */
     static final Random RANDOM = new Random();
 
     /**
@@ -31,7 +31,7 @@ class Player {
         return new int[] {move.at(0).number(), move.at(1).number()};
     }
 
-    /** Stops at a bug in chooseMove, which main could take for a lost connection. */
+    /** Exits if chooseMove throws, since main could mistake that for a network error. */
     static int[] chooseMoveOrExit(Json turn, Json rules) {
         try {
             return chooseMove(turn, rules);
@@ -43,7 +43,7 @@ class Player {
         }
     }
 
-    /** Connects, and has the system check a quiet connection, so that a dead one fails. */
+    /** Connects with TCP keep-alive on, so that a dead connection fails rather than hangs. */
     static void connect(Socket socket, String host, int port) throws IOException {
         socket.connect(new InetSocketAddress(host, port), 5000);
         socket.setTcpNoDelay(true);
@@ -76,7 +76,7 @@ class Player {
                             message.get("id").text, Arrays.toString(move));
                 } else if (type.equals("error") || type.equals("notice")) {
                     System.err.println("referee: " + message.get("message").text);
-                    // With no key, the seat may be held by our own dead connection.
+                    // With no key, our own dead connection may hold the seat, so a retry can work.
                     String fatal = key.isEmpty() ? "bad_key" : "bad_key|seat_taken";
                     if (message.get("code").text.matches(fatal)) System.exit(1);
                 } else if (type.equals("bye")) {
@@ -91,7 +91,7 @@ class Player {
         socket.getOutputStream().write((String.format(format, values) + "\n").getBytes(UTF_8));
     }
 
-    /** The next argument, or else the referee's variable. */
+    /** The next command-line argument, or else an environment variable, or else the default. */
     static String setting(Queue<String> words, String variable, String usual) {
         return words.isEmpty() ? System.getenv().getOrDefault(variable, usual) : words.remove();
     }

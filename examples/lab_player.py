@@ -13,7 +13,7 @@ from typing import Any
 
 
 def line_by_line(connection: socket.socket) -> Iterator[bytes]:
-    """Keeps what it reads until it has a newline, however many reads that takes."""
+    """Buffers what it reads until it has a newline, however many reads that takes."""
     pending = b""
     while received := connection.recv(4096):
         *lines, pending = (pending + received).split(b"\n")
@@ -51,7 +51,7 @@ def play(connection: socket.socket, options: argparse.Namespace) -> None:
 
 
 def main() -> None:
-    """Connects to the port that is given, or else to the one in the referee's variables."""
+    """Connects to the port on the command line, or else to the one in REFEREE_PORT."""
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("port", nargs="?", type=int, default=os.environ.get("REFEREE_PORT", "7401"))
     parser.add_argument("--host", default=os.environ.get("REFEREE_HOST", "127.0.0.1"))

@@ -4,8 +4,8 @@
     referee run ttt4x4 --player "cmd:python3 openspiel_mcts.py --seconds 0.5"
 
 It plays OpenSpiel's `mnk`, `nim`, `connect_four` and `othello`, which have two players and no blocks.
-So a blocked move is ruled out only for the turn in hand. At a larger table `mnk` counts the others
-as one opponent; the last two games it plays only with two seats, and Othello only on 8×8.
+So a blocked move is ruled out only for the current turn. With more than two seats, `mnk` treats the
+others as one opponent. Connect Four and Othello need two seats, and Othello needs an 8×8 board.
 """
 
 import argparse
@@ -31,7 +31,7 @@ def line_state(turn: Message, rules: Message) -> tuple[Any, dict[int, list[int]]
     game = pyspiel.load_game("mnk", {"m": size, "n": size, "k": rules["line"]})
     cells, seat = "".join(turn["board"]), str(turn["seat"])
     ours = [cell for cell, mark in enumerate(cells) if mark == seat]
-    # `mnk` takes turns strictly, so of several opponents' marks only as many as fit are shown.
+    # In `mnk` two players alternate, so with several opponents their surplus marks are left out.
     theirs = [cell for cell, mark in enumerate(cells) if mark not in (".", seat)][: len(ours) + 1]
     first, second = (theirs, ours) if len(theirs) > len(ours) else (ours, theirs)
     state = game.new_initial_state()
@@ -74,7 +74,7 @@ class Follower:
         return row * 8 + col if self.is_othello else col
 
     def reach(self, state: Any, board: list[str]) -> Any:
-        """The state with `board`, by trying its new discs in each order; None if there is none."""
+        """Finds the state with `board` by playing its new discs in every order, or returns None."""
         if state.legal_actions() == [OTHELLO_PASS]:
             state = state.child(OTHELLO_PASS)
         known = self.board(state)
@@ -119,7 +119,7 @@ def choose(
     mover = state.current_player()
 
     def merit(child: Any) -> tuple[float, int, float]:
-        """OpenSpiel's own order: a proven result, then visits, then reward."""
+        """Ranks moves as OpenSpiel does: a proven result, then visits, then reward."""
         return child.outcome[mover] if child.outcome else 0, child.explore_count, child.total_reward
 
     root = bot.mcts_search(state)
@@ -131,12 +131,12 @@ def choose(
 def connect(host: str, port: int) -> socket.socket:
     """Opens a connection that fails within 20 seconds if the network dies."""
     connection = socket.create_connection((host, port), timeout=5)
-    connection.settimeout(None)  # The wait for a turn may be long, so the system checks for us.
+    connection.settimeout(None)  # A turn may be long in coming, so rely on TCP keep-alive.
     connection.setsockopt(socket.SOL_SOCKET, socket.SO_KEEPALIVE, 1)
     seconds = {"TCP_KEEPIDLE": 5, "TCP_KEEPALIVE": 5, "TCP_KEEPINTVL": 2}
     options = {**seconds, "TCP_KEEPCNT": 5, "TCP_USER_TIMEOUT": 15_000, "TCP_NODELAY": 1}
     for name, value in options.items():
-        with contextlib.suppress(AttributeError, OSError):  # No system has them all.
+        with contextlib.suppress(AttributeError, OSError):  # Each system lacks some options.
             connection.setsockopt(socket.IPPROTO_TCP, getattr(socket, name), value)
     return connection
 

@@ -42,7 +42,7 @@ struct Json {
 };
 
 const std::string NAME = "c++-starter";
-/** Take all your chance from this, and the referee's --seed repeats your games. */
+/** Get all your random numbers from this, so that the referee's --seed reproduces your games. */
 std::mt19937_64 dice;
 
 /**
@@ -77,12 +77,12 @@ Json read_json(const char*& at) {
     return value;
 }
 
-/** A fault of the network, as opposed to a bug. */
+/** A network error, as opposed to a bug. */
 struct NoMatch : std::runtime_error {
     using std::runtime_error::runtime_error;
 };
 
-/** Connects, and has the system check a quiet connection, so that a dead one fails. */
+/** Connects with TCP keep-alive on, so that a dead connection fails rather than hangs. */
 int connect_to(const std::string& host, const std::string& port) {
     addrinfo wanted{}, *found;
     wanted.ai_socktype = SOCK_STREAM;
@@ -137,7 +137,7 @@ void play_match(const std::string& host, const std::string& port, const std::str
                  std::to_string(move.first) + "," + std::to_string(move.second) + "]}");
         } else if (type == "error" || type == "notice") {
             std::cerr << "referee: " << message["message"].text << "\n";
-            // With no key, the seat may be held by our own dead connection.
+            // With no key, our own dead connection may hold the seat, so a retry can work.
             if (code == "bad_key" || (code == "seat_taken" && !key.empty())) std::exit(1);
         } else if (type == "bye") {
             return;
@@ -150,7 +150,7 @@ int main(int count, char** given) {
     auto flags = std::remove(words.begin(), words.end(), "--again");
     bool again = flags != words.end();
     words.erase(flags, words.end());
-    // An argument, or else the referee's variable.
+    // Returns a command-line argument, or else an environment variable, or else the default.
     auto setting = [&](size_t at, const char* variable, const char* usual) -> std::string {
         return at < words.size() ? words[at] : std::getenv(variable) ? std::getenv(variable) : usual;
     };
@@ -161,7 +161,7 @@ int main(int count, char** given) {
         return 1;
     }
     std::signal(SIGPIPE, SIG_IGN);
-    std::setvbuf(stdout, nullptr, _IOLBF, 0);  // Or a crash would lose what you last printed.
+    std::setvbuf(stdout, nullptr, _IOLBF, 0);  // Flush each line, so a crash loses no output.
     do {
         try {
             play_match(host, port, key);

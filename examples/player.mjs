@@ -32,7 +32,7 @@ function chooseMove(turn) {
 
 let seed = "";
 
-/** Like Math.random(), which takes no seed. With this, the referee's --seed repeats your games. */
+/** Use this instead of Math.random(), so that the referee's --seed reproduces your games. */
 function random() {
   seed = createHash("sha256").update(seed).digest("hex");
   return parseInt(seed.slice(0, 12), 16) / 16 ** 12;
@@ -48,11 +48,11 @@ function random() {
  */
 function playMatch(host, port, key) {
   return new Promise((resolve) => {
-    // The system checks a quiet connection, so that a dead one fails.
+    // TCP keep-alive makes a dead connection fail, rather than hang.
     const keepAlive = { keepAlive: true, keepAliveInitialDelay: 5000 };
     const socket = connect({ host, port, noDelay: true, timeout: 5000, ...keepAlive });
     socket.on("timeout", () => socket.destroy(new Error("timed out")));
-    // The limit is for connecting alone: the wait for a turn may be long.
+    // The timeout is only for connecting: the wait for a turn may be long.
     socket.on("connect", () => socket.setTimeout(0));
     const send = (/** @type {object} */ message) => socket.write(JSON.stringify(message) + "\n");
     const lines = createInterface({ input: socket });
@@ -71,13 +71,13 @@ function playMatch(host, port, key) {
         try {
           send({ type: "move", id: message.id, move: chooseMove({ ...message, rules }) });
         } catch (bug) {
-          // The referee shows only our last lines, so the cause goes after the stack.
+          // The referee shows only the last lines of output, so repeat the error after the trace.
           console.error(bug, `\nchooseMove failed: ${bug}`);
           process.exit(1);
         }
       } else if (message.type === "error" || message.type === "notice") {
         console.error("referee:", message.message);
-        // With no key, the seat may be held by our own dead connection.
+        // With no key, our own dead connection may hold the seat, so a retry can work.
         if (message.code === "bad_key" || (message.code === "seat_taken" && key)) process.exit(1);
       } else if (message.type === "bye") {
         resolve(null);

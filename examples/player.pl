@@ -20,7 +20,7 @@ estimate(_State, _Seat, 0).
 %   Move is one of Turn.legal: [Row,Col] from 0, or [Pile,Take] in Nim.
 %   With more than two seats, only the next player is taken into account.
 choose_move(Turn, Rules, Move) :-
-    \+ memberchk(Rules.game, ["line", "nim"]), !,    % It knows the rules of these two alone.
+    \+ memberchk(Rules.game, ["line", "nim"]), !,    % It can search only these two games.
     random_member(Move, Turn.legal).
 choose_move(Turn, Rules, Move) :-
     state(Turn, Rules, State),
@@ -121,8 +121,8 @@ play_match(Address, Key) :-
         ),
         close(Stream, [force(true)])).
 
-%   SWI-Prolog has no TCP keep-alive. So a quiet connection gets a blank line, which a referee
-%   passes over, and which fails the connection if the referee has given up on it.
+%   SWI-Prolog has no TCP keep-alive. So send a blank line when the connection is idle. The referee
+%   ignores it, but the write makes the connection fail if the referee has dropped it.
 wait_for_line(Stream) :-
     stream_pair(Stream, In, Out),
     repeat,
@@ -142,17 +142,17 @@ listen(Stream, Key, Rules) :-
         ( is_final(Message, Key) -> halt(1) ; listen(Stream, Key, Rules) )
     ).
 
-%   With no key, the seat may be held by our own dead connection.
+%   With no key, our own dead connection may hold the seat, so a retry can work.
 is_final(Message, Key) :-
     get_dict(code, Message, Code),
     ( Code == "bad_key" ; Code == "seat_taken", Key \== '' ).
 
-handle("start", Start, _, _) :-    % So the referee's --seed repeats this game.
+handle("start", Start, _, _) :-    % The referee's --seed then repeats the game.
     get_dict(seed, Start, Hex), string(Hex), !,
     string_concat("0x", Hex, Text), number_string(Seed, Text),
     set_random(seed(Seed)).
 handle("turn", Turn, Rules, Stream) :- !,
-    % A bug stops the program here, or main/1 would take it for a lost connection.
+    % Exit on a bug here, since main/1 would mistake it for a network error.
     (   catch_with_backtrace(choose_move(Turn, Rules, Move), Bug, (print_message(error, Bug), fail))
     ->  send(Stream, _{type:move, id:Turn.id, move:Move})
     ;   format(user_error, "choose_move/3 failed~n", []), halt(1)

@@ -32,12 +32,12 @@ def choose_move(turn: dict[str, Any], rules: dict[str, Any]) -> list[int]:
 def connect(host: str, port: int) -> socket.socket:
     """Opens a connection that fails within 20 seconds if the network dies."""
     connection = socket.create_connection((host, port), timeout=5)
-    connection.settimeout(None)  # The wait for a turn may be long, so the system checks for us.
+    connection.settimeout(None)  # A turn may be long in coming, so rely on TCP keep-alive.
     connection.setsockopt(socket.SOL_SOCKET, socket.SO_KEEPALIVE, 1)
     seconds = {"TCP_KEEPIDLE": 5, "TCP_KEEPALIVE": 5, "TCP_KEEPINTVL": 2}
     options = {**seconds, "TCP_KEEPCNT": 5, "TCP_USER_TIMEOUT": 15_000, "TCP_NODELAY": 1}
     for name, value in options.items():
-        with contextlib.suppress(AttributeError, OSError):  # No system has them all.
+        with contextlib.suppress(AttributeError, OSError):  # Each system lacks some options.
             connection.setsockopt(socket.IPPROTO_TCP, getattr(socket, name), value)
     return connection
 
@@ -56,16 +56,16 @@ def play_match(host: str, port: int, key: str) -> None:
             if message["type"] == "welcome":
                 rules = message["rules"]
             elif message["type"] == "start":
-                random.seed(message.get("seed"))  # So the referee's --seed repeats this game.
+                random.seed(message.get("seed"))  # The referee's --seed then repeats the game.
             elif message["type"] == "turn":
                 try:
                     move = choose_move(message, rules)
-                except OSError:  # A bug, which `main` would take for a lost connection.
+                except OSError:  # This is a bug, but `main` would mistake it for a network error.
                     sys.exit(traceback.format_exc())
                 send({"type": "move", "id": message["id"], "move": move})
             elif message["type"] in ("error", "notice"):
                 print("referee:", message["message"], file=sys.stderr)
-                # With no key, the seat may be held by our own dead connection.
+                # With no key, our own dead connection may hold the seat, so a retry can work.
                 if message["code"] == "bad_key" or (message["code"] == "seat_taken" and key):
                     sys.exit(1)
             elif message["type"] == "bye":
@@ -74,7 +74,7 @@ def play_match(host: str, port: int, key: str) -> None:
 
 
 def main() -> None:
-    """Takes the address from the arguments, or else from the referee's variables."""
+    """Reads the address from the command-line arguments, or else from environment variables."""
     given = iter(word for word in sys.argv[1:] if word != "--again")
     host = next(given, os.environ.get("REFEREE_HOST", "127.0.0.1"))
     port = next(given, os.environ.get("REFEREE_PORT", "7401"))

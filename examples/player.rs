@@ -27,7 +27,7 @@ fn choose_move(turn: &Turn, _rules: &Rules, dice: &mut Dice) -> Move {
     turn.legal[dice.roll(turn.legal.len())]
 }
 
-/// Take all your chance from this, and the referee's --seed repeats your games.
+/// Get all your random numbers from this, so that the referee's --seed reproduces your games.
 #[derive(Default)]
 struct Dice(DefaultHasher);
 
@@ -38,7 +38,7 @@ impl Dice {
         dice
     }
 
-    /// A number from 0 to `sides - 1`.
+    /// A random number from 0 to `sides - 1`.
     fn roll(&mut self, sides: usize) -> usize {
         sides.hash(&mut self.0);
         self.0.finish() as usize % sides
@@ -61,7 +61,7 @@ fn play_match(host: &str, port: u16, key: Option<String>) -> Result<(), Box<dyn 
             }
             ToPlayer::Error(mistake) => {
                 eprintln!("referee: {}", mistake.message);
-                // With no key, the seat may be held by our own dead connection.
+                // With no key, our own dead connection may hold the seat, so a retry can work.
                 let is_replaced = mistake.code == ErrorCode::SeatTaken && key.is_some();
                 if mistake.code == ErrorCode::BadKey || is_replaced {
                     exit(1);

@@ -3,8 +3,8 @@
 --   wireshark -X lua_script:examples/referee.lua -k -i lo -f "tcp portrange 7401-7409"
 --   tshark -X lua_script:examples/referee.lua -r match.pcapng -Y referee
 --
--- It takes ports 7401 to 7409, and any other connection once it has seen its `welcome` or `hello`.
--- A capture is not blanked: it holds the seat's key, if there is one.
+-- It decodes ports 7401 to 7409, and any other connection once it has seen its `welcome` or `hello`.
+-- A capture is not redacted: it contains the seat's key, if there is one.
 
 local referee = Proto("referee", "Referee game protocol")
 
@@ -26,7 +26,7 @@ local function value_of(text, name, pattern)
     return text:match('"' .. name .. '"%s*:%s*' .. pattern)
 end
 
--- Adds one line to the tree, and gives its words for the Info column.
+-- Adds one line to the tree, and returns its summary for the Info column.
 local function dissect_line(range, pinfo, tree)
     local text = range:raw():gsub("[\r\n]+$", "")
     local item = tree:add(referee, range)

@@ -5,8 +5,8 @@
 #   referee standings results --out results      # when the array has ended
 #
 # The arguments go to `referee tournament`. If a task runs out of time or its node fails, submit
-# the same line again, or that task alone with --array=3: a shard carries on where it stopped.
-# The --out folder remembers how many shards there are. To say it yourself:
+# the same line again, or that task alone with --array=3: a shard resumes where it stopped.
+# The --out folder remembers how many shards there are. To set the number yourself:
 #
 #   REFEREE_SHARDS=4 sbatch --array=3 slurm.sh tournament.toml --out results
 #

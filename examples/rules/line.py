@@ -9,23 +9,23 @@ Move = tuple[int, int]  # Row and column, from 0 at the top left.
 
 
 class Position(NamedTuple):
-    """It never changes, so it can be a key in a dictionary."""
+    """A position is immutable, so it can be a key in a dictionary."""
 
     board: tuple[str, ...]  # Like ("1..", ".2.", "..."): a digit is that seat's mark.
-    seat: int  # Who moves.
+    seat: int  # The player to move.
     active: tuple[int, ...]  # The seats that are still in the game.
     line: int  # How many in a line win.
     last: Move | None = None  # The move that led here, if `play` made it.
 
 
 def position_of(turn: dict[str, Any], rules: dict[str, Any]) -> Position:
-    """The position in a turn from the referee."""
+    """Builds the position from the referee's `turn` message."""
     assert rules["game"] == GAME, f"these are the rules of {GAME}, but the game is {rules['game']}"
     return Position(tuple(turn["board"]), turn["seat"], tuple(turn["active"]), rules["line"])
 
 
 def moves(position: Position) -> list[Move]:
-    """Every move that the seat has, while the game is not over."""
+    """The legal moves of the player to move. Call it only if the game is not over."""
     rows = enumerate(position.board)
     return [(row, col) for row, text in rows for col, mark in enumerate(text) if mark == "."]
 

@@ -9,20 +9,20 @@ Move = tuple[int, int]  # The pile, from 0, and how many stones to take from it.
 
 
 class Position(NamedTuple):
-    """It never changes, so it can be a key in a dictionary."""
+    """A position is immutable, so it can be a key in a dictionary."""
 
     piles: tuple[int, ...]  # The stones in each pile.
-    seat: int  # Who moves: 1 or 2.
+    seat: int  # The player to move: 1 or 2.
 
 
 def position_of(turn: dict[str, Any], rules: dict[str, Any]) -> Position:
-    """The position in a turn from the referee."""
+    """Builds the position from the referee's `turn` message."""
     assert rules["game"] == GAME, f"these are the rules of {GAME}, but the game is {rules['game']}"
     return Position(tuple(turn["piles"]), turn["seat"])
 
 
 def moves(position: Position) -> list[Move]:
-    """Every move that the seat has, while the game is not over."""
+    """The legal moves of the player to move."""
     piles = enumerate(position.piles)
     return [(pile, take) for pile, stones in piles for take in range(1, stones + 1)]
 

@@ -10,20 +10,20 @@ DIRECTIONS = [(down, right) for down in (-1, 0, 1) for right in (-1, 0, 1) if do
 
 
 class Position(NamedTuple):
-    """It never changes, so it can be a key in a dictionary."""
+    """A position is immutable, so it can be a key in a dictionary."""
 
     board: tuple[str, ...]  # The rows from the top, like "...12...": a digit is that seat's disc.
-    seat: int  # Who moves: 1 or 2.
+    seat: int  # The player to move: 1 or 2.
 
 
 def position_of(turn: dict[str, Any], rules: dict[str, Any]) -> Position:
-    """The position in a turn from the referee."""
+    """Builds the position from the referee's `turn` message."""
     assert rules["game"] == GAME, f"these are the rules of {GAME}, but the game is {rules['game']}"
     return Position(tuple(turn["board"]), turn["seat"])
 
 
 def turned(position: Position, move: Move) -> list[Move]:
-    """The discs that a disc put there would close in."""
+    """The opponent's discs that this move would flip."""
     board, own, theirs = position.board, str(position.seat), str(3 - position.seat)
     discs: list[Move] = []
     for down, right in DIRECTIONS:
@@ -40,7 +40,7 @@ def turned(position: Position, move: Move) -> list[Move]:
 
 
 def moves(position: Position) -> list[Move]:
-    """Every move that the seat has, while the game is not over."""
+    """The legal moves of the player to move."""
     rows = enumerate(position.board)
     empty = [(row, col) for row, text in rows for col, mark in enumerate(text) if mark == "."]
     return [move for move in empty if turned(position, move)]

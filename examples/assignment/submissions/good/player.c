@@ -1,4 +1,4 @@
-// Alpha-beta, seven moves deep. It talks on stdin and stdout, as its bot.toml says.
+// Alpha-beta, seven moves deep. It uses standard input and output, as its bot.toml says.
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -14,7 +14,7 @@ static int landing_row(int col) {
     return row;
 }
 
-// How many discs like that on this cell follow it in one direction.
+// Counts the discs of the same colour that follow this cell in one direction.
 static int run(int row, int col, int down, int right) {
     int r = row + down, c = col + right;
     if (r < 0 || r >= ROWS || c < 0 || c >= COLS || board[r][c] != board[row][col]) return 0;

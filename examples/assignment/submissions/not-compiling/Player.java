@@ -1,4 +1,4 @@
-// It was handed in without being compiled: it has a semicolon too few.
+// It was handed in without being compiled: a semicolon is missing.
 
 public class Player {
     public static void main(String[] args) {

@@ -1,4 +1,4 @@
-// Fills a table of positions, a gigabyte of it, before it says hello.
+// Fills a one-gigabyte table of positions before it says hello.
 
 #include <stdio.h>
 #include <stdlib.h>

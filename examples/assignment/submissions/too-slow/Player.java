@@ -1,4 +1,4 @@
-// Visits every order of moves to the end of the game, which no clock allows.
+// Searches every sequence of moves to the end of the game, so it always times out.
 
 import java.util.Scanner;
 

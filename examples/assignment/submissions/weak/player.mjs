@@ -1,4 +1,4 @@
-// Completes or blocks a line of four, and otherwise plays near the edge, where discs do least.
+// Completes or blocks a line of four, and otherwise plays near the edge, where discs are weakest.
 
 import { createInterface } from "node:readline";
 
