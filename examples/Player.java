@@ -15,7 +15,7 @@ import jdk.net.ExtendedSocketOptions;
 
 class Player {
     static final String NAME = "java-starter";
-    /** Get all your random numbers from this, so that the referee's --seed reproduces your games. */
+    /** Get all your random numbers from this, so the referee's --seed reproduces your games. */
     static final Random RANDOM = new Random();
 
     /**

@@ -3,7 +3,7 @@
 --   wireshark -X lua_script:examples/referee.lua -k -i lo -f "tcp portrange 7401-7409"
 --   tshark -X lua_script:examples/referee.lua -r match.pcapng -Y referee
 --
--- It decodes ports 7401 to 7409, and any other connection once it has seen its `welcome` or `hello`.
+-- It decodes ports 7401 to 7409, and any other connection that starts with a `welcome` or `hello`.
 -- A capture is not redacted: it contains the seat's key, if there is one.
 
 local referee = Proto("referee", "Referee game protocol")
