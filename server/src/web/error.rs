@@ -107,6 +107,8 @@ pub enum HttpError {
     NoSuchLog,
     #[error("the log has no verified game {0}")]
     NoSuchGame(u64),
+    #[error("the referee has no search for this game")]
+    NoSearch,
     #[error("the log is over {limit_mib} MiB; use `referee replay --game G`")]
     LogTooLarge { limit_mib: u64 },
     #[error("the log is over {limit_mib} MiB; put it in the log folder")]
@@ -129,6 +131,7 @@ impl HttpError {
                 StatusCode::FORBIDDEN
             }
             NoSuchPage | NoSuchFile | NoSuchStarter | NoSuchMatch | NoSuchSeat(_) | NoSuchLog
+            | NoSearch
             | NoSuchGame(_) => StatusCode::NOT_FOUND,
             TooSlow => StatusCode::REQUEST_TIMEOUT,
             SeatTaken(_) | MatchOver | SeveralTables | OutOfTurn(_) | WrongTurnId(_)

@@ -76,7 +76,8 @@ impl LogFolder {
         // In a task, so that a page which hangs up does not make room for a second search.
         let done = tokio::spawn(async move {
             let _permit = permit;
-            logs.of_a_game(name, number, LogIndex::review).await
+            let review = logs.of_a_game(name, number, LogIndex::review).await?;
+            if review.is_null() { Err(HttpError::NoSearch) } else { Ok(review) }
         });
         done.await.map_err(|error| HttpError::UnreadableLog(io::Error::other(error)))?
     }
