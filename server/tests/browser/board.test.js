@@ -2,10 +2,9 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { latest, says, sitDown, startGui, startMatch } from "./pages.js";
+import { PHONE, latest, says, sitDown, startGui, startMatch } from "./pages.js";
 import { open } from "./support.js";
 
-const PHONE = { viewport: { width: 390, height: 844 } };
 const PEOPLE = [{ kind: "human" }, { kind: "human" }];
 
 test("the largest boards have legible coordinates on a phone", async (t) => {

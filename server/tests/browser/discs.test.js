@@ -1,8 +1,8 @@
-// Whole games with discs: in a rack, and on a cloth.
+// Whole games with discs: Connect Four and Othello.
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { answer, gui, latest, myTurn, says, sitDown, startMatch } from "./pages.js";
+import { answer, cell, gui, labels, latest, myTurn, says, sitDown, startMatch } from "./pages.js";
 import { run } from "./support.js";
 
 /** Starts `preset`, with a person in seat 1. Animations are noted as they start. */
@@ -18,11 +18,6 @@ async function begin(t, preset, opponent) {
   });
   return referee;
 }
-
-const cell = (page, row, col) => page.locator(`.cell[data-row="${row}"][data-col="${col}"]`);
-
-const labels = (page, selector) =>
-  page.locator(selector).evaluateAll((cells) => cells.map((one) => one.ariaLabel));
 
 const animates = (page, name) =>
   page.waitForFunction((name) => globalThis.animated.includes(name), name);
@@ -42,7 +37,7 @@ test("a person clicks columns in Connect Four, and loses to alphabeta", async (t
   const { page, url } = referee;
   assert.equal((await labels(page, ".cell.open")).length, 7);
   await cell(page, 0, 2).hover();
-  assert.deepEqual(await labels(page, ".aimed"), ["column 3, height 1: empty, open"]);
+  assert.deepEqual(await labels(page, ".preview"), ["column 3, height 1: empty, open"]);
   await answer(page, () => cell(page, 0, 2).click());
   assert.deepEqual((await latest(url)).turns[0].move, [5, 2]);
   await animates(page, "drop");
@@ -69,7 +64,7 @@ test("two people play Othello through a pass to the count", async (t) => {
   for (const name of ["d3", "c3", "b3", "b2", "f5", "a3", "a1", "c1"]) {
     await answer(page, () => page.locator(`.cell.legal[aria-label^="${name}:"]`).click());
   }
-  await animates(page, "turn");
+  await animates(page, "flip");
   await says(page, ".caption", "X has no move, so O moves again");
   assert.deepEqual(await labels(page, ".tally"), ["X has 8", "O has 4"]);
   assert.equal((await latest(url)).frame.ply, 8);

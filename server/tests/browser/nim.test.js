@@ -39,7 +39,7 @@ test("a whole match against S1, which loses both games from (3,4,5)", async (t) 
   assert.ok(Math.abs(width - height) < 1);
   const drawn = await piles(page);
   assert.ok(drawn.every((stones) => stones >= 3));
-  assert.equal(await page.locator(".cell.disc").count(), drawn[0] + drawn[1] + drawn[2]);
+  assert.equal(await page.locator(".cell.counter").count(), drawn[0] + drawn[1] + drawn[2]);
 
   await page.fill("#piles", "3 4");
   await press(page, "New match");
@@ -48,12 +48,12 @@ test("a whole match against S1, which loses both games from (3,4,5)", async (t) 
   await setOut(page, "(3,4,5)", "3,4,5");
   await cell(page, 0, 3).click();
   await cell(page, 2, 2).hover();
-  assert.equal(await page.locator(".doomed").count(), 3);
+  assert.equal(await page.locator(".preview").count(), 3);
   assert.ok(!existsSync(`${cwd}/logs`), "there is a log before the first move");
 
   await answer(page, () => cell(page, 0, 2).click());
   await says(page, "#turn", "Your moveS1 took 1 from pile 0.");
-  assert.equal(await page.getByRole("row", { name: "Pile 0" }).locator(".disc").count(), 1);
+  assert.equal(await page.getByRole("row", { name: "Pile 0" }).locator(".counter").count(), 1);
   assert.equal((await latest(url)).frame.ply, 2);
   await page.reload();
   await says(page, "#turn", "Your move");
@@ -113,7 +113,7 @@ test("the project page steps through both lost games, also as a saved file", asy
       assert.deepEqual(await game.locator(".count").allTextContents(), ["3", "4", "5"]);
       for (let move = 0; move < [9, 8][at]; move++) await game.getByText("Next move").click();
       assert.match(await game.getByRole("status").textContent(), /^Opponent .* the last stone/);
-      assert.equal(await game.locator(".disc").count(), 0);
+      assert.equal(await game.locator(".counter").count(), 0);
     }
   }
   await page.getByRole("link", { name: "Back to the game" }).click();

@@ -5,6 +5,8 @@ import { eventually, open, start } from "./support.js";
 
 export const NASTY = "<img src=x onerror=alert(1)>";
 
+export const PHONE = { viewport: { width: 390, height: 844 } };
+
 /** Starts `referee gui` on a free port. */
 export const startGui = (t) => start(t, ["gui", "--no-open", "--http", "127.0.0.1:0"]);
 
@@ -25,6 +27,12 @@ export async function says(page, selector, words) {
 }
 
 export const press = (page, name) => page.getByRole("button", { name, exact: true }).click();
+
+export const cell = (page, row, col) => page.locator(`.cell[data-row="${row}"][data-col="${col}"]`);
+
+/** What a screen reader says of each element that `selector` finds. */
+export const labels = (page, selector) =>
+  page.locator(selector).evaluateAll((found) => found.map((one) => one.ariaLabel));
 
 export const preset = (page, name) =>
   page.locator(".pick", { has: page.getByText(name, { exact: true }) }).click();

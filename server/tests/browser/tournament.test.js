@@ -117,7 +117,7 @@ test("a test at Nim reads on a phone", async (t) => {
   const page = await openReport(t, "nim --player nimsum --player random --sprt 0,99", { viewport });
   await page.getByText("H1 accepted").waitFor();
   await says(page, "#games .happening", /wins with the last stone\.$/);
-  assert.equal(await page.locator("#games .board .disc").count(), 0);
+  assert.equal(await page.locator("#games .board .counter").count(), 0);
   assert.equal(await page.locator("html").evaluate((html) => html.scrollWidth), viewport.width);
 });
 

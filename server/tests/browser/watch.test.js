@@ -38,7 +38,7 @@ test("stepping shows the coin, the block coming and going, and the winning line"
     await says(viewer, "#turn", "alphabeta wins with a line");
     await says(viewer, "#score", "alphabeta1100.0%");
     assert.ok((await viewer.locator(".cell.winning").count()) >= 3);
-    assert.ok(await viewer.locator(".strike path").count());
+    assert.ok(await viewer.locator(".bands path").count());
     assert.deepEqual(await viewer.locator(".chart figcaption").allTextContents(), [
       "Wins",
       "Tokens",

@@ -52,7 +52,9 @@ function show({ boards, more }, match) {
     refill(players, lines, () => lines.map(line));
     board.draw(frame?.picture ?? match.look.empty, seats.length);
   });
-  const isSideBySide = boards.length > 1 && match.look.empty.shape !== "piles";
+  // A very wide board, or a game that is drawn as text, needs the whole width.
+  const { rows, columns } = match.look.empty;
+  const isSideBySide = boards.length > 1 && columns < 3 * rows;
   byId("boards").style.setProperty("--across", isSideBySide ? "2" : "1");
   byId("live").hidden = !boards.length;
   byId("more-boards").hidden = !more;

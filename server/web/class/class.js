@@ -5,6 +5,7 @@ import { confirmed } from "../lib/dialog.js";
 import { byId, field, fill, h, refill } from "../lib/dom.js";
 import { followLatest, getSite } from "../lib/latest.js";
 import { addressToType, publicLink, qrCode } from "../lib/links.js";
+import { useSeatColours } from "../lib/marks.js";
 import { attempt, data, sentence } from "../lib/page.js";
 import { nameList, pace } from "../lib/words.js";
 import { showSections } from "../tournament/sections.js";
@@ -70,7 +71,7 @@ function draw(state) {
   // Until the round starts, the lobby comes before any earlier standings.
   byId("standings").style.order = stage === "lobby" ? "1" : "";
   document.querySelector(".projector")?.classList.toggle("in-play", stage !== "lobby");
-  document.body.dataset.shape = state.look.empty.shape;
+  useSeatColours(state.look.empty.shape);
   refill(byId("status"), [stage, report?.complete, idle, state.waiting_for], () => statusWords(state));
   byId("trouble").textContent = sentence(state.problem ?? "");
   showLobby(state, site);

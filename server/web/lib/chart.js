@@ -1,6 +1,6 @@
 // A line for each seat over the games. Each line ends in its seat's symbol, so colour is not needed.
 
-import { h, shape } from "./dom.js";
+import { h, svgElement } from "./dom.js";
 
 const [WIDTH, HEIGHT] = [300, 124];
 const PLOT = { left: 34, right: 282, top: 8, bottom: 106 };
@@ -39,12 +39,12 @@ export function chart(title, points, symbols, cursor) {
     PLOT.bottom - ((value - low) / (high - low)) * (PLOT.bottom - PLOT.top);
 
   const now = last.values.map((value, at) => `${symbols[at]} ${value}`).join(", ");
-  const svg = shape("svg", { viewBox: `0 0 ${WIDTH} ${HEIGHT}`, role: "img" });
+  const svg = svgElement("svg", { viewBox: `0 0 ${WIDTH} ${HEIGHT}`, role: "img" });
   svg.ariaLabel = `${title} after ${last.games} games: ${now}`;
   for (const level of levels) {
     svg.append(
-      shape("path", { class: "level", d: `M${PLOT.left} ${y(level)}H${PLOT.right}` }),
-      shape(
+      svgElement("path", { class: "level", d: `M${PLOT.left} ${y(level)}H${PLOT.right}` }),
+      svgElement(
         "text",
         { x: PLOT.left - 5, y: y(level) + 3, "text-anchor": "end" },
         SHORT.format(level),
@@ -53,11 +53,11 @@ export function chart(title, points, symbols, cursor) {
   }
   const end = `game ${SHORT.format(first.games + span)}`;
   svg.append(
-    shape("text", { x: PLOT.left, y: HEIGHT - 4 }, SHORT.format(first.games)),
-    shape("text", { x: PLOT.right, y: HEIGHT - 4, "text-anchor": "end" }, end),
+    svgElement("text", { x: PLOT.left, y: HEIGHT - 4 }, SHORT.format(first.games)),
+    svgElement("text", { x: PLOT.right, y: HEIGHT - 4, "text-anchor": "end" }, end),
   );
   if (cursor !== undefined) {
-    svg.append(shape("path", { class: "cursor", d: `M${x(cursor)} ${PLOT.top}V${PLOT.bottom}` }));
+    svg.append(svgElement("path", { class: "cursor", d: `M${x(cursor)} ${PLOT.top}V${PLOT.bottom}` }));
   }
   // From the lowest line up, so that labels that would overlap are stacked.
   const order = symbols.map((_, at) => at).sort((a, b) => last.values[a] - last.values[b]);
@@ -66,8 +66,8 @@ export function chart(title, points, symbols, cursor) {
     const ceiling = PLOT.top + (order.length - 1 - rank) * LABEL_HEIGHT;
     floor = Math.max(Math.min(y(last.values[at]), floor - LABEL_HEIGHT), ceiling);
     const path = points.map((point) => `${x(point.games)},${y(point.values[at])}`).join(" ");
-    const label = shape("text", { x: x(last.games) + 5, y: floor + 4 }, symbols[at]);
-    svg.append(shape("g", { "data-seat": at + 1 }, shape("polyline", { points: path }), label));
+    const label = svgElement("text", { x: x(last.games) + 5, y: floor + 4 }, symbols[at]);
+    svg.append(svgElement("g", { "data-seat": at + 1 }, svgElement("polyline", { points: path }), label));
   });
   return h("figure", { class: "chart" }, h("figcaption", {}, title), svg);
 }

@@ -26,7 +26,7 @@ export function h(tag, attributes = {}, ...children) {
  * @param {Record<string, string | number>} attributes
  * @param {(Node | string)[]} children
  */
-export function shape(tag, attributes, ...children) {
+export function svgElement(tag, attributes, ...children) {
   const element = document.createElementNS("http://www.w3.org/2000/svg", tag);
   for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, String(value));
   element.append(...children);

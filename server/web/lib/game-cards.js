@@ -47,5 +47,5 @@ export function presetWords({ rules, look, games }, withGames) {
   const length = withGames ? [count(games, "game").replace(" ", "\u00a0")] : [];
   // A shorter line is what its board leads one to expect.
   const line = rules.line > 4 ? [`${rules.line}\u00a0in\u00a0a\u00a0line`] : [];
-  return [board, ...line, ...extras(rules), ...length].join(", ");
+  return [...(rows ? [board] : []), ...line, ...extras(rules), ...length].join(", ");
 }

@@ -127,7 +127,8 @@ function show(state, site, board) {
     ? `Game ${number(frame.game)} of ${number(state.games)}`
     : count(state.games, "game");
   byId("progress").textContent = game + (state.held && !isOver ? " · paused" : "");
-  board.draw(frame?.picture ?? look.empty, rules.seats, turn?.asked?.legal, turn?.seat);
+  const turnId = [state.id, turn?.asked?.id];
+  board.draw(frame?.picture ?? look.empty, rules.seats, turn?.asked?.legal, turn?.seat, turnId);
   // At full speed a screen reader could never keep up.
   byId("turn").ariaLive = state.pause || mine.length || state.held ? "polite" : "off";
   if (frame && (frame.result || !isOver)) {

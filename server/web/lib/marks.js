@@ -1,6 +1,9 @@
 // The pieces, as small pictures: on a board, and beside a player's name.
 
-/** @import { Shape } from "./board.js" */
+import { svgElement } from "./dom.js";
+import { styleName } from "./shapes.js";
+
+/** @import { Shape } from "./types.js" */
 
 /** @type {Record<string, string>} */
 const OUTLINES = {
@@ -25,26 +28,32 @@ export function symbol(seat, seats) {
  * @param {number} [seat] Whose colour it has.
  */
 export function mark(name, seat) {
-  const svg = document.createElementNS("http://www.w3.org/2000/svg", "svg");
-  svg.setAttribute("viewBox", "0 0 100 100");
-  svg.setAttribute("aria-hidden", "true");
-  svg.classList.add("mark");
+  const svg = svgElement("svg", { class: "mark", viewBox: "0 0 100 100", "aria-hidden": "true" });
   if (seat) svg.dataset.seat = String(seat);
   svg.innerHTML = OUTLINES[name] ?? `${OUTLINES.disc}<text x="50" y="69">${Number(name)}</text>`;
   return svg;
 }
 
 /**
- * A seat's piece in a picture of this `shape`. A disc bears the seat's symbol too, so that its
- * colour need not be told apart.
+ * A seat's piece in a picture of this `shape`. A disc shows the seat's symbol too, for those who
+ * cannot tell its colour.
  * @param {number} seat
  * @param {number} seats
  * @param {Shape} shape
  */
 export function seatMark(seat, seats, shape) {
   const svg = mark(symbol(seat, seats), seat);
-  if (shape !== "rack" && shape !== "cloth") return svg;
-  svg.dataset.disc = shape;
+  const style = styleName(shape);
+  if (style !== "rack" && style !== "discs") return svg;
+  svg.dataset.disc = style;
   if (seats === 2) svg.innerHTML = `${OUTLINES.disc}<g class="stamp">${svg.innerHTML}</g>`;
   return svg;
+}
+
+/**
+ * Gives the seats, all over the page, the colours that their pieces have on this `shape` of board.
+ * @param {Shape} shape
+ */
+export function useSeatColours(shape) {
+  document.body.dataset.shape = styleName(shape);
 }

@@ -106,7 +106,7 @@ export function answer(state, move) {
   const body = {
     key: held(state.id, seat).key,
     id: asked.id,
-    ...(move ? { move } : { yield: true }),
+    ...(move === null ? { yield: true } : { move }),
   };
   attempt(() =>
     call(path, body).catch((error) => {

@@ -2,13 +2,16 @@
 
 import { chart } from "./chart.js";
 import { h, refill } from "./dom.js";
-import { mark, seatMark, symbol } from "./marks.js";
+import { mark, seatMark, symbol, useSeatColours } from "./marks.js";
 import { extras, number, playerName, resultSentence, turnText, withoutFlags } from "./words.js";
 
 /** @import { Frame, Match, Point, Summary, Turn, TurnWords } from "./types.js" */
 
 /** The characters of a name that always fit beside its numbers in the score. */
 const SHORT_NAME = { plain: 9, withTokens: 3 };
+
+/** The characters of a move that fit when the list of turns has two columns. */
+const SHORT_MOVE = 8;
 
 /**
  * A seat's mark, which screen readers can say.
@@ -43,8 +46,7 @@ export function showRules(parent, { rules, look }) {
     h("h1", {}, look.heading),
     more && h("p", { class: "quiet" }, more),
   ]);
-  // The seats' colours all over the page are those of their pieces.
-  document.body.dataset.shape = look.empty.shape;
+  useSeatColours(look.empty.shape);
 }
 
 /**
@@ -59,7 +61,7 @@ export function showTurn(parent, frame, match, names, isMine) {
   const { mover, result, coin, blocked_words: blocked } = frame;
   const seat = result ? result.winner : mover;
   const name = seat ? playerName(names[seat - 1]) : "";
-  const toss = coin === "tails" ? "no block" : blocked ? `${blocked} is blocked` : "no block yet";
+  const block = blocked === null ? "no block yet" : `${blocked} is blocked`;
   refill(parent, [seat, result, coin, blocked, names, isMine, match.rules], () => [
     h(
       "span",
@@ -73,7 +75,7 @@ export function showTurn(parent, frame, match, names, isMine) {
         "span",
         { class: "toss" },
         h("span", { class: `coin ${coin}`, "aria-hidden": "true" }, coin[0].toUpperCase()),
-        coin === "heads" ? `Heads: ${toss}` : `Tails: ${toss}`,
+        coin === "heads" ? `Heads: ${block}` : "Tails: no block",
       ),
   ]);
 }
@@ -183,13 +185,13 @@ export function showTurns(parent, match, { turns, words }, ply, onPick) {
       "li",
       {
         "aria-current": at + 1 === ply && "step",
-        class: !turn.move && "wide",
+        class: words[at].move === null && "wide",
         click: () => onPick?.(at + 1),
       },
       h("span", { class: "ply" }, String(at + 1)),
       badge(turn.seat, match),
       h("span", {}, turnText(turn, words[at]), turn.detail && `: ${withoutFlags(turn.detail)}`),
-      turn.blocked && h("small", { title: "The blocked move" }, `*${words[at].blocked}`),
+      words[at].blocked !== null && h("small", { title: "The blocked move" }, `*${words[at].blocked}`),
     );
   refill(parent, [turns, ply, match.rules], () => {
     // After the items are in the page, keep the current one in sight without moving the page.
@@ -199,5 +201,5 @@ export function showTurns(parent, match, { turns, words }, ply, onPick) {
     });
     return turns.map(item);
   });
-  parent.classList.toggle("long", match.look.empty.shape === "piles");
+  parent.classList.toggle("long", words.some(({ move }) => (move?.length ?? 0) > SHORT_MOVE));
 }

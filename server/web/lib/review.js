@@ -1,8 +1,10 @@
 // Why a game was lost: a graph of who was ahead, and the mistakes. Its styles are in review.css.
 
-import { fill, h, shape } from "./dom.js";
+import { fill, h, svgElement } from "./dom.js";
 import { symbol } from "./marks.js";
 import { playerName } from "./words.js";
+
+/** @import { Picture } from "./types.js" */
 
 /**
  * @typedef {{ ply: number, seat: number, proven: boolean, decisive: boolean, words: string,
@@ -15,14 +17,15 @@ const PLOT = { left: 16, right: 294, top: 6, bottom: 86 };
 
 /**
  * The same picture, with the mistake that is about to be made in it marked, and the better move.
- * @param {import("./board.js").Picture} picture
+ * @param {Picture} picture
  * @param {Review | null | undefined} review
  * @param {number} ply
- * @returns {import("./board.js").Picture}
+ * @returns {Picture}
  */
 export function withMistake(picture, review, ply) {
   const mistake = review?.mistakes.find((one) => one.ply === ply);
-  if (!mistake) return picture;
+  // A move that is not made on a cell cannot be marked.
+  if (!mistake || (mistake.cell === null && mistake.better_cell === null)) return picture;
   const cells = picture.cells.map((cell, at) => ({
     ...cell,
     mistake: at === mistake.cell,
@@ -51,29 +54,29 @@ function graph({ ahead, mistakes }, symbols, ply, goTo) {
     const [top, height] = [y(1 - at / 2), y(0) - y(0.5)];
     const area = `${x(0)},${y(0.5)} ${points(([first]) => first)} ${x(turns)},${y(0.5)}`;
     const half = { y: top, width: WIDTH, height, viewBox: `0 ${top} ${WIDTH} ${height}` };
-    return shape("svg", half, shape("polygon", { points: area }));
+    return svgElement("svg", half, svgElement("polygon", { points: area }));
   };
 
-  const svg = shape("svg", { class: "ahead", viewBox: `0 0 ${WIDTH} ${HEIGHT}`, role: "img" });
+  const svg = svgElement("svg", { class: "ahead", viewBox: `0 0 ${WIDTH} ${HEIGHT}`, role: "img" });
   const now = ahead[ply].map((share, at) => `${symbols[at]} ${Math.round(share * 100)}%`);
   svg.ariaLabel = `Chances after ${ply} turns: ${now.join(", ")}`;
   for (const share of [0, 0.5, 1]) {
-    svg.append(shape("path", { class: "level", d: `M${PLOT.left} ${y(share)}H${PLOT.right}` }));
+    svg.append(svgElement("path", { class: "level", d: `M${PLOT.left} ${y(share)}H${PLOT.right}` }));
   }
   symbols.forEach((name, at) => {
-    const label = shape("text", { x: 2, y: y(1 - at / (symbols.length - 1)) + 4 }, name);
-    const drawn = isDuel ? lead(at) : shape("polyline", { points: points((shares) => shares[at]) });
-    svg.append(shape("g", { "data-seat": at + 1 }, drawn, label));
+    const label = svgElement("text", { x: 2, y: y(1 - at / (symbols.length - 1)) + 4 }, name);
+    const drawn = isDuel ? lead(at) : svgElement("polyline", { points: points((shares) => shares[at]) });
+    svg.append(svgElement("g", { "data-seat": at + 1 }, drawn, label));
   });
-  if (isDuel) svg.append(shape("polyline", { points: points(([first]) => first) }));
+  if (isDuel) svg.append(svgElement("polyline", { points: points(([first]) => first) }));
   svg.append(
-    shape("path", { class: "cursor", d: `M${x(ply)} ${PLOT.top}V${PLOT.bottom}` }),
-    shape("text", { x: PLOT.left, y: HEIGHT - 3 }, "start"),
-    shape("text", { x: PLOT.right, y: HEIGHT - 3, "text-anchor": "end" }, `turn ${turns}`),
+    svgElement("path", { class: "cursor", d: `M${x(ply)} ${PLOT.top}V${PLOT.bottom}` }),
+    svgElement("text", { x: PLOT.left, y: HEIGHT - 3 }, "start"),
+    svgElement("text", { x: PLOT.right, y: HEIGHT - 3, "text-anchor": "end" }, `turn ${turns}`),
   );
   for (const { ply: at, seat, proven } of mistakes) {
     const cy = y(ahead[at][isDuel ? 0 : seat - 1]);
-    svg.append(shape("circle", { class: proven ? "proven" : "", cx: x(at), cy, r: 3 }));
+    svg.append(svgElement("circle", { class: proven ? "proven" : "", cx: x(at), cy, r: 3 }));
   }
   svg.addEventListener("click", ({ clientX }) => {
     const { left, width } = svg.getBoundingClientRect();

@@ -1,7 +1,40 @@
-// The shapes of what the referee sends. docs/reference/http.md describes them.
+// The types of what the referee sends. docs/reference/http.md describes them.
 
-/** @typedef {import("./board.js").Move} Move */
-/** @typedef {import("./board.js").Picture} Picture */
+/**
+ * Any JSON value but null, so `0`, `""` and `false` are moves too. Only its game knows what it
+ * means: a page compares moves and sends them back, and the referee supplies their words.
+ * @typedef {number | string | boolean | object} Move
+ */
+
+/** @typedef {[number, number]} Place `[row, column]` */
+
+/** @typedef {"grid" | "squares" | "hex" | "piles" | "rack" | "cloth"} Shape */
+
+/**
+ * @typedef {object} Cell
+ * @property {number | "counter" | "taken"} [piece] A number is that seat's mark.
+ * @property {string} [text] Shown in place of the piece.
+ * @property {Move} [click] The move that a click makes, if it is legal.
+ * @property {string} [label] For a screen reader, in place of the cell's name and content.
+ * @property {boolean} [legal] The mover may put a piece here.
+ * @property {boolean} [last]
+ * @property {boolean} [blocked]
+ * @property {boolean} [winning]
+ * @property {boolean} [mistake] In a review: the move that is about to be made is a mistake.
+ * @property {boolean} [better] In a review: this move would be better.
+ */
+
+/**
+ * @typedef {object} Picture
+ * @property {Shape} shape
+ * @property {number} rows
+ * @property {number} columns
+ * @property {Cell[]} cells Row by row. A game with no board has none.
+ * @property {[Place, Place][]} bands
+ * @property {string} [note] A sentence to show with it, or several lines to show as they are.
+ * @property {{ move: Move, clicks?: Place[], label: string, blocked?: boolean }[]} [moves] The
+ *   mover's moves that no cell's `click` makes.
+ */
 
 /**
  * @typedef {object} Betting

@@ -80,7 +80,7 @@ function headline(state) {
   const other = seats[1].name;
   const last = turns.at(-1);
   const did = last
-    ? `${last.seat === YOU ? "You" : other} ${last.move ? "took " : ""}${turnText(last, words[turns.length - 1])}.`
+    ? `${last.seat === YOU ? "You" : other} ${last.move === undefined ? "" : "took "}${turnText(last, words[turns.length - 1])}.`
     : "";
   if (frame?.result) return [frame.result.winner === YOU ? "You win" : `${other} wins`, did];
   if (status === "over") return ["Stopped", ""];
@@ -129,7 +129,7 @@ function showBoard(picture, legal, [main, aside]) {
 function showOffer() {
   if (!offered) return;
   const { picture } = offered;
-  const legal = picture.cells.flatMap(({ click }) => (click ? [click] : []));
+  const legal = picture.cells.flatMap(({ click }) => (click === undefined ? [] : [click]));
   showBoard(picture, legal, ["Your move", ""]);
   showResults(NAMES[opponent.value], []);
   byId("progress").textContent = `Game 1 of 2, against ${NAMES[opponent.value]}`;

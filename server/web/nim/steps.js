@@ -4,12 +4,12 @@
 import { Board } from "../lib/board.js";
 import { byId, h } from "../lib/dom.js";
 
-/** @import { Picture } from "../lib/board.js" */
+/** @import { Picture } from "../lib/types.js" */
 
 /** @param {Picture} picture */
 function stones({ rows, columns, cells }) {
   const pile = (/** @type {number} */ row) => cells.slice(row * columns, (row + 1) * columns);
-  return Array.from({ length: rows }, (_, row) => pile(row).filter((cell) => cell.click).length);
+  return Array.from({ length: rows }, (_, row) => pile(row).filter(({ piece }) => piece === "counter").length);
 }
 
 /**

@@ -4,6 +4,7 @@ import { follow } from "../lib/api.js";
 import { Board } from "../lib/board.js";
 import { showClocks } from "../lib/clocks.js";
 import { byId, fill, h, refill } from "../lib/dom.js";
+import { useSeatColours } from "../lib/marks.js";
 import { showScore, showTurn } from "../lib/match-panels.js";
 import { sentence } from "../lib/page.js";
 import { number } from "../lib/words.js";
@@ -26,7 +27,7 @@ function show(state, seat) {
   const names = seats.map(({ name }) => name);
   const isOver = status === "over";
   byId("game").hidden = byId("wire").hidden = false;
-  document.body.dataset.shape = look.empty.shape;
+  useSeatColours(look.empty.shape);
   fill(byId("game-title"), isOver ? "Your last match" : "Your match");
   fill(byId("progress"), frame && `Game ${number(frame.game)} of ${number(state.games)}`);
   if (frame && (frame.result || !isOver)) showTurn(byId("turn"), frame, state, names);

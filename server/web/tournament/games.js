@@ -5,8 +5,7 @@ import { fill, h, refill } from "../lib/dom.js";
 import { seatMark } from "../lib/marks.js";
 import { exitWords, playerName, resultSentence, withoutFlags } from "../lib/words.js";
 
-/** @import { Cell, Picture } from "../lib/board.js" */
-/** @import { Turn } from "../lib/types.js" */
+/** @import { Cell, Picture, Turn } from "../lib/types.js" */
 
 /**
  * @typedef {{ deed: string | null, cells: [number, Cell][], bands?: Picture["bands"],
