@@ -10,7 +10,7 @@ export function picture(shape, rows, columns, cellAt = () => ({}), more = {}) {
 }
 
 /**
- * Opens a page that has only a board. Gives the `page`, `made()` for the moves that have been
+ * Opens a page that has only a board. Returns the `page`, `made()` for the moves that have been
  * made since it was last called, and `draw(picture, legal, turnId)`, which draws for seat 1 of 2.
  */
 export async function openBoard(t, options) {

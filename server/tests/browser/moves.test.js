@@ -29,7 +29,10 @@ const names = (page, selector) =>
   page.locator(selector).evaluateAll((cells) => cells.map((one) => one.ariaLabel.split(":")[0]).join(" "));
 
 /** The selected cells, and those that are pointed out as next. */
-const selection = async (page) => [await names(page, '.selected[aria-selected="true"]'), await names(page, ".selectable")];
+const selection = async (page) => [
+  await names(page, '.selected[aria-selected="true"]'),
+  await names(page, ".selectable"),
+];
 
 const buttons = (page) => page.locator(".move-buttons button").allTextContents();
 
@@ -37,7 +40,10 @@ test("any JSON value is a move, and values that look alike are told apart", asyn
   const { page, draw, made } = await openBoard(t);
   const legal = [0, "", false, [[1], [2]], { to: 1 }];
   const illegal = ["0", [], "false", [1, 2], { to: 2 }];
-  await draw(picture("grid", 2, 5, (row, column) => ({ click: [legal, illegal][row][column] })), legal);
+  await draw(
+    picture("grid", 2, 5, (row, column) => ({ click: [legal, illegal][row][column] })),
+    legal,
+  );
   assert.equal(await page.locator(".cell.legal .hint").count(), 5);
   for (const one of await page.locator(".cell").all()) await one.click();
   assert.deepEqual(await made(), legal);
@@ -154,7 +160,8 @@ test("the keyboard alone, or a finger alone, makes a move", async (t) => {
   const { page, draw, made } = await openBoard(t, { ...PHONE, hasTouch: true });
   await draw(...turn(["queen", "rook"].map((label) => move("b1 b2", { move: label, label }))));
   await cell(page, 0, 0).focus();
-  for (const key of ["ArrowRight", "Enter", "ArrowDown", "Space", "Tab", "Tab", "Enter"]) await page.keyboard.press(key);
+  for (const key of ["ArrowRight", "Enter", "ArrowDown", "Space", "Tab", "Tab", "Enter"])
+    await page.keyboard.press(key);
   assert.deepEqual([await made(), await names(page, ":focus")], [["rook"], "b2"]);
   for (const name of ["b1", "b2"]) await named(page, name).tap();
   await page.getByRole("button", { name: "queen" }).tap();
@@ -182,12 +189,25 @@ test("a game with no board is played with its note and buttons", async (t) => {
 test("one move is found among thousands that take three clicks", async (t) => {
   const { page, draw, made } = await openBoard(t);
   const moves = Array.from({ length: 4000 }, (_, at) => {
-    const clicks = [[0, at % 10], [1 + (at % 40 >= 20), Math.floor(at / 10) % 2], [3 + Math.floor(at / 1000), Math.floor(at / 40) % 25]];
+    const clicks = [
+      [0, at % 10],
+      [1 + (at % 40 >= 20), Math.floor(at / 10) % 2],
+      [3 + Math.floor(at / 1000), Math.floor(at / 40) % 25],
+    ];
     return { move: clicks, clicks, label: String(at) };
   });
-  await draw(picture("squares", 7, 25, undefined, { moves }), moves.map(({ move }) => move));
+  await draw(
+    picture("squares", 7, 25, undefined, { moves }),
+    moves.map(({ move }) => move),
+  );
   await click(page, "c1 b3");
   assert.equal(await text(page, ".selection"), "Selected c1, then b3. Next: one of 100 cells. Escape cancels.");
   await click(page, "y7");
-  assert.deepEqual(await made(), [[[0, 2], [2, 1], [6, 24]]]);
+  assert.deepEqual(await made(), [
+    [
+      [0, 2],
+      [2, 1],
+      [6, 24],
+    ],
+  ]);
 });

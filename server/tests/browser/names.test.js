@@ -54,10 +54,10 @@ test("the report shows whole names, and says who was absent", async (t) => {
   run(["tournament", ...flags.split(" ")], cwd);
   const page = await open(t, pathToFileURL(`${cwd}/out/report.html`).href);
   await says(page, "#standings tr", `${NAMES[1]}–0 of 4`);
-  await says(page, "#standings .excuse", "4 games unplayed. Never connected.");
+  await says(page, "#standings .absence", "4 games unplayed. Never connected.");
   await says(page, "#standings > p", `Could not play ${NAMES[1]}, who was away.`);
   await says(page, "#warnings", "1 game a pairing cannot share the first move");
-  for (const table of ["#standings", "#cross", "#conduct"]) {
+  for (const table of ["#standings", "#cross", "#time-and-forfeits"]) {
     const shown = await page.locator(`${table} th .name`).allTextContents();
     assert.deepEqual(shown.toSorted(), NAMES.toSorted());
   }

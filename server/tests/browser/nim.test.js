@@ -4,12 +4,10 @@ import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { test } from "node:test";
 import { pathToFileURL } from "node:url";
-import { answer, gui, latest, myTurn, press, says, startGui, text } from "./pages.js";
+import { answer, cell, gui, latest, myTurn, press, says, startGui, text } from "./pages.js";
 import { eventually, open, start } from "./support.js";
 
 const piles = async (page) => (await page.locator("#board .count").allTextContents()).map(Number);
-const cell = (page, row, col) => page.locator("#board .cell").nth(row * 15 + col);
-
 /** Plays the rest of a match as the nim-sum scheme would. */
 async function playWell(page) {
   while (await myTurn(page, "#outcome", /game/)) {

@@ -37,7 +37,7 @@ export const labels = (page, selector) =>
 export const preset = (page, name) =>
   page.locator(".pick", { has: page.getByText(name, { exact: true }) }).click();
 
-/** Starts a match without the form, and gives its id. */
+/** Starts a match without the form, and returns its id. */
 export async function startMatch(url, body) {
   const headers = { "content-type": "application/json" };
   const response = await fetch(`${url}/api/matches`, {
@@ -63,7 +63,7 @@ export async function latest(url) {
   return get(`/api/matches/${id}`);
 }
 
-/** Waits until this page may move, and gives true, or until `selector` says `ending`, and gives false. */
+/** Waits until this page may move, and returns true, or until `selector` says `ending`, and returns false. */
 export async function myTurn(page, selector, ending) {
   const found = await eventually("a turn", async () => {
     if (await page.locator(".cell.legal").count()) return "turn";

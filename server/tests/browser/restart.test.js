@@ -42,8 +42,8 @@ test("a finished match stays on its page until the command is run again", async 
 });
 
 test("a class's tabs drop the old results and say that an old key is wrong", async (t) => {
-  const words = "serve --tables 1 --port 0 --seat-keys --http".split(" ");
-  const first = await start(t, [...words, "0"]);
+  const args = "serve --tables 1 --port 0 --seat-keys --http".split(" ");
+  const first = await start(t, [...args, "0"]);
   const keyOf = ({ printed }) => printed().match(/ key (\w+)/)[1];
   const student = await open(t, `${first.url}/student?name=Table+1#key=${keyOf(first)}`);
   const projector = await open(t, first.url);
@@ -51,9 +51,9 @@ test("a class's tabs drop the old results and say that an old key is wrong", asy
   await says(projector, "#status", "The tables are open");
   await first.kill();
   await says(student, "#attendance", "The referee does not answer");
-  await says(projector, "#status", "This is how things last stood");
+  await says(projector, "#status", "This is the last known state");
 
-  const second = await start(t, [...words, hostOf(first)]);
+  const second = await start(t, [...args, hostOf(first)]);
   await says(student, "#key-verdict", "That is not your key in this class");
   await says(projector, "#status", "The tables are open");
   await projector.goto(await second.controlLink());

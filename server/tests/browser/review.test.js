@@ -9,7 +9,7 @@ import { folder, open, run } from "./support.js";
 
 /** The `row,col` of the cell that has this mark. */
 const marked = (page, name) =>
-  page.locator(`.cell.${name}:has(.verdict-mark)`).evaluate(({ dataset }) => `${dataset.row},${dataset.col}`);
+  page.locator(`.cell.${name}:has(.review-mark)`).evaluate(({ dataset }) => `${dataset.row},${dataset.col}`);
 
 test("Replay marks the mistakes that review gives, and asks again after a failure", async (t) => {
   const { url, cwd } = await startGui(t);
@@ -29,7 +29,7 @@ test("Replay marks the mistakes that review gives, and asks again after a failur
     assert.deepEqual([await marked(page, "mistake"), await marked(page, "better")], [`${move}`, `${better}`]);
   }
   await page.keyboard.press("End");
-  assert.equal(await page.locator(".verdict-mark").count(), 0);
+  assert.equal(await page.locator(".review-mark").count(), 0);
 
   await page.route("**/review", (route) => route.abort("connectionrefused"));
   await page.keyboard.press("PageDown");

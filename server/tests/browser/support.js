@@ -12,16 +12,16 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { chromium } from "playwright-core";
 
 /** How long a test waits for anything. It guards against hangs, and measures nothing. */
-const PATIENCE = 90_000;
+export const TIMEOUT_MS = 90_000;
 
 const target = process.env.CARGO_TARGET_DIR ?? resolve(import.meta.dirname, "../../../target");
 export const REFEREE = resolve(process.env.REFEREE ?? join(target, "debug/referee"));
 
-export const CHROMIUM =
-  process.env.CHROMIUM ??
-  ["chromium", "chromium-browser", "google-chrome"]
-    .flatMap((name) => process.env.PATH.split(delimiter).map((folder) => join(folder, name)))
-    .find(existsSync);
+/** The path of the first of these programs that is on PATH. */
+export const findProgram = (...names) =>
+  names.flatMap((name) => process.env.PATH.split(delimiter).map((folder) => join(folder, name))).find(existsSync);
+
+export const CHROMIUM = process.env.CHROMIUM ?? findProgram("chromium", "chromium-browser", "google-chrome");
 assert.ok(CHROMIUM, "no chromium is on PATH: install it, or set CHROMIUM");
 
 /** Each browser that has been started, by its program. */
@@ -51,7 +51,7 @@ export function launch(t, program, args, options) {
 
 /** Polls until `check` gives something. */
 export async function eventually(what, check) {
-  for (const began = Date.now(); Date.now() - began < PATIENCE; await sleep(20)) {
+  for (const began = Date.now(); Date.now() - began < TIMEOUT_MS; await sleep(20)) {
     const found = await check();
     if (found) return found;
   }
@@ -63,7 +63,7 @@ export function folder() {
   return mkdtempSync(join(scratch, "test-"));
 }
 
-/** Runs `referee` to its end, which must be a success, and gives its stdout. */
+/** Runs `referee` to its end, which must be a success, and returns its stdout. */
 export function run(args, cwd) {
   const ran = spawnSync(REFEREE, args, { cwd, encoding: "utf8" });
   assert.equal(ran.status, 0, ran.stderr ?? String(ran.error));
@@ -71,8 +71,9 @@ export function run(args, cwd) {
 }
 
 /**
- * Starts `referee`, which is ended after test `t`, and waits for it to print its address.
- * Gives `url` (with no path), `printed()`, `controlLink()`, `cwd`, `exited` and `kill()`.
+ * Starts `referee`, or another `program` that takes its place, and waits for it to print its
+ * address. It is ended after test `t`.
+ * Returns `url` (with no path), `printed()`, `controlLink()`, `cwd`, `exited` and `kill()`.
  */
 export async function start(t, args, cwd = folder(), program = REFEREE) {
   const child = launch(t, program, args, { cwd, stdio: ["ignore", "pipe", "pipe"] });
@@ -100,7 +101,7 @@ export async function open(t, url, options = {}, executablePath = CHROMIUM) {
     browsers.set(executablePath, chromium.launch({ executablePath, args: ["--disable-gpu"] }));
   }
   const context = await (await browsers.get(executablePath)).newContext(options);
-  context.setDefaultTimeout(PATIENCE);
+  context.setDefaultTimeout(TIMEOUT_MS);
   const page = Object.assign(await context.newPage(), { problems: [] });
   page.on("console", (line) => line.type() === "error" && page.problems.push(line.text()));
   page.on("pageerror", (error) => page.problems.push(error.stack));

@@ -14,8 +14,8 @@ const HOSTILE = "<img src=x onerror=alert(1)>";
 async function startClass(t, http) {
   const cwd = folder();
   writeFileSync(join(cwd, "class.csv"), `name,player\nAnn,remote\nBo,remote\n${HOSTILE},remote\n`);
-  const words = `tournament ttt3 --roster class.csv --games 4 --port 0 --seat-keys --out out`;
-  const referee = await start(t, [...words.split(" "), "--http", http], cwd);
+  const args = `tournament ttt3 --roster class.csv --games 4 --port 0 --seat-keys --out out`;
+  const referee = await start(t, [...args.split(" "), "--http", http], cwd);
   const { seats } = JSON.parse(readFileSync(join(cwd, "out/seats.json"), "utf8"));
   const arrive = ({ port, key }) => {
     const args = ["agent", "--connect", `127.0.0.1:${port}`, "--key", key, "--again"];
@@ -24,9 +24,9 @@ async function startClass(t, http) {
   return { ...referee, seats, arrive };
 }
 
-function openReport(t, words, options) {
+function openReport(t, args, options) {
   const cwd = folder();
-  run(["tournament", ...words.split(" "), "--out", "out"], cwd);
+  run(["tournament", ...args.split(" "), "--out", "out"], cwd);
   const url = pathToFileURL(join(cwd, "out/report.html")).href;
   return open(t, url, { offline: true, ...options });
 }
@@ -73,8 +73,8 @@ test("on a network, only the control link starts the round or reads a key", asyn
 });
 
 test("the standings change while a tournament is played", async (t) => {
-  const words = "tournament --player random --player alphabeta --games 100000 --batch 2";
-  const { url } = await start(t, [...words.split(" "), "--pause", "0.02", "--http", "0"]);
+  const args = "tournament --player random --player alphabeta --games 100000 --batch 2";
+  const { url } = await start(t, [...args.split(" "), "--pause", "0.02", "--http", "0"]);
   const page = await open(t, url);
   await page.locator("#games").waitFor();
   const points = () => page.locator("#standings .points").first().textContent();
@@ -83,8 +83,8 @@ test("the standings change while a tournament is played", async (t) => {
 });
 
 test("with no page open, a request gets the standings and games as they are now", async (t) => {
-  const words = "tournament --player random --player alphabeta --games 100000 --batch 2";
-  const { url } = await start(t, [...words.split(" "), "--pause", "0.02", "--http", "0"]);
+  const args = "tournament --player random --player alphabeta --games 100000 --batch 2";
+  const { url } = await start(t, [...args.split(" "), "--pause", "0.02", "--http", "0"]);
   const get = async (path) => (await fetch(`${url}/api/tournament${path}`)).json();
   const before = (await get("")).report.games;
   await eventually("more games", async () => (await get("")).report.games > before);
@@ -101,10 +101,10 @@ test("the report stands alone, names a fault and steps through a game", async (t
   assert.equal(await page.locator("#standings .whisker").count(), 3);
   const lastRow = await page.locator("#cross tbody tr").last().locator("td").allTextContents();
   assert.deepEqual(lastRow, ["0.0", "0.0", ""]);
-  assert.match(await page.locator("#conduct").textContent(), /no-such-bot/);
+  assert.match(await page.locator("#time-and-forfeits").textContent(), /no-such-bot/);
   assert.doesNotMatch(await page.locator("main").innerText(), /NaN|Infinity|undefined|null/);
 
-  await says(page, "#games .happening", /^Turn 5 of 5: .* alphabeta wins with a line/);
+  await says(page, "#games .last-turn", /^Turn 5 of 5: .* alphabeta wins with a line/);
   assert.ok((await page.locator("#games .board .winning").count()) >= 3);
   await page.getByRole("button", { name: "Start" }).click();
   await page.getByRole("button", { name: "Next" }).press("Enter");
@@ -116,7 +116,7 @@ test("a test at Nim reads on a phone", async (t) => {
   const viewport = { width: 375, height: 700 };
   const page = await openReport(t, "nim --player nimsum --player random --sprt 0,99", { viewport });
   await page.getByText("H1 accepted").waitFor();
-  await says(page, "#games .happening", /wins with the last stone\.$/);
+  await says(page, "#games .last-turn", /wins with the last stone\.$/);
   assert.equal(await page.locator("#games .board .counter").count(), 0);
   assert.equal(await page.locator("html").evaluate((html) => html.scrollWidth), viewport.width);
 });

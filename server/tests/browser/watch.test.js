@@ -8,9 +8,9 @@ import { NASTY, gui, latest, press, says, startMatch, text } from "./pages.js";
 import { eventually, folder, launch, open, start } from "./support.js";
 
 test("stepping shows the coin, the block coming and going, and the winning line", async (t) => {
-  const words =
+  const args =
     "run ttt5 --games 2 --seed watch --no-log --hold --http 0 --player alphabeta --player random";
-  const { url, exited } = await start(t, words.split(" "));
+  const { url, exited } = await start(t, args.split(" "));
   const page = await open(t, url);
   await says(page, "#progress", "Game 1 of 2 · paused");
   await says(page, "#score", /150.*150.*Pot20/);
@@ -76,7 +76,7 @@ test("a viewer turns to each new match, and can pause, speed up, reload and stop
 });
 
 test("the wire shows the starter from /join, with ports, sizes and times but no key", async (t) => {
-  const words = [
+  const args = [
     "serve",
     "--player",
     `${NASTY}=random`,
@@ -87,7 +87,7 @@ test("the wire shows the starter from /join, with ports, sizes and times but no 
     "0",
     "--no-log",
   ];
-  const { url, cwd, printed } = await start(t, words);
+  const { url, cwd, printed } = await start(t, args);
   const [, port, key] = printed().match(/seat 2 listening on 127.0.0.1:(\d+) key (\w+)/);
   const join = await open(t, `${url}/join`);
   await join.fill("#key", key);
@@ -117,8 +117,8 @@ test("the wire shows a program on pipes, and a long turn fits the page", async (
   const bot = fileURLToPath(new URL("../programs/tries.py", import.meta.url));
   const cwd = folder();
   writeFileSync(`${cwd}/tries.json`, "{}");
-  const words = "run --size 15 --line 5 --no-log --hold --http 0 --player".split(" ");
-  const { url } = await start(t, [...words, `stdio:python3 "${bot}" --stdio`], cwd);
+  const args = "run --size 15 --line 5 --no-log --hold --http 0 --player".split(" ");
+  const { url } = await start(t, [...args, `stdio:python3 "${bot}" --stdio`], cwd);
   const page = await open(t, `${url}/wire`);
   await says(page, "#actors", /stdin and stdout.*port \d+ ↔ \d+/);
   await press(page, "Step");

@@ -11,28 +11,28 @@ import { count, playerName } from "../lib/words.js";
 
 /**
  * @typedef {{ id: string, status: string, seats: { name: string }[], frame: Frame | null,
- *   score: Summary | null }} Glance
+ *   score: Summary | null }} LiveTable
  */
 
 /** @type {{ link: HTMLAnchorElement, players: HTMLElement, board: Board }[]} */
-let places = [];
+let slots = [];
 let following = { id: "", stop: () => {} };
 
-function addPlace() {
+function addSlot() {
   const [players, holder] = [h("div"), h("div")];
   const picture = h("div", { class: "picture", "aria-hidden": "true" }, holder);
   const link = byId("boards").appendChild(h("a", {}, players, picture));
-  places.push({ link, players, board: new Board(holder) });
+  slots.push({ link, players, board: new Board(holder) });
 }
 
 /**
- * @param {{ boards: Glance[], more: number }} latest
+ * @param {{ boards: LiveTable[], more: number }} latest
  * @param {Match} match
  */
 function show({ boards, more }, match) {
-  while (places.length < boards.length) addPlace();
+  while (slots.length < boards.length) addSlot();
   boards.forEach(({ id, status, seats, frame, score }, at) => {
-    const { link, players, board } = places[at];
+    const { link, players, board } = slots[at];
     link.href = `/watch?match=${id}`;
     link.classList.toggle("finished", status === "over");
     const lines = seats.map(({ name }, at) => ({
@@ -70,7 +70,7 @@ export function followBoards(state) {
   following.stop();
   byId("boards").replaceChildren();
   byId("live").hidden = true;
-  [places, following] = [[], { id: "", stop: () => {} }];
+  [slots, following] = [[], { id: "", stop: () => {} }];
   if (!state) return;
   following = { id: state.id, stop: follow("/api/class/boards", (latest) => show(latest, state)) };
 }

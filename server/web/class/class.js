@@ -6,8 +6,8 @@ import { byId, field, fill, h, refill } from "../lib/dom.js";
 import { followLatest, getSite } from "../lib/latest.js";
 import { addressToType, publicLink, qrCode } from "../lib/links.js";
 import { useSeatColours } from "../lib/marks.js";
-import { attempt, data, sentence } from "../lib/page.js";
-import { nameList, pace } from "../lib/words.js";
+import { attempt, data } from "../lib/page.js";
+import { nameList, pace, sentence } from "../lib/words.js";
 import { showSections } from "../tournament/sections.js";
 import { followBoards } from "./boards.js";
 import { showLobby } from "./lobby.js";
@@ -16,7 +16,7 @@ import { showLobby } from "./lobby.js";
 /** @import { ClassState } from "./types.js" */
 
 /** The least time between two fetches of the games, in milliseconds. */
-const GAMES_PERIOD = 5000;
+const GAMES_PERIOD_MS = 5000;
 
 /** More names than this would push the standings off the screen. */
 const MAX_AWAITED = 6;
@@ -28,13 +28,13 @@ let state = null;
 /** @type {SampleGame[]} */
 let games = [];
 let gamesInView = false;
-let fetched = { count: 0, at: -GAMES_PERIOD };
+let fetched = { count: 0, at: -GAMES_PERIOD_MS };
 
 /** @param {{ action: string, name?: string, pause?: number }} request */
 const control = (request) => call("/api/class/control", request);
 
 /** @param {ClassState} state */
-function statusWords({ kind, stage, report, idle, waiting_for: awaited = [] }) {
+function describeStatus({ kind, stage, report, idle, waiting_for: awaited = [] }) {
   const strong = (/** @type {string} */ text) => h("strong", {}, text);
   if (kind === "practice") return [strong(`The tables are ${stage === "over" ? "closed" : "open"}`)];
   if (stage === "lobby") return [strong(site.owner ? "In the lobby" : "Waiting for the teacher")];
@@ -72,7 +72,7 @@ function draw(state) {
   byId("standings").style.order = stage === "lobby" ? "1" : "";
   document.querySelector(".projector")?.classList.toggle("in-play", stage !== "lobby");
   useSeatColours(state.look.empty.shape);
-  refill(byId("status"), [stage, report?.complete, idle, state.waiting_for], () => statusWords(state));
+  refill(byId("status"), [stage, report?.complete, idle, state.waiting_for], () => describeStatus(state));
   byId("trouble").textContent = sentence(state.problem ?? "");
   showLobby(state, site);
   showTeacher(state);
@@ -90,7 +90,7 @@ function draw(state) {
 /** The games are large, so they are fetched once, and again only while someone looks at them. */
 async function fetchGames() {
   const count = state?.report?.games ?? 0;
-  const isDue = performance.now() > fetched.at + GAMES_PERIOD && (gamesInView || !games.length);
+  const isDue = performance.now() > fetched.at + GAMES_PERIOD_MS && (gamesInView || !games.length);
   if (state?.games || count === fetched.count || !isDue) return;
   fetched = { count, at: performance.now() };
   games = await call("/api/tournament/games").catch(() => games);
@@ -140,6 +140,6 @@ followLatest(
     byId("class").classList.toggle("lost", isLost);
     if (state) return draw(state);
     followBoards(null);
-    refill(byId("status"), "lost", () => [h("strong", {}, "This is how things last stood.")]);
+    refill(byId("status"), "lost", () => [h("strong", {}, "This is the last known state.")]);
   },
 );

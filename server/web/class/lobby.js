@@ -52,7 +52,7 @@ async function showDetails(name, site) {
     ),
   ];
   if ((await showDialog(details, ["Close", FREE])) !== FREE) return;
-  const what = "What is connected there is sent away. A game in progress is not scored.";
+  const what = "The program in that seat is disconnected. A game in progress is not scored.";
   if (await confirmed(`Free the seat of ${name}?`, what, "Free it")) {
     await call("/api/class/control", { action: "free", name });
   }
@@ -77,7 +77,7 @@ function tile({ name, port }, site) {
 }
 
 /** @param {LobbyEntry} entry */
-function stateWords({ state, opponents, results }) {
+function describeState({ state, opponents, results }) {
   const score = results?.games ? ` · won ${results.wins} of ${results.games}` : "";
   if (state !== "playing") return [STATES[state], score];
   return results ? ["playing", score] : ["vs ", ...nameList(opponents)];
@@ -96,6 +96,6 @@ export function showLobby(state, site) {
   refill(list, [id, seats], () => lobby.map((entry) => tile(entry, site)));
   lobby.forEach((entry, at) => {
     list.children[at].className = entry.state;
-    refill(list.children[at].children[1], entry, () => stateWords(entry));
+    refill(list.children[at].children[1], entry, () => describeState(entry));
   });
 }

@@ -3,10 +3,10 @@
 import { call, onRestart, store, stored } from "../lib/api.js";
 import { confirmed } from "../lib/dialog.js";
 import { byId, field, fill, h } from "../lib/dom.js";
-import { gamePicture, presetWords } from "../lib/game-cards.js";
+import { gamePicture, describePreset } from "../lib/game-cards.js";
 import { getSite, poll } from "../lib/latest.js";
-import { data, query, sentence } from "../lib/page.js";
-import { count, pace } from "../lib/words.js";
+import { data, query } from "../lib/page.js";
+import { count, pace, sentence } from "../lib/words.js";
 
 /** @import { Game } from "../lib/game-cards.js" */
 /** @import { Preset } from "../lib/types.js" */
@@ -52,9 +52,9 @@ function gameChoice(game, at) {
 function showGame() {
   const own = presets.filter(({ game }) => game === choice("game").value);
   // Presets that differ only in their number of games are the same here.
-  const byWords = new Map(own.toReversed().map((one) => [presetWords(one, false), one]));
-  const distinct = own.filter((one) => byWords.get(presetWords(one, false)) === one);
-  const option = (/** @type {Preset} */ one) => h("option", { value: one.name }, presetWords(one, false));
+  const byDescription = new Map(own.toReversed().map((one) => [describePreset(one, false), one]));
+  const distinct = own.filter((one) => byDescription.get(describePreset(one, false)) === one);
+  const option = (/** @type {Preset} */ one) => h("option", { value: one.name }, describePreset(one, false));
   fill(byId("preset"), ...distinct.map(option));
   showHousePlayers();
 }
@@ -67,7 +67,7 @@ function showHousePlayers() {
   fill(byId("house"), ...["alphabeta", "random", ...schemes].map(box));
 }
 
-function showWords() {
+function showLabels() {
   const words = isPractice()
     ? ["in each match", "Opponent", "Open the tables"]
     : ["for each pairing", "Also enter", "Open the lobby"];
@@ -101,7 +101,7 @@ function newClass() {
 /** @param {object} request */
 async function open(request) {
   if (await call("/api/class")) {
-    const what = "Its students are sent away. A tournament keeps its finished games.";
+    const what = "Its students are disconnected. A tournament keeps its finished games.";
     if (!(await confirmed("Close the class that is open?", what, "Close it and open"))) return;
     await call("/api/class/control", { action: "close" });
   }
@@ -152,14 +152,14 @@ fill(byId("games"), ...data.games.map(gameChoice));
 choice("kind").value = query.get("kind") ?? "tournament";
 field("names").value = stored("names") ?? "";
 showGame();
-showWords();
+showLabels();
 
 form.addEventListener("input", ({ target }) => {
   const { name, id, value } = /** @type {HTMLInputElement} */ (target);
   if (name === "game") showGame();
   if (name === "kind") showHousePlayers();
   if (id === "names") store("names", value);
-  showWords();
+  showLabels();
 });
 form.addEventListener("submit", (event) => {
   event.preventDefault();
@@ -168,7 +168,7 @@ form.addEventListener("submit", (event) => {
 byId("choose").addEventListener("click", () => byId("file").click());
 byId("file").addEventListener("change", async () => {
   await attempt(() => readRoster(field("file").files?.[0]));
-  // Or the same file, once it is corrected, could not be chosen again.
+  // Otherwise the same file, once it is corrected, could not be chosen again.
   field("file").value = "";
 });
 addEventListener("dragover", (event) => event.dataTransfer?.types.includes("Files") && event.preventDefault());

@@ -1,10 +1,10 @@
 // What a student is given: the link to their page, and the command that joins their table.
 
-import { publicLink, reach } from "../lib/links.js";
+import { addressToConnect, publicLink } from "../lib/links.js";
 import { runCommand } from "../lib/starter.js";
 
 /** @import { Site } from "../lib/api.js" */
-/** @import { Common, LobbyEntry } from "./types.js" */
+/** @import { ClassCommon, LobbyEntry } from "./types.js" */
 
 /** @param {string} name */
 export const studentPath = (name) => `/student?${new URLSearchParams({ name })}`;
@@ -19,15 +19,15 @@ export const studentLink = (site, name, key) =>
   publicLink(site, studentPath(name)) + (key ? `#key=${key}` : "");
 
 /**
- * What follows the port in a student's command. It plays one match after another.
+ * The arguments after the port in a student's command. `--again` plays one match after another.
  * @param {string} [key]
  */
-export const afterPort = (key) => [...(key ? [key] : []), "--again"];
+export const argumentsAfterPort = (key) => [...(key ? [key] : []), "--again"];
 
 /**
- * @param {Common} state
+ * @param {ClassCommon} state
  * @param {LobbyEntry} entry
  * @param {string} [key]
  */
 export const studentCommand = ({ host }, { address }, key) =>
-  runCommand(reach(address, host), afterPort(key));
+  runCommand(addressToConnect(address, host), argumentsAfterPort(key));

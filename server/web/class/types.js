@@ -18,7 +18,7 @@
 
 /**
  * What every page of a class is sent.
- * @typedef {object} Common
+ * @typedef {object} ClassCommon
  * @property {string} id
  * @property {"tournament" | "practice"} kind
  * @property {"lobby" | "playing" | "over"} stage
@@ -29,7 +29,7 @@
 
 /**
  * The projector's state. Only a tournament has the optional fields.
- * @typedef {Common & { rules: Rules, look: Look, lobby: LobbyEntry[], waiting_for?: string[],
+ * @typedef {ClassCommon & { rules: Rules, look: Look, lobby: LobbyEntry[], waiting_for?: string[],
  *   idle?: boolean, stays?: boolean, pause?: number, problem?: string | null,
  *   report?: import("../tournament/tables.js").Report,
  *   games?: import("../tournament/games.js").SampleGame[] | null }} ClassState

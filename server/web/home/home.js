@@ -1,7 +1,7 @@
 // The first page: the games, and what can be done with each.
 
 import { byId, fill, h } from "../lib/dom.js";
-import { gamePicture, presetWords } from "../lib/game-cards.js";
+import { gamePicture, describePreset } from "../lib/game-cards.js";
 import { getSite, poll } from "../lib/latest.js";
 import { launch, showRunning } from "../lib/launch.js";
 import { data } from "../lib/page.js";
@@ -38,7 +38,7 @@ function card(game) {
 
 /** @param {Preset} preset */
 const presetLink = (preset) =>
-  h("a", { href: `/setup?preset=${preset.name}`, title: presetWords(preset, true) }, preset.name);
+  h("a", { href: `/setup?preset=${preset.name}`, title: describePreset(preset, true) }, preset.name);
 
 fill(byId("games"), ...data.games.map(card));
 fill(byId("presets"), ...data.presets.map(presetLink));

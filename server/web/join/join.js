@@ -1,13 +1,13 @@
 // The Join page: all that a student's laptop needs to take a seat.
 
 import { fragment } from "../lib/api.js";
-import { timeWords } from "../lib/clocks.js";
+import { describeTimeLimits } from "../lib/clocks.js";
 import { byId, field, h, refill } from "../lib/dom.js";
 import { poll } from "../lib/latest.js";
 import { followMatch, isMine, leaveSeat, seatAddress, takeSeat } from "../lib/match-client.js";
 import { badge } from "../lib/match-panels.js";
 import { attempt, data, query } from "../lib/page.js";
-import { StarterPanel, keyWord } from "../lib/starter.js";
+import { StarterPanel, keyArgument } from "../lib/starter.js";
 import { count, extras } from "../lib/words.js";
 
 /** @import { Seat, State } from "../lib/types.js" */
@@ -43,7 +43,7 @@ function choice(state, seat) {
     picked = seat.seat;
     show();
   };
-  const standing = isMine(state, seat) ? "yours" : seat.taken ? `taken by ${seat.name}` : "free";
+  const status = isMine(state, seat) ? "yours" : seat.taken ? `taken by ${seat.name}` : "free";
   const kind = seat.kind === "human" ? "for a person" : `port ${seatAddress(seat).port}`;
   return h(
     "label",
@@ -51,14 +51,14 @@ function choice(state, seat) {
     h("input", { type: "radio", name: "seat", checked: seat.seat === chosen()?.seat, change }),
     badge(seat.seat, state),
     h("strong", {}, `Seat ${seat.seat}`),
-    h("span", { class: "quiet" }, `${kind}, ${standing}`),
+    h("span", { class: "quiet" }, `${kind}, ${status}`),
   );
 }
 
 function about() {
   if (!state || !isOpen()) {
     return data.gui || !state
-      ? "No match is being played. This page turns to the next one."
+      ? "No match is being played. This page will show the next one."
       : "The match is over.";
   }
   const rules = [state.look.heading, ...extras(state.rules), count(state.games, "game")].join(
@@ -70,7 +70,7 @@ function about() {
 /** @param {Seat | undefined} seat */
 function showProgram(seat) {
   const { host, port } = seat ? seatAddress(seat) : { host: "HOST", port: "PORT" };
-  starter.show({ host, port }, seat?.port_has_key ? [keyWord(field("key").value)] : []);
+  starter.show({ host, port }, seat?.port_has_key ? [keyArgument(field("key").value)] : []);
   const address = seat ? `Seat ${seat.seat} listens on ${host}:${port}.` : "No seat is open yet.";
   refill(byId("address"), address, () => [address]);
 }
@@ -79,16 +79,15 @@ function show() {
   const [now, seat] = [state, chosen()];
   const isSeated = Boolean(now && seat && isMine(now, seat));
   refill(byId("about"), about(), () => [about()]);
-  const facts = openSeats().map((one) => [one.name, one.taken, now && isMine(now, one)]);
-  refill(byId("choices"), [now?.id, facts, picked ? 0 : seat?.seat], () =>
+  const inputs = openSeats().map((one) => [one.name, one.taken, now && isMine(now, one)]);
+  refill(byId("choices"), [now?.id, inputs, picked ? 0 : seat?.seat], () =>
     now ? openSeats().map((seat) => choice(now, seat)) : [],
   );
   byId("key-row").hidden = isSeated || !(seat?.needs_key || seat?.in_browser);
   byId("seated").hidden = !isSeated;
   byId("own-seat").textContent = `Seat ${seat?.seat} is yours`;
   byId("in-browser").hidden = isSeated || !seat?.playable;
-  const limits = [now?.time && timeWords(now.time), seat?.move_time && `${seat.move_time} s for each move`];
-  const clock = limits.filter(Boolean).join(", but at most ");
+  const clock = describeTimeLimits(now?.time, seat?.move_time);
   byId("clock-warning").textContent = clock && `This seat has a clock: ${clock}, or you lose that game.`;
   byId("with-program").hidden = isSeated || seat?.kind === "human";
   showProgram(seat);
@@ -105,7 +104,7 @@ byId("in-browser").addEventListener("submit", (event) => {
   event.preventDefault();
   const [id, seat] = [state?.id, chosen()];
   if (!id || !seat) return;
-  // Or a second press, before the page has turned, would take the next seat too.
+  // Otherwise a second press, before the next page has loaded, would take the next seat too.
   picked = seat.seat;
   attempt(async () => {
     const key = byId("key-row").hidden ? "" : field("key").value;

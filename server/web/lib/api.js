@@ -10,17 +10,17 @@
  */
 
 /** @type {Map<string, string>} For a browser that allows no storage. */
-const unstored = new Map();
+const fallbackStorage = new Map();
 
 /**
- * What `store` stored.
+ * The value that `store` saved under this name.
  * @param {string} name
  */
 export function stored(name) {
   try {
-    return localStorage.getItem(name) ?? unstored.get(name);
+    return localStorage.getItem(name) ?? fallbackStorage.get(name);
   } catch {
-    return unstored.get(name);
+    return fallbackStorage.get(name);
   }
 }
 
@@ -33,7 +33,7 @@ export function store(name, value) {
   try {
     localStorage.setItem(name, value);
   } catch {
-    unstored.set(name, value);
+    fallbackStorage.set(name, value);
   }
 }
 
@@ -49,12 +49,12 @@ if (fragment.has("control") || fragment.has("key")) {
 }
 addEventListener("hashchange", () => /[#&](control|key)=/.test(location.hash) && location.reload());
 
-/** What the control link holds, if this browser has opened it. */
+/** The secret in the control link, if this browser has opened it. */
 const controlSecret = () => stored("control")?.match(/^\w+$/)?.[0] ?? "";
 
-/** Which start of the referee this page knows. */
+/** The id of the referee's run that this page last heard from. A restart changes it. */
 let knownRun = "";
-let catchUp = () => location.reload();
+let restartAction = () => location.reload();
 
 /**
  * Says what to do in place of a reload, when the referee has been started again or another tab has
@@ -62,15 +62,15 @@ let catchUp = () => location.reload();
  * @param {() => void} action
  */
 export function onRestart(action) {
-  catchUp = action;
+  restartAction = action;
 }
-addEventListener("storage", ({ key }) => key === "control" && catchUp());
+addEventListener("storage", ({ key }) => key === "control" && restartAction());
 
 /**
- * Makes a request, and gives its JSON answer. A refusal is thrown, in the referee's words.
+ * Makes a request, and returns its JSON answer. A refusal is thrown, with the referee's message.
  * @param {string} path
  * @param {object} [body] Makes it a POST. A file is sent as it is, and all else as JSON.
- * @param {AbortSignal} [signal] Gives the request up.
+ * @param {AbortSignal} [signal] Aborts the request.
  * @returns {Promise<any>}
  */
 export async function call(path, body, signal) {
@@ -90,10 +90,10 @@ export async function call(path, body, signal) {
   };
   const response = await fetch(path, request).catch(noAnswer);
   const text = await response.text().catch(noAnswer);
-  // Matches, keys and results that this page has are then those of a referee that is gone.
+  // After a restart, this page's matches, keys and results belong to a referee that is gone.
   const run = response.headers.get("referee-run") ?? knownRun;
   if (!body && run !== knownRun) {
-    if (knownRun) catchUp();
+    if (knownRun) restartAction();
     knownRun = run;
   }
   if (!response.ok) throw new Error(text);

@@ -18,7 +18,7 @@ const MAX_SPARSE_COLUMNS = 8;
 export class Board {
   #grid = h("div", { role: "grid" });
   #bands = svgElement("svg", { class: "bands", "aria-hidden": "true", preserveAspectRatio: "none" });
-  #textPicture = h("pre", { class: "text-picture", hidden: true });
+  #textPicture = h("pre", { class: "text-picture", "aria-live": "polite", hidden: true });
   #tallies = h("span", { class: "tallies" });
   #note = h("strong", { role: "status" });
   #caption = h("p", { class: "caption", hidden: true }, this.#tallies, this.#note);

@@ -58,9 +58,9 @@ export function drawCell(element, cell, context) {
     if (content && before !== undefined) shown?.classList.add(before ? "flipped" : "placed");
     fill(element, shape === "hex" && h("span", { class: "hexagon" }), shown, text && textOf(text, piece));
   }
-  for (const old of element.querySelectorAll(".verdict-mark")) old.remove();
-  if (cell.mistake) element.append(h("span", { class: "verdict-mark" }, "?"));
-  if (cell.better) element.append(h("span", { class: "verdict-mark better" }, "✓"));
+  for (const old of element.querySelectorAll(".review-mark")) old.remove();
+  if (cell.mistake) element.append(h("span", { class: "review-mark" }, "?"));
+  if (cell.better) element.append(h("span", { class: "review-mark better" }, "✓"));
 }
 
 /**

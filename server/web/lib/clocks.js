@@ -10,7 +10,7 @@ import { playerName } from "./words.js";
 const TENTHS_MS = 20_000;
 
 /** Below this the mover's clock turns red. */
-const HURRY_MS = 5000;
+const LOW_MS = 5000;
 
 /**
  * `1:05`, `1:00:00`, or `0:09.3`. It is rounded down, so it never shows time that is not there.
@@ -24,12 +24,15 @@ export function clockText(ms) {
 }
 
 /**
- * `60 s for a game, and 0.5 s more with each move`.
- * @param {string} time As `--time` takes it.
+ * `60 s for a game, and 0.5 s more with each move, but at most 10 s for each move`, or "".
+ * @param {string | null} [time] The game clock, as `--time` takes it.
+ * @param {number | null} [moveTime] The limit for one move, in seconds.
  */
-export function timeWords(time) {
-  const [base, increment] = time.split("+");
-  return `${base} s for a game${Number(increment) ? `, and ${increment} s more with each move` : ""}`;
+export function describeTimeLimits(time, moveTime) {
+  const [base, increment] = time?.split("+") ?? [];
+  const gain = Number(increment) ? `, and ${increment} s more with each move` : "";
+  const limits = [base && `${base} s for a game${gain}`, moveTime && `${moveTime} s for each move`];
+  return limits.filter(Boolean).join(", but at most ");
 }
 
 /**
@@ -46,7 +49,7 @@ export function showClocks(parent, match, names, frame) {
     const isMover = frame?.mover === at + 1;
     return h(
       "span",
-      { class: isMover && ms < HURRY_MS && "bad", "aria-current": isMover && "true" },
+      { class: isMover && ms < LOW_MS && "bad", "aria-current": isMover && "true" },
       badge(at + 1, match),
       clocks.length === 2 && playerName(names[at]),
       h("strong", {}, clockText(ms)),

@@ -5,7 +5,7 @@ import { h } from "./dom.js";
 /** @import { Child } from "./dom.js" */
 
 /**
- * Shows `children` until one of the `buttons` or Escape is pressed, and gives that button's label.
+ * Shows `children` until one of the `buttons` or Escape is pressed, and returns that button's label.
  * The first has the focus, so it should be the harmless one.
  * @param {Child[]} children
  * @param {string[]} buttons

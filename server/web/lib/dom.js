@@ -3,7 +3,7 @@
 /** @typedef {Node | string | false | null | undefined} Child */
 
 /**
- * An element. An attribute that is false or null is left out; one that is a function listens.
+ * An element. An attribute that is false or null is left out; a function is an event listener.
  * @template {keyof HTMLElementTagNameMap} Tag
  * @param {Tag} tag
  * @param {Record<string, string | number | boolean | null | undefined | (() => unknown)>} [attributes]
@@ -46,13 +46,13 @@ export function fill(parent, ...children) {
 const shown = new WeakMap();
 
 /**
- * Fills `parent` anew only if `facts` have changed, so that focus and typing are not disturbed.
+ * Rebuilds `parent` only if `inputs` have changed, so that focus and typing are not disturbed.
  * @param {Element} parent
- * @param {unknown} facts
+ * @param {unknown} inputs
  * @param {() => Child[]} build
  */
-export function refill(parent, facts, build) {
-  const key = JSON.stringify(facts);
+export function refill(parent, inputs, build) {
+  const key = JSON.stringify(inputs);
   if (shown.get(parent) === key) return;
   shown.set(parent, key);
   fill(parent, ...build());
@@ -75,3 +75,6 @@ export function byId(id) {
 export function field(id) {
   return /** @type {HTMLInputElement} */ (byId(id));
 }
+
+/** The JSON that the referee put in the page for its script. */
+export const pageData = () => JSON.parse(byId("data").textContent ?? "");

@@ -41,11 +41,11 @@ export function gamePicture({ picture }) {
  * @param {Preset} preset
  * @param {boolean} withGames
  */
-export function presetWords({ rules, look, games }, withGames) {
+export function describePreset({ rules, look, games }, withGames) {
   const { shape, rows, columns } = look.empty;
   const board = shape === "piles" ? `${rows} piles` : `${rows}×${columns}`;
   const length = withGames ? [count(games, "game").replace(" ", "\u00a0")] : [];
-  // A shorter line is what its board leads one to expect.
+  // A line of up to four is the usual one for its board, so it goes without saying.
   const line = rules.line > 4 ? [`${rules.line}\u00a0in\u00a0a\u00a0line`] : [];
   return [...(rows ? [board] : []), ...line, ...extras(rules), ...length].join(", ");
 }

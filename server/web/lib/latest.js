@@ -1,14 +1,14 @@
-// Keeping a page on whatever is current, through broken networks and restarts of the referee.
+// Keeping a page up to date, through broken networks and restarts of the referee.
 
 import { call, follow } from "./api.js";
 import { data, showProblem } from "./page.js";
 
-/** How often a page asks what is current, and how long it waits to be told, in milliseconds. */
-const POLL = 1000;
-const PATIENCE = 8000;
+/** How often a page polls the referee, and how long it waits for an answer. */
+const POLL_MS = 1000;
+const TIMEOUT_MS = 8000;
 
 /**
- * What the referee says of the site, as soon as it answers.
+ * Fetches `/api/site`, and retries until the referee answers.
  * @returns {Promise<import("./api.js").Site>}
  */
 export async function getSite() {
@@ -19,27 +19,27 @@ export async function getSite() {
       return site;
     } catch (error) {
       showProblem(/** @type {Error} */ (error).message);
-      await new Promise((resolve) => setTimeout(resolve, POLL));
+      await new Promise((resolve) => setTimeout(resolve, POLL_MS));
     }
   }
 }
 
 /**
- * Asks for `path` again and again. That is also how a page notices a network that has gone
+ * Polls `path`. That is also how a page notices a network that has gone
  * silent, which a WebSocket never tells it.
  * @param {string} path
  * @param {(answer: any) => void} onAnswer
- * @param {() => boolean | void} [onLost] Gives true if it is no surprise, and so no problem.
- * @returns {() => void} Asks again at once.
+ * @param {() => boolean | void} [onLost] Returns true if that was expected, so that no problem is shown.
+ * @returns {() => void} Polls again at once.
  */
 export function poll(path, onAnswer, onLost) {
   let [timer, round, isProblemShown] = [0, 0, false];
   async function ask() {
     clearTimeout(timer);
     const mine = ++round;
-    const answer = await call(path, undefined, AbortSignal.timeout(PATIENCE)).catch((e) => e);
+    const answer = await call(path, undefined, AbortSignal.timeout(TIMEOUT_MS)).catch((e) => e);
     if (mine !== round) return;
-    timer = window.setTimeout(ask, POLL);
+    timer = window.setTimeout(ask, POLL_MS);
     const isLost = answer instanceof Error;
     const isProblem = isLost && !onLost?.();
     if (isProblem || isProblemShown) showProblem(isProblem ? answer.message : "");
@@ -58,7 +58,7 @@ export function poll(path, onAnswer, onLost) {
  *   of the one that is being followed too.
  * @param {(state: any, isLost: boolean) => void} onState Gets null while there is none to follow.
  *   If the referee is lost in mid-stream, it gets the last state again, with `isLost`.
- * @returns {() => void} Looks again at once.
+ * @returns {() => void} Polls again at once.
  */
 export function followLatest(path, choose, onState) {
   let current = { id: "", isFinished: false, stop: () => {} };
@@ -89,8 +89,8 @@ export function followLatest(path, choose, onState) {
     onState(last, true);
   };
   return poll(path, onAnswer, () => {
-    // A stream that still speaks shows that it is the page that is slow.
-    if (current.id && !current.isFinished && performance.now() < heardAt + POLL) return true;
+    // If the stream still delivers, the poll timed out only because the page is slow.
+    if (current.id && !current.isFinished && performance.now() < heardAt + POLL_MS) return true;
     if (!current.isFinished) lose();
     // A referee that was started for one match or one tournament ends with it.
     return current.isFinished && !data.gui;

@@ -15,7 +15,7 @@ let isStarting = false;
 const running = (matches) => matches.filter((one) => one.status !== "over" && !one.of_class);
 
 /**
- * Starts a match and turns to it. A match that it would stop is asked about first.
+ * Starts a match and opens the Watch page. A match that it would stop is asked about first.
  * @param {() => Promise<{ players: { kind: string }[] } | null>} makeRequest Null starts nothing.
  * @param {boolean} seatsHumans Whether this browser takes every human seat.
  */
@@ -25,8 +25,8 @@ export async function launch(makeRequest, seatsHumans) {
   await attempt(async () => {
     const request = await makeRequest();
     if (!request) return;
-    const inTheWay = running(await call("/api/matches")).filter(({ featured }) => featured);
-    for (const { id, title, players } of inTheWay) {
+    const toStop = running(await call("/api/matches")).filter(({ featured }) => featured);
+    for (const { id, title, players } of toStop) {
       const what = `${title}; ${players.join(", ")}. Its finished games stay in its log.`;
       if (!(await confirmed("Stop the match that is running?", what, "Stop it and start"))) return;
       await controlMatch(id, "stop");
@@ -58,6 +58,6 @@ export function showRunning(parent, matches, site) {
     );
   const shown = running(matches);
   parent.hidden = !shown.length;
-  const facts = shown.map(({ id, players, status }) => [id, players, status]);
-  refill(parent, [facts, site.control], () => shown.map(line));
+  const inputs = shown.map(({ id, players, status }) => [id, players, status]);
+  refill(parent, [inputs, site.control], () => shown.map(line));
 }

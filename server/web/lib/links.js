@@ -26,15 +26,16 @@ export const qrCode = (link) =>
   h("img", { class: "qr", src: `/api/qr?${new URLSearchParams({ text: link })}`, alt: "QR code" });
 
 /**
- * Where a program on the machine of this page's reader connects to a port.
+ * The address at which a program on the user's machine can connect to a port.
  * @param {string} bound The `HOST:PORT` that the port listens on.
  * @param {string | null} [publicHost] The referee's address on the network.
  */
-export function reach(bound, publicHost) {
+export function addressToConnect(bound, publicHost) {
   const colon = bound.lastIndexOf(":");
   const [host, port] = [bound.slice(0, colon), bound.slice(colon + 1)];
   if (!["0.0.0.0", "[::]"].includes(host)) return { host, port };
-  // The reader reached this name, unless the reader is the projector, whose class cannot.
+  // The name that loaded this page works for its user. But a projector's page may say
+  // `localhost`, which the class cannot use.
   const isProjector = ["localhost", "127.0.0.1", "[::1]"].includes(location.hostname);
   return { host: (isProjector && publicHost) || location.hostname, port };
 }

@@ -1,13 +1,13 @@
 // The live board with its controls, as the Watch and Wire pages have it.
 
 import { Board } from "./board.js";
-import { showClocks, timeWords } from "./clocks.js";
+import { describeTimeLimits, showClocks } from "./clocks.js";
 import { byId, h, refill } from "./dom.js";
 import { getSite } from "./latest.js";
 import { answer, controlMatch, followMatch, isMine, leaveSeat, myTurn } from "./match-client.js";
-import { showRules, showTurn } from "./match-panels.js";
-import { attempt, copyButton, data, query, sentence } from "./page.js";
-import { count, number, pace } from "./words.js";
+import { showLiveTurn, showRules } from "./match-panels.js";
+import { attempt, copyButton, data, query } from "./page.js";
+import { count, number, pace, sentence } from "./words.js";
 
 /** @import { Site } from "./api.js" */
 /** @import { State } from "./types.js" */
@@ -50,7 +50,7 @@ const playerControls = h("div", { class: "row" }, yieldButton, leaveButton, cloc
 const countdown = h("p", { id: "countdown", class: "countdown", role: "timer", hidden: true });
 
 /** With this many seconds left, the countdown turns red. */
-const HURRY = 5;
+const LOW_SECONDS = 5;
 
 async function leave() {
   const state = current;
@@ -73,7 +73,7 @@ function howToResume(log) {
 }
 
 /**
- * What a match that is over has to say, and where to go from it.
+ * How a match ended, and the links to follow from there.
  * @param {State} state
  * @param {Site} site
  */
@@ -100,15 +100,14 @@ function ending({ score, of_class: ofClass }, site) {
 function showCountdown(state) {
   const limit = state.seats.find((seat) => isMine(state, seat))?.move_time;
   const left = myTurn(state)?.asked?.seconds_left;
-  const rules = [state.time && timeWords(state.time), limit && `${limit} s for a move`];
-  const rule = rules.filter(Boolean).join(", but at most ");
+  const rule = describeTimeLimits(state.time, limit);
   clockRule.textContent = rule && `You have ${rule}.`;
   countdown.hidden = !limit || state.status !== "playing";
   const paused = state.held ? ", and the clock is stopped" : "";
   const isCounting = typeof left === "number";
   countdown.textContent = isCounting ? `${left} s left${paused}` : `${limit} s for each move`;
   countdown.classList.toggle("counting", isCounting);
-  countdown.classList.toggle("bad", isCounting && left <= HURRY && !state.held);
+  countdown.classList.toggle("bad", isCounting && left <= LOW_SECONDS && !state.held);
 }
 
 /**
@@ -131,13 +130,7 @@ function show(state, site, board) {
   board.draw(frame?.picture ?? look.empty, rules.seats, turn?.asked?.legal, turn?.seat, turnId);
   // At full speed a screen reader could never keep up.
   byId("turn").ariaLive = state.pause || mine.length || state.held ? "polite" : "off";
-  if (frame && (frame.result || !isOver)) {
-    showTurn(byId("turn"), frame, state, names, Boolean(turn));
-  } else {
-    refill(byId("turn"), status, () => [
-      h("strong", {}, isOver ? "Stopped" : "Waiting for the players"),
-    ]);
-  }
+  showLiveTurn(byId("turn"), state, Boolean(turn));
   toggle.textContent = state.held ? "Play" : "Pause";
   speedText.textContent = pace(state.pause);
   if (document.activeElement !== speed) speed.value = String(state.pause);
@@ -166,8 +159,8 @@ function noMatch(site, isLost) {
   return [
     h("h1", {}, query.has("match") ? "That match is gone" : "No match is being played"),
     query.has("match")
-      ? h("p", {}, h("a", { href: location.pathname }, "Turn to the latest one"))
-      : h("p", { class: "quiet" }, "This page turns to the next one when it starts."),
+      ? h("p", {}, h("a", { href: location.pathname }, "Show the latest one"))
+      : h("p", { class: "quiet" }, "This page will show the next one when it starts."),
     site.control && data.gui && h("a", { class: "button primary", href: "/" }, "Pick a game"),
   ];
 }

@@ -3,7 +3,7 @@
 import { call, store, stored } from "./api.js";
 import { confirmed } from "./dialog.js";
 import { followLatest } from "./latest.js";
-import { reach } from "./links.js";
+import { addressToConnect } from "./links.js";
 import { attempt, query } from "./page.js";
 
 /** @import { Move, MatchListing, Seat, State } from "./types.js" */
@@ -16,7 +16,7 @@ let redraw = () => {};
  * @param {MatchListing[]} matches
  * @param {string} shownId
  */
-function usualMatch(matches, shownId) {
+function defaultMatch(matches, shownId) {
   const ofClass = matches.filter((match) => match.of_class);
   const running = ofClass.filter((match) => match.status !== "over");
   const isShown = (/** @type {MatchListing} */ { id }) => id === shownId;
@@ -29,11 +29,11 @@ function usualMatch(matches, shownId) {
  * @param {(state: State | null, isLost: boolean) => void} onState Gets null while there is no
  *   match, or while the referee is lost.
  * @param {() => string | null} [wanted] The id of the match to follow.
- * @returns {() => void} Looks again at once.
+ * @returns {() => void} Polls again at once.
  */
 export function followMatch(onState, wanted = () => query.get("match")) {
   const choose = (/** @type {MatchListing[]} */ matches, /** @type {string} */ shownId) => {
-    const match = wanted() ? matches.find(({ id }) => id === wanted()) : usualMatch(matches, shownId);
+    const match = wanted() ? matches.find(({ id }) => id === wanted()) : defaultMatch(matches, shownId);
     return match ? { id: match.id, stream: `/api/matches/${match.id}/live` } : null;
   };
   return followLatest("/api/matches", choose, (state, isLost) => {
@@ -43,12 +43,12 @@ export function followMatch(onState, wanted = () => query.get("match")) {
 }
 
 /**
- * What this browser was given with a seat.
+ * What this browser was given when it took a seat. `sitting` tells it from later occupants.
  * @param {string} id
  * @param {number} seat
  * @returns {{ key?: string, sitting?: number }}
  */
-const held = (id, seat) => JSON.parse(stored(`sitting ${id} ${seat}`) ?? "{}");
+const credentials = (id, seat) => JSON.parse(stored(`sitting ${id} ${seat}`) ?? "{}");
 
 /**
  * Takes a seat for this browser.
@@ -71,7 +71,7 @@ export async function takeSeat(id, seat, request = {}) {
 export async function leaveSeat({ id, status }, seat) {
   const loss = "You lose the game that is being played, and another player can take the seat.";
   if (status === "playing" && !(await confirmed(`Leave seat ${seat}?`, loss, "Leave it"))) return;
-  await call(`/api/matches/${id}/seats/${seat}/leave`, { key: held(id, seat).key });
+  await call(`/api/matches/${id}/seats/${seat}/leave`, { key: credentials(id, seat).key });
 }
 
 /**
@@ -80,7 +80,7 @@ export async function leaveSeat({ id, status }, seat) {
  * @param {Seat} seat
  */
 export const isMine = ({ id }, { seat, in_browser, sitting }) =>
-  in_browser && held(id, seat).sitting === sitting;
+  in_browser && credentials(id, seat).sitting === sitting;
 
 /**
  * The seat of this browser's that is to move, if one is.
@@ -104,7 +104,7 @@ export function answer(state, move) {
   if (answered === turn) return;
   answered = turn;
   const body = {
-    key: held(state.id, seat).key,
+    key: credentials(state.id, seat).key,
     id: asked.id,
     ...(move === null ? { yield: true } : { move }),
   };
@@ -126,8 +126,8 @@ export const controlMatch = (id, action, pause) =>
   call(`/api/matches/${id}/control`, { action, pause });
 
 /**
- * Where a program on the machine of this page's reader connects to a seat.
+ * The address at which a program on the user's machine can connect to a seat.
  * @param {Seat} seat
  */
 export const seatAddress = ({ address, public_address }) =>
-  reach(address, public_address && reach(public_address).host);
+  addressToConnect(address, public_address && addressToConnect(public_address).host);

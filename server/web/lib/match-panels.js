@@ -3,9 +3,9 @@
 import { chart } from "./chart.js";
 import { h, refill } from "./dom.js";
 import { mark, seatMark, symbol, useSeatColours } from "./marks.js";
-import { extras, number, playerName, resultSentence, turnText, withoutFlags } from "./words.js";
+import { extras, number, playerName, resultSentence, sentence, turnText, withoutFlags } from "./words.js";
 
-/** @import { Frame, Match, Point, Summary, Turn, TurnWords } from "./types.js" */
+/** @import { Frame, Match, Point, State, Summary, Turn, TurnWords } from "./types.js" */
 
 /** The characters of a name that always fit beside its numbers in the score. */
 const SHORT_NAME = { plain: 9, withTokens: 3 };
@@ -39,7 +39,7 @@ const seatSymbol = (seat, { rules, look }) =>
 export function showRules(parent, { rules, look }) {
   const { betting } = rules;
   const stakes = betting
-    ? `: ante ${number(betting.ante)}, ${number(betting.move_cost)} a move`
+    ? `: ante ${number(betting.ante)}, ${number(betting.move_cost)} per move`
     : "";
   const more = extras(rules).join(", ") + stakes;
   refill(parent, rules, () => [
@@ -81,6 +81,30 @@ export function showTurn(parent, frame, match, names, isMine) {
 }
 
 /**
+ * As `showTurn`, for a live match, which may not have begun or may have been stopped.
+ * @param {Element} parent
+ * @param {State} state
+ * @param {boolean} [isMine]
+ */
+export function showLiveTurn(parent, state, isMine) {
+  const { frame, status, seats } = state;
+  const isOver = status === "over";
+  const names = seats.map(({ name }) => name);
+  if (frame && (frame.result || !isOver)) showTurn(parent, frame, state, names, isMine);
+  else refill(parent, status, () => [h("strong", {}, isOver ? "Stopped" : "Waiting for the players")]);
+}
+
+/**
+ * The problems that the referee has had with the players.
+ * @param {HTMLElement} parent
+ * @param {string[]} notes
+ */
+export function showNotes(parent, notes) {
+  parent.hidden = !notes.length;
+  refill(parent, notes, () => notes.map((note) => h("li", {}, sentence(note))));
+}
+
+/**
  * Wins, per cent and tokens for each player, with the draws and the pot.
  * @param {HTMLElement} parent
  * @param {Match} match
@@ -115,8 +139,8 @@ export function showScore(parent, match, names, score, frame) {
   const room = betting ? SHORT_NAME.withTokens : SHORT_NAME.plain;
   parent.classList.toggle("crowded", names.some((name) => name.length > room));
   parent.style.setProperty("--numbers", String(headings.length));
-  const facts = [rules, names, score, frame?.mover, frame?.active, frame?.tokens, frame?.pot];
-  refill(parent, facts, () => [
+  const inputs = [rules, names, score, frame?.mover, frame?.active, frame?.tokens, frame?.pot];
+  refill(parent, inputs, () => [
     h(
       "thead",
       {},

@@ -51,7 +51,7 @@ export class MoveChoice {
   }
 
   /**
-   * Takes a click, and gives the move if no other is left.
+   * Takes a click, and returns the move if no other is left.
    * @param {number} cell
    * @returns {Candidate | undefined}
    */

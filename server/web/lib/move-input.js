@@ -15,7 +15,7 @@ export class MoveInput {
   choice = new MoveChoice([]);
   refusal = h("p", { class: "refusal", "aria-live": "assertive" });
   buttons = h("div", { class: "move-buttons", role: "group", "aria-label": "Moves to choose from", tabindex: -1 });
-  announcement = h("p", { class: "selection unseen", "aria-live": "polite" });
+  announcement = h("p", { class: "selection visually-hidden", "aria-live": "polite" });
   /** What identifies the turn that `choice` is for. */
   #turnKey = "";
   /** @type {(index: number) => string} */
@@ -84,8 +84,10 @@ export class MoveInput {
     this.#grid.classList.toggle("refusing", Boolean(refused));
 
     const moves = this.choice.completeMoves();
-    const button = (/** @type {Candidate} */ candidate) =>
-      h("button", { type: "button", "aria-disabled": candidate.blocked && "true", click: () => this.#respond(candidate) }, candidate.label);
+    const button = (/** @type {Candidate} */ candidate) => {
+      const click = () => this.#respond(candidate);
+      return h("button", { type: "button", "aria-disabled": candidate.blocked && "true", click }, candidate.label);
+    };
     const hadFocus = this.buttons.contains(document.activeElement);
     refill(this.buttons, moves, () => moves.map(button));
     if (hadFocus && !this.buttons.contains(document.activeElement)) {

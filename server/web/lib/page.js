@@ -1,11 +1,10 @@
 // What every page starts with: the theme, its data, and the place where problems are shown.
 
 import { store, stored } from "./api.js";
-import { byId, h } from "./dom.js";
-import { withoutFlags } from "./words.js";
+import { byId, h, pageData } from "./dom.js";
+import { sentence } from "./words.js";
 
-/** What the referee put in the page for its script. */
-export const data = JSON.parse(byId("data").textContent ?? "{}");
+export const data = pageData();
 
 export const query = new URLSearchParams(location.search);
 
@@ -45,15 +44,6 @@ export async function attempt(action) {
 }
 
 /**
- * One of the referee's messages, which are written for a terminal, as a sentence.
- * @param {string} text
- */
-export function sentence(text) {
-  const plain = withoutFlags(text);
-  return plain && plain[0].toUpperCase() + plain.slice(1) + (/[.?]$/.test(plain) ? "" : ".");
-}
-
-/**
  * A button that copies some text.
  * @param {string} label
  * @param {() => string | Promise<string>} text
@@ -70,7 +60,7 @@ export function copyButton(label, text) {
 }
 
 /**
- * Browsers give `navigator.clipboard` only to loopback and HTTPS, so a class needs the old way.
+ * Browsers give `navigator.clipboard` only to loopback and HTTPS, so a class needs `execCommand`.
  * @param {string} text
  */
 async function toClipboard(text) {
@@ -81,7 +71,7 @@ async function toClipboard(text) {
     )
   )
     return;
-  const area = document.body.appendChild(h("textarea", { class: "unseen" }, text));
+  const area = document.body.appendChild(h("textarea", { class: "visually-hidden" }, text));
   area.select();
   const copied = document.execCommand("copy");
   area.remove();

@@ -48,7 +48,7 @@ function graph({ ahead, mistakes }, symbols, ply, goTo) {
   const y = (/** @type {number} */ share) => PLOT.bottom - share * (PLOT.bottom - PLOT.top);
   const points = (/** @type {(shares: number[]) => number} */ height) =>
     ahead.map((shares, at) => `${x(at)},${y(height(shares))}`).join(" ");
-  const isDuel = symbols.length === 2;
+  const hasTwoSeats = symbols.length === 2;
   // The area between the line and the middle, of which an inner <svg> shows one seat's half.
   const lead = (/** @type {number} */ at) => {
     const [top, height] = [y(1 - at / 2), y(0) - y(0.5)];
@@ -59,23 +59,23 @@ function graph({ ahead, mistakes }, symbols, ply, goTo) {
 
   const svg = svgElement("svg", { class: "ahead", viewBox: `0 0 ${WIDTH} ${HEIGHT}`, role: "img" });
   const now = ahead[ply].map((share, at) => `${symbols[at]} ${Math.round(share * 100)}%`);
-  svg.ariaLabel = `Chances after ${ply} turns: ${now.join(", ")}`;
+  svg.ariaLabel = `Chances of winning after ${ply} turns: ${now.join(", ")}`;
   for (const share of [0, 0.5, 1]) {
     svg.append(svgElement("path", { class: "level", d: `M${PLOT.left} ${y(share)}H${PLOT.right}` }));
   }
   symbols.forEach((name, at) => {
     const label = svgElement("text", { x: 2, y: y(1 - at / (symbols.length - 1)) + 4 }, name);
-    const drawn = isDuel ? lead(at) : svgElement("polyline", { points: points((shares) => shares[at]) });
+    const drawn = hasTwoSeats ? lead(at) : svgElement("polyline", { points: points((shares) => shares[at]) });
     svg.append(svgElement("g", { "data-seat": at + 1 }, drawn, label));
   });
-  if (isDuel) svg.append(svgElement("polyline", { points: points(([first]) => first) }));
+  if (hasTwoSeats) svg.append(svgElement("polyline", { points: points(([first]) => first) }));
   svg.append(
     svgElement("path", { class: "cursor", d: `M${x(ply)} ${PLOT.top}V${PLOT.bottom}` }),
     svgElement("text", { x: PLOT.left, y: HEIGHT - 3 }, "start"),
     svgElement("text", { x: PLOT.right, y: HEIGHT - 3, "text-anchor": "end" }, `turn ${turns}`),
   );
   for (const { ply: at, seat, proven } of mistakes) {
-    const cy = y(ahead[at][isDuel ? 0 : seat - 1]);
+    const cy = y(ahead[at][hasTwoSeats ? 0 : seat - 1]);
     svg.append(svgElement("circle", { class: proven ? "proven" : "", cx: x(at), cy, r: 3 }));
   }
   svg.addEventListener("click", ({ clientX }) => {

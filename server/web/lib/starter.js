@@ -11,19 +11,19 @@ const starters = data.starters;
 /**
  * The command that runs a starter.
  * @param {{ host: string, port: string }} address
- * @param {string[]} more What follows the port.
+ * @param {string[]} more The command-line arguments after the port.
  * @param {Starter} starter
  */
 export const runCommand = ({ host, port }, more, starter = starters[0]) =>
   [starter.command, host.replace(/[[\]]/g, ""), port, ...more].join(" ");
 
 /**
- * A key as it goes in a command, which anything may have been typed into.
+ * A key as a command-line argument. Anything may have been typed, so only safe characters stay.
  * @param {string} typed
  */
-export const keyWord = (typed) => typed.replace(/\W/g, "") || "KEY";
+export const keyArgument = (typed) => typed.replace(/\W/g, "") || "KEY";
 
-/** A page has room for one. */
+/** Its elements have fixed ids, so a page can have only one. */
 export class StarterPanel {
   #language = h(
     "select",
@@ -60,7 +60,7 @@ export class StarterPanel {
 
   /**
    * @param {{ host: string, port: string }} address
-   * @param {string[]} more What follows the port in the command.
+   * @param {string[]} more The command-line arguments after the port.
    */
   show(address, more) {
     [this.#address, this.#more] = [address, more];

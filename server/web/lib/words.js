@@ -23,7 +23,7 @@ export function size(bytes) {
 }
 
 /** @param {number} pause */
-export const pace = (pause) => (pause ? `${pause} s a move` : "full speed");
+export const pace = (pause) => (pause ? `${pause} s per move` : "full speed");
 
 /**
  * What the rules add to the plain game.
@@ -56,7 +56,7 @@ export function nameList(names, most = Infinity) {
 }
 
 /**
- * One of the referee's messages, for a page. That has fields where the terminal has flags, so
+ * Rewords one of the referee's messages for a page, which has fields where the terminal has flags:
  * `--move-time <S>` becomes "move time".
  * @param {string} text
  */
@@ -73,8 +73,17 @@ export function withoutFlags(text) {
   return parts.map((part, at) => (at % 2 ? part : reword(part))).join("");
 }
 
+/**
+ * One of the referee's messages, which are written for a terminal, as a sentence.
+ * @param {string} text
+ */
+export function sentence(text) {
+  const plain = withoutFlags(text);
+  return plain && plain[0].toUpperCase() + plain.slice(1) + (/[.?]$/.test(plain) ? "" : ".");
+}
+
 /** @type {Record<string, string>} */
-const EXITS = {
+const EXIT_PHRASES = {
   yield: "yielded",
   illegal: "made an illegal move",
   timeout: "ran out of time",
@@ -86,7 +95,7 @@ const EXITS = {
  * Why a player went out of a game, in words that follow its name.
  * @param {string} cause
  */
-export const exitWords = (cause) => EXITS[cause] ?? "went out";
+export const describeExit = (cause) => EXIT_PHRASES[cause] ?? "went out";
 
 /**
  * How a game ended: "Ann wins with a line.", or "Ann wins because Bo ran out of time."
@@ -95,20 +104,20 @@ export const exitWords = (cause) => EXITS[cause] ?? "went out";
  * @param {string | null} [reasonWords] The game's words for the reason, if it is one of its own.
  */
 export function resultSentence({ winner, reason, scores }, names, reasonWords) {
-  const sentence = (/** @type {import("./dom.js").Child[]} */ ...parts) =>
+  const whole = (/** @type {import("./dom.js").Child[]} */ ...parts) =>
     h("span", { class: "result" }, ...parts, ".");
   const score = scores && `, ${scores.join("–")}`;
   if (!winner) {
-    return sentence(h("strong", {}, "It is a draw"), score || (reasonWords && `: ${reasonWords}`));
+    return whole(h("strong", {}, "It is a draw"), score || (reasonWords && `: ${reasonWords}`));
   }
   const wins = h("strong", {}, playerName(names[winner - 1]), " wins");
-  if (reasonWords) return sentence(wins, ` ${reasonWords}`, score);
+  if (reasonWords) return whole(wins, ` ${reasonWords}`, score);
   const loser = names.length === 2 ? playerName(names[winner === 1 ? 1 : 0]) : "the last opponent";
-  return sentence(wins, " because ", loser, ` ${exitWords(reason)}`);
+  return whole(wins, " because ", loser, ` ${describeExit(reason)}`);
 }
 
 /**
  * @param {Turn} turn
  * @param {TurnWords} words
  */
-export const turnText = ({ out = "" }, words) => words.move ?? exitWords(out);
+export const turnText = ({ out = "" }, words) => words.move ?? describeExit(out);

@@ -5,8 +5,8 @@ import { call, onRestart, store, stored } from "../lib/api.js";
 import { Board } from "../lib/board.js";
 import { byId, field, h, refill } from "../lib/dom.js";
 import { answer, followMatch, myTurn, controlMatch, takeSeat } from "../lib/match-client.js";
-import { attempt, data, sentence } from "../lib/page.js";
-import { turnText } from "../lib/words.js";
+import { attempt, data } from "../lib/page.js";
+import { sentence, turnText } from "../lib/words.js";
 
 /** @import { Move, Picture, State } from "../lib/types.js" */
 
@@ -24,7 +24,7 @@ let matchId = stored("nim") ?? "";
 /** @type {State | null} */
 let state = null;
 /** @type {{ move: Move | null } | null} The first move or yield, until the referee asks for it. */
-let opening = null;
+let firstAnswer = null;
 /** Whether the board has ever had piles on it. */
 let hasDrawn = false;
 
@@ -36,9 +36,9 @@ async function offerPiles() {
   const { problem, ...start } = await call(`/api/nim/start?${typed}`);
   if (problem) throw new Error(problem);
   const running = state && state.status !== "over" ? state.id : null;
-  [offered, state, opening, matchId] = [start, null, null, ""];
+  [offered, state, firstAnswer, matchId] = [start, null, null, ""];
   store("nim", "");
-  lookAgain();
+  pollNow();
   showOffer();
   if (running) await controlMatch(running, "stop");
 }
@@ -54,18 +54,18 @@ async function startMatch(piles) {
   await takeSeat(id, YOU);
   [offered, matchId] = [null, id];
   store("nim", id);
-  lookAgain();
+  pollNow();
 }
 
 /** @param {Move | null} move Null yields. */
 function play(move) {
-  if (opening) return;
+  if (firstAnswer) return;
   if (!offered) return answer(state, move);
   const { piles } = offered;
-  opening = { move };
+  firstAnswer = { move };
   attempt(() =>
     startMatch(piles).catch((error) => {
-      opening = null;
+      firstAnswer = null;
       throw error;
     }),
   );
@@ -79,9 +79,8 @@ function headline(state) {
   const { frame, turns, words, seats, status } = state;
   const other = seats[1].name;
   const last = turns.at(-1);
-  const did = last
-    ? `${last.seat === YOU ? "You" : other} ${last.move === undefined ? "" : "took "}${turnText(last, words[turns.length - 1])}.`
-    : "";
+  const [who, verb] = [last?.seat === YOU ? "You" : other, last?.out ? "" : "took "];
+  const did = last ? `${who} ${verb}${turnText(last, words[turns.length - 1])}.` : "";
   if (frame?.result) return [frame.result.winner === YOU ? "You win" : `${other} wins`, did];
   if (status === "over") return ["Stopped", ""];
   if (!frame) return ["Starting…", ""];
@@ -149,11 +148,11 @@ function showMatch(state) {
 function follow(latest) {
   if (latest?.id !== matchId) return showNoMatch();
   state = latest;
-  if (opening && myTurn(latest)) {
-    answer(latest, opening.move);
-    opening = null;
-  } else if (!opening || latest.status === "over") {
-    opening = null;
+  if (firstAnswer && myTurn(latest)) {
+    answer(latest, firstAnswer.move);
+    firstAnswer = null;
+  } else if (!firstAnswer || latest.status === "over") {
+    firstAnswer = null;
     showMatch(latest);
   }
 }
@@ -161,9 +160,9 @@ function follow(latest) {
 function showNoMatch() {
   if (!hasDrawn) return void attempt(offerPiles);
   // Piles that wait, and a match that is over, need no referee.
-  if (offered || state?.status === "over" || !(state || opening)) return;
+  if (offered || state?.status === "over" || !(state || firstAnswer)) return;
   const picture = state?.frame?.picture ?? data.empty;
-  [state, opening] = [null, null];
+  [state, firstAnswer] = [null, null];
   const advice = "Its referee has stopped, or cannot be reached. New match starts another.";
   showBoard(picture, [], ["This match is gone", advice]);
 }
@@ -180,6 +179,6 @@ form.addEventListener("change", ({ target }) => {
   store("nim opponent", opponent.value);
   showOffer();
 });
-// A reload would set out new piles, with no word of the match that was lost.
-onRestart(() => lookAgain());
-const lookAgain = followMatch(follow, () => matchId || "none");
+// A reload would set out new piles, without mentioning the match that was lost.
+onRestart(() => pollNow());
+const pollNow = followMatch(follow, () => matchId || "none");

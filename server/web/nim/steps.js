@@ -2,7 +2,7 @@
 // The referee draws the pictures from the game's own table, which a test plays against the real S1.
 
 import { Board } from "../lib/board.js";
-import { byId, h } from "../lib/dom.js";
+import { h, pageData } from "../lib/dom.js";
 
 /** @import { Picture } from "../lib/types.js" */
 
@@ -46,7 +46,7 @@ function addSteps(table, pictures) {
   show(0);
 }
 
-const { games } = JSON.parse(byId("data").textContent ?? "");
+const { games } = pageData();
 [...document.querySelectorAll("table")]
   .filter((table) => table.rows[0].cells[3]?.textContent === "Leaves")
   .forEach((table, at) => addSteps(table, games[at]));

@@ -2,9 +2,9 @@
 
 import { call } from "../lib/api.js";
 import { byId, field, fill, h } from "../lib/dom.js";
-import { attempt, sentence } from "../lib/page.js";
-import { count, number } from "../lib/words.js";
-import { isSound, verdict } from "./verdict.js";
+import { attempt } from "../lib/page.js";
+import { count, number, sentence } from "../lib/words.js";
+import { isValid, verdict } from "./verdict.js";
 
 /** @import { Log } from "./verdict.js" */
 
@@ -35,7 +35,7 @@ async function replay(file) {
 }
 
 /** @param {Check} check */
-const hasFailed = ({ outcome }) => outcome instanceof Error || !isSound(outcome);
+const hasFailed = ({ outcome }) => outcome instanceof Error || !isValid(outcome);
 
 /** @param {Check} check */
 function entry({ file, outcome }) {
@@ -55,9 +55,9 @@ async function checkAll(files) {
   /** @type {Check[]} */
   const checks = [];
   for (const file of files) checks.push({ file, outcome: await upload(file).catch((error) => error) });
-  const [failed, sound] = [checks.filter(hasFailed), checks.filter((check) => !hasFailed(check))];
-  const heading = h("h1", {}, `${number(sound.length)} of ${count(files.length, "file")} verified`);
-  fill(byId("dropped"), heading, ...[...failed, ...sound].map(entry));
+  const [failed, valid] = [checks.filter(hasFailed), checks.filter((check) => !hasFailed(check))];
+  const heading = h("h1", {}, `${number(valid.length)} of ${count(files.length, "file")} verified`);
+  fill(byId("dropped"), heading, ...[...failed, ...valid].map(entry));
   byId("dropped").hidden = false;
   scrollTo(0, 0);
 }
@@ -70,7 +70,7 @@ function take(given) {
 
 field("file").addEventListener("change", () => {
   take(field("file").files);
-  // Otherwise the same files, once mended, could not be chosen again.
+  // Otherwise the same files, once corrected, could not be chosen again.
   field("file").value = "";
 });
 addEventListener("dragover", (event) => event.preventDefault());

@@ -2,8 +2,7 @@
 
 import { h, refill } from "../lib/dom.js";
 import { badge } from "../lib/match-panels.js";
-import { sentence } from "../lib/page.js";
-import { playerName } from "../lib/words.js";
+import { playerName, sentence } from "../lib/words.js";
 
 /** @import { Match } from "../lib/types.js" */
 
@@ -13,19 +12,19 @@ import { playerName } from "../lib/words.js";
  */
 
 /**
- * How a seat's link stands after `ply` turns.
+ * The state of a seat's link after `ply` turns.
  * @param {LinkChange[]} changes That seat's own.
  * @param {number} ply
  */
-function standing(changes, ply) {
+function describeLink(changes, ply) {
   const latest = (/** @type {string[]} */ ...actions) =>
     changes.findLast((change) => change.ply <= ply && actions.includes(change.action));
   const [freeze, cut] = [latest("freeze", "thaw"), latest("cut")];
-  const troubles = [freeze?.action === "freeze" && freeze, cut?.ply === ply && cut];
-  const perfect = !troubles.some(Boolean) && "link has no delay and no limits";
+  const faults = [freeze?.action === "freeze" && freeze, cut?.ply === ply && cut];
+  const perfect = !faults.some(Boolean) && "link has no delay and no limits";
   const settings = latest("set")?.words ?? perfect;
   return [
-    ...troubles.map((one) => one && h("strong", { class: "bad" }, sentence(`its ${one.words}`), " ")),
+    ...faults.map((one) => one && h("strong", { class: "bad" }, sentence(`its ${one.words}`), " ")),
     settings && sentence(`its ${settings}`),
   ];
 }
@@ -46,7 +45,7 @@ export function showLinks(parent, match, names, changes, ply, onPick) {
   const seatItem = (/** @type {string} */ name, /** @type {number} */ at) => {
     const own = changes.filter(({ seat }) => seat === at + 1);
     const who = h("div", { class: "player" }, badge(at + 1, match), playerName(name));
-    return h("li", {}, who, h("div", { class: "small" }, ...standing(own, ply)));
+    return h("li", {}, who, h("div", { class: "small" }, ...describeLink(own, ply)));
   };
   const changeItem = (/** @type {LinkChange} */ change) => {
     const when = h("button", { click: () => onPick(change.ply) }, `Move ${change.ply + 1}`);

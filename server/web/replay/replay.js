@@ -1,5 +1,5 @@
 // The Replay page. The referee verifies the log and sends one game at a time, as pictures.
-// The first game comes inside the page, so that a link is whole as soon as it has loaded.
+// The first game comes inside the page, so that a link shows it with no further request.
 
 import { call } from "../lib/api.js";
 import { Board } from "../lib/board.js";
@@ -14,7 +14,7 @@ import { showLinks } from "./links.js";
 import { showPicker } from "./picker.js";
 import { Reviews } from "./review.js";
 import { showThoughts } from "./thoughts.js";
-import { isSound, verdict } from "./verdict.js";
+import { isValid, verdict } from "./verdict.js";
 
 /** @import { Frame, Summary, Turn, TurnWords } from "../lib/types.js" */
 /** @import { Log } from "./verdict.js" */
@@ -90,7 +90,7 @@ function updateLink() {
 }
 
 /**
- * Goes to a game and a ply. While scrubbing, one request is out at a time, for the latest wish.
+ * Goes to a game and a ply. While scrubbing, one request is out at a time, for the latest target.
  * @param {number} target
  * @param {number} ply
  */
@@ -110,7 +110,7 @@ async function fetchWanted() {
   /** @type {Game} */
   const fetched = await call(`${path}/games/${wanted.game}`)
     .catch((error) => {
-      turnBack();
+      returnToShown();
       throw error;
     })
     .finally(() => (isFetching = false));
@@ -124,11 +124,11 @@ async function fetchWanted() {
 }
 
 /** After a failed request, makes the controls agree with the board again. */
-function turnBack() {
-  const wish = { ...wanted };
+function returnToShown() {
+  const requested = { ...wanted };
   if (playTimer) togglePlay();
   if (shown.game) go(shown.game, shown.ply);
-  missed = wish;
+  missed = requested;
 }
 
 /**
@@ -189,7 +189,7 @@ function showVerdict() {
   const name = h("bdi", {}, query.get("file") ?? log.name);
   const others = h("a", { href: "/replay" }, "other logs");
   fill(byId("verdict"), ...verdict(log), h("p", { class: "small quiet" }, name, " · ", others));
-  if (!isSound(log) || !log.score.games) byId("findings").append(byId("verdict"));
+  if (!isValid(log) || !log.score.games) byId("findings").append(byId("verdict"));
 }
 
 async function begin() {

@@ -5,7 +5,7 @@ import { call } from "../lib/api.js";
 
 /** @import { Review } from "../lib/review.js" */
 
-const STAY_MS = 250;
+const DEBOUNCE_MS = 250;
 
 export class Reviews {
   /** @type {Map<number, Review | Error>} */
@@ -17,7 +17,7 @@ export class Reviews {
   #onAnswer;
 
   /**
-   * @param {string} path That of the log.
+   * @param {string} path The log's path in the API.
    * @param {() => void} onAnswer
    */
   constructor(path, onAnswer) {
@@ -33,7 +33,7 @@ export class Reviews {
   of(game) {
     if (game !== this.#wanted && !this.#answers.has(game)) {
       clearTimeout(this.#timer);
-      this.#timer = window.setTimeout(() => this.#fetch(), STAY_MS);
+      this.#timer = window.setTimeout(() => this.#fetch(), DEBOUNCE_MS);
     }
     this.#wanted = game;
     return this.#answers.get(game);

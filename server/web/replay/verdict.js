@@ -1,8 +1,7 @@
 // What the referee found when it checked a log, in words.
 
 import { h } from "../lib/dom.js";
-import { sentence } from "../lib/page.js";
-import { count, number } from "../lib/words.js";
+import { count, number, sentence } from "../lib/words.js";
 
 /** @import { Look, Point, Rules, Summary } from "../lib/types.js" */
 
@@ -22,8 +21,8 @@ import { count, number } from "../lib/words.js";
  * @property {Point[]} chart
  */
 
-/** @type {Record<string, string>} The log's own words for these are advice for a terminal. */
-const STOPS = {
+/** @type {Record<string, string>} The log's own messages for these name flags, which a page lacks. */
+const STOP_PHRASES = {
   broke: "too few players could pay the ante",
   seat_failed: "the referee gave up on a player",
   referee_failed: "the referee could not go on",
@@ -33,12 +32,12 @@ const STOPS = {
  * Whether the check found nothing wrong.
  * @param {Log} log
  */
-export const isSound = ({ verified, torn_line }) => verified && !torn_line;
+export const isValid = ({ verified, torn_line }) => verified && !torn_line;
 
 /** @param {Log} log */
 function earlyEnd({ stop_cause: cause, score }) {
-  if (!cause || !STOPS[cause]) return score.stopped;
-  return `it stopped after ${number(score.games)} of ${count(score.planned, "game")}: ${STOPS[cause]}`;
+  if (!cause || !STOP_PHRASES[cause]) return score.stopped;
+  return `it stopped after ${number(score.games)} of ${count(score.planned, "game")}: ${STOP_PHRASES[cause]}`;
 }
 
 /**
@@ -71,7 +70,7 @@ function findings(log) {
 export function verdict(log) {
   const [heading, ...lines] = findings(log).filter(Boolean).map(String);
   return [
-    h("h2", { class: isSound(log) ? "good" : "bad" }, heading),
+    h("h2", { class: isValid(log) ? "good" : "bad" }, heading),
     h("p", { class: "small" }, lines.map(sentence).join(" ")),
     log.digest && h("p", { class: "small quiet digest" }, `Digest ${log.digest}`),
   ];

@@ -34,7 +34,7 @@ function setChoice(name, value) {
 const choice = (name) => input(input(name).value === "other" ? `${name}_other` : name).value;
 
 /**
- * A parameter's label and its field: buttons if it has usual values, or else a box.
+ * A parameter's label and its field: radio buttons if it has usual values, or else a number input.
  * @param {Parameter} parameter
  */
 function parameterRow({ name, label, min, max, choices }) {
@@ -119,7 +119,7 @@ export function fillForm(preset) {
 }
 
 /**
- * Shows only the fields that apply, and gives what they say.
+ * Shows only the fields that apply, and returns what they say.
  * @param {Preset} preset
  * @param {boolean} isPublic Whether other machines can reach the referee.
  */

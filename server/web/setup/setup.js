@@ -2,11 +2,12 @@
 
 import { call, onRestart, stored } from "../lib/api.js";
 import { byId, field, fill, h } from "../lib/dom.js";
-import { presetWords } from "../lib/game-cards.js";
+import { describePreset } from "../lib/game-cards.js";
 import { getSite, poll } from "../lib/latest.js";
 import { launch, showRunning } from "../lib/launch.js";
 import { publicLink } from "../lib/links.js";
-import { attempt, copyButton, data, masked, query, sentence } from "../lib/page.js";
+import { attempt, copyButton, data, masked, query } from "../lib/page.js";
+import { sentence } from "../lib/words.js";
 import { fillForm, form, readForm, showDefaults } from "./form.js";
 
 /** @import { Site } from "../lib/api.js" */
@@ -22,7 +23,7 @@ let site = { public: false, links: [], control: true, owner: false };
 /** Counts checks, so that a slow answer cannot replace a newer one. */
 let checks = 0;
 
-/** Has the referee check the form, and shows the command or the problem. Gives a valid request. */
+/** Has the referee check the form, and shows the command or the problem. Returns a valid request. */
 async function check() {
   const [request, mine] = [readForm(preset, site.public), ++checks];
   const { command, problem, rules } = await call("/api/command", request);
@@ -50,7 +51,7 @@ function choose(chosen) {
 
 /** @param {Preset} one */
 function tile(one) {
-  const [{ name }, about] = [one, presetWords(one, true)];
+  const [{ name }, about] = [one, describePreset(one, true)];
   const pick = () => {
     choose(one);
     attempt(check);

@@ -2,8 +2,8 @@
 
 import { call } from "../lib/api.js";
 import { byId, fill, h, refill } from "../lib/dom.js";
-import { attempt, sentence } from "../lib/page.js";
-import { exitWords, nameList, number } from "../lib/words.js";
+import { attempt } from "../lib/page.js";
+import { describeExit, nameList, number, sentence } from "../lib/words.js";
 import { GameStepper } from "../tournament/games.js";
 
 /** @import { StudentState } from "./student.js" */
@@ -11,7 +11,7 @@ import { GameStepper } from "../tournament/games.js";
 /** @typedef {{ opponents: string[], cause: string, detail: string | null, batch: number, game: number }} Forfeit */
 
 /** The least time between two fetches of the list, in milliseconds. */
-const PERIOD = 2000;
+const PERIOD_MS = 2000;
 
 const stepper = new GameStepper(byId("stepper"));
 
@@ -37,7 +37,7 @@ function item({ opponents, cause, detail, batch, game }) {
     { class: "grow" },
     `In game ${number(game)} against `,
     ...nameList(opponents),
-    `, your program ${exitWords(cause)}.`,
+    `, your program ${describeExit(cause)}.`,
     h("small", {}, sentence(detail ?? "")),
   );
   return h("li", {}, words, button);
@@ -62,7 +62,7 @@ async function fetchList() {
   setTimeout(() => {
     isFetching = false;
     fetchList();
-  }, PERIOD);
+  }, PERIOD_MS);
 }
 
 /** @param {StudentState | null} latest Null while the referee cannot be asked. */

@@ -3,10 +3,9 @@
 import { follow } from "../lib/api.js";
 import { Board } from "../lib/board.js";
 import { showClocks } from "../lib/clocks.js";
-import { byId, fill, h, refill } from "../lib/dom.js";
+import { byId, fill } from "../lib/dom.js";
 import { useSeatColours } from "../lib/marks.js";
-import { showScore, showTurn } from "../lib/match-panels.js";
-import { sentence } from "../lib/page.js";
+import { showLiveTurn, showNotes, showScore } from "../lib/match-panels.js";
 import { number } from "../lib/words.js";
 import { WireDiagram } from "../wire/diagram.js";
 
@@ -30,13 +29,11 @@ function show(state, seat) {
   useSeatColours(look.empty.shape);
   fill(byId("game-title"), isOver ? "Your last match" : "Your match");
   fill(byId("progress"), frame && `Game ${number(frame.game)} of ${number(state.games)}`);
-  if (frame && (frame.result || !isOver)) showTurn(byId("turn"), frame, state, names);
-  else refill(byId("turn"), status, () => [isOver ? "Stopped" : "Waiting for the players"]);
+  showLiveTurn(byId("turn"), state);
   showClocks(byId("clocks"), state, names, frame);
   board.draw(frame?.picture ?? look.empty, rules.seats);
   showScore(byId("score"), state, names, state.score, isOver ? null : frame);
-  byId("notes").hidden = !notes.length;
-  refill(byId("notes"), notes, () => notes.map((note) => h("li", {}, sentence(note))));
+  showNotes(byId("notes"), notes);
   if (wire?.seat !== seat) {
     wire?.diagram.stop();
     fill(byId("wire"));

@@ -1,10 +1,10 @@
 // How a student joins: their key, and the command with it in.
 
-import { afterPort } from "../class/student-links.js";
+import { argumentsAfterPort } from "../class/student-links.js";
 import { call, fragment, store, stored } from "../lib/api.js";
 import { byId, field } from "../lib/dom.js";
-import { reach } from "../lib/links.js";
-import { StarterPanel, keyWord } from "../lib/starter.js";
+import { addressToConnect } from "../lib/links.js";
+import { StarterPanel, keyArgument } from "../lib/starter.js";
 
 /** @import { StudentState } from "./student.js" */
 
@@ -54,8 +54,8 @@ export function showJoining(latest) {
   if (!state) field("key").value = fragment.get("key") ?? stored(`key of ${student.name}`) ?? "";
   state = latest;
   byId("key-row").hidden = !hasKeys;
-  const key = hasKeys ? keyWord(field("key").value) : undefined;
-  starter.show(reach(student.address, host), afterPort(key));
+  const key = hasKeys ? keyArgument(field("key").value) : undefined;
+  starter.show(addressToConnect(student.address, host), argumentsAfterPort(key));
   if (hasKeys) checkKey(latest);
 }
 

@@ -10,11 +10,11 @@ import { showForfeits } from "./forfeits.js";
 import { followGame } from "./game.js";
 import { showJoining } from "./joining.js";
 
-/** @import { Common, LobbyEntry, Score } from "../class/types.js" */
+/** @import { ClassCommon, LobbyEntry, Score } from "../class/types.js" */
 
 /**
  * A tournament's `results` are the student's row of the standings.
- * @typedef {Common & { student: LobbyEntry, players?: number,
+ * @typedef {ClassCommon & { student: LobbyEntry, players?: number,
  *   results: Score & Partial<import("../tournament/tables.js").Row>,
  *   against?: { name: string, results: Score }[] }} StudentState
  */
@@ -25,7 +25,7 @@ const name = query.get("name");
 let drawn = { id: "", isHere: false };
 
 /**
- * Whether the student's program is there, and what to do if not: a tone, a headline and the rest.
+ * Whether the student's program is there, and what to do if not: a CSS class, a headline and the rest.
  * @param {StudentState} state
  * @returns {[string, string, ...import("../lib/dom.js").Child[]]}
  */
@@ -40,7 +40,7 @@ function attendance({ stage, student: { state, opponents, port }, results }) {
   const problems = {
     absent: ["Your program is not connected.", " Run the command under “How to join”."],
     silent: [`Something is connected to port ${port}, but has not said hello.`, " End that line with a newline, and flush it."],
-    dropped: ["Your program has dropped out.", " Its table waits a little for it: run it again."],
+    dropped: ["Your program has dropped out.", " Its match waits for a short time: run it again."],
     stuck: ["Your program kept running out of time.", " Fix it and run it again, and it plays on."],
   };
   return ["bad", problems[state][0], problems[state][1]];
@@ -88,7 +88,7 @@ function show(state) {
   // Nothing of one class's results may show among another's.
   if (drawn.id && drawn.id !== id) return location.reload();
   const isHere = student.state === "playing" || student.state === "connected";
-  // The way in is needed until the program is there, and whenever it has gone.
+  // The instructions are needed until the program is there, and whenever it has gone.
   if (isHere !== drawn.isHere) byId("how").toggleAttribute("open", !isHere);
   drawn = { id, isHere };
   store("student", student.name);

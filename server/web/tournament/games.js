@@ -3,7 +3,7 @@
 import { Board } from "../lib/board.js";
 import { fill, h, refill } from "../lib/dom.js";
 import { seatMark } from "../lib/marks.js";
-import { exitWords, playerName, resultSentence, withoutFlags } from "../lib/words.js";
+import { describeExit, playerName, resultSentence, withoutFlags } from "../lib/words.js";
 
 /** @import { Cell, Picture, Turn } from "../lib/types.js" */
 
@@ -41,12 +41,12 @@ function caption(game, ply) {
   const { turns, players, steps, opening = 0 } = game;
   if (!ply) return [playerName(players[game.first - 1]), " opens."];
   const { seat, out = "", detail } = turns[ply - 1];
-  const deed = steps[ply - 1].deed ?? exitWords(out) + (detail ? `: ${withoutFlags(detail)}` : "");
-  const drawn = ply <= opening ? ", a random opening move" : "";
+  const action = steps[ply - 1].deed ?? describeExit(out) + (detail ? `: ${withoutFlags(detail)}` : "");
+  const remark = ply <= opening ? ", a random opening move" : "";
   return [
     `Turn ${ply} of ${turns.length}: `,
     playerName(players[seat - 1]),
-    ` ${deed}${drawn}. `,
+    ` ${action}${remark}. `,
     ply === turns.length && result(game),
   ];
 }
@@ -78,7 +78,7 @@ export class GameStepper {
     h("label", {}, "Game", this.#gameChoice),
   );
   #seats = h("div", { class: "row seats" });
-  #caption = h("p", { class: "happening", "aria-live": "polite" });
+  #caption = h("p", { class: "last-turn", "aria-live": "polite" });
   #ply = h("input", { type: "range", min: 0, "aria-label": "Turn", input: () => this.#move(0) });
   #source = h("p", { class: "quiet small source" });
   #review = h("div", { class: "review", hidden: true });

@@ -1,8 +1,8 @@
 // The report: the tournament's page, drawn once from the data inside it.
 
-import { byId, fill } from "../lib/dom.js";
+import { byId, fill, pageData } from "../lib/dom.js";
 import { showSections } from "./sections.js";
 
-const { report, games } = JSON.parse(byId("data").textContent ?? "");
+const { report, games } = pageData();
 showSections(report, games);
 fill(byId("status"), report.complete ? "Final standings" : "Not finished");

@@ -3,7 +3,7 @@
 import { byId, fill, h, refill } from "../lib/dom.js";
 import { number } from "../lib/words.js";
 import { GameStepper } from "./games.js";
-import { conduct, cross, duel, standings } from "./tables.js";
+import { cross, duel, standings, timeAndForfeits } from "./tables.js";
 
 const stepper = new GameStepper(byId("games"));
 
@@ -25,13 +25,14 @@ export function showSections(report, games) {
   // Before the first game there is nothing to count, but there may be a reason for that.
   const causes = report.standings.map((row) => row.unplayed_cause);
   const isExplained = causes.some((cause) => cause && cause !== "still_to_play");
-  const facts = [report.games, report.planned, report.standings.map((row) => row.unplayed_because)];
-  for (const [id, build] of Object.entries({ standings, duel, cross, conduct, warnings })) {
+  const inputs = [report.games, report.planned, report.standings.map((row) => row.unplayed_because)];
+  const builders = { standings, duel, cross, "time-and-forfeits": timeAndForfeits, warnings };
+  for (const [id, build] of Object.entries(builders)) {
     const section = byId(id);
     // A new table would start scrolled to its left edge.
     const scrolled = section.querySelector(".scroll")?.scrollLeft;
     const isShown = report.games > 0 || (build === standings && isExplained);
-    refill(section, facts, () => (isShown ? build(report) : []));
+    refill(section, inputs, () => (isShown ? build(report) : []));
     if (scrolled) section.querySelector(".scroll")?.scrollTo(scrolled, 0);
     section.hidden = !section.firstChild;
   }

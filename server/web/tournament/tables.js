@@ -10,7 +10,7 @@ import { count, nameList, number, playerName, withoutFlags } from "../lib/words.
  *   forfeit_wins: number, ranked: boolean, held_back: boolean, unplayed: number,
  *   unplayed_cause: string | null, unplayed_because: string | null }} Row
  * @typedef {{ name: string, ms_per_move: number | null, forfeits: Record<string, number>,
- *   fault: string | null }} Conduct
+ *   fault: string | null }} TimeAndForfeits
  * @typedef {{ name: string, opponent: string, score: number, score_interval: number[],
  *   elo: number, elo_interval: number[], as_opener: Results, as_second: Results,
  *   different_games: number, different_games_exact: boolean, independent_games: number }} Duel
@@ -21,7 +21,7 @@ import { count, nameList, number, playerName, withoutFlags } from "../lib/words.
  * @typedef {object} Report
  * @property {Row[]} standings
  * @property {Results[][]} cross
- * @property {Conduct[]} conduct
+ * @property {TimeAndForfeits[]} conduct
  * @property {{ seats: number, betting?: object | null }} rules
  * @property {string} title
  * @property {number} games
@@ -36,7 +36,7 @@ import { count, nameList, number, playerName, withoutFlags } from "../lib/words.
  */
 
 /** With more players than this, the tables are set more tightly. */
-const MANY = 16;
+const MANY_PLAYERS = 16;
 
 /** A note names this many players. It counts more. */
 const MAX_NAMED = 4;
@@ -58,7 +58,7 @@ const total = ({ wins, draws, losses }) => wins + draws + losses;
 const percent = (results) => (100 * (results.wins + results.draws / 2)) / (total(results) || 1);
 
 /** @param {Results} results */
-const spelt = ({ wins, draws, losses }) => `${wins} won, ${draws} drawn, ${losses} lost`;
+const describeResults = ({ wins, draws, losses }) => `${wins} won, ${draws} drawn, ${losses} lost`;
 
 /** @param {string} text */
 const numeric = (text, className = "") => h("td", { class: `number ${className}` }, text);
@@ -170,13 +170,13 @@ export function standings({ standings: rows, rules, ranked_by: rankedBy, games, 
     h("td", { class: "range" }),
   ];
   const colspan = heading().length - 1;
-  const excuse = (/** @type {Row} */ row) => {
+  const absence = (/** @type {Row} */ row) => {
     const text = `${count(row.unplayed, "game")} unplayed. ${row.unplayed_because}`;
-    return h("tr", { class: "excuse" }, h("td"), h("td", { colspan }, text));
+    return h("tr", { class: "absence" }, h("td"), h("td", { colspan }, text));
   };
-  const lines = (/** @type {Row} */ row) => (wasMissing(row) ? [line(row), excuse(row)] : line(row));
+  const lines = (/** @type {Row} */ row) => (wasMissing(row) ? [line(row), absence(row)] : line(row));
   const half = Math.ceil(rows.length / 2);
-  const parts = rows.length > MANY ? [rows.slice(0, half), rows.slice(half)] : [rows];
+  const parts = rows.length > MANY_PLAYERS ? [rows.slice(0, half), rows.slice(half)] : [rows];
   const tables = parts.map((part) => table(heading(), part.flatMap(lines)));
   const notes = [
     rankedBy === "rating" && "Ranked by rating, since the players have not all had the same games.",
@@ -197,7 +197,7 @@ export function duel({ duel: result, sprt, complete }) {
   const fact = (/** @type {string[]} */ ...[term, value, note]) =>
     h("div", {}, h("dt", {}, term), h("dd", {}, value), h("dd", {}, note));
   const side = (/** @type {string} */ term, /** @type {Results} */ results) =>
-    fact(term, `${percent(results).toFixed(1)}%`, spelt(results));
+    fact(term, `${percent(results).toFixed(1)}%`, describeResults(results));
   const [low, high] = result.score_interval.map((end) => end.toFixed(1));
   const different = `${result.different_games_exact ? "" : "≈"}${number(result.different_games)}`;
   const games = total(result.as_opener) + total(result.as_second);
@@ -229,9 +229,9 @@ export function cross({ standings: rows, cross: cells, rules }) {
     const results = cells[row][col];
     if (!total(results)) return h("td", { class: row === col && "self" }, row !== col && "·");
     const score = percent(results);
-    const title = `${rows[row].name} against ${rows[col].name}: ${spelt(results)}`;
+    const title = `${rows[row].name} against ${rows[col].name}: ${describeResults(results)}`;
     const lead = score - 100 / rules.seats;
-    const text = score.toFixed(rows.length > MANY ? 0 : 1);
+    const text = score.toFixed(rows.length > MANY_PLAYERS ? 0 : 1);
     const element = h("td", { title, class: lead > 0 ? "ahead" : "behind" }, text);
     element.style.setProperty("--strength", `${Math.min(Math.abs(lead), 50) * 0.8}%`);
     return element;
@@ -244,16 +244,16 @@ export function cross({ standings: rows, cross: cells, rules }) {
   const where = rules.seats > 2 ? "at tables with" : "against";
   return [
     h("h2", {}, "Cross table"),
-    table([h("td"), ...heading], lines, rows.length > MANY ? "many" : ""),
+    table([h("td"), ...heading], lines, rows.length > MANY_PLAYERS ? "many" : ""),
     h("p", { class: "quiet small" }, `Each row's score, in per cent, ${where} each column.`),
   ];
 }
 
 /** @param {Report} report */
-export function conduct({ conduct: rows, digest }) {
+export function timeAndForfeits({ conduct: rows, digest }) {
   const time = (/** @type {number | null} */ ms) =>
     ms === null ? "–" : `${ms.toLocaleString("en", { maximumSignificantDigits: 3 })} ms`;
-  const line = (/** @type {Conduct} */ { name, ms_per_move: ms, forfeits, fault }) =>
+  const line = (/** @type {TimeAndForfeits} */ { name, ms_per_move: ms, forfeits, fault }) =>
     h(
       "tr",
       {},
@@ -264,7 +264,7 @@ export function conduct({ conduct: rows, digest }) {
       ),
       h("td", { class: "fault" }, withoutFlags(fault ?? "")),
     );
-  const numbers = ["Time a move", ...Object.values(CAUSES)].map((text) => column(text));
+  const numbers = ["Time per move", ...Object.values(CAUSES)].map((text) => column(text));
   const note = "A launched bot is not asked once it fails to start, or fails three games in a row.";
   return [
     h("h2", {}, "Time and forfeits"),

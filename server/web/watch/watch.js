@@ -6,20 +6,20 @@ import { byId, h, refill } from "../lib/dom.js";
 import { addressToType, publicLink, qrCode } from "../lib/links.js";
 import { runLiveBoard } from "../lib/live-board.js";
 import { isMine, seatAddress, takeSeat } from "../lib/match-client.js";
-import { badge, showCharts, showScore, showTurns } from "../lib/match-panels.js";
-import { attempt, copyButton, masked, sentence } from "../lib/page.js";
+import { badge, showCharts, showNotes, showScore, showTurns } from "../lib/match-panels.js";
+import { attempt, copyButton, masked } from "../lib/page.js";
 import { playerName } from "../lib/words.js";
 
 /** @import { Site } from "../lib/api.js" */
 /** @import { Seat, State } from "../lib/types.js" */
 
 /**
- * Sends away whoever has a seat.
+ * Disconnects the player in a seat, after asking.
  * @param {State} state
  * @param {Seat} seat
  */
 async function free({ id }, { seat, name }) {
-  const what = `${name} is sent away and forfeits nothing. The match waits for the next to sit.`;
+  const what = `${name} is disconnected and forfeits nothing. The match waits for another player.`;
   if (await confirmed(`Free seat ${seat}?`, what, "Free it")) {
     await call(`/api/matches/${id}/seats/${seat}/free`, {});
   }
@@ -35,7 +35,7 @@ function openSeat(state, seat, site) {
   const key = async () => (await call(`/api/matches/${state.id}/keys`))[seat.seat - 1];
   const link = async () => publicLink(site, `/join#seat=${seat.seat}&key=${await key()}`);
   const { host, port } = seatAddress(seat);
-  const standing = isMine(state, seat) ? "✓ yours" : seat.taken ? "✓ taken" : "free";
+  const status = isMine(state, seat) ? "✓ yours" : seat.taken ? "✓ taken" : "free";
   const canSit = seat.playable && !seat.taken && !seat.in_browser;
   const sit = () => attempt(() => takeSeat(state.id, seat.seat));
   // A seat that one browser holds can be moved to another with its key.
@@ -48,7 +48,7 @@ function openSeat(state, seat, site) {
       { class: "player" },
       badge(seat.seat, state),
       h("strong", {}, `Seat ${seat.seat}: `, playerName(seat.name)),
-      h("span", { class: `standing ${seat.taken ? "good" : "quiet"}` }, standing),
+      h("span", { class: `seat-status ${seat.taken ? "good" : "quiet"}` }, status),
     ),
     h(
       "div",
@@ -104,8 +104,8 @@ function showSeats(state, site) {
   ];
   for (const [parent, seats, heading] of places) {
     parent.hidden = !seats.length;
-    const facts = seats.map((seat) => ({ ...seat, asked: isMine(state, seat) }));
-    refill(parent, [state.id, facts], () =>
+    const inputs = seats.map((seat) => ({ ...seat, asked: isMine(state, seat) }));
+    refill(parent, [state.id, inputs], () =>
       seats.length ? [...heading(), ...seats.map((seat) => openSeat(state, seat, site))] : [],
     );
   }
@@ -119,6 +119,5 @@ runLiveBoard((state, site) => {
   showCharts(byId("charts"), state, state.chart, score);
   showTurns(byId("turns"), state, state, turns.length);
   showSeats(state, site);
-  byId("notes").hidden = !notes.length;
-  refill(byId("notes"), notes, () => notes.map((note) => h("li", {}, sentence(note))));
+  showNotes(byId("notes"), notes);
 });

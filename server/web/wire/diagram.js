@@ -14,9 +14,9 @@ import { lineRow, noteRow } from "./rows.js";
 const MAX_ROWS = 400;
 
 /** The wait before a broken stream is tried again, in milliseconds. */
-const RETRY = 1500;
+const RETRY_MS = 1500;
 
-/** The diagram of one match at a time. A page has room for one. */
+/** The diagram of one match at a time. Its elements have fixed ids, so a page can have only one. */
 export class WireDiagram {
   #actors = h("div", { id: "actors", class: "actors" });
   #lines = h("ol", { id: "lines", class: "lines" });
@@ -31,7 +31,7 @@ export class WireDiagram {
   #onWire;
   /** The match that is followed, or "". */
   #id = "";
-  /** The numbers of the latest line and the latest note that have been heard of. */
+  /** The numbers of the latest line and the latest note that have been received. */
   #latest = 0;
   #latestNote = 0;
   #stopFollowing = () => {};
@@ -87,7 +87,7 @@ export class WireDiagram {
       if (!matches) this.#followAgainLater();
       else if (matches.some((match) => match.id === this.#id)) this.#follow();
       else this.#footer.textContent = "This match is gone.";
-    }, RETRY);
+    }, RETRY_MS);
     this.#stopFollowing = () => {
       isWanted = false;
       clearTimeout(timer);
@@ -116,7 +116,7 @@ export class WireDiagram {
       ...notes.filter(this.#isShown).map((note) => ({ at: note.after + 0.5, row: noteRow(note) })),
     ];
     for (const { row } of rows.sort((one, other) => one.at - other.at)) {
-      row.style.setProperty("--reach", this.#onlySeat ? "1" : (row.dataset.seat ?? ""));
+      row.style.setProperty("--lanes", this.#onlySeat ? "1" : (row.dataset.seat ?? ""));
       list.append(row);
     }
     this.#latestNote = wire.notes.at(-1)?.number ?? 0;
@@ -134,7 +134,7 @@ export class WireDiagram {
     const midLine = wire.seats.filter((seat) => this.#isShown(seat) && seat.unfinished);
     fill(
       this.#footer,
-      `${totals}${this.#onlySeat ? " at all seats" : ""}. Keys are blanked.`,
+      `${totals}${this.#onlySeat ? " at all seats" : ""}. Keys are hidden.`,
       ...midLine.map(({ seat, unfinished }) =>
         h("strong", {}, ` Seat ${seat} has sent ${size(unfinished)} with no newline yet.`),
       ),
@@ -146,9 +146,9 @@ export class WireDiagram {
     const seats = state.seats.filter(this.#isShown);
     const actor = (/** @type {(Node | string)[]} */ name, /** @type {string} */ ports) =>
       h("div", {}, h("strong", { class: "player" }, ...name), h("small", {}, ports));
-    const facts = seats.map((seat) => [seat.name, seat.address, seat.player_port, seat.taken]);
+    const inputs = seats.map((seat) => [seat.name, seat.address, seat.player_port, seat.taken]);
     this.#scroller.style.setProperty("--actors", String(seats.length + 1));
-    refill(this.#actors, [state.id, facts], () => [
+    refill(this.#actors, [state.id, inputs], () => [
       actor(["referee"], "its port ↔ the player's"),
       ...seats.map((seat) => {
         const { port } = seatAddress(seat);

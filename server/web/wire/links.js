@@ -3,13 +3,14 @@
 import { call } from "../lib/api.js";
 import { fill, h, refill } from "../lib/dom.js";
 import { badge } from "../lib/match-panels.js";
-import { attempt, sentence } from "../lib/page.js";
+import { attempt } from "../lib/page.js";
+import { sentence } from "../lib/words.js";
 
 /** @import { Seat, State } from "../lib/types.js" */
 /** @import { Link, Wire, WireSeat } from "./types.js" */
 
 /** @type {{ name: keyof Link, label: string, unit: string, max: number, step: string }[]} */
-const PARTS = [
+const LINK_FIELDS = [
   { name: "delay", label: "Delay", unit: "s", max: 60, step: "any" },
   { name: "jitter", label: "Jitter", unit: "s", max: 60, step: "any" },
   { name: "split", label: "Split", unit: "B", max: 65536, step: "1" },
@@ -21,7 +22,7 @@ class LinkRow {
   #path;
   #who = h("strong", { class: "player" });
   #words = h("span", { class: "words" });
-  #fields = PARTS.map(({ name, max, step }) => {
+  #fields = LINK_FIELDS.map(({ name, max, step }) => {
     const change = () => this.#setLink();
     return h("input", { type: "number", name, min: 0, max, step, placeholder: "off", change });
   });
@@ -31,7 +32,7 @@ class LinkRow {
   #controls = h(
     "div",
     { class: "link-controls" },
-    ...PARTS.map(({ label, unit }, at) => h("label", {}, `${label} (${unit})`, this.#fields[at])),
+    ...LINK_FIELDS.map(({ label, unit }, at) => h("label", {}, `${label} (${unit})`, this.#fields[at])),
     h("div", { class: "buttons" }, this.#freeze, this.#cut),
   );
   /** The link that the fields were last filled from. */
@@ -74,7 +75,7 @@ class LinkRow {
     this.#cut.disabled = !seat.taken;
     if (this.#shownLink === link_words) return;
     this.#shownLink = link_words;
-    for (const [at, { name }] of PARTS.entries()) {
+    for (const [at, { name }] of LINK_FIELDS.entries()) {
       const field = this.#fields[at];
       if (field !== document.activeElement) field.value = String(link[name] ?? "");
     }

@@ -28,7 +28,7 @@ function describeReads(parts) {
 
 /**
  * The text of a line, cut where its reads ended. It stays whole if the sizes do not fit it, as when
- * white space was trimmed or a key was blanked with more or fewer characters.
+ * white space was trimmed or a key was masked with more or fewer characters.
  * @param {string} text
  * @param {Part[]} parts
  */
@@ -59,7 +59,7 @@ export function lineRow({ seat, to_player, text, bytes, round_trip_us, parts = [
     h(
       "div",
       { class: "arrow" },
-      h("span", { class: "unseen" }, `${to_player ? "To" : "From"} seat ${seat}: `),
+      h("span", { class: "visually-hidden" }, `${to_player ? "To" : "From"} seat ${seat}: `),
       h("strong", {}, type),
       h("span", { class: "quiet" }, ` ${facts.filter(Boolean).join(" · ")}`),
     ),

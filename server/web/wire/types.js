@@ -1,6 +1,6 @@
-// The shapes of what the referee sends of a match's wire. docs/reference/http.md describes them.
+// The types of what the referee sends of a match's wire. docs/reference/http.md describes them.
 
-/** @typedef {{ bytes: number, read: number, after_us: number }} Part What one read brought of a line. */
+/** @typedef {{ bytes: number, read: number, after_us: number }} Part The part of a line that came in one read. */
 
 /**
  * @typedef {object} Line

@@ -15,10 +15,10 @@ test("the report opens from a file, and steps through a game", async (t) => {
   run("tournament --size 4 --player alphabeta --player random --games 2 --seed 1 --out .".split(" "), cwd);
   const page = await open(t, pathToFileURL(`${cwd}/report.html`).href);
   await says(page, "#standings .leader", "alphabeta");
-  await says(page, "#games .happening", "alphabeta wins with a line.");
+  await says(page, "#games .last-turn", "alphabeta wins with a line.");
   await click(page, "#games ::-p-text(Start)");
   await click(page, "#games ::-p-text(Next)");
-  await says(page, "#games .happening", "Turn 1 of");
+  await says(page, "#games .last-turn", "Turn 1 of");
   assert.equal((await page.$$("#games .board .mark")).length, 1);
 });
 
@@ -30,7 +30,7 @@ test("a page of feedback opens from a file, at the mistake", async (t) => {
   run("grade a.toml class --no-sandbox".split(" "), cwd);
   const page = await open(t, pathToFileURL(`${cwd}/grades/feedback/one.html`).href);
   await says(page, ".review [aria-current=true]", "turns a draw into a loss");
-  assert.equal((await page.$$(".board .verdict-mark")).length, 2);
+  assert.equal((await page.$$(".board .review-mark")).length, 2);
 });
 
 test("a move is played on Watch, and replayed by slider and keys", async (t) => {

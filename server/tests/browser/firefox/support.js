@@ -2,34 +2,25 @@
 // `npm run test:firefox` runs every *.test.js in this folder. FIREFOX names another program to use.
 
 import assert from "node:assert/strict";
-import { existsSync } from "node:fs";
-import { delimiter, join } from "node:path";
 import { after } from "node:test";
 import puppeteer from "puppeteer-core";
-import { eventually } from "../support.js";
+import { TIMEOUT_MS, eventually, findProgram } from "../support.js";
 
-/** How long a test waits for anything. It guards against hangs, and measures nothing. */
-const PATIENCE = 90_000;
-
-const FIREFOX =
-  process.env.FIREFOX ??
-  ["firefox-esr", "firefox"]
-    .flatMap((name) => process.env.PATH.split(delimiter).map((folder) => join(folder, name)))
-    .find(existsSync);
+const FIREFOX = process.env.FIREFOX ?? findProgram("firefox-esr", "firefox");
 assert.ok(FIREFOX, "no firefox-esr is on PATH: install it, or set FIREFOX");
 
 let browser;
 after(async () => (await browser)?.close());
 
 /**
- * Opens `url` with nothing stored, and gives Puppeteer's page.
+ * Opens `url` with nothing stored, and returns Puppeteer's page.
  * Test `t` fails if the page throws, or logs an error that is still in `page.problems` at its end.
  */
 export async function open(t, url, viewport = { width: 1024, height: 768 }) {
-  browser ??= puppeteer.launch({ browser: "firefox", executablePath: FIREFOX, timeout: PATIENCE });
+  browser ??= puppeteer.launch({ browser: "firefox", executablePath: FIREFOX, timeout: TIMEOUT_MS });
   const context = await (await browser).createBrowserContext();
   const page = Object.assign(await context.newPage(), { problems: [] });
-  page.setDefaultTimeout(PATIENCE);
+  page.setDefaultTimeout(TIMEOUT_MS);
   page.on("console", (line) => line.type() === "error" && page.problems.push(line.text()));
   page.on("pageerror", (error) => page.problems.push(error.stack));
   t.after(async () => {
