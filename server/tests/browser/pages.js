@@ -5,6 +5,8 @@ import { eventually, open, start } from "./support.js";
 
 export const NASTY = "<img src=x onerror=alert(1)>";
 
+export const PHONE = { viewport: { width: 390, height: 844 } };
+
 /** Starts `referee gui` on a free port. */
 export const startGui = (t) => start(t, ["gui", "--no-open", "--http", "127.0.0.1:0"]);
 
@@ -26,10 +28,16 @@ export async function says(page, selector, words) {
 
 export const press = (page, name) => page.getByRole("button", { name, exact: true }).click();
 
+export const cell = (page, row, col) => page.locator(`.cell[data-row="${row}"][data-col="${col}"]`);
+
+/** What a screen reader says of each element that `selector` finds. */
+export const labels = (page, selector) =>
+  page.locator(selector).evaluateAll((found) => found.map((one) => one.ariaLabel));
+
 export const preset = (page, name) =>
   page.locator(".pick", { has: page.getByText(name, { exact: true }) }).click();
 
-/** Starts a match without the form, and gives its id. */
+/** Starts a match without the form, and returns its id. */
 export async function startMatch(url, body) {
   const headers = { "content-type": "application/json" };
   const response = await fetch(`${url}/api/matches`, {
@@ -55,7 +63,7 @@ export async function latest(url) {
   return get(`/api/matches/${id}`);
 }
 
-/** Waits until this page may move, and gives true, or until `selector` says `ending`, and gives false. */
+/** Waits until this page may move, and returns true, or until `selector` says `ending`, and returns false. */
 export async function myTurn(page, selector, ending) {
   const found = await eventually("a turn", async () => {
     if (await page.locator(".cell.legal").count()) return "turn";

@@ -2,13 +2,16 @@
 
 import { chart } from "./chart.js";
 import { h, refill } from "./dom.js";
-import { mark, seatMark, symbol } from "./marks.js";
-import { extras, number, playerName, resultSentence, turnText, withoutFlags } from "./words.js";
+import { mark, seatMark, symbol, useSeatColours } from "./marks.js";
+import { extras, number, playerName, resultSentence, sentence, turnText, withoutFlags } from "./words.js";
 
-/** @import { Frame, Match, Point, Summary, Turn, TurnWords } from "./types.js" */
+/** @import { Frame, Match, Point, State, Summary, Turn, TurnWords } from "./types.js" */
 
 /** The characters of a name that always fit beside its numbers in the score. */
 const SHORT_NAME = { plain: 9, withTokens: 3 };
+
+/** The characters of a move that fit when the list of turns has two columns. */
+const SHORT_MOVE = 8;
 
 /**
  * A seat's mark, which screen readers can say.
@@ -36,15 +39,14 @@ const seatSymbol = (seat, { rules, look }) =>
 export function showRules(parent, { rules, look }) {
   const { betting } = rules;
   const stakes = betting
-    ? `: ante ${number(betting.ante)}, ${number(betting.move_cost)} a move`
+    ? `: ante ${number(betting.ante)}, ${number(betting.move_cost)} per move`
     : "";
   const more = extras(rules).join(", ") + stakes;
   refill(parent, rules, () => [
     h("h1", {}, look.heading),
     more && h("p", { class: "quiet" }, more),
   ]);
-  // The seats' colours all over the page are those of their pieces.
-  document.body.dataset.shape = look.empty.shape;
+  useSeatColours(look.empty.shape);
 }
 
 /**
@@ -59,7 +61,7 @@ export function showTurn(parent, frame, match, names, isMine) {
   const { mover, result, coin, blocked_words: blocked } = frame;
   const seat = result ? result.winner : mover;
   const name = seat ? playerName(names[seat - 1]) : "";
-  const toss = coin === "tails" ? "no block" : blocked ? `${blocked} is blocked` : "no block yet";
+  const block = blocked === null ? "no block yet" : `${blocked} is blocked`;
   refill(parent, [seat, result, coin, blocked, names, isMine, match.rules], () => [
     h(
       "span",
@@ -73,9 +75,33 @@ export function showTurn(parent, frame, match, names, isMine) {
         "span",
         { class: "toss" },
         h("span", { class: `coin ${coin}`, "aria-hidden": "true" }, coin[0].toUpperCase()),
-        coin === "heads" ? `Heads: ${toss}` : `Tails: ${toss}`,
+        coin === "heads" ? `Heads: ${block}` : "Tails: no block",
       ),
   ]);
+}
+
+/**
+ * As `showTurn`, for a live match, which may not have begun or may have been stopped.
+ * @param {Element} parent
+ * @param {State} state
+ * @param {boolean} [isMine]
+ */
+export function showLiveTurn(parent, state, isMine) {
+  const { frame, status, seats } = state;
+  const isOver = status === "over";
+  const names = seats.map(({ name }) => name);
+  if (frame && (frame.result || !isOver)) showTurn(parent, frame, state, names, isMine);
+  else refill(parent, status, () => [h("strong", {}, isOver ? "Stopped" : "Waiting for the players")]);
+}
+
+/**
+ * The problems that the referee has had with the players.
+ * @param {HTMLElement} parent
+ * @param {string[]} notes
+ */
+export function showNotes(parent, notes) {
+  parent.hidden = !notes.length;
+  refill(parent, notes, () => notes.map((note) => h("li", {}, sentence(note))));
 }
 
 /**
@@ -113,8 +139,8 @@ export function showScore(parent, match, names, score, frame) {
   const room = betting ? SHORT_NAME.withTokens : SHORT_NAME.plain;
   parent.classList.toggle("crowded", names.some((name) => name.length > room));
   parent.style.setProperty("--numbers", String(headings.length));
-  const facts = [rules, names, score, frame?.mover, frame?.active, frame?.tokens, frame?.pot];
-  refill(parent, facts, () => [
+  const inputs = [rules, names, score, frame?.mover, frame?.active, frame?.tokens, frame?.pot];
+  refill(parent, inputs, () => [
     h(
       "thead",
       {},
@@ -183,13 +209,13 @@ export function showTurns(parent, match, { turns, words }, ply, onPick) {
       "li",
       {
         "aria-current": at + 1 === ply && "step",
-        class: !turn.move && "wide",
+        class: words[at].move === null && "wide",
         click: () => onPick?.(at + 1),
       },
       h("span", { class: "ply" }, String(at + 1)),
       badge(turn.seat, match),
       h("span", {}, turnText(turn, words[at]), turn.detail && `: ${withoutFlags(turn.detail)}`),
-      turn.blocked && h("small", { title: "The blocked move" }, `*${words[at].blocked}`),
+      words[at].blocked !== null && h("small", { title: "The blocked move" }, `*${words[at].blocked}`),
     );
   refill(parent, [turns, ply, match.rules], () => {
     // After the items are in the page, keep the current one in sight without moving the page.
@@ -199,5 +225,5 @@ export function showTurns(parent, match, { turns, words }, ply, onPick) {
     });
     return turns.map(item);
   });
-  parent.classList.toggle("long", match.look.empty.shape === "piles");
+  parent.classList.toggle("long", words.some(({ move }) => (move?.length ?? 0) > SHORT_MOVE));
 }

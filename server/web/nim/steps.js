@@ -2,14 +2,14 @@
 // The referee draws the pictures from the game's own table, which a test plays against the real S1.
 
 import { Board } from "../lib/board.js";
-import { byId, h } from "../lib/dom.js";
+import { h, pageData } from "../lib/dom.js";
 
-/** @import { Picture } from "../lib/board.js" */
+/** @import { Picture } from "../lib/types.js" */
 
 /** @param {Picture} picture */
 function stones({ rows, columns, cells }) {
   const pile = (/** @type {number} */ row) => cells.slice(row * columns, (row + 1) * columns);
-  return Array.from({ length: rows }, (_, row) => pile(row).filter((cell) => cell.click).length);
+  return Array.from({ length: rows }, (_, row) => pile(row).filter(({ piece }) => piece === "counter").length);
 }
 
 /**
@@ -46,7 +46,7 @@ function addSteps(table, pictures) {
   show(0);
 }
 
-const { games } = JSON.parse(byId("data").textContent ?? "");
+const { games } = pageData();
 [...document.querySelectorAll("table")]
   .filter((table) => table.rows[0].cells[3]?.textContent === "Leaves")
   .forEach((table, at) => addSteps(table, games[at]));
