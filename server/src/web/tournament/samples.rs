@@ -37,7 +37,6 @@ pub struct SampleGame {
 #[derive(Debug, Serialize)]
 struct PictureChange {
     /// The words for its move, if it has one.
-    #[serde(rename = "deed")]
     description: Option<String>,
     /// Each cell that changes, after its index.
     cells: Vec<(usize, Cell)>,

@@ -1,0 +1,50 @@
+// A game that the pages were not written for, whose moves take two clicks.
+
+import assert from "node:assert/strict";
+import { spawnSync } from "node:child_process";
+import { dirname, join } from "node:path";
+import { test } from "node:test";
+import { answer, cell, labels, latest, preset, press, says } from "./pages.js";
+import { REFEREE, folder, open, start } from "./support.js";
+
+const HEXAPAWN = join(dirname(REFEREE), "examples/hexapawn");
+
+test("from-to moves are clicked, logged, verified and replayed", async (t) => {
+  const { url, cwd } = await start(t, ["gui", "--no-open", "--http", "127.0.0.1:0"], folder(), HEXAPAWN);
+  const page = await open(t, `${url}/setup`);
+  await preset(page, "hexapawn");
+  await page.check("[name=games][value='1']");
+  await page.selectOption("[name=kind1]", "human");
+  await page.selectOption("[name=kind2]", "human");
+  await press(page, "Start");
+  await says(page, "#turn", "Your move");
+  const other = await open(t, `${url}/watch`);
+  await other.getByRole("button", { name: /^Play as/ }).click();
+
+  const move = async (mover, from, to) => {
+    await says(mover, "#turn", "Your move");
+    await cell(mover, ...from).click();
+    await answer(mover, () => cell(mover, ...to).click());
+  };
+  // Half a move is nothing to the referee, and a reload forgets it.
+  await cell(page, 2, 0).click();
+  assert.match((await labels(page, ".cell.legal")).join(), /^a2: empty/);
+  await page.reload();
+  assert.equal((await latest(url)).frame.ply, 0);
+
+  await move(page, [2, 1], [1, 1]);
+  await move(other, [0, 0], [1, 0]);
+  await move(page, [1, 1], [0, 2]);
+  await says(other, "#turn", "wins by reaching the far row");
+  await says(page, "#controls", "The match is over.");
+
+  const { turns, score } = await latest(url);
+  const moves = "[[[2,1],[1,1]],[[0,0],[1,0]],[[1,1],[0,2]]]";
+  assert.equal(JSON.stringify(turns.map((turn) => turn.move)), moves);
+  const verified = spawnSync(HEXAPAWN, ["verify", `logs/${score.log}`], { cwd, encoding: "utf8" });
+  assert.match(verified.stdout, /verified 1 game/);
+
+  await page.goto(`${url}/replay?log=${score.log}&ply=end`);
+  await says(page, "main", "b2-c1");
+  assert.match((await labels(page, ".cell"))[2], /^c1: X/);
+});
