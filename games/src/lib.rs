@@ -3,7 +3,7 @@
 //! Nothing here reads a clock, a socket or a file. Live play, `verify`, replay and the browser
 //! all drive the same [`core`], so they cannot disagree about a result.
 //!
-//! A player tries moves on a [`core::Position`]. The items that `cargo doc` hides serve the
+//! A player tries moves on a [`core::Position`]. The items that `cargo doc` hides are for the
 //! referee's own crates, and may change in any release.
 
 pub mod core;
@@ -30,6 +30,5 @@ pub use crate::core::{
     record::Outcome,
     seed::Seed,
     setup::First,
-    word_enum::UnknownWord,
 };
 pub use crate::position::moves::Move;

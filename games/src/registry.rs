@@ -22,7 +22,7 @@ impl Registry {
     /// Adds a game of the program's own. Call it at start-up: the flags are made from the games.
     pub fn register(&self, game: &'static GameType) {
         let mut games = self.0.write().unwrap_or_else(PoisonError::into_inner);
-        // A game is never removed, so its list may as well last as long as the program.
+        // A game is never removed, so the list is leaked to give it a `'static` lifetime.
         *games = [*games, &[game]].concat().leak();
     }
 }

@@ -59,11 +59,11 @@ pub struct AgentArgs {
     #[command(flatten)]
     sandbox: SandboxFlags,
 
-    /// The referee started this process, and closes its stdin to end it
+    /// The referee started this process, and closes its standard input to end it
     #[arg(long, hide = true)]
     launched: bool,
 
-    /// The referee talks to the program itself, through pipes that come on our stdin
+    /// The referee talks to the program itself, through pipes that are passed on our standard input
     #[cfg(target_os = "linux")]
     #[arg(long, hide = true, requires = "launched")]
     piped: bool,
@@ -98,9 +98,10 @@ fn bye_time_help() -> String {
     )
 }
 
-/// Plays until the match is over. On failure, the last line on stderr is the cause.
+/// Plays until the match is over. On failure, the last line on standard error is the cause.
 ///
-/// This takes over the process: it may end it, and it adopts and kills what a player starts.
+/// This takes over the process: it may end it, and it adopts and kills the processes that a player
+/// starts.
 pub fn run(mut args: AgentArgs) -> ExitCode {
     if let Some(folder) = args.snapshot_of.take() {
         args.player.kind.note_snapshot_of(folder);
@@ -152,7 +153,7 @@ fn play(args: &AgentArgs, sandbox: Option<Sandbox>) -> Result<()> {
         name: args.name.clone().or_else(|| args.player.name.clone()),
         key: args.key.clone().filter(|key| !key.is_empty()),
         seed: args.seed.clone().map_or_else(random_seed, Seed::new),
-        patience: (!args.again).then_some(args.wait),
+        connect_timeout: (!args.again).then_some(args.wait),
         launched: args.launched,
         bye_time: args.bye_time.unwrap_or(BYE_TIME),
         sandbox,
@@ -173,7 +174,7 @@ fn play(args: &AgentArgs, sandbox: Option<Sandbox>) -> Result<()> {
             _ => built_in::play(kind, &link, args.delay),
         };
         match result {
-            // We cannot tell whether such a program played at all.
+            // We cannot tell whether such a program played at all, so a pause prevents a busy loop.
             Ok(()) if args.again && kind.connects_itself() => std::thread::sleep(REJOIN_PAUSE),
             Ok(()) if args.again => {}
             Err(error) if args.again && may_play_again(kind, &link, &error) => {
@@ -194,7 +195,7 @@ fn random_seed() -> Seed {
     Seed::new(format!("{:016x}", RandomState::new().hash_one(std::process::id())))
 }
 
-/// Reads a time, which is short enough to be added to any clock reading.
+/// Reads a time in seconds. The limit keeps it from overflowing when it is added to an `Instant`.
 pub(crate) fn seconds(text: &str) -> Result<Duration, BadSeconds> {
     let seconds = text.trim().parse().ok().filter(|seconds| (0.0..=1e6).contains(seconds));
     seconds.map(Duration::from_secs_f64).ok_or(BadSeconds)

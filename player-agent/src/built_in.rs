@@ -5,8 +5,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result};
 use games::core::{Rules, Search, Situation};
 use games::search::level::Level;
-use games::search::review::Outlook;
-use games::search::{Analysis, Options};
+use games::search::{Analysis, Options, Outlook};
 use games::{Action, Seed};
 use protocol::ToReferee;
 use protocol::message::{Info, ToPlayer, Turn, Welcome};
@@ -23,7 +22,7 @@ pub(crate) fn play(kind: &Kind, link: &Link, delay: Duration) -> Result<()> {
     let mut client = link.join(kind.label())?;
     let mut strategy = None;
     loop {
-        match message_or_error(client.next_message_as(matters))? {
+        match message_or_error(client.next_message_as(needs_decoding))? {
             ToPlayer::Welcome(welcome) => {
                 strategy = Some(Strategy::new(kind, &link.seed, welcome)?);
             }
@@ -47,7 +46,7 @@ pub(crate) fn play(kind: &Kind, link: &Link, delay: Duration) -> Result<()> {
 }
 
 /// Each turn is complete, so the start and the end of a game need not even be decoded.
-fn matters(line: &[u8]) -> bool {
+fn needs_decoding(line: &[u8]) -> bool {
     !line.starts_with(br#"{"type":"start""#) && !line.starts_with(br#"{"type":"end""#)
 }
 
@@ -56,7 +55,7 @@ fn matters(line: &[u8]) -> bool {
 struct TurnTime {
     /// What the referee allows.
     most: Option<Duration>,
-    /// With a game clock, what this move is worth.
+    /// With a game clock, this move's share of the time left.
     share: Option<Duration>,
 }
 
@@ -66,7 +65,8 @@ impl TurnTime {
         TurnTime { most, share: time_share::of_turn(turn, longest_game) }
     }
 
-    /// Waits for up to `delay`. That is for show, so it must never cost the game.
+    /// Waits for up to `delay`. That is only for a person's benefit, so it must never cost the
+    /// game.
     fn wait(&mut self, delay: Duration) {
         let halves = self.most.into_iter().chain(self.share).map(|time| time / 2);
         let wait = halves.fold(delay, Duration::min);
@@ -99,7 +99,7 @@ impl<'a> Strategy<'a> {
         Ok(Strategy { kind, seed, rules, longest_game, alpha_beta })
     }
 
-    /// The move for `turn`, or `None` to yield, and what a player that searches thought of it.
+    /// The move for `turn`, or `None` to yield, and the move's `info`, if the player searches.
     fn choose(
         &mut self,
         turn: &Turn<Action>,
@@ -130,7 +130,7 @@ impl<'a> Strategy<'a> {
             return Ok((None, None));
         };
         let mut info = info_of(&analysis);
-        info.comment = alpha_beta.search.argument(&situation).or(info.comment);
+        info.comment = alpha_beta.search.explanation(&situation).or(info.comment);
         let best: Vec<Action> = analysis.best.into_iter().map(Action::from).collect();
         Ok((pick(&best), Some(info)))
     }
@@ -162,13 +162,13 @@ impl<'a> AlphaBetaPlayer<'a> {
         let goes_by_time = time.is_some() || game_time_ms.is_some();
         let nodes = nodes.or(goes_by_time.then_some(u64::MAX));
         let empty = rules.empty_position()?;
-        let level = options.level.map(|number| Level::on(empty.ladder(), number));
+        let level = options.level.map(|number| Level::on(empty.levels(), number));
         let depth = depth.or(level.and_then(|level| level.depth));
         let search = empty.search(rules, Options { nodes, depth, plain, move_time_ms });
         Ok(AlphaBetaPlayer { options, level, search, warned: false })
     }
 
-    /// What the search finds in `game`; `None`, to yield.
+    /// What the search finds in `game`; `None` means that the player yields.
     fn think(&mut self, situation: &Situation<'_>, game: u64, time: TurnTime) -> Option<Analysis> {
         let has_betting = situation.rules.betting.is_some();
         let saves_a_token = has_betting && self.options.yields != Yield::Never;

@@ -29,7 +29,8 @@ pub(crate) struct Human {
     draws_boards: bool,
     events: Receiver<Input>,
     sender: Sender<Input>,
-    /// A line is being read. One is read only when a move is due: two people may share stdin.
+    /// A line is being read. One is read only when a move is due: two people may share standard
+    /// input.
     is_reading: bool,
 }
 
@@ -44,7 +45,7 @@ impl Human {
         let mut client = link.join("human".into())?;
         let sender = self.sender.clone();
         listen(&client, move |message| sender.send(Input::Referee(message)).is_ok())?;
-        let (mut welcome, mut due) = (None, None);
+        let (mut welcome, mut open_turn) = (None, None);
         let mut previous_ply = None;
         loop {
             match (self.events.recv()?, &welcome) {
@@ -61,10 +62,10 @@ impl Human {
                         }
                         self.show(&turn_view(&turn, &welcome.rules));
                         self.ask(&turn, &welcome.rules)?;
-                        due = Some(turn);
+                        open_turn = Some(turn);
                     }
                     (ToPlayer::End(end), Some(welcome)) => {
-                        (due, previous_ply) = (None, None);
+                        (open_turn, previous_ply) = (None, None);
                         self.show(&end_view(&end, welcome));
                     }
                     (ToPlayer::Error(mistake), _) => say!("{}", printable(&mistake.message)),
@@ -80,17 +81,17 @@ impl Human {
                 (Input::Typed(None), _) => bail!("the input ended before the match did"),
                 (Input::Typed(Some(line)), welcome) => {
                     self.is_reading = false;
-                    let (Some(turn), Some(welcome)) = (&due, welcome) else { continue };
+                    let (Some(turn), Some(welcome)) = (&open_turn, welcome) else { continue };
                     // A failure to send shows up as the end of the listening thread.
                     if ["yield", "resign"].iter().any(|word| line.eq_ignore_ascii_case(word)) {
                         let _ = client.send(&ToReferee::Yield { id: turn.id });
-                        due = None;
+                        open_turn = None;
                         continue;
                     }
                     match typed_move::read(&line, turn, &welcome.rules) {
                         Ok(action) => {
                             let _ = client.send_action(turn.id, &action, None);
-                            due = None;
+                            open_turn = None;
                         }
                         Err(mistake) => {
                             say!("{}", printable(&mistake.to_string()));
@@ -128,7 +129,7 @@ impl Human {
     }
 }
 
-/// Reads one line a byte at a time, leaving the next one for whoever shares stdin.
+/// Reads one line a byte at a time, leaving the next one for whoever shares standard input.
 fn read_line() -> io::Result<Option<String>> {
     #[cfg(unix)]
     let stdin = std::os::fd::AsFd::as_fd(&io::stdin()).try_clone_to_owned()?;
@@ -146,7 +147,8 @@ fn greeting(welcome: &Welcome) -> String {
     format!("{rules}: {games} game{}. You are seat {seat}.\n", if *games == 1 { "" } else { "s" })
 }
 
-/// The picture of a game that we have the rules of, or else its view as it came.
+/// The picture of a game that we have the rules of, or else the rows of its board as they were
+/// sent.
 fn draw(view: PlayerView, turn: Option<&Turn<Action>>, rules: &Rules) -> String {
     let Some(position) = rules.read_position(&view) else {
         return view.board.iter().flatten().map(|row| printable(row) + "\n").collect();
@@ -167,7 +169,7 @@ fn turn_view(turn: &Turn<Action>, rules: &Rules) -> String {
 }
 
 fn end_view(end: &End, welcome: &Welcome) -> String {
-    let drawn = draw(end.view(), None, &welcome.rules);
+    let board = draw(end.view(), None, &welcome.rules);
     let result = match end.winner {
         Some(winner) if winner == welcome.seat => "you win".into(),
         Some(winner) => format!("seat {winner} wins"),
@@ -177,5 +179,5 @@ fn end_view(end: &End, welcome: &Welcome) -> String {
     let scores: Vec<String> = end.scores.iter().flatten().map(i64::to_string).collect();
     let scores =
         if scores.is_empty() { String::new() } else { format!(", {}", scores.join("–")) };
-    format!("\n{drawn}game {}: {result} ({reason}{scores})\n", end.game)
+    format!("\n{board}game {}: {result} ({reason}{scores})\n", end.game)
 }

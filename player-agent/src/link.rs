@@ -50,7 +50,7 @@ impl fmt::Display for Address {
     }
 }
 
-/// The seat was lost in a way that joining again may cure.
+/// The seat was lost in a way that joining again may fix.
 #[derive(Debug, thiserror::Error)]
 #[error("{0}")]
 pub(crate) struct Lost(pub String);
@@ -72,7 +72,7 @@ impl From<io::Error> for Lost {
     }
 }
 
-/// All that it takes to join one seat.
+/// Everything that is needed to join one seat.
 #[derive(Debug)]
 pub(crate) struct Link {
     pub address: Address,
@@ -80,7 +80,7 @@ pub(crate) struct Link {
     pub key: Option<String>,
     pub seed: Seed,
     /// How long to keep trying to connect; `None` is for ever.
-    pub patience: Option<Duration>,
+    pub connect_timeout: Option<Duration>,
     /// The referee started us, so nobody is reading our progress.
     pub launched: bool,
     /// How long a program may take to end after `bye`, if we were started by hand.
@@ -100,17 +100,21 @@ impl Link {
             let error = match targets {
                 Ok(targets) => match connect_to_any(targets) {
                     Ok(stream) => return Ok(stream),
-                    Err(error) if self.patience.is_some() && Shortage::of(&error).is_some() => {
+                    Err(error)
+                        if self.connect_timeout.is_some() && Shortage::of(&error).is_some() =>
+                    {
                         return Err(error).context("cannot connect to the referee");
                     }
                     Err(error) => error,
                 },
-                Err(error) if self.patience.is_none() => error,
+                Err(error) if self.connect_timeout.is_none() => error,
                 Err(_) => bail!("cannot find the host {:?}: check --connect", address.host),
             };
-            if let Some(patience) = self.patience.filter(|&limit| started.elapsed() >= limit) {
+            if let Some(connect_timeout) =
+                self.connect_timeout.filter(|&limit| started.elapsed() >= limit)
+            {
                 bail!(
-                    "no referee answered at {address} in {patience:?} ({error}): start \
+                    "no referee answered at {address} in {connect_timeout:?} ({error}): start \
                      `referee serve`, and check the address, its --bind and the firewall"
                 );
             }
@@ -142,10 +146,10 @@ impl Link {
         }
     }
 
-    /// Whether joining again may cure `error`.
+    /// Whether joining again may fix `error`.
     ///
-    /// A seat with a key is taken only by a newer player with that key. Coming back would throw
-    /// that one out in turn, and the two would go on for ever.
+    /// A seat with a key is taken only by a newer player with that key. Joining again would replace
+    /// that player, and the two would replace each other for ever.
     pub fn may_rejoin_after(&self, error: &anyhow::Error) -> bool {
         error.is::<Lost>() || (error.is::<Taken>() && self.key.is_none())
     }
@@ -166,7 +170,7 @@ fn connect_to_any(targets: impl Iterator<Item = SocketAddr>) -> io::Result<TcpSt
             Ok(stream) if stream.local_addr().is_ok_and(|local| local == target) => {}
             Ok(stream) => {
                 stream.set_nodelay(true)?;
-                silent_loss::notice(&SockRef::from(&stream));
+                silent_loss::enable_detection(&SockRef::from(&stream));
                 return Ok(stream);
             }
             Err(failure) => error = failure,
@@ -209,7 +213,7 @@ fn is_refusal(mistake: &Mistake) -> bool {
     matches!(mistake.code, ErrorCode::SeatTaken | ErrorCode::BadKey | ErrorCode::BadProtocol)
 }
 
-/// The referee's last word before it closed the connection.
+/// The error for a `mistake` with which the referee refused this player.
 pub(crate) fn refusal(mistake: &Mistake) -> anyhow::Error {
     let text = format!("the referee refused this player: {}", printable(&mistake.message));
     match mistake.code {

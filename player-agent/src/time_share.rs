@@ -4,10 +4,10 @@ use std::time::Duration;
 
 use protocol::message::Turn;
 
-/// It plans as if it had so many more moves to make, unless the board has room for fewer.
+/// It plans as if it had this many more moves to make, unless the board has room for fewer.
 const MOVES_AHEAD: u64 = 20;
 
-/// The milliseconds that it never plans to use, since a busy machine may hold it up. It keeps one
+/// The milliseconds that it never plans to use, since a busy machine may delay it. It keeps one
 /// more for each move that it may have to make, since even an instant answer takes time to arrive.
 const RESERVE_MS: u64 = 100;
 

@@ -31,7 +31,7 @@ pub(crate) fn read(
 ) -> Result<Action, TypingMistake> {
     let position = turn.position(rules);
     let in_notation = position.as_ref().map(|position| (position, position.read_move(line)));
-    // A move's JSON serves in every game, so that one of `legal` can be pasted.
+    // A move's JSON is accepted in every game, so that one of `legal` can be pasted.
     let as_json = line.parse::<Move>().map(Action::from).or(serde_json::from_str(line)).ok();
     let is_named = |&action: &&Action| {
         Some(action) == as_json.as_ref()

@@ -24,7 +24,7 @@ pub struct Client {
     outgoing: Vec<u8>,
 }
 
-/// Why the referee's next message could not be had.
+/// Why the referee's next message could not be read.
 #[derive(Debug, thiserror::Error)]
 pub enum ClientError {
     /// The connection failed.
@@ -46,13 +46,14 @@ pub enum ClientError {
 impl Client {
     /// Connects to a seat's port. Take the seat by sending [`ToReferee::Hello`].
     ///
-    /// If the network dies, reading fails within about 20 seconds. A quiet referee does no harm.
+    /// If the network dies, reading fails within about 20 seconds. A referee that is only silent
+    /// causes no error.
     pub fn connect(address: impl ToSocketAddrs) -> io::Result<Client> {
         let mut error = io::Error::new(io::ErrorKind::InvalidInput, "the host has no address");
         for target in address.to_socket_addrs()? {
             match TcpStream::connect_timeout(&target, CONNECT_TIME) {
                 Ok(stream) => {
-                    silent_loss::notice(&(&stream).into());
+                    silent_loss::enable_detection(&(&stream).into());
                     return Client::over(stream);
                 }
                 Err(failure) => error = failure,
@@ -77,7 +78,7 @@ impl Client {
         self.write(message)
     }
 
-    /// Answers the turn `id` with a move, and says what the player thought.
+    /// Answers the turn `id` with a move and its `info`.
     pub fn send_move(&mut self, id: u64, mv: Move, info: &Info) -> io::Result<()> {
         self.write(&WithInfo::Move { id, mv, info })
     }
@@ -109,7 +110,7 @@ impl Client {
         self.next_message_as(wanted)
     }
 
-    /// As [`Client::next_message_if`], with moves of the type `M`. [`Action`] serves for any game.
+    /// As [`Client::next_message_if`], with moves of the type `M`. [`Action`] works for any game.
     pub fn next_message_as<M: From<Move> + DeserializeOwned>(
         &mut self,
         wanted: impl Fn(&[u8]) -> bool,

@@ -19,22 +19,22 @@ const MAX_COMMENT: usize = 200;
 #[derive(Debug, Serialize, JsonSchema)]
 #[serde(tag = "type", rename_all = "snake_case")]
 pub(crate) enum WithInfo<'a, M = Move> {
-    /// Answers a turn with a move, and says what the player thought.
+    /// Answers a turn with a move and its `info`.
     Move {
         /// The turn's `id`.
         id: u64,
         /// One of the turn's `legal` moves.
         #[serde(rename = "move")]
         mv: M,
-        /// What it thought. It never changes the result.
+        /// What the player reports about its search. It never changes the result.
         info: &'a Info,
     },
 }
 
-/// What can be used of the `info` in a player's `line`; `None` if nothing can.
+/// The valid fields of the `info` in a player's `line`; `None` if there are none.
 ///
-/// The rest is ignored. A field that the referee does not know was never a mistake, and some
-/// player may have had its own use for this one.
+/// Invalid fields are ignored. Unknown fields have always been allowed, so an older player may use
+/// the name `info` for something else.
 pub fn read_info(line: &str) -> Option<Info> {
     let given = &serde_json::from_str::<Value>(line).ok()?["info"];
     let count = |name| whole(&given[name]).and_then(|count| u64::try_from(count).ok());

@@ -1,7 +1,7 @@
 //! Protocol version 1: what the referee and a player say to each other, one JSON object a line.
 //!
-//! This crate is all that a Rust player needs: [`Client`] joins a seat, hands over each
-//! [`message`] and sends each [`ToReferee`] answer.
+//! This crate is all that a Rust player needs: [`Client`] joins a seat, reads each [`message`] and
+//! sends each [`ToReferee`] answer.
 
 mod client;
 mod framing;
@@ -23,7 +23,7 @@ pub use mistake::{ErrorCode, Mistake, Notice};
 pub use summary::{PlayerSummary, Summary};
 pub use to_referee::{Hello, ToReferee};
 
-// Hidden items serve the referee's own crates, and may change in any release.
+// Hidden items are for the referee's own crates, and may change in any release.
 #[doc(hidden)]
 pub use {
     framing::{LineBuffer, LineTooLong, MAX_LINE, encode},

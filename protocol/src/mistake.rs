@@ -1,4 +1,4 @@
-//! What the referee says of a line that it cannot use.
+//! The `error` and `notice` messages: what the referee says about a line that it cannot use.
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -10,7 +10,7 @@ pub struct Mistake {
     pub code: ErrorCode,
     /// Exactly what was wrong.
     pub message: String,
-    /// How many more mistakes this turn forgives; absent when the turn is not sent again.
+    /// How many more mistakes are allowed on this turn; absent when the turn is not sent again.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub retries_left: Option<u32>,
 }
@@ -21,9 +21,9 @@ pub struct Mistake {
 pub enum ErrorCode {
     /// The rules do not allow the move.
     IllegalMove,
-    /// The line is not the message that was due.
+    /// The line is not the message that was expected.
     BadMessage,
-    /// The line is past the limit; the connection is closed.
+    /// The line is longer than the limit; the connection is closed.
     LineTooLong,
     /// Another player holds the seat.
     SeatTaken,

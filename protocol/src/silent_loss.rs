@@ -7,8 +7,8 @@ use std::time::Duration;
 
 use socket2::{SockRef, TcpKeepalive};
 
-/// Has the system ask after the other end whenever the connection is quiet.
-pub fn notice_when_idle(socket: &SockRef<'_>) {
+/// Turns on TCP keepalive, so that the system probes the other end of a quiet connection.
+pub fn enable_keepalive(socket: &SockRef<'_>) {
     let (idle, interval) = (Duration::from_secs(5), Duration::from_secs(2));
     let probes = TcpKeepalive::new().with_time(idle).with_interval(interval);
     #[cfg(any(target_os = "linux", target_os = "macos", windows))]
@@ -16,10 +16,10 @@ pub fn notice_when_idle(socket: &SockRef<'_>) {
     let _ = socket.set_tcp_keepalive(&probes);
 }
 
-/// The same, and on Linux also while bytes are on their way, when no probes are sent. That ends a
-/// connection whose other end has long stopped reading, too.
-pub fn notice(socket: &SockRef<'_>) {
-    notice_when_idle(socket);
+/// Turns on TCP keepalive, and on Linux also `TCP_USER_TIMEOUT`, since no probes are sent while
+/// bytes are unacknowledged. That also ends a connection whose other end has long stopped reading.
+pub fn enable_detection(socket: &SockRef<'_>) {
+    enable_keepalive(socket);
     #[cfg(target_os = "linux")]
     let _ = socket.set_tcp_user_timeout(Some(Duration::from_secs(20)));
 }

@@ -74,8 +74,8 @@ struct PlainAnswer<'a> {
 type Fields = Map<String, Value>;
 
 impl ToReferee<Action> {
-    /// Decodes one line. Only the game can say what a move must look like, so any is passed on,
-    /// and a missing one as null.
+    /// Decodes one line. Only the game can say what a move must look like, so any JSON is accepted
+    /// as a move, and a missing move becomes null.
     #[doc(hidden)]
     pub fn decode(line: &[u8]) -> Result<Self, BadMessage> {
         let text = std::str::from_utf8(line)

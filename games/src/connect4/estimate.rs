@@ -1,20 +1,20 @@
-//! A guess at who stands better, for tables and boards that the bitboard search does not take.
+//! A guess at who stands better, for more than two players, or a board too large for bitboards.
 
 use super::Rack;
 use crate::Seat;
 use crate::position::marks::DIRECTIONS;
 
 /// What a line is worth to the only seat with discs on it, by how many more it needs.
-const WORTH: [i32; 4] = [0, 80, 16, 4];
-const LEAST_WORTH: i32 = 1;
+const WEIGHTS: [i32; 4] = [0, 80, 16, 4];
+const LEAST_WEIGHT: i32 = 1;
 
 /// What `seat`'s open lines are worth, less those of its best-placed opponent.
 pub(super) fn lead(rack: &Rack, seat: Seat) -> i16 {
     let (mut worth, length) = ([0; Seat::MAX as usize], i32::from(rack.line));
-    for cell in rack.discs.cells() {
-        let Some(owner) = rack.discs.at(cell) else { continue };
+    for square in rack.discs.squares() {
+        let Some(owner) = rack.discs.at(square) else { continue };
         for (down, right) in DIRECTIONS {
-            let (row, column) = (i32::from(cell.0), i32::from(cell.1));
+            let (row, column) = (i32::from(square.0), i32::from(square.1));
             let at = |step: i32| rack.discs.number(row + step * down, column + step * right);
             let is_own = |step: i32| at(step) == Some(owner.number());
             // A line is counted once, at the first of its discs.
@@ -24,7 +24,7 @@ pub(super) fn lead(rack: &Rack, seat: Seat) -> i16 {
                 discs += i32::from(is_own(end));
                 if back + 1 + end >= length {
                     let needed = (length - discs) as usize;
-                    worth[owner.index()] += WORTH.get(needed).unwrap_or(&LEAST_WORTH);
+                    worth[owner.index()] += WEIGHTS.get(needed).unwrap_or(&LEAST_WEIGHT);
                 }
             }
         }

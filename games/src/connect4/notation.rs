@@ -2,7 +2,7 @@
 
 use super::Rack;
 use crate::Move;
-use crate::core::{BadNotation, BadProblem, MoveText, Notation, Openings, Written};
+use crate::core::{BadNotation, BadProblem, MoveText, Notation, Openings, WrittenProblem};
 use crate::position::marks::Symmetry;
 
 impl Notation for Rack {
@@ -45,8 +45,8 @@ impl Notation for Rack {
         columns.join(if is_wide(self) { "," } else { "" })
     }
 
-    fn read_problem<'a>(&self, line: &'a str) -> Result<Written<'a>, BadNotation> {
-        moves_on_line(self, line).map(Written::Moves)
+    fn read_problem<'a>(&self, line: &'a str) -> Result<WrittenProblem<'a>, BadNotation> {
+        moves_on_line(self, line).map(WrittenProblem::Moves)
     }
 }
 
@@ -67,7 +67,7 @@ impl Openings for Rack {
     }
 
     fn key_under_symmetry(&self) -> Option<Vec<u8>> {
-        Some(self.discs.least_image(Symmetry::Mirror))
+        Some(self.discs.canonical_form(Symmetry::Mirror))
     }
 }
 

@@ -1,4 +1,4 @@
-//! The board, written to be plainly right. The search keeps a faster one of its own.
+//! The board, written to be obviously correct. The search keeps a faster one of its own.
 
 use crate::core::Square;
 use crate::position::marks::Marks;
@@ -41,14 +41,14 @@ impl Rack {
         let discs = Marks::read(board, self.rows(), self.columns())?;
         let holds_nothing_up =
             |Square(row, column)| row == 0 || discs.at(Square(row - 1, column)).is_none();
-        let is_settled = discs.empty_cells().all(holds_nothing_up);
+        let is_settled = discs.empty_squares().all(holds_nothing_up);
         is_settled.then_some(Rack { discs, line: self.line })
     }
 
     /// The move that drops a disc in `column`; `None` if the column is full.
     pub fn landing(&self, column: u8) -> Option<Move> {
-        let mut cells = (0..self.rows()).map(|row| Square(row, column));
-        cells.rfind(|&cell| self.discs.at(cell).is_none()).map(Move::to)
+        let mut squares = (0..self.rows()).map(|row| Square(row, column));
+        squares.rfind(|&square| self.discs.at(square).is_none()).map(Move::to)
     }
 
     /// Drops a disc of `seat`, which must land where `mv` says.

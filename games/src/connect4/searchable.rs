@@ -2,7 +2,7 @@
 
 use super::{GAME, Rack, estimate, search};
 use crate::core::{Rules, Search, Searchable, Situation};
-use crate::search::level::Ladder;
+use crate::search::level::LevelTable;
 use crate::search::{Options, Value};
 use crate::{Seat, SeatSet};
 
@@ -26,7 +26,7 @@ impl Searchable for Rack {
     }
 
     fn score(&self, value: Value, moves_to_win: Option<u32>) -> Option<i32> {
-        let empty = self.discs.empty_cells().count() as i32;
+        let empty = self.discs.empty_squares().count() as i32;
         let win = moves_to_win.map(|moves| search::score_of_win(empty + 1 - moves as i32));
         match value {
             Value::Win => win,
@@ -36,7 +36,7 @@ impl Searchable for Rack {
         }
     }
 
-    fn ladder(&self) -> &'static Ladder {
+    fn levels(&self) -> &'static LevelTable {
         &[(87, 1), (63, 1), (37, 2), (18, 2), (6, 3), (3, 6), (0, 10)]
     }
 

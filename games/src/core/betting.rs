@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::word_enum::word_enum;
 use crate::{RulesError, Seat, SeatSet};
 
-/// No balance ever passes this, 2^53 − 1, so that JavaScript reads every amount exactly.
+/// No balance ever exceeds this, 2^53 − 1, so that JavaScript reads every amount exactly.
 pub const MAX_TOKENS: i64 = (1 << 53) - 1;
 
 /// The stakes of a match.
@@ -74,7 +74,7 @@ impl Betting {
         })
     }
 
-    /// Checks that no debt can pass [`MAX_TOKENS`] in `games` games of at most `moves` moves.
+    /// Checks that no debt can exceed [`MAX_TOKENS`] in `games` games of at most `moves` moves.
     pub(crate) fn validate_debts(
         &self,
         seats: u8,
@@ -107,7 +107,7 @@ pub struct Ledger {
 
 impl Ledger {
     /// The ledger before the first game.
-    pub fn new(stakes: Betting, seats: u8) -> Ledger {
+    pub(crate) fn new(stakes: Betting, seats: u8) -> Ledger {
         let tokens = [stakes.tokens; Seat::MAX as usize];
         Ledger { stakes, seats, tokens, paid_this_game: Default::default(), pot: 0, house: 0 }
     }

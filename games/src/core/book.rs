@@ -15,7 +15,8 @@ use crate::{Move, RulesError};
 #[serde(from = "Vec<Opening>", into = "Vec<Opening>")]
 pub struct Book(Arc<[Opening]>);
 
-/// The first moves of a game. It is stored as the wire's moves in any game, such as `"7,7 6,8"`.
+/// The first moves of a game. In every game they are stored as pairs of numbers, such as `"7,7
+/// 6,8"`.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(try_from = "String", into = "String")]
 pub struct Opening(pub Vec<Move>);
@@ -30,7 +31,7 @@ impl Book {
         &self.0
     }
 
-    /// The book for so many `rounds`, once `skipped` have been played. It has nothing to spare.
+    /// A book with only the openings that `rounds` rounds need, after `skipped` rounds.
     pub fn part(&self, skipped: u64, rounds: u64) -> Book {
         let rounds = (1..=rounds).take(self.0.len());
         Book(rounds.map(|round| Opening(self.moves_of(skipped + round).into())).collect())

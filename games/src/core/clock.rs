@@ -20,7 +20,7 @@ pub struct GameTime {
     pub increment: Duration,
 }
 
-/// Text that is no [`GameTime`].
+/// The text is not a [`GameTime`].
 #[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
 #[error(
     "give seconds for the game, from 0.001 to a million, and then any that each move adds, such \

@@ -34,7 +34,7 @@ pub struct GameType {
     pub endings: &'static [(Reason, &'static str)],
     /// What a person types for a move, in a word or two for the prompt.
     pub move_prompt: &'static str,
-    /// The same for someone who has typed something else, to follow "type".
+    /// The same for an error message, after the word "type".
     pub move_form: &'static str,
     /// How a sequence of moves is written, with an example.
     pub notation: &'static str,
@@ -44,7 +44,7 @@ pub struct GameType {
     pub reply_delay: Duration,
     /// The values of its parameters and of `openings` under which skill decides most games.
     pub recommended_settings: &'static [(&'static str, RangeInclusive<u64>)],
-    /// The game with the parameters of some rules, or what is wrong with those.
+    /// Makes the game for the parameters in some rules, or says what is wrong with them.
     pub variant: fn(&Rules) -> Result<Variant, RulesError>,
 }
 
@@ -131,7 +131,7 @@ impl GameType {
                 owners.map(|game| (game.title, game.presets[0].name)).unzip();
             let (titles, presets) = (titles.join(" and "), presets.join(" or "));
             let own: Vec<String> = self.flags().map(|own| format!("--{own}")).collect();
-            // Whoever has named a game with a board most likely wants that board changed.
+            // A user who named a game with a board most likely wants to change that board.
             let fix = if self.name != GAMES[0].name && !self.parameters.is_empty() {
                 format!("{} takes {}", self.title, own.join(", "))
             } else {
@@ -180,7 +180,7 @@ impl LayoutFlag {
         GAMES.iter().filter_map(|&game| Some((game, game.layout.as_ref()?)))
     }
 
-    /// What to give in place of a value that is not accepted.
+    /// The end of the error message for a value that is not accepted.
     pub fn fix(&self) -> String {
         format!("give {}, such as {}", self.rule, self.example)
     }

@@ -17,6 +17,7 @@ mod rules_json;
 pub(crate) mod seat;
 pub(crate) mod seed;
 pub(crate) mod setup;
+mod square;
 mod state;
 mod text_picture;
 pub(crate) mod word_enum;
@@ -27,25 +28,30 @@ pub use record::Info;
 pub use rules::Rules;
 
 pub use crate::position::Position;
+pub(crate) use crate::position::{
+    notation::{Notation, WrittenProblem},
+    openings::Openings,
+    search::Searchable,
+};
 
-// Hidden items serve the referee's own crates, and may change in any release.
+// Hidden items are for the referee's own crates, and may change in any release.
 #[doc(hidden)]
 pub use {
     crate::position::{
         appearance::Appearance,
-        notation::{BadNotation, Notation, Written},
-        openings::{BadBook, Openings},
+        notation::BadNotation,
         problem::{BadProblem, Problem},
-        search::{Search, Searchable, Situation},
+        search::{Search, Situation},
     },
     crate::registry::GAMES,
     action::MoveText,
     book::{Book, Opening},
-    clock::{BadGameTime, GameTime},
+    clock::GameTime,
     game::{CannotStart, Game, Phase, PlayError},
     game_type::{GameType, LayoutFlag, Parameter, Preset, Scheme, Variant},
-    picture::{Cell, ClickSequence, Picture, Piece, Shape, Square},
+    picture::{Cell, ClickSequence, Picture, Piece, Shape},
     record::{GameRecord, TurnRecord},
     setup::Setup,
+    square::Square,
     state::{Deal, GameState, Next, PlayerView, RulesFailure, Step},
 };

@@ -1,12 +1,9 @@
 //! How a position looks. The terminal, the pages and the report draw only this.
 
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
+use super::Square;
 use crate::{Action, Seat};
-
-/// Where a cell is: its row and its column, from 0 at the top left.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-pub struct Square(pub u8, pub u8);
 
 /// A position as rows of cells.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]
@@ -135,7 +132,7 @@ impl Picture {
     }
 
     /// Shows the winning `lines`, each of which runs from one end to the other.
-    pub fn show_lines(&mut self, lines: &[Vec<Square>]) {
+    pub(crate) fn show_lines(&mut self, lines: &[Vec<Square>]) {
         for (square, cell) in self.squares().zip(&mut self.cells) {
             cell.winning = lines.iter().any(|line| line.contains(&square));
         }
@@ -173,20 +170,4 @@ impl ClickSequence {
     pub fn new(action: Action, clicks: Vec<Square>, label: String) -> ClickSequence {
         ClickSequence { action, clicks, label, blocked: false }
     }
-}
-
-impl Square {
-    /// Every square of a board, row by row.
-    pub fn all(rows: u8, columns: u8) -> impl Iterator<Item = Square> {
-        (0..rows).flat_map(move |row| (0..columns).map(move |column| Square(row, column)))
-    }
-
-    /// A letter for the column and a number for the row, such as `f5`. `a1` is the top left.
-    pub fn name(self) -> String {
-        format!("{}{}", column_letter(self.1.into()), u16::from(self.0) + 1)
-    }
-}
-
-pub(super) fn column_letter(column: usize) -> char {
-    ('a'..='z').nth(column).unwrap_or('z')
 }

@@ -36,7 +36,7 @@ impl Cause {
 pub enum Outcome {
     /// It won.
     Win,
-    /// It was still in when the game was drawn.
+    /// It was still in when the game ended in a draw.
     Draw,
     /// Another seat won, or this one went out.
     Loss,
@@ -44,7 +44,7 @@ pub enum Outcome {
     SatOut,
 }
 
-/// What a player thought of its move. The referee only passes it on.
+/// A move's `info`: what the player reports about its search. The referee only passes it on.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Info {
@@ -86,13 +86,13 @@ pub struct TurnRecord {
     /// The milliseconds that the player took, if the match keeps them.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub ms: Option<f64>,
-    /// What the player thought, if the match keeps that. Most do not, so it takes little room.
+    /// The move's `info`, if the match keeps it. It is boxed, since most matches do not.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub info: Option<Box<Info>>,
 }
 
 impl TurnRecord {
-    /// The same with no time and no thoughts, for those who only follow the game.
+    /// A copy without `ms` and `info`, for viewers who only follow the game.
     pub fn without_notes(&self) -> TurnRecord {
         TurnRecord { ms: None, info: None, ..self.clone() }
     }

@@ -54,8 +54,8 @@ impl RulesError {
 }
 
 impl Rules {
-    /// `game` for the fewest players, with no blocking and no betting. Of the values `given` for
-    /// a parameter the last counts, and with none it has its default.
+    /// `game` for the fewest players, with no blocking and no betting. Each parameter takes the
+    /// last value that is `given` for it, or else its default.
     #[doc(hidden)]
     pub fn new(game: &'static GameType, given: &[(&str, u64)]) -> Rules {
         let value = |parameter: &Parameter| {

@@ -28,7 +28,7 @@ impl Seed {
         first % n.max(1)
     }
 
-    /// A uniformly random one of `items`; `None` if there are none.
+    /// One of `items`, picked uniformly at random; `None` if there are none.
     pub fn pick<T: Clone>(&self, label: impl fmt::Display, items: &[T]) -> Option<T> {
         match items {
             [] | [_] => items.first().cloned(),
@@ -48,7 +48,7 @@ impl Seed {
 
     /// This seed, followed by one for the openings and the layouts. Both must be [derived].
     ///
-    /// Matches can then start their games alike, and still have coins of their own.
+    /// Matches can then share their openings and layouts, and still have different coin flips.
     ///
     /// [derived]: Seed::derive
     #[doc(hidden)]
@@ -68,7 +68,7 @@ impl Seed {
         }
     }
 
-    /// The seed that spells these bytes in hex.
+    /// The seed whose text is these bytes in hex.
     pub fn from_bytes(bytes: [u8; 16]) -> Seed {
         Seed(hex(&bytes))
     }

@@ -15,7 +15,7 @@ pub struct Setup {
     pub rules: Rules,
     /// How many games are planned.
     pub games: u64,
-    /// Where all chance comes from.
+    /// The source of every random choice.
     pub seed: Seed,
     /// Who opens each game.
     #[serde(default)]
@@ -26,7 +26,7 @@ pub struct Setup {
     /// How many random moves the referee makes to open each game.
     #[serde(default)]
     pub openings: usize,
-    /// The moves that it makes in their place, for each round in turn.
+    /// With `--book`, the opening of each round in turn. It replaces the random moves.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub book: Option<Book>,
     /// Each seat's time for a game, if that is limited.
@@ -84,7 +84,7 @@ impl Setup {
         self.openings > 0 || self.book.is_some()
     }
 
-    /// A game in which the moves of a book can be tried: this one's, with no coin and no stakes.
+    /// A copy of this setup with no blocking and no betting, in which a book's moves can be tried.
     pub(crate) fn for_openings(&self) -> Result<Setup, RulesError> {
         let mut rules = self.rules.clone();
         (rules.block, rules.betting) = (BlockPolicy::Off, None);
@@ -96,7 +96,7 @@ impl Setup {
         Ok(Setup { layout: self.layout.clone(), ..Setup::new(rules, 1, self.seed.clone()) })
     }
 
-    /// Why every game between good players ends alike under these settings, if it does.
+    /// Why every game between good players has the same result under these settings, if it does.
     #[doc(hidden)]
     pub fn foregone_result(&self) -> Option<&'static str> {
         // A coin, an opening or a third player can each overturn what best play would give.
@@ -106,7 +106,7 @@ impl Setup {
         start.situation()?.position.foregone_result()
     }
 
-    /// The flags to change, such as `--size 9`, so that the stronger player shows.
+    /// The flags to change, such as `--size 9`, so that skill decides most games.
     #[doc(hidden)]
     pub fn recommended_flags(&self) -> Vec<String> {
         self.recommended_changes().iter().map(|(name, value)| format!("--{name} {value}")).collect()

@@ -2,7 +2,7 @@
 
 use anstyle::{AnsiColor, Style};
 
-use super::picture::column_letter;
+use super::square::column_letter;
 use super::{Cell, Picture, Piece, Shape};
 use crate::Seat;
 
@@ -54,7 +54,7 @@ impl Picture {
         column_name: impl Fn(usize) -> String,
     ) -> String {
         let names: Vec<String> = (0..self.columns.into()).map(column_name).collect();
-        let widths = self.cells.iter().map(|cell| look(cell, seats).0.chars().count());
+        let widths = self.cells.iter().map(|cell| symbol_and_style(cell, seats).0.chars().count());
         let width = widths.chain(names.last().map(String::len)).max().unwrap_or(1);
         let margin = row_name(usize::from(self.rows).saturating_sub(1)).len();
         let heading: String = names.iter().map(|name| format!(" {name:>width$}")).collect();
@@ -65,7 +65,7 @@ impl Picture {
                 text += &" ".repeat(row * (width + 1) / 2);
             }
             for cell in cells {
-                let (symbol, style) = look(cell, seats);
+                let (symbol, style) = symbol_and_style(cell, seats);
                 let gap = width + 1 - symbol.chars().count();
                 text += &format!("{:gap$}{style}{symbol}{style:#}", "");
             }
@@ -85,7 +85,7 @@ impl Picture {
 }
 
 /// What a cell shows. Text follows its owner's mark, since colour may be stripped.
-fn look(cell: &Cell, seats: u8) -> (String, Style) {
+fn symbol_and_style(cell: &Cell, seats: u8) -> (String, Style) {
     let text = without_controls(cell.text.as_deref().unwrap_or_default());
     let (symbol, style) = match cell.piece {
         Some(Piece::Mark(seat)) => {

@@ -33,12 +33,12 @@ macro_rules! word_enum {
         }
 
         impl std::str::FromStr for $name {
-            type Err = crate::UnknownWord;
+            type Err = crate::core::word_enum::UnknownWord;
 
             fn from_str(word: &str) -> Result<Self, Self::Err> {
                 match word.trim().to_ascii_lowercase().as_str() {
                     $($word => Ok(Self::$variant),)+
-                    _ => Err(crate::UnknownWord { word: word.into(), choices: Self::WORDS }),
+                    _ => Err(crate::core::word_enum::UnknownWord { word: word.into(), choices: Self::WORDS }),
                 }
             }
         }

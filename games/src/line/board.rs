@@ -1,4 +1,4 @@
-//! The board, written to be plainly right. The search keeps faster ones of its own.
+//! The board, written to be obviously correct. The search keeps faster ones of its own.
 
 use crate::core::Square;
 use crate::position::marks::Marks;
@@ -23,13 +23,6 @@ impl Board {
         Some(Board { marks: Marks::read(rows, size, size)?, line })
     }
 
-    /// The wire's form: one string a row, `.` for empty and a digit for a seat's mark.
-    pub fn rows(&self) -> Vec<String> {
-        let mut rows = Vec::new();
-        self.marks.write(&mut rows);
-        rows
-    }
-
     /// N, the side of the board.
     pub fn size(&self) -> u8 {
         self.marks.rows()
@@ -52,7 +45,7 @@ impl Board {
 
     /// A move for each empty cell, row by row.
     pub fn moves(&self) -> impl Iterator<Item = Move> + '_ {
-        self.marks.empty_cells().map(Move::to)
+        self.marks.empty_squares().map(Move::to)
     }
 
     /// Whether no cell is empty.

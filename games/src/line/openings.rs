@@ -3,9 +3,9 @@
 use super::Board;
 use crate::Move;
 use crate::core::{BadNotation, BadProblem, Openings, Square};
-use crate::position::cell_names;
 use crate::position::marks::Symmetry;
 use crate::position::moves::join_pairs;
+use crate::position::square_names;
 
 /// The most rows, and the most columns, between a mark of an opening and some earlier one.
 const NEAR: u8 = 2;
@@ -22,7 +22,7 @@ impl Openings for Board {
     /// Marks that are scattered over a large board do nothing for one another, and would leave the
     /// result to who has the move.
     fn keep_book_moves(&self, moves: &mut Vec<Move>) {
-        let taken: Vec<Square> = self.marks.cells().filter(|&at| self.at(at).is_some()).collect();
+        let taken: Vec<Square> = self.marks.squares().filter(|&at| self.at(at).is_some()).collect();
         let are_near = |one: Square, other: Square| {
             one.0.abs_diff(other.0) <= NEAR && one.1.abs_diff(other.1) <= NEAR
         };
@@ -30,7 +30,7 @@ impl Openings for Board {
     }
 
     fn key_under_symmetry(&self) -> Option<Vec<u8>> {
-        Some(self.marks.least_image(Symmetry::Full))
+        Some(self.marks.canonical_form(Symmetry::Full))
     }
 }
 
@@ -61,21 +61,22 @@ fn form_of(line: &str) -> Form {
 fn translate(size: u8, lines: &[&str]) -> Vec<Result<String, BadProblem>> {
     let has_offsets = lines.iter().any(|line| form_of(line) == Form::Offset);
     let translate = |&line: &&str| {
-        let cells: Vec<_> = match form_of(line) {
+        let squares: Vec<_> = match form_of(line) {
             Form::Own => return Ok(line.into()),
             Form::LonePair if !has_offsets => return Ok(line.into()),
-            Form::Pos => {
-                cell_names::split(line).iter().map(|name| cell_names::read(name, size)).collect()
-            }
+            Form::Pos => square_names::split(line)
+                .iter()
+                .map(|name| square_names::read(name, size))
+                .collect(),
             Form::Offset | Form::LonePair => {
                 let numbers: Vec<_> =
                     line.trim_end_matches(',').split(',').map(str::trim).collect();
                 numbers.chunks(2).map(|pair| from_centre(pair, size)).collect()
             }
         };
-        let numbered = cells.into_iter().zip(1..);
-        let moves = numbered.map(|(cell, at)| {
-            cell.map(Move::to).map_err(|why| BadProblem::Move(at, why.to_string()))
+        let numbered = squares.into_iter().zip(1..);
+        let moves = numbered.map(|(square, at)| {
+            square.map(Move::to).map_err(|why| BadProblem::Move(at, why.to_string()))
         });
         Ok(join_pairs(&moves.collect::<Result<Vec<_>, _>>()?))
     };

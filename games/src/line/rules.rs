@@ -21,7 +21,7 @@ pub struct LineRules {
 
 impl LineRules {
     /// The largest board's side.
-    pub const MAX_SIZE: u8 = 20;
+    pub(crate) const MAX_SIZE: u8 = 20;
 
     /// Two players, with no blocking and no betting.
     pub fn plain(size: u8, line: u8) -> LineRules {

@@ -35,7 +35,7 @@ pub fn nim_sum(piles: Piles) -> Option<Move> {
 }
 
 /// Every move that keeps a forced win: those that leave a nim-sum of 0.
-pub fn winning_moves(piles: Piles) -> impl Iterator<Item = Move> {
+pub(super) fn winning_moves(piles: Piles) -> impl Iterator<Item = Move> {
     moves_leaving(piles, |left| left.nim_sum() == 0)
 }
 

@@ -3,8 +3,7 @@
 use super::{Piles, schemes};
 use crate::Move;
 use crate::core::{Rules, Search, Searchable, Situation};
-use crate::search::review::Outlook;
-use crate::search::{Analysis, Assessment, Options, Solution, Value};
+use crate::search::{Analysis, Assessment, Options, Outlook, Solution, Value};
 
 impl Searchable for Piles {
     fn search(&self, _: &Rules, _: Options) -> Box<dyn Search> {
@@ -38,7 +37,7 @@ impl Search for NimSum {
         }
     }
 
-    fn argument(&self, situation: &Situation<'_>) -> Option<String> {
+    fn explanation(&self, situation: &Situation<'_>) -> Option<String> {
         Some(format!("The nim-sum is {}", piles(situation).nim_sum()))
     }
 }

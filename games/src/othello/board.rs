@@ -1,4 +1,4 @@
-//! The board, written to be plainly right. The search keeps a faster one of its own.
+//! The board, written to be obviously correct. The search keeps a faster one of its own.
 
 use crate::core::{IllegalMove, Square};
 use crate::position::marks::{DIRECTIONS, Marks};
@@ -36,8 +36,8 @@ impl Board {
     /// The moves that `seat` has, row by row.
     pub fn moves(&self, seat: Seat) -> impl Iterator<Item = Move> {
         self.discs
-            .empty_cells()
-            .filter(move |&cell| self.closed_in(cell, seat).next().is_some())
+            .empty_squares()
+            .filter(move |&square| self.outflanked(square, seat).next().is_some())
             .map(Move::to)
     }
 
@@ -45,18 +45,18 @@ impl Board {
         self.moves(seat).next().is_some()
     }
 
-    /// Puts a disc of `seat` where `mv` says, and turns over those that it closes in.
+    /// Puts a disc of `seat` where `mv` says, and flips those that it outflanks.
     pub fn put(&mut self, mv: Move, seat: Seat) -> Result<(), IllegalMove> {
-        let cell = mv.square();
-        self.discs.check_free(cell).map_err(|bad| bad.refusal(mv))?;
-        let turned: Vec<Square> = self.closed_in(cell, seat).collect();
-        if turned.is_empty() {
+        let square = mv.square();
+        self.discs.check_free(square).map_err(|bad| bad.into_illegal_move(mv))?;
+        let flipped: Vec<Square> = self.outflanked(square, seat).collect();
+        if flipped.is_empty() {
             let hint = "not every empty cell is a move: choose from legal";
             let problem = "turns no disc over".into();
             return Err(IllegalMove::Forbidden { mv, problem, hint });
         }
-        for cell in turned.into_iter().chain([cell]) {
-            self.discs.set(cell, seat);
+        for square in flipped.into_iter().chain([square]) {
+            self.discs.set(square, seat);
         }
         Ok(())
     }
@@ -66,8 +66,8 @@ impl Board {
         self.discs.numbers().iter().filter(|&&number| number == seat.number()).count() as i64
     }
 
-    /// The opponent's discs that lie in an unbroken row between `cell` and a disc of `seat`.
-    fn closed_in(&self, Square(row, column): Square, seat: Seat) -> impl Iterator<Item = Square> {
+    /// The opponent's discs that lie in an unbroken row between `square` and a disc of `seat`.
+    fn outflanked(&self, Square(row, column): Square, seat: Seat) -> impl Iterator<Item = Square> {
         let (own, theirs) = (Some(seat.number()), Some(opponent(seat).number()));
         let ways =
             DIRECTIONS.into_iter().flat_map(|(down, right)| [(down, right), (-down, -right)]);
@@ -76,8 +76,8 @@ impl Board {
                 move |step| (i32::from(row) + step * down, i32::from(column) + step * right);
             let at = |step| self.discs.number(place(step).0, place(step).1);
             let length = (1..).take_while(|&step| at(step) == theirs).count() as i32;
-            let turned = if at(length + 1) == own { length } else { 0 };
-            (1..=turned).map(place).map(|(row, column)| Square(row as u8, column as u8))
+            let flipped = if at(length + 1) == own { length } else { 0 };
+            (1..=flipped).map(place).map(|(row, column)| Square(row as u8, column as u8))
         })
     }
 }

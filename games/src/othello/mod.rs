@@ -1,4 +1,4 @@
-//! Othello: a disc turns over the rows of opposing discs that it closes in, and the most discs win.
+//! Othello: a disc flips the rows of opposing discs that it outflanks, and the most discs win.
 
 mod appearance;
 mod board;
@@ -25,7 +25,7 @@ pub(crate) static GAME: GameType = GameType {
     move_prompt: "cell",
     move_form: "a letter and a number",
     notation: "cells from a1, such as f5d6c3",
-    // A person needs to see the discs that it turned before the reply turns them back.
+    // A person needs to see the discs that it flipped before the reply flips them back.
     reply_delay: Duration::from_millis(500),
     recommended_settings: &[("size", 8..=10), ("openings", 4..=20)],
     ..GameType::new("othello", "Othello", variant)

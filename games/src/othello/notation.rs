@@ -1,9 +1,9 @@
 //! Moves by the names of their cells, such as `f5d6`, and positions as the `.obf` files have them.
 
 use super::board::{Board, opponent};
-use crate::core::{BadNotation, MoveText, Notation, Openings, Written};
-use crate::position::cell_names;
+use crate::core::{BadNotation, MoveText, Notation, Openings, WrittenProblem};
 use crate::position::marks::Symmetry;
+use crate::position::square_names;
 use crate::{Move, Seat};
 
 impl Notation for Board {
@@ -12,27 +12,27 @@ impl Notation for Board {
     }
 
     fn read_move(&self, text: &str) -> Result<Move, BadNotation> {
-        cell_names::read(text, self.size()).map(Move::to)
+        square_names::read(text, self.size()).map(Move::to)
     }
 
     /// A pass is not written.
     fn split_moves(&self, text: &str) -> Vec<String> {
-        cell_names::split(text)
+        square_names::split(text)
     }
 
     fn join_moves(&self, moves: &[Move]) -> String {
         moves.iter().map(|mv| mv.square().name()).collect()
     }
 
-    fn read_problem<'a>(&self, line: &'a str) -> Result<Written<'a>, BadNotation> {
+    fn read_problem<'a>(&self, line: &'a str) -> Result<WrittenProblem<'a>, BadNotation> {
         let (board, mover) = read_position(self.size(), line)?;
-        Ok(Written::Position(Box::new(board), mover))
+        Ok(WrittenProblem::Position(Box::new(board), mover))
     }
 }
 
 impl Openings for Board {
     fn key_under_symmetry(&self) -> Option<Vec<u8>> {
-        Some(self.discs.least_image(Symmetry::Full))
+        Some(self.discs.canonical_form(Symmetry::Full))
     }
 }
 
@@ -43,18 +43,18 @@ fn read_position(size: u8, line: &str) -> Result<(Board, Seat), BadNotation> {
         'X' | 'x' => Ok(Some(x)),
         'O' | 'o' => Ok(Some(opponent(x))),
         '-' | '.' => Ok(None),
-        _ => Err(misshapen(size)),
+        _ => Err(bad_line(size)),
     };
     let symbols = line.chars().take_while(|&symbol| symbol != ';');
     let seats: Vec<Option<Seat>> =
         symbols.filter(|symbol| !symbol.is_whitespace()).map(seat_of).collect::<Result<_, _>>()?;
     let (Some(&Some(mover)), true) = (seats.last(), seats.len() == usize::from(size).pow(2) + 1)
     else {
-        return Err(misshapen(size));
+        return Err(bad_line(size));
     };
-    for (cell, seat) in board.discs.cells().zip(seats) {
+    for (square, seat) in board.discs.squares().zip(seats) {
         if let Some(seat) = seat {
-            board.discs.set(cell, seat);
+            board.discs.set(square, seat);
         }
     }
     let (symbol, other) = (mover.symbol(2), opponent(mover).symbol(2));
@@ -66,7 +66,7 @@ fn read_position(size: u8, line: &str) -> Result<(Board, Seat), BadNotation> {
     Err(BadNotation::Impossible(problem))
 }
 
-fn misshapen(size: u8) -> BadNotation {
+fn bad_line(size: u8) -> BadNotation {
     let cells = u16::from(size).pow(2);
     BadNotation::Impossible(format!(
         "a line holds {cells} cells from a1, each X, O or -, and then X or O for the side to move"

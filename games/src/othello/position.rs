@@ -29,7 +29,7 @@ impl Position for Board {
         Ok(Some(Ending { winner, reason: COUNT, scores }))
     }
 
-    /// A seat with no move is passed over, so a pass is no turn at all.
+    /// A seat with no move is skipped, so a pass is no turn at all.
     fn next_mover(&self, previous: Seat, _: SeatSet) -> Seat {
         if self.can_move(opponent(previous)) { opponent(previous) } else { previous }
     }

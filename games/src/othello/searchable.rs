@@ -3,14 +3,14 @@
 use super::{Board, search};
 use crate::core::{Rules, Search, Searchable};
 use crate::search::Options;
-use crate::search::level::Ladder;
+use crate::search::level::LevelTable;
 
 impl Searchable for Board {
     fn foregone_result(&self) -> Option<&'static str> {
         (self.size() == 4).then_some("4×4 is an easy win for the second player")
     }
 
-    fn ladder(&self) -> &'static Ladder {
+    fn levels(&self) -> &'static LevelTable {
         &[(80, 1), (35, 1), (17, 2), (7, 3), (3, 5), (1, 6), (0, 8)]
     }
 

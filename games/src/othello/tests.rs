@@ -4,7 +4,7 @@ use super::GAME;
 use super::board::{Board, opponent};
 use super::search::Geometry;
 use crate::core::{Game, Notation, Problem, Rules, Setup};
-use crate::position::cell_names;
+use crate::position::square_names;
 use crate::search::checks::{assert_agrees, assert_perfect, random_game};
 use crate::search::{Options, Value};
 use crate::{BlockPolicy, Move, Seat, Seed};
@@ -21,7 +21,7 @@ fn setup(size: u64) -> Setup {
 
 fn played(setup: &Setup, moves: &str) -> Game {
     let mut game = Game::start(setup, 1, setup.ledger()).unwrap();
-    for text in cell_names::split(moves) {
+    for text in square_names::split(moves) {
         game.block(None);
         game.play(game.situation().unwrap().position.read_move(&text).unwrap()).unwrap();
     }
@@ -97,10 +97,10 @@ fn a_game_ends_early_when_nobody_can_move_and_scores_only_the_discs() {
 #[test]
 fn moves_are_read_in_either_case_with_or_without_spaces() {
     for text in ["f5d6c3", "F5 D6, c3"] {
-        assert_eq!(cell_names::split(text).concat().to_lowercase(), "f5d6c3");
+        assert_eq!(square_names::split(text).concat().to_lowercase(), "f5d6c3");
         assert_eq!(played(&setup(8), text).last(), Some(&Move(2, 2).into()));
     }
-    assert_eq!(cell_names::split("j10a1"), ["j10", "a1"]);
+    assert_eq!(square_names::split("j10a1"), ["j10", "a1"]);
     assert_eq!(Board::new(10).read_move("J10"), Ok(Move(9, 9)));
     for text in ["", "é5", "5f", "f", "f0", "i1", "a9", "a300"] {
         assert!(Board::new(8).read_move(text).is_err(), "{text}");

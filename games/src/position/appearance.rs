@@ -15,7 +15,7 @@ pub trait Appearance {
     /// What people see just after the move `last`. Its size stays the same all game.
     fn picture(&self, last: Option<Move>) -> Picture;
 
-    /// An explanation for a turn that would puzzle, such as one after a pass.
+    /// An explanation for a turn that would puzzle a person, such as one after a pass.
     fn remark(&self, _last: Option<Move>, _mover: Seat) -> Option<String> {
         None
     }

@@ -13,9 +13,9 @@ const FULL: Reason = Reason::new("full");
 pub(crate) const LINE_ENDINGS: &[(Reason, &str)] =
     &[(LINE, "with a line"), (FULL, "the board is full")];
 
-/// Why a mark cannot go on a cell of a square board.
+/// Why a mark cannot go on a square. The message suits only a board with as many rows as columns.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
-pub(crate) enum BadCell {
+pub(crate) enum BadSquare {
     /// Holds the highest row and column.
     #[error("is off the board: rows and columns are 0 to {0}")]
     OffBoard(u8),
@@ -23,18 +23,18 @@ pub(crate) enum BadCell {
     Taken(Seat),
 }
 
-impl BadCell {
+impl BadSquare {
     /// What the player who sent `mv` is told.
-    pub fn refusal(self, mv: Move) -> IllegalMove {
+    pub fn into_illegal_move(self, mv: Move) -> IllegalMove {
         let hint = match self {
-            BadCell::OffBoard(_) => "rows and columns count from 0",
-            BadCell::Taken(_) => "a move is [row, col], on the board in this turn",
+            BadSquare::OffBoard(_) => "rows and columns count from 0",
+            BadSquare::Taken(_) => "a move is [row, col], on the board in this turn",
         };
         IllegalMove::Forbidden { mv, problem: self.to_string(), hint }
     }
 }
 
-/// The ways to turn a board over that leave its game the same.
+/// The reflections and rotations of a board that leave its game the same.
 #[derive(Debug, Clone, Copy)]
 pub(crate) enum Symmetry {
     /// Left for right.
@@ -109,32 +109,32 @@ impl Marks {
         row < self.rows && column < self.columns
     }
 
-    /// Whose mark is on `cell`; `None` if it is empty or off the board.
+    /// Whose mark is on `square`; `None` if it is empty or off the board.
     pub fn at(&self, Square(row, column): Square) -> Option<Seat> {
         self.number(row.into(), column.into()).and_then(Seat::new)
     }
 
-    /// Refuses a cell of a square board that is not there, or not empty.
-    pub fn check_free(&self, cell: Square) -> Result<(), BadCell> {
-        if !self.contains(cell) {
-            return Err(BadCell::OffBoard(self.rows - 1));
+    /// Refuses a square that is off the board, or not empty.
+    pub fn check_free(&self, square: Square) -> Result<(), BadSquare> {
+        if !self.contains(square) {
+            return Err(BadSquare::OffBoard(self.rows - 1));
         }
-        self.at(cell).map_or(Ok(()), |owner| Err(BadCell::Taken(owner)))
+        self.at(square).map_or(Ok(()), |owner| Err(BadSquare::Taken(owner)))
     }
 
-    /// Puts `seat`'s mark on `cell`, which must be on the board.
+    /// Puts `seat`'s mark on `square`, which must be on the board.
     pub fn set(&mut self, Square(row, column): Square, seat: Seat) {
         let index = usize::from(row) * usize::from(self.columns) + usize::from(column);
         self.numbers[index] = seat.number();
     }
 
-    /// Every cell, row by row.
-    pub fn cells(&self) -> impl Iterator<Item = Square> + use<> {
+    /// Every square, row by row.
+    pub fn squares(&self) -> impl Iterator<Item = Square> + use<> {
         Square::all(self.rows, self.columns)
     }
 
-    /// The empty cells, row by row.
-    pub fn empty_cells(&self) -> impl Iterator<Item = Square> + '_ {
+    /// The empty squares, row by row.
+    pub fn empty_squares(&self) -> impl Iterator<Item = Square> + '_ {
         self.numbers.chunks(self.columns.into()).zip(0..).flat_map(|(numbers, row)| {
             let empty = numbers.iter().zip(0..).filter(|(number, _)| **number == 0);
             empty.map(move |(_, column)| Square(row, column))
@@ -145,8 +145,9 @@ impl Marks {
         !self.numbers.contains(&0)
     }
 
-    /// The least of the [`Marks::numbers`] that `symmetry` can turn these into.
-    pub fn least_image(&self, symmetry: Symmetry) -> Vec<u8> {
+    /// The smallest [`Marks::numbers`] among this board's images under `symmetry`. All of those
+    /// images have the same canonical form.
+    pub fn canonical_form(&self, symmetry: Symmetry) -> Vec<u8> {
         let ways = match symmetry {
             Symmetry::Mirror => 2,
             Symmetry::Full => 8,
@@ -157,7 +158,7 @@ impl Marks {
                 let row = if way & 2 == 0 { row } else { self.rows - 1 - row };
                 if way & 4 == 0 { Square(row, column) } else { Square(column, row) }
             };
-            self.cells().map(|cell| self.at(source(cell)).map_or(0, Seat::number)).collect()
+            self.squares().map(|square| self.at(source(square)).map_or(0, Seat::number)).collect()
         };
         (0..ways).map(image).min().unwrap_or_default()
     }
@@ -171,34 +172,34 @@ impl Marks {
         })
     }
 
-    /// Whether a mark of `seat` on `cell` is, or would be, part of a line of `length`.
-    pub fn completes_line(&self, cell: Square, seat: Seat, length: u8) -> bool {
-        self.runs(cell, length, |number| number == seat.number()).next().is_some()
+    /// Whether a mark of `seat` on `square` is, or would be, part of a line of `length`.
+    pub fn completes_line(&self, square: Square, seat: Seat, length: u8) -> bool {
+        self.runs(square, length, |number| number == seat.number()).next().is_some()
     }
 
-    /// How a game that a line of `length` wins has ended, now that `mover` has marked `cell`.
-    pub fn line_ending(&self, cell: Square, mover: Seat, length: u8) -> Option<Ending> {
-        if self.completes_line(cell, mover, length) {
+    /// How a game that a line of `length` wins has ended, now that `mover` has marked `square`.
+    pub fn line_ending(&self, square: Square, mover: Seat, length: u8) -> Option<Ending> {
+        if self.completes_line(square, mover, length) {
             Some(Ending::new(Some(mover), LINE))
         } else {
             self.is_full().then(|| Ending::new(None, FULL))
         }
     }
 
-    /// Each line of at least `length` equal marks through `cell`, from one end to the other.
-    pub fn lines(&self, cell: Square, length: u8) -> Vec<Vec<Square>> {
-        let Some(seat) = self.at(cell) else { return Vec::new() };
-        self.runs(cell, length, |number| number == seat.number()).map(Vec::from_iter).collect()
+    /// Each line of at least `length` equal marks through `square`, from one end to the other.
+    pub fn lines(&self, square: Square, length: u8) -> Vec<Vec<Square>> {
+        let Some(seat) = self.at(square) else { return Vec::new() };
+        self.runs(square, length, |number| number == seat.number()).map(Vec::from_iter).collect()
     }
 
-    /// The straight runs of at least `length` cells through `cell` whose other cells all `fit`.
+    /// The straight runs of at least `length` cells through `square` whose other cells all `fit`.
     pub fn runs(
         &self,
-        cell: Square,
+        square: Square,
         length: u8,
         fit: impl Fn(u8) -> bool,
     ) -> impl Iterator<Item = impl Iterator<Item = Square>> {
-        let (row, column) = (i32::from(cell.0), i32::from(cell.1));
+        let (row, column) = (i32::from(square.0), i32::from(square.1));
         DIRECTIONS.into_iter().filter_map(move |(down, right)| {
             let reach = |sign: i32| {
                 let at = |step| self.number(row + sign * step * down, column + sign * step * right);

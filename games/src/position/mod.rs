@@ -4,13 +4,13 @@
 //! them into the [`GameState`](crate::core::GameState) that the referee plays through.
 
 pub(crate) mod appearance;
-pub(crate) mod cell_names;
 pub(crate) mod marks;
 pub(crate) mod moves;
 pub(crate) mod notation;
 pub(crate) mod openings;
 pub(crate) mod problem;
 pub(crate) mod search;
+pub(crate) mod square_names;
 mod state;
 
 use std::any::Any;
@@ -95,8 +95,7 @@ impl dyn Position {
     }
 
     /// This position as its game's own type.
-    #[doc(hidden)]
-    pub fn downcast<P: Position>(&self) -> Option<&P> {
+    pub(crate) fn downcast<P: Position>(&self) -> Option<&P> {
         (self as &dyn Any).downcast_ref()
     }
 }

@@ -30,8 +30,8 @@ pub trait Notation {
     }
 
     /// Reads one line of a file of positions to solve.
-    fn read_problem<'a>(&self, line: &'a str) -> Result<Written<'a>, BadNotation> {
-        Ok(Written::Moves(line))
+    fn read_problem<'a>(&self, line: &'a str) -> Result<WrittenProblem<'a>, BadNotation> {
+        Ok(WrittenProblem::Moves(line))
     }
 }
 
@@ -47,14 +47,14 @@ pub enum BadNotation {
     /// The text is not written as a move of this game is.
     #[error("{:?} is not a move", .0.chars().take(40).collect::<String>())]
     NotAMove(String),
-    /// It names something that cannot be. Holds the cause and the fix.
+    /// It names something impossible, such as a full column. Holds the cause and the fix.
     #[error("{0}")]
     Impossible(String),
 }
 
 /// What a line of a file of positions holds.
 #[derive(Debug)]
-pub enum Written<'a> {
+pub enum WrittenProblem<'a> {
     /// The moves from the start.
     Moves(&'a str),
     /// A position, and the seat that is said to move.

@@ -6,7 +6,8 @@ use crate::{Move, RulesError};
 
 /// The part of a [`Position`](super::Position) that shapes opening books.
 pub trait Openings {
-    /// Each line of a book in the game's own notation, since other programs have theirs.
+    /// Rewrites each line of a book in the game's own notation, since other programs use other
+    /// forms.
     fn translate_book(&self, lines: &[&str]) -> Vec<Result<String, BadProblem>> {
         lines.iter().map(|&line| Ok(line.into())).collect()
     }

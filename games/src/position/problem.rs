@@ -1,7 +1,7 @@
 //! A position to solve, as people write one down: by the moves that lead to it, or cell by cell.
 
 use super::Position;
-use crate::core::{BadNotation, Game, Picture, PlayError, Rules, Setup, Situation, Written};
+use crate::core::{BadNotation, Game, Picture, PlayError, Rules, Setup, Situation, WrittenProblem};
 use crate::{Action, Move, Seat, SeatSet};
 
 /// Why there is nothing to solve, or to play on from.
@@ -10,7 +10,7 @@ pub enum BadProblem {
     /// The move's number, from 1, and what is wrong with it.
     #[error("move {0}: {1}")]
     Move(usize, String),
-    /// There is only what stands between moves.
+    /// The text has separators, but no move.
     #[error("it holds no move")]
     NoMove,
     /// The position cannot be read, or nobody is to move in it.
@@ -41,8 +41,8 @@ impl Problem {
         let rules = setup.rules.clone();
         let empty = rules.empty_position().map_err(impossible)?;
         match empty.read_problem(line)? {
-            Written::Moves(moves) => Problem::after(setup, moves),
-            Written::Position(position, mover) => {
+            WrittenProblem::Moves(moves) => Problem::after(setup, moves),
+            WrittenProblem::Position(position, mover) => {
                 Ok(Problem { rules, position, mover, last: None })
             }
         }
@@ -60,7 +60,8 @@ impl Problem {
     }
 }
 
-/// The first game of `setup` after `moves`, which must leave something to do: the `purpose`.
+/// The first game of `setup` after `moves`, which must not end it. `purpose` is the verb for the
+/// error message: "play" or "solve".
 pub(super) fn play_written(setup: &Setup, moves: &str, purpose: &str) -> Result<Game, BadProblem> {
     let mut game = Game::start(setup, 1, None).map_err(impossible)?;
     for (text, number) in position_in(&game)?.split_moves(moves).iter().zip(1..) {

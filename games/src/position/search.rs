@@ -4,8 +4,8 @@ use super::Position;
 use crate::core::Rules;
 use crate::search::alpha_beta::{self, AlphaBeta};
 use crate::search::any_game::AnyGame;
-use crate::search::level::{Ladder, USUAL_LADDER};
-use crate::search::{Analysis, Assessment, Options, Proved, Solution, Value};
+use crate::search::level::{DEFAULT_LEVELS, LevelTable};
+use crate::search::{Analysis, Assessment, Options, PartialProof, Solution, Value};
 use crate::{BlockPolicy, Move, Seat, SeatSet};
 
 /// The part of a [`Position`] that guides a search.
@@ -28,8 +28,8 @@ pub trait Searchable {
     }
 
     /// How the levels of `alphabeta` are weakened, so that they are evenly spaced in this game.
-    fn ladder(&self) -> &'static Ladder {
-        &USUAL_LADDER
+    fn levels(&self) -> &'static LevelTable {
+        &DEFAULT_LEVELS
     }
 
     /// Why two good players always get the same result from this start, if they do.
@@ -57,20 +57,19 @@ pub trait Search: Send {
         AlphaBeta::new(AnyGame, Options::default()).assess(situation, among)
     }
 
-    /// Tries to prove what the best of the moves `among`, in that order, leads to, with so many
-    /// `times` the budget of [`Search::assess`]. `None` in a game that has nothing better than that
-    /// to prove with.
+    /// Tries to prove what the best of the moves `among` leads to. They are tried in order, with
+    /// `times` the budget of [`Search::assess`]. `None` in a game that has no exact solver.
     fn prove(
         &mut self,
         _situation: &Situation<'_>,
         _among: &[Move],
         _times: u64,
-    ) -> Option<Proved> {
+    ) -> Option<PartialProof> {
         None
     }
 
-    /// What decides the position, if it is something other than a search.
-    fn argument(&self, _situation: &Situation<'_>) -> Option<String> {
+    /// Why the position has its value, in a game that needs no search, such as "The nim-sum is 0".
+    fn explanation(&self, _situation: &Situation<'_>) -> Option<String> {
         None
     }
 
@@ -79,7 +78,8 @@ pub trait Search: Send {
         alpha_beta::is_hopeless(situation)
     }
 
-    /// The moves that this turn's block is drawn from, in ascending order. It may take a while.
+    /// The moves among which this turn's block is picked at random, in ascending order. It may take
+    /// a while.
     fn blocks(&mut self, situation: &Situation<'_>) -> Vec<Move> {
         let search = || AlphaBeta::new(AnyGame, Options::default()).blocks(situation);
         self.quick_blocks(situation).unwrap_or_else(search)
@@ -98,7 +98,7 @@ pub trait Search: Send {
 pub struct Situation<'a> {
     /// The rules in force.
     pub rules: &'a Rules,
-    /// What is on the table.
+    /// The position.
     pub position: &'a dyn Position,
     /// The seat to move.
     pub mover: Seat,

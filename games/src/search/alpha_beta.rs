@@ -6,23 +6,23 @@
 use super::budget::Budget;
 use super::model::{Effort, Model, Wanted};
 use super::proof::Proof;
-use super::review::Outlook;
 use super::tree::Tree;
-use super::{Analysis, Assessment, Options, Proved, Solution, Value};
+use super::{Analysis, Assessment, Options, Outlook, PartialProof, Solution, Value};
 use crate::core::{Search, Situation};
 use crate::{BlockPolicy, Move};
 
-/// The player plans to use one part in this many of its clock, in case the machine is slow or busy.
-const CLOCK_PARTS: u64 = 10;
+/// The player plans to use its clock divided by this, in case the machine is slow or busy.
+const CLOCK_DIVISOR: u64 = 10;
 
-/// The blocker gets one part in this many of the player's largest budget.
-const BLOCKER_PARTS: u64 = 4;
+/// The blocker gets the player's largest budget divided by this.
+const BLOCKER_DIVISOR: u64 = 4;
 
-/// The positions of the tree's first turn. Each turn is twice as long as the last.
-const FIRST_TURN: u64 = 256;
+/// The two searches take turns, each with a slice of the budget. This is the tree's first slice, in
+/// positions. Each slice is twice as large as the last.
+const FIRST_SLICE: u64 = 256;
 
-/// How many times longer the proof's turn is than the tree's, in positions. Its own are cheaper.
-const PROOF_TURNS: u64 = 3;
+/// How many times larger the proof's slice is than the tree's. Its positions cost less time.
+const PROOF_SLICE_FACTOR: u64 = 3;
 
 /// The positions that `solve` spends on its guess, where it cannot prove a best move.
 const GUESS_NODES: u64 = 200_000;
@@ -45,7 +45,7 @@ struct Ranking {
     best: Vec<Move>,
     /// What is proven of them.
     value: Value,
-    /// What the tree makes of them, from -1 for a loss to 1 for a win.
+    /// The tree's score for them, from -1 for a loss to 1 for a win.
     lead: f64,
     /// How far the tree looked.
     depth: u8,
@@ -67,7 +67,7 @@ impl<M: Model> AlphaBeta<M> {
     fn player_nodes(&self, node: &M::Node) -> u64 {
         let Effort { most_nodes, nanoseconds_a_node } = self.model.effort(node);
         let clock_ms = self.options.move_time_ms.filter(|&ms| ms > 0).unwrap_or(u64::MAX);
-        let affordable = clock_ms.saturating_mul(1_000_000) / CLOCK_PARTS / nanoseconds_a_node;
+        let affordable = clock_ms.saturating_mul(1_000_000) / CLOCK_DIVISOR / nanoseconds_a_node;
         self.options.nodes.unwrap_or(affordable.min(most_nodes))
     }
 
@@ -96,15 +96,15 @@ impl<M: Model> AlphaBeta<M> {
         let solver = if may_prove { self.model.solver(node) } else { None };
         let mut proof = solver.map(|one| Proof::new(one, &moves));
         let mut tree = Tree::new(&self.model, node, moves, block, depth);
-        let (mut turn, mut proven) = (FIRST_TURN, Value::Unknown);
+        let (mut slice, mut proven) = (FIRST_SLICE, Value::Unknown);
         let mut best = loop {
-            let _ = budget.within(turn, |budget| tree.deepen(budget));
+            let _ = budget.within(slice, |budget| tree.deepen(budget));
             // Some is always left for the tree, in case the proof refutes its favourite.
-            let proof_turn =
-                turn.saturating_mul(PROOF_TURNS).min(budget.left() - budget.left() / 8);
-            match proof.as_mut().filter(|proof| proof.is_within(proof_turn)) {
+            let proof_slice =
+                slice.saturating_mul(PROOF_SLICE_FACTOR).min(budget.left() - budget.left() / 8);
+            match proof.as_mut().filter(|proof| proof.is_within(proof_slice)) {
                 Some(proof) => {
-                    let finished = budget.within(proof_turn, |budget| proof.find_ties(budget));
+                    let finished = budget.within(proof_slice, |budget| proof.find_ties(budget));
                     proven = proof.value();
                     if finished.is_ok() {
                         break proof.choices();
@@ -117,7 +117,7 @@ impl<M: Model> AlphaBeta<M> {
             if budget.is_spent() {
                 break tree.best().to_vec();
             }
-            turn = turn.saturating_mul(2);
+            slice = slice.saturating_mul(2);
         };
         best.sort_unstable();
         let value = if proven == Value::Unknown { tree.value() } else { proven };
@@ -177,7 +177,12 @@ impl<M: Model> Search for AlphaBeta<M> {
         Assessment { outlook: ranking.outlook(situation), best: ranking.best }
     }
 
-    fn prove(&mut self, situation: &Situation<'_>, among: &[Move], times: u64) -> Option<Proved> {
+    fn prove(
+        &mut self,
+        situation: &Situation<'_>,
+        among: &[Move],
+        times: u64,
+    ) -> Option<PartialProof> {
         let node = self.model.node_of(situation)?;
         let nodes = self.player_nodes(&node).saturating_mul(times);
         let proof = Proof::new(self.model.solver(&node)?, among);
@@ -218,7 +223,7 @@ impl<M: Model> Search for AlphaBeta<M> {
             let Situation { position, mover, rules, .. } = *situation;
             let candidates = position.block_candidates(mover, rules.block);
             let Some(node) = self.model.node_of(situation) else { return candidates };
-            let nodes = self.model.effort(&node).most_nodes / BLOCKER_PARTS;
+            let nodes = self.model.effort(&node).most_nodes / BLOCKER_DIVISOR;
             let mut budget = Budget::new(nodes, &|| false);
             self.rank(&node, &candidates, BlockPolicy::Off, None, &mut budget).best
         })

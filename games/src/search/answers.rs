@@ -1,6 +1,7 @@
 //! What a search is asked, and what it answers.
 
-use super::review::Outlook;
+use serde::{Serialize, Serializer};
+
 use crate::Move;
 use crate::core::word_enum::word_enum;
 
@@ -80,13 +81,72 @@ pub struct Assessment {
     pub outlook: Outlook,
 }
 
-/// How far a proof of some moves got.
+/// What is proven of some moves, even if the budget ran out first.
 #[derive(Debug, Clone, PartialEq)]
-pub struct Proved {
+pub struct PartialProof {
     /// What the best of them leads to, if that is known.
     pub value: Value,
     /// Whether it is known that not all of them lose.
     pub avoids_a_loss: bool,
     /// Those that are sure to do as well as is known. Until one is, those that may not lose.
     pub moves: Vec<Move>,
+}
+
+/// How a seat stands. In JSON it is `"win"`, `"draw"` or `"loss"`, or a number for an estimate.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Outlook {
+    /// The result with best play by both. Never [`Value::Unknown`].
+    Proven(Value),
+    /// The share of the point that it can expect, from 0 to 1.
+    Estimate(f64),
+}
+
+impl Outlook {
+    /// An estimate from a `lead`, which runs from -1 for a loss to 1 for a win.
+    pub(crate) fn of_lead(lead: f64) -> Outlook {
+        // Only a proof gets all of the point, or none of it.
+        Outlook::Estimate(rounded((0.5 + lead / 2.0).clamp(0.01, 0.99)))
+    }
+
+    /// `value`, unless that is unknown.
+    pub(crate) fn or_proven(self, value: Value) -> Outlook {
+        if value == Value::Unknown { self } else { Outlook::Proven(value) }
+    }
+
+    /// The share of the point that it can expect, from 0 to 1.
+    pub fn share(self) -> f64 {
+        match self {
+            Outlook::Proven(Value::Win) => 1.0,
+            Outlook::Proven(Value::Loss) => 0.0,
+            Outlook::Proven(_) => 0.5,
+            Outlook::Estimate(share) => share,
+        }
+    }
+
+    pub(super) fn is_proven(self) -> bool {
+        matches!(self, Outlook::Proven(_))
+    }
+
+    /// The same for the other player of two.
+    pub(super) fn flipped(self) -> Outlook {
+        match self {
+            Outlook::Proven(Value::Win) => Outlook::Proven(Value::Loss),
+            Outlook::Proven(Value::Loss) => Outlook::Proven(Value::Win),
+            Outlook::Proven(draw) => Outlook::Proven(draw),
+            Outlook::Estimate(share) => Outlook::Estimate(1.0 - share),
+        }
+    }
+}
+
+impl Serialize for Outlook {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        match self {
+            Outlook::Proven(value) => value.serialize(serializer),
+            Outlook::Estimate(share) => share.serialize(serializer),
+        }
+    }
+}
+
+pub(super) fn rounded(share: f64) -> f64 {
+    (share * 100.0).round() / 100.0
 }

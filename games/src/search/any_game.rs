@@ -1,54 +1,58 @@
-//! The model that serves for every game, since it uses only the rules.
+//! The model that works for every game, since it uses only the rules.
 
 use super::bits::combine;
-use super::model::{Effort, Model, Step, Wanted};
+use super::model::{Effort, Model, Successor, Wanted};
 use crate::core::{Position, Situation};
 use crate::{Move, Seat, SeatSet};
 
 pub(crate) struct AnyGame;
 
-pub(crate) struct Turn {
+pub(crate) struct Node {
     position: Box<dyn Position>,
     mover: Seat,
     active: SeatSet,
 }
 
 impl Model for AnyGame {
-    type Node = Turn;
+    type Node = Node;
 
-    fn node_of(&self, situation: &Situation<'_>) -> Option<Turn> {
+    fn node_of(&self, situation: &Situation<'_>) -> Option<Node> {
         let Situation { position, mover, active, .. } = *situation;
-        Some(Turn { position: position.boxed(), mover, active })
+        Some(Node { position: position.boxed(), mover, active })
     }
 
-    fn mover(&self, turn: &Turn) -> Seat {
-        turn.mover
+    fn mover(&self, node: &Node) -> Seat {
+        node.mover
     }
 
-    fn key(&self, turn: &Turn) -> u64 {
-        combine(turn.position.fingerprint(), turn.mover.number().into())
+    fn key(&self, node: &Node) -> u64 {
+        combine(node.position.fingerprint(), node.mover.number().into())
     }
 
-    fn moves(&self, turn: &Turn, _: Wanted, moves: &mut Vec<Move>) {
-        turn.position.moves_into(turn.mover, moves);
+    fn moves(&self, node: &Node, _: Wanted, moves: &mut Vec<Move>) {
+        node.position.moves_into(node.mover, moves);
     }
 
-    fn after(&self, turn: &Turn, mv: Move) -> Step<Turn> {
-        let Turn { mover, active, .. } = *turn;
-        let mut position = turn.position.boxed();
+    fn after(&self, node: &Node, mv: Move) -> Successor<Node> {
+        let Node { mover, active, .. } = *node;
+        let mut position = node.position.boxed();
         match position.play(mv, mover) {
-            Ok(Some(ending)) => Step::Over(ending.winner),
-            _ => Step::Next(Turn { mover: position.next_mover(mover, active), position, active }),
+            Ok(Some(ending)) => Successor::Over(ending.winner),
+            _ => Successor::Next(Node {
+                mover: position.next_mover(mover, active),
+                position,
+                active,
+            }),
         }
     }
 
-    fn estimate(&self, turn: &Turn, seat: Seat) -> i16 {
-        turn.position.estimate(seat)
+    fn estimate(&self, node: &Node, seat: Seat) -> i16 {
+        node.position.estimate(seat)
     }
 
     /// Each move copies the position, and a longer game has a larger one.
-    fn effort(&self, turn: &Turn) -> Effort {
-        let nanoseconds_a_node = 1_000 + 30 * u64::from(turn.position.longest_game());
+    fn effort(&self, node: &Node) -> Effort {
+        let nanoseconds_a_node = 1_000 + 30 * u64::from(node.position.longest_game());
         Effort { most_nodes: 50_000, nanoseconds_a_node }
     }
 }

@@ -56,11 +56,11 @@ impl Bits for u128 {
     }
 }
 
-/// One key from two. Every bit of each has a say in every bit of the result.
+/// One key from two. Every bit of each affects every bit of the result.
 pub(crate) fn combine(one: u64, other: u64) -> u64 {
-    let stir = |key: u64, odd: u64| {
+    let mix = |key: u64, odd: u64| {
         let product = u128::from(key ^ odd) * u128::from(odd);
         product as u64 ^ (product >> 64) as u64
     };
-    stir(stir(one, 0x9e37_79b9_7f4a_7c15) ^ other, 0xd6e8_feb8_6659_fd93)
+    mix(mix(one, 0x9e37_79b9_7f4a_7c15) ^ other, 0xd6e8_feb8_6659_fd93)
 }

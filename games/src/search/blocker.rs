@@ -1,10 +1,11 @@
-//! The referee's search for a move to block, in the terms that a table knows.
+//! The referee's search for a move to block, in the terms that a table uses: a [`Game`] and
+//! [`Action`]s.
 
 use super::Options;
 use crate::core::{Game, Search, Situation};
 use crate::{Action, Move};
 
-/// Finds the moves that each turn's block is a random one of. It serves one match.
+/// Finds the moves among which each turn's block is picked at random. Each table has one.
 #[derive(Default)]
 pub struct Blocker {
     /// Made at the first block, and kept for the positions that it remembers.

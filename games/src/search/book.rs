@@ -12,7 +12,7 @@ const TRIAL_MOVES: usize = 16;
 const MARGIN: f64 = 0.15;
 
 /// A quick first search gets the nodes divided by this.
-const GLANCE_PARTS: u64 = 50;
+const QUICK_SEARCH_DIVISOR: u64 = 50;
 
 /// Makes random openings for one game, and judges them.
 #[derive(Debug)]
@@ -72,13 +72,14 @@ impl BookMaker {
 
     /// Whether the search finds neither side ahead after `candidate`, nor when it plays on.
     pub fn is_balanced(&self, candidate: &Candidate) -> bool {
-        // Most candidates are lopsided at a glance, which saves the full search.
-        stays_balanced(&candidate.game, self.nodes / GLANCE_PARTS, 2, 2.0 * MARGIN)
+        // A quick search shows that most candidates are unbalanced, which saves the full one.
+        stays_balanced(&candidate.game, self.nodes / QUICK_SEARCH_DIVISOR, 2, 2.0 * MARGIN)
             && stays_balanced(&candidate.game, self.nodes, TRIAL_MOVES, MARGIN)
     }
 
     /// A weaker test, which looks only at the position after `candidate`. It is for small boards,
-    /// where playing on reaches the end of the game, so that only drawn games would pass.
+    /// where playing on reaches the end of the game, so that only openings that end in a draw would
+    /// pass.
     pub fn starts_balanced(&self, candidate: &Candidate) -> bool {
         stays_balanced(&candidate.game, self.nodes, 2, MARGIN)
     }

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::model::{Model, Step, Wanted};
+use super::model::{Model, Successor, Wanted};
 use super::{Options, Value};
 use crate::core::{Game, Setup, Situation};
 use crate::{BlockPolicy, Move, Seat};
@@ -38,8 +38,8 @@ pub(crate) fn assert_agrees(model: &impl Model, history: &[Game]) {
         for mv in moves {
             let next = after(game, mv);
             match (model.after(&node, mv), next.ending()) {
-                (Step::Over(winner), Some(ending)) => assert_eq!(winner, ending.winner),
-                (Step::Next(node), None) => {
+                (Successor::Over(winner), Some(ending)) => assert_eq!(winner, ending.winner),
+                (Successor::Next(node), None) => {
                     let due = model.node_of(&next.situation().unwrap()).unwrap();
                     assert_eq!(
                         (model.key(&node), model.mover(&node)),

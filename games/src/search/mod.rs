@@ -21,5 +21,5 @@ pub(crate) mod table;
 mod tests;
 mod tree;
 
-pub use answers::{Analysis, Assessment, Options, Proved, Solution, Value};
+pub use answers::{Analysis, Assessment, Options, Outlook, PartialProof, Solution, Value};
 pub use blocker::Blocker;

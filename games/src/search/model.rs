@@ -11,8 +11,8 @@ pub(crate) const CLEAR_LEAD: i32 = 300;
 
 /// A game in the form that is searched.
 ///
-/// [`AnyGame`](super::any_game::AnyGame) serves for every game. A game's own model, on bitboards,
-/// is tens of times faster. It never decides a result: the game's tests hold it to the rules.
+/// [`AnyGame`](super::any_game::AnyGame) works for every game. A game's own model, on bitboards, is
+/// tens of times faster. It never decides a result: the game's tests compare it with the rules.
 pub(crate) trait Model: Send {
     /// A position, with whose turn it is.
     type Node;
@@ -22,16 +22,16 @@ pub(crate) trait Model: Send {
 
     fn mover(&self, node: &Self::Node) -> Seat;
 
-    /// Equal for equal nodes, and all but never for others.
+    /// Equal for equal nodes, and almost never for others.
     fn key(&self, node: &Self::Node) -> u64;
 
     /// Replaces `moves` with the mover's, the likeliest to be best first.
     fn moves(&self, node: &Self::Node, wanted: Wanted, moves: &mut Vec<Move>);
 
     /// What follows the legal move `mv`.
-    fn after(&self, node: &Self::Node, mv: Move) -> Step<Self::Node>;
+    fn after(&self, node: &Self::Node, mv: Move) -> Successor<Self::Node>;
 
-    /// A guess at how well `seat` stands. 0 is level, and [`CLEAR_LEAD`] gives the scale.
+    /// A guess at how well `seat` stands. 0 is even, and [`CLEAR_LEAD`] gives the scale.
     fn estimate(&self, node: &Self::Node, seat: Seat) -> i16;
 
     /// How much the built-in player searches from here, unless it is told otherwise.
@@ -53,13 +53,13 @@ pub(crate) enum Wanted {
 }
 
 /// What a move leads to.
-pub(crate) enum Step<N> {
+pub(crate) enum Successor<N> {
     Next(N),
     /// Holds the winner, if there is one.
     Over(Option<Seat>),
 }
 
-/// What the built-in player's budget follows from.
+/// The figures from which the built-in player's budget is worked out.
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Effort {
     /// Past this many positions, more would slow a long match and add little to its play.
@@ -75,7 +75,7 @@ pub(crate) trait Solver {
     /// Every score that the node can have is in this range.
     fn scores(&self) -> RangeInclusive<i32>;
 
-    /// The fewest positions with which it has a fair chance to finish.
+    /// The fewest positions with which it is likely to finish.
     fn least_nodes(&self) -> u64;
 
     /// The guess to test next, from `least` up to but not including `most`, when the node's score

@@ -1,11 +1,11 @@
 //! The exact score of a position, found by asking a [`Solver`] one yes-or-no question at a time.
 //!
-//! Each answer narrows the range of one move's score. So the work can be broken off and taken up
-//! again, and what is known by then is of use.
+//! Each answer narrows the range of one move's score. So the work can be interrupted and resumed,
+//! and a partial result is still useful.
 
 use super::budget::{Budget, OutOfBudget};
 use super::model::Solver;
-use super::{Proved, Solution, Value};
+use super::{PartialProof, Solution, Value};
 use crate::Move;
 
 pub(super) struct Proof<'a> {
@@ -29,7 +29,7 @@ impl<'a> Proof<'a> {
         Proof { solver, moves: moves.iter().map(|&mv| Bounded { mv, least, most }).collect() }
     }
 
-    /// Whether it has a fair chance to finish within `nodes` positions.
+    /// Whether it is likely to finish within `nodes` positions.
     pub fn is_within(&self, nodes: u64) -> bool {
         self.solver.least_nodes() <= nodes
     }
@@ -43,7 +43,7 @@ impl<'a> Proof<'a> {
 
     /// Works until it is known who wins, which is two questions: can the mover avoid a loss, and
     /// can it win?
-    pub fn find_value(mut self, budget: &mut Budget<'_>) -> Proved {
+    pub fn find_value(mut self, budget: &mut Budget<'_>) -> PartialProof {
         'questions: for guess in [-1, 0] {
             for index in 0..self.moves.len() {
                 let is_open = self.least() <= guess && self.moves[index].most > guess;
@@ -55,7 +55,7 @@ impl<'a> Proof<'a> {
         let (value, least) = (self.value(), self.least().signum());
         let is_kept = |one: &&Bounded| if least < 0 { one.most >= 0 } else { one.least >= least };
         let moves = self.moves.iter().filter(is_kept).map(|one| one.mv).collect();
-        Proved { value, avoids_a_loss: least >= 0, moves }
+        PartialProof { value, avoids_a_loss: least >= 0, moves }
     }
 
     /// Works until the best score is known.

@@ -24,7 +24,7 @@ pub(crate) struct Table<V> {
 #[derive(Clone, Copy, Default)]
 #[repr(align(32))]
 struct Bucket<V> {
-    dearest: Slot<V>,
+    costliest: Slot<V>,
     latest: Slot<V>,
 }
 
@@ -52,9 +52,9 @@ impl<V: Copy + Default> Table<V> {
     /// It does not branch on what it reads, so several calls in a row wait for memory together.
     #[inline]
     pub fn get(&self, key: u64) -> V {
-        let Bucket { dearest, latest } = &self.buckets[self.index(key)];
+        let Bucket { costliest, latest } = &self.buckets[self.index(key)];
         let otherwise = select_unpredictable(latest.key == key, &latest.value, &self.default);
-        *select_unpredictable(dearest.key == key, &dearest.value, otherwise)
+        *select_unpredictable(costliest.key == key, &costliest.value, otherwise)
     }
 
     /// Remembers `value`, which took `nodes` positions to find.
@@ -70,11 +70,11 @@ impl<V: Copy + Default> Table<V> {
     #[inline]
     fn place(&mut self, new: Slot<V>) {
         let index = self.index(new.key);
-        let Bucket { dearest, latest } = &mut self.buckets[index];
-        if dearest.key == new.key {
-            *dearest = Slot { work: new.work.max(dearest.work), ..new };
-        } else if new.work >= dearest.work {
-            *latest = std::mem::replace(dearest, new);
+        let Bucket { costliest, latest } = &mut self.buckets[index];
+        if costliest.key == new.key {
+            *costliest = Slot { work: new.work.max(costliest.work), ..new };
+        } else if new.work >= costliest.work {
+            *latest = std::mem::replace(costliest, new);
         } else {
             *latest = new;
         }
@@ -87,7 +87,7 @@ impl<V: Copy + Default> Table<V> {
         }
         let larger = Table::with_buckets(2 * self.buckets.len());
         let old = std::mem::replace(self, larger).buckets;
-        let slots = old.iter().flat_map(|bucket| [bucket.dearest, bucket.latest]);
+        let slots = old.iter().flat_map(|bucket| [bucket.costliest, bucket.latest]);
         slots.filter(|slot| slot.work > 0).for_each(|slot| self.place(slot));
     }
 

@@ -1,12 +1,12 @@
 //! The tree of a game, searched one move deeper each time, with an estimate where it stops.
 //!
-//! There are two sides: the seat that moves at the top, and everyone else. A node's score is for
+//! There are two sides: the seat that moves at the root, and everyone else. A node's score is for
 //! its mover's side. So a seat may move twice in a row, and there may be more than two.
 
 use super::Value;
 use super::bits::combine;
 use super::budget::{Budget, OutOfBudget};
-use super::model::{CLEAR_LEAD, Model, Step, Wanted};
+use super::model::{CLEAR_LEAD, Model, Successor, Wanted};
 use super::table::Table;
 use crate::{BlockPolicy, Move, Seat};
 
@@ -35,8 +35,8 @@ struct Visit {
 
 /// Where in the tree a node is.
 #[derive(Clone, Copy)]
-struct Level {
-    /// The moves from the top.
+struct Location {
+    /// The moves from the root.
     ply: u32,
     /// The moves still to look ahead.
     depth: u8,
@@ -44,42 +44,42 @@ struct Level {
 
 pub(super) struct Tree<'a, M: Model> {
     model: &'a M,
-    top: &'a M::Node,
+    root: &'a M::Node,
     seat: Seat,
     /// The blocking to plan for.
     block: BlockPolicy,
-    most_depth: Option<u8>,
+    max_depth: Option<u8>,
     /// The moves to choose from, the best so far first.
     moves: Vec<Move>,
     best: Vec<Move>,
     score: i32,
     /// The depth of the last search that finished.
     depth: u8,
-    /// Whether that search rested on no estimate.
+    /// Whether that search used no estimate.
     saw_the_end: bool,
     /// By position and ply, which the score of a win depends on.
     visits: Table<Visit>,
-    /// How many scores so far have rested on an estimate.
+    /// How many scores so far have depended on an estimate.
     estimates: u64,
     /// Lists of moves that no node is using, kept to save allocating them again.
     spare_lists: Vec<Vec<Move>>,
 }
 
 impl<'a, M: Model> Tree<'a, M> {
-    /// A search for the best of `moves`, which looks at most `most_depth` moves ahead.
+    /// A search for the best of `moves`, which looks at most `max_depth` moves ahead.
     pub fn new(
         model: &'a M,
-        top: &'a M::Node,
+        root: &'a M::Node,
         moves: Vec<Move>,
         block: BlockPolicy,
-        most_depth: Option<u8>,
+        max_depth: Option<u8>,
     ) -> Tree<'a, M> {
         Tree {
             model,
-            top,
-            seat: model.mover(top),
+            root,
+            seat: model.mover(root),
             block,
-            most_depth,
+            max_depth,
             best: moves.clone(),
             moves,
             score: 0,
@@ -117,7 +117,7 @@ impl<'a, M: Model> Tree<'a, M> {
         f64::from(self.score) / f64::from(WIN)
     }
 
-    /// The moves until the game is won or lost, once it is sure that none are to be saved.
+    /// The moves until the game is won or lost, once it is certain that there is no quicker way.
     pub fn moves_to_win(&self) -> Option<u32> {
         let moves = (WIN - self.score.abs()) as u32;
         let is_decided = matches!(self.value(), Value::Win | Value::Loss);
@@ -126,7 +126,7 @@ impl<'a, M: Model> Tree<'a, M> {
 
     /// Whether a deeper search could change nothing, or is not allowed.
     pub fn is_finished(&self) -> bool {
-        let deepest = self.most_depth.unwrap_or(u8::MAX).min(TO_THE_END - 1);
+        let deepest = self.max_depth.unwrap_or(u8::MAX).min(TO_THE_END - 1);
         self.saw_the_end || self.moves_to_win().is_some() || self.depth >= deepest
     }
 
@@ -143,11 +143,12 @@ impl<'a, M: Model> Tree<'a, M> {
         }
     }
 
-    /// Searches deeper and deeper. If the budget ends first, a later call carries on.
+    /// Searches deeper and deeper. If the budget ends first, a later call resumes.
     pub fn deepen(&mut self, budget: &mut Budget<'_>) -> Result<(), OutOfBudget> {
         while !self.is_finished() {
             let estimates_before = self.estimates;
-            (self.score, self.best) = self.rank(Level { ply: 0, depth: self.depth + 1 }, budget)?;
+            (self.score, self.best) =
+                self.rank(Location { ply: 0, depth: self.depth + 1 }, budget)?;
             self.depth += 1;
             self.saw_the_end = self.estimates == estimates_before;
             self.moves.sort_by_key(|mv| !self.best.contains(mv));
@@ -155,29 +156,29 @@ impl<'a, M: Model> Tree<'a, M> {
         Ok(())
     }
 
-    /// The best score at the top, and the moves that have it.
+    /// The best score at the root, and the moves that have it.
     fn rank(
         &mut self,
-        level: Level,
+        location: Location,
         budget: &mut Budget<'_>,
     ) -> Result<(i32, Vec<Move>), OutOfBudget> {
-        let (mut top_score, mut best) = (-WIN, Vec::new());
+        let (mut best_score, mut best) = (-WIN, Vec::new());
         for mv in self.moves.clone() {
             // One below the best so far, so that a tie is told from a worse move.
-            let window = Window { low: top_score - 1, high: WIN };
-            let score = self.after(self.top, mv, level, window, budget)?;
-            if score > top_score {
+            let window = Window { low: best_score - 1, high: WIN };
+            let score = self.after(self.root, mv, location, window, budget)?;
+            if score > best_score {
                 // A move that has beaten the favourite counts, even if this search is cut short.
                 if !best.is_empty() {
                     self.best = vec![mv];
                 }
-                (top_score, best) = (score, Vec::new());
+                (best_score, best) = (score, Vec::new());
             }
-            if score == top_score {
+            if score == best_score {
                 best.push(mv);
             }
         }
-        Ok((top_score, best))
+        Ok((best_score, best))
     }
 
     /// The score of the move `mv`, for the mover of `node`.
@@ -185,26 +186,26 @@ impl<'a, M: Model> Tree<'a, M> {
         &mut self,
         node: &M::Node,
         mv: Move,
-        Level { ply, depth }: Level,
+        Location { ply, depth }: Location,
         window: Window,
         budget: &mut Budget<'_>,
     ) -> Result<i32, OutOfBudget> {
         budget.visit()?;
-        let (level, top_seat) = (Level { ply: ply + 1, depth: depth - 1 }, self.seat);
-        let is_top_side = self.model.mover(node) == top_seat;
-        let is_same_side = |seat: Seat| (seat == top_seat) == is_top_side;
+        let (location, root_seat) = (Location { ply: ply + 1, depth: depth - 1 }, self.seat);
+        let is_root_side = self.model.mover(node) == root_seat;
+        let is_same_side = |seat: Seat| (seat == root_seat) == is_root_side;
         let for_mover = |seat, score: i32| if is_same_side(seat) { score } else { -score };
         match self.model.after(node, mv) {
-            Step::Over(None) => Ok(0),
-            Step::Over(Some(winner)) => Ok(for_mover(winner, WIN - level.ply as i32)),
-            Step::Next(next) if level.depth == 0 => {
+            Successor::Over(None) => Ok(0),
+            Successor::Over(Some(winner)) => Ok(for_mover(winner, WIN - location.ply as i32)),
+            Successor::Next(next) if location.depth == 0 => {
                 self.estimates += 1;
-                Ok(for_mover(top_seat, as_score(self.model.estimate(&next, top_seat))))
+                Ok(for_mover(root_seat, as_score(self.model.estimate(&next, root_seat))))
             }
-            Step::Next(next) if is_same_side(self.model.mover(&next)) => {
-                self.search(&next, level, window, budget)
+            Successor::Next(next) if is_same_side(self.model.mover(&next)) => {
+                self.search(&next, location, window, budget)
             }
-            Step::Next(next) => Ok(-self.search(&next, level, window.flipped(), budget)?),
+            Successor::Next(next) => Ok(-self.search(&next, location, window.flipped(), budget)?),
         }
     }
 
@@ -212,13 +213,13 @@ impl<'a, M: Model> Tree<'a, M> {
     fn search(
         &mut self,
         node: &M::Node,
-        level: Level,
+        location: Location,
         window: Window,
         budget: &mut Budget<'_>,
     ) -> Result<i32, OutOfBudget> {
-        let key = combine(self.model.key(node), level.ply.into());
+        let key = combine(self.model.key(node), location.ply.into());
         let earlier = self.visits.get(key);
-        if let Some(score) = earlier.settles(level.depth, window) {
+        if let Some(score) = earlier.settles(location.depth, window) {
             self.estimates += u64::from(earlier.depth != TO_THE_END);
             return Ok(score);
         }
@@ -232,12 +233,12 @@ impl<'a, M: Model> Tree<'a, M> {
 
         let (estimates_before, spent_before) = (self.estimates, budget.spent());
         let (score, best) = if self.may_be_blocked(node, &moves) {
-            self.mean_of_best_two(node, &moves, level, window, budget)?
+            self.mean_of_best_two(node, &moves, location, window, budget)?
         } else {
-            self.best_of(node, &moves, level, window, budget)?
+            self.best_of(node, &moves, location, window, budget)?
         };
         self.spare_lists.push(moves);
-        let depth = if self.estimates == estimates_before { TO_THE_END } else { level.depth };
+        let depth = if self.estimates == estimates_before { TO_THE_END } else { location.depth };
         let least = if score > window.low { score } else { -WIN };
         let most = if score < window.high { score } else { WIN };
         self.visits.insert(key, Visit { depth, least, most, best }, budget.spent() - spent_before);
@@ -248,35 +249,36 @@ impl<'a, M: Model> Tree<'a, M> {
         &mut self,
         node: &M::Node,
         moves: &[Move],
-        mut level: Level,
+        mut location: Location,
         Window { mut low, high }: Window,
         budget: &mut Budget<'_>,
     ) -> Result<(i32, Option<Move>), OutOfBudget> {
         // An only move adds no branch to the tree, so it uses up no depth.
-        level.depth += u8::from(moves.len() == 1 && self.most_depth.is_none());
-        let (mut top_score, mut best) = (-WIN, None);
+        location.depth += u8::from(moves.len() == 1 && self.max_depth.is_none());
+        let (mut best_score, mut best) = (-WIN, None);
         for &mv in moves {
             // The first move is usually the best, and it is cheap to show that another is not.
-            let is_doubted = best.is_some() && level.depth > 1 && low + 1 < high;
-            let first_window = Window { low, high: if is_doubted { low + 1 } else { high } };
-            let mut score = self.after(node, mv, level, first_window, budget)?;
-            if is_doubted && low < score && score < high {
-                score = self.after(node, mv, level, Window { low, high }, budget)?;
+            let uses_null_window = best.is_some() && location.depth > 1 && low + 1 < high;
+            let first_window = Window { low, high: if uses_null_window { low + 1 } else { high } };
+            let mut score = self.after(node, mv, location, first_window, budget)?;
+            if uses_null_window && low < score && score < high {
+                score = self.after(node, mv, location, Window { low, high }, budget)?;
             }
-            if score > top_score {
-                (top_score, best) = (score, Some(mv));
+            if score > best_score {
+                (best_score, best) = (score, Some(mv));
             }
             low = low.max(score);
             if low >= high {
                 break;
             }
         }
-        Ok((top_score, best))
+        Ok((best_score, best))
     }
 
     fn may_be_blocked(&self, node: &M::Node, moves: &[Move]) -> bool {
         let mover = Some(self.model.mover(node));
-        let wins = |&mv: &Move| matches!(self.model.after(node, mv), Step::Over(w) if w == mover);
+        let wins =
+            |&mv: &Move| matches!(self.model.after(node, mv), Successor::Over(w) if w == mover);
         match self.block {
             BlockPolicy::Off => false,
             BlockPolicy::Best => moves.len() > 1,
@@ -289,7 +291,7 @@ impl<'a, M: Model> Tree<'a, M> {
         &mut self,
         node: &M::Node,
         moves: &[Move],
-        level: Level,
+        location: Location,
         window: Window,
         budget: &mut Budget<'_>,
     ) -> Result<(i32, Option<Move>), OutOfBudget> {
@@ -297,7 +299,7 @@ impl<'a, M: Model> Tree<'a, M> {
         for &mv in moves {
             // Outside these, a score leaves the mean as it is, or puts it outside the window.
             let (low, high) = (second.max(2 * window.low - WIN), WIN.min(2 * window.high - first));
-            let score = self.after(node, mv, level, Window { low, high }, budget)?;
+            let score = self.after(node, mv, location, Window { low, high }, budget)?;
             second = second.max(score.min(first));
             if score > first {
                 (first, best) = (score, Some(mv));

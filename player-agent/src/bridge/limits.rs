@@ -1,4 +1,5 @@
-//! What the other protocols cannot say. Both were made for the line game with two players.
+//! Refusing matches that the `gomocup:` and `prolog:` protocols cannot describe. Both were made for
+//! the line game with two players.
 
 use games::core::{Rules, Setup};
 use games::{BlockPolicy, First, Seat};
@@ -49,7 +50,8 @@ pub(crate) fn check_setup(kind: &Kind, setup: &Setup, seat: Seat) -> Result<(), 
     Ok(())
 }
 
-/// Takes a `prolog:` client to be the classic kind, which answers, unless `--first` names it.
+/// Assumes that a `prolog:` client is the classic kind, which moves second, unless `--first` names
+/// it.
 pub(crate) fn check_side_is_named(kind: &Kind, setup: &Setup, seat: Seat) -> Result<(), Unfit> {
     if matches!(kind, Kind::Prolog { .. }) && setup.first == First::Rotate {
         return unfit("a prolog: client only moves second", format!("--first {}", other(seat)));

@@ -23,7 +23,7 @@ use crate::{CommandLine, Kind, family};
 
 enum BridgeEvent {
     Referee(Result<Box<ToPlayer>>),
-    /// From the program with this number. A bridge may go through many.
+    /// From the program with this number. A bridge may start many programs in turn.
     Program(u64, FromProgram),
 }
 
@@ -40,12 +40,12 @@ pub(super) enum Input {
 }
 
 /// How a wait for the program's next line ended.
-pub(super) enum Heard {
+pub(super) enum LineWait {
     Line(String),
     /// The time that was allowed has passed.
-    Nothing,
+    TimedOut,
     /// The game or the match ended first.
-    TooLate,
+    GameOver,
 }
 
 /// The program that is running now, and what is known of its end.
@@ -106,7 +106,7 @@ impl<'a> Translator<'a> {
         self.answer_with(json!({"type": "move", "id": turn.id, "move": mv}).to_string())
     }
 
-    /// Sends an answer that is already a line, but for its newline.
+    /// Sends an answer that is already encoded, without its newline.
     pub fn answer_with(&mut self, line: String) -> Result<()> {
         self.has_answered = true;
         Ok(self.client.stream().write_all((line + "\n").as_bytes()).map_err(Lost::from)?)
@@ -141,8 +141,8 @@ impl<'a> Translator<'a> {
         })
     }
 
-    /// Writes to the current program's stdin. A failure shows up as the program's end.
-    pub fn tell(&mut self, text: &str) {
+    /// Writes to the current program's standard input. A failure shows up as the program's end.
+    pub fn write_to_program(&mut self, text: &str) {
         if let Some(stdin) = self.running.as_mut().and_then(|now| now.program.stdin.as_mut()) {
             let _ = stdin.write_all(text.as_bytes());
         }
@@ -162,21 +162,22 @@ impl<'a> Translator<'a> {
     }
 
     /// The program's next line, if it comes within `limit`. The program's end is an error.
-    pub fn next_line(&mut self, limit: Duration) -> Result<Heard> {
+    pub fn next_line(&mut self, limit: Duration) -> Result<LineWait> {
         let started = Instant::now();
         let is_end = |message: &ToPlayer| matches!(message, ToPlayer::End(_) | ToPlayer::Bye(_));
         while !self.messages.iter().any(|message| is_end(message)) {
             let Some(left) = limit.checked_sub(started.elapsed()) else {
-                return Ok(Heard::Nothing);
+                return Ok(LineWait::TimedOut);
             };
             if let Some(line) = self.step(left, true)? {
-                return Ok(Heard::Line(line));
+                return Ok(LineWait::Line(line));
             }
         }
-        Ok(Heard::TooLate)
+        Ok(LineWait::GameOver)
     }
 
-    /// Closes the current program's stdin, lets it end by itself within `grace`, and then kills it.
+    /// Closes the current program's standard input, lets it end by itself within `grace`, and then
+    /// kills it.
     pub fn stop(&mut self, grace: Grace) -> Result<()> {
         if let Some(now) = &mut self.running {
             now.program.stdin = None;

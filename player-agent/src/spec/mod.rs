@@ -52,7 +52,7 @@ pub enum Kind {
     Remote,
     /// A program that connects by itself.
     Cmd(CommandLine),
-    /// A program that speaks the protocol on stdin and stdout.
+    /// A program that speaks the protocol on standard input and output.
     Stdio(CommandLine),
     /// A Gomocup engine.
     Gomocup(CommandLine),
@@ -91,7 +91,8 @@ impl PlayerSpec {
         }
     }
 
-    /// Reads `[name=]kind[:rest]`. For a kind that runs a command, `split` makes its words.
+    /// Reads `[name=]kind[:rest]`. For a kind that runs a command, `split` divides that into
+    /// arguments.
     fn parse(
         text: &str,
         split: impl FnOnce(&str) -> Result<Vec<String>, SpecError>,
@@ -123,7 +124,7 @@ impl PlayerSpec {
         Ok(PlayerSpec { name: name.transpose()?, kind })
     }
 
-    /// Reads `[name=]PATH`. Only a path that exists is taken for one, so a typo stays an error.
+    /// Reads `[name=]PATH`. The path must exist, so a typo stays an error.
     fn of_path(text: &str) -> Result<PlayerSpec, SpecError> {
         let named = text.split_once('=').map(|(name, path)| (Some(name), path));
         let mut readings = [(None, text)].into_iter().chain(named);
@@ -177,7 +178,7 @@ impl Kind {
         Scheme::all().find(|(_, scheme)| *self == Kind::Scheme(scheme.name))
     }
 
-    /// Whether this player runs a command.
+    /// Whether this is an outside program: a command, or a bot that is yet to be built.
     pub fn is_outside(&self) -> bool {
         self.command().is_some() || matches!(self, Kind::Bot(_))
     }
@@ -187,8 +188,8 @@ impl Kind {
         matches!(self, Kind::Cmd(_))
     }
 
-    /// The regular files that the words of its command name, as seen from our own folder.
-    /// A program that is found on `PATH` is not among them.
+    /// The regular files that the arguments of its command name, as seen from our own folder. A
+    /// program that is found on `PATH` is not among them.
     pub fn files(&self) -> Vec<PathBuf> {
         self.command().map(CommandLine::files).unwrap_or_default()
     }

@@ -1,4 +1,4 @@
-//! The [`Host`] of a trial's games: it delivers messages awkwardly, and forgives no answer.
+//! The [`Host`] of a trial's games: it delivers messages awkwardly, and allows no wrong answer.
 
 use std::time::Duration;
 
@@ -13,7 +13,7 @@ use tokio::time::{Instant, timeout_at};
 use super::failure::{FLUSH, Failure, Symptom};
 use super::trial_match::{NoLine, TrialMatch};
 use super::trials::Quirk;
-use super::{FOR_EVER, Findings};
+use super::{Findings, NO_LIMIT};
 use crate::net::Disconnect;
 use crate::referee::exchange::{Exchange, WrongAnswer};
 use crate::referee::game_loop::{self, Host};
@@ -115,7 +115,7 @@ impl Checker<'_> {
         let (id, clock) = (self.playing.last_id, self.playing.move_time);
         let time_ms = clock.map(|clock| clock.as_millis() as u64);
         self.send(&ToPlayer::Turn(Turn::of(game, id, time_ms))).await?;
-        let deadline = Instant::now() + clock.unwrap_or(FOR_EVER);
+        let deadline = Instant::now() + clock.unwrap_or(NO_LIMIT);
         let watching = self.findings.nagle.watch_answer(&mut self.playing.player.connection);
         let _ = timeout_at(deadline, watching).await;
         let line = self.playing.next_line(deadline.saturating_duration_since(Instant::now())).await;
@@ -146,8 +146,8 @@ impl Checker<'_> {
         Ok(())
     }
 
-    /// Queues a line. It goes out when the player is next listened to, so lines with no listening
-    /// between them share a packet. A split line takes three, the last being its newline alone.
+    /// Queues a line. It goes out when we next read from the player, so lines with no read between
+    /// them share a packet. A split line takes three, the last being its newline alone.
     async fn deliver(&mut self, line: &[u8]) {
         self.latest = Some(excerpt(line.trim_ascii()));
         let connection = &mut self.playing.player.connection;

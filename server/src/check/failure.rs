@@ -46,10 +46,10 @@ impl Failure {
         Box::new(Failure { what: what.into(), hint: hint.into(), ..Failure::default() })
     }
 
-    /// Adds the offending line. If its very look gives the mistake away, that is the hint.
+    /// Adds the offending line. If the line itself shows the mistake, the hint is about that.
     pub fn quoting(mut self: Box<Failure>, line: &[u8], key: Option<&str>) -> Box<Failure> {
         let text = keys::blank(line, key);
-        if let Some(hint) = hint_from_look(&text) {
+        if let Some(hint) = hint_for_line(&text) {
             self.hint = hint.into();
         }
         self.sent = (!text.is_empty()).then(|| excerpt(text.as_bytes()));
@@ -79,7 +79,7 @@ impl From<RulesFailure> for Box<Failure> {
     }
 }
 
-fn hint_from_look(line: &str) -> Option<&'static str> {
+fn hint_for_line(line: &str) -> Option<&'static str> {
     if line.is_empty() || line.contains(" HTTP/") {
         None
     } else if line.contains('\0') {
@@ -91,7 +91,7 @@ fn hint_from_look(line: &str) -> Option<&'static str> {
     } else if line == "{" {
         Some("a message must be on one line; do not indent the JSON")
     } else if !line.starts_with('{') && line.contains(char::is_alphabetic) {
-        Some("only messages may go to the referee; print debugging text to stderr")
+        Some("only messages may go to the referee; print debugging text to standard error")
     } else {
         None
     }

@@ -12,7 +12,8 @@ pub struct Findings {
     pub has_joined: bool,
     /// The turns that it has answered.
     pub answers: u64,
-    /// Its latest first move of a game: the one that a block is surest to be in the way of.
+    /// Its latest first move of a game: it is the likeliest to be chosen again, and so the best one
+    /// to block.
     pub favourite: Option<Action>,
     /// Whether it had to be killed after a `bye`.
     pub stays_after_bye: bool,
@@ -52,8 +53,8 @@ impl Findings {
             return TrialResult::Skip(Skip::FailsAsIn(earlier));
         }
         if trial.is_first_game() {
-            let is_mute = self.answers == 0 && failure.symptom == Symptom::Silent;
-            let why = if is_mute { Skip::AnswersNoTurn } else { Skip::FailsItsFirstGame };
+            let never_answered = self.answers == 0 && failure.symptom == Symptom::Silent;
+            let why = if never_answered { Skip::AnswersNoTurn } else { Skip::FailsItsFirstGame };
             self.reason_to_skip = Some(why);
         }
         if is_ordinary {

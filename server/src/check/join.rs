@@ -14,14 +14,14 @@ use tokio::sync::{Notify, mpsc, watch};
 use tokio::time::{Instant, sleep_until};
 
 use super::failure::{Failure, Symptom};
+use super::player::{EXIT_TIME, JoinedPlayer, dismiss, finish, newline_deadline};
 use super::stranger::is_from_a_stranger;
-use super::trial_match::{EXIT_TIME, JoinedPlayer, dismiss, finish, newline_deadline};
-use super::{Check, FOR_EVER};
+use super::{Check, NO_LIMIT};
 use crate::common::keys;
 use crate::net::{Arrival, Connection, Offer, PartialLine, Rejection, SeatPort};
 use crate::process::launch::Launch;
 
-/// Why an offer was not taken up.
+/// Why nobody took the seat.
 enum NotJoined {
     /// Its first line was wrong, or never ended.
     BadHello(Box<Failure>),
@@ -37,7 +37,7 @@ pub async fn join(
 ) -> Result<JoinedPlayer, Box<Failure>> {
     let Some(remote) = &check.remote else { return launch(check, welcome).await };
     // The first time, somebody has yet to start the player by hand.
-    let limit = check.join_time.filter(|_| has_joined).unwrap_or(FOR_EVER);
+    let limit = check.join_time.filter(|_| has_joined).unwrap_or(NO_LIMIT);
     let port = remote.lend();
     match offer_seat(check, &port, welcome, limit, &Notify::new()).await {
         Ok(connection) => Ok(JoinedPlayer { connection, process: None, port }),
@@ -66,7 +66,7 @@ async fn launch(check: &Check, welcome: Welcome) -> Result<JoinedPlayer, Box<Fai
     let exited = Arc::new(Notify::new());
     let on_exit = Arc::clone(&exited);
     let process = launch.start(move || on_exit.notify_one()).map_err(not_launched)?;
-    let limit = check.join_time.unwrap_or(FOR_EVER);
+    let limit = check.join_time.unwrap_or(NO_LIMIT);
     let has_exited = match offer_seat(check, &port, welcome, limit, &exited).await {
         Ok(connection) => {
             return Ok(JoinedPlayer { connection, process: Some(process), port: Arc::new(port) });
@@ -97,7 +97,7 @@ async fn launch(check: &Check, welcome: Welcome) -> Result<JoinedPlayer, Box<Fai
     Err(Failure::new(what, hint).with_output(output))
 }
 
-/// Offers the seat at `port` until a caller takes it, or for `limit` if none speaks.
+/// Offers the seat at `port` until a client takes it, or for `limit` if none sends anything.
 async fn offer_seat(
     check: &Check,
     port: &SeatPort,
@@ -107,7 +107,7 @@ async fn offer_seat(
 ) -> Result<Connection, NotJoined> {
     let (sender, mut arrivals) = mpsc::unbounded_channel();
     let admit = Box::new(move |arrival| {
-        // A caller that comes after the first is not needed.
+        // A client that comes after the first is not needed.
         let _ = sender.send(arrival);
     });
     let (partial_line, mut partial) = watch::channel(PartialLine::default());
@@ -121,7 +121,7 @@ async fn offer_seat(
     }));
     let (mut deadline, mut if_silent) = (Instant::now() + limit, NotJoined::TimedOut);
     // Once a first line has begun, when it must have ended.
-    let (mut line_due, line_time) = (None, check.join_time.unwrap_or(FOR_EVER));
+    let (mut line_due, line_time) = (None, check.join_time.unwrap_or(NO_LIMIT));
     // A launched player's port is known to nobody else, so whatever comes there is its own.
     let is_stranger = |line: &[u8]| check.remote.is_some() && is_from_a_stranger(line);
     let outcome = loop {

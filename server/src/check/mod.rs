@@ -1,7 +1,7 @@
 //! `referee check`: putting one player through the protocol, and telling its author what to fix.
 //!
-//! The port, the greeting, the game loop and the judging of an answer are those of a real match.
-//! A table forgives mistakes and sends tidy packets. The [`checker`] stops at the first mistake,
+//! The port, the greeting, the game loop and the judging of an answer are those of a real match. A
+//! table allows some mistakes and sends tidy packets. The [`checker`] stops at the first mistake,
 //! and is as awkward as the protocol allows in exactly one way at a time.
 
 mod checker;
@@ -9,6 +9,7 @@ mod failure;
 mod findings;
 mod join;
 mod nagle;
+mod player;
 mod stranger;
 mod trial_match;
 mod trials;
@@ -23,14 +24,15 @@ use player_agent::sandbox::Sandbox;
 pub use failure::Failure;
 use failure::Symptom;
 use findings::Findings;
-use trial_match::{EXIT_TIME, TrialMatch};
+use player::EXIT_TIME;
+use trial_match::TrialMatch;
 pub use trials::setup_for;
 use trials::{Quirk, Skip, Step, TRIALS, Trial};
 
 use crate::net::RemotePort;
 
 /// Stands in for no limit.
-const FOR_EVER: Duration = Duration::from_secs(365 * 24 * 3600);
+const NO_LIMIT: Duration = Duration::from_secs(365 * 24 * 3600);
 
 /// Who is checked, and how.
 pub struct Check {
@@ -48,7 +50,7 @@ pub struct Check {
     /// Where a `remote` player joins. Any other is launched.
     pub remote: Option<RemotePort>,
     pub key: Option<String>,
-    /// Is told the first line of each caller at that port that is not a player.
+    /// Called with the first line of each connection to that port that is not from a player.
     pub on_stranger: fn(&str),
 }
 
@@ -64,8 +66,8 @@ pub enum TrialResult {
 impl Check {
     /// Runs every trial, giving `report` the name and the result of each.
     ///
-    /// Trials with the same scenario share a match. One that fails ends its match, so that the
-    /// next starts afresh and is not failed for the same mistake.
+    /// Trials with the same scenario share a match. One that fails ends its match, so that the next
+    /// starts a new one and is not failed for the same mistake.
     pub async fn run(&self, mut report: impl FnMut(&str, TrialResult)) {
         let mut findings = Findings::default();
         for trials in TRIALS.chunk_by(|one, next| one.scenario == next.scenario) {
@@ -84,7 +86,8 @@ impl Check {
                     || (findings.fails_ordinary_games() && self.remote.is_none());
                 if let Some(finished) = current.take_if(|_| is_last)
                     && let Err(failure) = self.say_bye(finished, &mut findings).await
-                    // How a player takes `bye` has a trial of its own, but no kill goes untold.
+                    // Handling `bye` has a trial of its own, but a killed player is always
+                    // reported.
                     && failure.symptom == Symptom::StillRunning
                 {
                     result = TrialResult::Fail(failure);
@@ -125,13 +128,13 @@ impl Check {
             Step::Play(count, quirk) => {
                 let outcome = checker::play(&mut playing, count, quirk, findings).await;
                 // Leaving after one whole game is for the trial of several games to find.
-                let is_next_trials = |failure: &Failure| {
+                let belongs_to_next_trial = |failure: &Failure| {
                     trial.is_first_game()
                         && playing.tally.games() == 1
                         && failure.symptom == Symptom::Closed
                 };
                 if let Err(failure) = outcome
-                    && !is_next_trials(&failure)
+                    && !belongs_to_next_trial(&failure)
                 {
                     let games = playing.tally.games() + 1;
                     let failure = playing.abandon(failure).await;
@@ -143,7 +146,7 @@ impl Check {
         TrialResult::Pass
     }
 
-    /// Works out whether `trial` is to blame for a failure that came within so many `games`.
+    /// Works out whether `trial` is to blame for a failure that came within this many `games`.
     async fn find_cause(
         &self,
         trial: &Trial,
@@ -165,8 +168,8 @@ impl Check {
         }
     }
 
-    /// Plays a new match of so many `games` with no quirk and no extra rule. Gives its failure, if
-    /// that is the `original` one again.
+    /// Plays a new match of this many `games` with no quirk and no extra rule. Gives its failure,
+    /// if that is the `original` one again.
     async fn repeat_in_ordinary_games(
         &self,
         original: &Failure,
@@ -184,12 +187,12 @@ impl Check {
             let is_as_bad = stopped_early && failure.symptom == original.symptom;
             return (is_as_bad || failure.is_like(original)).then_some(failure);
         }
-        // This match is no trial, so the trials are left to judge how it takes `bye`.
+        // This match is no trial, so the trials are left to judge how it handles `bye`.
         let _ = playing.say_bye(self.time_to_leave(findings)).await;
         None
     }
 
-    /// Ends a match. Only the first time that the player stays on is a failure.
+    /// Ends a match. Only the first time that the player does not exit is a failure.
     async fn say_bye(
         &self,
         playing: TrialMatch,
@@ -202,7 +205,7 @@ impl Check {
         if is_known { Ok(()) } else { outcome }
     }
 
-    /// A player that has outstayed `bye` once is not waited for at every match.
+    /// A player that has once failed to exit after `bye` gets only a short wait in later matches.
     fn time_to_leave(&self, findings: &Findings) -> Duration {
         if findings.stays_after_bye { EXIT_TIME } else { self.bye_time.max(EXIT_TIME) }
     }

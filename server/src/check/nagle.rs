@@ -56,7 +56,7 @@ impl NagleProbe {
         }
     }
 
-    /// What to tell the player's author, if the stall has been shown beyond chance.
+    /// What to tell the player's author, if the stall has been seen too often to be a coincidence.
     pub fn warning(&self) -> Option<Box<Failure>> {
         (self.released >= HOLDS.len() && self.released > self.unexplained).then(|| {
             Failure::new(

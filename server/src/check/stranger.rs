@@ -1,4 +1,4 @@
-//! Telling a player's wrong first line from a caller that is no player at all.
+//! Telling a player's wrong first line from that of a client that is not a player at all.
 
 /// Whether `line`, which is not a valid `hello`, comes from a browser, a port scan or the like.
 ///

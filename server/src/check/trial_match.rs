@@ -1,6 +1,5 @@
-//! One match with the player: its score, its lines, and letting it go.
+//! One match with the player: its score, its lines, and its end.
 
-use std::sync::Arc;
 use std::time::Duration;
 
 use games::core::Setup;
@@ -12,37 +11,11 @@ use tokio::time::{Instant, timeout_at};
 use super::Check;
 use super::failure::{Failure, Symptom};
 use super::join::join;
-use crate::net::{Connection, Disconnect, SeatPort};
+use super::player::{JoinedPlayer, NEWLINE_WAIT, dismiss, finish, newline_deadline};
+use crate::net::Disconnect;
 use crate::process::player::Process;
 use crate::record::tally::Tally;
 use crate::record::{Header, LoggedPlayer, TableSettings};
-
-/// How long to wait for the exit, and the last output, of a player that has dropped out.
-pub const EXIT_TIME: Duration = Duration::from_millis(700);
-
-/// How long a whole message may wait for its newline before that counts as forgotten.
-const NEWLINE_WAIT: Duration = Duration::from_secs(2);
-
-/// A player that has said `hello`.
-pub struct JoinedPlayer {
-    pub connection: Connection,
-    pub process: Option<Process>,
-    /// It stays open, since a player may try to join again.
-    pub port: Arc<SeatPort>,
-}
-
-impl JoinedPlayer {
-    /// Waits for a launched player to exit, or to show that it is done by joining again.
-    async fn leaves_by(&mut self, deadline: Instant) -> bool {
-        let Some(process) = &mut self.process else { return true };
-        let mut presence = self.port.presence();
-        tokio::select! {
-            () = process.wait_for_exit(deadline.saturating_duration_since(Instant::now())) => {}
-            _ = presence.wait_for(|presence| presence.callers > 0) => return true,
-        }
-        process.exit().is_some()
-    }
-}
 
 /// Why no line came.
 pub enum NoLine {
@@ -103,7 +76,7 @@ impl TrialMatch {
         }
     }
 
-    /// Says `bye`, and checks that the player takes it well and has left within `limit`.
+    /// Says `bye`, and checks that the player handles it correctly and has left within `limit`.
     pub async fn say_bye(mut self, limit: Duration) -> Result<(), Box<Failure>> {
         const HINT: &str = "at bye, or when a read gives nothing, stop reading and close or exit";
         let deadline = Instant::now() + limit;
@@ -143,27 +116,4 @@ fn still_running(limit: Duration) -> Box<Failure> {
         "exit at bye, or when a read gives nothing; if it needs longer to save, raise --bye-time",
     )
     .with_symptom(Symptom::StillRunning)
-}
-
-/// Ends a launched player over `failure`, and adds what it printed. It gets a moment to exit
-/// first, since its last words often give the cause.
-pub async fn dismiss(mut process: Option<Process>, failure: Box<Failure>) -> Box<Failure> {
-    if let Some(process) = &mut process {
-        process.wait_for_exit(EXIT_TIME).await;
-    }
-    failure.with_output(finish(process).await)
-}
-
-/// How long to wait for the rest of a line: until `deadline`, or less if it looks whole already.
-pub fn newline_deadline(unfinished: &[u8], deadline: Instant) -> Instant {
-    let looks_whole = unfinished.trim_ascii().ends_with(b"}");
-    if looks_whole { deadline.min(Instant::now() + NEWLINE_WAIT) } else { deadline }
-}
-
-/// Ends a launched player, and gives what it had printed until then.
-pub async fn finish(process: Option<Process>) -> Vec<String> {
-    let Some(mut process) = process else { return Vec::new() };
-    let output = process.last_lines();
-    process.end().await;
-    output
 }

@@ -26,7 +26,7 @@ pub enum Scenario {
 #[derive(Clone, Copy)]
 pub enum Step {
     Hello,
-    /// So many games.
+    /// This many games.
     Play(u64, Quirk),
     Bye,
 }

@@ -1,4 +1,4 @@
-//! `referee book`: openings that leave neither side ahead.
+//! `referee book`: balanced openings, which leave neither side ahead.
 
 use std::process::ExitCode;
 
@@ -14,8 +14,8 @@ use crate::competition::plan::openings::balanced_openings;
 use crate::settings::{BadSetting, ParameterFlags, find_game_or_preset, seed, whole};
 use crate::terminal::output;
 
-/// After so many random tries with no new opening, we assume that there are no more.
-const PATIENCE: u64 = 10_000;
+/// After this many random tries with no new opening, we assume that there are no more.
+const MAX_FAILED_TRIES: u64 = 10_000;
 
 #[derive(Debug, clap::Args)]
 pub struct Args {
@@ -45,7 +45,7 @@ pub fn run(args: Args) -> CommandResult {
     let style = ProgressStyle::with_template("{wide_bar} {human_pos} of {human_len} openings")?;
     let bar = ProgressBar::new(args.count).with_style(style);
     let mut found = 0;
-    let openings = balanced_openings(&maker, PATIENCE).take(args.count as usize);
+    let openings = balanced_openings(&maker, MAX_FAILED_TRIES).take(args.count as usize);
     for opening in openings.take_while(|_| !output::is_closed()) {
         bar.suspend(|| output::print(&(opening + "\n")));
         found += 1;

@@ -82,7 +82,7 @@ pub fn run(mut args: Args) -> CommandResult {
     super::bots::build(std::slice::from_mut(&mut args.player), &args.sandbox, &[])?;
     block_on(async {
         let check = args.into_check()?;
-        // A launched player ends when its lifeline closes, so there is nothing to put in order.
+        // A launched player ends when its lifeline closes, so there is nothing to clean up.
         signals::on_interrupt(|| std::process::exit(signals::INTERRUPTED.into()))?;
         let (mut passed, mut failed, mut skipped, mut warned) = (0, 0, 0, 0);
         check
@@ -121,7 +121,7 @@ impl Args {
             let problem = "check is for programs; to play yourself: referee run --player human";
             return Err(BadSetting(problem.into()).into());
         }
-        let (usual, time) = match kind {
+        let (defaults, time) = match kind {
             Kind::Gomocup(_) => (GOMOCUP_PARAMETERS, ENGINE_MOVE_TIME),
             _ => (&[][..], MOVE_TIME),
         };
@@ -130,8 +130,8 @@ impl Args {
             None => {
                 let flags: Vec<&str> = self.parameters.given().collect();
                 let game = self.game.0.map_or_else(|| game_taking(&flags), Ok)?;
-                let usual = if self.game.0.is_some() { &[] } else { usual };
-                (game, self.parameters.rules(game, usual)?)
+                let defaults = if self.game.0.is_some() { &[] } else { defaults };
+                (game, self.parameters.rules(game, defaults)?)
             }
         };
         rules.validate().map_err(BadSetting::new)?;
@@ -154,7 +154,7 @@ impl Args {
             remote,
             key,
             on_stranger: |line| {
-                output::note(format!("passed over a caller that is no player: {line}"))
+                output::note(format!("ignored a connection that is not from a player: {line}"))
             },
         })
     }

@@ -18,7 +18,7 @@ pub struct ChosenGames<'a> {
 }
 
 impl<'a> ChosenGames<'a> {
-    /// Verifies all of `log` first, so that a wrong one gives no half of an output.
+    /// Verifies all of `log` first, so that a bad log causes no partial output.
     pub fn of(log: &'a Path, game: Option<u64>) -> anyhow::Result<ChosenGames<'a>> {
         let audit = audit_file(log, &mut ())?;
         report_torn(&audit);

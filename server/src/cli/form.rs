@@ -1,4 +1,4 @@
-//! Giving out standings, for `tournament` and `standings` alike.
+//! Printing standings, for `tournament` and `standings` alike.
 
 use crate::competition::stats::standings::Standings;
 use crate::competition::stats::{sheet, text::text};

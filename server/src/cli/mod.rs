@@ -72,7 +72,7 @@ Examples:
 struct Cli {
     #[command(subcommand)]
     command: Command,
-    /// Say more on stderr; twice for even more. RUST_LOG works too
+    /// Print more detail on standard error; give it twice for even more. RUST_LOG works too
     #[arg(short, long, global = true, action = clap::ArgAction::Count, help_heading = "Output")]
     verbose: u8,
 }
@@ -164,7 +164,7 @@ Examples:
   referee solve connect4 --moves 4453
   referee solve --piles 3,4,5 --json")]
     Solve(solve::Args),
-    /// Print openings that leave neither side ahead, for --book
+    /// Print balanced openings, for --book
     #[command(after_help = "\
 Examples:
   referee book gomoku --count 100 > book.txt
@@ -200,7 +200,7 @@ fn dispatch(command: Command) -> CommandResult {
         Command::BuildBot { job } => bots::run_job(&job),
         Command::Completions { shell } => {
             let mut script = Vec::new();
-            clap_complete::generate(shell, &mut grammar(), "referee", &mut script);
+            clap_complete::generate(shell, &mut clap_command(), "referee", &mut script);
             output::print(&String::from_utf8_lossy(&script));
             Ok(ExitCode::SUCCESS)
         }
@@ -224,7 +224,7 @@ pub fn main() -> ExitCode {
         return ExitCode::from(help.exit_code() as u8);
     }
     // Whatever the rest of an unquoted command was taken for, the missing quotes are the cause.
-    let error = unquoted::find(&args, &grammar()).map_or(error, anyhow::Error::from);
+    let error = unquoted::find(&args, &clap_command()).map_or(error, anyhow::Error::from);
     report(&error);
     if error.is::<BadSetting>() { BAD_USAGE.into() } else { ExitCode::FAILURE }
 }
@@ -236,47 +236,47 @@ pub(crate) fn report(error: &anyhow::Error) {
     output::note(format_args!("{red}error:{red:#} {}{fix}", printable(&format!("{error:#}"))));
 }
 
-fn grammar() -> clap::Command {
+fn clap_command() -> clap::Command {
     // So that `--pause -1` is told what is wrong with -1, and the later of two flags wins.
     Cli::command().mut_subcommands(|sub| sub.allow_negative_numbers(true).args_override_self(true))
 }
 
 fn parse(mut args: Vec<OsString>) -> anyhow::Result<Cli> {
-    let mut matches = read_words(&args)?;
+    let mut matches = parse_arguments(&args)?;
     if let Some((name, given)) = matches.subcommand()
         && let Ok(Some(base)) = given.try_get_one::<String>("base")
         && file::is_file_name(base)
     {
         let after = args.iter().skip(1).position(|arg| arg == name).unwrap_or(0) + 2;
-        let words = words_of_file(Path::new(base), name, given)?;
-        args.splice(after..after, words.into_iter().map(OsString::from));
-        matches = read_words(&args)?;
+        let arguments = arguments_of_file(Path::new(base), name, given)?;
+        args.splice(after..after, arguments.into_iter().map(OsString::from));
+        matches = parse_arguments(&args)?;
     }
     Ok(Cli::from_arg_matches_mut(&mut matches)?)
 }
 
-/// The flags that a settings file stands for, but for those `given` on the command line.
-fn words_of_file(path: &Path, name: &str, given: &ArgMatches) -> anyhow::Result<Vec<String>> {
-    let command = grammar().find_subcommand(name).cloned().unwrap_or_default();
-    let mut words = vec![format!("--preset={}", preset_names()[0])];
+/// The flags that a settings file stands for, except those `given` on the command line.
+fn arguments_of_file(path: &Path, name: &str, given: &ArgMatches) -> anyhow::Result<Vec<String>> {
+    let command = clap_command().find_subcommand(name).cloned().unwrap_or_default();
+    let mut arguments = vec![format!("--preset={}", preset_names()[0])];
     for setting in file::read(path, &command)? {
         // Each is tried alone, so that an error can name the file.
-        let alone = [name].into_iter().chain(setting.words.iter().map(String::as_str));
+        let alone = [name].into_iter().chain(setting.arguments.iter().map(String::as_str));
         if let Err(error) = command.clone().try_get_matches_from(alone)
             && error.kind() != clap::error::ErrorKind::MissingRequiredArgument
         {
             return Err(BadSetting(one_line(&error)).in_file(path).into());
         }
         if given.value_source(&setting.id) != Some(ValueSource::CommandLine) {
-            words.extend(setting.words);
+            arguments.extend(setting.arguments);
         }
     }
-    Ok(words)
+    Ok(arguments)
 }
 
-fn read_words(args: &[OsString]) -> anyhow::Result<ArgMatches> {
+fn parse_arguments(args: &[OsString]) -> anyhow::Result<ArgMatches> {
     use clap::error::ErrorKind::*;
-    grammar().try_get_matches_from(args).map_err(|error| match error.kind() {
+    clap_command().try_get_matches_from(args).map_err(|error| match error.kind() {
         DisplayHelp | DisplayVersion | DisplayHelpOnMissingArgumentOrSubcommand => error.into(),
         _ => BadSetting(one_line(&error)).into(),
     })

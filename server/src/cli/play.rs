@@ -29,7 +29,7 @@ pub struct OutputFlags {
     /// Print only the summary, as one JSON object
     #[arg(long)]
     pub json: bool,
-    /// Record every line on the wire in this file, with keys blanked
+    /// Record every line on the wire in this file, with keys redacted
     #[arg(long, value_name = "FILE")]
     pub trace: Option<PathBuf>,
     /// Show the match in browsers too, where human seats are then played: PORT, HOST or HOST:PORT
@@ -114,7 +114,7 @@ pub fn announce_site(access: &Access) {
     output::note(format!("control link, for you alone: {}", access.control_link("/")));
 }
 
-/// Says when the pages will go.
+/// Says when the pages will close.
 pub fn announce_end_of_site(stays: bool) {
     output::note(match stays {
         true => "the pages stay up after the last game, until Ctrl-C",
@@ -140,7 +140,7 @@ fn announce(session: &Session) {
     }
 }
 
-/// `sandboxed` says of each seat whether it is.
+/// Prints the summary and any advice. `sandboxed` says which seats are in the sandbox.
 fn conclude(report: &Report, json: bool, sandboxed: &[bool]) -> CommandResult {
     if report.began {
         summary::print(&report.summary, report.digest.as_ref(), json);

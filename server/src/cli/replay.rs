@@ -69,7 +69,7 @@ pub fn check_has(audit: &Audit, game: u64) -> anyhow::Result<()> {
 }
 
 fn print_request(args: &Args, wanted: (u64, usize)) -> CommandResult {
-    let mut finder = Finder { wanted, ids: Default::default(), found: None, plies: None };
+    let mut finder = TurnFinder { wanted, ids: Default::default(), found: None, plies: None };
     let audit = audit_file(&args.log, &mut finder)?;
     let (game, ply) = wanted;
     check_has(&audit, game)?;
@@ -90,7 +90,7 @@ fn print_request(args: &Args, wanted: (u64, usize)) -> CommandResult {
 }
 
 /// Looks for one turn, counting each seat's ids on the way as a single table does.
-struct Finder {
+struct TurnFinder {
     wanted: (u64, usize),
     ids: [u64; Seat::MAX as usize],
     /// The turn's id, and the game as it was then.
@@ -99,7 +99,7 @@ struct Finder {
     plies: Option<usize>,
 }
 
-impl View for Finder {
+impl View for TurnFinder {
     fn event(&mut self, event: &Event<'_>) {
         match *event {
             Event::Turn(game) if game.phase() == Phase::Move => {
@@ -116,7 +116,7 @@ impl View for Finder {
         }
     }
 
-    fn enough(&self) -> Option<String> {
+    fn reason_to_stop(&self) -> Option<String> {
         self.plies.map(|_| "the game was found".into())
     }
 }

@@ -72,13 +72,13 @@ fn players(
     });
     let mut players = logged.collect::<Result<Vec<_>, BadSetting>>()?;
     let is_among = |one: &PlayerSpec, all: &[PlayerSpec]| all.iter().any(|p| p.kind == one.kind);
-    if let Some(stranger) = given.iter().find(|one| !is_among(one, &players)) {
+    if let Some(unknown) = given.iter().find(|one| !is_among(one, &players)) {
         let replaceable = |(old, new): (&PlayerSpec, &PlayerSpec)| {
             old.kind == new.kind || !old.kind.is_built_in()
         };
         if given.len() != players.len() || !players.iter().zip(given).all(replaceable) {
             return Err(BadSetting(format!(
-                "--player {stranger} did not play this match; to replace a command that has \
+                "--player {unknown} did not play this match; to replace a command that has \
                  moved, give every seat's player in order"
             )));
         }
@@ -108,7 +108,7 @@ fn inherit(flags: TableFlags, logged: &TableSettings) -> anyhow::Result<TableFla
         }),
         _ => Ok(given),
     };
-    // On another address, the default for keys applies anew.
+    // On another address, the default for keys applies again.
     let keys = logged.seat_keys.filter(|_| flags.bind.is_none());
     let link = match flags.link.is_empty() {
         true => logged.links.iter().map(|&link| LinkFlag::try_from(link)).collect(),

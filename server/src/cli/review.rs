@@ -18,7 +18,7 @@ use crate::record::played::{PlayedGame, USUAL_REVIEW, describe_lost_by};
 use crate::settings::whole;
 use crate::terminal::output;
 
-/// So many games are searched side by side, and then printed.
+/// This many games are searched in parallel, and then printed.
 const AT_ONCE: usize = 16;
 
 #[derive(Debug, clap::Args)]

@@ -16,7 +16,7 @@ use crate::settings::{BadSetting, LayoutArg, ParameterFlags, game_taking, whole}
 use crate::terminal::{output, seat_name};
 
 /// After this long with no answer, a person is told that the search goes on.
-const PATIENCE: Duration = Duration::from_secs(5);
+const PROGRESS_NOTE_DELAY: Duration = Duration::from_secs(5);
 
 #[derive(Debug, clap::Args)]
 pub struct Args {
@@ -103,14 +103,14 @@ pub fn run(args: Args) -> CommandResult {
     });
     let problem = problem.map_err(with_hint)?;
     std::thread::spawn(|| {
-        std::thread::sleep(PATIENCE);
+        std::thread::sleep(PROGRESS_NOTE_DELAY);
         output::note("still searching: this can take minutes, and --nodes sets a limit");
     });
-    let (answer, argument) = solve(&problem, args.nodes);
+    let (answer, explanation) = solve(&problem, args.nodes);
     if args.json {
         output::print_json(&answer);
     } else {
-        output::print(&describe(&problem, &answer, argument));
+        output::print(&describe(&problem, &answer, explanation));
     }
     Ok(ExitCode::SUCCESS)
 }
@@ -156,16 +156,16 @@ fn read_problems(
     Ok(problems)
 }
 
-/// The answer, and what decided the position if no search did.
+/// The answer, and its explanation in a game that needs no search.
 fn solve(problem: &Problem, nodes: Option<u64>) -> (Answer, Option<String>) {
     let (situation, started) = (problem.situation(), Instant::now());
     let mut search = situation.position.search(situation.rules, Options::default());
     let Solution { value, score, best, nodes, .. } = search.solve(&situation, nodes);
     let seconds = started.elapsed().as_secs_f64();
-    (Answer { value, score, best, nodes, seconds }, search.argument(&situation))
+    (Answer { value, score, best, nodes, seconds }, search.explanation(&situation))
 }
 
-fn describe(problem: &Problem, answer: &Answer, argument: Option<String>) -> String {
+fn describe(problem: &Problem, answer: &Answer, explanation: Option<String>) -> String {
     let situation = problem.situation();
     let (rules, best) = (situation.rules, answer.best.expect("an unfinished game has a move"));
     let play = situation.position.move_text(best).suggestion;
@@ -176,7 +176,7 @@ fn describe(problem: &Problem, answer: &Answer, argument: Option<String>) -> Str
         (value, Some(score)) => format!("a {value}, with a score of {score}. Best move: {play}"),
         (value, None) => format!("a {value}. Best move: {play}"),
     };
-    let method = argument.unwrap_or_else(|| {
+    let method = explanation.unwrap_or_else(|| {
         format!("Searched {} in {:.3} s", count(answer.nodes, "position"), answer.seconds)
     });
     let (picture, mover) =

@@ -59,7 +59,7 @@ pub fn run(Args { starter, game, out }: Args) -> CommandResult {
         ErrorKind::AlreadyExists => anyhow!("{shown} already exists; choose another --out"),
         _ => anyhow!("cannot write {shown}: {error}; choose another --out"),
     })?;
-    // A file's ending tells its language.
+    // A file's extension tells its language.
     let is_known_by_name = starter.command.contains(starter.file)
         && path.extension() == Path::new(starter.file).extension();
     output::note(if starter.command.ends_with(starter.file) || is_known_by_name {
@@ -77,7 +77,7 @@ pub fn run(Args { starter, game, out }: Args) -> CommandResult {
     Ok(ExitCode::SUCCESS)
 }
 
-/// Writes a new file, and leaves no half of one behind.
+/// Writes a new file, and removes it if that fails.
 fn save(path: &Path, text: &str) -> io::Result<()> {
     let written = File::create_new(path)?.write_all(text.as_bytes());
     written.inspect_err(|_| drop(std::fs::remove_file(path)))

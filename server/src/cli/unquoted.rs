@@ -1,7 +1,7 @@
 //! Noticing `--player cmd:python3 player.py`: a player's command that lacks its quotes.
 //!
-//! The shell has split it, and its later words are then mistaken for a preset, a file or flags.
-//! This is looked for only once something has failed, so no command that works is refused.
+//! The shell has split it, and its arguments are then mistaken for a preset, a file or flags. This
+//! is looked for only once something has failed, so no command that works is refused.
 
 use std::ffi::OsString;
 use std::ops::Range;
@@ -15,35 +15,36 @@ use crate::settings::file::{self, OtherFile};
 use crate::settings::{BadSetting, find_preset, preset_names};
 
 /// The error for `args`, with the command as it should be typed, if a player in it lacks quotes.
-pub fn find(args: &[OsString], grammar: &Command) -> Option<BadSetting> {
+pub fn find(args: &[OsString], cli: &Command) -> Option<BadSetting> {
     let typed: Vec<String> = args.iter().skip(1).map(|arg| arg.to_string_lossy().into()).collect();
-    let command = typed.iter().find_map(|word| grammar.find_subcommand(word))?;
-    // In `--player cmd:python3 bot.py match.toml`, the last word may be ours or the player's.
-    let sparing = with_players_joined(&typed, command, is_our_own_word);
+    let command = typed.iter().find_map(|argument| cli.find_subcommand(argument))?;
+    // In `--player cmd:python3 bot.py match.toml`, the last argument may be ours or the player's.
+    let sparing = with_players_joined(&typed, command, is_for_the_referee);
     let greedy = with_players_joined(&typed, command, |_| false);
-    let is_valid = |words: &[String]| {
+    let is_valid = |arguments: &[String]| {
         let program = "referee".to_owned();
-        grammar.clone().try_get_matches_from([&program].into_iter().chain(words)).is_ok()
+        cli.clone().try_get_matches_from([&program].into_iter().chain(arguments)).is_ok()
     };
-    let words = if !is_valid(&sparing) && is_valid(&greedy) { greedy } else { sparing };
-    let first_joined = words.iter().zip(&typed).position(|(now, before)| now != before)?;
+    let arguments = if !is_valid(&sparing) && is_valid(&greedy) { greedy } else { sparing };
+    let first_joined = arguments.iter().zip(&typed).position(|(now, before)| now != before)?;
     let cause = match &typed[first_joined + 1] {
         flag if flag.starts_with("--") => {
             format!("{flag} is no flag of the referee; if it is the player's, that command")
         }
-        _ => "a player's command has several words, so it".into(),
+        _ => "a player's command has arguments, so it".into(),
     };
-    let line: Vec<String> = words.iter().map(|word| quoted(word)).collect();
+    let line: Vec<String> = arguments.iter().map(|argument| quoted(argument)).collect();
     Some(BadSetting(format!("{cause} needs quotes: referee {}", line.join(" "))))
 }
 
-/// `typed`, with each player's command made one word. A last word that `is_ours` is left out.
+/// `typed`, with each player's command joined into one argument. A last argument that `is_ours` is
+/// left out.
 fn with_players_joined(
     typed: &[String],
     command: &Command,
     is_ours: impl Fn(&str) -> bool,
 ) -> Vec<String> {
-    let mut words = typed.to_vec();
+    let mut arguments = typed.to_vec();
     for at in (1..typed.len()).rev() {
         let (flag, first) = match typed[at].strip_prefix("--player=") {
             Some(first) => ("--player=", first),
@@ -52,68 +53,70 @@ fn with_players_joined(
             }
             None => continue,
         };
-        let mut rest = words_up_to_a_flag(&words, at + 1, command);
-        while !rest.is_empty() && is_ours(&words[rest.end - 1]) {
+        let mut rest = arguments_up_to_a_flag(&arguments, at + 1, command);
+        while !rest.is_empty() && is_ours(&arguments[rest.end - 1]) {
             rest.end -= 1;
         }
         // A second player lacks its --player, and a command with a space has had its quotes.
         let is_split = !rest.is_empty()
-            && !is_a_kind_of_player(&words[rest.start])
+            && !is_a_kind_of_player(&arguments[rest.start])
             && first.split_once(':').is_some_and(|(_, program)| !program.contains(' '));
         if is_split
             && let Ok(player) =
-                PlayerSpec::from_words(&[&[first.to_owned()], &words[rest.clone()]].concat())
+                PlayerSpec::from_words(&[&[first.to_owned()], &arguments[rest.clone()]].concat())
         {
-            words.splice(at..rest.end, [format!("{flag}{player}")]);
+            arguments.splice(at..rest.end, [format!("{flag}{player}")]);
         }
     }
-    words
+    arguments
 }
 
 /// A bare path is a player too, but after a program it is far likelier to be its script.
-fn is_a_kind_of_player(word: &str) -> bool {
-    word.parse::<PlayerSpec>().is_ok_and(|player| !matches!(player.kind, Kind::Bot(_)))
+fn is_a_kind_of_player(argument: &str) -> bool {
+    argument.parse::<PlayerSpec>().is_ok_and(|player| !matches!(player.kind, Kind::Bot(_)))
 }
 
-/// The words from `start` up to the next of the command's own long flags.
-fn words_up_to_a_flag(words: &[String], start: usize, command: &Command) -> Range<usize> {
+/// The arguments from `start` up to the next of the command's own long flags.
+fn arguments_up_to_a_flag(arguments: &[String], start: usize, command: &Command) -> Range<usize> {
     let flags = || command.get_arguments().filter_map(clap::Arg::get_long).chain(["verbose"]);
     let is_our_flag = |at: &usize| {
-        let Some(flag) = words[*at].strip_prefix("--") else { return false };
+        let Some(flag) = arguments[*at].strip_prefix("--") else { return false };
         let name = flag.split('=').next().unwrap_or_default();
-        // Where one of our flags could well come, a word that is nearly one is likelier a slip.
-        let could_be_ours = *at == start || is_our_own_word(&words[at - 1]);
-        let is_slip = could_be_ours && !suggestion(name, flags()).is_empty();
-        name.is_empty() || is_slip || flags().any(|known| known == name)
+        // Where one of our flags is expected, an argument that is nearly one is probably a typo.
+        let could_be_ours = *at == start || is_for_the_referee(&arguments[at - 1]);
+        let is_typo = could_be_ours && !suggestion(name, flags()).is_empty();
+        name.is_empty() || is_typo || flags().any(|known| known == name)
     };
-    start..(start..words.len()).find(is_our_flag).unwrap_or(words.len())
+    start..(start..arguments.len()).find(is_our_flag).unwrap_or(arguments.len())
 }
 
-/// Whether a word is meant for the referee: `-v`, a preset, a settings file, a log or a roster.
-fn is_our_own_word(word: &str) -> bool {
-    let path = Path::new(word);
-    let is_verbose = word.starts_with("-v") && word[1..].chars().all(|letter| letter == 'v');
+/// Whether an argument is meant for the referee: `-v`, a preset, a settings file, a log or a
+/// roster.
+fn is_for_the_referee(argument: &str) -> bool {
+    let path = Path::new(argument);
+    let is_verbose =
+        argument.starts_with("-v") && argument[1..].chars().all(|letter| letter == 'v');
     let is_nearly_a_preset = path.extension().is_none()
         && !path.exists()
-        && !suggestion(word, preset_names()).is_empty();
+        && !suggestion(argument, preset_names()).is_empty();
     // Only a plain file is opened: a pipe would keep us waiting.
     let other = path.is_file().then(|| OtherFile::recognise(path)).flatten();
     is_verbose
-        || find_preset(Some(word)).is_ok()
+        || find_preset(Some(argument)).is_ok()
         || is_nearly_a_preset
         || file::holds_settings(path)
-        || word.ends_with(".jsonl")
+        || argument.ends_with(".jsonl")
         || matches!(other, Some(OtherFile::Log(_) | OtherFile::Roster(_)))
 }
 
-/// A word as it must be typed. Double quotes come first, since Windows takes them too.
-fn quoted(word: &str) -> String {
+/// An argument as it must be typed. Double quotes come first, since Windows takes them too.
+fn quoted(argument: &str) -> String {
     let is_plain = |c: char| c.is_alphanumeric() || "-_./:=,+@".contains(c);
-    if !word.is_empty() && word.chars().all(is_plain) {
-        word.to_owned()
-    } else if word.contains(['"', '$', '`', '\\', '!']) {
-        shlex::try_quote(word).map_or_else(|_| word.to_owned(), String::from)
+    if !argument.is_empty() && argument.chars().all(is_plain) {
+        argument.to_owned()
+    } else if argument.contains(['"', '$', '`', '\\', '!']) {
+        shlex::try_quote(argument).map_or_else(|_| argument.to_owned(), String::from)
     } else {
-        format!("\"{word}\"")
+        format!("\"{argument}\"")
     }
 }

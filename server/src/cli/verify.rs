@@ -86,7 +86,7 @@ fn verify_folder(path: &Path, kept: Option<&Digest>) -> anyhow::Result<String> {
         (Some(_), _) => SAME_AS_GIVEN.into(),
         (None, Some(published)) if published != digest => bail!(
             "{name}: its logs have changed since {} was written; if that is only because more \
-             games were played, `referee standings DIR --out DIR` writes it anew",
+             games were played, `referee standings DIR --out DIR` writes it again",
             folder::JSON
         ),
         (None, Some(_)) => format!("it is the one in {}; {SAME_AS_STORED}", folder::JSON),

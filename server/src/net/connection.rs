@@ -86,8 +86,8 @@ impl Connection {
     pub fn new(stream: TcpStream) -> Connection {
         // On this machine nothing is lost on its way, and a player may be paused for any time.
         match stream.peer_addr().is_ok_and(|peer| peer.ip().is_loopback()) {
-            true => silent_loss::notice_when_idle(&SockRef::from(&stream)),
-            false => silent_loss::notice(&SockRef::from(&stream)),
+            true => silent_loss::enable_keepalive(&SockRef::from(&stream)),
+            false => silent_loss::enable_detection(&SockRef::from(&stream)),
         }
         let _ = stream.set_nodelay(true);
         Connection::over(Box::new(stream), None)
@@ -122,7 +122,7 @@ impl Connection {
         }
     }
 
-    /// Has all bytes cross `link` from now on.
+    /// Sends all bytes through `link` from now on.
     pub(super) fn put_behind(&mut self, link: watch::Receiver<LinkState>) {
         LinkedStream::wrap(&mut self.stream, link.clone());
         self.link = Some(link);
@@ -143,8 +143,8 @@ impl Connection {
         self.link.is_some() && self.stream.is_cut()
     }
 
-    /// Has the system put off acknowledging what it receives, or acknowledge it now. False if it
-    /// cannot be told to, as on any system but Linux.
+    /// Makes the system delay its TCP acknowledgements, or send them now. False if that is not
+    /// supported, as on any system but Linux.
     pub fn hold_acknowledgements(&self, hold: bool) -> bool {
         self.stream.hold_acknowledgements(hold)
     }
@@ -176,7 +176,7 @@ impl Connection {
     pub fn queue(&mut self, message: &ToPlayer) {
         self.queue_line(|out| protocol::encode(message, out));
         if let Some(engine) = self.engine() {
-            engine.hear_referee(message);
+            engine.on_message(message);
         }
     }
 
@@ -188,7 +188,7 @@ impl Connection {
             (0..READS_OF_A_PIPE).take_while(|_| self.read_now()).count();
         }
         if let Some(engine) = self.engine() {
-            engine.hear_turn(turn);
+            engine.on_turn(turn);
         }
     }
 
@@ -267,7 +267,7 @@ impl Connection {
     fn received(&mut self, count: usize) {
         match self.program.as_mut().and_then(|program| program.engine.as_mut()) {
             Some(engine) if count > 0 => {
-                engine.hear_engine(&self.incoming.space()[..count]);
+                engine.on_engine_output(&self.incoming.space()[..count]);
                 self.flush();
             }
             _ => {
@@ -320,7 +320,7 @@ impl Connection {
         });
     }
 
-    /// The player has closed its end. A program that has is of no more use.
+    /// The player has closed its end. A launched program that keeps running after that has failed.
     fn closed(&self) -> Disconnect {
         let Some(program) = &self.program else { return Disconnect::Closed };
         program.process.fail_if_it_stays(Disconnect::OutputClosed.to_string());
@@ -339,7 +339,7 @@ impl Connection {
         self.engine()?.to_replace
     }
 
-    /// Carries on with a Gomocup engine's new process.
+    /// Continues with a Gomocup engine's new process.
     pub fn replace_engine(&mut self, new: ProcessHandle, pipes: Pipes) {
         if let Some(Program { process, engine: Some(engine) }) = self.program.as_deref_mut() {
             engine.replaced_by(&new);
@@ -367,10 +367,10 @@ impl Connection {
         self.unfinished().contains(&b'\n') || self.stream.peek_now().unwrap_or(false)
     }
 
-    /// Whether the player's machine has yet to confirm bytes that were sent to it. After a while,
-    /// that means a broken network: the machine confirms them even for a program that hangs.
-    /// A frozen link stands for such a network.
-    pub fn is_unconfirmed(&self) -> bool {
+    /// Whether the player's machine has yet to acknowledge bytes that were sent to it. After a
+    /// while, that means a broken network: the machine acknowledges them even for a program that
+    /// hangs. A frozen link stands for such a network.
+    pub fn has_unacknowledged_bytes(&self) -> bool {
         self.link_state().is_frozen || self.has_bytes_in_flight()
     }
 
@@ -387,26 +387,26 @@ impl Connection {
         false
     }
 
-    /// Reads what the system holds, whether or not the runtime has heard of it. True if any.
+    /// Reads what the system holds, whether or not the async runtime has noticed it. True if any.
     pub fn read_now(&mut self) -> bool {
         let count = self.stream.read_now(self.incoming.space()).unwrap_or(0);
         self.received(count);
         count > 0
     }
 
-    /// Reads the answer of a player on this machine, if it comes within `patience`.
+    /// Reads the answer of a player on this machine, by busy-waiting for up to `limit`.
     ///
     /// One that shares this core has often answered by the time that the write returns, and
     /// otherwise needs only to be given the core. For a quick one on another core, going to sleep
     /// and being woken takes longer than its move. Each costs less than a wait in the runtime.
-    pub fn read_prompt_answer(&mut self, patience: Duration) {
+    pub fn spin_for_answer(&mut self, limit: Duration) {
         if self.read_now() {
             return;
         }
         let began = std::time::Instant::now();
         loop {
             std::thread::yield_now();
-            if self.read_now() || began.elapsed() >= patience {
+            if self.read_now() || began.elapsed() >= limit {
                 return;
             }
         }

@@ -36,29 +36,29 @@ impl Engine {
         }
     }
 
-    /// Carries on with a new process.
+    /// Continues with a new process.
     pub fn replaced_by(&mut self, process: &ProcessHandle) {
         (self.lines, self.to_replace) = Default::default();
         self.threads = EngineThreads::under(process.id());
         self.manager.engine_started();
     }
 
-    pub fn hear_referee(&mut self, message: &ToPlayer) {
-        self.manager.hear_referee(message, Instant::now());
+    pub fn on_message(&mut self, message: &ToPlayer) {
+        self.manager.on_message(message, Instant::now());
         // Only now is the size of the board known.
         if let ToPlayer::Welcome(_) = message {
             self.manager.engine_started();
         }
     }
 
-    pub fn hear_turn(&mut self, turn: &Turn<Action>) {
-        self.manager.hear_turn(turn, Instant::now());
+    pub fn on_turn(&mut self, turn: &Turn<Action>) {
+        self.manager.on_turn(turn, Instant::now());
     }
 
-    pub fn hear_engine(&mut self, bytes: &[u8]) {
+    pub fn on_engine_output(&mut self, bytes: &[u8]) {
         let now = Instant::now();
         for line in bytes.iter().filter_map(|&byte| self.lines.push(byte)) {
-            self.manager.hear_engine(line, now);
+            self.manager.on_engine_line(line, now);
         }
     }
 
@@ -77,7 +77,7 @@ impl Engine {
         let now = Instant::now();
         while let Some(effect) = self.manager.next_effect(now, |wait| self.threads.are_busy(wait)) {
             match effect {
-                Effect::Tell(text) => to_engine.extend(text.as_bytes()),
+                Effect::Write(text) => to_engine.extend(text.as_bytes()),
                 Effect::Show(line) => process.show(&line),
                 Effect::Hello => {
                     let (hello, mut line) = (Hello::new(Some(self.kind.label()), None), Vec::new());
@@ -91,7 +91,7 @@ impl Engine {
         }
     }
 
-    /// Ready when something is due though nothing has been heard.
+    /// Ready when something is due although the engine has sent nothing.
     pub fn poll_due(&mut self, cx: &mut Context<'_>) -> Poll<()> {
         let Some(deadline) = self.manager.deadline() else { return Poll::Pending };
         if self.timer.deadline() != deadline.into() {

@@ -14,7 +14,7 @@ use crate::common::words::{count, thousands};
 use crate::record::event::{Event, View};
 use crate::record::tally::Tally;
 
-/// A log whose games are all right.
+/// A log whose games have all been verified.
 #[derive(Debug)]
 pub struct Audit {
     /// Its first line.
@@ -29,7 +29,7 @@ pub struct Audit {
     pub torn: Option<u64>,
     /// The size in bytes of the header and the games: where `resume` appends.
     pub length: u64,
-    /// Has taken the header and the games.
+    /// The hash of the header and the games.
     pub(crate) hasher: LineHasher,
 }
 
@@ -43,7 +43,8 @@ pub(crate) fn audit_path(path: &Path, view: &mut dyn View) -> Result<Audit, LogE
     audit(BufReader::new(File::open(path).map_err(LogError::Io)?), view)
 }
 
-/// Checks every game of a log, and shows it to `view`. Stops early if the view has had enough.
+/// Checks every game of a log, and shows it to `view`. Stops early if the view has a reason to
+/// stop.
 pub fn audit(input: impl BufRead, view: &mut dyn View) -> Result<Audit, LogError> {
     let (header, mut reader) = Reader::open(input)?;
     let mut audit = Audit {
@@ -90,7 +91,7 @@ pub fn audit(input: impl BufRead, view: &mut dyn View) -> Result<Audit, LogError
                 audit.tally.add(&record);
                 audit.length = reader.offset();
                 view.event(&Event::GameOver { record: &record, tally: &audit.tally });
-                if view.enough().is_some() {
+                if view.reason_to_stop().is_some() {
                     return Ok(audit);
                 }
             }
@@ -120,7 +121,7 @@ impl Audit {
         self.closing.as_ref()?.digest.as_ref()
     }
 
-    /// Whether the games bear out what a closing line says of them.
+    /// Whether the games agree with what a closing line says of them.
     fn can_close_with(&self, closing: &Closing) -> bool {
         let claims_over = closing.stopped.is_none() || closing.cause == Some(StopCause::Broke);
         closing.games.is_none_or(|games| games == self.tally.games())
@@ -134,7 +135,7 @@ impl Audit {
             || self.ledger.as_ref().is_some_and(|ledger| ledger.solvent().len() < 2)
     }
 
-    /// The summary as the match gave it, but for `log`.
+    /// The summary as the match gave it, without `log`.
     pub fn summary(&self) -> Summary {
         let incomplete = || {
             let (played, planned) = (thousands(self.tally.games()), self.header.setup.games);

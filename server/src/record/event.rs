@@ -17,7 +17,7 @@ use crate::record::traffic::Traffic;
 /// A [`Game`] and a [`Header`] hold the seed, which a view must not pass on.
 #[derive(Debug, Clone, Copy)]
 pub enum Event<'a> {
-    /// A seat was taken, or fell empty.
+    /// A seat was taken, or became empty.
     Seat {
         /// Which seat.
         place: Place,
@@ -59,20 +59,20 @@ pub enum Event<'a> {
         place: Place,
         /// Whether the referee sent it.
         to_player: bool,
-        /// The line, with keys blanked.
+        /// The line, with keys redacted.
         line: &'a str,
         /// Its size on the wire, newline included.
         bytes: usize,
     },
-    /// Something happened on a seat's connection, beneath its lines.
+    /// Something happened on a seat's connection other than a whole line.
     Traffic {
         /// Which seat.
         place: Place,
         /// What happened.
         what: Traffic<'a>,
     },
-    /// A seat's link was set or changed. Live play tells the first links once, before anyone
-    /// joins. A log tells each game's own, each after the `Turn` of its ply.
+    /// A seat's link was set or changed. In live play the first links are sent once, before anyone
+    /// joins. From a log, each game's changes are sent, each after the `Turn` of its ply.
     Link(LinkChange),
     /// A line that a launched player printed and that should be shown at once.
     Output {
@@ -118,8 +118,8 @@ pub trait View: Send {
         false
     }
 
-    /// A reason to go no further, such as that nobody reads the output. Asked after each game.
-    fn enough(&self) -> Option<String> {
+    /// A reason to stop, such as that nobody reads the output. Asked after each game.
+    fn reason_to_stop(&self) -> Option<String> {
         None
     }
 }

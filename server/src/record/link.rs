@@ -105,7 +105,7 @@ pub enum LinkAction {
     Unknown,
 }
 
-/// It reads on from "seat 1's".
+/// The text follows "seat 1's" in a sentence.
 impl fmt::Display for LinkAction {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
@@ -136,7 +136,7 @@ impl fmt::Display for LinkChange {
     }
 }
 
-/// The line of a game that had links. Readers that know nothing of them pass over the field.
+/// The line of a game that had links. Readers that know nothing of them ignore the field.
 #[derive(Serialize)]
 pub struct GameWithLinks<'a> {
     #[serde(flatten)]
@@ -157,7 +157,7 @@ pub(super) fn read_changes(line: &[u8]) -> serde_json::Result<Vec<LinkChange>> {
     Ok(serde_json::from_slice::<Line>(line)?.links.unwrap_or_default())
 }
 
-/// Why `changes` cannot have been made in the game of `record`, among so many `seats`.
+/// Why `changes` cannot have been made in the game of `record`, with this many `seats`.
 pub(super) fn find_flaw(changes: &[LinkChange], record: &GameRecord, seats: u8) -> Option<String> {
     if !changes.is_sorted_by_key(|change| change.ply) {
         return Some("its \"links\" are not in the order of the turns".into());
@@ -186,12 +186,12 @@ pub fn explain_timeouts(record: &mut GameRecord, changes: &[LinkChange]) {
                 _ => {}
             }
         }
-        detail.extend(excuse(link, was_frozen));
+        detail.extend(possible_cause(link, was_frozen));
     }
 }
 
-/// What to add to the account of a player's trouble, if its link may be the cause.
-pub fn excuse(link: Link, is_frozen: bool) -> Option<String> {
+/// What to add to a report of a player's trouble, if its link may be the cause.
+pub fn possible_cause(link: Link, is_frozen: bool) -> Option<String> {
     match is_frozen {
         true => Some("; its link was frozen from the Wire page".into()),
         false => (!link.is_perfect()).then(|| format!("; its link had {link}")),

@@ -1,4 +1,4 @@
-//! A logged game with every position of it, and what a search makes of those.
+//! A logged game with every position of it, and its review.
 
 use std::fs::File;
 use std::io::{BufRead, BufReader};
@@ -6,8 +6,8 @@ use std::path::Path;
 
 use games::Ledger;
 use games::core::{Game, GameRecord, Setup};
-use games::search::Options;
-use games::search::review::{Mistake, Outlook, Review, review};
+use games::search::review::{Mistake, Review, review};
+use games::search::{Options, Outlook};
 
 use super::event::Event;
 use super::link::LinkChange;

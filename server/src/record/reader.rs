@@ -68,7 +68,7 @@ pub struct Reader<R> {
     line: u64,
     offset: u64,
     links: Vec<LinkChange>,
-    /// Has taken the header, and each game so far.
+    /// The hash of the header, and each game so far.
     pub(super) hasher: LineHasher,
 }
 

@@ -70,38 +70,40 @@ enum Mismatch {
 
 /// Plays `record` from `ledger`, which the game before it left, and gives the finished game.
 ///
-/// `tell` gets `GameStarted`, then `Turn` and `Played` for each ply.
+/// `on_event` gets `GameStarted`, then `Turn` and `Played` for each ply.
 pub fn reenact(
     setup: &Setup,
     ledger: Option<Ledger>,
     record: &GameRecord,
-    mut tell: impl FnMut(&Event<'_>),
+    mut on_event: impl FnMut(&Event<'_>),
 ) -> Result<Game, Flaw> {
     let flaw =
         |ply, problem: Mismatch| Flaw { game: record.game, ply, problem: problem.to_string() };
     let mut game = Game::start(setup, record.game, ledger).map_err(|why| flaw(None, why.into()))?;
-    same("first", &record.first, &game.first())
-        .and_then(|()| same("piles", &record.layout.as_deref(), &game.layout()))
+    check_equal("first", &record.first, &game.first())
+        .and_then(|()| check_equal("piles", &record.layout.as_deref(), &game.layout()))
         .map_err(|problem| flaw(None, problem))?;
-    tell(&Event::GameStarted(&game));
+    on_event(&Event::GameStarted(&game));
     for (ply, turn) in record.turns.iter().enumerate() {
         begin_turn(&mut game, turn).map_err(|problem| flaw(Some(ply), problem))?;
-        tell(&Event::Turn(&game));
+        on_event(&Event::Turn(&game));
         take_turn(&mut game, turn).map_err(|problem| flaw(Some(ply), problem))?;
         game.note_turn(turn.ms, turn.info.clone());
-        tell(&Event::Played(&game));
+        on_event(&Event::Played(&game));
     }
     let Some(ending) = game.ending() else {
         return Err(flaw(Some(game.ply()), Mismatch::TooFewTurns));
     };
     let ledger = game.ledger();
-    same("winner", &record.winner, &ending.winner)
-        .and_then(|()| same("reason", &record.reason, &ending.reason))
-        .and_then(|()| same("scores", &record.scores, &ending.scores))
-        .and_then(|()| same("tokens", &record.tokens.as_deref(), &ledger.map(Ledger::tokens)))
-        .and_then(|()| same("pot", &record.pot, &ledger.map(Ledger::pot)))
-        .and_then(|()| same("opening", &record.opening.unwrap_or(0), &game.opening()))
-        .and_then(|()| same("sat_out", &record.sat_out, &game.sat_out()))
+    check_equal("winner", &record.winner, &ending.winner)
+        .and_then(|()| check_equal("reason", &record.reason, &ending.reason))
+        .and_then(|()| check_equal("scores", &record.scores, &ending.scores))
+        .and_then(|()| {
+            check_equal("tokens", &record.tokens.as_deref(), &ledger.map(Ledger::tokens))
+        })
+        .and_then(|()| check_equal("pot", &record.pot, &ledger.map(Ledger::pot)))
+        .and_then(|()| check_equal("opening", &record.opening.unwrap_or(0), &game.opening()))
+        .and_then(|()| check_equal("sat_out", &record.sat_out, &game.sat_out()))
         .map_err(|problem| flaw(None, problem))?;
     Ok(game)
 }
@@ -111,7 +113,7 @@ fn begin_turn(game: &mut Game, turn: &TurnRecord) -> Result<(), Mismatch> {
     if game.phase() == Phase::Over {
         return Err(Mismatch::TooManyTurns);
     }
-    same("seat", &turn.seat, &game.mover())?;
+    check_equal("seat", &turn.seat, &game.mover())?;
     if game.phase() != Phase::Block {
         return match (&turn.blocked, game.coin()) {
             (None, _) => Ok(()),
@@ -127,7 +129,7 @@ fn begin_turn(game: &mut Game, turn: &TurnRecord) -> Result<(), Mismatch> {
         }
         // With no search involved, the seed decides the very move.
         _ if game.setup().rules.block == BlockPolicy::Winning => {
-            same("blocked", &turn.blocked, &game.draw_block(&candidates))
+            check_equal("blocked", &turn.blocked, &game.draw_block(&candidates))
         }
         _ => Ok(()),
     }?;
@@ -157,7 +159,7 @@ fn quote(value: &impl Serialize) -> String {
     protocol::text::excerpt(&serde_json::to_vec(value).unwrap_or_default())
 }
 
-fn same<T: PartialEq + Serialize>(
+fn check_equal<T: PartialEq + Serialize>(
     field: &'static str,
     logged: &T,
     due: &T,

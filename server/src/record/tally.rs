@@ -11,11 +11,11 @@ use crate::record::Header;
 pub struct Tally {
     /// The counts. Percentages are filled in when a copy is asked for.
     counts: Summary,
-    /// For each seat, the games in a row that it has lost to `timeout` or `disconnect`, passing over
+    /// For each seat, the games in a row that it has lost to `timeout` or `disconnect`, ignoring
     /// those that ended before it had a turn of its own.
     unanswered_when_asked: Vec<u64>,
-    /// The same, passing over every game that another seat lost in that way.
-    unanswered_since_sound_game: Vec<u64>,
+    /// The same, ignoring every game that another seat lost in that way.
+    unanswered_since_clean_game: Vec<u64>,
     /// With betting, all the tokens there are.
     supply: i64,
 }
@@ -43,7 +43,7 @@ impl Tally {
                 ..Summary::default()
             },
             unanswered_when_asked: vec![0; header.players.len()],
-            unanswered_since_sound_game: vec![0; header.players.len()],
+            unanswered_since_clean_game: vec![0; header.players.len()],
             supply: stake.unwrap_or(0) * header.players.len() as i64,
         }
     }
@@ -55,7 +55,7 @@ impl Tally {
         counts.moves += record.moves() as u64;
         counts.draws += u64::from(record.winner.is_none());
         counts.first_mover_wins += u64::from(record.winner == Some(record.first));
-        let is_sound = !counts.players.iter().any(|player| is_unanswered(record, player.seat));
+        let is_clean = !counts.players.iter().any(|player| is_unanswered(record, player.seat));
         for player in &mut counts.players {
             match record.outcome(player.seat) {
                 Outcome::Win => player.wins += 1,
@@ -71,8 +71,8 @@ impl Tally {
             if own_turns.any(|turn| turn.seat == player.seat) {
                 extend(&mut self.unanswered_when_asked[player.seat.index()]);
             }
-            if is_unanswered || is_sound {
-                extend(&mut self.unanswered_since_sound_game[player.seat.index()]);
+            if is_unanswered || is_clean {
+                extend(&mut self.unanswered_since_clean_game[player.seat.index()]);
             }
             player.tokens = record.tokens.as_ref().map(|tokens| tokens[player.seat.index()]);
         }
@@ -94,10 +94,10 @@ impl Tally {
         self.unanswered_when_asked[seat.index()]
     }
 
-    /// As [`Tally::lapses`], since the last game that no seat lost in that way. It also rises
-    /// when two players take turns to hang in the middle of a game.
-    pub(crate) fn unanswered_since_sound_game(&self, seat: Seat) -> u64 {
-        self.unanswered_since_sound_game[seat.index()]
+    /// As [`Tally::unanswered_when_asked`], but counted since the last clean game: one that no seat
+    /// lost in that way. It also rises when two players take turns to hang in the middle of a game.
+    pub(crate) fn unanswered_since_clean_game(&self, seat: Seat) -> u64 {
+        self.unanswered_since_clean_game[seat.index()]
     }
 
     pub(crate) fn seats(&self) -> usize {

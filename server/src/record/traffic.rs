@@ -1,4 +1,4 @@
-//! What happens on a connection beneath its lines: its opening, its reads and its end.
+//! What happens on a connection at a lower level than lines: its opening, its reads and its end.
 
 use std::fmt;
 
@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use crate::common::words::count;
 
-/// One such thing. `port` is the player's, and tells callers apart. Pipes have none.
+/// One such event. `port` is the player's, and tells connections apart. Pipes have none.
 #[derive(Debug, Clone, Copy)]
 pub enum Traffic<'a> {
     Opened {

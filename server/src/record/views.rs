@@ -30,7 +30,7 @@ impl Views {
     }
 
     /// The first view's reason to end the match, if any has one.
-    pub fn enough(&self) -> Option<String> {
-        lock(&self.views).iter().find_map(|view| view.enough())
+    pub fn reason_to_stop(&self) -> Option<String> {
+        lock(&self.views).iter().find_map(|view| view.reason_to_stop())
     }
 }

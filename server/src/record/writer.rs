@@ -1,7 +1,7 @@
-//! Writing a log so that it can be read whenever the referee dies.
+//! Writing a log so that it stays readable even if the referee dies.
 //!
-//! Each line is one `write`, with no buffer of ours in between, and a line that does not fit on
-//! the disk is taken back. The file is [`exclusive`], so two referees cannot write it.
+//! Each line is one `write`, with no buffer of ours in between, and a line that does not fit on the
+//! disk is removed again. The file is [`exclusive`], so two referees cannot write it.
 
 use std::fs::{self, File};
 use std::io::{self, BufRead, BufReader, ErrorKind, Read, Seek, SeekFrom, Write};
@@ -53,7 +53,8 @@ pub enum PendingLog {
 }
 
 impl PendingLog {
-    /// A new log at `path`. It is tried out, so that a mistake shows before any player starts.
+    /// A new log at `path`. It is created and removed once, so that a mistake shows before any
+    /// player starts.
     pub fn at(path: &Path) -> Result<PendingLog, WriteError> {
         drop(LogWriter::create(path)?);
         Ok(PendingLog::At(path.into()))
@@ -106,7 +107,7 @@ impl LogWriter {
             _ => WriteError::NotCreated(path.into(), Arc::new(error)),
         })?;
         let file = file.ok_or_else(|| WriteError::InUse(path.into()))?;
-        // Another referee may have written it between our look and our lock.
+        // Another referee may have written it between our check and our lock.
         if !file.metadata().is_ok_and(is_empty) {
             return Err(WriteError::Exists(path.into()));
         }

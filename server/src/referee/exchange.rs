@@ -19,7 +19,7 @@ pub struct Exchange<'a> {
     retries_left: u32,
     /// The latest earlier turn that the player answered during this one.
     stale: Option<u64>,
-    /// The seat's key, which is blanked when a line is quoted.
+    /// The seat's key, which is redacted when a line is quoted.
     key: Option<&'a str>,
 }
 
@@ -28,7 +28,7 @@ pub struct Exchange<'a> {
 pub enum WrongAnswer {
     /// It answers the turn with this id.
     OtherId(u64),
-    /// The move is as a message may quote it.
+    /// The move is held as text that is safe to quote.
     Illegal(IllegalMove<String>),
     SecondHello,
     Malformed(BadMessage),
@@ -103,12 +103,13 @@ impl<'a> Exchange<'a> {
         self.count_mistake(code, problem, line, game)
     }
 
-    /// What the player thought of the answer in `line`, if it says.
+    /// The `info` of the move in `line`, if it has one.
     pub fn info_in(&self, line: &[u8]) -> Option<Info> {
         protocol::read_info(&keys::blank(line, self.key))
     }
 
-    /// The words for using up `limit`. `unfinished` is what the player sent with no newline.
+    /// The message for a player that has used up `limit`. `unfinished` is what the player sent with
+    /// no newline.
     pub fn describe_timeout(&self, limit: Duration, unfinished: &[u8]) -> String {
         let seconds = limit.as_micros() as f64 / 1e6;
         let mut detail = format!("no answer to id {} within {seconds} s", self.id);

@@ -24,7 +24,7 @@ pub enum Departure {
     Exit(#[from] Exit),
 }
 
-/// Why the referee gives up on a seat. Each reads on from the seat's name.
+/// Why the referee gives up on a seat. Each message follows the seat's name in a sentence.
 #[derive(Debug, Clone, thiserror::Error)]
 pub enum SeatFailure {
     #[error("ended before it took its seat: {0}")]
@@ -61,7 +61,7 @@ fn last_loss(loss: &Option<(Cause, String)>) -> String {
 pub struct FailedSeat {
     pub seat: Seat,
     pub why: SeatFailure,
-    /// Why its latest caller was refused, which may be why it stayed empty.
+    /// Why its latest connection was refused, which may be why it stayed empty.
     pub rejection: Option<Rejection>,
 }
 
@@ -83,14 +83,14 @@ impl fmt::Display for FailedSeat {
     }
 }
 
-/// A failure that is no player's.
+/// A failure that is no player's fault.
 #[derive(Debug, Clone, thiserror::Error)]
 pub enum RefereeFailure {
     #[error(transparent)]
     Log(WriteError),
     #[error("cannot {action}: {error}; {}", Shortage::of(.error).map_or("try again", Shortage::fix))]
     System { action: &'static str, error: Arc<io::Error> },
-    /// Holds the agent's own account.
+    /// Holds the agent's own message.
     #[error("cannot launch a player: {0}")]
     AgentRefused(Exit),
     #[error(transparent)]

@@ -1,7 +1,7 @@
 //! One game from `start` to its result: giving each [`Phase`] of the rules what it asks for.
 //!
 //! The loop has no socket and no clock. A [`Host`] has those: a table in a match, and the checker
-//! in `referee check`. It is a type parameter, so a move pays nothing for the choice.
+//! in `referee check`. It is a type parameter, so a move needs no dynamic dispatch.
 
 use games::core::{Game, GameRecord, Phase, PlayError, RulesFailure};
 use games::{Action, Cause};
@@ -11,7 +11,7 @@ use crate::record::event::Event;
 
 /// What a game needs from whoever runs it.
 pub trait Host {
-    /// Why a game is broken off.
+    /// Why a game is abandoned.
     type Error: From<RulesFailure>;
 
     /// Sends each player its `start`.
@@ -20,7 +20,7 @@ pub trait Host {
     /// The move to block for this turn, if any can be.
     async fn choose_block(&mut self, game: &Game) -> Result<Option<Action>, Self::Error>;
 
-    /// Has the mover make a move, or leave the game.
+    /// Gets the mover's move and plays it, or puts the mover out.
     async fn take_turn(&mut self, game: &mut Game) -> Result<(), Self::Error>;
 
     /// Shows a step of the game to anyone who watches.

@@ -31,9 +31,10 @@ const WINDOW: u64 = 1024;
 /// The games in a row that a seat may lose to `timeout` or `disconnect`.
 pub const MAX_UNANSWERED: u64 = 3;
 
-/// Whether `latest`, which leaves `seat` with so many games `unanswered`, should stop the match.
-/// It takes a multiple, so that a resumed match gives the seat a fresh three.
-pub fn is_one_too_many(latest: &GameRecord, seat: Seat, unanswered: u64) -> bool {
+/// Whether the game `latest` should stop the match, now that `seat` has left this many games
+/// `unanswered`. Only a multiple of the limit counts, so that a resumed match gives the seat three
+/// more games.
+pub fn has_reached_unanswered_limit(latest: &GameRecord, seat: Seat, unanswered: u64) -> bool {
     is_unanswered(latest, seat) && unanswered.is_multiple_of(MAX_UNANSWERED)
 }
 
@@ -70,10 +71,10 @@ struct ScorerState {
     tally: Tally,
     /// The seconds of earlier runs, if the match is resumed.
     resumed: Option<f64>,
-    /// The log until the match begins, and from then on.
+    /// The log before the match begins, and the same log after that.
     pending_log: Option<PendingLog>,
     log: Option<LogWriter>,
-    /// Whether it has either, or failed to. If not, it cannot be resumed.
+    /// Whether the match was given a log, even if writing it failed. If not, it cannot be resumed.
     has_log: bool,
     /// The tables that still have an empty seat, and those that still play.
     unseated: usize,
@@ -209,8 +210,13 @@ impl Scorer {
         }
         self.views.tell(&Event::GameOver { record, tally: &state.tally });
         if self.on_seat_failure == OnSeatFailure::Stop {
-            let has_failed =
-                |seat| is_one_too_many(record, seat, state.tally.unanswered_since_sound_game(seat));
+            let has_failed = |seat| {
+                has_reached_unanswered_limit(
+                    record,
+                    seat,
+                    state.tally.unanswered_since_clean_game(seat),
+                )
+            };
             if let Some(player) = state.header.players.iter().find(|one| has_failed(one.seat)) {
                 let (seat, name) = (player.seat, player.name.clone());
                 let why = SeatFailure::kept_losing(seat, Some(record));
@@ -218,7 +224,7 @@ impl Scorer {
                 self.stop(state, Stop::SeatFailed { name, failed });
             }
         }
-        if let Some(reason) = self.views.enough() {
+        if let Some(reason) = self.views.reason_to_stop() {
             self.stop(state, Stop::Asked(reason));
         }
         true

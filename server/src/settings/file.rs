@@ -20,10 +20,10 @@ use crate::common::words;
 /// One key of a file.
 #[derive(Debug, PartialEq)]
 pub struct Setting {
-    /// The id of its argument.
+    /// The id of its flag in clap.
     pub id: String,
-    /// The same as words of a command line.
-    pub words: Vec<String>,
+    /// The same setting as command-line arguments.
+    pub arguments: Vec<String>,
 }
 
 /// What is wrong with one key. The text follows the key in a sentence.
@@ -40,10 +40,10 @@ pub enum BadKey {
     Player(#[from] SpecError),
 }
 
-/// Whether the word in a preset's place names a file.
-pub fn is_file_name(word: &str) -> bool {
-    let is_preset = super::find_preset(Some(word)).is_ok();
-    !is_preset && (word.to_lowercase().ends_with(".toml") || Path::new(word).is_file())
+/// Whether the argument in a preset's place names a file.
+pub fn is_file_name(argument: &str) -> bool {
+    let is_preset = super::find_preset(Some(argument)).is_ok();
+    !is_preset && (argument.to_lowercase().ends_with(".toml") || Path::new(argument).is_file())
 }
 
 /// Reads the settings in `path` as flags of `command`.
@@ -88,7 +88,9 @@ fn parse(text: &str, command: &Command) -> Result<Vec<Setting>, BadSetting> {
         settings.push(setting);
     }
     // The later of two opposite flags wins, and a file's keys have no order: let "off" win.
-    settings.sort_by_key(|setting| setting.words.iter().any(|word| word.starts_with("--no-")));
+    settings.sort_by_key(|setting| {
+        setting.arguments.iter().any(|argument| argument.starts_with("--no-"))
+    });
     Ok(settings)
 }
 
@@ -98,7 +100,8 @@ fn flag(name: &str, value: &Value, command: &Command) -> Result<Setting, BadKey>
     let arg = find(name).ok_or_else(|| {
         let names = known().filter_map(Arg::get_long);
         match words::suggestion(name, names) {
-            // It is a field of `rules`, so it is an easy slip, and "games" is not what was meant.
+            // It is a field of `rules`, so it is an easy mistake, and "games" is not what was
+            // meant.
             _ if name == "game" => BadKey::Unknown("; a game is chosen with preset".into()),
             none if none.is_empty() => BadKey::Unknown("; --help lists them".into()),
             suggestion => BadKey::Unknown(suggestion),
@@ -106,7 +109,7 @@ fn flag(name: &str, value: &Value, command: &Command) -> Result<Setting, BadKey>
     })?;
     let with_value = |text: String| format!("--{name}={text}");
     let opposite = format!("no-{name}");
-    let words = match (arg.get_action(), value) {
+    let arguments = match (arg.get_action(), value) {
         (_, Value::Boolean(false)) if find(&opposite).is_some() => vec![format!("--{opposite}")],
         (ArgAction::SetTrue | ArgAction::Count, Value::Boolean(on)) => {
             on.then(|| format!("--{name}")).into_iter().collect()
@@ -128,14 +131,14 @@ fn flag(name: &str, value: &Value, command: &Command) -> Result<Setting, BadKey>
         }
         (_, value) => vec![with_value(scalar(value)?)],
     };
-    Ok(Setting { id: arg.get_id().to_string(), words })
+    Ok(Setting { id: arg.get_id().to_string(), arguments })
 }
 
-/// A player is text, or a command as an array of words.
+/// A player is text, or a command as an array of arguments.
 pub fn player(item: &Value) -> Result<String, BadKey> {
-    let Value::Array(words) = item else { return scalar(item) };
-    let words: Vec<String> = words.iter().map(scalar).collect::<Result<_, _>>()?;
-    let spec = PlayerSpec::from_words(&words)?;
+    let Value::Array(arguments) = item else { return scalar(item) };
+    let arguments: Vec<String> = arguments.iter().map(scalar).collect::<Result<_, _>>()?;
+    let spec = PlayerSpec::from_words(&arguments)?;
     Ok(spec.to_string())
 }
 

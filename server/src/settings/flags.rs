@@ -64,7 +64,7 @@ pub struct GameFlags {
     /// What the referee blocks on heads: off, best or winning
     #[arg(long, value_name = "POLICY")]
     pub block: Option<BlockPolicy>,
-    /// Where all chance comes from [default: random]
+    /// The source of every random choice [default: a random seed]
     #[arg(long, value_name = "TEXT", value_parser = seed)]
     pub seed: Option<String>,
     /// Play for tokens
@@ -108,7 +108,7 @@ pub struct TableFlags {
     /// Seconds that a launched program may take to end after the match; 0 is none [default: 5]
     #[arg(long, value_name = "S", value_parser = seconds)]
     pub bye_time: Option<Duration>,
-    /// Mistakes that are forgiven on one turn [default: 2]
+    /// Mistakes that are allowed on one turn [default: 2]
     #[arg(long, value_name = "R", value_parser = whole::<0, 1_000_000>)]
     pub retries: Option<u64>,
     /// The address for remote seats; 0.0.0.0 opens them to the network [default: 127.0.0.1]
@@ -132,16 +132,16 @@ pub struct TableFlags {
     /// For working on a bot: no clocks, no restarts, and its output shown live
     #[arg(long)]
     pub debug: bool,
-    /// Keep in the log what the players thought of each move, and how long it took
+    /// Keep each move's info in the log, and how long the move took
     #[arg(long)]
     pub log_info: bool,
     /// Tables playing at once, each with its own players [default: 1]
     #[arg(long, value_name = "J", value_parser = whole::<1, 256>)]
     pub concurrency: Option<u64>,
-    /// Hold outside programs on their table's core too, as built-in players are (Linux)
+    /// Pin outside programs to their table's core too, as built-in players are (Linux)
     #[arg(long)]
     pub pin: bool,
-    /// Hold nothing on one core
+    /// Pin nothing to a core
     #[arg(long, overrides_with = "pin")]
     pub no_pin: bool,
     #[command(flatten)]
@@ -164,7 +164,7 @@ pub fn player_kinds(others: &str) -> String {
     format!("{}, {others}, {programs}", Kind::built_in_names().join(", "))
 }
 
-/// A parser's complaint and its tips, without the usage text.
+/// A clap error and its tips on one line, without the usage text.
 pub fn one_line(error: &clap::Error) -> String {
     let text = error.render().to_string();
     let is_boilerplate = |line: &str| line.starts_with("Usage:") || line.starts_with("For more");

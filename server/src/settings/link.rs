@@ -96,7 +96,7 @@ impl TryFrom<SeatLink> for LinkFlag {
     }
 }
 
-/// The link of each of so many `seats`. A flag that names a seat wins over one that does not.
+/// The link of each seat. A flag that names a seat wins over one that does not.
 pub(super) fn resolve(flags: &[LinkFlag], seats: u8) -> Result<Vec<Link>, BadSetting> {
     if let Some(seat) = flags.iter().filter_map(|flag| flag.seat).find(|s| s.number() > seats) {
         let problem = format!("--link names seat {seat}, but the match has {seats} seats");

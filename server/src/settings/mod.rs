@@ -33,7 +33,7 @@ use crate::record::link::{Link, SeatLink};
 /// The time to take a seat, unless `--join-time` says otherwise.
 pub const JOIN_TIME: Duration = Duration::from_secs(30);
 
-/// The mistakes that are forgiven on one turn, unless `--retries` says otherwise.
+/// The mistakes that are allowed on one turn, unless `--retries` says otherwise.
 pub const RETRIES: u32 = 2;
 
 /// A setting that cannot work. The program exits with 2 for it, wherever it comes from.
@@ -86,7 +86,7 @@ pub struct Settings {
     pub log: LogTarget,
 }
 
-/// What is held on its table's core.
+/// What is pinned to its table's core.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Pin {
     Nothing,
@@ -126,9 +126,10 @@ impl Settings {
         self.log_info || self.setup.time.is_some()
     }
 
-    /// How long an empty seat is waited for. `invited` is a remote seat's first join.
-    pub fn patience(&self, invited: bool) -> Option<Duration> {
-        let default = (!invited && !self.debug).then_some(JOIN_TIME);
+    /// How long an empty seat is waited for. `is_first_join` is true while a remote seat waits for
+    /// the match to begin.
+    pub fn patience(&self, is_first_join: bool) -> Option<Duration> {
+        let default = (!is_first_join && !self.debug).then_some(JOIN_TIME);
         self.join_time.or(default).filter(|limit| !limit.is_zero())
     }
 
@@ -138,7 +139,7 @@ impl Settings {
         Some(if kind.is_handed_in() { sandbox.with_limits() } else { sandbox.clone() })
     }
 
-    /// Whether a launched player of this `kind` is held on its table's core.
+    /// Whether a launched player of this `kind` is pinned to its table's core.
     pub fn pins(&self, kind: &Kind) -> bool {
         match self.pin {
             Pin::Nothing => false,

@@ -27,14 +27,14 @@ impl ParameterFlags {
         self.0.iter().map(|&(name, _)| name)
     }
 
-    /// The plain rules of `game` with these values, and `usual` ones where none is given.
+    /// The plain rules of `game` with these values, and `defaults` where none is given.
     pub fn rules(
         &self,
         game: &'static GameType,
-        usual: &[(&'static str, u64)],
+        defaults: &[(&'static str, u64)],
     ) -> Result<Rules, BadSetting> {
         self.given().try_for_each(|flag| game.check_flag(flag))?;
-        Ok(Rules::new(game, &[usual, &self.0].concat()))
+        Ok(Rules::new(game, &[defaults, &self.0].concat()))
     }
 }
 
@@ -100,7 +100,8 @@ impl FromArgMatches for ParameterFlags {
     }
 }
 
-/// The game that was named, for a command that takes no preset. Each but the default has a flag.
+/// The game that was named, for a command that takes no preset. Every game except the default one
+/// has a flag.
 #[derive(Debug, Clone, Copy)]
 pub struct GameSwitch(pub Option<&'static GameType>);
 

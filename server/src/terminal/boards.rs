@@ -1,4 +1,4 @@
-//! Every move of a match as text on stdout, live or from a log.
+//! Every move of a match as text on standard output, live or from a log.
 
 use std::fmt::Write;
 use std::time::Duration;
@@ -187,7 +187,7 @@ impl View for Boards {
         true
     }
 
-    fn enough(&self) -> Option<String> {
+    fn reason_to_stop(&self) -> Option<String> {
         output::is_closed().then(|| "the output was closed".into())
     }
 }

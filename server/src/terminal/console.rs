@@ -1,4 +1,4 @@
-//! What goes to stderr during a match: who joined, who failed and why, and a progress bar.
+//! What goes to standard error during a match: who joined, who failed and why, and a progress bar.
 
 use std::collections::HashMap;
 use std::time::{Duration, Instant};
@@ -18,7 +18,7 @@ const MAX_NOTES: u32 = 10;
 const BAR_DELAY: Duration = Duration::from_millis(100);
 
 pub struct Console {
-    /// Which seats' comings and goings are worth a line.
+    /// Which seats are remote. Only their joins and departures are printed.
     remote: Vec<bool>,
     many_tables: bool,
     debug: bool,
@@ -30,7 +30,7 @@ pub struct Console {
 }
 
 impl Console {
-    /// The bar is drawn only if `wants_bar` and stderr is a terminal.
+    /// The bar is drawn only if `wants_bar` and standard error is a terminal.
     pub fn new(settings: &Settings, wants_bar: bool) -> Console {
         Console {
             remote: settings.players.iter().map(|player| player.kind == Kind::Remote).collect(),

@@ -1,4 +1,4 @@
-//! Printing. Results go to stdout and all else to stderr; neither can panic.
+//! Printing. Results go to standard output and all else to standard error; neither can panic.
 //!
 //! Text may hold ANSI styles. They are taken out unless the stream is a terminal and `NO_COLOR`
 //! is unset.
@@ -10,7 +10,7 @@ use anstream::{AutoStream, ColorChoice};
 
 static FAILURE: OnceLock<io::Error> = OnceLock::new();
 
-/// Writes `text` to stdout.
+/// Writes `text` to standard output.
 pub fn print(text: &str) {
     static PLAIN: LazyLock<bool> =
         LazyLock::new(|| AutoStream::choice(&io::stdout()) == ColorChoice::Never);
@@ -29,7 +29,7 @@ pub fn print(text: &str) {
     }
 }
 
-/// Writes `value` to stdout as one line of JSON.
+/// Writes `value` to standard output as one line of JSON.
 pub fn print_json(value: &impl serde::Serialize) {
     let mut line = Vec::new();
     protocol::encode(value, &mut line);
@@ -38,12 +38,12 @@ pub fn print_json(value: &impl serde::Serialize) {
     }
 }
 
-/// Writes one line to stderr.
+/// Writes one line to standard error.
 pub fn note(line: impl std::fmt::Display) {
     let _ = anstream::stderr().write_all(format!("{line}\n").as_bytes());
 }
 
-/// Whether stdout takes no more, as after `| head`.
+/// Whether standard output is closed, as after `| head`.
 pub fn is_closed() -> bool {
     FAILURE.get().is_some()
 }

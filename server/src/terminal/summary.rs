@@ -8,7 +8,7 @@ use crate::record::Digest;
 use crate::record::tally::percent;
 use crate::terminal::output;
 
-/// Prints `summary` and its log's `digest` on stdout, as JSON or as text.
+/// Prints `summary` and its log's `digest` on standard output, as JSON or as text.
 pub fn print(summary: &Summary, digest: Option<&Digest>, json: bool) {
     match json {
         true => output::print_json(&Summary {

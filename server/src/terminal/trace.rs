@@ -1,5 +1,5 @@
-//! `--trace`: every line on the wire, in a file. What happens beneath the lines is in comments,
-//! which start with `#` as the heading does, and never hold a player's own text.
+//! `--trace`: every line on the wire, in a file. Connections, reads and link changes are in
+//! comments, which start with `#` as the heading does, and never hold a player's own text.
 
 use std::fmt::Arguments;
 use std::fs::File;

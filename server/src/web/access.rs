@@ -81,7 +81,7 @@ impl Access {
 
     /// Whether the request shows the control link's secret.
     pub fn is_owner(&self, headers: &HeaderMap) -> bool {
-        shown_key(headers).is_some_and(|given| keys::matches(&self.secret, given))
+        presented_key(headers).is_some_and(|given| keys::matches(&self.secret, given))
     }
 
     /// Whether the request may start and stop a match that is not a class's.
@@ -124,9 +124,9 @@ pub fn from_here(mut address: SocketAddr) -> SocketAddr {
     address
 }
 
-/// The secret or the key that a request shows. A browser can add no header to a WebSocket, so there
-/// it is the name of a protocol.
-pub(super) fn shown_key(headers: &HeaderMap) -> Option<&str> {
+/// The secret or the key that a request presents. A browser can add no header to a WebSocket, so
+/// there it is the name of a protocol.
+pub(super) fn presented_key(headers: &HeaderMap) -> Option<&str> {
     let bearer = text(headers, header::AUTHORIZATION).and_then(|v| v.strip_prefix("Bearer "));
     let mut protocols =
         text(headers, header::SEC_WEBSOCKET_PROTOCOL).unwrap_or_default().split(',');

@@ -131,8 +131,7 @@ impl HttpError {
                 StatusCode::FORBIDDEN
             }
             NoSuchPage | NoSuchFile | NoSuchStarter | NoSuchMatch | NoSuchSeat(_) | NoSuchLog
-            | NoSearch
-            | NoSuchGame(_) => StatusCode::NOT_FOUND,
+            | NoSearch | NoSuchGame(_) => StatusCode::NOT_FOUND,
             TooSlow => StatusCode::REQUEST_TIMEOUT,
             SeatTaken(_) | MatchOver | SeveralTables | OutOfTurn(_) | WrongTurnId(_)
             | SeatDisconnected => StatusCode::CONFLICT,

@@ -21,14 +21,14 @@ pub fn feedback(rules: &Rules, grade: &Grade<'_>, lost: &[Vec<LostGame>]) -> Str
             marks => format!("{} of {}", score.marks(), score.opponent.marks),
         }
     };
-    let drawn = |game: &LostGame| {
-        let mut drawn = json!(SampleGame::of(game.players.clone(), &game.played));
-        drawn["number"] = game.number.into();
-        drawn["review"] = json!(game.review.as_ref().map(|one| ShownReview::of(&game.played, one)));
-        drawn["opens_at"] = game.decisive_mistake().map(|mistake| mistake.ply).into();
-        drawn
+    let shown = |game: &LostGame| {
+        let mut shown = json!(SampleGame::of(game.players.clone(), &game.played));
+        shown["number"] = game.number.into();
+        shown["review"] = json!(game.review.as_ref().map(|one| ShownReview::of(&game.played, one)));
+        shown["opens_at"] = game.decisive_mistake().map(|mistake| mistake.ply).into();
+        shown
     };
-    let games: Vec<_> = lost.iter().flatten().map(drawn).collect();
+    let games: Vec<_> = lost.iter().flatten().map(shown).collect();
     let student = &grade.submission.student;
     let values = context! {
         name => student.name.as_str(),

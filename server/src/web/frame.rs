@@ -16,7 +16,7 @@ pub struct Look {
     has_marks: bool,
     /// The words for each of the game's own reasons to end.
     endings: BTreeMap<&'static str, &'static str>,
-    /// What is on the table before the first game.
+    /// The picture before the first game.
     empty: Picture,
 }
 

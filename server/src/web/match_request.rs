@@ -198,7 +198,7 @@ fn parse_flags(arguments: &[String]) -> Result<MatchFlags, BadSetting> {
     parsed.map(|parsed| parsed.flags).map_err(|error| BadSetting(crate::settings::one_line(&error)))
 }
 
-/// `value` as one word for a shell.
+/// `value` as one argument for a shell.
 fn quote(value: &str) -> String {
     let value: String = value.chars().filter(|&c| !protocol::text::is_control(c)).collect();
     let is_plain = value.chars().all(|c| c.is_ascii_alphanumeric() || "=,.:-_+".contains(c));

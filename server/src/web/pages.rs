@@ -18,8 +18,8 @@ use super::templates::{self, script_json};
 use super::{presets, qr};
 use crate::common::starters::STARTERS;
 
-/// How long a replay page waits for its log, so as to be whole at once. After that the page is
-/// sent without it, and says that it is reading.
+/// How long a replay page waits for its log, so that it is complete when it first loads. After that
+/// the page is sent without it, and says that it is reading.
 const LOG_WAIT: Duration = Duration::from_secs(2);
 
 /// Which command serves the pages. The menu depends on it.
@@ -52,7 +52,7 @@ impl SiteKind {
     }
 }
 
-/// The pages that `site` has, but for Replay and those of a single game.
+/// The pages that `site` has, except Replay and those of a single game.
 pub fn routes(site: SiteKind) -> Router {
     let page = |template: &'static str, data: fn() -> Value| {
         get(async move || site.page(template, data()))

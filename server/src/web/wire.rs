@@ -10,7 +10,7 @@ use axum::{Extension, Json, Router};
 use games::Seat;
 use serde::Deserialize;
 
-use super::access::{Access, shown_key};
+use super::access::{Access, presented_key};
 use super::error::HttpError;
 use super::live::wire::Onlooker;
 use super::matches::{Controlled, MatchPath, Matches};
@@ -30,7 +30,7 @@ async fn follow(
     headers: HeaderMap,
     request: WebSocketUpgrade,
 ) -> Result<Response, HttpError> {
-    let given = shown_key(&headers);
+    let given = presented_key(&headers);
     let onlooker = match given.and_then(|key| path.live.seat_with_key(key)) {
         _ if access.is_owner(&headers) => Onlooker::Owner,
         Some(seat) => Onlooker::Player(seat),

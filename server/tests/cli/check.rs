@@ -37,8 +37,8 @@ fn a_narrow_flaw_fails_only_its_own_trials() {
 #[test]
 fn a_common_mistake_gets_its_line_and_its_hint() {
     let cases = [
-        ("prints", "it sent: thinking...", "print debugging text to stderr"),
-        ("banner", "it sent: loading the book", "print debugging text to stderr"),
+        ("prints", "it sent: thinking...", "print debugging text to standard error"),
+        ("banner", "it sent: loading the book", "print debugging text to standard error"),
         ("repr", "it sent: {'type': 'move'", "json.dumps"),
         ("id", "answered id 1, but the turn's id is 2", "copy the id"),
         ("no-newline", "its answer has no newline", "no newline or flush after the answer"),
@@ -158,7 +158,7 @@ fn a_remote_player_is_checked_past_strangers() {
         stranger.until("welcome");
         stranger.write(sent);
     }
-    let noted = "passed over a caller that is no player: GET / HTTP/1.1";
+    let noted = "ignored a connection that is not from a player: GET / HTTP/1.1";
     eventually(noted, || check.stderr().contains(noted).then_some(()));
     let _player =
         folder.start(&format!("agent --connect {address} --key {} --again", key.unwrap()));
@@ -170,7 +170,7 @@ fn a_remote_players_bad_hello_fails() {
     for (line, hint) in [
         ("{'type': 'hello'}", "JSON needs double quotes"),
         (r#"{"type":"hello","protocol":2}"#, r#"send {"type":"hello","protocol":1}"#),
-        ("loading the book", "print debugging text to stderr"),
+        ("loading the book", "print debugging text to standard error"),
     ] {
         let folder = Folder::new();
         let check = folder.start("check remote --port 0");

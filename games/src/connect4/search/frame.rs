@@ -64,7 +64,7 @@ impl<B: Bits> Frame<B> {
         let lines_through = [0; 128];
         let mut frame =
             Frame { rows, columns, line, cells: none, bottom: none, upper: none, lines_through };
-        for cell in rack.discs.cells() {
+        for cell in rack.discs.squares() {
             let (bit, row) = (frame.bit(cell), usize::from(cell.0));
             frame.cells |= bit;
             frame.bottom |= if row + 1 == rows { bit } else { none };
@@ -85,7 +85,7 @@ impl<B: Bits> Frame<B> {
             return None;
         }
         let mut discs = Discs { own: B::ZERO, all: B::ZERO, empty: self.cells.count() };
-        for cell in rack.discs.cells() {
+        for cell in rack.discs.squares() {
             let Some(seat) = rack.discs.at(cell) else { continue };
             discs.all |= self.bit(cell);
             discs.own |= if seat == mover { self.bit(cell) } else { B::ZERO };

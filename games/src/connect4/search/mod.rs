@@ -1,7 +1,7 @@
 //! The search for two players, on bitboards. docs/internals/search.md explains it.
 
 mod frame;
-mod judgement;
+mod heuristics;
 mod model;
 mod node;
 mod pairing;

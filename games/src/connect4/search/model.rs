@@ -9,7 +9,7 @@ use super::node::Node;
 use super::solver::RackSolver;
 use crate::core::Situation;
 use crate::search::bits::Bits;
-use crate::search::model::{Effort, Model, Solver, Step, Wanted};
+use crate::search::model::{Effort, Model, Solver, Successor, Wanted};
 use crate::{Move, Seat, SeatSet};
 
 impl<B: Bits> Model for Frame<B> {
@@ -34,9 +34,9 @@ impl<B: Bits> Model for Frame<B> {
         let tiers = [wins, node.safe & !wins, landings & !node.safe & !wins];
         moves.clear();
         for tier in tiers.into_iter().filter(|tier| !tier.is_zero()) {
-            let promise = |cell| Reverse(self.promise(node, &self.child(node, cell)));
+            let priority = |cell| Reverse(self.priority(node, &self.child(node, cell)));
             let mut ranked: ArrayVec<_, MAX_COLUMNS> =
-                tier.each().map(|cell| (promise(cell), self.cell(cell))).collect();
+                tier.each().map(|cell| (priority(cell), self.cell(cell))).collect();
             ranked.sort_unstable();
             moves.extend(ranked.iter().map(|&(_, cell)| Move::to(cell)));
             if wanted == Wanted::Best {
@@ -45,14 +45,14 @@ impl<B: Bits> Model for Frame<B> {
         }
     }
 
-    fn after(&self, (node, mover): &Self::Node, mv: Move) -> Step<Self::Node> {
+    fn after(&self, (node, mover): &Self::Node, mv: Move) -> Successor<Self::Node> {
         let cell = self.bit(mv.square());
         if !(node.threats & cell).is_zero() {
-            Step::Over(Some(*mover))
+            Successor::Over(Some(*mover))
         } else if node.discs.empty == 1 {
-            Step::Over(None)
+            Successor::Over(None)
         } else {
-            Step::Next((self.child(node, cell), SeatSet::all(2).after(*mover)))
+            Successor::Next((self.child(node, cell), SeatSet::all(2).after(*mover)))
         }
     }
 

@@ -18,7 +18,7 @@ const EASY_EMPTY_CELLS: i32 = 20;
 
 pub(super) struct RackSolver<'a, B> {
     frame: &'a Frame<B>,
-    top: Node<B>,
+    root: Node<B>,
     table: Table<Bounds>,
     /// With at least this many empty cells, a position shares its entry with its mirror image.
     mirror_from: i32,
@@ -30,15 +30,15 @@ struct Child<B> {
     key: u64,
     /// What the table knows of its score, for its own mover.
     known: Bounds,
-    promise: i32,
+    priority: i32,
 }
 
 impl<'a, B: Bits> RackSolver<'a, B> {
-    pub fn new(frame: &'a Frame<B>, top: Node<B>) -> RackSolver<'a, B> {
+    pub fn new(frame: &'a Frame<B>, root: Node<B>) -> RackSolver<'a, B> {
         // Mirror images meet only early on, and never once two opposite cells differ in owner.
-        let can_meet = (top.discs.own & frame.mirrored(top.discs.theirs())).is_zero();
+        let can_meet = (root.discs.own & frame.mirrored(root.discs.theirs())).is_zero();
         let mirror_from = if can_meet { frame.cells.count() / 2 } else { i32::MAX };
-        RackSolver { frame, top, table: Table::new(), mirror_from }
+        RackSolver { frame, root, table: Table::new(), mirror_from }
     }
 
     /// A score above `guess` that the mover gets at least, or else one that it gets at most.
@@ -72,8 +72,8 @@ impl<'a, B: Bits> RackSolver<'a, B> {
             {
                 return Ok(-theirs);
             }
-            let (key, promise) = (self.key(child.discs), self.frame.promise(node, &child));
-            children.push(Child { node: child, key, known: Bounds::default(), promise });
+            let (key, priority) = (self.key(child.discs), self.frame.priority(node, &child));
+            children.push(Child { node: child, key, known: Bounds::default(), priority });
         }
         let most = score_of_win(empty - 4);
         if most <= guess {
@@ -85,7 +85,7 @@ impl<'a, B: Bits> RackSolver<'a, B> {
         let mut best = children.iter().map(|child| -child.known.most()).fold(least, i32::max);
 
         while best <= guess
-            && let Some(index) = (0..children.len()).max_by_key(|&at| children[at].promise)
+            && let Some(index) = (0..children.len()).max_by_key(|&at| children[at].priority)
         {
             best = best.max(self.try_child(children.swap_remove(index), guess, budget)?);
         }
@@ -122,12 +122,12 @@ impl<'a, B: Bits> RackSolver<'a, B> {
 
 impl<B: Bits> Solver for RackSolver<'_, B> {
     fn scores(&self) -> RangeInclusive<i32> {
-        let empty = self.top.discs.empty;
+        let empty = self.root.discs.empty;
         -score_of_win(empty - 1)..=score_of_win(empty)
     }
 
     fn least_nodes(&self) -> u64 {
-        2u64.saturating_pow((self.top.discs.empty - EASY_EMPTY_CELLS).max(0) as u32)
+        2u64.saturating_pow((self.root.discs.empty - EASY_EMPTY_CELLS).max(0) as u32)
     }
 
     /// To ask about a quick win or loss takes only a shallow search. So the range is narrowed from
@@ -140,17 +140,17 @@ impl<B: Bits> Solver for RackSolver<'_, B> {
 
     fn test(&mut self, mv: Move, guess: i32, budget: &mut Budget<'_>) -> Result<i32, OutOfBudget> {
         budget.visit()?;
-        let (cell, empty) = (self.frame.bit(mv.square()), self.top.discs.empty);
-        let node = self.frame.child(&self.top, cell);
-        if !(self.top.threats & cell).is_zero() {
+        let (cell, empty) = (self.frame.bit(mv.square()), self.root.discs.empty);
+        let node = self.frame.child(&self.root, cell);
+        if !(self.root.threats & cell).is_zero() {
             Ok(score_of_win(empty))
-        } else if (self.top.safe & cell).is_zero() {
+        } else if (self.root.safe & cell).is_zero() {
             Ok(-score_of_win(empty - 1))
         } else if node.safe.is_zero() {
             Ok(score_of_win(empty - 2))
         } else {
             let key = self.key(node.discs);
-            let child = Child { node, key, known: self.table.get(key), promise: 0 };
+            let child = Child { node, key, known: self.table.get(key), priority: 0 };
             self.try_child(child, guess, budget)
         }
     }

@@ -1,4 +1,4 @@
-//! The referee's own search, which decides the cells that a block is drawn from.
+//! The referee's own search, which finds the cells among which a block is picked at random.
 
 use super::cells::Cells;
 use super::engine::{Engine, Task};

@@ -35,9 +35,8 @@ pub use solver::solve;
 use super::{Board, LineRules};
 use crate::core::{Rules, Search, Searchable, Situation};
 use crate::search::alpha_beta::SOLVE_NODES;
-use crate::search::level::{Ladder, USUAL_LADDER};
-use crate::search::review::Outlook;
-use crate::search::{Analysis, Assessment, Options, Solution, Value};
+use crate::search::level::{DEFAULT_LEVELS, LevelTable};
+use crate::search::{Analysis, Assessment, Options, Outlook, Solution, Value};
 use crate::{Move, Seat, SeatSet};
 
 impl Searchable for Board {
@@ -47,11 +46,11 @@ impl Searchable for Board {
         Box::new(LineSearch { rules, searcher, blocker })
     }
 
-    fn ladder(&self) -> &'static Ladder {
+    fn levels(&self) -> &'static LevelTable {
         // A random player hardly ever makes a long line, so a few good moves go a long way.
         match self.line() {
             5.. => &[(97, 1), (83, 1), (62, 1), (40, 2), (23, 3), (9, 4), (2, 6)],
-            _ => &USUAL_LADDER,
+            _ => &DEFAULT_LEVELS,
         }
     }
 

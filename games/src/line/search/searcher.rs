@@ -6,8 +6,7 @@ use super::standard_form::StandardForm;
 use super::walk::WIN;
 use super::{LineSituation, budget, is_hopeless};
 use crate::line::rules::LineRules;
-use crate::search::review::Outlook;
-use crate::search::{Analysis, Assessment, Options, Value};
+use crate::search::{Analysis, Assessment, Options, Outlook, Value};
 use crate::{BlockPolicy, Move};
 
 /// Without blocking, a score of this much is taken for three quarters of the points.

@@ -18,9 +18,9 @@ impl<B: Bits> Discs<B> {
         Discs { own: self.theirs, theirs: self.own }
     }
 
-    /// The position as the opponent sees it, once a disc on `cell` has `turned` these.
-    pub fn after(self, cell: B, turned: B) -> Discs<B> {
-        Discs { own: self.theirs ^ turned, theirs: self.own | turned | cell }
+    /// The position as the opponent sees it, once a disc on `cell` has `flipped` these.
+    pub fn after(self, cell: B, flipped: B) -> Discs<B> {
+        Discs { own: self.theirs ^ flipped, theirs: self.own | flipped | cell }
     }
 
     pub fn key(self) -> u64 {
@@ -50,7 +50,8 @@ impl<B: Bits, const WIDE: usize> Geometry<B, WIDE> {
     pub fn new(size: u8) -> Self {
         let (last, half) = (size - 1, size / 2);
         let all_where = |holds: &dyn Fn(u8, u8) -> bool| {
-            let cells = Board::new(size).discs.cells().filter(|&Square(row, col)| holds(row, col));
+            let cells =
+                Board::new(size).discs.squares().filter(|&Square(row, col)| holds(row, col));
             cells.fold(B::ZERO, |set, cell| set | Self::bit(cell))
         };
         let is_end = |line| line == 0 || line == last;
@@ -94,7 +95,7 @@ impl<B: Bits, const WIDE: usize> Geometry<B, WIDE> {
             return None;
         }
         let mut discs = Discs { own: B::ZERO, theirs: B::ZERO };
-        for cell in board.discs.cells() {
+        for cell in board.discs.squares() {
             match board.discs.at(cell) {
                 Some(seat) if seat == mover => discs.own |= Self::bit(cell),
                 Some(_) => discs.theirs |= Self::bit(cell),
@@ -119,7 +120,7 @@ impl<B: Bits, const WIDE: usize> Geometry<B, WIDE> {
     pub fn moves(&self, discs: Discs<B>) -> B {
         let mut moves = B::ZERO;
         for (way, step) in Self::STEPS.into_iter().enumerate() {
-            // A disc at the end of a line cannot be closed in along it.
+            // A disc at the end of a line cannot be outflanked along it.
             let between = discs.theirs & self.has_next[way] & self.has_previous[way];
             let (mut ahead, mut behind) = (discs.own, discs.own);
             for _ in 0..WIDE - 2 {
@@ -131,22 +132,22 @@ impl<B: Bits, const WIDE: usize> Geometry<B, WIDE> {
         moves & self.empty(discs)
     }
 
-    /// The discs that the mover turns over by playing `cell`; none if it may not.
+    /// The discs that the mover flips by playing `cell`; none if it may not.
     #[inline]
-    pub fn turned(&self, discs: Discs<B>, cell: B) -> B {
-        let mut turned = B::ZERO;
+    pub fn flipped(&self, discs: Discs<B>, cell: B) -> B {
+        let mut flipped = B::ZERO;
         for [ahead, behind] in self.rays[cell.first()] {
             // On each ray, find the nearest cell that is not the opponent's. It must be the mover's.
             let stops = ahead & !discs.theirs;
             let nearest = stops & !stops.without_first() & discs.own;
-            turned |= ahead & nearest.saturating_sub(B::ONE);
+            flipped |= ahead & nearest.saturating_sub(B::ONE);
 
             let stops = behind & !discs.theirs | B::ONE;
             let nearest =
                 B::bit(B::WIDTH - 1 - stops.leading_zeros() as usize) & behind & discs.own;
-            turned |= behind & B::ZERO.wrapping_sub(&(nearest << 1));
+            flipped |= behind & B::ZERO.wrapping_sub(&(nearest << 1));
         }
-        turned
+        flipped
     }
 
     /// The cells next to any of `cells`.
@@ -162,7 +163,7 @@ impl<B: Bits, const WIDE: usize> Geometry<B, WIDE> {
         (cells & self.has_next[way]) << step | (cells & self.has_previous[way]) >> step
     }
 
-    /// Those of the mover's discs that can never be turned, as far as is quick to see.
+    /// Those of the mover's discs that can never be flipped, as far as is quick to see.
     ///
     /// A disc is safe along a line that is full, or if it is next to the edge or to such a disc.
     pub fn stable(&self, discs: Discs<B>) -> B {

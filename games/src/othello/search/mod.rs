@@ -1,7 +1,7 @@
 //! The search, on bitboards. docs/internals/search.md explains it.
 
 mod geometry;
-mod judgement;
+mod heuristics;
 mod model;
 mod solver;
 

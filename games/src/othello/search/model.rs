@@ -9,7 +9,7 @@ use super::solver::{EndgameSolver, MAX_MOVES, least_nodes};
 use crate::core::Situation;
 use crate::othello::board::opponent;
 use crate::search::bits::{Bits, combine};
-use crate::search::model::{CLEAR_LEAD, Effort, Model, Solver, Step, Wanted};
+use crate::search::model::{CLEAR_LEAD, Effort, Model, Solver, Successor, Wanted};
 use crate::{Move, Seat};
 
 /// A likely lead of this many hundredths of a disc is a clear one.
@@ -36,8 +36,8 @@ impl<B: Bits, const WIDE: usize> Model for Geometry<B, WIDE> {
 
     fn moves(&self, &(discs, _): &Self::Node, _: Wanted, moves: &mut Vec<Move>) {
         let ranked = |cell: B| {
-            let child = discs.after(cell, self.turned(discs, cell));
-            (Reverse(self.promise(child)), Self::cell(cell))
+            let child = discs.after(cell, self.flipped(discs, cell));
+            (Reverse(self.priority(child)), Self::cell(cell))
         };
         let mut ranked: ArrayVec<_, MAX_MOVES> = self.moves(discs).each().map(ranked).collect();
         ranked.sort_unstable();
@@ -45,14 +45,15 @@ impl<B: Bits, const WIDE: usize> Model for Geometry<B, WIDE> {
         moves.extend(ranked.iter().map(|&(_, cell)| Move::to(cell)));
     }
 
-    fn after(&self, &(discs, mover): &Self::Node, mv: Move) -> Step<Self::Node> {
-        let child = discs.after(Self::bit(mv.square()), self.turned(discs, Self::bit(mv.square())));
+    fn after(&self, &(discs, mover): &Self::Node, mv: Move) -> Successor<Self::Node> {
+        let child =
+            discs.after(Self::bit(mv.square()), self.flipped(discs, Self::bit(mv.square())));
         if !self.moves(child).is_zero() {
-            return Step::Next((child, opponent(mover)));
+            return Successor::Next((child, opponent(mover)));
         } else if !self.moves(child.swapped()).is_zero() {
-            return Step::Next((child.swapped(), mover));
+            return Successor::Next((child.swapped(), mover));
         }
-        Step::Over(match child.theirs.count().cmp(&child.own.count()) {
+        Successor::Over(match child.theirs.count().cmp(&child.own.count()) {
             Ordering::Greater => Some(mover),
             Ordering::Equal => None,
             Ordering::Less => Some(opponent(mover)),

@@ -20,8 +20,8 @@ const FEW_EMPTY_CELLS: i32 = 5;
 /// With at least this many, it pays to look each move up in the table and to estimate it.
 const MANY_EMPTY_CELLS: i32 = 13;
 
-/// A point of [`Geometry::promise`] counts as much as this many hundredths of a disc.
-const PROMISE_WORTH: i32 = 60;
+/// A point of [`Geometry::priority`] counts as much as this many hundredths of a disc.
+const PRIORITY_WEIGHT: i32 = 60;
 
 /// The fewest positions that a proof with `empty` cells is likely to take.
 pub(super) fn least_nodes(empty: i32) -> u64 {
@@ -30,7 +30,7 @@ pub(super) fn least_nodes(empty: i32) -> u64 {
 
 pub(super) struct EndgameSolver<'a, B, const WIDE: usize> {
     geometry: &'a Geometry<B, WIDE>,
-    top: Discs<B>,
+    root: Discs<B>,
     table: Table<Known>,
 }
 
@@ -47,12 +47,12 @@ struct Known {
 struct Child<B> {
     mv: Move,
     discs: Discs<B>,
-    promise: i32,
+    priority: i32,
 }
 
 impl<'a, B: Bits, const WIDE: usize> EndgameSolver<'a, B, WIDE> {
-    pub fn new(geometry: &'a Geometry<B, WIDE>, top: Discs<B>) -> Self {
-        EndgameSolver { geometry, top, table: Table::new() }
+    pub fn new(geometry: &'a Geometry<B, WIDE>, root: Discs<B>) -> Self {
+        EndgameSolver { geometry, root, table: Table::new() }
     }
 
     /// A score above `guess` that the mover gets at least, or else one that it gets at most.
@@ -85,23 +85,23 @@ impl<'a, B: Bits, const WIDE: usize> EndgameSolver<'a, B, WIDE> {
         let mut children = ArrayVec::<Child<B>, MAX_MOVES>::new();
         let odd = self.odd_quarters(geometry.empty(discs));
         for cell in moves.each() {
-            let child = discs.after(cell, geometry.turned(discs, cell));
-            let mut promise = geometry.promise(child);
+            let child = discs.after(cell, geometry.flipped(discs, cell));
+            let mut priority = geometry.priority(child);
             if empty < MANY_EMPTY_CELLS {
-                promise += i32::from(!(cell & odd).is_zero());
+                priority += i32::from(!(cell & odd).is_zero());
             } else {
                 let least = -self.table.get(child.key()).bounds.most();
                 if least > guess {
                     return Ok(least);
                 }
-                promise = PROMISE_WORTH * promise - geometry.lead(child);
+                priority = PRIORITY_WEIGHT * priority - geometry.lead(child);
             }
             let mv = Move::to(Geometry::<B, WIDE>::cell(cell));
-            let promise = if known.best == Some(mv) { i32::MAX } else { promise };
-            children.push(Child { mv, discs: child, promise });
+            let priority = if known.best == Some(mv) { i32::MAX } else { priority };
+            children.push(Child { mv, discs: child, priority });
         }
         let (mut score, mut best) = (i32::MIN, known.best);
-        while let Some(index) = (0..children.len()).max_by_key(|&at| children[at].promise) {
+        while let Some(index) = (0..children.len()).max_by_key(|&at| children[at].priority) {
             let child = children.swap_remove(index);
             score = score.max(-self.search(child.discs, empty - 1, -guess - 1, budget)?);
             if score > guess {
@@ -130,9 +130,9 @@ impl<'a, B: Bits, const WIDE: usize> EndgameSolver<'a, B, WIDE> {
         let (open, odd) = (empty & geometry.around(discs.theirs), self.odd_quarters(empty));
         let mut best = None;
         for cell in (open & odd).each().chain((open & !odd).each()) {
-            let turned = geometry.turned(discs, cell);
-            if !turned.is_zero() {
-                let score = -self.finish(discs.after(cell, turned), -guess - 1, false, budget)?;
+            let flipped = geometry.flipped(discs, cell);
+            if !flipped.is_zero() {
+                let score = -self.finish(discs.after(cell, flipped), -guess - 1, false, budget)?;
                 if score > guess {
                     return Ok(score);
                 }
@@ -146,16 +146,16 @@ impl<'a, B: Bits, const WIDE: usize> EndgameSolver<'a, B, WIDE> {
         }
     }
 
-    /// The score when no cell is empty but `cell`, if that.
+    /// The score when `cell` is the only empty cell, or is zero because the board is full.
     #[inline]
     fn last_move(&self, discs: Discs<B>, cell: B) -> i32 {
         let geometry = self.geometry;
         if !cell.is_zero() {
             for (side, sign) in [(discs, 1), (discs.swapped(), -1)] {
-                let turned = geometry.turned(side, cell);
-                if !turned.is_zero() {
+                let flipped = geometry.flipped(side, cell);
+                if !flipped.is_zero() {
                     let cells = geometry.size.pow(2) as i32;
-                    return sign * (2 * (side.own | turned | cell).count() - cells);
+                    return sign * (2 * (side.own | flipped | cell).count() - cells);
                 }
             }
         }
@@ -192,18 +192,18 @@ impl<B: Bits, const WIDE: usize> Solver for EndgameSolver<'_, B, WIDE> {
     }
 
     fn least_nodes(&self) -> u64 {
-        least_nodes(self.geometry.empty(self.top).count())
+        least_nodes(self.geometry.empty(self.root).count())
     }
 
     /// Who wins is asked first. From there it works outwards, so that the table always holds the
-    /// work of a like question.
+    /// work of a similar question.
     fn next_guess(&self, least: i32, most: i32) -> i32 {
         0.clamp(least, most - 1)
     }
 
     fn test(&mut self, mv: Move, guess: i32, budget: &mut Budget<'_>) -> Result<i32, OutOfBudget> {
         let cell = Geometry::<B, WIDE>::bit(mv.square());
-        let child = self.top.after(cell, self.geometry.turned(self.top, cell));
+        let child = self.root.after(cell, self.geometry.flipped(self.root, cell));
         let empty = self.geometry.empty(child).count();
         Ok(-self.search(child, empty, -guess - 1, budget)?)
     }

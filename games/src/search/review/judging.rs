@@ -17,13 +17,13 @@ const DEEP_PROOF: u64 = 200;
 const WIN: Outlook = Outlook::Proven(Value::Win);
 const LOSS: Outlook = Outlook::Proven(Value::Loss);
 
-/// One turn, as its mover stood.
+/// One turn, with how its mover stood before and after it.
 pub(super) struct Judged {
     pub seat: Seat,
     pub before: Outlook,
     /// The same as `before` if the seat went out.
     pub after: Outlook,
-    /// What the search made of the move with no hindsight, where that differs.
+    /// The search's estimate of the move with no hindsight, where that differs.
     seemed_after: Option<Outlook>,
     pub played: Option<Move>,
     best: Option<Move>,
@@ -33,7 +33,7 @@ pub(super) struct Judged {
     best_avoids_a_loss: bool,
 }
 
-/// Each turn of the `finished` game, which was as in `turns` before it.
+/// Judges each turn of the `finished` game. `turns` holds the game as it was before each turn.
 pub(super) fn judge_all(turns: &[Game], finished: &Game, options: Options) -> Option<Vec<Judged>> {
     let mut search = finished.situation()?.position.search(&finished.setup().rules, options);
     let winner = finished.ending().and_then(|ending| ending.winner);
@@ -52,7 +52,7 @@ pub(super) fn judge_all(turns: &[Game], finished: &Game, options: Options) -> Op
             Some((played, after)) => {
                 with_hindsight(&mut *search, &situation, played, after, needs_proof)
             }
-            None => by_itself(&mut *search, &situation, mv),
+            None => without_hindsight(&mut *search, &situation, mv),
         };
         is_lost_ever_since &= one.before == if is_loser { LOSS } else { WIN };
         judged.push(one);
@@ -62,7 +62,11 @@ pub(super) fn judge_all(turns: &[Game], finished: &Game, options: Options) -> Op
 }
 
 /// A turn of which nothing is known from the next.
-fn by_itself(search: &mut dyn Search, situation: &Situation<'_>, played: Option<Move>) -> Judged {
+fn without_hindsight(
+    search: &mut dyn Search,
+    situation: &Situation<'_>,
+    played: Option<Move>,
+) -> Judged {
     let all = assess(search, situation, &situation.legal());
     let after = match played.filter(|played| !all.best.contains(played)) {
         Some(played) => assess(search, situation, &[played]).outlook,
@@ -89,7 +93,7 @@ fn with_hindsight(
     let mut other = assess(search, situation, &others);
     let mut best_avoids_a_loss = false;
     if needs_proof && !other.outlook.is_proven() {
-        // The search's favourites first, since one that holds ends the proof.
+        // The search's favourites first, since one that does not lose ends the proof.
         others.sort_by_key(|mv| !other.best.contains(mv));
         match search.prove(situation, &others, DEEP_PROOF) {
             Some(proved) if proved.value != Value::Unknown => {
@@ -181,7 +185,7 @@ impl Judged {
     }
 
     /// The mover's share in a game of two. An estimate leans towards one side, so it is averaged
-    /// with what the opponent made of the same position, or the graph would be a zigzag.
+    /// with the opponent's estimate of the same position, or the graph would be a zigzag.
     pub fn share_of_two(&self, previous: Option<&Judged>) -> f64 {
         match previous.filter(|previous| previous.seat != self.seat && !self.before.is_proven()) {
             Some(opponent) => f64::midpoint(self.before.share(), opponent.after.flipped().share()),

@@ -2,18 +2,19 @@
 
 mod judging;
 
-use serde::{Serialize, Serializer};
+use serde::Serialize;
 
 use self::judging::Judged;
-use super::{Options, Value};
+use super::answers::rounded;
+use super::{Options, Outlook, Value};
 use crate::core::Game;
 use crate::{Action, Seat};
 
-/// With this share of the point a player seems to be level, and with less than the other, lost.
-const LEVEL: f64 = 0.5;
+/// With the first share of the point a game seems even. With less than the second it seems lost.
+const EVEN: f64 = 0.5;
 const AS_GOOD_AS_LOST: f64 = 0.35;
 
-/// What a search makes of a finished game.
+/// A search's analysis of a finished game.
 #[derive(Debug, Clone, PartialEq, Serialize)]
 pub struct Review {
     /// In the order of play.
@@ -46,62 +47,7 @@ pub struct Mistake {
     pub decisive: bool,
 }
 
-/// How a seat stands. In JSON it is `"win"`, `"draw"` or `"loss"`, or a number for an estimate.
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub enum Outlook {
-    /// The result with best play by both. Never [`Value::Unknown`].
-    Proven(Value),
-    /// The share of the point that it can expect, from 0 to 1.
-    Estimate(f64),
-}
-
-impl Outlook {
-    /// An estimate from a `lead`, which runs from -1 for a loss to 1 for a win.
-    pub(crate) fn of_lead(lead: f64) -> Outlook {
-        // Only a proof gets all of the point, or none of it.
-        Outlook::Estimate(rounded((0.5 + lead / 2.0).clamp(0.01, 0.99)))
-    }
-
-    /// `value`, unless that is unknown.
-    pub(crate) fn or_proven(self, value: Value) -> Outlook {
-        if value == Value::Unknown { self } else { Outlook::Proven(value) }
-    }
-
-    /// The share of the point that it can expect, from 0 to 1.
-    pub fn share(self) -> f64 {
-        match self {
-            Outlook::Proven(Value::Win) => 1.0,
-            Outlook::Proven(Value::Loss) => 0.0,
-            Outlook::Proven(_) => 0.5,
-            Outlook::Estimate(share) => share,
-        }
-    }
-
-    fn is_proven(self) -> bool {
-        matches!(self, Outlook::Proven(_))
-    }
-
-    /// The same for the other player of two.
-    fn flipped(self) -> Outlook {
-        match self {
-            Outlook::Proven(Value::Win) => Outlook::Proven(Value::Loss),
-            Outlook::Proven(Value::Loss) => Outlook::Proven(Value::Win),
-            Outlook::Proven(draw) => Outlook::Proven(draw),
-            Outlook::Estimate(share) => Outlook::Estimate(1.0 - share),
-        }
-    }
-}
-
-impl Serialize for Outlook {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        match self {
-            Outlook::Proven(value) => value.serialize(serializer),
-            Outlook::Estimate(share) => share.serialize(serializer),
-        }
-    }
-}
-
-/// Reviews the `finished` game, which was as in `turns` before each of its turns. Each position is
+/// Reviews the `finished` game. `turns` holds the game as it was before each turn. Each position is
 /// searched as a player with these `options` would search it, and a few for much longer.
 ///
 /// `None` for a game that has no search.
@@ -150,14 +96,14 @@ pub fn review(turns: &[Game], finished: &Game, options: Options) -> Option<Revie
 
 /// Of a loser's `turns`, none of which is proven to have lost, the one that seems to have cost most.
 ///
-/// Each is judged by the estimates of one search, without hindsight. Else it would always be the
-/// last before the proofs begin.
+/// Each is judged by the estimates of one search, without hindsight. Otherwise it would always be
+/// the last move before the proofs begin.
 fn likeliest_to_decide(turns: &[(usize, &Judged)], ahead: &[Vec<f64>]) -> Option<Mistake> {
     let share = |&(ply, one): &(usize, &Judged)| ahead[ply][one.seat.index()];
     // What it recovered from decided nothing, and nor did a move in a game that was as good as lost.
-    let last_level = turns.iter().rposition(|turn| share(turn) >= LEVEL).unwrap_or(0);
+    let last_even = turns.iter().rposition(|turn| share(turn) >= EVEN).unwrap_or(0);
     let slide: Vec<_> =
-        turns[last_level..].iter().take_while(|turn| share(turn) >= AS_GOOD_AS_LOST).collect();
+        turns[last_even..].iter().take_while(|turn| share(turn) >= AS_GOOD_AS_LOST).collect();
     let costliest = |turns: &[&(usize, &Judged)]| {
         let mistakes = turns.iter().filter_map(|(ply, one)| one.mistake(*ply));
         mistakes.filter(|one| one.cost() > 0.0).min_by(|a, b| b.cost().total_cmp(&a.cost()))
@@ -197,8 +143,4 @@ fn ahead(judged: &[Judged], turns: &[Game], finished: &Game) -> Vec<Vec<f64>> {
     };
     rows.push(seats().map(result).collect());
     rows
-}
-
-fn rounded(share: f64) -> f64 {
-    (share * 100.0).round() / 100.0
 }

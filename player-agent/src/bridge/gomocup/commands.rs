@@ -17,15 +17,15 @@ const TIME_WITHOUT_CLOCK: Duration = Duration::from_secs(10);
 const ENDLESS_GAME: Duration = Duration::from_secs(1_000_000);
 
 /// The megabytes that an engine is told it may use when nothing limits it: GomocupJudge's default.
-const USUAL_MEMORY: u64 = 350;
+const DEFAULT_MEMORY: u64 = 350;
 
 /// The share of the time that is kept back unless `margin=` says otherwise.
 ///
 /// It is a share because some engines count their CPU time, not the time that passes. On a busy
 /// machine they are late in proportion.
-const USUAL_MARGIN: f64 = 0.25;
+const DEFAULT_MARGIN: f64 = 0.25;
 
-/// What is kept back besides, for the way to the referee. It counts on a very short clock.
+/// Also kept back, for the answer to reach the referee. It matters when the clock is very short.
 const RELAY_TIME: Duration = Duration::from_millis(20);
 
 /// The time for a move, from the milliseconds on the seat's clock.
@@ -46,8 +46,9 @@ pub(super) struct Limits {
 
 impl Limits {
     pub fn of(kind: &Kind, sandbox: Option<&Sandbox>) -> Limits {
-        // An engine may give all that it is told to its tables, and the sandbox forgives nothing.
-        let memory = sandbox.and_then(Sandbox::heap).unwrap_or(USUAL_MEMORY) << 20;
+        // An engine may fill all the memory that it is told of, and the sandbox allows nothing
+        // extra.
+        let memory = sandbox.and_then(Sandbox::heap).unwrap_or(DEFAULT_MEMORY) << 20;
         Limits { margin: kind.command().and_then(CommandLine::margin), memory }
     }
 
@@ -67,15 +68,16 @@ impl Limits {
     }
 }
 
-/// An engine aims at its limit, and expects a manager to forgive a little more. Our clock
-/// forgives nothing, so the limit is short of it by the margin.
+/// An engine aims at its limit, and expects a manager to allow a little more. Our clock allows
+/// nothing extra, so the margin is taken off the limit.
 fn turn_limit(left: Duration, margin: Option<Duration>) -> u64 {
-    let margin = margin.unwrap_or_else(|| left.mul_f64(USUAL_MARGIN) + RELAY_TIME);
+    let margin = margin.unwrap_or_else(|| left.mul_f64(DEFAULT_MARGIN) + RELAY_TIME);
     // 0 should mean "at once", but some engines ignore it and take seconds.
     (left.saturating_sub(margin).as_millis() as u64).max(1)
 }
 
-/// Asks for `seat`'s move on `board`, of which the engine lacks just the `last` move, or else all.
+/// Asks for `seat`'s move on `board`. With `last`, that move is all that the engine does not know
+/// yet. Without it, the whole board is sent.
 pub(super) fn request(board: &Board, seat: Seat, last: Option<Square>) -> String {
     match last {
         Some(Square(row, col)) => format!("TURN {col},{row}\r\n"),

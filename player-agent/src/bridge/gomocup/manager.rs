@@ -29,33 +29,33 @@ const REPLY_WAIT: Duration = Duration::from_secs(1);
 /// How long an engine has after `END` between games. The next game's clock is running.
 const BETWEEN_GAMES: Duration = Duration::from_secs(1);
 
-/// How often we look whether an engine's threads have gone to sleep.
+/// How often we poll whether an engine's threads have gone to sleep.
 const REST_POLL: Duration = Duration::from_micros(100);
 
 /// The longest that a new engine may work on its limits before its seat is taken, and how often we
-/// look. One that never sleeps uses all of it.
+/// poll it. One that never sleeps uses all of it.
 const LONGEST_SET_UP: Duration = Duration::from_secs(3);
 const SET_UP_POLL: Duration = Duration::from_millis(1);
 
-/// Every engine must accept this size, so it serves until the real one is known.
-const SIZE_FOR_ALL: u8 = 20;
+/// Every engine must accept this size, so it is used until the real one is known.
+const FALLBACK_SIZE: u8 = 20;
 
 /// What the driver of a [`Manager`] must do.
 #[derive(Debug, PartialEq)]
 pub enum Effect {
     /// Write this to the engine.
-    Tell(String),
+    Write(String),
     /// Show this line of the engine's to its author.
     Show(String),
     /// The engine is ready: take the seat.
     Hello,
     /// Give the referee this line, which answers a turn, rightly or wrongly.
     Answer(String),
-    /// Close the engine's input, and give it so long to end. Then start another, and call
+    /// Close the engine's input, and give it this long to end. Then start another, and call
     /// [`Manager::engine_started`].
     Replace(Duration),
     /// The engine cannot play.
-    Fail(Refused),
+    Fail(BoardRefused),
 }
 
 /// Why a [`Manager`] asks whether the engine is busy.
@@ -63,23 +63,23 @@ pub enum Effect {
 pub enum Wait {
     /// It has been told its limits, and its seat is not taken yet.
     ForSetUp,
-    /// A request for a move has been held back for so long.
+    /// A request for a move has been delayed for this long.
     ForRest(Duration),
 }
 
 /// The engine answered `START` with `ERROR`, which need not be about the size.
 #[derive(Debug, PartialEq, thiserror::Error)]
-pub struct Refused {
+pub struct BoardRefused {
     size: u8,
     line: String,
 }
 
-impl Refused {
-    /// The same, with the advice that `kind` may need to run in its own folder.
+impl BoardRefused {
+    /// The message, with the advice that `kind` may need to run in its own folder.
     pub fn explain(&self, kind: &Kind) -> String {
         // The referee quotes only the start of our last line, and the fix must be in it.
         let advice = FolderAdvice::for_player(kind).map(|advice| format!("{advice}; "));
-        let other = if self.size == 15 { SIZE_FOR_ALL } else { 15 };
+        let other = if self.size == 15 { FALLBACK_SIZE } else { 15 };
         format!(
             "{self}: {}if the size is the trouble, try --size {other}",
             advice.unwrap_or_default()
@@ -87,9 +87,9 @@ impl Refused {
     }
 }
 
-impl fmt::Display for Refused {
+impl fmt::Display for BoardRefused {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Refused { size, line } = self;
+        let BoardRefused { size, line } = self;
         write!(f, "the engine refused a {size}×{size} board ({line:.60})")
     }
 }
@@ -112,14 +112,14 @@ enum State {
     /// It gets this request once its threads sleep.
     Resting { since: Instant, request: String },
     /// It was asked for a move. Some engines print stray lines as they think. The last of them is
-    /// taken for the answer, and is the error, only if no move has followed by `patient_until`.
-    Thinking { stray: Option<String>, patient_until: Instant },
+    /// taken for the answer, and is the error, only if no move has followed by `answer_deadline`.
+    Thinking { stray: Option<String>, answer_deadline: Instant },
     /// We cannot tell, and it may still be thinking.
     Lost,
 }
 
 /// A turn that has no answer yet.
-struct Asked {
+struct PendingTurn {
     id: u64,
     game: u64,
     seat: Seat,
@@ -143,7 +143,7 @@ pub struct Manager {
     state: State,
     /// When the state's wait is over, if it has one.
     deadline: Option<Instant>,
-    asked: Option<Asked>,
+    asked: Option<PendingTurn>,
     /// A turn's id, and the wrong answer that was all we got for it.
     wrong: Option<(u64, String)>,
     has_said_hello: bool,
@@ -169,10 +169,11 @@ impl Manager {
 
     /// A new engine is running.
     pub fn engine_started(&mut self) {
-        self.start(self.size.unwrap_or(SIZE_FOR_ALL));
+        self.start(self.size.unwrap_or(FALLBACK_SIZE));
     }
 
-    /// The engine has ended. True if that is dealt with, and false if it is the engine's failure.
+    /// The engine has ended. True if the manager can recover from that, and false if the engine has
+    /// failed.
     pub fn engine_ended(&mut self) -> bool {
         match self.state {
             // An engine that dies of an optional command is started again like any other.
@@ -186,12 +187,12 @@ impl Manager {
     }
 
     /// Whether the engine is being used, so that its end would matter.
-    pub fn needs_engine(&self) -> bool {
+    pub(super) fn needs_engine(&self) -> bool {
         !matches!(self.state, State::Absent | State::Lost)
     }
 
     /// Takes a message from the referee.
-    pub fn hear_referee(&mut self, message: &ToPlayer, now: Instant) {
+    pub fn on_message(&mut self, message: &ToPlayer, now: Instant) {
         match message {
             ToPlayer::Welcome(welcome) => {
                 self.size = welcome.rules.parameter("size").and_then(|size| size.try_into().ok());
@@ -200,18 +201,18 @@ impl Manager {
                     self.replace(Duration::ZERO);
                 }
             }
-            ToPlayer::Turn(turn) => self.hear_turn(turn, now),
+            ToPlayer::Turn(turn) => self.on_turn(turn, now),
             ToPlayer::End(_) => self.forget_turn(),
             ToPlayer::Bye(_) => {
                 (self.asked, self.deadline, self.state) = (None, None, State::Absent);
-                self.tell("END\r\n");
+                self.write("END\r\n");
             }
             _ => {}
         }
     }
 
-    /// As [`Manager::hear_referee`], for a `turn`.
-    pub fn hear_turn<M: Clone + Into<Action>>(&mut self, turn: &Turn<M>, now: Instant) {
+    /// As [`Manager::on_message`], for a `turn`.
+    pub fn on_turn<M: Clone + Into<Action>>(&mut self, turn: &Turn<M>, now: Instant) {
         if let Some((_, answer)) = self.wrong.as_ref().filter(|(id, _)| *id == turn.id) {
             return self.effects.push_back(Effect::Answer(answer.clone()));
         }
@@ -229,18 +230,18 @@ impl Manager {
         let clock = turn.own_clock_ms();
         let (received, message) = (now, None);
         self.asked =
-            Some(Asked { id, game, seat, board, last, received, allowance, clock, message });
+            Some(PendingTurn { id, game, seat, board, last, received, allowance, clock, message });
     }
 
     /// Takes a line from the engine.
-    pub fn hear_engine(&mut self, line: String, now: Instant) {
+    pub fn on_engine_line(&mut self, line: String, now: Instant) {
         match (&mut self.state, gomocup_reply(&line)) {
             (&mut (State::Starting { size, .. } | State::Restarting { size }), Reply::Done) => {
                 // Any sooner, it may have nowhere to keep its limits, or may forget them as it
                 // makes its board.
                 let turn =
                     commands::allowance(self.move_time.into_iter().chain(self.game_time).min());
-                self.tell(self.limits.for_game(turn, commands::game_time(self.game_time)));
+                self.write(self.limits.for_game(turn, commands::game_time(self.game_time)));
                 if self.has_said_hello {
                     self.enter(State::Clean { size }, None);
                 } else {
@@ -259,20 +260,20 @@ impl Manager {
                 self.effects.push_back(Effect::Show(printable(&line)));
             }
             (State::Thinking { .. }, Reply::Suggest(x, y)) => {
-                self.tell(format!("PLAY {x},{y}\r\n"));
+                self.write(format!("PLAY {x},{y}\r\n"));
             }
             (
-                State::Thinking { stray, patient_until },
+                State::Thinking { stray, answer_deadline },
                 Reply::Done | Reply::Unknown | Reply::Other,
             ) => {
                 self.effects.push_back(Effect::Show(printable(&line)));
-                (*stray, self.deadline) = (Some(line), Some(*patient_until));
+                (*stray, self.deadline) = (Some(line), Some(*answer_deadline));
             }
             _ => self.effects.push_back(Effect::Show(printable(&line))),
         }
     }
 
-    /// When [`Manager::next_effect`] must be called again, even if nothing is heard.
+    /// When [`Manager::next_effect`] must be called again, even if no input comes.
     pub fn deadline(&self) -> Option<Instant> {
         self.deadline
     }
@@ -293,9 +294,9 @@ impl Manager {
                     let used = now - asked.received;
                     let left = asked.allowance.saturating_sub(used);
                     let clock = asked.clock.map(|ms| ms.saturating_sub(used.as_millis() as u64));
-                    self.tell(self.limits.for_turn(left, commands::game_time(clock)) + request);
-                    let patient_until = now + left.mul_f64(0.9);
-                    self.enter(State::Thinking { stray: None, patient_until }, None);
+                    self.write(self.limits.for_turn(left, commands::game_time(clock)) + request);
+                    let answer_deadline = now + left.mul_f64(0.9);
+                    self.enter(State::Thinking { stray: None, answer_deadline }, None);
                 }
             } else if self.deadline.is_some_and(|deadline| now >= deadline) {
                 match self.state {
@@ -311,7 +312,7 @@ impl Manager {
         self.effects.pop_front()
     }
 
-    /// Takes the next step towards an engine whose board fits the turn that is asked.
+    /// Takes the next step towards an engine whose board matches the pending turn.
     fn prepare_board(&mut self, now: Instant) {
         let (request, since) = match (&self.state, &self.asked, self.size) {
             (State::Clean { size }, _, Some(wanted)) if *size != wanted => {
@@ -329,7 +330,7 @@ impl Manager {
                             State::Restarting { size: board.size() },
                             Some(now + REPLY_WAIT),
                         );
-                        return self.tell("RESTART\r\n");
+                        return self.write("RESTART\r\n");
                     }
                 }
             }
@@ -353,7 +354,7 @@ impl Manager {
                 self.effects.push_back(Effect::Show(line.clone()));
                 match self.size {
                     Some(wanted) if wanted == size => {
-                        self.effects.push_back(Effect::Fail(Refused { size, line }));
+                        self.effects.push_back(Effect::Fail(BoardRefused { size, line }));
                     }
                     // The size was only a guess.
                     Some(_) => self.replace(Duration::ZERO),
@@ -361,7 +362,7 @@ impl Manager {
                 }
             }
             State::Thinking { stray: Some(line), .. } => {
-                if let Some(Asked { id, .. }) = self.asked.take() {
+                if let Some(PendingTurn { id, .. }) = self.asked.take() {
                     let answer = json!({"type": "move", "id": id, "move": line}).to_string();
                     self.wrong = Some((id, answer.clone()));
                     self.effects.push_back(Effect::Answer(answer));
@@ -373,7 +374,7 @@ impl Manager {
 
     /// Passes on the engine's move, even if it is off the board: the referee is the judge.
     fn answer(&mut self, x: i32, y: i32) {
-        let Some(Asked { id, game, seat, mut board, message, .. }) = self.asked.take() else {
+        let Some(PendingTurn { id, game, seat, mut board, message, .. }) = self.asked.take() else {
             return;
         };
         if let (Ok(row), Ok(col)) = (u8::try_from(y), u8::try_from(x)) {
@@ -396,12 +397,12 @@ impl Manager {
 
     fn start(&mut self, size: u8) {
         self.enter(State::Starting { size, error: None }, None);
-        self.tell(format!("START {size}\r\n"));
+        self.write(format!("START {size}\r\n"));
     }
 
     fn replace(&mut self, grace: Duration) {
         self.enter(State::Absent, None);
-        self.tell("END\r\n");
+        self.write("END\r\n");
         self.effects.push_back(Effect::Replace(grace));
     }
 
@@ -415,12 +416,12 @@ impl Manager {
         (self.state, self.deadline) = (state, deadline);
     }
 
-    fn tell(&mut self, text: impl Into<String>) {
-        self.effects.push_back(Effect::Tell(text.into()));
+    fn write(&mut self, text: impl Into<String>) {
+        self.effects.push_back(Effect::Write(text.into()));
     }
 }
 
-impl Asked {
+impl PendingTurn {
     /// The opponent's last move, if that is all that `known` lacks of this turn's board.
     fn only_move_since(&self, known: &Board) -> Option<Square> {
         let (last, mut next) = (self.last?, known.clone());

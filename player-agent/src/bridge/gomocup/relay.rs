@@ -20,7 +20,7 @@ pub(crate) fn play(kind: &Kind, command: &CommandLine, link: &Link) -> Result<()
     let (mut bridge, mut manager) =
         (Translator::connect(kind, link)?, Manager::new(kind, link.sandbox.as_ref()));
     if let Some(Input::Message(welcome)) = bridge.next_input(WELCOME_WAIT, true)? {
-        manager.hear_referee(&welcome, Instant::now());
+        manager.on_message(&welcome, Instant::now());
     }
     let mut threads = launch(&mut bridge, command, &mut manager)?;
     let mut is_over = false;
@@ -28,7 +28,7 @@ pub(crate) fn play(kind: &Kind, command: &CommandLine, link: &Link) -> Result<()
         while let Some(effect) = manager.next_effect(Instant::now(), |wait| threads.are_busy(wait))
         {
             match effect {
-                Effect::Tell(text) => bridge.tell(&text),
+                Effect::Write(text) => bridge.write_to_program(&text),
                 Effect::Show(line) => say!("{line}"),
                 Effect::Hello => bridge.hello()?,
                 Effect::Answer(line) => bridge.answer_with(line)?,
@@ -50,17 +50,17 @@ pub(crate) fn play(kind: &Kind, command: &CommandLine, link: &Link) -> Result<()
         match bridge.next_input(left.unwrap_or(Duration::MAX), manager.needs_engine()) {
             Ok(Some(Input::Message(message))) => {
                 is_over = matches!(*message, ToPlayer::Bye(_));
-                manager.hear_referee(&message, Instant::now());
+                manager.on_message(&message, Instant::now());
             }
-            Ok(Some(Input::Line(line))) => manager.hear_engine(line, Instant::now()),
+            Ok(Some(Input::Line(line))) => manager.on_engine_line(line, Instant::now()),
             Ok(None) => {}
-            Err(error) if may_be_excused(&error) && manager.engine_ended() => {}
+            Err(error) if ended_within_limits(&error) && manager.engine_ended() => {}
             Err(error) => return Err(error),
         }
     }
 }
 
-fn may_be_excused(error: &anyhow::Error) -> bool {
+fn ended_within_limits(error: &anyhow::Error) -> bool {
     error.downcast_ref().is_some_and(|ended: &Ended| !ended.is_past_a_limit())
 }
 

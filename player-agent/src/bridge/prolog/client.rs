@@ -16,19 +16,19 @@ use serde_json::{Value, json};
 
 use crate::bridge::limits;
 use crate::bridge::parse::prolog_move;
-use crate::bridge::translator::{Heard, Translator};
+use crate::bridge::translator::{LineWait, Translator};
 
-/// How long a client that should answer is watched for an opening, before it gets our move.
-/// After that, its opening would pass for an answer, and it would play on one move behind.
+/// How long a client that should answer is watched for an opening, before it gets our move. After
+/// that, its opening would be mistaken for an answer, and it would play on one move behind.
 const OPENING_WATCH: Duration = Duration::from_millis(300);
 
-/// Only the first games pay for that watch. The referee stops after three failures in a row.
+/// Only the first games have that delay. The referee stops after three failures in a row.
 const WATCHED_GAMES: u64 = 3;
 
 /// How long a client that should open may be silent before we say what the likely cause is.
 const SILENCE_WORTH_A_NOTE: Duration = Duration::from_secs(1);
 
-/// With no clock, a client that only answers would be waited for for ever.
+/// With no clock, a client that only answers would keep us waiting for ever.
 const OPENING_TIME_WITHOUT_CLOCK: Duration = Duration::from_secs(30);
 
 /// The match asks something of the client that it was not written for.
@@ -75,7 +75,7 @@ impl PrologClient {
     }
 
     /// Takes a line that it wrote while it had no turn.
-    pub fn hear_unasked(&mut self, line: String) {
+    pub fn on_unrequested_line(&mut self, line: String) {
         if self.latest.is_none() && self.opening.is_none() && prolog_move(&line).is_some() {
             self.opening = Some(line);
         } else {
@@ -96,15 +96,15 @@ impl PrologClient {
             // A client cannot take a move back, so a wrong answer stands until the retries are gone.
             return bridge.answer(turn, answer);
         }
-        let heard = match (self.latest.as_ref().map(|latest| latest.ply), turn.ply, turn.last) {
+        let outcome = match (self.latest.as_ref().map(|latest| latest.ply), turn.ply, turn.last) {
             (None, 0, _) => self.opening_move(turn, bridge)?,
             (None, 1, Some(last)) => self.first_answer(turn, last, bridge)?,
             (Some(before), now, Some(last)) if now == before + 2 => self.ask(last, bridge)?,
             _ => bail!(Mismatch::MissedMoves),
         };
-        let answer = match heard {
-            Heard::Line(line) => Some(cell(&line).unwrap_or(json!(line))),
-            Heard::Nothing | Heard::TooLate => None,
+        let answer = match outcome {
+            LineWait::Line(line) => Some(cell(&line).unwrap_or(json!(line))),
+            LineWait::TimedOut | LineWait::GameOver => None,
         };
         if let Some(answer) = &answer {
             bridge.answer(turn, answer)?;
@@ -114,21 +114,21 @@ impl PrologClient {
     }
 
     /// Waits for the move that it writes unasked.
-    fn opening_move(&mut self, turn: &Turn, bridge: &mut Translator<'_>) -> Result<Heard> {
+    fn opening_move(&mut self, turn: &Turn, bridge: &mut Translator<'_>) -> Result<LineWait> {
         if let Some(line) = self.opening.take() {
-            return Ok(Heard::Line(line));
+            return Ok(LineWait::Line(line));
         }
         let other_seat = limits::other(turn.seat);
-        let heard = bridge.next_line(within_the_clock(SILENCE_WORTH_A_NOTE, turn))?;
-        let Heard::Nothing = heard else { return Ok(heard) };
+        let outcome = bridge.next_line(within_the_clock(SILENCE_WORTH_A_NOTE, turn))?;
+        let LineWait::TimedOut = outcome else { return Ok(outcome) };
         // It may only be thinking, so the clock decides. The referee shows this with a timeout.
         say!(
             "the client has not opened yet: if it only answers, give the referee --first {other_seat}"
         );
         let limit = if turn.time_ms.is_some() { Duration::MAX } else { OPENING_TIME_WITHOUT_CLOCK };
         match bridge.next_line(limit)? {
-            Heard::Nothing => bail!(Mismatch::OnlyAnswers(other_seat)),
-            heard => Ok(heard),
+            LineWait::TimedOut => bail!(Mismatch::OnlyAnswers(other_seat)),
+            outcome => Ok(outcome),
         }
     }
 
@@ -138,29 +138,29 @@ impl PrologClient {
         turn: &Turn,
         last: Move,
         bridge: &mut Translator<'_>,
-    ) -> Result<Heard> {
+    ) -> Result<LineWait> {
         if self.opening.is_none() && turn.game <= WATCHED_GAMES {
             match bridge.next_line(within_the_clock(OPENING_WATCH, turn))? {
-                Heard::Line(line) => self.hear_unasked(line),
-                Heard::Nothing => {}
-                Heard::TooLate => return Ok(Heard::TooLate),
+                LineWait::Line(line) => self.on_unrequested_line(line),
+                LineWait::TimedOut => {}
+                LineWait::GameOver => return Ok(LineWait::GameOver),
             }
         }
         let seat = turn.seat.number();
         if self.opening.is_some() {
             bail!(Mismatch::Opens(seat));
         }
-        let heard = self.ask(last, bridge)?;
-        if matches!(&heard, Heard::Line(line) if cell(line) == Some(json!(last))) {
+        let outcome = self.ask(last, bridge)?;
+        if matches!(&outcome, LineWait::Line(line) if cell(line) == Some(json!(last))) {
             say!(
                 "the client chose its opponent's cell: if it opens, give the referee --first {seat}"
             );
         }
-        Ok(heard)
+        Ok(outcome)
     }
 
     /// Tells it the opponent's move, and waits for its answer.
-    fn ask(&mut self, Move(row, col): Move, bridge: &mut Translator<'_>) -> Result<Heard> {
+    fn ask(&mut self, Move(row, col): Move, bridge: &mut Translator<'_>) -> Result<LineWait> {
         let request = format!("({},{}).\n", u16::from(col) + 1, u16::from(row) + 1);
         // A failure shows up as the client's end.
         let _ = self.socket.write_all(request.as_bytes());

@@ -16,7 +16,7 @@ use self::client::PrologClient;
 use self::port::ClientPort;
 use super::ended::Ended;
 use super::program::{Grace, Wiring};
-use super::translator::{Heard, Input, Translator};
+use super::translator::{Input, LineWait, Translator};
 use crate::link::Link;
 use crate::{CommandLine, Kind};
 
@@ -37,16 +37,16 @@ pub(crate) fn play(kind: &Kind, port: u16, command: &CommandLine, link: &Link) -
         let message = match (bridge.next_input(Duration::MAX, is_unused)?, &mut client) {
             (Some(Input::Message(message)), _) => *message,
             (Some(Input::Line(line)), Some(client)) => {
-                client.hear_unasked(line);
+                client.on_unrequested_line(line);
                 continue;
             }
             _ => continue,
         };
         match message {
             ToPlayer::Turn(turn) => {
-                let is_spent =
+                let has_played =
                     |old: &PrologClient| old.game().is_some_and(|game| game != turn.game);
-                if client.as_ref().is_none_or(is_spent) {
+                if client.as_ref().is_none_or(has_played) {
                     // The old one goes first, or it would complain of its closed socket.
                     bridge.stop(Grace::None)?;
                     client = launch(&mut bridge, port, command)?;
@@ -90,7 +90,7 @@ fn launch(
             return Ok(Some(PrologClient::new(socket)));
         }
         match bridge.next_line(POLL) {
-            Ok(Heard::TooLate) => return Ok(None),
+            Ok(LineWait::GameOver) => return Ok(None),
             Ok(_) => {}
             Err(error) if error.is::<Ended>() => {
                 let what = format!("nothing connected to port {number} (port=N names another)");

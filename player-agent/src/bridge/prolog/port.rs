@@ -10,7 +10,7 @@ use socket2::{Domain, Socket, Type};
 use crate::resources::Shortage;
 
 /// A bridge holds the port only until its client connects, so several can take turns with it.
-const PATIENCE: Duration = Duration::from_secs(5);
+const PORT_WAIT: Duration = Duration::from_secs(5);
 const RETRY_PAUSE: Duration = Duration::from_millis(20);
 
 /// One listener for each address, all with the same port. Never empty.
@@ -34,7 +34,7 @@ impl ClientPort {
                 Err(error) if Shortage::of(&error).is_some() => {
                     return Err(error).context("cannot listen for the client");
                 }
-                Err(error) if is_in_use(&error) && started.elapsed() < PATIENCE => {}
+                Err(error) if is_in_use(&error) && started.elapsed() < PORT_WAIT => {}
                 Err(error) => bail!(
                     "cannot listen on port {port} for the client ({error}): free it, or change \
                      the port in the client and use \"prolog:port=N COMMAND\""
@@ -55,7 +55,7 @@ impl ClientPort {
                 Ok(accepted) => accepted,
                 Err(error) if error.kind() == ErrorKind::WouldBlock => continue,
                 Err(error) if Shortage::of(&error).is_some() => return Err(error),
-                // A caller that has hung up already.
+                // A client that has already disconnected.
                 Err(_) => continue,
             };
             // The host's name may be an address on the LAN, where others could connect too.
@@ -69,7 +69,7 @@ impl ClientPort {
     }
 }
 
-/// Whether the other end of `socket` is held by a process below this one.
+/// Whether the other end of `socket` is owned by a descendant of this process.
 #[cfg(target_os = "linux")]
 pub(super) fn is_from_our_program(socket: &TcpStream) -> bool {
     use procfs::process::{FDTarget, Process};

@@ -77,12 +77,13 @@ impl SeatState<'_> {
 impl Table<'_> {
     /// Takes note of a finished game that a remote player may have lost to the network.
     ///
-    /// A game is held only after one has been scored, so a table of bots that hang still ends.
+    /// A game waits for a player only after one has been scored, so a table of bots that hang still
+    /// ends.
     pub(super) fn suspect_the_network(&mut self, record: &GameRecord) {
         let mut remote = self.seats.iter().filter(|state| !state.is_launched());
         if remote.any(|state| is_unanswered(record, state.place.seat)) {
             for state in &mut self.seats {
-                state.is_unheard = !state.is_launched();
+                state.may_be_cut_off = !state.is_launched();
             }
         }
     }
@@ -94,15 +95,15 @@ impl Table<'_> {
     /// doubt, since others would get its points. A single match asks for some sign of a break.
     pub(super) fn seems_cut_off(&self, seat: Seat, departure: Option<&Departure>) -> bool {
         let state = &self.seats[seat.index()];
-        state.is_unheard
+        state.may_be_cut_off
             && (self.context.options.on_seat_failure == OnSeatFailure::Forfeit
                 || matches!(departure, Some(Departure::Disconnect(Disconnect::Lost(_))))
-                || state.connection.as_ref().is_some_and(Connection::is_unconfirmed))
+                || state.connection.as_ref().is_some_and(Connection::has_unacknowledged_bytes))
     }
 
-    /// Holds the game until `seat` sends a line or joins again, for up to the join time.
+    /// Pauses the game until `seat` sends a line or joins again, for up to the join time.
     pub(super) async fn wait_for_return(&mut self, seat: Seat) -> Result<(), Stop> {
-        // Even with no limit on joining, a program that hangs must not hold a table for ever.
+        // Even with no limit on joining, a program that hangs must not block a table for ever.
         let limit = self.context.settings.patience(false).unwrap_or(JOIN_TIME);
         self.seats[seat.index()].report("does not answer, so its game waits for it", &[]);
         let mut stopwatch = Stopwatch::start();
@@ -126,7 +127,8 @@ impl Table<'_> {
         self.give_up(seat, SeatFailure::StayedSilent(limit)).await
     }
 
-    /// Stops the match over `seat`, or in a tournament has a launched player forfeit the rest.
+    /// Stops the match because of `seat`. In a tournament, a launched player forfeits the rest of
+    /// its games instead.
     pub(super) async fn give_up(&mut self, seat: Seat, why: SeatFailure) -> Result<(), Stop> {
         let state = &mut self.seats[seat.index()];
         if let SeatFailure::EndedEarly(_) = why {

@@ -62,13 +62,13 @@ struct Table<'a> {
     thinking: Option<Vec<Duration>>,
     /// What the log may keep of the latest turn that was asked.
     notes: TurnNotes,
-    /// Time that is yet to be given back to the clock that is running: that for which play was
-    /// held, and the CPU time that sandboxed programs have taken between their turns.
+    /// Time that is yet to be given back to the clock that is running: the time for which play was
+    /// paused, and the CPU time that sandboxed programs have taken between their turns.
     owed: Duration,
     attendance: Attendance,
     /// The number of the game that players are being launched for.
     next_game: u64,
-    /// How many single steps had been asked for when the latest was taken.
+    /// How many single steps had been asked for when the latest step was taken.
     steps: u64,
 }
 

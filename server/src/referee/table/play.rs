@@ -14,7 +14,7 @@ use crate::record::event::Event;
 use crate::referee::control::Stop;
 use crate::referee::failure::{RefereeFailure, SeatFailure};
 use crate::referee::game_loop::{self, Host};
-use crate::referee::scorer::{MAX_UNANSWERED, NextGame, is_one_too_many};
+use crate::referee::scorer::{MAX_UNANSWERED, NextGame, has_reached_unanswered_limit};
 use crate::referee::session::OnSeatFailure;
 
 /// Ends the match unless two players can pay the ante.
@@ -60,7 +60,7 @@ impl Host for Table<'_> {
 
     /// The pause after a move comes once the next block is placed, so that the block is seen.
     async fn before_turn(&mut self, game: &Game) -> Result<(), Stop> {
-        self.rest(game.ply() > 0 || game.blocked().is_some()).await
+        self.wait_while_paused(game.ply() > 0 || game.blocked().is_some()).await
     }
 }
 
@@ -129,10 +129,10 @@ impl Table<'_> {
             self.suspect_the_network(record);
             self.give_up_on_losing_seats(Some(record)).await?;
         }
-        self.rest(true).await
+        self.wait_while_paused(true).await
     }
 
-    /// The moves that the block is a random one of. Only a real search leaves this thread.
+    /// The moves among which the block is picked at random. A long search runs on another thread.
     async fn moves_to_block(&mut self, game: &Game) -> Result<Vec<Action>, Stop> {
         if let Some(kept) = self.blocker.quick_blocks(game) {
             return Ok(kept);
@@ -159,7 +159,9 @@ impl Table<'_> {
             let (state, lost) = (&self.seats[seat.index()], self.context.scorer.unanswered(seat));
             let keeps_losing = match state.is_launched() {
                 true => lost >= MAX_UNANSWERED,
-                false => latest.is_some_and(|record| is_one_too_many(record, seat, lost)),
+                false => {
+                    latest.is_some_and(|record| has_reached_unanswered_limit(record, seat, lost))
+                }
             };
             if keeps_losing && state.given_up.is_none() {
                 self.give_up(seat, SeatFailure::kept_losing(seat, latest)).await?;

@@ -27,7 +27,7 @@ use crate::referee::session::Humans;
 const EXIT_TIME: Duration = Duration::from_millis(250);
 
 /// A program that answered within this time is likely to do so again.
-const PROMPT: Duration = Duration::from_micros(200);
+const QUICK_ANSWER: Duration = Duration::from_micros(200);
 
 /// The most bytes of `start` and `end` that wait for a built-in player's next turn.
 const MAX_HELD_BACK: usize = 4096;
@@ -46,7 +46,7 @@ pub struct SeatState<'a> {
     pub has_joined: bool,
     /// Whether the views were last told that it is taken.
     is_shown_taken: bool,
-    /// Why the latest caller was refused, which may be why the seat stays empty.
+    /// Why the latest connection was refused, which may be why the seat stays empty.
     pub rejection: Option<Rejection>,
     /// The `id` of the latest turn.
     pub last_id: u64,
@@ -55,10 +55,10 @@ pub struct SeatState<'a> {
     /// Present if it is sandboxed.
     pub idle: Option<IdleWatch>,
     /// Whether its latest answer came at once.
-    is_prompt: bool,
+    answered_quickly: bool,
     /// Whether it is remote, and no line of it has been read since a game that a remote player at
     /// this table left unanswered. The same break in the network may have cut it off.
-    pub is_unheard: bool,
+    pub may_be_cut_off: bool,
     /// Why it forfeits the rest of its games, if it does.
     pub given_up: Option<FailedSeat>,
 }
@@ -81,8 +81,8 @@ impl<'a> SeatState<'a> {
             rejection: None,
             last_id: 0,
             is_thinking: false,
-            is_prompt: false,
-            is_unheard: false,
+            answered_quickly: false,
+            may_be_cut_off: false,
             given_up: None,
         }
     }
@@ -101,7 +101,7 @@ impl<'a> SeatState<'a> {
         }
     }
 
-    /// Has the seat's port send its callers to this table.
+    /// Makes the seat's port send its new connections to this table.
     pub fn invite(&self, notifier: Notifier) {
         let MatchContext { settings, scorer, .. } = self.context;
         let (place, seat) = (self.place, self.place.seat);
@@ -158,8 +158,9 @@ impl<'a> SeatState<'a> {
         Ok(())
     }
 
-    /// A built-in player draws from its seed and the game's number, so its seed never changes. An
-    /// outside program may seed a generator once, and would repeat its games at every launch.
+    /// A built-in player makes its random choices from its seed and the game's number, so its seed
+    /// never changes. An outside program may seed a generator once, and would repeat its games at
+    /// every launch.
     fn player_seed(&self, game: u64) -> Seed {
         let (seed, Place { table, seat }) = (&self.context.settings.setup.seed, self.place);
         if self.connection.is_some() {
@@ -180,7 +181,7 @@ impl<'a> SeatState<'a> {
         })
     }
 
-    /// Seats a caller, or turns it away. True if it now has the seat.
+    /// Seats a new connection, or refuses it. True if it now has the seat.
     pub fn admit(&mut self, arrival: Arrival) -> bool {
         let (connection, name) = match arrival {
             Arrival::Player(detached, name) => (detached.attach(), name),
@@ -202,7 +203,7 @@ impl<'a> SeatState<'a> {
         if let Some(old) = self.connection.replace(connection) {
             tokio::spawn(old.refuse(Rejection::Replaced));
         }
-        (self.has_joined, self.is_shown_taken, self.is_unheard) = (true, true, false);
+        (self.has_joined, self.is_shown_taken, self.may_be_cut_off) = (true, true, false);
         if !self.in_play && !is_taken {
             self.hello_name = name;
         }
@@ -251,21 +252,21 @@ impl<'a> SeatState<'a> {
         }
     }
 
-    /// Takes note of an answer, which took so much `time`.
+    /// Takes note of an answer, which took `time`.
     pub fn note_answer(&mut self, time: Duration) {
-        self.is_prompt = time < PROMPT;
+        self.answered_quickly = time < QUICK_ANSWER;
         if let Some(process) = &self.process {
             process.handle().note_move();
         }
     }
 
-    /// How long the table keeps trying to read this player's answer before it goes to sleep.
-    /// `None` if it goes to sleep at once.
-    pub fn patience(&self) -> Option<Duration> {
+    /// How long the table busy-waits for this player's answer before it goes to sleep. `None` if it
+    /// goes to sleep at once.
+    pub fn spin_time(&self) -> Option<Duration> {
         match self.player.kind {
             Kind::Remote | Kind::Human => None,
             _ if self.player.kind.is_built_in() => Some(Duration::ZERO),
-            _ => self.is_prompt.then_some(PROMPT),
+            _ => self.answered_quickly.then_some(QUICK_ANSWER),
         }
     }
 
@@ -280,7 +281,7 @@ impl<'a> SeatState<'a> {
         exit.or_else(closed).filter(|_| !connection.has_unread())
     }
 
-    /// The best account of a player that left `how`: its process's exit, if one follows.
+    /// The best explanation of why a player left: its process's exit if one follows, or else `how`.
     pub async fn explain(&mut self, how: Departure) -> Departure {
         // A program that is cut off soon exits, but that is not the cause.
         if self.connection.as_ref().is_some_and(Connection::is_cut) {
@@ -328,15 +329,15 @@ impl<'a> SeatState<'a> {
     /// Tells the views of some trouble, with the player's last lines unless they were shown.
     pub fn report(&self, what: &str, output: &[String]) {
         let output = if self.adds_to(what, output) { output } else { &[] };
-        let what = &(what.to_owned() + &self.link_excuse().unwrap_or_default());
+        let what = &(what.to_owned() + &self.link_as_cause().unwrap_or_default());
         self.tell(&Event::Trouble { place: self.place, what, output });
     }
 
     /// What to add to a report, if the seat's link may be the cause of the trouble.
-    fn link_excuse(&self) -> Option<String> {
+    fn link_as_cause(&self) -> Option<String> {
         let links = self.context.scorer.links.as_ref()?;
         let LinkState { link, is_frozen, .. } = *links.of(self.place.seat).borrow();
-        link::excuse(link, is_frozen)
+        link::possible_cause(link, is_frozen)
     }
 
     /// Whether a player's `output` has a line that neither `message` nor `--debug` has shown.

@@ -67,13 +67,14 @@ impl Table<'_> {
         }
     }
 
-    /// A `prolog:` client plays one game. Its bridge could start the next one, but only on its
-    /// own clock and out of the table's sight, so the whole player is started again before the game.
+    /// A `prolog:` client plays one game. Its bridge could start the next one, but only on the
+    /// player's clock and without the table knowing, so the whole player is started again before
+    /// the game.
     pub(super) async fn retire_one_game_players(&mut self) {
         for state in &mut self.seats {
-            let is_spent = matches!(state.player.kind, Kind::Prolog { .. }) && state.last_id > 0;
+            let has_played = matches!(state.player.kind, Kind::Prolog { .. }) && state.last_id > 0;
             let has_clock = self.context.settings.has_clock(state.place.seat);
-            if is_spent && (has_clock || state.idle.is_some()) {
+            if has_played && (has_clock || state.idle.is_some()) {
                 state.vacate().await;
             }
         }
@@ -131,7 +132,7 @@ impl Table<'_> {
             _ => {}
         }
         // Until the first game, a remote player may come and go as it likes.
-        let invited = !state.is_launched() && !state.in_play;
+        let is_first_join = !state.is_launched() && !state.in_play;
         if since.is_none() && state.is_launched() {
             if state.has_joined && (settings.debug || state.player.kind == Kind::Human) {
                 return Seating::Failed(SeatFailure::NotRestarted);
@@ -144,7 +145,7 @@ impl Table<'_> {
             }
         }
         let since = since.get_or_insert_with(Stopwatch::start);
-        match settings.patience(invited).filter(|_| !self.attendance.is_freed(seat)) {
+        match settings.patience(is_first_join).filter(|_| !self.attendance.is_freed(seat)) {
             Some(limit) if since.read() >= limit => {
                 Seating::Failed(SeatFailure::StayedEmpty(limit))
             }
@@ -155,12 +156,12 @@ impl Table<'_> {
     fn launch(&mut self, seat: Seat) -> std::io::Result<()> {
         let state = &mut self.seats[seat.index()];
         let settings = &self.context.settings;
-        let runs_free = settings.pin != Pin::Nothing && !settings.pins(&state.player.kind);
-        if runs_free {
+        let is_unpinned = settings.pin != Pin::Nothing && !settings.pins(&state.player.kind);
+        if is_unpinned {
             cores::release(self.cores);
         }
         let launched = state.launch(self.next_game, self.inbox.notifier.clone());
-        if runs_free {
+        if is_unpinned {
             cores::hold(self.cores, self.context.options.slot + self.number);
         }
         launched

@@ -35,7 +35,7 @@ pub(super) fn in_ms(time: Duration) -> f64 {
 
 /// Why a turn got no answer.
 enum NoAnswer {
-    /// Holds the words for it.
+    /// Holds the message.
     TimedOut(String),
     Gone(Departure),
 }
@@ -93,7 +93,7 @@ impl Table<'_> {
         Ok(())
     }
 
-    /// Asks the mover, and whenever its seat is freed, the next to take that.
+    /// Asks the mover. If its seat is freed meanwhile, asks the next player to take the seat.
     async fn ask_whoever_has_the_seat(
         &mut self,
         game: &mut Game,
@@ -150,7 +150,7 @@ impl Table<'_> {
         let (mut must_send, mut used, mut may_read_late) = (true, Duration::ZERO, true);
         loop {
             let mover = &mut self.seats[seat.index()];
-            let patience = mover.patience();
+            let spin_time = mover.spin_time();
             let Some(connection) = &mut mover.connection else {
                 return Ok(Some(NoAnswer::Gone(Disconnect::Closed.into())));
             };
@@ -161,9 +161,9 @@ impl Table<'_> {
                 turn.set_times(game, move_time, used);
                 connection.queue_turn(turn);
                 connection.flush();
-                // Only a wait takes in news, so none is skipped while there is some.
-                if let Some(patience) = patience.filter(|_| self.inbox.news.is_empty()) {
-                    connection.read_prompt_answer(patience);
+                // News is read only in `wait`, so the table does not busy-wait while there is any.
+                if let Some(spin_time) = spin_time.filter(|_| self.inbox.news.is_empty()) {
+                    connection.spin_for_answer(spin_time);
                 }
             }
             let judge = |line: &[u8]| {
@@ -177,7 +177,7 @@ impl Table<'_> {
                 Ok(line) => Ok(line.map(judge).transpose()?),
                 Err(too_long) => Err(too_long),
             };
-            mover.is_unheard &= matches!(step, Ok(None));
+            mover.may_be_cut_off &= matches!(step, Ok(None));
             match step {
                 Ok(None) => {}
                 Ok(Some(NextStep::Done)) => return Ok(None),
@@ -221,7 +221,7 @@ impl Table<'_> {
             }
             let is_starved = limit.is_some_and(|limit| cpu.has_waited_too_long(limit, used));
             if let Some(limit) = limit.filter(|&limit| used >= limit || is_starved) {
-                // It may be the referee that was held up, and not the answer.
+                // It may be the referee that was delayed, and not the answer.
                 if std::mem::take(&mut may_read_late) && connection.read_now() {
                     continue;
                 }
@@ -243,7 +243,7 @@ impl Table<'_> {
             match self.wait(Some(seat), next_look.map(|time| stopwatch.when(time))).await? {
                 Wake::Closed(how) => return Ok(Some(NoAnswer::Gone(how.into()))),
                 Wake::Seated(newcomer) => must_send = newcomer == seat,
-                Wake::Look | Wake::Searched(_) => {}
+                Wake::Recheck | Wake::Searched(_) => {}
             }
             stopwatch.give_back(std::mem::take(&mut self.owed));
             used = stopwatch.read();

@@ -16,12 +16,12 @@ use crate::referee::control::{Control, ControlState, Stop};
 
 /// News for a table from another task or thread.
 pub enum News {
-    /// A caller came to this seat's port.
+    /// A client connected to this seat's port.
     Arrival(Seat, Arrival),
     /// The search for a block is done: the blocker, and the moves that it kept.
     Searched(Blocker, Vec<Action>),
     /// Something that the table may be waiting for has changed.
-    Look,
+    Changed,
 }
 
 /// The way to reach a table.
@@ -29,9 +29,9 @@ pub enum News {
 pub struct Notifier(mpsc::UnboundedSender<News>);
 
 impl Notifier {
-    /// Makes the table look again at what it is waiting for.
+    /// Wakes the table, so that it checks again what it is waiting for.
     pub fn notify(&self) {
-        self.send(News::Look);
+        self.send(News::Changed);
     }
 
     /// A table that has ended needs no news.
@@ -48,8 +48,8 @@ impl PartialEq for Notifier {
 
 /// Why a wait ended.
 pub enum Wake {
-    /// Bytes came, time ran out, or there was news: look again.
-    Look,
+    /// Bytes came, time ran out, or there was news, so the table checks again.
+    Recheck,
     /// The mover's connection ended.
     Closed(Disconnect),
     /// A player took this seat.
@@ -61,7 +61,7 @@ pub enum Wake {
 pub struct Inbox {
     pub notifier: Notifier,
     pub news: mpsc::UnboundedReceiver<News>,
-    /// What the match has been told, as last seen.
+    /// The match's controls (pause, step and stop), as last seen.
     control: ControlState,
     changes: watch::Receiver<ControlState>,
     timer: Pin<Box<Sleep>>,
@@ -87,7 +87,7 @@ impl Inbox {
         }
     }
 
-    /// What the match has been told, or the reason to stop.
+    /// The match's controls, or the reason to stop.
     pub fn control(&mut self) -> Result<&ControlState, Stop> {
         if self.changes.has_changed().unwrap_or(false) {
             self.control = self.changes.borrow_and_update().clone();
@@ -112,7 +112,8 @@ impl Inbox {
 }
 
 impl Table<'_> {
-    /// Waits for bytes from `mover`, for `deadline`, or for news. Callers are seated meanwhile.
+    /// Waits for bytes from `mover`, for `deadline`, or for news. New connections are seated
+    /// meanwhile.
     pub(super) async fn wait(
         &mut self,
         mover: Option<Seat>,
@@ -128,20 +129,20 @@ impl Table<'_> {
                 return Poll::Ready(Ok(news));
             }
             if let Some(Poll::Ready(read)) = connection.as_mut().map(|c| c.poll_read(cx)) {
-                return Poll::Ready(read.map(|()| News::Look));
+                return Poll::Ready(read.map(|()| News::Changed));
             }
             let timer = wake_at.map_or(Poll::Pending, |at| inbox.poll_deadline(at, cx));
-            timer.map(|()| Ok(News::Look))
+            timer.map(|()| Ok(News::Changed))
         });
         let wake = match news.await {
             Err(how) => Wake::Closed(how),
-            Ok(News::Look) => Wake::Look,
+            Ok(News::Changed) => Wake::Recheck,
             Ok(News::Arrival(seat, arrival)) => {
                 let seated = self.seats[seat.index()].admit(arrival);
                 if seated {
                     self.attendance.note_seated(seat);
                 }
-                if seated { Wake::Seated(seat) } else { Wake::Look }
+                if seated { Wake::Seated(seat) } else { Wake::Recheck }
             }
             Ok(News::Searched(blocker, kept)) => {
                 self.blocker = blocker;
@@ -164,8 +165,8 @@ impl Table<'_> {
         }
     }
 
-    /// Waits while play is held, and for the pause if `pausing`.
-    pub(super) async fn rest(&mut self, pausing: bool) -> Result<(), Stop> {
+    /// Waits while a person has paused the match, and also for `--pause` if `adds_pause`.
+    pub(super) async fn wait_while_paused(&mut self, adds_pause: bool) -> Result<(), Stop> {
         let mut began = None;
         loop {
             let &ControlState { pause, held, steps, .. } = self.inbox.control()?;
@@ -173,7 +174,7 @@ impl Table<'_> {
                 self.steps = steps;
                 return Ok(());
             }
-            if !held && (!pausing || pause.is_zero()) {
+            if !held && (!adds_pause || pause.is_zero()) {
                 return Ok(());
             }
             let until = *began.get_or_insert_with(Instant::now) + pause;

@@ -5,7 +5,7 @@ use std::io::Read;
 use std::path::Path;
 
 /// How much of a file is looked at.
-const OPENING_BYTES: u64 = 4096;
+const START_BYTES: u64 = 4096;
 
 /// A file that does not hold settings. Each variant holds its path, as a shell takes it.
 #[derive(Debug, thiserror::Error)]
@@ -19,21 +19,21 @@ pub enum OtherFile {
 }
 
 impl OtherFile {
-    /// What a file that is not valid TOML seems to be. `None` for settings with a slip in them.
+    /// What a file that is not valid TOML seems to be. `None` for settings with a mistake in them.
     pub fn recognise(path: &Path) -> Option<OtherFile> {
-        let mut opening = Vec::new();
-        File::open(path).ok()?.take(OPENING_BYTES).read_to_end(&mut opening).ok()?;
-        let opening = String::from_utf8_lossy(&opening);
+        let mut start = Vec::new();
+        File::open(path).ok()?.take(START_BYTES).read_to_end(&mut start).ok()?;
+        let start = String::from_utf8_lossy(&start);
         let shown = shlex::try_quote(&path.to_string_lossy()).ok()?.into_owned();
         let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
-        if opening.lines().next()?.contains(crate::record::FORMAT) && opening.contains('{') {
+        if start.lines().next()?.contains(crate::record::FORMAT) && start.contains('{') {
             return Some(OtherFile::Log(shown));
         }
         match extension.as_str() {
             "csv" | "tsv" | "xlsx" => Some(OtherFile::Roster(shown)),
-            _ if opening.lines().any(has_roster_headings) => Some(OtherFile::Roster(shown)),
-            _ if opening.starts_with("#!") => Some(OtherFile::Unknown(shown)),
-            "" if opening.contains('\0') => Some(OtherFile::Unknown(shown)),
+            _ if start.lines().any(has_roster_headings) => Some(OtherFile::Roster(shown)),
+            _ if start.starts_with("#!") => Some(OtherFile::Unknown(shown)),
+            "" if start.contains('\0') => Some(OtherFile::Unknown(shown)),
             "" | "toml" | "txt" | "cfg" | "conf" | "ini" => None,
             _ => Some(OtherFile::Unknown(shown)),
         }

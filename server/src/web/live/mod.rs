@@ -1,7 +1,7 @@
 //! One match as browsers see it.
 //!
-//! The table's thread only overwrites a small [`MatchState`]. A task here copies it some times a
-//! second and serialises it once, so what a match pays does not depend on who is watching.
+//! The table's thread only overwrites a small [`MatchState`]. A task here copies it several times a
+//! second and serialises it once, so the cost to a match does not depend on who is watching.
 
 mod relay;
 mod seat;
@@ -268,7 +268,7 @@ impl LiveMatch {
         let _ = self.is_over.subscribe().wait_for(|&is_over| is_over).await;
     }
 
-    /// Holds play for a moment, or a person would never see the move that ended a game.
+    /// Pauses play for a moment, or a person would never see the move that ended a game.
     fn hold_on_result(self: &Arc<Self>) {
         self.control.hold(true);
         let live = Arc::clone(self);

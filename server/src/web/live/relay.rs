@@ -118,14 +118,14 @@ impl LiveMatch {
     }
 
     /// Gives up the seat whose `key` this is. As for a program that closes its connection, that
-    /// loses the game in progress. Or else leaving would be a way to stop one's clock.
+    /// loses the game in progress. Otherwise leaving would be a way to stop one's clock.
     pub async fn leave_seat(&self, number: u8, key: &str) -> Result<(), HttpError> {
         let seat = self.find_seat(number, Some(key)).await?;
         self.state().seats[seat.index()].end_sitting();
         Ok(())
     }
 
-    /// Sends away whoever has a seat, at no cost to its score.
+    /// Removes whoever has a seat, at no cost to its score.
     pub async fn free_seat(&self, number: u8) -> Result<(), HttpError> {
         let seat = self.find_seat(number, None).await?;
         if self.origin == Origin::Class {

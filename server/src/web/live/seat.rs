@@ -72,7 +72,7 @@ pub struct OpenTurn {
 #[derive(Clone)]
 pub struct Countdown {
     left: Duration,
-    /// When `left` was right; `None` while play is held.
+    /// When `left` was right; `None` while the match is paused.
     running_since: Option<Instant>,
 }
 

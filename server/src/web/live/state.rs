@@ -186,7 +186,7 @@ impl MatchState {
         clocks.chain(&mut self.current.clock).for_each(|clock| clock.hold(held));
     }
 
-    /// The little that a small board among others needs.
+    /// The few fields that a small board in a grid of matches needs.
     pub fn glance(&self) -> Glance {
         let seat = |info: &SeatInfo| GlancedSeat { name: info.name.clone(), taken: info.taken };
         Glance {
@@ -202,7 +202,7 @@ impl MatchState {
     fn show(&mut self, game: &Game) {
         let CurrentGame { snapshot, turns, clock } = &mut self.current;
         (*snapshot, *clock) = (Some(Snapshot::of(game)), None);
-        // What the players thought would make every state many times larger. Replay has it.
+        // Each move's `info` would make every state many times larger. Replay has it.
         let new_turns = game.turns().get(turns.len()..).unwrap_or_default();
         turns.extend(new_turns.iter().map(TurnRecord::without_notes));
         self.clear_open_turns();

@@ -20,7 +20,8 @@ const MAX_LINES: usize = 100;
 const MAX_NOTES: usize = 50;
 const MAX_TEXT: usize = 4096;
 
-/// Who follows the wire. While a match runs, a player's thoughts are for it and the site's owner.
+/// Who follows the wire. While a match runs, a move's `info` is shown only to its player and to the
+/// site's owner.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Onlooker {
     Anyone,
@@ -123,7 +124,7 @@ impl WireHistory {
         self.live_links.clone()
     }
 
-    /// The same, without the thoughts that `onlooker` may not see.
+    /// The same, without each `info` that `onlooker` may not see.
     pub fn seen_by(mut self, onlooker: Onlooker) -> WireHistory {
         for line in &mut self.lines {
             if ![Onlooker::Owner, Onlooker::Player(line.seat)].contains(&onlooker) {
@@ -198,7 +199,7 @@ impl WireHistory {
         text.push_str(&line[..kept.unwrap_or(0)]);
         text.extend((line.len() > MAX_TEXT).then_some('…'));
         if to_player {
-            blank_own_seed(&mut text);
+            redact_own_seed(&mut text);
         }
         self.count += 1;
         self.bytes += bytes as u64;
@@ -231,9 +232,9 @@ fn leave_out_info(line: &mut String, to_player: bool) {
     }
 }
 
-/// Blanks the seed of a `start`. Anybody can watch the wire, and an opponent that knew the seed
-/// could foresee every choice that its owner leaves to chance.
-fn blank_own_seed(line: &mut String) {
+/// Redacts the seed of a `start`. Anybody can watch the wire, and an opponent that knew the seed
+/// could predict all of that player's random choices.
+fn redact_own_seed(line: &mut String) {
     const FIELD: &str = r#""seed":""#;
     if line.starts_with(r#"{"type":"start""#)
         && let Some(from) = line.find(FIELD).map(|at| at + FIELD.len())

@@ -67,8 +67,8 @@ impl LogFolder {
         is_owner: bool,
     ) -> Result<Value, HttpError> {
         let path = self.folder.join(&name);
-        let hides_thoughts = move || !is_owner && is_being_written(&path);
-        self.of_a_game(name, number, move |index, number| index.game(number, &hides_thoughts)).await
+        let hides_info = move || !is_owner && is_being_written(&path);
+        self.of_a_game(name, number, move |index, number| index.game(number, &hides_info)).await
     }
 
     pub async fn review(self: &Arc<Self>, name: String, number: u64) -> Result<Value, HttpError> {

@@ -1,4 +1,4 @@
-//! A log that has been verified once, and whose games can then be had in any order.
+//! A log that has been verified once, and whose games can then be read in any order.
 //!
 //! Only a bookmark for every few hundred games is kept. A game is found by playing on from the
 //! bookmark before it, through the same rules that verified it.
@@ -137,13 +137,13 @@ impl LogIndex {
     /// A frame for each ply of game `number` and one for its end, with the score before and
     /// after it. `None` if there is no such game, or the file has changed.
     ///
-    /// If the log is not closed yet, `hides_thoughts` is asked whether to leave each `info` out.
-    pub fn game(&self, number: u64, hides_thoughts: impl Fn() -> bool) -> Option<Value> {
+    /// If the log is not closed yet, `hides_info` is asked whether to leave each `info` out.
+    pub fn game(&self, number: u64, hides_info: impl Fn() -> bool) -> Option<Value> {
         let FoundGame { played, links, mut tally } = self.find(number)?;
         let frames: Vec<_> =
             played.turns.iter().chain([&played.finished]).map(Snapshot::of).collect();
         let (mut turns, before) = (played.record.turns.clone(), tally.summary());
-        if self.overview["digest"].is_null() && hides_thoughts() {
+        if self.overview["digest"].is_null() && hides_info() {
             turns.iter_mut().for_each(|turn| turn.info = None);
         }
         tally.add(&played.record);
@@ -192,7 +192,7 @@ struct FoundGame {
     tally: Tally,
 }
 
-/// A change of link as the log has it, with `words` that read on from a player's name and "'s".
+/// A change of link as the log has it, with `words` that follow a player's name and "'s".
 fn with_words(change: &LinkChange) -> Value {
     let mut entry = json!(change);
     entry["words"] = change.action.to_string().into();

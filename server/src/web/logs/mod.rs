@@ -63,7 +63,8 @@ async fn review(
     logs.review(name, number).await.map(Json)
 }
 
-/// Keeps a dropped log in a temporary file that has no name, and so goes when we do.
+/// Keeps a dropped log in a temporary file that has no name, and so is deleted when this process
+/// ends.
 async fn upload(
     _: MayControl,
     State(logs): State<Arc<LogFolder>>,

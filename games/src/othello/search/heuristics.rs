@@ -1,11 +1,11 @@
-//! Guesses: which move to try first, and who stands better where the search stops.
+//! Heuristics: which move to try first, and who stands better where the search stops.
 
 use super::geometry::{Discs, Geometry};
 use crate::search::bits::Bits;
 
 /// What each of [`Geometry::features`] is worth, in hundredths of a disc at the end: when the board
 /// is empty, half full and full. docs/internals/search.md says how these were fitted.
-const WORTH: [[i32; 3]; 11] = [
+const WEIGHTS: [[i32; 3]; 11] = [
     [115, 90, 100],    // moves
     [-10, 15, 20],     // freedom
     [-195, -130, -35], // discs next to an empty cell
@@ -22,7 +22,7 @@ const WORTH: [[i32; 3]; 11] = [
 impl<B: Bits, const WIDE: usize> Geometry<B, WIDE> {
     /// How promising a move looks that leads to `child`: the less it leaves the opponent, the more.
     #[inline]
-    pub fn promise(&self, child: Discs<B>) -> i32 {
+    pub fn priority(&self, child: Discs<B>) -> i32 {
         let (replies, room) = (self.moves(child), self.around(child.theirs) & self.empty(child));
         let corners = (child.theirs & self.corners).count() - (replies & self.corners).count();
         4 * (corners - replies.count()) - room.count()
@@ -36,13 +36,13 @@ impl<B: Bits, const WIDE: usize> Geometry<B, WIDE> {
             if twice_filled < cells { (0, twice_filled) } else { (1, twice_filled - cells) };
         let features = self.features(discs);
         let sum_at = |stage: usize| -> i32 {
-            features.iter().zip(&WORTH).map(|(count, worth)| count * worth[stage]).sum()
+            features.iter().zip(&WEIGHTS).map(|(count, worth)| count * worth[stage]).sum()
         };
         (sum_at(stage) * (cells - part) + sum_at(stage + 1) * part) / cells
     }
 
     /// What the mover has more of than its opponent.
-    fn features(&self, discs: Discs<B>) -> [i32; WORTH.len()] {
+    fn features(&self, discs: Discs<B>) -> [i32; WEIGHTS.len()] {
         let empty = self.empty(discs);
         let lead_in = |cells: B| (discs.own & cells).count() - (discs.theirs & cells).count();
         let (moves, replies) = (self.moves(discs), self.moves(discs.swapped()));

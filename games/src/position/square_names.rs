@@ -2,7 +2,7 @@
 
 use crate::core::{BadNotation, Square};
 
-/// The cell of a square board that `text` names, in either letter case.
+/// The square that `text` names on a board of `size` rows and columns, in either letter case.
 pub(crate) fn read(text: &str, size: u8) -> Result<Square, BadNotation> {
     let name_given = text.trim().to_ascii_lowercase();
     let [letter @ b'a'..=b'z', ..] = *name_given.as_bytes() else {
@@ -10,9 +10,9 @@ pub(crate) fn read(text: &str, size: u8) -> Result<Square, BadNotation> {
     };
     let number: u8 =
         name_given[1..].trim().parse().map_err(|_| BadNotation::NotAMove(text.into()))?;
-    let cell = Square(number.wrapping_sub(1), letter - b'a');
-    if cell.0 < size && cell.1 < size {
-        return Ok(cell);
+    let square = Square(number.wrapping_sub(1), letter - b'a');
+    if square.0 < size && square.1 < size {
+        return Ok(square);
     }
     let last = Square(size - 1, size - 1).name();
     Err(BadNotation::Impossible(format!(

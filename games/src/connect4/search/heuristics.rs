@@ -1,21 +1,21 @@
-//! Guesses: which move to try first, and who stands better where the search stops.
+//! Heuristics: which move to try first, and who stands better where the search stops.
 
 use super::frame::Frame;
 use super::node::Node;
 use crate::search::bits::Bits;
 
-/// The estimate of a game that is all but won.
+/// The estimate of a game that is almost certainly won.
 const DECIDED: i32 = 10_000;
 
-/// What each of [`Frame::assets`] is worth to the player who gets the lower cells, and to the one
+/// What each of [`Frame::features`] is worth to the player who gets the lower cells, and to the one
 /// who gets the upper; and what it is worth to have the move. docs/internals/search.md has the method.
-const WORTH: [[i32; 5]; 2] = [[25, 40, 110, 55, 650], [25, 55, 25, 100, 350]];
-const THE_MOVE: i32 = 200;
+const WEIGHTS: [[i32; 5]; 2] = [[25, 40, 110, 55, 650], [25, 55, 25, 100, 350]];
+const TEMPO: i32 = 200;
 
 impl<B: Bits> Frame<B> {
     /// How promising the move from `node` to `child` looks. Higher is tried first.
     #[inline(always)]
-    pub fn promise(&self, node: &Node<B>, child: &Node<B>) -> i32 {
+    pub fn priority(&self, node: &Node<B>, child: &Node<B>) -> i32 {
         let cell = child.discs.all ^ node.discs.all;
         // A threat just above one of the opponent's will never be reached.
         let threats = child.dangers & !(node.dangers << 1);
@@ -37,20 +37,24 @@ impl<B: Bits> Frame<B> {
         let Node { discs, threats, dangers, .. } = *node;
         let has_upper = discs.empty % 2 == 1;
         let worth = |own, theirs, threats, dangers, has_upper: bool| -> i32 {
-            let assets = self.assets(own, theirs, threats, dangers, has_upper);
-            assets.iter().zip(WORTH[usize::from(has_upper)]).map(|(count, each)| count * each).sum()
+            let features = self.features(own, theirs, threats, dangers, has_upper);
+            features
+                .iter()
+                .zip(WEIGHTS[usize::from(has_upper)])
+                .map(|(count, each)| count * each)
+                .sum()
         };
-        THE_MOVE + worth(discs.own, discs.theirs(), threats, dangers, has_upper)
+        TEMPO + worth(discs.own, discs.theirs(), threats, dangers, has_upper)
             - worth(discs.theirs(), discs.own, dangers, threats, !has_upper)
     }
 
-    /// Counts what one player has going for it: its open lines with a disc, those with two, those
-    /// with two whose other cells are due to it, its threats, and whether one of those is due.
+    /// Counts one player's strengths: its open lines with a disc, those with two, those with two
+    /// whose other cells are due to it, its threats, and whether one of those is due.
     ///
     /// When the rack fills up with no side giving way, the player who makes the last move gets the
     /// upper cells (`has_upper`), and the other the lower ones. Those are *due* to it.
     #[inline(always)]
-    fn assets(&self, own: B, theirs: B, threats: B, dangers: B, has_upper: bool) -> [i32; 5] {
+    fn features(&self, own: B, theirs: B, threats: B, dangers: B, has_upper: bool) -> [i32; 5] {
         let (mut begun, mut advanced, mut timely) = (0, 0, 0);
         let due = own | self.cells & !theirs & if has_upper { self.upper } else { !self.upper };
         for step in self.steps() {
