@@ -26,11 +26,6 @@ impl Book {
     pub const MAX_OPENINGS: usize = 10_000;
     const MAX_MOVES: usize = 100_000;
 
-    /// Every opening.
-    pub fn openings(&self) -> &[Opening] {
-        &self.0
-    }
-
     /// A book with only the openings that `rounds` rounds need, after `skipped` rounds.
     pub fn part(&self, skipped: u64, rounds: u64) -> Book {
         let rounds = (1..=rounds).take(self.0.len());
