@@ -2,8 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-/// How a player of one level is weakened. docs/reference/players.md has each level's
-/// strength.docs/reference/players.md has what each is worth.
+/// How a player of one level is weakened. docs/reference/players.md has each level's strength.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Level {
