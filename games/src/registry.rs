@@ -21,6 +21,12 @@ pub struct Registry(RwLock<&'static [&'static GameType]>);
 impl Registry {
     /// Adds a game of the program's own. Call it at start-up: the flags are made from the games.
     pub fn register(&self, game: &'static GameType) {
+        assert!(
+            GameType::named(game.name).is_none(),
+            "there is already a game called {}",
+            game.name
+        );
+        assert!(!game.presets.is_empty(), "the game {} needs at least one preset", game.name);
         let mut games = self.0.write().unwrap_or_else(PoisonError::into_inner);
         // A game is never removed, so the list is leaked to give it a `'static` lifetime.
         *games = [*games, &[game]].concat().leak();

@@ -160,7 +160,7 @@ pub struct Turn<M = Move> {
     pub last: Option<M>,
     /// The move that is blocked for this turn.
     pub blocked: Option<M>,
-    /// Every legal move, in ascending order.
+    /// Every legal move. Moves of two numbers are in ascending order.
     pub legal: Vec<M>,
     /// The most that this turn may still take; null when there is no clock.
     pub time_ms: Option<u64>,
@@ -213,7 +213,8 @@ impl Turn<Action> {
         game.state().write_view(&mut view);
         PlayerView { board: self.board, piles: self.piles } = view;
         (self.last, self.blocked) = (game.last().cloned(), game.blocked().cloned());
-        game.legal().clone_into(&mut self.legal);
+        self.legal.clear();
+        self.legal.extend_from_slice(game.legal());
         self.clock_ms = game.clocks_ms();
         self.increment_ms = game.setup().time.map(|time| time.increment.as_millis() as u64);
         self.tokens = game.ledger().map(|ledger| ledger.tokens().to_vec());

@@ -32,6 +32,19 @@ impl Action {
         }
     }
 
+    /// Whether it is one of `actions`. For a pair this is several times quicker than `contains`.
+    pub(crate) fn is_among(&self, actions: &[Action]) -> bool {
+        match self.as_pair() {
+            Some(pair) => actions.iter().any(|other| other.as_pair() == Some(pair)),
+            None => actions.contains(self),
+        }
+    }
+
+    /// Whether it is JSON's null, which stands for no move at all.
+    pub(crate) fn is_null(&self) -> bool {
+        matches!(&self.0, Stored::Other(json) if json.is_null())
+    }
+
     /// The JSON itself.
     pub fn to_json(&self) -> Value {
         match &self.0 {

@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use super::{
     Deal, Ending, GameRecord, GameState, IllegalMove, Info, MoveText, Next, Picture, RulesFailure,
-    Setup, Step, TurnRecord,
+    Setup, Step, TurnRecord, Variant,
 };
 use crate::{Action, BlockPolicy, Cause, Ledger, Seat, SeatSet};
 
@@ -56,6 +56,7 @@ pub struct Game {
     number: u64,
     first: Seat,
     layout: Option<Vec<u8>>,
+    longest_game: u32,
     entered: SeatSet,
     state: Arc<dyn GameState>,
     /// Without the blocked move. Empty once the game is over.
@@ -92,7 +93,8 @@ impl Game {
         }
         let opener = setup.opener(number);
         let first = if active.contains(opener) { opener } else { active.after(opener) };
-        let empty = setup.rules.variant().map_err(|error| RulesFailure(error.0))?.empty;
+        let Variant { empty, longest_game, .. } =
+            setup.rules.variant().map_err(|error| RulesFailure(error.0))?;
         let (seed, round) = (&setup.seed.of_starts(), setup.round(number));
         let step = empty.start(&Deal { seed, round, first, layout: setup.layout.as_deref() });
         let mut game = Game {
@@ -100,6 +102,7 @@ impl Game {
             number,
             first,
             layout: None,
+            longest_game,
             entered: active,
             state: empty,
             legal: Vec::new(),
@@ -115,7 +118,7 @@ impl Game {
             turns: Vec::with_capacity(16),
             clocks: setup.time.map_or(Vec::new(), |time| vec![time.base; setup.rules.seats.into()]),
         };
-        game.go_on(step)?;
+        game.advance(step)?;
         if setup.rules.game_type().is_ok_and(|game| game.layout.is_some()) {
             game.layout = game.state.view().piles;
         }
@@ -147,7 +150,7 @@ impl Game {
         self.ending.as_ref()
     }
 
-    /// What is on the table.
+    /// The position, with its rules.
     pub fn state(&self) -> &Arc<dyn GameState> {
         &self.state
     }
@@ -262,10 +265,14 @@ impl Game {
         if self.blocked() == Some(&action) {
             return Err(IllegalMove::Blocked(action).into());
         }
-        if !self.legal.contains(&action) {
+        if !action.is_among(&self.legal) {
             return Err(self.state.explain_illegal(&action, self.mover).into());
         }
-        let step = self.state.apply(&action, self.mover, self.active);
+        let step = match action.is_null() {
+            // On the wire and in a log, null means that there is no move.
+            true => Err(RulesFailure("they list null as a move".into())),
+            false => self.state.apply(&action, self.mover, self.active),
+        };
         if is_opening {
             self.opening += 1;
         } else if let Some(ledger) = &mut self.ledger {
@@ -274,7 +281,7 @@ impl Game {
         self.last = Some(action.clone());
         let turn = self.end_turn(Some(action));
         self.turns.push(turn);
-        Ok(self.go_on(step)?)
+        Ok(self.advance(step)?)
     }
 
     /// Puts the mover out. Does nothing outside [`Phase::Move`] and [`Phase::Broke`].
@@ -301,13 +308,13 @@ impl Game {
         let turn = self.end_turn(None);
         self.turns.push(TurnRecord { out: Some(cause), detail, not_asked, ..turn });
         if self.active.len() > 1 {
-            return self.go_on(self.state.skip(self.mover, self.active));
+            return self.advance(self.state.skip(self.mover, self.active));
         }
         self.finish(Ending::new(Some(self.active.after(self.mover)), cause.into()));
         Ok(())
     }
 
-    /// Notes what the latest turn took, which comes off its seat's clock, and what it thought.
+    /// Notes what the latest turn took, which comes off its seat's clock, and its `info`.
     pub fn note_turn(&mut self, ms: Option<f64>, info: Option<Box<Info>>) {
         let Some(turn) = self.turns.last_mut() else { return };
         (turn.ms, turn.info) = (ms, info);
@@ -338,23 +345,26 @@ impl Game {
     }
 
     /// Takes the rules' next step. If they failed, the error says at which moves.
-    fn go_on(&mut self, step: Result<Step, RulesFailure>) -> Result<(), RulesFailure> {
-        step.and_then(|step| self.take_step(step)).map_err(|RulesFailure(problem)| {
+    fn advance(&mut self, step: Result<Step, RulesFailure>) -> Result<(), RulesFailure> {
+        step.and_then(|step| self.accept_step(step)).map_err(|RulesFailure(problem)| {
             let moves: Vec<_> = self.turns.iter().filter_map(|turn| turn.mv.as_ref()).collect();
             let (number, moves) = (self.number, serde_json::json!(moves));
             RulesFailure(format!("{problem} (game {number}, after the moves {moves})"))
         })
     }
 
-    fn take_step(&mut self, Step { state, next }: Step) -> Result<(), RulesFailure> {
+    fn accept_step(&mut self, Step { state, next }: Step) -> Result<(), RulesFailure> {
         self.state = state;
-        // Rules come from anywhere, and a slip of theirs must not become a player's loss.
-        let slip = match next {
+        // Rules come from anywhere, and a bug in them must not become a player's loss.
+        let problem = match next {
             Next::Turn { mover, .. } if !self.active.contains(mover) => {
                 format!("they give the turn to seat {mover}, which is not in the game")
             }
             Next::Turn { mover, legal } if legal.is_empty() => {
                 format!("seat {mover} has no legal move, but the game is not over")
+            }
+            Next::Turn { .. } if self.moves_made() >= self.longest_game as usize => {
+                format!("the game goes on past its longest, {} moves", self.longest_game)
             }
             Next::Over(Ending { winner: Some(seat), .. }) if !self.active.contains(seat) => {
                 format!("they name seat {seat} as the winner, which is not in the game")
@@ -368,7 +378,12 @@ impl Game {
                 return Ok(());
             }
         };
-        Err(RulesFailure(slip))
+        Err(RulesFailure(problem))
+    }
+
+    /// Every turn was a move, except one for each seat that went out.
+    fn moves_made(&self) -> usize {
+        self.ply() - (self.entered.len() - self.active.len())
     }
 
     fn begin_turn(&mut self) -> Result<(), RulesFailure> {
@@ -399,13 +414,13 @@ impl Game {
             None if ply < self.setup.openings => self.legal.clone(),
             None => return Ok(None),
         };
-        let mut harmless = Vec::new();
+        let mut non_final = Vec::new();
         for action in candidates {
             if !self.state.ends_game(&action, self.mover, self.active)? {
-                harmless.push(action);
+                non_final.push(action);
             }
         }
-        Ok(self.setup.seed.of_starts().pick(format_args!("opening/{round}/{ply}"), &harmless))
+        Ok(self.setup.seed.of_starts().pick(format_args!("opening/{round}/{ply}"), &non_final))
     }
 
     fn move_or_broke(&self) -> Phase {

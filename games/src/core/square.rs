@@ -18,6 +18,8 @@ impl Square {
     }
 }
 
-pub(super) fn column_letter(column: usize) -> char {
-    ('a'..='z').nth(column).unwrap_or('z')
+/// `a` to `z`, and then `aa`, `ab` and so on, as in a spreadsheet.
+pub(super) fn column_letter(column: usize) -> String {
+    let prefix = (column / 26).checked_sub(1).map(column_letter).unwrap_or_default();
+    format!("{prefix}{}", char::from(b'a' + (column % 26) as u8))
 }

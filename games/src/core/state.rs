@@ -13,7 +13,8 @@ use crate::{Action, Seat, SeatSet, Seed};
 
 /// One moment of a game, with that game's rules. It never changes: a move gives a new state.
 ///
-/// It knows nothing of the coin, the pot or the clocks.
+/// It knows nothing of the coin, the pot or the clocks. Work that is slow, or that can fail, belongs
+/// in the methods that give a [`Step`]. Those run on no player's clock.
 pub trait GameState: Any + Debug + Send + Sync {
     /// Begins a game. This is called on the empty state that [`super::Variant`] holds.
     fn start(&self, deal: &Deal<'_>) -> Result<Step, RulesFailure>;
@@ -39,7 +40,10 @@ pub trait GameState: Any + Debug + Send + Sync {
 
     /// Tells a player's author why `action` is not one of `mover`'s legal moves.
     fn explain_illegal(&self, action: &Action, _mover: Seat) -> IllegalMove<Action> {
-        IllegalMove::not_legal(action.clone())
+        match action.is_null() {
+            true => IllegalMove::Malformed { mv: action.clone(), shape: "one of the legal moves" },
+            false => IllegalMove::not_legal(action.clone()),
+        }
     }
 
     /// Whether the legal `action` ends the game. Override it if that is quicker than a whole step.

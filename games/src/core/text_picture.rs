@@ -26,8 +26,7 @@ impl Picture {
     /// The text holds ANSI styles: print it through `anstream`, which strips them where they are
     /// not wanted.
     pub fn to_text(&self, seats: u8) -> String {
-        let letter = |column| column_letter(column).to_string();
-        let lettered = || self.board(seats, |row| (row + 1).to_string(), letter);
+        let lettered = || self.board(seats, |row| (row + 1).to_string(), column_letter);
         let mut text = match self.shape {
             _ if self.cells.is_empty() => String::new(),
             Shape::Piles => self.lines().map(|(number, cells)| pile(number, cells)).collect(),

@@ -80,8 +80,11 @@ impl Marks {
     pub fn write(&self, board: &mut Vec<String>) {
         board.resize_with(usize::from(self.rows), String::new);
         for (row, numbers) in board.iter_mut().zip(self.numbers.chunks(self.columns.into())) {
-            row.clear();
-            row.extend(numbers.iter().map(|&mark| char::from(b".123456789"[usize::from(mark)])));
+            // This runs for every turn, and bytes are several times quicker to write than chars.
+            let mut bytes = std::mem::take(row).into_bytes();
+            bytes.clear();
+            bytes.extend(numbers.iter().map(|&mark| if mark == 0 { b'.' } else { b'0' + mark }));
+            *row = String::from_utf8(bytes).expect("dots and digits are ASCII");
         }
     }
 

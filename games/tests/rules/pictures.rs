@@ -48,3 +48,8 @@ fn a_cells_text_lines_up_names_its_owner_and_cannot_alter_a_terminal() {
     picture.note = Some("one\ntwo\x07".into());
     assert_eq!(plain(&picture, 2), "   a  b  c\n1 XK 12   \none\ntwo \n");
 }
+
+#[test]
+fn columns_after_z_have_two_letters() {
+    assert_eq!([0, 25, 26, 53].map(|column| Square(0, column).name()), ["a1", "z1", "aa1", "bb1"]);
+}

@@ -3,6 +3,8 @@
 //! On a large board, serde spends most of a move's time on the hundreds of pairs in `legal`. This
 //! writes the very same bytes, and leaves only the small fields to serde.
 
+use std::sync::LazyLock;
+
 use games::{Action, Move};
 use serde::Serialize;
 
@@ -37,11 +39,7 @@ pub fn encode_turn(turn: &Turn<Action>, out: &mut Vec<u8>) {
     field(out, r#","last":"#, last);
     field(out, r#","blocked":"#, blocked);
     out.extend(br#","legal":"#);
-    if legal.iter().all(|action| action.as_pair().is_some()) {
-        pairs(out, legal);
-    } else {
-        field(out, "", legal);
-    }
+    moves(out, legal);
     field(out, r#","time_ms":"#, time_ms);
     optional(out, r#","clock_ms":"#, clock_ms);
     optional(out, r#","increment_ms":"#, increment_ms);
@@ -61,32 +59,38 @@ fn optional(out: &mut Vec<u8>, name: &str, value: &Option<impl Serialize>) {
     }
 }
 
-fn pairs(out: &mut Vec<u8>, moves: &[Action]) {
-    let mut end = out.len();
-    out.resize(end + moves.len() * "[255,255],".len() + "[]".len(), 0);
-    let mut put = |byte| {
-        out[end] = byte;
-        end += 1;
-    };
-    put(b'[');
-    for (index, Move(first, second)) in moves.iter().filter_map(Action::as_pair).enumerate() {
-        if index > 0 {
-            put(b',');
-        }
-        for (before, number) in [(b'[', first), (b',', second)] {
-            put(before);
-            if number >= 100 {
-                put(b'0' + number / 100);
-            }
-            if number >= 10 {
-                put(b'0' + number / 10 % 10);
-            }
-            put(b'0' + number % 10);
-        }
-        put(b']');
+/// The digits of each number from 0 to 255, padded to one width so that copying them takes no loop,
+/// and how many of them count.
+static DIGITS: LazyLock<[([u8; 3], usize); 256]> = LazyLock::new(|| {
+    std::array::from_fn(|number| {
+        let padded = format!("{number:<3}");
+        (std::array::from_fn(|at| padded.as_bytes()[at]), padded.trim_end().len())
+    })
+});
+
+fn moves(out: &mut Vec<u8>, moves: &[Action]) {
+    const WIDEST: usize = ",[255,255]".len();
+    let (digits, start) = (&*DIGITS, out.len());
+    let mut end = start;
+    out.resize(start + moves.len() * WIDEST, 0);
+    for action in moves {
+        let Some(Move(first, second)) = action.as_pair() else {
+            out.truncate(start);
+            return field(out, "", &moves);
+        };
+        let ((first, first_length), (second, second_length)) =
+            (digits[usize::from(first)], digits[usize::from(second)]);
+        // Each part is written over the padding of the one before.
+        let text = &mut out[end..end + WIDEST];
+        text[..5].copy_from_slice(&[b',', b'[', first[0], first[1], first[2]]);
+        text[2 + first_length..][..4].copy_from_slice(&[b',', second[0], second[1], second[2]]);
+        text[3 + first_length + second_length] = b']';
+        end += 4 + first_length + second_length;
     }
-    put(b']');
-    out.truncate(end);
+    // The list opens where the first move's comma was written.
+    out.resize(end.max(start + 1), 0);
+    out[start] = b'[';
+    out.push(b']');
 }
 
 #[cfg(test)]

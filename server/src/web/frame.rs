@@ -14,6 +14,8 @@ use serde::Serialize;
 pub struct Look {
     heading: String,
     has_marks: bool,
+    /// Whether `alphabeta` can play it, and its games can be reviewed.
+    has_search: bool,
     /// The words for each of the game's own reasons to end.
     endings: BTreeMap<&'static str, &'static str>,
     /// The picture before the first game.
@@ -27,6 +29,7 @@ impl Look {
         Some(Look {
             heading: variant.heading,
             has_marks: game.has_marks,
+            has_search: game.has_position(),
             endings: game.endings.iter().map(|(reason, words)| (reason.as_str(), *words)).collect(),
             empty: variant.empty.picture(None, None),
         })

@@ -19,7 +19,7 @@ test("from-to moves are clicked, logged, verified and replayed", async (t) => {
   await press(page, "Start");
   await says(page, "#turn", "Your move");
   const other = await open(t, `${url}/watch`);
-  await other.getByRole("button", { name: /^Play as/ }).click();
+  await other.click(".seat[data-seat='2'] button");
 
   const move = async (mover, from, to) => {
     await says(mover, "#turn", "Your move");
@@ -47,4 +47,10 @@ test("from-to moves are clicked, logged, verified and replayed", async (t) => {
   await page.goto(`${url}/replay?log=${score.log}&ply=end`);
   await says(page, "main", "b2-c1");
   assert.match((await labels(page, ".cell"))[2], /^c1: X/);
+  assert.ok(await page.locator("#review-card").isHidden(), "it has no search, and so no review");
+
+  await page.goto(url);
+  await press(page, "Play Hexapawn");
+  await move(page, [2, 0], [1, 0]);
+  assert.equal((await latest(url)).seats[1].name, "random");
 });

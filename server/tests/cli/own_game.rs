@@ -47,6 +47,9 @@ fn from_to_moves_go_through_the_wire_the_log_and_verify() {
     assert_eq!(error["code"], "illegal_move");
     assert_eq!(error["message"], "[[2,1],[0,1]] is not one of the legal moves");
 
+    seats[0].send(json!({"type": "move", "id": first["id"]}));
+    assert_eq!(seats[0].until("error")["code"], "bad_message");
+
     let mut last = Value::Null;
     for (ply, mv) in winning_line().into_iter().enumerate() {
         let turn = seats[ply % 2].until("turn");
@@ -136,6 +139,8 @@ fn when_the_rules_fail_the_game_is_unplayed_and_nobody_forfeits() {
         (2, "seat 1 has no legal move, but the game is not over"),
         (3, "they give the turn to seat 9"),
         (4, "they name seat 9 as the winner"),
+        (5, "they list null as a move"),
+        (6, "the game goes on past its longest, 3 moves"),
     ] {
         let folder = Folder::new();
         let ran = faulty(&folder, &format!("run faulty --fault {fault} --log m.jsonl --json"));
@@ -147,6 +152,14 @@ fn when_the_rules_fail_the_game_is_unplayed_and_nobody_forfeits() {
         assert_eq!([0, 1].map(|seat| summary["players"][seat]["forfeits"].as_u64()), [Some(0); 2]);
         assert_eq!(folder.log("m.jsonl").last().unwrap()["cause"], "referee_failed");
     }
+}
+
+#[test]
+fn slow_rules_take_nothing_from_a_players_clock() {
+    let folder = Folder::new();
+    faulty(&folder, "run faulty --fault 7 --games 1 --first 2 --time 60 --log m.jsonl").exits(0);
+    let slow_turn = &folder.log("m.jsonl")[1]["turns"][1];
+    assert!(slow_turn["ms"].as_f64().unwrap() < 3000.0, "the rules alone took 3 s: {slow_turn}");
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! A `referee` with a game whose rules go wrong, in the way that `--fault` chooses.
 //!
 //! The moves are 0, "" and false. Whoever makes the third wins, but in a game that seat 2 opens
-//! the rules fail at the second.
+//! the rules go wrong.
 
 use std::sync::Arc;
 
@@ -22,9 +22,9 @@ const THIRD: Reason = Reason::new("third");
 const FAULT: Parameter = Parameter {
     name: "fault",
     value_name: "N",
-    help: "0 none, 1 an error, 2 no legal move, 3 a mover who is not there, 4 such a winner",
+    help: "What goes wrong: 0 for nothing, or 1 to 7",
     label: "Fault",
-    range: 0..=4,
+    range: 0..=7,
     default: 0,
     choices: &[],
 };
@@ -62,6 +62,12 @@ impl GameState for Count {
             (2, 2) => Next::Turn { mover, legal: Vec::new() },
             (2, 3) => turn_of(stranger),
             (2, 4) => Next::Over(Ending::new(Some(stranger), THIRD)),
+            (2, 5) => Next::Turn { mover, legal: vec![json!(null).into()] },
+            (_, 6) => turn_of(mover),
+            (2, 7) => {
+                std::thread::sleep(std::time::Duration::from_secs(3));
+                turn_of(mover)
+            }
             (3, _) => Next::Over(Ending::new(Some(mover), THIRD)),
             _ => turn_of(active.after(mover)),
         };

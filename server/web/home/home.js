@@ -1,7 +1,7 @@
 // The first page: the games, and what can be done with each.
 
 import { byId, fill, h } from "../lib/dom.js";
-import { gamePicture, describePreset } from "../lib/game-cards.js";
+import { gamePicture, describePreset, generalPlayers } from "../lib/game-cards.js";
 import { getSite, poll } from "../lib/latest.js";
 import { launch, showRunning } from "../lib/launch.js";
 import { data } from "../lib/page.js";
@@ -16,12 +16,13 @@ const PAUSE = { playing: 0.3, watching: 0.5 };
 /** @param {Game} game */
 function card(game) {
   const { heading, preset, page } = game;
+  const [strongest] = generalPlayers(data.presets.find((/** @type {Preset} */ one) => one.name === preset));
   const start = (/** @type {string} */ kind, /** @type {number} */ pause) => {
-    const request = { preset, pause, players: [{ kind }, { kind: "alphabeta" }] };
+    const request = { preset, pause, players: [{ kind }, { kind: strongest }] };
     return () => launch(async () => request, true);
   };
   const play = page ? () => location.assign(page) : start("human", PAUSE.playing);
-  const watch = start("alphabeta", PAUSE.watching);
+  const watch = start(strongest, PAUSE.watching);
   return h(
     "div",
     { class: "card stack" },

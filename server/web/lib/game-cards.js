@@ -49,3 +49,9 @@ export function describePreset({ rules, look, games }, withGames) {
   const line = rules.line > 4 ? [`${rules.line}\u00a0in\u00a0a\u00a0line`] : [];
   return [...(rows ? [board] : []), ...line, ...extras(rules), ...length].join(", ");
 }
+
+/**
+ * The built-in players that can play any preset's game, the strongest first.
+ * @param {Preset | undefined} preset
+ */
+export const generalPlayers = (preset) => (preset?.look.has_search ? ["alphabeta", "random"] : ["random"]);

@@ -58,6 +58,7 @@
  * @typedef {object} Look
  * @property {string} heading
  * @property {boolean} has_marks
+ * @property {boolean} has_search
  * @property {Record<string, string>} endings
  * @property {Picture} empty
  */

@@ -61,7 +61,7 @@ function show(game) {
   Object.assign(shown, wanted);
   const frame = frames[wanted.ply];
   const names = score.players.map((player) => player.name);
-  const answer = reviews.of(frame.game);
+  const answer = log.look.has_search ? reviews.of(frame.game) : undefined;
   const review = answer instanceof Error ? undefined : answer;
   board.draw(withMistake(frame.picture, review, wanted.ply), rules.seats);
   showTurn(byId("turn"), frame, log, names);
@@ -74,6 +74,7 @@ function show(game) {
   if (review) {
     showReview(byId("review"), review, { names, hasMarks: log.look.has_marks }, wanted.ply, goToPly);
   }
+  byId("review-card").hidden = !log.look.has_search;
   byId("review").hidden = !review;
   byId("review-wait").hidden = Boolean(answer);
   byId("review-retry").hidden = !(answer instanceof Error);

@@ -2,6 +2,7 @@
 // It checks nothing: the referee says what cannot work.
 
 import { byId, fill, h } from "../lib/dom.js";
+import { generalPlayers } from "../lib/game-cards.js";
 import { badge } from "../lib/match-panels.js";
 import { pace } from "../lib/words.js";
 
@@ -9,7 +10,6 @@ import { pace } from "../lib/words.js";
 
 const MAX_SEATS = 9;
 const AMOUNTS = /** @type {const} */ (["tokens", "ante", "move_cost"]);
-const KINDS = ["alphabeta", "random", "human", "remote"];
 
 /** At full speed a game is over before anyone has seen it. */
 const PAUSE_FOR_FEW_GAMES = 0.5;
@@ -87,9 +87,9 @@ function showFields({ parameters, example_piles, seats, blocking, betting }) {
  * @param {number} seat
  * @param {Preset} preset
  */
-function playerRow(seat, { form: { schemes }, players }) {
-  const kinds = [...schemes, ...KINDS];
-  const options = kinds.map((kind) => h("option", { selected: kind === players[seat - 1] }, kind));
+function playerRow(seat, preset) {
+  const kinds = [...preset.form.schemes, ...generalPlayers(preset), "human", "remote"];
+  const options = kinds.map((kind) => h("option", { selected: kind === preset.players[seat - 1] }, kind));
   const name = { name: `name${seat}`, placeholder: "name (optional)", maxlength: 40 };
   return h(
     "div",

@@ -1,6 +1,6 @@
 //! One turn: asking the mover, and waiting for its answer on the clock.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use games::Cause;
 use games::core::{Game, Info};
@@ -167,9 +167,14 @@ impl Table<'_> {
                 }
             }
             let judge = |line: &[u8]| {
+                let arrived = self.thinking.is_some().then(Instant::now);
                 let step = exchange.judge(line, game);
-                if settings.log_info && step == Ok(NextStep::Done) {
-                    self.notes.info = exchange.info_in(line).map(Box::new);
+                if step == Ok(NextStep::Done) {
+                    // The time that the rules take to apply a move is not the player's.
+                    stopwatch.give_back(arrived.map(|at| at.elapsed()).unwrap_or_default());
+                    if settings.log_info {
+                        self.notes.info = exchange.info_in(line).map(Box::new);
+                    }
                 }
                 step
             };
