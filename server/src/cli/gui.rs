@@ -72,7 +72,7 @@ async fn open_browser(link: String) {
     };
     let mut command = Command::new(program);
     command.args(flags).arg(link).stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null());
-    // Or Ctrl-C would close the browser too, with all its other tabs.
+    // Otherwise Ctrl-C would close the browser too, with all its other tabs.
     #[cfg(unix)]
     command.process_group(0);
     if !command.status().await.is_ok_and(|status| status.success()) {

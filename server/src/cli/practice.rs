@@ -1,28 +1,26 @@
 //! `referee serve --tables N`: practice tables that stay open, each for one remote player.
 
 use std::process::ExitCode;
-use std::sync::Arc;
 
 use protocol::SummaryWithDigest;
-use tokio::task::JoinSet;
-use tokio_util::sync::CancellationToken;
 
 use super::play::{OutputFlags, announce_site, announce_student_page};
 use super::{CommandResult, sandbox};
 use crate::common::words::{count, list};
+use crate::competition::formats::practice::{Practice, PracticeProgress, PracticeTable};
+use crate::competition::run::runner::Runner;
 use crate::net::{IfTaken, addresses};
 use crate::process::signals;
 use crate::record::event::{Event, View};
-use crate::referee::practice::{self, PracticeTable};
 use crate::referee::session::Report;
 use crate::settings::{BadSetting, MatchFlags};
 use crate::terminal::{Trace, output};
-use crate::web::{self, Classroom, LivePractice, Site, TableAudience};
+use crate::web::{self, Classroom, LivePractice, Site};
 
-/// Shows a match's first trouble, at the table whose number it holds until then.
-struct FirstTrouble(Option<u64>);
+/// Shows a match's first fault. It holds the table's number until it has shown one.
+struct FirstFault(Option<u64>);
 
-impl View for FirstTrouble {
+impl View for FirstFault {
     fn event(&mut self, event: &Event<'_>) {
         if let Event::Trouble { place, what, .. } = event
             && let Some(table) = self.0.take()
@@ -38,22 +36,22 @@ struct Terminal {
     trace: Option<Trace>,
 }
 
-impl TableAudience for Terminal {
-    fn opened(&self, table: &PracticeTable) {
+impl PracticeProgress for Terminal {
+    fn table_opened(&self, table: &PracticeTable) {
         output::note(format!("{} (table {})", table.port.listening_line(table.seat), table.number));
     }
 
     fn views(&self, table: &PracticeTable) -> Vec<Box<dyn View>> {
-        let mut views: Vec<Box<dyn View>> = vec![Box::new(FirstTrouble(Some(table.number)))];
+        let mut views: Vec<Box<dyn View>> = vec![Box::new(FirstFault(Some(table.number)))];
         if let Some(trace) = &self.trace {
             views.push(Box::new(trace.at_table(table.number)));
         }
         views
     }
 
-    fn ended(&self, table: &PracticeTable, ended: anyhow::Result<Report>) {
-        match ended {
-            Ok(report) => show_result(table, &report, self.json),
+    fn match_ended(&self, table: &PracticeTable, outcome: anyhow::Result<Report>) {
+        match outcome {
+            Ok(report) => print_result(table, &report, self.json),
             Err(error) => super::report(&error.context(format!("table {}", table.number))),
         }
     }
@@ -66,16 +64,13 @@ pub async fn serve(tables: u64, flags: &MatchFlags, shown: &OutputFlags) -> Comm
         return Err(BadSetting(format!("{problem}: leave them out")).into());
     }
     let site = shown.http.as_ref().map(Site::open).transpose()?;
-    let open = practice::open(tables, flags, IfTaken::Fail)?;
-    let secrets = shown.secrets(sandbox::settings_files(&flags.game));
-    sandbox::check_match(&open[0].settings, secrets)?;
+    let mut practice = Practice::open(vec![None; tables as usize], flags, IfTaken::Fail)?;
+    sandbox::check_match(&practice.settings, shown.secrets(sandbox::settings_files(&flags.game)))?;
     let trace = shown.trace.as_deref().map(Trace::create).transpose()?;
-    let terminal = Arc::new(Terminal { json: shown.json, trace });
-    let closing = CancellationToken::new();
-    let interrupt = closing.clone();
-    signals::on_interrupt(move || interrupt.cancel())?;
-    open.iter().for_each(|table| terminal.opened(table));
-    let hosts = addresses::reachable(open[0].port.address().ip());
+    let hosts = addresses::reachable(practice.settings.bind);
+    practice.report_to(Box::new(Terminal { json: shown.json, trace }));
+    let mut runner = Runner::new(practice);
+    runner.stop_on_interrupt()?;
     if !hosts.is_empty() {
         output::note(format!("from another machine, this one is {}", list(&hosts)));
     }
@@ -88,22 +83,15 @@ pub async fn serve(tables: u64, flags: &MatchFlags, shown: &OutputFlags) -> Comm
         Some(site) => {
             let classroom = Classroom::new(site.access());
             let _serving = site.serve(web::one_class(&classroom));
-            LivePractice::new(&classroom, open, terminal, closing).play().await;
+            LivePractice::new(&classroom, &runner).play(runner).await?;
         }
-        None => {
-            let play = |table| play_at(table, Arc::clone(&terminal), closing.clone());
-            JoinSet::from_iter(open.into_iter().map(play)).join_all().await;
-        }
+        None => runner.run(&mut ()).await?,
     }
     Ok(if signals::interrupted() { signals::INTERRUPTED.into() } else { ExitCode::SUCCESS })
 }
 
-async fn play_at(table: PracticeTable, terminal: Arc<Terminal>, closing: CancellationToken) {
-    table.stay_open(&closing, |_| terminal.views(&table), |end| terminal.ended(&table, end)).await;
-}
-
-/// One line for each match.
-fn show_result(table: &PracticeTable, report: &Report, json: bool) {
+/// Prints the one line that each match gets.
+fn print_result(table: &PracticeTable, report: &Report, json: bool) {
     let Report { summary, digest, began, stop, .. } = report;
     let (table, player) = (table.number, &summary.players[table.seat.index()]);
     if let Some(failure) = stop.as_ref().filter(|stop| stop.is_failure()) {

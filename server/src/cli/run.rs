@@ -5,7 +5,7 @@ use player_agent::Kind;
 use super::play::{OutputFlags, play};
 use super::sandbox::settings_files;
 use super::{CommandResult, block_on};
-use crate::referee::practice::MAX_TABLES;
+use crate::competition::formats::practice::MAX_TABLES;
 use crate::referee::session::SessionOptions;
 use crate::settings::{MatchFlags, whole};
 

@@ -1,10 +1,16 @@
-//! Many players, many matches, one table of standings.
+//! Many matches, played side by side: tournaments, grading, practice tables and a site's matches.
 //!
-//! The unit of work is a batch: some games of one pairing, played as an ordinary match with its
-//! own seed and log. The logs are the only record of results, so carrying on after a crash and
-//! merging shards are the same job as reading a folder.
+//! There is one runner, in [`run`]. It asks one of the [`formats`] for the next match, plays it,
+//! and gives the format its score. [`stats`] counts the games, and [`store`] keeps them on disk.
+//!
+//! A format whose matches are all known beforehand has a [`plan`], and is played as a
+//! [`tournament`]. `docs/internals/competitions.md` says how to add a format.
 
+pub mod build;
+pub mod formats;
 pub mod plan;
+pub mod progress;
 pub mod run;
 pub mod stats;
 pub mod store;
+pub mod tournament;

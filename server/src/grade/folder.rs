@@ -15,33 +15,30 @@ use super::opponent::Opponent;
 use crate::bot::BotError;
 use crate::common::keys;
 use crate::common::words::file_word;
+use crate::competition::formats::grading;
+use crate::competition::plan::format::FormatFields;
 use crate::competition::plan::request::Request;
 use crate::competition::plan::roster::Entrant;
 use crate::competition::store::stored::{self, Readers, Stored};
 use crate::settings::{BadSetting, GameFlags, TableFlags};
 
-/// The games against an opponent, unless the assignment says otherwise.
-const GAMES: u64 = 20;
-
-/// The games in a batch. It is fixed, so that the size of the class changes nobody's games.
-const BATCH: u64 = 10;
-
+/// `grading.json`.
 #[derive(Serialize, Deserialize)]
-pub struct Grading {
+pub struct StoredGrading {
     /// It is written with the file's `format`, as every [`Stored`] version is.
     #[serde(skip_serializing)]
     version: u64,
     pub seed: Seed,
 }
 
-impl Grading {
+impl StoredGrading {
     /// Whether it began when games started from the empty board, and native code was accepted.
-    pub fn began_earlier(&self) -> bool {
+    pub fn has_old_defaults(&self) -> bool {
         self.version == 1
     }
 }
 
-impl Stored for Grading {
+impl Stored for StoredGrading {
     const FILE: &str = "grading.json";
     const FORMAT: &str = "referee-grading";
     const VERSION: u64 = 2;
@@ -52,31 +49,32 @@ impl Stored for Grading {
 }
 
 /// Makes the folder `out`. Its seed is the one that is `given`, or the one that it has.
-pub fn claim(out: &Path, given: Option<&str>) -> anyhow::Result<Grading> {
-    let (file, name) = (out.join(Grading::FILE), out.display());
+pub fn claim(out: &Path, given: Option<&str>) -> anyhow::Result<StoredGrading> {
+    let (file, name) = (out.join(StoredGrading::FILE), out.display());
     let results = [gradebook::FILE, gradebook::FEEDBACK];
-    if let Some(stranger) = results.iter().find(|one| out.join(one).exists() && !file.exists()) {
+    if let Some(foreign) = results.iter().find(|one| out.join(one).exists() && !file.exists()) {
         bail!(BadSetting(format!(
-            "{name} holds {stranger} but no {}, and is not overwritten: choose another --out",
-            Grading::FILE
+            "{name} holds {foreign} but no {}, and is not overwritten: choose another --out",
+            StoredGrading::FILE
         )));
     }
     fs::create_dir_all(out)
         .with_context(|| format!("cannot make the folder {name}; choose another --out"))?;
-    let version = Grading::load(out)?.map_or(Grading::VERSION, |stored| stored.version);
-    let text = Grading { version, seed: given.map_or_else(keys::new_seed, Seed::new) }.to_text();
+    let version = StoredGrading::load(out)?.map_or(StoredGrading::VERSION, |stored| stored.version);
+    let text =
+        StoredGrading { version, seed: given.map_or_else(keys::new_seed, Seed::new) }.to_text();
     match given {
         Some(_) => stored::replace(&file, &text, Readers::Owner)?,
         // Of two shards that start together, the first decides.
         None => stored::create(&file, &text)?,
     }
-    Grading::load(out)?.ok_or_else(|| anyhow!("{} is gone", file.display()))
+    StoredGrading::load(out)?.ok_or_else(|| anyhow!("{} is gone", file.display()))
 }
 
 /// The gauntlet of `opponent`, with no student in it yet.
 pub struct Gauntlet {
     request: Request,
-    /// All else that can decide a game.
+    /// Everything outside the plan that can decide a game.
     conditions: Vec<serde_json::Value>,
 }
 
@@ -87,12 +85,13 @@ impl Gauntlet {
         table: &TableFlags,
         opponent: &Opponent,
     ) -> Result<Gauntlet, BadSetting> {
-        let games = opponent.games.or(game.games).or(Some(GAMES));
-        let mut request = Request::new(&GameFlags { games, ..game.clone() }, table, vec![], None)?;
+        let games = opponent.games.or(game.games).or(Some(grading::GAMES));
+        let game = GameFlags { games, ..game.clone() };
+        let mut request = Request::new(&game, table, Vec::new(), FormatFields::GRADING)?;
         let (plan, kind) = (&mut request.plan, &opponent.player.kind);
         kind.check_seat(&plan.setup, Seat::FIRST)
             .map_err(|unfit| BadSetting(format!("{}: choose another opponent", unfit.cause)))?;
-        (plan.batch, plan.gauntlet, plan.graded) = (BATCH, true, true);
+        plan.batch = grading::BATCH;
         let entrant = Entrant::new(opponent.name(), kind.as_given());
         plan.players = vec![entrant; plan.seats() - 1];
         let sandbox = table.sandbox.resolve().map_err(BadSetting::new)?;
@@ -120,9 +119,9 @@ impl Gauntlet {
 
     /// The batches with these `students`, and their folder in `out`.
     ///
-    /// It is named after all that decides a game. So after a change to that everyone plays anew,
+    /// The folder is named after all that decides a game. If any of that changes, everyone plays again,
     /// and no two students are ever marked under different conditions.
-    pub fn request(self, students: impl Iterator<Item = Entrant>, out: &Path) -> Request {
+    pub fn request(self, students: Vec<Entrant>, out: &Path) -> Request {
         let Gauntlet { mut request, conditions } = self;
         let plan = &mut request.plan;
         let hash =

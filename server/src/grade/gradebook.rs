@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use super::marks::Grade;
 use super::opponent::Opponent;
 use crate::common::words::file_word;
-use crate::competition::plan::roster::unused;
+use crate::competition::plan::roster::unused_name;
 use crate::competition::stats::sheet::{self, as_text};
 
 pub const FILE: &str = "grades.csv";
@@ -18,7 +18,7 @@ const LAST_COLUMN: &str = "problem";
 pub fn headings(opponents: &[Opponent]) -> Vec<String> {
     let fixed = FIRST_COLUMNS.map(String::from);
     let mut taken = [&fixed[..], &[LAST_COLUMN.into()]].concat();
-    let scores = opponents.iter().map(|opponent| unused(&opponent.name(), &mut taken));
+    let scores = opponents.iter().map(|opponent| unused_name(&opponent.name(), &mut taken));
     fixed.into_iter().chain(scores).chain([LAST_COLUMN.into()]).collect()
 }
 
@@ -41,13 +41,13 @@ pub fn csv(opponents: &[Opponent], grades: &[Grade<'_>]) -> String {
     sheet::rows(rows.map(|cells| cells.iter().map(|cell| as_text(cell)).collect()))
 }
 
-/// The name of each student's page. No two are alike, even where letter case is not told apart.
+/// The name of each student's page. No two are alike, even on a file system that ignores case.
 pub fn page_names(grades: &[Grade<'_>]) -> Vec<String> {
     let mut taken = HashSet::new();
     let page = |grade: &Grade<'_>| {
-        let word = file_word(&grade.submission.player_name);
-        let others = (2..).map(|copy| format!("{word}.{copy}.html"));
-        let mut names = [format!("{word}.html")].into_iter().chain(others);
+        let stem = file_word(&grade.submission.player_name);
+        let others = (2..).map(|copy| format!("{stem}.{copy}.html"));
+        let mut names = [format!("{stem}.html")].into_iter().chain(others);
         names.find(|name| taken.insert(name.clone())).unwrap_or_default()
     };
     grades.iter().map(page).collect()

@@ -15,7 +15,7 @@ use crate::competition::stats::account::{Account, Outcomes};
 use crate::competition::stats::results::Results;
 use crate::competition::store::output;
 
-/// A share that is this close to the one that is needed is that share, as 0.3 is 6 of 20.
+/// The rounding error that is forgiven, so that 6 of 20 meets a `need` of 0.3.
 const ROUNDING: f64 = 1e-9;
 
 /// The finished games against one opponent.
@@ -28,11 +28,11 @@ pub struct Grade<'a> {
     pub submission: &'a Submission,
     /// One for each opponent.
     pub scores: Vec<Score<'a>>,
-    /// False if its games may not be its own doing. It then has no marks, rather than 0.
+    /// False if its results may not be its own fault. It then has no marks, rather than 0.
     pub is_graded: bool,
     /// Why it could not play, or forfeited games.
     pub problem: Option<String>,
-    /// The compiler's errors, or the last that it printed before a forfeit.
+    /// The compiler's errors, or the last lines that it printed before a forfeit.
     pub output: String,
 }
 
@@ -45,7 +45,7 @@ pub struct Score<'a> {
 }
 
 impl<'a> Grade<'a> {
-    /// `built` is what came of the submission. There is one of `gauntlets` for each of `opponents`,
+    /// `built` is the submission's program, or why it has none. There is one of `gauntlets` for each of `opponents`,
     /// unless nobody could play.
     pub fn of(
         submission: &'a Submission,
@@ -59,7 +59,7 @@ impl<'a> Grade<'a> {
             Err(error) => (Some(error.to_string()), error.output().into()),
             Ok(kind) => forfeits(&scores, kind),
         };
-        let doubt = built.as_ref().ok().and_then(|kind| doubt(&scores, kind, &output));
+        let doubt = built.as_ref().ok().and_then(|kind| reason_to_withhold(&scores, kind, &output));
         let is_graded =
             doubt.is_none() && built.as_ref().err().is_none_or(BotError::is_the_authors);
         problem = doubt.or(problem);
@@ -75,13 +75,13 @@ impl<'a> Grade<'a> {
     }
 }
 
-/// A sum of marks, without the dust of binary fractions.
+/// A sum of marks, rounded so that 0.1 + 0.2 is 0.3.
 fn sum(marks: impl Iterator<Item = f64>) -> f64 {
     (marks.fold(0.0, |sum, more| sum + more) * 1e6).round() / 1e6
 }
 
-/// Why the marks of a bot of this `kind`, which printed `output`, may not be its own doing.
-fn doubt(scores: &[Score<'_>], kind: &Kind, output: &str) -> Option<String> {
+/// Why the marks of a bot of this `kind`, which printed `output`, may not be its own fault.
+fn reason_to_withhold(scores: &[Score<'_>], kind: &Kind, output: &str) -> Option<String> {
     let has_crashed = |score: &Score<'_>| {
         let forfeits = score.account.forfeits;
         !score.is_met() && forfeits.disconnect + forfeits.not_asked > 0
@@ -95,13 +95,13 @@ fn doubt(scores: &[Score<'_>], kind: &Kind, output: &str) -> Option<String> {
             return Some(format!("it lacks a package ({line}); install that, and run this again"));
         }
     }
-    let score = scores.iter().find(|score| score.rests_on_forfeits())?;
+    let score = scores.iter().find(|score| score.depends_on_forfeits())?;
     let (gauntlet, _) = score.place?;
     let hosts =
         gauntlet.results.totals().accounts[..gauntlet.results.schedule.plan.hosts()].to_vec();
     let fault = hosts.iter().find_map(|account| account.fault.as_ref());
     Some(format!(
-        "its marks rest on games that {} forfeited ({}); mend that opponent, or delete {}, and run this again",
+        "its marks rest on games that {} forfeited ({}); fix that opponent, or delete {}, and run this again",
         score.opponent.name(),
         fault.map_or("it failed", |fault| &fault.what),
         gauntlet.folder.display()
@@ -163,7 +163,7 @@ impl<'a> Score<'a> {
     }
 
     /// Whether it has the marks only because the opponent forfeited.
-    fn rests_on_forfeits(&self) -> bool {
+    fn depends_on_forfeits(&self) -> bool {
         let earned = self.record().points() - self.account.forfeit_wins as f64;
         self.is_met() && earned / self.record().games() as f64 + ROUNDING < self.opponent.need
     }
@@ -174,7 +174,7 @@ impl<'a> Score<'a> {
 
     /// Why it has those marks, in sentences.
     pub fn explanation(&self) -> String {
-        // Cut, not rounded, so that a near miss never reads as enough.
+        // Truncated, not rounded, so that a near miss never reads as enough.
         let percent = |share: f64| ((share + ROUNDING) * 1000.0).floor() / 10.0;
         let needed = format!("{}% was needed", percent(self.opponent.need));
         let Some(share) = self.share() else { return format!("No game was played, and {needed}.") };
@@ -193,7 +193,7 @@ impl<'a> Score<'a> {
             let schedule: &Schedule = &gauntlet.results.schedule;
             schedule.batches_of(at - schedule.plan.hosts()).filter_map(move |number| {
                 let batch = schedule.batch(number);
-                let seat = Seat::all(Seat::MAX).zip(&batch.players).find(|(_, one)| **one == at)?.0;
+                let seat = batch.seat_of(at)?;
                 Some((batch, seat, gauntlet))
             })
         })

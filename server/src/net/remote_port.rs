@@ -91,12 +91,6 @@ impl RemotePort {
         self.is_worth_a_match(&self.port.presence().borrow())
     }
 
-    /// Waits until a match could start.
-    pub async fn wait_for_caller(&self) {
-        // This fails only once the port is closed, and `self` keeps it open.
-        let _ = self.port.presence().wait_for(|presence| self.is_worth_a_match(presence)).await;
-    }
-
     /// Has `changed` notified whenever somebody comes or leaves.
     pub fn notify_of_changes(&self, changed: Arc<Notify>) {
         let mut presence = self.port.presence();

@@ -1,4 +1,4 @@
-//! Steering a running match from outside: stop, hold, step, speed, and freeing a seat.
+//! Controlling a running match from outside: stop, hold, step, speed, and freeing a seat.
 
 use std::io;
 use std::sync::Arc;
@@ -20,7 +20,7 @@ pub enum Stop {
     /// Somebody asked, for this reason.
     #[error("{0}")]
     Asked(String),
-    /// The teacher has sent away the remote player in this seat of a class.
+    /// The teacher has disconnected the remote player in this seat of a class.
     #[error("seat {0} was freed from the page")]
     Freed(Seat),
     /// These seats cannot pay the ante, which leaves too few. This is a normal end.
@@ -78,7 +78,7 @@ fn seats_are(seats: &[Seat]) -> String {
 /// What the tables have been told.
 #[derive(Debug, Clone, Default)]
 pub struct ControlState {
-    /// The wait after each move.
+    /// The pause after each move.
     pub pause: Duration,
     /// Whether play is held: no turn begins, and no clock runs.
     pub held: bool,
@@ -98,7 +98,7 @@ impl Control {
         Control(watch::Sender::new(ControlState { pause, ..ControlState::default() }))
     }
 
-    /// Stops the match. The game in progress is not scored, and the first reason stands.
+    /// Stops the match. The game in progress is not scored, and only the first reason is kept.
     pub fn stop(&self, why: Stop) {
         self.0.send_modify(|state| {
             state.stop.get_or_insert(why);
@@ -120,12 +120,12 @@ impl Control {
         });
     }
 
-    /// Sends away whoever has `seat` at the first table. The game waits for the next to take it.
+    /// Disconnects whoever has `seat` at the first table. The game waits for another player.
     pub fn free(&self, seat: Seat) {
         self.0.send_modify(|state| state.frees[seat.index()] += 1);
     }
 
-    /// Changes the wait after each move.
+    /// Changes the pause after each move.
     pub fn set_pause(&self, pause: Duration) {
         self.0.send_modify(|state| state.pause = pause);
     }

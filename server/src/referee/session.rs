@@ -1,7 +1,7 @@
 //! One match from start to end: its ports, its log and its tables.
 //!
-//! [`Session::open`] takes all that can be refused (ports, the log), so that a mistake shows
-//! before any player starts. [`Session::play`] then gives each table a thread of its own.
+//! [`Session::open`] opens everything that can fail (the ports and the log), so that a mistake
+//! shows before any player starts. [`Session::play`] then gives each table a thread of its own.
 
 use std::net::{Ipv4Addr, SocketAddr};
 use std::sync::{Arc, OnceLock};
@@ -31,7 +31,7 @@ pub enum OnSeatFailure {
     #[default]
     Stop,
     /// For a tournament: a launched player is out at its first turn of every game that is left.
-    /// The match stops once that is so of every seat. A remote player stops it at once, since its
+    /// The match stops once every seat has failed. A remote player stops it at once, since its
     /// network may be to blame.
     Forfeit,
     /// For practice: losses never stop the match. An empty seat still does.
@@ -65,7 +65,7 @@ pub struct SessionOptions {
     pub timed: bool,
     /// Keep the seed out of `bye`, since other matches have the same one.
     pub withholds_seed: bool,
-    /// The log to go on with, and what it holds.
+    /// The log to continue, and what it holds.
     pub resume: Option<(PendingLog, Audit)>,
 }
 
@@ -85,13 +85,13 @@ impl SessionOptions {
 #[derive(Debug, Clone)]
 pub struct Report {
     pub summary: Summary,
-    /// What its log was closed with.
+    /// The digest in its log's closing line.
     pub digest: Option<Digest>,
     /// False if it stopped before every seat was taken; then there is no log and no score.
     pub began: bool,
     /// `None` if every game was played.
     pub stop: Option<Stop>,
-    /// The seats that were given up on, or that the match stopped over.
+    /// The seats that were given up on, or whose failure stopped the match.
     pub failed: Vec<Seat>,
     /// With [`OnSeatFailure::Forfeit`], the seats that forfeited the rest of their games, and why.
     pub given_up: Vec<FailedSeat>,
@@ -147,10 +147,10 @@ impl Session {
         self.control.clone()
     }
 
-    /// The handle that changes the links during play. Only a match that is asked for it pays for it.
+    /// The handle that changes the links during play. They cost time, so they are set up only on request.
     ///
-    /// A tournament has none, since its games are ranked. Nor do several tables, which are each at
-    /// another game, so that a change has no one place in the log.
+    /// A tournament has none, since its games are ranked. Nor do several tables, which each play a
+    /// different game, so that a change has no one place in the log.
     pub fn live_links(&self) -> Option<Arc<Links>> {
         let is_ranked = self.options.on_seat_failure == OnSeatFailure::Forfeit;
         let new = || Arc::new(Links::new(&self.settings.links));
@@ -172,7 +172,7 @@ impl Session {
         let Session { settings, options, ports, start, ledger, control, live_links } = self;
         let mut links = live_links.into_inner();
         if let Some(live) = &links {
-            // First, so that nobody sees a turn before a change would be logged with it.
+            // It is the first view, so that a link change that answers a turn is logged with that turn.
             views.insert(0, Box::new(Arc::clone(live)));
         } else if !settings.links.iter().all(Link::is_perfect) {
             links = Some(Arc::new(Links::new(&settings.links)));
@@ -236,7 +236,7 @@ fn open_port(
     let ip = if *kind == Kind::Remote { settings.bind } else { Ipv4Addr::LOCALHOST.into() };
     let offset = place.table * settings.players.len() + place.seat.index();
     let port = RemotePort::nth_number(settings.port.into(), offset as u64)?;
-    // Our own agent always knows how to send a key. Other programs are asked only if need be.
+    // Our own agent always knows how to send a key. Other programs need one only with --seat-keys.
     let has_key = settings.seat_keys || !(*kind == Kind::Remote || kind.connects_itself());
     SeatPort::open(SocketAddr::new(ip, port), has_key.then(keys::new_key)).map(Arc::new)
 }

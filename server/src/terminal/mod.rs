@@ -9,5 +9,5 @@ mod trace;
 
 pub use boards::{Boards, seat_name};
 pub use console::Console;
-pub use progress::{Notes, ProgressBar};
+pub use progress::{ProgressBar, ShownFaults};
 pub use trace::Trace;

@@ -1,27 +1,22 @@
-//! The routes under `/api/matches`, and the matches that they share.
+//! The matches that a site shows, and how a request names one of them.
 
-use std::path::PathBuf;
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, OnceLock};
 
-use axum::extract::{FromRequestParts, Path, State, WebSocketUpgrade};
+use anyhow::anyhow;
+use axum::RequestPartsExt;
+use axum::extract::{FromRequestParts, Path};
 use axum::http::request::Parts;
-use axum::http::{HeaderMap, StatusCode};
-use axum::response::Response;
-use axum::routing::{get, post};
-use axum::{Extension, Json, RequestPartsExt, Router};
 use serde::Deserialize;
-use serde_json::{Value, json};
 
-use super::access::{Access, IsOwner, MayControl};
+use super::access::{IsOwner, MayControl};
 use super::error::HttpError;
-use super::live::{ControlRequest, LiveMatch, Origin, SeatRequest, Sitting, TurnAnswer};
-use super::match_request::MatchRequest;
-use super::publisher::json_response;
-use super::wire;
+use super::live::{LiveMatch, Origin};
 use crate::common::lock;
+use crate::competition::formats::on_request::OnRequest;
+use crate::competition::run::job::Job;
+use crate::competition::run::runner::{Handle, Runner};
 use crate::referee::control::Stop;
-use crate::referee::session::{Humans, Session, SessionOptions};
-use crate::settings::{LogTarget, Settings};
+use crate::referee::session::Session;
 
 /// The most matches that run at once, and the most that are remembered.
 const MAX_RUNNING: usize = 8;
@@ -30,10 +25,12 @@ const MAX_KEPT: usize = 32;
 /// The matches of one site.
 #[derive(Clone, Default)]
 pub struct Matches {
-    /// The newest first.
+    /// Those that were started from its pages or its command, the newest first.
     own: Arc<Mutex<Vec<Arc<LiveMatch>>>>,
-    /// A class's, the oldest first. It limits by itself how many of them run.
+    /// Those of a class, the oldest first. The class's format limits how many of them run.
     of_class: Arc<Mutex<Vec<Arc<LiveMatch>>>>,
+    /// Plays the matches that pages ask for. It is started with the first of them.
+    runner: Arc<OnceLock<Handle<Box<Job>>>>,
 }
 
 impl Matches {
@@ -55,15 +52,15 @@ impl Matches {
     }
 
     /// The site's own matches and then a class's, each the newest first.
-    fn all(&self) -> Vec<Arc<LiveMatch>> {
+    pub(super) fn all(&self) -> Vec<Arc<LiveMatch>> {
         let mut all = lock(&self.own).clone();
         all.extend(lock(&self.of_class).iter().rev().cloned());
         all
     }
 
-    /// Sees that another match can run. A person has no clock, so the match of a page that
-    /// was closed would wait for ever: the oldest such gives way.
-    async fn make_room(&self) -> Result<(), HttpError> {
+    /// Makes sure that another match can run. A person has no clock, so a match whose page was
+    /// closed would wait for ever. The oldest such match is stopped if its place is needed.
+    pub(super) async fn make_room(&self) -> Result<(), HttpError> {
         loop {
             let running: Vec<_> =
                 lock(&self.own).iter().filter(|l| !l.is_over()).cloned().collect();
@@ -77,35 +74,32 @@ impl Matches {
         }
     }
 
-    /// Stops every match, and waits until their logs are closed and their players gone.
+    /// Has the runner play `session`, which the pages follow as `live`.
+    pub(super) async fn play(
+        &self,
+        session: Session,
+        live: &Arc<LiveMatch>,
+    ) -> Result<(), HttpError> {
+        let runner = self.runner.get_or_init(|| {
+            let mut runner = Runner::new(OnRequest::default());
+            let handle = runner.handle();
+            tokio::spawn(async move { runner.run(&mut ()).await });
+            handle
+        });
+        let mut job = Job::unscheduled(session, 0);
+        job.views.push(live.view());
+        self.add(live);
+        let started = runner.order(Box::new(job)).await;
+        started
+            .unwrap_or_else(|| Err(anyhow!("the referee is stopping")))
+            .map_err(HttpError::CannotStart)
+    }
+
+    /// Stops the site's own matches, and waits until their logs are closed and their players gone.
     pub async fn interrupt(&self) {
-        let all = lock(&self.own).clone();
-        let stops = all.into_iter().map(async |live| live.stop(Stop::Interrupted).await);
-        tokio::task::JoinSet::from_iter(stops).join_all().await;
-    }
-
-    /// The routes that watch, control and play these matches.
-    pub fn routes(&self) -> Router {
-        Router::new()
-            .route("/api/matches", get(list))
-            .route("/api/matches/{id}", get(state))
-            .route("/api/matches/{id}/live", get(follow_state))
-            .route("/api/matches/{id}/control", post(control))
-            .route("/api/matches/{id}/keys", get(keys))
-            .route("/api/matches/{id}/seats/{seat}", post(take_seat))
-            .route("/api/matches/{id}/seats/{seat}/answer", post(answer))
-            .route("/api/matches/{id}/seats/{seat}/leave", post(leave_seat))
-            .route("/api/matches/{id}/seats/{seat}/free", post(free_seat))
-            .merge(wire::routes())
-            .with_state(self.clone())
-    }
-
-    /// The routes that start new ones, whose logs go in `folder`.
-    pub fn starting_routes(&self, folder: PathBuf) -> Router {
-        Router::new()
-            .route("/api/command", post(command))
-            .route("/api/matches", post(start))
-            .with_state((self.clone(), folder))
+        if let Some(runner) = self.runner.get() {
+            runner.close(Stop::Interrupted).await;
+        }
     }
 }
 
@@ -146,102 +140,4 @@ impl FromRequestParts<Matches> for Controlled {
         }
         Ok(Controlled(path))
     }
-}
-
-async fn list(State(matches): State<Matches>) -> Json<Vec<Value>> {
-    Json(matches.all().iter().map(|live| live.listing()).collect())
-}
-
-async fn state(path: MatchPath) -> Response {
-    json_response(path.live.state_json())
-}
-
-async fn follow_state(path: MatchPath, request: WebSocketUpgrade) -> Result<Response, HttpError> {
-    path.live.follow_state(request)
-}
-
-async fn control(
-    Controlled(path): Controlled,
-    Json(request): Json<ControlRequest>,
-) -> Result<StatusCode, HttpError> {
-    path.live.control(request).await?;
-    Ok(StatusCode::NO_CONTENT)
-}
-
-/// Even on loopback this needs the control link, since the players may be on this machine.
-async fn keys(_: IsOwner, path: MatchPath) -> Json<Vec<Option<String>>> {
-    Json(path.live.keys())
-}
-
-async fn take_seat(
-    path: MatchPath,
-    Extension(access): Extension<Arc<Access>>,
-    headers: HeaderMap,
-    Json(request): Json<SeatRequest>,
-) -> Result<Json<Sitting>, HttpError> {
-    path.live.take_seat(path.seat, request, access.is_owner(&headers)).await.map(Json)
-}
-
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-struct LeaveRequest {
-    key: String,
-}
-
-async fn leave_seat(
-    path: MatchPath,
-    Json(request): Json<LeaveRequest>,
-) -> Result<StatusCode, HttpError> {
-    path.live.leave_seat(path.seat, &request.key).await?;
-    Ok(StatusCode::NO_CONTENT)
-}
-
-async fn free_seat(Controlled(path): Controlled) -> Result<StatusCode, HttpError> {
-    path.live.free_seat(path.seat).await?;
-    Ok(StatusCode::NO_CONTENT)
-}
-
-async fn answer(path: MatchPath, Json(answer): Json<TurnAnswer>) -> Result<StatusCode, HttpError> {
-    path.live.answer(path.seat, answer).await?;
-    Ok(StatusCode::NO_CONTENT)
-}
-
-/// Checks a request. One that cannot work is an ordinary answer here: a form is being filled in.
-async fn command(
-    Extension(access): Extension<Arc<Access>>,
-    Json(request): Json<MatchRequest>,
-) -> Json<Value> {
-    Json(match request.resolve(access.address().ip()) {
-        Ok((settings, command)) => json!({ "command": command, "rules": settings.setup.rules }),
-        Err(error) => json!({ "problem": error.to_string() }),
-    })
-}
-
-async fn start(
-    _: MayControl,
-    State((matches, logs)): State<(Matches, PathBuf)>,
-    Extension(access): Extension<Arc<Access>>,
-    Json(request): Json<MatchRequest>,
-) -> Result<(StatusCode, Json<Value>), HttpError> {
-    let (mut settings, command) = request.resolve(access.address().ip())?;
-    matches.make_room().await?;
-    std::fs::create_dir_all(&logs).map_err(HttpError::NoLogFolder)?;
-    if let LogTarget::Folder { folder, .. } = &mut settings.log {
-        *folder = logs;
-    }
-    let open = |settings| {
-        Session::open(
-            settings,
-            SessionOptions { humans: Humans::Browser, ..SessionOptions::default() },
-        )
-    };
-    // If the usual ports are taken, any will do: the page shows them.
-    let session = open(settings.clone()).or_else(|_| open(Settings { port: 0, ..settings }));
-    let session = session.map_err(HttpError::CannotStart)?;
-    let origin = if request.featured == Some(false) { Origin::Aside } else { Origin::Featured };
-    let live = LiveMatch::new(&session, &access, origin);
-    matches.add(&live);
-    let answer = json!({ "id": live.id, "command": command });
-    tokio::spawn(async move { live.play(session, Vec::new()).await });
-    Ok((StatusCode::CREATED, Json(answer)))
 }

@@ -33,6 +33,7 @@ mod frame;
 mod live;
 mod logs;
 mod match_request;
+mod match_routes;
 mod matches;
 mod review;
 mod tournament;
@@ -45,7 +46,7 @@ use axum::Router;
 
 pub use access::Access;
 pub use address::HttpAddress;
-pub use class::{Classroom, LivePractice, LiveTournament, TableAudience};
+pub use class::{Classroom, LivePractice, LiveTournament};
 pub use feedback::feedback;
 pub use live::{LiveMatch, Origin};
 pub use matches::Matches;

@@ -19,7 +19,7 @@ use super::error::HttpError;
 use super::websocket;
 use crate::common::lock;
 
-/// How long viewers have to take the last message, before the program may end.
+/// How long viewers have to receive the last message, before the program may end.
 const CLOSING_TIME: Duration = Duration::from_millis(250);
 
 /// The least time from one message to the next.
@@ -58,7 +58,7 @@ impl Publisher {
             return;
         }
         if self.viewers() == 0 {
-            // Or whoever comes next would start from an old state.
+            // The message is cleared, so that the next viewer does not start from an old state.
             return self.publish(String::new());
         }
         self.publish(build());
@@ -84,7 +84,7 @@ impl Publisher {
     }
 
     /// Sends the last message at once, which pages keep showing after the referee has gone. The
-    /// result waits for them to take it.
+    /// returned future waits for them to receive it.
     pub fn close(&self, text: String) -> impl Future<Output = ()> {
         self.latest.send_replace(LatestMessage { text: text.into(), is_last: true });
         let taken = tokio::time::timeout(CLOSING_TIME, self.latest.closed());
@@ -112,7 +112,7 @@ impl Publisher {
     }
 }
 
-/// An answer whose body is already JSON.
+/// A response whose body is already JSON.
 pub fn json_response(text: String) -> Response {
     ([(header::CONTENT_TYPE, "application/json")], text).into_response()
 }

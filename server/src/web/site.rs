@@ -1,4 +1,4 @@
-//! The listening socket, and the connections that it takes.
+//! The listening socket, and the connections that it accepts.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -14,20 +14,22 @@ use serde_json::{Value, json};
 use tokio::net::TcpListener;
 use tokio::task::JoinSet;
 
+use super::access::Access;
+use super::address::HttpAddress;
 use super::error::HttpError;
-use super::{Access, HttpAddress, assets, guard};
+use super::{assets, guard};
 use crate::net::addresses;
 
 /// The most bytes in a request's headers, and in its JSON body.
 const MAX_REQUEST: usize = 16 * 1024;
 
-/// The most HTTP connections at once. WebSockets are counted apart.
+/// The most HTTP connections at once. WebSockets are counted separately.
 const MAX_CONNECTIONS: usize = 1024;
 
 /// How long a connection may take to send a request's headers, or lie idle.
 const IDLE_TIME: Duration = Duration::from_secs(20);
 
-/// What the system may keep for a browser that is not reading.
+/// How many bytes the system may buffer for a browser that is not reading.
 const SEND_BUFFER: usize = 64 * 1024;
 
 /// A port that is open for browsers.

@@ -1,10 +1,13 @@
 //! All that decides a tournament's results. It is stored as `tournament.json`, and two runs
 //! belong together exactly when their plans are equal.
 
+pub mod class_list;
+pub mod format;
 pub mod openings;
 mod parts;
 pub mod request;
 pub mod roster;
+mod rows;
 pub mod schedule;
 pub mod shard;
 mod version_1;
@@ -15,8 +18,10 @@ use games::{First, Seed};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use crate::competition::formats::scheduled::ScheduledFormat;
 use crate::competition::stats::sprt::Bounds;
 use crate::competition::store::stored::Stored;
+use format::FormatFields;
 use roster::Entrant;
 
 /// A tournament's configuration. Ports, the number of tables and the shard are not part of it.
@@ -30,10 +35,8 @@ pub struct Plan {
     pub setup: Setup,
     /// The games in a batch.
     pub batch: u64,
-    /// Whether only the pairings with the first player are played.
+    /// These three name the format; see [`Plan::format`].
     pub gauntlet: bool,
-    /// Whether it is a gauntlet for grading. The first players then sit at every table, every
-    /// pairing has the same seeds, and no player is told those.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub graded: bool,
     pub sprt: Option<Bounds>,
@@ -41,8 +44,8 @@ pub struct Plan {
     pub move_time: f64,
     pub retries: u32,
     pub players: Vec<Entrant>,
-    /// Every name that the roster has had, oldest first. It shares out the first move of an odd
-    /// game between two, and is empty if there is none.
+    /// Every name that the roster has had, oldest first. When two players have an odd number of
+    /// games, it decides who opens the extra one. Otherwise it is empty.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub entry_order: Vec<String>,
 }
@@ -79,17 +82,31 @@ impl Stored for Plan {
 }
 
 impl Plan {
+    pub fn format(&self) -> Box<dyn ScheduledFormat> {
+        FormatFields { gauntlet: self.gauntlet, graded: self.graded, sprt: self.sprt }.format()
+    }
+
+    /// Whether the format has a stopping rule, so that a pairing's games are only an upper limit.
+    pub fn can_stop_early(&self) -> bool {
+        self.format().stopping_rule().is_some()
+    }
+
     pub fn seats(&self) -> usize {
         self.setup.rules.seats.into()
     }
 
     /// How many of the first players are in every pairing.
     pub fn hosts(&self) -> usize {
-        if self.graded { self.seats() - 1 } else { self.gauntlet.into() }
+        self.format().hosts(self.seats())
     }
 
     pub fn has_remote(&self) -> bool {
         self.players.iter().any(Entrant::is_remote)
+    }
+
+    /// Whether any player is an outside program.
+    pub fn has_programs(&self) -> bool {
+        self.players.iter().any(|one| one.spec().is_ok_and(|spec| spec.kind.is_outside()))
     }
 
     /// Whether any of `players` runs on this machine.
@@ -102,9 +119,19 @@ impl Plan {
         if self.setup.first == First::Rotate { (1..self.seats() as u64).product() } else { 1 }
     }
 
-    /// The same with each opener counted apart: the fewest games that are alike for all.
+    /// The seating orders times the openers: the fewest games that are fair to every player.
     pub fn orders_of_play(&self) -> u64 {
         self.seats() as u64 * self.seating_orders()
+    }
+
+    /// Sets [`Plan::entry_order`]: the `earlier` names, and then those that are new.
+    fn extend_entry_order(&mut self, earlier: &[String]) {
+        let has_odd_game = self.seats() == 2 && self.setup.games % 2 == 1;
+        if has_odd_game && self.hosts() == 0 && self.setup.first == First::Rotate {
+            let names = self.players.iter().map(|player| &player.name);
+            let new = names.filter(|name| !earlier.contains(name));
+            self.entry_order = earlier.iter().chain(new).cloned().collect();
+        }
     }
 
     pub fn without_players(&self) -> Plan {
@@ -118,7 +145,7 @@ impl Plan {
         Seed::new(unseeded.as_value().to_string()).derive(purpose)
     }
 
-    /// The settings in which `other` differs, as words for an error. Seeds are never shown.
+    /// The settings in which `other` differs, worded for an error message. Seeds are never shown.
     pub fn differences(&self, other: &Plan) -> Vec<String> {
         let (here, there) = (self.as_value(), other.as_value());
         let mut found = Vec::new();
@@ -127,7 +154,7 @@ impl Plan {
         for key in keys.split(' ').filter(|&key| here[key] != there[key]) {
             let flag = key.replace('_', "-");
             found.push(match key {
-                "players" => self.other_players(other),
+                "players" => self.first_different_player(other),
                 "book" => "the openings of --book, or the default ones".into(),
                 "rules" => format!("the rules ({} there, {} here)", there[key], here[key]),
                 _ => format!("--{flag} ({} there, {} here)", there[key], here[key]),
@@ -146,10 +173,10 @@ impl Plan {
         found
     }
 
-    fn other_players(&self, other: &Plan) -> String {
+    fn first_different_player(&self, other: &Plan) -> String {
         let at = self.players.iter().zip(&other.players).take_while(|(a, b)| a == b).count();
         if let Some((ours, theirs)) = self.players.get(at).zip(other.players.get(at))
-            && ours.is_called_as(theirs)
+            && ours.has_name_and_kind_of(theirs)
         {
             return format!("the files of {}", ours.name);
         }
@@ -160,10 +187,32 @@ impl Plan {
         format!("player {} ({there} there, {here} here)", at + 1)
     }
 
-    /// The same text in every release, for a hash.
+    /// The plan as JSON with sorted keys. It is hashed, so it must be the same in every release.
     pub fn as_value(&self) -> Value {
         let mut value = serde_json::to_value(self).expect("a plan is plain data");
         value.sort_all_objects();
         value
+    }
+}
+
+#[cfg(test)]
+impl Plan {
+    /// A round robin of `random` players called `p0`, `p1` and so on.
+    pub fn example(players: usize, seats: u8, games: u64) -> Plan {
+        let mut rules = games::core::Rules::new(games::core::GAMES[0], &[]);
+        rules.seats = seats;
+        let entrant = |n| Entrant::new(format!("p{n}"), "random".into());
+        Plan {
+            setup: Setup::new(rules, games, Seed::new("s")),
+            version: Version::Two,
+            entry_order: Vec::new(),
+            batch: 0,
+            gauntlet: false,
+            graded: false,
+            sprt: None,
+            move_time: 10.0,
+            retries: 2,
+            players: (0..players).map(entrant).collect(),
+        }
     }
 }

@@ -37,7 +37,7 @@ impl Parts {
     }
 
     /// The rounds of one seating order that come before the cycle of `part`. The batches of a
-    /// cycle start their games alike, so this is where all of them go on in a book.
+    /// cycle start their games alike, so this is where all of them continue in an opening book.
     pub fn rounds_before_cycle(&self, part: u64) -> u64 {
         self.offset(part - part % self.orders) / self.orders / self.seats
     }

@@ -1,8 +1,5 @@
 //! The list of players, from `--player` flags and from a spreadsheet's CSV.
 
-mod class_list;
-mod rows;
-
 use std::path::Path;
 
 use csv::StringRecord;
@@ -10,19 +7,15 @@ use player_agent::{Kind, PlayerSpec, SpecError};
 use protocol::text::{MAX_NAME, clean_name};
 use serde::{Deserialize, Serialize};
 
-pub use self::class_list::of_class;
-use self::rows::Row;
+use super::rows::{self, Row};
 use crate::common::text_file;
 use crate::settings::BadSetting;
 
 /// The most players in a tournament.
 pub const MAX_PLAYERS: usize = 256;
 
-/// The most submissions that are graded together.
-pub const MAX_STUDENTS: usize = 1000;
-
-/// What may stand between two cells.
-const SEPARATORS: [u8; 4] = *b",;\t|";
+/// The characters that may separate two cells.
+pub(super) const SEPARATORS: [u8; 4] = *b",;\t|";
 
 /// A player, with a name that no other has.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -30,8 +23,8 @@ pub struct Entrant {
     pub name: String,
     /// Its kind, as `--player` takes it.
     pub player: String,
-    /// For a launched program, which version of its files plays. A submission has that in its
-    /// kind, and so has none here; nor has the version that began a folder before version 3.
+    /// For a launched program, which version of its files plays. It is `None` for a submission,
+    /// whose kind says that, and for the files that a folder older than version 3 began with.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub files: Option<String>,
 }
@@ -42,11 +35,11 @@ impl Entrant {
     }
 
     /// Whether `other` has the same name and kind, whatever its files hold.
-    pub fn is_called_as(&self, other: &Entrant) -> bool {
+    pub fn has_name_and_kind_of(&self, other: &Entrant) -> bool {
         (&self.name, &self.player) == (&other.name, &other.player)
     }
 
-    /// A remote player; `None` if there is nothing to its name.
+    /// A remote player; `None` if its name is blank.
     pub fn remote(name: &str) -> Option<Entrant> {
         Some(Entrant::new(clean_name(name)?, Kind::Remote.to_string()))
     }
@@ -67,11 +60,11 @@ impl Entrant {
 }
 
 /// A player, and where it was given, for errors.
-type Listed = (String, PlayerSpec);
+pub(super) type Listed = (String, PlayerSpec);
 
 /// What is wrong with one row of a roster. The text follows the row's number in a sentence.
 #[derive(Debug, thiserror::Error)]
-enum BadRow {
+pub(super) enum BadRow {
     #[error("has no player for {0:?}: give one, such as remote")]
     NoPlayer(String),
     #[error("has more cells than the headings: put its player in quotes")]
@@ -88,7 +81,7 @@ enum BadRow {
 }
 
 impl BadRow {
-    fn at(self, row: &Row) -> BadSetting {
+    pub(super) fn at(self, row: &Row) -> BadSetting {
         BadSetting(format!("row {} {self}", row.number))
     }
 }
@@ -104,7 +97,8 @@ pub fn gather(given: &[PlayerSpec], file: Option<&Path>) -> Result<Vec<Entrant>,
     name_everyone(&rows)
 }
 
-fn name_everyone(rows: &[Listed]) -> Result<Vec<Entrant>, BadSetting> {
+/// Gives a name to each player that has none, and refuses a name that is used twice.
+pub(super) fn name_everyone(rows: &[Listed]) -> Result<Vec<Entrant>, BadSetting> {
     if rows.len() > MAX_PLAYERS {
         let count = rows.len();
         return Err(BadSetting(format!(
@@ -121,15 +115,15 @@ fn name_everyone(rows: &[Listed]) -> Result<Vec<Entrant>, BadSetting> {
                  and join with `referee agent --player human --again`"
             )));
         }
-        let twin = rows[..at].iter().find(|(_, earlier)| folded(earlier) == folded(spec));
-        let name = match (&spec.name, twin) {
+        let same_name = rows[..at].iter().find(|(_, earlier)| folded(earlier) == folded(spec));
+        let name = match (&spec.name, same_name) {
             (Some(name), Some((first, _))) => {
                 return Err(BadSetting(format!(
                     "{place} repeats the name {name:?} from {first}: give each player its own"
                 )));
             }
             (Some(name), None) => name.clone(),
-            (None, _) => unused(&spec.kind.label(), &mut taken),
+            (None, _) => unused_name(&spec.kind.label(), &mut taken),
         };
         entrants.push(Entrant::new(name, spec.kind.to_string()));
     }
@@ -137,7 +131,7 @@ fn name_everyone(rows: &[Listed]) -> Result<Vec<Entrant>, BadSetting> {
 }
 
 /// `label`, or failing that `label #2`, `label #3` and so on. `taken` is in lower case.
-pub fn unused(label: &str, taken: &mut Vec<String>) -> String {
+pub fn unused_name(label: &str, taken: &mut Vec<String>) -> String {
     let stem: String = label.chars().take(MAX_NAME - 5).collect();
     let (mut name, mut copy) = (label.to_owned(), 1);
     while taken.contains(&name.to_lowercase()) {
@@ -155,7 +149,7 @@ fn parse(text: &str) -> Result<Vec<Listed>, BadSetting> {
 
 /// Reads a roster. Its separator is whichever one makes a row with both headings; `None` if none
 /// does.
-fn parse_under_headings(text: &str) -> Result<Option<Vec<Listed>>, BadSetting> {
+pub(super) fn parse_under_headings(text: &str) -> Result<Option<Vec<Listed>>, BadSetting> {
     if text.starts_with("PK\x03\x04") {
         return Err(BadSetting::new("this is a workbook; in the spreadsheet, save it as CSV"));
     }
@@ -188,7 +182,7 @@ struct Columns {
 }
 
 /// A cell's text. The CSV reader leaves the quotes on one that follows a space.
-fn cell(cells: &StringRecord, column: usize) -> &str {
+pub(super) fn cell(cells: &StringRecord, column: usize) -> &str {
     let raw = cells.get(column).unwrap_or_default();
     let quoted = raw.trim().strip_prefix('"').and_then(|rest| rest.strip_suffix('"'));
     quoted.filter(|_| raw.starts_with(' ')).unwrap_or(raw).trim()
@@ -225,7 +219,7 @@ impl Columns {
         if player.is_empty() {
             return Err(BadRow::NoPlayer(name.unwrap_or_default()));
         }
-        // Else `alphabeta:nodes=50,depth=2` would silently lose its second option.
+        // Otherwise `alphabeta:nodes=50,depth=2` would silently lose its second option.
         if player.contains(':') && (self.width..cells.len()).any(|at| !cell(cells, at).is_empty()) {
             return Err(BadRow::ExtraCells);
         }

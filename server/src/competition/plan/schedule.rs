@@ -5,12 +5,12 @@
 
 use std::collections::HashSet;
 
-use games::First;
+use games::Seat;
 use games::core::Setup;
 
 use super::parts::Parts;
-use super::roster::{MAX_PLAYERS, MAX_STUDENTS};
-use super::{Plan, Version};
+use super::roster::Entrant;
+use super::{Plan, Version, version_1, version_2};
 use crate::common::words::{count, thousands};
 use crate::settings::BadSetting;
 
@@ -24,16 +24,13 @@ const SPREAD: u64 = 32;
 const SMALL_BATCH: u64 = 10;
 const LARGE_BATCH: u64 = 1000;
 
-/// The default batch under `--sprt`, which looks at the score after each one.
-const SPRT_BATCH: u64 = 20;
-
 /// Who meets whom, and in which batches.
 #[derive(Debug)]
 pub struct Schedule {
     pub plan: Plan,
     /// Each set of players that shares a table, as places in the roster, in ascending order.
     pub pairings: Vec<Vec<usize>>,
-    pub(super) parts: Parts,
+    parts: Parts,
 }
 
 /// Some games of one pairing: an ordinary match.
@@ -48,25 +45,28 @@ pub struct Batch {
     pub setup: Setup,
 }
 
+impl Batch {
+    /// The seat of the player at this place in the roster, if it plays here.
+    pub fn seat_of(&self, player: usize) -> Option<Seat> {
+        Seat::all(Seat::MAX).zip(&self.players).find(|(_, at)| **at == player).map(|(seat, _)| seat)
+    }
+}
+
 impl Schedule {
     /// Lays out `plan`, or says why it cannot be played. A `batch` of 0 takes the default.
     pub fn new(mut plan: Plan) -> Result<Schedule, BadSetting> {
         plan.setup.validate()?;
         let (players, seats) = (plan.players.len(), plan.seats());
-        let most = if plan.graded { plan.hosts() + MAX_STUDENTS } else { MAX_PLAYERS };
+        let format = plan.format();
+        let (most, hosts) = (format.max_players(seats), format.hosts(seats));
         if !(seats..=most).contains(&players) {
             return Err(BadSetting(format!(
                 "a tournament at tables of {seats} takes {seats} to {most} players, not \
                  {players}: name them with --player, or in a --roster"
             )));
         }
-        if plan.sprt.is_some() && (players != 2 || plan.setup.first != First::Rotate) {
-            return Err(BadSetting::new(
-                "--sprt tests two players who take turns to open: name exactly two, \
-                        and leave out --first",
-            ));
-        }
-        let wanted = |pairing: &Vec<usize>| (0..plan.hosts()).all(|host| pairing[host] == host);
+        format.check(players, plan.setup.first)?;
+        let wanted = |pairing: &Vec<usize>| (0..hosts).all(|host| pairing[host] == host);
         let pairings = subsets(players, seats).take_while(wanted).take(MAX_PAIRINGS + 1);
         let pairings: Vec<_> = pairings.collect();
         if pairings.len() > MAX_PAIRINGS {
@@ -78,19 +78,19 @@ impl Schedule {
         }
         let (games, round) = (plan.setup.games, seats as u64);
         let least = games.div_ceil(MAX_BATCHES / pairings.len() as u64);
-        let asked = match plan.batch {
-            0 if plan.sprt.is_some() => SPRT_BATCH.max(least),
-            0 => {
+        let asked = match (plan.batch, format.default_batch()) {
+            (0, Some(default)) => default.max(least),
+            (0, None) => {
                 let parts = SPREAD.div_ceil(pairings.len() as u64);
                 games.div_ceil(parts).clamp(SMALL_BATCH, LARGE_BATCH).max(least)
             }
-            asked if asked < least => {
+            (asked, _) if asked < least => {
                 let limit = count(MAX_BATCHES, "log");
                 return Err(BadSetting(format!(
                     "--batch {asked} makes over {limit}: use {least} or more"
                 )));
             }
-            asked => asked,
+            (asked, _) => asked,
         };
         plan.batch = asked.min(games).next_multiple_of(round);
         let orders = if plan.version == Version::One { 1 } else { plan.seating_orders() };
@@ -102,6 +102,34 @@ impl Schedule {
             )));
         }
         Ok(Schedule { plan, pairings, parts })
+    }
+
+    /// The same tournament with one more player, at the end of the roster.
+    pub fn with_latecomer(&self, latecomer: Entrant) -> Result<Schedule, BadSetting> {
+        if self.plan.version == Version::One {
+            return Err(BadSetting::new(
+                "the players of a folder from release 0.1.0 cannot change",
+            ));
+        }
+        self.plan.format().check_latecomer()?;
+        if let Some(other) = self.plan.players.iter().find(|one| one.is_named(&latecomer.name)) {
+            let name = &other.name;
+            return Err(BadSetting(format!(
+                "{name} is in the tournament already; use another name"
+            )));
+        }
+        let mut plan = self.plan.clone();
+        plan.players.push(latecomer);
+        plan.extend_entry_order(&self.plan.entry_order);
+        Schedule::new(plan)
+    }
+
+    /// The number that `batch` has here. It has another in the schedule from before a latecomer.
+    pub fn number_of(&self, batch: &Batch) -> u64 {
+        let mut players = batch.players.clone();
+        players.sort_unstable();
+        let pairing = self.pairings.partition_point(|pairing| *pairing < players);
+        pairing as u64 * self.parts.count() + self.part_of(batch.number)
     }
 
     pub fn batches(&self) -> u64 {
@@ -129,7 +157,7 @@ impl Schedule {
         &self.pairings[self.pairing_index(number)]
     }
 
-    pub(super) fn part_of(&self, number: u64) -> u64 {
+    fn part_of(&self, number: u64) -> u64 {
         number % self.parts.count()
     }
 
@@ -139,8 +167,12 @@ impl Schedule {
 
     pub fn batch(&self, number: u64) -> Batch {
         let (players, seed) = match self.plan.version {
-            Version::One => (self.seating_in_version_1(number), self.seed_in_version_1(number)),
-            _ => (self.seating_in_version_2(number), self.seed_in_version_2(number)),
+            Version::One => {
+                let (pairing, games) = (self.pairing_of(number), self.games_in(number));
+                let seating = version_1::seating(&self.plan, number, pairing, games);
+                (seating, version_1::seed(&self.plan, number))
+            }
+            _ => (self.in_version_2(number).seating(), self.in_version_2(number).seed()),
         };
         let mut setup = self.plan.setup.clone();
         (setup.games, setup.seed) = (self.games_in(number), seed);
@@ -153,15 +185,24 @@ impl Schedule {
     pub fn log_name(&self, number: u64) -> String {
         match self.plan.version {
             Version::One => format!("logs/{}", self.file_in_version_1(number)),
-            _ => format!("logs/{}", self.file_in_version_2(number)),
+            _ => format!("logs/{}", self.in_version_2(number).file()),
         }
     }
 
-    /// A test of whether a file's name is that of a batch's log.
+    fn file_in_version_1(&self, number: u64) -> String {
+        version_1::file(&self.plan, number, self.pairing_of(number), self.batches())
+    }
+
+    fn in_version_2(&self, number: u64) -> version_2::PairingPart<'_> {
+        let (pairing, part) = (self.pairing_of(number), self.part_of(number));
+        version_2::PairingPart { plan: &self.plan, parts: self.parts, pairing, part }
+    }
+
+    /// Returns a test of whether a file's name is that of a batch's log.
     pub fn log_files(&self) -> impl Fn(&str) -> bool {
         let endings: HashSet<String> = match self.plan.version {
             Version::One => HashSet::new(),
-            _ => self.first_batches().map(|first| self.file_ending(first)).collect(),
+            _ => self.first_batches().map(|first| self.in_version_2(first).file_ending()).collect(),
         };
         move |file| {
             let (digits, ending) = file.split_once('-').unwrap_or_default();
@@ -190,35 +231,13 @@ fn subsets(count: usize, size: usize) -> impl Iterator<Item = Vec<usize>> {
 mod tests {
     use std::collections::BTreeMap;
 
-    use games::Seed;
-    use games::core::{GAMES, Rules};
-
-    use super::super::roster::Entrant;
     use super::*;
-
-    fn plan(players: usize, seats: u8, games: u64) -> Plan {
-        let mut rules = Rules::new(GAMES[0], &[]);
-        rules.seats = seats;
-        let entrant = |n| Entrant::new(format!("p{n}"), "random".into());
-        Plan {
-            setup: Setup::new(rules, games, Seed::new("s")),
-            version: Version::Two,
-            entry_order: Vec::new(),
-            batch: 0,
-            gauntlet: false,
-            graded: false,
-            sprt: None,
-            move_time: 10.0,
-            retries: 2,
-            players: (0..players).map(entrant).collect(),
-        }
-    }
 
     #[test]
     fn every_pairing_gets_its_games_in_whole_rounds_with_a_seed_for_each_batch() {
         for (players, seats, pairings) in [(2, 2, 1), (5, 2, 10), (30, 2, 435), (6, 3, 20)] {
             for games in [1, 2, 11, 100, 101, 2500] {
-                let schedule = Schedule::new(plan(players, seats, games)).unwrap();
+                let schedule = Schedule::new(Plan::example(players, seats, games)).unwrap();
                 assert_eq!(schedule.pairings.len(), pairings);
                 let all: Vec<_> = (0..schedule.batches()).map(|n| schedule.batch(n)).collect();
                 for parts in all.chunks(schedule.parts.count() as usize) {
@@ -247,18 +266,20 @@ mod tests {
     fn every_order_of_play_comes_up_equally_often_with_any_batch() {
         for (seats, orders) in [(2, 2), (3, 6), (4, 24), (5, 120)] {
             for (each, batch) in [(1, 0), (7, 0), (320, 0), (7, 10), (11, 1000)] {
-                let seen =
-                    orders_of_play(Plan { batch, ..plan(seats, seats as u8, each * orders) });
+                let seen = orders_of_play(Plan {
+                    batch,
+                    ..Plan::example(seats, seats as u8, each * orders)
+                });
                 assert_eq!(Vec::from_iter(seen.into_values()), vec![each; orders as usize]);
             }
         }
         // Too few games for all orders meet none twice.
-        assert!(orders_of_play(plan(9, 9, 900)).into_values().all(|times| times == 1));
+        assert!(orders_of_play(Plan::example(9, 9, 900)).into_values().all(|times| times == 1));
     }
 
     #[test]
     fn the_opening_of_an_odd_game_is_shared_out() {
-        let mut plan = plan(7, 2, 1);
+        let mut plan = Plan::example(7, 2, 1);
         plan.entry_order = plan.players.iter().rev().map(|one| one.name.clone()).collect();
         let mut opened = [0; 7];
         orders_of_play(plan).keys().for_each(|order| opened[order[0]] += 1);
@@ -278,7 +299,8 @@ mod tests {
             (0..schedule.batches()).map(describe).collect::<BTreeMap<_, _>>()
         };
         for (seats, pairings_without_p2) in [(2, 3), (3, 1)] {
-            let (before, mut changed) = (batches(plan(4, seats, 24)), plan(6, seats, 24));
+            let (before, mut changed) =
+                (batches(Plan::example(4, seats, 24)), Plan::example(6, seats, 24));
             changed.players[2].player = "alphabeta".into();
             changed.players.reverse();
             let after = batches(changed);
@@ -291,7 +313,7 @@ mod tests {
     #[test]
     fn a_logs_name_keeps_letters_of_any_script_and_fits_any_file_system() {
         let name_of = |names: &[&str]| {
-            let mut plan = plan(names.len(), names.len() as u8, 9);
+            let mut plan = Plan::example(names.len(), names.len() as u8, 9);
             plan.players.iter_mut().zip(names).for_each(|(one, name)| one.name = name.to_string());
             let schedule = Schedule::new(plan).unwrap();
             let file = schedule.log_name(0)["logs/".len()..].to_owned();
@@ -305,14 +327,16 @@ mod tests {
 
     #[test]
     fn a_gauntlet_is_the_first_player_against_the_rest() {
-        let schedule = Schedule::new(Plan { gauntlet: true, ..plan(4, 2, 2) }).unwrap();
+        let schedule = Schedule::new(Plan { gauntlet: true, ..Plan::example(4, 2, 2) }).unwrap();
         assert_eq!(schedule.pairings, [[0, 1], [0, 2], [0, 3]]);
     }
 
     #[test]
     fn a_lone_pairing_spreads_out_and_a_huge_one_stays_within_the_limit() {
-        assert_eq!(Schedule::new(plan(2, 2, 100)).unwrap().batches(), 10);
-        assert!(Schedule::new(plan(30, 2, 1_000_000_000)).unwrap().batches() <= MAX_BATCHES);
-        assert!(Schedule::new(plan(200, 9, 2)).unwrap_err().0.contains("more pairings"));
+        assert_eq!(Schedule::new(Plan::example(2, 2, 100)).unwrap().batches(), 10);
+        assert!(
+            Schedule::new(Plan::example(30, 2, 1_000_000_000)).unwrap().batches() <= MAX_BATCHES
+        );
+        assert!(Schedule::new(Plan::example(200, 9, 2)).unwrap_err().0.contains("more pairings"));
     }
 }

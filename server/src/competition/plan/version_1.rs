@@ -4,40 +4,38 @@
 
 use games::{First, Seed};
 
-use super::schedule::Schedule;
+use super::Plan;
 
-impl Schedule {
-    pub(super) fn seed_in_version_1(&self, number: u64) -> Seed {
-        self.plan.setup.seed.derive(format_args!("batch/{}", number + 1))
-    }
+pub fn seed(plan: &Plan, number: u64) -> Seed {
+    plan.setup.seed.derive(format_args!("batch/{}", number + 1))
+}
 
-    pub(super) fn seating_in_version_1(&self, number: u64) -> Vec<usize> {
-        let (mut players, seed) =
-            (self.pairing_of(number).to_vec(), self.seed_in_version_1(number));
-        match players[..] {
-            _ if self.plan.setup.first != First::Rotate => {}
-            [a, b] if self.games_in(number) % 2 == 1 && (a + b) % 2 == 0 => players.swap(0, 1),
-            [_, _] => {}
-            _ => {
-                for at in 1..players.len() {
-                    players.swap(at, seed.draw(format_args!("seat/{at}"), at as u64 + 1) as usize);
-                }
+pub fn seating(plan: &Plan, number: u64, pairing: &[usize], games: u64) -> Vec<usize> {
+    let (mut players, seed) = (pairing.to_vec(), seed(plan, number));
+    match players[..] {
+        _ if plan.setup.first != First::Rotate => {}
+        [a, b] if games % 2 == 1 && (a + b) % 2 == 0 => players.swap(0, 1),
+        [_, _] => {}
+        _ => {
+            for at in 1..players.len() {
+                players.swap(at, seed.draw(format_args!("seat/{at}"), at as u64 + 1) as usize);
             }
         }
-        players
     }
+    players
+}
 
-    pub(super) fn file_in_version_1(&self, number: u64) -> String {
-        let width = self.batches().to_string().len().max(3);
-        let mut name = format!("{:0width$}", number + 1);
-        for &player in self.pairing_of(number) {
-            let letters = self.plan.players[player].name.chars();
-            let short: String = letters.filter(char::is_ascii_alphanumeric).take(12).collect();
-            name += &match short.is_empty() {
-                true => format!("-player{}", player + 1),
-                false => format!("-{}", short.to_ascii_lowercase()),
-            };
-        }
-        name + ".jsonl"
+/// The name of the log of batch `number`, out of so many `batches`.
+pub fn file(plan: &Plan, number: u64, pairing: &[usize], batches: u64) -> String {
+    let width = batches.to_string().len().max(3);
+    let mut name = format!("{:0width$}", number + 1);
+    for &player in pairing {
+        let letters = plan.players[player].name.chars();
+        let short: String = letters.filter(char::is_ascii_alphanumeric).take(12).collect();
+        name += &match short.is_empty() {
+            true => format!("-player{}", player + 1),
+            false => format!("-{}", short.to_ascii_lowercase()),
+        };
     }
+    name + ".jsonl"
 }

@@ -5,21 +5,30 @@
 
 use games::{First, Seed};
 
-use super::schedule::Schedule;
+use super::Plan;
+use super::parts::Parts;
 
 /// The step from one seating order to the next. It shares no factor with any number of orders, so
-/// a cycle meets each once; and it is large, so a cycle that is cut short meets unlike ones.
+/// a cycle meets each once; and it is large, so a cycle that is cut short meets very different ones.
 const ORDER_STEP: u64 = 24_989;
 
 /// The most characters of a player's name in a log's, and the most bytes for all its players.
 const NAME_CHARS: usize = 12;
 const NAMES_BYTES: usize = 180;
 
-impl Schedule {
-    /// The players of batch `number`, in an order that the roster's does not change, unless that
-    /// one has a meaning: with `--first`, and for the first player of a gauntlet.
-    fn lineup(&self, number: u64) -> Vec<usize> {
-        let (plan, mut players) = (&self.plan, self.pairing_of(number).to_vec());
+/// One batch: a `part` of the games of a `pairing`.
+pub struct PairingPart<'a> {
+    pub plan: &'a Plan,
+    pub parts: Parts,
+    pub pairing: &'a [usize],
+    pub part: u64,
+}
+
+impl PairingPart<'_> {
+    /// Its players sorted by name, so that the order of the roster makes no difference. That order
+    /// is kept where it has a meaning: with `--first`, and for the hosts of a gauntlet.
+    fn lineup(&self) -> Vec<usize> {
+        let (plan, mut players) = (self.plan, self.pairing.to_vec());
         if plan.setup.first == First::Rotate {
             players[plan.hosts()..].sort_by_key(|&at| &plan.players[at].name);
         }
@@ -35,34 +44,34 @@ impl Schedule {
         Seed::new(serde_json::json!(texts).to_string()).derive("pairing")
     }
 
-    /// What a `lineup` draws its coins and its seating from. Students are graded alike.
-    fn identity_for_chance(&self, lineup: &[usize]) -> Seed {
-        self.identity(if self.plan.graded { &[] } else { lineup })
+    /// What the coin flips and the seating of a `lineup` are derived from.
+    fn random_source(&self, lineup: &[usize]) -> Seed {
+        self.identity(if self.plan.format().shares_seeds() { &[] } else { lineup })
     }
 
-    /// The batches of a cycle, in every pairing, start their games alike. Coins cannot be shared:
+    /// The batches of a cycle, in every pairing, start their games alike. Coin flips cannot be shared:
     /// a batch's seed is revealed at its end, and would give away those of the next.
-    pub(super) fn seed_in_version_2(&self, number: u64) -> Seed {
-        let (seed, part) = (&self.plan.setup.seed, self.part_of(number));
-        let pairing = self.identity_for_chance(&self.lineup(number));
+    pub fn seed(&self) -> Seed {
+        let (seed, part) = (&self.plan.setup.seed, self.part);
+        let pairing = self.random_source(&self.lineup());
         let own = seed.derive(format_args!("batch/{}/{}", pairing.reveal(), part + 1));
         own.with_starts(&seed.derive(format_args!("starts/{}", part / self.parts.orders + 1)))
     }
 
-    pub(super) fn seating_in_version_2(&self, number: u64) -> Vec<usize> {
-        let (plan, mut players) = (&self.plan, self.lineup(number));
+    pub fn seating(&self) -> Vec<usize> {
+        let (plan, mut players) = (self.plan, self.lineup());
         if plan.setup.first != First::Rotate {
             return players;
         }
-        if let Some(opener) = self.opener_of_odd_game(number) {
+        if let Some(opener) = self.opener_of_odd_game() {
             players.sort_by_key(|&at| at != opener);
             return players;
         }
         // Each pairing begins at its own seating, so that no name is favoured in a short
         // tournament. The first player of a gauntlet meets all the others alike.
-        let (part, orders, seats) = (self.part_of(number), self.parts.orders, players.len());
-        let identity = self.identity_for_chance(&players);
-        let first_seat = if plan.gauntlet { 0 } else { identity.draw("seat", seats as u64) };
+        let (part, orders, seats) = (self.part, self.parts.orders, players.len());
+        let identity = self.random_source(&players);
+        let first_seat = if plan.hosts() > 0 { 0 } else { identity.draw("seat", seats as u64) };
         reorder(&mut players[1..], (identity.draw("order", orders) + part * ORDER_STEP) % orders);
         players.rotate_right((first_seat + part / orders) as usize % seats);
         players
@@ -70,8 +79,8 @@ impl Schedule {
 
     /// Who gets seat 1, and so opens once more, in a batch of two with an odd number of games.
     /// Each player gets that favour against every second player in the order of entry.
-    fn opener_of_odd_game(&self, number: u64) -> Option<usize> {
-        let (&[one, other], 1) = (self.pairing_of(number), self.games_in(number) % 2) else {
+    fn opener_of_odd_game(&self) -> Option<usize> {
+        let (&[one, other], 1) = (self.pairing, self.parts.games_in(self.part) % 2) else {
             return None;
         };
         let entry = |at: usize| {
@@ -81,13 +90,13 @@ impl Schedule {
         Some(if (a < b) == ((a + b) % 2 == 1) { one } else { other })
     }
 
-    pub(super) fn file_in_version_2(&self, number: u64) -> String {
-        format!("{:03}-{}", self.part_of(number) + 1, self.file_ending(number))
+    pub fn file(&self) -> String {
+        format!("{:03}-{}", self.part + 1, self.file_ending())
     }
 
     /// What follows the part in the name of each log of this batch's pairing.
-    pub(super) fn file_ending(&self, number: u64) -> String {
-        let lineup = self.lineup(number);
+    pub fn file_ending(&self) -> String {
+        let lineup = self.lineup();
         let short =
             |&at: &usize| short_name(&self.plan.players[at].name, NAMES_BYTES / lineup.len());
         let names: Vec<String> = lineup.iter().map(short).collect();
@@ -104,9 +113,9 @@ fn reorder(players: &mut [usize], mut index: u64) {
     }
 }
 
-/// The start of `name`, as a file may be called.
+/// The start of `name`, in a form that is safe in a file name.
 ///
-/// Only ASCII has characters that a file system or a shell minds, so all others stay as they are.
+/// Only ASCII has characters that are special to a file system or a shell, so all others stay as they are.
 /// To ask which of them are letters would tie the names to one version of Unicode.
 fn short_name(name: &str, max_bytes: usize) -> String {
     let kept =

@@ -1,11 +1,7 @@
-//! Playing a tournament: giving its batches to tables, and waiting for its remote players.
+//! The [`runner`] asks a format for one [`job`] after another, and plays them at its [`tables`].
+//! A teacher can give the format an [`order`] meanwhile.
 
-mod availability;
-mod batch;
-mod health;
-pub mod lobby;
-pub mod progress;
-mod queue;
+pub mod job;
+pub mod order;
 pub mod runner;
-pub mod settings;
-pub mod steering;
+pub mod tables;

@@ -1,258 +1,168 @@
-//! The loop that gives batches to tables until nothing more can be played.
+//! The one loop that plays the matches of every format.
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::time::Duration;
 
-use games::Seat;
-use tokio::task::{self, JoinSet};
+use tokio::sync::{Notify, mpsc, oneshot};
 
-use super::batch::{self, LastWords, Opened, Played};
-use super::health::{Exclusion, Health};
-use super::lobby::Lobby;
-use super::progress::Progress;
-use super::queue::Queue;
-use super::settings::{RunSettings, Tables};
-use super::steering::{self, Steering};
-use crate::competition::stats::results::Results;
-use crate::competition::store::folder::Folder;
-use crate::competition::store::logs::read_batch;
-use crate::competition::store::output;
+use super::job::{Job, Played};
+use super::tables::Tables;
 use crate::process::signals;
-use crate::referee::control::{Control, Stop};
-use crate::referee::failure::SeatFailure;
-use crate::referee::session::{OnSeatFailure, SessionOptions};
+use crate::referee::control::Stop;
 
-/// How often the loop looks at the clock when nothing happens.
-const TICK: Duration = Duration::from_millis(200);
+/// How often the format is asked for a job while nothing happens, since it may have a timeout.
+const POLL_INTERVAL: Duration = Duration::from_millis(200);
 
-/// How many batches a test may finish ahead of the one that it waits for.
-const MAX_AHEAD: usize = 256;
+/// Decides which match is played next. It starts no match and waits for none.
+pub trait Format {
+    /// What it can be told while it runs.
+    type Order;
 
-/// A batch that is being played.
-pub(super) struct RunningBatch {
-    pub control: Control,
-    task: task::Id,
-    /// Whether a latecomer has come since it began, so that its score is of an older schedule.
-    pub is_renumbered: bool,
-    /// The number of its core; `None` if it launches nothing, and so needs none.
-    slot: Option<usize>,
-}
+    /// The next match, given the results so far and the `tables` that are being played.
+    ///
+    /// The runner asks until the answer is not a job, and again whenever anything has happened.
+    fn next_job(&mut self, tables: &Tables) -> anyhow::Result<Next>;
 
-pub struct Runner {
-    pub results: Results,
-    pub lobby: Lobby,
-    pub folder: Folder,
-    pub run_settings: RunSettings,
-    pub progress: Arc<dyn Progress>,
-    /// Present if it has pages.
-    pub(super) steering: Option<Steering>,
-    pub(super) health: Health,
-    pub(super) running: BTreeMap<u64, RunningBatch>,
-    tasks: JoinSet<Played>,
-    /// How long a remote player is waited for.
-    pub(super) patience: Option<Duration>,
-    pub(super) most_tables: Tables,
-    /// For each player, how many tables it is at.
-    pub(super) seated: Vec<usize>,
-    /// Whether a remote player has finished a game in this run.
-    pub(super) has_remote_played: bool,
-    /// Whether a batch was being played when the run ended.
-    pub has_stopped_a_table: bool,
-}
+    /// Takes the result of a job that has ended. Each job has one, even if it was stopped.
+    fn record(&mut self, played: Played) -> anyhow::Result<()>;
 
-impl Runner {
-    pub fn new(
-        (folder, results): (Folder, Results),
-        lobby: Lobby,
-        run_settings: RunSettings,
-        most_tables: Tables,
-        progress: Arc<dyn Progress>,
-    ) -> Runner {
-        let flags = &run_settings.flags;
-        Runner {
-            health: Health::new(run_settings.players.len()),
-            progress,
-            patience: Some(flags.join_time.unwrap_or(crate::settings::JOIN_TIME))
-                .filter(|limit| !limit.is_zero()),
-            most_tables,
-            seated: vec![0; run_settings.players.len()],
-            running: BTreeMap::new(),
-            tasks: JoinSet::new(),
-            steering: None,
-            has_remote_played: false,
-            has_stopped_a_table: false,
-            results,
-            lobby,
-            folder,
-            run_settings,
-        }
+    /// Carries out an order. An error goes to whoever gave it, and does not end the run.
+    async fn obey(&mut self, order: Self::Order, tables: &Tables) -> anyhow::Result<()>;
+
+    /// The format notifies this when it may have a new job, as when a player connects.
+    fn wake_up(&self) -> Arc<Notify> {
+        Arc::default()
     }
 
-    /// Plays until nothing can be, or Ctrl-C. `observe` is called after every change. When this
-    /// returns, even with an error, every log is closed and every launched player is gone.
-    pub async fn run(&mut self, mut observe: impl FnMut(&Runner)) -> anyhow::Result<()> {
-        let mut outcome = self.play(&mut observe).await;
-        self.has_stopped_a_table = !self.running.is_empty();
-        self.stop_tables(match self.is_closed() {
-            true => Stop::Asked("the tournament was closed from its page".into()),
-            false => Stop::Interrupted,
-        });
-        while let Some(ended) = self.tasks.join_next_with_id().await {
-            // The first error stands, and the other batches are still counted.
-            if let Err(error) = self.count_batch(ended?) {
-                outcome = outcome.and(Err(error));
-            }
+    /// The run is over, and every job has been recorded.
+    fn finish(&mut self) {}
+}
+
+/// A format's answer to the runner.
+pub enum Next {
+    Play(Box<Job>),
+    /// There is nothing to start now, but there may be later.
+    Wait,
+    /// The run is over.
+    Done,
+}
+
+/// Follows a run without deciding anything in it, as the pages of a class do.
+pub trait Observer<F: Format> {
+    /// `job` is about to be played, and can still be given views.
+    fn job_starts(&mut self, _format: &F, _job: &mut Job) {}
+
+    /// The runner has started all that it can, and is about to wait.
+    fn update(&mut self, _runner: &Runner<F>) {}
+}
+
+/// For a run that nobody follows.
+impl<F: Format> Observer<F> for () {}
+
+enum Message<O> {
+    /// An order, and where to send its outcome.
+    Order(O, oneshot::Sender<anyhow::Result<()>>),
+    Close(Stop),
+}
+
+/// Reaches a [`Runner`] from another task or thread.
+pub struct Handle<O> {
+    messages: mpsc::UnboundedSender<Message<O>>,
+    wake_up: Arc<Notify>,
+}
+
+impl<O> Handle<O> {
+    /// Gives the format an order, and waits for the outcome. `None` if the run is over.
+    pub async fn order(&self, order: O) -> Option<anyhow::Result<()>> {
+        let (reply, outcome) = oneshot::channel();
+        self.messages.send(Message::Order(order, reply)).ok()?;
+        outcome.await.ok()
+    }
+
+    /// Ends the run, and waits until it has ended. The matches in progress stop for this reason.
+    pub async fn close(&self, reason: Stop) {
+        // A run that is already over takes no message, and needs none.
+        let _ = self.messages.send(Message::Close(reason));
+        self.messages.closed().await;
+    }
+
+    /// Has the runner ask its format and update its observer now, and not at its next poll.
+    pub fn wake(&self) {
+        self.wake_up.notify_one();
+    }
+}
+
+pub struct Runner<F: Format> {
+    pub format: F,
+    pub tables: Tables,
+    /// Whether a match was still being played when the run ended.
+    pub has_stopped_a_match: bool,
+    sender: mpsc::UnboundedSender<Message<F::Order>>,
+    messages: mpsc::UnboundedReceiver<Message<F::Order>>,
+    wake_up: Arc<Notify>,
+}
+
+impl<F: Format> Runner<F> {
+    pub fn new(format: F) -> Runner<F> {
+        let ((sender, messages), wake_up) = (mpsc::unbounded_channel(), format.wake_up());
+        let tables = Tables::default();
+        Runner { format, tables, has_stopped_a_match: false, sender, messages, wake_up }
+    }
+
+    pub fn handle(&self) -> Handle<F::Order> {
+        Handle { messages: self.sender.clone(), wake_up: Arc::clone(&self.wake_up) }
+    }
+
+    /// Makes Ctrl-C end the run at once. Call it once in a process.
+    pub fn stop_on_interrupt(&self) -> std::io::Result<()> {
+        let wake_up = Arc::clone(&self.wake_up);
+        signals::on_interrupt(move || wake_up.notify_one())
+    }
+
+    /// Plays until the format is done, a handle closes the run, or Ctrl-C. When this returns, even
+    /// with an error, every log is closed and every launched player is gone.
+    pub async fn run(&mut self, observer: &mut impl Observer<F>) -> anyhow::Result<()> {
+        let (reason, mut outcome) = match self.play(observer).await {
+            Ok(reason) => (reason, Ok(())),
+            Err(error) => (Stop::Interrupted, Err(error)),
+        };
+        self.has_stopped_a_match = !self.tables.is_empty();
+        self.tables.iter().for_each(|table| table.control.stop(reason.clone()));
+        while let Some(ended) = self.tables.next_to_end().await {
+            // The first error is the one to report, but the other matches still count.
+            outcome = outcome.and(ended.and_then(|played| self.format.record(played)));
         }
-        self.progress.finish();
+        self.format.finish();
+        // Dropping the orders that are left tells their senders that the run is over.
+        self.messages.close();
+        while self.messages.try_recv().is_ok() {}
         outcome
     }
 
-    async fn play(&mut self, observe: &mut impl FnMut(&Runner)) -> anyhow::Result<()> {
-        let (mut queue, changed) = (self.new_queue(), Arc::clone(&self.lobby.changed));
-        if !self.is_in_lobby() {
-            self.lobby.expect_everyone();
-        }
-        while !signals::interrupted() && !self.is_closed() {
-            for name in self.lobby.note_arrivals() {
-                self.progress.say(format!("{name} is connected"));
+    /// Returns the reason to give any match that is still being played.
+    async fn play(&mut self, observer: &mut impl Observer<F>) -> anyhow::Result<Stop> {
+        while !signals::interrupted() {
+            match self.format.next_job(&self.tables)? {
+                Next::Play(mut job) => {
+                    observer.job_starts(&self.format, &mut job);
+                    self.tables.start(*job);
+                    continue;
+                }
+                Next::Wait => observer.update(self),
+                Next::Done => return Ok(Stop::Asked("the competition is over".into())),
             }
-            self.take_back_restarted_players();
-            self.note_departures()?;
-            if self.results.is_test_over() {
-                self.stop_tables(Stop::Asked("the test is over".into()));
-            } else if !self.is_in_lobby() {
-                self.fill_tables(&mut queue)?;
-            }
-            if self.is_done(&queue) {
-                break;
-            }
-            observe(self);
             tokio::select! {
-                Some(ended) = self.tasks.join_next_with_id() => {
-                    if let Some(unfinished) = self.count_batch(ended?)? {
-                        queue.put_back(unfinished);
+                Some(ended) = self.tables.next_to_end() => self.format.record(ended?)?,
+                Some(message) = self.messages.recv() => match message {
+                    Message::Order(order, reply) => {
+                        let _ = reply.send(self.format.obey(order, &self.tables).await);
                     }
-                }
-                Some(order) = steering::next_order(&mut self.steering) => {
-                    self.obey(order, &mut queue).await;
-                }
-                () = changed.notified() => {}
-                () = tokio::time::sleep(TICK) => {}
+                    Message::Close(reason) => return Ok(reason),
+                },
+                () = self.wake_up.notified() => {}
+                () = tokio::time::sleep(POLL_INTERVAL) => {}
             }
         }
-        Ok(())
-    }
-
-    pub(super) fn new_queue(&self) -> Queue {
-        Queue::new(&self.results, |number| self.running.contains_key(&number))
-    }
-
-    fn stop_tables(&self, why: Stop) {
-        for batch in self.running.values() {
-            batch.control.stop(why.clone());
-        }
-    }
-
-    /// Whether this run has nothing more to wait for.
-    fn is_done(&self, queue: &Queue) -> bool {
-        let is_awaited =
-            !self.results.is_test_over() && queue.has_waiting(|at| self.is_expected(at));
-        self.running.is_empty() && !is_awaited && !self.is_in_lobby() && !self.stays()
-    }
-
-    /// The players of each batch that is being played.
-    pub fn tables(&self) -> impl Iterator<Item = &[usize]> {
-        self.running.keys().map(|&number| self.results.schedule.pairing_of(number))
-    }
-
-    /// Starts batches while there is room.
-    fn fill_tables(&mut self, queue: &mut Queue) -> anyhow::Result<()> {
-        queue.wake(|player| self.is_free(player));
-        while self.running.len() < self.most_tables.all
-            && (self.running.is_empty() || self.results.waiting() < MAX_AHEAD)
-            && !self.results.is_test_over()
-        {
-            let is_unused = |&slot: &usize| self.running.values().all(|t| t.slot != Some(slot));
-            let slot = (0..self.most_tables.launching).find(is_unused);
-            let Some(number) = queue.take(slot.is_some(), |players| self.prospect(players)) else {
-                break;
-            };
-            let schedule = &self.results.schedule;
-            let launches = schedule.plan.launches(schedule.pairing_of(number));
-            self.start(number, slot.filter(|_| launches))?;
-        }
-        Ok(())
-    }
-
-    fn start(&mut self, number: u64, slot: Option<usize>) -> anyhow::Result<()> {
-        let schedule = Arc::clone(&self.results.schedule);
-        let batch = schedule.batch(number);
-        let mut options = SessionOptions {
-            on_seat_failure: OnSeatFailure::Forfeit,
-            timed: true,
-            withholds_seed: schedule.plan.graded,
-            ..SessionOptions::default()
-        };
-        options.slot = slot.unwrap_or(self.running.len());
-        for (seat, &player) in Seat::all(Seat::MAX).zip(&batch.players) {
-            let exclusion = match self.run_settings.build_error(player) {
-                Some(error) => Some(Exclusion::Unbuilt(error.clone())),
-                None => self.health.reason_to_exclude(player, &batch.players),
-            };
-            match (&mut self.lobby.remotes[player], exclusion) {
-                (Some(remote), _) => options.ports.push((seat, remote.go_to_table())),
-                (None, Some(why)) => {
-                    options.given_up.push((seat, SeatFailure::Excluded(why.to_string())))
-                }
-                (None, None) => {}
-            }
-        }
-        let log = self.run_settings.folder.join(schedule.log_name(number));
-        let settings = self.run_settings.settings(&schedule, &batch)?;
-        match batch::open(&schedule, number, &log, settings, options, self.progress.clone())? {
-            Opened::Finished(score) => self.results.add(*score),
-            Opened::Ready(table) => {
-                let control = table.session().control();
-                let page = self.steering.as_ref().map(|steering| (steering.view)(table.session()));
-                let task = self.tasks.spawn(table.play(page)).id();
-                self.running
-                    .insert(number, RunningBatch { control, task, slot, is_renumbered: false });
-                for &player in &batch.players {
-                    self.seated[player] += 1;
-                }
-            }
-        }
-        Ok(())
-    }
-
-    /// Counts a batch that has left its table. Gives its number back if it is not finished.
-    fn count_batch(&mut self, (task, played): (task::Id, Played)) -> anyhow::Result<Option<u64>> {
-        let Played { mut score, new_games, failure, no_shows, never_came, last_words } = played;
-        let at_table = self.running.iter().find(|(_, batch)| batch.task == task);
-        let number = *at_table.expect("each task is a running batch").0;
-        if self.running.remove(&number).is_some_and(|batch| batch.is_renumbered) {
-            score = read_batch(&self.folder.path, &self.results.schedule, number)?;
-        }
-        for (seat, LastWords { what, printed }) in last_words {
-            let path = output::path(&self.folder.path, &self.results.schedule, number, seat);
-            if let Err(error) = output::write(&path, &what, &printed) {
-                self.progress.say(format!("warning: {error:#}"));
-            }
-        }
-        for &player in &new_games.batch.players {
-            self.seated[player] -= 1;
-            if let Some(remote) = &mut self.lobby.remotes[player] {
-                remote.released(!no_shows.contains(&player));
-                self.has_remote_played |= new_games.games > 0;
-            }
-        }
-        self.health.note(&new_games, never_came);
-        let is_finished = score.as_ref().is_some_and(|score| score.is_finished);
-        if let Some(score) = score {
-            self.results.add(score);
-            self.progress.advance(&self.results);
-        }
-        failure.map_or(Ok((!is_finished).then_some(number)), |failure| Err(failure.into()))
+        Ok(Stop::Interrupted)
     }
 }

@@ -75,7 +75,8 @@ pub struct FirstForfeit {
     pub what: String,
 }
 
-/// All that is counted for one player. Times are whole numbers, so sums have no order.
+/// All that is counted for one player. Times are integers, so that the order in which they are
+/// added makes no difference.
 #[derive(Debug, Clone, Default)]
 pub struct Account {
     pub all: Outcomes,

@@ -3,11 +3,11 @@
 use serde::Serialize;
 
 use super::account::Outcomes;
-use super::rating::{Z95, difference};
+use super::rating::{Z95, difference, rounded};
 use super::results::Results;
 use super::sprt::{self, Bounds, Hypothesis};
-use super::standings::rounded;
 use super::totals::{Evidence, Totals};
+use crate::competition::formats::scheduled::Decision;
 use crate::competition::plan::Plan;
 
 /// The first player's result against the second.
@@ -28,7 +28,8 @@ pub struct HeadToHead {
     pub different_games: u64,
     /// False when there are so many that the count is an estimate.
     pub different_games_exact: bool,
-    /// The games that the intervals and a test rest on: all but deterministic players' repeats.
+    /// The games that the intervals and a test are based on: all but the repeats of
+    /// deterministic players.
     pub independent_games: u64,
 }
 
@@ -41,7 +42,7 @@ pub struct SprtState {
     /// The test ends when `llr` passes this, or its negative.
     pub threshold: f64,
     pub verdict: Option<Hypothesis>,
-    /// Whether it was ended because no new game came.
+    /// Whether it ended because the players only repeated their games.
     pub is_repeating: bool,
 }
 
@@ -72,12 +73,17 @@ impl HeadToHead {
 
 impl SprtState {
     pub fn of(results: &Results, evidence: &Evidence) -> Option<SprtState> {
+        // A test has only one pairing.
+        let decision = results.decision(0);
         results.schedule.plan.sprt.map(|bounds| SprtState {
             bounds,
             llr: rounded(bounds.llr(&evidence.pairs), 3),
             threshold: rounded(sprt::threshold(), 3),
-            verdict: results.verdict,
-            is_repeating: results.is_repeating(),
+            verdict: match decision {
+                Some(Decision::Accepted(hypothesis)) => Some(hypothesis),
+                Some(Decision::OnlyRepeats) | None => None,
+            },
+            is_repeating: decision == Some(Decision::OnlyRepeats),
         })
     }
 }

@@ -1,15 +1,18 @@
-//! Counting a tournament. Each batch has a [`score`], the [`results`] keep their [`totals`], and
-//! what is shown of those is the [`standings`], with its [`ranking`], its [`warnings`] and what is
-//! [`unplayed`], as [`text`] or as a [`sheet`].
+//! The one way to keep a score.
+//!
+//! Every match of a competition has a [`score`], with an [`account`] for each player. A
+//! tournament's [`results`] add those up as [`totals`]. The [`standings`] are what is shown of the
+//! results, as [`text`] or as a [`sheet`].
 
 pub mod account;
 mod distinct;
 mod duel;
-mod ranking;
+pub mod ranking;
 mod rating;
 mod repeats;
 pub mod results;
 pub mod score;
+mod sequence;
 pub mod sheet;
 pub mod sprt;
 pub mod standings;

@@ -2,10 +2,40 @@
 
 use serde::Serialize;
 
-use super::rating::rate;
-use super::standings::{Row, rounded};
-use super::totals::Totals;
-use super::unplayed::LeftGames;
+use super::account::Outcomes;
+use super::rating::{rate, rounded};
+use super::totals::{AbandonedGames, Totals};
+use super::unplayed::UnplayedCause;
+
+/// One player's line in the standings.
+#[derive(Debug, Clone, Serialize)]
+pub struct Row {
+    /// Players who are level share one.
+    pub rank: usize,
+    pub name: String,
+    pub points: f64,
+    pub games: u64,
+    #[serde(flatten)]
+    pub record: Outcomes,
+    pub forfeits: u64,
+    /// 0 for a player with no rated games, which has no `elo_error`.
+    pub elo: f64,
+    pub elo_error: Option<f64>,
+    /// With betting, what it won or lost over all its batches.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub tokens: Option<f64>,
+    /// The games that it has yet to play.
+    pub unplayed: u64,
+    /// Why they are unplayed, as a code and as a sentence. `None` if there are none.
+    pub unplayed_cause: Option<UnplayedCause>,
+    pub unplayed_because: Option<String>,
+    /// Those of its wins that came when its last opponent forfeited.
+    pub forfeit_wins: u64,
+    /// False if it has played under half of its games.
+    pub ranked: bool,
+    /// Whether it is ranked lower than its results, for games that it left unplayed.
+    pub held_back: bool,
+}
 
 /// What decides the order.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
@@ -32,15 +62,15 @@ fn are_equal(mut numbers: impl Iterator<Item = u64>) -> bool {
     numbers.next().is_none_or(|first| numbers.all(|number| number == first))
 }
 
-/// Gives each of `rows` its rank, and gives their indices, best first.
+/// Gives each of `rows` its rank, and returns their indices, best first.
 ///
-/// A player that is not `ranked` comes after those who are, and one that has `left` games ranks no
-/// higher than if it had lost them. Otherwise it could play the weakest, and leave.
+/// A player that is not `ranked` comes after those who are, and one that has `abandoned` games ranks
+/// no higher than if it had lost them. Otherwise it could play the weakest, and leave.
 pub fn rank(
     rows: &mut [Row],
     ranked_by: RankedBy,
     totals: &Totals,
-    left: &[LeftGames],
+    abandoned: &[AbandonedGames],
 ) -> Vec<usize> {
     let rating = |row: &Row| row.elo_error.map_or(f64::NEG_INFINITY, |_| row.elo);
     let merit = |row: &Row| match ranked_by {
@@ -53,7 +83,7 @@ pub fn rank(
         own_ranks[a].cmp(&own_ranks[b]).then(rating(&rows[b]).total_cmp(&rating(&rows[a])))
     });
 
-    let highest = highest_ranks(totals, left);
+    let highest = highest_ranks(totals, abandoned);
     let mut order: Vec<usize> = Vec::new();
     while !waiting.is_empty() {
         // Each place goes to the best of those who may have it.
@@ -74,14 +104,14 @@ fn ranks<T: PartialOrd>(merits: &[T]) -> Vec<usize> {
     merits.iter().map(|own| 1 + merits.iter().filter(|other| *other > own).count()).collect()
 }
 
-/// For each player who has `left` games, its rank if those were lost; for any other, 1.
-fn highest_ranks(totals: &Totals, left: &[LeftGames]) -> Vec<usize> {
+/// For each player who has `abandoned` games, its rank if those were lost; for any other, 1.
+fn highest_ranks(totals: &Totals, abandoned: &[AbandonedGames]) -> Vec<usize> {
     let mut highest = vec![1; totals.accounts.len()];
-    if left.is_empty() {
+    if abandoned.is_empty() {
         return highest;
     }
     let mut totals = totals.clone();
-    left.iter().for_each(|games| totals.add_walkovers(games));
+    abandoned.iter().for_each(|games| totals.add_walkovers(games));
     let merits: Vec<f64> = match RankedBy::of(&totals) {
         RankedBy::Points => totals.accounts.iter().map(|account| account.all.points()).collect(),
         RankedBy::Rating => {
@@ -90,7 +120,7 @@ fn highest_ranks(totals: &Totals, left: &[LeftGames]) -> Vec<usize> {
         }
     };
     let if_lost = ranks(&merits);
-    for &player in left.iter().flat_map(|games| &games.by) {
+    for &player in abandoned.iter().flat_map(|games| &games.by) {
         highest[player] = if_lost[player];
     }
     highest

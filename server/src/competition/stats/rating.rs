@@ -36,12 +36,17 @@ pub fn difference(score: f64, games: u64) -> f64 {
     ELO * (score / (1.0 - score)).ln()
 }
 
+/// Rounds `value` to this many decimal `places`. The result is never a negative zero.
+pub fn rounded(value: f64, places: i32) -> f64 {
+    (value * 10_f64.powi(places)).round() / 10_f64.powi(places) + 0.0
+}
+
 fn logistic(odds: f64) -> f64 {
     1.0 / (1.0 + (-odds).exp())
 }
 
-/// The ratings of all games `against` each other, with error bars that take in every rating which
-/// the part that is `evidence` leaves open.
+/// The ratings of all games `against` each other, with error bars wide enough to cover the
+/// interval that the `evidence` alone would give.
 pub fn rate_by_evidence(
     against: &[Vec<Outcomes>],
     evidence: &[Vec<Outcomes>],

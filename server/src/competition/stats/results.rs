@@ -1,19 +1,18 @@
-//! How far a tournament has come: which batches are finished, their sum, and a test's verdict.
+//! How far a tournament has come: which batches are finished, their sum, and which pairings a
+//! stopping rule has decided.
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::score::BatchScore;
-use super::sprt::{Bounds, Hypothesis};
+use super::sequence::Sequence;
 use super::totals::Totals;
 use super::warnings::{Warning, forewarnings};
+use crate::competition::formats::scheduled::Decision;
 use crate::competition::plan::schedule::Schedule;
 use crate::competition::plan::shard::Shard;
 use crate::record::{Digest, LineHasher};
-
-/// A test ends with no verdict after so many games in a row that only repeat earlier ones.
-const MAX_REPEATS: u64 = 200;
 
 /// Everything that has been counted.
 #[derive(Debug)]
@@ -21,7 +20,7 @@ pub struct Results {
     pub schedule: Arc<Schedule>,
     /// The share of the batches that is being counted.
     pub shard: Shard,
-    /// What could be said against it beforehand. That may take a search, so it is done once.
+    /// The warnings that follow from the plan alone. They may take a search, so they are kept.
     pub forewarnings: Vec<Warning>,
     /// Whether each batch is finished.
     finished: Vec<bool>,
@@ -32,22 +31,20 @@ pub struct Results {
     begun: BTreeMap<u64, BatchScore>,
     /// The digest of each batch's log, as it was when it was written or read.
     logs: BTreeMap<u64, String>,
-    /// Rises whenever a score is added.
+    /// Goes up with every change, so that a reader knows when to work out the standings again.
     pub revision: u64,
-    pub verdict: Option<Hypothesis>,
-    /// A test counts batches in order, so that it stops at the same one however they were
-    /// played. These wait for an earlier one.
-    early: BTreeMap<u64, BatchScore>,
-    is_testing: bool,
-    /// The most games that a test has had as evidence, and the games since the last of those.
-    independent_games: u64,
-    repeats_in_a_row: u64,
-    /// The remote players who are away, in the order in which they went.
+    /// For each pairing that a stopping rule follows, by its index in the schedule.
+    sequences: BTreeMap<usize, Sequence>,
+    /// The remote players who are away, in the order in which they left.
     pub departures: Vec<usize>,
 }
 
 impl Results {
     pub fn new(schedule: Arc<Schedule>, shard: Shard) -> Results {
+        // A shard has too few of a pairing's batches to decide it.
+        let can_decide = schedule.plan.can_stop_early() && shard == Shard::WHOLE;
+        let sequence = |first_batch| Sequence::new(first_batch, schedule.plan.seats());
+        let sequences = schedule.first_batches().filter(|_| can_decide).map(sequence);
         Results {
             shard,
             forewarnings: forewarnings(&schedule.plan),
@@ -57,40 +54,46 @@ impl Results {
             begun: BTreeMap::new(),
             logs: BTreeMap::new(),
             revision: 0,
-            verdict: None,
-            early: BTreeMap::new(),
-            is_testing: schedule.plan.sprt.is_some() && shard == Shard::WHOLE,
-            independent_games: 0,
-            repeats_in_a_row: 0,
+            sequences: sequences.enumerate().collect(),
             departures: Vec::new(),
             schedule,
         }
     }
 
-    /// Whether a test has given up, since its players only repeat their games.
-    pub fn is_repeating(&self) -> bool {
-        self.repeats_in_a_row >= MAX_REPEATS
+    /// Why the pairing with this index plays no more, if the stopping rule has decided so.
+    pub fn decision(&self, pairing: usize) -> Option<Decision> {
+        self.sequences.get(&pairing)?.decision
     }
 
-    /// Whether a test has ended the tournament, with a verdict or without.
-    pub fn is_test_over(&self) -> bool {
-        self.verdict.is_some() || self.is_repeating()
+    /// The indices of the pairings that have a [`Results::decision`].
+    pub fn decided_pairings(&self) -> impl Iterator<Item = usize> {
+        self.sequences.keys().copied().filter(|&pairing| self.decision(pairing).is_some())
     }
 
-    /// The test that can end the tournament. A shard sees too little to end it.
-    pub fn test(&self) -> Option<Bounds> {
-        self.schedule.plan.sprt.filter(|_| self.is_testing)
+    /// Whether a finished batch of this pairing counts only once all the earlier ones do.
+    pub fn counts_in_order(&self, pairing: usize) -> bool {
+        self.sequences.contains_key(&pairing)
     }
 
-    /// A batch is missing for good: count the rest as they come, and reach no verdict.
-    pub fn abandon_test(&mut self) {
-        self.is_testing = false;
+    /// Batch `number` will never be finished. Unless its pairing is decided already, the later
+    /// batches count as they come, and lead to no decision.
+    pub fn skip(&mut self, number: u64) {
+        let pairing = self.schedule.pairing_index(number);
+        if self.decision(pairing).is_none() {
+            self.sequences.remove(&pairing);
+        }
     }
 
     /// The batches that are left to play.
     pub fn unfinished(&self) -> impl Iterator<Item = u64> {
-        let all = if self.is_test_over() { 0 } else { self.schedule.batches() };
-        self.shard.batches(all).filter(|&number| !self.finished[number as usize])
+        let is_undecided = |number| self.decision(self.schedule.pairing_index(number)).is_none();
+        let batches = self.shard.batches(self.schedule.batches());
+        batches.filter(move |&number| !self.finished[number as usize] && is_undecided(number))
+    }
+
+    /// Whether nothing is left to play.
+    pub fn is_complete(&self) -> bool {
+        self.unfinished().next().is_none()
     }
 
     /// The games of an unfinished batch that are not counted yet.
@@ -99,9 +102,9 @@ impl Results {
         self.schedule.games_in(number) - begun.map_or(0, |score| score.games)
     }
 
-    /// Whether the games of an unfinished batch count. A test looks only at whole batches.
+    /// Whether the games of an unfinished batch count. A stopping rule sees only whole batches.
     fn counts_begun(&self) -> bool {
-        self.schedule.plan.sprt.is_none()
+        !self.schedule.plan.can_stop_early()
     }
 
     /// Each batch that stopped part of the way, with the players whose seats failed in it.
@@ -110,8 +113,8 @@ impl Results {
     }
 
     /// How many finished batches wait for an earlier one.
-    pub fn waiting(&self) -> usize {
-        self.early.len()
+    pub fn batches_ahead(&self) -> usize {
+        self.sequences.values().map(Sequence::batches_ahead).sum()
     }
 
     /// The sum of every game that counts.
@@ -139,15 +142,15 @@ impl Results {
         self.logs.len() as u64
     }
 
-    /// Takes a batch's log into the digest, without counting its games.
-    pub fn note_log(&mut self, score: &BatchScore) {
+    /// Adds a batch's log to the digest, without counting its games.
+    pub fn add_to_digest(&mut self, score: &BatchScore) {
         self.logs.extend(score.digest_line.clone().map(|line| (score.batch.number, line)));
     }
 
     /// Counts a batch, in place of what was counted of it when it was unfinished.
     pub fn add(&mut self, score: BatchScore) {
         let number = score.batch.number;
-        self.note_log(&score);
+        self.add_to_digest(&score);
         self.revision += 1;
         if !score.is_finished {
             self.begun.insert(number, score);
@@ -155,25 +158,15 @@ impl Results {
         }
         self.begun.remove(&number);
         self.finished[number as usize] = true;
-        let Some(bounds) = self.test() else { return self.count(score) };
-        if !self.is_test_over() {
-            self.early.insert(number, score);
+        let format = self.schedule.plan.format();
+        let sequence = self.sequences.get_mut(&self.schedule.pairing_index(number));
+        let counted = match sequence.zip(format.stopping_rule()) {
+            Some((sequence, rule)) => sequence.add(score, rule),
+            None => vec![score],
+        };
+        for score in counted {
+            self.batches += 1;
+            self.of_finished.add(score);
         }
-        while !self.is_test_over()
-            && let Some(next) = self.early.remove(&self.batches)
-        {
-            self.repeats_in_a_row += next.games - next.void_games;
-            self.count(next);
-            let evidence = self.of_finished.evidence();
-            if evidence.games > self.independent_games {
-                (self.independent_games, self.repeats_in_a_row) = (evidence.games, 0);
-            }
-            self.verdict = bounds.verdict(&evidence.pairs);
-        }
-    }
-
-    fn count(&mut self, score: BatchScore) {
-        self.batches += 1;
-        self.of_finished.add(score);
     }
 }

@@ -1,7 +1,7 @@
 //! The score of one batch. It is read from a match's events, so a batch that is played and a log
 //! that is read count the same.
 
-use games::core::GameRecord;
+use games::core::{GameRecord, Setup};
 use games::{Cause, Outcome, Seat};
 
 use super::account::{Account, FirstForfeit, Outcomes};
@@ -48,23 +48,35 @@ pub struct BatchScore {
 
 impl BatchScore {
     pub fn new(schedule: &Schedule, number: u64) -> BatchScore {
-        let seats = schedule.plan.seats();
+        let (batch, players) = (schedule.batch(number), &schedule.plan.players);
         BatchScore {
-            batch: schedule.batch(number),
+            distinct: (players.len() == 2).then(Distinct::default),
+            has_remote: batch.players.iter().any(|&at| players[at].is_remote()),
+            ..BatchScore::empty(batch)
+        }
+    }
+
+    /// The empty score of a match that is in no schedule. Its players are numbered by seat.
+    pub fn unscheduled(number: u64, setup: Setup) -> BatchScore {
+        let players = (0..setup.rules.seats.into()).collect();
+        BatchScore::empty(Batch { number, offset: 0, players, setup })
+    }
+
+    fn empty(batch: Batch) -> BatchScore {
+        let seats = batch.players.len();
+        BatchScore {
+            batch,
             games: 0,
             accounts: vec![Account::default(); seats],
             against: vec![vec![Outcomes::default(); seats]; seats],
             pairs: [0; 5],
             half_pair: 0,
-            distinct: (schedule.plan.players.len() == 2).then(Distinct::default),
+            distinct: None,
             repeats: Repeats::default(),
             round: OpenRound::default(),
             samples: Vec::new(),
             void_games: 0,
-            has_remote: schedule
-                .pairing_of(number)
-                .iter()
-                .any(|&at| schedule.plan.players[at].is_remote()),
+            has_remote: false,
             is_finished: false,
             is_given_up: false,
             failed: Vec::new(),
@@ -157,7 +169,7 @@ impl BatchScore {
     /// The score of a match that `is_over`, or that stopped with these seats `failed`.
     ///
     /// When every seat has failed, each loses the games that are left. Those that were played
-    /// stand, unless nobody ever made a move. A table with a remote player is never settled so,
+    /// stand, unless nobody ever made a move. A table with a remote player is never scored that way,
     /// since it may be the network that failed.
     pub fn close(mut self, is_over: bool, failed: &[Seat]) -> BatchScore {
         self.repeats.close_round(&mut self.round, &self.batch.players);
@@ -168,7 +180,7 @@ impl BatchScore {
             };
         if all_failed && self.accounts.iter().all(|one| one.moves == 0) {
             self.lose_the_rest();
-            self.strike_out_wins();
+            self.void_all_games();
         } else if all_failed && !is_over {
             self.lose_the_rest();
         }
@@ -202,7 +214,7 @@ impl BatchScore {
     }
 
     /// Makes every game a loss for all. Who won any of them depends only on who was asked first.
-    fn strike_out_wins(&mut self) {
+    fn void_all_games(&mut self) {
         self.void_games = self.games;
         for account in &mut self.accounts {
             account.all = Outcomes { losses: self.games, ..Outcomes::default() };

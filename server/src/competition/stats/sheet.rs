@@ -1,7 +1,8 @@
-//! CSV that a spreadsheet opens as it is meant.
+//! Writing CSV that a spreadsheet reads correctly, and never as a formula.
 
 use super::account::{Forfeits, Outcomes};
-use super::standings::{Reliability, Row, Standings};
+use super::ranking::Row;
+use super::standings::{Reliability, Standings};
 
 const HEADING: &str = "rank,name,points,games,wins,draws,losses,forfeits,elo,elo_error,tokens,\
                        unplayed,ms_per_move,illegal,timeout,disconnect,not_asked,fault,\
@@ -9,20 +10,20 @@ const HEADING: &str = "rank,name,points,games,wins,draws,losses,forfeits,elo,elo
 
 /// One row for each player, best first.
 pub fn standings(all: &Standings) -> String {
-    let cells = |(row, conduct): (&Row, &Reliability)| {
+    let cells = |(row, reliability): (&Row, &Reliability)| {
         let Outcomes { wins, draws, losses } = row.record;
-        let Forfeits { illegal, timeout, disconnect, not_asked } = conduct.forfeits;
+        let Forfeits { illegal, timeout, disconnect, not_asked } = reliability.forfeits;
         let number = |value: Option<f64>| value.map(|v| v.to_string()).unwrap_or_default();
         let mut cells = vec![row.rank.to_string(), as_text(&row.name), row.points.to_string()];
         cells.extend([row.games, wins, draws, losses, row.forfeits].map(|n| n.to_string()));
         cells.extend([Some(row.elo), row.elo_error, row.tokens].map(number));
-        cells.extend([row.unplayed.to_string(), number(conduct.ms_per_move)]);
+        cells.extend([row.unplayed.to_string(), number(reliability.ms_per_move)]);
         cells.extend([illegal, timeout, disconnect, not_asked].map(|n| n.to_string()));
-        cells.push(as_text(conduct.fault.as_deref().unwrap_or_default()));
+        cells.push(as_text(reliability.fault.as_deref().unwrap_or_default()));
         cells.extend([row.forfeit_wins.to_string(), row.ranked.to_string()]);
         cells
     };
-    table(HEADING, all.standings.iter().zip(&all.conduct).map(cells))
+    table(HEADING, all.standings.iter().zip(&all.reliability).map(cells))
 }
 
 /// `text`, after an apostrophe wherever a spreadsheet would take it for a formula. That is at its
@@ -35,12 +36,12 @@ pub fn as_text(text: &str) -> String {
     text.split(';').map(guard).collect::<Vec<_>>().join(";")
 }
 
-/// `cells` under a heading, whose words have commas between them.
+/// `cells` under a `heading`, which is the column names with commas between them.
 pub fn table(heading: &str, cells: impl Iterator<Item = Vec<String>>) -> String {
     rows([heading.split(',').map(String::from).collect()].into_iter().chain(cells))
 }
 
-/// Excel needs a BOM to read anything but ASCII.
+/// `rows` as a whole file. Excel needs a byte order mark (BOM) to read anything but ASCII.
 pub fn rows(rows: impl Iterator<Item = Vec<String>>) -> String {
     let text = plain_rows(rows);
     if text.is_ascii() { text } else { format!("\u{feff}{text}") }

@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 use super::rating::expected_score;
 use crate::settings::BadSetting;
 
-/// The chance of each wrong verdict.
+/// The probability of each wrong verdict.
 const ERROR_RATE: f64 = 0.05;
 
 /// The count of a result that has not been seen, so that it stays possible.
@@ -59,7 +59,7 @@ impl Bounds {
 /// The log-likelihood that is lost by making the distribution's mean equal `mean`.
 ///
 /// The best such distribution divides each observed share by `1 + λ(score − mean)`, where the
-/// Lagrange multiplier λ is the one root of a falling function.
+/// Lagrange multiplier λ is the one root of a decreasing function.
 fn misfit(counts: &[f64; 5], mean: f64) -> f64 {
     let terms = || counts.iter().zip([0.0, 0.25, 0.5, 0.75, 1.0]).map(|(n, x)| (n, x - mean));
     let (mut low, mut high) = (-1.0 / (1.0 - mean), 1.0 / mean);
@@ -104,7 +104,7 @@ mod tests {
         let mut run = || {
             let mut pairs = [0; 5];
             loop {
-                // A look after each batch of 20 games, as in a tournament.
+                // The test looks after each batch of 20 games, as in a tournament.
                 (0..10).for_each(|_| pairs[game(score + edge) + game(score - edge)] += 1);
                 if let Some(verdict) = bounds.verdict(&pairs) {
                     return verdict;

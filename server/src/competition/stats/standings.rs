@@ -8,11 +8,11 @@ use serde::Serialize;
 
 use super::account::{Forfeits, Outcomes};
 use super::duel::{HeadToHead, SprtState};
-use super::ranking::{RankedBy, rank};
-use super::rating::rate_by_evidence;
+use super::ranking::{RankedBy, Row, rank};
+use super::rating::{rate_by_evidence, rounded};
 use super::results::Results;
 use super::totals::{Evidence, Totals};
-use super::unplayed::{Excuse, Round, UnplayedCause, excuses, left_games};
+use super::unplayed::{Explanation, Round, abandoned_games, explanations};
 use super::warnings::afterthoughts;
 use crate::common::words::count;
 use crate::competition::plan::Plan;
@@ -30,8 +30,9 @@ pub struct Standings {
     pub standings: Vec<Row>,
     /// For each row, its record in the games that each other row's player was also in.
     pub cross: Vec<Vec<Outcomes>>,
-    /// For each row, what depends on the machine and on timing.
-    pub conduct: Vec<Reliability>,
+    /// For each row, its thinking time and its forfeits, which can depend on the machine.
+    #[serde(rename = "conduct")]
+    pub reliability: Vec<Reliability>,
     pub rules: Rules,
     /// What kind of tournament it is, in words.
     pub title: String,
@@ -39,45 +40,16 @@ pub struct Standings {
     pub planned: u64,
     /// Whether nothing is left to play.
     pub complete: bool,
-    /// The share that these results are for, such as `2/4`.
+    /// The shard that these results are for, such as `2/4`.
     pub shard: Option<String>,
     pub duel: Option<HeadToHead>,
     pub sprt: Option<SprtState>,
     pub warnings: Vec<String>,
-    /// The same for a page, whose reader types no flags.
+    /// The same warnings for a page, where they name no command-line flags.
     pub plain_warnings: Vec<String>,
     pub ranked_by: RankedBy,
-    /// Of all the logs.
+    /// The digest of all the logs.
     pub digest: Digest,
-}
-
-#[derive(Debug, Clone, Serialize)]
-pub struct Row {
-    /// Players who are level share one.
-    pub rank: usize,
-    pub name: String,
-    pub points: f64,
-    pub games: u64,
-    #[serde(flatten)]
-    pub record: Outcomes,
-    pub forfeits: u64,
-    /// 0 for a player with no rated games, which has no `elo_error`.
-    pub elo: f64,
-    pub elo_error: Option<f64>,
-    /// With betting, what it won or lost over all its batches.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub tokens: Option<f64>,
-    /// The games that it has yet to play.
-    pub unplayed: u64,
-    /// Why, for a program and in a sentence. `None` if it has none to play.
-    pub unplayed_cause: Option<UnplayedCause>,
-    pub unplayed_because: Option<String>,
-    /// Those of its wins that came when its last opponent forfeited.
-    pub forfeit_wins: u64,
-    /// False if it has played under half of its games.
-    pub ranked: bool,
-    /// Whether it is ranked lower than its results, for games that it left unplayed.
-    pub held_back: bool,
 }
 
 #[derive(Debug, Clone, Serialize)]
@@ -91,18 +63,13 @@ pub struct Reliability {
     pub fault_game: Option<u64>,
 }
 
-/// `value` to so many decimal `places`, and never a negative zero.
-pub fn rounded(value: f64, places: i32) -> f64 {
-    (value * 10_f64.powi(places)).round() / 10_f64.powi(places) + 0.0
-}
-
 impl Standings {
     /// The standings of a folder, or of a run that has ended.
     pub fn of(results: &Results) -> Standings {
         Standings::in_round(results, Round::Ended)
     }
 
-    /// The same. While the `round` is open, nobody is said to have missed a game.
+    /// The standings so far. While the `round` is open, nobody is said to have missed a game.
     pub fn in_round(results: &Results, round: Round) -> Standings {
         let (schedule, plan) = (&results.schedule, &results.schedule.plan);
         let totals = &*results.totals();
@@ -113,19 +80,24 @@ impl Standings {
             planned += games;
             schedule.pairing_of(number).iter().for_each(|&player| unplayed[player] += games);
         }
-        let mut rows = rows(plan, totals, &evidence, &unplayed, &excuses(results, totals, round));
+        let mut rows =
+            rows(plan, totals, &evidence, &unplayed, &explanations(results, totals, round));
         let ranked_by = RankedBy::of(totals);
         let warnings =
             [results.forewarnings.clone(), afterthoughts(plan, totals, &evidence)].concat();
-        let order = rank(&mut rows, ranked_by, totals, &left_games(results, totals, round));
+        let order = rank(&mut rows, ranked_by, totals, &abandoned_games(results, totals, round));
         let cross_row = |&row: &usize| order.iter().map(|&at| totals.beside[row][at]).collect();
+        let format = plan.format().title(plan.players.len(), &count(plan.setup.games, "game"));
         Standings {
             version: VERSION,
             standings: order.iter().map(|&player| rows[player].clone()).collect(),
             cross: order.iter().map(cross_row).collect(),
-            conduct: order.iter().map(|&player| conduct(schedule, totals, player)).collect(),
+            reliability: order
+                .iter()
+                .map(|&player| reliability(schedule, totals, player))
+                .collect(),
             rules: plan.setup.rules.clone(),
-            title: title(plan),
+            title: format!("{format}: {}", plan.setup.rules),
             games: totals.games,
             planned,
             complete: planned == totals.games,
@@ -146,7 +118,7 @@ fn rows(
     totals: &Totals,
     evidence: &Evidence,
     unplayed: &[u64],
-    excuses: &[Option<Excuse>],
+    explanations: &[Option<Explanation>],
 ) -> Vec<Row> {
     let ratings = rate_by_evidence(&totals.against, &evidence.against);
     let row = |at: usize| {
@@ -162,18 +134,18 @@ fn rows(
             elo_error: ratings[at].map(|rating| rounded(rating.error, 1)),
             tokens: plan.setup.rules.betting.map(|_| account.tokens as f64),
             unplayed: unplayed[at],
-            unplayed_cause: excuses[at].as_ref().map(|excuse| excuse.cause),
-            unplayed_because: excuses[at].as_ref().map(|excuse| excuse.sentence.clone()),
+            unplayed_cause: explanations[at].as_ref().map(|why| why.cause),
+            unplayed_because: explanations[at].as_ref().map(|why| why.sentence.clone()),
             forfeit_wins: account.forfeit_wins,
-            // A test's games are a cap, which it is not meant to reach.
-            ranked: plan.sprt.is_some() || account.all.games() >= unplayed[at],
+            // With a stopping rule the games are an upper limit, which need not be reached.
+            ranked: plan.can_stop_early() || account.all.games() >= unplayed[at],
             held_back: false,
         }
     };
     (0..plan.players.len()).map(row).collect()
 }
 
-fn conduct(schedule: &Schedule, totals: &Totals, player: usize) -> Reliability {
+fn reliability(schedule: &Schedule, totals: &Totals, player: usize) -> Reliability {
     let account = &totals.accounts[player];
     let (fault, ms) = (account.fault.as_ref(), account.micros as f64 / 1000.0);
     let failed_with_all = (account.forfeits.total() > 0).then(|| "every seat failed".into());
@@ -185,14 +157,4 @@ fn conduct(schedule: &Schedule, totals: &Totals, player: usize) -> Reliability {
         fault_log: fault.map(|fault| schedule.log_name(fault.batch)),
         fault_game: fault.map(|fault| fault.game),
     }
-}
-
-fn title(plan: &Plan) -> String {
-    let (players, games) = (plan.players.len(), count(plan.setup.games, "game"));
-    let kind = match plan.sprt {
-        Some(_) => format!("SPRT, at most {games}"),
-        None if plan.gauntlet => format!("Gauntlet of {players} players, {games} a pairing"),
-        None => format!("Round robin of {players} players, {games} a pairing"),
-    };
-    format!("{kind}: {}", plan.setup.rules)
 }

@@ -2,10 +2,11 @@
 
 use super::account::Outcomes;
 use super::duel::{HeadToHead, SprtState};
-use super::ranking::RankedBy;
+use super::ranking::{RankedBy, Row};
+use super::rating::rounded;
 use super::results::Results;
 use super::sprt::Hypothesis;
-use super::standings::{Reliability, Row, Standings, rounded};
+use super::standings::{Reliability, Standings};
 use super::unplayed::{MAX_NAMED, UnplayedCause};
 use crate::common::words::{columns, count, list, thousands};
 
@@ -41,7 +42,7 @@ pub fn text(all: &Standings) -> String {
     text += &format!("Digest{scope}: {}\n", all.digest);
     text.extend(all.duel.as_ref().map(duel));
     text.extend(all.sprt.as_ref().map(|test| sprt(test, all)));
-    text.extend(all.conduct.iter().filter_map(fault));
+    text.extend(all.reliability.iter().filter_map(fault));
     text
 }
 
@@ -143,11 +144,11 @@ fn sprt(test: &SprtState, all: &Standings) -> String {
     format!("SPRT {elo0},{elo1}: {verdict} (LLR {:.2}, bounds ±{:.2})\n", test.llr, test.threshold)
 }
 
-fn fault(conduct: &Reliability) -> Option<String> {
-    let (name, fault) = (&conduct.name, conduct.fault.as_ref()?);
+fn fault(reliability: &Reliability) -> Option<String> {
+    let (name, fault) = (&reliability.name, reliability.fault.as_ref()?);
     let mut text =
-        format!("{name} forfeited {}: {fault}\n", count(conduct.forfeits.total(), "game"));
-    if let Some((log, game)) = conduct.fault_log.as_ref().zip(conduct.fault_game) {
+        format!("{name} forfeited {}: {fault}\n", count(reliability.forfeits.total(), "game"));
+    if let Some((log, game)) = reliability.fault_log.as_ref().zip(reliability.fault_game) {
         text += &format!("  see game {game} of {log}\n");
     }
     Some(text)

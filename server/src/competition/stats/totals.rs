@@ -9,7 +9,6 @@ use super::account::{Account, Outcomes};
 use super::distinct::Distinct;
 use super::repeats::Repeats;
 use super::score::{BatchScore, compare};
-use super::unplayed::LeftGames;
 
 /// The report holds at most this many games, and fewer if they could have more turns than this.
 const MAX_SAMPLES: usize = 1000;
@@ -35,13 +34,21 @@ pub struct Totals {
     pub samples: BTreeMap<(u64, u64), GameRecord>,
 }
 
-/// The totals without the games that deterministic players only repeated. Intervals and tests rest
-/// on this.
+/// The totals without the games that deterministic players only repeated. Intervals and tests are
+/// based on this.
 #[derive(Debug)]
 pub struct Evidence {
     pub games: u64,
     pub against: Vec<Vec<Outcomes>>,
     pub pairs: [u64; 5],
+}
+
+/// The unplayed games of one pairing, and the players who left before them.
+#[derive(Debug)]
+pub struct AbandonedGames {
+    pub table: Vec<usize>,
+    pub by: Vec<usize>,
+    pub games: u64,
 }
 
 impl Totals {
@@ -78,7 +85,7 @@ impl Totals {
     }
 
     /// Counts games as lost by those who left them, and as won by those who stayed.
-    pub(super) fn add_walkovers(&mut self, LeftGames { table, by, games }: &LeftGames) {
+    pub(super) fn add_walkovers(&mut self, AbandonedGames { table, by, games }: &AbandonedGames) {
         for &player in table {
             let result = match by.contains(&player) {
                 true => Outcomes { losses: *games, ..Outcomes::default() },

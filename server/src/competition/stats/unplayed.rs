@@ -1,8 +1,8 @@
 //! Why games were not played.
 //!
-//! Only what a folder holds is asked, so it gives the same reasons as the run that wrote it. A log
-//! begins once every seat is taken, and its closing line names the seats that failed. Who went away
-//! between two logs is among the folder's departures.
+//! The reasons come only from what a folder holds, so reading it gives the same ones as the run
+//! that wrote it. A log begins once every seat is taken, and its closing line names the seats that
+//! failed. Whoever left between two logs is in the folder's `departures.json`.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -10,10 +10,10 @@ use protocol::text::printable;
 use serde::Serialize;
 
 use super::results::Results;
-use super::totals::Totals;
+use super::totals::{AbandonedGames, Totals};
 use crate::common::words::{count, list};
 
-/// A sentence names this many players, and counts more.
+/// A sentence names at most this many players, and gives only the number of the others.
 pub(super) const MAX_NAMED: usize = 4;
 
 /// A player has kept timing out once it has done so this often.
@@ -30,7 +30,7 @@ pub enum Round {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub enum UnplayedCause {
-    /// The round is running, or was cut short. That is nobody's doing.
+    /// The round is running, or was cut short. That is nobody's fault.
     StillToPlay,
     NeverConnected,
     Left,
@@ -44,13 +44,13 @@ pub enum UnplayedCause {
 
 /// A cause, and the sentence that says it.
 #[derive(Debug, Clone)]
-pub struct Excuse {
+pub struct Explanation {
     pub cause: UnplayedCause,
     pub sentence: String,
 }
 
 /// For each player, why it has games left, if it has any.
-pub fn excuses(results: &Results, totals: &Totals, round: Round) -> Vec<Option<Excuse>> {
+pub fn explanations(results: &Results, totals: &Totals, round: Round) -> Vec<Option<Explanation>> {
     let (schedule, players) = (&results.schedule, &results.schedule.plan.players);
     let mut tables: Vec<&[usize]> = results.unfinished().map(|n| schedule.pairing_of(n)).collect();
     tables.dedup();
@@ -72,7 +72,7 @@ pub fn excuses(results: &Results, totals: &Totals, round: Round) -> Vec<Option<E
             sets[player].extend(names.iter().filter(|&&other| other != player));
         }
     }
-    let excuse = |player: usize| {
+    let explanation = |player: usize| {
         let opponents = missed[player].union(&unexplained[player]);
         let names: Vec<String> = opponents.map(|&other| printable(&players[other].name)).collect();
         let cause = match absences[player] {
@@ -84,32 +84,24 @@ pub fn excuses(results: &Results, totals: &Totals, round: Round) -> Vec<Option<E
             }
             None => UnplayedCause::OpponentsAway,
         };
-        Some(Excuse { cause, sentence: sentence(cause, names) })
+        Some(Explanation { cause, sentence: sentence(cause, names) })
     };
-    (0..players.len()).map(excuse).collect()
-}
-
-/// The unplayed games of one pairing, and the players who are why.
-#[derive(Debug)]
-pub struct LeftGames {
-    pub table: Vec<usize>,
-    pub by: Vec<usize>,
-    pub games: u64,
+    (0..players.len()).map(explanation).collect()
 }
 
 /// The games that are unplayed because somebody went away.
-pub fn left_games(results: &Results, totals: &Totals, round: Round) -> Vec<LeftGames> {
+pub fn abandoned_games(results: &Results, totals: &Totals, round: Round) -> Vec<AbandonedGames> {
     let mut unplayed: BTreeMap<&[usize], u64> = BTreeMap::new();
-    // A test's games are a cap, which it is not meant to reach.
-    for number in results.unfinished().filter(|_| results.schedule.plan.sprt.is_none()) {
+    // With a stopping rule the games are an upper limit, which need not be reached.
+    for number in results.unfinished().filter(|_| !results.schedule.plan.can_stop_early()) {
         *unplayed.entry(results.schedule.pairing_of(number)).or_default() +=
             results.games_left_in(number);
     }
     let attendance = Attendance::of(results, totals);
     let is_open = attendance.is_open(round, &Vec::from_iter(unplayed.keys().copied()));
     let left = |(table, games): (&[usize], u64)| {
-        let by = attendance.first_to_go(table, is_open);
-        (!by.is_empty()).then(|| LeftGames { table: table.into(), by, games })
+        let by = attendance.first_to_leave(table, is_open);
+        (!by.is_empty()).then(|| AbandonedGames { table: table.into(), by, games })
     };
     unplayed.into_iter().filter_map(left).collect()
 }
@@ -144,9 +136,9 @@ impl<'a> Attendance<'a> {
             || unplayed.iter().any(|table| self.remotes_at(table).is_empty())
     }
 
-    /// Those at an unplayed `table` who had gone while another was still there. If the round has
+    /// The players at an unplayed `table` who had left while another was still there. If the round has
     /// ended and nothing tells who that was, it is every remote player.
-    fn first_to_go(&self, table: &[usize], is_open: bool) -> Vec<usize> {
+    fn first_to_leave(&self, table: &[usize], is_open: bool) -> Vec<usize> {
         let departures = &self.results.departures;
         let stayed_until = |&player: &usize| match departures.iter().position(|&p| p == player) {
             _ if !self.is_remote(player) => usize::MAX,
@@ -195,7 +187,7 @@ impl<'a> Attendance<'a> {
             for player in remotes {
                 let absence = if self.was_seated[player] {
                     let went_first = self.results.departures.contains(&player)
-                        && self.first_to_go(table, false).contains(&player);
+                        && self.first_to_leave(table, false).contains(&player);
                     let has_left = is_only_remote || went_first;
                     self.dropping_out(player).or(has_left.then_some(UnplayedCause::Left))
                 } else {
@@ -233,31 +225,21 @@ fn sentence(cause: UnplayedCause, mut opponents: Vec<String>) -> String {
 mod tests {
     use std::sync::Arc;
 
-    use games::core::{GAMES, Rules, Setup};
-    use games::{Seat, Seed};
+    use games::Seat;
 
     use super::super::score::BatchScore;
     use super::*;
+    use crate::competition::plan::Plan;
     use crate::competition::plan::roster::Entrant;
     use crate::competition::plan::schedule::Schedule;
     use crate::competition::plan::shard::Shard;
-    use crate::competition::plan::{Plan, Version};
 
     /// Remote players named A, B, C and so on, with one batch for each pairing.
     fn class(size: usize) -> Results {
-        let entrant = |name: char| Entrant::new(name.into(), "remote".into());
-        let plan = Plan {
-            setup: Setup::new(Rules::new(GAMES[0], &[]), 4, Seed::new("s")),
-            version: Version::Two,
-            entry_order: Vec::new(),
-            batch: 0,
-            gauntlet: false,
-            graded: false,
-            sprt: None,
-            move_time: 10.0,
-            retries: 2,
-            players: ('A'..).take(size).map(entrant).collect(),
-        };
+        let mut plan = Plan::example(size, 2, 4);
+        for (player, name) in plan.players.iter_mut().zip('A'..) {
+            *player = Entrant::new(name.into(), "remote".into());
+        }
         Results::new(Arc::new(Schedule::new(plan).unwrap()), Shard::WHOLE)
     }
 
@@ -277,8 +259,8 @@ mod tests {
     }
 
     fn sentences(results: &Results, round: Round) -> Vec<String> {
-        let excuses = excuses(results, &results.totals(), round).into_iter();
-        excuses.map(|excuse| excuse.map(|excuse| excuse.sentence).unwrap_or_default()).collect()
+        let explanations = explanations(results, &results.totals(), round).into_iter();
+        explanations.map(|why| why.map(|why| why.sentence).unwrap_or_default()).collect()
     }
 
     #[test]

@@ -1,4 +1,4 @@
-//! `departures.json`: the remote players who are away, in the order in which they went.
+//! `departures.json`: the remote players who are away, in the order in which they left.
 //!
 //! When two players never meet, no log says which of them was waiting for the other.
 
@@ -19,7 +19,7 @@ impl Stored for Departures {
     const FORMAT: &str = "referee-departures";
 }
 
-/// Those in `folder`, as places in the roster of `plan`.
+/// The departures in `folder`, as places in the roster of `plan`.
 pub fn read(folder: &Path, plan: &Plan) -> anyhow::Result<Vec<usize>> {
     let place = |name: &String| plan.players.iter().position(|player| player.name == *name);
     Ok(Departures::load(folder)?.unwrap_or_default().names.iter().filter_map(place).collect())

@@ -25,7 +25,7 @@ use crate::competition::stats::standings::Standings;
 use crate::record::{Digest, remove_if_not_begun};
 use crate::settings::BadSetting;
 
-/// The files that show the results. They are written anew each time, and no score is read from them.
+/// The files that show the results. They are rewritten each time, and no score is read from them.
 pub const CSV: &str = "standings.csv";
 pub const JSON: &str = "standings.json";
 pub const REPORT: &str = "report.html";
@@ -38,13 +38,14 @@ pub struct Folder {
     pub path: PathBuf,
     /// How this run's players differ from the last one's, if they do.
     pub roster_change: Option<RosterChange>,
-    /// The batches that are played again, since the machine may be why a player failed in them.
+    /// How many batches are played again, since a player's failure may have been the machine's.
     pub retried: u64,
     /// Held until the process ends, however it ends.
     _locks: Vec<File>,
 }
 
-/// A player whose command has changed is both removed and added. One whose files have is neither.
+/// A player whose command has changed is both removed and added. One whose files
+/// have changed is neither.
 pub struct RosterChange {
     pub added: Vec<String>,
     pub removed: Vec<String>,
@@ -60,14 +61,14 @@ impl Folder {
         sandbox: Option<&Sandbox>,
     ) -> anyhow::Result<(Folder, Results)> {
         let mut folder = Folder::claim(path, &schedule, shard)?;
-        folder.retried = output::retire_excusable(path, &schedule, shard, sandbox)?;
+        folder.retried = output::retire_for_retry(path, &schedule, shard, sandbox)?;
         let mut results = Results::new(Arc::new(schedule), shard);
         folder.read_into(&mut results)?;
         results.departures = departures::read(path, &results.schedule.plan)?;
         Ok((folder, results))
     }
 
-    /// Makes it the folder of `schedule`, which has one more player: the remote one `name`.
+    /// Stores `schedule`, which has one more player: the remote one called `name`.
     pub fn add_latecomer(&self, schedule: &Schedule, name: &str) -> anyhow::Result<()> {
         let mut latecomers = Latecomers::load(&self.path)?.unwrap_or_default();
         latecomers.names.push(name.into());
@@ -80,8 +81,8 @@ impl Folder {
     /// Makes the folder for `schedule`, or checks that it was made for it, and locks `shard`.
     fn claim(path: &Path, schedule: &Schedule, shard: Shard) -> anyhow::Result<Folder> {
         let (plan, name) = (&schedule.plan, path.display());
-        let stranger = [CSV, JSON, REPORT].into_iter().find(|file| path.join(file).exists());
-        if let (Some(file), false) = (stranger, path.join(Plan::FILE).exists()) {
+        let foreign = [CSV, JSON, REPORT].into_iter().find(|file| path.join(file).exists());
+        if let (Some(file), false) = (foreign, path.join(Plan::FILE).exists()) {
             bail!(BadSetting(format!(
                 "{name} holds a {file} but no {}, and is not overwritten: choose another --out",
                 Plan::FILE
@@ -109,14 +110,19 @@ impl Folder {
     }
 
     fn read_into(&self, results: &mut Results) -> anyhow::Result<()> {
-        let (schedule, mut in_order) = (results.schedule.clone(), true);
+        let schedule = Arc::clone(&results.schedule);
+        let mut pairing_with_gap = None;
         for number in results.shard.batches(schedule.batches()) {
             let score = read_batch(&self.path, &schedule, number)?;
-            // A test takes the batches after a gap when their turn comes, not all into memory.
-            in_order &= results.test().is_none() || score.as_ref().is_some_and(|s| s.is_finished);
+            // A stopping rule cannot use the batches after a gap yet. Each is read again when its
+            // turn comes, so that they are not all in memory.
+            let pairing = schedule.pairing_index(number);
+            if results.counts_in_order(pairing) && !score.as_ref().is_some_and(|s| s.is_finished) {
+                pairing_with_gap = Some(pairing);
+            }
             match score {
-                Some(score) if in_order => results.add(score),
-                Some(score) => results.note_log(&score),
+                Some(score) if pairing_with_gap != Some(pairing) => results.add(score),
+                Some(score) => results.add_to_digest(&score),
                 None => {
                     let log = self.path.join(schedule.log_name(number));
                     remove_if_not_begun(&log)
@@ -128,17 +134,17 @@ impl Folder {
     }
 }
 
-/// Makes the folder at `path`, which holds the plan `there`, that of `schedule`. That is refused
+/// Replaces the plan `there` in the folder at `path` with that of `schedule`. That is refused
 /// unless only some of the players differ.
 fn change_roster(path: &Path, there: Plan, schedule: &Schedule) -> anyhow::Result<RosterChange> {
     let plan = &schedule.plan;
     let is_among =
-        |player: &Entrant, plan: &Plan| plan.players.iter().any(|p| p.is_called_as(player));
+        |player: &Entrant, plan: &Plan| plan.players.iter().any(|p| p.has_name_and_kind_of(player));
     let may_change = match there.version {
         // Its batches are numbered, so only a player's files can change.
         Version::One => {
             plan.players.len() == there.players.len()
-                && plan.players.iter().zip(&there.players).all(|(a, b)| a.is_called_as(b))
+                && plan.players.iter().zip(&there.players).all(|(a, b)| a.has_name_and_kind_of(b))
         }
         _ => plan.players.iter().any(|player| is_among(player, &there)),
     };
@@ -154,7 +160,7 @@ fn change_roster(path: &Path, there: Plan, schedule: &Schedule) -> anyhow::Resul
             list(&differences)
         )));
     }
-    let _alone = lock(path, "all", false)?;
+    let _exclusive = lock(path, "all", false)?;
     let only_in = |one: &Plan, other: &Plan| {
         let players = one.players.iter().filter(|player| !is_among(player, other));
         players.map(|player| player.name.clone()).collect()
@@ -167,7 +173,7 @@ fn change_roster(path: &Path, there: Plan, schedule: &Schedule) -> anyhow::Resul
 }
 
 /// Waits until no other shard is setting up in `folder`, so that the first draws the seed for all.
-pub fn take_turn(folder: &Path) -> anyhow::Result<File> {
+pub fn lock_for_setup(folder: &Path) -> anyhow::Result<File> {
     fs::create_dir_all(folder.join("shards")).with_context(|| {
         format!("cannot make the folder {}; choose another --out", folder.display())
     })?;

@@ -19,8 +19,8 @@ impl Stored for Latecomers {
 }
 
 impl Latecomers {
-    /// Adds to `players` those that it does not name already.
-    pub fn join(&self, players: &mut Vec<Entrant>) {
+    /// Adds to `players` the latecomers who are not among them.
+    pub fn add_to(&self, players: &mut Vec<Entrant>) {
         for latecomer in self.names.iter().filter_map(|name| Entrant::remote(name)) {
             if !players.iter().any(|one| one.is_named(&latecomer.name)) {
                 players.push(latecomer);

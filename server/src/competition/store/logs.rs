@@ -1,15 +1,19 @@
 //! The logs of a tournament's folder: reading a batch's, and setting aside those of a player who
 //! has left the roster.
 
+use std::collections::BTreeSet;
 use std::fs::{self, File};
 use std::io::BufReader;
 use std::path::Path;
+use std::sync::Arc;
 
 use anyhow::{Context, anyhow, bail};
 
 use crate::common::keys;
 use crate::competition::plan::schedule::{Batch, Schedule};
+use crate::competition::plan::shard::Shard;
 use crate::competition::plan::{Plan, Version};
+use crate::competition::stats::results::Results;
 use crate::competition::stats::score::BatchScore;
 use crate::record::{Audit, Header, LogError, Reader, audit_path, has_begun};
 
@@ -18,7 +22,7 @@ pub const LOGS: &str = "logs";
 /// Where the logs of former players are kept. They do not count.
 pub const RETIRED: &str = "retired";
 
-/// Verifies the log of batch `number`, and gives its score. `None` if it has not begun.
+/// Verifies the log of batch `number`, and returns its score. `None` if it has not begun.
 pub fn read_batch(
     folder: &Path,
     schedule: &Schedule,
@@ -41,6 +45,21 @@ pub fn read_batch(
     Ok(Some(score_so_far(score, &audit)))
 }
 
+/// The results in `folder`, without the batches that are `running`.
+pub fn read_all_except(
+    folder: &Path,
+    schedule: Arc<Schedule>,
+    running: &BTreeSet<u64>,
+) -> anyhow::Result<Results> {
+    let mut results = Results::new(Arc::clone(&schedule), Shard::WHOLE);
+    for number in (0..schedule.batches()).filter(|number| !running.contains(number)) {
+        if let Some(score) = read_batch(folder, &schedule, number)? {
+            results.add(score);
+        }
+    }
+    Ok(results)
+}
+
 /// The score of a batch whose log is `audit`.
 pub fn score_so_far(score: BatchScore, audit: &Audit) -> BatchScore {
     let failed = audit.closing.as_ref().map_or(&[][..], |closing| &closing.failed);
@@ -49,8 +68,9 @@ pub fn score_so_far(score: BatchScore, audit: &Audit) -> BatchScore {
 
 /// Checks that a log is the one that `batch` calls for.
 pub fn check_header(log: &Path, header: &Header, plan: &Plan, batch: &Batch) -> anyhow::Result<()> {
-    let due = batch.players.iter().map(|&player| &plan.players[player].name);
-    if header.setup != batch.setup || !header.players.iter().map(|player| &player.name).eq(due) {
+    let expected = batch.players.iter().map(|&player| &plan.players[player].name);
+    if header.setup != batch.setup || !header.players.iter().map(|player| &player.name).eq(expected)
+    {
         bail!(
             "{} does not belong to this tournament: its seed, rules or players are not those of \
              the batch with its name; move it away",
@@ -73,7 +93,7 @@ pub fn latest_header(folder: &Path) -> Option<Header> {
     let logs = files_in(&folder).into_iter().map(|file| folder.join(file));
     let latest = logs
         .filter(|log| has_begun(log))
-        .max_by_key(|log| fs::metadata(log).and_then(|facts| facts.modified()).ok())?;
+        .max_by_key(|log| fs::metadata(log).and_then(|metadata| metadata.modified()).ok())?;
     header_of(&latest)
 }
 
@@ -82,24 +102,25 @@ pub fn header_of(log: &Path) -> Option<Header> {
     Some(Reader::open(BufReader::new(File::open(log).ok()?)).ok()?.0)
 }
 
-/// Moves the logs that are in the `old` schedule, but not the `new`, to [`RETIRED`]. Gives how many.
+/// Moves the logs that are in the `old` schedule, but not the `new`, to [`RETIRED`]. Returns how
+/// many.
 pub fn retire(folder: &Path, old: &Schedule, new: &Schedule) -> anyhow::Result<u64> {
     if old.plan.version == Version::One {
         // Its logs' names do not tell one version of a player from the next.
         let is_changed = |&at: &usize| old.plan.players[at] != new.plan.players[at];
         let outdated = (0..old.batches()).filter(|&n| old.pairing_of(n).iter().any(is_changed));
-        return outdated.map(|number| retire_for_good(folder, old, number).map(u64::from)).sum();
+        return outdated.map(|number| retire_permanently(folder, old, number).map(u64::from)).sum();
     }
-    let (was_due, is_due) = (old.log_files(), new.log_files());
+    let (was_expected, is_expected) = (old.log_files(), new.log_files());
     let mut files = files_in(&folder.join(LOGS));
-    files.retain(|file| was_due(file) && !is_due(file));
+    files.retain(|file| was_expected(file) && !is_expected(file));
     move_all(&files, &folder.join(LOGS), &folder.join(RETIRED))?;
     Ok(files.len() as u64)
 }
 
-/// Moves the log of batch `number` to [`RETIRED`], under a name by which it never comes back. Gives
-/// whether it had one.
-pub fn retire_for_good(folder: &Path, schedule: &Schedule, number: u64) -> anyhow::Result<bool> {
+/// Moves the log of batch `number` to [`RETIRED`], under a name by which it never comes back.
+/// Returns whether it had one.
+pub fn retire_permanently(folder: &Path, schedule: &Schedule, number: u64) -> anyhow::Result<bool> {
     let (log, retired) = (folder.join(schedule.log_name(number)), folder.join(RETIRED));
     let Some(name) = log.file_name().filter(|_| log.exists()) else { return Ok(false) };
     let name = format!("replayed-{}-{}", keys::new_key(), name.display());
@@ -113,8 +134,8 @@ pub fn retire_for_good(folder: &Path, schedule: &Schedule, number: u64) -> anyho
 pub fn restore(folder: &Path, schedule: &Schedule) -> anyhow::Result<()> {
     let mut files = files_in(&folder.join(RETIRED));
     if !files.is_empty() {
-        let is_due = schedule.log_files();
-        files.retain(|file| is_due(file) && !folder.join(LOGS).join(file).exists());
+        let is_expected = schedule.log_files();
+        files.retain(|file| is_expected(file) && !folder.join(LOGS).join(file).exists());
     }
     move_all(&files, &folder.join(RETIRED), &folder.join(LOGS))
 }

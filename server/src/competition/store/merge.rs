@@ -23,12 +23,12 @@ const MAX_NAMED: usize = 20;
 /// Verifies and counts every batch in `folders`. One that is in several counts once.
 pub fn merge(folders: &[PathBuf]) -> anyhow::Result<Results> {
     let schedule = Arc::new(common_schedule(folders)?);
-    refuse_strays(folders, &schedule)?;
+    refuse_unknown_logs(folders, &schedule)?;
     let mut results = Results::new(Arc::clone(&schedule), Shard::WHOLE);
     for number in 0..schedule.batches() {
-        let score = furthest_copy(folders, &schedule, number)?;
-        if !results.is_test_over() && !score.as_ref().is_some_and(|score| score.is_finished) {
-            results.abandon_test();
+        let score = most_complete_copy(folders, &schedule, number)?;
+        if !score.as_ref().is_some_and(|score| score.is_finished) {
+            results.skip(number);
         }
         if let Some(score) = score {
             results.add(score);
@@ -41,7 +41,7 @@ pub fn merge(folders: &[PathBuf]) -> anyhow::Result<Results> {
 }
 
 /// The first finished copy of batch `number`, or else the one with the most games.
-fn furthest_copy(
+fn most_complete_copy(
     folders: &[PathBuf],
     schedule: &Schedule,
     number: u64,
@@ -62,26 +62,26 @@ fn common_schedule(folders: &[PathBuf]) -> anyhow::Result<Schedule> {
     let votes = |&at: &usize| plans.iter().filter(|plan| **plan == plans[at]).count();
     let usual = (0..plans.len()).rev().max_by_key(votes).ok_or(anyhow!("name a folder"))?;
     let home = folders[usual].display();
-    let strangers = folders.iter().zip(&plans).filter(|(_, plan)| **plan != plans[usual]);
-    let complaints: Vec<_> = strangers
+    let others = folders.iter().zip(&plans).filter(|(_, plan)| **plan != plans[usual]);
+    let mismatches: Vec<_> = others
         .map(|(folder, plan)| {
             let (name, differences) = (folder.display(), list(&plans[usual].differences(plan)));
             format!("{name} does not belong with {home}: it differs in {differences}")
         })
         .collect();
-    if !complaints.is_empty() {
-        bail!("{}", complaints.join("; "));
+    if !mismatches.is_empty() {
+        bail!("{}", mismatches.join("; "));
     }
     Schedule::new(plans[usual].clone())
         .map_err(|why| anyhow!("{home}: {} is wrong: {why}", Plan::FILE))
 }
 
 /// A log whose name is no batch's would never be read, and its games would silently not count.
-fn refuse_strays(folders: &[PathBuf], schedule: &Schedule) -> anyhow::Result<()> {
-    let is_due = schedule.log_files();
+fn refuse_unknown_logs(folders: &[PathBuf], schedule: &Schedule) -> anyhow::Result<()> {
+    let is_expected = schedule.log_files();
     for logs in folders.iter().map(|folder| folder.join(LOGS)) {
-        if let Some(stray) = files_in(&logs).iter().find(|file| !is_due(file)) {
-            let path = logs.join(stray);
+        if let Some(unknown) = files_in(&logs).iter().find(|file| !is_expected(file)) {
+            let path = logs.join(unknown);
             bail!("{} does not belong: no batch has that name; move it away", path.display());
         }
     }
@@ -101,12 +101,13 @@ fn plan_in(folder: &Path) -> anyhow::Result<Plan> {
 pub fn missing_shards(folders: &[PathBuf], results: &Results) -> Option<String> {
     let started: Vec<Shard> = folders.iter().flat_map(|folder| shards_in(folder)).collect();
     let count = started.iter().map(|shard| shard.count).max()?;
-    let owing: BTreeSet<u64> = results.unfinished().map(|n| Shard::of(n, count).index).collect();
+    let unfinished: BTreeSet<u64> =
+        results.unfinished().map(|n| Shard::of(n, count).index).collect();
     let state = |shard| if started.contains(&shard) { "unfinished" } else { "missing" };
-    let shards = owing.iter().map(|&index| Shard { index, count }).take(MAX_NAMED);
+    let shards = unfinished.iter().map(|&index| Shard { index, count }).take(MAX_NAMED);
     let mut named: Vec<_> = shards.map(|s| format!("shard {s} is {}", state(s))).collect();
-    if owing.len() > MAX_NAMED {
-        named.push(format!("so are {} more", owing.len() - MAX_NAMED));
+    if unfinished.len() > MAX_NAMED {
+        named.push(format!("so are {} more", unfinished.len() - MAX_NAMED));
     }
     (!named.is_empty()).then(|| list(&named))
 }

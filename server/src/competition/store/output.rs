@@ -1,4 +1,4 @@
-//! `output/`: the last that a failing bot printed in each batch, such as its traceback.
+//! `output/`: the last lines that a failing bot printed in each batch, such as its traceback.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -21,7 +21,7 @@ pub fn path(folder: &Path, schedule: &Schedule, number: u64, seat: Seat) -> Path
     folder.join(OUTPUT).join(log.file_name().unwrap_or_default())
 }
 
-/// Keeps `what` happened as the first line at `path`, and then what was `printed`.
+/// Writes `what` happened as the first line at `path`, and then the lines that were `printed`.
 pub fn write(path: &Path, what: &str, printed: &[String]) -> anyhow::Result<()> {
     let folder = path.parent().unwrap_or(path);
     fs::create_dir_all(folder).with_context(|| format!("cannot make {}", folder.display()))?;
@@ -33,9 +33,9 @@ pub fn read(path: &Path) -> Option<String> {
     Some(fs::read_to_string(path).ok()?.split_once("\n\n")?.1.into())
 }
 
-/// Retires the batches of `shard` in which a player failed for something that may have been put
-/// right since: a package that it lacked, or another sandbox than this one. Gives how many.
-pub fn retire_excusable(
+/// Retires the batches of `shard` in which a player failed for something that may have been
+/// fixed since: a missing package, or a different sandbox. Returns how many.
+pub fn retire_for_retry(
     folder: &Path,
     schedule: &Schedule,
     shard: Shard,
@@ -45,15 +45,15 @@ pub fn retire_excusable(
     for number in shard.batches(if folder.join(OUTPUT).is_dir() { schedule.batches() } else { 0 }) {
         let seats = Seat::all(schedule.plan.setup.rules.seats);
         let files: Vec<_> = seats.map(|seat| path(folder, schedule, number, seat)).collect();
-        let was_confined_otherwise = || {
+        let had_another_sandbox = || {
             let header = logs::header_of(&folder.join(schedule.log_name(number)));
             header
                 .and_then(|header| header.settings.sandbox)
                 .is_some_and(|was| Some(&was) != sandbox)
         };
         let mut texts = files.iter().flat_map(fs::read_to_string);
-        if texts.any(|text| missing_package(&text).is_some() || was_confined_otherwise()) {
-            retired += u64::from(logs::retire_for_good(folder, schedule, number)?);
+        if texts.any(|text| missing_package(&text).is_some() || had_another_sandbox()) {
+            retired += u64::from(logs::retire_permanently(folder, schedule, number)?);
             files.iter().for_each(|file| drop(fs::remove_file(file)));
         }
     }

@@ -17,7 +17,7 @@ use crate::competition::plan::Plan;
 use crate::competition::plan::roster::Entrant;
 
 /// What stands for the files of a player that could not be built, or was built without its native
-/// code. So it plays anew once that is put right.
+/// code. So it plays anew once that is fixed.
 const UNBUILT: &str = "unbuilt";
 const WITHOUT_BINARIES: &str = "without-binaries";
 
@@ -74,8 +74,8 @@ impl ProgramsRecord {
         stored::replace(&folder.join(Self::FILE), &self.to_text(), Readers::Anyone)
     }
 
-    /// Gives each of `players` its `files`, for the tournament in `folder`. Gives the name of each
-    /// whose files have changed, and one such file.
+    /// Sets the `files` of each of `players`, for the tournament in `folder`. Returns the name of
+    /// each whose files have changed, and one such file.
     pub fn identify(
         &mut self,
         folder: &Path,
@@ -97,7 +97,7 @@ impl ProgramsRecord {
             let key = format!("{}={}", player.name, player.player);
             let mut now = Version { digest: own.digest(), hashes: own.hashes(), first: None };
             if let Some(before) = self.versions.get(&key) {
-                // One that has only appeared since is the program's own log, most likely.
+                // A file that has appeared since is most likely the program's own log.
                 now.hashes
                     .retain(|name, _| !own.uses_in_place(name) || before.hashes.contains_key(name));
                 match before.changed_file(&now, own) {

@@ -59,7 +59,7 @@ pub trait Stored: Serialize + DeserializeOwned {
     }
 }
 
-/// Who may read a file, where the system can tell.
+/// Who may read a file, on a system that has permissions.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Readers {
     Anyone,
@@ -68,34 +68,34 @@ pub enum Readers {
 
 /// Puts `text` at `path`, in place of what is there.
 pub fn replace(path: &Path, text: &str, readers: Readers) -> anyhow::Result<()> {
-    through_draft(path, text, readers, |draft| fs::rename(draft, path))
+    write_through_temp_file(path, text, readers, |temp| fs::rename(temp, path))
 }
 
 /// Puts `text`, which has a seed in it, at `path`, unless a file is there, or another referee gets
 /// one there first.
 pub fn create(path: &Path, text: &str) -> anyhow::Result<()> {
-    through_draft(path, text, Readers::Owner, |draft| match fs::hard_link(draft, path) {
+    write_through_temp_file(path, text, Readers::Owner, |temp| match fs::hard_link(temp, path) {
         // FAT has no links.
-        Err(_) if !path.exists() => fs::rename(draft, path),
+        Err(_) if !path.exists() => fs::rename(temp, path),
         _ => Ok(()),
     })
 }
 
-fn through_draft(
+fn write_through_temp_file(
     path: &Path,
     text: &str,
     readers: Readers,
     publish: impl FnOnce(&PathBuf) -> io::Result<()>,
 ) -> anyhow::Result<()> {
-    let draft = path.with_extension(format!("{}.tmp", keys::new_key()));
+    let temp = path.with_extension(format!("{}.tmp", keys::new_key()));
     let mut options = OpenOptions::new();
     if readers == Readers::Owner {
         #[cfg(unix)]
         std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
     }
-    let file = options.write(true).create_new(true).open(&draft);
+    let file = options.write(true).create_new(true).open(&temp);
     let written = file.and_then(|mut file| file.write_all(text.as_bytes()));
-    let published = written.and_then(|()| publish(&draft));
-    let _ = fs::remove_file(&draft);
+    let published = written.and_then(|()| publish(&temp));
+    let _ = fs::remove_file(&temp);
     published.with_context(|| format!("cannot write {}", path.display()))
 }

@@ -16,23 +16,22 @@ use axum::{Json, Router};
 use player_agent::{Kind, PlayerSpec};
 use serde::Deserialize;
 use serde_json::{Value, json};
-use tokio_util::sync::CancellationToken;
 
-use super::{Classroom, LivePractice, LiveTournament};
+use super::classroom::Classroom;
+use super::practice::LivePractice;
+use super::tournament::LiveTournament;
 use crate::common::{keys, text_file};
-use crate::competition::plan::Plan;
+use crate::competition::formats::practice::Practice;
+use crate::competition::plan::format::FormatFields;
 use crate::competition::plan::request::Request;
-use crate::competition::plan::roster::{self, Entrant};
+use crate::competition::plan::roster::Entrant;
 use crate::competition::plan::schedule::Schedule;
-use crate::competition::plan::shard::Shard;
-use crate::competition::run::lobby::Lobby;
+use crate::competition::plan::{Plan, class_list};
 use crate::competition::run::runner::Runner;
-use crate::competition::run::settings::RunSettings;
-use crate::competition::store::folder::Folder;
-use crate::competition::store::programs::Programs;
 use crate::competition::store::stored::Stored;
+use crate::competition::tournament::prepare::Prepared;
+use crate::competition::tournament::scheduler::{Supervision, Tournament};
 use crate::net::IfTaken;
-use crate::referee::practice;
 use crate::settings::{BadSetting, MatchFlags, TableFlags};
 use crate::web::access::IsOwner;
 use crate::web::error::HttpError;
@@ -73,13 +72,13 @@ fn check_runs_no_command(players: &[Entrant]) -> Result<(), HttpError> {
 
 /// The players in a file that was dropped on the page, for the teacher to look over.
 async fn read_roster(_: IsOwner, file: Bytes) -> Result<Json<Vec<Entrant>>, HttpError> {
-    let players = roster::of_class(&text_file::decode(&file), &[])?;
+    let players = class_list::of_class(&text_file::decode(&file), &[])?;
     check_runs_no_command(&players)?;
     Ok(Json(players))
 }
 
-/// The names of the tournament folders directly in `logs`, the newest first. A link could lead
-/// out of it.
+/// The names of the tournament folders directly in `logs`, the newest first. Symbolic links are left
+/// out, since they could lead anywhere.
 fn stored_in(logs: &Path) -> Vec<String> {
     let entries = fs::read_dir(logs).into_iter().flatten().flatten();
     let folders = entries.filter(|entry| entry.file_type().is_ok_and(|kind| kind.is_dir()));
@@ -107,7 +106,7 @@ async fn open(
     State((classroom, logs)): State<(Classroom, PathBuf)>,
     Json(request): Json<ClassRequest>,
 ) -> Result<StatusCode, HttpError> {
-    let _alone = classroom.opening.lock().await;
+    let _opening = classroom.opening.lock().await;
     if classroom.has_class() {
         return Err(HttpError::ClassIsOpen);
     }
@@ -119,8 +118,8 @@ async fn open(
         }
         ClassRequest::Tournament { names, settings } => {
             let MatchFlags { game, table, .. } = flags_of(&settings)?;
-            let players = roster::of_class(&names, &game.player)?;
-            let mut request = Request::new(&game, &table, players, None)?;
+            let players = class_list::of_class(&names, &game.player)?;
+            let mut request = Request::new(&game, &table, players, FormatFields::default())?;
             let seats = request.plan.seats();
             if request.plan.players.len() < seats {
                 return Err(HttpError::TooFewNames { least: seats });
@@ -154,16 +153,12 @@ async fn open_tournament(
 ) -> Result<(), HttpError> {
     check_runs_no_command(&schedule.plan.players)?;
     let open = async {
-        let run_settings = RunSettings::new(folder.clone(), flags, &schedule, Programs::new())?;
-        let reading = move || Folder::open(&folder, schedule, Shard::WHOLE, None);
-        let (folder, results) = tokio::task::spawn_blocking(reading).await??;
-        let tables = run_settings.tables(&results)?;
-        let (plan, flags) = (&results.schedule.plan, &run_settings.flags);
-        let lobby = Lobby::open(&folder.path, plan, flags, IfTaken::UseAnother)?;
-        anyhow::Ok(Runner::new((folder, results), lobby, run_settings, tables, Arc::new(())))
+        let prepare = move || Prepared::without_programs(schedule, folder, flags);
+        let prepared = tokio::task::spawn_blocking(prepare).await??;
+        Tournament::new(prepared, Supervision::StaysOpen, IfTaken::UseAnother, Arc::new(()))
     };
-    let mut runner = open.await.map_err(HttpError::CannotDo)?;
-    let live = LiveTournament::new(classroom, &mut runner, true);
+    let mut runner = Runner::new(open.await.map_err(HttpError::CannotDo)?);
+    let live = LiveTournament::new(classroom, &runner);
     // The pages are told of an error.
     tokio::spawn(async move { live.play(&mut runner).await });
     Ok(())
@@ -174,7 +169,7 @@ fn open_practice(
     names: &str,
     mut flags: MatchFlags,
 ) -> Result<(), HttpError> {
-    let mut students = roster::of_class(names, &[])?;
+    let mut students = class_list::of_class(names, &[])?;
     check_runs_no_command(&students)?;
     students.retain(Entrant::is_remote);
     if students.is_empty() {
@@ -185,13 +180,9 @@ fn open_practice(
         flags.game.player.push("alphabeta".parse::<PlayerSpec>().map_err(BadSetting::new)?);
     }
     flags.game.player.insert(0, PlayerSpec { name: None, kind: Kind::Remote });
-    let opened = practice::open(students.len() as u64, &flags, IfTaken::UseAnother);
-    let mut tables = opened.map_err(HttpError::CannotDo)?;
-    for (table, student) in tables.iter_mut().zip(students) {
-        table.name_player(Some(student.name));
-    }
-    tokio::spawn(
-        LivePractice::new(classroom, tables, Arc::new(()), CancellationToken::new()).play(),
-    );
+    let names = students.into_iter().map(|student| Some(student.name)).collect();
+    let practice = Practice::open(names, &flags, IfTaken::UseAnother);
+    let runner = Runner::new(practice.map_err(HttpError::CannotDo)?);
+    tokio::spawn(LivePractice::new(classroom, &runner).play(runner));
     Ok(())
 }

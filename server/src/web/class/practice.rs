@@ -1,180 +1,118 @@
-//! Hosting practice tables: what their pages are sent, and what the teacher can tell them.
+//! What the pages of practice tables are sent, as `docs/reference/http.md` describes it.
 
-use std::sync::{Arc, Mutex};
-use std::time::Duration;
+use std::sync::Arc;
 
-use serde_json::json;
-use tokio::sync::mpsc;
-use tokio::task::JoinSet;
-use tokio_util::sync::CancellationToken;
+use serde::Serialize;
+use serde_json::{Value, json};
 
-use super::desk::{Desk, ScoreKeeper};
+use super::classroom::Classroom;
+use super::forfeit_keeper::ForfeitKeeper;
+use super::live_class::{ClassKind, LiveClass, Stage};
 use super::student::Student;
-use super::{ClassKind, Classroom, LiveClass, Stage};
-use crate::common::lock;
 use crate::common::words::count;
-use crate::competition::plan::roster::Entrant;
-use crate::competition::run::steering::{Action, Order};
-use crate::record::event::View;
-use crate::referee::control::Stop;
-use crate::referee::practice::PracticeTable;
-use crate::referee::session::{Report, Session};
-use crate::settings::BadSetting;
+use crate::competition::formats::practice::{Practice, PracticeTable};
+use crate::competition::run::job::Job;
+use crate::competition::run::runner::{Observer, Runner};
+use crate::competition::stats::account::Outcomes;
 use crate::web::frame::Look;
 
-/// How often the pages are offered a new state.
-const TICK: Duration = Duration::from_millis(200);
-
-/// Whoever follows practice tables beside the pages.
-pub trait TableAudience: Send + Sync {
-    /// A table has been opened.
-    fn opened(&self, _table: &PracticeTable) {}
-
-    /// The views of a match that is about to be played.
-    fn views(&self, _table: &PracticeTable) -> Vec<Box<dyn View>> {
-        Vec::new()
-    }
-
-    fn ended(&self, _table: &PracticeTable, _ended: anyhow::Result<Report>) {}
+/// The pages of practice tables.
+pub struct LivePractice {
+    /// It has a student for each table, in the same order.
+    class: Arc<LiveClass>,
 }
 
-impl TableAudience for () {}
-
-/// Practice tables that have pages.
-pub struct LivePractice {
-    class: Arc<LiveClass>,
-    orders: mpsc::Receiver<Order>,
-    audience: Arc<dyn TableAudience>,
-    desks: Vec<Arc<Desk>>,
-    playing: JoinSet<()>,
-    closing: CancellationToken,
+/// A student's `results`.
+#[derive(Serialize)]
+struct ShownScore {
+    games: u64,
+    #[serde(flatten)]
+    record: Outcomes,
+    forfeits: u64,
 }
 
 impl LivePractice {
-    /// Starts playing at `tables`, of which there is at least one, until `closing` is cancelled.
-    pub fn new(
-        classroom: &Classroom,
-        tables: Vec<PracticeTable>,
-        audience: Arc<dyn TableAudience>,
-        closing: CancellationToken,
-    ) -> LivePractice {
-        let bind = tables[0].settings.bind;
-        let (class, orders) = classroom.admit(ClassKind::Practice, bind, Arc::default());
-        let (desks, playing) = Default::default();
-        let mut live = LivePractice { class, orders, audience, desks, playing, closing };
-        tables.into_iter().for_each(|table| live.add(table));
+    pub fn new(classroom: &Classroom, runner: &Runner<Practice>) -> LivePractice {
+        let bind = runner.format.settings.bind;
+        let live = LivePractice {
+            class: classroom.open_class(ClassKind::Practice, bind, runner.handle()),
+        };
+        live.enrol_new_students(&runner.format);
         live
     }
 
-    /// Keeps the pages up to date until the tables are closed.
-    pub async fn play(mut self) {
+    /// Plays at the tables until they are closed, and sends the pages their last state.
+    pub async fn play(mut self, mut runner: Runner<Practice>) -> anyhow::Result<()> {
         let class = Arc::clone(&self.class);
-        class.boards.publish_during(self.take_orders()).await;
-        drop(std::mem::replace(&mut self.orders, mpsc::channel(1).1));
-        std::mem::take(&mut self.playing).join_all().await;
-        let last_of = |student: &Student| {
-            let desk = self.desks.iter().find(|desk| desk.student.name == student.name);
-            desk.map(|desk| self.state_of(desk, Stage::Over)).unwrap_or_default()
-        };
-        class.end(self.state(Stage::Over), last_of).await;
+        let played = class.boards.publish_during(runner.run(&mut self)).await;
+        let last_of = |student: &Student| self.state_of(student, &runner, Stage::Over);
+        class.send_last(self.state(&runner, Stage::Over), last_of).await;
         // The ports must be free by the time that another class can be opened.
-        drop(self);
+        drop(runner);
         tokio::task::yield_now().await;
-        class.has_ended.send_replace(true);
+        class.mark_ended();
+        played
     }
 
-    async fn take_orders(&mut self) {
-        while !self.closing.is_cancelled() {
-            self.class.state_publisher.offer(|| self.state(Stage::Playing));
-            for desk in &self.desks {
-                desk.student.publisher.offer(|| self.state_of(desk, Stage::Playing));
-            }
-            tokio::select! {
-                Some((action, answer)) = self.orders.recv() => {
-                    let _ = answer.send(self.obey(action));
-                }
-                () = self.closing.cancelled() => {}
-                () = self.class.wake.notified() => {}
-                () = tokio::time::sleep(TICK) => {}
-            }
+    fn enrol_new_students(&self, practice: &Practice) {
+        for table in practice.tables.iter().skip(self.class.students().len()) {
+            self.class.enrol(&table.name, &table.port);
         }
     }
 
-    fn obey(&mut self, action: Action) -> anyhow::Result<()> {
-        match action {
-            Action::Close => self.closing.cancel(),
-            Action::Free(name) => {
-                for desk in self.desks.iter().filter(|desk| desk.student.name == name) {
-                    desk.table.port.free();
-                    if let Some(live) = desk.student.latest_match() {
-                        live.ask_to_stop(Stop::Freed(desk.table.seat));
-                    }
-                }
-            }
-            Action::Add(latecomer) => self.add_latecomer(latecomer)?,
-            Action::Start | Action::Pace(_) => {
-                return Err(BadSetting::new("that is for a tournament, not for practice").into());
-            }
-        }
-        Ok(())
-    }
-
-    fn add_latecomer(&mut self, latecomer: Entrant) -> anyhow::Result<()> {
-        if self.desks.iter().any(|desk| latecomer.is_named(&desk.student.name)) {
-            let problem = format!("{} has a table already; use another name", latecomer.name);
-            return Err(BadSetting(problem).into());
-        }
-        let mut table = self.desks[self.desks.len() - 1].table.open_next()?;
-        table.name_player(Some(latecomer.name));
-        self.audience.opened(&table);
-        self.add(table);
-        Ok(())
-    }
-
-    fn add(&mut self, table: PracticeTable) {
-        let named = table.player_name().filter(|name| self.class.student(name).is_err());
-        let name = named.map_or_else(|| format!("Table {}", table.number), String::from);
-        let student = self.class.enrol(&name, &table.port);
-        let desk = Arc::new(Desk { table, student, score: Mutex::default() });
-        self.desks.push(Arc::clone(&desk));
-        let (class, audience) = (Arc::clone(&self.class), Arc::clone(&self.audience));
-        let closing = self.closing.clone();
-        self.playing.spawn(async move {
-            let views = |session: &Session| {
-                let mut views = audience.views(&desk.table);
-                views.push(Box::new(ScoreKeeper::new(&class, &desk, session)));
-                views.push(class.show(session).view());
-                views
-            };
-            desk.table.stay_open(&closing, views, |ended| audience.ended(&desk.table, ended)).await;
-        });
-    }
-
-    fn title(&self) -> String {
-        let setup = &self.desks[0].table.settings.setup;
-        format!("Practice, {} a match: {}", count(setup.games, "game"), setup.rules)
-    }
-
-    fn state(&self, stage: Stage) -> String {
-        let tile = |desk: &Arc<Desk>| {
-            let mut tile = json!(desk.student.entry(&desk.table.port, false));
-            tile["results"] = json!(*lock(&desk.score));
+    /// The projector's state.
+    fn state(&self, runner: &Runner<Practice>, stage: Stage) -> String {
+        let tile = |(table, student): (&PracticeTable, Arc<Student>)| {
+            let mut tile = json!(student.entry(&table.port, false));
+            tile["results"] = results(table, runner);
             tile
         };
-        let rules = &self.desks[0].table.settings.setup.rules;
+        let (practice, students) = (&runner.format, self.class.students());
+        let rules = &practice.settings.setup.rules;
         let more = json!({
-            "title": self.title(),
+            "title": title(practice),
             "rules": rules,
             "look": Look::of(rules),
-            "lobby": self.desks.iter().map(tile).collect::<Vec<_>>(),
+            "lobby": practice.tables.iter().zip(students).map(tile).collect::<Vec<_>>(),
         });
         self.class.message(stage, more)
     }
 
-    fn state_of(&self, desk: &Desk, stage: Stage) -> String {
-        let entry = desk.student.entry(&desk.table.port, false);
-        let more =
-            json!({ "title": self.title(), "student": entry, "results": *lock(&desk.score) });
+    fn state_of(&self, student: &Student, runner: &Runner<Practice>, stage: Stage) -> String {
+        let table = runner.format.tables.iter().find(|table| table.name == student.name);
+        let more = json!({
+            "title": title(&runner.format),
+            "student": table.map(|table| student.entry(&table.port, false)),
+            "results": table.map(|table| results(table, runner)),
+        });
         self.class.message(stage, more)
     }
+}
+
+impl Observer<Practice> for LivePractice {
+    fn job_starts(&mut self, practice: &Practice, job: &mut Job) {
+        self.enrol_new_students(practice);
+        if let Some(table) = practice.table_of(job.batch().number) {
+            job.views.push(Box::new(ForfeitKeeper::new(&self.class, table, job)));
+        }
+        self.class.show(job);
+    }
+
+    fn update(&mut self, runner: &Runner<Practice>) {
+        self.enrol_new_students(&runner.format);
+        self.class.state_publisher.offer(|| self.state(runner, Stage::Playing));
+        for student in self.class.students() {
+            student.publisher.offer(|| self.state_of(&student, runner, Stage::Playing));
+        }
+    }
+}
+
+fn title(practice: &Practice) -> String {
+    let setup = &practice.settings.setup;
+    format!("Practice, {} a match: {}", count(setup.games, "game"), setup.rules)
+}
+
+fn results(table: &PracticeTable, runner: &Runner<Practice>) -> Value {
+    let (games, account) = table.score(&runner.tables);
+    json!(ShownScore { games, record: account.all, forfeits: account.forfeits.total() })
 }

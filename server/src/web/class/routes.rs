@@ -1,4 +1,4 @@
-//! The routes under `/api/class` that follow and steer the class that is open. Those under
+//! The routes under `/api/class` that follow and control the class that is open. Those under
 //! `/api/tournament` are their older names.
 
 use std::collections::BTreeMap;
@@ -12,11 +12,13 @@ use axum::{Json, Router};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
+use super::classroom::Classroom;
 use super::forfeits::Forfeit;
-use super::{ClassKind, Classroom, opening};
+use super::live_class::ClassKind;
+use super::opening;
 use crate::common::keys;
 use crate::competition::plan::roster::Entrant;
-use crate::competition::run::steering::Action;
+use crate::competition::run::order::Order;
 use crate::settings::{self, BadSetting};
 use crate::web::access::IsOwner;
 use crate::web::error::HttpError;
@@ -54,7 +56,7 @@ struct Named {
     name: String,
 }
 
-/// Null while no class is open, which a page that waits for one is often told.
+/// Null while no class is open. That is no error, since a page that waits for one keeps asking.
 async fn describe(State(classroom): State<Classroom>) -> Json<Value> {
     Json(classroom.class().map_or(Value::Null, |class| {
         let students: Vec<_> = class.students().iter().map(|one| one.name.clone()).collect();
@@ -64,7 +66,7 @@ async fn describe(State(classroom): State<Classroom>) -> Json<Value> {
 
 async fn fetch_state(State(classroom): State<Classroom>) -> Result<Response, HttpError> {
     let class = classroom.class()?;
-    class.wake.notify_one();
+    class.runner.wake();
     Ok(class.state_publisher.fetch().await)
 }
 
@@ -73,7 +75,7 @@ async fn follow_state(
     request: WebSocketUpgrade,
 ) -> Result<Response, HttpError> {
     let class = classroom.class()?;
-    class.wake.notify_one();
+    class.runner.wake();
     class.state_publisher.follow(request)
 }
 
@@ -90,7 +92,7 @@ async fn follow_student(
     request: WebSocketUpgrade,
 ) -> Result<Response, HttpError> {
     let class = classroom.class()?;
-    class.wake.notify_one();
+    class.runner.wake();
     class.student(&name)?.publisher.follow(request)
 }
 
@@ -99,7 +101,7 @@ async fn fetch_games(State(classroom): State<Classroom>) -> Result<Response, Htt
     if class.kind != ClassKind::Tournament {
         return Err(HttpError::GameNotKept);
     }
-    class.wake.notify_one();
+    class.runner.wake();
     Ok(class.games_publisher.fetch().await)
 }
 
@@ -134,7 +136,7 @@ struct KeyToCheck {
     key: String,
 }
 
-/// Says whether a student's page has the right key, no sooner than the student's port would.
+/// Says whether a student's page has the right key. A wrong guess takes as long as at the port.
 async fn check_key(
     State(classroom): State<Classroom>,
     Json(KeyToCheck { name, key: given }): Json<KeyToCheck>,
@@ -163,24 +165,24 @@ async fn control(
     Json(request): Json<ControlRequest>,
 ) -> Result<StatusCode, HttpError> {
     let class = classroom.class()?;
-    let action = match request {
-        ControlRequest::Start => Action::Start,
-        ControlRequest::Speed { pause } => Action::Pace(settings::seconds(&pause.to_string())?),
-        ControlRequest::Free { name } => Action::Free(class.student(&name)?.name.clone()),
+    let order = match request {
+        ControlRequest::Start => Order::Start,
+        ControlRequest::Speed { pause } => Order::SetPause(settings::seconds(&pause.to_string())?),
+        ControlRequest::Free { name } => Order::Free(class.student(&name)?.name.clone()),
         ControlRequest::Add { name } => {
             let problem = || BadSetting::new("a latecomer needs a name; type one");
-            Action::Add(Entrant::remote(&name).ok_or_else(problem)?)
+            Order::Add(Entrant::remote(&name).ok_or_else(problem)?)
         }
         ControlRequest::Close => {
-            // It goes on even if the page that asked does not wait.
+            // In a task of its own, it finishes even if the page that asked disconnects.
             let _ = tokio::spawn(async move { classroom.close().await }).await;
             return Ok(StatusCode::NO_CONTENT);
         }
     };
-    class.order(action).await?;
+    class.order(order).await?;
     Ok(StatusCode::NO_CONTENT)
 }
 
 async fn start(_: IsOwner, State(classroom): State<Classroom>) -> Result<(), HttpError> {
-    classroom.class()?.order(Action::Start).await
+    classroom.class()?.order(Order::Start).await
 }

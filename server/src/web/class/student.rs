@@ -7,15 +7,19 @@ use std::time::{Duration, Instant};
 use games::Seat;
 use serde::Serialize;
 
-use super::THROTTLE;
 use crate::common::lock;
 use crate::net::RemotePort;
 use crate::web::live::LiveMatch;
-use crate::web::publisher::Publisher;
+use crate::web::publisher::{Publisher, Throttle};
 
-/// Between a port and a table, and between a `bye` and the next `hello`, a player is nowhere. For
-/// this long it is still shown as connected.
-const IN_BETWEEN: Duration = Duration::from_millis(300);
+/// A class's messages are built by the task that starts its games, so they get a twentieth of its
+/// time.
+pub const THROTTLE: Throttle =
+    Throttle { period: Duration::from_millis(150), per_viewer: Duration::ZERO, build_times: 20 };
+
+/// Between a port and a table, and between a `bye` and the next `hello`, a player is briefly
+/// away. For this long it is still shown as connected.
+const RECONNECT_TIME: Duration = Duration::from_millis(300);
 
 pub struct Student {
     pub name: String,
@@ -71,17 +75,13 @@ impl Student {
         *lock(&self.latest) = Some((Arc::clone(live), seat));
     }
 
-    pub fn latest_match(&self) -> Option<Arc<LiveMatch>> {
-        lock(&self.latest).as_ref().map(|(live, _)| Arc::clone(live))
-    }
-
-    /// How things stand at its `port`.
-    pub fn entry(&self, port: &RemotePort, is_set_aside: bool) -> LobbyEntry {
+    /// Its tile, from the state of its `port` and of its latest match.
+    pub fn entry(&self, port: &RemotePort, is_suspended: bool) -> LobbyEntry {
         let latest = lock(&self.latest).clone();
         let table = latest.as_ref().filter(|(live, _)| !live.is_over());
         let state = match table {
             Some((live, seat)) if live.is_taken(*seat) => Attendance::Playing,
-            None if is_set_aside => Attendance::Stuck,
+            None if is_suspended => Attendance::Stuck,
             _ if port.is_ready() => Attendance::Connected,
             _ if port.is_called() => Attendance::Silent,
             Some((live, _)) if live.has_begun() => Attendance::Dropped,
@@ -91,20 +91,20 @@ impl Student {
             name: self.name.clone(),
             address: self.address,
             port: self.address.port(),
-            state: self.steady(state),
+            state: self.debounced(state),
             opponents: table.map_or(Vec::new(), |(live, seat)| live.opponents_of(*seat)),
             latest: latest.as_ref().map(|(live, _)| live.id.clone()),
             seat: latest.map(|(_, seat)| seat),
         }
     }
 
-    /// `state`, unless it would only flicker.
-    fn steady(&self, state: Attendance) -> Attendance {
+    /// `state`, unless the player has only just disconnected, which would make its tile flicker.
+    fn debounced(&self, state: Attendance) -> Attendance {
         let last_seen = &mut *lock(&self.last_seen);
         match state {
             Attendance::Playing | Attendance::Connected => *last_seen = Some(Instant::now()),
             Attendance::Stuck => {}
-            _ if last_seen.is_some_and(|seen| seen.elapsed() < IN_BETWEEN) => {
+            _ if last_seen.is_some_and(|seen| seen.elapsed() < RECONNECT_TIME) => {
                 return Attendance::Connected;
             }
             _ => {}

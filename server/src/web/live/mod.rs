@@ -8,7 +8,6 @@ mod seat;
 mod state;
 pub mod wire;
 
-use std::convert::Infallible;
 use std::sync::{Arc, Mutex, MutexGuard};
 use std::time::Duration;
 
@@ -20,6 +19,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use tokio::runtime::Handle;
 use tokio::sync::{oneshot, watch};
+use tokio::task::JoinSet;
 
 pub use relay::{SeatRequest, Sitting, TurnAnswer};
 use seat::SeatInfo;
@@ -126,20 +126,19 @@ impl LiveMatch {
         Box::new(BrowserView { live: Arc::clone(self), on_end: Some(on_end) })
     }
 
-    async fn publish_during<T>(&self, work: impl Future<Output = T>) -> T {
+    async fn publish_during<T>(self: &Arc<Self>, work: impl Future<Output = T>) -> T {
+        // Dropping this set ends its tasks.
+        let mut wire_offers = JoinSet::new();
+        for index in 0..self.wire_publishers.len() {
+            let live = Arc::clone(self);
+            wire_offers.spawn(async move {
+                let (onlooker, publisher) = &live.wire_publishers[index];
+                publisher.keep_offering(|| live.wire_json(*onlooker)).await
+            });
+        }
         tokio::select! {
             done = work => done,
             never = self.state_publisher.keep_offering(|| to_json(&self.state)) => match never {},
-            never = self.keep_offering_the_wire() => match never {},
-        }
-    }
-
-    async fn keep_offering_the_wire(&self) -> Infallible {
-        loop {
-            tokio::time::sleep(WIRE_THROTTLE.period).await;
-            for (onlooker, publisher) in &self.wire_publishers {
-                publisher.offer(|| self.wire_json(*onlooker));
-            }
         }
     }
 
@@ -258,13 +257,9 @@ impl LiveMatch {
         self.control.hold(held);
     }
 
-    pub fn ask_to_stop(&self, why: Stop) {
-        self.control.stop(why);
-    }
-
     /// Stops the match, and waits until it has stopped.
     pub async fn stop(&self, why: Stop) {
-        self.ask_to_stop(why);
+        self.control.stop(why);
         let _ = self.is_over.subscribe().wait_for(|&is_over| is_over).await;
     }
 

@@ -10,14 +10,16 @@ use tokio::sync::Notify;
 use tokio::time::Instant;
 
 use crate::common::keys;
+use crate::common::words::list;
 use crate::competition::plan::Plan;
+use crate::competition::progress::Progress;
 use crate::competition::stats::sheet;
 use crate::competition::store::stored::{self, Readers, Stored};
 use crate::net::{IfTaken, RemotePort, SeatPort, addresses};
 use crate::settings::{BadSetting, FIRST_PORT, TableFlags};
 
 /// The list for the teacher to hand out.
-pub const HANDOUT: &str = "seats.csv";
+const HANDOUT: &str = "seats.csv";
 
 /// A player that joins again this soon after `bye` is the same program, and not a corrected one.
 const REJOIN_TIME: Duration = Duration::from_secs(2);
@@ -41,7 +43,7 @@ impl Stored for StoredSeats {
 }
 
 impl StoredSeats {
-    /// Those of the player at `place` in the roster. `first_port` is the value of `--port`.
+    /// The port and the key of the player at `place` in the roster. `first_port` is the value of `--port`.
     fn port_and_key(
         &self,
         name: &str,
@@ -75,11 +77,11 @@ pub struct RemotePlayer {
     pub port: RemotePort,
     /// When it was last at its port or at a table.
     seen: Option<Instant>,
-    /// When a table last let it go.
+    /// When its last match ended.
     played: Option<Instant>,
-    /// The `hello`s at its port when it last went to a table, and by the time that it could have
-    /// come back from that.
+    /// How many `hello`s its port had had when it last went to a table.
     hellos: u64,
+    /// The same count with the `hello` of that program joining again, if it did.
     own_hellos: u64,
     is_announced: bool,
 }
@@ -90,9 +92,14 @@ impl RemotePlayer {
         RemotePlayer { name, port, seen, played, hellos, own_hellos, is_announced }
     }
 
-    /// Waits for it as if it had just been seen.
-    pub fn expect(&mut self) {
+    /// Restarts the time for which it is waited for.
+    pub fn mark_seen(&mut self) {
         self.seen = Some(Instant::now());
+    }
+
+    /// Says where it connects. `place` is its index in the roster.
+    pub fn listening_line(&self, place: usize) -> String {
+        format!("{} ({})", self.port.listening_line(place + 1), self.name)
     }
 
     /// Whether a match could start with it now.
@@ -100,14 +107,14 @@ impl RemotePlayer {
         self.port.has_caller()
     }
 
-    /// Its port, for a table to make its offer at.
+    /// Lends its port to the match that it is about to play.
     pub fn go_to_table(&mut self) -> Arc<SeatPort> {
         self.hellos = self.port.hellos();
         self.port.lend()
     }
 
-    /// Notes that a table has let it go, and whether it had taken its seat.
-    pub fn released(&mut self, took_seat: bool) {
+    /// Notes that its match has ended, and whether it had taken its seat.
+    pub fn leave_table(&mut self, took_seat: bool) {
         self.port.note_attendance(took_seat);
         if took_seat {
             self.played = Some(Instant::now());
@@ -119,7 +126,7 @@ impl RemotePlayer {
         self.seen
     }
 
-    /// Whether its program has been started anew since it last played.
+    /// Whether its program has been restarted since it last played.
     pub fn is_restarted(&mut self) -> bool {
         if self.played.is_some_and(|played| played.elapsed() < REJOIN_TIME) {
             // The program that played accounts for one `hello`, if it joins again by itself.
@@ -128,9 +135,9 @@ impl RemotePlayer {
         self.port.hellos() > self.own_hellos.max(self.hellos)
     }
 
-    /// Whether it was here within `patience`, and so may be on its way back.
-    pub fn is_expected(&self, patience: Option<Duration>) -> bool {
-        self.seen.is_some_and(|seen| patience.is_none_or(|limit| seen.elapsed() < limit))
+    /// Whether it was here within `limit`, and so may be on its way back. `None` is no limit.
+    pub fn was_seen_within(&self, limit: Option<Duration>) -> bool {
+        self.seen.is_some_and(|seen| limit.is_none_or(|limit| seen.elapsed() < limit))
     }
 }
 
@@ -138,10 +145,10 @@ impl RemotePlayer {
 pub struct Lobby {
     /// One for each place in the roster; `None` for a player that is launched.
     pub remotes: Vec<Option<RemotePlayer>>,
-    /// Told whenever someone comes to a port or leaves it.
+    /// Notified whenever somebody connects to a port or disconnects.
     pub changed: Arc<Notify>,
     /// The addresses at which students reach this machine.
-    pub hosts: Vec<IpAddr>,
+    hosts: Vec<IpAddr>,
 }
 
 impl Lobby {
@@ -160,12 +167,12 @@ impl Lobby {
     ) -> anyhow::Result<Lobby> {
         let hosts = addresses::for_players(flags.bind.unwrap_or(Ipv4Addr::LOCALHOST.into()));
         let mut lobby = Lobby { remotes: Vec::new(), changed: Arc::default(), hosts };
-        lobby.open_the_rest(folder, plan, flags, if_taken)?;
+        lobby.open_new_ports(folder, plan, flags, if_taken)?;
         Ok(lobby)
     }
 
     /// Opens the ports of the players that `plan` has at its end, and the lobby does not have yet.
-    pub fn open_the_rest(
+    pub fn open_new_ports(
         &mut self,
         folder: &Path,
         plan: &Plan,
@@ -206,18 +213,27 @@ impl Lobby {
         self.remotes.iter().enumerate().filter_map(|(at, remote)| Some((at, remote.as_ref()?)))
     }
 
-    /// With no teacher to start the round, everyone is waited for as if just seen.
-    pub fn expect_everyone(&mut self) {
-        self.remotes.iter_mut().flatten().for_each(RemotePlayer::expect);
+    /// Says where each remote player connects.
+    pub fn announce(&self, folder: &Path, progress: &dyn Progress) {
+        self.each().for_each(|(place, remote)| progress.note(remote.listening_line(place)));
+        if self.each().next().is_some() {
+            let (hosts, handout) = (list(&self.hosts), folder.join(HANDOUT));
+            progress.note(format!("this machine is {hosts}; see {}", handout.display()));
+        }
     }
 
-    /// Notes who has said `hello` and is waiting now. Gives the names of the newcomers.
-    pub fn note_arrivals(&mut self) -> Vec<String> {
+    /// With no teacher to start the round, everyone is waited for as if just seen.
+    pub fn mark_everyone_seen(&mut self) {
+        self.remotes.iter_mut().flatten().for_each(RemotePlayer::mark_seen);
+    }
+
+    /// Notes who has said `hello` and is waiting now. Returns the names of those who are new.
+    pub fn new_arrivals(&mut self) -> Vec<String> {
         let mut newcomers = Vec::new();
         for remote in self.remotes.iter_mut().flatten() {
             let is_ready = remote.port.is_ready();
             if is_ready {
-                remote.expect();
+                remote.mark_seen();
             }
             if (is_ready || remote.played.is_some()) && !remote.is_announced {
                 remote.is_announced = true;

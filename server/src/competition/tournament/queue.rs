@@ -16,7 +16,7 @@ use crate::competition::stats::results::Results;
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct Ticket {
     /// Whether it is played only when no other can be.
-    is_put_off: bool,
+    is_low_priority: bool,
     number: u64,
     pairing: usize,
 }
@@ -35,19 +35,19 @@ pub struct Queue {
     tickets_given: u64,
 }
 
-/// What can be done with a pairing's next batch.
+/// Whether a pairing's next batch can be played.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Prospect {
-    Play,
-    /// It may keep a table waiting.
-    PlayLast,
+pub enum Readiness {
+    Ready,
+    /// It may be slow, so it is played only when no other can be.
+    LowPriority,
     /// This player is busy or away.
-    WaitFor(usize),
+    WaitingFor(usize),
 }
 
 impl Queue {
-    /// The unfinished batches, but for those that are `at_a_table`.
-    pub fn new(results: &Results, at_a_table: impl Fn(u64) -> bool) -> Queue {
+    /// The unfinished batches, without those that are `running`.
+    pub fn new(results: &Results, running: &BTreeSet<u64>) -> Queue {
         let schedule = &results.schedule;
         let mut queue = Queue {
             schedule: Arc::clone(schedule),
@@ -57,7 +57,7 @@ impl Queue {
             waiting: vec![Vec::new(); schedule.plan.players.len()],
             tickets_given: 0,
         };
-        for number in results.unfinished().filter(|&number| !at_a_table(number)) {
+        for number in results.unfinished().filter(|number| !running.contains(number)) {
             queue.left[schedule.pairing_index(number)].push_back(number);
         }
         let mut pairings: Vec<usize> = (0..queue.left.len()).collect();
@@ -83,18 +83,22 @@ impl Queue {
         }
     }
 
-    /// Takes the next batch that can be played now. `prospect` is given a pairing's players.
-    pub fn take(&mut self, has_core: bool, prospect: impl Fn(&[usize]) -> Prospect) -> Option<u64> {
+    /// Takes the next batch that can be played now. `readiness` is given a pairing's players.
+    pub fn take(
+        &mut self,
+        has_core: bool,
+        readiness: impl Fn(&[usize]) -> Readiness,
+    ) -> Option<u64> {
         loop {
             let launching = self.launching.first().filter(|_| has_core);
             let ticket = *launching.into_iter().chain(self.remote.first()).min()?;
             self.line_of(ticket).pop_first();
-            match prospect(&self.schedule.pairings[ticket.pairing]) {
-                Prospect::WaitFor(player) => self.waiting[player].push(ticket),
-                Prospect::PlayLast if !ticket.is_put_off => {
-                    self.line_of(ticket).insert(Ticket { is_put_off: true, ..ticket });
+            match readiness(&self.schedule.pairings[ticket.pairing]) {
+                Readiness::WaitingFor(player) => self.waiting[player].push(ticket),
+                Readiness::LowPriority if !ticket.is_low_priority => {
+                    self.line_of(ticket).insert(Ticket { is_low_priority: true, ..ticket });
                 }
-                Prospect::Play | Prospect::PlayLast => {
+                Readiness::Ready | Readiness::LowPriority => {
                     let number = self.left[ticket.pairing].pop_front();
                     self.join_the_end(ticket.pairing);
                     return number;
@@ -112,6 +116,16 @@ impl Queue {
         }
     }
 
+    /// Drops the batches that are left of the pairing with this index.
+    pub fn remove_pairing(&mut self, pairing: usize) {
+        if !std::mem::take(&mut self.left[pairing]).is_empty() {
+            let is_another = |ticket: &Ticket| ticket.pairing != pairing;
+            self.launching.retain(is_another);
+            self.remote.retain(is_another);
+            self.waiting.iter_mut().for_each(|tickets| tickets.retain(is_another));
+        }
+    }
+
     /// Whether a pairing waits whose players are all `expected`.
     pub fn has_waiting(&self, is_expected: impl Fn(usize) -> bool) -> bool {
         let awaited = (0..self.waiting.len()).filter(|&player| is_expected(player));
@@ -123,7 +137,7 @@ impl Queue {
     fn join_the_end(&mut self, pairing: usize) {
         if !self.left[pairing].is_empty() {
             self.tickets_given += 1;
-            let ticket = Ticket { is_put_off: false, number: self.tickets_given, pairing };
+            let ticket = Ticket { is_low_priority: false, number: self.tickets_given, pairing };
             self.line_of(ticket).insert(ticket);
         }
     }

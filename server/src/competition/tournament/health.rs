@@ -15,7 +15,7 @@ use crate::referee::failure::FailedSeat;
 const TIMEOUTS_WITH_NO_MOVE: u64 = 3;
 const TIMEOUTS_WITH_NO_GAME: u64 = 9;
 
-/// Why a player is not worth asking. Each reads on from its name.
+/// Why a player is not worth asking. Each message continues a sentence after its name.
 #[derive(Debug, thiserror::Error)]
 pub enum Exclusion {
     #[error("could not be built: {0}")]
@@ -33,7 +33,7 @@ pub enum Exclusion {
 struct History {
     account: Account,
     /// Why the referee gave up after waiting out the join time for it, if it has.
-    never_came: Option<FailedSeat>,
+    never_joined: Option<FailedSeat>,
     /// Whether an earlier program of its was excluded.
     was_replaced: bool,
 }
@@ -45,13 +45,13 @@ impl Health {
         Health(vec![History::default(); players])
     }
 
-    /// Takes in the games that a table has just played, and the players that it waited for in vain.
-    pub fn note(&mut self, score: &BatchScore, never_came: Vec<(usize, FailedSeat)>) {
+    /// Adds the games that a table has just played, and the players that never connected to it.
+    pub fn record(&mut self, score: &BatchScore, never_joined: &[FailedSeat]) {
         for (&player, account) in score.batch.players.iter().zip(&score.accounts) {
             self.0[player].account += account;
         }
-        for (player, why) in never_came {
-            self.0[player].never_came = Some(why);
+        for failed in never_joined {
+            self.0[score.batch.players[failed.seat.index()]].never_joined = Some(failed.clone());
         }
     }
 
@@ -59,39 +59,39 @@ impl Health {
         self.0.push(History::default());
     }
 
-    /// Judges a player afresh, since its program may be another now.
-    pub fn note_replacement(&mut self, player: usize) {
+    /// Forgets a player's history, since its program may have been replaced.
+    pub fn reset(&mut self, player: usize) {
         self.0[player] = History { was_replaced: true, ..History::default() };
     }
 
     /// Whether its batches should wait until the others are played.
     pub fn is_slow(&self, player: usize) -> bool {
         let history = &self.0[player];
-        history.never_came.is_some()
+        history.never_joined.is_some()
             || history.account.forfeits.timeout > 0
-            || (history.was_replaced && self.is_untried(player))
+            || (history.was_replaced && self.has_never_moved(player))
     }
 
     /// Whether it has yet to make a move.
-    pub fn is_untried(&self, player: usize) -> bool {
+    pub fn has_never_moved(&self, player: usize) -> bool {
         self.0[player].account.moves == 0
     }
 
     /// Why `player` is not worth asking at a table with `pairing`, if it is not.
     pub fn reason_to_exclude(&self, player: usize, pairing: &[usize]) -> Option<Exclusion> {
-        let History { account, never_came, .. } = &self.0[player];
+        let History { account, never_joined, .. } = &self.0[player];
         let timeouts = account.forfeits.timeout;
         // One that hangs in mid-game still beats an opponent that fails sooner.
-        let is_sound = |&other: &usize| {
+        let is_reliable = |&other: &usize| {
             let account = &self.0[other].account;
             other == player || (account.moves > 0 && account.forfeits.total() == 0)
         };
-        match (account.moves, account.clean_games, never_came) {
+        match (account.moves, account.clean_games, never_joined) {
             (0, _, Some(why)) => Some(Exclusion::Absent(why.clone())),
             (0, _, None) if timeouts >= TIMEOUTS_WITH_NO_MOVE => {
                 Some(Exclusion::HangsAtOnce { timeouts })
             }
-            (_, 0, _) if timeouts >= TIMEOUTS_WITH_NO_GAME && pairing.iter().all(is_sound) => {
+            (_, 0, _) if timeouts >= TIMEOUTS_WITH_NO_GAME && pairing.iter().all(is_reliable) => {
                 Some(Exclusion::HangsMidGame { timeouts })
             }
             _ => None,

@@ -16,17 +16,17 @@ use crate::process::limits::{FileNeeds, LAUNCHED_FILES, REMOTE_FILES, TABLE_FILE
 use crate::settings::{BadSetting, LogTarget, Settings, TableFlags};
 
 /// The most tables that play at once.
-pub struct Tables {
+pub struct TableLimits {
     pub all: usize,
     /// Those of them that launch a player, and so need a core.
     pub launching: usize,
     /// Why there are fewer than by default, if there are.
-    pub limited_by: Option<TooFewFiles>,
+    pub lowered_by: Option<TooFewFiles>,
 }
 
 /// How each batch is to be run.
 pub struct RunSettings {
-    pub folder: PathBuf,
+    folder: PathBuf,
     pub flags: TableFlags,
     /// Each player of the roster, with its name.
     pub players: Vec<PlayerSpec>,
@@ -59,7 +59,11 @@ impl RunSettings {
     }
 
     /// The match that `batch` is, or why its players cannot play it.
-    pub fn settings(&self, schedule: &Schedule, batch: &Batch) -> Result<Settings, BadSetting> {
+    pub fn match_settings(
+        &self,
+        schedule: &Schedule,
+        batch: &Batch,
+    ) -> Result<Settings, BadSetting> {
         let players = batch.players.iter().map(|&player| self.players[player].clone());
         let log = LogTarget::File(self.folder.join(schedule.log_name(batch.number)));
         // Remote players bring their own ports. With `bind`, launched ones would need keys too.
@@ -86,14 +90,14 @@ impl RunSettings {
                     )));
                 }
             }
-            self.settings(schedule, &batch)?;
+            self.match_settings(schedule, &batch)?;
         }
         Ok(())
     }
 
-    /// The tables for the batches that are left. By default there is one for each core, and as many
-    /// more as remote players can fill by themselves.
-    pub fn tables(&self, results: &Results) -> Result<Tables, TooFewFiles> {
+    /// How many tables the remaining batches get. By default there is one for each core, and as
+    /// many more as remote players can fill by themselves.
+    pub fn table_limits(&self, results: &Results) -> Result<TableLimits, TooFewFiles> {
         let (seats, batches) = (results.schedule.plan.seats(), results.unfinished().count());
         let asked = self.flags.concurrency.map(|tables| tables as usize);
         let remote = self.players.iter().filter(|player| player.kind == Kind::Remote).count();
@@ -104,13 +108,13 @@ impl RunSettings {
             shared: remote as u64 * REMOTE_FILES,
             each_table: TABLE_FILES + launched.min(seats) as u64 * LAUNCHED_FILES,
         };
-        let limited_by = match needs.make_room(all as u64, "--concurrency") {
+        let lowered_by = match needs.make_room(all as u64, "--concurrency") {
             Err(too_few) if asked.is_none() && too_few.room > 0 => {
                 all = too_few.room as usize;
                 Some(too_few)
             }
             room => room.map(|()| None)?,
         };
-        Ok(Tables { all, launching: launching.min(all), limited_by })
+        Ok(TableLimits { all, launching: launching.min(all), lowered_by })
     }
 }

@@ -3,8 +3,10 @@
 use player_agent::{Kind, PlayerSpec};
 use protocol::text::clean_name;
 
+use super::roster::{
+    BadRow, Entrant, Listed, SEPARATORS, cell, name_everyone, parse_under_headings,
+};
 use super::rows::{self, Row};
-use super::{BadRow, Entrant, Listed, SEPARATORS, cell, name_everyone, parse_under_headings};
 use crate::settings::BadSetting;
 
 /// The players in `text`, and then `more`. The text is a roster, or a sheet with a `name` column,

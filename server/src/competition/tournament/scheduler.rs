@@ -1,0 +1,322 @@
+//! The format that plays the batches of a schedule, and keeps their logs in a folder.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use games::Seat;
+use tokio::sync::Notify;
+
+use super::availability::{Availability, WaitFor};
+use super::batch::{self, Opened};
+use super::health::Exclusion;
+use super::lobby::Lobby;
+use super::prepare::Prepared;
+use super::queue::Queue;
+use super::settings::{RunSettings, TableLimits};
+use crate::common::words::count;
+use crate::competition::plan::roster::Entrant;
+use crate::competition::plan::shard::Shard;
+use crate::competition::progress::Progress;
+use crate::competition::run::job::{FailureOutput, Played};
+use crate::competition::run::order::Order;
+use crate::competition::run::runner::{Format, Next};
+use crate::competition::run::tables::Tables;
+use crate::competition::stats::results::Results;
+use crate::competition::store::folder::Folder;
+use crate::competition::store::{departures, logs, output};
+use crate::net::IfTaken;
+use crate::referee::control::Stop;
+use crate::referee::failure::SeatFailure;
+use crate::referee::session::{OnSeatFailure, SessionOptions};
+use crate::settings::BadSetting;
+
+/// How many finished batches may wait for an earlier one that a stopping rule must see first.
+const MAX_AHEAD: usize = 256;
+
+/// What to tell the user when an error has ended a run.
+pub const UNSCORED_ERROR: &str =
+    "nobody is scored for this error: run the same command again to carry on";
+
+/// Who starts the round, and who ends it.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Supervision {
+    /// It starts at once, and ends when nothing more can be played.
+    Unattended,
+    /// If it has remote players, it starts on [`Order::Start`].
+    StartedByTeacher,
+    /// The same, and it then waits for absent players and latecomers until it is closed.
+    StaysOpen,
+}
+
+pub struct Tournament {
+    pub results: Results,
+    pub folder: Folder,
+    pub settings: RunSettings,
+    pub players: Availability,
+    pub progress: Arc<dyn Progress>,
+    /// Whether the round is waiting for [`Order::Start`].
+    pub is_in_lobby: bool,
+    supervision: Supervision,
+    limits: TableLimits,
+    queue: Queue,
+}
+
+impl Tournament {
+    /// Opens the remote players' ports, on the current runtime.
+    pub fn new(
+        Prepared { folder, results, settings }: Prepared,
+        supervision: Supervision,
+        if_taken: IfTaken,
+        progress: Arc<dyn Progress>,
+    ) -> anyhow::Result<Tournament> {
+        let limits = settings.table_limits(&results)?;
+        if let Some(too_few) = &limits.lowered_by {
+            progress.note(format!("playing on {}: {too_few}", count(limits.all as u64, "table")));
+        }
+        let plan = &results.schedule.plan;
+        let mut lobby = if results.is_complete() && supervision != Supervision::StaysOpen {
+            Lobby::closed(plan)
+        } else {
+            Lobby::open(&folder.path, plan, &settings.flags, if_taken)?
+        };
+        lobby.announce(&folder.path, &*progress);
+        let is_in_lobby =
+            supervision != Supervision::Unattended && plan.has_remote() && !results.is_complete();
+        if !is_in_lobby {
+            lobby.mark_everyone_seen();
+        }
+        let wait_for = match supervision {
+            Supervision::Unattended => WaitFor::JoinTime,
+            Supervision::StartedByTeacher => WaitFor::FirstGame,
+            Supervision::StaysOpen => WaitFor::Ever,
+        };
+        progress.start(&results);
+        Ok(Tournament {
+            players: Availability::new(lobby, &settings, wait_for),
+            queue: Queue::new(&results, &BTreeSet::new()),
+            results,
+            folder,
+            settings,
+            progress,
+            is_in_lobby,
+            supervision,
+            limits,
+        })
+    }
+
+    pub fn stays_open(&self) -> bool {
+        self.supervision == Supervision::StaysOpen
+    }
+
+    /// Notes who has connected and who has left.
+    fn update_attendance(&mut self) -> anyhow::Result<()> {
+        for name in self.players.lobby.new_arrivals() {
+            self.progress.note(format!("{name} is connected"));
+        }
+        self.players.readmit_restarted_players();
+        let away = self.players.departures(&self.results.departures);
+        if away != self.results.departures {
+            departures::write(&self.folder.path, &self.results.schedule.plan, &away)?;
+            self.results.departures = away;
+            self.results.revision += 1;
+        }
+        Ok(())
+    }
+
+    /// Stops the batches of each pairing that the format's stopping rule has decided.
+    fn stop_decided_pairings(&mut self, tables: &Tables) {
+        let schedule = &self.results.schedule;
+        for pairing in self.results.decided_pairings() {
+            self.queue.remove_pairing(pairing);
+        }
+        for table in tables.iter() {
+            let pairing = schedule.pairing_index(schedule.number_of(&table.batch));
+            if self.results.decision(pairing).is_some() {
+                table.control.stop(Stop::Asked("the test is over".into()));
+            }
+        }
+    }
+
+    /// The next batch that can start now, and its core if it launches a player.
+    fn next_batch(&mut self, tables: &Tables) -> Option<(u64, Option<usize>)> {
+        let is_too_far_ahead = !tables.is_empty() && self.results.batches_ahead() >= MAX_AHEAD;
+        if self.is_in_lobby || tables.len() >= self.limits.all || is_too_far_ahead {
+            return None;
+        }
+        self.queue.wake(|player| self.players.is_free(player));
+        let core = tables.free_core(self.limits.launching);
+        let number = self.queue.take(core.is_some(), |players| self.players.readiness(players))?;
+        let schedule = &self.results.schedule;
+        Some((number, core.filter(|_| schedule.plan.launches(schedule.pairing_of(number)))))
+    }
+
+    fn open_batch(&mut self, number: u64, slot: usize) -> anyhow::Result<Opened> {
+        let schedule = &self.results.schedule;
+        let batch = schedule.batch(number);
+        let mut options = SessionOptions {
+            on_seat_failure: OnSeatFailure::Forfeit,
+            slot,
+            timed: true,
+            withholds_seed: schedule.plan.format().shares_seeds(),
+            ..SessionOptions::default()
+        };
+        for (seat, &player) in Seat::all(Seat::MAX).zip(&batch.players) {
+            let exclusion = match self.settings.build_error(player) {
+                Some(error) => Some(Exclusion::Unbuilt(error.clone())),
+                None => self.players.health.reason_to_exclude(player, &batch.players),
+            };
+            match (&mut self.players.lobby.remotes[player], exclusion) {
+                (Some(remote), _) => options.ports.push((seat, remote.go_to_table())),
+                (None, Some(why)) => {
+                    options.given_up.push((seat, SeatFailure::Excluded(why.to_string())));
+                }
+                (None, None) => {}
+            }
+        }
+        let log = self.folder.path.join(schedule.log_name(number));
+        let settings = self.settings.match_settings(schedule, &batch)?;
+        batch::open(schedule, number, &log, settings, options, self.progress.clone())
+    }
+
+    /// Keeps what the programs that failed in batch `number` printed, and reports a player that
+    /// has dropped out of it.
+    fn record_faults(&self, number: u64, played: &Played) {
+        let schedule = &self.results.schedule;
+        let name_of =
+            |seat: Seat| &schedule.plan.players[played.new_games.batch.players[seat.index()]].name;
+        if let Some(Stop::SeatFailed { failed, .. }) = &played.report.stop
+            && !played.no_shows.contains(&failed.seat)
+        {
+            let what = format!("{failed}; the rest of its games wait for it");
+            self.progress.player_fault(name_of(failed.seat), &what);
+        }
+        for (&seat, FailureOutput { failure, printed }) in &played.failure_output {
+            let path = output::path(&self.folder.path, schedule, number, seat);
+            if let Err(error) =
+                output::write(&path, &format!("{} {failure}", name_of(seat)), printed)
+            {
+                self.progress.note(format!("warning: {error:#}"));
+            }
+        }
+    }
+
+    /// Disconnects the remote player called `name`, and stops its match.
+    fn free(&self, name: &str, tables: &Tables) {
+        for (player, remote) in self.players.lobby.each().filter(|(_, one)| one.name == name) {
+            remote.port.free();
+            for table in tables.iter() {
+                if let Some(seat) = table.batch.seat_of(player) {
+                    table.control.stop(Stop::Freed(seat));
+                }
+            }
+        }
+    }
+
+    /// Adds a remote player to the roster. The matches in progress play on.
+    async fn add_latecomer(&mut self, latecomer: Entrant, tables: &Tables) -> anyhow::Result<()> {
+        if self.results.shard != Shard::WHOLE {
+            return Err(BadSetting::new("a shard takes no latecomer: add it to the roster").into());
+        }
+        let (name, place) = (latecomer.name.clone(), self.settings.players.len());
+        let schedule = Arc::new(self.results.schedule.with_latecomer(latecomer)?);
+        let (path, flags) = (self.folder.path.clone(), self.settings.flags.clone());
+        let settings =
+            RunSettings::new(path.clone(), flags, &schedule, self.settings.programs.clone())?;
+        let running: BTreeSet<u64> = tables.iter().map(|t| schedule.number_of(&t.batch)).collect();
+
+        // The batches have new numbers, so their logs are counted again.
+        let lobby = &mut self.players.lobby;
+        let recount = async {
+            lobby.open_new_ports(&path, &schedule.plan, &settings.flags, IfTaken::UseAnother)?;
+            self.folder.add_latecomer(&schedule, &name)?;
+            let running = running.clone();
+            let count = move || logs::read_all_except(&path, schedule, &running);
+            let results = tokio::task::spawn_blocking(count).await??;
+            anyhow::Ok((settings.table_limits(&results)?, results))
+        };
+        let (limits, mut results) = recount.await.inspect_err(|_| lobby.remotes.truncate(place))?;
+        results.revision += self.results.revision + 1;
+        results.departures = std::mem::take(&mut self.results.departures);
+        self.queue = Queue::new(&results, &running);
+        (self.results, self.settings, self.limits) = (results, settings, limits);
+        self.players.add_latecomer();
+        if let Some(remote) = &self.players.lobby.remotes[place] {
+            self.progress.note(remote.listening_line(place));
+        }
+        self.progress.advance(&self.results);
+        Ok(())
+    }
+}
+
+impl Format for Tournament {
+    type Order = Order;
+
+    fn next_job(&mut self, tables: &Tables) -> anyhow::Result<Next> {
+        self.update_attendance()?;
+        loop {
+            self.stop_decided_pairings(tables);
+            let Some((number, core)) = self.next_batch(tables) else { break };
+            match self.open_batch(number, core.unwrap_or(tables.len()))? {
+                Opened::Finished(score) => self.results.add(*score),
+                Opened::Ready(mut job) => {
+                    self.players.seat(&job.batch().players);
+                    job.core = core;
+                    return Ok(Next::Play(job));
+                }
+            }
+        }
+        let may_play_more = !tables.is_empty()
+            || self.is_in_lobby
+            || self.stays_open()
+            || self.queue.has_waiting(|player| self.players.is_expected(player));
+        Ok(if may_play_more { Next::Wait } else { Next::Done })
+    }
+
+    fn record(&mut self, played: Played) -> anyhow::Result<()> {
+        let (schedule, batch) = (&self.results.schedule, &played.new_games.batch);
+        let number = schedule.number_of(batch);
+        self.players.release(&played);
+        self.record_faults(number, &played);
+        let score = if number == batch.number {
+            played.score
+        } else {
+            // A latecomer has changed the batch's number since it began.
+            logs::read_batch(&self.folder.path, schedule, number)?
+        };
+        if !score.as_ref().is_some_and(|score| score.is_finished) {
+            self.queue.put_back(number);
+        }
+        if let Some(score) = score {
+            self.results.add(score);
+            self.progress.advance(&self.results);
+        }
+        // A failure that is no player's ends the run. Its games stay unplayed for the next one.
+        match played.report.stop {
+            Some(Stop::RefereeFailed(failure)) => Err(failure.into()),
+            Some(Stop::Interrupted | Stop::Asked(_) | Stop::Freed(_) | Stop::Broke(_))
+            | Some(Stop::SeatFailed { .. } | Stop::EverySeatFailed)
+            | None => Ok(()),
+        }
+    }
+
+    async fn obey(&mut self, order: Order, tables: &Tables) -> anyhow::Result<()> {
+        match order {
+            Order::Start => self.is_in_lobby = false,
+            Order::SetPause(pause) => {
+                self.settings.flags.pause = Some(pause);
+                tables.iter().for_each(|table| table.control.set_pause(pause));
+            }
+            Order::Free(name) => self.free(&name, tables),
+            Order::Add(latecomer) => self.add_latecomer(latecomer, tables).await?,
+        }
+        Ok(())
+    }
+
+    fn wake_up(&self) -> Arc<Notify> {
+        Arc::clone(&self.players.lobby.changed)
+    }
+
+    fn finish(&mut self) {
+        self.progress.finish();
+    }
+}

@@ -1,0 +1,188 @@
+//! Grading from start to end: building the programs, playing the games and writing the grades.
+
+use std::sync::Arc;
+use std::time::Instant;
+
+use player_agent::sandbox::Sandbox;
+use player_agent::{Kind, PlayerSpec};
+use protocol::text::printable;
+
+use super::assignment::Assignment;
+use super::folder::{self, Gauntlet};
+use super::marks::{Grade, PlayedGauntlet};
+use super::opponent::Opponent;
+use super::publish::{self, FeedbackPage};
+use crate::bot::BotError;
+use crate::bot::builder::Builder;
+use crate::bot::own_files::Surroundings;
+use crate::bot::submissions::{Class, Submission};
+use crate::common::words::count;
+use crate::competition::build::{self, in_parallel};
+use crate::competition::plan::roster::Entrant;
+use crate::competition::plan::shard::Shard;
+use crate::competition::progress::Progress;
+use crate::competition::run::runner::Runner;
+use crate::competition::store::folder::BOTS;
+use crate::competition::store::programs::{Program, Programs, ProgramsRecord};
+use crate::competition::tournament::prepare::{Prepared, SandboxCheck};
+use crate::competition::tournament::scheduler::{Supervision, Tournament, UNSCORED_ERROR};
+use crate::net::IfTaken;
+use crate::process::signals;
+use crate::settings::BadSetting;
+
+/// What grading needs from the terminal and the pages, which it does not know itself.
+pub struct Frontend<'a> {
+    pub progress: Arc<dyn Progress>,
+    /// Refuses to go on if this system has no sandbox.
+    pub require_sandbox: fn() -> anyhow::Result<()>,
+    pub check_sandbox: SandboxCheck<'a>,
+    /// It is called before any file is written, so that a full disk loses no grade.
+    pub show_grades: fn(&[Opponent], &[Grade<'_>]),
+    pub feedback_page: FeedbackPage,
+}
+
+/// How far a run came.
+pub enum Graded {
+    /// The grades and the feedback are written.
+    Everything,
+    /// The games of one shard are played.
+    OneShard,
+    Interrupted,
+}
+
+/// A submission, and its program or the reason that it has none.
+type Built = (Submission, Result<Kind, BotError>);
+
+/// Grades `assignment`. Only the games that its folder lacks are played.
+pub async fn grade(mut assignment: Assignment, frontend: &Frontend<'_>) -> anyhow::Result<Graded> {
+    let progress = &*frontend.progress;
+    assignment.check()?;
+    let sandbox = assignment.table.sandbox.resolve().map_err(BadSetting::new)?;
+    let class = assignment.read_class(progress)?;
+    if sandbox.is_some() {
+        (frontend.require_sandbox)()?;
+    }
+    let stored = folder::claim(&assignment.out, assignment.game.seed.as_deref())?;
+    assignment.game.seed = Some(stored.seed.reveal().into());
+    if stored.has_old_defaults() {
+        assignment.build.allow_binaries = true;
+        assignment.game.openings.get_or_insert(0);
+    }
+
+    let began = Instant::now();
+    let builder =
+        Builder::new(Some(assignment.out.join(BOTS)), sandbox.as_ref(), &assignment.build);
+    let programs = build_opponents(&mut assignment, &builder, sandbox.as_ref(), progress)?;
+    let built = build_class(&assignment, class, &builder, progress)?;
+    (frontend.check_sandbox)(&all_players(&assignment, &built))?;
+    let building = began.elapsed();
+
+    // From here on Ctrl-C must not end the process at once, so that the logs are closed.
+    signals::on_interrupt(|| {})?;
+    let mut gauntlets = Vec::new();
+    let can_anyone_play = built.iter().any(|(_, program)| program.is_ok());
+    for opponent in assignment.opponents.iter().filter(|_| can_anyone_play) {
+        gauntlets.push(play(&assignment, opponent, programs.clone(), &built, frontend).await?);
+        if signals::interrupted() {
+            return Ok(Graded::Interrupted);
+        }
+    }
+    if assignment.shard != Shard::WHOLE {
+        return Ok(Graded::OneShard);
+    }
+    let playing = began.elapsed() - building;
+
+    let grades: Vec<Grade<'_>> = built
+        .iter()
+        .map(|(one, program)| Grade::of(one, program, &assignment.opponents, &gauntlets))
+        .collect();
+    (frontend.show_grades)(&assignment.opponents, &grades);
+    let published = publish::write_all(&assignment, &grades, frontend.feedback_page, progress);
+    let [building, playing, feedback] =
+        [building, playing, began.elapsed() - building - playing].map(|time| time.as_secs_f64());
+    progress.note(format!(
+        "building took {building:.1} s, playing {playing:.1} s and the feedback {feedback:.1} s"
+    ));
+    published.map(|()| Graded::Everything)
+}
+
+/// Gives each opponent that is a program a snapshot to play from.
+fn build_opponents(
+    assignment: &mut Assignment,
+    builder: &Builder,
+    sandbox: Option<&Sandbox>,
+    progress: &dyn Progress,
+) -> anyhow::Result<Programs> {
+    // They are the teacher's own programs, so their files are found as for any of the user's own.
+    let sandbox = sandbox.map(|sandbox| Sandbox { by_default: true, ..sandbox.clone() });
+    let kinds = assignment.opponents.iter().map(|opponent| &opponent.player.kind);
+    let surroundings = Surroundings::new(kinds, assignment.secrets.iter(), sandbox.as_ref());
+    let mut programs = Programs::new();
+    let players = assignment.opponents.iter_mut().map(|opponent| &mut opponent.player);
+    for player in players.filter(|player| player.kind.is_outside()) {
+        let program = build::snapshot(builder, player, &surroundings)?;
+        let failed = |error| build::report_failure(&build::label(&player.kind), &error, progress);
+        let built = program.built.clone().map_err(failed)?;
+        programs.insert(player.kind.to_string(), program);
+        player.kind = built;
+    }
+    Ok(programs)
+}
+
+fn build_class(
+    assignment: &Assignment,
+    Class { submissions, .. }: Class,
+    builder: &Builder,
+    progress: &dyn Progress,
+) -> anyhow::Result<Vec<Built>> {
+    progress.note(format!("building {}", count(submissions.len() as u64, "submission")));
+    let built = in_parallel(&submissions, assignment.table.concurrency, |one| one.build(builder))?;
+    // A program that cannot play this game must not stop the others.
+    let gauntlets = assignment.gauntlets()?;
+    let check = |kind: Kind| gauntlets.iter().try_for_each(|one| one.admits(&kind)).map(|()| kind);
+    Ok(submissions.into_iter().zip(built.into_iter().map(|kind| kind.and_then(check))).collect())
+}
+
+/// The opponents, and the students whose programs can play.
+fn all_players(assignment: &Assignment, built: &[Built]) -> Vec<PlayerSpec> {
+    let students = built.iter().filter_map(|(submission, kind)| {
+        Some(PlayerSpec { name: Some(submission.player_name.clone()), kind: kind.clone().ok()? })
+    });
+    assignment.opponents.iter().map(|opponent| opponent.player.clone()).chain(students).collect()
+}
+
+/// Plays the games against `opponent` that the folder lacks. `programs` has the built opponents.
+async fn play(
+    assignment: &Assignment,
+    opponent: &Opponent,
+    mut programs: Programs,
+    built: &[Built],
+    Frontend { progress, .. }: &Frontend<'_>,
+) -> anyhow::Result<PlayedGauntlet> {
+    let mut students = Vec::new();
+    for (submission, kind) in built {
+        let Ok(kind) = kind else { continue };
+        programs.insert(kind.as_given(), Program { own_files: None, built: Ok(kind.clone()) });
+        students.push(Entrant::new(submission.player_name.clone(), kind.as_given()));
+    }
+    let Assignment { game, table, out, shard, .. } = assignment;
+    let mut request = Gauntlet::new(game, table, opponent)?.request(students, out);
+    request.shard = *shard;
+    let record = ProgramsRecord::read(&request.folder()?)?;
+    // The sandbox has been checked once for all the gauntlets.
+    let checked = |_: &[PlayerSpec]| Ok(());
+    let prepared =
+        Prepared::with_programs(request, table, programs, record, &checked, &**progress)?;
+
+    let results = &prepared.results;
+    let left: u64 = results.unfinished().map(|number| results.games_left_in(number)).sum();
+    let name = printable(&opponent.name());
+    progress.note(format!("against {name}: {} to play", count(left, "game")));
+    let progress = Arc::clone(progress);
+    let mut runner =
+        Runner::new(Tournament::new(prepared, Supervision::Unattended, IfTaken::Fail, progress)?);
+    let played = runner.run(&mut ()).await;
+    let Tournament { folder, results, progress, .. } = runner.format;
+    played.inspect_err(|_| progress.note(UNSCORED_ERROR.into()))?;
+    Ok(PlayedGauntlet { folder: folder.path, results })
+}

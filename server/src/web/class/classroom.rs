@@ -1,0 +1,56 @@
+//! A site's place for a class, of which it has one at a time.
+
+use std::net::IpAddr;
+use std::sync::{Arc, Mutex};
+
+use super::live_class::{ClassKind, LiveClass};
+use crate::common::lock;
+use crate::competition::run::order::Order;
+use crate::competition::run::runner::Handle;
+use crate::web::access::Access;
+use crate::web::error::HttpError;
+use crate::web::matches::Matches;
+
+#[derive(Clone)]
+pub struct Classroom {
+    pub(super) access: Arc<Access>,
+    pub matches: Matches,
+    class: Arc<Mutex<Option<Arc<LiveClass>>>>,
+    /// Held while a class is being opened, so that a second request finds it there.
+    pub(super) opening: Arc<tokio::sync::Mutex<()>>,
+}
+
+impl Classroom {
+    pub fn new(access: &Arc<Access>) -> Classroom {
+        let (matches, class, opening) = Default::default();
+        Classroom { access: Arc::clone(access), matches, class, opening }
+    }
+
+    pub(super) fn class(&self) -> Result<Arc<LiveClass>, HttpError> {
+        lock(&self.class).clone().ok_or(HttpError::NoClass)
+    }
+
+    pub fn has_class(&self) -> bool {
+        lock(&self.class).is_some()
+    }
+
+    /// Closes the class, if there is one, and waits until it has written its results.
+    pub async fn close(&self) {
+        if let Ok(class) = self.class() {
+            class.close().await;
+            lock(&self.class).take_if(|current| current.id == class.id);
+        }
+    }
+
+    /// Opens the pages of the class that `runner` plays. Its players connect to `bind`.
+    pub(super) fn open_class(
+        &self,
+        kind: ClassKind,
+        bind: IpAddr,
+        runner: Handle<Order>,
+    ) -> Arc<LiveClass> {
+        let class = Arc::new(LiveClass::new(kind, bind, runner, &self.access, &self.matches));
+        *lock(&self.class) = Some(Arc::clone(&class));
+        class
+    }
+}
