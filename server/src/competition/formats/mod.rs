@@ -13,3 +13,6 @@ pub mod practice;
 pub mod round_robin;
 pub mod scheduled;
 pub mod sprt;
+
+#[cfg(test)]
+mod tests;

@@ -326,12 +326,6 @@ mod tests {
     }
 
     #[test]
-    fn a_gauntlet_is_the_first_player_against_the_rest() {
-        let schedule = Schedule::new(Plan { gauntlet: true, ..Plan::example(4, 2, 2) }).unwrap();
-        assert_eq!(schedule.pairings, [[0, 1], [0, 2], [0, 3]]);
-    }
-
-    #[test]
     fn a_lone_pairing_spreads_out_and_a_huge_one_stays_within_the_limit() {
         assert_eq!(Schedule::new(Plan::example(2, 2, 100)).unwrap().batches(), 10);
         assert!(

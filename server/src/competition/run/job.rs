@@ -101,9 +101,12 @@ impl Job {
         Job { session, views, core, seating_time, earlier_games, empty_score }
     }
 
-    /// A match that is in no schedule. Its format knows it by `number`.
+    /// A match that is in no schedule. Its format knows it by `number`, and its players by seat.
     pub fn unscheduled(session: Session, number: u64) -> Job {
-        let empty_score = BatchScore::unscheduled(number, session.settings().setup.clone());
+        let settings = session.settings();
+        let players = (0..settings.players.len()).collect();
+        let batch = Batch { number, offset: 0, players, setup: settings.setup.clone() };
+        let empty_score = BatchScore::empty(batch, settings.has(&Kind::Remote));
         Job::new(session, empty_score)
     }
 

@@ -1,7 +1,7 @@
 //! The score of one batch. It is read from a match's events, so a batch that is played and a log
 //! that is read count the same.
 
-use games::core::{GameRecord, Setup};
+use games::core::GameRecord;
 use games::{Cause, Outcome, Seat};
 
 use super::account::{Account, FirstForfeit, Outcomes};
@@ -49,20 +49,13 @@ pub struct BatchScore {
 impl BatchScore {
     pub fn new(schedule: &Schedule, number: u64) -> BatchScore {
         let (batch, players) = (schedule.batch(number), &schedule.plan.players);
-        BatchScore {
-            distinct: (players.len() == 2).then(Distinct::default),
-            has_remote: batch.players.iter().any(|&at| players[at].is_remote()),
-            ..BatchScore::empty(batch)
-        }
+        let has_remote = batch.players.iter().any(|&at| players[at].is_remote());
+        let distinct = (players.len() == 2).then(Distinct::default);
+        BatchScore { distinct, ..BatchScore::empty(batch, has_remote) }
     }
 
-    /// The empty score of a match that is in no schedule. Its players are numbered by seat.
-    pub fn unscheduled(number: u64, setup: Setup) -> BatchScore {
-        let players = (0..setup.rules.seats.into()).collect();
-        BatchScore::empty(Batch { number, offset: 0, players, setup })
-    }
-
-    fn empty(batch: Batch) -> BatchScore {
+    /// The score of `batch` before its first game.
+    pub fn empty(batch: Batch, has_remote: bool) -> BatchScore {
         let seats = batch.players.len();
         BatchScore {
             batch,
@@ -76,7 +69,7 @@ impl BatchScore {
             round: OpenRound::default(),
             samples: Vec::new(),
             void_games: 0,
-            has_remote: false,
+            has_remote,
             is_finished: false,
             is_given_up: false,
             failed: Vec::new(),

@@ -108,7 +108,7 @@ fn an_entry_that_climbs_out_of_the_download_is_its_students_or_nobodys() {
     let (folder, bot) = (class(EASY, &[]), example("player.py"));
     let names = ["a/player.py", "a/../../escaped", "b/player.py", "../stray.py"];
     folder.write("class", zipped(&names.map(|name| (name, bot.as_bytes()))));
-    grade(&folder).says("../stray.py climbs out of the zip");
+    grade(&folder).says("../stray.py has a path outside the zip");
     assert_eq!(columns(&folder, &["name", "marks"]), ["a|0", "b|10"]);
 }
 

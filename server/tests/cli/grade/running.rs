@@ -17,7 +17,7 @@ fn games_of(folder: &Folder, word: &str) -> Vec<Vec<Value>> {
 #[test]
 fn every_student_meets_the_same_openings_coins_and_seats() {
     for rules in ["size = 4", "size = 5\nseats = 3"] {
-        let assignment = format!("{rules}\nopenings = 2\nblock = 'best'\n{EASY}");
+        let assignment = format!("{rules}\nseed = 's'\nopenings = 2\nblock = 'best'\n{EASY}");
         let folder = class(&assignment.replace("games = 4", "games = 24"), &["aaa.py"]);
         grade(&folder);
         folder.write("class/zzz.py", example("player.py") + "# another");
@@ -126,8 +126,8 @@ fn an_opponent_is_known_by_its_files_and_its_forfeits_earn_no_mark() {
 
 #[test]
 fn a_missing_package_leaves_the_mark_empty_until_it_is_installed() {
-    let folder =
-        class(&EASY.replace("need = 0", "need = 0.01").replace("games = 4", "games = 20"), &[]);
+    let task = EASY.replace("need = 0", "need = 0.01").replace("games = 4", "games = 20");
+    let folder = class(&format!("seed = 's'\n{task}"), &[]);
     folder.write(
         "class/ann.py",
         example("player.py").replacen("import json", "import rare, json", 1),

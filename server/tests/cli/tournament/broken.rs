@@ -38,7 +38,7 @@ fn check_field(sound: usize, games: u64) -> (Folder, Value) {
         let [wins, draws, losses, forfeits] = record(&report, &format!("sound{n}"));
         assert!(wins >= 5 * games && wins + draws + losses == each && forfeits == 0, "{n}");
     }
-    // It is benched at three timeouts. Two tables can add three each to the two before that.
+    // It is excluded at three timeouts. Two tables can add three each to the two before that.
     assert!(entry(&report, "conduct", "hang")["forfeits"]["timeout"].as_u64().unwrap() <= 8);
     (folder, report)
 }
@@ -75,8 +75,8 @@ fn opening_the_tournament_to_a_network_asks_no_key_of_a_launched_bot() {
 #[test]
 fn timeouts_add_up_over_batches_that_are_too_short_for_three() {
     let players = format!("{} --player random", faulty("hang"));
-    let words = "--games 20 --batch 2 --concurrency 1 --move-time 2";
-    let report = Folder::new().json(&format!("tournament {players} {words}"));
+    let flags = "--games 20 --batch 2 --concurrency 1 --move-time 2";
+    let report = Folder::new().json(&format!("tournament {players} {flags}"));
     assert_eq!(record(&report, "hang"), [0, 0, 20, 20]);
     assert_eq!(entry(&report, "conduct", "hang")["forfeits"]["timeout"], 4);
 }
@@ -84,8 +84,8 @@ fn timeouts_add_up_over_batches_that_are_too_short_for_three() {
 #[test]
 fn the_others_play_while_a_bot_hangs() {
     let (folder, players) = (Folder::new(), "--player a=random --player b=random");
-    let words = "--games 40 --concurrency 2 --move-time 0 --out out";
-    let _referee = folder.start(&format!("tournament {} {players} {words}", faulty("hang")));
+    let flags = "--games 40 --concurrency 2 --move-time 0 --out out";
+    let _referee = folder.start(&format!("tournament {} {players} {flags}", faulty("hang")));
     let is_played = |log: &&String| log.contains("-a-b.") && folder.read(log).contains("closed");
     let played = || logs(&folder, "out").iter().filter(is_played).count();
     eventually("the four batches of a and b", || (played() == 4).then_some(()));
@@ -93,31 +93,32 @@ fn the_others_play_while_a_bot_hangs() {
 
 #[test]
 fn a_bot_that_never_joins_is_waited_for_once() {
-    let words = "--player 'mute=cmd:sleep 1000' --player random --games 8 --batch 2";
+    let flags = "--player 'mute=cmd:sleep 1000' --player random --games 8 --batch 2";
     let folder = Folder::new();
-    let report = folder.json(&format!("tournament {words} --concurrency 1 --join-time 5 --out o"));
+    let report = folder.json(&format!("tournament {flags} --concurrency 1 --join-time 5 --out o"));
     assert_eq!(record(&report, "mute"), [0, 0, 8, 8]);
-    let is_benched = |log: &String| folder.read(log).contains("in an earlier batch");
-    let benched: Vec<_> = logs(&folder, "o").iter().map(is_benched).collect();
-    assert_eq!(benched, [false, true, true, true]);
+    let is_excluded = |log: &String| folder.read(log).contains("in an earlier batch");
+    let excluded: Vec<_> = logs(&folder, "o").iter().map(is_excluded).collect();
+    assert_eq!(excluded, [false, true, true, true]);
 }
 
 #[test]
 fn a_bot_that_fails_now_and_then_plays_every_batch() {
     let folder = Folder::new();
     let players = format!("{} --player alphabeta", faulty("crash-once"));
-    let report = folder.json(&format!("tournament {players} --games 12 --batch 4 --out out"));
+    let flags = "--games 12 --batch 4 --seed s --out out";
+    let report = folder.json(&format!("tournament {players} {flags}"));
     assert_eq!(record(&report, "crash-once")[3], 3);
     assert_eq!(entry(&report, "conduct", "crash-once")["forfeits"]["disconnect"], 3);
     check_against_logs(&folder, "out", &report, &[]);
 }
 
 #[test]
-fn a_bot_that_always_hangs_in_mid_game_is_benched_after_nine_timeouts() {
+fn a_bot_that_always_hangs_in_mid_game_is_excluded_after_nine_timeouts() {
     let folder = Folder::new();
     let players = format!("{} --player alphabeta", faulty("hang-midgame"));
-    let words = "--games 40 --batch 4 --concurrency 3 --move-time 2";
-    let report = folder.json(&format!("tournament {players} {words}"));
+    let flags = "--games 40 --batch 4 --concurrency 3 --move-time 2 --seed s";
+    let report = folder.json(&format!("tournament {players} {flags}"));
     assert_eq!(record(&report, "hang-midgame"), [0, 0, 40, 40]);
     // Two more batches may start before the third one ends.
     let timeouts = entry(&report, "conduct", "hang-midgame")["forfeits"]["timeout"].as_u64();

@@ -8,7 +8,7 @@ use super::{entry, faulty, logs};
 use crate::bots::example;
 use crate::support::Folder;
 
-const DICE: &str = "--player a=random --player b=random";
+const RANDOM_PAIR: &str = "--player a=random --player b=random";
 
 fn plan(folder: &Folder, out: &str) -> Value {
     serde_json::from_str(&folder.read(&format!("{out}/tournament.json"))).unwrap()
@@ -17,7 +17,7 @@ fn plan(folder: &Folder, out: &str) -> Value {
 #[test]
 fn the_seed_is_random_and_kept_and_shards_in_one_folder_share_it() {
     let folder = Folder::new();
-    let run = |more: &str| folder.start(&format!("tournament {DICE} --games 40 {more}"));
+    let run = |more: &str| folder.start(&format!("tournament {RANDOM_PAIR} --games 40 {more}"));
     run("--out one").finish().exits(0);
     let seed = plan(&folder, "one")["seed"].clone();
     run("--out one").finish().exits(0).says("nothing was played");
@@ -30,8 +30,8 @@ fn the_seed_is_random_and_kept_and_shards_in_one_folder_share_it() {
     folder.run("standings two three").exits(1).says("--seed");
 
     folder.write("empty.toml", "seed = ''");
-    for words in ["run empty.toml", "run --seed=", "book gomoku --seed="] {
-        folder.run(words).exits(2).says("an empty seed is no secret");
+    for flags in ["run empty.toml", "run --seed=", "book gomoku --seed="] {
+        folder.run(flags).exits(2).says("an empty seed is no secret");
     }
 }
 
@@ -49,7 +49,7 @@ fn games_start_from_varied_openings_unless_told_otherwise() {
         ("ttt2", 1),
     ] {
         let folder = Folder::new();
-        let cup = format!("tournament {rules} {DICE} --games 10 --out cup");
+        let cup = format!("tournament --seed s {rules} {RANDOM_PAIR} --games 10 --out cup");
         folder.run(&cup).exits(0);
         let opening = |game: &Value| {
             let turns = &game["turns"].as_array().unwrap()
@@ -68,7 +68,7 @@ fn every_book_of_ours_can_be_played() {
     for preset in games::core::GAMES.iter().flat_map(|game| game.presets) {
         let Some(book) = preset.book else { continue };
         folder.write("book", book);
-        folder.run(&format!("run {} {DICE} --book book --no-log", preset.name)).exits(0);
+        folder.run(&format!("run {} {RANDOM_PAIR} --book book --no-log", preset.name)).exits(0);
         assert!(book.lines().count() >= 400);
     }
 }
@@ -80,7 +80,7 @@ fn games_that_deterministic_bots_repeat_narrow_nothing_and_decide_nothing() {
     let seeded = seeded.replacen("def main(", "random.seed(1)\ndef main(", 1);
     folder.write("seeded/player.py", seeded);
     let first_moves = format!("{} {}", faulty("one"), faulty("other"));
-    let duel = |words: &str| folder.json(&format!("tournament {words}"));
+    let duel = |flags: &str| folder.json(&format!("tournament {flags} --seed s"));
 
     let [few, many] = [2, 60].map(|games| duel(&format!("{first_moves} --games {games}")));
     assert_eq!(many["duel"]["independent_games"], 2);
@@ -108,8 +108,9 @@ fn games_that_deterministic_bots_repeat_narrow_nothing_and_decide_nothing() {
 }
 
 #[test]
-fn every_game_of_bots_that_play_by_chance_counts_even_if_few_are_different() {
-    let report = Folder::new().json(&format!("tournament nim --piles 1,1,2 {DICE} --games 400"));
+fn every_game_of_bots_that_play_at_random_counts_even_if_few_are_different() {
+    let command = format!("tournament nim --piles 1,1,2 {RANDOM_PAIR} --games 400 --seed s");
+    let report = Folder::new().json(&command);
     assert!(report["duel"]["different_games"].as_u64().unwrap() < 40);
     assert_eq!(report["duel"]["independent_games"], 400);
 }
@@ -120,7 +121,7 @@ fn no_other_user_can_read_a_file_that_holds_a_seed() {
     use std::os::unix::fs::PermissionsExt;
     let folder = Folder::new();
     for more in ["", "--player c=random"] {
-        folder.run(&format!("tournament {DICE} {more} --out cup")).exits(0);
+        folder.run(&format!("tournament {RANDOM_PAIR} {more} --out cup")).exits(0);
         for file in logs(&folder, "cup").into_iter().chain(["cup/tournament.json".into()]) {
             assert_eq!(folder.path(&file).metadata().unwrap().permissions().mode() & 0o77, 0);
         }

@@ -10,7 +10,7 @@ use crate::support::{Folder, field};
 #[test]
 fn a_gauntlet_is_ranked_by_rating() {
     let folder = Folder::new();
-    let field = "--player alphabeta ".repeat(4);
+    let field = "--player alphabeta ".repeat(4) + "--seed s";
     let command =
         format!("tournament --gauntlet --player weak=alphabeta:depth=1 {field} --games 20 --out o");
     folder.run(&command).exits(0).prints("Ranked by rating");
@@ -25,8 +25,8 @@ fn a_gauntlet_is_ranked_by_rating() {
 fn each_order_of_three_players_gets_as_many_games_from_the_same_openings() {
     let folder = Folder::new();
     let players = "--player a=random --player b=random --player c=random";
-    let words = "--seats 3 --size 4 --games 42 --openings 2 --out out";
-    assert_eq!(folder.json(&format!("tournament {players} {words}"))["warnings"], json!([]));
+    let flags = "--seats 3 --size 4 --games 42 --openings 2 --seed s --out out";
+    assert_eq!(folder.json(&format!("tournament {players} {flags}"))["warnings"], json!([]));
     let mut openings: BTreeMap<String, Vec<String>> = BTreeMap::new();
     for log in logs(&folder, "out") {
         let header = folder.log(&log).swap_remove(0);
@@ -50,7 +50,7 @@ fn every_pairing_starts_alike_but_has_its_own_coins() {
     let players = "--player random ".repeat(3);
     for (rules, start) in [("ttt4 --openings 1", "/turns/0/move"), ("nim", "/piles")] {
         let folder = Folder::new();
-        folder.json(&format!("tournament {rules} {players} --games 20 --out out"));
+        folder.json(&format!("tournament {rules} {players} --games 20 --seed s --out out"));
         let logs = logs(&folder, "out");
         let starts = |log: &String| {
             let start_of = |game: &Value| game.pointer(start).unwrap().to_string();
@@ -76,7 +76,8 @@ fn every_pairing_starts_alike_but_has_its_own_coins() {
 fn wins_by_forfeit_are_shown_apart() {
     let folder = Folder::new();
     let players = format!("{} --player alphabeta --player random", faulty("illegal"));
-    folder.run(&format!("tournament {players} --games 10 --out o")).exits(0).prints("By forfeit");
+    let command = format!("tournament {players} --games 10 --seed s --out o");
+    folder.run(&command).exits(0).prints("By forfeit");
     let report = folder.json("standings o");
     let by_forfeit = |name| &entry(&report, "standings", name)["forfeit_wins"];
     assert_eq!(["alphabeta", "random", "illegal"].map(by_forfeit), [10, 10, 0]);

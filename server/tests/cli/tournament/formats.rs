@@ -8,7 +8,7 @@ use crate::support::{Folder, field};
 #[test]
 fn a_round_robin_ranks_by_points_and_swaps_sides() {
     let folder = Folder::new();
-    let report = folder.json(&format!("tournament {TRIO} --games 20 --out out"));
+    let report = folder.json(&format!("tournament {TRIO} --games 20 --seed s --out out"));
     check_against_logs(&folder, "out", &report, &[]);
     assert_eq!((&rows(&report)[2]["name"], record(&report, "best")[2]), (&json!("dice"), 0));
     assert!(rows(&report).iter().all(|row| row["games"] == 40), "{report}");
@@ -25,20 +25,20 @@ fn a_round_robin_ranks_by_points_and_swaps_sides() {
 #[test]
 fn a_gauntlet_nim_betting_and_three_seats_all_play_their_games() {
     let nim = "nim --player nimsum --player s1 --player random --games 10";
-    for (words, games) in [
+    for (flags, games) in [
         (format!("{TRIO} --gauntlet --games 10"), 20),
         (format!("{TRIO} --player random --seats 3 --size 4 --games 6"), 24),
         (format!("{TRIO} --tokens 20 --block best --games 20"), 60),
         (nim.into(), 30),
     ] {
         let folder = Folder::new();
-        let report = folder.json(&format!("tournament {words} --out out"));
-        assert_eq!(report["games"], games, "{words}");
+        let report = folder.json(&format!("tournament {flags} --out out"));
+        assert_eq!(report["games"], games, "{flags}");
         check_against_logs(&folder, "out", &report, &[]);
         let tokens: Vec<_> =
             rows(&report).iter().filter_map(|row| row["tokens"].as_f64()).collect();
-        let bettors = if words.contains("--tokens") { 3 } else { 0 };
-        assert_eq!((tokens.len(), tokens.iter().sum::<f64>()), (bettors, 0.0), "{words}");
+        let bettors = if flags.contains("--tokens") { 3 } else { 0 };
+        assert_eq!((tokens.len(), tokens.iter().sum::<f64>()), (bettors, 0.0), "{flags}");
     }
 }
 
@@ -46,7 +46,8 @@ fn a_gauntlet_nim_betting_and_three_seats_all_play_their_games() {
 fn both_games_of_a_pair_share_an_opening() {
     let folder = Folder::new();
     let players = "--player alphabeta --player alphabeta";
-    let report = folder.json(&format!("tournament {players} --games 10 --openings 3 --out out"));
+    let flags = "--games 10 --openings 3 --seed s --out out";
+    let report = folder.json(&format!("tournament {players} {flags}"));
     let games = folder.games(&logs(&folder, "out")[0]);
     let opening = |game: usize| [0, 1, 2].map(|ply| field(&games[game]["turns"][ply], "move"));
     assert!((0..5).all(|pair| opening(2 * pair) == opening(2 * pair + 1)));
@@ -61,7 +62,8 @@ fn a_roster_from_a_spreadsheet_gives_a_sheet_and_a_page_in_which_names_stay_text
                   2;random;</script><b>Zoë\r\n";
     folder.write("class.csv", roster);
     folder.write("week.toml", "roster = 'class.csv'\nsize = 5\nline = 4\nout = 'out'");
-    let ran = folder.run("tournament week.toml --games 4").exits(0).prints("Score: 100.0%");
+    let ran =
+        folder.run("tournament week.toml --games 4 --seed s").exits(0).prints("Score: 100.0%");
     let (sheet, page) = (folder.read("out/standings.csv"), folder.read("out/report.html"));
     assert!(sheet.starts_with("\u{feff}rank,name,") && sheet.contains("\n1,'=1+1,4,4,4,0,0,0,"));
     assert!(page.contains("Zoë") && !page.contains("<b>Zoë") && !page.contains("/assets/"));
@@ -75,7 +77,7 @@ fn a_roster_from_a_spreadsheet_gives_a_sheet_and_a_page_in_which_names_stay_text
 fn a_test_stops_at_its_verdict_and_reports_each_side() {
     let folder = Folder::new();
     let test = |first, second| {
-        let rules = "--size 5 --line 4 --openings 2 --sprt -10,100";
+        let rules = "--size 5 --line 4 --openings 2 --sprt -10,100 --seed s";
         folder.json(&format!("tournament {rules} --player {first} --player {second}"))
     };
     let (strong, weak) = ("alphabeta:depth=2", "random");
@@ -92,7 +94,7 @@ fn a_test_stops_at_its_verdict_and_reports_each_side() {
 
 #[test]
 fn a_test_whose_output_goes_to_a_file_says_where_it_stands_after_each_batch() {
-    let players = "--player alphabeta:depth=2 --player random --concurrency 1";
+    let players = "--player alphabeta:depth=2 --player random --concurrency 1 --seed s";
     let command = format!("tournament --size 5 --line 4 --openings 2 --sprt 0,30 {players} --json");
     let ran = Folder::new().run(&command).exits(0);
     let (report, lines) = (ran.json(), ran.stderr.lines().filter(|line| line.contains("LLR")));
@@ -188,7 +190,7 @@ fn bad_settings_are_refused_before_anything_is_written() {
     let folder = Folder::new();
     folder.write("Team 2/bot", "");
     folder.write("twice.csv", "name,player\nAnn,random\nBo,random\nANN,random\n");
-    for (words, complaint) in [
+    for (flags, complaint) in [
         ("--player random", "takes 2 to 256 players, not 1"),
         ("--roster twice.csv", "row 4 repeats the name \"ANN\" from row 2"),
         ("--roster none.csv", "cannot read none.csv"),
@@ -203,7 +205,7 @@ fn bad_settings_are_refused_before_anything_is_written() {
         (&format!("{TRIO} --shard 0/4"), "I from 1 to N"),
         (&format!("{TRIO} --games 1000000000 --batch 2"), "--batch 2 makes over"),
     ] {
-        folder.run(&format!("tournament {words} --out out")).exits(2).says(complaint);
-        assert!(!folder.path("out").exists(), "{words}");
+        folder.run(&format!("tournament {flags} --out out")).exits(2).says(complaint);
+        assert!(!folder.path("out").exists(), "{flags}");
     }
 }

@@ -12,10 +12,10 @@ fn contents(folder: &Folder) -> BTreeMap<String, String> {
 
 #[test]
 fn a_latecomer_catches_up_and_no_other_batch_changes() {
-    let (folder, words) = (Folder::new(), "--games 101 --out out --json");
-    folder.run(&format!("tournament {TRIO} {words}")).exits(0);
+    let (folder, flags) = (Folder::new(), "--games 101 --out out --json");
+    folder.run(&format!("tournament {TRIO} {flags}")).exits(0);
     let before = contents(&folder);
-    let ran = folder.run(&format!("tournament --player late=random {TRIO} {words}")).exits(0);
+    let ran = folder.run(&format!("tournament --player late=random {TRIO} {flags}")).exits(0);
     let report =
         ran.says("new in this tournament: late").says("carrying on after 303 games").json();
     assert_eq!(report["games"], 606);
@@ -58,9 +58,9 @@ fn the_roster_cannot_change_under_a_running_shard() {
 
 #[test]
 fn a_latecomer_takes_no_port_or_key_of_another_student() {
-    let (folder, words) = (Folder::new(), "--seat-keys --port 0 --join-time 0.1 --out out");
+    let (folder, flags) = (Folder::new(), "--seat-keys --port 0 --join-time 0.1 --out out");
     let seats = |players: &str| {
-        folder.run(&format!("tournament {players} --player random {words}")).exits(0);
+        folder.run(&format!("tournament {players} --player random {flags}")).exits(0);
         folder.read("out/seats.csv").lines().skip(1).map(String::from).collect::<Vec<_>>()
     };
     let (before, after) =

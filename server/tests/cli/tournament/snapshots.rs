@@ -51,7 +51,7 @@ fn after_an_edit_of_any_of_its_files_the_same_command_plays_it_anew() {
 fn a_passed_test_does_not_outlive_its_program() {
     let folder = Folder::new();
     folder.write("player.py", example("player.py"));
-    let test = "tournament connect4 --sprt=-900,-800 --player player.py --player random";
+    let test = "tournament connect4 --sprt=-900,-800 --seed s --player player.py --player random";
     assert_eq!(folder.json(test)["sprt"]["verdict"], "H1");
     folder.write("player.py", "raise SystemExit(1)");
     let after = folder.json(&format!("{test} --concurrency 4"));

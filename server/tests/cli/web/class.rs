@@ -10,6 +10,14 @@ use crate::support::{Folder, Running, Wire, eventually, root};
 const STATE: &str = "/api/class/state";
 
 impl Site {
+    /// Starts the tournament of `command` with pages, and starts its round from there. Until its
+    /// first game, it then waits for remote players however long they take to connect.
+    pub fn start_round(folder: &Folder, command: &str) -> Running {
+        let site = Site::start(folder, &format!("{command} --http 0")).with_control_link();
+        site.tell_class("start", "").json();
+        site.referee
+    }
+
     pub(super) fn tell_class(&self, action: &str, name: &str) -> Reply {
         self.post("/api/class/control", json!({ "action": action, "name": name }))
     }
@@ -19,7 +27,7 @@ impl Site {
         tile(&self.until(STATE, |all| tile(all, name).is_object()), name)
     }
 
-    /// Waits until the lobby shows `name` in `state`, and gives all that the page has then.
+    /// Waits until the lobby shows `name` in `state`, and returns the page's whole state.
     pub(super) fn shows(&self, name: &str, state: &str) -> Value {
         self.until(STATE, |all| tile(all, name)["state"] == state)
     }
@@ -97,7 +105,7 @@ fn no_request_can_make_a_class_run_a_command() {
 }
 
 #[test]
-fn a_guest_can_follow_a_class_but_not_steer_it_or_learn_a_key() {
+fn a_guest_can_follow_a_class_but_not_control_it_or_learn_a_key() {
     check_a_guest("0.0.0.0:0");
     check_a_guest("127.0.0.1:0");
 }
