@@ -40,7 +40,7 @@ pub const OPENINGS_HELP: &str = "Start each round of games from the same N rando
         format!("[name=]kind, once for each player. Kinds: {}", player_kinds("remote")))),
     mut_arg("seats", |arg| arg.help("The players at one table, 2 to 9")),
     mut_arg("games", |arg| arg.help("The games of each pairing; with --sprt, the most to play")),
-    mut_arg("seed", |arg| arg.help("The seed of everything that is random [default: random, and kept in DIR]")),
+    mut_arg("seed", |arg| arg.help("The random seed [default: random, and kept in DIR]")),
     mut_arg("openings", |arg| arg.help(OPENINGS_HELP)),
     mut_arg("sandbox", |arg| arg.help(sandbox::STRICT_HELP)),
     mut_arg("when_broke", |arg| arg.help("A player who cannot pay: stop or credit [default: credit]")),

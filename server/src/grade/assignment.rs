@@ -33,7 +33,7 @@ impl Assignment {
     pub(super) fn check(&self) -> Result<(), BadSetting> {
         let assignment = self.game.base.as_deref().unwrap_or_default();
         let problem = if !file::is_file_name(assignment) {
-            format!("{assignment:?} is no file: name the assignment's, then the submissions")
+            format!("{assignment:?} is no file: name the assignment's file, then the submissions")
         } else if self.opponents.is_empty() {
             format!("{assignment} has no opponent: add an [[opponent]] with player, need and marks")
         } else if !self.game.player.is_empty() {

@@ -119,8 +119,8 @@ impl Gauntlet {
 
     /// The batches with these `students`, and their folder in `out`.
     ///
-    /// The folder is named after all that decides a game. If any of that changes, everyone plays again,
-    /// and no two students are ever marked under different conditions.
+    /// The folder is named after all that decides a game. If any of that changes, everyone plays
+    /// again, and no two students are ever marked under different conditions.
     pub fn request(self, students: Vec<Entrant>, out: &Path) -> Request {
         let Gauntlet { mut request, conditions } = self;
         let plan = &mut request.plan;

@@ -45,8 +45,8 @@ pub struct Score<'a> {
 }
 
 impl<'a> Grade<'a> {
-    /// `built` is the submission's program, or why it has none. There is one of `gauntlets` for each of `opponents`,
-    /// unless nobody could play.
+    /// `built` is the submission's program, or why it has none. There is one of `gauntlets` for
+    /// each of `opponents`, unless nobody could play.
     pub fn of(
         submission: &'a Submission,
         built: &Result<Kind, BotError>,

@@ -50,7 +50,7 @@ pub fn write_all(
     if ungraded > 0 {
         let some = count(ungraded, "submission");
         bail!(
-            "this machine could not run {some} fairly, as is said above; fix that, and run this again"
+            "this machine could not run {some} fairly, as shown above; fix that, and run this again"
         );
     }
     Ok(())

@@ -6,6 +6,8 @@ pub mod control;
 pub mod exchange;
 pub mod failure;
 pub mod game_loop;
+mod options;
+mod report;
 pub mod scorer;
 pub mod session;
 pub mod table;

@@ -22,7 +22,8 @@ use crate::record::views::Views;
 use crate::record::{Closing, Header, LogWriter, PendingLog, reenact};
 use crate::referee::control::{Control, Stop};
 use crate::referee::failure::{FailedSeat, SeatFailure};
-use crate::referee::session::{OnSeatFailure, Report};
+use crate::referee::options::OnSeatFailure;
+use crate::referee::report::Report;
 use crate::referee::table::Notifier;
 
 /// How far ahead of the log the tables may play.

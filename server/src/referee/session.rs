@@ -8,7 +8,6 @@ use std::sync::{Arc, OnceLock};
 
 use games::{Ledger, Seat};
 use player_agent::Kind;
-use protocol::Summary;
 use tokio::sync::oneshot;
 
 use crate::common::keys;
@@ -17,85 +16,13 @@ use crate::process::cores::Cores;
 use crate::record::event::{Event, Place, View};
 use crate::record::link::Link;
 use crate::record::views::Views;
-use crate::record::{Audit, Digest, Header, LoggedPlayer, PendingLog};
-use crate::referee::control::{Control, Stop};
-use crate::referee::failure::{FailedSeat, SeatFailure};
+use crate::record::{Header, LoggedPlayer, PendingLog};
+use crate::referee::control::Control;
+pub use crate::referee::options::{Humans, OnSeatFailure, SessionOptions};
+pub use crate::referee::report::Report;
 use crate::referee::scorer::{InitialState, Scorer};
 use crate::referee::table::{self, MatchContext};
 use crate::settings::{LogTarget, Settings};
-
-/// What happens to a seat that stays empty, or times out or leaves in three games in a row.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub enum OnSeatFailure {
-    /// The match stops, and the games that are left are not scored.
-    #[default]
-    Stop,
-    /// For a tournament: a launched player is out at its first turn of every game that is left.
-    /// The match stops once every seat has failed. A remote player stops it at once, since its
-    /// network may be to blame.
-    Forfeit,
-    /// For practice: losses never stop the match. An empty seat still does.
-    Tolerate,
-}
-
-/// Where `human` seats are played.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub enum Humans {
-    /// At the terminal, where the player draws its own board.
-    #[default]
-    Terminal,
-    /// At the terminal, under the boards that the referee draws.
-    UnderBoards,
-    /// Nothing is launched: the web server takes the seat for a browser, with the seat's key.
-    Browser,
-}
-
-/// How a command runs a match, beyond what its user sets.
-#[derive(Default)]
-pub struct SessionOptions {
-    pub on_seat_failure: OnSeatFailure,
-    pub humans: Humans,
-    /// Ports that are already open, for seats of the first table.
-    pub ports: Vec<(Seat, Arc<SeatPort>)>,
-    /// With [`OnSeatFailure::Forfeit`], seats that have failed from the start, and why.
-    pub given_up: Vec<(Seat, SeatFailure)>,
-    /// Which core the first table takes, for matches that run side by side.
-    pub slot: usize,
-    /// Log thinking times even among built-in players, whose logs are otherwise repeatable.
-    pub timed: bool,
-    /// Keep the seed out of `bye`, since other matches have the same one.
-    pub withholds_seed: bool,
-    /// The log to continue, and what it holds.
-    pub resume: Option<(PendingLog, Audit)>,
-}
-
-impl SessionOptions {
-    /// How many tables the match will have: no more than it has games left.
-    pub fn tables(&self, settings: &Settings) -> usize {
-        let left = match &self.resume {
-            Some((_, audit)) if audit.is_over() => 0,
-            Some((_, audit)) => settings.setup.games - audit.tally.games(),
-            None => settings.setup.games,
-        };
-        settings.concurrency.min(left as usize)
-    }
-}
-
-/// How a match ended.
-#[derive(Debug, Clone)]
-pub struct Report {
-    pub summary: Summary,
-    /// The digest in its log's closing line.
-    pub digest: Option<Digest>,
-    /// False if it stopped before every seat was taken; then there is no log and no score.
-    pub began: bool,
-    /// `None` if every game was played.
-    pub stop: Option<Stop>,
-    /// The seats that were given up on, or whose failure stopped the match.
-    pub failed: Vec<Seat>,
-    /// With [`OnSeatFailure::Forfeit`], the seats that forfeited the rest of their games, and why.
-    pub given_up: Vec<FailedSeat>,
-}
 
 /// A match whose ports are open.
 pub struct Session {
@@ -147,7 +74,8 @@ impl Session {
         self.control.clone()
     }
 
-    /// The handle that changes the links during play. They cost time, so they are set up only on request.
+    /// The handle that changes the links during play. They cost time, so they are set up only on
+    /// request.
     ///
     /// A tournament has none, since its games are ranked. Nor do several tables, which each play a
     /// different game, so that a change has no one place in the log.
@@ -172,7 +100,8 @@ impl Session {
         let Session { settings, options, ports, start, ledger, control, live_links } = self;
         let mut links = live_links.into_inner();
         if let Some(live) = &links {
-            // It is the first view, so that a link change that answers a turn is logged with that turn.
+            // It is the first view, so that a link change that answers a turn is logged with that
+            // turn.
             views.insert(0, Box::new(Arc::clone(live)));
         } else if !settings.links.iter().all(Link::is_perfect) {
             links = Some(Arc::new(Links::new(&settings.links)));

@@ -9,7 +9,7 @@ use axum::http::HeaderValue;
 use axum::middleware::Next;
 use axum::response::{IntoResponse, Response};
 
-use super::Access;
+use super::access::Access;
 use super::error::HttpError;
 
 /// The longest that a request may take, its body included.

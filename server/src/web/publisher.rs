@@ -10,13 +10,13 @@ use std::convert::Infallible;
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
-use axum::extract::ws::{Utf8Bytes, WebSocketUpgrade};
+use axum::extract::ws::WebSocketUpgrade;
 use axum::http::header;
 use axum::response::{IntoResponse, Response};
 use tokio::sync::watch;
 
 use super::error::HttpError;
-use super::websocket;
+use super::websocket::{self, LatestMessage};
 use crate::common::lock;
 
 /// How long viewers have to receive the last message, before the program may end.
@@ -30,13 +30,6 @@ pub struct Throttle {
     pub per_viewer: Duration,
     /// The wait is also at least this many times as long as the last message took to build.
     pub build_times: u32,
-}
-
-#[derive(Clone, Default)]
-pub struct LatestMessage {
-    /// Empty while there is none that is recent.
-    pub text: Utf8Bytes,
-    pub is_last: bool,
 }
 
 /// One stream of messages.

@@ -2,13 +2,19 @@
 
 use std::time::Duration;
 
-use axum::extract::ws::{Message, WebSocket, WebSocketUpgrade};
+use axum::extract::ws::{Message, Utf8Bytes, WebSocket, WebSocketUpgrade};
 use axum::response::Response;
 use tokio::sync::{Semaphore, watch};
 use tokio::time::timeout;
 
 use super::error::HttpError;
-use super::publisher::LatestMessage;
+
+#[derive(Clone, Default)]
+pub struct LatestMessage {
+    /// Empty while there is none that is recent.
+    pub text: Utf8Bytes,
+    pub is_last: bool,
+}
 
 /// The most WebSockets in this process.
 const MAX_VIEWERS: usize = 1000;

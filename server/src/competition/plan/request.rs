@@ -44,7 +44,8 @@ impl Request {
         let usual = format.format().default_games().unwrap_or(preset.games.next_multiple_of(seats));
         let with_games = GameFlags { games: game.games.or(Some(usual)), ..game.clone() };
         let mut setup = with_games.setup(seats as u8)?;
-        // Otherwise beating a player until it is broke would earn fewer points than drawing with it.
+        // Otherwise beating a player until it is broke would earn fewer points than drawing with
+        // it.
         if let Some(stakes) = &mut setup.rules.betting {
             stakes.when_broke = game.when_broke.unwrap_or(WhenBroke::Credit);
         }

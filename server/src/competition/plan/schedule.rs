@@ -20,7 +20,7 @@ pub(super) const MAX_BATCHES: u64 = 1_000_000;
 /// A tournament is cut into about this many batches, if its pairings are fewer.
 const SPREAD: u64 = 32;
 
-/// The least and the most games in a batch by default. Players start anew for each batch.
+/// The least and the most games in a batch by default. Players are launched for each batch.
 const SMALL_BATCH: u64 = 10;
 const LARGE_BATCH: u64 = 1000;
 

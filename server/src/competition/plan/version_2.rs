@@ -9,7 +9,8 @@ use super::Plan;
 use super::parts::Parts;
 
 /// The step from one seating order to the next. It shares no factor with any number of orders, so
-/// a cycle meets each once; and it is large, so a cycle that is cut short meets very different ones.
+/// a cycle meets each once; and it is large, so a cycle that is cut short meets very different
+/// ones.
 const ORDER_STEP: u64 = 24_989;
 
 /// The most characters of a player's name in a log's, and the most bytes for all its players.
@@ -49,8 +50,8 @@ impl PairingPart<'_> {
         self.identity(if self.plan.format().shares_seeds() { &[] } else { lineup })
     }
 
-    /// The batches of a cycle, in every pairing, start their games alike. Coin flips cannot be shared:
-    /// a batch's seed is revealed at its end, and would give away those of the next.
+    /// The batches of a cycle, in every pairing, start their games alike. Coin flips cannot be
+    /// shared: a batch's seed is revealed at its end, and would give away those of the next.
     pub fn seed(&self) -> Seed {
         let (seed, part) = (&self.plan.setup.seed, self.part);
         let pairing = self.random_source(&self.lineup());
@@ -115,8 +116,8 @@ fn reorder(players: &mut [usize], mut index: u64) {
 
 /// The start of `name`, in a form that is safe in a file name.
 ///
-/// Only ASCII has characters that are special to a file system or a shell, so all others stay as they are.
-/// To ask which of them are letters would tie the names to one version of Unicode.
+/// Only ASCII has characters that are special to a file system or a shell, so all others stay as
+/// they are. To ask which of them are letters would tie the names to one version of Unicode.
 fn short_name(name: &str, max_bytes: usize) -> String {
     let kept =
         name.chars().filter(|c| c.is_ascii_alphanumeric() || !(c.is_ascii() || c.is_whitespace()));

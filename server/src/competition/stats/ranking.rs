@@ -64,8 +64,8 @@ fn are_equal(mut numbers: impl Iterator<Item = u64>) -> bool {
 
 /// Gives each of `rows` its rank, and returns their indices, best first.
 ///
-/// A player that is not `ranked` comes after those who are, and one that has `abandoned` games ranks
-/// no higher than if it had lost them. Otherwise it could play the weakest, and leave.
+/// A player that is not `ranked` comes after those who are, and one that has `abandoned` games
+/// ranks no higher than if it had lost them. Otherwise it could play the weakest, and leave.
 pub fn rank(
     rows: &mut [Row],
     ranked_by: RankedBy,

@@ -162,8 +162,8 @@ impl BatchScore {
     /// The score of a match that `is_over`, or that stopped with these seats `failed`.
     ///
     /// When every seat has failed, each loses the games that are left. Those that were played
-    /// stand, unless nobody ever made a move. A table with a remote player is never scored that way,
-    /// since it may be the network that failed.
+    /// stand, unless nobody ever made a move. A table with a remote player is never scored that
+    /// way, since it may be the network that failed.
     pub fn close(mut self, is_over: bool, failed: &[Seat]) -> BatchScore {
         self.repeats.close_round(&mut self.round, &self.batch.players);
         let all_failed = !self.has_remote

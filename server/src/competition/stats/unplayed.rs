@@ -136,8 +136,8 @@ impl<'a> Attendance<'a> {
             || unplayed.iter().any(|table| self.remotes_at(table).is_empty())
     }
 
-    /// The players at an unplayed `table` who had left while another was still there. If the round has
-    /// ended and nothing tells who that was, it is every remote player.
+    /// The players at an unplayed `table` who had left while another was still there. If the round
+    /// has ended and nothing tells who that was, it is every remote player.
     fn first_to_leave(&self, table: &[usize], is_open: bool) -> Vec<usize> {
         let departures = &self.results.departures;
         let stayed_until = |&player: &usize| match departures.iter().position(|&p| p == player) {

@@ -53,7 +53,8 @@ pub struct RosterChange {
 }
 
 impl Folder {
-    /// Claims the folder for a run in this `sandbox`, and counts the games that earlier runs played.
+    /// Claims the folder for a run in this `sandbox`, and counts the games that earlier runs
+    /// played.
     pub fn open(
         path: &Path,
         schedule: Schedule,

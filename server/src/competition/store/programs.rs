@@ -17,7 +17,7 @@ use crate::competition::plan::Plan;
 use crate::competition::plan::roster::Entrant;
 
 /// What stands for the files of a player that could not be built, or was built without its native
-/// code. So it plays anew once that is fixed.
+/// code. So it plays again once that is fixed.
 const UNBUILT: &str = "unbuilt";
 const WITHOUT_BINARIES: &str = "without-binaries";
 

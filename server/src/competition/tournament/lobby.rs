@@ -43,7 +43,8 @@ impl Stored for StoredSeats {
 }
 
 impl StoredSeats {
-    /// The port and the key of the player at `place` in the roster. `first_port` is the value of `--port`.
+    /// The port and the key of the player at `place` in the roster. `first_port` is the value of
+    /// `--port`.
     fn port_and_key(
         &self,
         name: &str,

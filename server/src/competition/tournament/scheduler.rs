@@ -293,9 +293,7 @@ impl Format for Tournament {
         // A failure that is no player's ends the run. Its games stay unplayed for the next one.
         match played.report.stop {
             Some(Stop::RefereeFailed(failure)) => Err(failure.into()),
-            Some(Stop::Interrupted | Stop::Asked(_) | Stop::Freed(_) | Stop::Broke(_))
-            | Some(Stop::SeatFailed { .. } | Stop::EverySeatFailed)
-            | None => Ok(()),
+            _ => Ok(()),
         }
     }
 

@@ -21,7 +21,7 @@ use crate::process::{limits, signals};
 use crate::record::tally::is_unanswered;
 use crate::referee::control::Stop;
 use crate::referee::failure::{Departure, FailedSeat, RefereeFailure, SeatFailure};
-use crate::referee::session::OnSeatFailure;
+use crate::referee::options::OnSeatFailure;
 use crate::settings::JOIN_TIME;
 
 /// A signal to a whole job reaches its processes one by one, and ours may be the last. So we wait

@@ -33,8 +33,8 @@ use crate::process::cores::{self, Cores};
 use crate::record::event::Place;
 use crate::referee::control::Stop;
 use crate::referee::failure::RefereeFailure;
+use crate::referee::options::SessionOptions;
 use crate::referee::scorer::Scorer;
-use crate::referee::session::SessionOptions;
 use crate::settings::{Pin, Settings};
 
 /// All that the tables of a match have in common.

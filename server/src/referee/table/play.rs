@@ -15,8 +15,8 @@ use crate::record::event::Event;
 use crate::referee::control::Stop;
 use crate::referee::failure::SeatFailure;
 use crate::referee::game_loop::{self, Host};
+use crate::referee::options::OnSeatFailure;
 use crate::referee::scorer::{MAX_UNANSWERED, NextGame, is_one_too_many};
-use crate::referee::session::OnSeatFailure;
 
 /// Ends the match unless two players can pay the ante.
 pub fn check_solvent(setup: &Setup, ledger: Option<&Ledger>) -> Result<(), Stop> {

@@ -21,7 +21,7 @@ use crate::process::player::Process;
 use crate::record::event::{Event, Place};
 use crate::record::link;
 use crate::referee::failure::{Departure, FailedSeat};
-use crate::referee::session::Humans;
+use crate::referee::options::Humans;
 
 /// How long a player whose socket closed is given to exit, so that the cause can be told.
 const EXIT_TIME: Duration = Duration::from_millis(250);

@@ -120,7 +120,8 @@ impl LiveTournament {
         self.standings.standings.iter().position(|row| row.name == name)
     }
 
-    /// The projector's state. The last one has the `games`, since a page can no longer ask for them.
+    /// The projector's state. The last one has the `games`, since a page can no longer ask for
+    /// them.
     fn state(&self, runner: &Runner<Tournament>, stage: Stage, games: &Value) -> String {
         let Tournament { results, settings, players, .. } = &runner.format;
         // Each student's tile, with its place in the roster.

@@ -27,7 +27,7 @@ pub use state::Glance;
 use state::{MatchState, MatchStatus};
 use wire::{Onlooker, WireHistory};
 
-use super::Access;
+use super::access::Access;
 use super::error::HttpError;
 use super::publisher::{Publisher, Throttle};
 use crate::common::{keys, lock};

@@ -13,7 +13,7 @@ use super::Origin;
 use crate::common::keys;
 use crate::net::{SeatPort, addresses};
 use crate::settings::Settings;
-use crate::web::Access;
+use crate::web::access::Access;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]

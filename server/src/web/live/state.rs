@@ -13,7 +13,7 @@ use super::seat::{Countdown, SeatInfo};
 use crate::record::event::Event;
 use crate::record::tally::Tally;
 use crate::referee::session::Session;
-use crate::web::Access;
+use crate::web::access::Access;
 use crate::web::chart::ScoreChart;
 use crate::web::frame::{Look, Snapshot};
 
