@@ -10,16 +10,16 @@ use std::convert::Infallible;
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
-use axum::extract::ws::{Utf8Bytes, WebSocketUpgrade};
+use axum::extract::ws::WebSocketUpgrade;
 use axum::http::header;
 use axum::response::{IntoResponse, Response};
 use tokio::sync::watch;
 
 use super::error::HttpError;
-use super::websocket;
+use super::websocket::{self, LatestMessage};
 use crate::common::lock;
 
-/// How long viewers have to take the last message, before the program may end.
+/// How long viewers have to receive the last message, before the program may end.
 const CLOSING_TIME: Duration = Duration::from_millis(250);
 
 /// The least time from one message to the next.
@@ -30,13 +30,6 @@ pub struct Throttle {
     pub per_viewer: Duration,
     /// The wait is also at least this many times as long as the last message took to build.
     pub build_times: u32,
-}
-
-#[derive(Clone, Default)]
-pub struct LatestMessage {
-    /// Empty while there is none that is recent.
-    pub text: Utf8Bytes,
-    pub is_last: bool,
 }
 
 /// One stream of messages.
@@ -58,7 +51,7 @@ impl Publisher {
             return;
         }
         if self.viewers() == 0 {
-            // Or whoever comes next would start from an old state.
+            // The message is cleared, so that the next viewer does not start from an old state.
             return self.publish(String::new());
         }
         self.publish(build());
@@ -84,7 +77,7 @@ impl Publisher {
     }
 
     /// Sends the last message at once, which pages keep showing after the referee has gone. The
-    /// result waits for them to take it.
+    /// returned future waits for them to receive it.
     pub fn close(&self, text: String) -> impl Future<Output = ()> {
         self.latest.send_replace(LatestMessage { text: text.into(), is_last: true });
         let taken = tokio::time::timeout(CLOSING_TIME, self.latest.closed());
@@ -112,7 +105,7 @@ impl Publisher {
     }
 }
 
-/// An answer whose body is already JSON.
+/// A response whose body is already JSON.
 pub fn json_response(text: String) -> Response {
     ([(header::CONTENT_TYPE, "application/json")], text).into_response()
 }

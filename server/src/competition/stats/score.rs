@@ -48,23 +48,28 @@ pub struct BatchScore {
 
 impl BatchScore {
     pub fn new(schedule: &Schedule, number: u64) -> BatchScore {
-        let seats = schedule.plan.seats();
+        let (batch, players) = (schedule.batch(number), &schedule.plan.players);
+        let has_remote = batch.players.iter().any(|&at| players[at].is_remote());
+        let distinct = (players.len() == 2).then(Distinct::default);
+        BatchScore { distinct, ..BatchScore::empty(batch, has_remote) }
+    }
+
+    /// The score of `batch` before its first game.
+    pub fn empty(batch: Batch, has_remote: bool) -> BatchScore {
+        let seats = batch.players.len();
         BatchScore {
-            batch: schedule.batch(number),
+            batch,
             games: 0,
             accounts: vec![Account::default(); seats],
             against: vec![vec![Outcomes::default(); seats]; seats],
             pairs: [0; 5],
             half_pair: 0,
-            distinct: (schedule.plan.players.len() == 2).then(Distinct::default),
+            distinct: None,
             repeats: Repeats::default(),
             round: OpenRound::default(),
             samples: Vec::new(),
             void_games: 0,
-            has_remote: schedule
-                .pairing_of(number)
-                .iter()
-                .any(|&at| schedule.plan.players[at].is_remote()),
+            has_remote,
             is_finished: false,
             is_given_up: false,
             failed: Vec::new(),
@@ -157,8 +162,8 @@ impl BatchScore {
     /// The score of a match that `is_over`, or that stopped with these seats `failed`.
     ///
     /// When every seat has failed, each loses the games that are left. Those that were played
-    /// stand, unless nobody ever made a move. A table with a remote player is never settled so,
-    /// since it may be the network that failed.
+    /// stand, unless nobody ever made a move. A table with a remote player is never scored that
+    /// way, since it may be the network that failed.
     pub fn close(mut self, is_over: bool, failed: &[Seat]) -> BatchScore {
         self.repeats.close_round(&mut self.round, &self.batch.players);
         let all_failed = !self.has_remote
@@ -168,7 +173,7 @@ impl BatchScore {
             };
         if all_failed && self.accounts.iter().all(|one| one.moves == 0) {
             self.lose_the_rest();
-            self.strike_out_wins();
+            self.void_all_games();
         } else if all_failed && !is_over {
             self.lose_the_rest();
         }
@@ -202,7 +207,7 @@ impl BatchScore {
     }
 
     /// Makes every game a loss for all. Who won any of them depends only on who was asked first.
-    fn strike_out_wins(&mut self) {
+    fn void_all_games(&mut self) {
         self.void_games = self.games;
         for account in &mut self.accounts {
             account.all = Outcomes { losses: self.games, ..Outcomes::default() };

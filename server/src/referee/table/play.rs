@@ -14,8 +14,8 @@ use crate::record::event::Event;
 use crate::referee::control::Stop;
 use crate::referee::failure::{RefereeFailure, SeatFailure};
 use crate::referee::game_loop::{self, Host};
+use crate::referee::options::OnSeatFailure;
 use crate::referee::scorer::{MAX_UNANSWERED, NextGame, has_reached_unanswered_limit};
-use crate::referee::session::OnSeatFailure;
 
 /// Ends the match unless two players can pay the ante.
 pub fn check_solvent(setup: &Setup, ledger: Option<&Ledger>) -> Result<(), Stop> {
