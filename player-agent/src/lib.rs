@@ -21,6 +21,9 @@ pub mod contract;
 mod exit;
 #[doc(hidden)]
 pub mod family;
+#[cfg(target_os = "linux")]
+#[doc(hidden)]
+pub mod fd_passing;
 mod fit;
 mod human;
 #[doc(hidden)]

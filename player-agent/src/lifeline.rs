@@ -9,11 +9,6 @@
 use std::io::{self, Read};
 use std::sync::atomic::{AtomicBool, Ordering};
 
-#[cfg(target_os = "linux")]
-pub(crate) use pipes::receive_pipes;
-#[cfg(target_os = "linux")]
-pub use pipes::send_pipes;
-
 use crate::family;
 use crate::resources::spawn_thread;
 
@@ -38,40 +33,8 @@ pub(crate) fn has_moved() -> bool {
     HAS_MOVED.load(Ordering::SeqCst)
 }
 
+/// Receives the program's standard input and output, which the referee sends first.
 #[cfg(target_os = "linux")]
-mod pipes {
-    use std::io::{self, IoSlice, IoSliceMut};
-    use std::mem::MaybeUninit;
-    use std::os::fd::{BorrowedFd, OwnedFd};
-    use std::os::unix::net::UnixStream;
-
-    use rustix::net::{
-        RecvAncillaryBuffer, RecvAncillaryMessage, RecvFlags, SendAncillaryBuffer,
-        SendAncillaryMessage, SendFlags, recvmsg, sendmsg,
-    };
-
-    const ROOM: usize = rustix::cmsg_space!(ScmRights(2));
-
-    /// Sends an agent its program's stdin and stdout.
-    pub fn send_pipes(lifeline: &UnixStream, ends: [BorrowedFd<'_>; 2]) -> io::Result<()> {
-        let mut room = [MaybeUninit::uninit(); ROOM];
-        let mut attached = SendAncillaryBuffer::new(&mut room);
-        attached.push(SendAncillaryMessage::ScmRights(&ends));
-        sendmsg(lifeline, &[IoSlice::new(&[0])], &mut attached, SendFlags::empty())?;
-        Ok(())
-    }
-
-    /// Takes what [`send_pipes`] sent.
-    pub fn receive_pipes() -> io::Result<[OwnedFd; 2]> {
-        let mut room = [MaybeUninit::uninit(); ROOM];
-        let mut attached = RecvAncillaryBuffer::new(&mut room);
-        let flags = RecvFlags::CMSG_CLOEXEC;
-        recvmsg(io::stdin(), &mut [IoSliceMut::new(&mut [0])], &mut attached, flags)?;
-        let ends: Vec<_> = match attached.drain().next() {
-            Some(RecvAncillaryMessage::ScmRights(ends)) => ends.collect(),
-            _ => Vec::new(),
-        };
-        // The system leaves out the files that this process has no room for.
-        ends.try_into().map_err(|_| nix::Error::EMFILE.into())
-    }
+pub(crate) fn receive_pipes() -> io::Result<[std::os::fd::OwnedFd; 2]> {
+    crate::fd_passing::receive(io::stdin(), nix::sys::socket::MsgFlags::empty())
 }

@@ -102,7 +102,7 @@ impl Stream for TcpStream {
     /// Even with Nagle's algorithm off, Linux merges writes that have to wait their turn.
     #[cfg(target_os = "linux")]
     fn write_segment(&self, bytes: &[u8]) -> io::Result<usize> {
-        Ok(rustix::net::send(self, bytes, rustix::net::SendFlags::EOR)?)
+        SockRef::from(self).send_with_flags(bytes, nix::libc::MSG_EOR)
     }
 
     fn addresses(&self) -> Option<(SocketAddr, SocketAddr)> {
@@ -143,17 +143,26 @@ impl AsyncRead for Pipes {
 #[cfg(target_os = "linux")]
 impl Stream for Pipes {
     fn write_now(&self, bytes: &[u8]) -> io::Result<usize> {
-        Ok(rustix::io::write(self.input.as_ref().ok_or(ErrorKind::BrokenPipe)?, bytes)?)
+        Ok(nix::unistd::write(self.input.as_ref().ok_or(ErrorKind::BrokenPipe)?, bytes)?)
     }
 
     fn read_now(&self, space: &mut [u8]) -> io::Result<usize> {
-        Ok(rustix::io::read(&self.output, space)?)
+        Ok(nix::unistd::read(&self.output, space)?)
     }
 
     fn peek_now(&self) -> io::Result<bool> {
-        match rustix::io::ioctl_fionread(&self.output)? {
-            0 if !self.seems_closed() => Err(ErrorKind::WouldBlock.into()),
-            count => Ok(count > 0),
+        use std::os::fd::AsFd;
+
+        use nix::poll::{PollFd, PollFlags, PollTimeout, poll};
+
+        let mut pipe = [PollFd::new(self.output.as_fd(), PollFlags::POLLIN)];
+        // A signal interrupts even a poll that does not wait.
+        while poll(&mut pipe, PollTimeout::ZERO) == Err(nix::Error::EINTR) {}
+        let has_bytes = pipe[0].revents().is_some_and(|events| events.contains(PollFlags::POLLIN));
+        if has_bytes || self.seems_closed() {
+            Ok(has_bytes)
+        } else {
+            Err(ErrorKind::WouldBlock.into())
         }
     }
 

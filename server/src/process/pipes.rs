@@ -24,7 +24,7 @@ impl Pipes {
         use tokio::net::unix::pipe::{Receiver, Sender};
 
         let ((stdin, input), (output, stdout)) = (std::io::pipe()?, std::io::pipe()?);
-        player_agent::lifeline::send_pipes(lifeline, [stdin.as_fd(), stdout.as_fd()])?;
+        player_agent::fd_passing::send(lifeline, [stdin.as_fd(), stdout.as_fd()])?;
         Ok(Pipes {
             input: Some(Sender::from_owned_fd(input.into())?),
             output: Receiver::from_owned_fd(output.into())?,

@@ -6,13 +6,13 @@ use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
+use caps::CapSet;
 use landlock::{
     ABI, Access, AccessFs, AccessNet, CompatLevel, Compatible, PathBeneath, PathFd, Ruleset,
     RulesetAttr, RulesetCreated, RulesetCreatedAttr, RulesetStatus, Scope, make_bitflags,
 };
 use nix::libc;
 use nix::sys::resource::{Resource, getrlimit, setrlimit};
-use rustix::thread::{CapabilitySet, CapabilitySets};
 
 use super::Unavailable;
 use super::calls::{Filters, Policy};
@@ -105,10 +105,10 @@ impl Restrictions {
 
     /// Confines this thread for ever, and all that it starts.
     pub fn apply_to_this_thread(mut self) -> Result<Option<Listener>, Unavailable> {
-        // A referee that runs as root must not pass on root's powers.
-        let none = CapabilitySet::empty();
-        let powers = CapabilitySets { effective: none, permitted: none, inheritable: none };
-        rustix::thread::set_capabilities(None, powers).map_err(io::Error::from)?;
+        // A referee that runs as root must not pass on root's capabilities.
+        for set in [CapSet::Effective, CapSet::Permitted, CapSet::Inheritable] {
+            caps::clear(None, set).map_err(last_error)?;
+        }
         if self.rules.restrict_self()?.ruleset == RulesetStatus::NotEnforced {
             return Err(Unavailable::Landlock);
         }

@@ -1,21 +1,19 @@
 //! Seccomp's user notification: the kernel holds a program's call, and its agent answers for it.
 
 use std::fs::File;
-use std::io::{self, IoSlice, IoSliceMut};
-use std::mem::MaybeUninit;
+use std::io;
 use std::os::fd::{AsFd, AsRawFd, BorrowedFd, FromRawFd, OwnedFd};
 use std::os::unix::fs::FileExt;
 use std::os::unix::net::UnixStream;
 
 use nix::errno::Errno;
 use nix::libc;
-use rustix::event::{PollFd, PollFlags, poll};
-use rustix::net::{
-    RecvAncillaryBuffer, RecvAncillaryMessage, RecvFlags, SendAncillaryBuffer,
-    SendAncillaryMessage, SendFlags, recvmsg, sendmsg,
-};
+use nix::poll::{PollFd, PollFlags, PollTimeout, poll};
+use nix::sys::socket::MsgFlags;
 use seccompiler::BpfProgram;
 use syscalls::Sysno;
+
+use crate::fd_passing;
 
 nix::ioctl_readwrite!(receive_notice, b'!', 0, libc::seccomp_notif);
 nix::ioctl_readwrite!(send_answer, b'!', 1, libc::seccomp_notif_resp);
@@ -49,34 +47,22 @@ impl Listener {
 
     /// Sends it from the program's process to the agent's.
     pub fn send(self, channel: &UnixStream) -> io::Result<()> {
-        let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(1))];
-        let (mut message, files) = (SendAncillaryBuffer::new(&mut space), [self.0.as_fd()]);
-        message.push(SendAncillaryMessage::ScmRights(&files));
-        sendmsg(channel, &[IoSlice::new(&[0])], &mut message, SendFlags::empty())?;
-        Ok(())
+        fd_passing::send(channel, [self.0.as_fd()])
     }
 
     pub fn receive(channel: &UnixStream) -> io::Result<Listener> {
-        let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(1))];
-        let mut message = RecvAncillaryBuffer::new(&mut space);
-        let flags = RecvFlags::CMSG_CLOEXEC | RecvFlags::DONTWAIT;
-        recvmsg(channel, &mut [IoSliceMut::new(&mut [0])], &mut message, flags)?;
-        let file = message.drain().find_map(|part| match part {
-            RecvAncillaryMessage::ScmRights(mut files) => files.next(),
-            _ => None,
-        });
-        // The system drops a file that we have no room for.
-        Ok(Listener(file.ok_or(Errno::EMFILE)?))
+        let [file] = fd_passing::receive(channel, MsgFlags::MSG_DONTWAIT)?;
+        Ok(Listener(file))
     }
 
     /// Waits for the next call. `None` once the program is gone.
     pub fn next(&self) -> Option<Call> {
         loop {
-            let mut waiting = [PollFd::new(&self.0, PollFlags::IN)];
-            if poll(&mut waiting, None).is_err() {
+            let mut waiting = [PollFd::new(self.0.as_fd(), PollFlags::POLLIN)];
+            if poll(&mut waiting, PollTimeout::NONE).is_err() {
                 continue;
             }
-            if !waiting[0].revents().contains(PollFlags::IN) {
+            if !waiting[0].revents().is_some_and(|events| events.contains(PollFlags::POLLIN)) {
                 return None;
             }
             // SAFETY: all zeros are a valid notice, which the kernel then fills in.

@@ -120,7 +120,7 @@ fn copy_some(folder: PathBuf, copy: &Path) -> io::Result<()> {
 
 /// Removes the folders of this user's agents that were killed before they could.
 pub fn remove_abandoned() {
-    let user = rustix::process::geteuid().as_raw();
+    let user = nix::unistd::geteuid().as_raw();
     for entry in fs::read_dir(std::env::temp_dir()).into_iter().flatten().flatten() {
         let is_ours_and_old = |facts: fs::Metadata| {
             let age = facts.modified().ok().and_then(|time| time.elapsed().ok());

@@ -32,7 +32,7 @@ struct Class {
 }
 
 fn is_root() -> bool {
-    rustix::process::geteuid().is_root()
+    nix::unistd::geteuid().is_root()
 }
 
 impl Class {
