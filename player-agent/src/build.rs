@@ -57,7 +57,7 @@ pub fn run(job: &Job) -> Result<Outcome> {
     let mut process = Command::new(program);
     process.args(arguments).current_dir(&job.folder);
     process.stdin(Stdio::null()).stdout(theirs.try_clone()?).stderr(theirs);
-    let command = CommandLine::of_build(job);
+    let command = CommandLine::in_folder(&job.words, &job.folder);
     let confine = |sandbox| Confinement::for_build(sandbox, &command, &job.temporary);
     let mut confinement = job.sandbox.as_ref().map(confine).transpose()?;
     if let Some(confinement) = &mut confinement {

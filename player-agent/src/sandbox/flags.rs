@@ -4,9 +4,6 @@ use std::path::PathBuf;
 
 use super::Sandbox;
 
-/// The megabytes for a program, unless `--memory` says otherwise.
-pub(super) const MEMORY: u64 = 1024;
-
 /// The sandbox's flags, as they are typed.
 #[derive(Debug, Clone, Default, clap::Args)]
 pub struct SandboxFlags {

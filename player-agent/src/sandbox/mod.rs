@@ -18,6 +18,9 @@ use serde::{Deserialize, Serialize};
 pub(crate) use system::Confinement;
 pub use system::{Unavailable, check_system, exposures};
 
+/// The megabytes for a program, unless `--memory` says otherwise.
+const DEFAULT_MEMORY_MB: u64 = 1024;
+
 /// The most processes and threads of one program.
 pub const MAX_TASKS: usize = 256;
 
@@ -47,7 +50,11 @@ impl Sandbox {
 
     /// The same for somebody else's program, which always has limits.
     pub fn with_limits(&self) -> Sandbox {
-        Sandbox { memory: self.memory.or(Some(flags::MEMORY)), by_default: false, ..self.clone() }
+        Sandbox {
+            memory: self.memory.or(Some(DEFAULT_MEMORY_MB)),
+            by_default: false,
+            ..self.clone()
+        }
     }
 }
 

@@ -3,24 +3,7 @@
 
 use std::path::{self, PathBuf};
 
-use super::{CommandLine, Kind, SpecError, outside};
-
-/// What a program was built or copied from.
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Origin {
-    /// The player as `--player` took it.
-    pub given: String,
-    /// What that player is called, unless it has a name.
-    pub label: String,
-    /// For a `bot:`, a hash of the files that it was built from.
-    pub digest: Option<String>,
-    /// For a snapshot, the folder that it would have run in.
-    pub folder: Option<PathBuf>,
-    /// Whether it is a student's, and not the user's own.
-    pub is_handed_in: bool,
-    /// The native code that it was handed in with, and plays without.
-    pub binaries: Vec<String>,
-}
+use super::{CommandLine, Kind, Origin, SpecError, outside};
 
 impl Origin {
     /// That of the user's own program, which was given as `kind`.

@@ -1,12 +1,11 @@
 //! The command of an outside player: split as a shell would split it, but never run by one.
 
 use std::fmt;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use super::SpecError;
 use super::options::Options;
-use super::{Origin, SpecError};
-use crate::build::Job;
 
 /// Programs whose name says less about a player than the file that they are given.
 const RUNTIMES: [&str; 14] = [
@@ -27,6 +26,23 @@ pub struct CommandLine {
     pub(super) origin: Option<Origin>,
 }
 
+/// What a program was built or copied from.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Origin {
+    /// The player as `--player` took it.
+    pub given: String,
+    /// What that player is called, unless it has a name.
+    pub label: String,
+    /// For a `bot:`, a hash of the files that it was built from.
+    pub digest: Option<String>,
+    /// For a snapshot, the folder that it would have run in.
+    pub folder: Option<PathBuf>,
+    /// Whether it is a student's, and not the user's own.
+    pub is_handed_in: bool,
+    /// The native code that it was handed in with, and plays without.
+    pub binaries: Vec<String>,
+}
+
 impl CommandLine {
     pub(super) fn new(
         kind: &str,
@@ -44,10 +60,9 @@ impl CommandLine {
         Ok(CommandLine { words, dir: options.dir, margin: options.margin, origin: None })
     }
 
-    /// The command of a `job`, which must have words.
-    pub(crate) fn of_build(job: &Job) -> CommandLine {
-        let (words, dir) = (job.words.clone(), Some(job.folder.clone()));
-        CommandLine { words, dir, margin: None, origin: None }
+    /// A command that runs in `folder`. `words` must not be empty.
+    pub(crate) fn in_folder(words: &[String], folder: &str) -> CommandLine {
+        CommandLine { words: words.into(), dir: Some(folder.into()), margin: None, origin: None }
     }
 
     /// The program, then its arguments.

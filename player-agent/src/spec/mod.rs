@@ -16,7 +16,7 @@ use crate::released::SCHEMES;
 
 pub use alphabeta::AlphaBeta;
 pub(crate) use alphabeta::Yield;
-pub use bot::Origin;
+pub use command::Origin;
 pub use command::{CommandLine, split_command};
 pub use files::{is_path, real_path};
 use options::Options;

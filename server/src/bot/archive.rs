@@ -1,11 +1,12 @@
 //! Reading a zip that anyone may have made.
 
-use std::io::{Read, Seek};
+use std::io::{Cursor, Read, Seek};
 
 use zip::ZipArchive;
 
-use super::BotError;
-use super::files::{Files, MAX_MB, is_litter};
+use super::file_names::{is_litter, is_zip};
+use super::files::Files;
+use super::{BotError, MAX_MB};
 
 /// The most bytes of a link's target that are read.
 const MAX_TARGET: u64 = 4096;
@@ -39,7 +40,7 @@ impl<R: Read + Seek> Archive<R> {
     }
 
     /// All of its files.
-    pub fn unpack(mut self) -> Result<Files, BotError> {
+    fn unpack(mut self) -> Result<Files, BotError> {
         let mut files = Files::default();
         for (index, name) in self.entries() {
             self.add_to(&mut files, index, &name)?;
@@ -69,4 +70,36 @@ impl<R: Read + Seek> Archive<R> {
         }
         files.add(&parts.join("/"), entry).map_err(bad_zip)?
     }
+}
+
+/// The bot itself, taken out of the zips and the folders that it was handed in.
+pub fn extract_bot(mut files: Files) -> Result<Files, BotError> {
+    unpack_zips(&mut files)?;
+    if !files.has_code() {
+        // Some students zip a zip.
+        files = files.at_its_root();
+        unpack_zips(&mut files)?;
+    }
+    Ok(files.at_its_root())
+}
+
+/// Unpacks the top-level zips. One that holds only data is also kept, for the program to open.
+fn unpack_zips(files: &mut Files) -> Result<(), BotError> {
+    let top_level = files.names().filter(|name| is_zip(name) && !name.contains('/'));
+    let mut unpacked = 0;
+    for name in top_level.map(String::from).collect::<Vec<_>>() {
+        let mut inside =
+            Archive::open(Cursor::new(files.get(&name).unwrap_or_default()))?.unpack()?;
+        unpacked += inside.size();
+        if unpacked > MAX_MB << 20 {
+            return Err(BotError::TooLarge);
+        }
+        // Zipping a folder puts its name before every file's.
+        if inside.has_code() || !files.has_code() {
+            inside = inside.at_its_root();
+            files.remove(&name);
+        }
+        files.insert_all(inside)?;
+    }
+    Ok(())
 }

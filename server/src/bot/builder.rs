@@ -8,7 +8,8 @@ use player_agent::sandbox::{Sandbox, is_our_program, megabytes};
 use player_agent::{Kind, Origin};
 
 use super::BotError;
-use super::copy::text_of;
+use super::archive::extract_bot;
+use super::copy::{Copies, text_of};
 use super::files::{Files, unreadable};
 use super::language::{Language, is_header};
 use super::manifest::Manifest;
@@ -36,10 +37,7 @@ pub struct BuildFlags {
 }
 
 pub struct Builder {
-    /// Where the copies go. `None` is the user's cache.
-    pub(super) folder: Option<PathBuf>,
-    pub(super) sandbox: Option<Sandbox>,
-    pub(super) time: Duration,
+    copies: Copies,
     allows_binaries: bool,
 }
 
@@ -59,7 +57,7 @@ impl Builder {
         let sandbox = sandbox.map(|sandbox| Sandbox { memory, ..sandbox.clone() });
         let time =
             flags.build_time.map_or(TIME, |time| if time.is_zero() { Duration::MAX } else { time });
-        Builder { folder, sandbox, time, allows_binaries: flags.allow_binaries }
+        Builder { copies: Copies { folder, sandbox, time }, allows_binaries: flags.allow_binaries }
     }
 
     /// The program that `bot:PATH` stands for, to run where it lies. There it finds the files
@@ -77,7 +75,8 @@ impl Builder {
             files.add_folder(place, |name| !is_code(name))?;
             return self.build_unwrapped(files, origin);
         }
-        let (name, Some(language)) = add_lone_file(&mut files, place)? else {
+        let name = add_lone_file(&mut files, place)?;
+        let Some(language) = Language::of(&name) else {
             return self.build_unwrapped(files, origin);
         };
         let folder =
@@ -97,15 +96,22 @@ impl Builder {
         let origin = Origin { folder: Some(own.base.clone()), ..Origin::of(kind) };
         let Kind::Bot(path) = kind else {
             let program = own.words.first().and_then(|program| which::which(program).ok());
-            if self.sandbox.is_some() && program.is_some_and(|program| is_our_program(&program)) {
+            if self.copies.sandbox.is_some()
+                && program.is_some_and(|program| is_our_program(&program))
+            {
                 return Err(BotError::RunsOurProgram(own.words[0].clone()));
             }
-            return Ok(kind.in_snapshot(own.words.clone(), &self.copy(&files, own, None)?, origin));
+            return Ok(kind.in_snapshot(
+                own.words.clone(),
+                &self.copies.get_or_build(&files, own, None)?,
+                origin,
+            ));
         };
         let place = fs::canonicalize(path).map_err(|error| unreadable(path.as_ref(), error))?;
         if place.is_dir() {
             // A stranger's folder is taken as a submission would be.
-            let is_the_users = self.sandbox.as_ref().is_none_or(|sandbox| sandbox.by_default);
+            let is_the_users =
+                self.copies.sandbox.as_ref().is_none_or(|sandbox| sandbox.by_default);
             own.load(&mut files, is_code)?;
             if let Some(root) = root_if_ready(&files)?.filter(|_| is_the_users) {
                 let home = Home::Copy(&own.within(&root));
@@ -115,7 +121,8 @@ impl Builder {
             own.load(&mut files, |name| !is_code(name))?;
             return self.build_unwrapped(files, origin);
         }
-        let (name, Some(language)) = add_lone_file(&mut files, &place)? else {
+        let name = add_lone_file(&mut files, &place)?;
+        let Some(language) = Language::of(&name) else {
             return self.build_unwrapped(files, origin);
         };
         own.load(&mut files, |other| !other.contains('/') && is_companion(other, language))?;
@@ -147,7 +154,7 @@ impl Builder {
 
     /// The program in `files`, which may be zipped or in a folder.
     fn build_unwrapped(&self, files: Files, origin: Origin) -> Result<Kind, BotError> {
-        self.build(files.unwrapped()?, None, Home::Copy(&OwnFiles::default()), origin)
+        self.build(extract_bot(files)?, None, Home::Copy(&OwnFiles::default()), origin)
     }
 
     fn build(
@@ -170,25 +177,25 @@ impl Builder {
         let build = recipe.build.as_ref();
         let (words, folder) = match (home, build) {
             (Home::InPlace(home), None) => (run, text_of(home)?),
-            (Home::InPlace(home), Some(_)) => {
-                (recipe.run_words(&self.copy(&files, &OwnFiles::default(), build)?), text_of(home)?)
-            }
-            (Home::Copy(own), _) => (run, self.copy(&files, own, build)?),
+            (Home::InPlace(home), Some(_)) => (
+                recipe.run_words(&self.copies.get_or_build(&files, &OwnFiles::default(), build)?),
+                text_of(home)?,
+            ),
+            (Home::Copy(own), _) => (run, self.copies.get_or_build(&files, own, build)?),
         };
         Kind::built(recipe.protocol, words, &folder, origin)
             .map_err(|error| BotError::Manifest(error.to_string()))
     }
 }
 
-/// Adds to `files` the one at `place`. Gives its name, and its language if it is source code.
-fn add_lone_file(files: &mut Files, place: &Path) -> Result<(String, Option<Language>), BotError> {
+/// Adds the file at `place` to `files`, and returns its name.
+fn add_lone_file(files: &mut Files, place: &Path) -> Result<String, BotError> {
     if !place.is_file() {
         return Err(unreadable(place, "it is neither a file nor a folder"));
     }
     let name = place.file_name().unwrap_or_default().to_string_lossy().into_owned();
     files.add_file(&name, place)?;
-    let language = Language::of(&name);
-    Ok((name, language))
+    Ok(name)
 }
 
 /// Whether the file at `path` has a say in how a bot is built.

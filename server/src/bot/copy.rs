@@ -4,12 +4,12 @@ use std::fs::{self, File};
 use std::io::{self, ErrorKind, Read, Write};
 use std::path::{self, Path, PathBuf};
 use std::process::{Command, Stdio};
-use std::time::Duration;
+use std::time::{Duration, SystemTime};
 
 use player_agent::build::{Job, Outcome};
+use player_agent::sandbox::Sandbox;
 
 use super::BotError;
-use super::builder::Builder;
 use super::files::Files;
 use super::own_files::OwnFiles;
 use super::recipe::BUILT;
@@ -21,16 +21,27 @@ pub const COMMAND: &str = "build-bot";
 /// A build's temporary folder, within its copy.
 const TEMPORARY: &str = ".temporary";
 
-/// The ending of the file that is locked while a snapshot in the cache is in use.
-const HELD: &str = "held";
+/// The extension of the file beside each copy. It holds one byte once the copy is built, and its
+/// modification time is when the copy was last used.
+const BUILT_MARKER: &str = "built";
+
+/// The extension of the file that is locked while a snapshot in the cache is in use.
+const IN_USE_LOCK: &str = "held";
 
 /// A copy in the user's cache is removed when it has not been used for this long.
 const KEPT_FOR: Duration = Duration::from_secs(30 * 24 * 3600);
 
-impl Builder {
-    /// The folder in which `files` are made by `build`, among the player's `own` files. It is made
-    /// unless it is there.
-    pub(super) fn copy(
+/// Where copies are kept, and the limits on building them.
+pub(super) struct Copies {
+    /// `None` is the user's cache.
+    pub folder: Option<PathBuf>,
+    pub sandbox: Option<Sandbox>,
+    pub time: Duration,
+}
+
+impl Copies {
+    /// The folder that holds `files`, the player's `own` files, and what `build` made of them.
+    pub fn get_or_build(
         &self,
         files: &Files,
         own: &OwnFiles,
@@ -46,23 +57,26 @@ impl Builder {
         let (family, name) = (&family.reveal()[..8], &name.reveal()[..16]);
         let is_cached_snapshot = self.folder.is_none() && own.base != Path::new("");
         let name = if is_cached_snapshot { format!("{family}-{name}") } else { name.into() };
-        let copy = path::absolute(all.join(name)).map_err(unwritable)?;
+        let copy = path::absolute(all.join(&name)).map_err(unwritable)?;
 
         make_private(&all).map_err(unwritable)?;
         if is_cached_snapshot {
-            hold_until_exit(&copy).map_err(unwritable)?;
+            lock_until_exit(&copy).map_err(unwritable)?;
         }
         // The mark is out of the build's reach. It is a lock too, so that a twin waits for us.
         let mut mark = File::options();
-        let mark = mark.read(true).append(true).create(true).open(copy.with_extension("built"));
+        let mark =
+            mark.read(true).append(true).create(true).open(copy.with_extension(BUILT_MARKER));
         let mut mark = mark.map_err(unwritable)?;
         let _ = mark.lock();
-        let _ = mark.set_modified(std::time::SystemTime::now());
+        let _ = mark.set_modified(SystemTime::now());
         if mark.read(&mut [0]).map_err(unwritable)? == 1 && copy.is_dir() {
             return text_of(&copy);
         }
-        if is_cached_snapshot {
-            remove_earlier(&all, family);
+        if self.folder.is_none() {
+            // Every edit makes another snapshot of the same folder, which may be large.
+            let is_superseded = |other: &str| is_cached_snapshot && other.starts_with(family);
+            prune(&all, |other, age| other != name && (age > KEPT_FOR || is_superseded(other)));
         }
         mark.set_len(0).and_then(|()| remove(&copy)).map_err(unwritable)?;
         fs::create_dir_all(copy.join(BUILT)).map_err(unwritable)?;
@@ -97,52 +111,48 @@ fn make_private(folder: &Path) -> io::Result<()> {
     builder.recursive(true).create(folder)
 }
 
-/// Shows other runs that the snapshot `copy` is in use, for as long as this process lives.
-fn hold_until_exit(copy: &Path) -> io::Result<()> {
-    let mut options = File::options();
-    let held = options.read(true).append(true).create(true).open(copy.with_extension(HELD))?;
-    let _ = (held.lock_shared(), held.set_modified(std::time::SystemTime::now()));
-    std::mem::forget(held);
-    Ok(())
-}
-
-/// Removes the snapshots of one `family` in the `cache` that no run holds. They are of one folder,
-/// which may be large, and every edit makes another.
-fn remove_earlier(cache: &Path, family: &str) {
-    for entry in fs::read_dir(cache).into_iter().flatten().flatten() {
-        let (name, path) = (entry.file_name().to_string_lossy().into_owned(), entry.path());
-        if name.starts_with(family)
-            && name.ends_with(HELD)
-            && let Ok(held) = File::options().append(true).open(&path)
-            && held.try_lock().is_ok()
-        {
-            let _ = remove(&path.with_extension(""));
+/// Keeps other runs from pruning `copy` for as long as this process lives.
+fn lock_until_exit(copy: &Path) -> io::Result<()> {
+    let path = copy.with_extension(IN_USE_LOCK);
+    loop {
+        let lock = File::options().read(true).append(true).create(true).open(&path)?;
+        let _ = lock.lock_shared();
+        // Another run may have pruned it while we waited for the lock.
+        if path.exists() {
+            std::mem::forget(lock);
+            return Ok(());
         }
     }
 }
 
-/// Removes the copies in `folder` but those that are `used`. Every edit of a bot makes a new one.
+/// Removes each copy in `folder` that `is_stale`, given its name and the time since its last use.
+/// One that a run has locked is kept.
+fn prune(folder: &Path, is_stale: impl Fn(&str, Duration) -> bool) {
+    let paths = fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
+    for marker in paths.filter(|path| path.extension() == Some(BUILT_MARKER.as_ref())) {
+        let (copy, lock_path) = (marker.with_extension(""), marker.with_extension(IN_USE_LOCK));
+        let last_used = fs::metadata(&marker).and_then(|metadata| metadata.modified());
+        let age = last_used.ok().and_then(|time| time.elapsed().ok()).unwrap_or_default();
+        if !is_stale(&copy.file_name().unwrap_or_default().to_string_lossy(), age) {
+            continue;
+        }
+        let lock = File::options().append(true).open(&lock_path).ok();
+        if lock.as_ref().is_none_or(|lock| lock.try_lock().is_ok()) && remove(&copy).is_ok() {
+            let _ = fs::remove_file(marker);
+            let _ = fs::remove_file(lock_path);
+        }
+    }
+}
+
+/// Removes the copies in `folder` except the `used` ones. Every edit of a bot makes a new one.
 pub fn remove_unused(folder: &Path, used: &[&str]) {
-    for mark in fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path()) {
-        let copy = mark.with_extension("");
-        let is_used = used.iter().any(|used| Path::new(used).file_name() == copy.file_name());
-        if mark.extension().is_some_and(|ending| ending == "built") && !is_used {
-            let _ = remove(&copy).and_then(|()| fs::remove_file(&mark));
-        }
-    }
+    prune(folder, |name, _| !used.iter().any(|used| Path::new(used).ends_with(name)));
 }
 
-/// The user's own folder for copies, with those that have long been unused cleared out.
+/// The folder for copies in the user's cache.
 fn cache() -> Result<PathBuf, BotError> {
     let problem = || BotError::Machine("there is no folder to build in; set HOME".into());
-    let folder = dirs::cache_dir().ok_or_else(problem)?.join("referee").join("bots");
-    for mark in fs::read_dir(&folder).into_iter().flatten().flatten().map(|entry| entry.path()) {
-        let age = fs::metadata(&mark).ok().and_then(|facts| facts.modified().ok()?.elapsed().ok());
-        if mark.extension().is_some() && age.is_some_and(|age| age > KEPT_FOR) {
-            let _ = remove(&mark.with_extension("")).and_then(|()| fs::remove_file(&mark));
-        }
-    }
-    Ok(folder)
+    Ok(dirs::cache_dir().ok_or_else(problem)?.join("referee").join("bots"))
 }
 
 /// Has a process of our own do `job`. Its stdin is its lifeline, as a player's is.

@@ -2,7 +2,8 @@
 //! neither is chosen.
 
 use super::BotError;
-use super::files::{Files, stem_and_extension};
+use super::file_names::stem_and_extension;
+use super::files::Files;
 use super::language::{Language, pattern};
 
 /// What an entry point is usually called.

@@ -2,22 +2,15 @@
 
 use std::collections::BTreeMap;
 use std::fs::{self, File};
-use std::io::{self, Cursor, ErrorKind, Read};
+use std::io::{self, ErrorKind, Read};
 use std::path::Path;
 
 use sha2::{Digest, Sha256};
 use walkdir::WalkDir;
 
-use super::BotError;
-use super::archive::Archive;
+use super::file_names::{is_litter, stem_and_extension};
 use super::language::Language;
-
-/// The most that one bot may hold, once it is unpacked. A build needs room beside that.
-pub const MAX_MB: u64 = 128;
-pub const MAX_FILES: usize = 2000;
-
-/// What editors, tools and other systems leave in a folder, besides hidden files.
-const LITTER: [&str; 5] = ["__macosx", "__pycache__", "venv", "thumbs.db", "desktop.ini"];
+use super::{BotError, MAX_FILES, MAX_MB};
 
 /// Files that are for a reader, and say nothing of where the program is.
 const DOCUMENTS: [&str; 9] = ["pdf", "doc", "docx", "odt", "rtf", "md", "html", "png", "jpg"];
@@ -29,22 +22,6 @@ pub struct Files {
     bytes: u64,
 }
 
-/// Whether a file or a folder of this name is passed over.
-pub fn is_litter(name: &str) -> bool {
-    name.starts_with('.') || LITTER.contains(&&*name.to_lowercase())
-}
-
-/// The last part of `path`, as its stem and its extension in lower case.
-pub fn stem_and_extension(path: &str) -> (&str, String) {
-    let name = path.rsplit('/').next().unwrap_or(path);
-    let (stem, extension) = name.rsplit_once('.').unwrap_or((name, ""));
-    (stem, extension.to_lowercase())
-}
-
-pub fn is_zip(path: &str) -> bool {
-    stem_and_extension(path).1 == "zip"
-}
-
 pub fn unreadable(path: &Path, error: impl std::fmt::Display) -> BotError {
     BotError::Machine(format!("cannot read {}: {error}", path.display()))
 }
@@ -52,6 +29,11 @@ pub fn unreadable(path: &Path, error: impl std::fmt::Display) -> BotError {
 impl Files {
     pub fn names(&self) -> impl Iterator<Item = &str> {
         self.contents.keys().map(String::as_str)
+    }
+
+    /// Their total size in bytes.
+    pub fn size(&self) -> u64 {
+        self.bytes
     }
 
     /// The text of the file `name`, which is empty if there is none.
@@ -82,6 +64,11 @@ impl Files {
         Ok(())
     }
 
+    /// Adds all of `other`, which replace any files of the same names.
+    pub fn insert_all(&mut self, other: Files) -> Result<(), BotError> {
+        other.contents.into_iter().try_for_each(|(name, bytes)| self.insert(&name, bytes))
+    }
+
     pub fn get(&self, name: &str) -> Option<&[u8]> {
         self.contents.get(name).map(Vec::as_slice)
     }
@@ -105,39 +92,6 @@ impl Files {
             let name = parts.map(|part| part.to_string_lossy()).collect::<Vec<_>>().join("/");
             if entry.file_type().is_file() && wanted(&name) {
                 self.add_file(&name, entry.path())?;
-            }
-        }
-        Ok(())
-    }
-
-    /// The bot itself, out of the zips and the folders that it was handed in.
-    pub fn unwrapped(mut self) -> Result<Files, BotError> {
-        self.unpack_zips()?;
-        if !self.has_code() {
-            // Some students zip a zip.
-            self = self.at_its_root();
-            self.unpack_zips()?;
-        }
-        Ok(self.at_its_root())
-    }
-
-    /// Unpacks the zips at the top. One that only has a program's data stays too, for it to open.
-    fn unpack_zips(&mut self) -> Result<(), BotError> {
-        let at_the_top = self.names().filter(|name| is_zip(name) && !name.contains('/'));
-        let mut unpacked = 0;
-        for name in at_the_top.map(String::from).collect::<Vec<_>>() {
-            let mut inside = Archive::open(Cursor::new(&self.contents[&name]))?.unpack()?;
-            unpacked += inside.bytes;
-            if unpacked > MAX_MB << 20 {
-                return Err(BotError::TooLarge);
-            }
-            // Zipping a folder puts its name before every file's.
-            if inside.has_code() || !self.has_code() {
-                inside = inside.at_its_root();
-                self.remove(&name);
-            }
-            for (name, bytes) in inside.contents {
-                self.insert(&name, bytes)?;
             }
         }
         Ok(())

@@ -1,6 +1,6 @@
 //! The languages that need no `bot.toml`, and the little that is read of their source.
 
-use super::files::stem_and_extension;
+use super::file_names::stem_and_extension;
 
 /// Every language, for a message.
 pub const NAMES: &str = "Python, Java, JavaScript, Prolog, C or C++";

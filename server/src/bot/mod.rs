@@ -9,6 +9,7 @@ mod archive;
 pub mod builder;
 pub mod copy;
 mod entry;
+mod file_names;
 pub mod files;
 mod language;
 mod manifest;
@@ -21,21 +22,19 @@ use std::path::PathBuf;
 
 use crate::common::words::list;
 
+/// The most that one bot may hold, once it is unpacked. A build needs room beside that.
+const MAX_MB: u64 = 128;
+const MAX_FILES: usize = 2000;
+
 /// The most names that a message lists.
 const MAX_LISTED: usize = 12;
 
 /// Why a bot cannot play. Each reads on from its name and a colon.
 #[derive(Debug, Clone, PartialEq, thiserror::Error)]
 pub enum BotError {
-    #[error(
-        "it unpacks to more than the limit of {} MB; leave out what it does not need",
-        files::MAX_MB
-    )]
+    #[error("it unpacks to more than the limit of {MAX_MB} MB; leave out what it does not need")]
     TooLarge,
-    #[error(
-        "it has more than the limit of {} files; leave out what it does not need",
-        files::MAX_FILES
-    )]
+    #[error("it has more than the limit of {MAX_FILES} files; leave out what it does not need")]
     TooManyFiles,
     #[error("the archive climbs out of its folder with {0:?}; zip the folder itself")]
     Climbs(String),

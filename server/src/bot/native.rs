@@ -1,7 +1,8 @@
 //! Native code that a submission brings with it. Nobody can read it, and it may be our own
 //! `alphabeta`, so a submission is built and played without.
 
-use super::files::{Files, stem_and_extension};
+use super::file_names::stem_and_extension;
+use super::files::Files;
 use super::language::Language;
 
 /// How programs, libraries and object files begin on Linux and macOS.

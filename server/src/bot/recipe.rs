@@ -5,6 +5,7 @@ use std::env::consts::EXE_SUFFIX;
 
 use super::BotError;
 use super::entry::{self, Source};
+use super::file_names::stem_and_extension;
 use super::files::Files;
 use super::language::{JavaFile, Language, is_header};
 use super::manifest::Manifest;
@@ -113,6 +114,6 @@ fn java(
         }
     }
     // With no main method it is still built, since an error in it may be why we saw none.
-    let stem = super::files::stem_and_extension(&entry.path).0;
+    let stem = stem_and_extension(&entry.path).0;
     Ok((Some(command), Run::JavaClass(main_class.unwrap_or_else(|| stem.into()))))
 }

@@ -1,6 +1,7 @@
 //! Small helpers that know nothing of a match.
 
 pub mod keys;
+pub mod output_files;
 pub mod starters;
 pub mod text_file;
 pub mod words;

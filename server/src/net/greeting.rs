@@ -4,13 +4,12 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use protocol::Hello;
-use protocol::message::{ToPlayer, Welcome};
+use protocol::message::ToPlayer;
 use protocol::text::clean_name;
-use tokio::sync::{Semaphore, watch};
+use tokio::sync::Semaphore;
 
-use super::connection::DetachedConnection;
-use super::seat_port::{PortState, Presence};
-use super::{Connection, LinkState, Rejection, WireReporter, hello};
+use super::port_state::{Arrival, Offer, PartialLine, PortState, PresenceGuard};
+use super::{Connection, Rejection, hello};
 use crate::common::keys::WRONG_KEY_DELAY;
 
 /// The bytes of a first line that any caller may send. A `hello` is far shorter.
@@ -18,37 +17,6 @@ const SHORT_LINE: usize = 2048;
 
 /// Only so many callers, over all ports, are read past that at once, which bounds their memory.
 static LONG_LINES: Semaphore = Semaphore::const_new(64);
-
-/// A match's invitation to one of its seats.
-pub struct Offer {
-    pub welcome: Welcome,
-    pub wire: Option<WireReporter>,
-    /// The seat's link, if it is degraded or may come to be.
-    pub link: Option<watch::Receiver<LinkState>>,
-    /// Takes each caller whose greeting is over.
-    pub admit: Box<dyn Fn(Arrival) + Send + Sync>,
-    /// Follows a first line that has no newline yet. A table has no use for one, but `check` does.
-    pub partial_line: Option<watch::Sender<PartialLine>>,
-    /// Whether a refused caller stays connected while the port is open. `check` shows what a
-    /// player prints next, and closing on it would add complaints that are not about its mistake.
-    pub keeps_refused: bool,
-}
-
-/// A caller that was sent an [`Offer`]'s `welcome`, and how its greeting went.
-pub enum Arrival {
-    /// It said a valid `hello`, with this name.
-    Player(Box<DetachedConnection>, Option<String>),
-    /// It was refused, after sending this first line.
-    Refused(Rejection, Vec<u8>),
-}
-
-/// What a caller has sent of its first line.
-#[derive(Default)]
-pub struct PartialLine {
-    pub bytes: Vec<u8>,
-    /// Whether the connection has ended, so that the rest will never come.
-    pub is_final: bool,
-}
 
 /// One caller on its way to a seat.
 struct Greeting<'a> {
@@ -201,24 +169,5 @@ impl Greeting<'_> {
                 }
             }
         }
-    }
-}
-
-/// Adds one to a count in a port's [`Presence`] for as long as it lives.
-struct PresenceGuard<'a> {
-    port: &'a PortState,
-    count: fn(&mut Presence) -> &mut usize,
-}
-
-impl<'a> PresenceGuard<'a> {
-    fn new(port: &'a PortState, count: fn(&mut Presence) -> &mut usize) -> PresenceGuard<'a> {
-        port.presence.send_modify(|presence| *count(presence) += 1);
-        PresenceGuard { port, count }
-    }
-}
-
-impl Drop for PresenceGuard<'_> {
-    fn drop(&mut self) {
-        self.port.presence.send_modify(|presence| *(self.count)(presence) -= 1);
     }
 }

@@ -6,15 +6,16 @@ mod engine;
 mod greeting;
 mod hello;
 mod link;
+mod port_state;
 mod remote_port;
 mod seat_port;
 mod stream;
 mod wire;
 
 pub use connection::{Connection, Disconnect};
-pub use greeting::{Arrival, Offer, PartialLine};
 pub use hello::Rejection;
 pub use link::{LinkState, Links};
+pub use port_state::{Arrival, Offer, PartialLine};
 pub use remote_port::{IfTaken, RemotePort};
 pub use seat_port::SeatPort;
 pub use wire::WireReporter;

@@ -9,7 +9,8 @@ use std::sync::Arc;
 
 use tokio::sync::Notify;
 
-use super::seat_port::{Presence, SeatPort};
+use super::port_state::Presence;
+use super::seat_port::SeatPort;
 use crate::settings::BadSetting;
 
 /// How often in a row a silent caller is offered a match before only a `hello` counts.

@@ -6,16 +6,17 @@ use std::collections::HashMap;
 use std::fmt::Display;
 use std::io;
 use std::net::{IpAddr, SocketAddr};
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use player_agent::Shortage;
 use tokio::net::TcpListener;
-use tokio::sync::{Notify, Semaphore, watch};
+use tokio::sync::{Semaphore, watch};
 use tokio::task::{AbortHandle, JoinSet};
 
-use super::{Connection, Offer, addresses, greeting};
+use super::port_state::{Offer, PortState, Presence};
+use super::{Connection, addresses, greeting};
 use crate::common::lock;
 
 /// The callers with no seat that every port has room for.
@@ -23,28 +24,6 @@ const OWN_ROOM: usize = 64;
 
 /// Room for more, shared by all ports, so that a flood cannot use up the file descriptors.
 static SHARED_ROOM: Semaphore = Semaphore::const_new(1024);
-
-/// Who is at a port and has no seat yet.
-#[derive(Debug, Clone, Default, PartialEq, Eq)]
-pub struct Presence {
-    /// Open connections. A player may wait for `welcome` before it speaks, and so may a stranger.
-    pub callers: usize,
-    /// Those of them that have said a valid `hello`, and wait for a match.
-    pub ready: usize,
-}
-
-/// What a port shares with the tasks that greet its callers.
-pub(super) struct PortState {
-    pub key: Option<String>,
-    pub offer: watch::Sender<Option<Arc<Offer>>>,
-    pub presence: watch::Sender<Presence>,
-    /// Counts valid `hello`s, so that a waiting caller sees when a later one takes its place.
-    pub hellos: watch::Sender<u64>,
-    /// See [`SeatPort::shortage`].
-    shortage: Mutex<Option<Arc<io::Error>>>,
-    /// Tells every caller that has no seat to go away.
-    pub freed: Notify,
-}
 
 /// A listening port. Dropping it closes the port and every caller that has no seat.
 pub struct SeatPort {

@@ -14,8 +14,8 @@ use seccompiler::{
 };
 use syscalls::Sysno;
 
-use super::Unavailable;
 use super::notices::Listener;
+use super::unavailable::Unavailable;
 
 /// Allowed with any arguments. Not every processor has every one.
 const ALLOWED: &str = "

@@ -14,11 +14,11 @@ use landlock::{
 use nix::libc;
 use nix::sys::resource::{Resource, getrlimit, setrlimit};
 
-use super::Unavailable;
 use super::calls::{Filters, Policy};
 use super::mounts::Mounts;
 use super::notices::Listener;
 use super::readable::Grant;
+use super::unavailable::{NOT_CONFINED, Unavailable};
 use crate::resources::Shortage;
 use crate::sandbox::SCRATCH_MB;
 
@@ -149,9 +149,6 @@ impl Restrictions {
         unsafe { process.pre_exec(move || confine().map_err(as_our_failure)) };
     }
 }
-
-/// What a process fails with when it cannot be confined, which no program can cause.
-pub const NOT_CONFINED: i32 = libc::ENOTRECOVERABLE;
 
 fn as_our_failure(error: io::Error) -> io::Error {
     if Shortage::of(&error).is_some() { error } else { io::Error::from_raw_os_error(NOT_CONFINED) }

@@ -18,7 +18,7 @@ use nix::mount::{MsFlags, mount};
 use nix::sched::{CloneFlags, unshare};
 use nix::unistd::{getegid, geteuid};
 
-use super::readable::entries;
+use super::folder::entries;
 use super::scratch::Scratch;
 
 /// Each folder that is replaced, and the name of its stand-in.

@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use super::folder::entries;
 use super::runtime;
 use crate::CommandLine;
 use crate::sandbox::Sandbox;
@@ -90,10 +91,6 @@ pub enum Grant {
     List(PathBuf),
 }
 
-pub fn entries(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
-    std::fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path())
-}
-
 /// Whether the way to `file` ends in `folder`, or leaves it only by a link.
 fn lies_in(file: &Path, folder: &Path) -> bool {
     let is_named_inside = |rest: &Path| !rest.starts_with("..");
@@ -107,10 +104,10 @@ fn lies_in(file: &Path, folder: &Path) -> bool {
 fn system() -> Vec<PathBuf> {
     let roots = ["/", "/usr", "/usr/local"].map(Path::new);
     let software = roots.into_iter().flat_map(|root| SOFTWARE.map(|name| root.join(name)));
-    let settings = std::fs::read_dir("/etc").into_iter().flatten().flatten().filter(|entry| {
-        let name = entry.file_name();
+    let settings = entries("/etc".as_ref()).filter(|path| {
+        let name = path.file_name().unwrap_or_default();
         RUNTIME_SETTINGS.iter().any(|start| name.as_encoded_bytes().starts_with(start.as_bytes()))
     });
     let facts = FACTS.split_whitespace().map(PathBuf::from);
-    software.chain(facts).chain(settings.map(|entry| entry.path())).collect()
+    software.chain(facts).chain(settings).collect()
 }

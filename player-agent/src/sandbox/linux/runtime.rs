@@ -7,6 +7,8 @@ use std::fs::{self, File};
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
+use super::folder::entries;
+
 /// A folder that has one of these is an installed runtime.
 const MARKS: [&str; 8] = [
     "pyvenv.cfg",
@@ -47,14 +49,14 @@ pub fn paths(program: Option<&Path>, folder: &Path) -> Vec<PathBuf> {
         steps.take(MAX_STEPS).filter_map(|file| file.parent().map(PathBuf::from)).collect();
     places.extend(std::env::split_paths(&std::env::var_os("PATH").unwrap_or_default()));
     // A script may activate a venv that lies beside it.
-    places.extend(super::readable::entries(folder).map(|entry| entry.join("bin")));
+    places.extend(entries(folder).map(|entry| entry.join("bin")));
     let mut roots: Vec<PathBuf> = places.iter().filter_map(|place| root_of(place)).collect();
     let bases: Vec<_> = roots.iter().filter_map(|root| base_of_venv(root)).collect();
     roots.extend(bases);
     roots.sort();
     roots.dedup();
     let libraries = python_user_base().map(|base| base.join("lib")).unwrap_or_default();
-    let packages = super::readable::entries(&libraries).map(|python| python.join("site-packages"));
+    let packages = entries(&libraries).map(|python| python.join("site-packages"));
     roots.iter().flat_map(|root| parts(root, folder)).chain(packages).collect()
 }
 

@@ -46,31 +46,27 @@ impl Supervisor {
     /// Answers the program's calls until it is gone.
     pub fn serve(mut self) {
         while let Some(call) = self.listener.next() {
-            match call.name {
-                "connect" | "listen" => self.use_socket(&call),
-                "socket" => {
-                    let result = self.make_socket(&call);
-                    self.listener.answer(&call, result);
-                }
-                "kill" => _ = self.listener.answer(&call, signal(&call)),
-                _ => _ = self.listener.answer(&call, self.change_attributes(&call)),
+            let mut used_socket = None;
+            let result = match call.name {
+                "socket" => self.make_socket(&call),
+                "connect" | "listen" => self.socket_of(&call).and_then(|at| {
+                    used_socket = Some(at);
+                    if call.name == "connect" {
+                        self.connect(&call, at)
+                    } else {
+                        self.listen(&call, at)
+                    }
+                }),
+                "kill" => signal(&call),
+                _ => self.change_attributes(&call),
+            };
+            // A call that a signal has interrupted is made again, and then needs its socket.
+            if self.listener.answer(&call, result)
+                && matches!(result, Ok(_) | Err(Errno::EINPROGRESS))
+                && let Some(at) = used_socket
+            {
+                self.unused.remove(at);
             }
-        }
-    }
-
-    fn use_socket(&mut self, call: &Call) {
-        let socket = self.socket_of(call);
-        let result = socket.and_then(|at| match call.name {
-            "connect" => self.connect(call, at),
-            _ => self.listen(call, at),
-        });
-        let is_in_use = matches!(result, Ok(_) | Err(Errno::EINPROGRESS));
-        // A call that a signal has interrupted comes again.
-        if self.listener.answer(call, result)
-            && is_in_use
-            && let Ok(at) = socket
-        {
-            self.unused.remove(at);
         }
     }
 

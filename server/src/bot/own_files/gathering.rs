@@ -5,10 +5,10 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use player_agent::sandbox::is_our_program;
-use player_agent::{CommandLine, is_path};
+use player_agent::{CommandLine, Kind, is_path};
 
-use super::surroundings::{self, Surroundings, common_place, is_environment, is_litter};
-use super::words::{NamedPath, is_installed, is_the_systems, named_paths};
+use super::named_paths::{NamedPath, is_environment, is_installed, is_the_systems, named_paths};
+use super::surroundings::{self, Surroundings, common_place, is_litter};
 use super::{OwnFiles, hash_of};
 use crate::bot::BotError;
 use crate::bot::files::unreadable;
@@ -25,6 +25,30 @@ const OUTSIDE: &str = "_outside";
 /// The flags after which Java is given the folders of its code.
 const CLASS_PATH: [&str; 3] = ["-cp", "-classpath", "--class-path"];
 
+impl OwnFiles {
+    /// Those of a player of this `kind`. One that is not launched has none.
+    pub fn of(kind: &Kind, surroundings: &Surroundings) -> Result<OwnFiles, BotError> {
+        match (kind, kind.command()) {
+            (Kind::Bot(path), _) => {
+                let place = fs::canonicalize(path).map_err(|why| unreadable(path.as_ref(), why))?;
+                if place.is_dir() {
+                    return Gathering::new(&place, surroundings)?.of_folder();
+                }
+                let name = place.file_name().unwrap_or_default().to_string_lossy();
+                Gathering::new(place.parent().unwrap_or(&place), surroundings)?.of_file(&name)
+            }
+            (_, Some(command)) => {
+                if let Some(hint) = command.hint_to_quote() {
+                    return Err(BotError::Unquoted(hint));
+                }
+                let base = Path::new(kind.folder().unwrap_or("."));
+                Gathering::new(base, surroundings)?.of_command(command, kind.folder().is_some())
+            }
+            _ => Ok(OwnFiles::default()),
+        }
+    }
+}
+
 /// The paths that a command names.
 struct SortedPaths {
     /// Those that go into the snapshot, each with its real path.
@@ -34,7 +58,7 @@ struct SortedPaths {
 }
 
 /// No path here has a link in it.
-pub(super) struct Gathering<'a> {
+struct Gathering<'a> {
     surroundings: &'a Surroundings,
     /// The folders that have been gone through.
     folders: Vec<PathBuf>,
@@ -47,7 +71,7 @@ pub(super) struct Gathering<'a> {
 }
 
 impl<'a> Gathering<'a> {
-    pub fn new(base: &Path, surroundings: &'a Surroundings) -> Result<Gathering<'a>, BotError> {
+    fn new(base: &Path, surroundings: &'a Surroundings) -> Result<Gathering<'a>, BotError> {
         let base = base.canonicalize().map_err(|_| BotError::NoFolder(base.into()))?;
         let (folders, outside, code, bytes) = Default::default();
         let own = OwnFiles { base, ..OwnFiles::default() };
@@ -55,13 +79,13 @@ impl<'a> Gathering<'a> {
     }
 
     /// The files of a `bot:` that is a whole folder.
-    pub fn of_folder(mut self) -> Result<OwnFiles, BotError> {
+    fn of_folder(mut self) -> Result<OwnFiles, BotError> {
         self.add_folder(&self.own.base.clone())?;
         self.finish()
     }
 
     /// The files of a `bot:` that is the file `name`. A source file has those beside it too.
-    pub fn of_file(mut self, name: &str) -> Result<OwnFiles, BotError> {
+    fn of_file(mut self, name: &str) -> Result<OwnFiles, BotError> {
         let (base, file) = (self.own.base.clone(), self.own.base.join(name));
         self.code.push(file.clone());
         self.add_file(name.into(), &file)?;
@@ -73,11 +97,7 @@ impl<'a> Gathering<'a> {
     }
 
     /// The files of `command`. If it `has_dir`, that is all its own.
-    pub fn of_command(
-        mut self,
-        command: &CommandLine,
-        has_dir: bool,
-    ) -> Result<OwnFiles, BotError> {
+    fn of_command(mut self, command: &CommandLine, has_dir: bool) -> Result<OwnFiles, BotError> {
         let (base, mut words) = (self.own.base.clone(), command.words().to_vec());
         let has_word = |flags: &[&str]| command.words().iter().any(|word| flags.contains(&&**word));
         let SortedPaths { own, mut moves } = self.sort_named_paths(command, has_dir);

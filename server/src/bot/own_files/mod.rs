@@ -4,21 +4,20 @@
 //! [`gathering`] finds them.
 
 mod gathering;
+mod named_paths;
 mod surroundings;
-mod words;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
 
-use player_agent::Kind;
 use sha2::{Digest, Sha256};
 
-use self::gathering::Gathering;
 pub use self::surroundings::Surroundings;
 use super::BotError;
-use super::files::{Files, is_litter, is_zip, unreadable};
+use super::file_names::is_litter;
+use super::files::{Files, unreadable};
 
 /// Everything is listed by its name in the snapshot.
 #[derive(Debug, Clone, Default)]
@@ -41,28 +40,6 @@ pub struct OwnFiles {
 }
 
 impl OwnFiles {
-    /// Those of a player of this `kind`. One that is not launched has none.
-    pub fn of(kind: &Kind, surroundings: &Surroundings) -> Result<OwnFiles, BotError> {
-        match (kind, kind.command()) {
-            (Kind::Bot(path), _) => {
-                let place = fs::canonicalize(path).map_err(|why| unreadable(path.as_ref(), why))?;
-                if place.is_dir() {
-                    return Gathering::new(&place, surroundings)?.of_folder();
-                }
-                let name = place.file_name().unwrap_or_default().to_string_lossy();
-                Gathering::new(place.parent().unwrap_or(&place), surroundings)?.of_file(&name)
-            }
-            (_, Some(command)) => {
-                if let Some(hint) = command.hint_to_quote() {
-                    return Err(BotError::Unquoted(hint));
-                }
-                let base = Path::new(kind.folder().unwrap_or("."));
-                Gathering::new(base, surroundings)?.of_command(command, kind.folder().is_some())
-            }
-            _ => Ok(OwnFiles::default()),
-        }
-    }
-
     /// The hash of each file.
     pub fn hashes(&self) -> BTreeMap<String, String> {
         let files = self.files.iter().map(|(name, (_, hash))| (slashed(name), hash.clone()));

@@ -9,7 +9,9 @@ use std::path::{Path, PathBuf};
 use player_agent::sandbox::Sandbox;
 use player_agent::{Kind, real_path};
 
-use super::words::{is_installed, named_paths};
+use super::named_paths::{is_installed, named_paths};
+use crate::bot::file_names::is_zip;
+use crate::common::output_files;
 
 /// What editors, version control and job schedulers keep in a folder.
 const LITTER: [&str; 14] = [
@@ -27,26 +29,6 @@ const LITTER: [&str; 14] = [
     "desktop.ini",
     "nohup.out",
     "CMakeFiles",
-];
-
-/// A folder that has one of these is a tournament's or a grading's.
-const OUTPUT_MARKS: [&str; 3] = ["tournament.json", "grading.json", "shards/plan.lock"];
-
-/// What we write in such a folder, besides files that name their format.
-const OUTPUT: [&str; 13] = [
-    "bots",
-    "feedback",
-    "games",
-    "grades.csv",
-    "logs",
-    "output",
-    "report.html",
-    "results.json",
-    "retired",
-    "seats.csv",
-    "shards",
-    "standings.csv",
-    "standings.json",
 ];
 
 #[derive(Debug, Default)]
@@ -79,9 +61,9 @@ impl Surroundings {
     pub(super) fn is_ours(&self, path: &Path) -> bool {
         let is_output = |folder: &Path| {
             self.secrets.iter().any(|secret| secret == folder)
-                || OUTPUT_MARKS.iter().any(|mark| folder.join(mark).is_file())
+                || output_files::MARKERS.iter().any(|mark| folder.join(mark).is_file())
         };
-        let has_our_name = OUTPUT.iter().any(|name| path.ends_with(name));
+        let has_our_name = output_files::ALL.iter().any(|name| path.ends_with(name));
         is_output(path)
             || (has_our_name && path.parent().is_some_and(is_output))
             || names_our_format(path)
@@ -108,7 +90,7 @@ fn places_of(kind: &Kind) -> Vec<PathBuf> {
         _ => Vec::new(),
     };
     places = places.iter().flat_map(fs::canonicalize).collect();
-    let is_code = |place: &&PathBuf| place.is_file() && !super::is_zip(&place.to_string_lossy());
+    let is_code = |place: &&PathBuf| place.is_file() && !is_zip(&place.to_string_lossy());
     let folders: Vec<_> = places.iter().filter(is_code).flat_map(|file| file.parent()).collect();
     folders.into_iter().map(PathBuf::from).chain(places.clone()).collect()
 }
@@ -129,11 +111,6 @@ pub(super) fn is_litter(path: &Path) -> bool {
         || (name.starts_with('.') && (name.ends_with(".swp") || name.starts_with(".nfs")))
         || (name.starts_with("slurm-") && name.ends_with(".out"))
         || path.join("CACHEDIR.TAG").is_file()
-}
-
-/// Whether `folder` is a Python of its own. That is installed software, like any other Python.
-pub(super) fn is_environment(folder: &Path) -> bool {
-    folder.join("pyvenv.cfg").is_file() || folder.join("conda-meta").is_dir()
 }
 
 /// Whether a compiler wrote `folder`, whose subfolders are then only its workings.

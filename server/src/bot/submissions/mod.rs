@@ -15,7 +15,8 @@ use self::names::{Entry, without_upload_number};
 use super::BotError;
 use super::archive::{self, Archive};
 use super::builder::Builder;
-use super::files::{Files, is_litter, is_zip, stem_and_extension, unreadable};
+use super::file_names::{is_litter, is_zip, stem_and_extension};
+use super::files::{Files, unreadable};
 use super::language::{Language, is_header};
 use crate::settings::BadSetting;
 
@@ -124,7 +125,7 @@ impl Submission {
         if self.student.is_late.is_some() {
             undo_upload_numbers(&mut files)?;
         }
-        files.unwrapped()
+        archive::extract_bot(files)
     }
 
     /// What stands for the path of a submission with these `files`. A tournament knows a player by

@@ -2,8 +2,8 @@
 //!
 //! Canvas makes them in `lib/content_zipper.rb`, and Moodle in `mod/assign/classes/downloader.php`.
 
-use super::super::files::stem_and_extension;
-use super::super::language::pattern;
+use crate::bot::file_names::stem_and_extension;
+use crate::bot::language::pattern;
 
 /// Who handed something in.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]

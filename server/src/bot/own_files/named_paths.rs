@@ -7,8 +7,6 @@ use std::path::{Path, PathBuf};
 use player_agent::sandbox::is_our_program;
 use player_agent::{CommandLine, is_path};
 
-use super::surroundings::is_environment;
-
 /// What parts a path from the rest of a word, as in `--net=a.bin`, a class path or a shell's line.
 const SEPARATORS: [char; 9] = [' ', '\n', '=', ':', ';', ',', '\'', '"', '('];
 
@@ -72,4 +70,9 @@ pub(super) fn is_the_systems(path: &Path) -> bool {
     (folders.any(|folder| path.starts_with(folder)) && !path.starts_with("/dev/shm"))
         || path.starts_with("/nix/store")
         || env::var_os("SystemRoot").is_some_and(|windows| path.starts_with(windows))
+}
+
+/// Whether `folder` is a Python of its own. That is installed software, like any other Python.
+pub(super) fn is_environment(folder: &Path) -> bool {
+    folder.join("pyvenv.cfg").is_file() || folder.join("conda-meta").is_dir()
 }
