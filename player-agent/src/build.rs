@@ -1,7 +1,7 @@
 //! Running a bot's build, in a process of its own.
 //!
-//! It is watched as a player's program is: nothing that it starts outlives it, and the sandbox's
-//! limits are measured on all that is below this process.
+//! It is supervised as a player's program is: nothing that it starts outlives it, and the sandbox's
+//! limits are measured on every descendant of this process.
 
 use std::io::{self, ErrorKind, Read};
 use std::path::PathBuf;
@@ -19,17 +19,17 @@ use crate::{CommandLine, family, lifeline};
 /// A compiler's first error is the one to read, so it is the start of its output that is kept.
 const KEPT_BYTES: u64 = 16 << 10;
 
-/// How long the last of the output may take, once the build is dead.
+/// How long to wait for the rest of the output after the build has ended.
 const SETTLE: Duration = Duration::from_secs(2);
 
 /// A command that builds a bot.
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Job {
     /// The program, then its arguments.
-    pub words: Vec<String>,
+    pub argv: Vec<String>,
     /// Where it runs. In the sandbox, that is all that it may write in.
     pub folder: String,
-    /// Its temporary folder, which is inside the other.
+    /// Its temporary folder, which is inside `folder`.
     pub temporary: PathBuf,
     /// How long it may take.
     pub time: Duration,
@@ -46,18 +46,18 @@ pub struct Outcome {
     pub output: String,
 }
 
-/// Does `job`. This takes over the process, which ends when its stdin does. An error is the
-/// machine's, and never the bot's.
+/// Runs `job`. This takes over the process, which exits when its standard input closes. An error is
+/// the machine's fault, and never the bot's.
 pub fn run(job: &Job) -> Result<Outcome> {
     lifeline::watch()?;
     #[cfg(unix)]
     let _signals = crate::signals::SignalWatch::start(true)?;
-    let (program, arguments) = job.words.split_first().context("the build has no command")?;
-    let (mut printed, theirs) = io::pipe()?;
+    let (program, arguments) = job.argv.split_first().context("the build has no command")?;
+    let (mut printed, write_end) = io::pipe()?;
     let mut process = Command::new(program);
     process.args(arguments).current_dir(&job.folder);
-    process.stdin(Stdio::null()).stdout(theirs.try_clone()?).stderr(theirs);
-    let command = CommandLine::in_folder(&job.words, &job.folder);
+    process.stdin(Stdio::null()).stdout(write_end.try_clone()?).stderr(write_end);
+    let command = CommandLine::in_folder(&job.argv, &job.folder);
     let confine = |sandbox| Confinement::for_build(sandbox, &command, &job.temporary);
     let mut confinement = job.sandbox.as_ref().map(confine).transpose()?;
     if let Some(confinement) = &mut confinement {
@@ -70,18 +70,18 @@ pub fn run(job: &Job) -> Result<Outcome> {
         }
         started => started.with_context(|| format!("cannot start {program:?}"))?,
     };
-    let verdict = confinement.map(|confinement| confinement.watch(child.id())).transpose()?;
+    let final_check = confinement.map(|confinement| confinement.watch(child.id())).transpose()?;
 
-    let ((tell_output, output), (tell_exit, exit)) = (channel(), channel());
+    let ((output_sender, output), (exit_sender, exit)) = (channel(), channel());
     spawn_thread(move || {
         let mut kept = Vec::new();
         let _ = (&mut printed).take(KEPT_BYTES).read_to_end(&mut kept);
-        let _ = tell_output.send(kept);
+        let _ = output_sender.send(kept);
         io::copy(&mut printed, &mut io::sink())
     })?;
-    spawn_thread(move || tell_exit.send(child.wait()))?;
+    spawn_thread(move || exit_sender.send(child.wait()))?;
     let status = exit.recv_timeout(job.time).ok().transpose();
-    let breach = verdict.and_then(|get| get());
+    let breach = final_check.and_then(|get| get());
     family::kill();
     let failure = match (breach, status?) {
         (Some(Breach::Memory(megabytes)), _) => {

@@ -1,4 +1,4 @@
-//! What the referee and the agents that it launches have agreed on.
+//! Constants that the referee shares with the agents that it launches.
 
 use std::time::Duration;
 
@@ -13,11 +13,12 @@ pub const SYSTEM_REFUSED: u8 = 71;
 /// ended it or its program. A shell does the same.
 pub const SIGNALLED: u8 = 128;
 
-/// A launched agent's exit status when it killed its program for going past a limit of the sandbox.
+/// A launched agent's exit status when it killed its program for exceeding a limit of the sandbox.
 pub const PAST_A_LIMIT: u8 = 77;
 
-/// How the name of a sandboxed launch's scratch folder begins. In its root lies the working copy of
-/// the program's files, so without the two a path is that of the original.
+/// The prefix of the name of a sandboxed program's scratch folder. The working copy of its files is
+/// at `PREFIX…/ROOT/ORIGINAL_PATH`, so the referee can turn a path in a traceback back into the
+/// original.
 pub const SCRATCH_PREFIX: &str = "referee-scratch-";
 /// See [`SCRATCH_PREFIX`].
 pub const SCRATCH_ROOT: &str = "root";

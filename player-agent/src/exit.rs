@@ -1,7 +1,7 @@
-//! How an agent's process ends: its status, and the cause as its last line on stderr.
+//! How an agent's process ends: its status, and the cause as its last line on standard error.
 //!
-//! A launched agent's status tells the referee whose fault the end was, as [`crate::contract`]
-//! lays down, so that no player is scored for what the machine did.
+//! A launched agent's status tells the referee whose fault the failure was (see
+//! [`crate::contract`]), so that no player is scored for what the machine did.
 
 use std::process::ExitCode;
 
@@ -10,7 +10,7 @@ use crate::contract::{PAST_A_LIMIT, SIGNALLED, SYSTEM_REFUSED};
 use crate::resources::Shortage;
 use crate::sandbox::Unavailable;
 
-/// Says why the agent failed, and gives its status.
+/// Prints why the agent failed, and returns its exit status.
 pub(crate) fn failure(error: &anyhow::Error, launched: bool) -> ExitCode {
     let shortage = Shortage::behind(error);
     let cause = match shortage {

@@ -1,4 +1,4 @@
-//! A launched agent's stdin, whose other end the referee holds.
+//! The lifeline: a launched agent's standard input, whose other end the referee holds.
 //!
 //! The system closes that end however the referee ends, even by `kill -9`, which no signal or
 //! message could report. The agent then ends too.
@@ -14,9 +14,9 @@ use crate::resources::spawn_thread;
 
 static HAS_MOVED: AtomicBool = AtomicBool::new(false);
 
-/// From now on, the end of stdin ends this process and its program, even in mid-search.
+/// From now on, this process and its program end when standard input closes, even during a search.
 pub(crate) fn watch() -> io::Result<()> {
-    // Our program may have stopped us, and we must be running to see the end.
+    // Our program may have stopped us, and we must be running to see it close.
     #[cfg(target_os = "linux")]
     nix::sys::prctl::set_pdeathsig(nix::sys::signal::Signal::SIGCONT)?;
     spawn_thread(|| {

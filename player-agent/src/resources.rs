@@ -35,8 +35,8 @@ impl Shortage {
         error.chain().find_map(|cause| Shortage::of(cause.downcast_ref()?))
     }
 
-    /// The shortage that `error` reports. A call that does not block gives EAGAIN for "not yet"
-    /// too, so its caller must sort that out first.
+    /// The shortage that `error` reports. A non-blocking call also returns EAGAIN when it would
+    /// block, so its caller must rule that out first.
     #[cfg(unix)]
     pub fn of(error: &io::Error) -> Option<Shortage> {
         use nix::errno::Errno;
@@ -64,7 +64,7 @@ impl Shortage {
     }
 }
 
-/// Whether the disk that holds `folder` is known to have room for fewer than so many `bytes`.
+/// Whether the disk that holds `folder` is known to have less free space than `bytes`.
 #[cfg(unix)]
 pub fn has_less_room(folder: &Path, bytes: u64) -> bool {
     nix::sys::statvfs::statvfs(folder).is_ok_and(|disk| {
@@ -75,13 +75,13 @@ pub fn has_less_room(folder: &Path, bytes: u64) -> bool {
     })
 }
 
-/// Only on Unix is a disk's room known.
+/// Free space is known only on Unix.
 #[cfg(not(unix))]
 pub fn has_less_room(_folder: &Path, _bytes: u64) -> bool {
     false
 }
 
-/// Starts a thread that nobody waits for. `std::thread::spawn` would panic if it were refused.
+/// Starts a detached thread. `std::thread::spawn` would panic if it were refused.
 pub(crate) fn spawn_thread<T: Send + 'static>(
     work: impl FnOnce() -> T + Send + 'static,
 ) -> io::Result<()> {

@@ -11,7 +11,8 @@ use crate::contract::SIGNALLED;
 use crate::family;
 use crate::resources::spawn_thread;
 
-/// Dropping this ends the process if a signal has come, however far its thread has got.
+/// Dropping this ends the process if a signal has arrived, even if the signal thread has not run
+/// yet.
 ///
 /// A signal to a whole job reaches the program too. The program may be first to end, and with
 /// any status, but the signal is still the cause.

@@ -11,7 +11,7 @@ pub fn root() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR")).parent().expect("xtask lies inside the checkout")
 }
 
-/// Runs `command` to its end, and gives its stdout. The error holds its stderr.
+/// Runs `command` to its end, and returns its stdout. The error holds its stderr.
 pub fn output(command: &mut Command) -> Result<String> {
     let name = command.get_program().to_string_lossy().into_owned();
     let output = command.stdin(Stdio::null()).output();

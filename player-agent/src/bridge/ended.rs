@@ -1,4 +1,4 @@
-//! Putting an outside program's end into words.
+//! Describing how an outside program ended.
 
 use std::fmt;
 use std::process::ExitStatus;
@@ -16,7 +16,7 @@ const OUTSIDE_SIGNALS: [u8; 4] = [1, 2, 9, 15];
 pub(super) struct ProgramExit {
     pub status: ExitStatus,
     pub is_sandboxed: bool,
-    /// The limit that it went past, if it did.
+    /// The limit that it exceeded, if any.
     pub breach: Option<Breach>,
     /// Whether a disk that it may write on was full as it ended.
     pub was_disk_full: bool,
@@ -28,7 +28,7 @@ impl ProgramExit {
     }
 }
 
-/// The program is gone; or has closed its output, which comes to the same.
+/// The program has exited or has closed its standard output.
 #[derive(Debug, thiserror::Error)]
 pub(crate) struct Ended {
     status: Option<ProgramExit>,
@@ -40,7 +40,7 @@ impl Ended {
         Ended { status, advice: None }
     }
 
-    /// The end of a program that had not made a move yet, perhaps for want of a file.
+    /// For a program that ended before its first move, perhaps because a file was missing.
     pub(super) fn at_start_up(status: Option<ProgramExit>, kind: &Kind) -> Ended {
         let mut ended = Ended::new(status);
         if ended.is_unexplained() {
@@ -49,7 +49,7 @@ impl Ended {
         ended
     }
 
-    /// Whether it was killed for going past one of the sandbox's limits.
+    /// Whether it was killed for exceeding one of the sandbox's limits.
     pub fn is_past_a_limit(&self) -> bool {
         self.status.is_some_and(|exit| exit.breach.is_some())
     }
@@ -99,9 +99,9 @@ impl fmt::Display for Ended {
     }
 }
 
-/// The words for a program on the referee's pipes that exited with 0 in mid-match.
+/// The message for a program on the referee's pipes that exited with status 0 during a match.
 ///
-/// Its agent cannot say them, since only the referee knows that the match was not over.
+/// Its agent cannot report this, since only the referee knows that the match was not over.
 pub fn describe_early_exit(kind: &Kind, is_sandboxed: bool, has_moved: bool) -> String {
     let exit = Some(ProgramExit {
         status: ExitStatus::default(),

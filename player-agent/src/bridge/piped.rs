@@ -1,6 +1,6 @@
 //! A `stdio:` or `gomocup:` program whose pipes the referee reads and writes itself.
 //!
-//! No move passes through here. We only start the program, and watch over it.
+//! No move passes through here. We only start the program, and supervise it.
 
 use std::process::Stdio;
 
@@ -11,7 +11,7 @@ use super::program::{Program, Wiring};
 use crate::link::Link;
 use crate::{CommandLine, Kind, lifeline};
 
-/// Runs the program to its end, with `ends` as its stdin and stdout.
+/// Runs the program until it exits, with `ends` as its standard input and output.
 pub(crate) fn play(
     kind: &Kind,
     command: &CommandLine,

@@ -16,7 +16,7 @@ use crate::sandbox::{Confinement, Unavailable};
 use crate::spec::is_path;
 use crate::{CommandLine, family};
 
-/// How long to wait for the other half of an ending: the exit, or the last of the output.
+/// Once a program has exited or closed its output, how long to wait for it to do the other.
 pub(super) const SETTLE: Duration = Duration::from_millis(300);
 
 /// A disk with less room than this is full.
@@ -27,7 +27,7 @@ const FULL_DISK: u64 = 64 << 10;
 pub(super) enum Grace {
     /// It has nothing to finish.
     None,
-    /// So long, and the occasion in words.
+    /// This long. The text names the occasion, for the message if it is killed.
     Fixed(Duration, &'static str),
     /// What `--bye-time` gives.
     ByeTime(Duration),
@@ -48,7 +48,8 @@ impl Grace {
         }
     }
 
-    /// Says that the program outstayed this, since it may have been writing a file.
+    /// Reports that the program was killed when this ran out, since it may have been writing a
+    /// file.
     pub fn report_kill(self) {
         let seconds = self.limit().as_secs_f64();
         match self {
@@ -63,7 +64,7 @@ impl Grace {
     }
 }
 
-/// What a program's stdin and stdout are joined to. Its stderr is always ours.
+/// What a program's standard input and output are connected to. It inherits our standard error.
 pub(super) enum Wiring {
     /// The bridge talks over them.
     Pipes,
@@ -83,18 +84,18 @@ pub(super) struct Program {
 }
 
 impl Program {
-    /// Starts `command` with each `{name}` of `fill` replaced. `on_exit` hears of its end.
+    /// Starts `command` with its `placeholders` filled in. `on_exit` is called when it exits.
     pub fn start(
         command: &CommandLine,
-        fill: &[(&str, &str)],
+        placeholders: &[(&str, &str)],
         wiring: Wiring,
         link: &Link,
         on_exit: impl FnOnce(ProgramExit) + Send + 'static,
     ) -> Result<Program> {
-        let mut words = command.words().iter().map(|word| {
-            fill.iter().fold(word.clone(), |word, (name, value)| word.replace(name, value))
+        let mut argv = command.argv().iter().map(|arg| {
+            placeholders.iter().fold(arg.clone(), |arg, (name, value)| arg.replace(name, value))
         });
-        let name = words.next().unwrap_or_default();
+        let name = argv.next().unwrap_or_default();
         check_folder(command)?;
         let seat = if let Wiring::NoInput(seat) = &wiring { seat.clone() } else { Vec::new() };
         let confine = |sandbox| Confinement::prepare(sandbox, command, seat);
@@ -107,20 +108,21 @@ impl Program {
         }
         let advice = confinement.as_ref().and_then(Confinement::lacks_private_folders);
         process
-            .args(words)
+            .args(argv)
             .env("REFEREE_HOST", &link.address.host)
             .env("REFEREE_PORT", link.address.port.to_string())
             .env("REFEREE_KEY", link.key.as_deref().unwrap_or_default())
             .env("REFEREE_PLAYER_SEED", link.seed_for_next_launch().reveal());
-        // One that is started by hand at a terminal may open it, as a debugger does.
+        // A program that is started by hand at a terminal may open that terminal, as a debugger
+        // does.
         let shares_terminal = matches!(wiring, Wiring::Terminal)
             || (cfg!(target_os = "linux") && io::stderr().is_terminal() && link.sandbox.is_none());
         match wiring {
             #[cfg(target_os = "linux")]
             Wiring::Given([stdin, stdout]) => process.stdin(stdin).stdout(stdout),
             Wiring::Pipes => process.stdin(Stdio::piped()).stdout(Stdio::piped()),
-            // One pipe keeps its prints in order, with our cause last. Python would hold them
-            // back, and a kill would lose them.
+            // A single pipe keeps its output in order, with our error message last. Python would
+            // buffer the output, and a kill would then lose it.
             Wiring::NoInput(_) => {
                 process.stdin(Stdio::null()).stdout(io::stderr()).env("PYTHONUNBUFFERED", "1")
             }
@@ -129,31 +131,32 @@ impl Program {
         let mut child = family::spawn(process, shares_terminal, scratch)
             .map_err(|error| cannot_start(&name, command, link, error))?;
         let program = Program { stdin: child.stdin.take(), stdout: child.stdout.take() };
-        let verdict = confinement.map(|confinement| confinement.watch(child.id())).transpose()?;
+        let final_check =
+            confinement.map(|confinement| confinement.watch(child.id())).transpose()?;
         // Waiting on the process, not on its output, notices an exit while a child holds the pipe.
         spawn_thread(move || {
-            let (status, is_sandboxed) = (child.wait().ok()?, verdict.is_some());
+            let (status, is_sandboxed) = (child.wait().ok()?, final_check.is_some());
             if let Some(advice) = advice.filter(|_| status.code().is_some_and(|code| code != 0)) {
                 say!("\n{advice}");
             }
-            // Now, since its scratch folder will be removed.
+            // This is checked now, before its scratch folder is removed.
             let was_disk_full = writable.iter().any(|folder| has_less_room(folder, FULL_DISK));
-            let breach = verdict.and_then(|get| get());
+            let breach = final_check.and_then(|get| get());
             on_exit(ProgramExit { status, is_sandboxed, breach, was_disk_full });
             Some(())
         })?;
         Ok(program)
     }
 
-    /// As [`Program::start`], and waits for its end.
+    /// As [`Program::start`], and waits for it to exit.
     pub fn run(
         command: &CommandLine,
-        fill: &[(&str, &str)],
+        placeholders: &[(&str, &str)],
         wiring: Wiring,
         link: &Link,
     ) -> Result<ProgramExit> {
         let (sender, exits) = channel();
-        let _program = Program::start(command, fill, wiring, link, move |status| {
+        let _program = Program::start(command, placeholders, wiring, link, move |status| {
             let _ = sender.send(status);
         })?;
         exits.recv().context("lost track of the program")

@@ -1,7 +1,7 @@
 //! `stdio:`: a program that speaks the protocol on stdin and stdout.
 //!
 //! A thread for each direction copies bytes as they come, so memory is bounded and a program
-//! that floods or never reads holds up only itself. Only its `hello` is rewritten.
+//! that floods or never reads blocks only itself. Only its `hello` is rewritten.
 
 use std::io::{self, Read, Write};
 use std::net::TcpStream;
@@ -23,7 +23,7 @@ use crate::resources::spawn_thread;
 use crate::{CommandLine, Kind, family};
 
 enum RelayEvent {
-    /// The referee has no more to say.
+    /// The referee has sent `bye`, or the connection is lost.
     Over(Result<Box<Bye>>),
     OutputClosed,
     Exited(ProgramExit),
@@ -39,7 +39,7 @@ struct Endings {
 /// Plays one match.
 pub(crate) fn play(kind: &Kind, command: &CommandLine, link: &Link) -> Result<()> {
     let socket = link.connect()?;
-    // Ours keeps the connection open until we end, so the cause is known by the time it closes.
+    // `socket` keeps the connection open until we return, so the cause is known when it closes.
     let (from_referee, to_seat) = (socket.try_clone()?, socket.try_clone()?);
     let (sender, events) = channel();
     let on_exit = sender.clone();
@@ -78,8 +78,8 @@ pub(crate) fn play(kind: &Kind, command: &CommandLine, link: &Link) -> Result<()
     Ok(())
 }
 
-/// Waits for the first ending, and then briefly for the events that explain it. After `bye`, it
-/// waits out `grace` for the program's exit.
+/// Waits until the match or the program ends, and then briefly for the events that explain why.
+/// After `bye`, it waits up to `grace` for the program to exit.
 fn endings(events: &Receiver<RelayEvent>, grace: Grace) -> Endings {
     let (mut endings, mut closed) = (Endings::default(), false);
     let (mut since, mut limit) = (Instant::now(), Duration::MAX);
@@ -130,7 +130,7 @@ fn to_program(mut socket: TcpStream, mut stdin: ChildStdin, events: &Sender<Rela
                 Err(_) => lines = LineBuffer::default(),
             }
         }
-        // The news goes first, since the write may never return.
+        // The event is sent first, since the write may never return.
         let is_over = bye.map(|bye| events.send(RelayEvent::Over(Ok(bye)))).is_some();
         let _ = stdin.write_all(&chunk[..count]);
         if is_over {

@@ -1,5 +1,5 @@
-//! On Linux the agent adopts orphans, which reaches even a process that has left its group. And
-//! the kernel kills the program's group if the agent itself is killed.
+//! On Linux the agent is a subreaper: it adopts orphans, so it can kill even a process that has
+//! left its group. And the kernel kills the program's group if the agent itself is killed.
 
 use std::io::{self, PipeReader, PipeWriter};
 use std::os::fd::{AsFd, AsRawFd, BorrowedFd};
@@ -46,7 +46,7 @@ impl Family {
 
 impl Drop for Family {
     fn drop(&mut self) {
-        // The whole group dies at once, so none of it can fork while it is being looked for.
+        // The whole group dies at once, so no process can fork while we search for the rest.
         self.kill_switch = None;
         tree::kill_children(&[]);
     }

@@ -1,4 +1,4 @@
-//! Finding the processes below another one in `/proc`, and killing those below this one.
+//! Finding a process's descendants in `/proc`, and killing our own.
 
 use std::fs;
 use std::time::{Duration, Instant};
@@ -7,11 +7,11 @@ use nix::sys::signal::{Signal, kill};
 use nix::sys::wait::{WaitPidFlag, waitpid};
 use nix::unistd::Pid;
 
-/// A process that takes longer than this to die is not ours to kill.
-const PATIENCE: Duration = Duration::from_secs(2);
+/// We give up on a process that has not died after this long.
+const KILL_TIMEOUT: Duration = Duration::from_secs(2);
 
-/// A program that forks without end must not keep whoever watches it counting.
-pub const MOST_WATCHED: usize = 256;
+/// The most processes that are examined, so that a fork bomb cannot keep us counting for ever.
+pub const MAX_PROCESSES: usize = 256;
 
 /// The ids of a process's threads; none once it is gone.
 pub fn threads(process: Pid) -> Vec<i32> {
@@ -19,7 +19,7 @@ pub fn threads(process: Pid) -> Vec<i32> {
     entries.filter_map(|entry| entry.file_name().to_str()?.parse().ok()).collect()
 }
 
-/// A process's children, also those that have ended and are not collected yet.
+/// A process's children, including zombies.
 pub fn children(parent: Pid) -> Vec<Pid> {
     let mut children = Vec::new();
     // The threads are listed to the end first, so that one open file is enough.
@@ -31,8 +31,8 @@ pub fn children(parent: Pid) -> Vec<Pid> {
     children
 }
 
-/// The processes below `root`, parents first. Each is looked at only when it is asked for, so a
-/// caller can stop counting a program that forks without end.
+/// The descendants of `root`, parents first. The iterator is lazy, so a caller can stop early in a
+/// fork bomb.
 pub fn descendants(root: Pid) -> impl Iterator<Item = Pid> {
     let mut unvisited = children(root);
     std::iter::from_fn(move || {
@@ -42,21 +42,21 @@ pub fn descendants(root: Pid) -> impl Iterator<Item = Pid> {
     })
 }
 
-/// Kills and collects each child of this process that is not `spared`. This process must adopt
-/// orphans: their children are then its own, and go next.
+/// Kills and reaps each child of this process that is not `spared`. This process must be a
+/// subreaper, so that it adopts their children and kills those next.
 pub fn kill_children(spared: &[Pid]) {
     let started = Instant::now();
-    while started.elapsed() < PATIENCE {
-        let mut doomed = children(Pid::this());
-        doomed.retain(|child| !spared.contains(child));
-        if doomed.is_empty() {
+    while started.elapsed() < KILL_TIMEOUT {
+        let mut targets = children(Pid::this());
+        targets.retain(|child| !spared.contains(child));
+        if targets.is_empty() {
             return;
         }
-        for &child in &doomed {
+        for &child in &targets {
             let _ = kill(child, Signal::SIGKILL);
         }
         std::thread::sleep(Duration::from_micros(200));
-        for child in doomed {
+        for child in targets {
             let _ = waitpid(child, Some(WaitPidFlag::WNOHANG | WaitPidFlag::__WALL));
         }
     }

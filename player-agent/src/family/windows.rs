@@ -8,7 +8,7 @@ use std::sync::OnceLock;
 
 use win32job::{ExtendedLimitInfo, Job};
 
-/// The agent is in a job too. A program is born into that one, so nothing that it starts in the
+/// The agent is in a job too. A new program starts in that one, so nothing that it starts in the
 /// instant before it joins its own can outlive the agent.
 static OWN_JOB: OnceLock<Job> = OnceLock::new();
 

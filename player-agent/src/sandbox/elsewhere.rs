@@ -19,7 +19,7 @@ impl Unavailable {
     }
 }
 
-/// Refuses.
+/// Always fails.
 pub fn check_system() -> Result<(), Unavailable> {
     Err(Unavailable)
 }

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use super::Sandbox;
 
-/// The sandbox's flags, as they are typed.
+/// The sandbox's flags, as given on the command line.
 #[derive(Debug, Clone, Default, clap::Args)]
 pub struct SandboxFlags {
     /// Confine each outside program to its own files and its seat, with limits (Linux)
@@ -27,21 +27,21 @@ pub struct SandboxFlags {
 /// Flags of the sandbox that cannot work.
 #[derive(Debug, thiserror::Error)]
 pub enum BadSandbox {
-    /// Holds the flag.
+    /// This flag was given without `--sandbox`.
     #[error("{0} is a setting of the sandbox: add --sandbox, or leave it out")]
     NotOn(&'static str),
-    /// The limit on memory is no number, or out of range.
+    /// The limit on memory is not a number, or out of range.
     #[error("give whole megabytes from 16 to 16777216, such as 512")]
     Memory,
-    /// A path for `--allow-read` leads nowhere.
+    /// A path for `--allow-read` does not exist.
     #[error("cannot find {0:?} ({1}): correct --allow-read")]
     Missing(PathBuf, std::io::Error),
-    /// A log could not hold it.
+    /// A path for `--allow-read` is not UTF-8, so a log could not store it.
     #[error("the path {0:?} is not UTF-8: rename it, or give --allow-read a link to it")]
     NotText(PathBuf),
 }
 
-/// Reads a limit on memory.
+/// Parses a memory limit.
 pub fn megabytes(text: &str) -> Result<u64, BadSandbox> {
     text.trim().parse().ok().filter(|mb| (16..=1 << 24).contains(mb)).ok_or(BadSandbox::Memory)
 }
@@ -65,7 +65,7 @@ impl SandboxFlags {
         Ok(Some(if self.sandbox { sandbox.with_limits() } else { sandbox }))
     }
 
-    /// These flags, with a log's sandbox wherever they say nothing.
+    /// These flags, with a log's sandbox settings for any that were not given.
     ///
     /// A log can come from anyone, so it does not widen a sandbox that the user asked for.
     pub fn or_logged(self, logged: Option<&Sandbox>) -> SandboxFlags {

@@ -1,6 +1,7 @@
-//! The sandbox: confining an outside program. docs/reference/sandbox.md says what it may and may not do.
+//! The sandbox: confining an outside program. docs/reference/sandbox.md says what it may and may
+//! not do.
 //!
-//! The kernel holds it to its files and its seat, from before its first instruction. Its agent
+//! The kernel restricts it to its files and its seat, from before its first instruction. Its agent
 //! stays outside, and samples what it uses. Only a table knows whose turn it is, so CPU time is
 //! watched there.
 
@@ -34,7 +35,7 @@ pub const SCRATCH_FILES: usize = 4096;
 pub struct Sandbox {
     /// The megabytes for all of a program's processes. With none, its tasks are not counted either.
     pub memory: Option<u64>,
-    /// More that every program may read.
+    /// Further paths that every program may read.
     pub allow_read: Vec<PathBuf>,
     /// Whether it is a command's default, which nobody asked for. The user's own programs then keep
     /// their cores.
@@ -48,7 +49,7 @@ impl Sandbox {
         self.memory.map(|memory| memory * 2 / 3)
     }
 
-    /// The same for somebody else's program, which always has limits.
+    /// This sandbox for somebody else's program, which always has limits.
     pub fn with_limits(&self) -> Sandbox {
         Sandbox {
             memory: self.memory.or(Some(DEFAULT_MEMORY_MB)),
@@ -58,7 +59,7 @@ impl Sandbox {
     }
 }
 
-/// A limit that a program has gone past.
+/// A limit that a program has exceeded.
 #[derive(Debug, Clone, Copy, PartialEq, thiserror::Error)]
 #[cfg_attr(not(target_os = "linux"), expect(dead_code, reason = "only Linux has a sandbox"))]
 pub(crate) enum Breach {
@@ -78,10 +79,10 @@ pub(crate) enum Breach {
 #[derive(Debug, Clone, PartialEq, thiserror::Error)]
 #[error("the sandbox lets {reader} read {}, and so {secret}", within.display())]
 pub struct Exposure {
-    /// The player who could.
+    /// The player that could read it.
     pub reader: String,
-    /// What it could read, in words.
+    /// A description of what it could read.
     pub secret: String,
-    /// What it may read that holds that.
+    /// The readable path that contains the secret.
     pub within: PathBuf,
 }

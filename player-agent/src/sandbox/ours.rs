@@ -6,20 +6,20 @@ use std::fs::{self, File};
 use std::io::Read;
 use std::path::Path;
 
-/// What we install.
+/// The names of the programs that we install.
 pub(super) const NAMES: [&str; 2] = ["referee", "player-agent"];
 
 /// Whether `path` is `referee` or `player-agent`: by its name, or as a copy of this very program.
 pub fn is_our_program(path: &Path) -> bool {
     let (Ok(path), Ok(own)) = (path.canonicalize(), std::env::current_exe()) else { return false };
     let has_our_name = NAMES.iter().any(|name| path.ends_with(format!("{name}{EXE_SUFFIX}")));
-    let size = |path: &Path| fs::metadata(path).map(|facts| facts.len()).ok();
+    let size = |path: &Path| fs::metadata(path).map(|metadata| metadata.len()).ok();
     path.is_file()
         && ((has_our_name && !start_of(&path).starts_with(b"#!"))
             || (size(&path) == size(&own) && start_of(&path) == start_of(&own)))
 }
 
-/// Enough of a program to hold the id that its linker gave it.
+/// The first bytes of a program, which include its linker's build id.
 fn start_of(path: &Path) -> Vec<u8> {
     let mut start = Vec::new();
     let _ = File::open(path).and_then(|file| file.take(4096).read_to_end(&mut start));

@@ -6,7 +6,7 @@ use std::path::{self, PathBuf};
 use super::{CommandLine, Kind, Origin, SpecError, outside};
 
 impl Origin {
-    /// That of the user's own program, which was given as `kind`.
+    /// The origin of the user's own program, which was given as `kind`.
     pub fn of(kind: &Kind) -> Origin {
         let (given, label) = (kind.to_string(), kind.label());
         Origin {
@@ -30,15 +30,16 @@ impl Kind {
         Ok(Kind::Bot(path.trim().into()))
     }
 
-    /// The program that `origin` was built into. It runs in `folder`, and is of the kind `protocol`.
+    /// The program that `origin` was built into. It runs in `folder`, and is of the kind
+    /// `protocol`.
     #[doc(hidden)]
     pub fn built(
         protocol: &str,
-        words: Vec<String>,
+        argv: Vec<String>,
         folder: &str,
         origin: Origin,
     ) -> Result<Kind, SpecError> {
-        let mut kind = outside(protocol, words)?;
+        let mut kind = outside(protocol, argv)?;
         if let Some(command) = kind.command_mut() {
             // The sandbox opens that folder to the program, so its author has no say in it.
             if command.dir.replace(folder.into()).is_some() {
@@ -49,18 +50,18 @@ impl Kind {
         Ok(kind)
     }
 
-    /// The same program, run with these `words` in `folder`, which holds a snapshot of its files.
+    /// The same program, run with these `argv` in `folder`, which holds a snapshot of its files.
     #[doc(hidden)]
-    pub fn in_snapshot(&self, words: Vec<String>, folder: &str, origin: Origin) -> Kind {
+    pub fn in_snapshot(&self, argv: Vec<String>, folder: &str, origin: Origin) -> Kind {
         let mut kind = self.clone();
         if let Some(command) = kind.command_mut() {
-            (command.words, command.dir) = (words, Some(folder.into()));
+            (command.argv, command.dir) = (argv, Some(folder.into()));
             command.origin = Some(origin);
         }
         kind
     }
 
-    /// Takes note that this program's folder is a snapshot of `folder`.
+    /// Records that this program's folder is a snapshot of `folder`.
     pub(crate) fn note_snapshot_of(&mut self, folder: PathBuf) {
         let origin = Origin { folder: Some(folder), ..Origin::of(self) };
         if let Some(command) = self.command_mut() {

@@ -16,11 +16,11 @@ const RUNTIMES: [&str; 14] = [
 /// A program and its arguments, with the options that say how to run it.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct CommandLine {
-    /// Never empty.
-    pub(super) words: Vec<String>,
+    /// The program, then its arguments. It is never empty.
+    pub(super) argv: Vec<String>,
     /// The folder that it runs in, if not ours.
     pub(super) dir: Option<String>,
-    /// For a Gomocup engine: how much of its time it is not told of.
+    /// For a Gomocup engine: the part of its time that is kept back from it.
     pub(super) margin: Option<Duration>,
     /// For a bot or a snapshot: what it was made from.
     pub(super) origin: Option<Origin>,
@@ -46,35 +46,35 @@ pub struct Origin {
 impl CommandLine {
     pub(super) fn new(
         kind: &str,
-        words: Vec<String>,
+        argv: Vec<String>,
         options: Options,
     ) -> Result<CommandLine, SpecError> {
-        if words.first().is_none_or(String::is_empty) {
+        if argv.first().is_none_or(String::is_empty) {
             return Err(SpecError(format!(
                 "{kind}: has no command: put one after the colon, as in \"{kind}:./my-bot\""
             )));
         }
-        if words.iter().any(|word| word.contains('\0')) {
+        if argv.iter().any(|arg| arg.contains('\0')) {
             return Err(SpecError(format!("the command of {kind}: holds a NUL: take it out")));
         }
-        Ok(CommandLine { words, dir: options.dir, margin: options.margin, origin: None })
+        Ok(CommandLine { argv, dir: options.dir, margin: options.margin, origin: None })
     }
 
-    /// A command that runs in `folder`. `words` must not be empty.
-    pub(crate) fn in_folder(words: &[String], folder: &str) -> CommandLine {
-        CommandLine { words: words.into(), dir: Some(folder.into()), margin: None, origin: None }
+    /// A command that runs in `folder`. `argv` must not be empty.
+    pub(crate) fn in_folder(argv: &[String], folder: &str) -> CommandLine {
+        CommandLine { argv: argv.into(), dir: Some(folder.into()), margin: None, origin: None }
     }
 
     /// The program, then its arguments.
-    pub fn words(&self) -> &[String] {
-        &self.words
+    pub fn argv(&self) -> &[String] {
+        &self.argv
     }
 
     pub(crate) fn dir(&self) -> Option<&Path> {
         self.dir.as_deref().map(Path::new)
     }
 
-    /// The folder that its own is a snapshot of, if it is one.
+    /// The original folder, if it runs in a snapshot.
     pub(crate) fn snapshot_of(&self) -> Option<&Path> {
         self.origin.as_ref()?.folder.as_deref()
     }
@@ -86,7 +86,7 @@ impl CommandLine {
     /// Whether the program is a language's runtime, such as `python3`.
     #[doc(hidden)]
     pub fn starts_a_runtime(&self) -> bool {
-        let program = stem(&self.words[0]).unwrap_or_default();
+        let program = stem(&self.argv[0]).unwrap_or_default();
         RUNTIMES.contains(&program.trim_end_matches(|c: char| c.is_ascii_digit()))
     }
 
@@ -95,25 +95,25 @@ impl CommandLine {
         if let Some(origin) = &self.origin {
             return origin.label.clone();
         }
-        let program = stem(&self.words[0]).unwrap_or_default();
+        let program = stem(&self.argv[0]).unwrap_or_default();
         if !self.starts_a_runtime() {
             return program;
         }
         // What follows `-c` is a program's text, not its name.
-        let named = self.words[1..]
+        let named = self.argv[1..]
             .iter()
-            .take_while(|word| *word != "-c")
-            .filter(|word| !word.starts_with(['-', '{']) && word.contains(char::is_alphabetic));
-        let script = named.clone().find(|word| Path::new(word).extension().is_some());
-        script.or(named.clone().next()).and_then(|word| stem(word)).unwrap_or(program)
+            .take_while(|arg| *arg != "-c")
+            .filter(|arg| !arg.starts_with(['-', '{']) && arg.contains(char::is_alphabetic));
+        let script = named.clone().find(|arg| Path::new(arg).extension().is_some());
+        script.or(named.clone().next()).and_then(|arg| stem(arg)).unwrap_or(program)
     }
 }
 
-fn stem(word: &str) -> Option<String> {
-    Some(Path::new(word).file_stem()?.to_str()?.to_owned())
+fn stem(arg: &str) -> Option<String> {
+    Some(Path::new(arg).file_stem()?.to_str()?.to_owned())
 }
 
-/// Splits `line` into words, as a shell would.
+/// Splits `line` into a program and its arguments, as a shell would.
 pub fn split_command(line: &str) -> Result<Vec<String>, SpecError> {
     split(line, cfg!(windows))
 }
@@ -121,13 +121,13 @@ pub fn split_command(line: &str) -> Result<Vec<String>, SpecError> {
 /// Windows paths need `literal_backslashes`.
 fn split(line: &str, literal_backslashes: bool) -> Result<Vec<String>, SpecError> {
     // No command can hold a NUL, so it can stand in for a backslash while the line is split.
-    let words = if literal_backslashes {
-        let restore = |words: Vec<String>| words.iter().map(|w| w.replace('\0', "\\")).collect();
+    let argv = if literal_backslashes {
+        let restore = |argv: Vec<String>| argv.iter().map(|w| w.replace('\0', "\\")).collect();
         shlex::split(&line.replace('\\', "\0")).map(restore)
     } else {
         shlex::split(line)
     };
-    words.ok_or_else(|| {
+    argv.ok_or_else(|| {
         SpecError(format!("the command {line:?} ends inside a quote or an escape: close it"))
     })
 }
@@ -136,18 +136,18 @@ impl fmt::Display for CommandLine {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let dir = self.dir.as_ref().map(|dir| format!("dir={}", quoted(dir)));
         let margin = self.margin.map(|margin| format!("margin={}", margin.as_secs_f64()));
-        let words = self.words.iter().map(|word| quoted(word));
-        f.write_str(&dir.into_iter().chain(margin).chain(words).collect::<Vec<_>>().join(" "))
+        let argv = self.argv.iter().map(|arg| quoted(arg));
+        f.write_str(&dir.into_iter().chain(margin).chain(argv).collect::<Vec<_>>().join(" "))
     }
 }
 
 /// Quotes with no backslash, unlike `shlex`, so that the text reads back on every system.
-fn quoted(word: &str) -> String {
+fn quoted(arg: &str) -> String {
     let is_plain = |c: char| c.is_alphanumeric() || "-_./:=,+@%{}".contains(c);
-    if !word.is_empty() && word.chars().all(is_plain) {
-        word.into()
+    if !arg.is_empty() && arg.chars().all(is_plain) {
+        arg.into()
     } else {
-        format!("'{}'", word.replace('\'', r#"'"'"'"#))
+        format!("'{}'", arg.replace('\'', r#"'"'"'"#))
     }
 }
 
@@ -155,7 +155,7 @@ fn quoted(word: &str) -> String {
 mod tests {
     #[test]
     fn backslashes_are_literal_on_windows() {
-        let words = super::split(r#"C:\bots\a.exe "C:\my bots\" 'x\y'"#, true).unwrap();
-        assert_eq!(words, [r"C:\bots\a.exe", r"C:\my bots\", r"x\y"]);
+        let argv = super::split(r#"C:\bots\a.exe "C:\my bots\" 'x\y'"#, true).unwrap();
+        assert_eq!(argv, [r"C:\bots\a.exe", r"C:\my bots\", r"x\y"]);
     }
 }

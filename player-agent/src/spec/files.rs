@@ -5,31 +5,31 @@ use std::path::{self, Path, PathBuf};
 use super::CommandLine;
 
 impl CommandLine {
-    /// Where the program would look for a file called `word`, as seen from our own folder.
-    pub(crate) fn resolve(&self, word: &str) -> PathBuf {
-        self.dir.as_ref().map_or_else(|| word.into(), |dir| Path::new(dir).join(word))
+    /// Where the program would look for a file called `arg`, as seen from our own folder.
+    pub(crate) fn resolve(&self, arg: &str) -> PathBuf {
+        self.dir.as_ref().map_or_else(|| arg.into(), |dir| Path::new(dir).join(arg))
     }
 
-    /// The regular files that the words name.
+    /// The regular files that the arguments name.
     pub(crate) fn files(&self) -> Vec<PathBuf> {
-        self.words.iter().map(|word| self.resolve(word)).filter(|path| path.is_file()).collect()
+        self.argv.iter().map(|arg| self.resolve(arg)).filter(|path| path.is_file()).collect()
     }
 
-    /// What to say if a path with spaces in it has been split into several words.
+    /// What to say if a path with spaces in it has been split into several arguments.
     #[doc(hidden)]
     pub fn hint_to_quote(&self) -> Option<String> {
-        let count = self.words.len();
-        let starts = (0..count).filter(|&start| !self.resolve(&self.words[start]).is_file());
+        let count = self.argv.len();
+        let starts = (0..count).filter(|&start| !self.resolve(&self.argv[start]).is_file());
         let runs = starts.flat_map(|start| (start + 2..=count).map(move |end| start..end));
-        let mut paths = runs.map(|run| self.words[run].join(" "));
+        let mut paths = runs.map(|run| self.argv[run].join(" "));
         let path = paths.find(|path| self.resolve(path).is_file())?;
         Some(format!("its path has a space in it, so put it in quotes: '{path}'"))
     }
 
-    /// The same command, run in the folder that its code lies in. `None` if it already is.
+    /// The same command, run in the folder that its code is in. `None` if it already is.
     pub(crate) fn in_its_own_folder(&self) -> Option<CommandLine> {
         if let Some(original) = self.snapshot_of() {
-            // Its author knows it by the original, in which its words mean the same.
+            // Its author knows it by the original, in which its arguments mean the same.
             let here = std::env::current_dir().ok()?;
             let dir = original.strip_prefix(&here).unwrap_or(original).to_str()?;
             let dir = Some(dir.to_owned()).filter(|dir| !dir.is_empty());
@@ -39,12 +39,12 @@ impl CommandLine {
         if folder.canonicalize().ok()? == self.resolve(".").canonicalize().ok()? {
             return None;
         }
-        let moved = |(index, word): (usize, &String)| self.word_from(&folder, word, index == 0);
-        let words = self.words.iter().enumerate().map(moved).collect::<Option<_>>()?;
-        Some(CommandLine { words, dir: Some(folder.to_str()?.into()), ..self.clone() })
+        let moved = |(index, arg): (usize, &String)| self.arg_from(&folder, arg, index == 0);
+        let argv = self.argv.iter().enumerate().map(moved).collect::<Option<_>>()?;
+        Some(CommandLine { argv, dir: Some(folder.to_str()?.into()), ..self.clone() })
     }
 
-    /// The program, or its script, if the words name one.
+    /// The program, or its script, if the arguments name one.
     fn code_file(&self) -> Option<PathBuf> {
         self.paths_of_its_own().find(|path| path.is_file())
     }
@@ -57,17 +57,17 @@ impl CommandLine {
         }
     }
 
-    /// Its words as paths, but for a runtime or a program on `PATH`.
+    /// Its arguments as paths, except for a runtime or a program on `PATH`.
     fn paths_of_its_own(&self) -> impl Iterator<Item = PathBuf> {
-        let is_own_program = is_path(&self.words[0]) && !self.starts_a_runtime();
-        self.words.iter().skip(usize::from(!is_own_program)).map(|word| self.resolve(word))
+        let is_own_program = is_path(&self.argv[0]) && !self.starts_a_runtime();
+        self.argv.iter().skip(usize::from(!is_own_program)).map(|arg| self.resolve(arg))
     }
 
-    /// `word`, changed so that it names the same file when the program runs in `folder`.
-    fn word_from(&self, folder: &Path, word: &str, is_program: bool) -> Option<String> {
-        let path = self.resolve(word);
-        if word.is_empty() || !path.exists() || (is_program && !is_path(word)) {
-            return Some(word.into());
+    /// `arg`, changed so that it names the same file when the program runs in `folder`.
+    fn arg_from(&self, folder: &Path, arg: &str, is_program: bool) -> Option<String> {
+        let path = self.resolve(arg);
+        if arg.is_empty() || !path.exists() || (is_program && !is_path(arg)) {
+            return Some(arg.into());
         }
         let moved = match path.strip_prefix(folder) {
             Ok(inside) if inside.as_os_str().is_empty() => ".".into(),
@@ -84,7 +84,7 @@ pub fn is_path(program: &str) -> bool {
     program.contains(path::is_separator)
 }
 
-/// `path` with no link in it, even if its last parts do not exist yet.
+/// The canonical form of `path`, even if its last parts do not exist yet.
 pub fn real_path(path: &Path) -> PathBuf {
     let path = path::absolute(path).unwrap_or_else(|_| path.into());
     let resolve =

@@ -14,11 +14,11 @@ pub(super) struct Options {
 }
 
 impl Options {
-    /// Takes the options off the front of `words`, which follow `{kind}:`. Of two alike, the
-    /// later one counts.
-    pub fn take(kind: &str, words: &mut Vec<String>) -> Result<Options, SpecError> {
+    /// Takes the options off the front of `args`, which follow `{kind}:`. If one is repeated, the
+    /// last counts.
+    pub fn take(kind: &str, args: &mut Vec<String>) -> Result<Options, SpecError> {
         let mut options = Options::default();
-        while let Some((name, value)) = words.first().and_then(|word| word.split_once('=')) {
+        while let Some((name, value)) = args.first().and_then(|arg| arg.split_once('=')) {
             match (name, kind) {
                 ("dir", _) => options.dir = Some(folder(kind, value)?),
                 ("margin", "gomocup") => options.margin = Some(margin(value)?),
@@ -28,7 +28,7 @@ impl Options {
                 }
                 _ => break,
             }
-            words.remove(0);
+            args.remove(0);
         }
         Ok(options)
     }

@@ -47,8 +47,8 @@ fn words_are_taken_literally_and_survive_being_written_out() {
     let awkward = ["my bot.py", "it's", "\"", r"C:\a b\", "#", "$HOME;*", "", "a\nb", "é"];
     let spec = from_words(&[&["bot=cmd:/opt/my python"], awkward.as_slice()].concat()).unwrap();
     let Kind::Cmd(command) = &spec.kind else { panic!("{spec:?}") };
-    assert_eq!(command.words()[0], "/opt/my python");
-    assert_eq!(command.words()[1..], awkward);
+    assert_eq!(command.argv()[0], "/opt/my python");
+    assert_eq!(command.argv()[1..], awkward);
     assert_eq!(spec.to_string().parse(), Ok(spec));
     assert_eq!(from_words(&["stdio:", "a", "b"]), Ok(from_words(&["stdio:a", "b"]).unwrap()));
     assert!(from_words(&["random", "random"]).unwrap_err().contains("runs no command"));

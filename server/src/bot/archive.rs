@@ -4,7 +4,7 @@ use std::io::{Cursor, Read, Seek};
 
 use zip::ZipArchive;
 
-use super::file_names::{is_litter, is_zip};
+use super::file_names::{is_junk, is_zip};
 use super::files::Files;
 use super::{BotError, MAX_MB};
 
@@ -22,7 +22,7 @@ pub fn parts(name: &str) -> Vec<&str> {
     name.split(['/', '\\']).filter(|part| !matches!(*part, "" | ".")).collect()
 }
 
-/// Whether a name in a zip would lead out of the folder that it is unpacked in, on any system.
+/// Whether a name in a zip would escape from the folder that it is unpacked in, on any system.
 pub fn climbs(name: &str) -> bool {
     let is_drive = |part: &&str| part.as_bytes().get(1) == Some(&b':');
     name.starts_with(['/', '\\']) || parts(name).iter().any(|part| *part == ".." || is_drive(part))
@@ -48,13 +48,13 @@ impl<R: Read + Seek> Archive<R> {
         Ok(files)
     }
 
-    /// Adds the entry at `index` to `files` as `name`, unless it is a folder, a link or litter.
+    /// Adds the entry at `index` to `files` as `name`, unless it is a folder, a link or junk.
     pub fn add_to(&mut self, files: &mut Files, index: usize, name: &str) -> Result<(), BotError> {
         if climbs(name) {
             return Err(BotError::Climbs(name.into()));
         }
         let parts = parts(name);
-        if parts.is_empty() || name.ends_with('/') || parts.iter().any(|part| is_litter(part)) {
+        if parts.is_empty() || name.ends_with('/') || parts.iter().any(|part| is_junk(part)) {
             return Ok(());
         }
         let entry = self.0.by_index(index).map_err(bad_zip)?;

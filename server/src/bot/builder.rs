@@ -1,4 +1,4 @@
-//! From a bot's path or files to the player that runs it.
+//! Turning a bot's path or files into a player that can be launched.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -9,7 +9,7 @@ use player_agent::{Kind, Origin};
 
 use super::BotError;
 use super::archive::extract_bot;
-use super::copy::{Copies, text_of};
+use super::copy::{Copies, utf8_path};
 use super::files::{Files, unreadable};
 use super::language::{Language, is_header};
 use super::manifest::Manifest;
@@ -22,7 +22,7 @@ use crate::settings::seconds;
 const TIME: Duration = Duration::from_secs(60);
 const MEMORY_MB: u64 = 2048;
 
-/// The limits of a build, as they are typed.
+/// The limits of a build, as given on the command line.
 #[derive(Debug, Clone, Default, clap::Args)]
 pub struct BuildFlags {
     /// Seconds for the build of one bot [default: 60]
@@ -43,10 +43,10 @@ pub struct Builder {
 
 /// Where a bot's files are while it plays.
 #[derive(Clone, Copy)]
-enum Home<'a> {
+enum Location<'a> {
     /// Where its author keeps them.
     InPlace(&'a Path),
-    /// In a copy of what it is built from, and of these.
+    /// In a copy of its source files and of these other files.
     Copy(&'a OwnFiles),
 }
 
@@ -60,7 +60,7 @@ impl Builder {
         Builder { copies: Copies { folder, sandbox, time }, allows_binaries: flags.allow_binaries }
     }
 
-    /// The program that `bot:PATH` stands for, to run where it lies. There it finds the files
+    /// The program that `bot:PATH` stands for, to run in place. There it finds the files
     /// beside it, and a traceback names the real ones.
     pub fn build_in_place(&self, path: &str) -> Result<Kind, BotError> {
         let (place, mut files) = (Path::new(path), Files::default());
@@ -69,8 +69,8 @@ impl Builder {
             // Its other files may be large, or change with every match as logs do.
             files.add_folder(place, is_code)?;
             if let Some(root) = root_if_ready(&files)? {
-                let home = place.join(&root);
-                return self.build(files.within(&root), None, Home::InPlace(&home), origin);
+                let location = place.join(&root);
+                return self.build(files.within(&root), None, Location::InPlace(&location), origin);
             }
             files.add_folder(place, |name| !is_code(name))?;
             return self.build_unwrapped(files, origin);
@@ -87,7 +87,7 @@ impl Builder {
                 files.add_file(&name, &entry.path())?;
             }
         }
-        self.build(files, Some(&name), Home::InPlace(folder), origin)
+        self.build(files, Some(&name), Location::InPlace(folder), origin)
     }
 
     /// The player `kind`, to run in a snapshot of its `own` files.
@@ -95,14 +95,14 @@ impl Builder {
         let mut files = Files::default();
         let origin = Origin { folder: Some(own.base.clone()), ..Origin::of(kind) };
         let Kind::Bot(path) = kind else {
-            let program = own.words.first().and_then(|program| which::which(program).ok());
+            let program = own.argv.first().and_then(|program| which::which(program).ok());
             if self.copies.sandbox.is_some()
                 && program.is_some_and(|program| is_our_program(&program))
             {
-                return Err(BotError::RunsOurProgram(own.words[0].clone()));
+                return Err(BotError::RunsOurProgram(own.argv[0].clone()));
             }
             return Ok(kind.in_snapshot(
-                own.words.clone(),
+                own.argv.clone(),
                 &self.copies.get_or_build(&files, own, None)?,
                 origin,
             ));
@@ -114,9 +114,9 @@ impl Builder {
                 self.copies.sandbox.as_ref().is_none_or(|sandbox| sandbox.by_default);
             own.load(&mut files, is_code)?;
             if let Some(root) = root_if_ready(&files)?.filter(|_| is_the_users) {
-                let home = Home::Copy(&own.within(&root));
+                let location = Location::Copy(&own.within(&root));
                 let origin = Origin { folder: Some(own.base.join(&root)), ..origin };
-                return self.build(files.within(&root), None, home, origin);
+                return self.build(files.within(&root), None, location, origin);
             }
             own.load(&mut files, |name| !is_code(name))?;
             return self.build_unwrapped(files, origin);
@@ -126,7 +126,7 @@ impl Builder {
             return self.build_unwrapped(files, origin);
         };
         own.load(&mut files, |other| !other.contains('/') && is_companion(other, language))?;
-        self.build(files, Some(&name), Home::Copy(own), origin)
+        self.build(files, Some(&name), Location::Copy(own), origin)
     }
 
     /// The program in a student's `files`. Logs will call it `bot:{path}`.
@@ -137,9 +137,9 @@ impl Builder {
         let run = Manifest::of(&files)?.run.unwrap_or_default();
         let mut used = binaries.clone();
         used.retain(|name| native::is_used(name, &files, &run));
-        match self.build(files, None, Home::Copy(&OwnFiles::default()), origin) {
+        match self.build(files, None, Location::Copy(&OwnFiles::default()), origin) {
             Ok(kind) => {
-                // Its build may have made them anew.
+                // Its build may have made them again.
                 used.retain(|name| !Path::new(kind.folder().unwrap_or(".")).join(name).exists());
                 if used.is_empty() { Ok(kind) } else { Err(BotError::Native(used)) }
             }
@@ -154,36 +154,40 @@ impl Builder {
 
     /// The program in `files`, which may be zipped or in a folder.
     fn build_unwrapped(&self, files: Files, origin: Origin) -> Result<Kind, BotError> {
-        self.build(extract_bot(files)?, None, Home::Copy(&OwnFiles::default()), origin)
+        self.build(extract_bot(files)?, None, Location::Copy(&OwnFiles::default()), origin)
     }
 
     fn build(
         &self,
         mut files: Files,
         entry: Option<&str>,
-        home: Home<'_>,
+        location: Location<'_>,
         origin: Origin,
     ) -> Result<Kind, BotError> {
         let origin = Origin { digest: Some(files.digest()), ..origin };
         let recipe = Recipe::of(&mut files, entry)?;
-        let run = recipe.run_words(".");
-        // Any other first word is an option, or is in the bot's own folder.
-        let tools = recipe.build.iter().chain([&run]).filter_map(|words| words.first());
+        let run = recipe.run_command(".");
+        // Any other first argument is an option, or is in the bot's own folder.
+        let tools = recipe.build.iter().chain([&run]).filter_map(|argv| argv.first());
         for tool in tools.filter(|tool| !tool.contains(['/', '\\', '=']) && !tool.is_empty()) {
             if which::which(tool).is_err() && files.get(tool).is_none() {
                 return Err(BotError::MissingTool(tool.clone()));
             }
         }
         let build = recipe.build.as_ref();
-        let (words, folder) = match (home, build) {
-            (Home::InPlace(home), None) => (run, text_of(home)?),
-            (Home::InPlace(home), Some(_)) => (
-                recipe.run_words(&self.copies.get_or_build(&files, &OwnFiles::default(), build)?),
-                text_of(home)?,
+        let (argv, folder) = match (location, build) {
+            (Location::InPlace(location), None) => (run, utf8_path(location)?),
+            (Location::InPlace(location), Some(_)) => (
+                recipe.run_command(&self.copies.get_or_build(
+                    &files,
+                    &OwnFiles::default(),
+                    build,
+                )?),
+                utf8_path(location)?,
             ),
-            (Home::Copy(own), _) => (run, self.copies.get_or_build(&files, own, build)?),
+            (Location::Copy(own), _) => (run, self.copies.get_or_build(&files, own, build)?),
         };
-        Kind::built(recipe.protocol, words, &folder, origin)
+        Kind::built(recipe.protocol, argv, &folder, origin)
             .map_err(|error| BotError::Manifest(error.to_string()))
     }
 }
@@ -198,7 +202,7 @@ fn add_lone_file(files: &mut Files, place: &Path) -> Result<String, BotError> {
     Ok(name)
 }
 
-/// Whether the file at `path` has a say in how a bot is built.
+/// Whether the file at `path` affects how a bot is built.
 fn is_code(path: &str) -> bool {
     let is_library = path.contains("node_modules/");
     !is_library

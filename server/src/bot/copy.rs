@@ -47,49 +47,50 @@ impl Copies {
         own: &OwnFiles,
         build: Option<&Vec<String>>,
     ) -> Result<String, BotError> {
-        let all = self.folder.clone().map_or_else(cache, Ok)?;
-        // What a build made while it was free is not trusted in the sandbox.
-        let how = format!("{build:?} {} {}", self.sandbox.is_some(), own.layout());
-        let name = games::Seed::new(files.digest()).derive(how);
+        let parent = self.folder.clone().map_or_else(cache, Ok)?;
+        // The output of an unconfined build is not reused in the sandbox.
+        let build_key = format!("{build:?} {} {}", self.sandbox.is_some(), own.layout());
+        let name = games::Seed::new(files.digest()).derive(build_key);
         let unwritable =
-            |error| BotError::Machine(format!("cannot write in {}: {error}", all.display()));
-        let family = games::Seed::new(own.base.to_string_lossy()).derive("family");
-        let (family, name) = (&family.reveal()[..8], &name.reveal()[..16]);
+            |error| BotError::Machine(format!("cannot write in {}: {error}", parent.display()));
+        let origin_id = games::Seed::new(own.base.to_string_lossy()).derive("family");
+        let (origin_id, name) = (&origin_id.reveal()[..8], &name.reveal()[..16]);
         let is_cached_snapshot = self.folder.is_none() && own.base != Path::new("");
-        let name = if is_cached_snapshot { format!("{family}-{name}") } else { name.into() };
-        let copy = path::absolute(all.join(&name)).map_err(unwritable)?;
+        let name = if is_cached_snapshot { format!("{origin_id}-{name}") } else { name.into() };
+        let copy = path::absolute(parent.join(&name)).map_err(unwritable)?;
 
-        make_private(&all).map_err(unwritable)?;
+        make_private(&parent).map_err(unwritable)?;
         if is_cached_snapshot {
             lock_until_exit(&copy).map_err(unwritable)?;
         }
-        // The mark is out of the build's reach. It is a lock too, so that a twin waits for us.
-        let mut mark = File::options();
-        let mark =
-            mark.read(true).append(true).create(true).open(copy.with_extension(BUILT_MARKER));
-        let mut mark = mark.map_err(unwritable)?;
-        let _ = mark.lock();
-        let _ = mark.set_modified(SystemTime::now());
-        if mark.read(&mut [0]).map_err(unwritable)? == 1 && copy.is_dir() {
-            return text_of(&copy);
+        // The marker is outside the folder that the build may write in. It is also a lock, so that
+        // another build of the same files waits for this one.
+        let mut marker = File::options();
+        let marker =
+            marker.read(true).append(true).create(true).open(copy.with_extension(BUILT_MARKER));
+        let mut marker = marker.map_err(unwritable)?;
+        let _ = marker.lock();
+        let _ = marker.set_modified(SystemTime::now());
+        if marker.read(&mut [0]).map_err(unwritable)? == 1 && copy.is_dir() {
+            return utf8_path(&copy);
         }
         if self.folder.is_none() {
             // Every edit makes another snapshot of the same folder, which may be large.
-            let is_superseded = |other: &str| is_cached_snapshot && other.starts_with(family);
-            prune(&all, |other, age| other != name && (age > KEPT_FOR || is_superseded(other)));
+            let is_superseded = |other: &str| is_cached_snapshot && other.starts_with(origin_id);
+            prune(&parent, |other, age| other != name && (age > KEPT_FOR || is_superseded(other)));
         }
-        mark.set_len(0).and_then(|()| remove(&copy)).map_err(unwritable)?;
+        marker.set_len(0).and_then(|()| remove(&copy)).map_err(unwritable)?;
         fs::create_dir_all(copy.join(BUILT)).map_err(unwritable)?;
         own.copy_to(&copy)?;
-        // One that was read-only must take its new text.
+        // This also makes read-only files writable, so that `files` can replace them.
         make_executable(&copy).map_err(unwritable)?;
         files.write(&copy)?;
         make_executable(&copy).map_err(unwritable)?;
-        if let Some(words) = build {
+        if let Some(argv) = build {
             let temporary = copy.join(TEMPORARY);
             fs::create_dir(&temporary).map_err(unwritable)?;
-            let (words, folder, sandbox) = (words.clone(), text_of(&copy)?, self.sandbox.clone());
-            let job = Job { words, folder, temporary, time: self.time, sandbox };
+            let (argv, folder, sandbox) = (argv.clone(), utf8_path(&copy)?, self.sandbox.clone());
+            let job = Job { argv, folder, temporary, time: self.time, sandbox };
             let Outcome { failure, output } = run(&job)?;
             let _ = remove(&job.temporary);
             if let Some(failure) = failure {
@@ -97,8 +98,8 @@ impl Copies {
             }
             make_executable(&copy).map_err(unwritable)?;
         }
-        mark.write_all(b"\n").map_err(unwritable)?;
-        text_of(&copy)
+        marker.write_all(b"\n").map_err(unwritable)?;
+        utf8_path(&copy)
     }
 }
 
@@ -155,12 +156,12 @@ fn cache() -> Result<PathBuf, BotError> {
     Ok(dirs::cache_dir().ok_or_else(problem)?.join("referee").join("bots"))
 }
 
-/// Has a process of our own do `job`. Its stdin is its lifeline, as a player's is.
+/// Runs `job` in a child process of this program, which exits when its standard input closes.
 fn run(job: &Job) -> Result<Outcome, BotError> {
-    let ask = || -> anyhow::Result<Outcome> {
-        let (theirs, _lifeline) = io::pipe()?;
+    let run_child = || -> anyhow::Result<Outcome> {
+        let (stdin, _lifeline) = io::pipe()?;
         let mut command = Command::new(own_program()?);
-        command.arg(COMMAND).arg(serde_json::to_string(job)?).stdin(theirs).stdout(Stdio::piped());
+        command.arg(COMMAND).arg(serde_json::to_string(job)?).stdin(stdin).stdout(Stdio::piped());
         let ended = command.output()?;
         anyhow::ensure!(
             ended.status.success(),
@@ -169,10 +170,10 @@ fn run(job: &Job) -> Result<Outcome, BotError> {
         );
         Ok(serde_json::from_slice(&ended.stdout)?)
     };
-    ask().map_err(|error| BotError::Machine(format!("cannot run its build: {error:#}")))
+    run_child().map_err(|error| BotError::Machine(format!("cannot run its build: {error:#}")))
 }
 
-/// What a program printed in `folder`, without what only tells of this machine.
+/// What a program printed in `folder`, without that folder's path or the JVM's notices.
 pub fn tidy(output: &str, folder: &str) -> String {
     let lines = output.lines().filter(|line| !line.starts_with("Picked up JAVA_TOOL_OPTIONS"));
     let shown = |line: &str| {
@@ -183,7 +184,7 @@ pub fn tidy(output: &str, folder: &str) -> String {
     lines.map(shown).collect()
 }
 
-pub(super) fn text_of(path: &Path) -> Result<String, BotError> {
+pub(super) fn utf8_path(path: &Path) -> Result<String, BotError> {
     let problem = || BotError::Machine(format!("the path {path:?} is not UTF-8; use another"));
     path.to_str().map(String::from).ok_or_else(problem)
 }

@@ -1,5 +1,5 @@
-//! Which of a bot's files starts it. A wrong guess would cost its author marks, so where two could,
-//! neither is chosen.
+//! Finding a bot's entry point. A wrong guess would cost its author marks, so if two files are
+//! equally likely, neither is chosen.
 
 use super::BotError;
 use super::file_names::stem_and_extension;
@@ -16,9 +16,9 @@ pub struct Source {
     pub language: Language,
     pub has_main: bool,
     pub is_test: bool,
-    /// Whether it has the protocol's first word.
+    /// Whether it contains `hello`, the protocol's first message.
     says_hello: bool,
-    /// See [`Language::imported_words`].
+    /// See [`Language::imported_names`].
     imports: Vec<String>,
 }
 
@@ -33,10 +33,10 @@ pub fn sources(files: &Files) -> Vec<Source> {
             has_main: language.has_main(&text),
             is_test: test_names.is_match(path) || text.contains("import org.junit"),
             says_hello: text.contains("hello"),
-            imports: language.imported_words(&text).into_iter().map(String::from).collect(),
+            imports: language.imported_names(&text).into_iter().map(String::from).collect(),
         })
     };
-    // The first is others' code, and CMake leaves programs of its own in the second.
+    // `node_modules` is other people's code, and CMake leaves test programs in `CMakeFiles`.
     let is_own = |path: &&str| !path.contains("node_modules/") && !path.contains("CMakeFiles/");
     files.names().filter(is_own).filter_map(read).collect()
 }
@@ -60,13 +60,13 @@ impl Source {
 
 /// The entry point among `sources`, which are those of `files`.
 pub fn find<'a>(sources: &'a [Source], files: &Files) -> Result<&'a Source, BotError> {
-    let own = narrowed(sources.iter().collect(), |one, _| !one.is_test);
+    let own = prefer(sources.iter().collect(), |one, _| !one.is_test);
     // With nothing else to go by, a compiler's error tells more than we could.
-    let starters = narrowed(own, |one, all| {
+    let runnable = prefer(own, |one, all| {
         one.has_main || (one.language.interpreter().is_some() && !one.is_imported_by_any(all))
     });
-    let named = narrowed(starters, |one, _| one.has_usual_name());
-    let likeliest = narrowed(named, |one, all| {
+    let named = prefer(runnable, |one, _| one.has_usual_name());
+    let likeliest = prefer(named, |one, all| {
         (one.has_usual_name() || one.says_hello) && !one.is_imported_by_any(all)
     });
     match likeliest[..] {
@@ -76,8 +76,8 @@ pub fn find<'a>(sources: &'a [Source], files: &Files) -> Result<&'a Source, BotE
     }
 }
 
-/// Those of `all` that pass `test`, unless none does.
-fn narrowed(all: Vec<&Source>, test: impl Fn(&Source, &[&Source]) -> bool) -> Vec<&Source> {
+/// Those of `all` that pass `test`, or all of them if none does.
+fn prefer(all: Vec<&Source>, test: impl Fn(&Source, &[&Source]) -> bool) -> Vec<&Source> {
     let passed: Vec<&Source> = all.iter().copied().filter(|one| test(one, &all)).collect();
     if passed.is_empty() { all } else { passed }
 }

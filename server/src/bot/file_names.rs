@@ -1,11 +1,11 @@
 //! What can be told from the name of a file alone.
 
 /// What editors, tools and other systems leave in a folder, besides hidden files.
-const LITTER: [&str; 5] = ["__macosx", "__pycache__", "venv", "thumbs.db", "desktop.ini"];
+const JUNK: [&str; 5] = ["__macosx", "__pycache__", "venv", "thumbs.db", "desktop.ini"];
 
-/// Whether a file or a folder of this name is passed over.
-pub fn is_litter(name: &str) -> bool {
-    name.starts_with('.') || LITTER.contains(&&*name.to_lowercase())
+/// Whether a file or a folder of this name is ignored.
+pub fn is_junk(name: &str) -> bool {
+    name.starts_with('.') || JUNK.contains(&&*name.to_lowercase())
 }
 
 /// The last part of `path`, as its stem and its extension in lower case.

@@ -8,7 +8,7 @@ use std::path::Path;
 use sha2::{Digest, Sha256};
 use walkdir::WalkDir;
 
-use super::file_names::{is_litter, stem_and_extension};
+use super::file_names::{is_junk, stem_and_extension};
 use super::language::Language;
 use super::{BotError, MAX_FILES, MAX_MB};
 
@@ -44,7 +44,7 @@ impl Files {
             .unwrap_or_default()
     }
 
-    /// Adds all that `reader` has as the file `name`, or stops as soon as a limit is passed.
+    /// Adds the contents of `reader` as the file `name`, or stops as soon as a limit is exceeded.
     pub fn add(&mut self, name: &str, reader: impl Read) -> io::Result<Result<(), BotError>> {
         let (mut bytes, room) = (Vec::new(), (MAX_MB << 20) - self.bytes);
         reader.take(room + 1).read_to_end(&mut bytes)?;
@@ -85,7 +85,7 @@ impl Files {
 
     /// Adds the files in `folder` that are `wanted`. A link is left out: it could lead to a secret.
     pub fn add_folder(&mut self, folder: &Path, wanted: fn(&str) -> bool) -> Result<(), BotError> {
-        let is_kept = |entry: &walkdir::DirEntry| !is_litter(&entry.file_name().to_string_lossy());
+        let is_kept = |entry: &walkdir::DirEntry| !is_junk(&entry.file_name().to_string_lossy());
         for entry in WalkDir::new(folder).min_depth(1).into_iter().filter_entry(is_kept) {
             let entry = entry.map_err(|error| unreadable(folder, error))?;
             let parts = entry.path().strip_prefix(folder).unwrap_or(entry.path()).iter();
@@ -110,7 +110,7 @@ impl Files {
     }
 
     /// The folder that the bot runs in, with a `/` after it, or nothing for the top. That is the
-    /// folder of its `bot.toml`, or else the innermost that holds all but its documents.
+    /// folder of its `bot.toml`, or else the innermost that holds everything except its documents.
     pub fn root(&self) -> String {
         let is_document = |name: &str| {
             let (stem, extension) = stem_and_extension(name);
@@ -140,7 +140,7 @@ impl Files {
         Files { bytes: contents.values().map(|bytes| bytes.len() as u64).sum(), contents }
     }
 
-    /// Equal for equal files, wherever and whenever they were saved: 32 hex digits.
+    /// A hash of the files' names and contents, as 32 hex digits.
     pub fn digest(&self) -> String {
         let mut hasher = Sha256::new();
         for (name, bytes) in &self.contents {

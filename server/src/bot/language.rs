@@ -49,7 +49,7 @@ impl Language {
         }
     }
 
-    /// Whether `source` has what starts a program. A script may also start with no such thing.
+    /// Whether `source` has a main function or guard. A script can also run without one.
     pub fn has_main(self, source: &str) -> bool {
         match self {
             Language::Python => pattern!(r"(?m)^if\s+__name__\s*==").is_match(source),
@@ -62,17 +62,17 @@ impl Language {
         }
     }
 
-    /// Words among which are the stems of the other source files that `source` uses.
-    pub fn used_words(self, source: &str) -> Vec<&str> {
+    /// Identifiers in `source`. They include the stem of every other source file that it uses.
+    pub fn used_names(self, source: &str) -> Vec<&str> {
         match self {
             // A class needs no import from its own package.
             Language::Java => source.split(|c: char| !c.is_alphanumeric() && c != '_').collect(),
-            _ => self.imported_words(source),
+            _ => self.imported_names(source),
         }
     }
 
-    /// The words in the lines of a script that load other files. Those files' stems are among them.
-    pub fn imported_words(self, source: &str) -> Vec<&str> {
+    /// The identifiers in a script's import lines. They include the stems of the imported files.
+    pub fn imported_names(self, source: &str) -> Vec<&str> {
         let loading = match self {
             Language::Python => pattern!(r"(?m)^[ \t]*(?:import|from)[ \t][^#\n]*"),
             Language::JavaScript => pattern!(r#"\b(?:from|import|require)\s*\(?\s*["'`]\.[^"'`]*"#),
@@ -93,7 +93,7 @@ pub fn is_header(path: &str) -> bool {
     matches!(&*stem_and_extension(path).1, "h" | "hpp" | "hh" | "hxx")
 }
 
-/// C, C++ or Java with no comments, and nothing in quotes.
+/// C, C++ or Java source without its comments and its string and character literals.
 fn bare_code(source: &str) -> String {
     pattern!(r#"(?s)//[^\n]*|/\*.*?\*/|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])'"#)
         .replace_all(source, " ")
@@ -105,7 +105,7 @@ fn bare_code(source: &str) -> String {
 pub struct JavaFile {
     /// The compiler wants the file to be named after this.
     pub public_class: Option<String>,
-    /// With its package.
+    /// The class that has `main`, qualified with its package.
     pub main_class: Option<String>,
 }
 

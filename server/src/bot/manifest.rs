@@ -37,22 +37,22 @@ impl Manifest {
                 ("run", Value::String(line)) => {
                     manifest.run = Some(split_command(&line).map_err(wrong)?);
                 }
-                ("build", words) => manifest.build = Some(command(&key, words)?),
-                ("run", words) => manifest.run = Some(command(&key, words)?),
-                ("protocol", word) => {
-                    let word = word.as_str().unwrap_or_default().trim().to_lowercase();
-                    let known = PROTOCOLS.into_iter().find(|known| *known == word);
+                ("build", argv) => manifest.build = Some(command(&key, argv)?),
+                ("run", argv) => manifest.run = Some(command(&key, argv)?),
+                ("protocol", name) => {
+                    let name = name.as_str().unwrap_or_default().trim().to_lowercase();
+                    let known = PROTOCOLS.into_iter().find(|known| *known == name);
                     let problem = format!("protocol is one of {}", list(&PROTOCOLS));
-                    manifest.protocol = known.ok_or_else(|| wrong(problem))?;
+                    manifest.protocol = known.ok_or_else(|| invalid(problem))?;
                 }
                 _ => {
                     let (keys, close) = (list(&KEYS), suggestion(&key, KEYS));
-                    return Err(wrong(format!("it has {key:?}, but its keys are {keys}{close}")));
+                    return Err(invalid(format!("it has {key:?}, but its keys are {keys}{close}")));
                 }
             }
         }
         if manifest.build.is_some() && manifest.run.is_none() {
-            return Err(wrong(
+            return Err(invalid(
                 "it has build but no run; add the command that starts what is built",
             ));
         }
@@ -60,12 +60,14 @@ impl Manifest {
     }
 }
 
-fn command(key: &str, words: Value) -> Result<Vec<String>, BotError> {
-    let is_command = |words: &Vec<String>| !words.is_empty() && !words.concat().contains('\0');
-    let words = words.try_into().ok().filter(is_command);
-    words.ok_or_else(|| wrong(format!("{key} is a command in quotes, or a list of its words")))
+fn command(key: &str, argv: Value) -> Result<Vec<String>, BotError> {
+    let is_command = |argv: &Vec<String>| !argv.is_empty() && !argv.concat().contains('\0');
+    let argv = argv.try_into().ok().filter(is_command);
+    argv.ok_or_else(|| {
+        invalid(format!("{key} is a command in quotes, or a list of the program and its arguments"))
+    })
 }
 
-fn wrong(problem: impl ToString) -> BotError {
+fn invalid(problem: impl ToString) -> BotError {
     BotError::Manifest(problem.to_string())
 }

@@ -1,9 +1,9 @@
 //! A file is a player: from a source file, a folder or a zip to a program that can be launched.
 //!
 //! A bot's [`files`] are read into memory, from disk or from an [`archive`]. Its [`recipe`] follows
-//! from its [`manifest`] or its [`entry`] point. The [`builder`] then makes it in a [`copy`], once.
-//! The user's own players are copied with all their [`own_files`]. [`submissions`] sorts a whole
-//! class's download into bots, which play without their [`native`] code.
+//! from its [`manifest`] or its [`entry`] point. The [`builder`] then builds it in a [`copy`],
+//! once. The user's own players are copied with all their [`own_files`]. [`submissions`] sorts a
+//! whole class's download into bots, which play without their [`native`] code.
 
 mod archive;
 pub mod builder;
@@ -29,7 +29,7 @@ const MAX_FILES: usize = 2000;
 /// The most names that a message lists.
 const MAX_LISTED: usize = 12;
 
-/// Why a bot cannot play. Each reads on from its name and a colon.
+/// Why a bot cannot play. Each message is written to follow the bot's name and a colon.
 #[derive(Debug, Clone, PartialEq, thiserror::Error)]
 pub enum BotError {
     #[error("it unpacks to more than the limit of {MAX_MB} MB; leave out what it does not need")]
@@ -42,16 +42,16 @@ pub enum BotError {
     BadZip(String),
     #[error("the file name {0:?} cannot be used; rename it")]
     BadName(String),
-    /// Holds the files that there are.
+    /// Holds the names of the files that it does have.
     #[error(
         "it has no program to start in {}, and no bot.toml; {}",
         language::NAMES,
-        if .0.is_empty() { "it is empty".into() } else { format!("it has {}", some_of(.0)) }
+        if .0.is_empty() { "it is empty".into() } else { format!("it has {}", short_list(.0)) }
     )]
     NoEntry(Vec<String>),
     #[error(
         "its entry point is unclear: it could be {}; keep one, or give run in a bot.toml",
-        some_of(.0).replace(" and ", " or ")
+        short_list(.0).replace(" and ", " or ")
     )]
     Unclear(Vec<String>),
     #[error("bot.toml is wrong: {0}")]
@@ -64,7 +64,7 @@ pub enum BotError {
     MissingTool(String),
     #[error(
         "it needs native code that it brought with it ({}); to accept that, set allow-binaries",
-        some_of(.0)
+        short_list(.0)
     )]
     Native(Vec<String>),
     #[error(
@@ -80,7 +80,7 @@ pub enum BotError {
         "it runs {0}, which no program in the sandbox can; use a built-in player, or --no-sandbox"
     )]
     RunsOurProgram(String),
-    /// A full disk, say.
+    /// A fault of the machine, such as a full disk.
     #[error("{0}")]
     Machine(String),
 }
@@ -97,7 +97,7 @@ impl BotError {
     }
 }
 
-fn some_of(names: &[String]) -> String {
+fn short_list(names: &[String]) -> String {
     let mut shown: Vec<String> = names.iter().take(MAX_LISTED).cloned().collect();
     shown.extend((names.len() > MAX_LISTED).then(|| format!("{} more", names.len() - MAX_LISTED)));
     list(&shown)
@@ -105,17 +105,17 @@ fn some_of(names: &[String]) -> String {
 
 /// The first line of a compiler's or a runtime's `output` that names an error.
 pub fn error_line(output: &str) -> Option<String> {
-    let names_one =
+    let pattern =
         language::pattern!(r"\berror:|\w(Error|Exception)(:|$)|undefined reference|^ERROR");
-    let line = output.lines().find(|line| names_one.is_match(line))?;
+    let line = output.lines().find(|line| pattern.is_match(line))?;
     Some(protocol::text::excerpt(line.trim().as_bytes()))
 }
 
 /// The line of a program's `output` that says it lacks a package or a library, if one does.
 pub fn missing_package(output: &str) -> Option<String> {
-    let says_so = language::pattern!(
+    let pattern = language::pattern!(
         r"ModuleNotFoundError|cannot open shared object|No module named|Cannot find (module|package)|NoClassDefFoundError|loading shared libraries|source_sink `library|cannot load such file|Can't locate \S+ in @INC|command not found|: not found$|interpreter was not found|not found; check the spelling"
     );
-    let line = output.lines().find(|line| says_so.is_match(line))?;
+    let line = output.lines().find(|line| pattern.is_match(line))?;
     Some(protocol::text::excerpt(line.trim().as_bytes()))
 }

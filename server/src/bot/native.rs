@@ -1,18 +1,18 @@
 //! Native code that a submission brings with it. Nobody can read it, and it may be our own
-//! `alphabeta`, so a submission is built and played without.
+//! `alphabeta`, so a submission is built and played without it.
 
 use super::file_names::stem_and_extension;
 use super::files::Files;
 use super::language::Language;
 
-/// How programs, libraries and object files begin on Linux and macOS.
-const STARTS: [&[u8]; 3] = [b"\x7fELF", b"!<arch>\n", b"\xcf\xfa\xed\xfe"];
+/// The magic numbers of programs, libraries and object files on Linux and macOS.
+const MAGIC_NUMBERS: [&[u8]; 3] = [b"\x7fELF", b"!<arch>\n", b"\xcf\xfa\xed\xfe"];
 
-/// Takes the native code out of `files`, and gives its names.
+/// Takes the native code out of `files`, and returns its names.
 pub fn take_out(files: &mut Files) -> Vec<String> {
     let is_native = |name: &&str| {
         let bytes = files.get(name).unwrap_or_default();
-        STARTS.iter().any(|start| bytes.starts_with(start))
+        MAGIC_NUMBERS.iter().any(|magic| bytes.starts_with(magic))
             || (bytes.starts_with(b"MZ") && bytes.contains(&0))
     };
     let names: Vec<String> = files.names().filter(is_native).map(String::from).collect();
@@ -20,7 +20,7 @@ pub fn take_out(files: &mut Files) -> Vec<String> {
     names
 }
 
-/// Whether the code in `files`, which starts with the words `run`, names the native file at `path`.
+/// Whether the code in `files`, which the command `run` starts, names the native file at `path`.
 /// It might play on without it, badly and with no error.
 pub fn is_used(path: &str, files: &Files, run: &[String]) -> bool {
     let name = path.rsplit('/').next().unwrap_or(path);
@@ -38,9 +38,9 @@ pub fn is_used(path: &str, files: &Files, run: &[String]) -> bool {
         (language.is_some() || text.starts_with("#!") || source.ends_with(".sh"))
             && (lines.any(|line| mentions.iter().any(|mention| line.contains(mention)))
                 || (is_library
-                    && language.is_some_and(|l| l.imported_words(&text).contains(&module))))
+                    && language.is_some_and(|l| l.imported_names(&text).contains(&module))))
     };
-    run.iter().flat_map(|word| word.split([' ', '/'])).any(|part| part == name)
+    run.iter().flat_map(|arg| arg.split([' ', '/'])).any(|part| part == name)
         || files.names().any(names_it)
 }
 

@@ -10,7 +10,8 @@ use super::files::Files;
 use super::language::{JavaFile, Language, is_header};
 use super::manifest::Manifest;
 
-/// Where in a bot's copy our own builds put what they make. No file of the bot's is hidden.
+/// The folder in a bot's copy for the output of our own builds. It cannot clash with the bot's
+/// files, since hidden ones are left out.
 pub const BUILT: &str = ".built";
 
 #[derive(Debug)]
@@ -23,19 +24,19 @@ pub struct Recipe {
 
 #[derive(Debug)]
 enum Run {
-    Words(Vec<String>),
+    Command(Vec<String>),
     /// What a C or C++ compiler made.
     Executable,
     JavaClass(String),
 }
 
 impl Recipe {
-    /// The recipe for `files`, which it may put in the form that their compiler needs. `named` is
+    /// The recipe for `files`, which may be renamed or rewritten to suit their compiler. `named` is
     /// the entry point if the user named it, and then the other files are only there to be used.
     pub fn of(files: &mut Files, named: Option<&str>) -> Result<Recipe, BotError> {
         let Manifest { build, run, protocol } = Manifest::of(files)?;
-        if let Some(words) = run {
-            return Ok(Recipe { build, run: Run::Words(words), protocol });
+        if let Some(argv) = run {
+            return Ok(Recipe { build, run: Run::Command(argv), protocol });
         }
         let mut sources = entry::sources(files);
         sources.retain(|source| named.is_none_or(|named| source.path == named));
@@ -43,7 +44,7 @@ impl Recipe {
         let is_linked = |source: &&Source| source.path == entry.path || !source.is_test;
         let linked: Vec<&Source> = sources.iter().filter(is_linked).collect();
         let (build, run) = match (entry.language.interpreter(), entry.language) {
-            (Some(program), _) => (None, Run::Words(vec![program.into(), argument(&entry.path)])),
+            (Some(program), _) => (None, Run::Command(vec![program.into(), argument(&entry.path)])),
             (None, Language::Java) => java(files, entry, &linked)?,
             (None, _) => (Some(c_or_cpp(files, entry, &linked)), Run::Executable),
         };
@@ -51,17 +52,17 @@ impl Recipe {
     }
 
     /// The command that runs it. `copy` is where it was built, as seen from where it runs.
-    pub fn run_words(&self, copy: &str) -> Vec<String> {
+    pub fn run_command(&self, copy: &str) -> Vec<String> {
         match &self.run {
-            Run::Words(words) => words.clone(),
+            Run::Command(argv) => argv.clone(),
             Run::Executable => vec![format!("{copy}/{BUILT}/bot{EXE_SUFFIX}")],
-            Run::JavaClass(name) => words(["java", "-cp", &format!("{copy}/{BUILT}"), name]),
+            Run::JavaClass(name) => strings(["java", "-cp", &format!("{copy}/{BUILT}"), name]),
         }
     }
 }
 
-fn words<const N: usize>(words: [&str; N]) -> Vec<String> {
-    words.map(String::from).into()
+fn strings<const N: usize>(args: [&str; N]) -> Vec<String> {
+    args.map(String::from).into()
 }
 
 /// `path`, so that no tool takes it for an option.
@@ -77,10 +78,10 @@ fn c_or_cpp(files: &Files, entry: &Source, linked: &[&Source]) -> Vec<String> {
     let parts: Vec<_> = linked.iter().filter(is_part).collect();
     let mut command = match parts.iter().any(|part| part.language == Language::CPlusPlus) {
         // That is C++20, by the name that older compilers know too.
-        true => words(["c++", "-std=gnu++2a"]),
-        false => words(["cc"]),
+        true => strings(["c++", "-std=gnu++2a"]),
+        false => strings(["cc"]),
     };
-    command.extend(words(["-O2", "-pthread", "-o", &format!("{BUILT}/bot{EXE_SUFFIX}")]));
+    command.extend(strings(["-O2", "-pthread", "-o", &format!("{BUILT}/bot{EXE_SUFFIX}")]));
     let headers = files.names().filter(|name| is_header(name));
     let folders: BTreeSet<&str> =
         headers.filter_map(|name| Some(name.split_once('/')?.0)).collect();
@@ -98,14 +99,14 @@ fn java(
     linked: &[&Source],
 ) -> Result<(Option<Vec<String>>, Run), BotError> {
     let main_class = JavaFile::read(&files.text(&entry.path)).main_class;
-    let mut command = words(["javac", "-encoding", "UTF-8", "-sourcepath", ".", "-d", BUILT]);
+    let mut command = strings(["javac", "-encoding", "UTF-8", "-sourcepath", ".", "-d", BUILT]);
     for source in linked.iter().filter(|source| source.language == Language::Java) {
         let text = files.text(&source.path);
         let folder = source.path.rfind('/').map_or("", |slash| &source.path[..=slash]);
         let class =
             JavaFile::read(&text).public_class.filter(|class| !class.contains(['/', '\\', ':']));
-        let due = class.map(|class| format!("{folder}{class}.java"));
-        let path = due.filter(|due| linked.iter().all(|other| other.path != *due));
+        let required = class.map(|class| format!("{folder}{class}.java"));
+        let path = required.filter(|required| linked.iter().all(|other| other.path != *required));
         let path = path.unwrap_or_else(|| source.path.clone());
         files.remove(&source.path);
         files.insert(&path, text.into())?;

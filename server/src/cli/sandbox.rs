@@ -16,8 +16,8 @@ pub const STRICT_HELP: &str = "Hold your own programs to one core and to --memor
 /// A file or a folder that no player may read, and what to call it.
 pub type Secret = (&'static str, PathBuf);
 
-/// Refuses to go on if the system cannot confine `players`. If a flag or the place of a file lets
-/// one read another, or one of the `secrets`, a warning says so.
+/// Fails if the system cannot confine `players`. Warns if one of them could read another's files,
+/// or one of the `secrets`.
 pub fn check(
     sandbox: Option<&Sandbox>,
     players: &[PlayerSpec],
@@ -28,7 +28,7 @@ pub fn check(
         sandbox::check_system()?;
     }
     let exposures = sandbox::exposures(sandbox, players, secrets);
-    // A folder that all may read exposes each to each, which would fill the screen.
+    // Each folder gets one warning. A warning for every pair of players would fill the screen.
     let mut warned = Vec::new();
     for exposure in exposures {
         if !warned.contains(&exposure.within) {
@@ -47,7 +47,7 @@ pub fn check_match(settings: &Settings, mut secrets: Vec<Secret>) -> anyhow::Res
     check(settings.sandbox.as_ref(), &settings.players, &secrets)
 }
 
-/// The sandbox that bots are built in, if any. Refuses to go on if this system cannot confine them.
+/// The sandbox that bots are built in, if any. Fails if this system cannot confine them.
 pub fn for_builds(flags: &SandboxFlags) -> anyhow::Result<Option<Sandbox>> {
     let sandbox = flags.resolve().map_err(BadSetting::new)?;
     if sandbox.is_some() {
@@ -56,7 +56,7 @@ pub fn for_builds(flags: &SandboxFlags) -> anyhow::Result<Option<Sandbox>> {
     Ok(sandbox)
 }
 
-/// For other people's programs: refuses to go on if this system has no sandbox.
+/// For other people's programs: fails if this system has no sandbox.
 pub fn check_for_strangers() -> anyhow::Result<()> {
     sandbox::check_system().map_err(|why| {
         let why = anyhow::Error::from(why);
@@ -64,7 +64,7 @@ pub fn check_for_strangers() -> anyhow::Result<()> {
     })
 }
 
-/// Turns the sandbox on for the user's own programs, if the flags say nothing and the system has
+/// Turns the sandbox on for the user's own programs, if no flag decides it and the system has
 /// one.
 pub fn use_by_default(flags: &mut SandboxFlags, has_programs: bool) {
     if flags.sandbox || flags.no_sandbox {
@@ -85,7 +85,7 @@ pub fn settings_files(game: &GameFlags) -> Vec<Secret> {
     name.map(|name| ("the settings file", name.into())).into_iter().chain(book).collect()
 }
 
-/// Says how to find out whether the sandbox is why a program failed.
+/// Tells the user how to find out whether the sandbox is why a program failed.
 pub fn advise() {
     output::note(
         "programs ran in the sandbox: to see if that is why one failed, try `referee check PLAYER` \

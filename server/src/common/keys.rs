@@ -7,10 +7,10 @@ use games::Seed;
 /// Letters and digits that cannot be mistaken for one another on a projector.
 const ALPHABET: &[u8; 31] = b"23456789abcdefghjkmnpqrstuvwxyz";
 
-/// The wait before a wrong key is refused. It holds up only the connection that guessed.
+/// The wait before a wrong key is refused. It delays only the connection that guessed.
 pub const WRONG_KEY_DELAY: Duration = Duration::from_millis(500);
 
-/// What stands in for a secret.
+/// What is shown in place of a secret.
 pub const BLANK: &str = "********";
 
 fn random<const N: usize>() -> [u8; N] {
@@ -29,7 +29,8 @@ pub fn new_key() -> String {
     random::<8>().iter().map(|&byte| char::from(ALPHABET[usize::from(byte) % 31])).collect()
 }
 
-/// Whether `given` is `key`, as a person may have typed it. Its time does not tell how close.
+/// Whether `given` is `key`, as a person may have typed it. It runs in constant time, so a guess
+/// learns nothing from it.
 pub fn matches(key: &str, given: &str) -> bool {
     let given = given.trim();
     let pairs = key.bytes().zip(given.bytes());
@@ -37,7 +38,8 @@ pub fn matches(key: &str, given: &str) -> bool {
     key.len() == given.len() && difference == 0
 }
 
-/// False if [`blank`] would leave `text` as it is. It allocates nothing, for lines at full speed.
+/// False if [`blank`] would leave `text` as it is. It does not allocate, since it runs for every
+/// line.
 pub fn may_be_in(text: &str, key: Option<&str>) -> bool {
     let has_capitals = text.bytes().fold(false, |found, byte| found | byte.is_ascii_uppercase());
     has_capitals || text.contains("key") || key.is_some_and(|key| text.contains(key))

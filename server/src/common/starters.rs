@@ -3,9 +3,9 @@
 /// A whole player in one file, with one function to fill in.
 #[derive(Debug)]
 pub struct Starter {
-    /// The word that `referee starter` takes.
+    /// The name that `referee starter` takes.
     pub language: &'static str,
-    /// Other words for it.
+    /// Other names for it.
     pub aliases: &'static [&'static str],
     /// What to save it as.
     pub file: &'static str,
@@ -44,9 +44,11 @@ pub static STARTERS: [Starter; 6] = [
 ];
 
 /// The starter for a language, named in any letter case.
-pub fn find(word: &str) -> Option<&'static Starter> {
-    let word = word.trim().to_ascii_lowercase();
-    STARTERS.iter().find(|starter| starter.language == word || starter.aliases.contains(&&*word))
+pub fn find(language: &str) -> Option<&'static Starter> {
+    let language = language.trim().to_ascii_lowercase();
+    STARTERS
+        .iter()
+        .find(|starter| starter.language == language || starter.aliases.contains(&&*language))
 }
 
 /// The rules in Python, by the name of their game.
@@ -75,7 +77,7 @@ pub fn python_with_rules(game: &str) -> Option<String> {
     ))
 }
 
-/// It takes the place of the plain starter's, to show how the rules are used.
+/// This replaces the plain starter's `choose_move`, to show how the rules are used.
 const CHOOSE_MOVE: &str = r#"def choose_move(turn: dict[str, Any], rules: dict[str, Any]) -> Move:
     """Returns one of the legal moves. As given, it wins at once if it can, or plays at random.
 

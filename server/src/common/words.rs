@@ -1,4 +1,4 @@
-//! Numbers and lists as people read them.
+//! Formatting numbers, lists and tables for people to read.
 
 use std::fmt::Display;
 
@@ -28,14 +28,15 @@ pub fn list(items: &[impl Display]) -> String {
     }
 }
 
-/// `name` as a file may be called on any system: its letters and digits, with `-` between words.
+/// `name` as a file name that is valid on any system: its letters and digits, with `-` between
+/// words.
 pub fn file_word(name: &str) -> String {
     let is_kept = |c: char| c.is_ascii_alphanumeric() || !(c.is_ascii() || c.is_whitespace());
     let words: Vec<&str> = name.split(|c| !is_kept(c)).filter(|word| !word.is_empty()).collect();
     if words.is_empty() { "player".into() } else { words.join("-").to_lowercase() }
 }
 
-/// Rows under a heading, with every column but `text_column` set to the right.
+/// Rows under a heading, with every column except `text_column` aligned right.
 pub fn columns(heading: &[&str], text_column: usize, rows: Vec<Vec<String>>) -> String {
     let mut table = Table::new();
     table.load_preset(presets::NOTHING).set_header(heading).add_rows(rows);
@@ -50,9 +51,9 @@ pub fn columns(heading: &[&str], text_column: usize, rows: Vec<Vec<String>>) -> 
 
 /// `; did you mean X?` if one of `choices` is close to `word`, or else nothing.
 pub fn suggestion<'a>(word: &str, choices: impl IntoIterator<Item = &'a str>) -> String {
-    let likeness = |choice: &str| strsim::jaro(&word.to_lowercase(), &choice.to_lowercase());
-    let best = choices.into_iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b)));
-    let close = best.filter(|choice| likeness(choice) > 0.75);
+    let similarity = |choice: &str| strsim::jaro(&word.to_lowercase(), &choice.to_lowercase());
+    let best = choices.into_iter().max_by(|a, b| similarity(a).total_cmp(&similarity(b)));
+    let close = best.filter(|choice| similarity(choice) > 0.75);
     close.map(|choice| format!("; did you mean {choice}?")).unwrap_or_default()
 }
 

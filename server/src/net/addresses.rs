@@ -12,7 +12,7 @@ pub fn listen(address: SocketAddr, flag: &str) -> anyhow::Result<TcpListener> {
         let socket = if address.is_ipv4() { TcpSocket::new_v4() } else { TcpSocket::new_v6() }?;
         // On Unix this lets a restart have its port at once. On Windows it would steal ports.
         socket.set_reuseaddr(cfg!(unix))?;
-        // Or another program could bind the same port, and take our callers.
+        // Or another program could bind the same port, and take our connections.
         #[cfg(windows)]
         socket2::SockRef::from(&socket).set_exclusive_address(true)?;
         socket.bind(address)?;

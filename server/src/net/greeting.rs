@@ -1,4 +1,4 @@
-//! From a new connection to a player: `welcome` out, and a valid `hello` in, in either order.
+//! The handshake with a new connection: we send `welcome` and it sends `hello`, in either order.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -15,7 +15,7 @@ use crate::common::keys::WRONG_KEY_DELAY;
 /// The bytes of a first line that any caller may send. A `hello` is far shorter.
 const SHORT_LINE: usize = 2048;
 
-/// Only so many callers, over all ports, are read past that at once, which bounds their memory.
+/// Limits how many callers, over all ports, may send a longer line at once. That bounds memory.
 static LONG_LINES: Semaphore = Semaphore::const_new(64);
 
 /// One caller on its way to a seat.
@@ -62,7 +62,7 @@ pub(super) async fn greet(connection: Connection, port: &PortState, said_hello: 
 }
 
 impl Greeting<'_> {
-    /// Gives the `hello`, once a `welcome` has been sent too. Gives `None` if the caller leaves,
+    /// Returns the `hello`, once a `welcome` has been sent too. Gives `None` if the caller leaves,
     /// or if the match that welcomed it ends first.
     async fn exchange_greetings(
         &mut self,
@@ -93,7 +93,7 @@ impl Greeting<'_> {
         self.offer = offer;
     }
 
-    /// Reads and judges the first line. A player may wait for `welcome` before it speaks, so
+    /// Reads and validates the first line. A player may wait for `welcome` before it speaks, so
     /// that is sent as soon as there is an offer.
     async fn read_hello(&mut self) -> Result<Option<Hello>, Rejection> {
         let mut offers = self.port.offer.subscribe();
@@ -104,7 +104,7 @@ impl Greeting<'_> {
             match self.connection.next_line() {
                 Ok(Some(line)) => {
                     self.first_line = line.to_vec();
-                    return hello::judge(line, key).map(Some);
+                    return hello::parse(line, key).map(Some);
                 }
                 Ok(None) if has_spoken => self.report_partial_line(false),
                 Ok(None) => {}
@@ -160,8 +160,9 @@ impl Greeting<'_> {
                 _ = hellos.changed() => return Err(Rejection::Replaced),
                 read = connection.read(), if has_room => {
                     is_open = read.is_ok();
-                    // `nc < answers` says all that it has to say, and closes its half.
-                    // Blank lines say nothing: a player may send them to test its connection.
+                    // `nc < answers` sends all its lines and then half-closes, so it keeps its
+                    // place. Blank lines do not count: a player may send them to test its
+                    // connection.
                     let is_blank = connection.unfinished().trim_ascii().is_empty();
                     if !is_open && (is_blank || !connection.has_unread()) {
                         return Ok(None);

@@ -1,4 +1,4 @@
-//! Judging a caller's first line, and the reasons for turning a caller away.
+//! Validating a caller's first line, and the reasons for rejecting a caller.
 
 use games::Seat;
 use protocol::message::ToPlayer;
@@ -58,8 +58,8 @@ impl Rejection {
     }
 }
 
-/// Reads the first line of a caller to a seat that has this `key`.
-pub(super) fn judge(line: &[u8], key: Option<&str>) -> Result<Hello, Rejection> {
+/// Parses the first line of a caller to a seat that has this `key`.
+pub(super) fn parse(line: &[u8], key: Option<&str>) -> Result<Hello, Rejection> {
     let hello = match ToReferee::decode(line) {
         Ok(ToReferee::Hello(hello)) => hello,
         Ok(_) => return Err(Rejection::NotHello),

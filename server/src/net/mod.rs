@@ -1,4 +1,6 @@
 //! The sockets: a seat's port, the greeting on it, and a player's connection.
+//!
+//! A caller is a client that has connected to a seat's port, and has not been seated yet.
 
 pub mod addresses;
 mod connection;

@@ -15,9 +15,9 @@ pub struct Offer {
     pub wire: Option<WireReporter>,
     /// The seat's link, if it is degraded or may come to be.
     pub link: Option<watch::Receiver<LinkState>>,
-    /// Takes each caller whose greeting is over.
+    /// Called with each caller whose handshake is over.
     pub admit: Box<dyn Fn(Arrival) + Send + Sync>,
-    /// Follows a first line that has no newline yet. A table has no use for one, but `check` does.
+    /// Receives a first line that has no newline yet. A table has no use for one, but `check` does.
     pub partial_line: Option<watch::Sender<PartialLine>>,
     /// Whether a refused caller stays connected while the port is open. `check` shows what a
     /// player prints next, and closing on it would add complaints that are not about its mistake.

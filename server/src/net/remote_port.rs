@@ -16,17 +16,17 @@ use crate::settings::BadSetting;
 /// How often in a row a silent caller is offered a match before only a `hello` counts.
 const MAX_NO_SHOWS: u32 = 3;
 
-/// What to do about a port that cannot be had.
+/// What to do about a port that is in use.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum IfTaken {
     Fail,
-    /// For what a page opens: it shows the port, and has no way to choose one.
+    /// Listen on any free port. This is for a web page, which shows the port but cannot choose it.
     UseAnother,
 }
 
 pub struct RemotePort {
     port: Arc<SeatPort>,
-    /// The matches in a row in which nobody took the seat.
+    /// The number of consecutive matches in which nobody took the seat.
     no_shows: u32,
 }
 
@@ -98,7 +98,7 @@ impl RemotePort {
         let _ = self.port.presence().wait_for(|presence| self.is_worth_a_match(presence)).await;
     }
 
-    /// Has `changed` notified whenever somebody comes or leaves.
+    /// Notifies `changed` whenever somebody comes or leaves.
     pub fn notify_of_changes(&self, changed: Arc<Notify>) {
         let mut presence = self.port.presence();
         tokio::spawn(async move {
@@ -118,7 +118,7 @@ impl RemotePort {
         self.no_shows = if took_seat { 0 } else { self.no_shows + 1 };
     }
 
-    /// A player may wait for `welcome` before it speaks, so a silent caller gets its chance.
+    /// A player may wait for `welcome` before it speaks, so a silent caller is offered a match too.
     fn is_worth_a_match(&self, presence: &Presence) -> bool {
         presence.ready > 0 || (presence.callers > 0 && self.no_shows < MAX_NO_SHOWS)
     }

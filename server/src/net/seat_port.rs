@@ -1,4 +1,5 @@
-//! A seat's port. It greets every caller at once, so no stranger holds up the real player.
+//! A seat's port. It greets callers concurrently, so a stray connection cannot delay the real
+//! player.
 //!
 //! A caller gets its `welcome` from the current [`Offer`]. While there is none, it waits.
 
@@ -19,11 +20,11 @@ use super::port_state::{Offer, PortState, Presence};
 use super::{Connection, addresses, greeting};
 use crate::common::lock;
 
-/// The callers with no seat that every port has room for.
-const OWN_ROOM: usize = 64;
+/// How many unseated callers each port always has room for.
+const CALLERS_PER_PORT: usize = 64;
 
 /// Room for more, shared by all ports, so that a flood cannot use up the file descriptors.
-static SHARED_ROOM: Semaphore = Semaphore::const_new(1024);
+static EXTRA_CALLERS: Semaphore = Semaphore::const_new(1024);
 
 /// A listening port. Dropping it closes the port and every caller that has no seat.
 pub struct SeatPort {
@@ -72,13 +73,13 @@ impl SeatPort {
         self.state.freed.notify_waiters();
     }
 
-    /// What the system was short of, if it has kept a caller out since the latest offer. It stands
-    /// even once the shortage is over, since that caller may have been turned away.
+    /// What the system was short of, if it has kept a caller out since the latest offer. It is kept
+    /// even after the shortage is over, since that caller may have been turned away.
     pub fn shortage(&self) -> Option<Arc<io::Error>> {
         lock(&self.state.shortage).clone()
     }
 
-    /// Greets a launched program as if it had called, on the current runtime.
+    /// Greets a launched program as if it had connected, on the current runtime.
     pub fn greet(&self, connection: Connection) {
         let port = Arc::clone(&self.state);
         tokio::spawn(
@@ -113,9 +114,9 @@ async fn accept_callers(listener: TcpListener, state: Arc<PortState>) {
         let accepted = listener.accept().await;
         while tasks.try_join_next().is_some() {}
         callers.retain(|caller| !caller.task.is_finished());
-        let room = (callers.len() >= OWN_ROOM).then(|| SHARED_ROOM.try_acquire());
+        let room = (callers.len() >= CALLERS_PER_PORT).then(|| EXTRA_CALLERS.try_acquire());
         if accepted.is_err() || matches!(room, Some(Err(_))) {
-            turn_one_away(&mut callers);
+            evict_one(&mut callers);
         }
         let (stream, peer) = match accepted {
             Ok(caller) => caller,
@@ -140,15 +141,14 @@ async fn accept_callers(listener: TcpListener, state: Arc<PortState>) {
     }
 }
 
-/// Closes the oldest stranger from the machine that has the most.
-fn turn_one_away(callers: &mut Vec<Caller>) {
+/// Closes the oldest caller that has not said `hello`, from the address with the most callers.
+fn evict_one(callers: &mut Vec<Caller>) {
     let mut counts: HashMap<IpAddr, usize> = HashMap::new();
     for caller in callers.iter() {
         *counts.entry(caller.ip).or_default() += 1;
     }
-    let strangers =
-        (0..callers.len()).filter(|&at| !callers[at].said_hello.load(Ordering::Relaxed));
-    if let Some(oldest) = strangers.rev().max_by_key(|&at| counts[&callers[at].ip]) {
+    let silent = (0..callers.len()).filter(|&at| !callers[at].said_hello.load(Ordering::Relaxed));
+    if let Some(oldest) = silent.rev().max_by_key(|&at| counts[&callers[at].ip]) {
         callers.remove(oldest).task.abort();
     }
 }

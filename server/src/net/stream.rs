@@ -13,10 +13,11 @@ use tokio::net::TcpStream;
 
 use crate::process::pipes::Pipes;
 
-/// A stream that belongs to no runtime. Calling it gives it to the current one.
+/// A stream that belongs to no runtime. Calling it registers it with the current one.
 pub type DetachedStream = Box<dyn FnOnce() -> io::Result<Box<dyn Stream>> + Send>;
 
-/// None of these waits. Those that end in `_now` ask the system, and not the runtime.
+/// No method blocks. Those that end in `_now` make a system call, and bypass tokio's cached
+/// readiness.
 pub trait Stream: AsyncRead + Send + Unpin {
     fn write_now(&self, bytes: &[u8]) -> io::Result<usize>;
 
@@ -45,7 +46,7 @@ pub trait Stream: AsyncRead + Send + Unpin {
         None
     }
 
-    /// Has a socket end with a reset, and not in good order.
+    /// Makes a socket close with a TCP reset.
     fn reset_when_dropped(&self) {}
 
     /// Whether its link has been cut.
@@ -59,7 +60,7 @@ pub trait Stream: AsyncRead + Send + Unpin {
     }
 }
 
-fn shows_an_end(readiness: impl Future<Output = io::Result<Ready>>) -> bool {
+fn is_read_closed(readiness: impl Future<Output = io::Result<Ready>>) -> bool {
     match pin!(readiness).poll(&mut Context::from_waker(Waker::noop())) {
         Poll::Ready(readiness) => readiness.map_or(true, |ready| ready.is_read_closed()),
         Poll::Pending => false,
@@ -91,7 +92,7 @@ impl Stream for TcpStream {
     }
 
     fn seems_closed(&self) -> bool {
-        shows_an_end(self.ready(Interest::READABLE))
+        is_read_closed(self.ready(Interest::READABLE))
     }
 
     fn detach(self: Box<Self>) -> io::Result<DetachedStream> {
@@ -177,7 +178,7 @@ impl Stream for Pipes {
     }
 
     fn seems_closed(&self) -> bool {
-        shows_an_end(self.output.ready(Interest::READABLE))
+        is_read_closed(self.output.ready(Interest::READABLE))
     }
 
     /// A program is greeted on its table's thread, so its pipes never change runtimes.

@@ -84,7 +84,7 @@ impl ShownConnection {
     pub fn next_line(&mut self, incoming: &mut LineBuffer) -> Result<Option<&[u8]>, LineTooLong> {
         self.line.clear();
         self.line.extend_from_slice(incoming.next_line()?.unwrap_or_default());
-        // Even with no line, blank ones may have been passed over.
+        // Even with no line, blank ones may have been skipped.
         self.take_reads(incoming.pending().len());
         if self.line.is_empty() {
             return Ok(None);
@@ -96,7 +96,7 @@ impl ShownConnection {
         Ok(Some(&self.line))
     }
 
-    /// Moves to `parts` all that has been read, but for the last `pending` bytes.
+    /// Moves to `parts` all that has been read, except the last `pending` bytes.
     fn take_reads(&mut self, pending: usize) {
         let left: usize = self.reads.iter().map(|read| read.left).sum();
         let mut to_take = left.saturating_sub(pending);
@@ -113,7 +113,7 @@ impl ShownConnection {
         }
     }
 
-    /// Shows who ended the connection. The first to do so counts.
+    /// Shows who ended the connection. Only the first call has any effect.
     pub fn show_closed(&mut self, by: Closer) {
         if !std::mem::replace(&mut self.is_closed, true) {
             self.tell(Traffic::Closed { port: self.port, by });

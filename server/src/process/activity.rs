@@ -1,4 +1,4 @@
-//! Seeing whether a sandboxed program is working, and stopping it. Linux only.
+//! Detecting whether a sandboxed program is using the CPU, and stopping it. Linux only.
 
 use std::collections::HashMap;
 use std::time::Duration;
@@ -8,12 +8,12 @@ use std::time::Duration;
 pub struct Activity {
     /// The CPU time of each process, by its id.
     running: HashMap<i32, Duration>,
-    /// That of the processes which have ended.
+    /// The CPU time of the processes that have exited.
     ended: Duration,
     /// The process group, which nothing in the sandbox can leave.
     pub group: Option<Group>,
     /// Whether every thread is stopped.
-    pub is_still: bool,
+    pub is_stopped: bool,
     /// Whether some process is neither stopped nor about to be.
     pub is_awake: bool,
 }
@@ -49,29 +49,30 @@ mod system {
     use crate::process::cpu_time::ticks;
 
     impl Activity {
-        /// Looks at the program under `agent`. Its threads are looked at only if it `was_stopped`.
+        /// Samples the program under `agent`. Its threads are examined only if it `was_stopped`.
         pub fn of(agent: u32, was_stopped: bool) -> Activity {
-            let (agent, mut seen) = (Pid::from_raw(agent as i32), Activity::default());
-            seen.is_still = was_stopped;
-            for id in tree::descendants(agent).take(tree::MOST_WATCHED) {
+            let (agent, mut sample) = (Pid::from_raw(agent as i32), Activity::default());
+            sample.is_stopped = was_stopped;
+            for id in tree::descendants(agent).take(tree::MAX_PROCESSES) {
                 let Ok(process) = Process::new(id.as_raw()) else { continue };
                 let Ok(stat) = process.stat() else { continue };
                 let Ok(time) = clock_getcpuclockid(id).and_then(ClockId::now) else { continue };
-                seen.running.insert(id.as_raw(), time.into());
-                seen.ended += ticks((stat.cutime + stat.cstime).unsigned_abs());
+                sample.running.insert(id.as_raw(), time.into());
+                sample.ended += ticks((stat.cutime + stat.cstime).unsigned_abs());
                 // Until its exec, a new program may still be in its agent's group.
                 if stat.pgrp != agent.as_raw() {
-                    seen.group = Some(Group(Pid::from_raw(stat.pgrp)));
+                    sample.group = Some(Group(Pid::from_raw(stat.pgrp)));
                 }
                 if was_stopped {
-                    seen.note_threads(&process);
+                    sample.note_threads(&process);
                 }
             }
-            seen
+            sample
         }
 
         /// A thread in a long system call stops only after it, so the signal may still be pending,
-        /// or have stopped only the others. It is read first, since it becomes the stop.
+        /// or have stopped only the others. The pending signal is read first, since it may turn
+        /// into a stop between the two reads.
         fn note_threads(&mut self, process: &Process) {
             let stop = 1 << (Signal::SIGSTOP as u64 - 1);
             let is_pending = process.status().is_ok_and(|status| status.shdpnd & stop != 0);
@@ -79,7 +80,7 @@ mod system {
             let threads: Vec<Stat> = threads.flat_map(|thread| thread.stat()).collect();
             let is_ending = |stat: &Stat| stat.flags & StatFlags::PF_EXITING.bits() != 0;
             let is_stopped = |stat: &Stat| stat.state == 'T';
-            self.is_still &= threads.iter().all(|stat| is_stopped(stat) || stat.state == 'Z');
+            self.is_stopped &= threads.iter().all(|stat| is_stopped(stat) || stat.state == 'Z');
             self.is_awake |=
                 !is_pending && !threads.iter().any(is_stopped) && !threads.iter().all(is_ending);
         }
@@ -97,7 +98,7 @@ mod system {
     }
 
     /// The CPU time of this thread so far.
-    pub fn own_time() -> Duration {
+    pub fn thread_cpu_time() -> Duration {
         ClockId::CLOCK_THREAD_CPUTIME_ID.now().map_or(Duration::ZERO, Duration::from)
     }
 }
@@ -118,9 +119,9 @@ mod system {
         pub fn resume(self) {}
     }
 
-    pub fn own_time() -> Duration {
+    pub fn thread_cpu_time() -> Duration {
         Duration::ZERO
     }
 }
 
-pub use system::own_time;
+pub use system::thread_cpu_time;

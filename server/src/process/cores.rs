@@ -1,7 +1,7 @@
-//! Holding a table and its players on one core, on Linux.
+//! Pinning a table and its players to one core, on Linux.
 //!
 //! Only one process at a table works at a time, and waking another core costs several times
-//! what a move does. A process takes its cores from the thread that starts it.
+//! what a move does. A process inherits its CPU affinity from the thread that starts it.
 
 pub use system::{Cores, hold, release};
 
@@ -30,7 +30,7 @@ mod system {
         cores
     });
 
-    /// Proof that the allowed cores were read before any thread was held.
+    /// Proof that the allowed cores were read before any thread was pinned.
     #[derive(Debug, Clone, Copy)]
     pub struct Cores(&'static [usize]);
 
@@ -40,18 +40,18 @@ mod system {
         }
     }
 
-    /// Holds this thread on the core of table number `slot`.
+    /// Pins this thread to the core of table number `slot`.
     pub fn hold(Cores(cores): Cores, slot: usize) {
-        confine(cores.iter().cycle().skip(slot).take(1));
+        set_affinity(cores.iter().cycle().skip(slot).take(1));
     }
 
     /// Lets this thread run on every allowed core again.
     pub fn release(Cores(cores): Cores) {
-        confine(cores.iter());
+        set_affinity(cores.iter());
     }
 
     /// A failure only costs speed.
-    fn confine<'a>(cores: impl Iterator<Item = &'a usize>) {
+    fn set_affinity<'a>(cores: impl Iterator<Item = &'a usize>) {
         let mut set = CpuSet::new();
         for &core in cores {
             let _ = set.set(core);

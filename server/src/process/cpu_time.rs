@@ -1,4 +1,4 @@
-//! How much of a core a player has had, to tell a slow program from a busy machine. Linux only.
+//! The CPU time that a player has had, to tell a slow program from a busy machine. Linux only.
 
 use std::collections::HashMap;
 use std::time::Duration;
@@ -42,7 +42,7 @@ impl CpuTime {
         use procfs::process::Process;
 
         let (mut total, root) = (CpuTime::default(), nix::unistd::Pid::from_raw(id as i32));
-        for id in tree::descendants(root).take(tree::MOST_WATCHED).chain([root]) {
+        for id in tree::descendants(root).take(tree::MAX_PROCESSES).chain([root]) {
             let Ok(process) = Process::new(id.as_raw()) else { continue };
             let (Ok(stat), Ok(threads)) = (process.stat(), process.tasks()) else { continue };
             let Ok(own) = clock_getcpuclockid(id).and_then(ClockId::now) else { continue };

@@ -1,8 +1,8 @@
 //! Starting a player as a process of its own.
 //!
-//! Every launched player is `referee agent`, whose stdin is held by us: its lifeline. That closes
-//! however the referee ends, even by `kill -9`, and the agent then takes down itself and any
-//! program under it.
+//! Every launched player is `referee agent`, and we hold its standard input, which we call its
+//! lifeline. That closes however the referee ends, even by `kill -9`, and the agent then kills its
+//! program and exits.
 
 use std::io;
 use std::net::SocketAddr;
@@ -100,7 +100,8 @@ impl Launch<'_> {
     }
 }
 
-/// This program. If it was rebuilt while we ran, Linux still has the one that we are.
+/// The path of this program. If the file was replaced while we ran, Linux still has the running
+/// one.
 pub fn own_program() -> io::Result<PathBuf> {
     let path = std::env::current_exe()?;
     Ok(if cfg!(target_os = "linux") && !path.exists() { "/proc/self/exe".into() } else { path })

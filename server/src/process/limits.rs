@@ -7,16 +7,18 @@ use crate::common::words::{count, thousands};
 /// The open files of a table: its runtime, its log, and those of a launch in progress.
 pub const TABLE_FILES: u64 = 10;
 
-/// Of a remote seat: its port, its connection, and the connection that replaces it.
+/// The open files of a remote seat: its port, its connection, and the connection that replaces it.
 pub const REMOTE_FILES: u64 = 3;
 
-/// Of a launched player: its port, four pipes or sockets, and a handle on its process.
+/// The open files of a launched player: its port, four pipes or sockets, and a handle on its
+/// process.
 pub const LAUNCHED_FILES: u64 = 6;
 
 /// Those that a run opens once: for signals, its folder and a page.
 const SPARE_FILES: u64 = 8;
 
-/// Allows as many sockets as a class needs, and makes a file size limit an error, not a death.
+/// Allows as many sockets as a class needs, and makes a file size limit a write error, not a fatal
+/// signal.
 pub fn prepare() {
     // macOS starts at 256 and refuses more than this.
     raise_file_limit(10_240);
@@ -49,7 +51,7 @@ pub struct TooFewFiles {
 }
 
 impl FileNeeds {
-    /// Those of tables that each seat `players`.
+    /// The needs of tables that each seat `players`.
     pub fn of_tables(players: &[PlayerSpec]) -> FileNeeds {
         let files = |player: &PlayerSpec| match player.kind {
             Kind::Remote => REMOTE_FILES,
@@ -58,7 +60,8 @@ impl FileNeeds {
         FileNeeds { shared: 0, each_table: TABLE_FILES + players.iter().map(files).sum::<u64>() }
     }
 
-    /// Makes room for `tables`, or says what to change. `flag` is the one that sets their number.
+    /// Raises the limit to fit `tables`, or fails and says what to change. `flag` is the one that
+    /// sets their number.
     ///
     /// A run that ran out half way would fail to launch or seat players who did nothing wrong.
     pub fn make_room(self, tables: u64, flag: &'static str) -> Result<(), TooFewFiles> {
@@ -98,7 +101,7 @@ pub fn too_few_processes() -> Option<TooFewProcesses> {
     const ENOUGH: u64 = 64;
 
     let limit = getrlimit(Resource::RLIMIT_NPROC).ok()?.0 as _;
-    // The limit does not bind root.
+    // The limit does not apply to root.
     let user = Process::myself().ok()?.uid().ok().filter(|&user| user != 0)?;
     let own = all_processes().ok()?.flatten().filter(|one| one.uid().is_ok_and(|of| of == user));
     let threads = own.filter_map(|one| Some(one.stat().ok()?.num_threads as u64)).sum();
@@ -111,7 +114,7 @@ pub fn too_few_processes() -> Option<TooFewProcesses> {
     None
 }
 
-/// Raises the limit on open files towards `wanted`, and gives the limit, if there is one.
+/// Raises the limit on open files towards `wanted`, and returns the limit, if there is one.
 #[cfg(unix)]
 fn raise_file_limit(wanted: u64) -> Option<u64> {
     use nix::sys::resource::{Resource, getrlimit, setrlimit};
@@ -126,7 +129,7 @@ fn raise_file_limit(_: u64) -> Option<u64> {
     None
 }
 
-/// How many processes the out-of-memory killer has ended since the system started, if it tells.
+/// How many processes the out-of-memory killer has ended since the system started, or 0 if unknown.
 pub fn memory_kills() -> u64 {
     let counts = std::fs::read_to_string("/proc/vmstat").unwrap_or_default();
     counts.lines().find_map(|line| line.strip_prefix("oom_kill ")?.parse().ok()).unwrap_or(0)

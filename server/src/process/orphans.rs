@@ -20,7 +20,8 @@ mod system {
     /// The children that are not orphans.
     static OWN: Mutex<Vec<Pid>> = Mutex::new(Vec::new());
 
-    /// Shared by launches. A kill takes it alone, so it meets no child that is not yet in [`OWN`].
+    /// Launches take the read lock. A kill takes the write lock, so it never finds a child that is
+    /// not yet in [`OWN`].
     static LAUNCHING: RwLock<()> = RwLock::new(());
 
     static ADOPTING: Once = Once::new();
@@ -41,7 +42,7 @@ mod system {
         Ok(child)
     }
 
-    /// Takes note that the agent `id` has ended, and kills what it may have left.
+    /// Records that the agent `id` has ended, and kills what it may have left.
     pub fn after_exit(id: u32, status: &io::Result<ExitStatus>) {
         lock(&OWN).retain(|own| own.as_raw() != id as i32);
         let was_killed = !status.as_ref().is_ok_and(|status| status.code().is_some());

@@ -16,7 +16,7 @@ const KEPT_LINES: usize = 24;
 /// Output with no newline is cut into lines of this many bytes.
 const MAX_LINE: u64 = 4096;
 
-/// Takes each line that a player prints.
+/// Called with each line that a player prints.
 pub type Echo = Arc<dyn Fn(&[u8]) + Send + Sync>;
 
 /// One player's last lines.
@@ -67,8 +67,8 @@ impl Output {
     }
 }
 
-/// `line`, if it names a file in a sandboxed launch's working copy, with the file that its author
-/// knows in that one's place.
+/// Replaces the paths of a sandbox's working copy in `line` with the original paths, which its
+/// author knows. `None` if there are none.
 fn with_original_paths(line: &[u8]) -> Option<String> {
     static WORKING_COPY: LazyLock<Regex> = LazyLock::new(|| {
         let pattern = format!(r#"/[^/ "'(][^ "'(]*?/{SCRATCH_PREFIX}\w+/{SCRATCH_ROOT}/"#);

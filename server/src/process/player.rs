@@ -22,7 +22,8 @@ use crate::common::lock;
 /// How long an agent has to clean up after its lifeline closes, before it is killed.
 const CLEANUP: Duration = Duration::from_secs(3);
 
-/// How long a program that has closed a pipe is given to exit, which tells more.
+/// How long a program that has closed a pipe is given to exit. Its exit status explains more than a
+/// closed pipe does.
 const SETTLE: Duration = Duration::from_millis(200);
 
 /// Our end of an agent's stdin.
@@ -45,11 +46,11 @@ pub struct Process {
     handle: ProcessHandle,
     /// The latest reading of its CPU time.
     cpu_time: CpuTime,
-    /// How many processes the system had killed for want of memory when it started.
+    /// How many processes the system had killed for lack of memory when it started.
     memory_kills: u64,
 }
 
-/// The way to a player's process, for the connection that reads and writes its pipes.
+/// A handle on a player's process, for the connection that reads and writes its pipes.
 #[derive(Clone)]
 pub struct ProcessHandle {
     exit: watch::Receiver<Option<Result<ExitStatus, Arc<io::Error>>>>,
@@ -58,9 +59,9 @@ pub struct ProcessHandle {
 
 struct Shared {
     id: u32,
-    /// `None` for a human, and once it is cut.
+    /// `None` for a human, and once it is closed.
     lifeline: Mutex<Option<Lifeline>>,
-    /// Cancelled to have the lifeline cut.
+    /// Cancelled to have the lifeline closed.
     ending: CancellationToken,
     /// The failure that we ended it for, if we did.
     failure: OnceLock<Failure>,
@@ -81,7 +82,7 @@ struct Failure {
 }
 
 impl Process {
-    /// Watches over `agent`. `on_exit` is called once it has ended and its output is read.
+    /// Supervises `agent`. `on_exit` is called once it has ended and its output is read.
     pub(super) fn watch(
         mut agent: Child,
         lifeline: Option<Lifeline>,
@@ -118,7 +119,7 @@ impl Process {
         process
     }
 
-    /// Takes note that we hold the pipes of its program, which is of this `kind`.
+    /// Records that we hold the pipes of its program, which is of this `kind`.
     #[cfg(target_os = "linux")]
     pub(super) fn note_pipes(&self, kind: &Kind, is_sandboxed: bool) {
         let (kind, has_moved) = (kind.clone(), AtomicBool::new(false));
@@ -132,7 +133,7 @@ impl Process {
     /// How it ended, if it has.
     pub fn exit(&self) -> Option<Exit> {
         let status = self.handle.exit.borrow().clone()?;
-        // An agent that is slow to report a breach knows more than we did.
+        // If the agent reports an exceeded limit, that is a better explanation than our own.
         let is_breach = status.as_ref().is_ok_and(|exit| exit.code() == Some(PAST_A_LIMIT.into()));
         if let Some(failure) = self.handle.shared.failure.get().filter(|_| !is_breach) {
             return Some(Exit::Explained(failure.cause.clone()));
@@ -143,8 +144,8 @@ impl Process {
             && !self.handle.shared.ending.is_cancelled()
         {
             let has_moved = program.has_moved.load(Ordering::Relaxed);
-            let words = describe_early_exit(&program.kind, program.is_sandboxed, has_moved);
-            return Some(Exit::Explained(words));
+            let message = describe_early_exit(&program.kind, program.is_sandboxed, has_moved);
+            return Some(Exit::Explained(message));
         }
         Some(match status {
             Ok(status) => match (status.code(), self.last_lines().pop()) {
@@ -165,7 +166,7 @@ impl Process {
         self.status().is_some_and(|status| status.code() == Some(SYSTEM_REFUSED.into()))
     }
 
-    /// Whether it was ended for going past a limit of the sandbox.
+    /// Whether it was ended for exceeding a limit of the sandbox.
     pub fn was_past_a_limit(&self) -> bool {
         self.handle.shared.failure.get().is_some_and(|failure| failure.is_past_a_limit)
             || self.status().is_some_and(|status| status.code() == Some(PAST_A_LIMIT.into()))
@@ -180,14 +181,15 @@ impl Process {
         self.handle.exit.borrow().as_ref()?.as_ref().ok().copied()
     }
 
-    /// What it and its program had used at the last reading, and have now, where the system tells.
+    /// The CPU time of it and its program at the previous reading and now, if the system reports
+    /// it.
     pub fn read_cpu_time(&mut self) -> Option<(CpuTime, &CpuTime)> {
         let now = CpuTime::of(self.handle.id())?;
         Some((std::mem::replace(&mut self.cpu_time, now), &self.cpu_time))
     }
 
-    /// Whether the system has killed any process for want of memory since this one started. It may
-    /// have been a child of the player's, so the player's own end would not tell.
+    /// Whether the system has killed any process for lack of memory since this one started. It may
+    /// have been a child of the player's, so the player's own exit status would not show it.
     pub fn has_seen_a_memory_kill(&self) -> bool {
         limits::memory_kills() > self.memory_kills
     }
@@ -226,8 +228,8 @@ impl ProcessHandle {
         self.shared.output.add(line.as_bytes());
     }
 
-    /// Takes note that a program on our pipes has made a move. Its agent is told of the first, so
-    /// that a crash is no failure to start.
+    /// Records that a program on our pipes has made a move. Its agent is told of the first, so that
+    /// a later crash is not reported as a failure to start.
     pub fn note_move(&self) {
         if let Some(program) = self.shared.piped.get()
             && !program.has_moved.swap(true, Ordering::Relaxed)
@@ -248,7 +250,7 @@ impl ProcessHandle {
         self.end_for(Failure { cause, is_past_a_limit: false });
     }
 
-    /// As [`ProcessHandle::fail`], for going past a limit of the sandbox.
+    /// As [`ProcessHandle::fail`], for exceeding a limit of the sandbox.
     pub fn fail_past_a_limit(&self, cause: String) {
         self.end_for(Failure { cause, is_past_a_limit: true });
     }
@@ -290,7 +292,7 @@ async fn supervise(mut agent: Child, shared: &Shared) -> io::Result<ExitStatus> 
     agent.wait().await
 }
 
-/// Continues an agent, which its program may have stopped.
+/// Sends SIGCONT to an agent, which its program may have stopped.
 fn wake(_agent: u32) {
     #[cfg(unix)]
     let _ = nix::sys::signal::kill(

@@ -12,16 +12,16 @@ use crate::common::lock;
 /// The exit status after an interruption.
 pub const INTERRUPTED: u8 = 130;
 
-/// How long an orderly stop may take. After that we just exit: the log is whole at every
+/// How long an orderly stop may take. After that we just exit: the log is valid at every
 /// moment, and the players end when their lifelines close.
-const LAST_RESORT: Duration = Duration::from_millis(900);
+const SHUTDOWN_TIMEOUT: Duration = Duration::from_millis(900);
 
 static FLAG: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
 
-/// What [`allow_for`] has added to [`LAST_RESORT`].
+/// What [`allow_for`] has added to [`SHUTDOWN_TIMEOUT`].
 static ALLOWANCE: Mutex<Duration> = Mutex::new(Duration::ZERO);
 
-/// Whether a signal has come. It is true from the very moment, before [`on_interrupt`] acts.
+/// Whether a signal has come. It is true at once, even before [`on_interrupt`] acts.
 pub fn interrupted() -> bool {
     FLAG.load(Ordering::SeqCst)
 }
@@ -58,8 +58,9 @@ pub fn on_interrupt(stop: impl FnOnce() + Send + 'static) -> std::io::Result<()>
             std::thread::sleep(Duration::from_millis(50));
         }
         stop();
-        std::thread::sleep(LAST_RESORT);
-        // From here on, another signal ends the wait. Any sooner, it could be an echo of the first.
+        std::thread::sleep(SHUTDOWN_TIMEOUT);
+        // From here on, another signal ends the wait. Any sooner, it could be a duplicate of the
+        // first.
         for signal in [SIGINT, SIGTERM] {
             let (status, flag) = (INTERRUPTED.into(), Arc::clone(&FLAG));
             let _ = signal_hook::flag::register_conditional_shutdown(signal, status, flag);

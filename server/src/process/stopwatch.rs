@@ -1,8 +1,8 @@
-//! Time that does not pass while this process stands still.
+//! A clock that does not run while this process is suspended.
 //!
 //! A scheduler may stop a whole job and continue it later, and a virtual machine may be paused.
-//! The players stood still too, so that time must be on nobody's clock. No signal tells how long
-//! it was. Instead a thread looks at the time very often, and a long gap between looks is a pause.
+//! The players were suspended too, so that time must be on nobody's clock. No signal tells how long
+//! it was. Instead a thread polls the clock very often, and a long gap between polls is a pause.
 
 use std::io;
 use std::sync::Mutex;
@@ -12,34 +12,34 @@ use tokio::time::Instant;
 
 use crate::common::lock;
 
-const LOOK_EVERY: Duration = Duration::from_millis(10);
+const POLL_INTERVAL: Duration = Duration::from_millis(10);
 
 /// A shorter gap is just the system being busy.
 const SHORTEST_PAUSE: Duration = Duration::from_millis(50);
 
 /// A job's processes are stopped and continued one by one, so after a pause as long as this, a
-/// player may have stood still for a little longer than we did.
+/// player may have been suspended for a little longer than we were.
 const LONG_PAUSE: Duration = Duration::from_millis(400);
 const LONG_PAUSE_MARGIN: Duration = Duration::from_millis(200);
 
 /// How long it may take to continue every process of a job.
-const JUST: Duration = Duration::from_secs(1);
+const RESUME_TIME: Duration = Duration::from_secs(1);
 
 /// `None` until [`watch_for_pauses`].
 static PAUSES: Mutex<Option<Pauses>> = Mutex::new(None);
 
 struct Pauses {
-    last_look: Instant,
+    last_poll: Instant,
     total: Duration,
     /// When the latest pause ended.
     latest: Option<Instant>,
 }
 
 impl Pauses {
-    fn look(&mut self, now: Instant) -> Duration {
-        let gap = now - std::mem::replace(&mut self.last_look, now);
+    fn poll(&mut self, now: Instant) -> Duration {
+        let gap = now - std::mem::replace(&mut self.last_poll, now);
         if gap >= SHORTEST_PAUSE {
-            self.total += gap - LOOK_EVERY;
+            self.total += gap - POLL_INTERVAL;
             self.latest = Some(now);
         }
         if gap >= LONG_PAUSE {
@@ -51,31 +51,32 @@ impl Pauses {
 
 /// The time now, and all the pauses until now.
 ///
-/// After a pause, a table may run before the watching thread does, so every reading is a look.
-fn look() -> (Instant, Duration) {
+/// After a pause, a table may run before the watching thread does, so every reading also checks for
+/// a pause.
+fn poll() -> (Instant, Duration) {
     let mut pauses = lock(&PAUSES);
     let now = Instant::now();
-    (now, pauses.as_mut().map_or(Duration::ZERO, |pauses| pauses.look(now)))
+    (now, pauses.as_mut().map_or(Duration::ZERO, |pauses| pauses.poll(now)))
 }
 
 /// Whether the job has just been continued, or may have been. That continues every process in it,
 /// also one that we had stopped.
 pub fn was_just_paused() -> bool {
-    let (now, _) = look();
+    let (now, _) = poll();
     let latest = lock(&PAUSES).as_ref().and_then(|pauses| pauses.latest);
-    latest.is_some_and(|ended| now - ended < JUST)
+    latest.is_some_and(|ended| now - ended < RESUME_TIME)
 }
 
 /// Starts the thread that notices pauses. Call it once in a process.
 pub fn watch_for_pauses() -> io::Result<()> {
     std::thread::Builder::new().name("pauses".into()).spawn(|| {
         loop {
-            std::thread::sleep(LOOK_EVERY);
-            look();
+            std::thread::sleep(POLL_INTERVAL);
+            poll();
         }
     })?;
     *lock(&PAUSES) =
-        Some(Pauses { last_look: Instant::now(), total: Duration::ZERO, latest: None });
+        Some(Pauses { last_poll: Instant::now(), total: Duration::ZERO, latest: None });
     Ok(())
 }
 
@@ -90,12 +91,12 @@ pub struct Stopwatch {
 
 impl Stopwatch {
     pub fn start() -> Stopwatch {
-        let (started, paused_before) = look();
+        let (started, paused_before) = poll();
         Stopwatch { started, paused_before, paused_since: Duration::ZERO }
     }
 
     pub fn read(&mut self) -> Duration {
-        let (now, paused) = look();
+        let (now, paused) = poll();
         self.paused_since = paused - self.paused_before;
         (now - self.started).saturating_sub(self.paused_since)
     }
@@ -117,8 +118,8 @@ mod tests {
 
     #[test]
     fn only_a_long_gap_is_a_pause() {
-        let mut pauses = Pauses { last_look: Instant::now(), total: Duration::ZERO, latest: None };
-        let mut after = |ms| pauses.look(pauses.last_look + Duration::from_millis(ms)).as_millis();
+        let mut pauses = Pauses { last_poll: Instant::now(), total: Duration::ZERO, latest: None };
+        let mut after = |ms| pauses.poll(pauses.last_poll + Duration::from_millis(ms)).as_millis();
         assert_eq!([10, 49, 110, 10, 3010].map(&mut after), [0, 0, 100, 100, 3300]);
     }
 }

@@ -16,24 +16,25 @@ fn with_bot(code: &str) -> Folder {
     folder
 }
 
-/// Plays one short game of it on a core that so many `others` keep busy.
-fn on_a_busy_core(folder: &Folder, others: usize, words: &str) -> Ran {
+/// Plays one short game of it on a core that `others` more processes keep busy.
+fn on_a_busy_core(folder: &Folder, others: usize, args: &str) -> Ran {
     let core = nix::sched::sched_getcpu().unwrap().to_string();
     let on_the_core =
-        |words: &[&str]| folder.spawn(Command::new("taskset").args(["-c", &core]).args(words));
+        |args: &[&str]| folder.spawn(Command::new("taskset").args(["-c", &core]).args(args));
     let _others: Vec<Running> =
         (0..others).map(|_| on_the_core(&["sh", "-c", "while :; do :; done"])).collect();
     let bot = "--player=stdio:dir=bot python3 bot.py --stdio";
     let rest = ["nim", "--piles=1,1,1", bot, "--player=random", "--games=2", "--json"];
-    let words: Vec<&str> = [REFEREE].into_iter().chain(words.split(' ')).chain(rest).collect();
-    on_the_core(&words).finish()
+    let args: Vec<&str> = [REFEREE].into_iter().chain(args.split(' ')).chain(rest).collect();
+    on_the_core(&args).finish()
 }
 
 fn forfeits(summary: &Value) -> &Value {
     &summary["players"][0]["forfeits"]
 }
 
-/// Other work on the machine may crowd the core further. A game must then be unplayed, and never lost.
+/// Other work on the machine may crowd the core further. A game must then be unplayed, and never
+/// lost.
 fn if_played(ran: Ran) -> Option<Value> {
     if ran.code == Some(0) {
         Some(ran.json())

@@ -15,8 +15,8 @@ use crate::support::{Folder, REFEREE, Ran, eventually};
 const RANDOM_TRIO: &str = "tournament --player random --player random --player random --out out";
 
 /// Runs `referee` with a hard limit on its open files.
-fn with_files(folder: &Folder, files: u32, words: &str) -> Ran {
-    let script = format!("ulimit -n {files}; exec \"$0\" {words}");
+fn with_files(folder: &Folder, files: u32, args: &str) -> Ran {
+    let script = format!("ulimit -n {files}; exec \"$0\" {args}");
     folder.spawn(Command::new("sh").args(["-c", &script, REFEREE])).finish()
 }
 
@@ -133,8 +133,8 @@ fn a_signal_that_reaches_the_players_first_costs_them_nothing() {
 #[test]
 fn time_in_which_the_whole_job_stood_still_is_on_no_clock() {
     let folder = with_bot();
-    let words = "--player 'cmd:python3 bot.py wait-for-go' --player random --move-time 4";
-    let referee = folder.start(&format!("run {words} --log m.jsonl --json"));
+    let args = "--player 'cmd:python3 bot.py wait-for-go' --player random --move-time 4";
+    let referee = folder.start(&format!("run {args} --log m.jsonl --json"));
     eventually("its turn", || folder.path("hanging").exists().then_some(()));
     let players = referee.descendants();
     signal_all(&players, Signal::SIGSTOP);
@@ -182,7 +182,7 @@ fn a_log_that_is_being_written_is_locked_only_past_its_end() {
     let _referee = folder.start("run --games 5 --pause 1000 --log m.jsonl");
     eventually("the header", || folder.read("m.jsonl").ends_with('\n').then_some(()));
     folder.run("resume m.jsonl").exits(1).says("in use by another referee");
-    // Where locks bind readers, as on SMB, a locked byte cannot be read.
+    // Where locks are mandatory, as on SMB, a locked byte cannot be read.
     let inode = std::os::unix::fs::MetadataExt::ino(&folder.path("m.jsonl").metadata().unwrap());
     let first_locked = eventually("the lock", || {
         procfs::locks().unwrap().into_iter().find(|lock| lock.inode == inode)

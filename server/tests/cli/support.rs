@@ -33,7 +33,7 @@ pub fn cores() -> usize {
     (0..nix::sched::CpuSet::count()).filter(|&core| allowed.is_set(core) == Ok(true)).count()
 }
 
-/// Polls until `check` gives something.
+/// Polls until `check` returns `Some`.
 pub fn eventually<T>(what: &str, mut check: impl FnMut() -> Option<T>) -> T {
     let began = Instant::now();
     loop {
@@ -147,9 +147,9 @@ impl Folder {
         lines
     }
 
-    /// Starts `referee` with these words, split as a shell would.
-    pub fn start(&self, words: &str) -> Running {
-        self.spawn(Command::new(REFEREE).args(shlex::split(words).unwrap()).stdin(Stdio::null()))
+    /// Starts `referee` with these command-line arguments, split as a shell would.
+    pub fn start(&self, args: &str) -> Running {
+        self.spawn(Command::new(REFEREE).args(shlex::split(args).unwrap()).stdin(Stdio::null()))
     }
 
     /// Starts any command here, keeping what it prints.
@@ -162,19 +162,20 @@ impl Folder {
         Running { child: command.env_remove("RUST_LOG").spawn().unwrap(), printed }
     }
 
-    /// Runs `referee` to its end.
-    pub fn run(&self, words: &str) -> Ran {
-        self.start(words).finish()
+    /// Runs `referee` until it exits.
+    pub fn run(&self, args: &str) -> Ran {
+        self.start(args).finish()
     }
 
-    /// Runs `referee` to its end, with `typed` as its input.
-    pub fn run_with_input(&self, words: &str, typed: &str) -> Ran {
+    /// Runs `referee` until it exits, with `typed` as its input.
+    pub fn run_with_input(&self, args: &str, typed: &str) -> Ran {
         self.write("typed", typed);
         let typed = fs::File::open(self.path("typed")).unwrap();
-        self.spawn(Command::new(REFEREE).args(shlex::split(words).unwrap()).stdin(typed)).finish()
+        self.spawn(Command::new(REFEREE).args(shlex::split(args).unwrap()).stdin(typed)).finish()
     }
 
-    /// Has OpenSpiel check 1,000 random games of `preset` as its `game`, and gives what it counted.
+    /// Has OpenSpiel check 1,000 random games of `preset` as its `game`, and returns what it
+    /// counted.
     pub fn judged_by_openspiel(&self, preset: &str, game: &str) -> Value {
         let players = "--player random --player random";
         self.json(&format!(
@@ -185,9 +186,9 @@ impl Folder {
         self.spawn(python.arg(judge).args([game, "wire"])).finish().exits(0).json()
     }
 
-    /// Runs `referee` with `--json`, which must succeed, and gives what it printed.
-    pub fn json(&self, words: &str) -> Value {
-        self.run(&format!("{words} --json")).exits(0).json()
+    /// Runs `referee` with `--json`, which must succeed, and returns what it printed.
+    pub fn json(&self, args: &str) -> Value {
+        self.run(&format!("{args} --json")).exits(0).json()
     }
 }
 
@@ -212,15 +213,15 @@ impl Running {
         eventually(&start, || {
             let printed = self.stderr();
             let mut lines = printed.split_inclusive('\n').filter(|line| line.ends_with('\n'));
-            let words: Vec<_> =
+            let fields: Vec<_> =
                 lines.find_map(|l| l.strip_prefix(&start))?.split_whitespace().collect();
-            let key = (words.get(1) == Some(&"key")).then(|| words[2].to_owned());
-            Some((words[0].to_owned(), key))
+            let key = (fields.get(1) == Some(&"key")).then(|| fields[2].to_owned());
+            Some((fields[0].to_owned(), key))
         })
     }
 
-    pub fn wait_until_it_says(&self, words: &str) {
-        eventually(words, || self.stderr().contains(words).then_some(()));
+    pub fn wait_until_it_says(&self, text: &str) {
+        eventually(text, || self.stderr().contains(text).then_some(()));
     }
 
     /// Connects to a remote seat and says `hello`.
@@ -284,17 +285,17 @@ impl Ran {
         self
     }
 
-    /// Asserts that stderr holds `words`.
+    /// Asserts that standard error contains `text`.
     #[track_caller]
-    pub fn says(self, words: &str) -> Ran {
-        assert!(self.stderr.contains(words), "{words:?} is not in: {}", self.stderr);
+    pub fn says(self, text: &str) -> Ran {
+        assert!(self.stderr.contains(text), "{text:?} is not in: {}", self.stderr);
         self
     }
 
-    /// Asserts that stdout holds `words`.
+    /// Asserts that standard output contains `text`.
     #[track_caller]
-    pub fn prints(self, words: &str) -> Ran {
-        assert!(self.stdout.contains(words), "{words:?} is not in: {}", self.stdout);
+    pub fn prints(self, text: &str) -> Ran {
+        assert!(self.stdout.contains(text), "{text:?} is not in: {}", self.stdout);
         self
     }
 
@@ -332,7 +333,7 @@ impl Wire {
         }
     }
 
-    /// The next message of this type, passing over others.
+    /// The next message of this type, skipping others.
     #[track_caller]
     pub fn until(&mut self, kind: &str) -> Value {
         loop {
@@ -349,7 +350,7 @@ impl Wire {
         self.send(json!({"type": "move", "id": turn["id"], "move": turn["legal"][0]}));
     }
 
-    /// Answers every turn up to `bye`, and gives every message on the way, `bye` included.
+    /// Answers every turn up to `bye`, and returns every message on the way, `bye` included.
     pub fn play_on(&mut self) -> Vec<Value> {
         let mut messages = Vec::new();
         loop {

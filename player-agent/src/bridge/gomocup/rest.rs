@@ -34,7 +34,8 @@ mod system {
 
         /// Whether any is awake and is worth waiting for.
         pub fn are_busy(&mut self, wait: Wait) -> bool {
-            let all = || tree::descendants(self.agent).take(tree::MOST_WATCHED).collect::<Vec<_>>();
+            let all =
+                || tree::descendants(self.agent).take(tree::MAX_PROCESSES).collect::<Vec<_>>();
             let Wait::ForRest(waited) = wait else { return all().iter().any(is_awake) };
             let processes = self.processes.get_or_insert_with(all);
             if waited < LONGEST_REST && processes.iter().any(is_awake) {

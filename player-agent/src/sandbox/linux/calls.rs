@@ -1,8 +1,8 @@
 //! The system calls that a program may make, as seccomp filters.
 //!
-//! It is a list of what is allowed, so a call that a later kernel adds is refused. Landlock judges
-//! the paths, and the agent the sockets and a file's attributes. What neither covers is left out here:
-//! tracing, io_uring, System V's shared memory, namespaces and keys.
+//! It is an allowlist, so a call that a later kernel adds is refused. Landlock checks paths, and
+//! the agent checks sockets and file attributes. What neither covers is left out here: tracing,
+//! io_uring, System V's shared memory, namespaces and keys.
 
 use std::collections::BTreeMap;
 
@@ -14,7 +14,7 @@ use seccompiler::{
 };
 use syscalls::Sysno;
 
-use super::notices::Listener;
+use super::notifications::Listener;
 use super::unavailable::Unavailable;
 
 /// Allowed with any arguments. Not every processor has every one.
@@ -54,20 +54,20 @@ const ALLOWED: &str = "
 const SIGNALLING: &str =
     "kill tkill tgkill rt_sigqueueinfo rt_tgsigqueueinfo pidfd_open pidfd_send_signal";
 
-/// Allowed in play, which has a supervisor. Landlock judges what is bound, and only a Unix socket
-/// ever listens.
-const IN_PLAY: &str = "connect listen bind accept accept4";
+/// Allowed during a match, when there is a supervisor. Landlock checks what is bound, and only a
+/// Unix socket ever listens.
+const DURING_MATCH: &str = "connect listen bind accept accept4";
 
-/// The kernel holds these, and the agent makes them in the program's stead.
+/// The kernel suspends these, and the agent makes them on the program's behalf.
 const SUPERVISED: &str = "socket connect listen";
 
-/// These do nothing, and say that they worked. So a program that detaches a child runs unchanged,
+/// These do nothing, and report success. So a program that detaches a child runs unchanged,
 /// and still one signal to its group stops or kills all of it.
 const IGNORED: &str = "setsid setpgid";
 
-/// These change a file's attributes. Copying a file fails without them, and Landlock cannot hold them
-/// to a folder. In play they are supervised. In a build they are ignored, and what was built is made
-/// executable afterwards.
+/// These change a file's attributes. Copying a file fails without them, and Landlock cannot
+/// restrict them to a folder. During a match they are supervised. In a build they are ignored, and
+/// what was built is made executable afterwards.
 const ATTRIBUTES: &str = "
     chmod fchmod fchmodat chown fchown lchown fchownat utime utimes utimensat futimesat setxattr
     lsetxattr fsetxattr removexattr lremovexattr fremovexattr";
@@ -79,7 +79,7 @@ const RECENT: std::ops::Range<i64> = 424..512;
 /// Stands for the program's process id, which is not known until the fork.
 const OWN_ID: u32 = 0x7fed_cba9;
 
-/// What a program needs, and what Landlock can be left to judge.
+/// What a program needs, and what Landlock can be left to check.
 #[derive(Clone, Copy)]
 pub struct Policy {
     pub connects: bool,
@@ -94,14 +94,14 @@ type Test = (u8, SeccompCmpOp, u64);
 pub struct Filters {
     refusing: [BpfProgram; 3],
     /// A build has no socket, and so no supervisor.
-    holding: Option<BpfProgram>,
+    supervising: Option<BpfProgram>,
 }
 
 impl Filters {
     pub fn new(policy: Policy) -> Result<Filters, seccompiler::Error> {
         let signalling = if policy.scopes_signals { SIGNALLING } else { "" };
-        let in_play = [IN_PLAY, ATTRIBUTES].into_iter().filter(|_| !policy.builds);
-        let free = [ALLOWED, signalling].into_iter().chain(in_play).flat_map(numbers);
+        let during_match = [DURING_MATCH, ATTRIBUTES].into_iter().filter(|_| !policy.builds);
+        let free = [ALLOWED, signalling].into_iter().chain(during_match).flat_map(numbers);
         let allowed = with_tests(without_tests(free), allowed_with_tests(policy))?;
         let missing = without_tests(RECENT.filter(|number| !allowed.contains_key(number)));
         // These would send a connection's packets by way of another host.
@@ -116,30 +116,31 @@ impl Filters {
             compile(missing, error(libc::ENOSYS), SeccompAction::Allow)?,
             compile(ignored, error(0), SeccompAction::Allow)?,
         ];
-        let holding = (!policy.builds).then(|| holding_filter(policy)).transpose()?;
-        Ok(Filters { refusing, holding })
+        let supervising = (!policy.builds).then(|| supervising_filter(policy)).transpose()?;
+        Ok(Filters { refusing, supervising })
     }
 
-    /// Gives the calls that are held, if any are. This thread must have given up new privileges.
+    /// Returns the listener for the supervised calls, if there are any. This thread must have set
+    /// `no_new_privs`.
     pub fn apply(&mut self) -> Result<Option<Listener>, Unavailable> {
         for instruction in self.refusing[0].iter_mut().filter(|instruction| instruction.k == OWN_ID)
         {
             instruction.k = std::process::id();
         }
         // This comes first, since the others forbid it.
-        let listener = self.holding.as_ref().map(Listener::install).transpose();
+        let listener = self.supervising.as_ref().map(Listener::install).transpose();
         let listener = listener.map_err(Unavailable::Listener)?;
         self.refusing.iter().try_for_each(|filter| seccompiler::apply_filter(filter))?;
         Ok(listener)
     }
 }
 
-fn holding_filter(policy: Policy) -> Result<BpfProgram, BackendError> {
+fn supervising_filter(policy: Policy) -> Result<BpfProgram, BackendError> {
     let signals = (!policy.scopes_signals).then(|| ("kill", vec![(0, SeccompCmpOp::Ne, 0)]));
     let always = without_tests(numbers(SUPERVISED).chain(numbers(ATTRIBUTES)));
-    let held = with_tests(always, Vec::from_iter(signals))?;
-    // The library has no word for holding a call, so tracing stands in for it.
-    let mut filter = compile(held, SeccompAction::Trace(0), SeccompAction::Allow)?;
+    let supervised = with_tests(always, Vec::from_iter(signals))?;
+    // seccompiler has no action for user notification, so we compile `Trace` and then replace it.
+    let mut filter = compile(supervised, SeccompAction::Trace(0), SeccompAction::Allow)?;
     for instruction in filter.iter_mut().filter(|one| one.k == libc::SECCOMP_RET_TRACE) {
         instruction.k = libc::SECCOMP_RET_USER_NOTIF;
     }
@@ -171,7 +172,7 @@ fn allowed_with_tests(policy: Policy) -> Vec<(&'static str, Vec<Test>)> {
         ("clone", vec![lacks(0, namespaces | libc::CLONE_THREAD)]),
         ("clone", vec![bits(0, namespaces | thread, thread)]),
         ("close_range", vec![lacks(2, libc::CLOSE_RANGE_UNSHARE as i32)]),
-        // Only on itself.
+        // These are allowed only on the calling process.
         ("prlimit64", vec![is(0, 0)]),
         ("setpriority", vec![is(0, libc::PRIO_PROCESS as i32), is(1, 0)]),
         // `make` becomes the user that it already is, before each command.
@@ -195,14 +196,14 @@ fn allowed_with_tests(policy: Policy) -> Vec<(&'static str, Vec<Test>)> {
         rows.push((name, vec![lacks(flags, libc::O_ACCMODE | libc::O_TRUNC)]));
         rows.extend([libc::O_WRONLY, libc::O_RDWR].map(|mode| (name, vec![bits(flags, 3, mode)])));
     }
-    // Not the requests that have a file send signals, or hold up others who open it.
+    // The requests that make a file send signals, or block others who open it, are left out.
     let locks = [libc::F_GETLK, libc::F_SETLK, libc::F_SETLKW];
     let open_locks = [libc::F_OFD_GETLK, libc::F_OFD_SETLK, libc::F_OFD_SETLKW];
     let flags = [libc::F_GETFD, libc::F_SETFD, libc::F_GETFL, libc::F_SETFL];
     let others = [libc::F_DUPFD, libc::F_DUPFD_CLOEXEC, libc::F_GETPIPE_SZ];
     let requests = [&locks[..], &open_locks, &flags, &others].concat();
     rows.extend(requests.into_iter().map(|request| ("fcntl", vec![is(1, request)])));
-    // Not those that set a file's attributes, or type at a terminal.
+    // The requests that set a file's attributes, or inject terminal input, are left out.
     let files = [libc::FIONREAD, libc::FIONBIO, libc::FIOCLEX, libc::FIONCLEX];
     let terminals = [libc::TCGETS, libc::TCGETS2, libc::TIOCGWINSZ, libc::TIOCGPGRP];
     let requests = files.into_iter().chain(terminals);
@@ -272,10 +273,14 @@ mod tests {
     fn no_name_is_mistyped() {
         let rows =
             allowed_with_tests(Policy { connects: true, builds: true, scopes_signals: false });
-        let lists = rows
-            .iter()
-            .map(|row| row.0)
-            .chain([ALLOWED, SIGNALLING, IN_PLAY, SUPERVISED, IGNORED, ATTRIBUTES]);
+        let lists = rows.iter().map(|row| row.0).chain([
+            ALLOWED,
+            SIGNALLING,
+            DURING_MATCH,
+            SUPERVISED,
+            IGNORED,
+            ATTRIBUTES,
+        ]);
         let unknown =
             lists.flat_map(str::split_whitespace).filter(|name| numbers(name).count() == 0);
         assert_eq!(unknown.collect::<Vec<_>>(), ["fstatat", "riscv_flush_icache", "riscv_hwprobe"]);

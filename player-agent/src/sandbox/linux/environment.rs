@@ -1,4 +1,4 @@
-//! The variables that a sandboxed program sees.
+//! The environment variables that a sandboxed program sees.
 
 use std::path::Path;
 use std::process::Command;
@@ -23,7 +23,8 @@ pub fn replace(process: &mut Command, sandbox: &Sandbox, scratch: &Path) {
     let mut java = format!("-XX:-UsePerfData -Djava.io.tmpdir=\"{}\"", scratch.display());
     if let Some((memory, heap)) = sandbox.memory.zip(sandbox.heap()) {
         process.env("REFEREE_MEMORY_MB", memory.to_string());
-        // These two size their heaps from the machine, and would let garbage pile up past the limit.
+        // These two size their heaps from the machine, and would let garbage pile up past the
+        // limit.
         java = format!("-Xmx{heap}m {java}");
         process.env("NODE_OPTIONS", format!("--max-old-space-size={heap}"));
     }

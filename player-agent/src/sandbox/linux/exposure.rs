@@ -6,8 +6,8 @@ use super::readable;
 use crate::sandbox::{Exposure, Sandbox};
 use crate::{PlayerSpec, real_path};
 
-/// Each of the `secrets`, which have names, and each other player's folder, that one of `players`
-/// could read.
+/// Finds which of the named `secrets`, and which other players' folders, each of `players` could
+/// read.
 pub fn exposures(
     sandbox: &Sandbox,
     players: &[PlayerSpec],

@@ -1,4 +1,4 @@
-//! What the kernel is told to enforce on a program, and telling it.
+//! Applying the kernel's restrictions to a program: Landlock, seccomp and resource limits.
 
 use std::io;
 use std::os::unix::net::UnixStream;
@@ -16,7 +16,7 @@ use nix::sys::resource::{Resource, getrlimit, setrlimit};
 
 use super::calls::{Filters, Policy};
 use super::mounts::Mounts;
-use super::notices::Listener;
+use super::notifications::Listener;
 use super::readable::Grant;
 use super::unavailable::{NOT_CONFINED, Unavailable};
 use crate::resources::Shortage;
@@ -26,12 +26,12 @@ use crate::sandbox::SCRATCH_MB;
 /// and [`Filters`] makes up for the rest.
 const NEWEST: ABI = ABI::V6;
 
-/// Devices that keep nothing.
+/// Devices that store no data.
 const DEVICES: [&str; 5] = ["/dev/null", "/dev/zero", "/dev/full", "/dev/random", "/dev/urandom"];
 
-/// Sampling holds the stated limits. These bound what can happen between two samples.
+/// Sampling enforces the documented limits. These bound what can happen between two samples.
 const LIMITS: [(Resource, u64); 5] = [
-    // Above the stated limit, so that a sample sees the file, and the cause can be named.
+    // Above the documented limit, so that a sample sees the file, and the cause can be named.
     (Resource::RLIMIT_FSIZE, (SCRATCH_MB + 16) << 20),
     (Resource::RLIMIT_NOFILE, 1024),
     (Resource::RLIMIT_CORE, 0),
@@ -46,7 +46,7 @@ pub enum Purpose {
     Build,
 }
 
-/// All that is enforced on one program, ready to apply with no more work.
+/// The restrictions on one program, prepared before the fork.
 pub struct Restrictions {
     rules: RulesetCreated,
     filters: Filters,
@@ -91,7 +91,7 @@ impl Restrictions {
         for (path, rights) in grants {
             match PathFd::new(path) {
                 Ok(opened) => rules = rules.add_rule(PathBeneath::new(opened, rights))?,
-                // No system has every path that we know of.
+                // No system has every path on our list.
                 Err(_) if !path.exists() => {}
                 Err(landlock::PathFdError::OpenCall { source, .. }) => return Err(source.into()),
                 Err(other) => return Err(io::Error::other(other).into()),
@@ -129,12 +129,12 @@ impl Restrictions {
                 let limit = getrlimit(resource)?.1.min(limit as _);
                 setrlimit(resource, limit, limit)?;
             }
-            // The referee may have been left open files by its shell. They close at the exec.
+            // The referee may have inherited open files from its shell. They close at the exec.
             // SAFETY: the call takes plain numbers, and closes nothing yet.
             let flag = libc::CLOSE_RANGE_CLOEXEC;
             nix::Error::result(unsafe { libc::syscall(libc::SYS_close_range, 3, u32::MAX, flag) })?;
-            // Runtimes read their own memory map. Others' folders stay shut, since a command line
-            // may hold the seed.
+            // Runtimes read their own memory map. Other processes' folders stay unreadable, since a
+            // command line may contain the seed.
             let own = PathFd::new("/proc/self").map_err(last_error)?;
             let read = make_bitflags!(AccessFs::{ReadFile | ReadDir});
             rules = rules.add_rule(PathBeneath::new(own, read)).map_err(last_error)?;

@@ -10,7 +10,7 @@ mod folder;
 mod kernel;
 mod mounts;
 #[expect(unsafe_code, reason = "no library that we can use wraps these requests")]
-mod notices;
+mod notifications;
 mod readable;
 mod runtime;
 mod scratch;
@@ -32,7 +32,7 @@ use kernel::{Purpose, Restrictions, Start};
 use mounts::Mounts;
 use nix::sys::signal::{Signal, killpg};
 use nix::unistd::Pid;
-use notices::Listener;
+use notifications::Listener;
 use scratch::Scratch;
 use supervisor::Supervisor;
 pub use unavailable::Unavailable;
@@ -68,7 +68,7 @@ pub(crate) struct Confinement {
     home: PathBuf,
     /// The working copy of its files, if it has any.
     folder: Option<PathBuf>,
-    /// Until it is applied.
+    /// `None` once it has been applied.
     pending: Option<(Restrictions, Start)>,
     /// Where its [`Listener`] arrives, and the addresses of its seat. A build has neither.
     supervision: Option<(UnixStream, Vec<SocketAddr>)>,
@@ -101,7 +101,7 @@ impl Confinement {
         let grants: Vec<_> =
             readable.iter().flat_map(|path| readable::grants(path, &hidden)).collect();
         let mut writable = vec![scratch.path()];
-        writable.extend(mounts.iter().flat_map(Mounts::stand_ins));
+        writable.extend(mounts.iter().flat_map(Mounts::replacements));
         let purpose = Purpose::Play { connects: !seat.is_empty() };
         let restrictions = Restrictions::new(&grants, &writable, purpose)?;
         let (ours, theirs) = UnixStream::pair()?;
@@ -163,8 +163,8 @@ impl Confinement {
         })
     }
 
-    /// Samples the running `program`, and kills it if it goes past a limit. Call the result once
-    /// it has ended, to learn whether it did.
+    /// Samples the running `program`, and kills it if it exceeds a limit. Call the returned closure
+    /// once the program has ended, to learn whether that happened.
     pub fn watch(self, program: u32) -> io::Result<impl FnOnce() -> Option<Breach> + Send> {
         if let Some((channel, seat)) = self.supervision {
             let scratch = self.meter.scratch().into();
@@ -173,16 +173,16 @@ impl Confinement {
         }
         let (program, meter) = (Pid::from_raw(program as i32), Arc::new(self.meter));
         // Landlock's rule for the program's own folder in /proc lasts only while that is in use.
-        let its_folder = std::fs::File::open(format!("/proc/{program}")).ok();
-        let verdict = Arc::new(OnceLock::new());
-        let (sampled, wanted) = (Arc::clone(&meter), Arc::downgrade(&verdict));
+        let proc_folder = std::fs::File::open(format!("/proc/{program}")).ok();
+        let outcome = Arc::new(OnceLock::new());
+        let (sampled, weak_outcome) = (Arc::clone(&meter), Arc::downgrade(&outcome));
         spawn_thread(move || {
-            leave_the_tables_core();
+            unpin_from_table_core();
             loop {
                 std::thread::sleep(SAMPLE_EVERY);
-                let Some(verdict) = wanted.upgrade() else { return };
+                let Some(outcome) = weak_outcome.upgrade() else { return };
                 if let Err(breach) = sampled.sample(program)
-                    && verdict.set(Some(breach)).is_ok()
+                    && outcome.set(Some(breach)).is_ok()
                 {
                     // Nothing in the sandbox can leave the program's group.
                     let _ = killpg(program, Signal::SIGKILL);
@@ -191,15 +191,16 @@ impl Confinement {
             }
         })?;
         Ok(move || {
-            drop(its_folder);
+            drop(proc_folder);
             // It may have died of a write that was refused, before the next sample.
-            *verdict.get_or_init(|| meter.sample(program).err())
+            *outcome.get_or_init(|| meter.sample(program).err())
         })
     }
 }
 
-/// Lets this thread use any core, so that a program with many busy threads cannot starve it.
-fn leave_the_tables_core() {
+/// Unpins this thread from the table's core, so that a program with many busy threads cannot starve
+/// it.
+fn unpin_from_table_core() {
     use nix::sched::{CpuSet, sched_getaffinity, sched_setaffinity};
     let cores = sched_getaffinity(nix::unistd::getppid());
     let _ = cores.and_then(|cores: CpuSet| sched_setaffinity(Pid::from_raw(0), &cores));

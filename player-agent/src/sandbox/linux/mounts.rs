@@ -1,8 +1,8 @@
 //! Temporary folders of a program's own, at the usual paths.
 //!
 //! Programs write to `/tmp` by name, and Python's `multiprocessing` needs `/dev/shm`. The host's
-//! would let bots talk, and remember. So each launch has folders of its scratch mounted over them,
-//! in a user namespace, which takes no privilege.
+//! would let bots communicate, and keep data between launches. So each launch has folders of its
+//! scratch mounted over them, in a user namespace, which takes no privilege.
 
 use std::fs::{self, File};
 use std::io;
@@ -21,14 +21,14 @@ use nix::unistd::{getegid, geteuid};
 use super::folder::entries;
 use super::scratch::Scratch;
 
-/// Each folder that is replaced, and the name of its stand-in.
+/// Each folder that is replaced, and the name of its replacement.
 pub const REPLACED: [(&str, &str); 3] =
     [("/tmp", "tmp"), ("/var/tmp", "var-tmp"), ("/dev/shm", "shm")];
 
-/// Links can form a ring.
+/// Symbolic links can form a loop.
 const MAX_LINKS: usize = 16;
 
-/// One folder or file, shown at another path.
+/// A bind mount: one folder or file, visible at another path.
 struct Bind {
     from: PathBuf,
     to: PathBuf,
@@ -36,16 +36,16 @@ struct Bind {
     is_read_only: bool,
 }
 
-/// The mounts of one launch, ready to make with no more work.
+/// The mounts of one launch, prepared before the fork.
 pub struct Mounts {
-    /// Each replaced folder, and its stand-in.
+    /// Each replaced folder, and its replacement.
     folders: Vec<(PathBuf, PathBuf)>,
     binds: Vec<Bind>,
     namespace: Namespace,
 }
 
 impl Mounts {
-    /// The program keeps what is `readable` in the replaced folders, but for the `hidden` files.
+    /// The program keeps what is `readable` in the replaced folders, except for the `hidden` files.
     pub fn new(scratch: &Scratch, readable: &[PathBuf], hidden: &[PathBuf]) -> io::Result<Mounts> {
         let mut mounts = Mounts { folders: vec![], binds: vec![], namespace: Namespace::new() };
         for (path, name) in REPLACED {
@@ -63,22 +63,22 @@ impl Mounts {
             mounts.keep(path, MsFlags::MS_REC, true)?;
             // A venv's `lib64` is a link beside its `lib`.
             let beside = entries(
-                path.parent().filter(|_| mounts.stand_in(path).is_some()).unwrap_or("".as_ref()),
+                path.parent().filter(|_| mounts.replacement(path).is_some()).unwrap_or("".as_ref()),
             );
             for link in beside.filter(|link| link.canonicalize().is_ok_and(|to| to == *path)) {
                 mounts.keep_links(&link, MAX_LINKS);
             }
         }
         readable.iter().for_each(|path| mounts.keep_links(path, MAX_LINKS));
-        // All below a stand-in may be read, whatever Landlock is told of the original.
+        // Everything in a replacement may be read, whatever Landlock is told of the original.
         for file in hidden.iter().filter(|file| kept.iter().any(|path| file.starts_with(path))) {
-            if let Some(to) = mounts.stand_in(file) {
+            if let Some(to) = mounts.replacement(file) {
                 let (from, flags) = ("/dev/null".into(), MsFlags::empty());
                 mounts.binds.push(Bind { from, to, flags, is_read_only: false });
             }
         }
         mounts.keep(scratch.path(), MsFlags::empty(), false)?;
-        // The stand-ins themselves are out of sight once the folder that holds them is replaced.
+        // The replacements themselves are hidden once the folder that holds them is replaced.
         mounts.folders.sort_by_key(|(folder, _)| scratch.path().starts_with(folder));
         for (to, from) in mounts.folders.clone() {
             mounts.binds.push(Bind { from, to, flags: MsFlags::MS_REC, is_read_only: false });
@@ -86,20 +86,20 @@ impl Mounts {
         Ok(mounts)
     }
 
-    pub fn stand_ins(&self) -> impl Iterator<Item = &Path> {
-        self.folders.iter().map(|(_, stand_in)| stand_in.as_path())
+    pub fn replacements(&self) -> impl Iterator<Item = &Path> {
+        self.folders.iter().map(|(_, replacement)| replacement.as_path())
     }
 
-    /// Where `path` must be made to be seen, if it is in a replaced folder.
-    fn stand_in(&self, path: &Path) -> Option<PathBuf> {
+    /// Where to create `path` so that the program sees it, if it is in a replaced folder.
+    fn replacement(&self, path: &Path) -> Option<PathBuf> {
         let inside =
             |(folder, ours): &(PathBuf, PathBuf)| Some(ours.join(path.strip_prefix(folder).ok()?));
         self.folders.iter().find_map(inside)
     }
 
-    /// Keeps `path`, which has no link in it, in sight.
+    /// Keeps `path`, which must be canonical, visible to the program.
     fn keep(&mut self, path: &Path, flags: MsFlags, is_read_only: bool) -> io::Result<()> {
-        let Some(to) = self.stand_in(path) else { return Ok(()) };
+        let Some(to) = self.replacement(path) else { return Ok(()) };
         fs::create_dir_all(if path.is_dir() { &to } else { to.parent().unwrap_or(&to) })?;
         if !path.is_dir() {
             File::create(&to)?;
@@ -108,7 +108,7 @@ impl Mounts {
         Ok(())
     }
 
-    /// Keeps the links on the way to `path` in sight. One in a folder that is kept already is.
+    /// Keeps the symbolic links that lead to `path` visible. Those in a kept folder already are.
     fn keep_links(&self, path: &Path, links_left: usize) {
         let path = std::path::absolute(path).unwrap_or_default();
         for link in path.ancestors().filter(|_| links_left > 0) {
@@ -116,14 +116,14 @@ impl Mounts {
             let Some(folder) = link.parent().and_then(|up| up.canonicalize().ok()) else {
                 continue;
             };
-            if let Some((to, name)) = self.stand_in(&folder).zip(link.file_name()) {
+            if let Some((to, name)) = self.replacement(&folder).zip(link.file_name()) {
                 let _ = fs::create_dir_all(&to).and_then(|()| symlink(&target, to.join(name)));
             }
             self.keep_links(&folder.join(target), links_left - 1);
         }
     }
 
-    /// Makes them for this process, which must have no other thread.
+    /// Makes the mounts in this process, which must have no other thread.
     pub fn apply(&self) -> io::Result<()> {
         self.namespace.enter()?;
         for Bind { from, to, flags, is_read_only } in &self.binds {
@@ -173,8 +173,8 @@ fn make_read_only(path: &Path) -> io::Result<()> {
     Ok(nix::Error::result(result).map(drop)?)
 }
 
-/// Whether this system lets a process have mounts of its own. Some let it begin, and then leave it
-/// with no user, so a child tries first.
+/// Whether this system lets a process have mounts of its own. Some allow `unshare` and then refuse
+/// the user mapping, so this is tried in a child process.
 #[expect(unsafe_code, reason = "only a child with one thread can enter a user namespace")]
 pub fn are_possible() -> bool {
     static ANSWER: OnceLock<bool> = OnceLock::new();

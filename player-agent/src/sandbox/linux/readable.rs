@@ -16,7 +16,7 @@ const SOFTWARE: [&str; 9] =
 
 /// What libraries and runtimes read as they start. The whole of `/etc` holds secrets that a referee
 /// run by root could read, and the whole of `/proc` holds every command line.
-const FACTS: &str = "
+const SYSTEM_INFO: &str = "
     /etc/ld.so.cache /etc/ld.so.preload /etc/localtime /etc/timezone /etc/locale.alias /etc/passwd
     /etc/group /etc/nsswitch.conf /etc/hosts /etc/host.conf /etc/gai.conf /etc/services
     /etc/protocols /etc/os-release /etc/mime.types /etc/ssl/openssl.cnf /etc/pki/tls/openssl.cnf
@@ -24,12 +24,12 @@ const FACTS: &str = "
     /proc/cpuinfo /proc/meminfo /proc/stat /proc/loadavg /proc/uptime /proc/version
     /proc/filesystems /proc/sys/vm /sys/devices/system/cpu /sys/devices/system/node /sys/kernel/mm";
 
-/// The names in `/etc` that begin so are runtimes' settings, such as `java-17-openjdk`.
+/// The entries of `/etc` with these prefixes are runtimes' settings, such as `java-17-openjdk`.
 const RUNTIME_SETTINGS: [&str; 6] = ["java", "python", "pypy", "perl", "php", "mono"];
 
 /// All that the program which `command` starts may read. Some may not exist.
 pub fn paths(sandbox: &Sandbox, command: &CommandLine) -> Vec<PathBuf> {
-    let name = &command.words()[0];
+    let name = &command.argv()[0];
     let program = if is_path(name) { Some(command.resolve(name)) } else { which::which(name).ok() };
     let mut paths = system();
     paths.extend(runtime::paths(program.as_deref(), &command.resolve(".")));
@@ -39,8 +39,8 @@ pub fn paths(sandbox: &Sandbox, command: &CommandLine) -> Vec<PathBuf> {
     match command.dir() {
         Some(dir) => {
             paths.push(dir.into());
-            // One in its own folder may be a link to anything, which its author made.
-            paths.extend(program.filter(|program| program.is_file() && !lies_in(program, dir)));
+            // A program in its own folder may be a link that its author pointed at anything.
+            paths.extend(program.filter(|program| program.is_file() && !is_inside(program, dir)));
         }
         None => paths.extend(command.files().into_iter().chain(program.filter(|p| p.is_file()))),
     }
@@ -48,7 +48,7 @@ pub fn paths(sandbox: &Sandbox, command: &CommandLine) -> Vec<PathBuf> {
     paths
 }
 
-/// Our own programs among the `readable` paths, with no link in their paths.
+/// Our own programs among the `readable` paths, as canonical paths.
 pub fn our_programs(readable: &[PathBuf]) -> Vec<PathBuf> {
     let own = std::env::current_exe().ok();
     let mut folders: Vec<PathBuf> =
@@ -70,7 +70,7 @@ pub fn our_programs(readable: &[PathBuf]) -> Vec<PathBuf> {
     ours
 }
 
-/// What a program may have of `path`, so that it has none of the `hidden` files.
+/// The grants that give access to `path`, except for the `hidden` files.
 ///
 /// Landlock cannot make an exception to a folder. So a folder that holds one may only be listed,
 /// and all else in it is granted one by one.
@@ -91,8 +91,8 @@ pub enum Grant {
     List(PathBuf),
 }
 
-/// Whether the way to `file` ends in `folder`, or leaves it only by a link.
-fn lies_in(file: &Path, folder: &Path) -> bool {
+/// Whether `file` is in `folder`, even if it is a link that points out of it.
+fn is_inside(file: &Path, folder: &Path) -> bool {
     let is_named_inside = |rest: &Path| !rest.starts_with("..");
     let parent = file.parent().and_then(|parent| parent.canonicalize().ok());
     file.strip_prefix(folder).is_ok_and(is_named_inside)
@@ -108,6 +108,6 @@ fn system() -> Vec<PathBuf> {
         let name = path.file_name().unwrap_or_default();
         RUNTIME_SETTINGS.iter().any(|start| name.as_encoded_bytes().starts_with(start.as_bytes()))
     });
-    let facts = FACTS.split_whitespace().map(PathBuf::from);
-    software.chain(facts).chain(settings).collect()
+    let info = SYSTEM_INFO.split_whitespace().map(PathBuf::from);
+    software.chain(info).chain(settings).collect()
 }

@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 use super::folder::entries;
 
 /// A folder that has one of these is an installed runtime.
-const MARKS: [&str; 8] = [
+const MARKERS: [&str; 8] = [
     "pyvenv.cfg",
     "conda-meta",
     "lib/pkgconfig/python3.pc",
@@ -34,11 +34,11 @@ const PARTS: [&str; 9] = [
     "share/zoneinfo",
 ];
 
-/// What is read of pyenv, or of its kin for other languages.
+/// What is read of pyenv, or of a similar version manager.
 const MANAGER_PARTS: [&str; 7] =
     ["shims", "versions", "version", "bin", "libexec", "plugins", "pyenv.d"];
 
-/// Links can form a ring.
+/// Symbolic links can form a loop.
 const MAX_STEPS: usize = 16;
 
 /// The parts of the runtimes behind `program`, and of those on `PATH`, which a script may start.
@@ -48,7 +48,7 @@ pub fn paths(program: Option<&Path>, folder: &Path) -> Vec<PathBuf> {
     let mut places: Vec<PathBuf> =
         steps.take(MAX_STEPS).filter_map(|file| file.parent().map(PathBuf::from)).collect();
     places.extend(std::env::split_paths(&std::env::var_os("PATH").unwrap_or_default()));
-    // A script may activate a venv that lies beside it.
+    // A script may activate a venv that is beside it.
     places.extend(entries(folder).map(|entry| entry.join("bin")));
     let mut roots: Vec<PathBuf> = places.iter().filter_map(|place| root_of(place)).collect();
     let bases: Vec<_> = roots.iter().filter_map(|root| base_of_venv(root)).collect();
@@ -75,11 +75,9 @@ fn started_by(file: &Path) -> Option<PathBuf> {
         return Some(file.parent()?.join(target));
     }
     let start = start_of(file)?;
-    let mut words = start.strip_prefix("#!")?.lines().next()?.split_whitespace();
-    match Path::new(words.next()?) {
-        env if env.ends_with("env") => {
-            which::which(words.find(|word| !word.starts_with('-'))?).ok()
-        }
+    let mut args = start.strip_prefix("#!")?.lines().next()?.split_whitespace();
+    match Path::new(args.next()?) {
+        env if env.ends_with("env") => which::which(args.find(|arg| !arg.starts_with('-'))?).ok(),
         interpreter => Some(interpreter.into()),
     }
 }
@@ -94,7 +92,7 @@ fn start_of(file: &Path) -> Option<String> {
 /// The folder of the runtime whose programs are in `place`, if it is one.
 fn root_of(place: &Path) -> Option<PathBuf> {
     let root = place.canonicalize().ok()?.parent()?.to_owned();
-    (is_manager(&root) || MARKS.iter().any(|mark| root.join(mark).exists())).then_some(root)
+    (is_manager(&root) || MARKERS.iter().any(|marker| root.join(marker).exists())).then_some(root)
 }
 
 fn is_manager(root: &Path) -> bool {

@@ -13,10 +13,10 @@ use tempfile::TempDir;
 use crate::contract::{SCRATCH_PREFIX as PREFIX, SCRATCH_ROOT as ROOT};
 
 /// A new folder is locked only a moment after it is made.
-const OLD_ENOUGH: Duration = Duration::from_secs(60);
+const ABANDONED_AFTER: Duration = Duration::from_secs(60);
 
 /// A working copy has this much of a program's files, the smallest first, and links to the rest.
-/// So a launch stays quick, whatever an engine's weights weigh.
+/// So a launch stays quick, however large an engine's weights are.
 const COPIED_FILES: usize = 1000;
 const COPIED_MB: u64 = 32;
 
@@ -31,7 +31,7 @@ impl Scratch {
     pub fn create() -> io::Result<Scratch> {
         let mut builder = tempfile::Builder::new();
         builder.prefix(PREFIX).permissions(Permissions::from_mode(0o700));
-        // With no link in its path, that is how /proc names the files in it.
+        // The path is made canonical, because that is how /proc names the files in it.
         let folder = builder.tempdir_in(std::env::temp_dir().canonicalize()?)?;
         let lock = File::open(&folder)?;
         lock.lock_shared()?;
@@ -50,8 +50,8 @@ impl Scratch {
 
     /// Makes a copy of the program's `folder`, in which it may write, as a debug log does.
     ///
-    /// It lies at the path of the `original`, below a root of its own. So a path from there to what
-    /// is `allowed` leads where it did, and a traceback can name the real files.
+    /// The copy has the path of the `original`, below a root of its own. So a path from there to
+    /// what is `allowed` leads where it did, and a traceback can name the real files.
     pub fn working_copy(
         &self,
         folder: &Path,
@@ -66,7 +66,7 @@ impl Scratch {
         };
         let copy = below_root(original).or_else(|_| below_root(folder))?;
         fs::create_dir_all(&copy)?;
-        copy_some(folder.canonicalize()?, &copy)?;
+        copy_or_link(folder.canonicalize()?, &copy)?;
         for path in allowed {
             link_what_is_missing(&path.canonicalize()?, &below_root(path)?, &root);
         }
@@ -74,7 +74,7 @@ impl Scratch {
     }
 }
 
-/// Makes `to` lead to `from`. If it is a folder that we made, does so for what it lacks.
+/// Makes `to` a link to `from`. If `to` is a folder that we made, links the entries that it lacks.
 fn link_what_is_missing(from: &Path, to: &Path, root: &Path) {
     // Nothing is ever made through a link, which may be the program's own.
     if to.ancestors().take_while(|above| *above != root).any(Path::is_symlink) {
@@ -89,26 +89,26 @@ fn link_what_is_missing(from: &Path, to: &Path, root: &Path) {
     }
 }
 
-fn copy_some(folder: PathBuf, copy: &Path) -> io::Result<()> {
+fn copy_or_link(folder: PathBuf, copy: &Path) -> io::Result<()> {
     let (mut files_left, mut bytes_left) = (COPIED_FILES, COPIED_MB << 20);
     let mut unvisited = VecDeque::from([(folder, copy.to_path_buf())]);
     while let Some((from, to)) = unvisited.pop_front() {
-        let facts = |entry: fs::DirEntry| Some((entry.metadata().ok()?, entry.file_name()));
-        let mut entries: Vec<_> = fs::read_dir(&from)?.flatten().filter_map(facts).collect();
-        entries.sort_by_key(|(facts, _)| facts.len());
-        for (facts, name) in entries {
+        let describe = |entry: fs::DirEntry| Some((entry.metadata().ok()?, entry.file_name()));
+        let mut entries: Vec<_> = fs::read_dir(&from)?.flatten().filter_map(describe).collect();
+        entries.sort_by_key(|(metadata, _)| metadata.len());
+        for (metadata, name) in entries {
             let (original, copy) = (from.join(&name), to.join(&name));
             // A folder's entries are counted as it is made, so none is left half full.
             let inside = || fs::read_dir(&original).map_or(usize::MAX, Iterator::count);
-            if facts.is_dir()
+            if metadata.is_dir()
                 && let Some(left) = files_left.checked_sub(inside())
             {
                 files_left = left;
                 fs::create_dir(&copy)?;
                 unvisited.push_back((original, copy));
-            } else if facts.is_file() && facts.len() <= bytes_left {
+            } else if metadata.is_file() && metadata.len() <= bytes_left {
                 bytes_left -= fs::copy(&original, &copy)?.min(bytes_left);
-            } else if facts.is_symlink() {
+            } else if metadata.is_symlink() {
                 symlink(fs::read_link(&original)?, &copy)?;
             } else {
                 symlink(&original, &copy)?;
@@ -118,13 +118,15 @@ fn copy_some(folder: PathBuf, copy: &Path) -> io::Result<()> {
     Ok(())
 }
 
-/// Removes the folders of this user's agents that were killed before they could.
+/// Removes the scratch folders that this user's agents left behind when they were killed.
 pub fn remove_abandoned() {
     let user = nix::unistd::geteuid().as_raw();
     for entry in fs::read_dir(std::env::temp_dir()).into_iter().flatten().flatten() {
-        let is_ours_and_old = |facts: fs::Metadata| {
-            let age = facts.modified().ok().and_then(|time| time.elapsed().ok());
-            facts.is_dir() && facts.uid() == user && age.is_some_and(|age| age > OLD_ENOUGH)
+        let is_ours_and_old = |metadata: fs::Metadata| {
+            let age = metadata.modified().ok().and_then(|time| time.elapsed().ok());
+            metadata.is_dir()
+                && metadata.uid() == user
+                && age.is_some_and(|age| age > ABANDONED_AFTER)
         };
         if entry.file_name().as_encoded_bytes().starts_with(PREFIX.as_bytes())
             && entry.metadata().is_ok_and(is_ours_and_old)

@@ -1,8 +1,9 @@
-//! The calls that the agent makes in a program's stead.
+//! The system calls that the agent makes on a program's behalf.
 //!
 //! No filter can see an address, and Landlock sees only its port. So the agent makes each socket,
-//! keeps hold of it, and connects it itself: to the seat, or to another of the program's processes.
-//! Landlock does not see a change of a file's attributes at all, so the agent judges those too.
+//! keeps a copy of it, and connects it itself: to the seat, or to another of the program's
+//! processes. Landlock does not see a change of a file's attributes at all, so the agent checks
+//! those too.
 
 use std::collections::VecDeque;
 use std::ffi::OsStr;
@@ -20,7 +21,7 @@ use nix::unistd::Pid;
 use socket2::{Domain, SockAddr, Socket, Type};
 use walkdir::WalkDir;
 
-use super::notices::{Call, Listener};
+use super::notifications::{Call, Listener};
 use crate::family::tree;
 
 /// The most sockets that are made and not yet used. An older one can no longer connect.
@@ -34,7 +35,7 @@ pub struct Supervisor {
     /// The addresses of the program's seat.
     seat: Vec<SocketAddr>,
     scratch: PathBuf,
-    /// Each socket is let go once it is in use, so that it closes when the program closes it.
+    /// Each socket is dropped once it is in use, so that it closes when the program closes it.
     unused: VecDeque<(Socket, Domain)>,
 }
 
@@ -129,9 +130,9 @@ impl Supervisor {
         self.seat.iter().any(|seat| (seat.ip().to_canonical(), seat.port()) == (ip, asked.port()))
     }
 
-    /// Answers a change to the attributes of one of the program's own files, as `shutil.copy2`, `tar`
-    /// and a linker make. A file takes its new mode. Any other change only seems to work: a folder
-    /// that its owner cannot enter could be neither measured nor removed.
+    /// Answers a change to the attributes of one of the program's own files, as `shutil.copy2`,
+    /// `tar` and a linker make. A file takes its new mode. Any other change only seems to work: a
+    /// folder that its owner cannot enter could be neither measured nor removed.
     fn change_attributes(&self, call: &Call) -> Result<i64, Errno> {
         let [first, second, third, ..] = call.arguments;
         let (start, path, value) = match call.name {
@@ -156,22 +157,22 @@ impl Supervisor {
     fn own_file(&self, call: &Call, start: RawFd, path: &[u8]) -> Option<File> {
         let name = path.split(|&byte| byte == 0).next()?;
         let path = Path::new(OsStr::from_bytes(name));
-        let mut as_it_sees_it = PathBuf::from(match start {
+        let mut callers_path = PathBuf::from(match start {
             _ if path.is_absolute() => format!("/proc/{}/root", call.thread),
             libc::AT_FDCWD => format!("/proc/{}/cwd", call.thread),
             _ => format!("/proc/{}/fd/{start}", call.thread),
         });
-        as_it_sees_it.extend(path.strip_prefix("/").unwrap_or(path));
-        let file =
-            File::options().read(true).custom_flags(libc::O_PATH).open(as_it_sees_it).ok()?;
+        callers_path.extend(path.strip_prefix("/").unwrap_or(path));
+        let file = File::options().read(true).custom_flags(libc::O_PATH).open(callers_path).ok()?;
         let wanted = file.metadata().ok()?;
         let own = WalkDir::new(&self.scratch).into_iter().flatten();
         let mut own = own.flat_map(|entry| entry.metadata());
-        own.any(|facts| (facts.dev(), facts.ino()) == (wanted.dev(), wanted.ino())).then_some(file)
+        own.any(|metadata| (metadata.dev(), metadata.ino()) == (wanted.dev(), wanted.ino()))
+            .then_some(file)
     }
 }
 
-/// A path that leads to our open `file`, wherever that is now.
+/// A path that refers to our open `file`, wherever that is now.
 fn path_of(file: &impl AsRawFd) -> String {
     format!("/proc/self/fd/{}", file.as_raw_fd())
 }
@@ -180,7 +181,7 @@ fn path_of(file: &impl AsRawFd) -> String {
 fn signal(call: &Call) -> Result<i64, Errno> {
     let target = Pid::from_raw(call.arguments[0] as i32);
     let signal = Some(call.arguments[1] as i32).filter(|&number| number != 0);
-    let mut own = tree::descendants(Pid::this()).take(tree::MOST_WATCHED);
+    let mut own = tree::descendants(Pid::this()).take(tree::MAX_PROCESSES);
     if !own.any(|process| process == target) {
         return Err(Errno::EPERM);
     }

@@ -21,8 +21,8 @@ use crate::family::tree;
 use crate::sandbox::{Breach, MAX_TASKS, SCRATCH_FILES, SCRATCH_MB};
 
 /// A child shares its parent's memory until its exec, and is then counted twice. So a program
-/// that seems past its limit is measured again, this much later.
-const SECOND_LOOK: Duration = Duration::from_millis(20);
+/// that seems over its limit is measured again, this much later.
+const RECHECK_DELAY: Duration = Duration::from_millis(20);
 
 /// The bytes of files, by device and inode, so that each counts once however often it is met.
 #[derive(Default)]
@@ -39,7 +39,7 @@ impl Sizes {
     }
 }
 
-/// What a program's processes hold.
+/// What a program's processes use.
 #[derive(Default)]
 struct Usage {
     /// The bytes of their own memory.
@@ -48,25 +48,25 @@ struct Usage {
     scratch: Sizes,
 }
 
-/// The limits of the program below this process.
+/// Checks the descendants of this process against the limits.
 pub struct Meter {
     memory_mb: Option<u64>,
     scratch: PathBuf,
-    /// The files and the bytes that were there before it started, which are not held against it.
-    given: (usize, u64),
+    /// The files and the bytes that were there before it started, which do not count.
+    initial: (usize, u64),
 }
 
 impl Meter {
     pub fn new(memory_mb: Option<u64>, scratch: &Path) -> Meter {
-        Meter { memory_mb, scratch: scratch.into(), given: (0, 0) }
+        Meter { memory_mb, scratch: scratch.into(), initial: (0, 0) }
     }
 
-    /// The same for a `scratch` folder that we have put the program's files in.
+    /// As [`Meter::new`], for a `scratch` folder that we have put the program's files in.
     pub fn for_play(memory_mb: Option<u64>, scratch: &Path) -> Meter {
         let files = WalkDir::new(scratch).min_depth(1).into_iter().flatten();
         let sizes: Vec<_> =
             files.flat_map(|file| file.metadata()).map(|f| f.blocks() * 512).collect();
-        Meter { given: (sizes.len(), sizes.iter().sum()), ..Meter::new(memory_mb, scratch) }
+        Meter { initial: (sizes.len(), sizes.iter().sum()), ..Meter::new(memory_mb, scratch) }
     }
 
     pub fn scratch(&self) -> &Path {
@@ -84,13 +84,13 @@ impl Meter {
             |usage: &Usage| usage.private.saturating_add(usage.shared.total()) >> 20 >= limit;
         let mut usage = self.measure(resident)?;
         if is_too_much(&usage) && is_too_much(&self.measure(proportional)?) {
-            std::thread::sleep(SECOND_LOOK);
+            std::thread::sleep(RECHECK_DELAY);
             if is_too_much(&self.measure(proportional)?) {
                 return Err(Breach::Memory(limit));
             }
         }
         self.add_scratch_folder(&mut usage.scratch)?;
-        let written = usage.scratch.total().saturating_sub(self.given.1);
+        let written = usage.scratch.total().saturating_sub(self.initial.1);
         if written > SCRATCH_MB << 20 { Err(Breach::ScratchBytes) } else { Ok(()) }
     }
 
@@ -106,13 +106,13 @@ impl Meter {
             if tasks > MAX_TASKS && self.memory_mb.is_some() {
                 return Err(Breach::Tasks);
             }
-            // The first thread may have ended while others run, and then tells nothing.
+            // The first thread may have ended while others run, and then has no memory figures.
             let Some((thread, status)) = threads.into_iter().find_map(living) else { continue };
             let measured = kilobytes(&thread, &status).and_then(|own| {
                 usage.private += (own + status.vmpte.unwrap_or(0)) << 10;
-                self.add_nameless_files(&thread, &mut usage)
+                self.add_unlinked_files(&thread, &mut usage)
             });
-            // One that is ending is shut to us too, and is hiding nothing.
+            // A process that is exiting is unreadable too, but it is hiding nothing.
             if matches!(measured, Err(ProcError::PermissionDenied(_)))
                 && living(thread.pid).is_some()
             {
@@ -123,7 +123,7 @@ impl Meter {
     }
 
     /// Adds the files that are open or mapped but in no folder: shared memory, and deleted ones.
-    fn add_nameless_files(&self, process: &Process, usage: &mut Usage) -> ProcResult<()> {
+    fn add_unlinked_files(&self, process: &Process, usage: &mut Usage) -> ProcResult<()> {
         let mut note = |name: &Path, file, bytes| {
             if name.starts_with(&self.scratch)
                 || REPLACED.iter().any(|(at, _)| name.starts_with(at))
@@ -134,10 +134,11 @@ impl Meter {
             }
         };
         for entry in fs::read_dir(format!("/proc/{}/fd", process.pid))?.flatten() {
-            if let Some(facts) = fs::metadata(entry.path()).ok().filter(|facts| facts.nlink() == 0)
+            if let Some(metadata) =
+                fs::metadata(entry.path()).ok().filter(|metadata| metadata.nlink() == 0)
             {
                 let name = fs::read_link(entry.path()).unwrap_or_default();
-                note(&name, (facts.dev(), facts.ino()), facts.blocks() * 512);
+                note(&name, (metadata.dev(), metadata.ino()), metadata.blocks() * 512);
             }
         }
         for map in process.maps()? {
@@ -159,8 +160,10 @@ impl Meter {
     fn add_scratch_folder(&self, sizes: &mut Sizes) -> Result<(), Breach> {
         for (count, entry) in WalkDir::new(&self.scratch).into_iter().enumerate() {
             match entry.and_then(|entry| entry.metadata()).map_err(walkdir::Error::into_io_error) {
-                _ if count > SCRATCH_FILES + self.given.0 => return Err(Breach::ScratchFiles),
-                Ok(facts) => sizes.note((facts.dev(), facts.ino()), facts.blocks() * 512),
+                _ if count > SCRATCH_FILES + self.initial.0 => return Err(Breach::ScratchFiles),
+                Ok(metadata) => {
+                    sizes.note((metadata.dev(), metadata.ino()), metadata.blocks() * 512)
+                }
                 Err(Some(error)) if is_hiding(&error) => return Err(Breach::Hidden),
                 Err(_) => {}
             }
@@ -196,7 +199,8 @@ fn is_shared_memory(name: &Path) -> bool {
         .any(|start| name.starts_with(start.as_bytes()))
 }
 
-/// Whether a walk failed for a folder that is shut or too deep, and not for one that just changed.
+/// Whether a walk failed for a folder that is unreadable or too deep, and not for one that just
+/// changed.
 fn is_hiding(error: &io::Error) -> bool {
     matches!(error.kind(), ErrorKind::PermissionDenied | ErrorKind::InvalidFilename)
 }

@@ -1,4 +1,4 @@
-//! Going through a player's folders, and deciding where each file lies in its snapshot.
+//! Walking a player's folders, and deciding where each file goes in its snapshot.
 
 use std::collections::BTreeSet;
 use std::fs;
@@ -7,26 +7,26 @@ use std::path::{Path, PathBuf};
 use player_agent::sandbox::is_our_program;
 use player_agent::{CommandLine, Kind, is_path};
 
-use super::named_paths::{NamedPath, is_environment, is_installed, is_the_systems, named_paths};
-use super::surroundings::{self, Surroundings, common_place, is_litter};
+use super::named_paths::{NamedPath, is_environment, is_installed, is_system_path, named_paths};
+use super::surroundings::{self, Surroundings, is_junk, shared_folder_kind};
 use super::{OwnFiles, hash_of};
 use crate::bot::BotError;
 use crate::bot::files::unreadable;
 use crate::bot::language::Language;
 use crate::common::text_file;
 
-/// A folder with more than this is taken to hold other things than a bot.
+/// A folder with more than this is assumed to hold more than one bot's files.
 const MAX_FILES: usize = 20_000;
 const MAX_GB: u64 = 2;
 
-/// Where a snapshot keeps what lay outside the folder that the player runs in.
+/// Where a snapshot keeps the files from outside the folder that the player runs in.
 const OUTSIDE: &str = "_outside";
 
 /// The flags after which Java is given the folders of its code.
 const CLASS_PATH: [&str; 3] = ["-cp", "-classpath", "--class-path"];
 
 impl OwnFiles {
-    /// Those of a player of this `kind`. One that is not launched has none.
+    /// The files of a player of this `kind`. One that is not launched has none.
     pub fn of(kind: &Kind, surroundings: &Surroundings) -> Result<OwnFiles, BotError> {
         match (kind, kind.command()) {
             (Kind::Bot(path), _) => {
@@ -53,14 +53,14 @@ impl OwnFiles {
 struct SortedPaths {
     /// Those that go into the snapshot, each with its real path.
     own: Vec<(NamedPath, PathBuf)>,
-    /// Those that the command must spell another way there, each with its new spelling.
-    moves: Vec<(NamedPath, PathBuf)>,
+    /// Those that must be rewritten in the command, each with its replacement.
+    rewrites: Vec<(NamedPath, PathBuf)>,
 }
 
-/// No path here has a link in it.
+/// The state of a walk over one player's files. Every path in it is canonical.
 struct Gathering<'a> {
     surroundings: &'a Surroundings,
-    /// The folders that have been gone through.
+    /// The folders that have been walked.
     folders: Vec<PathBuf>,
     /// The folders outside `own.base` that it has files in.
     outside: Vec<PathBuf>,
@@ -90,21 +90,24 @@ impl<'a> Gathering<'a> {
         self.code.push(file.clone());
         self.add_file(name.into(), &file)?;
         // Many keep a first bot in their home folder, which is fine if it uses nothing there.
-        if Language::of(name).is_some() && (common_place(&base).is_none() || has_companion(&file)) {
+        if Language::of(name).is_some()
+            && (shared_folder_kind(&base).is_none() || has_companion(&file))
+        {
             self.add_folder(&base)?;
         }
         self.finish()
     }
 
-    /// The files of `command`. If it `has_dir`, that is all its own.
+    /// The files of `command`. If it was given `dir=`, all of that folder is its own.
     fn of_command(mut self, command: &CommandLine, has_dir: bool) -> Result<OwnFiles, BotError> {
-        let (base, mut words) = (self.own.base.clone(), command.words().to_vec());
-        let has_word = |flags: &[&str]| command.words().iter().any(|word| flags.contains(&&**word));
-        let SortedPaths { own, mut moves } = self.sort_named_paths(command, has_dir);
-        // As for `java Player`, or `python3 -m bot`.
-        let looks_here = self.code.is_empty() && !has_word(&CLASS_PATH);
-        let needs_to = own.is_empty() && command.starts_a_runtime() && !has_word(&["-c", "-e"]);
-        if has_dir || (looks_here && (needs_to || common_place(&base).is_none())) {
+        let (base, mut argv) = (self.own.base.clone(), command.argv().to_vec());
+        let has_flag = |flags: &[&str]| command.argv().iter().any(|arg| flags.contains(&&**arg));
+        let SortedPaths { own, mut rewrites } = self.sort_named_paths(command, has_dir);
+        // A command such as `java Player` or `python3 -m bot` finds its code in the current folder.
+        let may_use_base = self.code.is_empty() && !has_flag(&CLASS_PATH);
+        let must_use_base =
+            own.is_empty() && command.starts_a_runtime() && !has_flag(&["-c", "-e"]);
+        if has_dir || (may_use_base && (must_use_base || shared_folder_kind(&base).is_none())) {
             self.add_folder(&base)?;
         }
         for folder in self.code.clone().iter().filter_map(|file| file.parent()) {
@@ -116,42 +119,39 @@ impl<'a> Gathering<'a> {
                 true => self.add_folder(&path)?,
                 false => self.add_file(name.clone(), &path)?,
             }
-            let text = &words[named.word][named.part.clone()];
-            let is_found = named.word > 0 || is_path(text);
+            let text = &argv[named.arg][named.part.clone()];
+            let is_found = named.arg > 0 || is_path(text);
             if !is_found || Path::new(".").join(text) != Path::new(".").join(&name) {
-                moves.push((named, Path::new(".").join(name)));
+                rewrites.push((named, Path::new(".").join(name)));
             }
         }
         // From the right, so that each part is still where it was found.
-        moves.sort_by_key(|(named, _)| std::cmp::Reverse(named.part.start));
-        for (named, path) in moves {
-            words[named.word].replace_range(named.part, &path.to_string_lossy());
+        rewrites.sort_by_key(|(named, _)| std::cmp::Reverse(named.part.start));
+        for (named, path) in rewrites {
+            argv[named.arg].replace_range(named.part, &path.to_string_lossy());
         }
-        self.own.words = words;
+        self.own.argv = argv;
         self.finish()
     }
 
     /// Decides, for each path that `command` names, whether it goes into the snapshot.
     fn sort_named_paths(&mut self, command: &CommandLine, has_dir: bool) -> SortedPaths {
-        let (mut own, mut moves) = (Vec::new(), Vec::new());
+        let (mut own, mut rewrites) = (Vec::new(), Vec::new());
         for named in named_paths(command, &self.own.base) {
-            let text = &command.words()[named.word][named.part.clone()];
-            let is_runtime = named.word == 0 && command.starts_a_runtime();
+            let text = &command.argv()[named.arg][named.part.clone()];
+            let is_runtime = named.arg == 0 && command.starts_a_runtime();
             let is_class_path =
-                named.word > 0 && CLASS_PATH.contains(&&*command.words()[named.word - 1]);
+                named.arg > 0 && CLASS_PATH.contains(&&*command.argv()[named.arg - 1]);
             let Ok(path) = named.path.canonicalize() else { continue };
             let is_code =
                 is_class_path || (path.is_file() && (self.code.is_empty() || is_program(&path)));
             if is_runtime || is_installed(&named.path) {
-                if named.word == 0
-                    && !is_runtime
-                    && !is_the_systems(&path)
-                    && !is_our_program(&path)
+                if named.arg == 0 && !is_runtime && !is_system_path(&path) && !is_our_program(&path)
                 {
                     self.note_in_place("its program", &path);
                 }
             } else if !self.may_have(&path, has_dir) {
-                // It is not the player's own, so nothing is taken or noted.
+                // It is not the player's own, so it is neither copied nor hashed.
             } else if !is_code && !self.surroundings.is_confined && Path::new(text).is_absolute() {
                 // It may be where the program writes, which must not go into a snapshot.
                 self.note_in_place(text, &path);
@@ -166,16 +166,16 @@ impl<'a> Gathering<'a> {
             }
             // It stays where it is, and must be found from the snapshot.
             let is_linked = has_dir && !text.contains("..");
-            let is_a_path = is_path(text) || (named.word > 0 && path.is_file());
+            let is_a_path = is_path(text) || (named.arg > 0 && path.is_file());
             if is_a_path && Path::new(text).is_relative() && !is_linked {
                 // A venv's Python is a link, and knows its venv only by the link's path.
                 let folder = named.path.parent().and_then(|folder| folder.canonicalize().ok());
-                let whole =
+                let absolute =
                     folder.zip(named.path.file_name()).map(|(folder, name)| folder.join(name));
-                moves.push((named, whole.unwrap_or(path)));
+                rewrites.push((named, absolute.unwrap_or(path)));
             }
         }
-        SortedPaths { own, moves }
+        SortedPaths { own, rewrites }
     }
 
     fn note_in_place(&mut self, name: &str, path: &Path) {
@@ -187,13 +187,13 @@ impl<'a> Gathering<'a> {
     fn may_have(&self, path: &Path, has_dir: bool) -> bool {
         let is_outside = !path.starts_with(&self.own.base);
         let is_refused = (self.surroundings.is_strict && has_dir && is_outside)
-            || (!self.code.is_empty() && self.is_anothers(path))
+            || (!self.code.is_empty() && self.is_another_players(path))
             || self.surroundings.is_within_ours(path, &self.own.base)
             || is_environment(path);
-        !is_refused && (path.is_file() || (path.is_dir() && common_place(path).is_none()))
+        !is_refused && (path.is_file() || (path.is_dir() && shared_folder_kind(path).is_none()))
     }
 
-    /// Where `path` lies in the snapshot, which stands for the folder that the player runs in.
+    /// Where `path` goes in the snapshot, which stands for the folder that the player runs in.
     fn name_of(&mut self, path: &Path) -> PathBuf {
         if let Ok(inside) = path.strip_prefix(&self.own.base) {
             return inside.into();
@@ -212,7 +212,7 @@ impl<'a> Gathering<'a> {
         if self.folders.iter().any(|known| known == folder) {
             return Ok(());
         }
-        if let Some(what) = common_place(folder) {
+        if let Some(what) = shared_folder_kind(folder) {
             return Err(BotError::NotOneBots { folder: folder.into(), what: format!("is {what}") });
         }
         self.folders.push(folder.into());
@@ -220,47 +220,48 @@ impl<'a> Gathering<'a> {
         self.walk(&name, &mut vec![folder.into()])
     }
 
-    /// Adds what is in the last folder of `way`, under `name`. The others led to it.
-    fn walk(&mut self, name: &Path, way: &mut Vec<PathBuf>) -> Result<(), BotError> {
-        let folder = way[way.len() - 1].clone();
+    /// Adds the contents of the last folder of `stack`, under `name`. The earlier folders are those
+    /// that led to it.
+    fn walk(&mut self, name: &Path, stack: &mut Vec<PathBuf>) -> Result<(), BotError> {
+        let folder = stack[stack.len() - 1].clone();
         self.own.folders.insert(name.into());
         // What we cannot read, the player could not read either.
         for entry in fs::read_dir(&folder).into_iter().flatten().flatten() {
             let Ok(path) = entry.path().canonicalize() else { continue };
             let name = name.join(entry.file_name());
-            let is_far = self.surroundings.is_strict && !path.starts_with(&way[0]);
-            if is_environment(&path) || is_far || is_our_program(&path) {
+            let escapes = self.surroundings.is_strict && !path.starts_with(&stack[0]);
+            if is_environment(&path) || escapes || is_our_program(&path) {
                 self.own.links.insert(name, path);
-            } else if is_litter(&entry.path()) {
+            } else if is_junk(&entry.path()) {
                 continue;
-            } else if self.surroundings.is_ours(&path) || self.is_anothers(&path) {
+            } else if self.surroundings.is_ours(&path) || self.is_another_players(&path) {
                 self.own.left_out.insert(name, path);
             } else if path.is_file() {
                 self.add_file(name, &path)?;
             } else if path.is_dir()
-                && !way.iter().any(|above| above.starts_with(&path))
-                && common_place(&path).is_none()
+                && !stack.iter().any(|above| above.starts_with(&path))
+                && shared_folder_kind(&path).is_none()
                 && !surroundings::is_build_output(&folder)
             {
-                way.push(path);
-                self.walk(&name, way)?;
-                way.pop();
+                stack.push(path);
+                self.walk(&name, stack)?;
+                stack.pop();
             }
         }
         Ok(())
     }
 
-    fn is_anothers(&self, path: &Path) -> bool {
+    fn is_another_players(&self, path: &Path) -> bool {
         self.surroundings.taken.contains(path) && !self.code.iter().any(|own| own.starts_with(path))
     }
 
     fn add_file(&mut self, name: PathBuf, path: &Path) -> Result<(), BotError> {
-        let Ok(facts) = fs::File::open(path).and_then(|file| file.metadata()) else {
+        let Ok(metadata) = fs::File::open(path).and_then(|file| file.metadata()) else {
             return Ok(());
         };
         self.own.left_out.remove(&name);
         if self.own.files.insert(name, (path.into(), String::new())).is_none() {
-            self.bytes += facts.len();
+            self.bytes += metadata.len();
         }
         if self.own.files.len() <= MAX_FILES && self.bytes <= MAX_GB << 30 {
             return Ok(());
@@ -270,14 +271,14 @@ impl<'a> Gathering<'a> {
         Err(BotError::NotOneBots { folder, what })
     }
 
-    /// Takes in the other players that its code imports, as a new version may the old one.
+    /// Adds the other players that its code imports. A new version of a bot may import the old one.
     fn add_imported_players(&mut self) -> Result<(), BotError> {
         let mut unread = self.code.clone();
         let mut seen: BTreeSet<PathBuf> = unread.iter().cloned().collect();
         while let Some(file) = unread.pop() {
             let Some(language) = Language::of(&file.to_string_lossy()) else { continue };
             let text = text_file::read(&file).unwrap_or_default();
-            let used = language.used_words(&text);
+            let used = language.used_names(&text);
             let is_used =
                 |path: &Path| path.file_stem().is_some_and(|stem| used.iter().any(|w| stem == *w));
             for (name, path) in self.own.left_out.clone() {
@@ -313,16 +314,16 @@ fn is_program(path: &Path) -> bool {
     Language::of(&name).is_some() || name.ends_with(".jar") || which::which(path).is_ok()
 }
 
-/// Whether the source `file` names anything that lies beside it.
+/// Whether the source `file` names anything that is beside it.
 fn has_companion(file: &Path) -> bool {
     let text = text_file::read(file).unwrap_or_default();
-    let used = Language::of(&file.to_string_lossy()).map(|language| language.used_words(&text));
+    let used = Language::of(&file.to_string_lossy()).map(|language| language.used_names(&text));
     let beside = file.parent().and_then(|folder| fs::read_dir(folder).ok());
     let mut others = beside.into_iter().flatten().flatten().filter(|other| other.path() != file);
     others.any(|other| {
         let (path, name) = (other.path(), other.file_name().to_string_lossy().into_owned());
         let is_code = path.is_dir() || Language::of(&name) == Language::of(&file.to_string_lossy());
-        let is_used = |word: &&str| is_code && path.file_stem().is_some_and(|stem| stem == *word);
+        let is_used = |arg: &&str| is_code && path.file_stem().is_some_and(|stem| stem == *arg);
         let is_quoted = ['"', '\''].iter().any(|quote| {
             text.contains(&format!("{quote}{name}{quote}"))
                 || text.contains(&format!("{quote}{name}/"))

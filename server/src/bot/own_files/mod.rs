@@ -1,6 +1,7 @@
-//! A launched player's own files. It is known by what they hold, and plays from a snapshot of them.
+//! A launched player's own files. A tournament identifies it by their contents, and it plays from a
+//! snapshot of them.
 //!
-//! They are its folder, and whatever its command's [`words`] name, less its [`surroundings`]. The
+//! They are its folder and the [`named_paths`] in its command, without its [`surroundings`].
 //! [`gathering`] finds them.
 
 mod gathering;
@@ -16,7 +17,7 @@ use sha2::{Digest, Sha256};
 
 pub use self::surroundings::Surroundings;
 use super::BotError;
-use super::file_names::is_litter;
+use super::file_names::is_junk;
 use super::files::{Files, unreadable};
 
 /// Everything is listed by its name in the snapshot.
@@ -26,17 +27,17 @@ pub struct OwnFiles {
     files: BTreeMap<PathBuf, (PathBuf, String)>,
     /// Even an empty one may be where the player writes.
     folders: BTreeSet<PathBuf>,
-    /// What is only pointed to, and not copied.
+    /// What is linked to, and not copied.
     links: BTreeMap<PathBuf, PathBuf>,
-    /// What lies among its files, and is ours or another player's.
+    /// What is among its files, and is ours or another player's.
     left_out: BTreeMap<PathBuf, PathBuf>,
     /// The hash of each file that it uses where it is: a program that is installed, or with no
-    /// sandbox, a file that its command gives the whole path of.
+    /// sandbox, a file that its command gives the absolute path of.
     in_place: BTreeMap<String, String>,
     /// The folder that it would run in.
     pub(super) base: PathBuf,
     /// Its command, as it reads in the snapshot.
-    pub(super) words: Vec<String>,
+    pub(super) argv: Vec<String>,
 }
 
 impl OwnFiles {
@@ -46,12 +47,12 @@ impl OwnFiles {
         files.chain(self.in_place.clone()).collect()
     }
 
-    /// Equal for equal files, wherever and whenever they were saved: 32 hex digits.
+    /// A hash of the files' names and contents, as 32 hex digits.
     pub fn digest(&self) -> String {
         format!("{:.32x}", Sha256::digest(serde_json::json!(self.hashes()).to_string()))
     }
 
-    /// Whether the file `name` is there, and is passed over as ours or another player's.
+    /// Whether the file `name` is there, and is left out as ours or another player's.
     pub fn leaves_out(&self, name: &str) -> bool {
         Path::new(name).ancestors().any(|above| self.left_out.contains_key(above))
     }
@@ -66,7 +67,7 @@ impl OwnFiles {
         format!("{} {:?} {:?}", self.digest(), self.folders, self.links)
     }
 
-    /// Reads into `files` those that are `wanted`, but for hidden ones.
+    /// Reads into `files` those that are `wanted`, except for hidden ones.
     pub(super) fn load(
         &self,
         files: &mut Files,
@@ -74,7 +75,7 @@ impl OwnFiles {
     ) -> Result<(), BotError> {
         for (name, (path, _)) in &self.files {
             let name = slashed(name);
-            if wanted(&name) && !name.split('/').any(is_litter) {
+            if wanted(&name) && !name.split('/').any(is_junk) {
                 files.add_file(&name, path)?;
             }
         }

@@ -7,7 +7,8 @@ use std::path::{Path, PathBuf};
 use player_agent::sandbox::is_our_program;
 use player_agent::{CommandLine, is_path};
 
-/// What parts a path from the rest of a word, as in `--net=a.bin`, a class path or a shell's line.
+/// What separates a path from the rest of a command-line argument, as in `--net=a.bin`, a class
+/// path or a shell's line.
 const SEPARATORS: [char; 9] = [' ', '\n', '=', ':', ';', ',', '\'', '"', '('];
 
 /// Where a system keeps its own files, under `/`, `/usr` and `/usr/local`.
@@ -16,9 +17,10 @@ const SYSTEM: [&str; 13] = [
     "proc", "sys",
 ];
 
-/// A part of a word, which is the path of something that exists.
+/// A part of a command-line argument that is the path of an existing file or folder.
 pub(super) struct NamedPath {
-    pub word: usize,
+    /// The index of the argument, where 0 is the program.
+    pub arg: usize,
     pub part: Range<usize>,
     pub path: PathBuf,
 }
@@ -26,21 +28,21 @@ pub(super) struct NamedPath {
 /// All that `command` names when it runs in `base`, in order. Its program may be on `PATH`.
 pub(super) fn named_paths(command: &CommandLine, base: &Path) -> Vec<NamedPath> {
     let mut named = Vec::new();
-    for (word, text) in command.words().iter().enumerate() {
-        let whole = match word == 0 && !is_path(text) {
+    for (arg, text) in command.argv().iter().enumerate() {
+        let whole = match arg == 0 && !is_path(text) {
             true => which::which(text).ok(),
             false => Some(base.join(text)).filter(|path| !text.is_empty() && path.exists()),
         };
         if let Some(path) = whole {
-            named.push(NamedPath { word, part: 0..text.len(), path });
-        } else if word > 0 {
+            named.push(NamedPath { arg, part: 0..text.len(), path });
+        } else if arg > 0 {
             let mut start = 0;
             for part in text.split(SEPARATORS) {
                 // Java takes `lib/*` for the jars in a folder.
                 let name = part.strip_suffix('*').filter(|to| to.ends_with('/')).unwrap_or(part);
                 let path = base.join(name);
                 if !name.is_empty() && path.exists() {
-                    named.push(NamedPath { word, part: start..start + name.len(), path });
+                    named.push(NamedPath { arg, part: start..start + name.len(), path });
                 }
                 start += part.len() + 1;
             }
@@ -49,7 +51,7 @@ pub(super) fn named_paths(command: &CommandLine, base: &Path) -> Vec<NamedPath> 
     named
 }
 
-/// Whether `path` is software of this machine's, which a player uses where it is.
+/// Whether `path` is installed software, which a player uses in place.
 pub(super) fn is_installed(path: &Path) -> bool {
     let folder = path.parent().and_then(|folder| folder.canonicalize().ok()).unwrap_or_default();
     let is_on_path = || {
@@ -58,12 +60,12 @@ pub(super) fn is_installed(path: &Path) -> bool {
     };
     // An engine's own folder may be on PATH too, with its files beside it.
     let holds_programs = ["bin", "shims", "Scripts"].iter().any(|name| folder.ends_with(name));
-    is_the_systems(path)
+    is_system_path(path)
         || is_our_program(path)
         || (holds_programs && (is_on_path() || folder.parent().is_some_and(is_environment)))
 }
 
-pub(super) fn is_the_systems(path: &Path) -> bool {
+pub(super) fn is_system_path(path: &Path) -> bool {
     let path = path.canonicalize().unwrap_or_default();
     let roots = ["/", "/usr", "/usr/local"].map(Path::new);
     let mut folders = roots.into_iter().flat_map(|root| SYSTEM.map(|name| root.join(name)));
@@ -72,7 +74,8 @@ pub(super) fn is_the_systems(path: &Path) -> bool {
         || env::var_os("SystemRoot").is_some_and(|windows| path.starts_with(windows))
 }
 
-/// Whether `folder` is a Python of its own. That is installed software, like any other Python.
+/// Whether `folder` is a venv or a conda environment. That is installed software, like any other
+/// Python.
 pub(super) fn is_environment(folder: &Path) -> bool {
     folder.join("pyvenv.cfg").is_file() || folder.join("conda-meta").is_dir()
 }

@@ -1,4 +1,4 @@
-//! What may lie among a player's files and is not its own: our output, other players, and what
+//! What may be among a player's files and is not its own: our output, other players, and what
 //! tools keep.
 
 use std::collections::BTreeSet;
@@ -14,7 +14,7 @@ use crate::bot::file_names::is_zip;
 use crate::common::output_files;
 
 /// What editors, version control and job schedulers keep in a folder.
-const LITTER: [&str; 14] = [
+const JUNK: [&str; 14] = [
     ".git",
     ".hg",
     ".svn",
@@ -37,7 +37,8 @@ pub struct Surroundings {
     secrets: Vec<PathBuf>,
     /// The code and the folders of every player, now or earlier, and where our output was sent.
     pub taken: BTreeSet<PathBuf>,
-    /// Whether the players may be strangers'. One then gets nothing for pointing at it.
+    /// Whether the players may be strangers'. A link or an argument then gives no access to files
+    /// outside a player's folder.
     pub(super) is_strict: bool,
     /// Whether they play in the sandbox, and so can reach nothing that is not in their snapshots.
     pub(super) is_confined: bool,
@@ -57,11 +58,12 @@ impl Surroundings {
         Surroundings { secrets, taken, is_strict, is_confined: sandbox.is_some() }
     }
 
-    /// Whether the file or the folder at this real `path` is a secret, or is something we wrote.
+    /// Whether the file or the folder at this canonical `path` is a secret, or is something we
+    /// wrote.
     pub(super) fn is_ours(&self, path: &Path) -> bool {
         let is_output = |folder: &Path| {
             self.secrets.iter().any(|secret| secret == folder)
-                || output_files::MARKERS.iter().any(|mark| folder.join(mark).is_file())
+                || output_files::MARKERS.iter().any(|marker| folder.join(marker).is_file())
         };
         let has_our_name = output_files::ALL.iter().any(|name| path.ends_with(name));
         is_output(path)
@@ -69,13 +71,13 @@ impl Surroundings {
             || names_our_format(path)
     }
 
-    /// Whether the real `path` is in something that [`Surroundings::is_ours`], below `base`.
+    /// Whether the canonical `path` is in something that [`Surroundings::is_ours`], below `base`.
     pub(super) fn is_within_ours(&self, path: &Path, base: &Path) -> bool {
         path.ancestors().take_while(|above| !base.starts_with(above)).any(|up| self.is_ours(up))
     }
 }
 
-/// The code and the folders of a player, with no link in their paths.
+/// The code and the folders of a player, as canonical paths.
 fn places_of(kind: &Kind) -> Vec<PathBuf> {
     let mut places: Vec<PathBuf> = match (kind, kind.command()) {
         (Kind::Bot(path), _) => vec![path.into()],
@@ -104,23 +106,23 @@ fn names_our_format(path: &Path) -> bool {
     is_read && start.starts_with(br#"{"format":"referee-"#)
 }
 
-pub(super) fn is_litter(path: &Path) -> bool {
+pub(super) fn is_junk(path: &Path) -> bool {
     let name = path.file_name().unwrap_or_default().to_string_lossy();
-    LITTER.iter().any(|litter| litter.eq_ignore_ascii_case(&name))
+    JUNK.iter().any(|junk| junk.eq_ignore_ascii_case(&name))
         || name.ends_with(['~', '#'])
         || (name.starts_with('.') && (name.ends_with(".swp") || name.starts_with(".nfs")))
         || (name.starts_with("slurm-") && name.ends_with(".out"))
         || path.join("CACHEDIR.TAG").is_file()
 }
 
-/// Whether a compiler wrote `folder`, whose subfolders are then only its workings.
+/// Whether a compiler wrote `folder`, whose subfolders then hold only intermediate files.
 pub(super) fn is_build_output(folder: &Path) -> bool {
     folder.ancestors().skip(1).take(3).any(|above| above.join("CACHEDIR.TAG").is_file())
-        && !is_litter(folder)
+        && !is_junk(folder)
 }
 
-/// What the real `folder` is, if it plainly is not one bot's.
-pub(super) fn common_place(folder: &Path) -> Option<&'static str> {
+/// A description of the canonical `folder`, if it is plainly shared and not one bot's.
+pub(super) fn shared_folder_kind(folder: &Path) -> Option<&'static str> {
     let home = dirs::home_dir().map(|home| real_path(&home));
     let is_in_home = |name| home.as_ref().is_some_and(|home| folder == home.join(name));
     let temporary = [std::env::temp_dir(), "/tmp".into(), "/var/tmp".into(), "/dev/shm".into()];

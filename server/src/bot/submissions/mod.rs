@@ -15,7 +15,7 @@ use self::names::{Entry, without_upload_number};
 use super::BotError;
 use super::archive::{self, Archive};
 use super::builder::Builder;
-use super::file_names::{is_litter, is_zip, stem_and_extension};
+use super::file_names::{is_junk, is_zip, stem_and_extension};
 use super::files::{Files, unreadable};
 use super::language::{Language, is_header};
 use crate::settings::BadSetting;
@@ -77,17 +77,22 @@ impl Class {
 
     /// A class of one, whose submission is the file or the folder at `path`.
     pub fn of_one(path: &Path) -> Result<Class, BadSetting> {
-        let facts = fs::metadata(path).map_err(|error| BadSetting::new(unreadable(path, error)))?;
+        let metadata =
+            fs::metadata(path).map_err(|error| BadSetting::new(unreadable(path, error)))?;
         let name = path.file_name().unwrap_or_default().to_string_lossy().into();
-        let part =
-            if facts.is_dir() { Part::Folder(path.into()) } else { Part::File(name, path.into()) };
+        let part = if metadata.is_dir() {
+            Part::Folder(path.into())
+        } else {
+            Part::File(name, path.into())
+        };
         let mut class = Class::default();
         class.add(Student { name: "submission".into(), id: None, is_late: None }, path, vec![part]);
         Ok(class)
     }
 
     fn add(&mut self, student: Student, download: &Path, parts: Vec<Part>) {
-        // The id is always there, so that a namesake who hands in later renames nobody.
+        // The id is always there, so that nobody is renamed when a student of the same name hands
+        // in later.
         let id = student.id.as_ref().map(|id| format!(" ({id:.20})")).unwrap_or_default();
         let name = clean_name(&student.name).unwrap_or_else(|| "student".into());
         let named = |ending: String| {
@@ -128,8 +133,9 @@ impl Submission {
         archive::extract_bot(files)
     }
 
-    /// What stands for the path of a submission with these `files`. A tournament knows a player by
-    /// that, so one that has changed is a new player, and one that is only zipped anew is not.
+    /// The name that is used as the path of a submission with these `files`. A tournament
+    /// identifies a player by it, so a changed submission is a new player, and one that is only
+    /// zipped again is not.
     pub fn path_of(files: &Result<Files, BotError>) -> String {
         format!("submission-{}", files.as_ref().map_or("unread".into(), Files::digest))
     }
@@ -141,8 +147,8 @@ impl Submission {
     }
 }
 
-/// Gives each file the name that the student's code knows it by. A file of data keeps the other
-/// name too, since that may be its own.
+/// Renames each file to the name that the student's code knows it by. A file of data keeps the
+/// other name too, since that may be its own.
 fn undo_upload_numbers(files: &mut Files) -> Result<(), BotError> {
     let numbered = |name: &str| Some((name.to_owned(), without_upload_number(name)?));
     let renamings: Vec<_> =
@@ -165,7 +171,7 @@ fn list_folder(folder: &Path) -> Result<Vec<(Student, Part)>, BotError> {
     let mut parts = Vec::new();
     for entry in entries {
         let (name, path) = (entry.file_name().to_string_lossy().into_owned(), entry.path());
-        if !is_litter(&name) && (path.is_dir() || path.is_file()) {
+        if !is_junk(&name) && (path.is_dir() || path.is_file()) {
             let Entry { student, file } = Entry::named(&name, path.is_dir());
             parts.push((
                 student,
@@ -186,7 +192,7 @@ fn list_zip(path: &Path, strays: &mut Vec<String>) -> Result<Vec<(Student, Part)
         let top = archive::parts(name).first().copied().unwrap_or_default();
         let is_stray = name.starts_with('/') || archive::climbs(top);
         strays.extend(is_stray.then(|| name.clone()));
-        !is_stray && !top.is_empty() && !is_litter(top)
+        !is_stray && !top.is_empty() && !is_junk(top)
     });
     let depth = usize::from(has_wrapper(&entries, path));
     let mut parts = Vec::new();
@@ -195,7 +201,7 @@ fn list_zip(path: &Path, strays: &mut Vec<String>) -> Result<Vec<(Student, Part)
         let Some((top, rest)) = within[depth..].split_first() else { continue };
         if *top == ".." {
             strays.push(name.clone());
-        } else if !is_litter(top) {
+        } else if !is_junk(top) {
             let is_folder = !rest.is_empty() || name.ends_with('/');
             let Entry { student, file } = Entry::named(top, is_folder);
             let slash = if name.ends_with('/') { "/" } else { "" };

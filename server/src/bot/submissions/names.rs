@@ -1,4 +1,4 @@
-//! Whose file an entry of a class's download is, by the names that Canvas and Moodle give.
+//! Finding the student in the file names that Canvas and Moodle give to a class's download.
 //!
 //! Canvas makes them in `lib/content_zipper.rb`, and Moodle in `mod/assign/classes/downloader.php`.
 
@@ -10,7 +10,7 @@ use crate::bot::language::pattern;
 pub struct Student {
     pub name: String,
     pub id: Option<String>,
-    /// Only Canvas tells.
+    /// Only Canvas reports this.
     pub is_late: Option<bool>,
 }
 

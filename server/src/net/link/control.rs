@@ -1,4 +1,4 @@
-//! What each seat's link is now, and the changes to it that the log has yet to take.
+//! What each seat's link is now, and the changes to it that have not been logged yet.
 
 use std::sync::{Arc, Mutex, OnceLock, Weak};
 
@@ -50,7 +50,7 @@ struct CurrentGame {
 }
 
 impl Links {
-    /// Takes the link that each seat starts with.
+    /// `links` has the link that each seat starts with.
     pub fn new(links: &[Link]) -> Links {
         let sender = |&link| watch::Sender::new(LinkState { link, ..LinkState::default() });
         let seats = links.iter().map(sender).collect();
@@ -77,7 +77,7 @@ impl Links {
         }
     }
 
-    /// Does `action` to the link of `seat`. One that changes nothing is not recorded.
+    /// Applies `action` to the link of `seat`. One that changes nothing is not recorded.
     pub fn change(&self, seat: Seat, action: LinkAction) {
         // Held throughout, so that a game which this change ends cannot be logged without it.
         let mut game = lock(&self.game);
@@ -102,7 +102,7 @@ impl Links {
         }
     }
 
-    /// Gives the `links` of the game that has just ended, and starts those of the next.
+    /// Returns the `links` of the game that has just ended, and starts those of the next.
     pub fn end_game(&self) -> Vec<LinkChange> {
         let mut game = lock(&self.game);
         std::mem::replace(&mut *game, CurrentGame { ply: 0, changes: self.inherited() }).changes

@@ -1,14 +1,14 @@
-//! The bytes on their way in one direction of a link. It does no I/O and reads no clock.
+//! The bytes in transit in one direction of a link. It does no I/O and reads no clock.
 
 use std::collections::VecDeque;
 use std::time::{Duration, Instant};
 
 use crate::record::link::Link;
 
-/// The most bytes on their way. Past that the sender waits, as it does for a real network.
+/// The most bytes in transit. Past that the sender waits, as it does for a real network.
 const MAX_BYTES: usize = 16 * 1024;
 
-/// The most writes on their way, since each takes more memory than its bytes.
+/// The most writes in transit, since each takes more memory than its bytes.
 const MAX_WRITES: usize = 256;
 
 /// With a rate, bytes cross a packet at a time. This is what one holds on Ethernet.
@@ -28,16 +28,16 @@ pub struct Queue {
 }
 
 struct Write {
-    /// What is left of it. It is empty only if it stands for the sender's closing.
+    /// What is left of it. It is empty only if it marks the end of the stream.
     bytes: Vec<u8>,
     at: Instant,
-    /// Its share of the jitter, from -1 to 1.
-    luck: f64,
+    /// A random number from -1 to 1, which the link's jitter is multiplied by.
+    jitter_factor: f64,
 }
 
 /// What crosses next.
 pub struct Piece<'a> {
-    /// Empty for the sender's closing.
+    /// Empty at the end of the stream.
     pub bytes: &'a [u8],
     pub due: Instant,
 }
@@ -47,23 +47,23 @@ impl Queue {
         self.writes.is_empty()
     }
 
-    /// How many bytes are on their way.
+    /// How many bytes are in transit.
     pub fn bytes(&self) -> usize {
         self.writes.iter().map(|write| write.bytes.len()).sum()
     }
 
-    /// How many more it takes.
+    /// How many more bytes it accepts.
     pub fn room(&self) -> usize {
         if self.writes.len() < MAX_WRITES { MAX_BYTES.saturating_sub(self.bytes()) } else { 0 }
     }
 
-    /// Takes one write, or with no `bytes` the sender's closing. `luck` is from -1 to 1.
-    pub fn push(&mut self, bytes: &[u8], now: Instant, luck: f64) {
-        self.writes.push_back(Write { bytes: bytes.to_vec(), at: now, luck });
+    /// Queues one write. Empty `bytes` mark the end of the stream. `jitter_factor` is from -1 to 1.
+    pub fn push(&mut self, bytes: &[u8], now: Instant, jitter_factor: f64) {
+        self.writes.push_back(Write { bytes: bytes.to_vec(), at: now, jitter_factor });
     }
 
     /// The next piece. Its time is worked out from the `link` as it is now, so a change applies to
-    /// bytes that are already on their way. They keep their order, whatever their luck.
+    /// bytes that are already in transit. They keep their order, whatever their jitter.
     pub fn next(&self, link: &Link) -> Option<Piece<'_>> {
         let write = self.writes.front()?;
         let mut length = write.bytes.len();
@@ -75,7 +75,8 @@ impl Queue {
             length = length.min(PACKET);
             crossing = crossing.max(Duration::from_secs_f64(length as f64 / link.rate as f64));
         }
-        let delay = Duration::from_secs_f64((link.delay + link.jitter * write.luck).max(0.0));
+        let delay =
+            Duration::from_secs_f64((link.delay + link.jitter * write.jitter_factor).max(0.0));
         let start = (write.at + delay).max(self.free_at.unwrap_or(write.at));
         Some(Piece { bytes: &write.bytes[..length], due: start + crossing })
     }
@@ -98,8 +99,8 @@ mod tests {
     /// Each piece of `writes`, which are all made at once, and the millisecond at which it crosses.
     fn crossings(link: Link, writes: &[(&str, f64)]) -> Vec<(String, u128)> {
         let (mut queue, start, mut pieces) = (Queue::default(), Instant::now(), Vec::new());
-        for (text, luck) in writes {
-            queue.push(text.as_bytes(), start, *luck);
+        for (text, jitter_factor) in writes {
+            queue.push(text.as_bytes(), start, *jitter_factor);
         }
         while let Some(Piece { bytes, due }) = queue.next(&link) {
             let millis = ((due - start).as_micros() + 500) / 1000;
@@ -118,7 +119,7 @@ mod tests {
     }
 
     #[test]
-    fn a_lucky_write_does_not_overtake_an_unlucky_one() {
+    fn jitter_does_not_reorder_writes() {
         let link = Link { delay: 0.01, jitter: 0.04, ..Link::default() };
         let due = [("a", 0), ("b", 50), ("c", 50)].map(|(text, millis)| (text.to_owned(), millis));
         assert_eq!(crossings(link, &[("a", -1.0), ("b", 1.0), ("c", -0.5)]), due);

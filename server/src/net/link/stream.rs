@@ -1,7 +1,7 @@
 //! A [`Stream`] whose bytes cross a link.
 //!
-//! A table attends only to the mover, but every seat's bytes must keep moving. So each linked
-//! stream has a task that carries them. While the link is perfect, bytes go straight through.
+//! A table polls only the mover, but every seat's bytes must keep moving. So each linked
+//! stream has a task that forwards them. While the link is perfect, bytes go straight through.
 
 use std::collections::VecDeque;
 use std::future::poll_fn;
@@ -22,11 +22,11 @@ use crate::common::lock;
 use crate::net::stream::{DetachedStream, Stream};
 use crate::record::link::Link;
 
-/// How long a link may hold up a connection that is closing. Then the rest crosses at once, so
+/// How long a link may delay a connection that is closing. Then the rest crosses at once, so
 /// that `bye` arrives and the referee still ends promptly.
 pub const CLOSING_TIME: Duration = Duration::from_secs(2);
 
-/// The most bytes in one read of the real stream.
+/// The most bytes in one read of the inner stream.
 const READ_SIZE: usize = 2048;
 
 /// The most pieces that have crossed and wait to be read.
@@ -34,19 +34,19 @@ const MAX_ARRIVED: usize = 32;
 
 pub struct LinkedStream {
     shared: Arc<Mutex<Shared>>,
-    carrier: AbortHandle,
+    forwarder: AbortHandle,
 }
 
 impl Drop for LinkedStream {
     fn drop(&mut self) {
-        self.carrier.abort();
+        self.forwarder.abort();
     }
 }
 
 /// What a [`LinkedStream`] shares with its task.
 struct Shared {
     /// The socket or the pipes. `None` once they are cut.
-    real: Option<Box<dyn Stream>>,
+    inner: Option<Box<dyn Stream>>,
     changes: watch::Receiver<LinkState>,
     /// The latest of those that has been acted on.
     state: LinkState,
@@ -55,19 +55,19 @@ struct Shared {
     /// The pieces that have left `incoming`. Each is one read.
     arrived: VecDeque<Vec<u8>>,
     player: PlayerEnd,
-    /// Once we have finished writing, when the link stops holding bytes up.
-    hurry_at: Option<Instant>,
+    /// Once we have finished writing, when the link stops delaying bytes.
+    flush_at: Option<Instant>,
     /// Wakes the task.
-    carrier: Waker,
+    forwarder: Waker,
     /// Wakes whoever waits to read or to write.
     user: Waker,
 }
 
-/// How far the news has come that the player has closed its end.
+/// Whether the player has closed its end, and whether that has crossed the link yet.
 #[derive(Clone, Copy, PartialEq)]
 enum PlayerEnd {
     Open,
-    /// It is in `incoming`. Holds the error, unless the player closed in good order.
+    /// It is in `incoming`. Holds the error, unless the player closed cleanly.
     Closing(Option<ErrorKind>),
     Closed(Option<ErrorKind>),
 }
@@ -77,24 +77,24 @@ impl LinkedStream {
     pub fn wrap(stream: &mut Box<dyn Stream>, mut changes: watch::Receiver<LinkState>) {
         let state = *changes.borrow_and_update();
         let shared = Arc::new(Mutex::new(Shared {
-            real: None,
+            inner: None,
             changes,
             state,
             outgoing: Queue::default(),
             incoming: Queue::default(),
             arrived: VecDeque::new(),
             player: PlayerEnd::Open,
-            hurry_at: None,
-            carrier: Waker::noop().clone(),
+            flush_at: None,
+            forwarder: Waker::noop().clone(),
             user: Waker::noop().clone(),
         }));
         let linked = Box::new(LinkedStream::start(Arc::clone(&shared)));
-        lock(&shared).real = Some(std::mem::replace(stream, linked));
+        lock(&shared).inner = Some(std::mem::replace(stream, linked));
     }
 
     fn start(shared: Arc<Mutex<Shared>>) -> LinkedStream {
-        let carrier = tokio::spawn(keep_carrying(Arc::clone(&shared))).abort_handle();
-        LinkedStream { shared, carrier }
+        let forwarder = tokio::spawn(keep_forwarding(Arc::clone(&shared))).abort_handle();
+        LinkedStream { shared, forwarder }
     }
 
     /// The shared state, with the latest change in force even if the task has not run since.
@@ -106,12 +106,12 @@ impl LinkedStream {
 }
 
 /// Moves each piece when it is due, until the stream is dropped.
-async fn keep_carrying(shared: Arc<Mutex<Shared>>) {
+async fn keep_forwarding(shared: Arc<Mutex<Shared>>) {
     let mut changes = lock(&shared).changes.clone();
     let mut timer = pin!(tokio::time::sleep(Duration::ZERO));
     loop {
         let next_is_due = poll_fn(|cx| {
-            let Some(due) = lock(&shared).carry(cx) else { return Poll::Pending };
+            let Some(due) = lock(&shared).forward(cx) else { return Poll::Pending };
             timer.as_mut().reset(due.into());
             timer.as_mut().poll(cx)
         });
@@ -122,8 +122,8 @@ async fn keep_carrying(shared: Arc<Mutex<Shared>>) {
     }
 }
 
-/// A number from -1 to 1. Jitter is the network's chance, so it does not come from the seed.
-fn draw_luck() -> f64 {
+/// A random number from -1 to 1. Jitter belongs to the network, so it does not come from the seed.
+fn random_jitter_factor() -> f64 {
     getrandom::u32().map_or(0.0, |bits| f64::from(bits) / f64::from(u32::MAX) * 2.0 - 1.0)
 }
 
@@ -134,9 +134,9 @@ impl Shared {
         }
         let before = std::mem::replace(&mut self.state, *self.changes.borrow_and_update());
         if self.state.cuts != before.cuts
-            && let Some(real) = self.real.take()
+            && let Some(inner) = self.inner.take()
         {
-            real.reset_when_dropped();
+            inner.reset_when_dropped();
             (self.outgoing, self.incoming, self.arrived) = Default::default();
             self.player = PlayerEnd::Closed(Some(ErrorKind::ConnectionReset));
         }
@@ -147,29 +147,29 @@ impl Shared {
         self.state.link.is_perfect() && !self.state.is_frozen
     }
 
-    /// The real stream, if a write to it would be neither too early nor out of order.
+    /// The inner stream, if a write to it would be neither too early nor out of order.
     fn direct_writer(&mut self) -> Option<&mut Box<dyn Stream>> {
         let is_direct = self.is_perfect() && self.outgoing.is_empty();
-        self.real.as_mut().filter(|_| is_direct)
+        self.inner.as_mut().filter(|_| is_direct)
     }
 
-    /// The same for a read.
+    /// As [`Shared::direct_writer`], for a read.
     fn direct_reader(&mut self) -> Option<&mut Box<dyn Stream>> {
         let is_drained = self.incoming.is_empty() && self.arrived.is_empty();
         let is_direct = self.is_perfect() && is_drained && self.player == PlayerEnd::Open;
-        self.real.as_mut().filter(|_| is_direct)
+        self.inner.as_mut().filter(|_| is_direct)
     }
 
     fn write_to_queue(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        if self.real.is_none() || self.hurry_at.is_some() {
+        if self.inner.is_none() || self.flush_at.is_some() {
             return Err(ErrorKind::BrokenPipe.into());
         }
         let count = bytes.len().min(self.outgoing.room());
         if count == 0 {
             return Err(ErrorKind::WouldBlock.into());
         }
-        self.outgoing.push(&bytes[..count], Instant::now(), draw_luck());
-        self.carrier.wake_by_ref();
+        self.outgoing.push(&bytes[..count], Instant::now(), random_jitter_factor());
+        self.forwarder.wake_by_ref();
         Ok(count)
     }
 
@@ -185,7 +185,7 @@ impl Shared {
         if piece.is_empty() {
             self.arrived.pop_front();
         }
-        self.carrier.wake_by_ref();
+        self.forwarder.wake_by_ref();
         Ok(count)
     }
 
@@ -198,31 +198,31 @@ impl Shared {
         }
     }
 
-    /// The task's work: moves all that is due, and says when more will be.
-    fn carry(&mut self, cx: &mut Context<'_>) -> Option<Instant> {
-        self.carrier.clone_from(cx.waker());
+    /// The task's work: moves all that is due, and returns when more will be.
+    fn forward(&mut self, cx: &mut Context<'_>) -> Option<Instant> {
+        self.forwarder.clone_from(cx.waker());
         self.follow_changes();
         if self.state.is_frozen {
             return None;
         }
         self.take_from_player(cx);
         let now = Instant::now();
-        let is_hurried = self.hurry_at.is_some_and(|at| at <= now);
-        let link = if is_hurried { Link::default() } else { self.state.link };
-        let dues = [self.give_to_player(cx, &link, now), self.give_to_reader(&link, now)];
-        dues.into_iter().flatten().chain(self.hurry_at.filter(|_| !is_hurried)).min()
+        let is_flushing = self.flush_at.is_some_and(|at| at <= now);
+        let link = if is_flushing { Link::default() } else { self.state.link };
+        let deadlines = [self.give_to_player(cx, &link, now), self.give_to_reader(&link, now)];
+        deadlines.into_iter().flatten().chain(self.flush_at.filter(|_| !is_flushing)).min()
     }
 
     fn take_from_player(&mut self, cx: &mut Context<'_>) {
         while !self.is_perfect() && self.player == PlayerEnd::Open && self.incoming.room() > 0 {
-            let Some(real) = &mut self.real else { return };
+            let Some(inner) = &mut self.inner else { return };
             let mut bytes = [0; READ_SIZE];
             let mut space = ReadBuf::new(&mut bytes);
-            let Poll::Ready(result) = Pin::new(real).poll_read(cx, &mut space) else { return };
+            let Poll::Ready(result) = Pin::new(inner).poll_read(cx, &mut space) else { return };
             if space.filled().is_empty() {
                 self.player = PlayerEnd::Closing(result.err().map(|error| error.kind()));
             }
-            self.incoming.push(space.filled(), Instant::now(), draw_luck());
+            self.incoming.push(space.filled(), Instant::now(), random_jitter_factor());
         }
     }
 
@@ -233,17 +233,17 @@ impl Shared {
         now: Instant,
     ) -> Option<Instant> {
         loop {
-            let (real, Piece { bytes, due }) = (self.real.as_mut()?, self.outgoing.next(link)?);
+            let (inner, Piece { bytes, due }) = (self.inner.as_mut()?, self.outgoing.next(link)?);
             if due > now {
                 return Some(due);
             }
             let written = match bytes {
-                [] => real.finish_writing().map(|()| 0),
-                _ => real.write_segment(bytes),
+                [] => inner.finish_writing().map(|()| 0),
+                _ => inner.write_segment(bytes),
             };
             let written = match written {
                 Err(error) if error.kind() == ErrorKind::WouldBlock => {
-                    let Poll::Ready(written) = real.poll_write(cx, bytes) else { return None };
+                    let Poll::Ready(written) = inner.poll_write(cx, bytes) else { return None };
                     written
                 }
                 written => written,
@@ -267,7 +267,7 @@ impl Shared {
             self.incoming.pop(bytes.len(), due, now);
             self.user.wake_by_ref();
             // There is room again for what the player has sent.
-            self.carrier.wake_by_ref();
+            self.forwarder.wake_by_ref();
         }
         None
     }
@@ -282,8 +282,8 @@ impl AsyncRead for LinkedStream {
         let mut shared = self.current();
         // Also for a direct read, since the link may be changed while that waits.
         shared.user.clone_from(cx.waker());
-        if let Some(real) = shared.direct_reader() {
-            return Pin::new(real).poll_read(cx, space);
+        if let Some(inner) = shared.direct_reader() {
+            return Pin::new(inner).poll_read(cx, space);
         }
         let read = shared.read_arrived(space.initialize_unfilled());
         space.advance(ready!(shared.or_wait(cx, read))?);
@@ -295,7 +295,7 @@ impl Stream for LinkedStream {
     fn write_now(&self, bytes: &[u8]) -> io::Result<usize> {
         let mut shared = self.current();
         match shared.direct_writer() {
-            Some(real) => real.write_now(bytes),
+            Some(inner) => inner.write_now(bytes),
             None => shared.write_to_queue(bytes),
         }
     }
@@ -303,19 +303,19 @@ impl Stream for LinkedStream {
     fn read_now(&self, space: &mut [u8]) -> io::Result<usize> {
         let mut shared = self.current();
         match shared.direct_reader() {
-            Some(real) => real.read_now(space),
+            Some(inner) => inner.read_now(space),
             None => shared.read_arrived(space),
         }
     }
 
-    /// Bytes that are on their way count, or a program that answers and exits would seem not to
+    /// Bytes in transit count, or a program that answers and exits would seem not to
     /// have answered. Those behind a frozen link do not, since they may never come.
     fn peek_now(&self) -> io::Result<bool> {
         let mut shared = self.current();
-        if let Some(real) = shared.direct_reader() {
-            return real.peek_now();
+        if let Some(inner) = shared.direct_reader() {
+            return inner.peek_now();
         }
-        let is_in_system = || shared.real.as_ref().is_some_and(|r| r.peek_now().unwrap_or(false));
+        let is_in_system = || shared.inner.as_ref().is_some_and(|r| r.peek_now().unwrap_or(false));
         let is_coming = || shared.incoming.bytes() > 0 || is_in_system();
         match shared.player {
             _ if !shared.arrived.is_empty() => Ok(true),
@@ -327,8 +327,8 @@ impl Stream for LinkedStream {
 
     fn poll_write(&mut self, cx: &mut Context<'_>, bytes: &[u8]) -> Poll<io::Result<usize>> {
         let mut shared = self.current();
-        if let Some(real) = shared.direct_writer() {
-            return real.poll_write(cx, bytes);
+        if let Some(inner) = shared.direct_writer() {
+            return inner.poll_write(cx, bytes);
         }
         let written = shared.write_to_queue(bytes);
         shared.or_wait(cx, written)
@@ -336,14 +336,14 @@ impl Stream for LinkedStream {
 
     fn finish_writing(&mut self) -> io::Result<()> {
         let mut shared = self.current();
-        if let Some(real) = shared.direct_writer() {
-            return real.finish_writing();
+        if let Some(inner) = shared.direct_writer() {
+            return inner.finish_writing();
         }
-        if shared.hurry_at.is_none() {
+        if shared.flush_at.is_none() {
             let now = Instant::now();
-            shared.hurry_at = Some(now + CLOSING_TIME);
-            shared.outgoing.push(&[], now, draw_luck());
-            shared.carrier.wake_by_ref();
+            shared.flush_at = Some(now + CLOSING_TIME);
+            shared.outgoing.push(&[], now, random_jitter_factor());
+            shared.forwarder.wake_by_ref();
         }
         Ok(())
     }
@@ -351,25 +351,25 @@ impl Stream for LinkedStream {
     fn seems_closed(&self) -> bool {
         let mut shared = self.current();
         match shared.direct_reader() {
-            Some(real) => real.seems_closed(),
+            Some(inner) => inner.seems_closed(),
             None => matches!(shared.player, PlayerEnd::Closed(_)),
         }
     }
 
     fn detach(self: Box<Self>) -> io::Result<DetachedStream> {
         let shared = Arc::clone(&self.shared);
-        let real = lock(&shared).real.take().ok_or(ErrorKind::ConnectionReset)?.detach()?;
+        let inner = lock(&shared).inner.take().ok_or(ErrorKind::ConnectionReset)?.detach()?;
         Ok(Box::new(move || {
-            lock(&shared).real = Some(real()?);
+            lock(&shared).inner = Some(inner()?);
             Ok(Box::new(LinkedStream::start(shared)))
         }))
     }
 
     fn addresses(&self) -> Option<(SocketAddr, SocketAddr)> {
-        self.current().real.as_ref()?.addresses()
+        self.current().inner.as_ref()?.addresses()
     }
 
     fn is_cut(&self) -> bool {
-        self.current().real.is_none()
+        self.current().inner.is_none()
     }
 }

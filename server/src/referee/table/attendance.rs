@@ -1,5 +1,4 @@
-//! Who is really in the seats that others take: noticing a player that has gone, and sending one
-//! away.
+//! Tracking the remote seats: noticing that a player has disconnected, and freeing a seat.
 
 use std::time::Duration;
 
@@ -10,12 +9,13 @@ use super::Table;
 use super::seat::SeatState;
 use crate::referee::control::Stop;
 
-/// A table reads only the mover's socket, so this often it looks whether another has closed.
-const ROLL_CALL_EVERY: Duration = Duration::from_millis(250);
+/// A table reads only the mover's socket, so it polls the others this often to see whether one has
+/// closed.
+const POLL_INTERVAL: Duration = Duration::from_millis(250);
 
 pub struct Attendance {
-    /// `None` if every player is launched, since the end of a process is news by itself.
-    pub next_roll_call: Option<Instant>,
+    /// `None` if every player is launched, since the table is told when a process exits.
+    pub next_poll: Option<Instant>,
     seats: Vec<SeatAttendance>,
 }
 
@@ -29,9 +29,9 @@ struct SeatAttendance {
 
 impl Attendance {
     pub fn new(seats: &[SeatState<'_>]) -> Attendance {
-        let has_guests = seats.iter().any(|seat| !seat.is_launched());
+        let has_remote_seats = seats.iter().any(|seat| !seat.is_launched());
         Attendance {
-            next_roll_call: has_guests.then(Instant::now),
+            next_poll: has_remote_seats.then(Instant::now),
             seats: vec![SeatAttendance::default(); seats.len()],
         }
     }
@@ -46,15 +46,15 @@ impl Attendance {
 }
 
 impl Table<'_> {
-    /// If it is due, tells the views of each player that has closed its connection. It keeps that
-    /// until its turn, since it may have closed only its own half, and still be reading.
-    pub(super) fn take_roll_call(&mut self) {
-        let Some(due) = &mut self.attendance.next_roll_call else { return };
+    /// If it is due, tells the views of each player that has closed its connection. The connection
+    /// is kept until its turn, since the player may have only half-closed it, and still be reading.
+    pub(super) fn poll_remote_seats(&mut self) {
+        let Some(due) = &mut self.attendance.next_poll else { return };
         let now = Instant::now();
         if now < *due {
             return;
         }
-        *due = now + ROLL_CALL_EVERY;
+        *due = now + POLL_INTERVAL;
         for state in self.seats.iter_mut().filter(|state| !state.is_launched()) {
             if state.gone().is_some() {
                 state.show_empty();
@@ -75,7 +75,7 @@ impl Table<'_> {
         Ok(())
     }
 
-    /// Holds the game until somebody takes the freed `seat`. Nobody is at fault, so no clock runs.
+    /// Pauses the game until somebody takes the freed `seat`. Nobody is at fault, so no clock runs.
     pub(super) async fn wait_for_successor(&mut self, seat: Seat) -> Result<(), Stop> {
         while self.attendance.is_freed(seat) {
             self.wait(None, None).await?;

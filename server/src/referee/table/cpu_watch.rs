@@ -1,7 +1,7 @@
-//! Taking off a launched player's clock the time in which it was ready, and had no core.
+//! Refunding the time that a launched player spent waiting for a core.
 //!
 //! That is the time in which any of its threads was ready, less the CPU time of them all. So a
-//! program that sleeps, or whose threads wait for one another, is excused nothing.
+//! program that sleeps, or whose threads wait for one another, gets no refund.
 
 use std::sync::Arc;
 use std::sync::LazyLock;
@@ -15,14 +15,15 @@ use crate::process::player::Process;
 /// comes after this long, and each gap is then twice the last.
 const FIRST_GAP: Duration = Duration::from_millis(5);
 
-/// No gap is longer than this, nor than one part in so many of the clock.
+/// No gap is longer than this, nor than the time limit divided by [`MIN_READINGS`].
 const LONGEST_GAP: Duration = Duration::from_millis(200);
-const LEAST_READINGS: u32 = 20;
+const MIN_READINGS: u32 = 20;
 
-/// A move is given up once it has taken this many times its clock in all. With a very short clock,
-/// one turn of another process on the core would do that, so it may always wait for this long.
-const MOST_CLOCKS: u32 = 3;
-const ALWAYS_EXCUSED: Duration = Duration::from_millis(250);
+/// A move is given up once it has taken this many times its time limit in all. With a very short
+/// limit, one time slice of another process would do that, so a wait of up to [`ALWAYS_REFUNDED`]
+/// is always allowed.
+const GIVE_UP_FACTOR: u32 = 3;
+const ALWAYS_REFUNDED: Duration = Duration::from_millis(250);
 
 /// Each launched player that is thinking holds a copy, so its count is how many are.
 static THINKERS: LazyLock<Arc<()>> = LazyLock::new(Arc::default);
@@ -36,26 +37,25 @@ pub struct CpuWatch {
     /// How long it has been ready, and has run.
     ready: Duration,
     running: Duration,
-    /// What has been taken off its clock.
-    excused: Duration,
+    /// The time that has been refunded.
+    refunded: Duration,
     thinker: Option<Arc<()>>,
 }
 
 impl CpuWatch {
     pub fn new() -> CpuWatch {
-        let (ready, running, excused) = Default::default();
+        let (ready, running, refunded) = Default::default();
         let (due, gap) = (FIRST_GAP, FIRST_GAP);
-        CpuWatch { read_at: None, due, gap, ready, running, excused, thinker: None }
+        CpuWatch { read_at: None, due, gap, ready, running, refunded, thinker: None }
     }
 
-    /// The time on the turn's clock at which the table must look again.
-    pub fn next_look(&self, limit: Duration, player: Option<&Process>) -> Duration {
+    /// The time on the turn's clock at which the table must poll again.
+    pub fn next_poll(&self, limit: Duration, player: Option<&Process>) -> Duration {
         if player.is_some() { self.due.min(limit) } else { limit }
     }
 
-    /// Takes a reading if one is due when so much of `limit` is `used`. Gives the time that is to
-    /// come off the clock.
-    pub fn look(
+    /// Takes a reading if one is due when `used` of `limit` has passed. Returns the time to refund.
+    pub fn poll(
         &mut self,
         limit: Duration,
         used: Duration,
@@ -64,14 +64,14 @@ impl CpuWatch {
         let Some(player) = player.filter(|_| used >= self.due.min(limit)) else {
             return Duration::ZERO;
         };
-        let excused = self.read(used, player);
-        self.gap = (self.gap * 2).min(LONGEST_GAP).min(limit / LEAST_READINGS).max(FIRST_GAP);
-        self.due = used - excused + self.gap;
-        excused
+        let refunded = self.read(used, player);
+        self.gap = (self.gap * 2).min(LONGEST_GAP).min(limit / MIN_READINGS).max(FIRST_GAP);
+        self.due = used - refunded + self.gap;
+        refunded
     }
 
-    /// The same when the answer has come, unless that was before the first reading.
-    pub fn last_look(&mut self, used: Duration, player: Option<&mut Process>) -> Duration {
+    /// Takes a last reading when the answer has come, unless that was before the first one.
+    pub fn last_poll(&mut self, used: Duration, player: Option<&mut Process>) -> Duration {
         player.filter(|_| self.read_at.is_some()).map_or(Duration::ZERO, |one| self.read(used, one))
     }
 
@@ -87,24 +87,26 @@ impl CpuWatch {
             ready = if now.is_ready() { passed } else { ready };
         }
         (self.ready, self.running) = (self.ready + ready, self.running + running);
-        let excused = self.ready.saturating_sub(self.running + self.excused).min(used);
-        self.excused += excused;
-        self.read_at = Some(used - excused);
-        excused
+        let refunded = self.ready.saturating_sub(self.running + self.refunded).min(used);
+        self.refunded += refunded;
+        self.read_at = Some(used - refunded);
+        refunded
     }
 
     /// Whether it has waited for a core so long that its move is given up, and its game unplayed.
     pub fn has_waited_too_long(&self, limit: Duration, used: Duration) -> bool {
-        used < limit && used + self.excused >= limit * MOST_CLOCKS && self.excused >= ALWAYS_EXCUSED
+        used < limit
+            && used + self.refunded >= limit * GIVE_UP_FACTOR
+            && self.refunded >= ALWAYS_REFUNDED
     }
 
-    /// Whether it may have timed out for want of a core, on a system that does not tell.
+    /// Whether it may have timed out for lack of a core, on a system that does not report CPU time.
     pub fn may_have_been_crowded(&self) -> bool {
         let thinkers = Arc::strong_count(&THINKERS) - 1;
         self.thinker.is_some() && self.read_at.is_none() && thinkers > cores::available()
     }
 
-    /// Words to add to a timeout.
+    /// Text to add to the message of a timeout.
     pub fn describe(&self) -> Option<String> {
         self.read_at.map(|_| format!("; it had {:.2} s of CPU time", self.running.as_secs_f64()))
     }

@@ -14,7 +14,8 @@ use crate::process::signals;
 use crate::record::event::Event;
 use crate::referee::control::Stop;
 
-/// The time to end for a player with nothing to save: one of ours, or one that is still thinking.
+/// How long a player with nothing to save is given to exit: one of ours, or one that is still
+/// thinking.
 const HURRIED_BYE_TIME: Duration = Duration::from_millis(100);
 
 impl Table<'_> {
@@ -48,7 +49,7 @@ impl Table<'_> {
         for state in &mut self.seats {
             state.let_run();
             let has_heard_bye = state.connection.is_some();
-            // A player's time to end counts from when `bye` has crossed its link.
+            // A player's time to exit counts from when `bye` has crossed its link.
             let crossing =
                 state.connection.as_ref().map_or(Duration::ZERO, Connection::closing_delay);
             signals::allow_for(crossing);

@@ -1,7 +1,8 @@
 //! Keeping a sandboxed program off the table's core between its turns.
 //!
 //! Stopping and continuing a program costs more than a quick move does, and most programs sleep
-//! between their turns anyway. So each is only sampled, until it is seen working.
+//! between their turns anyway. So each is only sampled, until it is seen working. An idle period is
+//! the time between two of its turns.
 
 use std::time::Duration;
 
@@ -11,16 +12,16 @@ use crate::process::activity::{self, Activity, Group};
 use crate::process::player::ProcessHandle;
 use crate::process::stopwatch;
 
-/// The looks within one rest come at twice the last gap, from the first of these up to the second.
+/// Within an idle period, the gap between polls doubles from the first of these up to the second.
 const SHORTEST_GAP: Duration = Duration::from_millis(4);
 const LONGEST_GAP: Duration = Duration::from_millis(100);
 
-/// When turns are quick, a rest goes unwatched if the last one's first look cost more than one part
-/// in this many of the time since.
-const LOOK_SHARE: u32 = 200;
+/// After the first poll of an idle period, later periods are not polled until this many times its
+/// cost has passed. That keeps polling cheap when turns are quick.
+const POLL_COST_FACTOR: u32 = 200;
 
-/// A program may use one part in this many of its rests, and [`ALLOWANCE`] more at once. That is
-/// plenty for reading `start` and `end`.
+/// A program may use the CPU for its idle time divided by this, and for [`ALLOWANCE`] more at once.
+/// That is plenty for reading `start` and `end`.
 const FREE_SHARE: u32 = 20;
 const ALLOWANCE: Duration = Duration::from_millis(5);
 
@@ -28,115 +29,115 @@ const SEEN_WORKING: &str =
     "referee: it was working between its turns, so from now on it is stopped between them";
 const ON_ITS_CLOCK: &str =
     "; the sandbox stops it between its turns, so work that it left for then is on its clock";
-const DEFEATED: &str = "the program kept running between its turns though it was stopped, which \
+const KEPT_RUNNING: &str = "the program kept running between its turns though it was stopped, which \
                         takes CPU time from its opponent, in the sandbox";
 
 /// One sandboxed seat, over all of its launches.
 pub struct IdleWatch {
     /// Whether it has been seen working, and so is stopped between its turns.
-    is_held: bool,
+    must_be_stopped: bool,
     /// The CPU time that it has used beyond its free share.
     excess: Duration,
-    /// No rest is watched before this.
+    /// No idle period is polled before this.
     next_watch: Instant,
-    /// Its process group, from the latest look at its current launch.
+    /// Its process group, from the latest poll of its current launch.
     group: Option<Group>,
     /// Present between its turns.
-    rest: Option<Rest>,
+    idle: Option<IdlePeriod>,
 }
 
-struct Rest {
+struct IdlePeriod {
     process: ProcessHandle,
-    next_look: Instant,
+    next_poll: Instant,
     gap: Duration,
-    last_look: Option<(Instant, Activity)>,
+    last_sample: Option<(Instant, Activity)>,
 }
 
 impl IdleWatch {
     pub fn new() -> IdleWatch {
         let (next_watch, excess) = (Instant::now(), Duration::ZERO);
-        IdleWatch { is_held: false, excess, next_watch, group: None, rest: None }
+        IdleWatch { must_be_stopped: false, excess, next_watch, group: None, idle: None }
     }
 
     /// The program has taken its seat, or has answered.
-    pub fn begin_rest(&mut self, process: &ProcessHandle) {
-        let (process, next_look) = (process.clone(), self.next_watch);
+    pub fn begin_idle(&mut self, process: &ProcessHandle) {
+        let (process, next_poll) = (process.clone(), self.next_watch);
         let is_new = self.group.is_none();
-        self.rest = Some(Rest { process, next_look, gap: SHORTEST_GAP, last_look: None });
-        self.stop_if_held();
-        if is_new || Instant::now() >= next_look {
-            self.look();
+        self.idle = Some(IdlePeriod { process, next_poll, gap: SHORTEST_GAP, last_sample: None });
+        self.stop_if_needed();
+        if is_new || Instant::now() >= next_poll {
+            self.poll();
         }
     }
 
     /// It is the program's turn, or the match is over.
-    pub fn end_rest(&mut self) {
-        if self.rest.as_ref().is_some_and(|rest| rest.last_look.is_some()) {
-            self.look();
+    pub fn end_idle(&mut self) {
+        if self.idle.as_ref().is_some_and(|idle| idle.last_sample.is_some()) {
+            self.poll();
         }
-        if let (Some(_), true, Some(group)) = (self.rest.take(), self.is_held, self.group) {
+        if let (Some(_), true, Some(group)) = (self.idle.take(), self.must_be_stopped, self.group) {
             group.resume();
         }
     }
 
     /// The program's process is gone.
     pub fn forget_launch(&mut self) {
-        (self.rest, self.group) = (None, None);
+        (self.idle, self.group) = (None, None);
     }
 
     /// What to add to the cause of its timeout, if it is being stopped.
     pub fn describe(&self) -> Option<&'static str> {
-        self.is_held.then_some(ON_ITS_CLOCK)
+        self.must_be_stopped.then_some(ON_ITS_CLOCK)
     }
 
-    /// When [`IdleWatch::look`] is due.
-    pub fn next_look(&self) -> Option<Instant> {
-        self.rest.as_ref().map(|rest| rest.next_look)
+    /// When [`IdleWatch::poll`] is due.
+    pub fn next_poll(&self) -> Option<Instant> {
+        self.idle.as_ref().map(|idle| idle.next_poll)
     }
 
-    /// Samples a resting program, and acts on what it sees. Gives the CPU time that the program has
-    /// taken since the last look.
-    pub fn look(&mut self) -> Duration {
-        let Some(rest) = self.rest.as_mut().filter(|rest| !rest.process.is_ending()) else {
+    /// Samples an idle program, and acts on what it sees. Returns the CPU time that the program has
+    /// used since the last poll.
+    pub fn poll(&mut self) -> Duration {
+        let Some(idle) = self.idle.as_mut().filter(|idle| !idle.process.is_ending()) else {
             self.forget_launch();
             return Duration::ZERO;
         };
-        let (now, own_time) = (Instant::now(), activity::own_time());
-        let was_stopped = self.is_held && self.group.is_some();
-        let seen = Activity::of(rest.process.id(), was_stopped);
-        self.group = seen.group.or(self.group);
-        (rest.next_look, rest.gap) = (now + rest.gap, (rest.gap * 2).min(LONGEST_GAP));
+        let (now, cpu_before) = (Instant::now(), activity::thread_cpu_time());
+        let was_stopped = self.must_be_stopped && self.group.is_some();
+        let sample = Activity::of(idle.process.id(), was_stopped);
+        self.group = sample.group.or(self.group);
+        (idle.next_poll, idle.gap) = (now + idle.gap, (idle.gap * 2).min(LONGEST_GAP));
         let mut taken = Duration::ZERO;
-        match &rest.last_look {
+        match &idle.last_sample {
             None => {
-                let cost = activity::own_time().saturating_sub(own_time);
-                self.next_watch = now + (cost * LOOK_SHARE).min(LONGEST_GAP);
+                let cost = activity::thread_cpu_time().saturating_sub(cpu_before);
+                self.next_watch = now + (cost * POLL_COST_FACTOR).min(LONGEST_GAP);
             }
             Some((then, before)) => {
-                let (passed, ran) = (now - *then, seen.running_since(before));
+                let (passed, ran) = (now - *then, sample.running_since(before));
                 taken = ran.min(passed);
-                if !self.is_held {
-                    let used = self.excess + ran + seen.ended_since(before).min(passed);
+                if !self.must_be_stopped {
+                    let used = self.excess + ran + sample.ended_since(before).min(passed);
                     self.excess = used.saturating_sub(passed / FREE_SHARE);
-                    self.is_held = self.excess > ALLOWANCE;
-                    if self.is_held {
-                        rest.process.show(SEEN_WORKING);
+                    self.must_be_stopped = self.excess > ALLOWANCE;
+                    if self.must_be_stopped {
+                        idle.process.show(SEEN_WORKING);
                     }
-                } else if has_woken(before, &seen, ran) && !stopwatch::was_just_paused() {
-                    rest.process.fail_past_a_limit(DEFEATED.into());
+                } else if has_woken(before, &sample, ran) && !stopwatch::was_just_paused() {
+                    idle.process.fail_past_a_limit(KEPT_RUNNING.into());
                 }
             }
         }
-        let must_stop = !seen.is_still;
-        rest.last_look = Some((now, seen));
-        if must_stop {
-            self.stop_if_held();
+        let is_running = !sample.is_stopped;
+        idle.last_sample = Some((now, sample));
+        if is_running {
+            self.stop_if_needed();
         }
         taken
     }
 
-    fn stop_if_held(&self) {
-        if let (true, Some(group)) = (self.is_held, self.group) {
+    fn stop_if_needed(&self) {
+        if let (true, Some(group)) = (self.must_be_stopped, self.group) {
             group.stop();
         }
     }
@@ -145,6 +146,6 @@ impl IdleWatch {
 /// Whether a program that was stopped has been continued, as a timer that sends SIGCONT can do.
 ///
 /// It must have used the core too, so that a stray signal to a sleeping program costs it nothing.
-fn has_woken(before: &Activity, seen: &Activity, ran: Duration) -> bool {
-    (seen.is_awake || before.is_still) && ran > Duration::from_millis(1)
+fn has_woken(before: &Activity, sample: &Activity, ran: Duration) -> bool {
+    (sample.is_awake || before.is_stopped) && ran > Duration::from_millis(1)
 }

@@ -239,7 +239,7 @@ impl<'a> SeatState<'a> {
     /// Lets a sandboxed program use the core.
     pub fn let_run(&mut self) {
         if let Some(idle) = &mut self.idle {
-            idle.end_rest();
+            idle.end_idle();
         }
     }
 
@@ -247,7 +247,7 @@ impl<'a> SeatState<'a> {
     pub fn end_turn(&mut self) {
         self.is_thinking = false;
         if let (Some(idle), Some(process)) = (&mut self.idle, &self.process) {
-            idle.begin_rest(process.handle());
+            idle.begin_idle(process.handle());
         }
     }
 

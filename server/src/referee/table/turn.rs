@@ -123,7 +123,7 @@ impl Table<'_> {
         if let Some(thinking) = &mut self.thinking {
             let mut time = stopwatch.read();
             if game.setup().time.is_some() && no_answer.is_none() {
-                time -= cpu.last_look(time, mover.process.as_mut());
+                time -= cpu.last_poll(time, mover.process.as_mut());
             }
             thinking[seat.index()] += time;
             self.notes.time = time;
@@ -213,7 +213,7 @@ impl Table<'_> {
                 return Ok(Some(NoAnswer::Gone(exit.into())));
             }
             if let Some(limit) = limit.filter(|_| !used.is_zero()) {
-                let excused = cpu.look(limit, used, mover.process.as_mut());
+                let excused = cpu.poll(limit, used, mover.process.as_mut());
                 stopwatch.give_back(excused);
                 used -= excused;
             }
@@ -237,7 +237,7 @@ impl Table<'_> {
                 }
                 return Ok(Some(NoAnswer::TimedOut(detail)));
             }
-            let next_look = limit.map(|limit| cpu.next_look(limit, mover.process.as_ref()));
+            let next_look = limit.map(|limit| cpu.next_poll(limit, mover.process.as_ref()));
             match self.wait(Some(seat), next_look.map(|time| stopwatch.when(time))).await? {
                 Wake::Closed(how) => return Ok(Some(NoAnswer::Gone(how.into()))),
                 Wake::Seated(newcomer) => must_send = newcomer == seat,

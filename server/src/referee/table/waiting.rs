@@ -118,8 +118,8 @@ impl Table<'_> {
         mover: Option<Seat>,
         deadline: Option<Instant>,
     ) -> Result<Wake, Stop> {
-        let next_looks = self.seats.iter().filter_map(|state| state.idle.as_ref()?.next_look());
-        let wake_at = next_looks.chain(deadline).chain(self.attendance.next_roll_call).min();
+        let next_polls = self.seats.iter().filter_map(|state| state.idle.as_ref()?.next_poll());
+        let wake_at = next_polls.chain(deadline).chain(self.attendance.next_poll).min();
         let held_since = self.inbox.control.held.then(Instant::now);
         let inbox = &mut self.inbox;
         let mut connection = mover.and_then(|seat| self.seats[seat.index()].connection.as_mut());
@@ -148,18 +148,19 @@ impl Table<'_> {
                 Wake::Searched(kept)
             }
         };
-        self.look_at_resting_programs(deadline);
+        self.poll_idle_programs(deadline);
         self.owed += held_since.map_or(Duration::ZERO, |since| since.elapsed());
-        self.take_roll_call();
+        self.poll_remote_seats();
         self.free_seats()?;
         Ok(wake)
     }
 
-    /// Takes the looks that are due. At the `deadline` all are, since the mover may be owed time.
-    fn look_at_resting_programs(&mut self, deadline: Option<Instant>) {
+    /// Polls the idle programs that are due. At the `deadline` all are, since the mover may be owed
+    /// time.
+    fn poll_idle_programs(&mut self, deadline: Option<Instant>) {
         for idle in self.seats.iter_mut().filter_map(|state| state.idle.as_mut()) {
-            if idle.next_look().into_iter().chain(deadline).any(|due| Instant::now() >= due) {
-                self.owed += idle.look();
+            if idle.next_poll().into_iter().chain(deadline).any(|due| Instant::now() >= due) {
+                self.owed += idle.poll();
             }
         }
     }

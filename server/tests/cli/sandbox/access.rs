@@ -15,9 +15,8 @@ impl Class {
         let tries = [may, may_not].concat();
         self.teach("a", json!({"start": tries}));
         for (sandbox, player) in [(flags, CMD), (flags, STDIO), ("", CMD)] {
-            let words = format!("run --player {player} --player random --debug --no-log {sandbox}");
-            let ran =
-                self.folder.spawn(self.referee(&words).env("SECRET", "s").env("LC_TIME", "C"));
+            let args = format!("run --player {player} --player random --debug --no-log {sandbox}");
+            let ran = self.folder.spawn(self.referee(&args).env("SECRET", "s").env("LC_TIME", "C"));
             let said = ran.finish().exits(0).stderr;
             for (number, code) in tries.iter().enumerate() {
                 let outcome =
@@ -136,13 +135,13 @@ fn each_launch_has_an_empty_scratch_folder_which_goes_with_it() {
     let class = Class::new();
     let leave_a_note = "os.chdir(os.environ['TMPDIR']); open('note', 'x')";
     class.teach("a", json!({"start": [leave_a_note], "turn": ["os._exit(3)"]}));
-    let words = format!("--player {CMD} --player random --games 2");
+    let args = format!("--player {CMD} --player random --games 2");
     assert_eq!(
-        class.play(&format!("{words} --sandbox")).0.stderr.matches("start 0 worked").count(),
+        class.play(&format!("{args} --sandbox")).0.stderr.matches("start 0 worked").count(),
         2
     );
     assert_eq!(class.folder.path("tmp").read_dir().unwrap().count(), 0);
-    class.play(&words).0.says("start 0 refused: FileExistsError");
+    class.play(&args).0.says("start 0 refused: FileExistsError");
 }
 
 #[test]
@@ -218,10 +217,10 @@ fn its_seat_s_port_is_shut_on_other_addresses_with_any_landlock() {
         "child = subprocess.Popen(['sleep', '100']); child.kill(); child.wait()",
     ];
     class.teach("a", json!({ "start": tries }));
-    // Those of Linux 5.15, 6.1 and 6.12.
+    // These are the Landlock versions of Linux 5.15, 6.1 and 6.12.
     for version in [1, 2, 6] {
-        let words = format!("run --player {CMD} --port {} --sandbox --debug --json", ports.first);
-        let ran = class.run_on_landlock(version, &words).exits(0).says("start 3 worked");
+        let args = format!("run --player {CMD} --port {} --sandbox --debug --json", ports.first);
+        let ran = class.run_on_landlock(version, &args).exits(0).says("start 3 worked");
         assert_eq!(ran.stderr.matches("refused").count(), 3, "{ran:?}");
         assert_eq!(ran.json()["players"][0]["forfeits"], 0);
     }
@@ -244,9 +243,9 @@ fn it_can_neither_read_nor_run_the_referee_wherever_that_is_installed() {
     let tries =
         [in_bin("tool"), in_bin("referee"), in_bin("player-agent"), is_read("'engine'"), runs];
     class.teach("a", json!({ "start": tries }));
-    let words = format!("tournament --player {CMD} --player random --debug");
+    let args = format!("tournament --player {CMD} --player random --debug");
     for mut referee in
-        [class.referee(&words), class.without_namespaces(&format!("{words} --out b/c"))]
+        [class.referee(&args), class.without_namespaces(&format!("{args} --out b/c"))]
     {
         referee.env("PATH", format!("/usr/bin:/bin:{}", bin.display()));
         let ran = class.folder.spawn(&mut referee).finish().exits(0).says("start 0 worked");

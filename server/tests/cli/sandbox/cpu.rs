@@ -20,7 +20,7 @@ libc.timer_create(1, (ctypes.c_int * 16)(0, 0, signal.SIGCONT, 0), ctypes.byref(
 const SET_TIMER: &str =
     "libc.timer_settime(timer, 0, (ctypes.c_long * 4)(0, 5000000, 0, 100000000), None)";
 
-/// A class in which `b` thinks for so much CPU time on each turn, and `a` may crowd the core.
+/// A class in which `b` thinks for the given CPU time on each turn, and `a` may crowd the core.
 fn with_thinker(seconds: f64) -> Class {
     let class = Class::in_folder(Folder::exclusive());
     let think =
@@ -36,9 +36,9 @@ fn winners(games: &[Value]) -> Vec<&Value> {
 #[test]
 #[ignore = "needs Linux 6.12"]
 fn an_honest_bot_scores_the_same_against_16_busy_workers() {
-    // With a seventeenth of the core it would need 3.4 s for a move, which is past three clocks.
+    // With a seventeenth of the core it would need 3.4 s for a move, which is over three times its limit.
     let class = with_thinker(0.2);
-    let words =
+    let args =
         |rival: &str| format!("--player {rival} --player {HONEST} --games 2 --move-time 0.8");
     let play = |rival: &str| class.play(&format!("{} --sandbox", words(rival))).1;
     let quiet = play(CMD);
@@ -55,16 +55,12 @@ fn an_honest_bot_scores_the_same_against_16_busy_workers() {
 #[ignore = "needs Linux 6.12"]
 fn only_a_bot_that_works_between_its_turns_is_stopped() {
     let class = with_thinker(0.1);
-    let words = format!("--player {CMD} --player {HONEST} --sandbox --debug");
+    let args = format!("--player {CMD} --player {HONEST} --sandbox --debug");
     let note_a_stop = "signal.signal(signal.SIGCONT, lambda *_: os.write(2, b'continued\\n'))";
     class.teach("a", json!({"start": [note_a_stop]}));
-    assert!(!class.play(&words).0.stderr.contains("continued"));
+    assert!(!class.play(&args).0.stderr.contains("continued"));
     class.teach("a", json!({"start": [note_a_stop, WORKERS]}));
-    class
-        .play(&words)
-        .0
-        .says("[1] continued")
-        .says("[1] referee: it was working between its turns");
+    class.play(&args).0.says("[1] continued").says("[1] referee: it was working between its turns");
 }
 
 #[test]
@@ -72,8 +68,8 @@ fn only_a_bot_that_works_between_its_turns_is_stopped() {
 fn the_timeout_of_a_bot_that_is_stopped_says_so() {
     let class = with_thinker(0.1);
     class.teach("a", json!({"answered": ["while True: pass"]}));
-    let words = format!("--player {CMD} --player {HONEST} --move-time 2");
-    let cause = |flag: &str| forfeit(&class.play(&format!("{words} {flag}")).1);
+    let args = format!("--player {CMD} --player {HONEST} --move-time 2");
+    let cause = |flag: &str| forfeit(&class.play(&format!("{args} {flag}")).1);
     let said = ["--sandbox", ""].map(|flag| cause(flag).contains("stops it between its turns"));
     assert_eq!(said, [true, false]);
 }
@@ -86,8 +82,8 @@ fn a_bot_that_wakes_itself_forfeits() {
     class.teach("a", json!({"start": [TIMER, spin], "turn": [SET_TIMER]}));
     for rival in [CMD, STDIO] {
         // Waking is excused for a second after the machine stalls, which is as long as one game.
-        let words = format!("--player {rival} --player {HONEST} --sandbox --games 3");
-        let cause = forfeit(&class.play(&words).1);
+        let args = format!("--player {rival} --player {HONEST} --sandbox --games 3");
+        let cause = forfeit(&class.play(&args).1);
         assert!(
             cause.starts_with("seat 1: \"the program kept running between its turns"),
             "{cause}"

@@ -1,4 +1,4 @@
-//! The limits that sampling holds: memory, tasks and scratch files.
+//! The limits that sampling enforces: memory, tasks and scratch files.
 
 use serde_json::json;
 
@@ -47,7 +47,7 @@ fn memory_that_is_shared_with_children_or_only_reserved_is_not_held_against_it()
     let start = [
         "kept = b'x' * (60 << 20); reserved = mmap.mmap(-1, 4 << 30, mmap.MAP_PRIVATE, 0)",
         "for _ in range(4):\n if os.fork() == 0: time.sleep(100)",
-        // Orphans that have ended are no tasks.
+        // Orphans that have ended do not count as tasks.
         "for _ in range(300): os.system('true &'); time.sleep(0.002)",
     ];
     class.teach("a", json!({"start": start}));

@@ -19,7 +19,7 @@ use serde_json::{Value, json};
 
 use crate::support::{Folder, REFEREE, Ran, Running};
 
-/// Whom root becomes. No other test is this user.
+/// The user that root switches to. No other test runs as this user.
 const USER: u32 = 54322;
 
 /// The two ways to launch the bot in `a`.
@@ -44,7 +44,7 @@ impl Class {
         for name in ["a", "b", "tmp", "home"] {
             fs::create_dir(folder.path(name)).unwrap();
         }
-        // The checkout may be shut to that user.
+        // The checkout may be unreadable to that user.
         fs::copy(REFEREE, folder.path("referee")).unwrap();
         let class = Class { folder };
         for bot in ["a", "b"] {
@@ -67,39 +67,39 @@ impl Class {
             let mut chown = Command::new("chown");
             chown.args(["-R", &format!("{USER}:{USER}")]).arg(self.folder.path(""));
             assert!(chown.status().unwrap().success());
-            // Root's own Python may be shut to that user.
+            // Root's own Python may be unreadable to that user.
             command.uid(USER).gid(USER).env("PATH", "/usr/bin:/bin");
         }
         command.stdin(Stdio::null());
         command
     }
 
-    fn referee(&self, words: &str) -> Command {
+    fn referee(&self, args: &str) -> Command {
         let mut command = self.command(self.folder.path("referee"));
-        command.args(shlex::split(words).unwrap());
+        command.args(shlex::split(args).unwrap());
         command
     }
 
     /// The same, on a system that allows no more user namespaces.
-    fn without_namespaces(&self, words: &str) -> Command {
+    fn without_namespaces(&self, args: &str) -> Command {
         let script = "echo 0 > /proc/sys/user/max_user_namespaces && exec ./referee \"$@\"";
         let mut command = self.command("unshare");
         // The limit is that of the test's own namespace.
         command.args(["--user", "--map-root-user", "sh", "-c", script, "sh"]);
-        command.args(shlex::split(words).unwrap());
+        command.args(shlex::split(args).unwrap());
         command
     }
 
-    fn start(&self, words: &str) -> Running {
-        self.folder.spawn(&mut self.referee(words))
+    fn start(&self, args: &str) -> Running {
+        self.folder.spawn(&mut self.referee(args))
     }
 
-    fn run(&self, words: &str) -> Ran {
-        self.start(words).finish()
+    fn run(&self, args: &str) -> Ran {
+        self.start(args).finish()
     }
 
     /// Runs it as if the kernel had this `version` of Landlock. 0 is none.
-    fn run_on_landlock(&self, version: u8, words: &str) -> Ran {
+    fn run_on_landlock(&self, version: u8, args: &str) -> Ran {
         self.folder.write("old/landlock.c", include_str!("../../programs/old_landlock.c"));
         let library = self.folder.path("old/landlock.so");
         let mut compiler = Command::new("cc");
@@ -111,18 +111,18 @@ impl Class {
             "-o",
         ]);
         self.folder.spawn(compiler.arg(&library)).finish().exits(0);
-        self.folder.spawn(self.referee(words).env("LD_PRELOAD", library)).finish()
+        self.folder.spawn(self.referee(args).env("LD_PRELOAD", library)).finish()
     }
 
-    /// Plays a match with a new log, and gives its games.
-    fn play(&self, words: &str) -> (Ran, Vec<Value>) {
+    /// Plays a match with a new log, and returns its games.
+    fn play(&self, args: &str) -> (Ran, Vec<Value>) {
         let _ = fs::remove_file(self.folder.path("m.jsonl"));
-        let ran = self.run(&format!("run {words} --log m.jsonl --json")).exits(0);
+        let ran = self.run(&format!("run {args} --log m.jsonl --json")).exits(0);
         (ran, self.folder.games("m.jsonl"))
     }
 }
 
-/// The words for the first forfeit in `games`, or nothing.
+/// The description of the first forfeit in `games`, or nothing.
 fn forfeit(games: &[Value]) -> String {
     let mut turns = games.iter().flat_map(|game| game["turns"].as_array().unwrap());
     let out = turns.find(|turn| turn["detail"].is_string());

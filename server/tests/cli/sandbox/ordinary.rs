@@ -118,12 +118,12 @@ fn the_cache_keeps_only_the_snapshots_that_are_in_use_or_are_the_latest() {
     let snapshots = || {
         class.folder.names(".cache/referee/bots").iter().filter(|name| !name.contains('.')).count()
     };
-    let words = format!("run --sandbox --no-log --player {CMD}");
-    let slow = class.start(&format!("{words} --player remote --port 0"));
+    let args = format!("run --sandbox --no-log --player {CMD}");
+    let slow = class.start(&format!("{args} --player remote --port 0"));
     slow.seat(2);
     for edit in 0..3 {
         class.folder.write("a/notes.txt", edit.to_string());
-        class.run(&words).exits(0);
+        class.run(&args).exits(0);
         assert_eq!(snapshots(), 2);
     }
 }

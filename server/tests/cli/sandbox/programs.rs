@@ -82,8 +82,8 @@ fn a_venv_is_found_by_its_path_its_script_or_path_and_its_neighbours_stay_shut()
         ("./script", "/usr/bin:/bin"),
         ("sh -c \"python bot.py; exit\"", &activated),
     ] {
-        let words = format!("run --player 'cmd:dir=a {command}' --sandbox --debug");
-        run(class.referee(&words).env("PATH", path)).says("start 0 worked").says("start 1 refused");
+        let args = format!("run --player 'cmd:dir=a {command}' --sandbox --debug");
+        run(class.referee(&args).env("PATH", path)).says("start 0 worked").says("start 1 refused");
     }
 }
 
@@ -109,10 +109,10 @@ fn a_jvm_and_node_collect_their_garbage_before_the_limit() {
         let source = class.run(&format!("starter {language}")).exits(0).stdout;
         assert_eq!(source.matches(place).count(), 1);
         class.folder.write(file, source.replace(place, &format!("{garbage}{place}")));
-        let words =
+        let args =
             format!("run --player 'cmd:{runtime} {file}' --move-time 0 --join-time 100 --no-log");
-        // Root's own runtimes serve, which may be in its home folder.
-        let summary = class.folder.json(&format!("{words} --sandbox --memory 400"));
+        // Root's own runtimes are used, and they may be in its home folder.
+        let summary = class.folder.json(&format!("{args} --sandbox --memory 400"));
         assert_eq!(summary["players"][0]["forfeits"], 0, "{runtime}");
     }
 }

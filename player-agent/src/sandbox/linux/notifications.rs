@@ -1,4 +1,5 @@
-//! Seccomp's user notification: the kernel holds a program's call, and its agent answers for it.
+//! Seccomp's user notification: the kernel suspends a program's system call, and its agent answers
+//! it.
 
 use std::fs::File;
 use std::io;
@@ -15,15 +16,15 @@ use syscalls::Sysno;
 
 use crate::fd_passing;
 
-nix::ioctl_readwrite!(receive_notice, b'!', 0, libc::seccomp_notif);
+nix::ioctl_readwrite!(receive_notification, b'!', 0, libc::seccomp_notif);
 nix::ioctl_readwrite!(send_answer, b'!', 1, libc::seccomp_notif_resp);
-nix::ioctl_write_ptr!(check_notice, b'!', 2, u64);
+nix::ioctl_write_ptr!(check_notification, b'!', 2, u64);
 nix::ioctl_write_ptr!(add_file, b'!', 3, libc::seccomp_notif_addfd);
 
-/// Where the held calls of one program arrive.
+/// Where the suspended calls of one program arrive.
 pub struct Listener(OwnedFd);
 
-/// A call that is held.
+/// A suspended system call.
 pub struct Call {
     id: u64,
     /// The thread that made it.
@@ -33,7 +34,7 @@ pub struct Call {
 }
 
 impl Listener {
-    /// Applies `filter` to this thread, and gives the calls that it holds from now on.
+    /// Applies `filter` to this thread, and returns the listener for the calls that it suspends.
     pub fn install(filter: &BpfProgram) -> io::Result<Listener> {
         let (len, filter) = (filter.len() as u16, filter.as_ptr().cast_mut().cast());
         let (mode, flags) = (libc::SECCOMP_SET_MODE_FILTER, libc::SECCOMP_FILTER_FLAG_NEW_LISTENER);
@@ -65,13 +66,19 @@ impl Listener {
             if !waiting[0].revents().is_some_and(|events| events.contains(PollFlags::POLLIN)) {
                 return None;
             }
-            // SAFETY: all zeros are a valid notice, which the kernel then fills in.
-            let mut notice: libc::seccomp_notif = unsafe { std::mem::zeroed() };
-            // It fails if a signal has taken the caller away since.
-            if unsafe { receive_notice(self.0.as_raw_fd(), &mut notice) }.is_ok() {
-                // The filter holds only calls that this library has named.
-                let (name, arguments) = (Sysno::from(notice.data.nr).name(), notice.data.args);
-                return Some(Call { id: notice.id, thread: notice.pid, name, arguments });
+            // SAFETY: all zeros are a valid notification, which the kernel then fills in.
+            let mut notification: libc::seccomp_notif = unsafe { std::mem::zeroed() };
+            // This fails if a signal has interrupted the call since.
+            if unsafe { receive_notification(self.0.as_raw_fd(), &mut notification) }.is_ok() {
+                // The filter suspends only calls that `syscalls` knows by name.
+                let (name, arguments) =
+                    (Sysno::from(notification.data.nr).name(), notification.data.args);
+                return Some(Call {
+                    id: notification.id,
+                    thread: notification.pid,
+                    name,
+                    arguments,
+                });
             }
         }
     }
@@ -81,11 +88,11 @@ impl Listener {
     pub fn answer(&self, call: &Call, result: Result<i64, Errno>) -> bool {
         let (val, error) = result.map_or_else(|error| (0, -(error as i32)), |value| (value, 0));
         let mut answer = libc::seccomp_notif_resp { id: call.id, val, error, flags: 0 };
-        // SAFETY: the answer is whole, and outlives the call.
+        // SAFETY: the answer is initialised, and outlives the call.
         unsafe { send_answer(self.0.as_raw_fd(), &mut answer) }.is_ok()
     }
 
-    /// Gives the caller `file` too, and says which number it has there.
+    /// Duplicates `file` into the calling process, and returns its descriptor there.
     pub fn share(&self, call: &Call, file: BorrowedFd<'_>, flags: u32) -> Result<i64, Errno> {
         let srcfd = file.as_raw_fd() as u32;
         let request = libc::seccomp_notif_addfd {
@@ -95,16 +102,16 @@ impl Listener {
             newfd: 0,
             newfd_flags: flags,
         };
-        // SAFETY: the request is whole, and its file is open.
+        // SAFETY: the request is initialised, and its file is open.
         unsafe { add_file(self.0.as_raw_fd(), &request) }.map(i64::from)
     }
 
     /// Up to `length` bytes from `address` in the caller's memory.
     pub fn read(&self, call: &Call, address: u64, length: usize) -> Result<Vec<u8>, Errno> {
         let memory = File::open(format!("/proc/{}/mem", call.thread)).map_err(|_| Errno::EACCES)?;
-        // If the caller still waits, its number has not passed to another thread.
+        // If the caller still waits, its thread id has not been reused.
         // SAFETY: the id outlives the call.
-        unsafe { check_notice(self.0.as_raw_fd(), &call.id) }?;
+        unsafe { check_notification(self.0.as_raw_fd(), &call.id) }?;
         let mut bytes = vec![0; length];
         let count = memory.read_at(&mut bytes, address).map_err(|_| Errno::EFAULT)?;
         bytes.truncate(count);
