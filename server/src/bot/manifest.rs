@@ -28,14 +28,14 @@ impl Manifest {
     pub fn of(files: &Files) -> Result<Manifest, BotError> {
         let text = files.manifest().map(|name| files.text(name)).unwrap_or_default();
         let mut manifest = Manifest { build: None, run: None, protocol: PROTOCOLS[0] };
-        for (key, value) in parse_table(&text).map_err(wrong)? {
+        for (key, value) in parse_table(&text).map_err(invalid)? {
             match (&*key.trim().to_lowercase(), value) {
                 ("build", Value::String(line)) => {
                     manifest.build =
                         Some(SHELL.into_iter().map(String::from).chain([line]).collect());
                 }
                 ("run", Value::String(line)) => {
-                    manifest.run = Some(split_command(&line).map_err(wrong)?);
+                    manifest.run = Some(split_command(&line).map_err(invalid)?);
                 }
                 ("build", argv) => manifest.build = Some(command(&key, argv)?),
                 ("run", argv) => manifest.run = Some(command(&key, argv)?),

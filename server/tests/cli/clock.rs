@@ -56,24 +56,39 @@ fn the_move_time_applies_only_if_it_is_given_and_debug_stops_both() {
 }
 
 #[test]
-fn a_seat_whose_clock_runs_out_loses_that_game_and_starts_the_next_afresh() {
+fn a_mistake_does_not_restart_the_clock() {
     let folder = Folder::new();
-    let flags = "--player remote --player random --time 2 --games 2 --first 1 --port 0 --log log";
+    let flags = "--player remote --player random --time 600 --retries 100 --first 1 --port 0";
     let referee = folder.start(&format!("serve {flags}"));
     let mut wire = referee.join(1);
-    let first = wire.until("turn");
-    // A mistake does not start the clock again.
-    std::thread::sleep(std::time::Duration::from_millis(30));
-    wire.send(json!({"type": "move", "id": first["id"], "move": [9, 9]}));
-    let again = wire.until("turn");
-    assert!(ms(&again["time_ms"]) < 2000.0 && again["clock_ms"][0] == again["time_ms"], "{again}");
-    wire.answer(&again);
-    assert_eq!(wire.until("end")["reason"], "timeout");
-    assert_eq!(wire.until("turn")["clock_ms"], json!([2000, 2000]));
+    let mut turn = wire.until("turn");
+    // The time adds up over the mistakes. One would not show that, and a stall of the machine is
+    // taken off the clock, so this goes on until ten pauses have been counted.
+    while ms(&turn["time_ms"]) > 599_700.0 {
+        std::thread::sleep(std::time::Duration::from_millis(30));
+        wire.send(json!({"type": "move", "id": turn["id"], "move": [9, 9]}));
+        turn = wire.until("turn");
+        assert_eq!(turn["clock_ms"][0], turn["time_ms"]);
+    }
+}
+
+#[test]
+fn a_seat_whose_clock_runs_out_loses_that_game_and_starts_the_next_afresh() {
+    let folder = Folder::new();
+    let flags = "--player remote --player random --time 0.2 --games 2 --first 1 --port 0 --log log";
+    let referee = folder.start(&format!("serve {flags}"));
+    // Seat 1 opens both games and never answers, so no move has to beat the clock.
+    let mut wire = referee.join(1);
+    for game in 1..=2 {
+        let turn = wire.until("turn");
+        assert_eq!((&turn["game"], &turn["clock_ms"]), (&json!(game), &json!([200, 200])));
+        let end = wire.until("end");
+        assert_eq!((&end["reason"], &end["winner"]), (&json!("timeout"), &json!(2)));
+    }
     drop(wire);
-    referee.finish().says("that was all that it had left of --time 2+0");
+    referee.finish().says("that was all that it had left of --time 0.2+0");
     let turns = &folder.games("log")[0]["turns"];
-    assert!(ms(&turns[0]["ms"]) + ms(&turns[2]["ms"]) >= 1999.999, "{turns}");
+    assert!(ms(&turns[0]["ms"]) >= 199.999, "{turns}");
     folder.run("verify log").exits(0);
 }
 
@@ -81,9 +96,11 @@ fn a_seat_whose_clock_runs_out_loses_that_game_and_starts_the_next_afresh() {
 fn a_person_is_on_the_game_clock() {
     let folder = Folder::new();
     let mut referee = std::process::Command::new(crate::support::REFEREE);
-    referee.args("run --player human --time 0.3 --log log".split(' '));
+    // The person opens, so it is never the opponent that runs out of time.
+    referee.args("run --player human --first 1 --time 0.3 --log log".split(' '));
     folder.spawn(referee.stdin(std::process::Stdio::piped())).finish().exits(0);
-    assert_eq!(folder.games("log")[0]["reason"], "timeout");
+    let game = &folder.games("log")[0];
+    assert_eq!((&game["reason"], &game["winner"]), (&json!("timeout"), &json!(2)));
 }
 
 #[test]

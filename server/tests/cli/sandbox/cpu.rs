@@ -40,7 +40,7 @@ fn an_honest_bot_scores_the_same_against_16_busy_workers() {
     let class = with_thinker(0.2);
     let args =
         |rival: &str| format!("--player {rival} --player {HONEST} --games 2 --move-time 0.8");
-    let play = |rival: &str| class.play(&format!("{} --sandbox", words(rival))).1;
+    let play = |rival: &str| class.play(&format!("{} --sandbox", args(rival))).1;
     let quiet = play(CMD);
     assert_eq!(winners(&quiet), [1, 2]);
     class.teach("a", json!({"turn": [format!("if turn['id'] == 1: exec({WORKERS:?})")]}));
@@ -48,7 +48,7 @@ fn an_honest_bot_scores_the_same_against_16_busy_workers() {
         let busy = play(rival);
         assert_eq!((winners(&busy), forfeit(&busy).as_str()), (winners(&quiet), ""));
     }
-    class.run(&format!("run {} --pin --no-log", words(CMD))).exits(1).says("was kept waiting");
+    class.run(&format!("run {} --pin --no-log", args(CMD))).exits(1).says("was kept waiting");
 }
 
 #[test]
