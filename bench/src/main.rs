@@ -70,7 +70,10 @@ fn main() -> Result<ExitCode> {
     if let Some(kind) = player {
         return referee::trivial::play(&kind).map(|()| ExitCode::SUCCESS);
     }
-    anyhow::ensure!(!cfg!(debug_assertions), "a debug build measures nothing: add --release");
+    anyhow::ensure!(
+        !cfg!(debug_assertions),
+        "a debug build measures nothing: use `cargo benchmark`"
+    );
     let (mut rows, mut all_ran) = (Vec::new(), true);
     for (name, measure) in SECTIONS {
         if sections.is_empty() || sections.iter().any(|wanted| wanted == name) {
