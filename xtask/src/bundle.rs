@@ -14,7 +14,7 @@ use crate::documents;
 use crate::presets::{self, PRESETS};
 use crate::programs::{self, CHROMIUM, GIT, PANDOC, output, root};
 
-/// Writes target/hand-in.zip. An earlier one is replaced only by a whole new one.
+/// Writes target/hand-in.zip. An earlier one is replaced only once the new one is complete.
 pub fn write(template: Option<&Path>) -> Result<PathBuf> {
     let [chromium, pandoc, git] = programs::find([CHROMIUM, PANDOC, GIT])?;
     let template = template.map(documents::check_template).transpose()?;
@@ -66,7 +66,7 @@ fn sorted(folder: &Path) -> Result<Vec<PathBuf>> {
     Ok(paths)
 }
 
-/// Adds what `path` holds. Links are followed, since many unzip programs cannot make them.
+/// Adds the file or the folder at `path`. Links are followed, since many unzip programs cannot make them.
 fn add(zip: &mut ZipWriter<File>, name: &str, path: &Path) -> Result<()> {
     if path.is_dir() {
         return sorted(path)?.iter().try_for_each(|inner| {

@@ -12,13 +12,31 @@ use crate::programs::{output, root};
 /// Where the results go among a document's pages.
 const RESULTS: &str = "results";
 
-/// Each document's file, title and pages.
+/// Each document's file, its title, and its pages under docs/.
 const DOCUMENTS: [(&str, &str, &[&str]); 2] = [
-    ("project", "Project document", &["../README", "rules", "matches", "browser", RESULTS, "nim"]),
+    (
+        "project",
+        "Project document",
+        &[
+            "../README",
+            "reference/rules",
+            "reference/matches",
+            "reference/browser",
+            RESULTS,
+            "reference/nim",
+        ],
+    ),
     (
         "technical",
         "Technical document",
-        &["architecture", "protocol", "search", "logs", "http", "performance"],
+        &[
+            "internals/architecture",
+            "reference/protocol",
+            "internals/search",
+            "reference/logs",
+            "reference/http",
+            "internals/performance",
+        ],
     ),
 ];
 
@@ -39,7 +57,7 @@ pub fn write(pandoc: &Path, stage: &Path, template: Option<&Path>) -> Result<()>
     let results_page = scratch.path().join("results.md");
     fs::write(&results_page, results(stage)?)?;
     fs::create_dir(stage.join("ttt6doc"))?;
-    let pictures = std::env::join_paths([stage, root(), &root().join("docs")])?;
+    let pictures = std::env::join_paths([stage, root(), &root().join("docs/reference")])?;
     for (file, title, pages) in DOCUMENTS {
         let mut command = Command::new(pandoc);
         command.args(["--from=gfm", "--number-sections", "--fail-if-warnings", "--metadata"]);

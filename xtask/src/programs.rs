@@ -11,17 +11,17 @@ pub fn root() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR")).parent().expect("xtask lies inside the checkout")
 }
 
-/// Runs `command` to its end, and returns its stdout. The error holds its stderr.
+/// Runs `command`, and returns its standard output. The error includes its standard error.
 pub fn output(command: &mut Command) -> Result<String> {
     let name = command.get_program().to_string_lossy().into_owned();
     let output = command.stdin(Stdio::null()).output();
     let output = output.with_context(|| format!("cannot run {name}"))?;
-    let complaint = String::from_utf8_lossy(&output.stderr);
-    ensure!(output.status.success(), "{name} failed ({}): {}", output.status, complaint.trim());
+    let stderr = String::from_utf8_lossy(&output.stderr);
+    ensure!(output.status.success(), "{name} failed ({}): {}", output.status, stderr.trim());
     Ok(String::from_utf8_lossy(&output.stdout).into())
 }
 
-/// Builds the release `referee`, and says where it is.
+/// Builds the release `referee`, and returns its path.
 pub fn referee() -> Result<PathBuf> {
     eprintln!("building referee");
     let mut cargo = Command::new(env!("CARGO"));
@@ -53,7 +53,7 @@ pub const CHROMIUM: Need = Need {
     ],
 };
 
-/// Where each program is. The error names all that are missing, and how to get them.
+/// The path of each program. The error names all that are missing, and how to get them.
 pub fn find<const N: usize>(needs: [Need; N]) -> Result<[PathBuf; N]> {
     let mut missing = Vec::new();
     let paths = needs.map(|Need { variable, names }| {
