@@ -103,6 +103,25 @@ fn bot_toml_builds_once_in_a_copy_and_again_after_a_change() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
+fn a_new_build_clears_the_cache_of_copies_that_were_unused_for_a_month() {
+    use std::time::{Duration, SystemTime};
+
+    let folder = Folder::new();
+    for (name, days) in [("old", 31), ("recent", 29)] {
+        folder.write(&format!(".cache/referee/bots/{name}/player.py"), "");
+        let marker = folder.path(&format!(".cache/referee/bots/{name}.built"));
+        let last_used = SystemTime::now() - Duration::from_secs(days * 24 * 3600);
+        std::fs::File::create(marker).unwrap().set_modified(last_used).unwrap();
+    }
+    folder.write("bot.zip", zipped(&[("player.py", example("player.py").as_bytes())]));
+    plays(&folder, "bot.zip", "");
+    let mut kept = folder.names(".cache/referee/bots");
+    kept.retain(|name| name.starts_with(['o', 'r']));
+    assert_eq!(kept, ["recent", "recent.built"]);
+}
+
+#[test]
 fn what_cannot_be_a_bot_is_refused_with_the_fix() {
     let folder = Folder::new();
     folder.run("check playr.py").exits(2).says("nor is it a file");
