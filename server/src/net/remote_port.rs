@@ -98,7 +98,7 @@ impl RemotePort {
         let _ = self.port.presence().wait_for(|presence| self.is_worth_a_match(presence)).await;
     }
 
-    /// Notifies `changed` whenever somebody comes or leaves.
+    /// Has `changed` notified whenever somebody comes or leaves.
     pub fn notify_of_changes(&self, changed: Arc<Notify>) {
         let mut presence = self.port.presence();
         tokio::spawn(async move {
