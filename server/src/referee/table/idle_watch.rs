@@ -29,8 +29,8 @@ const SEEN_WORKING: &str =
     "referee: it was working between its turns, so from now on it is stopped between them";
 const ON_ITS_CLOCK: &str =
     "; the sandbox stops it between its turns, so work that it left for then is on its clock";
-const KEPT_RUNNING: &str = "the program kept running between its turns though it was stopped, which \
-                        takes CPU time from its opponent, in the sandbox";
+const KEPT_RUNNING: &str = "the program kept running between its turns though it was stopped, \
+                            which takes CPU time from its opponent, in the sandbox";
 
 /// One sandboxed seat, over all of its launches.
 pub struct IdleWatch {
