@@ -20,6 +20,9 @@ mod built_in;
 pub mod contract;
 mod exit;
 pub mod family;
+#[cfg(target_os = "linux")]
+#[doc(hidden)]
+pub mod fd_passing;
 mod fit;
 mod human;
 pub mod lifeline;

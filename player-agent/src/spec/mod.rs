@@ -14,7 +14,7 @@ use games::core::{GameType, Scheme};
 
 pub use alphabeta::AlphaBeta;
 pub(crate) use alphabeta::Yield;
-pub use bot::Origin;
+pub use command::Origin;
 pub use command::{CommandLine, split_command};
 pub use files::{is_path, real_path};
 use options::Options;

@@ -1,11 +1,12 @@
 //! Reading a zip that anyone may have made.
 
-use std::io::{Read, Seek};
+use std::io::{Cursor, Read, Seek};
 
 use zip::ZipArchive;
 
-use super::BotError;
-use super::files::{Files, MAX_MB, is_litter};
+use super::file_names::{is_junk, is_zip};
+use super::files::Files;
+use super::{BotError, MAX_MB};
 
 /// The most bytes of a link's target that are read.
 const MAX_TARGET: u64 = 4096;
@@ -21,7 +22,7 @@ pub fn parts(name: &str) -> Vec<&str> {
     name.split(['/', '\\']).filter(|part| !matches!(*part, "" | ".")).collect()
 }
 
-/// Whether a name in a zip would lead out of the folder that it is unpacked in, on any system.
+/// Whether a name in a zip would escape from the folder that it is unpacked in, on any system.
 pub fn climbs(name: &str) -> bool {
     let is_drive = |part: &&str| part.as_bytes().get(1) == Some(&b':');
     name.starts_with(['/', '\\']) || parts(name).iter().any(|part| *part == ".." || is_drive(part))
@@ -39,7 +40,7 @@ impl<R: Read + Seek> Archive<R> {
     }
 
     /// All of its files.
-    pub fn unpack(mut self) -> Result<Files, BotError> {
+    fn unpack(mut self) -> Result<Files, BotError> {
         let mut files = Files::default();
         for (index, name) in self.entries() {
             self.add_to(&mut files, index, &name)?;
@@ -47,13 +48,13 @@ impl<R: Read + Seek> Archive<R> {
         Ok(files)
     }
 
-    /// Adds the entry at `index` to `files` as `name`, unless it is a folder, a link or litter.
+    /// Adds the entry at `index` to `files` as `name`, unless it is a folder, a link or junk.
     pub fn add_to(&mut self, files: &mut Files, index: usize, name: &str) -> Result<(), BotError> {
         if climbs(name) {
             return Err(BotError::Climbs(name.into()));
         }
         let parts = parts(name);
-        if parts.is_empty() || name.ends_with('/') || parts.iter().any(|part| is_litter(part)) {
+        if parts.is_empty() || name.ends_with('/') || parts.iter().any(|part| is_junk(part)) {
             return Ok(());
         }
         let entry = self.0.by_index(index).map_err(bad_zip)?;
@@ -69,4 +70,36 @@ impl<R: Read + Seek> Archive<R> {
         }
         files.add(&parts.join("/"), entry).map_err(bad_zip)?
     }
+}
+
+/// The bot itself, taken out of the zips and the folders that it was handed in.
+pub fn extract_bot(mut files: Files) -> Result<Files, BotError> {
+    unpack_zips(&mut files)?;
+    if !files.has_code() {
+        // Some students zip a zip.
+        files = files.at_its_root();
+        unpack_zips(&mut files)?;
+    }
+    Ok(files.at_its_root())
+}
+
+/// Unpacks the top-level zips. One that holds only data is also kept, for the program to open.
+fn unpack_zips(files: &mut Files) -> Result<(), BotError> {
+    let top_level = files.names().filter(|name| is_zip(name) && !name.contains('/'));
+    let mut unpacked = 0;
+    for name in top_level.map(String::from).collect::<Vec<_>>() {
+        let mut inside =
+            Archive::open(Cursor::new(files.get(&name).unwrap_or_default()))?.unpack()?;
+        unpacked += inside.size();
+        if unpacked > MAX_MB << 20 {
+            return Err(BotError::TooLarge);
+        }
+        // Zipping a folder puts its name before every file's.
+        if inside.has_code() || !files.has_code() {
+            inside = inside.at_its_root();
+            files.remove(&name);
+        }
+        files.insert_all(inside)?;
+    }
+    Ok(())
 }

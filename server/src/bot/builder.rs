@@ -1,4 +1,4 @@
-//! From a bot's path or files to the player that runs it.
+//! Turning a bot's path or files into a player that can be launched.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -8,7 +8,8 @@ use player_agent::sandbox::{Sandbox, is_our_program, megabytes};
 use player_agent::{Kind, Origin};
 
 use super::BotError;
-use super::copy::text_of;
+use super::archive::extract_bot;
+use super::copy::{Copies, utf8_path};
 use super::files::{Files, unreadable};
 use super::language::{Language, is_header};
 use super::manifest::Manifest;
@@ -21,7 +22,7 @@ use crate::settings::seconds;
 const TIME: Duration = Duration::from_secs(60);
 const MEMORY_MB: u64 = 2048;
 
-/// The limits of a build, as they are typed.
+/// The limits of a build, as given on the command line.
 #[derive(Debug, Clone, Default, clap::Args)]
 pub struct BuildFlags {
     /// Seconds for the build of one bot [default: 60]
@@ -36,19 +37,16 @@ pub struct BuildFlags {
 }
 
 pub struct Builder {
-    /// Where the copies go. `None` is the user's cache.
-    pub(super) folder: Option<PathBuf>,
-    pub(super) sandbox: Option<Sandbox>,
-    pub(super) time: Duration,
+    copies: Copies,
     allows_binaries: bool,
 }
 
 /// Where a bot's files are while it plays.
 #[derive(Clone, Copy)]
-enum Home<'a> {
+enum Location<'a> {
     /// Where its author keeps them.
     InPlace(&'a Path),
-    /// In a copy of what it is built from, and of these.
+    /// In a copy of its source files and of these other files.
     Copy(&'a OwnFiles),
 }
 
@@ -59,10 +57,10 @@ impl Builder {
         let sandbox = sandbox.map(|sandbox| Sandbox { memory, ..sandbox.clone() });
         let time =
             flags.build_time.map_or(TIME, |time| if time.is_zero() { Duration::MAX } else { time });
-        Builder { folder, sandbox, time, allows_binaries: flags.allow_binaries }
+        Builder { copies: Copies { folder, sandbox, time }, allows_binaries: flags.allow_binaries }
     }
 
-    /// The program that `bot:PATH` stands for, to run where it lies. There it finds the files
+    /// The program that `bot:PATH` stands for, to run in place. There it finds the files
     /// beside it, and a traceback names the real ones.
     pub fn build_in_place(&self, path: &str) -> Result<Kind, BotError> {
         let (place, mut files) = (Path::new(path), Files::default());
@@ -71,13 +69,14 @@ impl Builder {
             // Its other files may be large, or change with every match as logs do.
             files.add_folder(place, is_code)?;
             if let Some(root) = root_if_ready(&files)? {
-                let home = place.join(&root);
-                return self.build(files.within(&root), None, Home::InPlace(&home), origin);
+                let location = place.join(&root);
+                return self.build(files.within(&root), None, Location::InPlace(&location), origin);
             }
             files.add_folder(place, |name| !is_code(name))?;
             return self.build_unwrapped(files, origin);
         }
-        let (name, Some(language)) = add_lone_file(&mut files, place)? else {
+        let name = add_lone_file(&mut files, place)?;
+        let Some(language) = Language::of(&name) else {
             return self.build_unwrapped(files, origin);
         };
         let folder =
@@ -88,7 +87,7 @@ impl Builder {
                 files.add_file(&name, &entry.path())?;
             }
         }
-        self.build(files, Some(&name), Home::InPlace(folder), origin)
+        self.build(files, Some(&name), Location::InPlace(folder), origin)
     }
 
     /// The player `kind`, to run in a snapshot of its `own` files.
@@ -96,30 +95,38 @@ impl Builder {
         let mut files = Files::default();
         let origin = Origin { folder: Some(own.base.clone()), ..Origin::of(kind) };
         let Kind::Bot(path) = kind else {
-            let program = own.words.first().and_then(|program| which::which(program).ok());
-            if self.sandbox.is_some() && program.is_some_and(|program| is_our_program(&program)) {
-                return Err(BotError::RunsOurProgram(own.words[0].clone()));
+            let program = own.argv.first().and_then(|program| which::which(program).ok());
+            if self.copies.sandbox.is_some()
+                && program.is_some_and(|program| is_our_program(&program))
+            {
+                return Err(BotError::RunsOurProgram(own.argv[0].clone()));
             }
-            return Ok(kind.in_snapshot(own.words.clone(), &self.copy(&files, own, None)?, origin));
+            return Ok(kind.in_snapshot(
+                own.argv.clone(),
+                &self.copies.get_or_build(&files, own, None)?,
+                origin,
+            ));
         };
         let place = fs::canonicalize(path).map_err(|error| unreadable(path.as_ref(), error))?;
         if place.is_dir() {
             // A stranger's folder is taken as a submission would be.
-            let is_the_users = self.sandbox.as_ref().is_none_or(|sandbox| sandbox.by_default);
+            let is_the_users =
+                self.copies.sandbox.as_ref().is_none_or(|sandbox| sandbox.by_default);
             own.load(&mut files, is_code)?;
             if let Some(root) = root_if_ready(&files)?.filter(|_| is_the_users) {
-                let home = Home::Copy(&own.within(&root));
+                let location = Location::Copy(&own.within(&root));
                 let origin = Origin { folder: Some(own.base.join(&root)), ..origin };
-                return self.build(files.within(&root), None, home, origin);
+                return self.build(files.within(&root), None, location, origin);
             }
             own.load(&mut files, |name| !is_code(name))?;
             return self.build_unwrapped(files, origin);
         }
-        let (name, Some(language)) = add_lone_file(&mut files, &place)? else {
+        let name = add_lone_file(&mut files, &place)?;
+        let Some(language) = Language::of(&name) else {
             return self.build_unwrapped(files, origin);
         };
         own.load(&mut files, |other| !other.contains('/') && is_companion(other, language))?;
-        self.build(files, Some(&name), Home::Copy(own), origin)
+        self.build(files, Some(&name), Location::Copy(own), origin)
     }
 
     /// The program in a student's `files`. Logs will call it `bot:{path}`.
@@ -130,9 +137,9 @@ impl Builder {
         let run = Manifest::of(&files)?.run.unwrap_or_default();
         let mut used = binaries.clone();
         used.retain(|name| native::is_used(name, &files, &run));
-        match self.build(files, None, Home::Copy(&OwnFiles::default()), origin) {
+        match self.build(files, None, Location::Copy(&OwnFiles::default()), origin) {
             Ok(kind) => {
-                // Its build may have made them anew.
+                // Its build may have made them again.
                 used.retain(|name| !Path::new(kind.folder().unwrap_or(".")).join(name).exists());
                 if used.is_empty() { Ok(kind) } else { Err(BotError::Native(used)) }
             }
@@ -147,51 +154,55 @@ impl Builder {
 
     /// The program in `files`, which may be zipped or in a folder.
     fn build_unwrapped(&self, files: Files, origin: Origin) -> Result<Kind, BotError> {
-        self.build(files.unwrapped()?, None, Home::Copy(&OwnFiles::default()), origin)
+        self.build(extract_bot(files)?, None, Location::Copy(&OwnFiles::default()), origin)
     }
 
     fn build(
         &self,
         mut files: Files,
         entry: Option<&str>,
-        home: Home<'_>,
+        location: Location<'_>,
         origin: Origin,
     ) -> Result<Kind, BotError> {
         let origin = Origin { digest: Some(files.digest()), ..origin };
         let recipe = Recipe::of(&mut files, entry)?;
-        let run = recipe.run_words(".");
-        // Any other first word is an option, or is in the bot's own folder.
-        let tools = recipe.build.iter().chain([&run]).filter_map(|words| words.first());
+        let run = recipe.run_command(".");
+        // Any other first argument is an option, or is in the bot's own folder.
+        let tools = recipe.build.iter().chain([&run]).filter_map(|argv| argv.first());
         for tool in tools.filter(|tool| !tool.contains(['/', '\\', '=']) && !tool.is_empty()) {
             if which::which(tool).is_err() && files.get(tool).is_none() {
                 return Err(BotError::MissingTool(tool.clone()));
             }
         }
         let build = recipe.build.as_ref();
-        let (words, folder) = match (home, build) {
-            (Home::InPlace(home), None) => (run, text_of(home)?),
-            (Home::InPlace(home), Some(_)) => {
-                (recipe.run_words(&self.copy(&files, &OwnFiles::default(), build)?), text_of(home)?)
-            }
-            (Home::Copy(own), _) => (run, self.copy(&files, own, build)?),
+        let (argv, folder) = match (location, build) {
+            (Location::InPlace(location), None) => (run, utf8_path(location)?),
+            (Location::InPlace(location), Some(_)) => (
+                recipe.run_command(&self.copies.get_or_build(
+                    &files,
+                    &OwnFiles::default(),
+                    build,
+                )?),
+                utf8_path(location)?,
+            ),
+            (Location::Copy(own), _) => (run, self.copies.get_or_build(&files, own, build)?),
         };
-        Kind::built(recipe.protocol, words, &folder, origin)
+        Kind::built(recipe.protocol, argv, &folder, origin)
             .map_err(|error| BotError::Manifest(error.to_string()))
     }
 }
 
-/// Adds to `files` the one at `place`. Gives its name, and its language if it is source code.
-fn add_lone_file(files: &mut Files, place: &Path) -> Result<(String, Option<Language>), BotError> {
+/// Adds the file at `place` to `files`, and returns its name.
+fn add_lone_file(files: &mut Files, place: &Path) -> Result<String, BotError> {
     if !place.is_file() {
         return Err(unreadable(place, "it is neither a file nor a folder"));
     }
     let name = place.file_name().unwrap_or_default().to_string_lossy().into_owned();
     files.add_file(&name, place)?;
-    let language = Language::of(&name);
-    Ok((name, language))
+    Ok(name)
 }
 
-/// Whether the file at `path` has a say in how a bot is built.
+/// Whether the file at `path` affects how a bot is built.
 fn is_code(path: &str) -> bool {
     let is_library = path.contains("node_modules/");
     !is_library

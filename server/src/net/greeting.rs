@@ -1,54 +1,22 @@
-//! From a new connection to a player: `welcome` out, and a valid `hello` in, in either order.
+//! The handshake with a new connection: we send `welcome` and it sends `hello`, in either order.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use protocol::Hello;
-use protocol::message::{ToPlayer, Welcome};
+use protocol::message::ToPlayer;
 use protocol::text::clean_name;
-use tokio::sync::{Semaphore, watch};
+use tokio::sync::Semaphore;
 
-use super::connection::DetachedConnection;
-use super::seat_port::{PortState, Presence};
-use super::{Connection, LinkState, Rejection, WireReporter, hello};
+use super::port_state::{Arrival, Offer, PartialLine, PortState, PresenceGuard};
+use super::{Connection, Rejection, hello};
 use crate::common::keys::WRONG_KEY_DELAY;
 
 /// The bytes of a first line that any caller may send. A `hello` is far shorter.
 const SHORT_LINE: usize = 2048;
 
-/// Only so many callers, over all ports, are read past that at once, which bounds their memory.
+/// Limits how many callers, over all ports, may send a longer line at once. That bounds memory.
 static LONG_LINES: Semaphore = Semaphore::const_new(64);
-
-/// A match's invitation to one of its seats.
-pub struct Offer {
-    pub welcome: Welcome,
-    pub wire: Option<WireReporter>,
-    /// The seat's link, if it is degraded or may come to be.
-    pub link: Option<watch::Receiver<LinkState>>,
-    /// Takes each caller whose greeting is over.
-    pub admit: Box<dyn Fn(Arrival) + Send + Sync>,
-    /// Follows a first line that has no newline yet. A table has no use for one, but `check` does.
-    pub partial_line: Option<watch::Sender<PartialLine>>,
-    /// Whether a refused caller stays connected while the port is open. `check` shows what a
-    /// player prints next, and closing on it would add complaints that are not about its mistake.
-    pub keeps_refused: bool,
-}
-
-/// A caller that was sent an [`Offer`]'s `welcome`, and how its greeting went.
-pub enum Arrival {
-    /// It said a valid `hello`, with this name.
-    Player(Box<DetachedConnection>, Option<String>),
-    /// It was refused, after sending this first line.
-    Refused(Rejection, Vec<u8>),
-}
-
-/// What a caller has sent of its first line.
-#[derive(Default)]
-pub struct PartialLine {
-    pub bytes: Vec<u8>,
-    /// Whether the connection has ended, so that the rest will never come.
-    pub is_final: bool,
-}
 
 /// One caller on its way to a seat.
 struct Greeting<'a> {
@@ -94,7 +62,7 @@ pub(super) async fn greet(connection: Connection, port: &PortState, said_hello: 
 }
 
 impl Greeting<'_> {
-    /// Gives the `hello`, once a `welcome` has been sent too. Gives `None` if the caller leaves,
+    /// Returns the `hello`, once a `welcome` has been sent too. Gives `None` if the caller leaves,
     /// or if the match that welcomed it ends first.
     async fn exchange_greetings(
         &mut self,
@@ -125,7 +93,7 @@ impl Greeting<'_> {
         self.offer = offer;
     }
 
-    /// Reads and judges the first line. A player may wait for `welcome` before it speaks, so
+    /// Reads and validates the first line. A player may wait for `welcome` before it speaks, so
     /// that is sent as soon as there is an offer.
     async fn read_hello(&mut self) -> Result<Option<Hello>, Rejection> {
         let mut offers = self.port.offer.subscribe();
@@ -136,7 +104,7 @@ impl Greeting<'_> {
             match self.connection.next_line() {
                 Ok(Some(line)) => {
                     self.first_line = line.to_vec();
-                    return hello::judge(line, key).map(Some);
+                    return hello::parse(line, key).map(Some);
                 }
                 Ok(None) if has_spoken => self.report_partial_line(false),
                 Ok(None) => {}
@@ -192,8 +160,9 @@ impl Greeting<'_> {
                 _ = hellos.changed() => return Err(Rejection::Replaced),
                 read = connection.read(), if has_room => {
                     is_open = read.is_ok();
-                    // `nc < answers` says all that it has to say, and closes its half.
-                    // Blank lines say nothing: a player may send them to test its connection.
+                    // `nc < answers` sends all its lines and then half-closes, so it keeps its
+                    // place. Blank lines do not count: a player may send them to test its
+                    // connection.
                     let is_blank = connection.unfinished().trim_ascii().is_empty();
                     if !is_open && (is_blank || !connection.has_unread()) {
                         return Ok(None);
@@ -201,24 +170,5 @@ impl Greeting<'_> {
                 }
             }
         }
-    }
-}
-
-/// Adds one to a count in a port's [`Presence`] for as long as it lives.
-struct PresenceGuard<'a> {
-    port: &'a PortState,
-    count: fn(&mut Presence) -> &mut usize,
-}
-
-impl<'a> PresenceGuard<'a> {
-    fn new(port: &'a PortState, count: fn(&mut Presence) -> &mut usize) -> PresenceGuard<'a> {
-        port.presence.send_modify(|presence| *count(presence) += 1);
-        PresenceGuard { port, count }
-    }
-}
-
-impl Drop for PresenceGuard<'_> {
-    fn drop(&mut self) {
-        self.port.presence.send_modify(|presence| *(self.count)(presence) -= 1);
     }
 }

@@ -13,10 +13,11 @@ use tokio::net::TcpStream;
 
 use crate::process::pipes::Pipes;
 
-/// A stream that belongs to no runtime. Calling it gives it to the current one.
+/// A stream that belongs to no runtime. Calling it registers it with the current one.
 pub type DetachedStream = Box<dyn FnOnce() -> io::Result<Box<dyn Stream>> + Send>;
 
-/// None of these waits. Those that end in `_now` ask the system, and not the runtime.
+/// No method blocks. Those that end in `_now` make a system call, and bypass tokio's cached
+/// readiness.
 pub trait Stream: AsyncRead + Send + Unpin {
     fn write_now(&self, bytes: &[u8]) -> io::Result<usize>;
 
@@ -45,7 +46,7 @@ pub trait Stream: AsyncRead + Send + Unpin {
         None
     }
 
-    /// Has a socket end with a reset, and not in good order.
+    /// Makes a socket close with a TCP reset.
     fn reset_when_dropped(&self) {}
 
     /// Whether its link has been cut.
@@ -59,7 +60,7 @@ pub trait Stream: AsyncRead + Send + Unpin {
     }
 }
 
-fn shows_an_end(readiness: impl Future<Output = io::Result<Ready>>) -> bool {
+fn is_read_closed(readiness: impl Future<Output = io::Result<Ready>>) -> bool {
     match pin!(readiness).poll(&mut Context::from_waker(Waker::noop())) {
         Poll::Ready(readiness) => readiness.map_or(true, |ready| ready.is_read_closed()),
         Poll::Pending => false,
@@ -91,7 +92,7 @@ impl Stream for TcpStream {
     }
 
     fn seems_closed(&self) -> bool {
-        shows_an_end(self.ready(Interest::READABLE))
+        is_read_closed(self.ready(Interest::READABLE))
     }
 
     fn detach(self: Box<Self>) -> io::Result<DetachedStream> {
@@ -102,7 +103,7 @@ impl Stream for TcpStream {
     /// Even with Nagle's algorithm off, Linux merges writes that have to wait their turn.
     #[cfg(target_os = "linux")]
     fn write_segment(&self, bytes: &[u8]) -> io::Result<usize> {
-        Ok(rustix::net::send(self, bytes, rustix::net::SendFlags::EOR)?)
+        SockRef::from(self).send_with_flags(bytes, nix::libc::MSG_EOR)
     }
 
     fn addresses(&self) -> Option<(SocketAddr, SocketAddr)> {
@@ -143,17 +144,26 @@ impl AsyncRead for Pipes {
 #[cfg(target_os = "linux")]
 impl Stream for Pipes {
     fn write_now(&self, bytes: &[u8]) -> io::Result<usize> {
-        Ok(rustix::io::write(self.input.as_ref().ok_or(ErrorKind::BrokenPipe)?, bytes)?)
+        Ok(nix::unistd::write(self.input.as_ref().ok_or(ErrorKind::BrokenPipe)?, bytes)?)
     }
 
     fn read_now(&self, space: &mut [u8]) -> io::Result<usize> {
-        Ok(rustix::io::read(&self.output, space)?)
+        Ok(nix::unistd::read(&self.output, space)?)
     }
 
     fn peek_now(&self) -> io::Result<bool> {
-        match rustix::io::ioctl_fionread(&self.output)? {
-            0 if !self.seems_closed() => Err(ErrorKind::WouldBlock.into()),
-            count => Ok(count > 0),
+        use std::os::fd::AsFd;
+
+        use nix::poll::{PollFd, PollFlags, PollTimeout, poll};
+
+        let mut pipe = [PollFd::new(self.output.as_fd(), PollFlags::POLLIN)];
+        // A signal interrupts even a poll that does not wait.
+        while poll(&mut pipe, PollTimeout::ZERO) == Err(nix::Error::EINTR) {}
+        let has_bytes = pipe[0].revents().is_some_and(|events| events.contains(PollFlags::POLLIN));
+        if has_bytes || self.seems_closed() {
+            Ok(has_bytes)
+        } else {
+            Err(ErrorKind::WouldBlock.into())
         }
     }
 
@@ -168,7 +178,7 @@ impl Stream for Pipes {
     }
 
     fn seems_closed(&self) -> bool {
-        shows_an_end(self.output.ready(Interest::READABLE))
+        is_read_closed(self.output.ready(Interest::READABLE))
     }
 
     /// A program is greeted on its table's thread, so its pipes never change runtimes.

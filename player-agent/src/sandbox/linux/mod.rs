@@ -6,14 +6,16 @@
 mod calls;
 mod environment;
 mod exposure;
+mod folder;
 mod kernel;
 mod mounts;
 #[expect(unsafe_code, reason = "no library that we can use wraps these requests")]
-mod notices;
+mod notifications;
 mod readable;
 mod runtime;
 mod scratch;
 mod supervisor;
+mod unavailable;
 mod usage;
 
 use std::io;
@@ -30,9 +32,10 @@ use kernel::{Purpose, Restrictions, Start};
 use mounts::Mounts;
 use nix::sys::signal::{Signal, killpg};
 use nix::unistd::Pid;
-use notices::Listener;
+use notifications::Listener;
 use scratch::Scratch;
 use supervisor::Supervisor;
+pub use unavailable::Unavailable;
 use usage::Meter;
 
 use super::{Breach, Sandbox};
@@ -40,46 +43,6 @@ use crate::CommandLine;
 use crate::resources::spawn_thread;
 
 const SAMPLE_EVERY: Duration = Duration::from_millis(100);
-
-/// Why this system cannot confine a program. That is no fault of the program.
-#[derive(Debug, thiserror::Error)]
-pub enum Unavailable {
-    /// There is no Landlock at all.
-    #[error(
-        "the sandbox needs Landlock, which this system does not offer: use Linux 5.13 or later, with \
-         landlock in its lsm= list, and in a container allow the landlock_* system calls"
-    )]
-    Landlock,
-    /// Another program, such as a container's manager, answers for this one's calls already.
-    #[error("the sandbox needs seccomp's user notification, which is off or in use here")]
-    Listener(#[source] io::Error),
-    /// A program's processes cannot be counted.
-    #[error(
-        "the sandbox needs /proc/PID/task/TID/children to count what a program uses: mount /proc, \
-         and use a kernel with CONFIG_PROC_CHILDREN"
-    )]
-    Proc,
-    /// Landlock is there, but refused.
-    #[error("the sandbox cannot set up Landlock")]
-    Rules(#[from] landlock::RulesetError),
-    /// The kernel has no seccomp filters, or we have none for this processor.
-    #[error("the sandbox needs seccomp filters, on x86-64, AArch64 or RISC-V")]
-    Seccomp(#[from] seccompiler::Error),
-    /// The temporary folder cannot be used.
-    #[error("the sandbox cannot make a scratch folder (TMPDIR says where)")]
-    Scratch(#[source] io::Error),
-    /// The system refused something else.
-    #[error("the sandbox cannot be set up")]
-    System(#[from] io::Error),
-}
-
-impl Unavailable {
-    /// The sandbox's own failure, if that is what the `error` of a start is.
-    pub(crate) fn behind(error: &io::Error) -> Option<Unavailable> {
-        let is_ours = error.raw_os_error() == Some(kernel::NOT_CONFINED);
-        is_ours.then(|| io::Error::other("the system refused a mount or a filter").into())
-    }
-}
 
 /// Checks that programs can be confined here, by confining a thread of our own. Once that has
 /// worked, it is not tried again.
@@ -105,7 +68,7 @@ pub(crate) struct Confinement {
     home: PathBuf,
     /// The working copy of its files, if it has any.
     folder: Option<PathBuf>,
-    /// Until it is applied.
+    /// `None` once it has been applied.
     pending: Option<(Restrictions, Start)>,
     /// Where its [`Listener`] arrives, and the addresses of its seat. A build has neither.
     supervision: Option<(UnixStream, Vec<SocketAddr>)>,
@@ -138,7 +101,7 @@ impl Confinement {
         let grants: Vec<_> =
             readable.iter().flat_map(|path| readable::grants(path, &hidden)).collect();
         let mut writable = vec![scratch.path()];
-        writable.extend(mounts.iter().flat_map(Mounts::stand_ins));
+        writable.extend(mounts.iter().flat_map(Mounts::replacements));
         let purpose = Purpose::Play { connects: !seat.is_empty() };
         let restrictions = Restrictions::new(&grants, &writable, purpose)?;
         let (ours, theirs) = UnixStream::pair()?;
@@ -200,8 +163,8 @@ impl Confinement {
         })
     }
 
-    /// Samples the running `program`, and kills it if it goes past a limit. Call the result once
-    /// it has ended, to learn whether it did.
+    /// Samples the running `program`, and kills it if it exceeds a limit. Call the returned closure
+    /// once the program has ended, to learn whether that happened.
     pub fn watch(self, program: u32) -> io::Result<impl FnOnce() -> Option<Breach> + Send> {
         if let Some((channel, seat)) = self.supervision {
             let scratch = self.meter.scratch().into();
@@ -210,16 +173,16 @@ impl Confinement {
         }
         let (program, meter) = (Pid::from_raw(program as i32), Arc::new(self.meter));
         // Landlock's rule for the program's own folder in /proc lasts only while that is in use.
-        let its_folder = std::fs::File::open(format!("/proc/{program}")).ok();
-        let verdict = Arc::new(OnceLock::new());
-        let (sampled, wanted) = (Arc::clone(&meter), Arc::downgrade(&verdict));
+        let proc_folder = std::fs::File::open(format!("/proc/{program}")).ok();
+        let outcome = Arc::new(OnceLock::new());
+        let (sampled, weak_outcome) = (Arc::clone(&meter), Arc::downgrade(&outcome));
         spawn_thread(move || {
-            leave_the_tables_core();
+            unpin_from_table_core();
             loop {
                 std::thread::sleep(SAMPLE_EVERY);
-                let Some(verdict) = wanted.upgrade() else { return };
+                let Some(outcome) = weak_outcome.upgrade() else { return };
                 if let Err(breach) = sampled.sample(program)
-                    && verdict.set(Some(breach)).is_ok()
+                    && outcome.set(Some(breach)).is_ok()
                 {
                     // Nothing in the sandbox can leave the program's group.
                     let _ = killpg(program, Signal::SIGKILL);
@@ -228,15 +191,16 @@ impl Confinement {
             }
         })?;
         Ok(move || {
-            drop(its_folder);
+            drop(proc_folder);
             // It may have died of a write that was refused, before the next sample.
-            *verdict.get_or_init(|| meter.sample(program).err())
+            *outcome.get_or_init(|| meter.sample(program).err())
         })
     }
 }
 
-/// Lets this thread use any core, so that a program with many busy threads cannot starve it.
-fn leave_the_tables_core() {
+/// Unpins this thread from the table's core, so that a program with many busy threads cannot starve
+/// it.
+fn unpin_from_table_core() {
     use nix::sched::{CpuSet, sched_getaffinity, sched_setaffinity};
     let cores = sched_getaffinity(nix::unistd::getppid());
     let _ = cores.and_then(|cores: CpuSet| sched_setaffinity(Pid::from_raw(0), &cores));

@@ -1,4 +1,4 @@
-//! What may lie among a player's files and is not its own: our output, other players, and what
+//! What may be among a player's files and is not its own: our output, other players, and what
 //! tools keep.
 
 use std::collections::BTreeSet;
@@ -9,10 +9,12 @@ use std::path::{Path, PathBuf};
 use player_agent::sandbox::Sandbox;
 use player_agent::{Kind, real_path};
 
-use super::words::{is_installed, named_paths};
+use super::named_paths::{is_installed, named_paths};
+use crate::bot::file_names::is_zip;
+use crate::common::output_files;
 
 /// What editors, version control and job schedulers keep in a folder.
-const LITTER: [&str; 14] = [
+const JUNK: [&str; 14] = [
     ".git",
     ".hg",
     ".svn",
@@ -29,33 +31,14 @@ const LITTER: [&str; 14] = [
     "CMakeFiles",
 ];
 
-/// A folder that has one of these is a tournament's or a grading's.
-const OUTPUT_MARKS: [&str; 3] = ["tournament.json", "grading.json", "shards/plan.lock"];
-
-/// What we write in such a folder, besides files that name their format.
-const OUTPUT: [&str; 13] = [
-    "bots",
-    "feedback",
-    "games",
-    "grades.csv",
-    "logs",
-    "output",
-    "report.html",
-    "results.json",
-    "retired",
-    "seats.csv",
-    "shards",
-    "standings.csv",
-    "standings.json",
-];
-
 #[derive(Debug, Default)]
 pub struct Surroundings {
     /// What no player may have, such as the folder of the results.
     secrets: Vec<PathBuf>,
     /// The code and the folders of every player, now or earlier, and where our output was sent.
     pub taken: BTreeSet<PathBuf>,
-    /// Whether the players may be strangers'. One then gets nothing for pointing at it.
+    /// Whether the players may be strangers'. A link or an argument then gives no access to files
+    /// outside a player's folder.
     pub(super) is_strict: bool,
     /// Whether they play in the sandbox, and so can reach nothing that is not in their snapshots.
     pub(super) is_confined: bool,
@@ -75,25 +58,26 @@ impl Surroundings {
         Surroundings { secrets, taken, is_strict, is_confined: sandbox.is_some() }
     }
 
-    /// Whether the file or the folder at this real `path` is a secret, or is something we wrote.
+    /// Whether the file or the folder at this canonical `path` is a secret, or is something we
+    /// wrote.
     pub(super) fn is_ours(&self, path: &Path) -> bool {
         let is_output = |folder: &Path| {
             self.secrets.iter().any(|secret| secret == folder)
-                || OUTPUT_MARKS.iter().any(|mark| folder.join(mark).is_file())
+                || output_files::MARKERS.iter().any(|marker| folder.join(marker).is_file())
         };
-        let has_our_name = OUTPUT.iter().any(|name| path.ends_with(name));
+        let has_our_name = output_files::ALL.iter().any(|name| path.ends_with(name));
         is_output(path)
             || (has_our_name && path.parent().is_some_and(is_output))
             || names_our_format(path)
     }
 
-    /// Whether the real `path` is in something that [`Surroundings::is_ours`], below `base`.
+    /// Whether the canonical `path` is in something that [`Surroundings::is_ours`], below `base`.
     pub(super) fn is_within_ours(&self, path: &Path, base: &Path) -> bool {
         path.ancestors().take_while(|above| !base.starts_with(above)).any(|up| self.is_ours(up))
     }
 }
 
-/// The code and the folders of a player, with no link in their paths.
+/// The code and the folders of a player, as canonical paths.
 fn places_of(kind: &Kind) -> Vec<PathBuf> {
     let mut places: Vec<PathBuf> = match (kind, kind.command()) {
         (Kind::Bot(path), _) => vec![path.into()],
@@ -108,7 +92,7 @@ fn places_of(kind: &Kind) -> Vec<PathBuf> {
         _ => Vec::new(),
     };
     places = places.iter().flat_map(fs::canonicalize).collect();
-    let is_code = |place: &&PathBuf| place.is_file() && !super::is_zip(&place.to_string_lossy());
+    let is_code = |place: &&PathBuf| place.is_file() && !is_zip(&place.to_string_lossy());
     let folders: Vec<_> = places.iter().filter(is_code).flat_map(|file| file.parent()).collect();
     folders.into_iter().map(PathBuf::from).chain(places.clone()).collect()
 }
@@ -122,28 +106,23 @@ fn names_our_format(path: &Path) -> bool {
     is_read && start.starts_with(br#"{"format":"referee-"#)
 }
 
-pub(super) fn is_litter(path: &Path) -> bool {
+pub(super) fn is_junk(path: &Path) -> bool {
     let name = path.file_name().unwrap_or_default().to_string_lossy();
-    LITTER.iter().any(|litter| litter.eq_ignore_ascii_case(&name))
+    JUNK.iter().any(|junk| junk.eq_ignore_ascii_case(&name))
         || name.ends_with(['~', '#'])
         || (name.starts_with('.') && (name.ends_with(".swp") || name.starts_with(".nfs")))
         || (name.starts_with("slurm-") && name.ends_with(".out"))
         || path.join("CACHEDIR.TAG").is_file()
 }
 
-/// Whether `folder` is a Python of its own. That is installed software, like any other Python.
-pub(super) fn is_environment(folder: &Path) -> bool {
-    folder.join("pyvenv.cfg").is_file() || folder.join("conda-meta").is_dir()
-}
-
-/// Whether a compiler wrote `folder`, whose subfolders are then only its workings.
+/// Whether a compiler wrote `folder`, whose subfolders then hold only intermediate files.
 pub(super) fn is_build_output(folder: &Path) -> bool {
     folder.ancestors().skip(1).take(3).any(|above| above.join("CACHEDIR.TAG").is_file())
-        && !is_litter(folder)
+        && !is_junk(folder)
 }
 
-/// What the real `folder` is, if it plainly is not one bot's.
-pub(super) fn common_place(folder: &Path) -> Option<&'static str> {
+/// A description of the canonical `folder`, if it is plainly shared and not one bot's.
+pub(super) fn shared_folder_kind(folder: &Path) -> Option<&'static str> {
     let home = dirs::home_dir().map(|home| real_path(&home));
     let is_in_home = |name| home.as_ref().is_some_and(|home| folder == home.join(name));
     let temporary = [std::env::temp_dir(), "/tmp".into(), "/var/tmp".into(), "/dev/shm".into()];

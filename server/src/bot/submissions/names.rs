@@ -1,16 +1,16 @@
-//! Whose file an entry of a class's download is, by the names that Canvas and Moodle give.
+//! Finding the student in the file names that Canvas and Moodle give to a class's download.
 //!
 //! Canvas makes them in `lib/content_zipper.rb`, and Moodle in `mod/assign/classes/downloader.php`.
 
-use super::super::files::stem_and_extension;
-use super::super::language::pattern;
+use crate::bot::file_names::stem_and_extension;
+use crate::bot::language::pattern;
 
 /// Who handed something in.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Student {
     pub name: String,
     pub id: Option<String>,
-    /// Only Canvas tells.
+    /// Only Canvas reports this.
     pub is_late: Option<bool>,
 }
 
