@@ -14,18 +14,16 @@ pub fn workspace() -> &'static Path {
     Path::new(concat!(env!("CARGO_MANIFEST_DIR"), "/.."))
 }
 
-/// A command for the `dist` build of `referee`, which is brought up to date first.
+/// A command for the release build of `referee`, which is brought up to date first.
 pub fn referee() -> Result<Command> {
     static BUILT: OnceLock<bool> = OnceLock::new();
     let built = BUILT.get_or_init(|| {
         let mut cargo = Command::new(env!("CARGO"));
-        cargo
-            .args(["build", "--quiet", "--profile=dist", "--bin", "referee"])
-            .current_dir(workspace());
+        cargo.args(["build", "--quiet", "--release", "--bin", "referee"]).current_dir(workspace());
         cargo.status().is_ok_and(|status| status.success())
     });
-    ensure!(*built, "`cargo build --profile dist` failed");
-    let name = format!("../dist/referee{}", env::consts::EXE_SUFFIX);
+    ensure!(*built, "`cargo build --release` failed");
+    let name = format!("referee{}", env::consts::EXE_SUFFIX);
     Ok(Command::new(env::current_exe()?.with_file_name(name)))
 }
 

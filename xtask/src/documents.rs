@@ -33,6 +33,7 @@ const DOCUMENTS: [(&str, &str, &[&str]); 2] = [
             "internals/architecture",
             "reference/protocol",
             "internals/search",
+            "reference/solve",
             "reference/logs",
             "reference/http",
             "internals/performance",
