@@ -17,7 +17,7 @@ fn failures(ran: &Ran) -> Vec<&str> {
 fn a_narrow_flaw_fails_only_its_own_trials() {
     let cases: [(&str, &[&str], &str); 7] = [
         ("block", &["a block"], "a blocked cell looks empty"),
-        ("strict", &["unknown fields"], "pass over types and fields"),
+        ("strict", &["unknown fields"], "ignore types and fields"),
         ("no-tokens", &["betting"], "AssertionError"),
         ("two-seats", &["three players"], "marks 1 to 9"),
         ("seat-1", &["seat 2"], "its own seat"),
