@@ -4,6 +4,7 @@ use std::fs::File;
 use std::io::{BufRead, BufReader};
 use std::path::Path;
 
+use anyhow::Context;
 use games::Ledger;
 use protocol::Summary;
 
@@ -33,19 +34,25 @@ pub struct Audit {
     pub(crate) hasher: LineHasher,
 }
 
-/// As [`audit`], for the file at `path`. The error names the file.
+/// As [`audit`], for the file at `path`. The error is a [`LogError`] under the file's name.
 pub fn audit_file(path: &Path, view: &mut dyn View) -> anyhow::Result<Audit> {
-    audit_path(path, view).map_err(|error| anyhow::anyhow!("{}: {error}", path.display()))
-}
-
-/// As [`audit`], for the file at `path`.
-pub(crate) fn audit_path(path: &Path, view: &mut dyn View) -> Result<Audit, LogError> {
-    audit(BufReader::new(File::open(path).map_err(LogError::Io)?), view)
+    let file = File::open(path).map_err(LogError::Io);
+    let audited = file.and_then(|file| audit(BufReader::new(file), view));
+    audited.with_context(|| path.display().to_string())
 }
 
 /// Checks every game of a log, and shows it to `view`. Stops early if the view has a reason to
 /// stop.
 pub fn audit(input: impl BufRead, view: &mut dyn View) -> Result<Audit, LogError> {
+    audit_with_progress(input, view, |_| {})
+}
+
+/// As [`audit`], but `on_progress` sees how the log stands after its header and after each game.
+pub fn audit_with_progress(
+    input: impl BufRead,
+    view: &mut dyn View,
+    mut on_progress: impl FnMut(&Audit),
+) -> Result<Audit, LogError> {
     let (header, mut reader) = Reader::open(input)?;
     let mut audit = Audit {
         tally: Tally::new(&header),
@@ -56,6 +63,7 @@ pub fn audit(input: impl BufRead, view: &mut dyn View) -> Result<Audit, LogError
         length: reader.offset(),
         hasher: LineHasher::default(),
     };
+    on_progress(&audit);
     view.event(&Event::MatchStarted { header: &audit.header, tally: &audit.tally });
     while let Some(entry) = reader.next_entry()? {
         let wrong = |flaw| LogError::Wrong { line: reader.line(), flaw };
@@ -90,6 +98,7 @@ pub fn audit(input: impl BufRead, view: &mut dyn View) -> Result<Audit, LogError
                 }
                 audit.tally.add(&record);
                 audit.length = reader.offset();
+                on_progress(&audit);
                 view.event(&Event::GameOver { record: &record, tally: &audit.tally });
                 if view.reason_to_stop().is_some() {
                     return Ok(audit);

@@ -16,14 +16,13 @@ pub mod traffic;
 pub mod views;
 mod writer;
 
-pub(crate) use audit::audit_path;
-pub use audit::{Audit, audit, audit_file};
+pub use audit::{Audit, audit, audit_file, audit_with_progress};
 pub(crate) use digest::{Digest, LineHasher};
 pub use exclusive::is_being_written;
 pub(crate) use lines::StopCause;
 pub use lines::{Closing, FORMAT, Header, LoggedPlayer, MOVE_TIME, TableSettings, VERSION};
 pub use reader::{Entry, LogError, Reader};
 pub use reenact::{Flaw, reenact};
-pub(crate) use writer::{
-    DEFAULT_FOLDER, LogWriter, PendingLog, WriteError, has_begun, remove_if_not_begun,
+pub use writer::{
+    DEFAULT_FOLDER, LogTarget, LogWriter, PendingLog, WriteError, has_begun, remove_if_not_begun,
 };

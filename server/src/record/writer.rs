@@ -38,50 +38,64 @@ pub enum WriteError {
     NotAppended(PathBuf, Arc<io::Error>),
 }
 
+/// Where the log goes.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum LogTarget {
+    Nowhere,
+    /// This file, which must not exist.
+    File(PathBuf),
+    /// A new file in `folder`, with `label` in its name.
+    Folder {
+        folder: PathBuf,
+        label: String,
+    },
+}
+
+impl LogTarget {
+    fn create(&self) -> Result<Option<LogWriter>, WriteError> {
+        match self {
+            LogTarget::Nowhere => Ok(None),
+            LogTarget::File(path) => LogWriter::create(path).map(Some),
+            LogTarget::Folder { folder, label } => LogWriter::create_in(folder, label).map(Some),
+        }
+    }
+}
+
 /// The log of a match that has not begun. A new one has no file yet, so a referee that is killed
 /// while it waits for its players leaves none.
 #[derive(Debug)]
 pub enum PendingLog {
-    At(PathBuf),
-    /// A file in `folder`, named after the time and `label`.
-    In {
-        folder: PathBuf,
-        label: String,
-    },
+    New(LogTarget),
     /// From [`LogWriter::reopen`].
     Reopened(Box<LogWriter>),
 }
 
 impl PendingLog {
-    /// A new log at `path`. It is created and removed once, so that a mistake shows before any
-    /// player starts.
-    pub fn at(path: &Path) -> Result<PendingLog, WriteError> {
-        drop(LogWriter::create(path)?);
-        Ok(PendingLog::At(path.into()))
-    }
-
-    /// As [`PendingLog::at`], for a new file in `folder`.
-    pub fn in_folder(folder: &Path, label: &str) -> anyhow::Result<PendingLog> {
-        fs::create_dir_all(folder).map_err(|error| {
-            let fix = "give --log PATH somewhere writable, or --no-log";
-            anyhow!("cannot make the log folder {}: {error}; {fix}", folder.display())
-        })?;
-        drop(LogWriter::create_in(folder, label)?);
-        Ok(PendingLog::In { folder: folder.into(), label: label.into() })
+    /// A new log, if `target` asks for one. It is created and removed once, so that a mistake shows
+    /// before any player starts.
+    pub fn new(target: &LogTarget) -> anyhow::Result<Option<PendingLog>> {
+        if let LogTarget::Folder { folder, .. } = target {
+            fs::create_dir_all(folder).map_err(|error| {
+                let fix = "give --log PATH somewhere writable, or --no-log";
+                anyhow!("cannot make the log folder {}: {error}; {fix}", folder.display())
+            })?;
+        }
+        Ok(target.create()?.map(|_| PendingLog::New(target.clone())))
     }
 
     /// Writes the header of a new log, or cuts off what follows the games of a reopened one.
-    pub fn begin(self, header: &Header) -> Result<LogWriter, WriteError> {
-        let mut log = match self {
-            PendingLog::At(path) => LogWriter::create(&path)?,
-            PendingLog::In { folder, label } => LogWriter::create_in(&folder, &label)?,
+    pub fn begin(self, header: &Header) -> Result<Option<LogWriter>, WriteError> {
+        match self {
+            PendingLog::New(target) => {
+                let Some(mut log) = target.create()? else { return Ok(None) };
+                log.append(header)?;
+                Ok(Some(log))
+            }
             PendingLog::Reopened(mut log) => {
                 log.cut().and_then(|()| log.end_last_line()).map_err(|e| log.failure(e))?;
-                return Ok(*log);
+                Ok(Some(*log))
             }
-        };
-        log.append(header)?;
-        Ok(log)
+        }
     }
 }
 

@@ -146,7 +146,7 @@ impl Scorer {
             return;
         }
         match state.pending_log.take().map(|log| log.begin(&state.header)).transpose() {
-            Ok(log) => state.log = log,
+            Ok(log) => state.log = log.flatten(),
             Err(problem) => return self.control.stop(problem.into()),
         }
         self.views.tell(&Event::MatchStarted { header: &state.header, tally: &state.tally });

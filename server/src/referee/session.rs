@@ -22,7 +22,7 @@ pub use crate::referee::options::{Humans, OnSeatFailure, SessionOptions};
 pub use crate::referee::report::Report;
 use crate::referee::scorer::{InitialState, Scorer};
 use crate::referee::table::{self, MatchContext};
-use crate::settings::{LogTarget, Settings};
+use crate::settings::Settings;
 
 /// A match whose ports are open.
 pub struct Session {
@@ -175,11 +175,7 @@ fn fresh_start(settings: &Settings) -> anyhow::Result<InitialState> {
         let name = player.name.clone().unwrap_or_else(|| player.kind.label());
         LoggedPlayer { seat, name, spec: player.kind.as_given() }
     });
-    let log = match &settings.log {
-        LogTarget::Nowhere => None,
-        LogTarget::File(path) => Some(PendingLog::at(path)?),
-        LogTarget::Folder { folder, label } => Some(PendingLog::in_folder(folder, label)?),
-    };
+    let log = PendingLog::new(&settings.log)?;
     let header = Header::new(settings.setup.clone(), players.collect(), settings.table_settings());
     Ok(InitialState { header, past: None, log })
 }

@@ -10,7 +10,7 @@ mod resolve;
 mod values;
 
 use std::net::IpAddr;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::time::Duration;
 
 use games::core::Setup;
@@ -26,9 +26,9 @@ pub use presets::{find_game_or_preset, find_preset, preset_names, presets};
 pub use resolve::FIRST_PORT;
 pub use values::{address, seconds, seed, whole};
 
-pub use crate::record::MOVE_TIME;
 use crate::record::TableSettings;
 use crate::record::link::{Link, SeatLink};
+pub use crate::record::{LogTarget, MOVE_TIME};
 
 /// The time to take a seat, unless `--join-time` says otherwise.
 pub const JOIN_TIME: Duration = Duration::from_secs(30);
@@ -94,19 +94,6 @@ pub enum Pin {
     BuiltIn,
     /// Outside programs too.
     All,
-}
-
-/// Where the log goes.
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub enum LogTarget {
-    Nowhere,
-    /// This file, which must not exist.
-    File(PathBuf),
-    /// A new file in `folder`, with `label` in its name.
-    Folder {
-        folder: PathBuf,
-        label: String,
-    },
 }
 
 impl Settings {

@@ -5,7 +5,7 @@ use minijinja::{Value, context};
 use serde_json::json;
 
 use super::bundle;
-use super::review::ShownReview;
+use super::review::shown_review;
 use super::templates::script_json;
 use super::tournament::samples::SampleGame;
 use crate::grade::lost::{LostGame, MAX_SHOWN};
@@ -24,7 +24,7 @@ pub fn feedback(rules: &Rules, grade: &Grade<'_>, lost: &[Vec<LostGame>]) -> Str
     let shown = |game: &LostGame| {
         let mut shown = json!(SampleGame::of(game.players.clone(), &game.played));
         shown["number"] = game.number.into();
-        shown["review"] = json!(game.review.as_ref().map(|one| ShownReview::of(&game.played, one)));
+        shown["review"] = json!(game.review.as_ref().map(|one| shown_review(&game.played, one)));
         shown["opens_at"] = game.decisive_mistake().map(|mistake| mistake.ply).into();
         shown
     };

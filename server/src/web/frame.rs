@@ -6,7 +6,7 @@ use std::sync::Arc;
 use games::core::{
     Ending, Game, GameState, Picture, PlayerView, Reason, Rules, Square, TurnRecord,
 };
-use games::{Action, Ledger, Seat, SeatSet};
+use games::{Action, Ledger, Seat};
 use serde::Serialize;
 
 /// What a page needs to know of a match's game, whatever the position.
@@ -41,44 +41,63 @@ impl Look {
 /// A table takes one at every move, so it is only a copy. It becomes a [`Frame`], with a picture,
 /// when it is sent to someone.
 #[derive(Debug, Clone, Serialize)]
-#[serde(into = "Frame")]
 pub struct Snapshot {
     pub game: u64,
     pub ply: usize,
+    #[serde(skip)]
     state: Arc<dyn GameState>,
-    mover: Seat,
-    active: SeatSet,
+    /// Whose turn it is; `None` once the game is over.
+    mover: Option<Seat>,
+    active: Vec<Seat>,
     last: Option<Action>,
-    heads: Option<bool>,
+    coin: Option<&'static str>,
     blocked: Option<Action>,
-    ledger: Option<Ledger>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    tokens: Option<Vec<i64>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pot: Option<i64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     clock_ms: Option<Vec<u64>>,
-    ending: Option<Ending>,
+    result: Option<GameResult>,
 }
 
 impl Snapshot {
     pub fn of(game: &Game) -> Snapshot {
+        let result = |Ending { winner, reason, scores, .. }| GameResult { winner, reason, scores };
         Snapshot {
             game: game.number(),
             ply: game.ply(),
             state: Arc::clone(game.state()),
-            mover: game.mover(),
-            active: game.active(),
+            mover: game.ending().is_none().then_some(game.mover()),
+            active: game.active().iter().collect(),
             last: game.last().cloned(),
-            heads: game.coin(),
+            coin: game.coin().map(|heads| if heads { "heads" } else { "tails" }),
             blocked: game.blocked().cloned(),
-            ledger: game.ledger().cloned(),
+            tokens: game.ledger().map(|ledger| ledger.tokens().to_vec()),
+            pot: game.ledger().map(Ledger::pot),
             clock_ms: game.clocks_ms(),
-            ending: game.ending().cloned(),
+            result: game.ending().cloned().map(result),
         }
     }
 
     /// The same, once the mover's game clock has run down to `left_ms`.
     pub fn with_movers_clock(mut self, left_ms: u64) -> Snapshot {
-        if let Some(clocks) = &mut self.clock_ms {
-            clocks[self.mover.index()] = left_ms;
+        if let (Some(clocks), Some(mover)) = (&mut self.clock_ms, self.mover) {
+            clocks[mover.index()] = left_ms;
         }
         self
+    }
+
+    pub fn into_frame(self) -> Frame {
+        let Snapshot { state, last, blocked, mover, .. } = &self;
+        let picture = state.picture(last.as_ref(), *mover).with_block(blocked.as_ref());
+        Frame {
+            view: state.view(),
+            blocked_words: blocked.as_ref().map(|mv| state.move_text(mv).suggestion),
+            line: picture.winning_squares(),
+            picture,
+            snapshot: self,
+        }
     }
 
     /// The words for `turns` of this game.
@@ -102,62 +121,20 @@ pub struct TurnWords {
 
 /// The `frame` that `docs/reference/http.md` describes.
 #[derive(Serialize)]
-struct Frame {
-    game: u64,
-    ply: usize,
-    /// Whose turn it is; `None` once the game is over.
-    mover: Option<Seat>,
-    active: Vec<Seat>,
+pub struct Frame {
+    #[serde(flatten)]
+    snapshot: Snapshot,
     #[serde(flatten)]
     view: PlayerView,
-    last: Option<Action>,
-    coin: Option<&'static str>,
-    blocked: Option<Action>,
     blocked_words: Option<String>,
     line: Vec<Square>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    tokens: Option<Vec<i64>>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pot: Option<i64>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    clock_ms: Option<Vec<u64>>,
-    result: Option<GameResult>,
     picture: Picture,
 }
 
-#[derive(Serialize)]
+#[derive(Debug, Clone, Serialize)]
 struct GameResult {
     winner: Option<Seat>,
     reason: Reason,
     #[serde(skip_serializing_if = "Option::is_none")]
     scores: Option<Vec<i64>>,
-}
-
-impl From<Snapshot> for Frame {
-    fn from(snapshot: Snapshot) -> Frame {
-        let Snapshot { state, last, blocked, ledger, ending, .. } = snapshot;
-        let mover = ending.is_none().then_some(snapshot.mover);
-        let picture = state.picture(last.as_ref(), mover).with_block(blocked.as_ref());
-        Frame {
-            game: snapshot.game,
-            ply: snapshot.ply,
-            mover,
-            active: snapshot.active.iter().collect(),
-            view: state.view(),
-            last,
-            coin: snapshot.heads.map(|heads| if heads { "heads" } else { "tails" }),
-            blocked_words: blocked.as_ref().map(|mv| state.move_text(mv).suggestion),
-            blocked,
-            line: picture.winning_squares(),
-            tokens: ledger.as_ref().map(|ledger| ledger.tokens().to_vec()),
-            pot: ledger.as_ref().map(Ledger::pot),
-            clock_ms: snapshot.clock_ms,
-            result: ending.map(|Ending { winner, reason, scores, .. }| GameResult {
-                winner,
-                reason,
-                scores,
-            }),
-            picture,
-        }
-    }
 }

@@ -79,7 +79,7 @@ async fn change_link(
     if path.live.is_over() {
         return Err(HttpError::MatchOver);
     }
-    let links = path.live.wire().live_links();
+    let links = path.live.wire().live_links.clone();
     let links = links.ok_or_else(|| {
         refusal("links cannot be changed in a tournament, or in a match with several tables")
     })?;

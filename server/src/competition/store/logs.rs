@@ -15,7 +15,7 @@ use crate::competition::plan::shard::Shard;
 use crate::competition::plan::{Plan, Version};
 use crate::competition::stats::results::Results;
 use crate::competition::stats::score::BatchScore;
-use crate::record::{Audit, Header, LogError, Reader, audit_path, has_begun};
+use crate::record::{Audit, Header, LogError, Reader, audit_file, has_begun};
 
 pub const LOGS: &str = "logs";
 
@@ -33,13 +33,13 @@ pub fn read_batch(
         return Ok(None);
     }
     let mut score = BatchScore::new(schedule, number);
-    let audit = audit_path(&log, &mut score).map_err(|error| {
-        let fix = match error {
+    let audit = audit_file(&log, &mut score).map_err(|error| {
+        let fix = match error.downcast_ref() {
             // The log itself may be sound, and another machine may be writing it.
-            LogError::Io(_) | LogError::TooNew(_) => "",
+            Some(LogError::Io(_) | LogError::TooNew(_)) => "",
             _ => "; put back a copy of it, or delete it, and its batch is played again",
         };
-        anyhow!("{}: {error}{fix}", log.display())
+        anyhow!("{error:#}{fix}")
     })?;
     check_header(&log, &audit.header, &schedule.plan, &score.batch)?;
     Ok(Some(score_so_far(score, &audit)))

@@ -23,7 +23,6 @@ use tokio::task::JoinSet;
 
 pub use relay::{SeatRequest, Sitting, TurnAnswer};
 use seat::SeatInfo;
-pub use state::Glance;
 use state::{MatchState, MatchStatus};
 use wire::{Onlooker, WireHistory};
 
@@ -159,8 +158,10 @@ impl LiveMatch {
         }
     }
 
-    pub fn glance(&self) -> Glance {
-        self.state().glance()
+    /// Copies first, so that the table never waits for the picture.
+    pub fn glance(&self) -> Value {
+        let copy = self.state().clone();
+        copy.glance()
     }
 
     /// Whether `seat` has a player now.

@@ -7,6 +7,7 @@ use games::core::{Game, GameTime, Phase, Rules, TurnRecord};
 use protocol::Summary;
 use serde::ser::SerializeMap;
 use serde::{Serialize, Serializer};
+use serde_json::{Value, json};
 
 use super::Origin;
 use super::seat::{Countdown, SeatInfo};
@@ -29,23 +30,6 @@ pub enum MatchStatus {
     Over,
 }
 
-/// The score as pages get it. A tally is made into a summary only when it is sent.
-#[derive(Clone)]
-enum ShownSummary {
-    Running(Tally),
-    /// Only this has the seed, and only if the match cannot be resumed.
-    Final(Summary),
-}
-
-impl Serialize for ShownSummary {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        match self {
-            ShownSummary::Running(tally) => tally.summary().serialize(serializer),
-            ShownSummary::Final(summary) => summary.serialize(serializer),
-        }
-    }
-}
-
 /// The game on the board. Its picture and its words are made only when it is sent.
 #[derive(Clone, Default)]
 struct CurrentGame {
@@ -56,7 +40,8 @@ struct CurrentGame {
 }
 
 impl CurrentGame {
-    fn frame(&self) -> Option<Snapshot> {
+    /// The snapshot, with the mover's clock as it is now.
+    fn now(&self) -> Option<Snapshot> {
         let snapshot = self.snapshot.clone()?;
         Some(match &self.clock {
             Some(clock) => snapshot.with_movers_clock(clock.rough_ms()),
@@ -69,7 +54,7 @@ impl Serialize for CurrentGame {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let words = self.snapshot.as_ref().map(|snapshot| snapshot.words(&self.turns));
         let mut fields = serializer.serialize_map(None)?;
-        fields.serialize_entry("frame", &self.frame())?;
+        fields.serialize_entry("frame", &self.now().map(Snapshot::into_frame))?;
         fields.serialize_entry("turns", &self.turns)?;
         fields.serialize_entry("words", &words.unwrap_or_default())?;
         fields.end()
@@ -96,26 +81,10 @@ pub struct MatchState {
     pub seats: Vec<SeatInfo>,
     #[serde(flatten)]
     current: CurrentGame,
-    score: Option<ShownSummary>,
+    /// Only the final one has the seed, and only if the match cannot be resumed.
+    score: Option<Summary>,
     chart: ScoreChart,
     notes: VecDeque<String>,
-}
-
-/// Some of the fields of a [`MatchState`].
-#[derive(Serialize)]
-pub struct Glance {
-    id: String,
-    status: MatchStatus,
-    games: u64,
-    seats: Vec<GlancedSeat>,
-    frame: Option<Snapshot>,
-    score: Option<ShownSummary>,
-}
-
-#[derive(Serialize)]
-struct GlancedSeat {
-    name: String,
-    taken: bool,
 }
 
 impl MatchState {
@@ -187,16 +156,16 @@ impl MatchState {
     }
 
     /// The few fields that a small board in a grid of matches needs.
-    pub fn glance(&self) -> Glance {
-        let seat = |info: &SeatInfo| GlancedSeat { name: info.name.clone(), taken: info.taken };
-        Glance {
-            id: self.id.clone(),
-            status: self.status,
-            games: self.games,
-            seats: self.seats.iter().map(seat).collect(),
-            frame: self.current.frame(),
-            score: self.score.clone(),
-        }
+    pub fn glance(&self) -> Value {
+        let seat = |info: &SeatInfo| json!({ "name": info.name, "taken": info.taken });
+        json!({
+            "id": self.id,
+            "status": self.status,
+            "games": self.games,
+            "seats": self.seats.iter().map(seat).collect::<Vec<_>>(),
+            "frame": self.current.now().map(Snapshot::into_frame),
+            "score": self.score,
+        })
     }
 
     fn show(&mut self, game: &Game) {
@@ -216,7 +185,7 @@ impl MatchState {
 
     fn set_score(&mut self, tally: &Tally) {
         self.chart.add(tally);
-        self.score = Some(ShownSummary::Running(tally.clone()));
+        self.score = Some(tally.summary());
     }
 
     /// Whether the board shows this turn of this game, still to be taken.
@@ -229,9 +198,9 @@ impl MatchState {
         // Anyone may watch, so the folder's path is left out.
         let file = summary.log.as_ref().and_then(|path| Path::new(path).file_name());
         let log = file.map(|name| name.to_string_lossy().into_owned());
-        self.score = Some(ShownSummary::Final(Summary { log, ..summary.clone() }));
+        self.score = Some(Summary { log, ..summary.clone() });
         self.status = MatchStatus::Over;
-        (self.current.snapshot, self.current.clock) = (self.current.frame(), None);
+        (self.current.snapshot, self.current.clock) = (self.current.now(), None);
         self.clear_open_turns();
     }
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use games::Seat;
-use serde::{Serialize, Serializer};
+use serde::Serialize;
 use serde_json::{Value, json};
 
 use crate::common::keys::BLANK;
@@ -37,12 +37,10 @@ pub struct WireHistory {
     bytes: u64,
     notes: VecDeque<WireNote>,
     seats: Vec<WireSeat>,
-    #[serde(rename = "links_can_change", serialize_with = "is_present")]
-    live_links: Option<Arc<Links>>,
-}
-
-fn is_present<S: Serializer>(links: &Option<Arc<Links>>, serializer: S) -> Result<S::Ok, S::Error> {
-    serializer.serialize_bool(links.is_some())
+    /// The match's links, if they can be changed. A change comes back here as an event, so this
+    /// history must not be locked meanwhile.
+    #[serde(rename = "links_can_change", serialize_with = "super::seat::is_some")]
+    pub live_links: Option<Arc<Links>>,
 }
 
 #[derive(Clone, Serialize)]
@@ -116,12 +114,6 @@ impl WireHistory {
             seats: Seat::all(Seat::MAX).zip(&session.settings().links).map(seat).collect(),
             live_links: session.live_links(),
         }
-    }
-
-    /// The match's links, if they can be changed. A change comes back here as an event, so this
-    /// history must not be locked meanwhile.
-    pub fn live_links(&self) -> Option<Arc<Links>> {
-        self.live_links.clone()
     }
 
     /// The same, without each `info` that `onlooker` may not see.

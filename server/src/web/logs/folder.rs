@@ -12,9 +12,8 @@ use tokio::sync::Semaphore;
 
 use super::index::LogIndex;
 use super::tail::games_in;
-use crate::common::{keys, lock};
-use crate::record::Reader;
-use crate::record::is_being_written;
+use crate::common::lock;
+use crate::record::{Reader, is_being_written};
 use crate::web::error::HttpError;
 
 /// The most logs that are listed, the newest first.
@@ -49,15 +48,6 @@ impl LogFolder {
         let (workers, uploads) = (Arc::new(Semaphore::new(4)), Semaphore::new(1));
         let reviews = Arc::new(Semaphore::new(1));
         Arc::new(LogFolder { folder, open, indexing, workers, reviews, uploads })
-    }
-
-    /// The newest logs in the folder.
-    pub async fn list(self: &Arc<Self>) -> Result<Value, HttpError> {
-        self.in_background(|logs| Ok(logs.read_listing())).await
-    }
-
-    pub async fn overview(self: &Arc<Self>, name: String) -> Result<Value, HttpError> {
-        self.in_background(move |logs| Ok(logs.index(&name)?.overview.clone())).await
     }
 
     pub async fn game(
@@ -114,14 +104,8 @@ impl LogFolder {
         self.in_background(job).await
     }
 
-    /// Keeps a dropped log under a new name, and gives its overview.
-    pub async fn add_dropped(self: &Arc<Self>, file: File) -> Result<Value, HttpError> {
-        let name = format!("dropped-{}", keys::new_key());
-        self.in_background(move |logs| Ok(logs.read(&name, None, file).overview.clone())).await
-    }
-
     /// Runs `job` away from the thread that serves the pages.
-    async fn in_background(
+    pub(super) async fn in_background(
         self: &Arc<Self>,
         job: impl FnOnce(&LogFolder) -> Result<Value, HttpError> + Send + 'static,
     ) -> Result<Value, HttpError> {
@@ -151,7 +135,7 @@ impl LogFolder {
     }
 
     /// The index of `name` as the file is now.
-    fn index(&self, name: &str) -> Result<Arc<LogIndex>, HttpError> {
+    pub(super) fn index(&self, name: &str) -> Result<Arc<LogIndex>, HttpError> {
         let Some((path, metadata)) = self.locate(name) else {
             return self.cached(name, Option::is_none).ok_or(HttpError::NoSuchLog);
         };
@@ -167,7 +151,7 @@ impl LogFolder {
         }
     }
 
-    fn read(&self, name: &str, version: FileVersion, file: File) -> Arc<LogIndex> {
+    pub(super) fn read(&self, name: &str, version: FileVersion, file: File) -> Arc<LogIndex> {
         let _one_at_a_time = lock(&self.indexing);
         self.cached(name, |known| *known == version).unwrap_or_else(|| {
             let index = Arc::new(LogIndex::build(name, file));
@@ -179,7 +163,8 @@ impl LogFolder {
         })
     }
 
-    fn read_listing(&self) -> Value {
+    /// The newest logs in the folder.
+    pub(super) fn read_listing(&self) -> Value {
         let entries = fs::read_dir(&self.folder).into_iter().flatten().flatten();
         let names = entries.filter_map(|entry| entry.file_name().into_string().ok());
         let found = names.filter_map(|name| {

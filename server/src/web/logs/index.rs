@@ -4,24 +4,21 @@
 //! bookmark before it, through the same rules that verified it.
 
 use std::fs::File;
-use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom};
+use std::io::{BufReader, Seek, SeekFrom};
 use std::sync::Mutex;
-use std::sync::atomic::AtomicU64;
-use std::sync::atomic::Ordering::Relaxed;
 
 use games::Ledger;
 use protocol::Summary;
 use serde_json::{Value, json};
 
 use crate::common::lock;
-use crate::record::event::{Event, View};
 use crate::record::link::LinkChange;
 use crate::record::played::{LoggedGames, PlayedGame, USUAL_REVIEW};
 use crate::record::tally::Tally;
-use crate::record::{Audit, Header, audit};
+use crate::record::{Audit, Header, audit_with_progress};
 use crate::web::chart::ScoreChart;
 use crate::web::frame::{Look, Snapshot};
-use crate::web::review::ShownReview;
+use crate::web::review::shown_review;
 
 /// The games from one bookmark to the next.
 const BOOKMARK_GAP: u64 = 256;
@@ -44,69 +41,21 @@ pub struct LogIndex {
     pub overview: Value,
 }
 
-/// Counts the bytes that a reader has taken.
-struct CountingReader<'a, R> {
-    inner: BufReader<R>,
-    offset: &'a AtomicU64,
-}
-
-impl<R: Read> Read for CountingReader<'_, R> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        self.inner.read(buffer).inspect(|&count| _ = self.offset.fetch_add(count as u64, Relaxed))
-    }
-}
-
-impl<R: Read> BufRead for CountingReader<'_, R> {
-    fn fill_buf(&mut self) -> io::Result<&[u8]> {
-        self.inner.fill_buf()
-    }
-
-    fn consume(&mut self, count: usize) {
-        self.offset.fetch_add(count as u64, Relaxed);
-        self.inner.consume(count);
-    }
-}
-
-/// Collects the bookmarks and the chart while the log is verified.
-#[derive(Default)]
-struct IndexBuilder {
-    header: Option<Header>,
-    ledger: Option<Ledger>,
-    tally: Option<Tally>,
-    bookmarks: Vec<Bookmark>,
-    chart: ScoreChart,
-}
-
-impl View for (&mut IndexBuilder, &AtomicU64) {
-    fn event(&mut self, event: &Event<'_>) {
-        let (builder, offset) = self;
-        let tally = match *event {
-            Event::MatchStarted { header, tally } => {
-                (builder.header, builder.ledger) = (Some(header.clone()), header.setup.ledger());
-                tally
-            }
-            Event::GameOver { tally, .. } => tally,
-            Event::Played(game) if game.number().is_multiple_of(BOOKMARK_GAP) => {
-                return builder.ledger = game.ledger().cloned();
-            }
-            _ => return,
-        };
-        if tally.games().is_multiple_of(BOOKMARK_GAP) {
-            let (offset, ledger) = (offset.load(Relaxed), builder.ledger.clone());
-            builder.bookmarks.push(Bookmark { offset, ledger, tally: tally.clone() });
-        }
-        builder.chart.add(tally);
-        builder.tally = Some(tally.clone());
-    }
-}
-
 impl LogIndex {
     /// Reads all of `file`. A log that is wrong, or is no log, gives an index that says so.
     pub fn build(name: &str, file: File) -> LogIndex {
-        let (mut builder, offset) = (IndexBuilder::default(), AtomicU64::new(0));
-        let reader = CountingReader { inner: BufReader::new(&file), offset: &offset };
-        let audited = audit(reader, &mut (&mut builder, &offset));
-        let IndexBuilder { header, tally, bookmarks, chart, .. } = builder;
+        let (mut header, mut tally) = (None, None);
+        let (mut bookmarks, mut chart) = (Vec::new(), ScoreChart::default());
+        let audited = audit_with_progress(BufReader::new(&file), &mut (), |so_far| {
+            if so_far.tally.games().is_multiple_of(BOOKMARK_GAP) {
+                let (ledger, tally) = (so_far.ledger.clone(), so_far.tally.clone());
+                bookmarks.push(Bookmark { offset: so_far.length, ledger, tally });
+            }
+            chart.add(&so_far.tally);
+            // These are kept, since a wrong log is still shown up to its first wrong game.
+            header.get_or_insert_with(|| so_far.header.clone());
+            tally = Some(so_far.tally.clone());
+        });
         let games = tally.as_ref().map_or(0, Tally::games);
         let score = match &audited {
             Ok(audit) => Some(Summary { seed: None, ..audit.summary() }),
@@ -139,16 +88,16 @@ impl LogIndex {
     ///
     /// If the log is not closed yet, `hides_info` is asked whether to leave each `info` out.
     pub fn game(&self, number: u64, hides_info: impl Fn() -> bool) -> Option<Value> {
-        let FoundGame { played, links, mut tally } = self.find(number)?;
-        let frames: Vec<_> =
-            played.turns.iter().chain([&played.finished]).map(Snapshot::of).collect();
+        let (played, links, mut tally) = self.find(number)?;
+        let positions = played.turns.iter().chain([&played.finished]);
+        let frames: Vec<_> = positions.map(|game| Snapshot::of(game).into_frame()).collect();
         let (mut turns, before) = (played.record.turns.clone(), tally.summary());
         if self.overview["digest"].is_null() && hides_info() {
             turns.iter_mut().for_each(|turn| turn.info = None);
         }
         tally.add(&played.record);
         Some(json!({
-            "frames": frames, "turns": turns, "words": frames.last()?.words(&turns),
+            "frames": frames, "turns": turns, "words": Snapshot::of(&played.finished).words(&turns),
             "links": links.iter().map(with_words).collect::<Vec<_>>(),
             "before": before, "after": tally.summary(),
             // By these a page knows that another log has taken this one's name.
@@ -160,11 +109,12 @@ impl LogIndex {
     ///
     /// A game that has no search has a review of null.
     pub fn review(&self, number: u64) -> Option<Value> {
-        let played = self.find(number)?.played;
-        Some(json!(played.review(USUAL_REVIEW).map(|review| ShownReview::of(&played, &review))))
+        let (played, ..) = self.find(number)?;
+        Some(json!(played.review(USUAL_REVIEW).map(|review| shown_review(&played, &review))))
     }
 
-    fn find(&self, number: u64) -> Option<FoundGame> {
+    /// Game `number`, the changes of link in it, and the score before it.
+    fn find(&self, number: u64) -> Option<(PlayedGame, Vec<LinkChange>, Tally)> {
         let header = self.header.as_ref().filter(|_| (1..=self.games).contains(&number))?;
         let bookmark = self.bookmarks.get(((number - 1) / BOOKMARK_GAP) as usize)?;
         let Bookmark { offset, ledger, mut tally } = bookmark.clone();
@@ -181,15 +131,8 @@ impl LogIndex {
         });
         let is_it = |played: &PlayedGame| [played.record.game, tally.games() + 1] == [number; 2];
         let played = played.ok()?.filter(is_it)?;
-        Some(FoundGame { played, links: games.links().to_vec(), tally })
+        Some((played, games.links().to_vec(), tally))
     }
-}
-
-/// A game, with the changes of link in it, and the score before it.
-struct FoundGame {
-    played: PlayedGame,
-    links: Vec<LinkChange>,
-    tally: Tally,
 }
 
 /// A change of link as the log has it, with `words` that follow a player's name and "'s".

@@ -23,6 +23,7 @@ pub use folder::LogFolder;
 
 use super::access::{Access, MayControl};
 use super::error::HttpError::{self, UnreadableLog};
+use crate::common::keys;
 
 /// The largest log that can be dropped on the page.
 const MAX_DROPPED_MIB: u64 = 256;
@@ -37,14 +38,14 @@ pub fn routes(logs: &Arc<LogFolder>) -> Router {
 }
 
 async fn list(State(logs): State<Arc<LogFolder>>) -> Result<Json<Value>, HttpError> {
-    logs.list().await.map(Json)
+    logs.in_background(|logs| Ok(logs.read_listing())).await.map(Json)
 }
 
 async fn overview(
     State(logs): State<Arc<LogFolder>>,
     Path(name): Path<String>,
 ) -> Result<Json<Value>, HttpError> {
-    logs.overview(name).await.map(Json)
+    logs.in_background(move |logs| Ok(logs.index(&name)?.overview.clone())).await.map(Json)
 }
 
 async fn game(
@@ -82,7 +83,10 @@ async fn upload(
         file.write_all(&data).map_err(UnreadableLog)?;
     }
     file.rewind().map_err(UnreadableLog)?;
-    logs.add_dropped(file).await.map(Json)
+    let name = format!("dropped-{}", keys::new_key());
+    logs.in_background(move |logs| Ok(logs.read(&name, None, file).overview.clone()))
+        .await
+        .map(Json)
 }
 
 fn check_upload_size(bytes: u64) -> Result<(), HttpError> {
