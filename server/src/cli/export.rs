@@ -6,7 +6,6 @@ use std::process::ExitCode;
 use super::CommandResult;
 use super::chosen_games::ChosenGames;
 use crate::export::{moves, sgf};
-use crate::settings::BadSetting;
 use crate::terminal::output;
 
 #[derive(Debug, Clone, Copy, clap::ValueEnum)]
@@ -33,7 +32,7 @@ pub fn run(args: Args) -> CommandResult {
     let games = ChosenGames::of(&args.log, args.game)?;
     match args.format {
         Format::Sgf => {
-            let writer = sgf::Writer::new(&games.header).map_err(BadSetting::new)?;
+            let writer = sgf::Writer::new(&games.header)?;
             games.each(|played| output::print(&writer.game(&played)))?;
         }
         Format::Csv => {

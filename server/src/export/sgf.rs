@@ -9,22 +9,18 @@ use protocol::text::printable;
 use crate::common::words::list;
 use crate::record::Header;
 use crate::record::played::PlayedGame;
-use crate::settings::presets;
-
-/// Holds the rules.
-#[derive(Debug, thiserror::Error)]
-#[error("SGF has the rules of {known}, but not those of {0}: use --format csv", known = presets_in_sgf())]
-pub struct NoSuchGame(String);
+use crate::settings::{BadSetting, presets};
 
 /// The format's number for `rules`, if it has one.
 fn game_number(rules: &Rules) -> Option<u8> {
     rules.variant().ok()?.sgf_number.filter(|_| rules.seats == 2)
 }
 
-fn presets_in_sgf() -> String {
+fn unsupported(rules: &Rules) -> BadSetting {
     let known =
         presets().filter(|(game, one)| game_number(&Rules::new(game, one.parameters)).is_some());
-    list(&known.map(|(_, preset)| preset.name).collect::<Vec<_>>())
+    let known = list(&known.map(|(_, preset)| preset.name).collect::<Vec<_>>());
+    BadSetting(format!("SGF has the rules of {known}, but not those of {rules}: use --format csv"))
 }
 
 /// Writes the games of one log.
@@ -34,9 +30,9 @@ pub struct Writer<'a> {
 }
 
 impl<'a> Writer<'a> {
-    pub fn new(header: &'a Header) -> Result<Writer<'a>, NoSuchGame> {
+    pub fn new(header: &'a Header) -> Result<Writer<'a>, BadSetting> {
         let rules = &header.setup.rules;
-        let game_number = game_number(rules).ok_or_else(|| NoSuchGame(rules.to_string()))?;
+        let game_number = game_number(rules).ok_or_else(|| unsupported(rules))?;
         Ok(Writer { header, game_number })
     }
 

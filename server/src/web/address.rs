@@ -3,6 +3,8 @@
 use std::net::{IpAddr, Ipv4Addr, SocketAddr, ToSocketAddrs};
 use std::str::FromStr;
 
+use crate::settings::BadSetting;
+
 /// The port of the pages, just below the seats' ports.
 const PORT: u16 = 7400;
 
@@ -27,21 +29,12 @@ impl Default for HttpAddress {
     }
 }
 
-/// Why a text is not an [`HttpAddress`].
-#[derive(Debug, thiserror::Error)]
-pub enum HttpAddressError {
-    #[error("{FIX}")]
-    BadPort,
-    #[error("no machine has that name; {FIX}")]
-    UnknownHost,
-}
-
 const FIX: &str = "use a port, or an address such as 127.0.0.1:7400 or 0.0.0.0:7400";
 
 impl FromStr for HttpAddress {
-    type Err = HttpAddressError;
+    type Err = BadSetting;
 
-    fn from_str(text: &str) -> Result<HttpAddress, HttpAddressError> {
+    fn from_str(text: &str) -> Result<HttpAddress, BadSetting> {
         let text = text.trim().trim_start_matches("http://").trim_end_matches('/');
         let ip = |host: &str| host.trim_matches(['[', ']']).parse::<IpAddr>().ok();
         let (host, port) = match text.rsplit_once(':') {
@@ -49,7 +42,7 @@ impl FromStr for HttpAddress {
             _ if text.bytes().all(|byte| byte.is_ascii_digit()) => ("", Some(text)),
             _ => (text, None),
         };
-        let port = port.map_or(Ok(PORT), str::parse).map_err(|_| HttpAddressError::BadPort)?;
+        let port = port.map_or(Ok(PORT), str::parse).map_err(|_| BadSetting::new(FIX))?;
         if host.is_empty() || host.eq_ignore_ascii_case("localhost") {
             return Ok(HttpAddress::loopback(port));
         }
@@ -58,7 +51,8 @@ impl FromStr for HttpAddress {
         }
         let found = (host, port).to_socket_addrs().ok();
         let socket = found.and_then(|found| found.min_by_key(SocketAddr::is_ipv6));
-        let socket = socket.ok_or(HttpAddressError::UnknownHost)?;
+        let socket =
+            socket.ok_or_else(|| BadSetting(format!("no machine has that name; {FIX}")))?;
         Ok(HttpAddress { socket, name: Some(host.to_ascii_lowercase()) })
     }
 }

@@ -7,7 +7,6 @@ use axum::http::StatusCode;
 use axum::response::{IntoResponse, Response};
 use games::Seat;
 
-use super::match_request::MatchRequestError;
 use crate::common::words::count;
 use crate::settings::BadSetting;
 
@@ -40,8 +39,6 @@ pub enum HttpError {
     // Starting and controlling a match.
     #[error("there is no such match any more")]
     NoSuchMatch,
-    #[error(transparent)]
-    BadMatchRequest(#[from] MatchRequestError),
     #[error(transparent)]
     BadSetting(#[from] BadSetting),
     #[error("{limit} matches are running; stop one under Set up")]
@@ -126,7 +123,7 @@ impl HttpError {
             TooFewNames { .. } | RunsCommand(_) | TooLongForQr => StatusCode::BAD_REQUEST,
             NoClass | NoSuchStudent | NoSuchTournament | GameNotKept => StatusCode::NOT_FOUND,
             ClassIsOpen | ClassOver | SeatOfClass => StatusCode::CONFLICT,
-            BadMatchRequest(_) | BadSetting(_) | IllegalAnswer => StatusCode::BAD_REQUEST,
+            BadSetting(_) | IllegalAnswer => StatusCode::BAD_REQUEST,
             UnknownHost | ForeignOrigin | NeedsControlLink | NeedsKey(_) | WrongKey(_) => {
                 StatusCode::FORBIDDEN
             }

@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 use std::net::IpAddr;
 
 use clap::Parser;
-use games::core::{Preset, Setup};
+use games::core::Setup;
 use player_agent::Kind;
 use serde::Deserialize;
 use serde_json::Value;
@@ -42,27 +42,6 @@ fn kinds() -> Vec<&'static str> {
     [Kind::built_in_names(), vec!["human", "remote"]].concat()
 }
 
-/// Why a [`MatchRequest`] cannot be played.
-#[derive(Debug, thiserror::Error)]
-pub enum MatchRequestError {
-    #[error("a page cannot set {0:?}; it can set preset, players, {fields}", fields = fields())]
-    UnknownField(String),
-    #[error("{0:?} must be true or false")]
-    NotASwitch(&'static str),
-    #[error("{0:?} must be a number or a string")]
-    NotAValue(&'static str),
-    #[error("a page cannot start the player {0:?}; it can start {kinds}", kinds = kinds().join(", "))]
-    UnknownKind(String),
-    #[error("the name {0:?} has a colon; leave it out")]
-    ColonInName(String),
-    #[error(transparent)]
-    BadSetting(#[from] BadSetting),
-}
-
-fn fields() -> String {
-    [SWITCHES.as_slice(), &value_fields()].concat().join(", ")
-}
-
 /// The body of `POST /api/matches`.
 #[derive(Debug, Default, Deserialize)]
 #[serde(default)]
@@ -91,13 +70,8 @@ struct RunArguments {
 }
 
 impl MatchRequest {
-    /// A request for a preset as it is.
-    pub fn preset(preset: &Preset) -> MatchRequest {
-        MatchRequest { preset: Some(preset.name.into()), ..MatchRequest::default() }
-    }
-
     /// The match, and the shortest command that plays it. `bind` is where the site listens.
-    pub fn resolve(&self, bind: IpAddr) -> Result<(Settings, String), MatchRequestError> {
+    pub fn resolve(&self, bind: IpAddr) -> Result<(Settings, String), BadSetting> {
         let mut arguments = self.arguments(bind)?;
         let settings = parse(&arguments)?;
         let what_is_played = |settings: &Settings| {
@@ -123,16 +97,16 @@ impl MatchRequest {
 
     /// The flags of a class, whose students connect to `bind`. `players` are the built-in ones
     /// that take part, however many seats a table has.
-    pub fn flags_for_class(&self, bind: IpAddr) -> Result<MatchFlags, MatchRequestError> {
+    pub fn flags_for_class(&self, bind: IpAddr) -> Result<MatchFlags, BadSetting> {
         let mut arguments = self.setting_arguments()?;
         arguments.extend((!bind.is_loopback()).then(|| format!("--bind={bind}")));
         for player in &self.players {
             arguments.push(player.argument()?);
         }
-        Ok(parse_flags(&arguments)?)
+        parse_flags(&arguments)
     }
 
-    fn arguments(&self, bind: IpAddr) -> Result<Vec<String>, MatchRequestError> {
+    fn arguments(&self, bind: IpAddr) -> Result<Vec<String>, BadSetting> {
         let mut arguments = self.setting_arguments()?;
         let is_for_others = |player: &RequestedPlayer| matches!(&*player.kind, "human" | "remote");
         if !bind.is_loopback() && self.players.iter().any(is_for_others) {
@@ -148,14 +122,15 @@ impl MatchRequest {
     }
 
     /// A value is always joined to its flag by `=`, so that it cannot be read as another flag.
-    fn setting_arguments(&self) -> Result<Vec<String>, MatchRequestError> {
-        let is_known = |key: &str| value_fields().contains(&key) || SWITCHES.contains(&key);
-        if let Some(key) = self.settings.keys().find(|key| !is_known(key)) {
-            return Err(MatchRequestError::UnknownField(key.clone()));
+    fn setting_arguments(&self) -> Result<Vec<String>, BadSetting> {
+        let fields = [SWITCHES.as_slice(), &value_fields()].concat();
+        if let Some(key) = self.settings.keys().find(|key| !fields.contains(&key.as_str())) {
+            let known = format!("preset, players, {}", fields.join(", "));
+            return Err(BadSetting(format!("a page cannot set {key:?}; it can set {known}")));
         }
         let (_, preset) = find_preset(self.preset.as_deref())?;
         let mut arguments = vec![preset.name.to_owned()];
-        for key in SWITCHES.into_iter().chain(value_fields()) {
+        for key in fields {
             let flag = key.replace('_', "-");
             arguments.push(match (self.settings.get(key), SWITCHES.contains(&key)) {
                 (None | Some(Value::Null), _) => continue,
@@ -163,8 +138,10 @@ impl MatchRequest {
                 (Some(Value::Bool(false)), true) => format!("--no-{flag}"),
                 (Some(Value::String(text)), false) => format!("--{flag}={text}"),
                 (Some(Value::Number(number)), false) => format!("--{flag}={number}"),
-                (_, true) => return Err(MatchRequestError::NotASwitch(key)),
-                (_, false) => return Err(MatchRequestError::NotAValue(key)),
+                (_, true) => return Err(BadSetting(format!("{key:?} must be true or false"))),
+                (_, false) => {
+                    return Err(BadSetting(format!("{key:?} must be a number or a string")));
+                }
             });
         }
         Ok(arguments)
@@ -172,14 +149,15 @@ impl MatchRequest {
 }
 
 impl RequestedPlayer {
-    fn argument(&self) -> Result<String, MatchRequestError> {
+    fn argument(&self) -> Result<String, BadSetting> {
         let (kind, name) = (self.kind.as_str(), self.name.trim());
         if !kinds().contains(&kind) {
-            return Err(MatchRequestError::UnknownKind(kind.into()));
+            let problem = format!("a page cannot start the player {kind:?}");
+            return Err(BadSetting(format!("{problem}; it can start {}", kinds().join(", "))));
         }
         // A colon is what starts a command.
         if name.contains(':') {
-            return Err(MatchRequestError::ColonInName(name.into()));
+            return Err(BadSetting(format!("the name {name:?} has a colon; leave it out")));
         }
         Ok(if name.is_empty() {
             format!("--player={kind}")

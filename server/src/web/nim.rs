@@ -8,7 +8,7 @@ use axum::response::{Html, IntoResponse};
 use axum::routing::get;
 use axum::{Json, Router};
 use games::Move;
-use games::core::{Appearance, GameType, Picture};
+use games::core::{Appearance, Picture};
 use games::nim::Piles;
 use minijinja::{Value, context};
 use pulldown_cmark::{Options, Parser};
@@ -29,11 +29,6 @@ pub fn routes() -> Router {
         .route("/nim/source", get(source))
         .route("/nim/project", get(project))
         .route("/nim/project.html", get(project_file))
-}
-
-/// Where `game` is played, if it is the one that has pages of its own.
-pub fn page_of(game: &GameType) -> Option<&'static str> {
-    (game.name == "nim").then_some("/nim")
 }
 
 async fn play() -> Html<String> {

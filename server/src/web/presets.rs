@@ -1,15 +1,11 @@
 //! The games and their presets, as the pages that start something offer them.
 
-use std::net::Ipv4Addr;
-
 use games::Seed;
 use games::core::{GAMES, Game, GameType, Parameter, Picture, Preset, Setup};
 use serde_json::{Value, json};
 
 use super::frame::Look;
-use super::match_request::MatchRequest;
-use super::nim;
-use crate::settings::{Layout, Settings, presets};
+use crate::settings::{Layout, MatchFlags, Settings, presets};
 
 /// Every game: its `heading`, a `picture` of it being played, the name of its plainest `preset`,
 /// and the `page` to play it on, if it has one of its own.
@@ -25,7 +21,7 @@ pub fn games() -> Vec<Value> {
             "heading": game.caption,
             "preset": preset.name,
             "picture": picture,
-            "page": nim::page_of(game),
+            "page": (game.name == "nim").then_some("/nim"),
         }))
     });
     games.collect()
@@ -51,7 +47,9 @@ pub fn all() -> Vec<Value> {
 }
 
 fn settings_of(preset: &Preset) -> Option<Settings> {
-    Some(MatchRequest::preset(preset).resolve(Ipv4Addr::LOCALHOST.into()).ok()?.0)
+    let mut flags = MatchFlags::default();
+    flags.game.preset = Some(preset.name.into());
+    flags.settings(None).ok()
 }
 
 /// A position some way into a game of random moves. It is the same each time.
