@@ -129,13 +129,6 @@ pub struct LinkChange {
     pub action: LinkAction,
 }
 
-/// As in "Seat 1's link is frozen".
-impl fmt::Display for LinkChange {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "Seat {}'s {}", self.seat, self.action)
-    }
-}
-
 /// The line of a game that had links. Readers that know nothing of them ignore the field.
 #[derive(Serialize)]
 pub struct GameWithLinks<'a> {

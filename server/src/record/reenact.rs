@@ -1,7 +1,5 @@
 //! Playing a logged game again through the rules, and saying where it departs from them.
 
-use std::fmt;
-
 use games::core::{
     CannotStart, Game, GameRecord, IllegalMove, Phase, PlayError, RulesFailure, Setup, TurnRecord,
 };
@@ -11,7 +9,8 @@ use serde::Serialize;
 use crate::record::event::Event;
 
 /// The first thing that is wrong in a game.
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[error("game {game}{}: {problem}", at_turn(*.ply))]
 pub struct Flaw {
     /// The game's number.
     pub game: u64,
@@ -21,17 +20,9 @@ pub struct Flaw {
     pub problem: String,
 }
 
-impl fmt::Display for Flaw {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "game {}", self.game)?;
-        if let Some(ply) = self.ply {
-            write!(f, ", turn {} (ply {ply})", ply + 1)?;
-        }
-        write!(f, ": {}", self.problem)
-    }
+fn at_turn(ply: Option<usize>) -> String {
+    ply.map(|ply| format!(", turn {} (ply {ply})", ply + 1)).unwrap_or_default()
 }
-
-impl std::error::Error for Flaw {}
 
 /// A way in which a logged game departs from the rules.
 #[derive(Debug, thiserror::Error)]

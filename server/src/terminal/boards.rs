@@ -45,8 +45,8 @@ impl Boards {
         Boards { replay: Some((only, pause)), ..Boards::default() }
     }
 
-    fn shows(&self, game: u64) -> bool {
-        self.replay.and_then(|(only, _)| only).is_none_or(|only| only == game)
+    fn shows_this_game(&self) -> bool {
+        self.replay.and_then(|(only, _)| only).is_none_or(|only| only == self.game)
     }
 
     fn line(&mut self, line: std::fmt::Arguments<'_>) {
@@ -139,7 +139,9 @@ impl Boards {
 
 impl View for Boards {
     fn event(&mut self, event: &Event<'_>) {
-        let mut is_a_move = false;
+        if let Event::GameStarted(game) = event {
+            self.game = game.number();
+        }
         match *event {
             Event::MatchStarted { header, .. } => {
                 let (rules, players) = (&header.setup.rules, &header.players);
@@ -152,23 +154,13 @@ impl View for Boards {
                 let (games, names) = (count(self.games, "game"), list(&self.names));
                 self.line(format_args!("{BOLD}{rules}{BOLD:#}: {games} between {names}\n"));
             }
-            Event::GameStarted(game) => {
-                self.game = game.number();
-                if !self.shows(self.game) {
-                    return;
-                }
-                self.start(game);
-            }
+            _ if !self.shows_this_game() => return,
+            Event::GameStarted(game) => self.start(game),
             // In a live match, the console tells of it.
-            Event::Link(change) if self.replay.is_some() && self.shows(self.game) => {
-                self.link(&change);
-            }
-            Event::Turn(game) if self.shows(game.number()) => self.turn(game),
-            Event::Played(game) if self.shows(game.number()) => {
-                self.played(game);
-                is_a_move = true;
-            }
-            Event::GameOver { record, .. } if self.shows(record.game) => self.result(record),
+            Event::Link(change) if self.replay.is_some() => self.link(&change),
+            Event::Turn(game) => self.turn(game),
+            Event::Played(game) => self.played(game),
+            Event::GameOver { record, .. } => self.result(record),
             _ => return,
         }
         // A replay at full speed prints a game at a time.
@@ -176,7 +168,8 @@ impl View for Boards {
         if pause != Some(Duration::ZERO) || matches!(event, Event::GameOver { .. }) {
             output::print(&std::mem::take(&mut self.text));
         }
-        if let Some(pause) = pause.filter(|pause| is_a_move && !pause.is_zero())
+        if let Some(pause) =
+            pause.filter(|pause| matches!(event, Event::Played(_)) && !pause.is_zero())
             && !output::is_closed()
         {
             std::thread::sleep(pause);

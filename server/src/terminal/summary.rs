@@ -10,16 +10,11 @@ use crate::terminal::output;
 
 /// Prints `summary` and its log's `digest` on standard output, as JSON or as text.
 pub fn print(summary: &Summary, digest: Option<&Digest>, json: bool) {
-    match json {
-        true => output::print_json(&Summary {
-            digest: digest.map(ToString::to_string),
-            ..summary.clone()
-        }),
-        false => output::print(&text(summary, digest)),
-    }
+    let summary = Summary { digest: digest.map(Digest::to_string), ..summary.clone() };
+    if json { output::print_json(&summary) } else { output::print(&text(&summary)) }
 }
 
-fn text(summary: &Summary, digest: Option<&Digest>) -> String {
+fn text(summary: &Summary) -> String {
     let mut heading = vec!["Seat", "Player", "Wins", "Win %", "Draws", "Losses", "Forfeits"];
     heading.extend(summary.pot.map(|_| "Tokens"));
     let mut text = columns(&heading, 1, summary.players.iter().map(row).collect());
@@ -39,7 +34,7 @@ fn text(summary: &Summary, digest: Option<&Digest>) -> String {
         tokens("Kept by the house", summary.house),
         ("Seed", summary.seed.clone()),
         ("Log", summary.log.clone()),
-        ("Digest", digest.map(Digest::to_string)),
+        ("Digest", summary.digest.clone()),
     ];
     for (label, value) in extras {
         text.extend(value.map(|value| format!("{label}: {}\n", printable(&value))));

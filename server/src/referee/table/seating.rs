@@ -23,8 +23,6 @@ enum Seating {
         until: Option<Instant>,
     },
     Failed(SeatFailure),
-    /// Our own agent could not be started, which no player can cause.
-    NotLaunched(std::io::Error),
 }
 
 impl Table<'_> {
@@ -42,14 +40,11 @@ impl Table<'_> {
         loop {
             let (mut waiting, mut deadline) = (false, None::<Instant>);
             for (seat, since) in Seat::all(Seat::MAX).zip(&mut since) {
-                match self.try_to_fill(seat, since).await {
+                match self.try_to_fill(seat, since).await? {
                     Seating::Settled => {}
                     Seating::Awaited { until } => {
                         waiting = true;
                         deadline = deadline.into_iter().chain(until).min();
-                    }
-                    Seating::NotLaunched(error) => {
-                        return Err(Stop::system("launch a player", error));
                     }
                     Seating::Failed(why) => {
                         self.give_up(seat, why).await?;
@@ -104,23 +99,27 @@ impl Table<'_> {
                 return Ok(old.exit());
             }
         }
-        self.launch(seat).map_err(|error| Stop::system("launch a player", error))?;
+        self.launch(seat)?;
         Ok(None)
     }
 
     /// Launches a seat's player if need be. `since` is when the wait for this seat began.
-    async fn try_to_fill(&mut self, seat: Seat, since: &mut Option<Stopwatch>) -> Seating {
+    async fn try_to_fill(
+        &mut self,
+        seat: Seat,
+        since: &mut Option<Stopwatch>,
+    ) -> Result<Seating, Stop> {
         let settings = &self.context.settings;
         // Until it is seated, a sandboxed program may use the core, and could starve another's start.
         let is_core_taken = self.seats.iter().any(SeatState::is_starting_in_sandbox);
         let state = &mut self.seats[seat.index()];
         if state.given_up.is_some() {
-            return Seating::Settled;
+            return Ok(Seating::Settled);
         }
         let just_launched = state.is_launched() && since.is_some();
         match state.gone() {
             Some(cause) if just_launched && !(state.has_joined && state.connection.is_some()) => {
-                return Seating::Failed(SeatFailure::EndedEarly(cause));
+                return Ok(Seating::Failed(SeatFailure::EndedEarly(cause)));
             }
             Some(how) if !just_launched => {
                 let cause = state.explain(how).await;
@@ -128,32 +127,31 @@ impl Table<'_> {
                 state.report(&format!("left while no game was on: {cause}"), &output);
                 *since = None;
             }
-            _ if state.connection.is_some() => return Seating::Settled,
+            _ if state.connection.is_some() => return Ok(Seating::Settled),
             _ => {}
         }
         // Until the first game, a remote player may come and go as it likes.
         let is_first_join = !state.is_launched() && !state.in_play;
         if since.is_none() && state.is_launched() {
             if state.has_joined && (settings.debug || state.player.kind == Kind::Human) {
-                return Seating::Failed(SeatFailure::NotRestarted);
+                return Ok(Seating::Failed(SeatFailure::NotRestarted));
             }
             if is_core_taken {
-                return Seating::Awaited { until: None };
+                return Ok(Seating::Awaited { until: None });
             }
-            if let Err(error) = self.launch(seat) {
-                return Seating::NotLaunched(error);
-            }
+            self.launch(seat)?;
         }
         let since = since.get_or_insert_with(Stopwatch::start);
-        match settings.patience(is_first_join).filter(|_| !self.attendance.is_freed(seat)) {
+        Ok(match settings.patience(is_first_join).filter(|_| !self.attendance.is_freed(seat)) {
             Some(limit) if since.read() >= limit => {
                 Seating::Failed(SeatFailure::StayedEmpty(limit))
             }
             limit => Seating::Awaited { until: limit.map(|limit| since.when(limit)) },
-        }
+        })
     }
 
-    fn launch(&mut self, seat: Seat) -> std::io::Result<()> {
+    /// Fails only if our own agent cannot be started, which no player can cause.
+    fn launch(&mut self, seat: Seat) -> Result<(), Stop> {
         let state = &mut self.seats[seat.index()];
         let settings = &self.context.settings;
         let is_unpinned = settings.pin != Pin::Nothing && !settings.pins(&state.player.kind);
@@ -164,6 +162,6 @@ impl Table<'_> {
         if is_unpinned {
             cores::hold(self.cores, self.context.options.slot + self.number);
         }
-        launched
+        launched.map_err(|error| Stop::system("launch a player", error))
     }
 }
