@@ -15,29 +15,15 @@ use crate::record::traffic::Traffic;
 /// Something that happened in a match.
 ///
 /// A [`Game`] and a [`Header`] hold the seed, which a view must not pass on.
+#[doc(hidden)]
 #[derive(Debug, Clone, Copy)]
 pub enum Event<'a> {
-    /// A seat was taken, or became empty.
-    Seat {
-        /// Which seat.
-        place: Place,
-        /// Who sits there now.
-        name: Option<&'a str>,
-    },
+    /// A seat was taken by the player of this `name`, or became empty.
+    Seat { place: Place, name: Option<&'a str> },
     /// The player who is taking a seat has connected from this address.
-    Connected {
-        /// Which seat.
-        place: Place,
-        /// The player's end of the connection.
-        from: std::net::SocketAddr,
-    },
-    /// Every seat is taken.
-    MatchStarted {
-        /// The rules and the players.
-        header: &'a Header,
-        /// The score so far, which is not zero after a resume.
-        tally: &'a Tally,
-    },
+    Connected { place: Place, from: std::net::SocketAddr },
+    /// Every seat is taken. After a resume, the score is not zero.
+    MatchStarted { header: &'a Header, tally: &'a Tally },
     /// The antes are paid.
     GameStarted(&'a Game),
     /// The coin is flipped, any block is placed, and the mover is about to act.
@@ -46,18 +32,11 @@ pub enum Event<'a> {
     ClockStarted(&'a Game),
     /// A ply ended: the last of the game's turns.
     Played(&'a Game),
-    /// A game is scored, and is in the log.
-    GameOver {
-        /// The game.
-        record: &'a GameRecord,
-        /// The score with it.
-        tally: &'a Tally,
-    },
+    /// A game is in the log, and is counted in `tally`.
+    GameOver { record: &'a GameRecord, tally: &'a Tally },
     /// A line crossed a seat's socket.
     Wire {
-        /// Which seat.
         place: Place,
-        /// Whether the referee sent it.
         to_player: bool,
         /// The line, with keys redacted.
         line: &'a str,
@@ -65,25 +44,15 @@ pub enum Event<'a> {
         bytes: usize,
     },
     /// Something happened on a seat's connection other than a whole line.
-    Traffic {
-        /// Which seat.
-        place: Place,
-        /// What happened.
-        what: Traffic<'a>,
-    },
+    Traffic { place: Place, what: Traffic<'a> },
     /// A seat's link was set or changed. In live play the first links are sent once, before anyone
     /// joins. From a log, each game's changes are sent, each after the `Turn` of its ply.
     Link(LinkChange),
-    /// A line that a launched player printed and that should be shown at once.
-    Output {
-        /// Which seat.
-        place: Place,
-        /// The line, with control characters spelt out.
-        line: &'a str,
-    },
+    /// A line that a launched player printed and that should be shown at once. Its control
+    /// characters are spelt out.
+    Output { place: Place, line: &'a str },
     /// A player did something that its author should hear of.
     Trouble {
-        /// Which seat.
         place: Place,
         /// What happened, on one line.
         what: &'a str,
@@ -99,7 +68,6 @@ pub enum Event<'a> {
 pub struct Place {
     /// The table, from 0.
     pub table: usize,
-    /// The seat.
     pub seat: Seat,
 }
 

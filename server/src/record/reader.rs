@@ -14,36 +14,24 @@ use super::{Closing, Flaw, Header, LineHasher, VERSION, sentences};
 /// The longest line of a log. A game on the largest board takes under a tenth of it.
 pub(super) const MAX_LINE: u64 = 1 << 20;
 
-/// Why a log cannot be read, or is wrong.
+/// Why a log cannot be read, or is wrong. Lines count from 1.
+#[doc(hidden)]
 #[derive(Debug, thiserror::Error)]
 pub enum LogError {
-    /// The file could not be read.
     #[error("cannot be read: {0}")]
     Io(io::Error),
-    /// It is some other kind of file.
     #[error("not a match log: {0}")]
     NotALog(String),
-    /// A later release wrote it.
     #[error(
         "log version {0} is newer than version {VERSION}, which this referee reads: upgrade it"
     )]
     TooNew(u64),
     /// A line is not what the format calls for.
     #[error("line {line} is damaged: {problem}")]
-    Damaged {
-        /// The line's number, from 1.
-        line: u64,
-        /// What is wrong with it.
-        problem: String,
-    },
+    Damaged { line: u64, problem: String },
     /// A game is not what the rules and the seed give.
     #[error("line {line}: {flaw}")]
-    Wrong {
-        /// The line's number, from 1.
-        line: u64,
-        /// The place and the difference.
-        flaw: Flaw,
-    },
+    Wrong { line: u64, flaw: Flaw },
     /// The header and the games are not those that the log was closed with.
     #[error("it was edited: its header and games do not give the digest in its closing line")]
     Edited,
