@@ -40,23 +40,17 @@ pub struct Args {
     json: bool,
 }
 
-/// What `--json` prints.
+/// What `--json` prints, and `--positions` for each position.
 #[derive(Debug, Serialize)]
 struct Answer {
+    /// With `--positions`, its line in the file, from 1.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    line: Option<usize>,
     value: Value,
     score: Option<i32>,
     best: Option<Move>,
     nodes: u64,
     seconds: f64,
-}
-
-/// What `--positions` prints for each position.
-#[derive(Debug, Serialize)]
-struct NumberedAnswer {
-    /// Its line in the file, from 1.
-    line: usize,
-    #[serde(flatten)]
-    answer: Answer,
 }
 
 fn game_names() -> String {
@@ -89,7 +83,7 @@ pub fn run(args: Args) -> CommandResult {
     if let Some(path) = &args.positions {
         let text = text_file::read(path).map_err(BadSetting::new)?;
         for (line, problem) in read_problems(&setup, path, &text).map_err(with_hint)? {
-            output::print_json(&NumberedAnswer { line, answer: solve(&problem, args.nodes).0 });
+            output::print_json(&Answer { line: Some(line), ..solve(&problem, args.nodes).0 });
             if output::is_closed() {
                 break;
             }
@@ -162,7 +156,7 @@ fn solve(problem: &Problem, nodes: Option<u64>) -> (Answer, Option<String>) {
     let mut search = situation.position.search(situation.rules, Options::default());
     let Solution { value, score, best, nodes, .. } = search.solve(&situation, nodes);
     let seconds = started.elapsed().as_secs_f64();
-    (Answer { value, score, best, nodes, seconds }, search.explanation(&situation))
+    (Answer { line: None, value, score, best, nodes, seconds }, search.explanation(&situation))
 }
 
 fn describe(problem: &Problem, answer: &Answer, explanation: Option<String>) -> String {
