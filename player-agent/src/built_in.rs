@@ -125,7 +125,8 @@ impl<'a> Strategy<'a> {
         }
         let active = turn.active.iter().copied().collect();
         let blocked = turn.blocked.as_ref().and_then(Action::as_pair);
-        let situation = Situation::new(&self.rules, &*position, turn.seat, active, blocked);
+        let (rules, position) = (&self.rules, &*position);
+        let situation = Situation { rules, position, mover: turn.seat, active, blocked };
         let Some(analysis) = alpha_beta.think(&situation, turn.game, time) else {
             return Ok((None, None));
         };

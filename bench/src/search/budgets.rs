@@ -5,7 +5,7 @@ use std::rc::Rc;
 use std::time::Instant;
 
 use anyhow::Result;
-use games::line::LineRules;
+use games::core::{Rules, Setup};
 use games::search::Options;
 use games::{BlockPolicy, Seed};
 
@@ -22,8 +22,7 @@ pub fn on_a_short_clock() -> Result<Vec<Row>> {
     for (size, line) in [(3, 3), (6, 4), (15, 5), (20, 3), (20, 5), (20, 10), (20, 20)] {
         for seats in [2, 9] {
             for block in [BlockPolicy::Off, BlockPolicy::Best] {
-                slowest = slowest_move(LineRules { seats, size, line, block, betting: None })
-                    .max(slowest);
+                slowest = slowest_move(arena::rules(size, line, seats, block)).max(slowest);
             }
         }
     }
@@ -57,7 +56,7 @@ pub fn losses_on_time(measure: String, matches: &[String]) -> Result<Row> {
     Ok(Row { measure, ours, baseline, ratio: forfeits / games, target: Target::AtMost(0.0) })
 }
 
-fn slowest_move(rules: LineRules) -> f64 {
+fn slowest_move(rules: Rules) -> f64 {
     let slowest = Rc::new(Cell::new(0.0));
     let timed = |_| -> Player {
         let options = Options { move_time_ms: Some(CLOCK_MS), ..Options::default() };
@@ -78,7 +77,7 @@ fn slowest_move(rules: LineRules) -> f64 {
         })
     };
     let mut players: Vec<Player> = (0..rules.seats).map(timed).collect();
-    arena::shares(&arena::setup(rules, 1, Seed::new("bench")), &mut players);
+    arena::shares(&Setup::new(rules, 1, Seed::new("bench")), &mut players);
     slowest.get()
 }
 

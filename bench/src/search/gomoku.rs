@@ -7,10 +7,9 @@ use std::env;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
-use games::Seed;
-use games::core::{Book, Rules};
-use games::line::LineRules;
+use games::core::{Book, Rules, Setup};
 use games::search::Options;
+use games::{BlockPolicy, Seed};
 use minimax::{IterativeOptions, IterativeSearch, Strategy};
 
 use super::arena::{self, Player};
@@ -18,15 +17,18 @@ use super::baseline::{Baseline, Tables};
 use crate::program::{self, BookFile};
 use crate::report::{Row, Target};
 
+const SIZE: u8 = 15;
+const LINE: u8 = 5;
+
 const GAMES: u64 = 100;
 const MOVE_TIME: Duration = Duration::from_millis(100);
 const GAME_TIME: &str = "--time=3+0.03";
 
 pub fn against_minimax() -> Result<Vec<Row>> {
-    let rules = LineRules::plain(15, 5);
-    let mut setup = arena::setup(rules, GAMES, Seed::new("bench"));
+    let rules = arena::rules(SIZE, LINE, 2, BlockPolicy::Off);
+    let mut setup = Setup::new(rules, GAMES, Seed::new("bench"));
     setup.book = Some(Book::read(&setup, &BookFile::for_games("gomoku", GAMES)?.text)?);
-    let mut players = [ours(&setup.rules)?, minimax(rules)];
+    let mut players = [ours(&setup.rules)?, minimax()];
     let [wins, draws, _] = arena::shares(&setup, &mut players);
     let measure = "Gomoku against `minimax`, from a book".into();
     Ok(vec![Row::of_points(measure, wins + draws / 2.0, GAMES, 0.9)])
@@ -59,8 +61,8 @@ fn ours(rules: &Rules) -> Result<Player> {
     }))
 }
 
-fn minimax(rules: LineRules) -> Player {
-    let tables: &Tables<4> = Box::leak(Box::new(Tables::new(rules.size, rules.line, true)));
+fn minimax() -> Player {
+    let tables: &Tables<4> = Box::leak(Box::new(Tables::new(SIZE, LINE, true)));
     let options = IterativeOptions::new().with_table_byte_size(32 << 20).with_countermoves();
     let mut search = IterativeSearch::new(Baseline::default(), options.with_countermove_history());
     search.set_timeout(MOVE_TIME);

@@ -3,13 +3,13 @@
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
+use games::core::Situation;
 use games::line::Board;
-use games::line::LineRules;
-use games::line::search::{LineSituation, solve};
-use games::search::Value;
-use games::{Seat, SeatSet};
+use games::search::{Options, Value};
+use games::{BlockPolicy, Seat, SeatSet};
 use minimax::{IterativeOptions, IterativeSearch, Strategy};
 
+use super::arena;
 use super::baseline::{Baseline, Tables};
 use crate::report::{Row, Target, duration};
 
@@ -52,10 +52,10 @@ fn fastest(runs: usize, timed: impl Fn() -> Result<f64>) -> Result<f64> {
 /// The seconds that we take, with building our tables counted.
 fn ours(size: u8, known: Value) -> Result<f64> {
     let started = Instant::now();
-    let board = &Board::new(size, 4);
-    let situation =
-        LineSituation { board, mover: Seat::FIRST, active: SeatSet::all(2), blocked: None };
-    let found = solve(&LineRules::plain(size, 4), &situation, u64::MAX);
+    let (rules, position) = (&arena::rules(size, 4, 2, BlockPolicy::Off), &Board::new(size, 4));
+    let start =
+        Situation { rules, position, mover: Seat::FIRST, active: SeatSet::all(2), blocked: None };
+    let found = start.position.search(rules, Options::default()).solve(&start, Some(u64::MAX));
     ensure!(found.value == known, "we call {size}×{size} a {}, not a {known}", found.value);
     Ok(started.elapsed().as_secs_f64())
 }

@@ -11,9 +11,9 @@ const EASY_NODES: u64 = 100_000;
 
 impl Searchable for Rack {
     fn foregone_result(&self) -> Option<&'static str> {
-        let rules = Rules::new(&GAME, &[]);
-        let start = Situation::new(&rules, self, Seat::FIRST, SeatSet::all(2), None);
-        match self.search(&rules, Options::default()).solve(&start, Some(EASY_NODES)).value {
+        let (rules, active) = (&Rules::new(&GAME, &[]), SeatSet::all(2));
+        let start = Situation { rules, position: self, mover: Seat::FIRST, active, blocked: None };
+        match self.search(rules, Options::default()).solve(&start, Some(EASY_NODES)).value {
             Value::Win => Some("this board is an easy win for the opener"),
             Value::Draw => Some("this board is an easy draw"),
             Value::Loss => Some("this board is an easy win for the second player"),

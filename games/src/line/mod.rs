@@ -1,15 +1,12 @@
 //! The line game: K marks in a row, column or diagonal of an N×N board.
 
 mod appearance;
-pub mod blocking;
 mod board;
 mod openings;
 mod position;
-mod rules;
-pub mod search;
+mod search;
 
 pub use board::Board;
-pub use rules::LineRules;
 
 use crate::core::{GameType, Parameter, Preset, Rules, Variant};
 use crate::position::marks::LINE_ENDINGS;
@@ -45,18 +42,27 @@ pub(crate) static GAME: GameType = GameType {
 };
 
 fn variant(rules: &Rules) -> Result<Variant, RulesError> {
-    let board = rules::empty_board(rules)?;
-    let (size, line) = (board.size(), board.line());
-    let variant = Variant::of_position(format!("{size}×{size}, {line} in a line"), board);
+    let size = rules.number(&SIZE)?;
+    let Some(line) = rules.number(&LINE_LENGTH).ok().filter(|&line| line <= size) else {
+        return Err(RulesError(format!(
+            "--line {} does not fit: use at least 3 and at most the size, {size}",
+            rules.parameter(LINE_LENGTH.name).unwrap_or_default()
+        )));
+    };
+    let heading = format!("{size}×{size}, {line} in a line");
+    let variant = Variant::of_position(heading, Board::new(size, line));
     Ok(Variant { sgf_number: (line == 5).then_some(4), ..variant })
 }
+
+/// The largest board's side.
+const MAX_SIZE: u8 = 20;
 
 const SIZE: Parameter = Parameter {
     name: "size",
     value_name: "N",
     help: "The side of the board, 3 to 20",
     label: "Size",
-    range: 3..=LineRules::MAX_SIZE,
+    range: 3..=MAX_SIZE,
     default: 3,
     choices: &[3, 4, 5, 6],
 };
@@ -66,7 +72,7 @@ const LINE_LENGTH: Parameter = Parameter {
     value_name: "K",
     help: "The marks in a line that win, 3 to N",
     label: "In a line",
-    range: 3..=LineRules::MAX_SIZE,
+    range: 3..=MAX_SIZE,
     default: 3,
     choices: &[],
 };

@@ -1,6 +1,6 @@
 //! The rules of the line game.
 
-use super::{Board, blocking};
+use super::Board;
 use crate::core::{Ending, IllegalMove, Notation, Position};
 use crate::{BlockPolicy, Move, Seat};
 
@@ -23,7 +23,13 @@ impl Position for Board {
     }
 
     fn block_candidates(&self, mover: Seat, policy: BlockPolicy) -> Vec<Move> {
-        blocking::candidates(self, mover, policy)
+        let a_move_would_be_left = self.moves().nth(1).is_some();
+        let allowed = |&mv: &Move| match policy {
+            BlockPolicy::Off => false,
+            BlockPolicy::Best => self.is_open_for(mv, mover),
+            BlockPolicy::Winning => self.completes_line(mv, mover),
+        };
+        if a_move_would_be_left { self.moves().filter(allowed).collect() } else { Vec::new() }
     }
 }
 

@@ -15,21 +15,23 @@ struct NimSum;
 
 impl Search for NimSum {
     fn analyse(&mut self, situation: &Situation<'_>, _: &dyn Fn() -> bool) -> Analysis {
-        let piles = piles(situation);
-        match piles.nim_sum() {
-            0 => Analysis::immediate(schemes::nim_sum(piles).into_iter().collect(), Value::Loss),
-            _ => Analysis::immediate(schemes::winning_moves(piles).collect(), Value::Win),
-        }
+        let piles: Piles = *situation.position_as();
+        let (best, value) = match piles.nim_sum() {
+            0 => (schemes::nim_sum(piles).into_iter().collect(), Value::Loss),
+            _ => (schemes::winning_moves(piles).collect(), Value::Win),
+        };
+        let (proven_loss, outlook) = (value == Value::Loss, Some(Outlook::Proven(value)));
+        Analysis { best, proven_loss, outlook, depth: 0, nodes: 0, interrupted: false }
     }
 
     fn solve(&mut self, situation: &Situation<'_>, _: Option<u64>) -> Solution {
-        let piles = piles(situation);
+        let piles: Piles = *situation.position_as();
         let value = if piles.nim_sum() == 0 { Value::Loss } else { Value::Win };
         Solution { value, score: None, best: schemes::nim_sum(piles), nodes: 0 }
     }
 
     fn assess(&mut self, situation: &Situation<'_>, among: &[Move]) -> Assessment {
-        let winning = schemes::winning_moves(piles(situation));
+        let winning = schemes::winning_moves(*situation.position_as());
         let best: Vec<Move> = winning.filter(|mv| among.contains(mv)).collect();
         match best.is_empty() {
             true => Assessment { best: among.into(), outlook: Outlook::Proven(Value::Loss) },
@@ -38,11 +40,6 @@ impl Search for NimSum {
     }
 
     fn explanation(&self, situation: &Situation<'_>) -> Option<String> {
-        Some(format!("The nim-sum is {}", piles(situation).nim_sum()))
+        Some(format!("The nim-sum is {}", situation.position_as::<Piles>().nim_sum()))
     }
-}
-
-/// A situation of another game has no stones.
-fn piles(situation: &Situation<'_>) -> Piles {
-    situation.position.downcast().copied().unwrap_or(Piles([0; 3]))
 }

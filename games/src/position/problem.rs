@@ -50,8 +50,8 @@ impl Problem {
 
     /// The problem as a search sees it.
     pub fn situation(&self) -> Situation<'_> {
-        let active = SeatSet::all(self.rules.seats);
-        Situation::new(&self.rules, &*self.position, self.mover, active, None)
+        let (rules, active) = (&self.rules, SeatSet::all(self.rules.seats));
+        Situation { rules, position: &*self.position, mover: self.mover, active, blocked: None }
     }
 
     /// How it looks.

@@ -87,9 +87,8 @@ pub trait Search: Send {
 
     /// The same as [`Search::blocks`], but only if that takes microseconds.
     fn quick_blocks(&mut self, situation: &Situation<'_>) -> Option<Vec<Move>> {
-        let policy = situation.rules.block;
-        let candidates = situation.position.block_candidates(situation.mover, policy);
-        (policy != BlockPolicy::Best || candidates.len() < 2).then_some(candidates)
+        let candidates = situation.block_candidates();
+        (situation.rules.block != BlockPolicy::Best || candidates.len() < 2).then_some(candidates)
     }
 }
 
@@ -109,15 +108,14 @@ pub struct Situation<'a> {
 }
 
 impl<'a> Situation<'a> {
-    /// The turn with these fields.
-    pub fn new(
-        rules: &'a Rules,
-        position: &'a dyn Position,
-        mover: Seat,
-        active: SeatSet,
-        blocked: Option<Move>,
-    ) -> Situation<'a> {
-        Situation { rules, position, mover, active, blocked }
+    /// The position as the type `P`. A position makes its own search, so a search knows the type.
+    pub(crate) fn position_as<P: Position>(&self) -> &'a P {
+        self.position.downcast().expect("a search is only asked about its own game")
+    }
+
+    /// The moves that the rules allow to be blocked, in ascending order.
+    pub(crate) fn block_candidates(&self) -> Vec<Move> {
+        self.position.block_candidates(self.mover, self.rules.block)
     }
 
     /// The mover's legal moves, in ascending order.

@@ -11,7 +11,7 @@ use crate::core::{
     Deal, Ending, Game, GameState, GameType, IllegalMove, MoveText, Next, Picture, PlayerView,
     Rules, RulesFailure, Situation, Step, Variant,
 };
-use crate::{Action, Move, RulesError, Seat, SeatSet};
+use crate::{Action, RulesError, Seat, SeatSet};
 
 #[derive(Debug)]
 struct PositionState(Box<dyn Position>);
@@ -101,17 +101,15 @@ fn position_of(state: &dyn GameState) -> Option<&dyn Position> {
 impl Game {
     /// This turn as a search sees it; `None` in a game that has no [`Position`].
     pub fn situation(&self) -> Option<Situation<'_>> {
-        let (position, blocked) = (position_of(&**self.state())?, self.blocked());
-        let blocked: Option<Move> = blocked.and_then(Action::as_pair);
-        Some(Situation::new(&self.setup().rules, position, self.mover(), self.active(), blocked))
+        let (rules, position) = (&self.setup().rules, position_of(&**self.state())?);
+        let blocked = self.blocked().and_then(Action::as_pair);
+        Some(Situation { rules, position, mover: self.mover(), active: self.active(), blocked })
     }
 
     /// The moves that the rules allow to be blocked on this turn.
     pub fn block_candidates(&self) -> Vec<Action> {
-        let Some(Situation { position, mover, rules, .. }) = self.situation() else {
-            return Vec::new();
-        };
-        position.block_candidates(mover, rules.block).into_iter().map(Action::from).collect()
+        let moves = self.situation().map(|situation| situation.block_candidates());
+        moves.into_iter().flatten().map(Action::from).collect()
     }
 }
 

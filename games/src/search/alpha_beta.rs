@@ -146,9 +146,7 @@ impl<M: Model> AlphaBeta<M> {
 impl<M: Model> Search for AlphaBeta<M> {
     fn analyse(&mut self, situation: &Situation<'_>, stop: &dyn Fn() -> bool) -> Analysis {
         let legal = situation.legal();
-        let Some(node) = self.model.node_of(situation) else {
-            return Analysis::immediate(legal, Value::Unknown);
-        };
+        let node = self.model.node_of(situation);
         let mut budget = Budget::new(self.player_nodes(&node), stop);
         let block = if self.options.plain { BlockPolicy::Off } else { situation.rules.block };
         let mut ranking = self.rank(&node, &legal, block, self.options.depth, &mut budget);
@@ -169,9 +167,7 @@ impl<M: Model> Search for AlphaBeta<M> {
     }
 
     fn assess(&mut self, situation: &Situation<'_>, among: &[Move]) -> Assessment {
-        let Some(node) = self.model.node_of(situation) else {
-            return Assessment { best: among.into(), outlook: Outlook::of_lead(0.0) };
-        };
+        let node = self.model.node_of(situation);
         let mut budget = Budget::new(self.player_nodes(&node), &|| false);
         let ranking = self.rank(&node, among, situation.rules.block, None, &mut budget);
         Assessment { outlook: ranking.outlook(situation), best: ranking.best }
@@ -183,7 +179,7 @@ impl<M: Model> Search for AlphaBeta<M> {
         among: &[Move],
         times: u64,
     ) -> Option<PartialProof> {
-        let node = self.model.node_of(situation)?;
+        let node = self.model.node_of(situation);
         let nodes = self.player_nodes(&node).saturating_mul(times);
         let proof = Proof::new(self.model.solver(&node)?, among);
         // A value takes far fewer positions than a score does.
@@ -193,9 +189,7 @@ impl<M: Model> Search for AlphaBeta<M> {
 
     fn solve(&mut self, situation: &Situation<'_>, nodes: Option<u64>) -> Solution {
         let legal = situation.legal();
-        let Some(node) = self.model.node_of(situation) else {
-            return Solution { value: Value::Unknown, score: None, best: None, nodes: 0 };
-        };
+        let node = self.model.node_of(situation);
         let proof_of = |moves: &[Move]| self.model.solver(&node).map(|one| Proof::new(one, moves));
         let mut moves = self.in_order(&node, &legal);
         let in_reach = |proof: &Proof<'_>| proof.is_within(nodes.unwrap_or(0).max(PROOF_NODES));
@@ -220,9 +214,7 @@ impl<M: Model> Search for AlphaBeta<M> {
 
     fn blocks(&mut self, situation: &Situation<'_>) -> Vec<Move> {
         self.quick_blocks(situation).unwrap_or_else(|| {
-            let Situation { position, mover, rules, .. } = *situation;
-            let candidates = position.block_candidates(mover, rules.block);
-            let Some(node) = self.model.node_of(situation) else { return candidates };
+            let (node, candidates) = (self.model.node_of(situation), situation.block_candidates());
             let nodes = self.model.effort(&node).most_nodes / BLOCKER_DIVISOR;
             let mut budget = Budget::new(nodes, &|| false);
             self.rank(&node, &candidates, BlockPolicy::Off, None, &mut budget).best

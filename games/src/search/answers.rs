@@ -36,15 +36,6 @@ pub struct Analysis {
     pub interrupted: bool,
 }
 
-impl Analysis {
-    /// An answer that took no search.
-    pub(crate) fn immediate(best: Vec<Move>, value: Value) -> Analysis {
-        let proven_loss = value == Value::Loss;
-        let outlook = (value != Value::Unknown).then_some(Outlook::Proven(value));
-        Analysis { best, proven_loss, outlook, depth: 0, nodes: 0, interrupted: false }
-    }
-}
-
 word_enum! {
     /// What a position is worth to the mover, with best play.
     Value {

@@ -16,9 +16,9 @@ pub(crate) struct Node {
 impl Model for AnyGame {
     type Node = Node;
 
-    fn node_of(&self, situation: &Situation<'_>) -> Option<Node> {
+    fn node_of(&self, situation: &Situation<'_>) -> Node {
         let Situation { position, mover, active, .. } = *situation;
-        Some(Node { position: position.boxed(), mover, active })
+        Node { position: position.boxed(), mover, active }
     }
 
     fn mover(&self, node: &Node) -> Seat {

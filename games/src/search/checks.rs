@@ -31,7 +31,7 @@ pub(crate) fn random_game(setup: &Setup, number: u64) -> Vec<Game> {
 pub(crate) fn assert_agrees(model: &impl Model, history: &[Game]) {
     for game in history {
         let (situation, mut moves) = (game.situation().unwrap(), Vec::new());
-        let node = model.node_of(&situation).unwrap();
+        let node = model.node_of(&situation);
         model.moves(&node, Wanted::All, &mut moves);
         moves.sort_unstable();
         assert_eq!(moves, situation.legal(), "{situation:?}");
@@ -40,7 +40,7 @@ pub(crate) fn assert_agrees(model: &impl Model, history: &[Game]) {
             match (model.after(&node, mv), next.ending()) {
                 (Successor::Over(winner), Some(ending)) => assert_eq!(winner, ending.winner),
                 (Successor::Next(node), None) => {
-                    let due = model.node_of(&next.situation().unwrap()).unwrap();
+                    let due = model.node_of(&next.situation().unwrap());
                     assert_eq!(
                         (model.key(&node), model.mover(&node)),
                         (model.key(&due), next.mover())

@@ -17,8 +17,8 @@ pub(crate) trait Model: Send {
     /// A position, with whose turn it is.
     type Node;
 
-    /// The node of this turn; `None` if it is from another game.
-    fn node_of(&self, situation: &Situation<'_>) -> Option<Self::Node>;
+    /// The node of this turn.
+    fn node_of(&self, situation: &Situation<'_>) -> Self::Node;
 
     fn mover(&self, node: &Self::Node) -> Seat;
 

@@ -1,7 +1,6 @@
 //! Antes, move costs, the three draw rules and running short.
 
 use games::core::{CannotStart, Game, Phase, Setup};
-use games::line::LineRules;
 use games::{Betting, Cause, Ledger, MAX_TOKENS, OnDraw, Outcome, WhenBroke};
 
 use crate::{DRAW, OPENER_WINS, play, result, seat, setup};
@@ -15,7 +14,10 @@ const STAKES: Betting = Betting {
 };
 
 fn table(seats: u8, stakes: Betting) -> Setup {
-    setup(LineRules { seats, betting: Some(stakes), ..LineRules::plain(3, 3) })
+    let mut setup = setup(3, 3, seats);
+    setup.rules.betting = Some(stakes);
+    setup.validate().unwrap();
+    setup
 }
 
 /// The ledger after these games, each given by its moves.
@@ -33,7 +35,7 @@ fn holdings(ledger: &Ledger) -> (&[i64], i64, i64) {
 
 #[test]
 fn the_winner_takes_the_antes_and_the_move_costs() {
-    assert_eq!(setup(LineRules::plain(3, 3)).rules.standard_stakes(), Ok(STAKES));
+    assert_eq!(setup(3, 3, 2).rules.standard_stakes(), Ok(STAKES));
     assert_eq!(holdings(&after(&table(2, STAKES), &[OPENER_WINS])), (&[102, 78][..], 0, 0));
 }
 

@@ -1,7 +1,6 @@
 //! What holds after every event of any match, whatever the settings and the players do.
 
 use games::core::{Game, IllegalMove, Phase, Setup};
-use games::line::LineRules;
 use games::{Betting, BlockPolicy, Cause, OnDraw, Seed, WhenBroke};
 use proptest::prelude::*;
 use proptest::sample::select;
@@ -25,10 +24,11 @@ fn any_setup() -> impl Strategy<Value = Setup> {
     let block = select(&[BlockPolicy::Off, BlockPolicy::Best, BlockPolicy::Winning][..]);
     let board = (3..=6u8).prop_flat_map(|size| (Just(size), 3..=size));
     (board, 2..=9u8, block, prop::option::of(any_stakes()), 0..4usize, any::<u32>()).prop_map(
-        |((size, line), seats, block, betting, openings, seed)| Setup {
-            openings,
-            seed: Seed::new(seed.to_string()),
-            ..crate::setup(LineRules { seats, size, line, block, betting })
+        |((size, line), seats, block, betting, openings, seed)| {
+            let mut setup = crate::setup(size, line, seats);
+            (setup.rules.block, setup.rules.betting) = (block, betting);
+            setup.validate().unwrap();
+            Setup { openings, seed: Seed::new(seed.to_string()), ..setup }
         },
     )
 }

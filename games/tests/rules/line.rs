@@ -2,9 +2,8 @@
 
 use std::collections::HashSet;
 
-use games::core::Game;
-use games::line::LineRules;
-use games::line::{Board, blocking};
+use games::core::{Game, Position};
+use games::line::Board;
 use games::{BlockPolicy, Move, Seed};
 
 use crate::{OPENER_WINS, board_of, play, refusal, result, seat, setup};
@@ -24,7 +23,7 @@ fn explore(game: &Game, games: &mut [u32; 3], positions: &mut HashSet<Vec<String
 
 #[test]
 fn the_3x3_game_tree_has_its_known_size() {
-    let setup = setup(LineRules::plain(3, 3));
+    let setup = setup(3, 3, 2);
     let (mut games, mut positions) = ([0; 3], HashSet::new());
     explore(&Game::start(&setup, 1, None).unwrap(), &mut games, &mut positions);
     assert_eq!(games, [46_080, 131_184, 77_904]);
@@ -48,7 +47,7 @@ fn lines_run_in_four_directions_and_do_not_wrap() {
 
 #[test]
 fn a_line_longer_than_needed_wins() {
-    let setup = setup(LineRules::plain(5, 3));
+    let setup = setup(5, 3, 2);
     let mut game = Game::start(&setup, 1, None).unwrap();
     play(&mut game, "00 20 01 22 03 24 04 41 02");
     assert_eq!(result(&game), (1, "line"));
@@ -57,7 +56,7 @@ fn a_line_longer_than_needed_wins() {
 
 #[test]
 fn an_illegal_move_is_named_and_changes_nothing() {
-    let setup = setup(LineRules::plain(3, 3));
+    let setup = setup(3, 3, 2);
     let mut game = Game::start(&setup, 1, None).unwrap();
     play(&mut game, "11");
     let before = board_of(&game);
@@ -77,7 +76,7 @@ fn an_illegal_move_is_named_and_changes_nothing() {
 
 #[test]
 fn only_cells_that_could_help_the_mover_are_blocked() {
-    let candidates = |rows, policy| blocking::candidates(&board(rows, 3), seat(1), policy);
+    let candidates = |rows, policy| board(rows, 3).block_candidates(seat(1), policy);
     assert_eq!(candidates("11. .2. ..2", BlockPolicy::Best), [Move(0, 2), Move(1, 0), Move(2, 0)]);
     assert_eq!(candidates("11. .2. ..2", BlockPolicy::Winning), [Move(0, 2)]);
     assert_eq!(candidates("11. .2. ..2", BlockPolicy::Off), []);

@@ -10,13 +10,13 @@ mod pictures;
 mod turns;
 
 use games::core::{Game, GameType, Rules, Setup};
-use games::line::LineRules;
 use games::{Move, Seat, Seed};
 
-fn setup(LineRules { seats, size, line, block, betting }: LineRules) -> Setup {
+/// A match of the line game.
+fn setup(size: u8, line: u8, seats: u8) -> Setup {
     let parameters = [("size", size.into()), ("line", line.into())];
     let mut rules = Rules::new(GameType::named("line").unwrap(), &parameters);
-    (rules.seats, rules.block, rules.betting) = (seats, block, betting);
+    rules.seats = seats;
     let setup = Setup::new(rules, 100, Seed::new("rules"));
     setup.validate().unwrap();
     setup

@@ -1,13 +1,12 @@
 //! Turn order at larger tables, and going out.
 
 use games::core::{Game, Setup};
-use games::line::LineRules;
 use games::{Cause, First, Outcome};
 
 use crate::{board_of, play, result, seat, setup};
 
 fn three_seats() -> Setup {
-    setup(LineRules { seats: 3, ..LineRules::plain(3, 3) })
+    setup(3, 3, 3)
 }
 
 #[test]
@@ -21,7 +20,7 @@ fn the_first_move_rotates_unless_it_is_fixed() {
 
 #[test]
 fn nine_seats_move_in_order_and_fill_3x3() {
-    let setup = setup(LineRules { seats: 9, ..LineRules::plain(3, 3) });
+    let setup = setup(3, 3, 9);
     let mut game = Game::start(&setup, 8, None).unwrap();
     play(&mut game, "00 01 02 10 11 12 20 21 22");
     assert_eq!(board_of(&game), ["891", "234", "567"]);

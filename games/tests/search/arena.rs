@@ -1,20 +1,18 @@
 //! Seeded matches through [`Game`], with no sockets. The tests and the benchmark share this.
 
 use games::core::{Game, GameType, Phase, Rules, Setup};
-use games::line::LineRules;
 use games::search::{Blocker, Options};
-use games::{Move, Seat, Seed};
+use games::{BlockPolicy, Move, Seat};
 
 /// Gives the moves that a player rates equally; the arena plays a random one of them.
 pub type Player = Box<dyn FnMut(&Game) -> Vec<Move>>;
 
-/// A match of the line game.
-pub fn setup(line_rules: LineRules, games: u64, seed: Seed) -> Setup {
-    let LineRules { seats, size, line, block, betting } = line_rules;
+/// The rules of the line game, with no betting.
+pub fn rules(size: u8, line: u8, seats: u8, block: BlockPolicy) -> Rules {
     let game = GameType::named("line").expect("it is registered");
     let mut rules = Rules::new(game, &[("size", size.into()), ("line", line.into())]);
-    (rules.seats, rules.block, rules.betting) = (seats, block, betting);
-    Setup::new(rules, games, seed)
+    (rules.seats, rules.block) = (seats, block);
+    rules
 }
 
 pub fn random() -> Player {

@@ -3,13 +3,12 @@
 use std::collections::HashMap;
 
 use games::BlockPolicy::{self, Best, Off, Winning};
-use games::line::LineRules;
-use games::line::search::{Blocker, Searcher};
+use games::core::{Rules, Search, Setup};
 use games::search::Options;
 use games::{First, Move, Seat, Seed};
 
-use crate::arena;
-use crate::positions::{PLAIN, Turn, rules};
+use crate::arena::{self, rules};
+use crate::positions::{PLAIN, Turn, default_search, search};
 use crate::reference::{Reference, block_odds};
 
 /// A player: `None` is `random`.
@@ -36,15 +35,21 @@ const TABLE: [(BlockPolicy, [Kind; 2], [f64; 3]); 11] = [
 
 /// The real players and the real blocker, walked through every game that they can play.
 struct Tree {
-    players: [Option<Searcher>; 2],
-    blocker: Blocker,
+    rules: Rules,
+    players: [Option<Box<dyn Search>>; 2],
+    blocker: Box<dyn Search>,
     known: HashMap<Turn, [f64; 3]>,
 }
 
 impl Tree {
-    fn sum(rules: LineRules, kinds: [Kind; 2]) -> [f64; 3] {
-        let players = kinds.map(|kind| kind.map(|options| Searcher::new(rules, options)));
-        let mut tree = Tree { players, blocker: Blocker::new(rules), known: HashMap::new() };
+    fn sum(rules: &Rules, kinds: [Kind; 2]) -> [f64; 3] {
+        let players = kinds.map(|kind| kind.map(|options| search(rules, options)));
+        let mut tree = Tree {
+            rules: rules.clone(),
+            players,
+            blocker: default_search(rules),
+            known: HashMap::new(),
+        };
         tree.chances(&Turn::start(rules))
     }
 
@@ -56,9 +61,10 @@ impl Tree {
             return known;
         }
         let mut sum = [0.0; 3];
-        for (blocked, odds) in block_odds(&self.blocker.kept(&turn.situation(None))) {
+        for (blocked, odds) in block_odds(&self.blocker.blocks(&turn.situation(&self.rules, None)))
+        {
             let moves: Vec<Move> = match &mut self.players[turn.mover.index()] {
-                Some(searcher) => turn.ask(searcher, blocked).best,
+                Some(searcher) => turn.ask(&self.rules, &mut **searcher, blocked).best,
                 None => turn.moves().filter(|&mv| Some(mv) != blocked).collect(),
             };
             for &mv in &moves {
@@ -77,7 +83,7 @@ impl Tree {
 #[test]
 fn the_whole_tree_gives_every_row_to_four_places() {
     for (policy, kinds, expected) in TABLE {
-        let found = Tree::sum(rules(3, 3, 2, policy), kinds);
+        let found = Tree::sum(&rules(3, 3, 2, policy), kinds);
         let close =
             found.iter().zip(expected).all(|(found, expected)| (found - expected).abs() < 5.1e-5);
         assert!(close, "{policy} {kinds:?}: {found:?}, not {expected:?}");
@@ -89,7 +95,7 @@ fn seeded_matches_give_every_row_within_sampling_error() {
     const GAMES: u64 = 4000;
     for (row, (policy, kinds, expected)) in TABLE.into_iter().enumerate() {
         let rules = rules(3, 3, 2, policy);
-        let mut setup = arena::setup(rules, GAMES, Seed::new(format!("row {row}")));
+        let mut setup = Setup::new(rules, GAMES, Seed::new(format!("row {row}")));
         setup.first = First::Seat(Seat::FIRST);
         let player =
             |kind: Kind| kind.map_or_else(arena::random, |options| arena::alphabeta(options));
@@ -104,8 +110,8 @@ fn seeded_matches_give_every_row_within_sampling_error() {
 #[test]
 fn the_game_with_blocking_is_worth_0_6048_to_the_first_player() {
     let rules = rules(3, 3, 2, Best);
-    let [wins, _, losses] = Tree::sum(rules, [AWARE, AWARE]);
-    let worth = Reference::default().worth(&Turn::start(rules), Best);
+    let [wins, _, losses] = Tree::sum(&rules, [AWARE, AWARE]);
+    let worth = Reference::default().worth(&Turn::start(&rules), Best);
     assert!((wins - losses - worth).abs() < 1e-9);
     assert!((worth - 0.6048).abs() < 5e-5, "{worth}");
 }

@@ -2,18 +2,27 @@
 
 use std::collections::HashSet;
 
-use games::core::Position;
+use games::core::{Position, Rules, Search, Situation};
 use games::line::Board;
-use games::line::LineRules;
-use games::line::search::{LineSituation, Searcher};
-use games::search::{Analysis, Options};
+use games::search::{Analysis, Options, Solution};
 use games::{BlockPolicy, Move, Seat, SeatSet, Seed};
 use proptest::test_runner::{Config, RngSeed};
 
+use crate::arena::rules;
+
 pub const PLAIN: Options = Options { nodes: None, depth: None, plain: true, move_time_ms: None };
 
-pub fn rules(size: u8, line: u8, seats: u8, block: BlockPolicy) -> LineRules {
-    LineRules { seats, block, ..LineRules::plain(size, line) }
+pub fn search(rules: &Rules, options: Options) -> Box<dyn Search> {
+    rules.empty_position().unwrap().search(rules, options)
+}
+
+/// A search with the default options, which is what blocks and solves.
+pub fn default_search(rules: &Rules) -> Box<dyn Search> {
+    search(rules, Options::default())
+}
+
+fn number(rules: &Rules, name: &str) -> u8 {
+    rules.parameter(name).unwrap().try_into().unwrap()
 }
 
 pub fn seeded(cases: u32) -> Config {
@@ -29,24 +38,27 @@ pub struct Turn {
 }
 
 impl Turn {
-    pub fn start(rules: LineRules) -> Turn {
-        let board = Board::new(rules.size, rules.line);
+    pub fn start(rules: &Rules) -> Turn {
+        let board = Board::new(number(rules, "size"), number(rules, "line"));
         Turn { board, mover: Seat::FIRST, active: SeatSet::all(rules.seats) }
     }
 
     /// Seat 1 to move on this board, whose rows are parted by spaces.
-    pub fn of(rules: LineRules, rows: &str) -> Turn {
+    pub fn of(rules: &Rules, rows: &str) -> Turn {
         let rows: Vec<&str> = rows.split(' ').collect();
-        Turn { board: Board::from_rows(&rows, rules.line).unwrap(), ..Turn::start(rules) }
+        Turn {
+            board: Board::from_rows(&rows, number(rules, "line")).unwrap(),
+            ..Turn::start(rules)
+        }
     }
 
     /// Random moves, until `empties` cells are left or every move would end the game.
     ///
     /// `calm` play makes no threat while it can, which leaves a position that needs a search.
-    pub fn random(rules: LineRules, empties: usize, calm: bool, seed: u64) -> Turn {
+    pub fn random(rules: &Rules, empties: usize, calm: bool, seed: u64) -> Turn {
         let seed = Seed::new(seed.to_string());
         let mut turn = Turn::start(rules);
-        for ply in empties..usize::from(rules.size).pow(2) {
+        for ply in empties..usize::from(number(rules, "size")).pow(2) {
             let mut moves: Vec<Move> = turn.moves().filter(|&mv| !turn.wins(mv)).collect();
             let threatens = |mv| {
                 let next = Turn { mover: turn.mover, ..turn.after(mv) };
@@ -85,12 +97,21 @@ impl Turn {
         Turn { board, mover: self.active.after(self.mover), active: self.active }
     }
 
-    pub fn situation(&self, blocked: Option<Move>) -> LineSituation<'_> {
-        LineSituation { board: &self.board, mover: self.mover, active: self.active, blocked }
+    pub fn situation<'a>(&'a self, rules: &'a Rules, blocked: Option<Move>) -> Situation<'a> {
+        Situation { rules, position: &self.board, mover: self.mover, active: self.active, blocked }
     }
 
-    pub fn ask(&self, searcher: &mut Searcher, blocked: Option<Move>) -> Analysis {
-        searcher.analyse(&self.situation(blocked), &|| false)
+    pub fn ask(&self, rules: &Rules, search: &mut dyn Search, blocked: Option<Move>) -> Analysis {
+        search.analyse(&self.situation(rules, blocked), &|| false)
+    }
+
+    /// What a fresh search finds, with nothing blocked.
+    pub fn analyse(&self, rules: &Rules, options: Options) -> Analysis {
+        self.ask(rules, &mut *search(rules, options), None)
+    }
+
+    pub fn solve(&self, rules: &Rules, nodes: u64) -> Solution {
+        default_search(rules).solve(&self.situation(rules, None), Some(nodes))
     }
 
     /// No block, then every block that leaves a move.
@@ -102,7 +123,7 @@ impl Turn {
 
 /// Every unfinished 3×3 position that seat 1 opened.
 pub fn all_3x3() -> Vec<Turn> {
-    let mut turns = vec![Turn::start(LineRules::plain(3, 3))];
+    let mut turns = vec![Turn::start(&rules(3, 3, 2, BlockPolicy::Off))];
     let mut seen = HashSet::new();
     let mut next = 0;
     while let Some(turn) = turns.get(next).cloned() {

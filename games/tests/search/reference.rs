@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use games::line::blocking;
+use games::core::Position;
 use games::{BlockPolicy, Move};
 
 use crate::positions::Turn;
@@ -48,7 +48,7 @@ impl Reference {
 
     /// The cells that `policy` keeps.
     pub fn kept(&mut self, turn: &Turn, policy: BlockPolicy) -> Vec<Move> {
-        self.best(turn, blocking::candidates(&turn.board, turn.mover, policy).into_iter()).0
+        self.best(turn, turn.board.block_candidates(turn.mover, policy).into_iter()).0
     }
 
     /// The legal moves with the highest P(win) − P(loss), and that figure.

@@ -3,18 +3,16 @@
 use std::collections::HashSet;
 
 use games::BlockPolicy::{Best, Off};
-use games::core::Setup;
-use games::line::LineRules;
-use games::line::search::Searcher;
+use games::core::{Rules, Setup};
 use games::search::Options;
 use games::{Move, Seed};
 use proptest::prelude::*;
 
-use crate::arena::{self, Player};
-use crate::positions::{PLAIN, Turn, rules, seeded};
+use crate::arena::{self, Player, rules};
+use crate::positions::{PLAIN, Turn, seeded};
 
-fn setup(rules: LineRules, games: u64) -> Setup {
-    arena::setup(rules, games, Seed::new("strength"))
+fn setup(rules: &Rules, games: u64) -> Setup {
+    Setup::new(rules.clone(), games, Seed::new("strength"))
 }
 
 fn strongest() -> Player {
@@ -23,11 +21,11 @@ fn strongest() -> Player {
 
 #[test]
 fn on_3x3_it_never_loses_and_its_games_vary() {
-    let rules = LineRules::plain(3, 3);
-    assert_eq!(arena::shares(&setup(rules, 2000), &mut [strongest(), arena::random()])[2], 0.0);
+    let rules = rules(3, 3, 2, Off);
+    assert_eq!(arena::shares(&setup(&rules, 2000), &mut [strongest(), arena::random()])[2], 0.0);
 
     let mut games = HashSet::new();
-    arena::play(&setup(rules, 1000), &mut [strongest(), strongest()], |game, winner| {
+    arena::play(&setup(&rules, 1000), &mut [strongest(), strongest()], |game, winner| {
         assert_eq!(winner, None);
         games.insert(game.turns().iter().map(|turn| turn.mv.clone()).collect::<Vec<_>>());
     });
@@ -36,9 +34,9 @@ fn on_3x3_it_never_loses_and_its_games_vary() {
 
 #[test]
 fn with_three_in_a_line_the_opener_wins_on_its_third_move() {
-    for rules in (4..=6).map(|size| LineRules::plain(size, 3)) {
+    for rules in (4..=6).map(|size| rules(size, 3, 2, Off)) {
         for opponent in [strongest(), arena::alphabeta(PLAIN), arena::random()] {
-            arena::play(&setup(rules, 200), &mut [strongest(), opponent], |game, winner| {
+            arena::play(&setup(&rules, 200), &mut [strongest(), opponent], |game, winner| {
                 if game.first().index() == 0 {
                     assert_eq!((winner, game.ply()), (Some(game.first()), 5), "{:?}", game.turns());
                 }
@@ -49,17 +47,17 @@ fn with_three_in_a_line_the_opener_wins_on_its_third_move() {
 
 #[test]
 fn it_wins_most_lost_games_against_random_on_4x4() {
-    let rules = LineRules::plain(4, 3);
-    assert!(arena::shares(&setup(rules, 400), &mut [strongest(), arena::random()])[0] > 0.9);
+    let rules = rules(4, 3, 2, Off);
+    assert!(arena::shares(&setup(&rules, 400), &mut [strongest(), arena::random()])[0] > 0.9);
 }
 
 #[test]
 fn under_blocking_aware_beats_plain() {
     for rules in [3, 4].map(|size| rules(size, 3, 2, Best)) {
         let mut players = [strongest(), arena::alphabeta(PLAIN)];
-        let [wins, _, losses] = arena::shares(&setup(rules, 2000), &mut players);
+        let [wins, _, losses] = arena::shares(&setup(&rules, 2000), &mut players);
         // Three standard errors of the difference.
-        assert!(wins - losses > 0.067, "size {}: {wins} to {losses}", rules.size);
+        assert!(wins - losses > 0.067, "{rules}: {wins} to {losses}");
     }
 }
 
@@ -67,14 +65,14 @@ fn under_blocking_aware_beats_plain() {
 fn with_three_seats_it_wins_over_90_percent_against_random() {
     let rules = rules(5, 3, 3, Off);
     let mut players = [strongest(), arena::random(), arena::random()];
-    let wins = arena::shares(&setup(rules, 600), &mut players)[0];
+    let wins = arena::shares(&setup(&rules, 600), &mut players)[0];
     assert!(wins > 0.9, "{wins}");
 }
 
 #[test]
 fn in_gomoku_it_stops_an_open_three_and_finds_a_run_of_fours() {
-    let rules = LineRules::plain(9, 5);
-    let best = |rows| Turn::of(rules, rows).ask(&mut Searcher::new(rules, PLAIN), None).best;
+    let rules = rules(9, 5, 2, Off);
+    let best = |rows| Turn::of(&rules, rows).analyse(&rules, PLAIN).best;
     let open_three =
         "......... ......... ......... ....1.... ...222... ...1..... ......... ......... .........";
     let stops = best(open_three);
@@ -94,9 +92,9 @@ proptest! {
         (empties, nodes, blocking, seed) in (5..20usize, 0..500u64, any::<bool>(), any::<u64>()),
     ) {
         let rules = rules(size, line, seats, if blocking { Best } else { Off });
-        let turn = Turn::random(rules, empties, false, seed);
+        let turn = Turn::random(&rules, empties, false, seed);
         let options = Options { nodes: Some(nodes), ..Options::default() };
-        let best = turn.ask(&mut Searcher::new(rules, options), None).best;
+        let best = turn.analyse(&rules, options).best;
         let dutiful = turn.dutiful_moves();
         prop_assert!(!best.is_empty() && best.iter().all(|mv| dutiful.contains(mv)));
     }
@@ -107,10 +105,10 @@ fn in_a_lost_position_it_still_stops_a_line_wherever_its_budget_ends() {
     // Seat 2 threatens 0,4, and would then win with its open three.
     let rows = "2222..... ......... ......... ......... ...222... ......... \
                 1.......1 ......... 1..1.1..1";
-    let rules = LineRules::plain(9, 5);
-    let turn = Turn::of(rules, rows);
+    let rules = rules(9, 5, 2, Off);
+    let turn = Turn::of(&rules, rows);
     for nodes in 0..300 {
-        let mut searcher = Searcher::new(rules, Options { nodes: Some(nodes), ..PLAIN });
-        assert_eq!(turn.ask(&mut searcher, None).best, turn.dutiful_moves(), "{nodes} nodes");
+        let found = turn.analyse(&rules, Options { nodes: Some(nodes), ..PLAIN });
+        assert_eq!(found.best, turn.dutiful_moves(), "{nodes} nodes");
     }
 }

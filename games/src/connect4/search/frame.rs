@@ -78,12 +78,8 @@ impl<B: Bits> Frame<B> {
         Some(frame)
     }
 
-    /// The discs of `rack` as `mover` sees them; `None` if the rack has another shape.
-    pub fn discs(&self, rack: &Rack, mover: Seat) -> Option<Discs<B>> {
-        let shape = [rack.rows(), rack.columns(), rack.line].map(usize::from);
-        if shape != [self.rows, self.columns, self.line] {
-            return None;
-        }
+    /// The discs of `rack` as `mover` sees them.
+    pub fn discs(&self, rack: &Rack, mover: Seat) -> Discs<B> {
         let mut discs = Discs { own: B::ZERO, all: B::ZERO, empty: self.cells.count() };
         for cell in rack.discs.squares() {
             let Some(seat) = rack.discs.at(cell) else { continue };
@@ -91,7 +87,7 @@ impl<B: Bits> Frame<B> {
             discs.own |= if seat == mover { self.bit(cell) } else { B::ZERO };
             discs.empty -= 1;
         }
-        Some(discs)
+        discs
     }
 
     pub fn bit(&self, Square(row, column): Square) -> B {

@@ -15,9 +15,9 @@ use crate::{Move, Seat, SeatSet};
 impl<B: Bits> Model for Frame<B> {
     type Node = (Node<B>, Seat);
 
-    fn node_of(&self, situation: &Situation<'_>) -> Option<Self::Node> {
-        let discs = self.discs(situation.position.downcast()?, situation.mover)?;
-        Some((self.node(discs), situation.mover))
+    fn node_of(&self, situation: &Situation<'_>) -> Self::Node {
+        let discs = self.discs(situation.position_as(), situation.mover);
+        (self.node(discs), situation.mover)
     }
 
     fn mover(&self, &(_, mover): &Self::Node) -> Seat {

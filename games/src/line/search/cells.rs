@@ -2,13 +2,13 @@
 
 use std::ops::{BitAnd, BitOr, Shl};
 
-use crate::line::rules::LineRules;
+use crate::line::MAX_SIZE;
 
 /// A cell's place in row-major order.
 pub type CellIndex = usize;
 
 /// The cells of the largest board.
-pub const MAX_CELLS: usize = (LineRules::MAX_SIZE as usize).pow(2);
+pub const MAX_CELLS: usize = (MAX_SIZE as usize).pow(2);
 
 /// A set of cells, one bit each.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]

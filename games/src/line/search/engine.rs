@@ -1,16 +1,11 @@
 //! Picks the search that fits a position, for the player and the blocker alike.
 
-use std::cell::OnceCell;
-
 use super::cells::Cells;
-use super::geometry::Geometry;
 use super::grid::Grid;
 use super::root::Root;
-use super::standard_form::StandardForm;
 use super::walk::{Score, WIN, Walk};
-use super::{LineSituation, crowd, duel, expectimax};
+use super::{crowd, duel, expectimax};
 use crate::BlockPolicy;
-use crate::line::rules::LineRules;
 
 /// The most positions to visit when only one move avoids losing at once.
 const FORCED_NODES: u64 = 5_000;
@@ -29,7 +24,7 @@ pub struct Task {
     pub needs_score: bool,
 }
 
-/// What a search found, in the cells of its [`StandardForm`].
+/// What a search found, in the cells of its grid.
 #[derive(Debug, Clone, Copy)]
 pub struct Finding {
     pub best: Cells,
@@ -45,86 +40,51 @@ pub struct Finding {
     pub interrupted: bool,
 }
 
-/// The rules, and the tables for their board, which are built when a search first needs them.
-#[derive(Debug)]
-pub struct Engine {
-    pub rules: LineRules,
-    geometry: OnceCell<Geometry>,
-}
-
-impl Engine {
-    pub fn new(rules: LineRules) -> Engine {
-        Engine { rules, geometry: OnceCell::new() }
-    }
-
-    /// Whether the situation's board is the one that the rules describe, and a valid one.
-    pub fn fits(&self, situation: &LineSituation) -> bool {
-        let (size, line) = (situation.board.size(), situation.board.line());
-        (size, line) == (self.rules.size, self.rules.line)
-            && size <= LineRules::MAX_SIZE
-            && (3..=size).contains(&line)
-    }
-
-    pub fn grid(&self, form: &StandardForm) -> Grid<'_> {
-        Grid::new(
-            self.geometry.get_or_init(|| Geometry::new(self.rules.size, self.rules.line)),
-            form,
-        )
-    }
-
-    /// Finds the best of the moves `among`.
-    pub fn search(
-        &self,
-        form: &StandardForm,
-        mut among: Cells,
-        task: Task,
-        stop: &dyn Fn() -> bool,
-    ) -> Finding {
-        let grid = self.grid(form);
-        let wins = grid.holes(0, 1) & among;
-        if among.is_empty() || !wins.is_empty() {
-            let (score, is_certain) = (WIN, !wins.is_empty());
-            return Finding {
-                best: wins,
-                lost: false,
-                score,
-                is_certain,
-                depth: is_certain.into(),
-                nodes: 0,
-                interrupted: false,
-            };
-        }
-        let two_players = grid.players() == 2;
-        let mut nodes = task.nodes;
-        let stops = grid.holes(1, 1) & among;
-        if !stops.is_empty() && !two_players {
-            (among, nodes) = (stops, if task.needs_score { nodes } else { 0 });
-        } else if !stops.is_empty() && task.block == BlockPolicy::Off && !task.needs_score {
-            // The move is forced. All that is left to learn is whether it loses.
-            nodes = nodes.min(FORCED_NODES);
-        }
-
-        let mut root = if task.block == BlockPolicy::Off && grid.is_gomoku() {
-            Root::in_order(&grid, grid.gomoku_order(0, &among))
-        } else {
-            Root::new(&grid, &among)
+/// Finds the best of the moves `among`.
+pub fn search(grid: Grid, mut among: Cells, task: Task, stop: &dyn Fn() -> bool) -> Finding {
+    let wins = grid.holes(0, 1) & among;
+    if among.is_empty() || !wins.is_empty() {
+        let (score, is_certain) = (WIN, !wins.is_empty());
+        return Finding {
+            best: wins,
+            lost: false,
+            score,
+            is_certain,
+            depth: is_certain.into(),
+            nodes: 0,
+            interrupted: false,
         };
-        let mut walk = Walk::new(grid, nodes, task.depth, stop);
-        let score = match (task.block, two_players) {
-            (BlockPolicy::Off, true) => duel::decide(&mut root, &mut walk),
-            (BlockPolicy::Off, false) => {
-                crowd::decide(&mut root, &mut walk, task.stubborn);
-                None
-            }
-            (policy, _) => expectimax::decide(&mut root, &mut walk, policy),
-        };
-        let lost = two_players && score.is_some_and(|score| score <= -WIN);
-        let mut best = root.best;
-        if task.stubborn && (lost || !two_players) {
-            best = walk.grid.hottest(0, &best);
-        }
-        let (score, is_certain) = (score.unwrap_or(root.score), score.is_some());
-        let Walk { nodes, interrupted, .. } = walk;
-        Finding { best, lost, score, is_certain, depth: root.depth, nodes, interrupted }
     }
+    let two_players = grid.players() == 2;
+    let mut nodes = task.nodes;
+    let stops = grid.holes(1, 1) & among;
+    if !stops.is_empty() && !two_players {
+        (among, nodes) = (stops, if task.needs_score { nodes } else { 0 });
+    } else if !stops.is_empty() && task.block == BlockPolicy::Off && !task.needs_score {
+        // The move is forced. All that is left to learn is whether it loses.
+        nodes = nodes.min(FORCED_NODES);
+    }
+
+    let mut root = if task.block == BlockPolicy::Off && grid.is_gomoku() {
+        Root::in_order(&grid, grid.gomoku_order(0, &among))
+    } else {
+        Root::new(&grid, &among)
+    };
+    let mut walk = Walk::new(grid, nodes, task.depth, stop);
+    let score = match (task.block, two_players) {
+        (BlockPolicy::Off, true) => duel::decide(&mut root, &mut walk),
+        (BlockPolicy::Off, false) => {
+            crowd::decide(&mut root, &mut walk, task.stubborn);
+            None
+        }
+        (policy, _) => expectimax::decide(&mut root, &mut walk, policy),
+    };
+    let lost = two_players && score.is_some_and(|score| score <= -WIN);
+    let mut best = root.best;
+    if task.stubborn && (lost || !two_players) {
+        best = walk.grid.hottest(0, &best);
+    }
+    let (score, is_certain) = (score.unwrap_or(root.score), score.is_some());
+    let Walk { nodes, interrupted, .. } = walk;
+    Finding { best, lost, score, is_certain, depth: root.depth, nodes, interrupted }
 }

@@ -47,12 +47,11 @@ impl Grid<'_> {
 
 #[cfg(test)]
 mod tests {
-    use crate::core::{Position, Square};
-    use crate::line::Board;
-    use crate::line::rules::LineRules;
-    use crate::line::search::LineSituation;
-    use crate::line::search::engine::Engine;
+    use crate::core::{Position, Rules, Situation, Square};
+    use crate::line::search::geometry::Geometry;
+    use crate::line::search::grid::Grid;
     use crate::line::search::standard_form::StandardForm;
+    use crate::line::{Board, GAME};
     use crate::{Move, Seat, SeatSet, Seed};
 
     /// What a mark on `cell` would make in one direction, read cell by cell: 3 for a four, 2 for
@@ -87,8 +86,15 @@ mod tests {
                 board.play(cell, Seat::new(if is_first { 1 } else { 2 }).unwrap()).unwrap();
             }
             let (board, mover, active) = (&board, Seat::FIRST, SeatSet::all(2));
-            let form = StandardForm::new(&LineSituation { board, mover, active, blocked: None });
-            let found = Engine::new(LineRules::plain(size, line)).grid(&form).junctions(0);
+            let rules = &Rules::new(&GAME, &[]);
+            let form = StandardForm::new(&Situation {
+                rules,
+                position: board,
+                mover,
+                active,
+                blocked: None,
+            });
+            let found = Grid::new(&Geometry::new(size, line), &form).junctions(0);
             for (kind, (best, second)) in [(1, 1), (2, 1), (2, 2), (3, 2)].into_iter().enumerate() {
                 let is_junction = |&cell: &Move| {
                     let mut made = [(0, 1), (1, 0), (1, 1), (1, -1)].map(|d| makes(board, cell, d));

@@ -35,9 +35,8 @@ impl<T: Copy> Memo<T> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::core::Position;
-    use crate::line::Board;
-    use crate::line::search::LineSituation;
+    use crate::core::{Position, Rules, Situation};
+    use crate::line::{Board, GAME};
     use crate::{Move, Seat, SeatSet};
 
     #[test]
@@ -48,7 +47,14 @@ mod tests {
             board.play(Move(row, col), Seat::FIRST).unwrap();
             for blocked in board.moves().take(20).map(Some) {
                 let (board, mover, active) = (&board, Seat::FIRST, SeatSet::all(2));
-                let form = StandardForm::new(&LineSituation { board, mover, active, blocked });
+                let rules = &Rules::new(&GAME, &[]);
+                let form = StandardForm::new(&Situation {
+                    rules,
+                    position: board,
+                    mover,
+                    active,
+                    blocked,
+                });
                 memo.insert(&form, blocked);
                 assert_eq!(memo.get(&form), Some(blocked));
                 assert!(memo.0.len() * form.key().len() <= MAX_KEY_BYTES);

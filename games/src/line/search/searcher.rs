@@ -1,85 +1,136 @@
-//! The built-in player's search.
+//! The line game behind the interface that every game's search has.
 
-use super::engine::{Engine, Finding, Task};
+use super::cells::Cells;
+use super::engine::{self, Finding, Task};
+use super::geometry::Geometry;
+use super::grid::Grid;
+use super::hopeless::is_hopeless;
 use super::memo::Memo;
 use super::standard_form::StandardForm;
-use super::walk::WIN;
-use super::{LineSituation, budget, is_hopeless};
-use crate::line::rules::LineRules;
-use crate::search::{Analysis, Assessment, Options, Outlook, Value};
+use super::walk::{WIN, value_of};
+use super::{budget, solver};
+use crate::core::{Rules, Search, Situation};
+use crate::line::Board;
+use crate::search::alpha_beta::SOLVE_NODES;
+use crate::search::{Analysis, Assessment, Options, Outlook, Solution, Value};
 use crate::{BlockPolicy, Move};
 
 /// Without blocking, a score of this much is taken for three quarters of the points.
 const CLEAR_LEAD: f64 = 1000.0;
 
-/// Chooses moves under one set of rules.
-///
-/// Unless it is interrupted, an answer depends only on the rules, the options and the situation.
-#[derive(Debug)]
-pub struct Searcher {
-    engine: Engine,
-    task: Task,
-    memo: Memo<Finding>,
+/// The player and the blocker of one match, and the answers that each remembers.
+pub struct LineSearch {
+    geometry: Geometry,
+    player: Task,
+    blocker: Task,
+    findings: Memo<Finding>,
+    blocks: Memo<Cells>,
 }
 
-impl Searcher {
-    /// A searcher for `rules`. It allocates nothing until it is used.
-    pub fn new(rules: LineRules, options: Options) -> Searcher {
+impl LineSearch {
+    pub fn new(board: &Board, rules: &Rules, options: Options) -> LineSearch {
         let Options { nodes, depth, plain, move_time_ms } = options;
-        let task = Task {
-            nodes: nodes.unwrap_or_else(|| budget::for_player(&rules, move_time_ms)),
+        let player = Task {
+            nodes: nodes.unwrap_or_else(|| budget::for_player(board, rules, move_time_ms)),
             depth,
             block: if plain { BlockPolicy::Off } else { rules.block },
             stubborn: !plain && rules.block == BlockPolicy::Off,
             needs_score: false,
         };
-        Searcher { engine: Engine::new(rules), task, memo: Memo::new() }
+        let blocker = Task {
+            nodes: budget::for_blocker(board, rules),
+            depth: None,
+            block: BlockPolicy::Off,
+            stubborn: false,
+            needs_score: false,
+        };
+        let geometry = Geometry::new(board.size(), board.line());
+        LineSearch { geometry, player, blocker, findings: Memo::new(), blocks: Memo::new() }
     }
 
-    /// Finds the best moves. `stop` is polled now and then, and ends the search early.
-    ///
-    /// On a board that the rules do not describe, every legal move counts as best.
-    pub fn analyse(&mut self, situation: &LineSituation, stop: &dyn Fn() -> bool) -> Analysis {
-        if !self.engine.fits(situation) {
-            return Analysis::immediate(situation.legal().collect(), Value::Unknown);
+    fn grid(&self, form: &StandardForm) -> Grid<'_> {
+        Grid::new(&self.geometry, form)
+    }
+
+    fn outlook(&self, situation: &Situation<'_>, finding: Finding) -> Outlook {
+        let is_proven = finding.is_certain && situation.is_duel_without_coin();
+        let value = if is_proven { value_of(finding.score) } else { Value::Unknown };
+        let score = f64::from(finding.score);
+        let is_a_mean = self.player.block != BlockPolicy::Off;
+        let lead = score / if is_a_mean { WIN.into() } else { score.abs() + CLEAR_LEAD };
+        Outlook::of_lead(lead).or_proven(value)
+    }
+
+    /// The best of the `candidates` to block, when a threat or a lack of choice decides them.
+    fn forced_blocks(&self, form: &StandardForm, candidates: Cells) -> Option<Cells> {
+        if candidates.len() < 2 {
+            return Some(candidates);
         }
+        let grid = self.grid(form);
+        let (wins, dangers) = (grid.holes(0, 1), grid.holes(1, 1));
+        match dangers.len() {
+            _ if !wins.is_empty() => Some(wins),
+            0 => None,
+            1 if dangers & candidates == dangers => Some(dangers),
+            // Every candidate loses to the very next move.
+            _ => Some(candidates),
+        }
+    }
+}
+
+impl Search for LineSearch {
+    fn analyse(&mut self, situation: &Situation<'_>, stop: &dyn Fn() -> bool) -> Analysis {
         let form = StandardForm::new(situation);
-        let finding = self.memo.get(&form).unwrap_or_else(|| {
-            let rules = &self.engine.rules;
-            let mut finding = self.engine.search(&form, form.legal(), self.task, stop);
+        let finding = self.findings.get(&form).unwrap_or_else(|| {
+            let mut finding = engine::search(self.grid(&form), form.legal(), self.player, stop);
             // A loss that was found by ignoring the coin proves nothing.
-            finding.lost &= self.task.block == rules.block;
-            finding.lost |= is_hopeless(rules, situation);
+            finding.lost &= self.player.block == situation.rules.block;
+            finding.lost |= is_hopeless(situation);
             if !finding.interrupted {
-                self.memo.insert(&form, finding);
+                self.findings.insert(&form, finding);
             }
             finding
         });
         let Finding { best, lost, depth, nodes, interrupted, .. } = finding;
-        let outlook = (depth > 0).then(|| self.outlook(&form, finding));
+        let outlook = (depth > 0).then(|| self.outlook(situation, finding));
         Analysis { best: form.moves(&best), proven_loss: lost, outlook, depth, nodes, interrupted }
     }
 
-    /// See [`Search::assess`](crate::core::Search::assess). The board must be that of the rules.
-    pub(super) fn assess(&self, situation: &LineSituation, among: &[Move]) -> Assessment {
-        let form = StandardForm::new(situation);
-        let cells = among.iter().map(|&mv| form.cell(mv)).collect();
-        let finding =
-            self.engine.search(&form, cells, Task { needs_score: true, ..self.task }, &|| false);
-        Assessment { best: form.moves(&finding.best), outlook: self.outlook(&form, finding) }
+    fn solve(&mut self, situation: &Situation<'_>, nodes: Option<u64>) -> Solution {
+        solver::solve(&self.geometry, &StandardForm::new(situation), nodes.unwrap_or(SOLVE_NODES))
     }
 
-    fn outlook(&self, form: &StandardForm, Finding { score, is_certain, .. }: Finding) -> Outlook {
-        let has_coin = self.engine.rules.block != BlockPolicy::Off;
-        let value = match score {
-            _ if !is_certain || has_coin || form.players() > 2 => Value::Unknown,
-            WIN.. => Value::Win,
-            0 => Value::Draw,
-            _ => Value::Loss,
-        };
-        let score = f64::from(score);
-        let is_a_mean = self.task.block != BlockPolicy::Off;
-        let lead = score / if is_a_mean { WIN.into() } else { score.abs() + CLEAR_LEAD };
-        Outlook::of_lead(lead).or_proven(value)
+    fn assess(&mut self, situation: &Situation<'_>, among: &[Move]) -> Assessment {
+        let (form, task) =
+            (StandardForm::new(situation), Task { needs_score: true, ..self.player });
+        let finding = engine::search(self.grid(&form), form.cells(among), task, &|| false);
+        Assessment { best: form.moves(&finding.best), outlook: self.outlook(situation, finding) }
+    }
+
+    fn is_hopeless(&self, situation: &Situation<'_>) -> bool {
+        is_hopeless(situation)
+    }
+
+    fn quick_blocks(&mut self, situation: &Situation<'_>) -> Option<Vec<Move>> {
+        if situation.rules.block != BlockPolicy::Best {
+            return Some(situation.block_candidates());
+        }
+        let form = StandardForm::new(&Situation { blocked: None, ..*situation });
+        let kept = self.blocks.get(&form).or_else(|| {
+            let kept = self.forced_blocks(&form, form.cells(&situation.block_candidates()))?;
+            self.blocks.insert(&form, kept);
+            Some(kept)
+        });
+        kept.map(|kept| form.moves(&kept))
+    }
+
+    fn blocks(&mut self, situation: &Situation<'_>) -> Vec<Move> {
+        self.quick_blocks(situation).unwrap_or_else(|| {
+            let form = StandardForm::new(&Situation { blocked: None, ..*situation });
+            let candidates = form.cells(&situation.block_candidates());
+            let kept = engine::search(self.grid(&form), candidates, self.blocker, &|| false).best;
+            self.blocks.insert(&form, kept);
+            form.moves(&kept)
+        })
     }
 }

@@ -1,27 +1,23 @@
 //! Proves a position's value.
 
-use super::LineSituation;
 use super::duel::{self, Duel};
-use super::engine::Engine;
+use super::geometry::Geometry;
+use super::grid::Grid;
 use super::root::Root;
 use super::standard_form::StandardForm;
-use super::walk::{Score, WIN, Walk, Window};
-use crate::line::rules::LineRules;
+use super::walk::{Score, Walk, Window, value_of};
 use crate::search::{Solution, Value};
 
 /// Solves a position as if there were no more blocks, visiting at most `nodes` positions.
 ///
 /// A value is defined only for two players; with more still in the game it is
 /// [`Value::Unknown`], unless the mover wins at once.
-pub fn solve(rules: &LineRules, situation: &LineSituation, nodes: u64) -> Solution {
-    let engine = Engine::new(*rules);
-    let any = situation.legal().next();
-    if any.is_none() || !engine.fits(situation) {
-        let value = if situation.board.is_full() { Value::Draw } else { Value::Unknown };
-        return Solution { value, score: None, best: any, nodes: 0 };
+pub fn solve(geometry: &Geometry, form: &StandardForm, nodes: u64) -> Solution {
+    let grid = Grid::new(geometry, form);
+    if form.legal().is_empty() {
+        let value = if grid.empties() == 0 { Value::Draw } else { Value::Unknown };
+        return Solution { value, score: None, best: None, nodes: 0 };
     }
-    let form = StandardForm::new(situation);
-    let grid = engine.grid(&form);
     if let Some(&win) = form.moves(&(grid.holes(0, 1) & form.legal())).first() {
         return Solution { value: Value::Win, score: None, best: Some(win), nodes: 1 };
     }
@@ -29,18 +25,9 @@ pub fn solve(rules: &LineRules, situation: &LineSituation, nodes: u64) -> Soluti
     root.ties = false;
     let mut walk = Walk::new(grid, nodes, None, &|| false);
     let score = if form.players() == 2 { prove(&mut root, &mut walk) } else { None };
-    let value = match score {
-        None => Value::Unknown,
-        Some(WIN..) => Value::Win,
-        Some(0) => Value::Draw,
-        Some(_) => Value::Loss,
-    };
-    Solution {
-        value,
-        score: None,
-        best: form.moves(&root.best).first().copied(),
-        nodes: walk.nodes,
-    }
+    let value = score.map_or(Value::Unknown, value_of);
+    let best = form.moves(&root.best).first().copied();
+    Solution { value, score: None, best, nodes: walk.nodes }
 }
 
 /// Gives two searches turns of growing length, and each keeps its table between turns.

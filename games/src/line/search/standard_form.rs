@@ -3,10 +3,11 @@
 //! Every search runs on the standard form. The copies therefore get the same answer, whichever
 //! of them was asked about first, and one cache entry serves them all.
 
-use super::LineSituation;
 use super::cells::{CellIndex, Cells};
 use super::geometry::{Symmetry, cell_of, move_of};
 use super::grid::{Player, WALL};
+use crate::core::Situation;
+use crate::line::Board;
 use crate::{Move, Seat};
 
 const EMPTY: u8 = 10;
@@ -23,8 +24,8 @@ pub struct StandardForm {
 }
 
 impl StandardForm {
-    pub fn new(situation: &LineSituation) -> StandardForm {
-        let LineSituation { board, mover, active, blocked } = *situation;
+    pub fn new(situation: &Situation<'_>) -> StandardForm {
+        let Situation { mover, active, blocked, .. } = *situation;
         let mut codes = [WALL as u8; Seat::MAX as usize + 1];
         codes[0] = EMPTY;
         let others = active.without(mover);
@@ -34,6 +35,7 @@ impl StandardForm {
             seat = others.after(seat);
         }
 
+        let board: &Board = situation.position_as();
         let size = board.size();
         let code = move |at: Move| match board.marks()[cell_of(at, size)] {
             0 if blocked == Some(at) => BLOCKED,
@@ -71,9 +73,10 @@ impl StandardForm {
         self.codes().filter(|&(_, code)| code == EMPTY).map(|(cell, _)| cell).collect()
     }
 
-    /// The form's cell for a move on the real board.
-    pub fn cell(&self, mv: Move) -> CellIndex {
-        cell_of(self.symmetry.inverse().apply(mv, self.size), self.size)
+    /// Moves on the real board as cells of the form.
+    pub fn cells(&self, moves: &[Move]) -> Cells {
+        let inverse = self.symmetry.inverse();
+        moves.iter().map(|&mv| cell_of(inverse.apply(mv, self.size), self.size)).collect()
     }
 
     /// Cells of the form as moves on the real board, in row-major order.

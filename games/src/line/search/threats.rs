@@ -89,12 +89,11 @@ impl Grid<'_> {
 
 #[cfg(test)]
 mod tests {
-    use crate::core::Position;
-    use crate::line::Board;
-    use crate::line::rules::LineRules;
-    use crate::line::search::LineSituation;
-    use crate::line::search::engine::Engine;
+    use crate::core::{Position, Rules, Situation};
+    use crate::line::search::geometry::Geometry;
+    use crate::line::search::grid::Grid;
     use crate::line::search::standard_form::StandardForm;
+    use crate::line::{Board, GAME};
     use crate::{Move, Seat, SeatSet, Seed};
 
     /// Whether seat 1 can force a line against an opponent who plays only to stop it.
@@ -112,9 +111,9 @@ mod tests {
     }
 
     /// A board with six empty cells or fewer, on which seat 1 has no line yet.
-    fn scattered(rules: LineRules, seed: &Seed) -> Board {
-        let mut board = Board::new(rules.size, rules.line);
-        for left in (2 + seed.draw("empty", 5)..u64::from(rules.size).pow(2)).rev() {
+    fn scattered(size: u8, seed: &Seed) -> Board {
+        let mut board = Board::new(size, 4);
+        for left in (2 + seed.draw("empty", 5)..u64::from(size).pow(2)).rev() {
             let cell = seed.pick(left, &board.moves().collect::<Vec<Move>>()).unwrap();
             let is_first = left % 3 > 0 && !board.completes_line(cell, Seat::FIRST);
             board.play(cell, Seat::new(if is_first { 1 } else { 2 }).unwrap()).unwrap();
@@ -127,12 +126,19 @@ mod tests {
     fn the_weight_bound_and_dead_cells_hold_on_scattered_marks() {
         let mut held = 0;
         for case in 0..600 {
-            let rules = LineRules::plain(4 + case as u8 % 2, 4);
-            let board = &scattered(rules, &Seed::new(format!("{case}")));
+            let size = 4 + case as u8 % 2;
+            let board = &scattered(size, &Seed::new(format!("{case}")));
             let (mover, active) = (Seat::FIRST, SeatSet::all(2));
-            let form = StandardForm::new(&LineSituation { board, mover, active, blocked: None });
-            let engine = Engine::new(rules);
-            let grid = engine.grid(&form);
+            let rules = &Rules::new(&GAME, &[]);
+            let form = StandardForm::new(&Situation {
+                rules,
+                position: board,
+                mover,
+                active,
+                blocked: None,
+            });
+            let geometry = Geometry::new(size, 4);
+            let grid = Grid::new(&geometry, &form);
             for next in active.iter().filter(|&next| grid.can_be_held(0, next == mover)) {
                 assert!(!makes_a_line(board, next), "{board:?}, seat {next} to move");
                 held += 1;

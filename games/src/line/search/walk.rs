@@ -2,6 +2,7 @@
 
 use super::cells::CellIndex;
 use super::grid::{Grid, Player};
+use crate::search::Value;
 
 /// How good a position is. Guesses lie strictly between `-WIN` and `WIN`.
 pub type Score = i32;
@@ -19,6 +20,15 @@ pub fn win_in(plies: usize, grid: &Grid) -> Score {
 /// How many moves away the win or loss is that has this score.
 pub fn plies_to(score: Score, grid: &Grid) -> usize {
     grid.empties() - (score.abs() - WIN) as usize
+}
+
+/// What a certain `score` means for the mover.
+pub fn value_of(score: Score) -> Value {
+    match score {
+        WIN.. => Value::Win,
+        0 => Value::Draw,
+        _ => Value::Loss,
+    }
 }
 
 /// The scores that a search must get exactly. Outside them, a bound will do.

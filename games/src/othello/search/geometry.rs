@@ -89,11 +89,8 @@ impl<B: Bits, const WIDE: usize> Geometry<B, WIDE> {
         Square((bit.first() / WIDE) as u8, (bit.first() % WIDE) as u8)
     }
 
-    /// The discs of `board` as `mover` sees them; `None` if it has another size.
-    pub fn discs(&self, board: &Board, mover: Seat) -> Option<Discs<B>> {
-        if usize::from(board.size()) != self.size {
-            return None;
-        }
+    /// The discs of `board` as `mover` sees them.
+    pub fn discs(&self, board: &Board, mover: Seat) -> Discs<B> {
         let mut discs = Discs { own: B::ZERO, theirs: B::ZERO };
         for cell in board.discs.squares() {
             match board.discs.at(cell) {
@@ -102,7 +99,7 @@ impl<B: Bits, const WIDE: usize> Geometry<B, WIDE> {
                 None => {}
             }
         }
-        Some(discs)
+        discs
     }
 
     pub fn empty(&self, discs: Discs<B>) -> B {

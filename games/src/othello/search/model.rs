@@ -22,8 +22,8 @@ const ENDGAME_NODES: u64 = 2_500_000;
 impl<B: Bits, const WIDE: usize> Model for Geometry<B, WIDE> {
     type Node = (Discs<B>, Seat);
 
-    fn node_of(&self, situation: &Situation<'_>) -> Option<Self::Node> {
-        Some((self.discs(situation.position.downcast()?, situation.mover)?, situation.mover))
+    fn node_of(&self, situation: &Situation<'_>) -> Self::Node {
+        (self.discs(situation.position_as(), situation.mover), situation.mover)
     }
 
     fn mover(&self, &(_, mover): &Self::Node) -> Seat {
