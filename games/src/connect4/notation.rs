@@ -67,7 +67,7 @@ impl Openings for Rack {
     }
 
     fn key_under_symmetry(&self) -> Option<Vec<u8>> {
-        Some(self.discs.canonical_form(Symmetry::Mirror))
+        Some(self.discs.canonical_form(&Symmetry::MIRRORS))
     }
 }
 

@@ -30,7 +30,7 @@ impl Openings for Board {
     }
 
     fn key_under_symmetry(&self) -> Option<Vec<u8>> {
-        Some(self.marks.canonical_form(Symmetry::Full))
+        Some(self.marks.canonical_form(&Symmetry::ALL))
     }
 }
 

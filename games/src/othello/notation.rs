@@ -32,7 +32,7 @@ impl Notation for Board {
 
 impl Openings for Board {
     fn key_under_symmetry(&self) -> Option<Vec<u8>> {
-        Some(self.discs.canonical_form(Symmetry::Full))
+        Some(self.discs.canonical_form(&Symmetry::ALL))
     }
 }
 

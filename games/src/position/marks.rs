@@ -34,13 +34,30 @@ impl BadSquare {
     }
 }
 
-/// The reflections and rotations of a board that leave its game the same.
-#[derive(Debug, Clone, Copy)]
-pub(crate) enum Symmetry {
-    /// Left for right.
-    Mirror,
-    /// That, top for bottom, and rows for columns: eight ways in all.
-    Full,
+/// One of the eight ways to turn or mirror a square.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) struct Symmetry(pub u8);
+
+impl Symmetry {
+    pub const ALL: [Symmetry; 8] = {
+        let s = Symmetry;
+        [s(0), s(1), s(2), s(3), s(4), s(5), s(6), s(7)]
+    };
+
+    /// No change, and left for right. These two also suit a board that is not square.
+    pub const MIRRORS: [Symmetry; 2] = [Symmetry(0), Symmetry(2)];
+
+    /// Where a cell goes on a board that is `size` cells wide.
+    pub fn apply(self, Move(row, col): Move, size: u8) -> Move {
+        let row = if self.0 & 1 == 0 { row } else { size - 1 - row };
+        let col = if self.0 & 2 == 0 { col } else { size - 1 - col };
+        if self.0 & 4 == 0 { Move(row, col) } else { Move(col, row) }
+    }
+
+    /// The symmetry that undoes this one. Only the two quarter turns differ from their own.
+    pub fn inverse(self) -> Symmetry {
+        Symmetry(if matches!(self.0, 5 | 6) { 11 - self.0 } else { self.0 })
+    }
 }
 
 /// Whose mark is on each cell.
@@ -148,22 +165,14 @@ impl Marks {
         !self.numbers.contains(&0)
     }
 
-    /// The smallest [`Marks::numbers`] among this board's images under `symmetry`. All of those
+    /// The smallest [`Marks::numbers`] among this board's images under `symmetries`. All of those
     /// images have the same canonical form.
-    pub fn canonical_form(&self, symmetry: Symmetry) -> Vec<u8> {
-        let ways = match symmetry {
-            Symmetry::Mirror => 2,
-            Symmetry::Full => 8,
-        };
-        let image = |way: u8| {
-            let source = |Square(row, column): Square| {
-                let column = if way & 1 == 0 { column } else { self.columns - 1 - column };
-                let row = if way & 2 == 0 { row } else { self.rows - 1 - row };
-                if way & 4 == 0 { Square(row, column) } else { Square(column, row) }
-            };
+    pub fn canonical_form(&self, symmetries: &[Symmetry]) -> Vec<u8> {
+        let image = |symmetry: &Symmetry| {
+            let source = |square| symmetry.apply(Move::to(square), self.columns).square();
             self.squares().map(|square| self.at(source(square)).map_or(0, Seat::number)).collect()
         };
-        (0..ways).map(image).min().unwrap_or_default()
+        symmetries.iter().map(image).min().unwrap_or_default()
     }
 
     /// The marks after the move `last`. A click on an empty cell plays it.

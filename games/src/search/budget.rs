@@ -35,11 +35,20 @@ impl<'a> Budget<'a> {
 
     /// Lets `work` visit at most `nodes` of the positions that are left.
     pub fn within<T>(&mut self, nodes: u64, work: impl FnOnce(&mut Self) -> T) -> T {
-        let most = self.most;
-        self.most = most.min(self.spent.saturating_add(nodes));
+        let outer = self.narrow(nodes);
         let result = work(self);
-        self.most = most;
+        self.restore(outer);
         result
+    }
+
+    /// Allows at most `nodes` more positions. Gives the old limit, for [`Budget::restore`].
+    pub fn narrow(&mut self, nodes: u64) -> u64 {
+        let narrower = self.most.min(self.spent.saturating_add(nodes));
+        std::mem::replace(&mut self.most, narrower)
+    }
+
+    pub fn restore(&mut self, most: u64) {
+        self.most = most;
     }
 
     pub fn spent(&self) -> u64 {

@@ -20,6 +20,7 @@ pub(crate) mod table;
 #[cfg(test)]
 mod tests;
 mod tree;
+pub(crate) mod window;
 
 pub use answers::{Analysis, Assessment, Options, Outlook, PartialProof, Solution, Value};
 pub use blocker::Blocker;

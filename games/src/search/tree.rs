@@ -8,6 +8,7 @@ use super::bits::combine;
 use super::budget::{Budget, OutOfBudget};
 use super::model::{CLEAR_LEAD, Model, Successor, Wanted};
 use super::table::Table;
+use super::window::Window;
 use crate::{BlockPolicy, Move, Seat};
 
 /// A win scores this, less the moves that it takes. That is above any estimate.
@@ -16,13 +17,6 @@ const LEAST_WIN: i32 = WIN - 1_000;
 
 /// The depth of a search that reached the end of every line that it followed.
 const TO_THE_END: u8 = u8::MAX;
-
-/// The scores that still matter: those above `low` and below `high`.
-#[derive(Clone, Copy)]
-struct Window {
-    low: i32,
-    high: i32,
-}
 
 /// What an earlier visit to a position found: its score is from `least` to `most`.
 #[derive(Clone, Copy, Default)]
@@ -316,13 +310,6 @@ impl<'a, M: Model> Tree<'a, M> {
 fn as_score(estimate: i16) -> i32 {
     let lead = i64::from(estimate);
     (lead * i64::from(WIN) / (lead.abs() + i64::from(CLEAR_LEAD))) as i32
-}
-
-impl Window {
-    /// The same window, as the other side sees it.
-    fn flipped(self) -> Window {
-        Window { low: -self.high, high: -self.low }
-    }
 }
 
 impl Visit {

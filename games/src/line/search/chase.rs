@@ -6,13 +6,14 @@
 use super::cells::{CellIndex, Cells};
 use super::grid::{Line, Player};
 use super::threats::Threats;
-use super::walk::{Score, Spent, Walk, win_in};
+use super::walk::{Score, Walk, win_in};
+use crate::search::budget::OutOfBudget;
 
 /// The most threats in a run, before its final fork.
 const LONGEST_RUN: u8 = 7;
 
 /// The score of a run that wins for `mover`, who has no threat or fork yet, if one is found.
-pub fn winning_run(walk: &mut Walk, mover: Player) -> Result<Option<Score>, Spent> {
+pub fn winning_run(walk: &mut Walk, mover: Player) -> Result<Option<Score>, OutOfBudget> {
     extend(walk, mover, None, LONGEST_RUN)
 }
 
@@ -22,7 +23,7 @@ fn extend(
     mover: Player,
     last: Option<CellIndex>,
     left: u8,
-) -> Result<Option<Score>, Spent> {
+) -> Result<Option<Score>, OutOfBudget> {
     let (grid, other) = (&walk.grid, 1 - mover);
     if left == 0 || walk.reach() < 3 || grid.count(mover, 2) == 0 {
         return Ok(None);

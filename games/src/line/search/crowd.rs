@@ -8,7 +8,8 @@ use super::grid::Player;
 use super::root::Root;
 use super::threats::Threats;
 use super::transpositions::TranspositionTable;
-use super::walk::{Lookahead, Searched, WIN, Walk, Window, plies_to, win_in};
+use super::walk::{ALL_SCORES, Lookahead, Searched, WIN, Walk, plies_to, win_in};
+use crate::search::window::Window;
 
 /// How many first moves are tried, unless they all lose.
 const FIRST_MOVES: usize = 24;
@@ -32,7 +33,7 @@ pub fn decide(root: &mut Root, walk: &mut Walk, hopeful: bool) {
     let search = &mut Paranoid::default();
     for depth in 1..=walk.reach() {
         let before = root.best;
-        let Ok(score) = root.rank(search, walk, depth, Window::ALL) else { return };
+        let Ok(score) = root.rank(search, walk, depth, ALL_SCORES) else { return };
         if hopeful && score <= -WIN {
             root.best = before;
             return;
@@ -85,7 +86,7 @@ impl Paranoid {
         };
         let first = known.and_then(|entry| entry.cell(grid));
         // From here `best` is for the mover's side.
-        let (mut best, mut best_cell) = (Window::ALL.low, None);
+        let (mut best, mut best_cell) = (ALL_SCORES.low, None);
         for (index, candidate) in grid.order(mover, &grid.empty(), first).enumerate() {
             let left = match mover {
                 0 => window.raised(best),

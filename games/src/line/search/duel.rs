@@ -11,7 +11,9 @@ use super::judgement::Order;
 use super::root::Root;
 use super::threats::Threats;
 use super::transpositions::{Bound, TranspositionTable};
-use super::walk::{Lookahead, Score, Searched, Spent, WIN, Walk, Window, plies_to, win_in};
+use super::walk::{ALL_SCORES, Lookahead, Score, Searched, WIN, Walk, plies_to, win_in};
+use crate::search::budget::OutOfBudget;
+use crate::search::window::Window;
 
 /// With more empty cells than this, a search to the end of the game is not worth trying.
 const ENDGAME: usize = 20;
@@ -48,8 +50,8 @@ pub fn decide(root: &mut Root, walk: &mut Walk) -> Option<Score> {
     let mut selective = Duel::selective();
     let mut proven = root.deepen(&mut selective, walk, 1..=reach.min(GLANCE));
     if proven.is_none() && reach == walk.grid.empties() && reach <= ENDGAME {
-        let to_the_end = |walk: &mut Walk| root.rank(&mut Duel::exact(), walk, reach, Window::ALL);
-        if let Ok(score) = walk.within(walk.left() / 2, to_the_end) {
+        let to_the_end = |walk: &mut Walk| root.rank(&mut Duel::exact(), walk, reach, ALL_SCORES);
+        if let Ok(score) = walk.within(walk.budget.left() / 2, to_the_end) {
             return Some(score);
         }
     }
@@ -68,9 +70,8 @@ pub fn sharpen(root: &mut Root, walk: &mut Walk, score: Score) -> Score {
     // The last three moves, a fork and its sequel, are seen without searching.
     let depth = plies_to(score, &walk.grid).saturating_sub(3).max(1);
     let proven = root.best;
-    let sharper =
-        walk.within(NODES, |walk| root.rank(&mut Duel::exact(), walk, depth, Window::ALL));
-    sharper.unwrap_or_else(|Spent| {
+    let sharper = walk.within(NODES, |walk| root.rank(&mut Duel::exact(), walk, depth, ALL_SCORES));
+    sharper.unwrap_or_else(|OutOfBudget| {
         root.best = proven;
         score
     })
@@ -171,7 +172,7 @@ impl Duel {
         depth: i32,
         window: Window,
         faces_fork: bool,
-    ) -> Result<Option<Score>, Spent> {
+    ) -> Result<Option<Score>, OutOfBudget> {
         if !self.selective {
             return Ok((depth <= 0).then(|| walk.grid.cautious_lead(mover)));
         }
@@ -206,14 +207,14 @@ impl Duel {
         window: Window,
         forks: &Cells,
         first: Option<CellIndex>,
-    ) -> Result<(Score, Option<CellIndex>), Spent> {
+    ) -> Result<(Score, Option<CellIndex>), OutOfBudget> {
         let (grid, faces_fork) = (&walk.grid, !forks.is_empty());
         // Facing a fork, every move loses but those that undo it or make a threat.
         let (moves, attacks, mut best) = if faces_fork {
             let attacks = grid.holes(mover, 2);
             (grid.defences(1 - mover, forks) | attacks, attacks, -win_in(4, grid))
         } else {
-            (grid.empty(), Cells::default(), Window::ALL.low)
+            (grid.empty(), Cells::default(), ALL_SCORES.low)
         };
         let mut best_cell = first;
         let first = first.filter(|&cell| moves.contains(cell));

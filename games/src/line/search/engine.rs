@@ -6,6 +6,7 @@ use super::root::Root;
 use super::walk::{Score, WIN, Walk};
 use super::{crowd, duel, expectimax};
 use crate::BlockPolicy;
+use crate::search::budget::Budget;
 
 /// The most positions to visit when only one move avoids losing at once.
 const FORCED_NODES: u64 = 5_000;
@@ -70,7 +71,7 @@ pub fn search(grid: Grid, mut among: Cells, task: Task, stop: &dyn Fn() -> bool)
     } else {
         Root::new(&grid, &among)
     };
-    let mut walk = Walk::new(grid, nodes, task.depth, stop);
+    let mut walk = Walk::new(grid, Budget::new(nodes, stop), task.depth);
     let score = match (task.block, two_players) {
         (BlockPolicy::Off, true) => duel::decide(&mut root, &mut walk),
         (BlockPolicy::Off, false) => {
@@ -85,6 +86,6 @@ pub fn search(grid: Grid, mut among: Cells, task: Task, stop: &dyn Fn() -> bool)
         best = walk.grid.hottest(0, &best);
     }
     let (score, is_certain) = (score.unwrap_or(root.score), score.is_some());
-    let Walk { nodes, interrupted, .. } = walk;
+    let (nodes, interrupted) = (walk.budget.spent(), walk.budget.was_interrupted());
     Finding { best, lost, score, is_certain, depth: root.depth, nodes, interrupted }
 }

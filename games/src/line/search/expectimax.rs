@@ -12,8 +12,10 @@ use super::judgement::Order;
 use super::root::Root;
 use super::threats::Threats;
 use super::transpositions::TranspositionTable;
-use super::walk::{Lookahead, Score, Searched, Spent, WIN, Walk, Window};
+use super::walk::{ALL_SCORES, Lookahead, Score, Searched, WIN, Walk};
 use crate::BlockPolicy;
+use crate::search::budget::OutOfBudget;
+use crate::search::window::Window;
 
 /// With two players and no more empty cells than this, the search is exact.
 const ENDGAME: usize = 9;
@@ -36,9 +38,8 @@ pub fn decide(root: &mut Root, walk: &mut Walk, policy: BlockPolicy) -> Option<S
     let reach = walk.reach();
     if walk.grid.players() == 2 && reach == walk.grid.empties() && reach <= ENDGAME {
         let mut exact = new(Some(Duel::exact()));
-        let nodes = walk.left() - walk.left() / 4;
-        if let Ok(score) =
-            walk.within(nodes, |walk| root.rank(&mut exact, walk, reach, Window::ALL))
+        let nodes = walk.budget.left() - walk.budget.left() / 4;
+        if let Ok(score) = walk.within(nodes, |walk| root.rank(&mut exact, walk, reach, ALL_SCORES))
         {
             return Some(score);
         }
@@ -112,8 +113,8 @@ impl Expectimax {
         walk: &mut Walk,
         turn: &Turn,
         window: Window,
-    ) -> Result<(Score, CellIndex), Spent> {
-        let mut best = (Window::ALL.low, 0);
+    ) -> Result<(Score, CellIndex), OutOfBudget> {
+        let mut best = (ALL_SCORES.low, 0);
         for (index, candidate) in turn.moves.clone().enumerate() {
             if best.0 == WIN || self.has_tried_enough(index, best.0) {
                 break;
@@ -185,7 +186,7 @@ impl Expectimax {
         walk: &mut Walk,
         mover: Player,
         cell: CellIndex,
-    ) -> Result<Option<usize>, Spent> {
+    ) -> Result<Option<usize>, OutOfBudget> {
         let share = |kept: Cells| kept.contains(cell).then(|| kept.len());
         let grid = &walk.grid;
         if self.policy == BlockPolicy::Winning || grid.count(mover, 1) > 0 {
@@ -208,7 +209,7 @@ impl Expectimax {
         // Short of searching, assume that the blocker rates one other move as highly.
         let Some(blocker) = &mut self.blocker else { return Ok(Some(2)) };
         let depth = grid.empties() as i32;
-        let own = blocker.play(walk, (cell, mover), depth, Window::ALL)?;
+        let own = blocker.play(walk, (cell, mover), depth, ALL_SCORES)?;
         let mut kept = 0;
         for other in walk.grid.open_cells(mover).iter() {
             let around = Window { low: own - 1, high: own + 1 };

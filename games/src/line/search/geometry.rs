@@ -1,31 +1,8 @@
-//! What never changes on a board of one size: its lines, its symmetries and its hash keys.
+//! What never changes on a board of one size: its lines, the images of its cells and its hash keys.
 
 use super::cells::CellIndex;
 use crate::Move;
-use crate::position::marks::DIRECTIONS;
-
-/// One of the eight ways to turn or mirror a square.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct Symmetry(pub u8);
-
-impl Symmetry {
-    pub const ALL: [Symmetry; 8] = {
-        let s = Symmetry;
-        [s(0), s(1), s(2), s(3), s(4), s(5), s(6), s(7)]
-    };
-
-    /// Where `cell` goes on a board of this size.
-    pub fn apply(self, Move(row, col): Move, size: u8) -> Move {
-        let row = if self.0 & 1 == 0 { row } else { size - 1 - row };
-        let col = if self.0 & 2 == 0 { col } else { size - 1 - col };
-        if self.0 & 4 == 0 { Move(row, col) } else { Move(col, row) }
-    }
-
-    /// The symmetry that undoes this one. Only the two quarter turns differ from their own.
-    pub fn inverse(self) -> Symmetry {
-        Symmetry(if matches!(self.0, 5 | 6) { 11 - self.0 } else { self.0 })
-    }
-}
+use crate::position::marks::{DIRECTIONS, Symmetry};
 
 /// The cell that `mv` names on a board of this size.
 pub fn cell_of(mv: Move, size: u8) -> CellIndex {

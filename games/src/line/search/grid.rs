@@ -4,9 +4,9 @@
 //! board, and threats are read from a bitset instead of being looked for.
 
 use super::cells::{CellIndex, Cells, Ones};
-use super::geometry::{Geometry, Span, Symmetry};
+use super::geometry::{Geometry, Span};
 use super::standard_form::StandardForm;
-use crate::position::marks::DIRECTIONS;
+use crate::position::marks::{DIRECTIONS, Symmetry};
 
 /// A place in the turn order: 0 is the player whom the search is for, 1 moves next, and so on.
 pub type Player = usize;

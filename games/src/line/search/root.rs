@@ -3,7 +3,9 @@
 use super::cells::{CellIndex, Cells};
 use super::grid::Grid;
 use super::judgement::Order;
-use super::walk::{Lookahead, Score, Searched, Spent, WIN, Walk, Window};
+use super::walk::{ALL_SCORES, Lookahead, Score, Searched, WIN, Walk};
+use crate::search::budget::OutOfBudget;
+use crate::search::window::Window;
 
 /// A first move, with the moves that lead to a turned or mirrored copy of its position.
 #[derive(Debug)]
@@ -72,14 +74,14 @@ impl Root {
         window: Window,
     ) -> Searched {
         let slack = if self.ties { L::TOLERANCE + 1 } else { 0 };
-        let (mut top, mut best) = (Window::ALL.low, Cells::default());
+        let (mut top, mut best) = (ALL_SCORES.low, Cells::default());
         for index in 0..self.choices.len() {
             if top >= window.high || index >= search.width() && top > -WIN {
                 break;
             }
             let Choice { cell, twins, .. } = self.choices[index];
             let window = window.raised(top - slack);
-            let before = walk.nodes;
+            let before = walk.budget.spent();
             let searched = walk.visit(cell, 0, |walk| {
                 let mut reply = |window| search.reply(walk, depth as i32 - 1, window);
                 let bound =
@@ -87,14 +89,14 @@ impl Root {
                 if bound > window.low { reply(window) } else { Ok(bound) }
             });
             let weight = if searched.is_ok() { 1 } else { UNFINISHED };
-            self.choices[index].effort += weight * (walk.nodes - before);
+            self.choices[index].effort += weight * (walk.budget.spent() - before);
             let Ok(score) = searched else {
                 if index > 0 && top <= -WIN {
                     self.resist();
                 } else if index > 0 && (best & self.best).is_empty() {
                     self.best = best;
                 }
-                return Err(Spent);
+                return Err(OutOfBudget);
             };
             if score > top + L::TOLERANCE {
                 (top, best) = (score, twins);
@@ -124,7 +126,7 @@ impl Root {
         walk: &mut Walk,
         depths: impl Iterator<Item = usize>,
     ) -> Option<Score> {
-        let scores = depths.map(|depth| self.rank(search, walk, depth, Window::ALL));
+        let scores = depths.map(|depth| self.rank(search, walk, depth, ALL_SCORES));
         scores.map_while(Result::ok).find(|score| score.abs() >= WIN)
     }
 }

@@ -5,7 +5,9 @@ use super::geometry::Geometry;
 use super::grid::Grid;
 use super::root::Root;
 use super::standard_form::StandardForm;
-use super::walk::{Score, Walk, Window, value_of};
+use super::walk::{Score, Walk, value_of};
+use crate::search::budget::Budget;
+use crate::search::window::Window;
 use crate::search::{Solution, Value};
 
 /// Solves a position as if there were no more blocks, visiting at most `nodes` positions.
@@ -23,11 +25,11 @@ pub fn solve(geometry: &Geometry, form: &StandardForm, nodes: u64) -> Solution {
     }
     let mut root = Root::new(&grid, &form.legal());
     root.ties = false;
-    let mut walk = Walk::new(grid, nodes, None, &|| false);
+    let mut walk = Walk::new(grid, Budget::new(nodes, &|| false), None);
     let score = if form.players() == 2 { prove(&mut root, &mut walk) } else { None };
     let value = score.map_or(Value::Unknown, value_of);
     let best = form.moves(&root.best).first().copied();
-    Solution { value, score: None, best, nodes: walk.nodes }
+    Solution { value, score: None, best, nodes: walk.budget.spent() }
 }
 
 /// Gives two searches turns of growing length, and each keeps its table between turns.
@@ -40,7 +42,7 @@ fn prove(root: &mut Root, walk: &mut Walk) -> Option<Score> {
     let (mut depth, end) = (1, walk.reach());
     let mut turn: u64 = 256;
     let mut guess = root.best;
-    while walk.left() > 0 {
+    while walk.budget.left() > 0 {
         if let Ok(score) = walk.within(turn, |walk| root.rank(&mut exact, walk, end, ANY_RESULT)) {
             return Some(if score == 0 { 0 } else { duel::sharpen(root, walk, score) });
         }

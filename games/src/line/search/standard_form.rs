@@ -4,10 +4,11 @@
 //! of them was asked about first, and one cache entry serves them all.
 
 use super::cells::{CellIndex, Cells};
-use super::geometry::{Symmetry, cell_of, move_of};
+use super::geometry::{cell_of, move_of};
 use super::grid::{Player, WALL};
 use crate::core::Situation;
 use crate::line::Board;
+use crate::position::marks::Symmetry;
 use crate::{Move, Seat};
 
 const EMPTY: u8 = 10;

@@ -5,7 +5,8 @@
 
 use super::cells::CellIndex;
 use super::grid::Grid;
-use super::walk::{Score, Window};
+use super::walk::Score;
+use crate::search::window::Window;
 
 const FIRST_SLOTS: usize = 256;
 /// 32 MB, reached only by a search of millions of positions.

@@ -1,8 +1,10 @@
-//! What every kind of search shares: scores, windows, and a board whose moves are counted.
+//! What every kind of search shares: scores, and a board whose moves are counted.
 
 use super::cells::CellIndex;
 use super::grid::{Grid, Player};
 use crate::search::Value;
+use crate::search::budget::{Budget, OutOfBudget};
+use crate::search::window::Window;
 
 /// How good a position is. Guesses lie strictly between `-WIN` and `WIN`.
 pub type Score = i32;
@@ -31,57 +33,24 @@ pub fn value_of(score: Score) -> Value {
     }
 }
 
-/// The scores that a search must get exactly. Outside them, a bound will do.
-#[derive(Debug, Clone, Copy)]
-pub struct Window {
-    pub low: Score,
-    pub high: Score,
-}
-
-impl Window {
-    pub const ALL: Window = Window { low: -2 * WIN, high: 2 * WIN };
-
-    /// The window that only asks whether a score is above `score`.
-    pub fn above(score: Score) -> Window {
-        Window { low: score, high: score + 1 }
-    }
-
-    /// The window that is left once `score` is in hand.
-    pub fn raised(self, score: Score) -> Window {
-        Window { low: self.low.max(score), ..self }
-    }
-
-    /// The same window as the other side sees it.
-    pub fn flipped(self) -> Window {
-        Window { low: -self.high, high: -self.low }
-    }
-}
-
-/// The budget ran out, or the caller asked to stop.
-#[derive(Debug, Clone, Copy)]
-pub struct Spent;
+/// The window in which every score is exact.
+pub const ALL_SCORES: Window = Window { low: -2 * WIN, high: 2 * WIN };
 
 /// A score, unless the search was cut off.
-pub type Searched = Result<Score, Spent>;
+pub type Searched = Result<Score, OutOfBudget>;
 
 /// A board with a budget of positions to visit.
 pub struct Walk<'a> {
     pub grid: Grid<'a>,
-    pub nodes: u64,
-    pub interrupted: bool,
+    pub budget: Budget<'a>,
     /// The search may not look at positions with fewer empty cells than this.
     horizon: usize,
-    limit: u64,
-    stop: &'a dyn Fn() -> bool,
 }
 
 impl<'a> Walk<'a> {
-    /// How many positions go by between two calls of `stop`: a fraction of a millisecond.
-    const POLL: u64 = 256;
-
-    pub fn new(grid: Grid<'a>, nodes: u64, depth: Option<u8>, stop: &'a dyn Fn() -> bool) -> Self {
+    pub fn new(grid: Grid<'a>, budget: Budget<'a>, depth: Option<u8>) -> Self {
         let horizon = depth.map_or(0, |depth| grid.empties().saturating_sub(depth.max(1).into()));
-        Walk { grid, nodes: 0, interrupted: false, horizon, limit: nodes, stop }
+        Walk { grid, budget, horizon }
     }
 
     /// How many more moves the search may look ahead.
@@ -89,17 +58,11 @@ impl<'a> Walk<'a> {
         self.grid.empties() - self.horizon
     }
 
-    /// How many more positions it may visit.
-    pub fn left(&self) -> u64 {
-        if self.interrupted { 0 } else { self.limit - self.nodes }
-    }
-
     /// Runs `search` with at most `nodes` of what is left.
     pub fn within<T>(&mut self, nodes: u64, search: impl FnOnce(&mut Self) -> T) -> T {
-        let limit = self.limit;
-        self.limit = self.nodes + nodes.min(self.left());
+        let outer = self.budget.narrow(nodes);
         let found = search(self);
-        self.limit = limit;
+        self.budget.restore(outer);
         found
     }
 
@@ -108,13 +71,9 @@ impl<'a> Walk<'a> {
         &mut self,
         cell: CellIndex,
         player: Player,
-        search: impl FnOnce(&mut Self) -> Result<T, Spent>,
-    ) -> Result<T, Spent> {
-        if self.left() == 0 {
-            return Err(Spent);
-        }
-        self.nodes += 1;
-        self.interrupted = self.nodes.is_multiple_of(Self::POLL) && (self.stop)();
+        search: impl FnOnce(&mut Self) -> Result<T, OutOfBudget>,
+    ) -> Result<T, OutOfBudget> {
+        self.budget.visit()?;
         self.grid.place(cell, player);
         let found = search(self);
         self.grid.take_back(cell, player);
