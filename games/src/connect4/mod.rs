@@ -6,7 +6,6 @@ mod notation;
 mod position;
 mod rack;
 mod search;
-mod searchable;
 #[cfg(test)]
 mod tests;
 

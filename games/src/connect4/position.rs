@@ -1,7 +1,6 @@
 //! The rules of Connect Four.
 
 use super::Rack;
-use super::rack::BadDrop;
 use crate::core::{Ending, IllegalMove, Position};
 use crate::{Move, Seat};
 
@@ -13,14 +12,23 @@ impl Position for Rack {
     }
 
     fn play(&mut self, mv: Move, mover: Seat) -> Result<Option<Ending>, IllegalMove> {
-        self.drop_disc(mv, mover).map_err(|bad| {
-            let hint = match bad {
-                BadDrop::OffBoard(..) => "a move is [row, col], and both count from 0",
-                BadDrop::Full => "legal has one move for each column that has room",
-                BadDrop::LandsOn(_) => "a move is the cell where the disc lands; row 0 is the top",
-            };
-            IllegalMove::Forbidden { mv, problem: bad.to_string(), hint }
-        })?;
+        let refuse = |problem, hint| Err(IllegalMove::Forbidden { mv, problem, hint });
+        if !self.discs.contains(mv.square()) {
+            let (row, column) = (self.rows() - 1, self.columns() - 1);
+            let problem =
+                format!("is off the board: rows are 0 to {row}, and columns 0 to {column}");
+            return refuse(problem, "a move is [row, col], and both count from 0");
+        }
+        let Some(landing) = self.landing(mv.1) else {
+            let problem = "is in a column that is full".into();
+            return refuse(problem, "legal has one move for each column that has room");
+        };
+        if landing != mv {
+            let problem =
+                format!("is not where a disc lands: in that column it lands on {landing}");
+            return refuse(problem, "a move is the cell where the disc lands; row 0 is the top");
+        }
+        self.discs.set(mv.square(), mover);
         Ok(self.discs.line_ending(mv.square(), mover, self.line))
     }
 

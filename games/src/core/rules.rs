@@ -83,7 +83,8 @@ impl Rules {
 
     /// Checks that a game can be played under these rules.
     pub fn validate(&self) -> Result<(), RulesError> {
-        let (GameType { title, seats: allowed, .. }, seats) = (self.game_type()?, self.seats);
+        let (game, seats) = (self.game_type()?, self.seats);
+        let GameType { title, seats: ref allowed, takes_blocking, takes_betting, .. } = *game;
         self.variant()?;
         RulesError::unless(allowed.contains(&seats), || match (allowed.start(), allowed.end()) {
             (2, 2) => format!("{title} is for two players, not {seats}: use --seats 2"),
@@ -91,19 +92,14 @@ impl Rules {
                 format!("--seats {seats} is out of range: a table has {least} to {most} seats")
             }
         })?;
-        self.check_options()?;
-        self.betting.map_or(Ok(()), |betting| betting.validate(seats))
-    }
-
-    fn check_options(&self) -> Result<(), RulesError> {
-        let GameType { title, takes_blocking, takes_betting, .. } = *self.game_type()?;
         RulesError::unless(takes_blocking || self.block == BlockPolicy::Off, || {
             format!("blocking does not apply to {title}: leave out --block")
         })?;
         RulesError::unless(takes_betting || self.betting.is_none(), || {
             let fix = "leave out --betting and its amounts and rules";
             format!("betting does not apply to {title}: {fix}")
-        })
+        })?;
+        self.betting.map_or(Ok(()), |betting| betting.validate(seats))
     }
 
     /// The game's description.
@@ -152,9 +148,15 @@ impl Rules {
             RulesError(format!("--{name} {value} is out of range: use {least} to {most}"))
         })
     }
+}
 
-    /// What the rules add to the plain game, each part after a comma.
-    pub(crate) fn write_options(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+impl fmt::Display for Rules {
+    /// The rules in a few words, for a heading.
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.variant() {
+            Ok(variant) => f.write_str(&variant.heading)?,
+            Err(_) => write!(f, "{}", self.game().escape_debug())?,
+        }
         if self.seats > 2 {
             write!(f, ", {} players", self.seats)?;
         }
@@ -165,17 +167,6 @@ impl Rules {
             write!(f, ", betting ({tokens} tokens, ante {ante}, {move_cost} a move)")?;
         }
         Ok(())
-    }
-}
-
-impl fmt::Display for Rules {
-    /// The rules in a few words, for a heading.
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.variant() {
-            Ok(variant) => f.write_str(&variant.heading)?,
-            Err(_) => write!(f, "{}", self.game().escape_debug())?,
-        }
-        self.write_options(f)
     }
 }
 

@@ -38,6 +38,12 @@ impl Seat {
         usize::from(self.0 - 1)
     }
 
+    /// The other seat at a table of two.
+    #[doc(hidden)]
+    pub fn opponent(self) -> Seat {
+        if self == Seat::FIRST { Seat(2) } else { Seat::FIRST }
+    }
+
     /// How the seat's mark is shown to people at a table of `seats`: X and O, or digits.
     pub fn symbol(self, seats: u8) -> char {
         match (seats, self.0) {

@@ -1,7 +1,8 @@
 //! Randomness that anyone can check: every random value is a hash of the seed and a label.
 
 use std::borrow::Cow;
-use std::fmt::{self, Write};
+use std::fmt;
+use std::io::Write;
 
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
@@ -74,25 +75,15 @@ impl Seed {
     }
 
     fn hash(&self, label: impl fmt::Display) -> [u8; 32] {
-        let mut hasher = TextHasher(Sha256::new());
+        let mut hasher = Sha256::new();
         write!(hasher, "{}/{label}", self.0).expect("hashing text cannot fail");
-        hasher.0.finalize().into()
+        hasher.finalize().into()
     }
 }
 
 impl fmt::Debug for Seed {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str("Seed(..)")
-    }
-}
-
-/// Hashes formatted text without building a `String` for every coin.
-struct TextHasher(Sha256);
-
-impl Write for TextHasher {
-    fn write_str(&mut self, text: &str) -> fmt::Result {
-        self.0.update(text);
-        Ok(())
     }
 }
 

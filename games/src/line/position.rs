@@ -13,7 +13,7 @@ impl Position for Board {
     }
 
     fn play(&mut self, mv: Move, mover: Seat) -> Result<Option<Ending>, IllegalMove> {
-        self.marks.check_free(mv.square()).map_err(|bad| bad.into_illegal_move(mv))?;
+        self.marks.check_free(mv)?;
         self.marks.set(mv.square(), mover);
         Ok(self.marks.line_ending(mv.square(), mover, self.line()))
     }

@@ -1,6 +1,6 @@
 //! How the board looks.
 
-use super::board::{Board, opponent};
+use super::Board;
 use crate::core::{Appearance, Picture, PlayerView, Position, Shape};
 use crate::position::marks::Marks;
 use crate::{Move, Seat};
@@ -21,7 +21,7 @@ impl Appearance for Board {
     }
 
     fn remark(&self, last: Option<Move>, mover: Seat) -> Option<String> {
-        let (stuck, again) = (opponent(mover).symbol(2), mover.symbol(2));
+        let (stuck, again) = (mover.opponent().symbol(2), mover.symbol(2));
         let moved_last = self.discs.at(last?.square()) == Some(mover);
         moved_last.then(|| format!("{stuck} has no move, so {again} moves again"))
     }

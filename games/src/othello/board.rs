@@ -2,7 +2,7 @@
 
 use crate::core::{IllegalMove, Square};
 use crate::position::marks::{DIRECTIONS, Marks};
-use crate::{Move, Seat, SeatSet};
+use crate::{Move, Seat};
 
 /// The discs on a square board. A disc's mark is the seat whose colour it shows.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
@@ -10,8 +10,9 @@ pub(super) struct Board {
     pub discs: Marks,
 }
 
-pub(super) fn opponent(seat: Seat) -> Seat {
-    SeatSet::all(2).after(seat)
+/// The winner of a finished game in which `seat` has `lead` more discs than its opponent.
+pub(super) fn winner(seat: Seat, lead: i64) -> Option<Seat> {
+    (lead != 0).then(|| if lead > 0 { seat } else { seat.opponent() })
 }
 
 impl Board {
@@ -29,7 +30,7 @@ impl Board {
         let (before, after) = (self.size() / 2 - 1, self.size() / 2);
         for (one, other) in [(before, after), (after, before)] {
             self.discs.set(Square(one, other), opener);
-            self.discs.set(Square(one, one), opponent(opener));
+            self.discs.set(Square(one, one), opener.opponent());
         }
     }
 
@@ -48,7 +49,7 @@ impl Board {
     /// Puts a disc of `seat` where `mv` says, and flips those that it outflanks.
     pub fn put(&mut self, mv: Move, seat: Seat) -> Result<(), IllegalMove> {
         let square = mv.square();
-        self.discs.check_free(square).map_err(|bad| bad.into_illegal_move(mv))?;
+        self.discs.check_free(mv)?;
         let flipped: Vec<Square> = self.outflanked(square, seat).collect();
         if flipped.is_empty() {
             let hint = "not every empty cell is a move: choose from legal";
@@ -68,7 +69,7 @@ impl Board {
 
     /// The opponent's discs that lie in an unbroken row between `square` and a disc of `seat`.
     fn outflanked(&self, Square(row, column): Square, seat: Seat) -> impl Iterator<Item = Square> {
-        let (own, theirs) = (Some(seat.number()), Some(opponent(seat).number()));
+        let (own, theirs) = (Some(seat.number()), Some(seat.opponent().number()));
         let ways =
             DIRECTIONS.into_iter().flat_map(|(down, right)| [(down, right), (-down, -right)]);
         ways.flat_map(move |(down, right)| {

@@ -5,7 +5,6 @@ mod board;
 mod notation;
 mod position;
 mod search;
-mod searchable;
 #[cfg(test)]
 mod tests;
 

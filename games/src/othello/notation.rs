@@ -1,6 +1,6 @@
 //! Moves by the names of their cells, such as `f5d6`, and positions as the `.obf` files have them.
 
-use super::board::{Board, opponent};
+use super::Board;
 use crate::core::{BadNotation, MoveText, Notation, Openings, WrittenProblem};
 use crate::position::marks::Symmetry;
 use crate::position::square_names;
@@ -41,7 +41,7 @@ fn read_position(size: u8, line: &str) -> Result<(Board, Seat), BadNotation> {
     let (mut board, x) = (Board::new(size), Seat::FIRST);
     let seat_of = |symbol| match symbol {
         'X' | 'x' => Ok(Some(x)),
-        'O' | 'o' => Ok(Some(opponent(x))),
+        'O' | 'o' => Ok(Some(x.opponent())),
         '-' | '.' => Ok(None),
         _ => Err(bad_line(size)),
     };
@@ -57,8 +57,8 @@ fn read_position(size: u8, line: &str) -> Result<(Board, Seat), BadNotation> {
             board.discs.set(square, seat);
         }
     }
-    let (symbol, other) = (mover.symbol(2), opponent(mover).symbol(2));
-    let problem = match (board.can_move(mover), board.can_move(opponent(mover))) {
+    let (symbol, other) = (mover.symbol(2), mover.opponent().symbol(2));
+    let problem = match (board.can_move(mover), board.can_move(mover.opponent())) {
         (true, _) => return Ok((board, mover)),
         (false, true) => format!("{symbol} has no move: give {other} as the side to move"),
         (false, false) => "neither side has a move, so there is nothing to solve".into(),

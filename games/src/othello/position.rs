@@ -1,8 +1,6 @@
 //! The rules of Othello.
 
-use std::cmp::Ordering;
-
-use super::board::{Board, opponent};
+use super::board::{Board, winner};
 use crate::core::{Deal, Ending, IllegalMove, Position, Reason};
 use crate::{Move, Seat, SeatSet};
 
@@ -17,21 +15,17 @@ impl Position for Board {
 
     fn play(&mut self, mv: Move, mover: Seat) -> Result<Option<Ending>, IllegalMove> {
         self.put(mv, mover)?;
-        if self.can_move(opponent(mover)) || self.can_move(mover) {
+        if self.can_move(mover.opponent()) || self.can_move(mover) {
             return Ok(None);
         }
-        let winner = match self.count(mover).cmp(&self.count(opponent(mover))) {
-            Ordering::Greater => Some(mover),
-            Ordering::Equal => None,
-            Ordering::Less => Some(opponent(mover)),
-        };
+        let winner = winner(mover, self.count(mover) - self.count(mover.opponent()));
         let scores = Some(Seat::all(2).map(|seat| self.count(seat)).collect());
         Ok(Some(Ending { winner, reason: COUNT, scores }))
     }
 
     /// A seat with no move is skipped, so a pass is no turn at all.
     fn next_mover(&self, previous: Seat, _: SeatSet) -> Seat {
-        if self.can_move(opponent(previous)) { opponent(previous) } else { previous }
+        if self.can_move(previous.opponent()) { previous.opponent() } else { previous }
     }
 
     fn deal(&mut self, deal: &Deal<'_>) {

@@ -1,7 +1,7 @@
 //! The rules against published counts, and the bitboard search against the rules.
 
+use super::Board;
 use super::GAME;
-use super::board::{Board, opponent};
 use super::search::Geometry;
 use crate::core::{Game, Notation, Problem, Rules, Setup};
 use crate::position::square_names;
@@ -34,11 +34,11 @@ fn lines(board: &Board, mover: Seat, depth: u32) -> u64 {
     let after = |mv| {
         let mut board = board.clone();
         board.put(mv, mover).unwrap();
-        lines(&board, opponent(mover), depth - 1)
+        lines(&board, mover.opponent(), depth - 1)
     };
     match (moves.len(), depth) {
         (count, 1) => count.max(1) as u64,
-        (0, _) => lines(board, opponent(mover), depth - 1),
+        (0, _) => lines(board, mover.opponent(), depth - 1),
         _ => moves.into_iter().map(after).sum(),
     }
 }
@@ -125,7 +125,7 @@ fn the_player_the_blocker_and_solve_are_perfect_near_the_end() {
     for size in SIZES {
         let score = |game: &Game, seat: Seat| {
             let discs = game.ending().unwrap().scores.clone().unwrap();
-            let (own, theirs) = (discs[seat.index()], discs[opponent(seat).index()]);
+            let (own, theirs) = (discs[seat.index()], discs[seat.opponent().index()]);
             (own - theirs + (own - theirs).signum() * ((size * size) as i64 - own - theirs)) as i32
         };
         let games = (1..=12).flat_map(|number| random_game(&setup(size), number));

@@ -13,27 +13,6 @@ const FULL: Reason = Reason::new("full");
 pub(crate) const LINE_ENDINGS: &[(Reason, &str)] =
     &[(LINE, "with a line"), (FULL, "the board is full")];
 
-/// Why a mark cannot go on a square. The message suits only a board with as many rows as columns.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
-pub(crate) enum BadSquare {
-    /// Holds the highest row and column.
-    #[error("is off the board: rows and columns are 0 to {0}")]
-    OffBoard(u8),
-    #[error("is already taken by seat {0}")]
-    Taken(Seat),
-}
-
-impl BadSquare {
-    /// What the player who sent `mv` is told.
-    pub fn into_illegal_move(self, mv: Move) -> IllegalMove {
-        let hint = match self {
-            BadSquare::OffBoard(_) => "rows and columns count from 0",
-            BadSquare::Taken(_) => "a move is [row, col], on the board in this turn",
-        };
-        IllegalMove::Forbidden { mv, problem: self.to_string(), hint }
-    }
-}
-
 /// One of the eight ways to turn or mirror a square.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) struct Symmetry(pub u8);
@@ -134,12 +113,20 @@ impl Marks {
         self.number(row.into(), column.into()).and_then(Seat::new)
     }
 
-    /// Refuses a square that is off the board, or not empty.
-    pub fn check_free(&self, square: Square) -> Result<(), BadSquare> {
-        if !self.contains(square) {
-            return Err(BadSquare::OffBoard(self.rows - 1));
-        }
-        self.at(square).map_or(Ok(()), |owner| Err(BadSquare::Taken(owner)))
+    /// Refuses a move whose square is not empty, or is off a board with as many rows as columns.
+    pub fn check_free(&self, mv: Move) -> Result<(), IllegalMove> {
+        let (problem, hint) = match self.at(mv.square()) {
+            None if self.contains(mv.square()) => return Ok(()),
+            None => (
+                format!("is off the board: rows and columns are 0 to {}", self.rows - 1),
+                "rows and columns count from 0",
+            ),
+            Some(owner) => (
+                format!("is already taken by seat {owner}"),
+                "a move is [row, col], on the board in this turn",
+            ),
+        };
+        Err(IllegalMove::Forbidden { mv, problem, hint })
     }
 
     /// Puts `seat`'s mark on `square`, which must be on the board.

@@ -48,14 +48,10 @@ pub trait Search: Send {
 
     /// Solves a position as if there were no more blocks, visiting at most `nodes` positions.
     /// With `None` it takes a budget that suits the position.
-    fn solve(&mut self, situation: &Situation<'_>, nodes: Option<u64>) -> Solution {
-        AlphaBeta::new(AnyGame, Options::default()).solve(situation, nodes)
-    }
+    fn solve(&mut self, situation: &Situation<'_>, nodes: Option<u64>) -> Solution;
 
     /// Finds the best of the legal moves `among`, and what they are worth, for a review.
-    fn assess(&mut self, situation: &Situation<'_>, among: &[Move]) -> Assessment {
-        AlphaBeta::new(AnyGame, Options::default()).assess(situation, among)
-    }
+    fn assess(&mut self, situation: &Situation<'_>, among: &[Move]) -> Assessment;
 
     /// Tries to prove what the best of the moves `among` leads to. They are tried in order, with
     /// `times` the budget of [`Search::assess`]. `None` in a game that has no exact solver.

@@ -1,6 +1,6 @@
 //! What a search is asked, and what it answers.
 
-use serde::{Serialize, Serializer};
+use serde::Serialize;
 
 use crate::Move;
 use crate::core::word_enum::word_enum;
@@ -84,7 +84,8 @@ pub struct PartialProof {
 }
 
 /// How a seat stands. In JSON it is `"win"`, `"draw"` or `"loss"`, or a number for an estimate.
-#[derive(Debug, Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
+#[serde(untagged)]
 pub enum Outlook {
     /// The result with best play by both. Never [`Value::Unknown`].
     Proven(Value),
@@ -125,15 +126,6 @@ impl Outlook {
             Outlook::Proven(Value::Loss) => Outlook::Proven(Value::Win),
             Outlook::Proven(draw) => Outlook::Proven(draw),
             Outlook::Estimate(share) => Outlook::Estimate(1.0 - share),
-        }
-    }
-}
-
-impl Serialize for Outlook {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        match self {
-            Outlook::Proven(value) => value.serialize(serializer),
-            Outlook::Estimate(share) => share.serialize(serializer),
         }
     }
 }

@@ -10,7 +10,7 @@ use super::solver::RackSolver;
 use crate::core::Situation;
 use crate::search::bits::Bits;
 use crate::search::model::{Effort, Model, Solver, Successor, Wanted};
-use crate::{Move, Seat, SeatSet};
+use crate::{Move, Seat};
 
 impl<B: Bits> Model for Frame<B> {
     type Node = (Node<B>, Seat);
@@ -52,7 +52,7 @@ impl<B: Bits> Model for Frame<B> {
         } else if node.discs.empty == 1 {
             Successor::Over(None)
         } else {
-            Successor::Next((self.child(node, cell), SeatSet::all(2).after(*mover)))
+            Successor::Next((self.child(node, cell), mover.opponent()))
         }
     }
 

@@ -1,13 +1,13 @@
 //! Othello in the form that alpha-beta searches.
 
-use std::cmp::{Ordering, Reverse};
+use std::cmp::Reverse;
 
 use arrayvec::ArrayVec;
 
 use super::geometry::{Discs, Geometry};
 use super::solver::{EndgameSolver, MAX_MOVES, least_nodes};
 use crate::core::Situation;
-use crate::othello::board::opponent;
+use crate::othello::board::winner;
 use crate::search::bits::{Bits, combine};
 use crate::search::model::{CLEAR_LEAD, Effort, Model, Solver, Successor, Wanted};
 use crate::{Move, Seat};
@@ -49,15 +49,11 @@ impl<B: Bits, const WIDE: usize> Model for Geometry<B, WIDE> {
         let child =
             discs.after(Self::bit(mv.square()), self.flipped(discs, Self::bit(mv.square())));
         if !self.moves(child).is_zero() {
-            return Successor::Next((child, opponent(mover)));
+            return Successor::Next((child, mover.opponent()));
         } else if !self.moves(child.swapped()).is_zero() {
             return Successor::Next((child.swapped(), mover));
         }
-        Successor::Over(match child.theirs.count().cmp(&child.own.count()) {
-            Ordering::Greater => Some(mover),
-            Ordering::Equal => None,
-            Ordering::Less => Some(opponent(mover)),
-        })
+        Successor::Over(winner(mover, (child.theirs.count() - child.own.count()).into()))
     }
 
     fn estimate(&self, &(discs, mover): &Self::Node, seat: Seat) -> i16 {
