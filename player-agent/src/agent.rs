@@ -14,6 +14,7 @@ use crate::contract::{BYE_TIME, SYSTEM_REFUSED};
 use crate::human::Human;
 use crate::link::{Address, Link};
 use crate::sandbox::{self, Sandbox, SandboxFlags};
+use crate::spec::seconds;
 use crate::{Kind, PlayerSpec, bridge, built_in, exit, lifeline};
 
 /// The wait before joining again after a lost connection, so that a refusal is not a busy loop.
@@ -194,13 +195,3 @@ fn may_play_again(kind: &Kind, link: &Link, error: &anyhow::Error) -> bool {
 fn random_seed() -> Seed {
     Seed::new(format!("{:016x}", RandomState::new().hash_one(std::process::id())))
 }
-
-/// Reads a time in seconds. The limit keeps it from overflowing when it is added to an `Instant`.
-pub(crate) fn seconds(text: &str) -> Result<Duration, BadSeconds> {
-    let seconds = text.trim().parse().ok().filter(|seconds| (0.0..=1e6).contains(seconds));
-    seconds.map(Duration::from_secs_f64).ok_or(BadSeconds)
-}
-
-#[derive(Debug, thiserror::Error)]
-#[error("give seconds from 0 to a million, such as 0.5")]
-pub(crate) struct BadSeconds;

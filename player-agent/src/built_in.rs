@@ -12,7 +12,8 @@ use protocol::message::{Info, ToPlayer, Turn, Welcome};
 
 use crate::link::{Link, Lost, message_or_error};
 use crate::spec::Yield;
-use crate::{AlphaBeta, Kind, time_share};
+use crate::time_share::TurnTime;
+use crate::{AlphaBeta, Kind};
 
 /// The share of a turn's clock that a search may use before it is cut off.
 const SAFE_SHARE: f64 = 0.8;
@@ -48,33 +49,6 @@ pub(crate) fn play(kind: &Kind, link: &Link, delay: Duration) -> Result<()> {
 /// Each turn is complete, so the start and the end of a game need not even be decoded.
 fn needs_decoding(line: &[u8]) -> bool {
     !line.starts_with(br#"{"type":"start""#) && !line.starts_with(br#"{"type":"end""#)
-}
-
-/// The time for one turn.
-#[derive(Clone, Copy)]
-struct TurnTime {
-    /// What the referee allows.
-    most: Option<Duration>,
-    /// With a game clock, this move's share of the time left.
-    share: Option<Duration>,
-}
-
-impl TurnTime {
-    fn of(turn: &Turn<Action>, longest_game: u32) -> TurnTime {
-        let most = turn.time_ms.map(Duration::from_millis);
-        TurnTime { most, share: time_share::of_turn(turn, longest_game) }
-    }
-
-    /// Waits for up to `delay`. That is only for a person's benefit, so it must never cost the
-    /// game.
-    fn wait(&mut self, delay: Duration) {
-        let halves = self.most.into_iter().chain(self.share).map(|time| time / 2);
-        let wait = halves.fold(delay, Duration::min);
-        for time in self.most.iter_mut().chain(&mut self.share) {
-            *time -= wait;
-        }
-        std::thread::sleep(wait);
-    }
 }
 
 /// A built-in player, set up for one match.

@@ -1,9 +1,12 @@
 //! Refusing, before a match, a player that could not play it.
 
-use games::Seat;
 use games::core::{Rules, Setup};
+use games::{BlockPolicy, First, Seat};
 
-use crate::{Kind, bridge};
+use crate::Kind;
+
+/// The board that Gomocup engines are usually written for.
+pub const GOMOCUP_PARAMETERS: &[(&str, u64)] = &[("size", 15), ("line", 5)];
 
 /// Why a player cannot play a match.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
@@ -19,30 +22,68 @@ impl Kind {
     /// Checks that this player can play `seat` of exactly this match.
     pub fn check_match(&self, setup: &Setup, seat: Seat) -> Result<(), Unfit> {
         self.check_rules(&setup.rules)?;
-        bridge::limits::check_setup(self, setup, seat)
+        let Kind::Prolog { .. } = self else { return Ok(()) };
+        // A client either opens or answers, and is never told which. So every game must have the
+        // same opener.
+        if setup.first == First::Rotate && setup.games > 1 {
+            let other = seat.opponent();
+            let fix = format!("--first {seat} if it opens, or --first {other} if it answers");
+            return unfit(format!("the prolog: client in seat {seat} cannot change sides"), fix);
+        }
+        if setup.has_openings() {
+            let fix = if setup.book.is_some() { "no --book" } else { "--openings 0" };
+            return unfit("a prolog: client cannot be told of moves made for it", fix);
+        }
+        Ok(())
     }
 
-    /// As [`Kind::check_match`], however many games are played in the end.
+    /// As [`Kind::check_match`], however many games are played in the end. It assumes that a
+    /// `prolog:` client is the classic kind, which moves second, unless `--first` names it.
     pub fn check_seat(&self, setup: &Setup, seat: Seat) -> Result<(), Unfit> {
         self.check_rules(&setup.rules)?;
-        bridge::limits::check_side_is_named(self, setup, seat)?;
-        bridge::limits::check_setup(self, setup, seat)
+        if matches!(self, Kind::Prolog { .. }) && setup.first == First::Rotate {
+            let fix = format!("--first {}", seat.opponent());
+            return unfit("a prolog: client only moves second", fix);
+        }
+        self.check_match(setup, seat)
     }
 
     /// The part of [`Kind::check_seat`] that a player can repeat from its `welcome`.
     pub(crate) fn check_rules(&self, rules: &Rules) -> Result<(), Unfit> {
         if let (Kind::AlphaBeta(_), Err(why)) = (self, rules.empty_position()) {
-            return Err(Unfit {
-                cause: why.to_string(),
-                fix: "random in place of alphabeta".into(),
-            });
+            return unfit(why.to_string(), "random in place of alphabeta");
         }
-        match self.scheme() {
-            Some((game, _)) if game.name != rules.game() => Err(Unfit {
-                cause: format!("{self} plays only {}", game.title),
-                fix: format!("the preset {}, or --player alphabeta", game.presets[0].name),
-            }),
-            _ => bridge::limits::check_rules(self, rules),
+        if let Some((game, _)) = self.scheme().filter(|(game, _)| game.name != rules.game()) {
+            let fix = format!("the preset {}, or --player alphabeta", game.presets[0].name);
+            return unfit(format!("{self} plays only {}", game.title), fix);
         }
+        // These two protocols were made for the line game with two players.
+        let who = match self {
+            Kind::Gomocup(_) => "a gomocup: engine",
+            Kind::Prolog { .. } => "a prolog: client",
+            _ => return Ok(()),
+        };
+        if rules.game() != "line" {
+            let game = rules.game_type().map_or("this game", |game| game.title);
+            return unfit(format!("{who} cannot play {game}"), "a preset such as ttt1");
+        }
+        let is_small = rules.parameter("size").is_some_and(|size| size < 5);
+        let five = if is_small { "--size 15 --line 5" } else { "--line 5" };
+        let wants_five = matches!(self, Kind::Gomocup(_)) && rules.parameter("line") != Some(5);
+        let limits = [
+            (rules.seats != 2, "knows only two players", "--seats 2"),
+            (rules.block != BlockPolicy::Off, "cannot be told of a block", "--block off"),
+            (wants_five, "plays five in a line", five),
+        ];
+        let (causes, flags): (Vec<_>, Vec<_>) =
+            limits.into_iter().filter(|limit| limit.0).map(|(_, why, flag)| (why, flag)).unzip();
+        if causes.is_empty() {
+            return Ok(());
+        }
+        unfit(format!("{who} {}", causes.join(" and ")), flags.join(" "))
     }
+}
+
+fn unfit(cause: impl Into<String>, fix: impl Into<String>) -> Result<(), Unfit> {
+    Err(Unfit { cause: cause.into(), fix: fix.into() })
 }

@@ -3,7 +3,7 @@
 use std::cell::Cell;
 use std::fmt;
 use std::io;
-use std::net::{SocketAddr, TcpStream, ToSocketAddrs};
+use std::net::{TcpStream, ToSocketAddrs};
 use std::str::FromStr;
 use std::time::{Duration, Instant};
 
@@ -11,9 +11,8 @@ use anyhow::{Context, Result, anyhow, bail};
 use games::Seed;
 use protocol::message::{Bye, ToPlayer};
 use protocol::text::printable;
-use protocol::{Client, ClientError, ErrorCode, Hello, Mistake, Move, ToReferee, silent_loss};
+use protocol::{Client, ClientError, ErrorCode, Hello, Mistake, Move, ToReferee, connect_to_any};
 use serde::de::DeserializeOwned;
-use socket2::SockRef;
 
 use crate::resources::{Shortage, spawn_thread};
 use crate::sandbox::Sandbox;
@@ -98,7 +97,7 @@ impl Link {
         loop {
             let targets = (address.host.as_str(), address.port).to_socket_addrs();
             let error = match targets {
-                Ok(targets) => match connect_to_any(targets) {
+                Ok(targets) => match connect_to_any(targets, CONNECT_TIME) {
                     Ok(stream) => return Ok(stream),
                     Err(error)
                         if self.connect_timeout.is_some() && Shortage::of(&error).is_some() =>
@@ -162,23 +161,6 @@ impl Link {
     }
 }
 
-fn connect_to_any(targets: impl Iterator<Item = SocketAddr>) -> io::Result<TcpStream> {
-    let mut error = io::ErrorKind::AddrNotAvailable.into();
-    for target in targets {
-        match TcpStream::connect_timeout(&target, CONNECT_TIME) {
-            // Retrying a free local port can, in time, connect a socket to itself.
-            Ok(stream) if stream.local_addr().is_ok_and(|local| local == target) => {}
-            Ok(stream) => {
-                stream.set_nodelay(true)?;
-                silent_loss::enable_detection(&SockRef::from(&stream));
-                return Ok(stream);
-            }
-            Err(failure) => error = failure,
-        }
-    }
-    Err(error)
-}
-
 /// A message from the referee, or the reason why no more will come.
 pub(crate) fn message_or_error<M>(
     received: Result<Option<ToPlayer<M>>, ClientError>,
@@ -239,8 +221,8 @@ mod tests {
     #[test]
     fn a_silent_connection_is_given_up_after_about_20_seconds() {
         let listener = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
-        let stream = connect_to_any(listener.local_addr().into_iter()).unwrap();
-        let socket = SockRef::from(&stream);
+        let stream = connect_to_any(listener.local_addr().into_iter(), CONNECT_TIME).unwrap();
+        let socket = socket2::SockRef::from(&stream);
         assert!(socket.keepalive().unwrap());
         let probing =
             socket.tcp_keepalive_interval().unwrap() * socket.tcp_keepalive_retries().unwrap();

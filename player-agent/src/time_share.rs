@@ -1,4 +1,4 @@
-//! How much of a game's clock `alphabeta` spends on one move.
+//! How much of its clock a built-in player spends on one move.
 
 use std::time::Duration;
 
@@ -11,12 +11,36 @@ const MOVES_AHEAD: u64 = 20;
 /// more for each move that it may have to make, since even an instant answer takes time to arrive.
 const RESERVE_MS: u64 = 100;
 
-/// The time to think on `turn`; `None` with no game clock. A game has at most `longest_game` moves.
-pub(crate) fn of_turn<M>(turn: &Turn<M>, longest_game: u32) -> Option<Duration> {
-    let left = turn.own_clock_ms()?;
-    let plies_left = u64::from(longest_game).saturating_sub(turn.ply as u64);
-    let moves_left = plies_left.div_ceil(turn.active.len().max(1) as u64);
-    Some(Duration::from_millis(share(left, turn.increment_ms.unwrap_or(0), moves_left)))
+/// The time for one turn.
+#[derive(Clone, Copy)]
+pub(crate) struct TurnTime {
+    /// What the referee allows.
+    pub most: Option<Duration>,
+    /// With a game clock, this move's share of the time left.
+    pub share: Option<Duration>,
+}
+
+impl TurnTime {
+    /// The time for `turn`, in a game of at most `longest_game` moves.
+    pub fn of<M>(turn: &Turn<M>, longest_game: u32) -> TurnTime {
+        let plies_left = u64::from(longest_game).saturating_sub(turn.ply as u64);
+        let moves_left = plies_left.div_ceil(turn.active.len().max(1) as u64);
+        let increment = turn.increment_ms.unwrap_or(0);
+        let share = turn.own_clock_ms().map(|left| share(left, increment, moves_left));
+        let [most, share] = [turn.time_ms, share].map(|ms| ms.map(Duration::from_millis));
+        TurnTime { most, share }
+    }
+
+    /// Waits for up to `delay`. That is only for a person's benefit, so it must never cost the
+    /// game.
+    pub fn wait(&mut self, delay: Duration) {
+        let halves = self.most.into_iter().chain(self.share).map(|time| time / 2);
+        let wait = halves.fold(delay, Duration::min);
+        for time in self.most.iter_mut().chain(&mut self.share) {
+            *time -= wait;
+        }
+        std::thread::sleep(wait);
+    }
 }
 
 fn share(left: u64, increment: u64, moves_left: u64) -> u64 {

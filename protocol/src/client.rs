@@ -1,7 +1,7 @@
 //! A player's end of the connection, on a plain blocking socket.
 
 use std::io::{self, Read, Write};
-use std::net::{TcpStream, ToSocketAddrs};
+use std::net::{SocketAddr, TcpStream, ToSocketAddrs};
 use std::time::Duration;
 
 use games::{Action, Move};
@@ -49,17 +49,7 @@ impl Client {
     /// If the network dies, reading fails within about 20 seconds. A referee that is only silent
     /// causes no error.
     pub fn connect(address: impl ToSocketAddrs) -> io::Result<Client> {
-        let mut error = io::Error::new(io::ErrorKind::InvalidInput, "the host has no address");
-        for target in address.to_socket_addrs()? {
-            match TcpStream::connect_timeout(&target, CONNECT_TIME) {
-                Ok(stream) => {
-                    silent_loss::enable_detection(&(&stream).into());
-                    return Client::over(stream);
-                }
-                Err(failure) => error = failure,
-            }
-        }
-        Err(error)
+        Client::over(connect_to_any(address.to_socket_addrs()?, CONNECT_TIME)?)
     }
 
     /// Speaks the protocol over a connection that is already open.
@@ -131,4 +121,27 @@ impl Client {
             }
         }
     }
+}
+
+/// Connects to the first of `targets` that answers within `timeout`.
+pub fn connect_to_any(
+    targets: impl Iterator<Item = SocketAddr>,
+    timeout: Duration,
+) -> io::Result<TcpStream> {
+    let mut error = io::Error::new(io::ErrorKind::InvalidInput, "the host has no address");
+    for target in targets {
+        match TcpStream::connect_timeout(&target, timeout) {
+            // Retrying a free local port can, in time, connect a socket to itself.
+            Ok(stream) if stream.local_addr().is_ok_and(|local| local == target) => {
+                error = io::ErrorKind::AddrNotAvailable.into();
+            }
+            Ok(stream) => {
+                stream.set_nodelay(true)?;
+                silent_loss::enable_detection(&(&stream).into());
+                return Ok(stream);
+            }
+            Err(failure) => error = failure,
+        }
+    }
+    Err(error)
 }

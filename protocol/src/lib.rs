@@ -26,6 +26,7 @@ pub use to_referee::{Hello, ToReferee};
 // Hidden items are for the referee's own crates, and may change in any release.
 #[doc(hidden)]
 pub use {
+    client::connect_to_any,
     framing::{LineBuffer, LineTooLong, MAX_LINE, encode},
     info::read_info,
     quick_turn::encode_turn,

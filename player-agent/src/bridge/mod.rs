@@ -12,7 +12,6 @@
 pub(crate) mod cmd;
 mod ended;
 pub mod gomocup;
-pub(crate) mod limits;
 mod parse;
 #[cfg(target_os = "linux")]
 pub(crate) mod piped;

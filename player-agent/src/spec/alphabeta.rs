@@ -54,7 +54,7 @@ impl FromStr for AlphaBeta {
                     options.depth = Some(moves.ok_or_else(|| refuse("give 1 to 255 moves"))?);
                 }
                 ("time", seconds) => {
-                    let time = crate::agent::seconds(seconds).ok().filter(|time| !time.is_zero());
+                    let time = super::seconds(seconds).ok().filter(|time| !time.is_zero());
                     options.time = Some(time.ok_or_else(|| refuse("give seconds above 0"))?);
                 }
                 ("yield", "proven") => options.yields = Yield::Proven,

@@ -69,7 +69,7 @@ impl Kind {
         }
     }
 
-    fn command_mut(&mut self) -> Option<&mut CommandLine> {
+    pub(super) fn command_mut(&mut self) -> Option<&mut CommandLine> {
         match self {
             Kind::Cmd(command)
             | Kind::Stdio(command)

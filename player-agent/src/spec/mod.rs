@@ -9,6 +9,7 @@ mod options;
 use std::fmt;
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
+use std::time::Duration;
 
 use games::core::{GameType, Scheme};
 
@@ -196,14 +197,9 @@ impl Kind {
 
     /// The same player, run in the folder that its code lies in. `None` if it already is.
     pub(crate) fn in_its_own_folder(&self) -> Option<Kind> {
-        let command = self.command()?.in_its_own_folder()?;
-        match *self {
-            Kind::Cmd(_) => Some(Kind::Cmd(command)),
-            Kind::Stdio(_) => Some(Kind::Stdio(command)),
-            Kind::Gomocup(_) => Some(Kind::Gomocup(command)),
-            Kind::Prolog { port, .. } => Some(Kind::Prolog { port, command }),
-            _ => None,
-        }
+        let mut kind = self.clone();
+        *kind.command_mut()? = self.command()?.in_its_own_folder()?;
+        Some(kind)
     }
 
     /// The command that this player runs, if it runs one.
@@ -252,3 +248,13 @@ impl fmt::Display for Kind {
         }
     }
 }
+
+/// Reads a time in seconds. The limit keeps it from overflowing when it is added to an `Instant`.
+pub(crate) fn seconds(text: &str) -> Result<Duration, BadSeconds> {
+    let seconds = text.trim().parse().ok().filter(|seconds| (0.0..=1e6).contains(seconds));
+    seconds.map(Duration::from_secs_f64).ok_or(BadSeconds)
+}
+
+#[derive(Debug, thiserror::Error)]
+#[error("give seconds from 0 to a million, such as 0.5")]
+pub(crate) struct BadSeconds;

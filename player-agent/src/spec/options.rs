@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::SpecError;
-use crate::agent::seconds;
+use super::seconds;
 
 /// What a player's spec says before its command.
 #[derive(Debug, Default)]

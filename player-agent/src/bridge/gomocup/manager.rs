@@ -7,7 +7,6 @@
 //! habits. So the commands come in Piskvork's order, even where the protocol allows another.
 
 use std::collections::VecDeque;
-use std::fmt;
 use std::time::{Duration, Instant};
 
 use games::core::{Position, Square};
@@ -69,6 +68,7 @@ pub enum Wait {
 
 /// The engine answered `START` with `ERROR`, which need not be about the size.
 #[derive(Debug, PartialEq, thiserror::Error)]
+#[error("the engine refused a {size}×{size} board ({line:.60})")]
 pub struct BoardRefused {
     size: u8,
     line: String,
@@ -84,13 +84,6 @@ impl BoardRefused {
             "{self}: {}if the size is the trouble, try --size {other}",
             advice.unwrap_or_default()
         )
-    }
-}
-
-impl fmt::Display for BoardRefused {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let BoardRefused { size, line } = self;
-        write!(f, "the engine refused a {size}×{size} board ({line:.60})")
     }
 }
 

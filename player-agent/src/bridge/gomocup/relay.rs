@@ -32,12 +32,11 @@ pub(crate) fn play(kind: &Kind, command: &CommandLine, link: &Link) -> Result<()
                 Effect::Show(line) => say!("{line}"),
                 Effect::Hello => bridge.hello()?,
                 Effect::Answer(line) => bridge.answer_with(line)?,
-                Effect::Replace(Duration::ZERO) => {
-                    threads = launch(&mut bridge, command, &mut manager)?;
-                }
                 Effect::Replace(limit) => {
-                    let occasion = "after END, to start it again for the next game";
-                    bridge.stop(Grace::Fixed(limit, occasion))?;
+                    if !limit.is_zero() {
+                        let occasion = "after END, to start it again for the next game";
+                        bridge.stop(Grace::Fixed(limit, occasion))?;
+                    }
                     threads = launch(&mut bridge, command, &mut manager)?;
                 }
                 Effect::Fail(refused) => bail!(refused.explain(kind)),

@@ -14,7 +14,6 @@ use protocol::message::Turn;
 use protocol::text::printable;
 use serde_json::{Value, json};
 
-use crate::bridge::limits;
 use crate::bridge::parse::prolog_move;
 use crate::bridge::translator::{LineWait, Translator};
 
@@ -30,22 +29,6 @@ const SILENCE_WORTH_A_NOTE: Duration = Duration::from_secs(1);
 
 /// With no clock, a client that only answers would keep us waiting for ever.
 const OPENING_TIME_WITHOUT_CLOCK: Duration = Duration::from_secs(30);
-
-/// The match asks something of the client that it was not written for.
-#[derive(Debug, thiserror::Error)]
-enum Mismatch {
-    /// Holds its seat's number.
-    #[error("the client opens by itself, but is to move second: give the referee --first {0}")]
-    Opens(u8),
-    /// Holds the other seat's number.
-    #[error(
-        "the client has not opened in {OPENING_TIME_WITHOUT_CLOCK:?}: if it only answers, give \
-         the referee --first {0}; if it is slow, give it a --move-time"
-    )]
-    OnlyAnswers(u8),
-    #[error("a prolog: client cannot be told of moves made for it: give the referee --openings 0")]
-    MissedMoves,
-}
 
 /// A connected client.
 pub(super) struct PrologClient {
@@ -100,7 +83,9 @@ impl PrologClient {
             (None, 0, _) => self.opening_move(turn, bridge)?,
             (None, 1, Some(last)) => self.first_answer(turn, last, bridge)?,
             (Some(before), now, Some(last)) if now == before + 2 => self.ask(last, bridge)?,
-            _ => bail!(Mismatch::MissedMoves),
+            _ => bail!(
+                "a prolog: client cannot be told of moves made for it: give the referee --openings 0"
+            ),
         };
         let answer = match outcome {
             LineWait::Line(line) => Some(cell(&line).unwrap_or(json!(line))),
@@ -118,7 +103,7 @@ impl PrologClient {
         if let Some(line) = self.opening.take() {
             return Ok(LineWait::Line(line));
         }
-        let other_seat = limits::other(turn.seat);
+        let other_seat = turn.seat.opponent();
         let outcome = bridge.next_line(within_the_clock(SILENCE_WORTH_A_NOTE, turn))?;
         let LineWait::TimedOut = outcome else { return Ok(outcome) };
         // It may only be thinking, so the clock decides. The referee shows this with a timeout.
@@ -127,7 +112,10 @@ impl PrologClient {
         );
         let limit = if turn.time_ms.is_some() { Duration::MAX } else { OPENING_TIME_WITHOUT_CLOCK };
         match bridge.next_line(limit)? {
-            LineWait::TimedOut => bail!(Mismatch::OnlyAnswers(other_seat)),
+            LineWait::TimedOut => bail!(
+                "the client has not opened in {OPENING_TIME_WITHOUT_CLOCK:?}: if it only answers, give \
+                 the referee --first {other_seat}; if it is slow, give it a --move-time"
+            ),
             outcome => Ok(outcome),
         }
     }
@@ -148,7 +136,9 @@ impl PrologClient {
         }
         let seat = turn.seat.number();
         if self.opening.is_some() {
-            bail!(Mismatch::Opens(seat));
+            bail!(
+                "the client opens by itself, but is to move second: give the referee --first {seat}"
+            );
         }
         let outcome = self.ask(last, bridge)?;
         if matches!(&outcome, LineWait::Line(line) if cell(line) == Some(json!(last))) {
