@@ -27,18 +27,15 @@ pub(crate) struct Address {
     pub port: u16,
 }
 
-#[derive(Debug, thiserror::Error)]
-#[error("give the host and the port that the referee prints, such as 127.0.0.1:7401")]
-pub(crate) struct BadAddress;
-
 impl FromStr for Address {
-    type Err = BadAddress;
+    type Err = anyhow::Error;
 
-    fn from_str(text: &str) -> Result<Address, Self::Err> {
+    fn from_str(text: &str) -> Result<Address> {
         let (host, port) = text.trim().rsplit_once(':').unwrap_or(("", text.trim()));
         let port = port.parse().ok().filter(|&port| port > 0 && !host.contains('/'));
         let host = if host.is_empty() { "127.0.0.1" } else { host.trim_matches(['[', ']']) };
-        port.map(|port| Address { host: host.into(), port }).ok_or(BadAddress)
+        port.map(|port| Address { host: host.into(), port })
+            .context("give the host and the port that the referee prints, such as 127.0.0.1:7401")
     }
 }
 

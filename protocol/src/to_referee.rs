@@ -3,7 +3,7 @@
 use games::{Action, Move};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use serde_json::{Map, Value};
+use serde_json::Value;
 
 use crate::text::excerpt;
 use crate::{ErrorCode, VERSION};
@@ -71,8 +71,6 @@ struct PlainAnswer<'a> {
     mv: Move,
 }
 
-type Fields = Map<String, Value>;
-
 impl ToReferee<Action> {
     /// Decodes one line. Only the game can say what a move must look like, so any JSON is accepted
     /// as a move, and a missing move becomes null.
@@ -85,21 +83,20 @@ impl ToReferee<Action> {
         {
             return Ok(ToReferee::Move { id, mv: mv.into() });
         }
-        let mut fields = match serde_json::from_str(text) {
-            Ok(Value::Object(fields)) => fields,
+        let fields = match serde_json::from_str(text) {
+            Ok(fields @ Value::Object(_)) => fields,
             Ok(_) => return Err(bad(r#"the line is not a JSON object with a "type""#)),
             Err(error) => {
                 return Err(bad(format!("the line is not JSON ({error}); send one object a line")));
             }
         };
-        fields.retain(|_, value| !value.is_null());
-        let id = fields.get("id").and_then(whole).and_then(|id| u64::try_from(id).ok());
+        let id = whole(&fields["id"]).and_then(|id| u64::try_from(id).ok());
         let need_id = || id.ok_or_else(|| wrong_field(&fields, "id", "the turn's id, as a number"));
-        let message = match fields.get("type").and_then(Value::as_str) {
+        let message = match fields["type"].as_str() {
             Some("hello") => hello(&fields).map(ToReferee::Hello),
             Some("yield") => need_id().map(|id| ToReferee::Yield { id }),
             Some("move") => {
-                let mv = fields.get("move").cloned().unwrap_or_default().into();
+                let mv = fields["move"].clone().into();
                 need_id().map(|id| ToReferee::Move { id, mv })
             }
             _ => Err(wrong_field(&fields, "type", r#""hello", "move" or "yield""#)),
@@ -108,15 +105,15 @@ impl ToReferee<Action> {
     }
 }
 
-fn hello(fields: &Fields) -> Result<Hello, BadMessage> {
-    if fields.get("protocol").and_then(whole) != Some(VERSION.into()) {
+fn hello(fields: &Value) -> Result<Hello, BadMessage> {
+    if whole(&fields["protocol"]) != Some(VERSION.into()) {
         let error = wrong_field(fields, "protocol", "1, the version that this referee speaks");
         return Err(BadMessage { code: ErrorCode::BadProtocol, ..error });
     }
-    let text = |name: &str| match fields.get(name) {
-        None => Ok(None),
-        Some(Value::String(text)) => Ok(Some(text.clone())),
-        Some(_) => Err(bad(format!("\"{name}\" must be a string"))),
+    let text = |name: &str| match &fields[name] {
+        Value::Null => Ok(None),
+        Value::String(text) => Ok(Some(text.clone())),
+        _ => Err(bad(format!("\"{name}\" must be a string"))),
     };
     Ok(Hello::new(text("name")?, text("key")?))
 }
@@ -126,8 +123,8 @@ pub(crate) fn whole(value: &Value) -> Option<i64> {
     value.as_i64().or_else(|| value.as_f64().filter(|x| x.fract() == 0.0).map(|x| x as i64))
 }
 
-fn wrong_field(fields: &Fields, name: &str, wanted: &str) -> BadMessage {
-    BadMessage::wrong_field(name, fields.get(name).unwrap_or(&Value::Null), wanted)
+fn wrong_field(fields: &Value, name: &str, wanted: &str) -> BadMessage {
+    BadMessage::wrong_field(name, &fields[name], wanted)
 }
 
 impl BadMessage {

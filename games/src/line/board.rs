@@ -48,11 +48,6 @@ impl Board {
         self.marks.empty_squares().map(Move::to)
     }
 
-    /// Whether no cell is empty.
-    pub fn is_full(&self) -> bool {
-        self.marks.is_full()
-    }
-
     /// Whether `mv` gives `seat` a winning line.
     pub fn completes_line(&self, mv: Move, seat: Seat) -> bool {
         self.marks.completes_line(mv.square(), seat, self.line)

@@ -31,9 +31,17 @@ pub(crate) static GAME: GameType = GameType {
 };
 
 fn variant(rules: &Rules) -> Result<Variant, RulesError> {
-    let board = empty_board(rules)?;
-    let heading = format!("{}, {1}×{1}", GAME.title, board.size());
-    Ok(Variant { sgf_number: Some(2), ..Variant::of_position(heading, board) })
+    let problem = match rules.number(&SIZE) {
+        Ok(size) if size % 2 == 0 => {
+            let heading = format!("{}, {size}×{size}", GAME.title);
+            let variant = Variant::of_position(heading, Board::new(size));
+            return Ok(Variant { sgf_number: Some(2), ..variant });
+        }
+        Ok(_) => "is odd, so the board has no centre for the first four discs",
+        Err(_) => "is out of range",
+    };
+    let size = rules.parameter(SIZE.name).unwrap_or_default();
+    Err(RulesError(format!("--size {size} {problem}: use 4, 6, 8 or 10")))
 }
 
 const SIZE: Parameter = Parameter {
@@ -45,13 +53,3 @@ const SIZE: Parameter = Parameter {
     default: 8,
     choices: &[4, 6, 8, 10],
 };
-
-fn empty_board(rules: &Rules) -> Result<Board, RulesError> {
-    let problem = match rules.number(&SIZE) {
-        Ok(size) if size % 2 == 0 => return Ok(Board::new(size)),
-        Ok(_) => "is odd, so the board has no centre for the first four discs",
-        Err(_) => "is out of range",
-    };
-    let size = rules.parameter(SIZE.name).unwrap_or_default();
-    Err(RulesError(format!("--size {size} {problem}: use 4, 6, 8 or 10")))
-}

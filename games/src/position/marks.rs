@@ -148,10 +148,6 @@ impl Marks {
         })
     }
 
-    pub fn is_full(&self) -> bool {
-        !self.numbers.contains(&0)
-    }
-
     /// The smallest [`Marks::numbers`] among this board's images under `symmetries`. All of those
     /// images have the same canonical form.
     pub fn canonical_form(&self, symmetries: &[Symmetry]) -> Vec<u8> {
@@ -181,7 +177,7 @@ impl Marks {
         if self.completes_line(square, mover, length) {
             Some(Ending::new(Some(mover), LINE))
         } else {
-            self.is_full().then(|| Ending::new(None, FULL))
+            (!self.numbers.contains(&0)).then(|| Ending::new(None, FULL))
         }
     }
 

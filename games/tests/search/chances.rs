@@ -54,7 +54,7 @@ impl Tree {
     }
 
     fn chances(&mut self, turn: &Turn) -> [f64; 3] {
-        if turn.board.is_full() {
+        if turn.board.moves().next().is_none() {
             return [0.0, 1.0, 0.0];
         }
         if let Some(&known) = self.known.get(turn) {

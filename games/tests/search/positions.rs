@@ -128,7 +128,10 @@ pub fn all_3x3() -> Vec<Turn> {
     let mut next = 0;
     while let Some(turn) = turns.get(next).cloned() {
         let children = turn.moves().filter(|&mv| !turn.wins(mv)).map(|mv| turn.after(mv));
-        turns.extend(children.filter(|child| !child.board.is_full() && seen.insert(child.clone())));
+        turns
+            .extend(children.filter(|child| {
+                child.board.moves().next().is_some() && seen.insert(child.clone())
+            }));
         next += 1;
     }
     assert_eq!(turns.len(), 4520);

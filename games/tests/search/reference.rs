@@ -65,7 +65,7 @@ impl Reference {
 
     /// P(win) − P(loss) for the mover, before its coin.
     pub fn worth(&mut self, turn: &Turn, policy: BlockPolicy) -> f64 {
-        if turn.board.is_full() {
+        if turn.board.moves().next().is_none() {
             return 0.0;
         }
         let key = (turn.clone(), policy);

@@ -11,6 +11,7 @@ use std::path::{Path, PathBuf};
 use std::str::FromStr;
 use std::time::Duration;
 
+use anyhow::Context;
 use games::core::{GameType, Scheme};
 
 pub use alphabeta::AlphaBeta;
@@ -250,11 +251,7 @@ impl fmt::Display for Kind {
 }
 
 /// Reads a time in seconds. The limit keeps it from overflowing when it is added to an `Instant`.
-pub(crate) fn seconds(text: &str) -> Result<Duration, BadSeconds> {
+pub(crate) fn seconds(text: &str) -> anyhow::Result<Duration> {
     let seconds = text.trim().parse().ok().filter(|seconds| (0.0..=1e6).contains(seconds));
-    seconds.map(Duration::from_secs_f64).ok_or(BadSeconds)
+    seconds.map(Duration::from_secs_f64).context("give seconds from 0 to a million, such as 0.5")
 }
-
-#[derive(Debug, thiserror::Error)]
-#[error("give seconds from 0 to a million, such as 0.5")]
-pub(crate) struct BadSeconds;

@@ -26,7 +26,7 @@ pub struct Task {
 }
 
 /// What a search found, in the cells of its grid.
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, Default)]
 pub struct Finding {
     pub best: Cells,
     /// With two players, the mover loses under the blocking that was planned for.
@@ -45,15 +45,13 @@ pub struct Finding {
 pub fn search(grid: Grid, mut among: Cells, task: Task, stop: &dyn Fn() -> bool) -> Finding {
     let wins = grid.holes(0, 1) & among;
     if among.is_empty() || !wins.is_empty() {
-        let (score, is_certain) = (WIN, !wins.is_empty());
+        let (is_certain, unsearched) = (!wins.is_empty(), Finding::default());
         return Finding {
             best: wins,
-            lost: false,
-            score,
+            score: WIN,
             is_certain,
             depth: is_certain.into(),
-            nodes: 0,
-            interrupted: false,
+            ..unsearched
         };
     }
     let two_players = grid.players() == 2;
@@ -66,11 +64,12 @@ pub fn search(grid: Grid, mut among: Cells, task: Task, stop: &dyn Fn() -> bool)
         nodes = nodes.min(FORCED_NODES);
     }
 
-    let mut root = if task.block == BlockPolicy::Off && grid.is_gomoku() {
-        Root::in_order(&grid, grid.gomoku_order(0, &among))
+    let order = if task.block == BlockPolicy::Off && grid.is_gomoku() {
+        grid.gomoku_order(0, &among)
     } else {
-        Root::new(&grid, &among)
+        grid.order(0, &among, None)
     };
+    let mut root = Root::new(&grid, order);
     let mut walk = Walk::new(grid, Budget::new(nodes, stop), task.depth);
     let score = match (task.block, two_players) {
         (BlockPolicy::Off, true) => duel::decide(&mut root, &mut walk),

@@ -36,13 +36,8 @@ pub struct Root {
 }
 
 impl Root {
-    /// The choices are the cells of `among`, none of which may complete a line.
-    pub fn new(grid: &Grid, among: &Cells) -> Root {
-        Root::in_order(grid, grid.order(0, among, None))
-    }
-
-    /// The same, with the choices already ordered.
-    pub fn in_order(grid: &Grid, order: Order) -> Root {
+    /// The choices are the cells of `order`, none of which may complete a line.
+    pub fn new(grid: &Grid, order: Order) -> Root {
         let mut choices: Vec<Choice> = Vec::new();
         let mut same_heat = (0, 0);
         for candidate in order {

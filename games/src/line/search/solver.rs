@@ -23,7 +23,7 @@ pub fn solve(geometry: &Geometry, form: &StandardForm, nodes: u64) -> Solution {
     if let Some(&win) = form.moves(&(grid.holes(0, 1) & form.legal())).first() {
         return Solution { value: Value::Win, score: None, best: Some(win), nodes: 1 };
     }
-    let mut root = Root::new(&grid, &form.legal());
+    let mut root = Root::new(&grid, grid.order(0, &form.legal(), None));
     root.ties = false;
     let mut walk = Walk::new(grid, Budget::new(nodes, &|| false), None);
     let score = if form.players() == 2 { prove(&mut root, &mut walk) } else { None };

@@ -106,7 +106,7 @@ mod tests {
         };
         match mover {
             Seat::FIRST => board.moves().any(goes_well),
-            _ => !board.is_full() && board.moves().all(goes_well),
+            _ => board.moves().next().is_some() && board.moves().all(goes_well),
         }
     }
 
