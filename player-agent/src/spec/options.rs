@@ -2,8 +2,7 @@
 
 use std::time::Duration;
 
-use super::SpecError;
-use super::seconds;
+use super::{SpecError, seconds};
 
 /// What a player's spec says before its command.
 #[derive(Debug, Default)]

@@ -84,7 +84,8 @@ impl PrologClient {
             (None, 1, Some(last)) => self.first_answer(turn, last, bridge)?,
             (Some(before), now, Some(last)) if now == before + 2 => self.ask(last, bridge)?,
             _ => bail!(
-                "a prolog: client cannot be told of moves made for it: give the referee --openings 0"
+                "a prolog: client cannot be told of moves made for it: give the referee \
+                 --openings 0"
             ),
         };
         let answer = match outcome {
@@ -113,8 +114,8 @@ impl PrologClient {
         let limit = if turn.time_ms.is_some() { Duration::MAX } else { OPENING_TIME_WITHOUT_CLOCK };
         match bridge.next_line(limit)? {
             LineWait::TimedOut => bail!(
-                "the client has not opened in {OPENING_TIME_WITHOUT_CLOCK:?}: if it only answers, give \
-                 the referee --first {other_seat}; if it is slow, give it a --move-time"
+                "the client has not opened in {OPENING_TIME_WITHOUT_CLOCK:?}: if it only answers, \
+                 give the referee --first {other_seat}; if it is slow, give it a --move-time"
             ),
             outcome => Ok(outcome),
         }
