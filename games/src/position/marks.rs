@@ -13,34 +13,30 @@ const FULL: Reason = Reason::new("full");
 pub(crate) const LINE_ENDINGS: &[(Reason, &str)] =
     &[(LINE, "with a line"), (FULL, "the board is full")];
 
-/// Why a mark cannot go on a square. The message suits only a board with as many rows as columns.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
-pub(crate) enum BadSquare {
-    /// Holds the highest row and column.
-    #[error("is off the board: rows and columns are 0 to {0}")]
-    OffBoard(u8),
-    #[error("is already taken by seat {0}")]
-    Taken(Seat),
-}
+/// One of the eight ways to turn or mirror a square.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) struct Symmetry(pub u8);
 
-impl BadSquare {
-    /// What the player who sent `mv` is told.
-    pub fn into_illegal_move(self, mv: Move) -> IllegalMove {
-        let hint = match self {
-            BadSquare::OffBoard(_) => "rows and columns count from 0",
-            BadSquare::Taken(_) => "a move is [row, col], on the board in this turn",
-        };
-        IllegalMove::Forbidden { mv, problem: self.to_string(), hint }
+impl Symmetry {
+    pub const ALL: [Symmetry; 8] = {
+        let s = Symmetry;
+        [s(0), s(1), s(2), s(3), s(4), s(5), s(6), s(7)]
+    };
+
+    /// No change, and left for right. These two also suit a board that is not square.
+    pub const MIRRORS: [Symmetry; 2] = [Symmetry(0), Symmetry(2)];
+
+    /// Where a cell goes on a board that is `size` cells wide.
+    pub fn apply(self, Move(row, col): Move, size: u8) -> Move {
+        let row = if self.0 & 1 == 0 { row } else { size - 1 - row };
+        let col = if self.0 & 2 == 0 { col } else { size - 1 - col };
+        if self.0 & 4 == 0 { Move(row, col) } else { Move(col, row) }
     }
-}
 
-/// The reflections and rotations of a board that leave its game the same.
-#[derive(Debug, Clone, Copy)]
-pub(crate) enum Symmetry {
-    /// Left for right.
-    Mirror,
-    /// That, top for bottom, and rows for columns: eight ways in all.
-    Full,
+    /// The symmetry that undoes this one. Only the two quarter turns differ from their own.
+    pub fn inverse(self) -> Symmetry {
+        Symmetry(if matches!(self.0, 5 | 6) { 11 - self.0 } else { self.0 })
+    }
 }
 
 /// Whose mark is on each cell.
@@ -117,12 +113,20 @@ impl Marks {
         self.number(row.into(), column.into()).and_then(Seat::new)
     }
 
-    /// Refuses a square that is off the board, or not empty.
-    pub fn check_free(&self, square: Square) -> Result<(), BadSquare> {
-        if !self.contains(square) {
-            return Err(BadSquare::OffBoard(self.rows - 1));
-        }
-        self.at(square).map_or(Ok(()), |owner| Err(BadSquare::Taken(owner)))
+    /// Refuses a move whose square is not empty, or is off a board with as many rows as columns.
+    pub fn check_free(&self, mv: Move) -> Result<(), IllegalMove> {
+        let (problem, hint) = match self.at(mv.square()) {
+            None if self.contains(mv.square()) => return Ok(()),
+            None => (
+                format!("is off the board: rows and columns are 0 to {}", self.rows - 1),
+                "rows and columns count from 0",
+            ),
+            Some(owner) => (
+                format!("is already taken by seat {owner}"),
+                "a move is [row, col], on the board in this turn",
+            ),
+        };
+        Err(IllegalMove::Forbidden { mv, problem, hint })
     }
 
     /// Puts `seat`'s mark on `square`, which must be on the board.
@@ -144,26 +148,14 @@ impl Marks {
         })
     }
 
-    pub fn is_full(&self) -> bool {
-        !self.numbers.contains(&0)
-    }
-
-    /// The smallest [`Marks::numbers`] among this board's images under `symmetry`. All of those
+    /// The smallest [`Marks::numbers`] among this board's images under `symmetries`. All of those
     /// images have the same canonical form.
-    pub fn canonical_form(&self, symmetry: Symmetry) -> Vec<u8> {
-        let ways = match symmetry {
-            Symmetry::Mirror => 2,
-            Symmetry::Full => 8,
-        };
-        let image = |way: u8| {
-            let source = |Square(row, column): Square| {
-                let column = if way & 1 == 0 { column } else { self.columns - 1 - column };
-                let row = if way & 2 == 0 { row } else { self.rows - 1 - row };
-                if way & 4 == 0 { Square(row, column) } else { Square(column, row) }
-            };
+    pub fn canonical_form(&self, symmetries: &[Symmetry]) -> Vec<u8> {
+        let image = |symmetry: &Symmetry| {
+            let source = |square| symmetry.apply(Move::to(square), self.columns).square();
             self.squares().map(|square| self.at(source(square)).map_or(0, Seat::number)).collect()
         };
-        (0..ways).map(image).min().unwrap_or_default()
+        symmetries.iter().map(image).min().unwrap_or_default()
     }
 
     /// The marks after the move `last`. A click on an empty cell plays it.
@@ -185,7 +177,7 @@ impl Marks {
         if self.completes_line(square, mover, length) {
             Some(Ending::new(Some(mover), LINE))
         } else {
-            self.is_full().then(|| Ending::new(None, FULL))
+            (!self.numbers.contains(&0)).then(|| Ending::new(None, FULL))
         }
     }
 

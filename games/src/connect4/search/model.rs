@@ -10,14 +10,14 @@ use super::solver::RackSolver;
 use crate::core::Situation;
 use crate::search::bits::Bits;
 use crate::search::model::{Effort, Model, Solver, Successor, Wanted};
-use crate::{Move, Seat, SeatSet};
+use crate::{Move, Seat};
 
 impl<B: Bits> Model for Frame<B> {
     type Node = (Node<B>, Seat);
 
-    fn node_of(&self, situation: &Situation<'_>) -> Option<Self::Node> {
-        let discs = self.discs(situation.position.downcast()?, situation.mover)?;
-        Some((self.node(discs), situation.mover))
+    fn node_of(&self, situation: &Situation<'_>) -> Self::Node {
+        let discs = self.discs(situation.position_as(), situation.mover);
+        (self.node(discs), situation.mover)
     }
 
     fn mover(&self, &(_, mover): &Self::Node) -> Seat {
@@ -52,7 +52,7 @@ impl<B: Bits> Model for Frame<B> {
         } else if node.discs.empty == 1 {
             Successor::Over(None)
         } else {
-            Successor::Next((self.child(node, cell), SeatSet::all(2).after(*mover)))
+            Successor::Next((self.child(node, cell), mover.opponent()))
         }
     }
 
