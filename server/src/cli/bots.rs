@@ -6,10 +6,10 @@ use player_agent::sandbox::SandboxFlags;
 use player_agent::{AgentArgs, Kind, PlayerSpec};
 
 use super::CommandResult;
-use super::sandbox::{self, Secret};
 use crate::bot::builder::{BuildFlags, Builder};
 use crate::bot::own_files::Surroundings;
 use crate::competition::build::{check_exists, label, report_failure, snapshot};
+use crate::competition::secrets::{Secret, sandbox_for_builds};
 use crate::terminal::{ProgressBar, output};
 
 /// Turns each bot among `players` into its program. One that cannot be built is an error.
@@ -24,7 +24,7 @@ pub fn build(
     if !players.iter().any(|player| player.kind.is_outside()) {
         return Ok(());
     }
-    let sandbox = sandbox::for_builds(flags)?;
+    let sandbox = sandbox_for_builds(flags)?;
     let builder = Builder::new(None, sandbox.as_ref(), &BuildFlags::default());
     let surroundings = sandbox.as_ref().map(|sandbox| {
         let kinds = players.iter().map(|player| &player.kind);

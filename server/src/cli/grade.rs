@@ -1,24 +1,18 @@
 //! `referee grade`: a class's submissions against an assignment's opponents.
 
-use std::path::PathBuf;
-use std::process::ExitCode;
 use std::sync::Arc;
 
 use protocol::text::printable;
 
 use super::tournament::OPENINGS_HELP;
-use super::{CommandResult, block_on, sandbox};
-use crate::bot::builder::BuildFlags;
+use super::{CommandResult, block_on};
 use crate::common::words::columns;
-use crate::competition::plan::shard::Shard;
 use crate::grade::assignment::Assignment;
 use crate::grade::gradebook;
 use crate::grade::marks::Grade;
 use crate::grade::opponent::Opponent;
-use crate::grade::run::{Frontend, Graded, grade};
-use crate::process::signals;
-use crate::settings::{GameFlags, TableFlags};
-use crate::terminal::{ProgressBar, ShownFaults, output};
+use crate::grade::run::grade;
+use crate::terminal::{ProgressBar, output};
 use crate::web;
 
 /// Flags of a match that have no meaning here.
@@ -39,67 +33,12 @@ const UNUSED: [&str; 7] = ["player", "link", "bind", "port", "seat_keys", "no_se
 )]
 pub struct Args {
     #[command(flatten)]
-    game: GameFlags,
-    /// A folder or a zip with an entry for each student, such as Canvas's or Moodle's download
-    #[arg(index = 2)]
-    submissions: PathBuf,
-    /// The folder for grades.csv, the feedback and the games. Run again for new submissions
-    #[arg(long, value_name = "DIR", default_value = "grades", help_heading = "Output")]
-    out: PathBuf,
-    /// SUBMISSIONS is one student's; write DIR/results.json for Gradescope
-    #[arg(long, conflicts_with = "shard", help_heading = "Output")]
-    gradescope: bool,
-    /// Play only share I of N; a run with no --shard then writes the grades
-    #[arg(long, value_name = "I/N", help_heading = "The table")]
-    shard: Option<Shard>,
-    /// The assignment's `[[opponent]]` tables.
-    #[arg(long, hide = true)]
-    opponent: Vec<Opponent>,
-    #[command(flatten)]
-    table: TableFlags,
-    #[command(flatten)]
-    build: BuildFlags,
+    assignment: Assignment,
 }
 
 pub fn run(args: Args) -> CommandResult {
-    let Args { game, submissions, out, gradescope, shard, opponent, mut table, build } = args;
-    table.sandbox.sandbox = !table.sandbox.no_sandbox;
-    let sandbox_flags = table.sandbox.clone();
-    let mut secrets = vec![("the grades", out.clone()), ("the submissions", submissions.clone())];
-    secrets.extend(sandbox::settings_files(&game));
-    let frontend = Frontend {
-        progress: Arc::new(ProgressBar::new(ShownFaults::None)),
-        require_sandbox: sandbox::check_for_strangers,
-        check_sandbox: &|players| {
-            sandbox::check(sandbox_flags.resolve()?.as_ref(), players, &secrets)
-        },
-        show_grades: print_grades,
-        feedback_page: web::feedback,
-    };
-    let assignment = Assignment {
-        game,
-        table,
-        build,
-        opponents: opponent,
-        submissions,
-        gradescope,
-        out,
-        shard: shard.unwrap_or(Shard::WHOLE),
-        secrets: secrets.iter().map(|(_, path)| path.clone()).collect(),
-    };
-    block_on(async {
-        match grade(assignment, &frontend).await? {
-            Graded::Everything => {}
-            Graded::OneShard => {
-                output::note("when every shard is done, run the same command with no --shard");
-            }
-            Graded::Interrupted => {
-                output::note("no grade is written yet: run the same command again to carry on");
-                return Ok(signals::INTERRUPTED.into());
-            }
-        }
-        Ok(ExitCode::SUCCESS)
-    })
+    let progress = Arc::new(ProgressBar::default());
+    block_on(grade(args.assignment, progress, print_grades, web::feedback))
 }
 
 /// Prints the gradebook as a table. The problems go under it, since they are long.

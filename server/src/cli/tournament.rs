@@ -16,14 +16,17 @@ use crate::bot::submissions::Submission;
 use crate::common::words::count;
 use crate::competition::plan::format::FormatFields;
 use crate::competition::plan::request::Request;
-use crate::competition::plan::roster;
 use crate::competition::plan::shard::Shard;
+use crate::competition::plan::{Plan, roster};
 use crate::competition::run::runner::Runner;
+use crate::competition::secrets::require_sandbox;
 use crate::competition::stats::results::Results;
 use crate::competition::stats::sprt::Bounds;
 use crate::competition::stats::standings::Standings;
 use crate::competition::store::folder::REPORT;
-use crate::competition::tournament::prepare::{Draft, LaunchOptions, Prepared, read_submissions};
+use crate::competition::store::logs;
+use crate::competition::store::stored::Stored;
+use crate::competition::tournament::prepare::{Draft, Prepared, check_playable, read_submissions};
 use crate::competition::tournament::scheduler::{Supervision, Tournament, UNSCORED_ERROR};
 use crate::net::IfTaken;
 use crate::process::signals;
@@ -95,18 +98,14 @@ pub fn run(mut args: Args) -> CommandResult {
     let progress = Arc::new(ProgressBar::new(shown));
     let submissions = args.bots.as_deref().map(|download| read_submissions(download, &*progress));
     let submissions = submissions.transpose()?.unwrap_or_default();
-    let draft = Draft::new(args.request(&submissions)?, &args.table)?;
-    args.choose_sandbox(&draft)?;
-    let sandbox = args.table.sandbox.resolve().map_err(BadSetting::new)?;
-    let secrets = args.secrets(&draft.out);
-    let options = LaunchOptions {
-        table: &args.table,
-        build: &args.build,
-        submissions: &submissions,
-        secrets: secrets.iter().map(|(_, path)| path.clone()).collect(),
-        check_sandbox: &|players| sandbox::check(sandbox.as_ref(), players, &secrets),
-    };
-    let prepared = draft.prepare(&options, &*progress)?;
+    let mut request = args.request(&submissions)?;
+    let out = request.folder()?;
+    request.out = Some(out.clone());
+    check_playable(&request, &out, &args.table)?;
+    args.choose_sandbox(&out, request.plan.has_programs())?;
+    let (table, build, secrets) = (&args.table, &args.build, &args.secrets(&out));
+    let draft = Draft { request, table, build, submissions: &submissions, secrets };
+    let prepared = draft.prepare(&out, &*progress)?;
     print_introduction(&prepared.results);
     block_on(play(&args, prepared, progress))
 }
@@ -134,20 +133,24 @@ impl Args {
     }
 
     /// Fills in the sandbox flags that were not given. A stored tournament carries on as it began.
-    fn choose_sandbox(&mut self, draft: &Draft) -> anyhow::Result<()> {
+    fn choose_sandbox(&mut self, out: &Path, has_programs: bool) -> anyhow::Result<()> {
+        let predates_sandbox = Plan::load(out)?.is_some_and(|stored| stored.predates_sandbox());
+        self.build.allow_binaries |= predates_sandbox;
+        let logged = logs::latest_header(out).map(|header| header.settings.sandbox);
+        let began_unconfined = predates_sandbox && logged == Some(None);
         // One forgotten flag must not let a bot read the results of the earlier runs.
         let flags = &mut self.table.sandbox;
-        *flags = flags.clone().or_logged(draft.logged_sandbox.as_ref());
+        *flags = flags.clone().or_logged(logged.flatten().as_ref());
         if self.bots.is_some() && !flags.no_sandbox {
-            sandbox::check_for_strangers()?;
-        } else if draft.began_unconfined && !flags.sandbox && !flags.no_sandbox {
+            require_sandbox()?;
+        } else if began_unconfined && !flags.sandbox && !flags.no_sandbox {
             output::note(
                 "this tournament began with no sandbox, and carries on so; --sandbox confines it",
             );
             return Ok(());
         }
-        sandbox::use_by_default(flags, draft.has_programs);
-        Ok(())
+        sandbox::use_by_default(flags, has_programs);
+        Ok(flags.resolve().map(drop).map_err(BadSetting::new)?)
     }
 
     /// What no player may read.

@@ -11,6 +11,7 @@ pub mod formats;
 pub mod plan;
 pub mod progress;
 pub mod run;
+pub mod secrets;
 pub mod stats;
 pub mod store;
 pub mod tournament;

@@ -11,24 +11,41 @@ use crate::competition::build::report_skipped_entries;
 use crate::competition::formats::grading::MAX_STUDENTS;
 use crate::competition::plan::shard::Shard;
 use crate::competition::progress::Progress;
+use crate::competition::secrets::{Secret, settings_files};
 use crate::settings::{BadSetting, GameFlags, TableFlags, file};
 
+#[derive(Debug, clap::Args)]
 pub struct Assignment {
+    #[command(flatten)]
     pub game: GameFlags,
-    pub table: TableFlags,
-    pub build: BuildFlags,
-    pub opponents: Vec<Opponent>,
-    /// The class's download, or with `gradescope` one student's submission.
+    /// A folder or a zip with an entry for each student, such as Canvas's or Moodle's download
+    #[arg(index = 2)]
     pub submissions: PathBuf,
-    pub gradescope: bool,
-    /// The folder for the grades, the feedback and the games.
+    /// The folder for grades.csv, the feedback and the games. Run again for new submissions
+    #[arg(long, value_name = "DIR", default_value = "grades", help_heading = "Output")]
     pub out: PathBuf,
-    pub shard: Shard,
-    /// The files and folders that no player may read.
-    pub secrets: Vec<PathBuf>,
+    /// SUBMISSIONS is one student's; write DIR/results.json for Gradescope
+    #[arg(long, conflicts_with = "shard", help_heading = "Output")]
+    pub gradescope: bool,
+    /// Play only share I of N; a run with no --shard then writes the grades
+    #[arg(long, value_name = "I/N", help_heading = "The table")]
+    pub shard: Option<Shard>,
+    /// The assignment's `[[opponent]]` tables.
+    #[arg(id = "opponent", long = "opponent", hide = true)]
+    pub opponents: Vec<Opponent>,
+    #[command(flatten)]
+    pub table: TableFlags,
+    #[command(flatten)]
+    pub build: BuildFlags,
 }
 
 impl Assignment {
+    /// What no player may read.
+    pub(super) fn secrets(&self) -> Vec<Secret> {
+        let own = [("the grades", self.out.clone()), ("the submissions", self.submissions.clone())];
+        own.into_iter().chain(settings_files(&self.game)).collect()
+    }
+
     /// Refuses an assignment that cannot work.
     pub(super) fn check(&self) -> Result<(), BadSetting> {
         let assignment = self.game.base.as_deref().unwrap_or_default();

@@ -1,5 +1,6 @@
 //! Grading from start to end: building the programs, playing the games and writing the grades.
 
+use std::process::ExitCode;
 use std::sync::Arc;
 use std::time::Instant;
 
@@ -22,45 +23,33 @@ use crate::competition::plan::roster::Entrant;
 use crate::competition::plan::shard::Shard;
 use crate::competition::progress::Progress;
 use crate::competition::run::runner::Runner;
+use crate::competition::secrets::{check_sandbox, require_sandbox};
 use crate::competition::store::folder::BOTS;
 use crate::competition::store::programs::{Program, Programs, ProgramsRecord};
-use crate::competition::tournament::prepare::{Prepared, SandboxCheck};
+use crate::competition::tournament::prepare::Prepared;
 use crate::competition::tournament::scheduler::{Supervision, Tournament, UNSCORED_ERROR};
 use crate::net::IfTaken;
 use crate::process::signals;
 use crate::settings::BadSetting;
 
-/// What grading needs from the terminal and the pages, which it does not know itself.
-pub struct Frontend<'a> {
-    pub progress: Arc<dyn Progress>,
-    /// Refuses to go on if this system has no sandbox.
-    pub require_sandbox: fn() -> anyhow::Result<()>,
-    pub check_sandbox: SandboxCheck<'a>,
-    /// It is called before any file is written, so that a full disk loses no grade.
-    pub show_grades: fn(&[Opponent], &[Grade<'_>]),
-    pub feedback_page: FeedbackPage,
-}
-
-/// How far a run came.
-pub enum Graded {
-    /// The grades and the feedback are written.
-    Everything,
-    /// The games of one shard are played.
-    OneShard,
-    Interrupted,
-}
-
 /// A submission, and its program or the reason that it has none.
 type Built = (Submission, Result<Kind, BotError>);
 
 /// Grades `assignment`. Only the games that its folder lacks are played.
-pub async fn grade(mut assignment: Assignment, frontend: &Frontend<'_>) -> anyhow::Result<Graded> {
-    let progress = &*frontend.progress;
+///
+/// `show_grades` is called before any file is written, so that a full disk loses no grade.
+pub async fn grade(
+    mut assignment: Assignment,
+    progress: Arc<dyn Progress>,
+    show_grades: fn(&[Opponent], &[Grade<'_>]),
+    feedback_page: FeedbackPage,
+) -> anyhow::Result<ExitCode> {
+    assignment.table.sandbox.sandbox = !assignment.table.sandbox.no_sandbox;
     assignment.check()?;
     let sandbox = assignment.table.sandbox.resolve().map_err(BadSetting::new)?;
-    let class = assignment.read_class(progress)?;
+    let class = assignment.read_class(&*progress)?;
     if sandbox.is_some() {
-        (frontend.require_sandbox)()?;
+        require_sandbox()?;
     }
     let stored = folder::claim(&assignment.out, assignment.game.seed.as_deref())?;
     assignment.game.seed = Some(stored.seed.reveal().into());
@@ -72,9 +61,10 @@ pub async fn grade(mut assignment: Assignment, frontend: &Frontend<'_>) -> anyho
     let began = Instant::now();
     let builder =
         Builder::new(Some(assignment.out.join(BOTS)), sandbox.as_ref(), &assignment.build);
-    let programs = build_opponents(&mut assignment, &builder, sandbox.as_ref(), progress)?;
-    let built = build_class(&assignment, class, &builder, progress)?;
-    (frontend.check_sandbox)(&all_players(&assignment, &built))?;
+    let programs = build_opponents(&mut assignment, &builder, sandbox.as_ref(), &*progress)?;
+    let built = build_class(&assignment, class, &builder, &*progress)?;
+    let players = all_players(&assignment, &built);
+    check_sandbox(sandbox.as_ref(), &players, &assignment.secrets(), &*progress)?;
     let building = began.elapsed();
 
     // From here on Ctrl-C must not end the process at once, so that the logs are closed.
@@ -82,13 +72,15 @@ pub async fn grade(mut assignment: Assignment, frontend: &Frontend<'_>) -> anyho
     let mut gauntlets = Vec::new();
     let can_anyone_play = built.iter().any(|(_, program)| program.is_ok());
     for opponent in assignment.opponents.iter().filter(|_| can_anyone_play) {
-        gauntlets.push(play(&assignment, opponent, programs.clone(), &built, frontend).await?);
+        gauntlets.push(play(&assignment, opponent, programs.clone(), &built, &progress).await?);
         if signals::interrupted() {
-            return Ok(Graded::Interrupted);
+            progress.note("no grade is written yet: run the same command again to carry on".into());
+            return Ok(signals::INTERRUPTED.into());
         }
     }
-    if assignment.shard != Shard::WHOLE {
-        return Ok(Graded::OneShard);
+    if assignment.shard.is_some_and(|shard| shard != Shard::WHOLE) {
+        progress.note("when every shard is done, run the same command with no --shard".into());
+        return Ok(ExitCode::SUCCESS);
     }
     let playing = began.elapsed() - building;
 
@@ -96,14 +88,14 @@ pub async fn grade(mut assignment: Assignment, frontend: &Frontend<'_>) -> anyho
         .iter()
         .map(|(one, program)| Grade::of(one, program, &assignment.opponents, &gauntlets))
         .collect();
-    (frontend.show_grades)(&assignment.opponents, &grades);
-    let published = publish::write_all(&assignment, &grades, frontend.feedback_page, progress);
+    show_grades(&assignment.opponents, &grades);
+    let published = publish::write_all(&assignment, &grades, feedback_page, &*progress);
     let [building, playing, feedback] =
         [building, playing, began.elapsed() - building - playing].map(|time| time.as_secs_f64());
     progress.note(format!(
         "building took {building:.1} s, playing {playing:.1} s and the feedback {feedback:.1} s"
     ));
-    published.map(|()| Graded::Everything)
+    published.map(|()| ExitCode::SUCCESS)
 }
 
 /// Gives each opponent that is a program a snapshot to play from.
@@ -116,7 +108,9 @@ fn build_opponents(
     // They are the teacher's own programs, so their files are found as for any of the user's own.
     let sandbox = sandbox.map(|sandbox| Sandbox { by_default: true, ..sandbox.clone() });
     let kinds = assignment.opponents.iter().map(|opponent| &opponent.player.kind);
-    let surroundings = Surroundings::new(kinds, assignment.secrets.iter(), sandbox.as_ref());
+    let secrets = assignment.secrets();
+    let surroundings =
+        Surroundings::new(kinds, secrets.iter().map(|(_, path)| path), sandbox.as_ref());
     let mut programs = Programs::new();
     let players = assignment.opponents.iter_mut().map(|opponent| &mut opponent.player);
     for player in players.filter(|player| player.kind.is_outside()) {
@@ -157,7 +151,7 @@ async fn play(
     opponent: &Opponent,
     mut programs: Programs,
     built: &[Built],
-    Frontend { progress, .. }: &Frontend<'_>,
+    progress: &Arc<dyn Progress>,
 ) -> anyhow::Result<PlayedGauntlet> {
     let mut students = Vec::new();
     for (submission, kind) in built {
@@ -167,12 +161,9 @@ async fn play(
     }
     let Assignment { game, table, out, shard, .. } = assignment;
     let mut request = Gauntlet::new(game, table, opponent)?.request(students, out);
-    request.shard = *shard;
+    request.shard = shard.unwrap_or(Shard::WHOLE);
     let record = ProgramsRecord::read(&request.folder()?)?;
-    // The sandbox has been checked once for all the gauntlets.
-    let checked = |_: &[PlayerSpec]| Ok(());
-    let prepared =
-        Prepared::with_programs(request, table, programs, record, &checked, &**progress)?;
+    let prepared = Prepared::with_programs(request, table, programs, record, &**progress)?;
 
     let results = &prepared.results;
     let left: u64 = results.unfinished().map(|number| results.games_left_in(number)).sum();

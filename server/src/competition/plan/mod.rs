@@ -109,6 +109,11 @@ impl Plan {
         self.players.iter().any(|one| one.spec().is_ok_and(|spec| spec.kind.is_outside()))
     }
 
+    /// Whether its programs have played since before the sandbox was the default.
+    pub fn predates_sandbox(&self) -> bool {
+        self.version < Version::Three && self.has_programs()
+    }
+
     /// Whether any of `players` runs on this machine.
     pub fn launches(&self, players: &[usize]) -> bool {
         players.iter().any(|&player| !self.players[player].is_remote())

@@ -2,8 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use player_agent::sandbox::Sandbox;
-use player_agent::{Kind, PlayerSpec};
+use player_agent::Kind;
 use protocol::text::printable;
 
 use super::settings::RunSettings;
@@ -13,12 +12,13 @@ use crate::bot::submissions::{Class, Submission};
 use crate::bot::{BotError, copy};
 use crate::common::words::{count, list};
 use crate::competition::build::{self, in_parallel};
+use crate::competition::plan::Plan;
 use crate::competition::plan::request::Request;
 use crate::competition::plan::roster::Entrant;
 use crate::competition::plan::schedule::Schedule;
 use crate::competition::plan::shard::Shard;
-use crate::competition::plan::{Plan, Version};
 use crate::competition::progress::Progress;
+use crate::competition::secrets::{Secret, check_sandbox, sandbox_for_builds};
 use crate::competition::stats::results::Results;
 use crate::competition::store::folder::{self, BOTS, Folder};
 use crate::competition::store::logs;
@@ -32,9 +32,6 @@ pub struct Prepared {
     pub results: Results,
     pub settings: RunSettings,
 }
-
-/// Checks that the sandbox can confine these players, before any of them is launched.
-pub type SandboxCheck<'a> = &'a dyn Fn(&[PlayerSpec]) -> anyhow::Result<()>;
 
 impl Prepared {
     /// Opens the folder at `path` for a schedule that has only remote and built-in players.
@@ -55,14 +52,12 @@ impl Prepared {
         flags: &TableFlags,
         programs: Programs,
         mut record: ProgramsRecord,
-        check_sandbox: SandboxCheck<'_>,
         progress: &dyn Progress,
     ) -> anyhow::Result<Prepared> {
         let (shard, sandbox) = (request.shard, flags.sandbox.resolve().map_err(BadSetting::new)?);
         let changes = record.identify(&request.folder()?, &mut request.plan.players, &programs)?;
         let (schedule, path) = request.schedule()?;
         let settings = RunSettings::new(path.clone(), flags.clone(), &schedule, programs)?;
-        check_sandbox(&settings.players)?;
         let (folder, results) = Folder::open(&path, schedule, shard, sandbox.as_ref())?;
         record.write(&path)?;
         for (name, file) in changes {
@@ -81,29 +76,13 @@ impl Prepared {
 }
 
 /// A tournament as the command line describes it. Nothing is built or written yet.
-pub struct Draft {
-    request: Request,
-    /// The folder.
-    pub out: PathBuf,
-    /// Whether any player is an outside program.
-    pub has_programs: bool,
-    /// Whether the folder has played programs since before the sandbox was the default.
-    predates_sandbox: bool,
-    /// Whether it has, and its latest log was played with no sandbox.
-    pub began_unconfined: bool,
-    /// The sandbox that the folder's latest log was played in.
-    pub logged_sandbox: Option<Sandbox>,
-}
-
-/// How a tournament's programs are built and run.
-pub struct LaunchOptions<'a> {
+pub struct Draft<'a> {
+    pub request: Request,
     pub table: &'a TableFlags,
     pub build: &'a BuildFlags,
     /// See [`read_submissions`].
     pub submissions: &'a [(String, Submission)],
-    /// The files and folders that no player may read.
-    pub secrets: Vec<PathBuf>,
-    pub check_sandbox: SandboxCheck<'a>,
+    pub secrets: &'a [Secret],
 }
 
 /// The submissions of `--bots`, each with the path that its `bot:` player has.
@@ -116,40 +95,22 @@ pub fn read_submissions(
     Ok(class.submissions.into_iter().map(|one| (Submission::path_of(&one.files()), one)).collect())
 }
 
-impl Draft {
-    /// Refuses a tournament that could never be played.
-    pub fn new(mut request: Request, flags: &TableFlags) -> anyhow::Result<Draft> {
-        let out = request.folder()?;
-        request.out = Some(out.clone());
-        let unconfined = TableFlags { sandbox: Default::default(), ..flags.clone() };
-        RunSettings::new(out.clone(), unconfined, &request.draft()?, Programs::new())?;
-        let is_old = |stored: Plan| stored.version < Version::Three && stored.has_programs();
-        let predates_sandbox = Plan::load(&out)?.is_some_and(is_old);
-        let logged = logs::latest_header(&out).map(|header| header.settings.sandbox);
-        Ok(Draft {
-            has_programs: request.plan.has_programs(),
-            predates_sandbox,
-            began_unconfined: predates_sandbox && logged == Some(None),
-            logged_sandbox: logged.flatten(),
-            request,
-            out,
-        })
-    }
+/// Refuses a tournament that could never be played in the folder `out`.
+pub fn check_playable(request: &Request, out: &Path, flags: &TableFlags) -> Result<(), BadSetting> {
+    let unconfined = TableFlags { sandbox: Default::default(), ..flags.clone() };
+    RunSettings::new(out.into(), unconfined, &request.draft()?, Programs::new()).map(drop)
+}
 
-    /// Builds the programs, opens the folder, and reports what has changed since the last run.
-    pub fn prepare(
-        self,
-        options: &LaunchOptions<'_>,
-        progress: &dyn Progress,
-    ) -> anyhow::Result<Prepared> {
-        let mut record = ProgramsRecord::read(&self.out)?;
-        let programs = self.build_programs(options, &mut record, progress)?;
-        let Draft { request, out, .. } = self;
+impl Draft<'_> {
+    /// Builds the programs, opens the folder `out`, and reports what has changed since the last run.
+    pub fn prepare(self, out: &Path, progress: &dyn Progress) -> anyhow::Result<Prepared> {
+        let mut record = ProgramsRecord::read(out)?;
+        let programs = self.build_programs(out, &mut record, progress)?;
+        let Draft { request, table, .. } = self;
         let is_shard = request.shard != Shard::WHOLE;
-        let setup_lock = is_shard.then(|| folder::lock_for_setup(&out)).transpose()?;
+        let setup_lock = is_shard.then(|| folder::lock_for_setup(out)).transpose()?;
         let draws_seed = !request.has_seed() && !out.join(Plan::FILE).exists();
-        let (flags, check) = (options.table, options.check_sandbox);
-        let prepared = Prepared::with_programs(request, flags, programs, record, check, progress)?;
+        let prepared = Prepared::with_programs(request, table, programs, record, progress)?;
         drop(setup_lock);
 
         if !is_shard {
@@ -167,47 +128,44 @@ impl Draft {
     /// Copies and builds every outside program. One that its author has broken will forfeit.
     fn build_programs(
         &self,
-        options: &LaunchOptions<'_>,
+        out: &Path,
         record: &mut ProgramsRecord,
         progress: &dyn Progress,
     ) -> anyhow::Result<Programs> {
-        let sandbox = options.table.sandbox.resolve().map_err(BadSetting::new)?;
         let entrants = self.request.plan.players.iter();
         let mut players = entrants.map(Entrant::spec).collect::<Result<Vec<_>, _>>()?;
         players.retain(|player| player.kind.is_outside());
         if players.is_empty() {
             return Ok(Programs::new());
         }
-        if sandbox.is_some() {
-            player_agent::sandbox::check_system()?;
-        }
-        let mut flags = options.build.clone();
-        flags.allow_binaries |= self.predates_sandbox;
-        let builder = Builder::new(Some(self.out.join(BOTS)), sandbox.as_ref(), &flags);
+        let sandbox = sandbox_for_builds(&self.table.sandbox)?;
+        let builder = Builder::new(Some(out.join(BOTS)), sandbox.as_ref(), self.build);
         let kinds = players.iter().map(|player| &player.kind);
-        let mut surroundings = Surroundings::new(kinds, options.secrets.iter(), sandbox.as_ref());
+        let secrets = self.secrets.iter().map(|(_, path)| path);
+        let mut surroundings = Surroundings::new(kinds, secrets, sandbox.as_ref());
         surroundings.taken.append(&mut record.taken);
         record.taken.clone_from(&surroundings.taken);
 
-        let submissions = options.submissions;
-        let built = in_parallel(&players, options.table.concurrency, |player| {
-            match submissions.iter().find(|(path, _)| player.kind == Kind::Bot(path.clone())) {
+        let built = in_parallel(&players, self.table.concurrency, |player| {
+            match self.submissions.iter().find(|(path, _)| player.kind == Kind::Bot(path.clone())) {
                 Some((_, one)) => Ok(Program { own_files: None, built: one.build(&builder) }),
                 None => build::snapshot(&builder, player, &surroundings),
             }
         })?;
         let mut programs = Programs::new();
-        for (player, program) in players.iter().zip(built) {
+        for (player, program) in players.iter_mut().zip(built) {
             let (name, program) = (player.name.as_deref().unwrap_or_default(), program?);
+            let as_given = player.kind.to_string();
             match &program.built {
                 Err(error) if error.is_the_authors() || matches!(error, BotError::Native(_)) => {
                     progress.note(printable(&format!("{name} forfeits its games: {error}")));
                 }
                 Err(error) => return Err(build::report_failure(name, error, progress)),
-                Ok(_) => {}
+                Ok(built) => player.kind = built.clone(),
             }
-            programs.insert(player.kind.to_string(), program);
+            programs.insert(as_given, program);
         }
+        check_sandbox(sandbox.as_ref(), &players, self.secrets, progress)?;
         Ok(programs)
     }
 }

@@ -1,0 +1,61 @@
+//! What no player may read, and whether the sandbox keeps it from them.
+
+use std::path::PathBuf;
+
+use player_agent::PlayerSpec;
+use player_agent::sandbox::{self, Sandbox, SandboxFlags};
+use protocol::text::printable;
+
+use super::progress::Progress;
+use crate::settings::{BadSetting, GameFlags, file};
+
+/// A file or a folder that no player may read, and what to call it.
+pub type Secret = (&'static str, PathBuf);
+
+/// Fails if the system cannot confine `players`. Warns if one of them could read another's files,
+/// or one of the `secrets`.
+pub fn check_sandbox(
+    sandbox: Option<&Sandbox>,
+    players: &[PlayerSpec],
+    secrets: &[Secret],
+    progress: &dyn Progress,
+) -> anyhow::Result<()> {
+    let Some(sandbox) = sandbox else { return Ok(()) };
+    if players.iter().any(|player| player.kind.is_outside()) {
+        sandbox::check_system()?;
+    }
+    let exposures = sandbox::exposures(sandbox, players, secrets);
+    // Each folder gets one warning. A warning for every pair of players would fill the screen.
+    let mut warned = Vec::new();
+    for exposure in exposures {
+        if !warned.contains(&exposure.within) {
+            progress.note(format!("warning: {}", printable(&exposure.to_string())));
+            warned.push(exposure.within);
+        }
+    }
+    Ok(())
+}
+
+/// The sandbox that bots are built in, if any. Fails if this system cannot confine them.
+pub fn sandbox_for_builds(flags: &SandboxFlags) -> anyhow::Result<Option<Sandbox>> {
+    let sandbox = flags.resolve().map_err(BadSetting::new)?;
+    if sandbox.is_some() {
+        sandbox::check_system()?;
+    }
+    Ok(sandbox)
+}
+
+/// For other people's programs: fails if this system has no sandbox.
+pub fn require_sandbox() -> anyhow::Result<()> {
+    sandbox::check_system().map_err(|why| {
+        let why = anyhow::Error::from(why);
+        anyhow::anyhow!("{why:#}; or, in a machine that you can throw away, give --no-sandbox")
+    })
+}
+
+/// The files that a match is set up from. They may hold the seed, and the openings.
+pub fn settings_files(game: &GameFlags) -> Vec<Secret> {
+    let name = game.base.as_ref().filter(|base| file::is_file_name(base));
+    let book = game.book.clone().map(|book| ("the book", book));
+    name.map(|name| ("the settings file", name.into())).into_iter().chain(book).collect()
+}
