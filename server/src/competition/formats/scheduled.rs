@@ -1,9 +1,9 @@
-//! What a tournament asks of its format: who meets whom, and when a pairing has played enough.
+//! What a tournament asks of its format: who meets whom, and when they have played enough.
 
 use games::First;
 
+use super::sprt::SequentialTest;
 use crate::competition::plan::roster::MAX_PLAYERS;
-use crate::competition::stats::sprt::Hypothesis;
 use crate::settings::BadSetting;
 
 /// A format whose matches are all known beforehand. The defaults are those of a round robin.
@@ -45,32 +45,8 @@ pub trait ScheduledFormat {
         false
     }
 
-    /// The rule that can end a pairing early. With one, a pairing's games are only an upper limit.
-    fn stopping_rule(&self) -> Option<&dyn StoppingRule> {
+    /// The test that can end the tournament early. With one, its games are only an upper limit.
+    fn sequential_test(&self) -> Option<SequentialTest> {
         None
     }
-}
-
-/// Looks at a pairing after each of its batches, in the order of the schedule.
-pub trait StoppingRule {
-    /// `None` plays on.
-    fn decide(&self, sample: &Sample) -> Option<Decision>;
-}
-
-/// What one pairing's games show so far.
-#[derive(Debug)]
-pub struct Sample {
-    /// The pairs of games in which its first player took 0, ½, 1, 1½ and 2 points, without those
-    /// that deterministic players only repeated.
-    pub pairs: [u64; 5],
-    /// How many games have been played since the last one that was not a repeat.
-    pub repeats_in_a_row: u64,
-}
-
-/// Why a pairing plays no more.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Decision {
-    Accepted(Hypothesis),
-    /// Its players only repeat their games, so more would show nothing new.
-    OnlyRepeats,
 }

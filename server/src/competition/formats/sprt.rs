@@ -2,8 +2,9 @@
 
 use games::First;
 
-use super::scheduled::{Decision, Sample, ScheduledFormat, StoppingRule};
-use crate::competition::stats::sprt::Bounds;
+use super::scheduled::ScheduledFormat;
+use crate::competition::stats::sprt::{Bounds, Hypothesis};
+use crate::competition::stats::totals::Evidence;
 use crate::settings::BadSetting;
 
 const MAX_GAMES: u64 = 20_000;
@@ -51,15 +52,38 @@ impl ScheduledFormat for Sprt {
         Some(BATCH)
     }
 
-    fn stopping_rule(&self) -> Option<&dyn StoppingRule> {
-        Some(self)
+    fn sequential_test(&self) -> Option<SequentialTest> {
+        let (independent_games, games_played_then, decision) = Default::default();
+        Some(SequentialTest { bounds: self.bounds, independent_games, games_played_then, decision })
     }
 }
 
-impl StoppingRule for Sprt {
-    fn decide(&self, sample: &Sample) -> Option<Decision> {
-        let only_repeats = sample.repeats_in_a_row >= MAX_REPEATS;
-        let verdict = self.bounds.verdict(&sample.pairs).map(Decision::Accepted);
-        verdict.or(only_repeats.then_some(Decision::OnlyRepeats))
+/// Why a test plays no more.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Decision {
+    Accepted(Hypothesis),
+    /// Its players only repeat their games, so more would show nothing new.
+    OnlyRepeats,
+}
+
+/// A test in progress.
+#[derive(Debug)]
+pub struct SequentialTest {
+    bounds: Bounds,
+    /// The most games that have counted as evidence, and how many had been played by then.
+    independent_games: u64,
+    games_played_then: u64,
+    pub decision: Option<Decision>,
+}
+
+impl SequentialTest {
+    /// Looks at the `evidence` of the first so many `games`. It is called after each batch.
+    pub fn update(&mut self, games: u64, evidence: &Evidence) {
+        if evidence.games > self.independent_games {
+            (self.independent_games, self.games_played_then) = (evidence.games, games);
+        }
+        let only_repeats = games - self.games_played_then >= MAX_REPEATS;
+        let verdict = self.bounds.verdict(&evidence.pairs).map(Decision::Accepted);
+        self.decision = verdict.or(only_repeats.then_some(Decision::OnlyRepeats));
     }
 }

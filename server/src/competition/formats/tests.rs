@@ -8,8 +8,8 @@ use tokio::net::TcpStream;
 
 use super::on_request::OnRequest;
 use super::practice::Practice;
-use super::scheduled::{Decision, Sample, StoppingRule};
-use super::sprt::Sprt;
+use super::scheduled::ScheduledFormat;
+use super::sprt::{Decision, Sprt};
 use crate::competition::plan::Plan;
 use crate::competition::plan::roster::Entrant;
 use crate::competition::plan::schedule::{Batch, Schedule};
@@ -19,6 +19,7 @@ use crate::competition::run::runner::{Format, Next};
 use crate::competition::run::tables::Tables;
 use crate::competition::stats::score::BatchScore;
 use crate::competition::stats::sprt::Hypothesis;
+use crate::competition::stats::totals::Evidence;
 use crate::competition::tournament::prepare::Prepared;
 use crate::competition::tournament::scheduler::{Supervision, Tournament};
 use crate::net::IfTaken;
@@ -136,15 +137,19 @@ async fn a_test_stops_at_the_same_batch_in_whatever_order_its_batches_end() {
     assert!(matches!(next(&mut reversed), Next::Done));
     for results in [in_order.results, reversed.results] {
         assert_eq!(results.batches, needed);
-        assert_eq!(results.decision(0), Some(Decision::Accepted(Hypothesis::H1)));
+        assert_eq!(results.decision(), Some(Decision::Accepted(Hypothesis::H1)));
     }
 }
 
 #[test]
 fn a_test_gives_up_on_players_that_only_repeat_their_games() {
-    let test = Sprt { bounds: "0,20".parse().unwrap(), is_gauntlet: false };
-    let decide =
-        |repeats_in_a_row| test.decide(&Sample { pairs: [0, 0, 1, 0, 0], repeats_in_a_row });
+    let format = Sprt { bounds: "0,20".parse().unwrap(), is_gauntlet: false };
+    let mut test = format.sequential_test().unwrap();
+    let mut decide = |repeats: u64| {
+        test.update(2 + repeats, &Evidence { games: 2, against: vec![], pairs: [0, 0, 1, 0, 0] });
+        test.decision
+    };
+    assert_eq!(decide(0), None);
     assert_eq!([decide(199), decide(200)], [None, Some(Decision::OnlyRepeats)]);
 }
 

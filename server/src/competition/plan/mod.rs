@@ -86,9 +86,9 @@ impl Plan {
         FormatFields { gauntlet: self.gauntlet, graded: self.graded, sprt: self.sprt }.format()
     }
 
-    /// Whether the format has a stopping rule, so that a pairing's games are only an upper limit.
+    /// Whether the format has a sequential test, so that a pairing's games are only an upper limit.
     pub fn can_stop_early(&self) -> bool {
-        self.format().stopping_rule().is_some()
+        self.format().sequential_test().is_some()
     }
 
     pub fn seats(&self) -> usize {

@@ -7,7 +7,7 @@ use super::rating::{Z95, difference, rounded};
 use super::results::Results;
 use super::sprt::{self, Bounds, Hypothesis};
 use super::totals::{Evidence, Totals};
-use crate::competition::formats::scheduled::Decision;
+use crate::competition::formats::sprt::Decision;
 use crate::competition::plan::Plan;
 
 /// The first player's result against the second.
@@ -73,8 +73,7 @@ impl HeadToHead {
 
 impl SprtState {
     pub fn of(results: &Results, evidence: &Evidence) -> Option<SprtState> {
-        // A test has only one pairing.
-        let decision = results.decision(0);
+        let decision = results.decision();
         results.schedule.plan.sprt.map(|bounds| SprtState {
             bounds,
             llr: rounded(bounds.llr(&evidence.pairs), 3),

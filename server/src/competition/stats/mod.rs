@@ -12,7 +12,6 @@ mod rating;
 mod repeats;
 pub mod results;
 pub mod score;
-mod sequence;
 pub mod sheet;
 pub mod sprt;
 pub mod standings;

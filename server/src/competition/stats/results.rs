@@ -1,15 +1,14 @@
-//! How far a tournament has come: which batches are finished, their sum, and which pairings a
-//! stopping rule has decided.
+//! How far a tournament has come: which batches are finished, their sum, and what its
+//! sequential test has decided.
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::score::BatchScore;
-use super::sequence::Sequence;
 use super::totals::Totals;
 use super::warnings::{Warning, forewarnings};
-use crate::competition::formats::scheduled::Decision;
+use crate::competition::formats::sprt::{Decision, SequentialTest};
 use crate::competition::plan::schedule::Schedule;
 use crate::competition::plan::shard::Shard;
 use crate::record::{Digest, LineHasher};
@@ -33,18 +32,16 @@ pub struct Results {
     logs: BTreeMap<u64, String>,
     /// Goes up with every change, so that a reader knows when to work out the standings again.
     pub revision: u64,
-    /// For each pairing that a stopping rule follows, by its index in the schedule.
-    sequences: BTreeMap<usize, Sequence>,
+    test: Option<SequentialTest>,
+    /// The finished batches that wait for an earlier one. A test sees them in the order of the
+    /// schedule, so that it stops at the same batch however many tables there are.
+    ahead: BTreeMap<u64, BatchScore>,
     /// The remote players who are away, in the order in which they left.
     pub departures: Vec<usize>,
 }
 
 impl Results {
     pub fn new(schedule: Arc<Schedule>, shard: Shard) -> Results {
-        // A shard has too few of a pairing's batches to decide it.
-        let can_decide = schedule.plan.can_stop_early() && shard == Shard::WHOLE;
-        let sequence = |first_batch| Sequence::new(first_batch, schedule.plan.seats());
-        let sequences = schedule.first_batches().filter(|_| can_decide).map(sequence);
         Results {
             shard,
             forewarnings: forewarnings(&schedule.plan),
@@ -54,41 +51,34 @@ impl Results {
             begun: BTreeMap::new(),
             logs: BTreeMap::new(),
             revision: 0,
-            sequences: sequences.enumerate().collect(),
+            // A shard has too few of the batches to decide a test.
+            test: schedule.plan.format().sequential_test().filter(|_| shard == Shard::WHOLE),
+            ahead: BTreeMap::new(),
             departures: Vec::new(),
             schedule,
         }
     }
 
-    /// Why the pairing with this index plays no more, if the stopping rule has decided so.
-    pub fn decision(&self, pairing: usize) -> Option<Decision> {
-        self.sequences.get(&pairing)?.decision
+    /// Why nothing more is played, if the test has decided so.
+    pub fn decision(&self) -> Option<Decision> {
+        self.test.as_ref()?.decision
     }
 
-    /// The indices of the pairings that have a [`Results::decision`].
-    pub fn decided_pairings(&self) -> impl Iterator<Item = usize> {
-        self.sequences.keys().copied().filter(|&pairing| self.decision(pairing).is_some())
+    /// Whether a finished batch counts only once all the earlier ones do.
+    pub fn counts_in_order(&self) -> bool {
+        self.test.is_some()
     }
 
-    /// Whether a finished batch of this pairing counts only once all the earlier ones do.
-    pub fn counts_in_order(&self, pairing: usize) -> bool {
-        self.sequences.contains_key(&pairing)
-    }
-
-    /// Batch `number` will never be finished. Unless its pairing is decided already, the later
+    /// The next batch will never be finished. Unless the test is decided already, the later
     /// batches count as they come, and lead to no decision.
-    pub fn skip(&mut self, number: u64) {
-        let pairing = self.schedule.pairing_index(number);
-        if self.decision(pairing).is_none() {
-            self.sequences.remove(&pairing);
-        }
+    pub fn skip_batch(&mut self) {
+        self.test.take_if(|test| test.decision.is_none());
     }
 
     /// The batches that are left to play.
     pub fn unfinished(&self) -> impl Iterator<Item = u64> {
-        let is_undecided = |number| self.decision(self.schedule.pairing_index(number)).is_none();
-        let batches = self.shard.batches(self.schedule.batches());
-        batches.filter(move |&number| !self.finished[number as usize] && is_undecided(number))
+        let planned = if self.decision().is_some() { 0 } else { self.schedule.batches() };
+        self.shard.batches(planned).filter(|&number| !self.finished[number as usize])
     }
 
     /// Whether nothing is left to play.
@@ -102,7 +92,7 @@ impl Results {
         self.schedule.games_in(number) - begun.map_or(0, |score| score.games)
     }
 
-    /// Whether the games of an unfinished batch count. A stopping rule sees only whole batches.
+    /// Whether the games of an unfinished batch count. A sequential test sees only whole batches.
     fn counts_begun(&self) -> bool {
         !self.schedule.plan.can_stop_early()
     }
@@ -114,7 +104,7 @@ impl Results {
 
     /// How many finished batches wait for an earlier one.
     pub fn batches_ahead(&self) -> usize {
-        self.sequences.values().map(Sequence::batches_ahead).sum()
+        self.ahead.len()
     }
 
     /// The sum of every game that counts.
@@ -158,15 +148,18 @@ impl Results {
         }
         self.begun.remove(&number);
         self.finished[number as usize] = true;
-        let format = self.schedule.plan.format();
-        let sequence = self.sequences.get_mut(&self.schedule.pairing_index(number));
-        let counted = match sequence.zip(format.stopping_rule()) {
-            Some((sequence, rule)) => sequence.add(score, rule),
-            None => vec![score],
-        };
-        for score in counted {
+        let Some(test) = &mut self.test else {
             self.batches += 1;
-            self.of_finished.add(score);
+            return self.of_finished.add(score);
+        };
+        self.ahead.insert(number, score);
+        while test.decision.is_none()
+            && let Some(next) = self.ahead.remove(&self.batches)
+        {
+            self.batches += 1;
+            let totals = &mut self.of_finished;
+            totals.add(next);
+            test.update(totals.games - totals.void_games, &totals.evidence());
         }
     }
 }

@@ -137,7 +137,7 @@ fn rows(
             unplayed_cause: explanations[at].as_ref().map(|why| why.cause),
             unplayed_because: explanations[at].as_ref().map(|why| why.sentence.clone()),
             forfeit_wins: account.forfeit_wins,
-            // With a stopping rule the games are an upper limit, which need not be reached.
+            // With a sequential test the games are an upper limit, which need not be reached.
             ranked: plan.can_stop_early() || account.all.games() >= unplayed[at],
             held_back: false,
         }

@@ -92,7 +92,7 @@ pub fn explanations(results: &Results, totals: &Totals, round: Round) -> Vec<Opt
 /// The games that are unplayed because somebody went away.
 pub fn abandoned_games(results: &Results, totals: &Totals, round: Round) -> Vec<AbandonedGames> {
     let mut unplayed: BTreeMap<&[usize], u64> = BTreeMap::new();
-    // With a stopping rule the games are an upper limit, which need not be reached.
+    // With a sequential test the games are an upper limit, which need not be reached.
     for number in results.unfinished().filter(|_| !results.schedule.plan.can_stop_early()) {
         *unplayed.entry(results.schedule.pairing_of(number)).or_default() +=
             results.games_left_in(number);

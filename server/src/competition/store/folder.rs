@@ -1,5 +1,6 @@
 //! A tournament's `--out` folder: its plan, its locks and its standings.
 
+use std::collections::BTreeSet;
 use std::fs::{self, File, TryLockError};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -11,7 +12,7 @@ use serde::Deserialize;
 
 use super::departures;
 use super::latecomers::Latecomers;
-use super::logs::{self, LOGS, read_batch};
+use super::logs::{self, LOGS};
 use super::output;
 use super::stored::{self, Readers, Stored};
 use crate::common::words::list;
@@ -22,7 +23,7 @@ use crate::competition::plan::{Plan, Version};
 use crate::competition::stats::results::Results;
 use crate::competition::stats::sheet;
 use crate::competition::stats::standings::Standings;
-use crate::record::{Digest, remove_if_not_begun};
+use crate::record::Digest;
 use crate::settings::BadSetting;
 
 /// The files that show the results. They are rewritten each time, and no score is read from them.
@@ -63,8 +64,7 @@ impl Folder {
     ) -> anyhow::Result<(Folder, Results)> {
         let mut folder = Folder::claim(path, &schedule, shard)?;
         folder.retried = output::retire_for_retry(path, &schedule, shard, sandbox)?;
-        let mut results = Results::new(Arc::new(schedule), shard);
-        folder.read_into(&mut results)?;
+        let mut results = logs::read_all(path, Arc::new(schedule), shard, &BTreeSet::new())?;
         results.departures = departures::read(path, &results.schedule.plan)?;
         Ok((folder, results))
     }
@@ -108,30 +108,6 @@ impl Folder {
             locks.push(lock(path, &format!("{}-of-{}", shard.index, shard.count), false)?);
         }
         Ok(Folder { path: path.into(), roster_change, retried: 0, _locks: locks })
-    }
-
-    fn read_into(&self, results: &mut Results) -> anyhow::Result<()> {
-        let schedule = Arc::clone(&results.schedule);
-        let mut pairing_with_gap = None;
-        for number in results.shard.batches(schedule.batches()) {
-            let score = read_batch(&self.path, &schedule, number)?;
-            // A stopping rule cannot use the batches after a gap yet. Each is read again when its
-            // turn comes, so that they are not all in memory.
-            let pairing = schedule.pairing_index(number);
-            if results.counts_in_order(pairing) && !score.as_ref().is_some_and(|s| s.is_finished) {
-                pairing_with_gap = Some(pairing);
-            }
-            match score {
-                Some(score) if pairing_with_gap != Some(pairing) => results.add(score),
-                Some(score) => results.add_to_digest(&score),
-                None => {
-                    let log = self.path.join(schedule.log_name(number));
-                    remove_if_not_begun(&log)
-                        .with_context(|| format!("cannot remove {}", log.display()))?;
-                }
-            }
-        }
-        Ok(())
     }
 }
 

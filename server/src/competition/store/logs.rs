@@ -45,16 +45,27 @@ pub fn read_batch(
     Ok(Some(score_so_far(score, &audit)))
 }
 
-/// The results in `folder`, without the batches that are `running`.
-pub fn read_all_except(
+/// The results of `shard` in `folder`, without the batches that are `running`.
+pub fn read_all(
     folder: &Path,
     schedule: Arc<Schedule>,
+    shard: Shard,
     running: &BTreeSet<u64>,
 ) -> anyhow::Result<Results> {
-    let mut results = Results::new(Arc::clone(&schedule), Shard::WHOLE);
-    for number in (0..schedule.batches()).filter(|number| !running.contains(number)) {
-        if let Some(score) = read_batch(folder, &schedule, number)? {
-            results.add(score);
+    let (mut results, mut has_gap) = (Results::new(Arc::clone(&schedule), shard), false);
+    for number in shard.batches(schedule.batches()).filter(|number| !running.contains(number)) {
+        let score = read_batch(folder, &schedule, number)?;
+        // A sequential test cannot use the batches after a gap yet. Each is read again when its
+        // turn comes, so that they are not all in memory.
+        has_gap |= results.counts_in_order() && !score.as_ref().is_some_and(|s| s.is_finished);
+        match score {
+            Some(score) if has_gap => results.add_to_digest(&score),
+            Some(score) => results.add(score),
+            None => {
+                let log = folder.join(schedule.log_name(number));
+                crate::record::remove_if_not_begun(&log)
+                    .with_context(|| format!("cannot remove {}", log.display()))?;
+            }
         }
     }
     Ok(results)

@@ -28,7 +28,7 @@ pub fn merge(folders: &[PathBuf]) -> anyhow::Result<Results> {
     for number in 0..schedule.batches() {
         let score = most_complete_copy(folders, &schedule, number)?;
         if !score.as_ref().is_some_and(|score| score.is_finished) {
-            results.skip(number);
+            results.skip_batch();
         }
         if let Some(score) = score {
             results.add(score);

@@ -116,16 +116,6 @@ impl Queue {
         }
     }
 
-    /// Drops the batches that are left of the pairing with this index.
-    pub fn remove_pairing(&mut self, pairing: usize) {
-        if !std::mem::take(&mut self.left[pairing]).is_empty() {
-            let is_another = |ticket: &Ticket| ticket.pairing != pairing;
-            self.launching.retain(is_another);
-            self.remote.retain(is_another);
-            self.waiting.iter_mut().for_each(|tickets| tickets.retain(is_another));
-        }
-    }
-
     /// Whether a pairing waits whose players are all `expected`.
     pub fn has_waiting(&self, is_expected: impl Fn(usize) -> bool) -> bool {
         let awaited = (0..self.waiting.len()).filter(|&player| is_expected(player));

@@ -30,7 +30,7 @@ use crate::referee::failure::SeatFailure;
 use crate::referee::session::{OnSeatFailure, SessionOptions};
 use crate::settings::BadSetting;
 
-/// How many finished batches may wait for an earlier one that a stopping rule must see first.
+/// How many finished batches may wait for an earlier one that a sequential test must see first.
 const MAX_AHEAD: usize = 256;
 
 /// What to tell the user when an error has ended a run.
@@ -121,20 +121,6 @@ impl Tournament {
             self.results.revision += 1;
         }
         Ok(())
-    }
-
-    /// Stops the batches of each pairing that the format's stopping rule has decided.
-    fn stop_decided_pairings(&mut self, tables: &Tables) {
-        let schedule = &self.results.schedule;
-        for pairing in self.results.decided_pairings() {
-            self.queue.remove_pairing(pairing);
-        }
-        for table in tables.iter() {
-            let pairing = schedule.pairing_index(schedule.number_of(&table.batch));
-            if self.results.decision(pairing).is_some() {
-                table.control.stop(Stop::Asked("the test is over".into()));
-            }
-        }
     }
 
     /// The next batch that can start now, and its core if it launches a player.
@@ -230,7 +216,7 @@ impl Tournament {
             lobby.open_new_ports(&path, &schedule.plan, &settings.flags, IfTaken::UseAnother)?;
             self.folder.add_latecomer(&schedule, &name)?;
             let running = running.clone();
-            let count = move || logs::read_all_except(&path, schedule, &running);
+            let count = move || logs::read_all(&path, schedule, Shard::WHOLE, &running);
             let results = tokio::task::spawn_blocking(count).await??;
             anyhow::Ok((settings.table_limits(&results)?, results))
         };
@@ -254,7 +240,12 @@ impl Format for Tournament {
     fn next_job(&mut self, tables: &Tables) -> anyhow::Result<Next> {
         self.update_attendance()?;
         loop {
-            self.stop_decided_pairings(tables);
+            if self.results.decision().is_some() {
+                self.queue = Queue::new(&self.results, &BTreeSet::new());
+                tables
+                    .iter()
+                    .for_each(|one| one.control.stop(Stop::Asked("the test is over".into())));
+            }
             let Some((number, core)) = self.next_batch(tables) else { break };
             match self.open_batch(number, core.unwrap_or(tables.len()))? {
                 Opened::Finished(score) => self.results.add(*score),
