@@ -5,9 +5,9 @@ use std::process::ExitCode;
 
 use super::CommandResult;
 use super::form::FormFlags;
+use crate::common::output_files::REPORT;
 use crate::common::words::count;
 use crate::competition::stats::standings::Standings;
-use crate::competition::store::folder;
 use crate::competition::store::merge;
 use crate::terminal::output;
 use crate::web::publish;
@@ -31,7 +31,7 @@ pub fn run(args: Args) -> CommandResult {
     standings.warnings.iter().for_each(|warning| output::note(format!("warning: {warning}")));
     if let Some(out) = &args.out {
         publish(out, &standings, &results)?;
-        output::note(format!("the report is {}", out.join(folder::REPORT).display()));
+        output::note(format!("the report is {}", out.join(REPORT).display()));
     }
     let left = count(standings.planned - standings.games, "game");
     if let Some(missing) = merge::missing_shards(&args.folders, &results) {

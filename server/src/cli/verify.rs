@@ -6,6 +6,7 @@ use std::process::ExitCode;
 use anyhow::bail;
 
 use super::CommandResult;
+use crate::common::output_files::STANDINGS_JSON;
 use crate::common::words::count;
 use crate::competition::store::{folder, merge};
 use crate::record::{Audit, Digest, audit_file};
@@ -87,9 +88,9 @@ fn verify_folder(path: &Path, kept: Option<&Digest>) -> anyhow::Result<String> {
         (None, Some(published)) if published != digest => bail!(
             "{name}: its logs have changed since {} was written; if that is only because more \
              games were played, `referee standings DIR --out DIR` writes it again",
-            folder::JSON
+            STANDINGS_JSON
         ),
-        (None, Some(_)) => format!("it is the one in {}; {SAME_AS_STORED}", folder::JSON),
+        (None, Some(_)) => format!("it is the one in {}; {SAME_AS_STORED}", STANDINGS_JSON),
         (None, None) => "the folder holds no digest of them all, so nothing proves that no log \
                          was replaced or removed"
             .into(),

@@ -10,10 +10,10 @@ use player_agent::Kind;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-use super::gradebook;
 use super::opponent::Opponent;
 use crate::bot::BotError;
 use crate::common::keys;
+use crate::common::output_files::{FEEDBACK, GAMES, GRADEBOOK};
 use crate::common::words::file_word;
 use crate::competition::formats::grading;
 use crate::competition::plan::format::FormatFields;
@@ -42,6 +42,7 @@ impl Stored for StoredGrading {
     const FILE: &str = "grading.json";
     const FORMAT: &str = "referee-grading";
     const VERSION: u64 = 2;
+    const READERS: Readers = Readers::Owner;
 
     fn version(&self) -> u64 {
         self.version
@@ -51,7 +52,7 @@ impl Stored for StoredGrading {
 /// Makes the folder `out`. Its seed is the one that is `given`, or the one that it has.
 pub fn claim(out: &Path, given: Option<&str>) -> anyhow::Result<StoredGrading> {
     let (file, name) = (out.join(StoredGrading::FILE), out.display());
-    let results = [gradebook::FILE, gradebook::FEEDBACK];
+    let results = [GRADEBOOK, FEEDBACK];
     if let Some(foreign) = results.iter().find(|one| out.join(one).exists() && !file.exists()) {
         bail!(BadSetting(format!(
             "{name} holds {foreign} but no {}, and is not overwritten: choose another --out",
@@ -61,12 +62,11 @@ pub fn claim(out: &Path, given: Option<&str>) -> anyhow::Result<StoredGrading> {
     fs::create_dir_all(out)
         .with_context(|| format!("cannot make the folder {name}; choose another --out"))?;
     let version = StoredGrading::load(out)?.map_or(StoredGrading::VERSION, |stored| stored.version);
-    let text =
-        StoredGrading { version, seed: given.map_or_else(keys::new_seed, Seed::new) }.to_text();
+    let grading = StoredGrading { version, seed: given.map_or_else(keys::new_seed, Seed::new) };
     match given {
-        Some(_) => stored::replace(&file, &text, Readers::Owner)?,
+        Some(_) => grading.save(out)?,
         // Of two shards that start together, the first decides.
-        None => stored::create(&file, &text)?,
+        None => stored::create(&file, &grading.to_text())?,
     }
     StoredGrading::load(out)?.ok_or_else(|| anyhow!("{} is gone", file.display()))
 }
@@ -128,7 +128,7 @@ impl Gauntlet {
             plan.setup.seed.derive(format_args!("{}/{}", plan.as_value(), json!(conditions)));
         let name = format!("{}.{}", file_word(&plan.players[0].name), &hash.reveal()[..8]);
         plan.players.extend(students);
-        request.out = Some(out.join("games").join(name));
+        request.out = Some(out.join(GAMES).join(name));
         request
     }
 }

@@ -8,9 +8,6 @@ use crate::common::words::file_word;
 use crate::competition::plan::roster::unused_name;
 use crate::competition::stats::sheet::{self, as_text};
 
-pub const FILE: &str = "grades.csv";
-pub const FEEDBACK: &str = "feedback";
-
 const FIRST_COLUMNS: [&str; 4] = ["name", "id", "late", "marks"];
 const LAST_COLUMN: &str = "problem";
 

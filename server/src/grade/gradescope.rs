@@ -6,8 +6,6 @@ use super::lost::LostGame;
 use super::marks::{Grade, Score};
 use crate::record::played::describe_lost_by;
 
-pub const FILE: &str = "results.json";
-
 /// `lost` has the lost games against each opponent. Gradescope cannot show a page of ours, so each
 /// gets a line.
 pub fn results(grade: &Grade<'_>, lost: &[Vec<LostGame>]) -> String {

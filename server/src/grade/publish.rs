@@ -10,6 +10,7 @@ use super::assignment::Assignment;
 use super::lost::LostGame;
 use super::marks::{Grade, Score};
 use super::{gradebook, gradescope};
+use crate::common::output_files::{FEEDBACK, GRADEBOOK, GRADESCOPE};
 use crate::common::words::count;
 use crate::competition::build::in_parallel;
 use crate::competition::progress::Progress;
@@ -26,10 +27,10 @@ pub fn write_all(
     progress: &dyn Progress,
 ) -> anyhow::Result<()> {
     let Assignment { out, opponents, .. } = assignment;
-    let book = out.join(gradebook::FILE);
+    let book = out.join(GRADEBOOK);
     // A spreadsheet may be holding it open, which is no reason to lose the pages.
     let written = stored::replace(&book, &gradebook::csv(opponents, grades), Readers::Anyone);
-    let (folder, names) = (out.join(gradebook::FEEDBACK), gradebook::page_names(grades));
+    let (folder, names) = (out.join(FEEDBACK), gradebook::page_names(grades));
     fs::create_dir_all(&folder).with_context(|| format!("cannot make {}", folder.display()))?;
     remove_other_pages(&folder, &names);
     let rules = assignment.gauntlets()?[0].rules().clone();
@@ -39,7 +40,7 @@ pub fn write_all(
             grade.scores.iter().map(Score::lost_games).collect::<Result<_, _>>()?;
         if assignment.gradescope && grade.is_graded {
             let results = gradescope::results(grade, &lost);
-            stored::replace(&out.join(gradescope::FILE), &results, Readers::Anyone)?;
+            stored::replace(&out.join(GRADESCOPE), &results, Readers::Anyone)?;
         }
         stored::replace(&folder.join(name), &feedback_page(&rules, grade, &lost), Readers::Anyone)
     })?;

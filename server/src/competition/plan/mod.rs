@@ -20,7 +20,7 @@ use serde_json::Value;
 
 use crate::competition::formats::scheduled::ScheduledFormat;
 use crate::competition::stats::sprt::Bounds;
-use crate::competition::store::stored::Stored;
+use crate::competition::store::stored::{Readers, Stored};
 use format::FormatFields;
 use roster::Entrant;
 
@@ -75,6 +75,7 @@ impl Stored for Plan {
     const FILE: &str = "tournament.json";
     const FORMAT: &str = "referee-tournament";
     const VERSION: u64 = Version::Three as u64;
+    const READERS: Readers = Readers::Owner;
 
     fn version(&self) -> u64 {
         self.version as u64

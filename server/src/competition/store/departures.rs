@@ -6,7 +6,7 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-use super::stored::{self, Readers, Stored};
+use super::stored::Stored;
 use crate::competition::plan::Plan;
 
 #[derive(Debug, Default, Serialize, Deserialize)]
@@ -27,9 +27,5 @@ pub fn read(folder: &Path, plan: &Plan) -> anyhow::Result<Vec<usize>> {
 
 pub fn write(folder: &Path, plan: &Plan, players: &[usize]) -> anyhow::Result<()> {
     let names = players.iter().map(|&player| plan.players[player].name.clone()).collect();
-    stored::replace(
-        &folder.join(Departures::FILE),
-        &Departures { names }.to_text(),
-        Readers::Anyone,
-    )
+    Departures { names }.save(folder)
 }

@@ -10,11 +10,10 @@ use player_agent::sandbox::Sandbox;
 use protocol::text::trim_line;
 use serde::Deserialize;
 
-use super::departures;
 use super::latecomers::Latecomers;
-use super::logs::{self, LOGS};
-use super::output;
 use super::stored::{self, Readers, Stored};
+use super::{departures, logs, output};
+use crate::common::output_files::{LOGS, REPORT, SHARDS, STANDINGS_CSV, STANDINGS_JSON};
 use crate::common::words::list;
 use crate::competition::plan::roster::Entrant;
 use crate::competition::plan::schedule::Schedule;
@@ -25,14 +24,6 @@ use crate::competition::stats::sheet;
 use crate::competition::stats::standings::Standings;
 use crate::record::Digest;
 use crate::settings::BadSetting;
-
-/// The files that show the results. They are rewritten each time, and no score is read from them.
-pub const CSV: &str = "standings.csv";
-pub const JSON: &str = "standings.json";
-pub const REPORT: &str = "report.html";
-
-/// Where bots are built.
-pub const BOTS: &str = "bots";
 
 /// A folder in which this process alone plays one shard.
 pub struct Folder {
@@ -74,22 +65,24 @@ impl Folder {
         let mut latecomers = Latecomers::load(&self.path)?.unwrap_or_default();
         latecomers.names.push(name.into());
         // This list comes first: if we are killed, the next run adds the player again.
-        stored::replace(&self.path.join(Latecomers::FILE), &latecomers.to_text(), Readers::Anyone)?;
-        stored::replace(&self.path.join(Plan::FILE), &schedule.plan.to_text(), Readers::Owner)?;
+        latecomers.save(&self.path)?;
+        schedule.plan.save(&self.path)?;
         logs::restore(&self.path, schedule)
     }
 
     /// Makes the folder for `schedule`, or checks that it was made for it, and locks `shard`.
     fn claim(path: &Path, schedule: &Schedule, shard: Shard) -> anyhow::Result<Folder> {
         let (plan, name) = (&schedule.plan, path.display());
-        let foreign = [CSV, JSON, REPORT].into_iter().find(|file| path.join(file).exists());
+        let foreign = [STANDINGS_CSV, STANDINGS_JSON, REPORT]
+            .into_iter()
+            .find(|file| path.join(file).exists());
         if let (Some(file), false) = (foreign, path.join(Plan::FILE).exists()) {
             bail!(BadSetting(format!(
                 "{name} holds a {file} but no {}, and is not overwritten: choose another --out",
                 Plan::FILE
             )));
         }
-        for inner in [LOGS, "shards"] {
+        for inner in [LOGS, SHARDS] {
             fs::create_dir_all(path.join(inner))
                 .with_context(|| format!("cannot make the folder {name}; choose another --out"))?;
         }
@@ -145,13 +138,13 @@ fn change_roster(path: &Path, there: Plan, schedule: &Schedule) -> anyhow::Resul
     let (added, removed) = (only_in(plan, &there), only_in(&there, plan));
     // The logs move first: if we are killed, either roster finds its own again.
     let retired_logs = logs::retire(path, &Schedule::new(there)?, schedule)?;
-    stored::replace(&path.join(Plan::FILE), &plan.to_text(), Readers::Owner)?;
+    plan.save(path)?;
     Ok(RosterChange { added, removed, retired_logs })
 }
 
 /// Waits until no other shard is setting up in `folder`, so that the first draws the seed for all.
 pub fn lock_for_setup(folder: &Path) -> anyhow::Result<File> {
-    fs::create_dir_all(folder.join("shards")).with_context(|| {
+    fs::create_dir_all(folder.join(SHARDS)).with_context(|| {
         format!("cannot make the folder {}; choose another --out", folder.display())
     })?;
     let turn = lock_file(folder, "seed")?;
@@ -161,7 +154,7 @@ pub fn lock_for_setup(folder: &Path) -> anyhow::Result<File> {
 
 /// NFS grants a lock only on a file that is open for that use, so it is opened for both.
 fn lock_file(folder: &Path, name: &str) -> anyhow::Result<File> {
-    let path = folder.join("shards").join(format!("{name}.lock"));
+    let path = folder.join(SHARDS).join(format!("{name}.lock"));
     let file = File::options().read(true).append(true).create(true).open(&path);
     file.with_context(|| format!("cannot write {}", path.display()))
 }
@@ -181,7 +174,7 @@ fn lock(folder: &Path, name: &str, shared: bool) -> anyhow::Result<File> {
 
 /// The shards that have been started in `folder`.
 pub fn shards_in(folder: &Path) -> Vec<Shard> {
-    let names = fs::read_dir(folder.join("shards")).into_iter().flatten().flatten();
+    let names = fs::read_dir(folder.join(SHARDS)).into_iter().flatten().flatten();
     let shard = |name: &str| name.strip_suffix(".lock")?.replace("-of-", "/").parse().ok();
     names.filter_map(|entry| shard(entry.file_name().to_str()?)).collect()
 }
@@ -192,7 +185,7 @@ pub fn published_digest(folder: &Path) -> anyhow::Result<Option<Digest>> {
     struct Published {
         digest: Option<Digest>,
     }
-    let path = folder.join(JSON);
+    let path = folder.join(STANDINGS_JSON);
     if !path.exists() {
         return Ok(None);
     }
@@ -204,11 +197,13 @@ pub fn published_digest(folder: &Path) -> anyhow::Result<Option<Digest>> {
     Ok(published.digest)
 }
 
-/// Writes the standings as CSV, as JSON, and as the report's `page`.
+/// Writes the standings as CSV, as JSON, and as the report's `page`. No score is ever read back
+/// from these files.
 pub fn publish(folder: &Path, standings: &Standings, page: String) -> anyhow::Result<()> {
     fs::create_dir_all(folder).with_context(|| format!("cannot make {}", folder.display()))?;
     let json = serde_json::to_string_pretty(standings)? + "\n";
-    let files = [(JSON, json), (CSV, sheet::standings(standings)), (REPORT, page)];
+    let files =
+        [(STANDINGS_JSON, json), (STANDINGS_CSV, sheet::standings(standings)), (REPORT, page)];
     // A spreadsheet may be holding one of them open, which is no reason to lose the others.
     let written =
         files.map(|(name, text)| stored::replace(&folder.join(name), &text, Readers::Anyone));

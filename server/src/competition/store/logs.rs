@@ -1,5 +1,5 @@
 //! The logs of a tournament's folder: reading a batch's, and setting aside those of a player who
-//! has left the roster.
+//! has left the roster. Those go to `retired/`, where they do not count.
 
 use std::collections::BTreeSet;
 use std::fs::{self, File};
@@ -10,17 +10,13 @@ use std::sync::Arc;
 use anyhow::{Context, anyhow, bail};
 
 use crate::common::keys;
+use crate::common::output_files::{LOGS, RETIRED};
 use crate::competition::plan::schedule::{Batch, Schedule};
 use crate::competition::plan::shard::Shard;
 use crate::competition::plan::{Plan, Version};
 use crate::competition::stats::results::Results;
 use crate::competition::stats::score::BatchScore;
 use crate::record::{Audit, Header, LogError, Reader, audit_path, has_begun};
-
-pub const LOGS: &str = "logs";
-
-/// Where the logs of former players are kept. They do not count.
-pub const RETIRED: &str = "retired";
 
 /// Verifies the log of batch `number`, and returns its score. `None` if it has not begun.
 pub fn read_batch(

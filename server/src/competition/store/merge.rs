@@ -8,8 +8,9 @@ use anyhow::{anyhow, bail};
 
 use super::departures;
 use super::folder::shards_in;
-use super::logs::{LOGS, files_in, read_batch};
+use super::logs::{files_in, read_batch};
 use super::stored::Stored;
+use crate::common::output_files::LOGS;
 use crate::common::words::list;
 use crate::competition::plan::Plan;
 use crate::competition::plan::schedule::Schedule;

@@ -10,10 +10,9 @@ use player_agent::sandbox::Sandbox;
 use super::logs;
 use super::stored::{self, Readers};
 use crate::bot::missing_package;
+use crate::common::output_files::OUTPUT;
 use crate::competition::plan::schedule::Schedule;
 use crate::competition::plan::shard::Shard;
-
-pub const OUTPUT: &str = "output";
 
 /// The file for `seat` in batch `number`. It is named after the batch's log.
 pub fn path(folder: &Path, schedule: &Schedule, number: u64, seat: Seat) -> PathBuf {

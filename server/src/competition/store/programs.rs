@@ -10,7 +10,7 @@ use anyhow::anyhow;
 use player_agent::Kind;
 use serde::{Deserialize, Serialize};
 
-use super::stored::{self, Readers, Stored};
+use super::stored::Stored;
 use crate::bot::BotError;
 use crate::bot::own_files::{OwnFiles, hash_of};
 use crate::competition::plan::Plan;
@@ -68,10 +68,7 @@ impl ProgramsRecord {
     }
 
     pub fn write(&self, folder: &Path) -> anyhow::Result<()> {
-        if self.versions.is_empty() {
-            return Ok(());
-        }
-        stored::replace(&folder.join(Self::FILE), &self.to_text(), Readers::Anyone)
+        if self.versions.is_empty() { Ok(()) } else { self.save(folder) }
     }
 
     /// Sets the `files` of each of `players`, for the tournament in `folder`. Returns the name of

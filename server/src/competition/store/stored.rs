@@ -19,6 +19,7 @@ pub trait Stored: Serialize + DeserializeOwned {
     const FORMAT: &str;
     /// The newest version that this program reads.
     const VERSION: u64 = 1;
+    const READERS: Readers = Readers::Anyone;
 
     /// The version that it is written in.
     fn version(&self) -> u64 {
@@ -43,6 +44,11 @@ pub trait Stored: Serialize + DeserializeOwned {
             _ => bail!("{name} is not a {} file", Self::FORMAT),
         }
         serde_json::from_value(value).context(format!("{name} is damaged"))
+    }
+
+    /// Writes it in `folder`, in place of what is there.
+    fn save(&self, folder: &Path) -> anyhow::Result<()> {
+        replace(&folder.join(Self::FILE), &self.to_text(), Self::READERS)
     }
 
     /// The contents of its file.

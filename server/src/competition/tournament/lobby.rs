@@ -10,6 +10,7 @@ use tokio::sync::Notify;
 use tokio::time::Instant;
 
 use crate::common::keys;
+use crate::common::output_files::HANDOUT;
 use crate::common::words::list;
 use crate::competition::plan::Plan;
 use crate::competition::progress::Progress;
@@ -17,9 +18,6 @@ use crate::competition::stats::sheet;
 use crate::competition::store::stored::{self, Readers, Stored};
 use crate::net::{IfTaken, RemotePort, SeatPort, addresses};
 use crate::settings::{BadSetting, FIRST_PORT, TableFlags};
-
-/// The list for the teacher to hand out.
-const HANDOUT: &str = "seats.csv";
 
 /// A player that joins again this soon after `bye` is the same program, and not a corrected one.
 const REJOIN_TIME: Duration = Duration::from_secs(2);
@@ -40,6 +38,7 @@ struct StoredSeat {
 impl Stored for StoredSeats {
     const FILE: &str = "seats.json";
     const FORMAT: &str = "referee-seats";
+    const READERS: Readers = Readers::Owner;
 }
 
 impl StoredSeats {
@@ -199,11 +198,7 @@ impl Lobby {
             self.remotes.push(Some(RemotePlayer::new(name, port)));
         }
         if plan.has_remote() {
-            stored::replace(
-                &folder.join(StoredSeats::FILE),
-                &stored_seats.to_text(),
-                Readers::Owner,
-            )?;
+            stored_seats.save(folder)?;
             stored::replace(&folder.join(HANDOUT), &self.handout(), Readers::Owner)?;
         }
         Ok(())
@@ -244,6 +239,7 @@ impl Lobby {
         newcomers
     }
 
+    /// The list for the teacher to hand out.
     fn handout(&self) -> String {
         let row = |(_, RemotePlayer { name, port, .. }): (usize, &RemotePlayer)| {
             let (host, number) = (self.hosts[0].to_string(), port.address().port().to_string());

@@ -10,6 +10,7 @@ use crate::bot::builder::{BuildFlags, Builder};
 use crate::bot::own_files::Surroundings;
 use crate::bot::submissions::{Class, Submission};
 use crate::bot::{BotError, copy};
+use crate::common::output_files::{BOTS, RETIRED};
 use crate::common::words::{count, list};
 use crate::competition::build::{self, in_parallel};
 use crate::competition::plan::Plan;
@@ -20,8 +21,7 @@ use crate::competition::plan::shard::Shard;
 use crate::competition::progress::Progress;
 use crate::competition::secrets::{Secret, check_sandbox, sandbox_for_builds};
 use crate::competition::stats::results::Results;
-use crate::competition::store::folder::{self, BOTS, Folder};
-use crate::competition::store::logs;
+use crate::competition::store::folder::{self, Folder};
 use crate::competition::store::programs::{Program, Programs, ProgramsRecord};
 use crate::competition::store::stored::Stored;
 use crate::settings::{BadSetting, TableFlags};
@@ -178,7 +178,7 @@ fn report_roster_change(folder: &Folder, progress: &dyn Progress) {
         }
     }
     if change.retired_logs > 0 {
-        let (logs, place) = (count(change.retired_logs, "log"), folder.path.join(logs::RETIRED));
+        let (logs, place) = (count(change.retired_logs, "log"), folder.path.join(RETIRED));
         progress.note(format!("moved {logs} to {}, where they do not count", place.display()));
     }
 }
