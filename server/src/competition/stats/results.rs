@@ -152,7 +152,9 @@ impl Results {
             self.batches += 1;
             return self.of_finished.add(score);
         };
-        self.ahead.insert(number, score);
+        if test.decision.is_none() {
+            self.ahead.insert(number, score);
+        }
         while test.decision.is_none()
             && let Some(next) = self.ahead.remove(&self.batches)
         {

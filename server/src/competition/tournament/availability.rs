@@ -5,9 +5,10 @@ use std::time::Duration;
 use games::Seat;
 use player_agent::Kind;
 
-use super::health::Health;
+use super::health::{Exclusion, Health};
 use super::lobby::{Lobby, RemotePlayer};
 use super::queue::Readiness;
+use super::scheduler::Supervision;
 use super::settings::RunSettings;
 use crate::competition::run::job::Played;
 use crate::settings::JOIN_TIME;
@@ -15,46 +16,42 @@ use crate::settings::JOIN_TIME;
 /// Between two batches a remote player is away for a moment. It has left only after this long.
 const DEPARTURE_TIME: Duration = Duration::from_secs(2);
 
-/// How long a remote player who is away is waited for.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum WaitFor {
-    JoinTime,
-    /// Until some remote player has finished a game, and then for the join time. A round that the
-    /// teacher starts before the class has connected must not end at once.
-    FirstGame,
-    Ever,
+/// One player of the roster, remote or launched.
+struct Player {
+    kind: Kind,
+    /// How many tables it is at.
+    tables: usize,
+    health: Health,
+}
+
+impl Player {
+    fn new(kind: Kind) -> Player {
+        Player { kind, tables: 0, health: Health::default() }
+    }
 }
 
 /// Players are known by their places in the roster.
 pub struct Availability {
     pub lobby: Lobby,
-    pub(super) health: Health,
-    kinds: Vec<Kind>,
-    /// For each player, how many tables it is at.
-    seated: Vec<usize>,
+    players: Vec<Player>,
     /// `None` is no limit.
     join_time: Option<Duration>,
-    wait_for: WaitFor,
+    /// Whether some remote player has finished a game in this run.
+    has_remote_played: bool,
+    supervision: Supervision,
 }
 
 impl Availability {
-    pub(super) fn new(lobby: Lobby, settings: &RunSettings, wait_for: WaitFor) -> Availability {
-        let join_time = settings.flags.join_time.unwrap_or(JOIN_TIME);
-        Availability {
-            lobby,
-            health: Health::new(settings.players.len()),
-            kinds: settings.players.iter().map(|player| player.kind.clone()).collect(),
-            seated: vec![0; settings.players.len()],
-            join_time: Some(join_time).filter(|limit| !limit.is_zero()),
-            wait_for,
-        }
+    pub(super) fn new(lobby: Lobby, settings: &RunSettings, supervision: Supervision) -> Self {
+        let players = settings.players.iter().map(|one| Player::new(one.kind.clone())).collect();
+        let join_time = Some(settings.flags.join_time.unwrap_or(JOIN_TIME));
+        let join_time = join_time.filter(|limit| !limit.is_zero());
+        Availability { lobby, players, join_time, has_remote_played: false, supervision }
     }
 
     /// Takes in the remote player whose port was the last to be opened in the lobby.
     pub(super) fn add_latecomer(&mut self) {
-        self.health.add_player();
-        self.kinds.push(Kind::Remote);
-        self.seated.push(0);
+        self.players.push(Player::new(Kind::Remote));
         if let Some(Some(remote)) = self.lobby.remotes.last_mut() {
             remote.mark_seen();
         }
@@ -62,32 +59,39 @@ impl Availability {
 
     /// Notes that `players` have gone to a table.
     pub(super) fn seat(&mut self, players: &[usize]) {
-        players.iter().for_each(|&player| self.seated[player] += 1);
+        players.iter().for_each(|&at| self.players[at].tables += 1);
     }
 
     /// Notes that a table has ended, and how its players behaved there.
-    pub(super) fn release(&mut self, played: &Played) {
-        let Played { new_games, no_shows, never_joined, .. } = played;
-        for (seat, &player) in Seat::all(Seat::MAX).zip(&new_games.batch.players) {
-            self.seated[player] -= 1;
-            if let Some(remote) = &mut self.lobby.remotes[player] {
+    pub(super) fn release(&mut self, Played { new_games, no_shows, never_joined, .. }: &Played) {
+        for (seat, &at) in Seat::all(Seat::MAX).zip(&new_games.batch.players) {
+            let Player { tables, health, .. } = &mut self.players[at];
+            *tables -= 1;
+            health.account += &new_games.accounts[seat.index()];
+            if let Some(failed) = never_joined.iter().find(|failed| failed.seat == seat) {
+                health.never_joined = Some(failed.clone());
+            }
+            if let Some(remote) = &mut self.lobby.remotes[at] {
                 remote.leave_table(!no_shows.contains(&seat));
-                if self.wait_for == WaitFor::FirstGame && new_games.games > 0 {
-                    self.wait_for = WaitFor::JoinTime;
-                }
+                self.has_remote_played |= new_games.games > 0;
             }
         }
-        self.health.record(new_games, never_joined);
+    }
+
+    /// Why `player` is not worth asking at a table with `pairing`, if it is not.
+    pub(super) fn reason_to_exclude(&self, player: usize, pairing: &[usize]) -> Option<Exclusion> {
+        let others = pairing.iter().filter(|&&at| at != player).map(|&at| &self.players[at].health);
+        self.players[player].health.reason_to_exclude(&Vec::from_iter(others))
     }
 
     /// Lets each suspended player play again if its author has restarted it.
     pub(super) fn readmit_restarted_players(&mut self) {
-        for player in 0..self.seated.len() {
+        for player in 0..self.players.len() {
             if self.is_suspended(player)
-                && self.seated[player] == 0
+                && self.players[player].tables == 0
                 && self.lobby.remotes[player].as_mut().is_some_and(RemotePlayer::is_restarted)
             {
-                self.health.reset(player);
+                self.players[player].health = Health { was_replaced: true, ..Health::default() };
             }
         }
     }
@@ -96,7 +100,8 @@ impl Availability {
     /// such list.
     pub(super) fn departures(&self, before: &[usize]) -> Vec<usize> {
         let is_away = |player: usize| {
-            let is_gone = |remote: &RemotePlayer| self.seated[player] == 0 && !remote.is_waiting();
+            let is_gone =
+                |remote: &RemotePlayer| self.players[player].tables == 0 && !remote.is_waiting();
             self.is_suspended(player) || self.lobby.remotes[player].as_ref().is_some_and(is_gone)
         };
         let limit = self.join_time.map_or(DEPARTURE_TIME, |limit| (limit / 2).min(DEPARTURE_TIME));
@@ -106,7 +111,7 @@ impl Availability {
                 && (self.is_suspended(player) || !remote.was_seen_within(Some(limit)))
         };
         let mut just_left: Vec<_> = self.lobby.each().filter(has_just_left).collect();
-        just_left.sort_by_key(|(_, remote)| remote.last_seen());
+        just_left.sort_by_key(|(_, remote)| remote.seen);
         let still_away = before.iter().copied().filter(|&player| is_away(player));
         still_away.chain(just_left.into_iter().map(|(player, _)| player)).collect()
     }
@@ -114,7 +119,7 @@ impl Availability {
     /// Whether a remote player hangs so often that it gets no games until it is restarted. They
     /// are left unplayed rather than forfeited, since its author is in the room and can fix it.
     pub fn is_suspended(&self, player: usize) -> bool {
-        self.lobby.remotes[player].is_some() && self.health.reason_to_exclude(player, &[]).is_some()
+        self.lobby.remotes[player].is_some() && self.reason_to_exclude(player, &[]).is_some()
     }
 
     /// Whether a remote player has stayed away for the join time.
@@ -125,23 +130,27 @@ impl Availability {
     /// Whether `player` is here, or may be on its way.
     pub fn is_expected(&self, player: usize) -> bool {
         let may_come = |remote| !self.is_suspended(player) && !self.is_absent(remote);
-        self.wait_for != WaitFor::JoinTime
-            || self.lobby.remotes[player].as_ref().is_none_or(may_come)
+        let waits_for_everyone = match self.supervision {
+            Supervision::Unattended => false,
+            // A round that the teacher starts before the class has connected must not end at once.
+            Supervision::StartedByTeacher => !self.has_remote_played,
+            Supervision::StaysOpen => true,
+        };
+        waits_for_everyone || self.lobby.remotes[player].as_ref().is_none_or(may_come)
     }
 
     /// Whether `player` could take a seat now.
     pub(super) fn is_free(&self, player: usize) -> bool {
-        match (&self.lobby.remotes[player], &self.kinds[player]) {
+        match (&self.lobby.remotes[player], &self.players[player].kind) {
             (Some(remote), _) => {
-                self.seated[player] == 0 && remote.is_waiting() && !self.is_suspended(player)
+                self.players[player].tables == 0
+                    && remote.is_waiting()
+                    && !self.is_suspended(player)
             }
             // Clients that connect to the same port could reach each other's table.
-            (None, &Kind::Prolog { port: own @ 1.., .. }) => {
-                let mut others = self.kinds.iter().zip(&self.seated);
-                !others.any(|(kind, &tables)| {
-                    tables > 0 && matches!(*kind, Kind::Prolog { port, .. } if port == own)
-                })
-            }
+            (None, &Kind::Prolog { port: own @ 1.., .. }) => !self.players.iter().any(|one| {
+                one.tables > 0 && matches!(one.kind, Kind::Prolog { port, .. } if port == own)
+            }),
             (None, _) => true,
         }
     }
@@ -149,12 +158,12 @@ impl Availability {
     /// Whether `players` can be given a table together.
     pub(super) fn readiness(&self, players: &[usize]) -> Readiness {
         // A program that has yet to move might hang, so it gets one table and not all of them.
-        let is_on_trial = |at: usize| {
-            self.kinds[at].is_outside() && self.health.has_never_moved(at) && self.seated[at] > 0
+        let may_be_slow = |Player { kind, tables, health }: &Player| {
+            health.is_slow() || (kind.is_outside() && health.account.moves == 0 && *tables > 0)
         };
         if let Some(&player) = players.iter().find(|&&player| !self.is_free(player)) {
             Readiness::WaitingFor(player)
-        } else if players.iter().any(|&at| self.health.is_slow(at) || is_on_trial(at)) {
+        } else if players.iter().any(|&at| may_be_slow(&self.players[at])) {
             Readiness::LowPriority
         } else {
             Readiness::Ready

@@ -76,7 +76,7 @@ pub struct RemotePlayer {
     pub name: String,
     pub port: RemotePort,
     /// When it was last at its port or at a table.
-    seen: Option<Instant>,
+    pub seen: Option<Instant>,
     /// When its last match ended.
     played: Option<Instant>,
     /// How many `hello`s its port had had when it last went to a table.
@@ -120,10 +120,6 @@ impl RemotePlayer {
             self.played = Some(Instant::now());
             self.seen = self.played;
         }
-    }
-
-    pub fn last_seen(&self) -> Option<Instant> {
-        self.seen
     }
 
     /// Whether its program has been restarted since it last played.

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use games::Seat;
 use tokio::sync::Notify;
 
-use super::availability::{Availability, WaitFor};
+use super::availability::Availability;
 use super::batch::{self, Opened};
 use super::health::Exclusion;
 use super::lobby::Lobby;
@@ -85,14 +85,9 @@ impl Tournament {
         if !is_in_lobby {
             lobby.mark_everyone_seen();
         }
-        let wait_for = match supervision {
-            Supervision::Unattended => WaitFor::JoinTime,
-            Supervision::StartedByTeacher => WaitFor::FirstGame,
-            Supervision::StaysOpen => WaitFor::Ever,
-        };
         progress.start(&results);
         Ok(Tournament {
-            players: Availability::new(lobby, &settings, wait_for),
+            players: Availability::new(lobby, &settings, supervision),
             queue: Queue::new(&results, &BTreeSet::new()),
             results,
             folder,
@@ -149,7 +144,7 @@ impl Tournament {
         for (seat, &player) in Seat::all(Seat::MAX).zip(&batch.players) {
             let exclusion = match self.settings.build_error(player) {
                 Some(error) => Some(Exclusion::Unbuilt(error.clone())),
-                None => self.players.health.reason_to_exclude(player, &batch.players),
+                None => self.players.reason_to_exclude(player, &batch.players),
             };
             match (&mut self.players.lobby.remotes[player], exclusion) {
                 (Some(remote), _) => options.ports.push((seat, remote.go_to_table())),
