@@ -98,9 +98,8 @@ pub fn run(mut args: Args) -> CommandResult {
     let progress = Arc::new(ProgressBar::new(shown));
     let submissions = args.bots.as_deref().map(|download| read_submissions(download, &*progress));
     let submissions = submissions.transpose()?.unwrap_or_default();
-    let mut request = args.request(&submissions)?;
-    let out = request.folder()?;
-    request.out = Some(out.clone());
+    let request = args.request(&submissions)?;
+    let out = args.out.clone().map_or_else(|| request.default_folder(), Ok)?;
     check_playable(&request, &out, &args.table)?;
     args.choose_sandbox(&out, request.plan.has_programs())?;
     let (table, build, secrets) = (&args.table, &args.build, &args.secrets(&out));
@@ -127,7 +126,6 @@ impl Args {
         let format = FormatFields { gauntlet: self.gauntlet, graded: false, sprt: self.sprt };
         let mut request = Request::new(&self.game, &self.table, players, format)?;
         request.plan.batch = self.batch.unwrap_or(0);
-        request.out.clone_from(&self.out);
         request.shard = self.shard.unwrap_or(Shard::WHOLE);
         Ok(request)
     }

@@ -1,7 +1,7 @@
 //! The `--out` folder of a grading: its secret seed, and a gauntlet for each opponent.
 
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, anyhow, bail};
 use games::core::Rules;
@@ -121,14 +121,13 @@ impl Gauntlet {
     ///
     /// The folder is named after all that decides a game. If any of that changes, everyone plays
     /// again, and no two students are ever marked under different conditions.
-    pub fn request(self, students: Vec<Entrant>, out: &Path) -> Request {
+    pub fn request(self, students: Vec<Entrant>, out: &Path) -> (Request, PathBuf) {
         let Gauntlet { mut request, conditions } = self;
         let plan = &mut request.plan;
         let hash =
             plan.setup.seed.derive(format_args!("{}/{}", plan.as_value(), json!(conditions)));
         let name = format!("{}.{}", file_word(&plan.players[0].name), &hash.reveal()[..8]);
         plan.players.extend(students);
-        request.out = Some(out.join(GAMES).join(name));
-        request
+        (request, out.join(GAMES).join(name))
     }
 }

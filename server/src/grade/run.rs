@@ -160,10 +160,10 @@ async fn play(
         students.push(Entrant::new(submission.player_name.clone(), kind.as_given()));
     }
     let Assignment { game, table, out, shard, .. } = assignment;
-    let mut request = Gauntlet::new(game, table, opponent)?.request(students, out);
+    let (mut request, path) = Gauntlet::new(game, table, opponent)?.request(students, out);
     request.shard = shard.unwrap_or(Shard::WHOLE);
-    let record = ProgramsRecord::read(&request.folder()?)?;
-    let prepared = Prepared::with_programs(request, table, programs, record, &**progress)?;
+    let record = ProgramsRecord::read(&path)?;
+    let prepared = Prepared::with_programs(request, &path, table, programs, record, &**progress)?;
 
     let results = &prepared.results;
     let left: u64 = results.unfinished().map(|number| results.games_left_in(number)).sum();

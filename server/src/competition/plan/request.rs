@@ -24,15 +24,15 @@ pub struct Request {
     /// Its `batch` is 0 if none was given, and its seed is random if none was.
     pub plan: Plan,
     has_games: bool,
-    seed: Option<String>,
-    pub out: Option<PathBuf>,
+    /// The value of `--seed`.
+    pub seed: Option<String>,
     pub shard: Shard,
     /// Whether it gets the game's default openings, since no flag says how games start.
     pub takes_usual_openings: bool,
 }
 
 impl Request {
-    /// A whole tournament of `players`, with the default batch and folder.
+    /// A whole tournament of `players`, with the default batch.
     pub fn new(
         game: &GameFlags,
         table: &TableFlags,
@@ -73,34 +73,26 @@ impl Request {
             plan,
             has_games: game.games.is_some(),
             seed: game.seed.clone(),
-            out: None,
             shard: Shard::WHOLE,
             takes_usual_openings,
         })
     }
 
-    /// Whether `--seed` was given.
-    pub fn has_seed(&self) -> bool {
-        self.seed.is_some()
-    }
-
     /// A schedule with the right pairings, before the players' files and the openings are known.
-    pub fn draft(&self) -> Result<Schedule, BadSetting> {
+    pub fn draft(&self, out: &Path) -> Result<Schedule, BadSetting> {
         let mut plan = Plan { version: Version::One, ..self.plan.clone() };
         // There may be enough players only with the latecomers.
-        let stored = self.out.as_ref().and_then(|out| Latecomers::load(out).ok()?);
-        stored.unwrap_or_default().add_to(&mut plan.players);
+        Latecomers::load(out).ok().flatten().unwrap_or_default().add_to(&mut plan.players);
         Schedule::new(plan)
     }
 
-    /// The batches, and the folder that they go in.
-    pub fn schedule(self) -> anyhow::Result<(Schedule, PathBuf)> {
-        let out = self.folder()?;
-        let stored = Plan::load(&out)?;
+    /// The batches that go in the folder `out`.
+    pub fn schedule(self, out: &Path) -> anyhow::Result<Schedule> {
+        let stored = Plan::load(out)?;
         let mut plan = self.plan;
         plan.version = stored.as_ref().map_or(Version::Three, |stored| stored.version);
         if plan.version > Version::One {
-            Latecomers::load(&out)?.unwrap_or_default().add_to(&mut plan.players);
+            Latecomers::load(out)?.unwrap_or_default().add_to(&mut plan.players);
             if !self.has_games && plan.seats() <= MAX_SEATS_FOR_ALL_ORDERS {
                 plan.setup.games = plan.setup.games.next_multiple_of(plan.orders_of_play());
             }
@@ -120,16 +112,12 @@ impl Request {
             }
             None => openings::add(&mut plan.setup)?,
         }
-        Ok((Schedule::new(plan)?, out))
+        Ok(Schedule::new(plan)?)
     }
 
-    /// The folder: that of `--out`, or else one that is named after the settings. The name is made
-    /// as in version 1, so that the same command still finds an old folder. Call it before the
-    /// players have `files`.
-    pub fn folder(&self) -> anyhow::Result<PathBuf> {
-        if let Some(out) = &self.out {
-            return Ok(out.clone());
-        }
+    /// The folder without `--out`, which is named after the settings. The name is made as in
+    /// version 1, so that the same command still finds an old folder.
+    pub fn default_folder(&self) -> anyhow::Result<PathBuf> {
         let plan = Schedule::new(Plan { version: Version::One, ..self.plan.clone() })?.plan;
         let named = |purpose: &str| {
             let seed = self.seed.as_deref().unwrap_or("");

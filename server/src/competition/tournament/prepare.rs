@@ -45,21 +45,22 @@ impl Prepared {
         Ok(Prepared { folder, results, settings })
     }
 
-    /// Opens the folder of `request`, whose `programs` are built. A program whose files differ from
-    /// those in `record` plays its games again.
+    /// Opens the folder `out` for `request`, whose `programs` are built. A program whose files differ
+    /// from those in `record` plays its games again.
     pub fn with_programs(
         mut request: Request,
+        out: &Path,
         flags: &TableFlags,
         programs: Programs,
         mut record: ProgramsRecord,
         progress: &dyn Progress,
     ) -> anyhow::Result<Prepared> {
         let (shard, sandbox) = (request.shard, flags.sandbox.resolve().map_err(BadSetting::new)?);
-        let changes = record.identify(&request.folder()?, &mut request.plan.players, &programs)?;
-        let (schedule, path) = request.schedule()?;
-        let settings = RunSettings::new(path.clone(), flags.clone(), &schedule, programs)?;
-        let (folder, results) = Folder::open(&path, schedule, shard, sandbox.as_ref())?;
-        record.write(&path)?;
+        let changes = record.identify(out, &mut request.plan.players, &programs)?;
+        let schedule = request.schedule(out)?;
+        let settings = RunSettings::new(out.into(), flags.clone(), &schedule, programs)?;
+        let (folder, results) = Folder::open(out, schedule, shard, sandbox.as_ref())?;
+        record.write(out)?;
         for (name, file) in changes {
             progress.note(printable(&format!("{name} has changed ({file}), so it plays anew")));
         }
@@ -98,7 +99,7 @@ pub fn read_submissions(
 /// Refuses a tournament that could never be played in the folder `out`.
 pub fn check_playable(request: &Request, out: &Path, flags: &TableFlags) -> Result<(), BadSetting> {
     let unconfined = TableFlags { sandbox: Default::default(), ..flags.clone() };
-    RunSettings::new(out.into(), unconfined, &request.draft()?, Programs::new()).map(drop)
+    RunSettings::new(out.into(), unconfined, &request.draft(out)?, Programs::new()).map(drop)
 }
 
 impl Draft<'_> {
@@ -109,8 +110,8 @@ impl Draft<'_> {
         let Draft { request, table, .. } = self;
         let is_shard = request.shard != Shard::WHOLE;
         let setup_lock = is_shard.then(|| folder::lock_for_setup(out)).transpose()?;
-        let draws_seed = !request.has_seed() && !out.join(Plan::FILE).exists();
-        let prepared = Prepared::with_programs(request, table, programs, record, progress)?;
+        let draws_seed = request.seed.is_none() && !out.join(Plan::FILE).exists();
+        let prepared = Prepared::with_programs(request, out, table, programs, record, progress)?;
         drop(setup_lock);
 
         if !is_shard {

@@ -119,15 +119,16 @@ async fn open(
         ClassRequest::Tournament { names, settings } => {
             let MatchFlags { game, table, .. } = flags_of(&settings)?;
             let players = class_list::of_class(&names, &game.player)?;
-            let mut request = Request::new(&game, &table, players, FormatFields::default())?;
+            let request = Request::new(&game, &table, players, FormatFields::default())?;
             let seats = request.plan.seats();
             if request.plan.players.len() < seats {
                 return Err(HttpError::TooFewNames { least: seats });
             }
             let date = jiff::Zoned::now().strftime("%Y%m%d-%H%M");
-            request.out = Some(logs.join(format!("class-{date}-{}", &keys::new_key()[..4])));
+            let folder = logs.join(format!("class-{date}-{}", &keys::new_key()[..4]));
             // Making openings for an unusual board takes seconds.
-            let laid_out = async { tokio::task::spawn_blocking(|| request.schedule()).await? };
+            let lay_out = move || anyhow::Ok((request.schedule(&folder)?, folder));
+            let laid_out = async { tokio::task::spawn_blocking(lay_out).await? };
             let (schedule, folder) = laid_out.await.map_err(HttpError::CannotDo)?;
             open_tournament(&classroom, schedule, folder, table).await?;
         }
