@@ -215,7 +215,7 @@ async fn play_with_pages(runner: &mut Runner<Tournament>, site: Site) -> anyhow:
 /// Says what to beware of, and where this run begins.
 fn print_introduction(results: &Results) {
     for warning in &results.forewarnings {
-        output::note(format!("warning: {warning}"));
+        output::note(format!("warning: {}", warning.with_flags));
     }
     match (results.totals().games, results.is_complete()) {
         (0, _) => {}

@@ -8,18 +8,13 @@
 pub struct Parts {
     /// The batches in a cycle.
     pub orders: u64,
-    games: u64,
-    seats: u64,
-    /// The games in a batch of a whole cycle.
-    batch: u64,
+    pub games: u64,
+    pub seats: u64,
+    /// The games in a batch of a whole cycle. It is a multiple of `seats`.
+    pub batch: u64,
 }
 
 impl Parts {
-    /// `batch` is a multiple of `seats`.
-    pub fn new(games: u64, seats: u64, batch: u64, orders: u64) -> Parts {
-        Parts { orders, games, seats, batch }
-    }
-
     pub fn count(&self) -> u64 {
         (self.full_batches() + self.rounds_left().min(self.orders)).max(1)
     }

@@ -94,7 +94,7 @@ impl Schedule {
         };
         plan.batch = asked.min(games).next_multiple_of(round);
         let orders = if plan.version == Version::One { 1 } else { plan.seating_orders() };
-        let parts = Parts::new(games, round, plan.batch, orders);
+        let parts = Parts { orders, games, seats: round, batch: plan.batch };
         if parts.count() * pairings.len() as u64 > MAX_BATCHES {
             return Err(BadSetting(format!(
                 "a batch for each seating order makes over {}: use fewer players, seats or games",

@@ -12,7 +12,7 @@ use super::ranking::{RankedBy, Row, rank};
 use super::rating::{rate_by_evidence, rounded};
 use super::results::Results;
 use super::totals::{Evidence, Totals};
-use super::unplayed::{Explanation, Round, abandoned_games, explanations};
+use super::unplayed::{Attendance, Explanation, Round};
 use super::warnings::afterthoughts;
 use crate::common::words::count;
 use crate::competition::plan::Plan;
@@ -75,17 +75,16 @@ impl Standings {
         let totals = &*results.totals();
         let evidence = totals.evidence();
         let (mut unplayed, mut planned) = (vec![0; plan.players.len()], totals.games);
-        for number in results.unfinished() {
-            let games = results.games_left_in(number);
+        let attendance = Attendance::of(results, totals, round);
+        for (pairing, games) in &attendance.unplayed {
             planned += games;
-            schedule.pairing_of(number).iter().for_each(|&player| unplayed[player] += games);
+            pairing.iter().for_each(|&player| unplayed[player] += games);
         }
-        let mut rows =
-            rows(plan, totals, &evidence, &unplayed, &explanations(results, totals, round));
+        let mut rows = rows(plan, totals, &evidence, &unplayed, &attendance.explanations());
         let ranked_by = RankedBy::of(totals);
         let warnings =
             [results.forewarnings.clone(), afterthoughts(plan, totals, &evidence)].concat();
-        let order = rank(&mut rows, ranked_by, totals, &abandoned_games(results, totals, round));
+        let order = rank(&mut rows, ranked_by, totals, &attendance.abandoned_games());
         let cross_row = |&row: &usize| order.iter().map(|&at| totals.beside[row][at]).collect();
         let format = plan.format().title(plan.players.len(), &count(plan.setup.games, "game"));
         Standings {
@@ -104,7 +103,7 @@ impl Standings {
             shard: (results.shard != Shard::WHOLE).then(|| results.shard.to_string()),
             duel: HeadToHead::of(plan, totals, &evidence),
             sprt: SprtState::of(results, &evidence),
-            warnings: warnings.iter().map(ToString::to_string).collect(),
+            warnings: warnings.iter().map(|warning| warning.with_flags.clone()).collect(),
             plain_warnings: warnings.into_iter().map(|warning| warning.plain).collect(),
             ranked_by,
             digest: results.digest(),

@@ -49,67 +49,14 @@ pub struct Explanation {
     pub sentence: String,
 }
 
-/// For each player, why it has games left, if it has any.
-pub fn explanations(results: &Results, totals: &Totals, round: Round) -> Vec<Option<Explanation>> {
-    let (schedule, players) = (&results.schedule, &results.schedule.plan.players);
-    let mut tables: Vec<&[usize]> = results.unfinished().map(|n| schedule.pairing_of(n)).collect();
-    tables.dedup();
-    let attendance = Attendance::of(results, totals);
-    let is_open = attendance.is_open(round, &tables);
-    let absences = if is_open { vec![None; players.len()] } else { attendance.absences(&tables) };
-
-    // For each player, the opponents that account for its games, and those that may.
-    let mut missed = vec![BTreeSet::<usize>::new(); players.len()];
-    let mut unexplained = missed.clone();
-    for &table in &tables {
-        let absent: Vec<usize> = table.iter().copied().filter(|&p| absences[p].is_some()).collect();
-        let (sets, names) = match (is_open, absent.is_empty()) {
-            (true, _) => (&mut missed, table.to_vec()),
-            (false, false) => (&mut missed, absent),
-            (false, true) => (&mut unexplained, attendance.remotes_at(table)),
-        };
-        for &player in table {
-            sets[player].extend(names.iter().filter(|&&other| other != player));
-        }
-    }
-    let explanation = |player: usize| {
-        let opponents = missed[player].union(&unexplained[player]);
-        let names: Vec<String> = opponents.map(|&other| printable(&players[other].name)).collect();
-        let cause = match absences[player] {
-            Some(absence) => absence,
-            None if names.is_empty() => return None,
-            None if is_open => UnplayedCause::StillToPlay,
-            None if players[player].is_remote() && !unexplained[player].is_empty() => {
-                UnplayedCause::NeverTogether
-            }
-            None => UnplayedCause::OpponentsAway,
-        };
-        Some(Explanation { cause, sentence: sentence(cause, names) })
-    };
-    (0..players.len()).map(explanation).collect()
-}
-
-/// The games that are unplayed because somebody went away.
-pub fn abandoned_games(results: &Results, totals: &Totals, round: Round) -> Vec<AbandonedGames> {
-    let mut unplayed: BTreeMap<&[usize], u64> = BTreeMap::new();
-    // With a sequential test the games are an upper limit, which need not be reached.
-    for number in results.unfinished().filter(|_| !results.schedule.plan.can_stop_early()) {
-        *unplayed.entry(results.schedule.pairing_of(number)).or_default() +=
-            results.games_left_in(number);
-    }
-    let attendance = Attendance::of(results, totals);
-    let is_open = attendance.is_open(round, &Vec::from_iter(unplayed.keys().copied()));
-    let left = |(table, games): (&[usize], u64)| {
-        let by = attendance.first_to_leave(table, is_open);
-        (!by.is_empty()).then(|| AbandonedGames { table: table.into(), by, games })
-    };
-    unplayed.into_iter().filter_map(left).collect()
-}
-
 /// What the folder shows of each player.
-struct Attendance<'a> {
+pub struct Attendance<'a> {
     results: &'a Results,
     totals: &'a Totals,
+    /// The games that are left of each pairing that has any.
+    pub unplayed: BTreeMap<&'a [usize], u64>,
+    /// Whether the round is running, or was cut short.
+    is_open: bool,
     /// Whether it has ever taken a seat.
     was_seated: Vec<bool>,
     /// Whether a batch is unfinished because its seat failed.
@@ -117,29 +64,82 @@ struct Attendance<'a> {
 }
 
 impl<'a> Attendance<'a> {
-    fn of(results: &'a Results, totals: &'a Totals) -> Attendance<'a> {
+    pub fn of(results: &'a Results, totals: &'a Totals, round: Round) -> Attendance<'a> {
+        let (schedule, mut unplayed) = (&results.schedule, BTreeMap::<&[usize], u64>::new());
+        for number in results.unfinished() {
+            *unplayed.entry(schedule.pairing_of(number)).or_default() +=
+                results.games_left_in(number);
+        }
+        // A round that runs to its end leaves only games that some remote player failed to play.
+        let is_open = round == Round::Open
+            || results.stopped_batches().any(|(_, failed)| failed.is_empty())
+            || unplayed
+                .keys()
+                .any(|table| table.iter().all(|&at| !schedule.plan.players[at].is_remote()));
         let mut was_seated: Vec<_> = totals.accounts.iter().map(|a| a.all.games() > 0).collect();
         let mut has_failed = vec![false; was_seated.len()];
         for (number, failed) in results.stopped_batches() {
-            for &player in results.schedule.pairing_of(number) {
+            for &player in schedule.pairing_of(number) {
                 was_seated[player] = true;
                 has_failed[player] |= failed.contains(&player);
             }
         }
-        Attendance { results, totals, was_seated, has_failed }
+        Attendance { results, totals, unplayed, is_open, was_seated, has_failed }
     }
 
-    /// A round that runs to its end leaves only games that some remote player failed to play.
-    fn is_open(&self, round: Round, unplayed: &[&[usize]]) -> bool {
-        round == Round::Open
-            || self.results.stopped_batches().any(|(_, failed)| failed.is_empty())
-            || unplayed.iter().any(|table| self.remotes_at(table).is_empty())
+    /// For each player, why it has games left, if it has any.
+    pub fn explanations(&self) -> Vec<Option<Explanation>> {
+        let (players, is_open) = (&self.results.schedule.plan.players, self.is_open);
+        let absences = if is_open { vec![None; players.len()] } else { self.absences() };
+
+        // For each player, the opponents that account for its games, and those that may.
+        let mut missed = vec![BTreeSet::<usize>::new(); players.len()];
+        let mut unexplained = missed.clone();
+        for &table in self.unplayed.keys() {
+            let absent: Vec<usize> =
+                table.iter().copied().filter(|&p| absences[p].is_some()).collect();
+            let (sets, names) = match (is_open, absent.is_empty()) {
+                (true, _) => (&mut missed, table.to_vec()),
+                (false, false) => (&mut missed, absent),
+                (false, true) => (&mut unexplained, self.remotes_at(table)),
+            };
+            for &player in table {
+                sets[player].extend(names.iter().filter(|&&other| other != player));
+            }
+        }
+        let explanation = |player: usize| {
+            let opponents = missed[player].union(&unexplained[player]);
+            let names: Vec<String> =
+                opponents.map(|&other| printable(&players[other].name)).collect();
+            let cause = match absences[player] {
+                Some(absence) => absence,
+                None if names.is_empty() => return None,
+                None if is_open => UnplayedCause::StillToPlay,
+                None if players[player].is_remote() && !unexplained[player].is_empty() => {
+                    UnplayedCause::NeverTogether
+                }
+                None => UnplayedCause::OpponentsAway,
+            };
+            Some(Explanation { cause, sentence: sentence(cause, names) })
+        };
+        (0..players.len()).map(explanation).collect()
+    }
+
+    /// The games that are unplayed because somebody went away.
+    pub fn abandoned_games(&self) -> Vec<AbandonedGames> {
+        let left = |(&table, &games): (&&[usize], &u64)| {
+            let by = self.first_to_leave(table);
+            (!by.is_empty()).then(|| AbandonedGames { table: table.into(), by, games })
+        };
+        // With a sequential test the games are an upper limit, which need not be reached.
+        let are_owed = !self.results.schedule.plan.can_stop_early();
+        self.unplayed.iter().filter(|_| are_owed).filter_map(left).collect()
     }
 
     /// The players at an unplayed `table` who had left while another was still there. If the round
     /// has ended and nothing tells who that was, it is every remote player.
-    fn first_to_leave(&self, table: &[usize], is_open: bool) -> Vec<usize> {
-        let departures = &self.results.departures;
+    fn first_to_leave(&self, table: &[usize]) -> Vec<usize> {
+        let (departures, is_open) = (&self.results.departures, self.is_open);
         let stayed_until = |&player: &usize| match departures.iter().position(|&p| p == player) {
             _ if !self.is_remote(player) => usize::MAX,
             Some(at) => at + 1,
@@ -175,19 +175,19 @@ impl<'a> Attendance<'a> {
         }
     }
 
-    /// For each player, how it was missing from the unplayed `tables`, if the logs show that.
-    fn absences(&self, tables: &[&[usize]]) -> Vec<Option<UnplayedCause>> {
+    /// For each player, how it was missing from the unplayed games, if the logs show that.
+    fn absences(&self) -> Vec<Option<UnplayedCause>> {
         let was_ready = |&other: &usize| {
             self.is_remote(other) && self.was_seated[other] && self.dropping_out(other).is_none()
         };
         let mut absences = vec![None; self.was_seated.len()];
-        for table in tables {
+        for table in self.unplayed.keys() {
             let remotes = self.remotes_at(table);
             let is_only_remote = remotes.len() == 1;
             for player in remotes {
                 let absence = if self.was_seated[player] {
                     let went_first = self.results.departures.contains(&player)
-                        && self.first_to_leave(table, false).contains(&player);
+                        && self.first_to_leave(table).contains(&player);
                     let has_left = is_only_remote || went_first;
                     self.dropping_out(player).or(has_left.then_some(UnplayedCause::Left))
                 } else {
@@ -259,7 +259,8 @@ mod tests {
     }
 
     fn sentences(results: &Results, round: Round) -> Vec<String> {
-        let explanations = explanations(results, &results.totals(), round).into_iter();
+        let explanations =
+            Attendance::of(results, &results.totals(), round).explanations().into_iter();
         explanations.map(|why| why.map(|why| why.sentence).unwrap_or_default()).collect()
     }
 

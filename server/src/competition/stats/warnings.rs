@@ -1,7 +1,5 @@
 //! Reasons to doubt a tournament's result, each with what to change.
 
-use std::fmt;
-
 use games::First;
 use games::core::{LayoutFlag, Setup};
 
@@ -15,10 +13,10 @@ use crate::record::tally::percent;
 const NEARLY_ALL: f64 = 90.0;
 const ENOUGH_GAMES: u64 = 20;
 
-/// One warning, in two wordings. It is displayed as the terminal's.
+/// One warning, in two wordings.
 #[derive(Debug, Clone)]
 pub struct Warning {
-    with_flags: String,
+    pub with_flags: String,
     /// For a page, where nothing is set by a flag.
     pub plain: String,
 }
@@ -36,12 +34,6 @@ impl Warning {
             }
             None => Warning::new(finding.clone(), finding),
         }
-    }
-}
-
-impl fmt::Display for Warning {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.with_flags)
     }
 }
 
