@@ -31,7 +31,7 @@ use crate::competition::tournament::scheduler::{Supervision, Tournament, UNSCORE
 use crate::net::IfTaken;
 use crate::process::signals;
 use crate::settings::{BadSetting, GameFlags, TableFlags, player_kinds, whole};
-use crate::terminal::{ProgressBar, ShownFaults, output};
+use crate::terminal::{ProgressBar, output};
 use crate::web::{self, Classroom, HttpAddress, LiveTournament, Site, publish};
 
 pub const OPENINGS_HELP: &str = "Start each round of games from the same N random moves; 0 is the \
@@ -94,8 +94,9 @@ pub struct Args {
 }
 
 pub fn run(mut args: Args) -> CommandResult {
-    let shown = if args.table.debug { ShownFaults::All } else { ShownFaults::FirstTwo };
-    let progress = Arc::new(ProgressBar::new(shown));
+    // A bot that fails often usually fails in the same way each time.
+    let faults_shown = if args.table.debug { u64::MAX } else { 2 };
+    let progress = Arc::new(ProgressBar::new(faults_shown));
     let submissions = args.bots.as_deref().map(|download| read_submissions(download, &*progress));
     let submissions = submissions.transpose()?.unwrap_or_default();
     let request = args.request(&submissions)?;

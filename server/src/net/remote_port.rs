@@ -3,13 +3,12 @@
 //! Between matches the player waits at the port. Its owner sees that, starts a match, and lends
 //! the port to it.
 
-use std::fmt::Display;
 use std::net::SocketAddr;
+use std::ops::Deref;
 use std::sync::Arc;
 
 use tokio::sync::Notify;
 
-use super::port_state::Presence;
 use super::seat_port::SeatPort;
 use crate::settings::BadSetting;
 
@@ -54,19 +53,6 @@ impl RemotePort {
         })
     }
 
-    pub fn address(&self) -> SocketAddr {
-        self.port.address()
-    }
-
-    pub fn key(&self) -> Option<&str> {
-        self.port.key()
-    }
-
-    /// As [`SeatPort::listening_line`].
-    pub fn listening_line(&self, seat: impl Display) -> String {
-        self.port.listening_line(seat)
-    }
-
     /// Whether a player has said `hello`, and waits for a match.
     pub fn is_ready(&self) -> bool {
         self.port.presence().borrow().ready > 0
@@ -77,19 +63,10 @@ impl RemotePort {
         self.port.presence().borrow().callers > 0
     }
 
-    /// As [`SeatPort::hellos`].
-    pub fn hellos(&self) -> u64 {
-        self.port.hellos()
-    }
-
-    /// As [`SeatPort::free`].
-    pub fn free(&self) {
-        self.port.free();
-    }
-
-    /// Whether a match could start now.
+    /// Whether a match could start now. A player may wait for `welcome` before it speaks, so a
+    /// silent caller is offered one too.
     pub fn has_caller(&self) -> bool {
-        self.is_worth_a_match(&self.port.presence().borrow())
+        self.is_ready() || (self.is_called() && self.no_shows < MAX_NO_SHOWS)
     }
 
     /// Has `changed` notified whenever somebody comes or leaves.
@@ -111,9 +88,12 @@ impl RemotePort {
     pub fn note_attendance(&mut self, took_seat: bool) {
         self.no_shows = if took_seat { 0 } else { self.no_shows + 1 };
     }
+}
 
-    /// A player may wait for `welcome` before it speaks, so a silent caller is offered a match too.
-    fn is_worth_a_match(&self, presence: &Presence) -> bool {
-        presence.ready > 0 || (presence.callers > 0 && self.no_shows < MAX_NO_SHOWS)
+impl Deref for RemotePort {
+    type Target = SeatPort;
+
+    fn deref(&self) -> &SeatPort {
+        &self.port
     }
 }

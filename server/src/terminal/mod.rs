@@ -9,5 +9,5 @@ mod trace;
 
 pub use boards::{Boards, seat_name};
 pub use console::Console;
-pub use progress::{ProgressBar, ShownFaults};
+pub use progress::ProgressBar;
 pub use trace::Trace;

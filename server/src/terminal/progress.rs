@@ -12,21 +12,12 @@ use crate::competition::progress::Progress;
 use crate::competition::stats::results::Results;
 use crate::competition::stats::text::test_so_far;
 
-/// How many of each player's faults are shown.
-#[derive(Clone, Copy, Default)]
-pub enum ShownFaults {
-    #[default]
-    None,
-    /// A bot that fails often usually fails in the same way each time.
-    FirstTwo,
-    All,
-}
-
 #[derive(Default)]
 pub struct ProgressBar {
     /// Present while a tournament is being played, if standard error is a terminal.
     bar: Mutex<Option<indicatif::ProgressBar>>,
-    shown: ShownFaults,
+    /// How many of each player's faults are shown.
+    faults_shown: u64,
     /// How many faults each player has had.
     faults: Mutex<HashMap<String, u64>>,
     /// How many players the bar's length is for.
@@ -36,8 +27,8 @@ pub struct ProgressBar {
 }
 
 impl ProgressBar {
-    pub fn new(shown: ShownFaults) -> ProgressBar {
-        ProgressBar { shown, ..ProgressBar::default() }
+    pub fn new(faults_shown: u64) -> ProgressBar {
+        ProgressBar { faults_shown, ..ProgressBar::default() }
     }
 
     /// Shows the test under the bar. With no bar it gets a line of its own whenever it changes.
@@ -65,7 +56,7 @@ impl Progress for ProgressBar {
 
     fn player_fault(&self, name: &str, what: &str) {
         let earlier = *lock(&self.faults).entry(name.into()).and_modify(|n| *n += 1).or_default();
-        if matches!((self.shown, earlier), (ShownFaults::All, _) | (ShownFaults::FirstTwo, ..2)) {
+        if earlier < self.faults_shown {
             self.note(format!("{name} {what}"));
         }
     }

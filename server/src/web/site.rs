@@ -38,11 +38,6 @@ pub struct Site {
     access: Arc<Access>,
 }
 
-/// A site that is being served. Dropping this closes its port.
-pub struct Serving {
-    _task: JoinSet<()>,
-}
-
 impl Site {
     /// Listens on `address`, on the current runtime.
     pub fn open(address: &HttpAddress) -> anyhow::Result<Site> {
@@ -55,8 +50,9 @@ impl Site {
         &self.access
     }
 
-    /// Serves `routes` behind the guard, with the assets and `/api/site`.
-    pub fn serve(self, routes: Router) -> Serving {
+    /// Serves `routes` behind the guard, with the assets and `/api/site`. Dropping the task that
+    /// is returned closes the port.
+    pub fn serve(self, routes: Router) -> JoinSet<()> {
         let routes = routes
             .route("/assets/{*name}", get(async |Path(name): Path<String>| assets::serve(&name)))
             .route("/favicon.ico", get(async || assets::serve("lib/icon.svg")))
@@ -65,9 +61,7 @@ impl Site {
             .fallback(async || HttpError::NoSuchPage)
             .layer(DefaultBodyLimit::max(MAX_REQUEST))
             .layer(middleware::from_fn_with_state(self.access, guard::check));
-        let mut task = JoinSet::new();
-        task.spawn(accept_connections(self.listener, routes));
-        Serving { _task: task }
+        JoinSet::from_iter([accept_connections(self.listener, routes)])
     }
 }
 

@@ -1,12 +1,9 @@
 //! A site's place for a class, of which it has one at a time.
 
-use std::net::IpAddr;
 use std::sync::{Arc, Mutex};
 
-use super::live_class::{ClassKind, LiveClass};
+use super::live_class::LiveClass;
 use crate::common::lock;
-use crate::competition::run::order::Order;
-use crate::competition::run::runner::Handle;
 use crate::web::access::Access;
 use crate::web::error::HttpError;
 use crate::web::matches::Matches;
@@ -15,7 +12,7 @@ use crate::web::matches::Matches;
 pub struct Classroom {
     pub(super) access: Arc<Access>,
     pub matches: Matches,
-    class: Arc<Mutex<Option<Arc<LiveClass>>>>,
+    pub(super) class: Arc<Mutex<Option<Arc<LiveClass>>>>,
     /// Held while a class is being opened, so that a second request finds it there.
     pub(super) opening: Arc<tokio::sync::Mutex<()>>,
 }
@@ -40,17 +37,5 @@ impl Classroom {
             class.close().await;
             lock(&self.class).take_if(|current| current.id == class.id);
         }
-    }
-
-    /// Opens the pages of the class that `runner` plays. Its players connect to `bind`.
-    pub(super) fn open_class(
-        &self,
-        kind: ClassKind,
-        bind: IpAddr,
-        runner: Handle<Order>,
-    ) -> Arc<LiveClass> {
-        let class = Arc::new(LiveClass::new(kind, bind, runner, &self.access, &self.matches));
-        *lock(&self.class) = Some(Arc::clone(&class));
-        class
     }
 }

@@ -67,16 +67,14 @@ impl Archive {
         *lock(&self.logs) = Some((folder.into(), Arc::clone(schedule)));
     }
 
-    /// Keeps `game` if `student` forfeited it in `seat`. True if so.
-    pub fn keep_if_forfeited(&self, student: &str, seat: Seat, game: KeptGame) -> bool {
-        let Some(forfeit) = Forfeit::of(seat, &game.record, game.batch, &game.names) else {
-            return false;
-        };
-        let mut all = lock(&self.kept);
-        let own = all.entry(student.into()).or_default();
-        own.push_front((forfeit, game));
-        own.truncate(MAX_LISTED);
-        true
+    /// Keeps `game` if `student` forfeited it in `seat`.
+    pub fn keep_if_forfeited(&self, student: &str, seat: Seat, game: KeptGame) {
+        if let Some(forfeit) = Forfeit::of(seat, &game.record, game.batch, &game.names) {
+            let mut all = lock(&self.kept);
+            let own = all.entry(student.into()).or_default();
+            own.push_front((forfeit, game));
+            own.truncate(MAX_LISTED);
+        }
     }
 
     pub async fn forfeits(&self, student: String) -> Result<Vec<Forfeit>, HttpError> {

@@ -8,6 +8,7 @@ use serde_json::{Value, json};
 use tokio::sync::watch;
 
 use super::boards::Boards;
+use super::classroom::Classroom;
 use super::forfeits::Archive;
 use super::student::{Student, THROTTLE};
 use crate::common::{keys, lock};
@@ -55,19 +56,19 @@ pub struct LiveClass {
 }
 
 impl LiveClass {
-    pub fn new(
+    /// Opens the pages of the class that `runner` plays. Its players connect to `bind`.
+    pub fn open(
+        room: &Classroom,
         kind: ClassKind,
         bind: IpAddr,
         runner: Handle<Order>,
-        access: &Arc<Access>,
-        matches: &Matches,
-    ) -> LiveClass {
-        LiveClass {
+    ) -> Arc<Self> {
+        let class = Arc::new(LiveClass {
             id: keys::new_key(),
             kind,
             host: addresses::for_players(bind)[0],
-            access: Arc::clone(access),
-            matches: matches.clone(),
+            access: Arc::clone(&room.access),
+            matches: room.matches.clone(),
             students: Mutex::default(),
             state_publisher: Publisher::new(THROTTLE),
             games_publisher: Publisher::new(THROTTLE),
@@ -75,7 +76,9 @@ impl LiveClass {
             archive: Archive::default(),
             runner,
             has_ended: watch::Sender::new(false),
-        }
+        });
+        *lock(&room.class) = Some(Arc::clone(&class));
+        class
     }
 
     pub fn students(&self) -> Vec<Arc<Student>> {

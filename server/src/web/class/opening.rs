@@ -52,14 +52,16 @@ enum ClassRequest {
     Stored { folder: String, settings: MatchRequest },
 }
 
-/// The routes that open a class, whose tournaments go in `logs`.
-pub fn routes(classroom: &Classroom, logs: PathBuf) -> Router {
-    Router::new()
-        .route("/api/class", post(open))
-        .route("/api/class/roster", post(read_roster))
-        .route("/api/class/stored", get(list_stored))
-        .layer(DefaultBodyLimit::max(text_file::MAX_BYTES as usize))
-        .with_state((classroom.clone(), logs))
+impl Classroom {
+    /// The routes that open a class, whose tournaments go in `logs`.
+    pub fn opening_routes(&self, logs: PathBuf) -> Router {
+        Router::new()
+            .route("/api/class", post(open))
+            .route("/api/class/roster", post(read_roster))
+            .route("/api/class/stored", get(list_stored))
+            .layer(DefaultBodyLimit::max(text_file::MAX_BYTES as usize))
+            .with_state((self.clone(), logs))
+    }
 }
 
 fn check_runs_no_command(players: &[Entrant]) -> Result<(), HttpError> {

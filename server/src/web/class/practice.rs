@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::classroom::Classroom;
@@ -22,21 +21,11 @@ pub struct LivePractice {
     class: Arc<LiveClass>,
 }
 
-/// A student's `results`.
-#[derive(Serialize)]
-struct ShownScore {
-    games: u64,
-    #[serde(flatten)]
-    record: Outcomes,
-    forfeits: u64,
-}
-
 impl LivePractice {
     pub fn new(classroom: &Classroom, runner: &Runner<Practice>) -> LivePractice {
         let bind = runner.format.settings.bind;
-        let live = LivePractice {
-            class: classroom.open_class(ClassKind::Practice, bind, runner.handle()),
-        };
+        let class = LiveClass::open(classroom, ClassKind::Practice, bind, runner.handle());
+        let live = LivePractice { class };
         live.enrol_new_students(&runner.format);
         live
     }
@@ -112,7 +101,9 @@ fn title(practice: &Practice) -> String {
     format!("Practice, {} a match: {}", count(setup.games, "game"), setup.rules)
 }
 
+/// A student's `results`.
 fn results(table: &PracticeTable, runner: &Runner<Practice>) -> Value {
     let (games, account) = table.score(&runner.tables);
-    json!(ShownScore { games, record: account.all, forfeits: account.forfeits.total() })
+    let (Outcomes { wins, draws, losses }, forfeits) = (account.all, account.forfeits.total());
+    json!({ "games": games, "wins": wins, "draws": draws, "losses": losses, "forfeits": forfeits })
 }

@@ -2,7 +2,6 @@
 //! `/api/tournament` are their older names.
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
 
 use axum::extract::{Path, Query, State, WebSocketUpgrade};
 use axum::http::StatusCode;
@@ -15,7 +14,6 @@ use serde_json::{Value, json};
 use super::classroom::Classroom;
 use super::forfeits::Forfeit;
 use super::live_class::ClassKind;
-use super::opening;
 use crate::common::keys;
 use crate::competition::plan::roster::Entrant;
 use crate::competition::run::order::Order;
@@ -42,11 +40,6 @@ impl Classroom {
             .route("/api/tournament/keys", get(all_keys))
             .route("/api/tournament/start", post(start))
             .with_state(self.clone())
-    }
-
-    /// The routes that open a class, whose tournaments go in `logs`.
-    pub fn opening_routes(&self, logs: PathBuf) -> Router {
-        opening::routes(self, logs)
     }
 }
 

@@ -3,13 +3,4 @@
 mod report;
 pub(super) mod samples;
 
-use std::path::Path;
-
-use crate::competition::stats::results::Results;
-use crate::competition::stats::standings::Standings;
-use crate::competition::store::folder;
-
-/// Writes the standings and the report in the folder `out`.
-pub fn publish(out: &Path, standings: &Standings, results: &Results) -> anyhow::Result<()> {
-    folder::publish(out, standings, report::report(standings, results)?)
-}
+pub use report::publish;
