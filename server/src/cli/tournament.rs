@@ -15,7 +15,7 @@ use crate::bot::builder::BuildFlags;
 use crate::bot::submissions::Submission;
 use crate::common::output_files::REPORT;
 use crate::common::words::count;
-use crate::competition::plan::format::FormatFields;
+use crate::competition::formats::sprt;
 use crate::competition::plan::request::Request;
 use crate::competition::plan::shard::Shard;
 use crate::competition::plan::{Plan, roster};
@@ -124,8 +124,10 @@ impl Args {
         });
         let given: Vec<_> = self.game.player.iter().cloned().chain(bots).collect();
         let players = roster::gather(&given, self.roster.as_deref())?;
-        let format = FormatFields { gauntlet: self.gauntlet, graded: false, sprt: self.sprt };
-        let mut request = Request::new(&self.game, &self.table, players, format)?;
+        let games = self.game.games.or(self.sprt.map(|_| sprt::MAX_GAMES));
+        let game = GameFlags { games, ..self.game.clone() };
+        let mut request = Request::new(&game, &self.table, players)?;
+        (request.plan.gauntlet, request.plan.sprt) = (self.gauntlet, self.sprt);
         request.plan.batch = self.batch.unwrap_or(0);
         request.shard = self.shard.unwrap_or(Shard::WHOLE);
         Ok(request)

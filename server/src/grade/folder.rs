@@ -16,7 +16,6 @@ use crate::common::keys;
 use crate::common::output_files::{FEEDBACK, GAMES, GRADEBOOK};
 use crate::common::words::file_word;
 use crate::competition::formats::grading;
-use crate::competition::plan::format::FormatFields;
 use crate::competition::plan::request::Request;
 use crate::competition::plan::roster::Entrant;
 use crate::competition::store::stored::{self, Readers, Stored};
@@ -87,11 +86,11 @@ impl Gauntlet {
     ) -> Result<Gauntlet, BadSetting> {
         let games = opponent.games.or(game.games).or(Some(grading::GAMES));
         let game = GameFlags { games, ..game.clone() };
-        let mut request = Request::new(&game, table, Vec::new(), FormatFields::GRADING)?;
+        let mut request = Request::new(&game, table, Vec::new())?;
         let (plan, kind) = (&mut request.plan, &opponent.player.kind);
         kind.check_seat(&plan.setup, Seat::FIRST)
             .map_err(|unfit| BadSetting(format!("{}: choose another opponent", unfit.cause)))?;
-        plan.batch = grading::BATCH;
+        (plan.gauntlet, plan.graded, plan.batch) = (true, true, grading::BATCH);
         let entrant = Entrant::new(opponent.name(), kind.as_given());
         plan.players = vec![entrant; plan.seats() - 1];
         let sandbox = table.sandbox.resolve().map_err(BadSetting::new)?;

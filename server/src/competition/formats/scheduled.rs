@@ -30,11 +30,6 @@ pub trait ScheduledFormat {
         Ok(())
     }
 
-    /// The games of a pairing without `--games`. `None` takes the preset's.
-    fn default_games(&self) -> Option<u64> {
-        None
-    }
-
     /// The games in a batch without `--batch`. `None` chooses by the size of the tournament.
     fn default_batch(&self) -> Option<u64> {
         None

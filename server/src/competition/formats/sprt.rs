@@ -7,7 +7,8 @@ use crate::competition::stats::sprt::{Bounds, Hypothesis};
 use crate::competition::stats::totals::Evidence;
 use crate::settings::BadSetting;
 
-const MAX_GAMES: u64 = 20_000;
+/// The most games without `--games`.
+pub const MAX_GAMES: u64 = 20_000;
 
 /// The test looks at the score after each batch, so batches are short.
 const BATCH: u64 = 20;
@@ -42,10 +43,6 @@ impl ScheduledFormat for Sprt {
 
     fn check_latecomer(&self) -> Result<(), BadSetting> {
         Err(BadSetting::new("a test is of two players, and takes no third"))
-    }
-
-    fn default_games(&self) -> Option<u64> {
-        Some(MAX_GAMES)
     }
 
     fn default_batch(&self) -> Option<u64> {

@@ -2,7 +2,6 @@
 //! belong together exactly when their plans are equal.
 
 pub mod class_list;
-pub mod format;
 pub mod openings;
 mod parts;
 pub mod request;
@@ -18,10 +17,13 @@ use games::{First, Seed};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use crate::competition::formats::gauntlet::Gauntlet;
+use crate::competition::formats::grading::Grading;
+use crate::competition::formats::round_robin::RoundRobin;
 use crate::competition::formats::scheduled::ScheduledFormat;
+use crate::competition::formats::sprt::Sprt;
 use crate::competition::stats::sprt::Bounds;
 use crate::competition::store::stored::{Readers, Stored};
-use format::FormatFields;
 use roster::Entrant;
 
 /// A tournament's configuration. Ports, the number of tables and the shard are not part of it.
@@ -84,7 +86,12 @@ impl Stored for Plan {
 
 impl Plan {
     pub fn format(&self) -> Box<dyn ScheduledFormat> {
-        FormatFields { gauntlet: self.gauntlet, graded: self.graded, sprt: self.sprt }.format()
+        match self.sprt {
+            _ if self.graded => Box::new(Grading),
+            Some(bounds) => Box::new(Sprt { bounds, is_gauntlet: self.gauntlet }),
+            None if self.gauntlet => Box::new(Gauntlet),
+            None => Box::new(RoundRobin),
+        }
     }
 
     /// Whether the format has a sequential test, so that a pairing's games are only an upper limit.

@@ -5,7 +5,6 @@ use std::path::{Path, PathBuf};
 use games::WhenBroke;
 use player_agent::Kind;
 
-use super::format::FormatFields;
 use super::roster::Entrant;
 use super::schedule::Schedule;
 use super::shard::Shard;
@@ -32,16 +31,15 @@ pub struct Request {
 }
 
 impl Request {
-    /// A whole tournament of `players`, with the default batch.
+    /// A whole round robin of `players`, with the default batch.
     pub fn new(
         game: &GameFlags,
         table: &TableFlags,
         players: Vec<Entrant>,
-        format: FormatFields,
     ) -> Result<Request, BadSetting> {
         let (_, preset) = game.preset()?;
         let seats = game.seats.unwrap_or(preset.seats.into());
-        let usual = format.format().default_games().unwrap_or(preset.games.next_multiple_of(seats));
+        let usual = preset.games.next_multiple_of(seats);
         let with_games = GameFlags { games: game.games.or(Some(usual)), ..game.clone() };
         let mut setup = with_games.setup(seats as u8)?;
         // Otherwise beating a player until it is broke would earn fewer points than drawing with
@@ -61,9 +59,9 @@ impl Request {
             version: Version::Three,
             setup,
             batch: 0,
-            gauntlet: format.gauntlet,
-            graded: format.graded,
-            sprt: format.sprt,
+            gauntlet: false,
+            graded: false,
+            sprt: None,
             move_time,
             retries: table.retries.map_or(RETRIES, |retries| retries as u32),
             players,

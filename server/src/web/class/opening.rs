@@ -22,7 +22,6 @@ use super::practice::LivePractice;
 use super::tournament::LiveTournament;
 use crate::common::{keys, text_file};
 use crate::competition::formats::practice::Practice;
-use crate::competition::plan::format::FormatFields;
 use crate::competition::plan::request::Request;
 use crate::competition::plan::roster::Entrant;
 use crate::competition::plan::schedule::Schedule;
@@ -121,7 +120,7 @@ async fn open(
         ClassRequest::Tournament { names, settings } => {
             let MatchFlags { game, table, .. } = flags_of(&settings)?;
             let players = class_list::of_class(&names, &game.player)?;
-            let request = Request::new(&game, &table, players, FormatFields::default())?;
+            let request = Request::new(&game, &table, players)?;
             let seats = request.plan.seats();
             if request.plan.players.len() < seats {
                 return Err(HttpError::TooFewNames { least: seats });
