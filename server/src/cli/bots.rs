@@ -26,10 +26,7 @@ pub fn build(
     }
     let sandbox = sandbox_for_builds(flags)?;
     let builder = Builder::new(None, sandbox.as_ref(), &BuildFlags::default());
-    let surroundings = sandbox.as_ref().map(|sandbox| {
-        let kinds = players.iter().map(|player| &player.kind);
-        Surroundings::new(kinds, secrets.iter().map(|(_, path)| path), Some(sandbox))
-    });
+    let surroundings = sandbox.as_ref().map(|one| Surroundings::new(players, secrets, Some(one)));
     for player in players.iter_mut().filter(|player| player.kind.is_outside()) {
         let built = match (&player.kind, &surroundings) {
             (Kind::Bot(path), None) => check_exists(path).map(|()| builder.build_in_place(path))?,

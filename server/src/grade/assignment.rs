@@ -2,6 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
+use player_agent::PlayerSpec;
+
 use super::folder::Gauntlet;
 use super::opponent::Opponent;
 use crate::bot::builder::BuildFlags;
@@ -40,6 +42,11 @@ pub struct Assignment {
 }
 
 impl Assignment {
+    /// The player of each opponent.
+    pub(super) fn players(&self) -> Vec<PlayerSpec> {
+        self.opponents.iter().map(|opponent| opponent.player.clone()).collect()
+    }
+
     /// What no player may read.
     pub(super) fn secrets(&self) -> Vec<Secret> {
         let own = [("the grades", self.out.clone()), ("the submissions", self.submissions.clone())];

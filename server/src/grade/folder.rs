@@ -120,13 +120,13 @@ impl Gauntlet {
     ///
     /// The folder is named after all that decides a game. If any of that changes, everyone plays
     /// again, and no two students are ever marked under different conditions.
-    pub fn request(self, students: Vec<Entrant>, out: &Path) -> (Request, PathBuf) {
+    pub fn request(self, students: &[Entrant], out: &Path) -> (Request, PathBuf) {
         let Gauntlet { mut request, conditions } = self;
         let plan = &mut request.plan;
         let hash =
             plan.setup.seed.derive(format_args!("{}/{}", plan.as_value(), json!(conditions)));
         let name = format!("{}.{}", file_word(&plan.players[0].name), &hash.reveal()[..8]);
-        plan.players.extend(students);
+        plan.players.extend_from_slice(students);
         (request, out.join(GAMES).join(name))
     }
 }

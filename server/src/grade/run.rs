@@ -61,18 +61,23 @@ pub async fn grade(
     let began = Instant::now();
     let builder =
         Builder::new(Some(assignment.out.join(BOTS)), sandbox.as_ref(), &assignment.build);
-    let programs = build_opponents(&mut assignment, &builder, sandbox.as_ref(), &*progress)?;
+    let mut programs = build_opponents(&mut assignment, &builder, sandbox.as_ref(), &*progress)?;
     let built = build_class(&assignment, class, &builder, &*progress)?;
-    let players = all_players(&assignment, &built);
+    let (mut players, mut students) = (assignment.players(), Vec::new());
+    for (Submission { player_name: name, .. }, kind) in &built {
+        let Ok(kind) = kind else { continue };
+        programs.insert(kind.as_given(), Program { own_files: None, built: Ok(kind.clone()) });
+        students.push(Entrant::new(name.clone(), kind.as_given()));
+        players.push(PlayerSpec { name: Some(name.clone()), kind: kind.clone() });
+    }
     check_sandbox(sandbox.as_ref(), &players, &assignment.secrets(), &*progress)?;
     let building = began.elapsed();
 
     // From here on Ctrl-C must not end the process at once, so that the logs are closed.
     signals::on_interrupt(|| {})?;
     let mut gauntlets = Vec::new();
-    let can_anyone_play = built.iter().any(|(_, program)| program.is_ok());
-    for opponent in assignment.opponents.iter().filter(|_| can_anyone_play) {
-        gauntlets.push(play(&assignment, opponent, programs.clone(), &built, &progress).await?);
+    for opponent in assignment.opponents.iter().filter(|_| !students.is_empty()) {
+        gauntlets.push(play(&assignment, opponent, &programs, &students, &progress).await?);
         if signals::interrupted() {
             progress.note("no grade is written yet: run the same command again to carry on".into());
             return Ok(signals::INTERRUPTED.into());
@@ -107,10 +112,8 @@ fn build_opponents(
 ) -> anyhow::Result<Programs> {
     // They are the teacher's own programs, so their files are found as for any of the user's own.
     let sandbox = sandbox.map(|sandbox| Sandbox { by_default: true, ..sandbox.clone() });
-    let kinds = assignment.opponents.iter().map(|opponent| &opponent.player.kind);
-    let secrets = assignment.secrets();
     let surroundings =
-        Surroundings::new(kinds, secrets.iter().map(|(_, path)| path), sandbox.as_ref());
+        Surroundings::new(&assignment.players(), &assignment.secrets(), sandbox.as_ref());
     let mut programs = Programs::new();
     let players = assignment.opponents.iter_mut().map(|opponent| &mut opponent.player);
     for player in players.filter(|player| player.kind.is_outside()) {
@@ -137,33 +140,20 @@ fn build_class(
     Ok(submissions.into_iter().zip(built.into_iter().map(|kind| kind.and_then(check))).collect())
 }
 
-/// The opponents, and the students whose programs can play.
-fn all_players(assignment: &Assignment, built: &[Built]) -> Vec<PlayerSpec> {
-    let students = built.iter().filter_map(|(submission, kind)| {
-        Some(PlayerSpec { name: Some(submission.player_name.clone()), kind: kind.clone().ok()? })
-    });
-    assignment.opponents.iter().map(|opponent| opponent.player.clone()).chain(students).collect()
-}
-
-/// Plays the games against `opponent` that the folder lacks. `programs` has the built opponents.
+/// Plays the games against `opponent` that the folder lacks.
 async fn play(
     assignment: &Assignment,
     opponent: &Opponent,
-    mut programs: Programs,
-    built: &[Built],
+    programs: &Programs,
+    students: &[Entrant],
     progress: &Arc<dyn Progress>,
 ) -> anyhow::Result<PlayedGauntlet> {
-    let mut students = Vec::new();
-    for (submission, kind) in built {
-        let Ok(kind) = kind else { continue };
-        programs.insert(kind.as_given(), Program { own_files: None, built: Ok(kind.clone()) });
-        students.push(Entrant::new(submission.player_name.clone(), kind.as_given()));
-    }
     let Assignment { game, table, out, shard, .. } = assignment;
     let (mut request, path) = Gauntlet::new(game, table, opponent)?.request(students, out);
     request.shard = shard.unwrap_or(Shard::WHOLE);
     let record = ProgramsRecord::read(&path)?;
-    let prepared = Prepared::with_programs(request, &path, table, programs, record, &**progress)?;
+    let prepared =
+        Prepared::with_programs(request, &path, table, programs.clone(), record, &**progress)?;
 
     let results = &prepared.results;
     let left: u64 = results.unfinished().map(|number| results.games_left_in(number)).sum();

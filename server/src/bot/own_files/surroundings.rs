@@ -7,7 +7,7 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use player_agent::sandbox::Sandbox;
-use player_agent::{Kind, real_path};
+use player_agent::{Kind, PlayerSpec, real_path};
 
 use super::named_paths::{is_installed, named_paths};
 use crate::bot::file_names::is_zip;
@@ -45,15 +45,16 @@ pub struct Surroundings {
 }
 
 impl Surroundings {
-    pub fn new<'a>(
-        players: impl IntoIterator<Item = &'a Kind>,
-        secrets: impl IntoIterator<Item = &'a PathBuf>,
+    pub fn new(
+        players: &[PlayerSpec],
+        secrets: &[(&str, PathBuf)],
         sandbox: Option<&Sandbox>,
-    ) -> Surroundings {
-        let mut taken: BTreeSet<PathBuf> = players.into_iter().flat_map(places_of).collect();
+    ) -> Self {
+        let mut taken: BTreeSet<PathBuf> =
+            players.iter().flat_map(|one| places_of(&one.kind)).collect();
         let streams = ["/dev/stdout", "/dev/stderr"].into_iter().flat_map(fs::canonicalize);
         taken.extend(streams.filter(|path| path.is_file()));
-        let secrets = secrets.into_iter().map(|path| real_path(path)).collect();
+        let secrets = secrets.iter().map(|(_, path)| real_path(path)).collect();
         let is_strict = sandbox.is_some_and(|sandbox| !sandbox.by_default);
         Surroundings { secrets, taken, is_strict, is_confined: sandbox.is_some() }
     }

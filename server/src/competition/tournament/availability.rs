@@ -100,8 +100,9 @@ impl Availability {
     /// such list.
     pub(super) fn departures(&self, before: &[usize]) -> Vec<usize> {
         let is_away = |player: usize| {
-            let is_gone =
-                |remote: &RemotePlayer| self.players[player].tables == 0 && !remote.is_waiting();
+            let is_gone = |remote: &RemotePlayer| {
+                self.players[player].tables == 0 && !remote.port.has_caller()
+            };
             self.is_suspended(player) || self.lobby.remotes[player].as_ref().is_some_and(is_gone)
         };
         let limit = self.join_time.map_or(DEPARTURE_TIME, |limit| (limit / 2).min(DEPARTURE_TIME));
@@ -124,7 +125,7 @@ impl Availability {
 
     /// Whether a remote player has stayed away for the join time.
     pub fn is_absent(&self, remote: &RemotePlayer) -> bool {
-        !remote.is_waiting() && !remote.was_seen_within(self.join_time)
+        !remote.port.has_caller() && !remote.was_seen_within(self.join_time)
     }
 
     /// Whether `player` is here, or may be on its way.
@@ -144,7 +145,7 @@ impl Availability {
         match (&self.lobby.remotes[player], &self.players[player].kind) {
             (Some(remote), _) => {
                 self.players[player].tables == 0
-                    && remote.is_waiting()
+                    && remote.port.has_caller()
                     && !self.is_suspended(player)
             }
             // Clients that connect to the same port could reach each other's table.

@@ -102,11 +102,6 @@ impl RemotePlayer {
         format!("{} ({})", self.port.listening_line(place + 1), self.name)
     }
 
-    /// Whether a match could start with it now.
-    pub fn is_waiting(&self) -> bool {
-        self.port.has_caller()
-    }
-
     /// Lends its port to the match that it is about to play.
     pub fn go_to_table(&mut self) -> Arc<SeatPort> {
         self.hellos = self.port.hellos();
@@ -148,26 +143,13 @@ pub struct Lobby {
 }
 
 impl Lobby {
-    /// The lobby of a tournament with nothing left to play.
-    pub fn closed(plan: &Plan) -> Lobby {
-        let remotes = plan.players.iter().map(|_| None).collect();
-        Lobby { remotes, changed: Arc::default(), hosts: vec![Ipv4Addr::LOCALHOST.into()] }
-    }
-
-    /// Opens a port for each remote player, the same one as last time.
-    pub fn open(
-        folder: &Path,
-        plan: &Plan,
-        flags: &TableFlags,
-        if_taken: IfTaken,
-    ) -> anyhow::Result<Lobby> {
+    /// A lobby with nobody in it, whose players will connect to the address in `flags`.
+    pub fn new(flags: &TableFlags) -> Lobby {
         let hosts = addresses::for_players(flags.bind.unwrap_or(Ipv4Addr::LOCALHOST.into()));
-        let mut lobby = Lobby { remotes: Vec::new(), changed: Arc::default(), hosts };
-        lobby.open_new_ports(folder, plan, flags, if_taken)?;
-        Ok(lobby)
+        Lobby { remotes: Vec::new(), changed: Arc::default(), hosts }
     }
 
-    /// Opens the ports of the players that `plan` has at its end, and the lobby does not have yet.
+    /// Opens a port for each remote player of `plan` that has none yet, the same one as last time.
     pub fn open_new_ports(
         &mut self,
         folder: &Path,

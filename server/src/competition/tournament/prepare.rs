@@ -141,9 +141,7 @@ impl Draft<'_> {
         }
         let sandbox = sandbox_for_builds(&self.table.sandbox)?;
         let builder = Builder::new(Some(out.join(BOTS)), sandbox.as_ref(), self.build);
-        let kinds = players.iter().map(|player| &player.kind);
-        let secrets = self.secrets.iter().map(|(_, path)| path);
-        let mut surroundings = Surroundings::new(kinds, secrets, sandbox.as_ref());
+        let mut surroundings = Surroundings::new(&players, self.secrets, sandbox.as_ref());
         surroundings.taken.append(&mut record.taken);
         record.taken.clone_from(&surroundings.taken);
 

@@ -74,11 +74,12 @@ impl Tournament {
             progress.note(format!("playing on {}: {too_few}", count(limits.all as u64, "table")));
         }
         let plan = &results.schedule.plan;
-        let mut lobby = if results.is_complete() && supervision != Supervision::StaysOpen {
-            Lobby::closed(plan)
+        let mut lobby = Lobby::new(&settings.flags);
+        if results.is_complete() && supervision != Supervision::StaysOpen {
+            lobby.remotes.resize_with(plan.players.len(), || None);
         } else {
-            Lobby::open(&folder.path, plan, &settings.flags, if_taken)?
-        };
+            lobby.open_new_ports(&folder.path, plan, &settings.flags, if_taken)?;
+        }
         lobby.announce(&folder.path, &*progress);
         let is_in_lobby =
             supervision != Supervision::Unattended && plan.has_remote() && !results.is_complete();
