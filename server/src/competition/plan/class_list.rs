@@ -3,9 +3,7 @@
 use player_agent::{Kind, PlayerSpec};
 use protocol::text::clean_name;
 
-use super::roster::{
-    BadRow, Entrant, Listed, SEPARATORS, cell, name_everyone, parse_under_headings,
-};
+use super::roster::{Entrant, Listed, SEPARATORS, cell, name_everyone, parse_under_headings};
 use super::rows::{self, Row};
 use crate::settings::BadSetting;
 
@@ -46,12 +44,7 @@ fn remote_players(
 ) -> Result<Vec<Listed>, BadSetting> {
     let mut listed = Vec::new();
     for row in rows {
-        if row.has_open_quote() {
-            return Err(BadRow::OpenQuote.at(row));
-        }
-        if row.lines_as_rows().filter(|cells| cells.len() >= width).count() > 1 {
-            return Err(BadRow::QuoteOverRows.at(row));
-        }
+        row.check_quotes(|cells| cells.len() >= width).map_err(|why| why.at(row))?;
         if let name @ Some(_) = clean_name(&name(row).replace(['\n', '\t'], " ")) {
             listed.push((format!("row {}", row.number), PlayerSpec { name, kind: Kind::Remote }));
         }

@@ -194,19 +194,12 @@ impl Columns {
         Some(Columns { name: at("name")?, player: at("player")?, width: cells.len() })
     }
 
-    /// Refuses a row whose stray quote would silently swallow later rows.
     fn check_quotes(&self, row: &Row) -> Result<(), BadRow> {
-        if row.has_open_quote() {
-            return Err(BadRow::OpenQuote);
-        }
         // A cell may hold line breaks, but then only one of the row's lines names a player.
         let is_a_row = |cells: &StringRecord| {
             Columns::find(cells).is_some() || cell(cells, self.player).parse::<PlayerSpec>().is_ok()
         };
-        if row.lines_as_rows().filter(is_a_row).count() > 1 {
-            return Err(BadRow::QuoteOverRows);
-        }
-        Ok(())
+        row.check_quotes(is_a_row)
     }
 
     /// The player on a row; `None` for a row that has none, or that repeats the headings.

@@ -2,6 +2,8 @@
 
 use csv::{ReaderBuilder, StringRecord};
 
+use super::roster::BadRow;
+
 /// A row that is not empty. A cell in quotes can make it several lines long.
 pub struct Row<'a> {
     /// The number that a spreadsheet shows beside it.
@@ -14,7 +16,9 @@ pub struct Row<'a> {
 
 /// Every row of `text`.
 pub fn read(text: &str, separator: u8) -> Vec<Row<'_>> {
-    let mut reader = format(separator).from_reader(text.as_bytes());
+    let mut format = ReaderBuilder::new();
+    format.has_headers(false).flexible(true).delimiter(separator);
+    let mut reader = format.from_reader(text.as_bytes());
     let (mut rows, mut cells) = (Vec::new(), StringRecord::new());
     let (mut number, mut start) = (0, 0);
     // Reading from a string into a flexible record cannot fail.
@@ -29,17 +33,21 @@ pub fn read(text: &str, separator: u8) -> Vec<Row<'_>> {
     rows
 }
 
-fn format(separator: u8) -> ReaderBuilder {
-    let mut format = ReaderBuilder::new();
-    format.has_headers(false).flexible(true).delimiter(separator);
-    format
-}
-
 impl Row<'_> {
-    /// Whether it ends inside a quote. The CSV reader does not say, but it would then take one
-    /// more line into the same row.
-    pub fn has_open_quote(&self) -> bool {
-        read(&format!("{}\nmore", self.text), self.separator).len() == 1
+    /// Refuses a row whose stray quote would silently swallow later lines, each of which `is_a_row`.
+    pub(super) fn check_quotes(
+        &self,
+        is_a_row: impl Fn(&StringRecord) -> bool,
+    ) -> Result<(), BadRow> {
+        // The CSV reader does not say when a row ends inside a quote, but it would then take one
+        // more line into the same row.
+        if read(&format!("{}\nmore", self.text), self.separator).len() == 1 {
+            return Err(BadRow::OpenQuote);
+        }
+        if self.lines_as_rows().filter(is_a_row).count() > 1 {
+            return Err(BadRow::QuoteOverRows);
+        }
+        Ok(())
     }
 
     /// The cells that each of its lines would have, if no quote ran on from one line to the next.

@@ -1,7 +1,7 @@
 //! Finding the games of a pairing that only repeat, because its players are deterministic.
 //!
 //! Such a game is worth its points, but is no new evidence. Equal games alone do not show that:
-//! players who leave their moves to chance repeat short games too, and to drop those would bias
+//! players who choose their moves at random repeat short games too, and to drop those would bias
 //! their score. So a pairing is deterministic only while no two rounds that began alike have gone
 //! differently. Once two have, all of its games count.
 
@@ -28,7 +28,7 @@ pub struct Repeats {
     ///
     /// 1. From the same position.
     /// 2. Also in the same seats, for a bot that goes by its seat's number.
-    /// 3. Also after the same games of a batch, for a bot that seeds its own chance with a constant.
+    /// 3. Also after the same games of a batch, for a bot whose random seed is a constant.
     by_start: [Option<BTreeMap<u64, Round>>; 3],
 }
 
@@ -78,7 +78,7 @@ impl Repeats {
         }
         games.sort();
         let moves = hash(&games);
-        // A clock can end a deterministic game anywhere, so that is no sign of chance.
+        // A clock can end a deterministic game anywhere, so that is no sign of random play.
         let starts: Vec<u64> = games.iter().map(|game| game.0).collect();
         let start = hash((starts, has_timeout.then_some(moves)));
         let keys = [start, hash((start, players)), hash((start, players, history))];
