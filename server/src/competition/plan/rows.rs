@@ -34,7 +34,7 @@ pub fn read(text: &str, separator: u8) -> Vec<Row<'_>> {
 }
 
 impl Row<'_> {
-    /// Refuses a row whose stray quote would silently swallow later lines, each of which `is_a_row`.
+    /// Refuses a row whose stray quote would swallow later lines, each of which `is_a_row`.
     pub(super) fn check_quotes(
         &self,
         is_a_row: impl Fn(&StringRecord) -> bool,

@@ -16,7 +16,7 @@ use crate::competition::plan::shard::Shard;
 use crate::competition::plan::{Plan, Version};
 use crate::competition::stats::results::Results;
 use crate::competition::stats::score::BatchScore;
-use crate::record::{Audit, Header, LogError, Reader, audit_path, has_begun};
+use crate::record::{Audit, Header, LogError, Reader, audit_path, has_begun, remove_if_not_begun};
 
 /// Verifies the log of batch `number`, and returns its score. `None` if it has not begun.
 pub fn read_batch(
@@ -59,7 +59,7 @@ pub fn read_all(
             Some(score) => results.add(score),
             None => {
                 let log = folder.join(schedule.log_name(number));
-                crate::record::remove_if_not_begun(&log)
+                remove_if_not_begun(&log)
                     .with_context(|| format!("cannot remove {}", log.display()))?;
             }
         }

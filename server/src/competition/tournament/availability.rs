@@ -38,7 +38,7 @@ pub struct Availability {
     join_time: Option<Duration>,
     /// Whether some remote player has finished a game in this run.
     has_remote_played: bool,
-    supervision: Supervision,
+    pub(super) supervision: Supervision,
 }
 
 impl Availability {

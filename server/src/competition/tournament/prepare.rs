@@ -45,8 +45,8 @@ impl Prepared {
         Ok(Prepared { folder, results, settings })
     }
 
-    /// Opens the folder `out` for `request`, whose `programs` are built. A program whose files differ
-    /// from those in `record` plays its games again.
+    /// Opens the folder `out` for `request`, whose `programs` are built. A program whose files
+    /// differ from those in `record` plays its games again.
     pub fn with_programs(
         mut request: Request,
         out: &Path,
@@ -103,7 +103,7 @@ pub fn check_playable(request: &Request, out: &Path, flags: &TableFlags) -> Resu
 }
 
 impl Draft<'_> {
-    /// Builds the programs, opens the folder `out`, and reports what has changed since the last run.
+    /// Builds the programs, opens the folder `out`, and reports the changes since the last run.
     pub fn prepare(self, out: &Path, progress: &dyn Progress) -> anyhow::Result<Prepared> {
         let mut record = ProgramsRecord::read(out)?;
         let programs = self.build_programs(out, &mut record, progress)?;

@@ -56,7 +56,6 @@ pub struct Tournament {
     pub progress: Arc<dyn Progress>,
     /// Whether the round is waiting for [`Order::Start`].
     pub is_in_lobby: bool,
-    supervision: Supervision,
     limits: TableLimits,
     queue: Queue,
 }
@@ -95,13 +94,12 @@ impl Tournament {
             settings,
             progress,
             is_in_lobby,
-            supervision,
             limits,
         })
     }
 
     pub fn stays_open(&self) -> bool {
-        self.supervision == Supervision::StaysOpen
+        self.players.supervision == Supervision::StaysOpen
     }
 
     /// Notes who has connected and who has left.
