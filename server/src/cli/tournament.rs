@@ -13,22 +13,25 @@ use super::sandbox::{self, Secret};
 use super::{CommandResult, block_on};
 use crate::bot::builder::BuildFlags;
 use crate::bot::submissions::Submission;
+use crate::common::output_files::REPORT;
 use crate::common::words::count;
-use crate::competition::plan::format::FormatFields;
+use crate::competition::formats::sprt;
 use crate::competition::plan::request::Request;
-use crate::competition::plan::roster;
 use crate::competition::plan::shard::Shard;
+use crate::competition::plan::{Plan, roster};
 use crate::competition::run::runner::Runner;
+use crate::competition::secrets::require_sandbox;
 use crate::competition::stats::results::Results;
 use crate::competition::stats::sprt::Bounds;
 use crate::competition::stats::standings::Standings;
-use crate::competition::store::folder::REPORT;
-use crate::competition::tournament::prepare::{Draft, LaunchOptions, Prepared, read_submissions};
+use crate::competition::store::logs;
+use crate::competition::store::stored::Stored;
+use crate::competition::tournament::prepare::{Draft, Prepared, check_playable, read_submissions};
 use crate::competition::tournament::scheduler::{Supervision, Tournament, UNSCORED_ERROR};
 use crate::net::IfTaken;
 use crate::process::signals;
 use crate::settings::{BadSetting, GameFlags, TableFlags, player_kinds, whole};
-use crate::terminal::{ProgressBar, ShownFaults, output};
+use crate::terminal::{ProgressBar, output};
 use crate::web::{self, Classroom, HttpAddress, LiveTournament, Site, publish};
 
 pub const OPENINGS_HELP: &str = "Start each round of games from the same N random moves; 0 is the \
@@ -91,22 +94,18 @@ pub struct Args {
 }
 
 pub fn run(mut args: Args) -> CommandResult {
-    let shown = if args.table.debug { ShownFaults::All } else { ShownFaults::FirstTwo };
-    let progress = Arc::new(ProgressBar::new(shown));
+    // A bot that fails often usually fails in the same way each time.
+    let faults_shown = if args.table.debug { u64::MAX } else { 2 };
+    let progress = Arc::new(ProgressBar::new(faults_shown));
     let submissions = args.bots.as_deref().map(|download| read_submissions(download, &*progress));
     let submissions = submissions.transpose()?.unwrap_or_default();
-    let draft = Draft::new(args.request(&submissions)?, &args.table)?;
-    args.choose_sandbox(&draft)?;
-    let sandbox = args.table.sandbox.resolve().map_err(BadSetting::new)?;
-    let secrets = args.secrets(&draft.out);
-    let options = LaunchOptions {
-        table: &args.table,
-        build: &args.build,
-        submissions: &submissions,
-        secrets: secrets.iter().map(|(_, path)| path.clone()).collect(),
-        check_sandbox: &|players| sandbox::check(sandbox.as_ref(), players, &secrets),
-    };
-    let prepared = draft.prepare(&options, &*progress)?;
+    let request = args.request(&submissions)?;
+    let out = args.out.clone().map_or_else(|| request.default_folder(), Ok)?;
+    check_playable(&request, &out, &args.table)?;
+    args.choose_sandbox(&out, request.plan.has_programs())?;
+    let (table, build, secrets) = (&args.table, &args.build, &args.secrets(&out));
+    let draft = Draft { request, table, build, submissions: &submissions, secrets };
+    let prepared = draft.prepare(&out, &*progress)?;
     print_introduction(&prepared.results);
     block_on(play(&args, prepared, progress))
 }
@@ -125,29 +124,34 @@ impl Args {
         });
         let given: Vec<_> = self.game.player.iter().cloned().chain(bots).collect();
         let players = roster::gather(&given, self.roster.as_deref())?;
-        let format = FormatFields { gauntlet: self.gauntlet, graded: false, sprt: self.sprt };
-        let mut request = Request::new(&self.game, &self.table, players, format)?;
+        let games = self.game.games.or(self.sprt.map(|_| sprt::MAX_GAMES));
+        let game = GameFlags { games, ..self.game.clone() };
+        let mut request = Request::new(&game, &self.table, players)?;
+        (request.plan.gauntlet, request.plan.sprt) = (self.gauntlet, self.sprt);
         request.plan.batch = self.batch.unwrap_or(0);
-        request.out.clone_from(&self.out);
         request.shard = self.shard.unwrap_or(Shard::WHOLE);
         Ok(request)
     }
 
     /// Fills in the sandbox flags that were not given. A stored tournament carries on as it began.
-    fn choose_sandbox(&mut self, draft: &Draft) -> anyhow::Result<()> {
+    fn choose_sandbox(&mut self, out: &Path, has_programs: bool) -> anyhow::Result<()> {
+        let predates_sandbox = Plan::load(out)?.is_some_and(|stored| stored.predates_sandbox());
+        self.build.allow_binaries |= predates_sandbox;
+        let logged = logs::latest_header(out).map(|header| header.settings.sandbox);
+        let began_unconfined = predates_sandbox && logged == Some(None);
         // One forgotten flag must not let a bot read the results of the earlier runs.
         let flags = &mut self.table.sandbox;
-        *flags = flags.clone().or_logged(draft.logged_sandbox.as_ref());
+        *flags = flags.clone().or_logged(logged.flatten().as_ref());
         if self.bots.is_some() && !flags.no_sandbox {
-            sandbox::check_for_strangers()?;
-        } else if draft.began_unconfined && !flags.sandbox && !flags.no_sandbox {
+            require_sandbox()?;
+        } else if began_unconfined && !flags.sandbox && !flags.no_sandbox {
             output::note(
                 "this tournament began with no sandbox, and carries on so; --sandbox confines it",
             );
             return Ok(());
         }
-        sandbox::use_by_default(flags, draft.has_programs);
-        Ok(())
+        sandbox::use_by_default(flags, has_programs);
+        Ok(flags.resolve().map(drop).map_err(BadSetting::new)?)
     }
 
     /// What no player may read.
@@ -214,7 +218,7 @@ async fn play_with_pages(runner: &mut Runner<Tournament>, site: Site) -> anyhow:
 /// Says what to beware of, and where this run begins.
 fn print_introduction(results: &Results) {
     for warning in &results.forewarnings {
-        output::note(format!("warning: {warning}"));
+        output::note(format!("warning: {}", warning.with_flags));
     }
     match (results.totals().games, results.is_complete()) {
         (0, _) => {}

@@ -1,7 +1,7 @@
 //! The `--out` folder of a grading: its secret seed, and a gauntlet for each opponent.
 
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, anyhow, bail};
 use games::core::Rules;
@@ -10,13 +10,12 @@ use player_agent::Kind;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-use super::gradebook;
 use super::opponent::Opponent;
 use crate::bot::BotError;
 use crate::common::keys;
+use crate::common::output_files::{FEEDBACK, GAMES, GRADEBOOK};
 use crate::common::words::file_word;
 use crate::competition::formats::grading;
-use crate::competition::plan::format::FormatFields;
 use crate::competition::plan::request::Request;
 use crate::competition::plan::roster::Entrant;
 use crate::competition::store::stored::{self, Readers, Stored};
@@ -42,6 +41,7 @@ impl Stored for StoredGrading {
     const FILE: &str = "grading.json";
     const FORMAT: &str = "referee-grading";
     const VERSION: u64 = 2;
+    const READERS: Readers = Readers::Owner;
 
     fn version(&self) -> u64 {
         self.version
@@ -51,7 +51,7 @@ impl Stored for StoredGrading {
 /// Makes the folder `out`. Its seed is the one that is `given`, or the one that it has.
 pub fn claim(out: &Path, given: Option<&str>) -> anyhow::Result<StoredGrading> {
     let (file, name) = (out.join(StoredGrading::FILE), out.display());
-    let results = [gradebook::FILE, gradebook::FEEDBACK];
+    let results = [GRADEBOOK, FEEDBACK];
     if let Some(foreign) = results.iter().find(|one| out.join(one).exists() && !file.exists()) {
         bail!(BadSetting(format!(
             "{name} holds {foreign} but no {}, and is not overwritten: choose another --out",
@@ -61,12 +61,11 @@ pub fn claim(out: &Path, given: Option<&str>) -> anyhow::Result<StoredGrading> {
     fs::create_dir_all(out)
         .with_context(|| format!("cannot make the folder {name}; choose another --out"))?;
     let version = StoredGrading::load(out)?.map_or(StoredGrading::VERSION, |stored| stored.version);
-    let text =
-        StoredGrading { version, seed: given.map_or_else(keys::new_seed, Seed::new) }.to_text();
+    let grading = StoredGrading { version, seed: given.map_or_else(keys::new_seed, Seed::new) };
     match given {
-        Some(_) => stored::replace(&file, &text, Readers::Owner)?,
+        Some(_) => grading.save(out)?,
         // Of two shards that start together, the first decides.
-        None => stored::create(&file, &text)?,
+        None => stored::create(&file, &grading.to_text())?,
     }
     StoredGrading::load(out)?.ok_or_else(|| anyhow!("{} is gone", file.display()))
 }
@@ -87,11 +86,11 @@ impl Gauntlet {
     ) -> Result<Gauntlet, BadSetting> {
         let games = opponent.games.or(game.games).or(Some(grading::GAMES));
         let game = GameFlags { games, ..game.clone() };
-        let mut request = Request::new(&game, table, Vec::new(), FormatFields::GRADING)?;
+        let mut request = Request::new(&game, table, Vec::new())?;
         let (plan, kind) = (&mut request.plan, &opponent.player.kind);
         kind.check_seat(&plan.setup, Seat::FIRST)
             .map_err(|unfit| BadSetting(format!("{}: choose another opponent", unfit.cause)))?;
-        plan.batch = grading::BATCH;
+        (plan.gauntlet, plan.graded, plan.batch) = (true, true, grading::BATCH);
         let entrant = Entrant::new(opponent.name(), kind.as_given());
         plan.players = vec![entrant; plan.seats() - 1];
         let sandbox = table.sandbox.resolve().map_err(BadSetting::new)?;
@@ -121,14 +120,13 @@ impl Gauntlet {
     ///
     /// The folder is named after all that decides a game. If any of that changes, everyone plays
     /// again, and no two students are ever marked under different conditions.
-    pub fn request(self, students: Vec<Entrant>, out: &Path) -> Request {
+    pub fn request(self, students: &[Entrant], out: &Path) -> (Request, PathBuf) {
         let Gauntlet { mut request, conditions } = self;
         let plan = &mut request.plan;
         let hash =
             plan.setup.seed.derive(format_args!("{}/{}", plan.as_value(), json!(conditions)));
         let name = format!("{}.{}", file_word(&plan.players[0].name), &hash.reveal()[..8]);
-        plan.players.extend(students);
-        request.out = Some(out.join("games").join(name));
-        request
+        plan.players.extend_from_slice(students);
+        (request, out.join(GAMES).join(name))
     }
 }

@@ -2,7 +2,6 @@
 //! belong together exactly when their plans are equal.
 
 pub mod class_list;
-pub mod format;
 pub mod openings;
 mod parts;
 pub mod request;
@@ -18,10 +17,13 @@ use games::{First, Seed};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use crate::competition::formats::gauntlet::Gauntlet;
+use crate::competition::formats::grading::Grading;
+use crate::competition::formats::round_robin::RoundRobin;
 use crate::competition::formats::scheduled::ScheduledFormat;
+use crate::competition::formats::sprt::Sprt;
 use crate::competition::stats::sprt::Bounds;
-use crate::competition::store::stored::Stored;
-use format::FormatFields;
+use crate::competition::store::stored::{Readers, Stored};
 use roster::Entrant;
 
 /// A tournament's configuration. Ports, the number of tables and the shard are not part of it.
@@ -75,6 +77,7 @@ impl Stored for Plan {
     const FILE: &str = "tournament.json";
     const FORMAT: &str = "referee-tournament";
     const VERSION: u64 = Version::Three as u64;
+    const READERS: Readers = Readers::Owner;
 
     fn version(&self) -> u64 {
         self.version as u64
@@ -83,12 +86,17 @@ impl Stored for Plan {
 
 impl Plan {
     pub fn format(&self) -> Box<dyn ScheduledFormat> {
-        FormatFields { gauntlet: self.gauntlet, graded: self.graded, sprt: self.sprt }.format()
+        match self.sprt {
+            _ if self.graded => Box::new(Grading),
+            Some(bounds) => Box::new(Sprt { bounds, is_gauntlet: self.gauntlet }),
+            None if self.gauntlet => Box::new(Gauntlet),
+            None => Box::new(RoundRobin),
+        }
     }
 
-    /// Whether the format has a stopping rule, so that a pairing's games are only an upper limit.
+    /// Whether the format has a sequential test, so that a pairing's games are only an upper limit.
     pub fn can_stop_early(&self) -> bool {
-        self.format().stopping_rule().is_some()
+        self.format().sequential_test().is_some()
     }
 
     pub fn seats(&self) -> usize {
@@ -107,6 +115,11 @@ impl Plan {
     /// Whether any player is an outside program.
     pub fn has_programs(&self) -> bool {
         self.players.iter().any(|one| one.spec().is_ok_and(|spec| spec.kind.is_outside()))
+    }
+
+    /// Whether its programs have played since before the sandbox was the default.
+    pub fn predates_sandbox(&self) -> bool {
+        self.version < Version::Three && self.has_programs()
     }
 
     /// Whether any of `players` runs on this machine.

@@ -1,5 +1,5 @@
 //! The logs of a tournament's folder: reading a batch's, and setting aside those of a player who
-//! has left the roster.
+//! has left the roster. Those go to `retired/`, where they do not count.
 
 use std::collections::BTreeSet;
 use std::fs::{self, File};
@@ -10,17 +10,13 @@ use std::sync::Arc;
 use anyhow::{Context, anyhow, bail};
 
 use crate::common::keys;
+use crate::common::output_files::{LOGS, RETIRED};
 use crate::competition::plan::schedule::{Batch, Schedule};
 use crate::competition::plan::shard::Shard;
 use crate::competition::plan::{Plan, Version};
 use crate::competition::stats::results::Results;
 use crate::competition::stats::score::BatchScore;
-use crate::record::{Audit, Header, LogError, Reader, audit_file, has_begun};
-
-pub const LOGS: &str = "logs";
-
-/// Where the logs of former players are kept. They do not count.
-pub const RETIRED: &str = "retired";
+use crate::record::{Audit, Header, LogError, Reader, audit_file, has_begun, remove_if_not_begun};
 
 /// Verifies the log of batch `number`, and returns its score. `None` if it has not begun.
 pub fn read_batch(
@@ -45,16 +41,27 @@ pub fn read_batch(
     Ok(Some(score_so_far(score, &audit)))
 }
 
-/// The results in `folder`, without the batches that are `running`.
-pub fn read_all_except(
+/// The results of `shard` in `folder`, without the batches that are `running`.
+pub fn read_all(
     folder: &Path,
     schedule: Arc<Schedule>,
+    shard: Shard,
     running: &BTreeSet<u64>,
 ) -> anyhow::Result<Results> {
-    let mut results = Results::new(Arc::clone(&schedule), Shard::WHOLE);
-    for number in (0..schedule.batches()).filter(|number| !running.contains(number)) {
-        if let Some(score) = read_batch(folder, &schedule, number)? {
-            results.add(score);
+    let (mut results, mut has_gap) = (Results::new(Arc::clone(&schedule), shard), false);
+    for number in shard.batches(schedule.batches()).filter(|number| !running.contains(number)) {
+        let score = read_batch(folder, &schedule, number)?;
+        // A sequential test cannot use the batches after a gap yet. Each is read again when its
+        // turn comes, so that they are not all in memory.
+        has_gap |= results.counts_in_order() && !score.as_ref().is_some_and(|s| s.is_finished);
+        match score {
+            Some(score) if has_gap => results.add_to_digest(&score),
+            Some(score) => results.add(score),
+            None => {
+                let log = folder.join(schedule.log_name(number));
+                remove_if_not_begun(&log)
+                    .with_context(|| format!("cannot remove {}", log.display()))?;
+            }
         }
     }
     Ok(results)

@@ -8,8 +8,9 @@ use anyhow::{anyhow, bail};
 
 use super::departures;
 use super::folder::shards_in;
-use super::logs::{LOGS, files_in, read_batch};
+use super::logs::{files_in, read_batch};
 use super::stored::Stored;
+use crate::common::output_files::LOGS;
 use crate::common::words::list;
 use crate::competition::plan::Plan;
 use crate::competition::plan::schedule::Schedule;
@@ -28,7 +29,7 @@ pub fn merge(folders: &[PathBuf]) -> anyhow::Result<Results> {
     for number in 0..schedule.batches() {
         let score = most_complete_copy(folders, &schedule, number)?;
         if !score.as_ref().is_some_and(|score| score.is_finished) {
-            results.skip(number);
+            results.skip_batch();
         }
         if let Some(score) = score {
             results.add(score);

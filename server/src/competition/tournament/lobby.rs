@@ -10,6 +10,7 @@ use tokio::sync::Notify;
 use tokio::time::Instant;
 
 use crate::common::keys;
+use crate::common::output_files::HANDOUT;
 use crate::common::words::list;
 use crate::competition::plan::Plan;
 use crate::competition::progress::Progress;
@@ -17,9 +18,6 @@ use crate::competition::stats::sheet;
 use crate::competition::store::stored::{self, Readers, Stored};
 use crate::net::{IfTaken, RemotePort, SeatPort, addresses};
 use crate::settings::{BadSetting, FIRST_PORT, TableFlags};
-
-/// The list for the teacher to hand out.
-const HANDOUT: &str = "seats.csv";
 
 /// A player that joins again this soon after `bye` is the same program, and not a corrected one.
 const REJOIN_TIME: Duration = Duration::from_secs(2);
@@ -40,6 +38,7 @@ struct StoredSeat {
 impl Stored for StoredSeats {
     const FILE: &str = "seats.json";
     const FORMAT: &str = "referee-seats";
+    const READERS: Readers = Readers::Owner;
 }
 
 impl StoredSeats {
@@ -77,7 +76,7 @@ pub struct RemotePlayer {
     pub name: String,
     pub port: RemotePort,
     /// When it was last at its port or at a table.
-    seen: Option<Instant>,
+    pub seen: Option<Instant>,
     /// When its last match ended.
     played: Option<Instant>,
     /// How many `hello`s its port had had when it last went to a table.
@@ -103,11 +102,6 @@ impl RemotePlayer {
         format!("{} ({})", self.port.listening_line(place + 1), self.name)
     }
 
-    /// Whether a match could start with it now.
-    pub fn is_waiting(&self) -> bool {
-        self.port.has_caller()
-    }
-
     /// Lends its port to the match that it is about to play.
     pub fn go_to_table(&mut self) -> Arc<SeatPort> {
         self.hellos = self.port.hellos();
@@ -121,10 +115,6 @@ impl RemotePlayer {
             self.played = Some(Instant::now());
             self.seen = self.played;
         }
-    }
-
-    pub fn last_seen(&self) -> Option<Instant> {
-        self.seen
     }
 
     /// Whether its program has been restarted since it last played.
@@ -153,26 +143,13 @@ pub struct Lobby {
 }
 
 impl Lobby {
-    /// The lobby of a tournament with nothing left to play.
-    pub fn closed(plan: &Plan) -> Lobby {
-        let remotes = plan.players.iter().map(|_| None).collect();
-        Lobby { remotes, changed: Arc::default(), hosts: vec![Ipv4Addr::LOCALHOST.into()] }
-    }
-
-    /// Opens a port for each remote player, the same one as last time.
-    pub fn open(
-        folder: &Path,
-        plan: &Plan,
-        flags: &TableFlags,
-        if_taken: IfTaken,
-    ) -> anyhow::Result<Lobby> {
+    /// A lobby with nobody in it, whose players will connect to the address in `flags`.
+    pub fn new(flags: &TableFlags) -> Lobby {
         let hosts = addresses::for_players(flags.bind.unwrap_or(Ipv4Addr::LOCALHOST.into()));
-        let mut lobby = Lobby { remotes: Vec::new(), changed: Arc::default(), hosts };
-        lobby.open_new_ports(folder, plan, flags, if_taken)?;
-        Ok(lobby)
+        Lobby { remotes: Vec::new(), changed: Arc::default(), hosts }
     }
 
-    /// Opens the ports of the players that `plan` has at its end, and the lobby does not have yet.
+    /// Opens a port for each remote player of `plan` that has none yet, the same one as last time.
     pub fn open_new_ports(
         &mut self,
         folder: &Path,
@@ -199,11 +176,7 @@ impl Lobby {
             self.remotes.push(Some(RemotePlayer::new(name, port)));
         }
         if plan.has_remote() {
-            stored::replace(
-                &folder.join(StoredSeats::FILE),
-                &stored_seats.to_text(),
-                Readers::Owner,
-            )?;
+            stored_seats.save(folder)?;
             stored::replace(&folder.join(HANDOUT), &self.handout(), Readers::Owner)?;
         }
         Ok(())
@@ -244,6 +217,7 @@ impl Lobby {
         newcomers
     }
 
+    /// The list for the teacher to hand out.
     fn handout(&self) -> String {
         let row = |(_, RemotePlayer { name, port, .. }): (usize, &RemotePlayer)| {
             let (host, number) = (self.hosts[0].to_string(), port.address().port().to_string());

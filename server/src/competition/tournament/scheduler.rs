@@ -6,7 +6,7 @@ use std::sync::Arc;
 use games::Seat;
 use tokio::sync::Notify;
 
-use super::availability::{Availability, WaitFor};
+use super::availability::Availability;
 use super::batch::{self, Opened};
 use super::health::Exclusion;
 use super::lobby::Lobby;
@@ -30,7 +30,7 @@ use crate::referee::failure::SeatFailure;
 use crate::referee::session::{OnSeatFailure, SessionOptions};
 use crate::settings::BadSetting;
 
-/// How many finished batches may wait for an earlier one that a stopping rule must see first.
+/// How many finished batches may wait for an earlier one that a sequential test must see first.
 const MAX_AHEAD: usize = 256;
 
 /// What to tell the user when an error has ended a run.
@@ -56,7 +56,6 @@ pub struct Tournament {
     pub progress: Arc<dyn Progress>,
     /// Whether the round is waiting for [`Order::Start`].
     pub is_in_lobby: bool,
-    supervision: Supervision,
     limits: TableLimits,
     queue: Queue,
 }
@@ -74,38 +73,33 @@ impl Tournament {
             progress.note(format!("playing on {}: {too_few}", count(limits.all as u64, "table")));
         }
         let plan = &results.schedule.plan;
-        let mut lobby = if results.is_complete() && supervision != Supervision::StaysOpen {
-            Lobby::closed(plan)
+        let mut lobby = Lobby::new(&settings.flags);
+        if results.is_complete() && supervision != Supervision::StaysOpen {
+            lobby.remotes.resize_with(plan.players.len(), || None);
         } else {
-            Lobby::open(&folder.path, plan, &settings.flags, if_taken)?
-        };
+            lobby.open_new_ports(&folder.path, plan, &settings.flags, if_taken)?;
+        }
         lobby.announce(&folder.path, &*progress);
         let is_in_lobby =
             supervision != Supervision::Unattended && plan.has_remote() && !results.is_complete();
         if !is_in_lobby {
             lobby.mark_everyone_seen();
         }
-        let wait_for = match supervision {
-            Supervision::Unattended => WaitFor::JoinTime,
-            Supervision::StartedByTeacher => WaitFor::FirstGame,
-            Supervision::StaysOpen => WaitFor::Ever,
-        };
         progress.start(&results);
         Ok(Tournament {
-            players: Availability::new(lobby, &settings, wait_for),
+            players: Availability::new(lobby, &settings, supervision),
             queue: Queue::new(&results, &BTreeSet::new()),
             results,
             folder,
             settings,
             progress,
             is_in_lobby,
-            supervision,
             limits,
         })
     }
 
     pub fn stays_open(&self) -> bool {
-        self.supervision == Supervision::StaysOpen
+        self.players.supervision == Supervision::StaysOpen
     }
 
     /// Notes who has connected and who has left.
@@ -121,20 +115,6 @@ impl Tournament {
             self.results.revision += 1;
         }
         Ok(())
-    }
-
-    /// Stops the batches of each pairing that the format's stopping rule has decided.
-    fn stop_decided_pairings(&mut self, tables: &Tables) {
-        let schedule = &self.results.schedule;
-        for pairing in self.results.decided_pairings() {
-            self.queue.remove_pairing(pairing);
-        }
-        for table in tables.iter() {
-            let pairing = schedule.pairing_index(schedule.number_of(&table.batch));
-            if self.results.decision(pairing).is_some() {
-                table.control.stop(Stop::Asked("the test is over".into()));
-            }
-        }
     }
 
     /// The next batch that can start now, and its core if it launches a player.
@@ -163,7 +143,7 @@ impl Tournament {
         for (seat, &player) in Seat::all(Seat::MAX).zip(&batch.players) {
             let exclusion = match self.settings.build_error(player) {
                 Some(error) => Some(Exclusion::Unbuilt(error.clone())),
-                None => self.players.health.reason_to_exclude(player, &batch.players),
+                None => self.players.reason_to_exclude(player, &batch.players),
             };
             match (&mut self.players.lobby.remotes[player], exclusion) {
                 (Some(remote), _) => options.ports.push((seat, remote.go_to_table())),
@@ -230,7 +210,7 @@ impl Tournament {
             lobby.open_new_ports(&path, &schedule.plan, &settings.flags, IfTaken::UseAnother)?;
             self.folder.add_latecomer(&schedule, &name)?;
             let running = running.clone();
-            let count = move || logs::read_all_except(&path, schedule, &running);
+            let count = move || logs::read_all(&path, schedule, Shard::WHOLE, &running);
             let results = tokio::task::spawn_blocking(count).await??;
             anyhow::Ok((settings.table_limits(&results)?, results))
         };
@@ -254,7 +234,12 @@ impl Format for Tournament {
     fn next_job(&mut self, tables: &Tables) -> anyhow::Result<Next> {
         self.update_attendance()?;
         loop {
-            self.stop_decided_pairings(tables);
+            if self.results.decision().is_some() {
+                self.queue = Queue::new(&self.results, &BTreeSet::new());
+                tables
+                    .iter()
+                    .for_each(|one| one.control.stop(Stop::Asked("the test is over".into())));
+            }
             let Some((number, core)) = self.next_batch(tables) else { break };
             match self.open_batch(number, core.unwrap_or(tables.len()))? {
                 Opened::Finished(score) => self.results.add(*score),

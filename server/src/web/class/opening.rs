@@ -22,7 +22,6 @@ use super::practice::LivePractice;
 use super::tournament::LiveTournament;
 use crate::common::{keys, text_file};
 use crate::competition::formats::practice::Practice;
-use crate::competition::plan::format::FormatFields;
 use crate::competition::plan::request::Request;
 use crate::competition::plan::roster::Entrant;
 use crate::competition::plan::schedule::Schedule;
@@ -52,14 +51,16 @@ enum ClassRequest {
     Stored { folder: String, settings: MatchRequest },
 }
 
-/// The routes that open a class, whose tournaments go in `logs`.
-pub fn routes(classroom: &Classroom, logs: PathBuf) -> Router {
-    Router::new()
-        .route("/api/class", post(open))
-        .route("/api/class/roster", post(read_roster))
-        .route("/api/class/stored", get(list_stored))
-        .layer(DefaultBodyLimit::max(text_file::MAX_BYTES as usize))
-        .with_state((classroom.clone(), logs))
+impl Classroom {
+    /// The routes that open a class, whose tournaments go in `logs`.
+    pub fn opening_routes(&self, logs: PathBuf) -> Router {
+        Router::new()
+            .route("/api/class", post(open))
+            .route("/api/class/roster", post(read_roster))
+            .route("/api/class/stored", get(list_stored))
+            .layer(DefaultBodyLimit::max(text_file::MAX_BYTES as usize))
+            .with_state((self.clone(), logs))
+    }
 }
 
 fn check_runs_no_command(players: &[Entrant]) -> Result<(), HttpError> {
@@ -119,15 +120,16 @@ async fn open(
         ClassRequest::Tournament { names, settings } => {
             let MatchFlags { game, table, .. } = flags_of(&settings)?;
             let players = class_list::of_class(&names, &game.player)?;
-            let mut request = Request::new(&game, &table, players, FormatFields::default())?;
+            let request = Request::new(&game, &table, players)?;
             let seats = request.plan.seats();
             if request.plan.players.len() < seats {
                 return Err(HttpError::TooFewNames { least: seats });
             }
             let date = jiff::Zoned::now().strftime("%Y%m%d-%H%M");
-            request.out = Some(logs.join(format!("class-{date}-{}", &keys::new_key()[..4])));
+            let folder = logs.join(format!("class-{date}-{}", &keys::new_key()[..4]));
             // Making openings for an unusual board takes seconds.
-            let laid_out = async { tokio::task::spawn_blocking(|| request.schedule()).await? };
+            let lay_out = move || anyhow::Ok((request.schedule(&folder)?, folder));
+            let laid_out = async { tokio::task::spawn_blocking(lay_out).await? };
             let (schedule, folder) = laid_out.await.map_err(HttpError::CannotDo)?;
             open_tournament(&classroom, schedule, folder, table).await?;
         }

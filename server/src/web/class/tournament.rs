@@ -10,12 +10,12 @@ use serde_json::{Value, json};
 use super::classroom::Classroom;
 use super::live_class::{ClassKind, LiveClass, Stage};
 use super::student::Student;
+use crate::common::output_files::REPORT;
 use crate::competition::run::job::Job;
 use crate::competition::run::runner::{Observer, Runner};
 use crate::competition::stats::results::Results;
 use crate::competition::stats::standings::Standings;
 use crate::competition::stats::unplayed::Round;
-use crate::competition::store::folder::REPORT;
 use crate::competition::tournament::scheduler::Tournament;
 use crate::web::frame::Look;
 use crate::web::tournament::publish;
@@ -44,7 +44,7 @@ impl LiveTournament {
         let Tournament { results, settings, .. } = &runner.format;
         let bind = settings.flags.bind.unwrap_or(Ipv4Addr::LOCALHOST.into());
         let live = LiveTournament {
-            class: classroom.open_class(ClassKind::Tournament, bind, runner.handle()),
+            class: LiveClass::open(classroom, ClassKind::Tournament, bind, runner.handle()),
             standings: Standings::in_round(results, Round::Open),
             standings_of: (results.revision, Round::Open),
             round: Round::Open,
