@@ -91,7 +91,7 @@ impl<'a> Strategy<'a> {
             let mv = self.kind.scheme().and_then(|(_, scheme)| (scheme.choose)(&*position));
             return Ok((mv.map(Action::from), None));
         };
-        let roll = || self.seed.draw(format_args!("level/{}/{}", turn.game, turn.ply), 100);
+        let roll = || self.seed.random_below(format_args!("level/{}/{}", turn.game, turn.ply), 100);
         if alpha_beta.level.is_some_and(|level| roll() < level.random_moves) {
             let mut info = Info::default();
             info.comment = Some("a random move".into());

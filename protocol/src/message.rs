@@ -199,13 +199,13 @@ impl Turn<Action> {
             tokens: None,
             pot: None,
         };
-        turn.describe(game);
+        turn.update_from(game);
         turn
     }
 
     /// Rewrites everything but `id` and `time_ms` from `game`, reusing the memory.
     #[doc(hidden)]
-    pub fn describe(&mut self, game: &Game) {
+    pub fn update_from(&mut self, game: &Game) {
         (self.game, self.ply, self.seat) = (game.number(), game.ply(), game.mover());
         self.active.clear();
         self.active.extend(game.active().iter());

@@ -13,8 +13,9 @@ use std::process::ExitCode;
 use std::sync::Arc;
 
 use games::core::{
-    Cell, ClickSequence, Deal, Ending, GAMES, GameState, GameType, MoveText, Next, Parameter,
-    Picture, Piece, PlayerView, Preset, Reason, Rules, RulesFailure, Shape, Square, Step, Variant,
+    Cell, ClickSequence, Ending, GAMES, GameState, GameType, MoveText, Next, Parameter, Picture,
+    Piece, PlayerView, Preset, Reason, Rules, RulesFailure, Shape, Square, StartOptions, Step,
+    Variant,
 };
 use games::{Action, RulesError, Seat, SeatSet};
 use serde_json::json;
@@ -99,12 +100,12 @@ impl Pawns {
 }
 
 impl GameState for Pawns {
-    fn start(&self, deal: &Deal<'_>) -> Result<Step, RulesFailure> {
+    fn start(&self, options: &StartOptions<'_>) -> Result<Step, RulesFailure> {
         let mut pawns = self.clone();
         for seat in Seat::all(2) {
             pawns.rows[usize::from(self.home_row(seat))].fill(Some(seat));
         }
-        Ok(pawns.turn_of(deal.first))
+        Ok(pawns.turn_of(options.first))
     }
 
     fn apply(&self, action: &Action, mover: Seat, _: SeatSet) -> Result<Step, RulesFailure> {

@@ -7,8 +7,8 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::{
-    Deal, Ending, GameRecord, GameState, IllegalMove, Info, MoveText, Next, Picture, RulesFailure,
-    Setup, Step, TurnRecord, Variant,
+    Ending, GameRecord, GameState, IllegalMove, Info, MoveText, Next, Picture, RulesFailure, Setup,
+    StartOptions, Step, TurnRecord, Variant,
 };
 use crate::{Action, BlockPolicy, Cause, Ledger, Seat, SeatSet};
 
@@ -96,7 +96,8 @@ impl Game {
         let Variant { empty, longest_game, .. } =
             setup.rules.variant().map_err(|error| RulesFailure(error.0))?;
         let (seed, round) = (&setup.seed.of_starts(), setup.round(number));
-        let step = empty.start(&Deal { seed, round, first, layout: setup.layout.as_deref() });
+        let step =
+            empty.start(&StartOptions { seed, round, first, layout: setup.layout.as_deref() });
         let mut game = Game {
             setup: setup.clone(),
             number,
@@ -242,7 +243,7 @@ impl Game {
     }
 
     /// The seed's choice of this turn's block, among the moves that the policy `kept`.
-    pub fn draw_block(&self, kept: &[Action]) -> Option<Action> {
+    pub fn pick_block(&self, kept: &[Action]) -> Option<Action> {
         self.setup.seed.pick(format_args!("block/{}/{}", self.number, self.ply()), kept)
     }
 
@@ -392,7 +393,10 @@ impl Game {
             return Ok(());
         }
         if self.setup.rules.block != BlockPolicy::Off {
-            let coin = self.setup.seed.draw(format_args!("coin/{}/{}", self.number, self.ply()), 2);
+            let coin = self
+                .setup
+                .seed
+                .random_below(format_args!("coin/{}/{}", self.number, self.ply()), 2);
             self.heads = Some(coin == 1);
         }
         self.phase = if self.heads == Some(true) { Phase::Block } else { self.move_or_broke() };

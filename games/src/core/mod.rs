@@ -53,5 +53,5 @@ pub use {
     record::{GameRecord, TurnRecord},
     setup::Setup,
     square::Square,
-    state::{Deal, GameState, Next, PlayerView, RulesFailure, Step},
+    state::{GameState, Next, PlayerView, RulesFailure, StartOptions, Step},
 };

@@ -24,7 +24,7 @@ impl Seed {
     }
 
     /// A number below `n`: the first 8 bytes of SHA-256 of `{seed}/{label}`, modulo `n`.
-    pub fn draw(&self, label: impl fmt::Display, n: u64) -> u64 {
+    pub fn random_below(&self, label: impl fmt::Display, n: u64) -> u64 {
         let first = self.hash(label)[..8].iter().fold(0, |sum, &byte| sum << 8 | u64::from(byte));
         first % n.max(1)
     }
@@ -33,7 +33,7 @@ impl Seed {
     pub fn pick<T: Clone>(&self, label: impl fmt::Display, items: &[T]) -> Option<T> {
         match items {
             [] | [_] => items.first().cloned(),
-            _ => Some(items[self.draw(label, items.len() as u64) as usize].clone()),
+            _ => Some(items[self.random_below(label, items.len() as u64) as usize].clone()),
         }
     }
 

@@ -17,7 +17,7 @@ use crate::{Action, Seat, SeatSet, Seed};
 /// in the methods that give a [`Step`]. Those run on no player's clock.
 pub trait GameState: Any + Debug + Send + Sync {
     /// Begins a game. This is called on the empty state that [`super::Variant`] holds.
-    fn start(&self, deal: &Deal<'_>) -> Result<Step, RulesFailure>;
+    fn start(&self, options: &StartOptions<'_>) -> Result<Step, RulesFailure>;
 
     /// Plays `action`, which is one of `mover`'s legal moves. The `active` seats are still in.
     fn apply(&self, action: &Action, mover: Seat, active: SeatSet) -> Result<Step, RulesFailure>;
@@ -96,7 +96,7 @@ pub struct RulesFailure(pub String);
 
 /// What the start of a game may depend on.
 #[derive(Debug)]
-pub struct Deal<'a> {
+pub struct StartOptions<'a> {
     /// The seed for anything that is random.
     pub seed: &'a Seed,
     /// Each seat opens one game of a round, so the games of a round should start alike.

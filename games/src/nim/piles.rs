@@ -25,7 +25,10 @@ impl Piles {
 
     /// The random piles of pair `pair` of a match: 3 to 15 stones each.
     pub fn random(seed: &Seed, pair: u64) -> Piles {
-        Piles([0, 1, 2].map(|pile| 3 + seed.draw(format_args!("pile/{pair}/{pile}"), 13) as u8))
+        Piles(
+            [0, 1, 2]
+                .map(|pile| 3 + seed.random_below(format_args!("pile/{pair}/{pile}"), 13) as u8),
+        )
     }
 
     /// Whether the last stone is gone.

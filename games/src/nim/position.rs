@@ -1,7 +1,7 @@
 //! Nim as the referee plays it.
 
 use super::Piles;
-use crate::core::{Deal, Ending, IllegalMove, Openings, Position, Reason};
+use crate::core::{Ending, IllegalMove, Openings, Position, Reason, StartOptions};
 use crate::{Move, Seat};
 
 /// The winner took the last stone.
@@ -21,9 +21,9 @@ impl Position for Piles {
         Ok(self.is_empty().then(|| Ending::new(Some(mover), LAST_STONE)))
     }
 
-    fn deal(&mut self, deal: &Deal<'_>) {
-        let given = deal.layout.and_then(|piles| piles.try_into().ok());
-        *self = given.map_or_else(|| Piles::random(deal.seed, deal.round), Piles);
+    fn set_up(&mut self, options: &StartOptions<'_>) {
+        let given = options.layout.and_then(|piles| piles.try_into().ok());
+        *self = given.map_or_else(|| Piles::random(options.seed, options.round), Piles);
     }
 
     fn longest_game(&self) -> u32 {

@@ -1,7 +1,7 @@
 //! The rules of Othello.
 
 use super::board::{Board, winner};
-use crate::core::{Deal, Ending, IllegalMove, Position, Reason};
+use crate::core::{Ending, IllegalMove, Position, Reason, StartOptions};
 use crate::{Move, Seat, SeatSet};
 
 /// Neither seat can move, so the discs are counted.
@@ -28,8 +28,8 @@ impl Position for Board {
         if self.can_move(previous.opponent()) { previous.opponent() } else { previous }
     }
 
-    fn deal(&mut self, deal: &Deal<'_>) {
-        self.set_out(deal.first);
+    fn set_up(&mut self, options: &StartOptions<'_>) {
+        self.set_out(options.first);
     }
 
     fn longest_game(&self) -> u32 {

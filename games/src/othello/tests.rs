@@ -72,7 +72,7 @@ fn a_pass_takes_no_ply_coin_or_token_and_the_picture_says_why() {
     let game = played(&setup, TO_A_PASS);
     assert_eq!((game.mover().number(), game.ply()), (2, 8));
     assert_eq!(game.ledger().unwrap().tokens(), [586, 586]);
-    assert_eq!(game.coin(), Some(setup.seed.draw("coin/1/8", 2) == 1));
+    assert_eq!(game.coin(), Some(setup.seed.random_below("coin/1/8", 2) == 1));
     assert_eq!(game.picture().note.unwrap(), "X has no move, so O moves again");
     assert_eq!(played(&setup, "d3c3").picture().note, None);
 }

@@ -18,7 +18,7 @@ use std::fmt::Debug;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::panic::{RefUnwindSafe, UnwindSafe};
 
-use crate::core::{Appearance, Deal, Ending, IllegalMove, Notation, Openings, Searchable};
+use crate::core::{Appearance, Ending, IllegalMove, Notation, Openings, Searchable, StartOptions};
 use crate::{BlockPolicy, Move, Seat, SeatSet};
 
 /// A position of one game, with that game's rules.
@@ -53,7 +53,7 @@ pub trait Position:
 
     /// Sets out the pieces for a new game, on the empty position.
     #[doc(hidden)]
-    fn deal(&mut self, _deal: &Deal<'_>) {}
+    fn set_up(&mut self, _options: &StartOptions<'_>) {}
 
     /// The most moves that a game can have under these rules.
     #[doc(hidden)]

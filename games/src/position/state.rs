@@ -8,8 +8,8 @@ use serde_json::Value;
 
 use super::Position;
 use crate::core::{
-    Deal, Ending, Game, GameState, GameType, IllegalMove, MoveText, Next, Picture, PlayerView,
-    Rules, RulesFailure, Situation, Step, Variant,
+    Ending, Game, GameState, GameType, IllegalMove, MoveText, Next, Picture, PlayerView, Rules,
+    RulesFailure, Situation, StartOptions, Step, Variant,
 };
 use crate::{Action, RulesError, Seat, SeatSet};
 
@@ -40,10 +40,10 @@ impl PositionState {
 }
 
 impl GameState for PositionState {
-    fn start(&self, deal: &Deal<'_>) -> Result<Step, RulesFailure> {
+    fn start(&self, options: &StartOptions<'_>) -> Result<Step, RulesFailure> {
         let mut position = self.0.clone();
-        position.deal(deal);
-        Ok(PositionState(position).turn_of(deal.first))
+        position.set_up(options);
+        Ok(PositionState(position).turn_of(options.first))
     }
 
     fn apply(&self, action: &Action, mover: Seat, active: SeatSet) -> Result<Step, RulesFailure> {

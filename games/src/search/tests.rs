@@ -5,9 +5,9 @@ use super::any_game::AnyGame;
 use super::checks::{after, random_game};
 use super::{Options, Value};
 use crate::core::{
-    Appearance, Cell, Deal, Ending, GAMES, Game, GameType, IllegalMove, Notation, Openings, Phase,
+    Appearance, Cell, Ending, GAMES, Game, GameType, IllegalMove, Notation, Openings, Phase,
     Picture, PlayerView, Position, Preset, Reason, Rules, Search, Searchable, Setup, Shape,
-    Situation, Variant,
+    Situation, StartOptions, Variant,
 };
 use crate::{Betting, BlockPolicy, Move, Seat, SeatSet, Seed};
 
@@ -50,7 +50,7 @@ impl Position for Coins {
         if self.goes_again { previous } else { active.after(previous) }
     }
 
-    fn deal(&mut self, Deal { seed, .. }: &Deal<'_>) {
+    fn set_up(&mut self, StartOptions { seed, .. }: &StartOptions<'_>) {
         let given = seed.reveal().bytes().map(|digit| digit - b'0');
         self.row = given.collect();
     }
@@ -140,7 +140,7 @@ fn the_game_says_who_moves_next_and_who_has_won() {
 fn alpha_beta_agrees_with_minimax_when_a_seat_may_move_twice() {
     let seed = Seed::new("coins");
     for case in 0..300 {
-        let coin = |at| char::from(b'1' + seed.draw(format_args!("{case}/{at}"), 3) as u8);
+        let coin = |at| char::from(b'1' + seed.random_below(format_args!("{case}/{at}"), 3) as u8);
         let row: String = (0..=case % 10).map(coin).collect();
         assert_exact(&coins(&row, BlockPolicy::Off));
     }

@@ -40,11 +40,11 @@ fn step(game: &mut Game) {
     match game.phase() {
         Phase::Opening(mv) => game.play(mv).unwrap(),
         Phase::Block => {
-            assert_eq!(seed.draw(format!("coin/{label}"), 2), 1);
-            game.block(game.draw_block(&game.block_candidates()));
+            assert_eq!(seed.random_below(format!("coin/{label}"), 2), 1);
+            game.block(game.pick_block(&game.block_candidates()));
         }
         Phase::Broke => game.leave(Cause::Broke, None).unwrap(),
-        Phase::Move if seed.draw(format!("yield/{label}"), 25) == 0 => {
+        Phase::Move if seed.random_below(format!("yield/{label}"), 25) == 0 => {
             game.leave(Cause::Yield, None).unwrap()
         }
         Phase::Move => {

@@ -92,5 +92,5 @@ fn a_random_number_is_sha_256_of_the_seed_and_a_label() {
         seed.commitment(),
         "595c120557958ca49b5fe51e89e2c5b2bf4b2a6727a9a9229cbeb813a33e3e77"
     );
-    assert_eq!(seed.draw("coin/1/0", u64::MAX), 0x9be38d9b2b271301);
+    assert_eq!(seed.random_below("coin/1/0", u64::MAX), 0x9be38d9b2b271301);
 }

@@ -36,7 +36,7 @@ pub fn play(setup: &Setup, players: &mut [Player], mut finished: impl FnMut(&Gam
         loop {
             match game.phase() {
                 Phase::Opening(mv) => game.play(mv).expect("an opening is legal"),
-                Phase::Block => game.block(game.draw_block(&blocker.blocks(&game))),
+                Phase::Block => game.block(game.pick_block(&blocker.blocks(&game))),
                 Phase::Move | Phase::Broke => {
                     let best = players[game.mover().index()](&game);
                     let mv = setup.seed.pick(format_args!("pick/{number}/{}", game.ply()), &best);

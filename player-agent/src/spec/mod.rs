@@ -76,7 +76,7 @@ pub struct SpecError(pub(crate) String);
 
 impl PlayerSpec {
     /// Reads a player whose command is already split, as in `["bot=cmd:python3", "my bot.py"]`.
-    pub fn from_words(words: &[String]) -> Result<PlayerSpec, SpecError> {
+    pub fn from_arguments(words: &[String]) -> Result<PlayerSpec, SpecError> {
         let (first, rest) = words
             .split_first()
             .ok_or_else(|| SpecError(format!("a player is an empty list: use {}", kinds())))?;

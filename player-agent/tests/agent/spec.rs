@@ -8,9 +8,9 @@ fn spec(text: &str) -> PlayerSpec {
     text.parse().unwrap()
 }
 
-fn from_words(words: &[&str]) -> Result<PlayerSpec, String> {
+fn from_arguments(words: &[&str]) -> Result<PlayerSpec, String> {
     let words: Vec<String> = words.iter().map(|&word| word.into()).collect();
-    PlayerSpec::from_words(&words).map_err(|error| error.to_string())
+    PlayerSpec::from_arguments(&words).map_err(|error| error.to_string())
 }
 
 #[test]
@@ -39,21 +39,24 @@ fn a_spec_reads_back_as_it_was_written_and_has_a_useful_label() {
     assert_eq!(spec("prolog:port=1 port=54321 x"), spec("prolog:x"));
     assert_eq!(spec("prolog:dir=a port=1 x"), spec("prolog:port=1 dir=a x"));
     assert_eq!(spec("gomocup:margin=1 'dir=a b' x"), spec("gomocup:dir='a b' margin=1 x"));
-    assert_eq!(from_words(&["stdio:dir=a b", "x"]), Ok(spec("stdio:dir='a b' x")));
+    assert_eq!(from_arguments(&["stdio:dir=a b", "x"]), Ok(spec("stdio:dir='a b' x")));
     assert_eq!(spec("cmd:x --a=b").name, None);
 }
 
 #[test]
 fn words_are_taken_literally_and_survive_being_written_out() {
     let awkward = ["my bot.py", "it's", "\"", r"C:\a b\", "#", "$HOME;*", "", "a\nb", "é"];
-    let spec = from_words(&[&["bot=cmd:/opt/my python"], awkward.as_slice()].concat()).unwrap();
+    let spec = from_arguments(&[&["bot=cmd:/opt/my python"], awkward.as_slice()].concat()).unwrap();
     let Kind::Cmd(command) = &spec.kind else { panic!("{spec:?}") };
     assert_eq!(command.argv()[0], "/opt/my python");
     assert_eq!(command.argv()[1..], awkward);
     assert_eq!(spec.to_string().parse(), Ok(spec));
-    assert_eq!(from_words(&["stdio:", "a", "b"]), Ok(from_words(&["stdio:a", "b"]).unwrap()));
-    assert!(from_words(&["random", "random"]).unwrap_err().contains("runs no command"));
-    assert!(from_words(&[]).unwrap_err().contains("empty list"));
+    assert_eq!(
+        from_arguments(&["stdio:", "a", "b"]),
+        Ok(from_arguments(&["stdio:a", "b"]).unwrap())
+    );
+    assert!(from_arguments(&["random", "random"]).unwrap_err().contains("runs no command"));
+    assert!(from_arguments(&[]).unwrap_err().contains("empty list"));
 }
 
 #[test]

@@ -31,7 +31,7 @@ pub struct BuildFlags {
     /// Megabytes for a build in the sandbox [default: 2048]
     #[arg(long, value_name = "MB", value_parser = megabytes, help_heading = "The sandbox")]
     build_memory: Option<u64>,
-    /// Let a submission run programs and libraries that it brought, and did not build
+    /// Let a submission run binaries and libraries that were handed in, and not built here
     #[arg(long, help_heading = "The sandbox")]
     pub allow_binaries: bool,
 }

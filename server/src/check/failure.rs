@@ -48,7 +48,7 @@ impl Failure {
 
     /// Adds the offending line. If the line itself shows the mistake, the hint is about that.
     pub fn quoting(mut self: Box<Failure>, line: &[u8], key: Option<&str>) -> Box<Failure> {
-        let text = keys::blank(line, key);
+        let text = keys::redact(line, key);
         if let Some(hint) = hint_for_line(&text) {
             self.hint = hint.into();
         }

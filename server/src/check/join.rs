@@ -130,7 +130,7 @@ async fn offer_seat(
             Some(arrival) = arrivals.recv() => match arrival {
                 Arrival::Player(detached, _) => break detached.attach().map_err(|_| if_silent),
                 Arrival::Refused(_, line) if is_stranger(&line) => {
-                    (check.on_stranger)(&excerpt(keys::blank(&line, port.key()).as_bytes()));
+                    (check.on_stranger)(&excerpt(keys::redact(&line, port.key()).as_bytes()));
                 }
                 Arrival::Refused(why, line) => {
                     break Err(NotJoined::BadHello(refused(why, &line, port.key())));

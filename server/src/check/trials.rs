@@ -142,7 +142,7 @@ pub fn setup_for(
 /// With blocking, this makes sure that the player's very first turn has a block.
 fn seed_that_opens_with_heads() -> Seed {
     let mut seed = Seed::new("check");
-    while seed.draw("coin/1/0", 2) == 0 {
+    while seed.random_below("coin/1/0", 2) == 0 {
         seed = seed.derive("again");
     }
     seed

@@ -23,7 +23,7 @@ const UNUSED: [&str; 7] = ["player", "link", "bind", "port", "seat_keys", "no_se
     mut_args(|arg| if UNUSED.contains(&arg.get_id().as_str()) { arg.hide(true) } else { arg }),
     mut_arg("base", |arg| arg.value_name("ASSIGNMENT.toml").required(true).index(1).help(
         "The settings of a match, and an [[opponent]] for each with player, games, need and marks")),
-    mut_arg("games", |arg| arg.help("The games against an opponent that gives none [default: 20]")),
+    mut_arg("games", |arg| arg.help("The games against an opponent with no `games` of its own [default: 20]")),
     mut_arg("seed", |arg| arg.help("The random seed [default: random, and kept in DIR]")),
     mut_arg("openings", |arg| arg.help(OPENINGS_HELP)),
     mut_arg("when_broke", |arg| arg.help("A player who cannot pay: stop or credit [default: credit]")),

@@ -60,7 +60,7 @@ pub struct Args {
     /// More players: a folder or a zip with an entry for each student
     #[arg(long, value_name = "SUBMISSIONS")]
     bots: Option<PathBuf>,
-    /// The folder for logs, standings and the report. Run again to carry on [default: under logs/]
+    /// The folder for logs, standings and the report. Run again to resume [default: under logs/]
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
     /// Play only the first player against the rest
@@ -72,7 +72,7 @@ pub struct Args {
     /// The games in one match and log [default: from the number of games and pairings]
     #[arg(long, value_name = "M", value_parser = whole::<1, 1_000_000_000>)]
     batch: Option<u64>,
-    /// Play only share I of N; `referee standings` merges them
+    /// Play only shard I of N; `referee standings` merges them
     #[arg(long, value_name = "I/N")]
     shard: Option<Shard>,
     /// Serve the lobby and live standings at this port or address. Remote players then wait
@@ -133,7 +133,7 @@ impl Args {
         Ok(request)
     }
 
-    /// Fills in the sandbox flags that were not given. A stored tournament carries on as it began.
+    /// Fills in the sandbox flags that were not given. A stored tournament resumes as it began.
     fn choose_sandbox(&mut self, out: &Path, has_programs: bool) -> anyhow::Result<()> {
         let predates_sandbox = Plan::load(out)?.is_some_and(|stored| stored.predates_sandbox());
         self.build.allow_binaries |= predates_sandbox;
@@ -146,7 +146,7 @@ impl Args {
             require_sandbox()?;
         } else if began_unconfined && !flags.sandbox && !flags.no_sandbox {
             output::note(
-                "this tournament began with no sandbox, and carries on so; --sandbox confines it",
+                "this tournament began with no sandbox, and resumes with none; --sandbox confines it",
             );
             return Ok(());
         }
@@ -226,7 +226,7 @@ fn print_introduction(results: &Results) {
             output::note("nothing was played: this shard is already over");
         }
         (_, true) => output::note(
-            "nothing was played: this tournament is over; to play it anew, choose another --out",
+            "nothing was played: this tournament is over; to play it again, choose another --out",
         ),
         (games, false) => output::note(format!("carrying on after {}", count(games, "game"))),
     }
@@ -258,7 +258,7 @@ fn print_advice(tournament: &Tournament, standings: &Standings) {
     }
     if !standings.complete {
         let left = count(standings.planned - standings.games, "game");
-        output::note(format!("{left} left: run the same command again to carry on"));
+        output::note(format!("{left} left: run the same command again to resume"));
     }
     output::note(match &standings.shard {
         None => format!("the report is {}", folder.path.join(REPORT).display()),

@@ -62,8 +62,9 @@ fn with_players_joined(
             && !is_a_kind_of_player(&arguments[rest.start])
             && first.split_once(':').is_some_and(|(_, program)| !program.contains(' '));
         if is_split
-            && let Ok(player) =
-                PlayerSpec::from_words(&[&[first.to_owned()], &arguments[rest.clone()]].concat())
+            && let Ok(player) = PlayerSpec::from_arguments(
+                &[&[first.to_owned()], &arguments[rest.clone()]].concat(),
+            )
         {
             arguments.splice(at..rest.end, [format!("{flag}{player}")]);
         }

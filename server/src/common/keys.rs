@@ -11,7 +11,7 @@ const ALPHABET: &[u8; 31] = b"23456789abcdefghjkmnpqrstuvwxyz";
 pub const WRONG_KEY_DELAY: Duration = Duration::from_millis(500);
 
 /// What is shown in place of a secret.
-pub const BLANK: &str = "********";
+pub const REDACTED: &str = "********";
 
 fn random<const N: usize>() -> [u8; N] {
     let mut bytes = [0; N];
@@ -45,13 +45,13 @@ pub fn may_be_in(text: &str, key: Option<&str>) -> bool {
     has_capitals || text.contains("key") || key.is_some_and(|key| text.contains(key))
 }
 
-/// `line` as text, with `key` and the value of any `"key"` field blanked.
+/// `line` as text, with `key` and the value of any `"key"` field redacted.
 ///
 /// It works on text because a line that is not JSON can hold a key too.
-pub fn blank(line: &[u8], key: Option<&str>) -> String {
+pub fn redact(line: &[u8], key: Option<&str>) -> String {
     let mut text = String::from_utf8_lossy(line).into_owned();
     if let Some(key) = key {
-        text = text.replace(key, BLANK).replace(&key.to_uppercase(), BLANK);
+        text = text.replace(key, REDACTED).replace(&key.to_uppercase(), REDACTED);
     }
     let mut shown = String::with_capacity(text.len());
     let mut rest = text.as_str();
@@ -62,7 +62,7 @@ pub fn blank(line: &[u8], key: Option<&str>) -> String {
         shown += &rest[..value.map_or(at + 3, |value| rest.len() - value.len())];
         rest = match value {
             Some(value) => {
-                shown += BLANK;
+                shown += REDACTED;
                 &value[value.find(['"', '\'']).unwrap_or(value.len())..]
             }
             None => &rest[at + 3..],
@@ -76,12 +76,12 @@ mod tests {
     use super::*;
 
     #[test]
-    fn any_key_is_blanked_even_in_a_broken_line() {
-        let blanked = |line: &str| blank(line.as_bytes(), Some("abcd2345"));
-        assert_eq!(blanked(r#"{"key" : "other", "n":1}"#), r#"{"key" : "********", "n":1}"#);
-        assert_eq!(blanked("{'key': 'oth"), "{'key': '********");
-        assert_eq!(blanked("hello abcd2345"), "hello ********");
-        assert_eq!(blanked(r#"{"code":"bad_key","a":"b"}"#), r#"{"code":"bad_key","a":"b"}"#);
+    fn any_key_is_redacted_even_in_a_broken_line() {
+        let redacted = |line: &str| redact(line.as_bytes(), Some("abcd2345"));
+        assert_eq!(redacted(r#"{"key" : "other", "n":1}"#), r#"{"key" : "********", "n":1}"#);
+        assert_eq!(redacted("{'key': 'oth"), "{'key': '********");
+        assert_eq!(redacted("hello abcd2345"), "hello ********");
+        assert_eq!(redacted(r#"{"code":"bad_key","a":"b"}"#), r#"{"code":"bad_key","a":"b"}"#);
     }
 
     #[test]

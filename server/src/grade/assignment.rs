@@ -29,7 +29,7 @@ pub struct Assignment {
     /// SUBMISSIONS is one student's; write DIR/results.json for Gradescope
     #[arg(long, conflicts_with = "shard", help_heading = "Output")]
     pub gradescope: bool,
-    /// Play only share I of N; a run with no --shard then writes the grades
+    /// Play only shard I of N; a run with no --shard then writes the grades
     #[arg(long, value_name = "I/N", help_heading = "The table")]
     pub shard: Option<Shard>,
     /// The assignment's `[[opponent]]` tables.

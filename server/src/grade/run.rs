@@ -79,7 +79,7 @@ pub async fn grade(
     for opponent in assignment.opponents.iter().filter(|_| !students.is_empty()) {
         gauntlets.push(play(&assignment, opponent, &programs, &students, &progress).await?);
         if signals::interrupted() {
-            progress.note("no grade is written yet: run the same command again to carry on".into());
+            progress.note("no grade is written yet: run the same command again to resume".into());
             return Ok(signals::INTERRUPTED.into());
         }
     }

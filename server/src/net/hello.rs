@@ -70,7 +70,7 @@ pub(super) fn parse(line: &[u8], key: Option<&str>) -> Result<Hello, Rejection> 
             return Err(Rejection::Http);
         }
         Err(problem) => {
-            let sent = excerpt(keys::blank(line, key).as_bytes());
+            let sent = excerpt(keys::redact(line, key).as_bytes());
             return Err(Rejection::Malformed { problem, sent });
         }
     };

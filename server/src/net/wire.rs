@@ -1,4 +1,4 @@
-//! Showing a connection to a match's views: its lines with keys blanked, its reads, and its end.
+//! Showing a connection to a match's views: its lines with keys redacted, its reads, and its end.
 
 use std::collections::VecDeque;
 use std::sync::Arc;
@@ -61,12 +61,12 @@ impl ShownConnection {
         };
         match std::str::from_utf8(line) {
             Ok(text) if !keys::may_be_in(text, key.as_deref()) => tell(text),
-            _ => tell(&keys::blank(line, key.as_deref())),
+            _ => tell(&keys::redact(line, key.as_deref())),
         }
     }
 
     /// Shows one read. Only its size is shown: a part of a key could not be told from other text,
-    /// and so could not be blanked.
+    /// and so could not be redacted.
     pub fn show_read(&mut self, read: &[u8]) {
         let (bytes, is_full) = (read.len(), self.reads.len() == MAX_READS);
         match self.reads.back_mut() {

@@ -3,7 +3,7 @@
 //! Only one process at a table works at a time, and waking another core costs several times
 //! what a move does. A process inherits its CPU affinity from the thread that starts it.
 
-pub use system::{Cores, hold, release};
+pub use system::{Cores, pin, release};
 
 /// How many cores this process may use.
 pub fn available() -> usize {
@@ -41,7 +41,7 @@ mod system {
     }
 
     /// Pins this thread to the core of table number `slot`.
-    pub fn hold(Cores(cores): Cores, slot: usize) {
+    pub fn pin(Cores(cores): Cores, slot: usize) {
         set_affinity(cores.iter().cycle().skip(slot).take(1));
     }
 
@@ -71,7 +71,7 @@ mod system {
         }
     }
 
-    pub fn hold(_: Cores, _slot: usize) {}
+    pub fn pin(_: Cores, _slot: usize) {}
 
     pub fn release(_: Cores) {}
 }

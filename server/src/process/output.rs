@@ -50,8 +50,8 @@ impl Output {
 
     /// The last lines, safe to show.
     pub fn last_lines(&self) -> Vec<String> {
-        let blanked = |line: &[u8]| keys::blank(line, self.key.as_deref()).replace('\t', "    ");
-        let shown = |line: &Vec<u8>| excerpt(blanked(line).as_bytes());
+        let redacted = |line: &[u8]| keys::redact(line, self.key.as_deref()).replace('\t', "    ");
+        let shown = |line: &Vec<u8>| excerpt(redacted(line).as_bytes());
         lock(&self.kept).iter().map(shown).collect()
     }
 

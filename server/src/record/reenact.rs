@@ -120,7 +120,7 @@ fn begin_turn(game: &mut Game, turn: &TurnRecord) -> Result<(), Mismatch> {
         }
         // With no search involved, the seed decides the very move.
         _ if game.setup().rules.block == BlockPolicy::Winning => {
-            check_equal("blocked", &turn.blocked, &game.draw_block(&candidates))
+            check_equal("blocked", &turn.blocked, &game.pick_block(&candidates))
         }
         _ => Ok(()),
     }?;

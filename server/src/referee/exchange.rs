@@ -105,7 +105,7 @@ impl<'a> Exchange<'a> {
 
     /// The `info` of the move in `line`, if it has one.
     pub fn info_in(&self, line: &[u8]) -> Option<Info> {
-        protocol::read_info(&keys::blank(line, self.key))
+        protocol::read_info(&keys::redact(line, self.key))
     }
 
     /// The message for a player that has used up `limit`. `unfinished` is what the player sent with
@@ -156,7 +156,7 @@ impl<'a> Exchange<'a> {
     }
 
     fn quote(&self, line: &[u8]) -> String {
-        excerpt(keys::blank(line, self.key).as_bytes())
+        excerpt(keys::redact(line, self.key).as_bytes())
     }
 }
 

@@ -138,7 +138,7 @@ fn flag(name: &str, value: &Value, command: &Command) -> Result<Setting, BadKey>
 pub fn player(item: &Value) -> Result<String, BadKey> {
     let Value::Array(arguments) = item else { return scalar(item) };
     let arguments: Vec<String> = arguments.iter().map(scalar).collect::<Result<_, _>>()?;
-    let spec = PlayerSpec::from_words(&arguments)?;
+    let spec = PlayerSpec::from_arguments(&arguments)?;
     Ok(spec.to_string())
 }
 

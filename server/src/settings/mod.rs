@@ -115,7 +115,7 @@ impl Settings {
 
     /// How long an empty seat is waited for. `is_first_join` is true while a remote seat waits for
     /// the match to begin.
-    pub fn patience(&self, is_first_join: bool) -> Option<Duration> {
+    pub fn join_timeout(&self, is_first_join: bool) -> Option<Duration> {
         let default = (!is_first_join && !self.debug).then_some(JOIN_TIME);
         self.join_time.or(default).filter(|limit| !limit.is_zero())
     }

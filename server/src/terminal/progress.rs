@@ -68,7 +68,7 @@ impl Progress for ProgressBar {
         let bar = bar.with_style(style).with_position(results.batches);
         *lock(&self.bar) = Some(bar).filter(|bar| !bar.is_hidden());
         *lock(&self.players) = results.schedule.plan.players.len();
-        // A run that carries on has a score already. One that is over only prints its standings.
+        // A resumed run has a score already. One that is over only prints its standings.
         if !results.is_complete() {
             self.show_test(results);
         }

@@ -11,7 +11,7 @@ use serde::Serialize;
 
 /// What a page needs to know of a match's game, whatever the position.
 #[derive(Debug, Clone, Serialize)]
-pub struct Look {
+pub struct GameInfo {
     heading: String,
     has_marks: bool,
     /// Whether `alphabeta` can play it, and its games can be reviewed.
@@ -22,11 +22,11 @@ pub struct Look {
     empty: Picture,
 }
 
-impl Look {
+impl GameInfo {
     /// `None` only for rules that are not valid.
-    pub fn of(rules: &Rules) -> Option<Look> {
+    pub fn of(rules: &Rules) -> Option<GameInfo> {
         let (game, variant) = (rules.game_type().ok()?, rules.variant().ok()?);
-        Some(Look {
+        Some(GameInfo {
             heading: variant.heading,
             has_marks: game.has_marks,
             has_search: game.has_position(),

@@ -137,7 +137,7 @@ async fn start(
     // If the usual ports are taken, any will do: the page shows them.
     let session = open(settings.clone()).or_else(|_| open(Settings { port: 0, ..settings }));
     let session = session.map_err(HttpError::CannotStart)?;
-    let origin = if request.featured == Some(false) { Origin::Aside } else { Origin::Featured };
+    let origin = if request.featured == Some(false) { Origin::Private } else { Origin::Featured };
     let live = LiveMatch::new(&session, &access, origin);
     let answer = json!({ "id": live.id, "command": command });
     matches.play(session, &live).await?;

@@ -4,7 +4,7 @@ use games::Seed;
 use games::core::{GAMES, Game, GameType, Parameter, Picture, Preset, Setup};
 use serde_json::{Value, json};
 
-use super::frame::Look;
+use super::frame::GameInfo;
 use crate::settings::{Layout, MatchFlags, Settings, presets};
 
 /// Every game: its `heading`, a `picture` of it being played, the name of its plainest `preset`,
@@ -39,7 +39,7 @@ pub fn all() -> Vec<Value> {
             "games": preset.games,
             "players": players,
             "form": form_of(game),
-            "look": Look::of(&rules),
+            "look": GameInfo::of(&rules),
             "rules": rules,
         }))
     });

@@ -185,7 +185,8 @@ fn a_made_book_is_repeatable_and_plays() {
 fn on_a_solved_board_the_book_is_every_draw_once_under_symmetry() {
     let folder = Folder::new();
     // Of the 12 different starts of tic-tac-toe with two marks, 7 are won for the opener.
-    let made = folder.run("book line --plies 2").exits(1).says("found 5 balanced openings of 2 moves");
+    let made =
+        folder.run("book line --plies 2").exits(1).says("found 5 balanced openings of 2 moves");
     let kind = |cell: &str| cell.matches('1').count();
     let mut kinds = BTreeSet::new();
     for line in made.stdout.lines() {

@@ -6,8 +6,8 @@
 use std::sync::Arc;
 
 use games::core::{
-    Cell, Deal, Ending, GAMES, GameState, GameType, Next, Parameter, Picture, PlayerView, Preset,
-    Reason, RulesFailure, Shape, Step, Variant,
+    Cell, Ending, GAMES, GameState, GameType, Next, Parameter, Picture, PlayerView, Preset, Reason,
+    RulesFailure, Shape, StartOptions, Step, Variant,
 };
 use games::{Action, Seat, SeatSet};
 use serde_json::json;
@@ -50,9 +50,9 @@ fn turn_of(mover: Seat) -> Next {
 }
 
 impl GameState for Count {
-    fn start(&self, deal: &Deal<'_>) -> Result<Step, RulesFailure> {
-        let fault = if deal.first == Seat::FIRST { 0 } else { self.fault };
-        Ok(Step { state: Arc::new(Count { fault, moves: 0 }), next: turn_of(deal.first) })
+    fn start(&self, options: &StartOptions<'_>) -> Result<Step, RulesFailure> {
+        let fault = if options.first == Seat::FIRST { 0 } else { self.fault };
+        Ok(Step { state: Arc::new(Count { fault, moves: 0 }), next: turn_of(options.first) })
     }
 
     fn apply(&self, _: &Action, mover: Seat, active: SeatSet) -> Result<Step, RulesFailure> {

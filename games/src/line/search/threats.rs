@@ -113,7 +113,7 @@ mod tests {
     /// A board with six empty cells or fewer, on which seat 1 has no line yet.
     fn scattered(size: u8, seed: &Seed) -> Board {
         let mut board = Board::new(size, 4);
-        for left in (2 + seed.draw("empty", 5)..u64::from(size).pow(2)).rev() {
+        for left in (2 + seed.random_below("empty", 5)..u64::from(size).pow(2)).rev() {
             let cell = seed.pick(left, &board.moves().collect::<Vec<Move>>()).unwrap();
             let is_first = left % 3 > 0 && !board.completes_line(cell, Seat::FIRST);
             board.play(cell, Seat::new(if is_first { 1 } else { 2 }).unwrap()).unwrap();

@@ -63,7 +63,7 @@ pub enum Wait {
     /// It has been told its limits, and its seat is not taken yet.
     ForSetUp,
     /// A request for a move has been delayed for this long.
-    ForRest(Duration),
+    ForIdle(Duration),
 }
 
 /// The engine answered `START` with `ERROR`, which need not be about the size.
@@ -281,7 +281,7 @@ impl Manager {
             self.prepare_board(now);
             if let (State::Resting { since, request }, Some(asked)) = (&self.state, &self.asked) {
                 let waited = now - *since;
-                if waited < asked.allowance / 10 && is_busy(Wait::ForRest(waited)) {
+                if waited < asked.allowance / 10 && is_busy(Wait::ForIdle(waited)) {
                     self.deadline = Some(now + REST_POLL);
                 } else {
                     let used = now - asked.received;

@@ -36,7 +36,7 @@ mod system {
         pub fn are_busy(&mut self, wait: Wait) -> bool {
             let all =
                 || tree::descendants(self.agent).take(tree::MAX_PROCESSES).collect::<Vec<_>>();
-            let Wait::ForRest(waited) = wait else { return all().iter().any(is_awake) };
+            let Wait::ForIdle(waited) = wait else { return all().iter().any(is_awake) };
             let processes = self.processes.get_or_insert_with(all);
             if waited < LONGEST_REST && processes.iter().any(is_awake) {
                 return true;
@@ -74,7 +74,7 @@ mod system {
 
         /// Whether any may be awake.
         pub fn are_busy(&mut self, wait: Wait) -> bool {
-            matches!(wait, Wait::ForRest(waited) if waited < REST)
+            matches!(wait, Wait::ForIdle(waited) if waited < REST)
         }
     }
 }

@@ -42,7 +42,7 @@ pub(super) fn add(setup: &mut Setup) -> Result<(), BadSetting> {
     let lines: Vec<String> = match book_for(&setup.rules) {
         Some(text) => {
             let mut lines: Vec<String> = text.lines().map(String::from).collect();
-            lines.sort_by_cached_key(|line| seed.draw(line, u64::MAX));
+            lines.sort_by_cached_key(|line| seed.random_below(line, u64::MAX));
             lines
         }
         None => {

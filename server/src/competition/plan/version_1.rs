@@ -1,6 +1,6 @@
 //! The batches of a version 1 folder, which are known by their numbers.
 //!
-//! Such a folder carries on as it began, so nothing here may change.
+//! Such a folder resumes as it began, so nothing here may change.
 
 use games::{First, Seed};
 
@@ -18,7 +18,8 @@ pub fn seating(plan: &Plan, number: u64, pairing: &[usize], games: u64) -> Vec<u
         [_, _] => {}
         _ => {
             for at in 1..players.len() {
-                players.swap(at, seed.draw(format_args!("seat/{at}"), at as u64 + 1) as usize);
+                players
+                    .swap(at, seed.random_below(format_args!("seat/{at}"), at as u64 + 1) as usize);
             }
         }
     }

@@ -72,8 +72,12 @@ impl PairingPart<'_> {
         // tournament. The first player of a gauntlet meets all the others alike.
         let (part, orders, seats) = (self.part, self.parts.orders, players.len());
         let identity = self.random_source(&players);
-        let first_seat = if plan.hosts() > 0 { 0 } else { identity.draw("seat", seats as u64) };
-        reorder(&mut players[1..], (identity.draw("order", orders) + part * ORDER_STEP) % orders);
+        let first_seat =
+            if plan.hosts() > 0 { 0 } else { identity.random_below("seat", seats as u64) };
+        reorder(
+            &mut players[1..],
+            (identity.random_below("order", orders) + part * ORDER_STEP) % orders,
+        );
         players.rotate_right((first_seat + part / orders) as usize % seats);
         players
     }

@@ -151,7 +151,7 @@ async fn play(
             playing.await
         }
     };
-    let has_timed_out = settings.patience(false).is_some_and(|limit| began.elapsed() >= limit);
+    let has_timed_out = settings.join_timeout(false).is_some_and(|limit| began.elapsed() >= limit);
     let mut never_joined = report.given_up.clone();
     never_joined.retain(|failed| has_timed_out && !live.was_taken(failed.seat));
 

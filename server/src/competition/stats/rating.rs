@@ -192,7 +192,7 @@ mod tests {
             let ratings = rate_all(4, |a, b| {
                 let seed = Seed::new(format!("{trial} {a} {b}"));
                 let score = 1000.0 * expected_score(truth[a] - truth[b]);
-                let rolls: Vec<f64> = (0..100).map(|n| seed.draw(n, 1000) as f64).collect();
+                let rolls: Vec<f64> = (0..100).map(|n| seed.random_below(n, 1000) as f64).collect();
                 let below = |limit| rolls.iter().filter(|&&roll| roll < limit).count() as u64;
                 let (wins, unbeaten) = (below(score - 150.0), below(score + 150.0));
                 Outcomes { wins, draws: unbeaten - wins, losses: 100 - unbeaten }

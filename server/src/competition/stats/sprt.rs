@@ -98,7 +98,7 @@ mod tests {
         let (seed, mut rolls) = (Seed::new(format!("{truth:?} {edge} {draws}")), 0_u64);
         let mut game = |score: f64| {
             rolls += 1;
-            let roll = seed.draw(rolls, 1 << 32) as f64 / 2_f64.powi(32);
+            let roll = seed.random_below(rolls, 1 << 32) as f64 / 2_f64.powi(32);
             usize::from(roll < score - draws / 2.0) + usize::from(roll < score + draws / 2.0)
         };
         let mut run = || {

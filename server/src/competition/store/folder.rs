@@ -191,7 +191,7 @@ pub fn published_digest(folder: &Path) -> anyhow::Result<Option<Digest>> {
     }
     let published: Published =
         serde_json::from_slice(trim_line(&fs::read(&path)?)).map_err(|error| {
-            let fix = "`referee standings DIR --out DIR` writes it anew";
+            let fix = "`referee standings DIR --out DIR` writes it again";
             anyhow!("{} is damaged: {error}; {fix}", path.display())
         })?;
     Ok(published.digest)

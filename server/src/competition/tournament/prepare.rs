@@ -62,7 +62,9 @@ impl Prepared {
         let (folder, results) = Folder::open(out, schedule, shard, sandbox.as_ref())?;
         record.write(out)?;
         for (name, file) in changes {
-            progress.note(printable(&format!("{name} has changed ({file}), so it plays anew")));
+            progress.note(printable(&format!(
+                "{name} has changed ({file}), so its games are played again"
+            )));
         }
         if folder.retried > 0 {
             let batches = if folder.retried == 1 { "batch" } else { "batches" };

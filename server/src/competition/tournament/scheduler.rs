@@ -35,7 +35,7 @@ const MAX_AHEAD: usize = 256;
 
 /// What to tell the user when an error has ended a run.
 pub const UNSCORED_ERROR: &str =
-    "nobody is scored for this error: run the same command again to carry on";
+    "nobody is scored for this error: run the same command again to resume";
 
 /// Who starts the round, and who ends it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

@@ -104,7 +104,7 @@ impl Table<'_> {
     /// Pauses the game until `seat` sends a line or joins again, for up to the join time.
     pub(super) async fn wait_for_return(&mut self, seat: Seat) -> Result<(), Stop> {
         // Even with no limit on joining, a program that hangs must not block a table for ever.
-        let limit = self.context.settings.patience(false).unwrap_or(JOIN_TIME);
+        let limit = self.context.settings.join_timeout(false).unwrap_or(JOIN_TIME);
         self.seats[seat.index()].report("does not answer, so its game waits for it", &[]);
         let mut stopwatch = Stopwatch::start();
         while stopwatch.read() < limit {
@@ -115,9 +115,9 @@ impl Table<'_> {
             if self.attendance.is_freed(seat) {
                 return self.wait_for_successor(seat).await;
             }
-            self.owed = Duration::ZERO;
+            self.clock_refund = Duration::ZERO;
             let wake = self.wait(Some(seat), Some(stopwatch.when(limit))).await?;
-            stopwatch.give_back(self.owed);
+            stopwatch.give_back(self.clock_refund);
             match wake {
                 Wake::Seated(newcomer) if newcomer == seat => return Ok(()),
                 Wake::Closed(_) => drop(self.seats[seat.index()].vacate().await),

@@ -64,7 +64,7 @@ struct Table<'a> {
     notes: TurnNotes,
     /// Time that is yet to be given back to the clock that is running: the time for which play was
     /// paused, and the CPU time that sandboxed programs have taken between their turns.
-    owed: Duration,
+    clock_refund: Duration,
     attendance: Attendance,
     /// The number of the game that players are being launched for.
     next_game: u64,
@@ -75,7 +75,7 @@ struct Table<'a> {
 /// Plays table `number` of `context` on this thread, to the end.
 pub fn run(context: &MatchContext, number: usize, cores: Cores) {
     if context.settings.pin != Pin::Nothing {
-        cores::hold(cores, context.options.slot + number);
+        cores::pin(cores, context.options.slot + number);
     }
     let mut builder = tokio::runtime::Builder::new_current_thread();
     let runtime = match builder.enable_all().max_blocking_threads(1).build() {
@@ -98,7 +98,7 @@ pub fn run(context: &MatchContext, number: usize, cores: Cores) {
             turn: None,
             thinking: None,
             notes: TurnNotes::default(),
-            owed: Duration::ZERO,
+            clock_refund: Duration::ZERO,
             next_game: context.scorer.games() + 1,
             steps: 0,
         }

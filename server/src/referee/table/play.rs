@@ -44,7 +44,7 @@ impl Host for Table<'_> {
     }
 
     async fn choose_block(&mut self, game: &Game) -> Result<Option<Action>, Stop> {
-        Ok(game.draw_block(&self.moves_to_block(game).await?))
+        Ok(game.pick_block(&self.moves_to_block(game).await?))
     }
 
     async fn take_turn(&mut self, game: &mut Game) -> Result<(), Stop> {

@@ -176,7 +176,7 @@ impl<'a> SeatState<'a> {
         let (views, place) = (Arc::clone(&self.context.scorer.views), self.place);
         let key = self.port.key().map(String::from);
         Arc::new(move |line| {
-            let line = &printable(&keys::blank(line, key.as_deref()).replace('\t', "    "));
+            let line = &printable(&keys::redact(line, key.as_deref()).replace('\t', "    "));
             views.tell(&Event::Output { place, line });
         })
     }

@@ -56,9 +56,9 @@ impl Table<'_> {
             if !waiting {
                 return Ok(());
             }
-            self.owed = Duration::ZERO;
+            self.clock_refund = Duration::ZERO;
             self.wait(None, deadline).await?;
-            since.iter_mut().flatten().for_each(|stopwatch| stopwatch.give_back(self.owed));
+            since.iter_mut().flatten().for_each(|stopwatch| stopwatch.give_back(self.clock_refund));
         }
     }
 
@@ -142,7 +142,7 @@ impl Table<'_> {
             self.launch(seat)?;
         }
         let since = since.get_or_insert_with(Stopwatch::start);
-        Ok(match settings.patience(is_first_join).filter(|_| !self.attendance.is_freed(seat)) {
+        Ok(match settings.join_timeout(is_first_join).filter(|_| !self.attendance.is_freed(seat)) {
             Some(limit) if since.read() >= limit => {
                 Seating::Failed(SeatFailure::StayedEmpty(limit))
             }
@@ -160,7 +160,7 @@ impl Table<'_> {
         }
         let launched = state.launch(self.next_game, self.inbox.notifier.clone());
         if is_unpinned {
-            cores::hold(self.cores, self.context.options.slot + self.number);
+            cores::pin(self.cores, self.context.options.slot + self.number);
         }
         launched.map_err(|error| Stop::system("launch a player", error))
     }

@@ -112,7 +112,7 @@ impl Table<'_> {
     async fn ask_on_the_clock(&mut self, game: &mut Game) -> Result<Option<NoAnswer>, Stop> {
         let seat = game.mover();
         self.seats[seat.index()].begin_turn();
-        self.owed = Duration::ZERO;
+        self.clock_refund = Duration::ZERO;
         if game.setup().time.is_some() {
             self.show(&Event::ClockStarted(game));
         }
@@ -156,7 +156,7 @@ impl Table<'_> {
             };
             if std::mem::take(&mut must_send) {
                 let turn = self.turn.get_or_insert_with(|| Turn::of(game, 0, None));
-                turn.describe(game);
+                turn.update_from(game);
                 turn.id = mover.last_id;
                 turn.set_times(game, move_time, used);
                 connection.queue_turn(turn);
@@ -244,13 +244,13 @@ impl Table<'_> {
                 }
                 return Ok(Some(NoAnswer::TimedOut(detail)));
             }
-            let next_look = limit.map(|limit| cpu.next_poll(limit, mover.process.as_ref()));
-            match self.wait(Some(seat), next_look.map(|time| stopwatch.when(time))).await? {
+            let next_poll = limit.map(|limit| cpu.next_poll(limit, mover.process.as_ref()));
+            match self.wait(Some(seat), next_poll.map(|time| stopwatch.when(time))).await? {
                 Wake::Closed(how) => return Ok(Some(NoAnswer::Gone(how.into()))),
                 Wake::Seated(newcomer) => must_send = newcomer == seat,
                 Wake::Recheck | Wake::Searched(_) => {}
             }
-            stopwatch.give_back(std::mem::take(&mut self.owed));
+            stopwatch.give_back(std::mem::take(&mut self.clock_refund));
             used = stopwatch.read();
         }
     }

@@ -150,7 +150,7 @@ impl Table<'_> {
             }
         };
         self.poll_idle_programs(deadline);
-        self.owed += held_since.map_or(Duration::ZERO, |since| since.elapsed());
+        self.clock_refund += held_since.map_or(Duration::ZERO, |since| since.elapsed());
         self.poll_remote_seats();
         self.free_seats()?;
         Ok(wake)
@@ -161,7 +161,7 @@ impl Table<'_> {
     fn poll_idle_programs(&mut self, deadline: Option<Instant>) {
         for idle in self.seats.iter_mut().filter_map(|state| state.idle.as_mut()) {
             if idle.next_poll().into_iter().chain(deadline).any(|due| Instant::now() >= due) {
-                self.owed += idle.poll();
+                self.clock_refund += idle.poll();
             }
         }
     }

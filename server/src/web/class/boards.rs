@@ -77,7 +77,7 @@ impl Boards {
     fn to_json(&self) -> String {
         let shown = &mut *lock(&self.matches);
         shown.fill_places();
-        let boards: Vec<_> = shown.places.iter().map(|live| live.glance()).collect();
+        let boards: Vec<_> = shown.places.iter().map(|live| live.preview()).collect();
         let more = shown.others.iter().filter(|live| live.has_begun()).count();
         json!({ "boards": boards, "more": more }).to_string()
     }

@@ -13,7 +13,7 @@ use crate::competition::formats::practice::{Practice, PracticeTable};
 use crate::competition::run::job::Job;
 use crate::competition::run::runner::{Observer, Runner};
 use crate::competition::stats::account::Outcomes;
-use crate::web::frame::Look;
+use crate::web::frame::GameInfo;
 
 /// The pages of practice tables.
 pub struct LivePractice {
@@ -61,7 +61,7 @@ impl LivePractice {
         let more = json!({
             "title": title(practice),
             "rules": rules,
-            "look": Look::of(rules),
+            "look": GameInfo::of(rules),
             "lobby": practice.tables.iter().zip(students).map(tile).collect::<Vec<_>>(),
         });
         self.class.message(stage, more)

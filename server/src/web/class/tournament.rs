@@ -17,7 +17,7 @@ use crate::competition::stats::results::Results;
 use crate::competition::stats::standings::Standings;
 use crate::competition::stats::unplayed::Round;
 use crate::competition::tournament::scheduler::Tournament;
-use crate::web::frame::Look;
+use crate::web::frame::GameInfo;
 use crate::web::tournament::publish;
 use crate::web::tournament::samples::sample_games;
 
@@ -142,7 +142,7 @@ impl LiveTournament {
         let more = json!({
             "title": self.standings.title,
             "rules": rules,
-            "look": Look::of(rules),
+            "look": GameInfo::of(rules),
             "waiting_for": awaited.collect::<Vec<_>>(),
             "idle": self.is_idle(stage),
             "stays": runner.format.stays_open(),

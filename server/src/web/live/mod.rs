@@ -69,7 +69,7 @@ pub enum Origin {
     /// Everybody's: pages that name no match turn to it.
     Featured,
     /// One page's own.
-    Aside,
+    Private,
     /// A tournament's batch, or a match at a practice table.
     Class,
 }
@@ -159,9 +159,9 @@ impl LiveMatch {
     }
 
     /// Copies first, so that the table never waits for the picture.
-    pub fn glance(&self) -> Value {
+    pub fn preview(&self) -> Value {
         let copy = self.state().clone();
-        copy.glance()
+        copy.preview()
     }
 
     /// Whether `seat` has a player now.
@@ -232,7 +232,7 @@ impl LiveMatch {
     pub fn is_abandoned(&self) -> bool {
         let state = self.state();
         let is_waiting = state.seats.iter().any(|info| info.asked.is_some());
-        self.origin == Origin::Aside && is_waiting && self.state_publisher.viewers() == 0
+        self.origin == Origin::Private && is_waiting && self.state_publisher.viewers() == 0
     }
 
     /// Carries out a request. After `Stop`, the match's ports are free when this returns.

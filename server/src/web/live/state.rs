@@ -16,7 +16,7 @@ use crate::record::tally::Tally;
 use crate::referee::session::Session;
 use crate::web::access::Access;
 use crate::web::chart::ScoreChart;
-use crate::web::frame::{Look, Snapshot};
+use crate::web::frame::{GameInfo, Snapshot};
 
 /// How many of the latest notes of trouble are kept.
 const MAX_NOTES: usize = 3;
@@ -70,7 +70,7 @@ pub struct MatchState {
     pub status: MatchStatus,
     pub title: String,
     rules: Rules,
-    look: Option<Look>,
+    look: Option<GameInfo>,
     pub games: u64,
     time: Option<GameTime>,
     commitment: String,
@@ -98,7 +98,7 @@ impl MatchState {
             status: MatchStatus::Waiting,
             title: settings.setup.rules.to_string(),
             rules: settings.setup.rules.clone(),
-            look: Look::of(&settings.setup.rules),
+            look: GameInfo::of(&settings.setup.rules),
             games: settings.setup.games,
             time: settings.setup.time,
             commitment: settings.setup.seed.commitment(),
@@ -156,7 +156,7 @@ impl MatchState {
     }
 
     /// The few fields that a small board in a grid of matches needs.
-    pub fn glance(&self) -> Value {
+    pub fn preview(&self) -> Value {
         let seat = |info: &SeatInfo| json!({ "name": info.name, "taken": info.taken });
         json!({
             "id": self.id,

@@ -8,7 +8,7 @@ use games::Seat;
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use crate::common::keys::BLANK;
+use crate::common::keys::REDACTED;
 use crate::net::Links;
 use crate::record::event::Event;
 use crate::record::link::{Link, LinkAction};
@@ -232,6 +232,6 @@ fn redact_own_seed(line: &mut String) {
         && let Some(from) = line.find(FIELD).map(|at| at + FIELD.len())
         && let Some(length) = line[from..].find('"')
     {
-        line.replace_range(from..from + length, BLANK);
+        line.replace_range(from..from + length, REDACTED);
     }
 }

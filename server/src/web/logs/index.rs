@@ -17,7 +17,7 @@ use crate::record::played::{LoggedGames, PlayedGame, USUAL_REVIEW};
 use crate::record::tally::Tally;
 use crate::record::{Audit, Header, audit_with_progress};
 use crate::web::chart::ScoreChart;
-use crate::web::frame::{Look, Snapshot};
+use crate::web::frame::{GameInfo, Snapshot};
 use crate::web::review::shown_review;
 
 /// The games from one bookmark to the next.
@@ -71,7 +71,7 @@ impl LogIndex {
             "torn_line": audited.ok().and_then(|audit| audit.torn),
             "title": setup.map(|setup| setup.rules.to_string()),
             "rules": setup.map(|setup| &setup.rules),
-            "look": setup.and_then(|setup| Look::of(&setup.rules)),
+            "look": setup.and_then(|setup| GameInfo::of(&setup.rules)),
             "commitment": setup.map(|setup| setup.seed.commitment()),
             "score": score,
             "chart": chart,

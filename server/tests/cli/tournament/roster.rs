@@ -26,7 +26,7 @@ fn a_latecomer_catches_up_and_no_other_batch_changes() {
 }
 
 #[test]
-fn a_replaced_player_plays_anew_and_its_old_logs_are_kept_until_it_is_back() {
+fn a_replaced_player_plays_again_and_its_old_logs_are_kept_until_it_is_back() {
     let (folder, command) = (Folder::new(), format!("tournament {TRIO} --games 4 --out out"));
     let (first, before) = (folder.json(&command), contents(&folder));
     let replaced = command.replace("dice=random", "dice=alphabeta");

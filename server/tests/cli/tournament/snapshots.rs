@@ -19,7 +19,7 @@ fn forfeits(report: &Value, name: &str) -> u64 {
 }
 
 #[test]
-fn after_an_edit_of_any_of_its_files_the_same_command_plays_it_anew() {
+fn after_an_edit_of_any_of_its_files_the_same_command_plays_it_again() {
     for (player, sandbox) in [
         ("me=bot/player.py", ""),
         ("me=bot", "--no-sandbox"),
@@ -36,7 +36,7 @@ fn after_an_edit_of_any_of_its_files_the_same_command_plays_it_anew() {
         folder.run(&cup).exits(0).says("nothing was played");
 
         folder.write("bot/helper.py", "raise SystemExit(1)");
-        let ran = folder.run(&cup).exits(0).says("helper.py), so it plays anew");
+        let ran = folder.run(&cup).exits(0).says("helper.py), so its games are played again");
         assert_eq!(
             record(&ran.says("moved 2 logs").says("after 2 games").json(), "me"),
             [0, 0, 4, 4]
