@@ -21,7 +21,6 @@ pub mod contract;
 mod exit;
 pub mod family;
 #[cfg(target_os = "linux")]
-#[doc(hidden)]
 pub mod fd_passing;
 mod fit;
 mod human;

@@ -12,7 +12,7 @@ use crate::sandbox::Breach;
 const OUTSIDE_SIGNALS: [u8; 4] = [1, 2, 9, 15];
 
 /// How a program's first process ended.
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, Default)]
 pub(super) struct ProgramExit {
     pub status: ExitStatus,
     pub is_sandboxed: bool,
@@ -32,7 +32,7 @@ impl ProgramExit {
 #[derive(Debug, thiserror::Error)]
 pub(crate) struct Ended {
     status: Option<ProgramExit>,
-    advice: Option<FolderAdvice>,
+    advice: Option<String>,
 }
 
 impl Ended {
@@ -42,11 +42,16 @@ impl Ended {
 
     /// For a program that ended before its first move, perhaps because a file was missing.
     pub(super) fn at_start_up(status: Option<ProgramExit>, kind: &Kind) -> Ended {
-        let mut ended = Ended::new(status);
-        if ended.is_unexplained() {
-            ended.advice = FolderAdvice::for_player(kind);
+        Ended { status, advice: Ended::new(status).folder_advice(kind) }
+    }
+
+    /// Suggests `dir=`, with the whole player written out so that it can be pasted. `None` if the
+    /// program runs in its own folder already, or was killed, which no missing file would cause.
+    pub(super) fn folder_advice(&self, kind: &Kind) -> Option<String> {
+        if self.is_past_a_limit() || self.outside_signal().is_some() {
+            return None;
         }
-        ended
+        Some(format!("if it needs files beside it, use \"{}\"", kind.in_its_own_folder()?))
     }
 
     /// Whether it was killed for exceeding one of the sandbox's limits.
@@ -57,11 +62,6 @@ impl Ended {
     /// Whether a full disk may be why it ended.
     pub fn was_disk_full(&self) -> bool {
         self.status.is_some_and(|exit| exit.was_disk_full && exit.breach.is_none())
-    }
-
-    /// Whether it ended by itself, so that a missing file may be the cause.
-    pub fn is_unexplained(&self) -> bool {
-        !self.is_past_a_limit() && self.outside_signal().is_none()
     }
 
     /// The signal from outside that ended the program, if one did.
@@ -103,28 +103,6 @@ impl fmt::Display for Ended {
 ///
 /// Its agent cannot report this, since only the referee knows that the match was not over.
 pub fn describe_early_exit(kind: &Kind, is_sandboxed: bool, has_moved: bool) -> String {
-    let exit = Some(ProgramExit {
-        status: ExitStatus::default(),
-        is_sandboxed,
-        breach: None,
-        was_disk_full: false,
-    });
+    let exit = Some(ProgramExit { is_sandboxed, ..ProgramExit::default() });
     if has_moved { Ended::new(exit) } else { Ended::at_start_up(exit, kind) }.to_string()
-}
-
-/// Suggests `dir=`, with the whole player written out so that it can be pasted.
-#[derive(Debug)]
-pub(super) struct FolderAdvice(Kind);
-
-impl FolderAdvice {
-    /// `None` if the program runs in its own folder already.
-    pub fn for_player(kind: &Kind) -> Option<FolderAdvice> {
-        kind.in_its_own_folder().map(FolderAdvice)
-    }
-}
-
-impl fmt::Display for FolderAdvice {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "if it needs files beside it, use \"{}\"", self.0)
-    }
 }

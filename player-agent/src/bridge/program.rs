@@ -29,21 +29,20 @@ pub(super) enum Grace {
     None,
     /// This long. The text names the occasion, for the message if it is killed.
     Fixed(Duration, &'static str),
-    /// What `--bye-time` gives.
-    ByeTime(Duration),
     /// Until the referee closes the lifeline.
     Unlimited,
 }
 
 impl Grace {
     pub fn after_bye(link: &Link) -> Grace {
-        if link.launched { Grace::Unlimited } else { Grace::ByeTime(link.bye_time) }
+        let occasion = "after bye: raise --bye-time if it needs longer";
+        if link.launched { Grace::Unlimited } else { Grace::Fixed(link.bye_time, occasion) }
     }
 
     pub fn limit(self) -> Duration {
         match self {
             Grace::None => Duration::ZERO,
-            Grace::Fixed(limit, _) | Grace::ByeTime(limit) => limit,
+            Grace::Fixed(limit, _) => limit,
             Grace::Unlimited => Duration::MAX,
         }
     }
@@ -51,15 +50,8 @@ impl Grace {
     /// Reports that the program was killed when this ran out, since it may have been writing a
     /// file.
     pub fn report_kill(self) {
-        let seconds = self.limit().as_secs_f64();
-        match self {
-            Grace::Fixed(_, occasion) => say!("killed the program {seconds} s {occasion}"),
-            Grace::ByeTime(_) => {
-                say!(
-                    "killed the program {seconds} s after bye: raise --bye-time if it needs longer"
-                )
-            }
-            Grace::None | Grace::Unlimited => {}
+        if let Grace::Fixed(limit, occasion) = self {
+            say!("killed the program {} s {occasion}", limit.as_secs_f64());
         }
     }
 }

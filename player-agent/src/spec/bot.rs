@@ -8,15 +8,7 @@ use super::{CommandLine, Kind, Origin, SpecError, outside};
 impl Origin {
     /// The origin of the user's own program, which was given as `kind`.
     pub fn of(kind: &Kind) -> Origin {
-        let (given, label) = (kind.to_string(), kind.label());
-        Origin {
-            given,
-            label,
-            digest: None,
-            folder: None,
-            is_handed_in: false,
-            binaries: Vec::new(),
-        }
+        Origin { given: kind.to_string(), label: kind.label(), ..Origin::default() }
     }
 }
 
@@ -32,7 +24,6 @@ impl Kind {
 
     /// The program that `origin` was built into. It runs in `folder`, and is of the kind
     /// `protocol`.
-    #[doc(hidden)]
     pub fn built(
         protocol: &str,
         argv: Vec<String>,
@@ -51,7 +42,6 @@ impl Kind {
     }
 
     /// The same program, run with these `argv` in `folder`, which holds a snapshot of its files.
-    #[doc(hidden)]
     pub fn in_snapshot(&self, argv: Vec<String>, folder: &str, origin: Origin) -> Kind {
         let mut kind = self.clone();
         if let Some(command) = kind.command_mut() {
@@ -80,25 +70,21 @@ impl Kind {
     }
 
     /// What this program was built or copied from, if it was.
-    #[doc(hidden)]
     pub fn origin(&self) -> Option<&Origin> {
         self.command().and_then(|command| command.origin.as_ref())
     }
 
     /// Whether this program is a student's, and not the user's own.
-    #[doc(hidden)]
     pub fn is_handed_in(&self) -> bool {
         self.origin().is_some_and(|origin| origin.is_handed_in)
     }
 
     /// The folder that this program runs in, if it has one of its own.
-    #[doc(hidden)]
     pub fn folder(&self) -> Option<&str> {
         self.command()?.dir.as_deref()
     }
 
     /// As `--player` takes it. For a bot or a snapshot, that is not the command that is run.
-    #[doc(hidden)]
     pub fn as_given(&self) -> String {
         self.origin().map_or_else(|| self.to_string(), |origin| origin.given.clone())
     }

@@ -27,7 +27,7 @@ pub struct CommandLine {
 }
 
 /// What a program was built or copied from.
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Origin {
     /// The player as `--player` took it.
     pub given: String,
@@ -84,7 +84,6 @@ impl CommandLine {
     }
 
     /// Whether the program is a language's runtime, such as `python3`.
-    #[doc(hidden)]
     pub fn starts_a_runtime(&self) -> bool {
         let program = stem(&self.argv[0]).unwrap_or_default();
         RUNTIMES.contains(&program.trim_end_matches(|c: char| c.is_ascii_digit()))

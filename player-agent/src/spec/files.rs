@@ -16,7 +16,6 @@ impl CommandLine {
     }
 
     /// What to say if a path with spaces in it has been split into several arguments.
-    #[doc(hidden)]
     pub fn hint_to_quote(&self) -> Option<String> {
         let count = self.argv.len();
         let starts = (0..count).filter(|&start| !self.resolve(&self.argv[start]).is_file());
