@@ -1,7 +1,7 @@
 // What a student is given: the link to their page, and the command that joins their table.
 
-import { addressToConnect, publicLink } from "../lib/links.js";
-import { runCommand } from "../lib/starter.js";
+import { addressToConnect, publicLink, runCommand } from "../lib/links.js";
+import { data } from "../lib/page.js";
 
 /** @import { Site } from "../lib/api.js" */
 /** @import { ClassCommon, LobbyEntry } from "./types.js" */
@@ -30,4 +30,4 @@ export const argumentsAfterPort = (key) => [...(key ? [key] : []), "--again"];
  * @param {string} [key]
  */
 export const studentCommand = ({ host }, { address }, key) =>
-  runCommand(addressToConnect(address, host), argumentsAfterPort(key));
+  runCommand(data.starters[0].command, addressToConnect(address, host), argumentsAfterPort(key));

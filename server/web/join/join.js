@@ -2,17 +2,15 @@
 
 import { fragment } from "../lib/api.js";
 import { describeTimeLimits } from "../lib/clocks.js";
-import { byId, field, h, refill } from "../lib/dom.js";
+import { byId, field, h, refill, setText } from "../lib/dom.js";
 import { poll } from "../lib/latest.js";
 import { followMatch, isMine, leaveSeat, seatAddress, takeSeat } from "../lib/match-client.js";
 import { badge } from "../lib/match-panels.js";
 import { attempt, data, query } from "../lib/page.js";
-import { StarterPanel, keyArgument } from "../lib/starter.js";
+import { keyArgument, showStarter } from "../lib/starter.js";
 import { count, extras } from "../lib/words.js";
 
 /** @import { Seat, State } from "../lib/types.js" */
-
-const starter = new StarterPanel(byId("with-program"));
 
 /** @type {State | null} */
 let state = null;
@@ -70,15 +68,14 @@ function about() {
 /** @param {Seat | undefined} seat */
 function showProgram(seat) {
   const { host, port } = seat ? seatAddress(seat) : { host: "HOST", port: "PORT" };
-  starter.show({ host, port }, seat?.port_has_key ? [keyArgument(field("key").value)] : []);
-  const address = seat ? `Seat ${seat.seat} listens on ${host}:${port}.` : "No seat is open yet.";
-  refill(byId("address"), address, () => [address]);
+  showStarter({ host, port }, seat?.port_has_key ? [keyArgument(field("key").value)] : []);
+  setText(byId("address"), seat ? `Seat ${seat.seat} listens on ${host}:${port}.` : "No seat is open yet.");
 }
 
 function show() {
   const [now, seat] = [state, chosen()];
   const isSeated = Boolean(now && seat && isMine(now, seat));
-  refill(byId("about"), about(), () => [about()]);
+  setText(byId("about"), about());
   const inputs = openSeats().map((one) => [one.name, one.taken, now && isMine(now, one)]);
   refill(byId("choices"), [now?.id, inputs, picked ? 0 : seat?.seat], () =>
     now ? openSeats().map((seat) => choice(now, seat)) : [],

@@ -3,7 +3,7 @@
 // It holds no rules: the referee says what is in each cell, and which moves are legal.
 
 import { drawCell } from "./cell.js";
-import { fill, h, refill, svgElement } from "./dom.js";
+import { fill, h, refill, setText, svgElement } from "./dom.js";
 import { seatMark, symbol } from "./marks.js";
 import { moveKey } from "./move-choice.js";
 import { MoveInput, cellIndex } from "./move-input.js";
@@ -176,8 +176,8 @@ export class Board {
     refill(this.#tallies, counts, () => countedSeats.map(tally));
     // A game with no board draws itself in its note, so there every space counts.
     const [drawing, sentence] = !cells.length || note.includes("\n") ? [note, ""] : ["", note];
-    refill(this.#textPicture, drawing, () => [drawing]);
-    refill(this.#note, sentence, () => [sentence]);
+    setText(this.#textPicture, drawing);
+    setText(this.#note, sentence);
     this.#textPicture.hidden = !drawing;
     this.#caption.hidden = !counts.length && !sentence;
   }

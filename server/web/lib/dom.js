@@ -59,6 +59,13 @@ export function refill(parent, inputs, build) {
 }
 
 /**
+ * Sets the text only if it has changed, so that a selection stays and a screen reader is quiet.
+ * @param {Element} element
+ * @param {string} text
+ */
+export const setText = (element, text) => refill(element, text, () => [text]);
+
+/**
  * The element with this id, which the page must have.
  * @param {string} id
  */

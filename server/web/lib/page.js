@@ -59,6 +59,11 @@ export function copyButton(label, text) {
   return button;
 }
 
+// A `.command` in a page's HTML is there to be pasted into a terminal.
+for (const command of document.querySelectorAll(".command")) {
+  command.append(copyButton("Copy", () => command.querySelector("code")?.textContent ?? ""));
+}
+
 /**
  * Browsers give `navigator.clipboard` only to loopback and HTTPS, so a class needs `execCommand`.
  * @param {string} text

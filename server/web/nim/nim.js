@@ -3,7 +3,7 @@
 
 import { call, onRestart, store, stored } from "../lib/api.js";
 import { Board } from "../lib/board.js";
-import { byId, field, h, refill } from "../lib/dom.js";
+import { byId, field, h, refill, setText } from "../lib/dom.js";
 import { answer, followMatch, myTurn, controlMatch, takeSeat } from "../lib/match-client.js";
 import { attempt, data } from "../lib/page.js";
 import { sentence, turnText } from "../lib/words.js";
@@ -132,16 +132,16 @@ function showOffer() {
   showBoard(picture, legal, ["Your move", ""]);
   showResults(NAMES[opponent.value], []);
   byId("progress").textContent = `Game 1 of 2, against ${NAMES[opponent.value]}`;
-  refill(byId("outcome"), "", () => []);
+  setText(byId("outcome"), "");
 }
 
 /** @param {State} state */
 function showMatch(state) {
-  const [other, verdict] = [state.seats[1].name, outcome(state)];
+  const other = state.seats[1].name;
   showBoard(state.frame?.picture ?? data.empty, myTurn(state)?.asked?.legal ?? [], headline(state));
   showResults(other, state.chart);
   byId("progress").textContent = `Game ${state.frame?.game ?? 1} of 2, against ${other}`;
-  refill(byId("outcome"), verdict, () => [verdict]);
+  setText(byId("outcome"), outcome(state));
 }
 
 /** @param {State | null} latest Null while the referee does not have this page's match. */

@@ -96,7 +96,6 @@ async function showSite() {
 }
 
 fill(byId("presets"), ...presets.map(tile));
-byId("paste").append(copyButton("Copy", () => byId("command").textContent ?? ""));
 form.addEventListener("input", () => attempt(check));
 form.addEventListener("submit", (event) => {
   event.preventDefault();

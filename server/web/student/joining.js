@@ -4,13 +4,11 @@ import { argumentsAfterPort } from "../class/student-links.js";
 import { call, fragment, store, stored } from "../lib/api.js";
 import { byId, field } from "../lib/dom.js";
 import { addressToConnect } from "../lib/links.js";
-import { StarterPanel, keyArgument } from "../lib/starter.js";
+import { keyArgument, showStarter } from "../lib/starter.js";
 
 /** @import { StudentState } from "./student.js" */
 
 const KEY_LENGTH = 8;
-
-const starter = new StarterPanel(byId("starter"));
 
 /** @type {StudentState | null} */
 let state = null;
@@ -55,7 +53,7 @@ export function showJoining(latest) {
   state = latest;
   byId("key-row").hidden = !hasKeys;
   const key = hasKeys ? keyArgument(field("key").value) : undefined;
-  starter.show(addressToConnect(student.address, host), argumentsAfterPort(key));
+  showStarter(addressToConnect(student.address, host), argumentsAfterPort(key));
   if (hasKeys) checkKey(latest);
 }
 
