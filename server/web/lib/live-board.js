@@ -2,7 +2,7 @@
 
 import { Board } from "./board.js";
 import { describeTimeLimits, showClocks } from "./clocks.js";
-import { byId, h, refill } from "./dom.js";
+import { byId, field, h, refill } from "./dom.js";
 import { getSite } from "./latest.js";
 import { answer, controlMatch, followMatch, isMine, leaveSeat, myTurn } from "./match-client.js";
 import { showLiveTurn, showRules } from "./match-panels.js";
@@ -20,34 +20,6 @@ let current = null;
  * @param {number} [pause]
  */
 const control = (action, pause) => attempt(() => controlMatch(current?.id ?? "", action, pause));
-
-const toggle = h("button", {
-  class: "primary",
-  click: () => control(current?.held ? "play" : "pause"),
-});
-const speed = h("input", { type: "range", min: 0, max: 1, step: 0.1, id: "pace" });
-const speedText = h("output", { for: "pace", "aria-live": "off" });
-speed.addEventListener("input", () => control("speed", Number(speed.value)));
-const controls = h(
-  "div",
-  { class: "stack" },
-  h(
-    "div",
-    { class: "buttons" },
-    toggle,
-    h("button", { click: () => control("step") }, "Step"),
-    h("button", { click: () => control("stop") }, "Stop"),
-  ),
-  h("div", { class: "slider" }, h("label", { for: "pace" }, "Pace"), speedText, speed),
-);
-const outcome = h("div", { class: "stack", role: "status" });
-const yieldButton = h("button", { click: () => answer(current, null) }, "Yield this game");
-const leaveButton = h("button", { click: () => attempt(leave) }, "Leave the seat");
-const clockRule = h("span", { class: "quiet small" });
-const playerControls = h("div", { class: "row" }, yieldButton, leaveButton, clockRule);
-
-/** It is above the board, so that a phone shows the two together. */
-const countdown = h("p", { id: "countdown", class: "countdown", role: "timer", hidden: true });
 
 /** With this many seconds left, the countdown turns red. */
 const LOW_SECONDS = 5;
@@ -101,7 +73,8 @@ function showCountdown(state) {
   const limit = state.seats.find((seat) => isMine(state, seat))?.move_time;
   const left = myTurn(state)?.asked?.seconds_left;
   const rule = describeTimeLimits(state.time, limit);
-  clockRule.textContent = rule && `You have ${rule}.`;
+  const countdown = byId("countdown");
+  byId("clock-rule").textContent = rule && `You have ${rule}.`;
   countdown.hidden = !limit || state.status !== "playing";
   const paused = state.held ? ", and the clock is stopped" : "";
   const isCounting = typeof left === "number";
@@ -131,19 +104,18 @@ function show(state, site, board) {
   // At full speed a screen reader could never keep up.
   byId("turn").ariaLive = state.pause || mine.length || state.held ? "polite" : "off";
   showLiveTurn(byId("turn"), state, Boolean(turn));
-  toggle.textContent = state.held ? "Play" : "Pause";
-  speedText.textContent = pace(state.pause);
-  if (document.activeElement !== speed) speed.value = String(state.pause);
-  yieldButton.ariaDisabled = String(!turn);
+  byId("play").textContent = state.held ? "Play" : "Pause";
+  byId("pace-words").textContent = pace(state.pause);
+  if (document.activeElement !== field("pace")) field("pace").value = String(state.pause);
+  byId("yield").ariaDisabled = String(!turn);
   showClocks(byId("clocks"), state, names, frame);
   showCountdown(state);
-  refill(outcome, [isOver, isOver && state.id], () => (isOver ? ending(state, site) : []));
-  [playerControls.hidden, controls.hidden, outcome.hidden] = [
-    isOver || !mine.length,
-    isOver || !(state.of_class ? site.owner : site.control),
-    !isOver,
-  ];
-  byId("controls").hidden = playerControls.hidden && controls.hidden && outcome.hidden;
+  refill(byId("ending"), [isOver, isOver && state.id], () => (isOver ? ending(state, site) : []));
+  const mayControl = state.of_class ? site.owner : site.control;
+  byId("player-controls").hidden = isOver || !mine.length;
+  byId("match-controls").hidden = isOver || !mayControl;
+  byId("ending").hidden = !isOver;
+  byId("controls").hidden = !isOver && !mine.length && !mayControl;
 }
 
 /**
@@ -166,14 +138,18 @@ function noMatch(site, isLost) {
 }
 
 /**
- * Runs a page that has #match, #idle, #rules, #progress, #turn, #clocks, #board and #controls.
+ * Runs a page that has #match, #idle, #rules, #progress, board.html and controls.html.
  * @param {(state: State, site: Site) => void} showMore Draws the rest of the page.
  */
 export async function runLiveBoard(showMore) {
   const site = await getSite();
   const board = new Board(byId("board"), (move) => answer(current, move));
-  byId("turn").after(countdown);
-  byId("controls").append(playerControls, controls, outcome);
+  byId("yield").addEventListener("click", () => answer(current, null));
+  byId("leave").addEventListener("click", () => attempt(leave));
+  byId("play").addEventListener("click", () => control(current?.held ? "play" : "pause"));
+  byId("step").addEventListener("click", () => control("step"));
+  byId("stop").addEventListener("click", () => control("stop"));
+  byId("pace").addEventListener("input", () => control("speed", field("pace").valueAsNumber));
   followMatch((state, isLost) => {
     current = state;
     [byId("idle").hidden, byId("match").hidden] = [Boolean(state), !state];
