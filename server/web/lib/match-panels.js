@@ -3,8 +3,10 @@
 import { chart } from "./chart.js";
 import { h, refill } from "./dom.js";
 import { mark, seatMark, symbol, useSeatColours } from "./marks.js";
+import { column, headAndBody, numeric } from "./table.js";
 import { extras, number, playerName, resultSentence, sentence, turnText, withoutFlags } from "./words.js";
 
+/** @import { Child } from "./dom.js" */
 /** @import { Frame, Match, Point, State, Summary, Turn, TurnWords } from "./types.js" */
 
 /** The characters of a name that always fit beside its numbers in the score. */
@@ -115,8 +117,7 @@ export function showNotes(parent, notes) {
 export function showScore(parent, match, names, score, frame) {
   const { rules } = match;
   const { betting } = rules;
-  const cell = (/** @type {string} */ text) => h("td", { class: "number" }, text);
-  const percent = (/** @type {number} */ value = 0) => cell(`${value.toFixed(1)}%`);
+  const percent = (/** @type {number} */ value = 0) => numeric(`${value.toFixed(1)}%`);
   const player = (/** @type {string} */ name, /** @type {number} */ at) => {
     const { wins = 0, win_percent = 0, forfeits = 0, tokens } = score?.players[at] ?? {};
     const isOut = frame && !frame.active.includes(at + 1);
@@ -126,45 +127,27 @@ export function showScore(parent, match, names, score, frame) {
       "tr",
       { "aria-current": frame?.mover === at + 1 && "true", "data-seat": at + 1 },
       h("th", { scope: "row" }, h("span", { class: "player" }, badge(at + 1, match), label)),
-      cell(number(wins)),
+      numeric(number(wins)),
       percent(win_percent),
-      betting && cell(number(frame?.tokens?.[at] ?? tokens ?? betting.tokens)),
+      betting && numeric(number(frame?.tokens?.[at] ?? tokens ?? betting.tokens)),
     );
   };
-  const other = (/** @type {string} */ name, /** @type {Node[]} */ ...cells) =>
+  const other = (/** @type {string} */ name, /** @type {Child[]} */ ...cells) =>
     h("tr", { class: "other" }, h("th", { scope: "row" }, name), ...cells);
   const holder = (/** @type {string} */ name, /** @type {number} */ tokens) =>
-    other(name, cell(""), cell(""), cell(number(tokens)));
+    other(name, numeric(""), numeric(""), numeric(number(tokens)));
   const headings = ["Wins", "Share", ...(betting ? ["Tokens"] : [])];
   const room = betting ? SHORT_NAME.withTokens : SHORT_NAME.plain;
   parent.classList.toggle("crowded", names.some((name) => name.length > room));
   parent.style.setProperty("--numbers", String(headings.length));
   const inputs = [rules, names, score, frame?.mover, frame?.active, frame?.tokens, frame?.pot];
-  refill(parent, inputs, () => [
-    h(
-      "thead",
-      {},
-      h(
-        "tr",
-        {},
-        h("th", {}, "Player"),
-        ...headings.map((text) => h("th", { class: "number" }, text)),
-      ),
-    ),
-    h(
-      "tbody",
-      {},
-      ...names.map(player),
-      other(
-        "Draws",
-        cell(number(score?.draws ?? 0)),
-        percent(score?.draw_percent),
-        ...(betting ? [cell("")] : []),
-      ),
-      betting && holder("Pot", frame?.pot ?? score?.pot ?? 0),
-      betting?.on_draw === "house" && holder("House", score?.house ?? 0),
-    ),
-  ]);
+  const rows = () => [
+    ...names.map(player),
+    other("Draws", numeric(number(score?.draws ?? 0)), percent(score?.draw_percent), betting && numeric("")),
+    betting && holder("Pot", frame?.pot ?? score?.pot ?? 0),
+    betting?.on_draw === "house" && holder("House", score?.house ?? 0),
+  ];
+  refill(parent, inputs, () => headAndBody([column("Player", ""), ...headings.map((text) => column(text))], rows()));
 }
 
 /**

@@ -5,6 +5,7 @@ import { store, stored } from "../lib/api.js";
 import { byId, fill, h, refill } from "../lib/dom.js";
 import { followLatest } from "../lib/latest.js";
 import { query } from "../lib/page.js";
+import { column, headAndBody, numeric } from "../lib/table.js";
 import { count, nameList, number, playerName } from "../lib/words.js";
 import { showForfeits } from "./forfeits.js";
 import { followGame } from "./game.js";
@@ -51,11 +52,9 @@ function resultsOf({ results, players, against = [] }) {
   const { games, wins, draws, losses, forfeits, rank, ranked, points, unplayed } = results;
   const fact = (/** @type {string} */ term, /** @type {string} */ value) =>
     h("div", {}, h("dt", {}, term), h("dd", {}, value));
-  const cells = (/** @type {number[]} */ ...values) =>
-    values.map((value) => h("td", { class: "number" }, number(value)));
-  const headings = ["Won", "Drawn", "Lost"].map((text) => h("th", { class: "number" }, text));
+  const heading = [h("td"), column("Won"), column("Drawn"), column("Lost")];
   const rows = against.map(({ name, results: { wins, draws, losses } }) =>
-    h("tr", {}, h("th", { scope: "row" }, playerName(name)), ...cells(wins, draws, losses)),
+    h("tr", {}, h("th", { scope: "row" }, playerName(name)), ...[wins, draws, losses].map((games) => numeric(number(games)))),
   );
   const left = unplayed ? `${count(unplayed, "game")} not played yet. ` : "";
   return [
@@ -77,7 +76,7 @@ function resultsOf({ results, players, against = [] }) {
         "details",
         {},
         h("summary", {}, "Against each opponent"),
-        h("table", {}, h("thead", {}, h("tr", {}, h("td"), ...headings)), h("tbody", {}, ...rows)),
+        h("table", {}, ...headAndBody(heading, rows)),
       ),
   ];
 }

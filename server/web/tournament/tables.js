@@ -1,7 +1,10 @@
 // The tables of a tournament: standings, head to head, cross table, and time and forfeits.
 
 import { h } from "../lib/dom.js";
+import { column, headAndBody, numeric } from "../lib/table.js";
 import { count, nameList, number, playerName, withoutFlags } from "../lib/words.js";
+
+/** @import { Child } from "../lib/dom.js" */
 
 /**
  * @typedef {{ wins: number, draws: number, losses: number }} Results
@@ -60,23 +63,15 @@ const percent = (results) => (100 * (results.wins + results.draws / 2)) / (total
 /** @param {Results} results */
 const describeResults = ({ wins, draws, losses }) => `${wins} won, ${draws} drawn, ${losses} lost`;
 
-/** @param {string} text */
-const numeric = (text, className = "") => h("td", { class: `number ${className}` }, text);
-
-/** @param {string} text */
-const column = (text, className = "number") => h("th", { scope: "col", class: className }, text);
-
 /** @param {string} name */
 const nameCell = (name) => h("th", { scope: "row", title: name }, playerName(name));
 
 /**
- * @param {Element[]} heading
- * @param {Element[]} rows
+ * @param {Child[]} heading
+ * @param {Child[]} rows
  */
-function table(heading, rows, className = "") {
-  const parts = [h("thead", {}, h("tr", {}, ...heading)), h("tbody", {}, ...rows)];
-  return h("div", { class: "scroll", tabindex: 0 }, h("table", { class: className }, ...parts));
-}
+const table = (heading, rows, className = "") =>
+  h("div", { class: "scroll", tabindex: 0 }, h("table", { class: className }, ...headAndBody(heading, rows)));
 
 /**
  * A rating and its error bar, on a scale from `low` to `high`.
@@ -160,16 +155,17 @@ export function standings({ standings: rows, rules, ranked_by: rankedBy, games, 
     column("#"),
     column("Player", ""),
     column("Points"),
-    ...(complete ? [] : [column("Played", "number played")]),
-    ...["Won", ...(hasForfeitWins ? ["By forfeit"] : []), "Drawn", "Lost"].map((text) =>
-      column(text, "number detail"),
-    ),
-    ...["Forfeits", ...(rules.betting ? ["Tokens"] : [])].map((text) => column(text, "number extra")),
+    !complete && column("Played", "number played"),
+    column("Won", "number detail"),
+    hasForfeitWins && column("By forfeit", "number detail"),
+    ...["Drawn", "Lost"].map((text) => column(text, "number detail")),
+    column("Forfeits", "number extra"),
+    rules.betting && column("Tokens", "number extra"),
     column("Elo"),
     column("95%", "number detail"),
     h("td", { class: "range" }),
   ];
-  const colspan = heading().length - 1;
+  const colspan = heading().filter(Boolean).length - 1;
   const absence = (/** @type {Row} */ row) => {
     const text = `${count(row.unplayed, "game")} unplayed. ${row.unplayed_because}`;
     return h("tr", { class: "absence" }, h("td"), h("td", { colspan }, text));
