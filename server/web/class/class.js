@@ -105,6 +105,11 @@ async function close() {
   if (await confirmed("Close the class?", what, "Close it")) await control({ action: "close" });
 }
 
+async function addLatecomer() {
+  await control({ action: "add", name: field("late-name").value });
+  field("late-name").value = "";
+}
+
 new IntersectionObserver(([entry]) => {
   gamesInView = entry.isIntersecting;
 }).observe(byId("games"));
@@ -117,13 +122,7 @@ byId("close").addEventListener("click", () => attempt(close));
 byId("pace").addEventListener("input", () =>
   attempt(() => control({ action: "speed", pause: Number(field("pace").value) })),
 );
-byId("latecomer").addEventListener("submit", (event) => {
-  event.preventDefault();
-  attempt(async () => {
-    await control({ action: "add", name: field("late-name").value });
-    field("late-name").value = "";
-  });
-});
+byId("latecomer").addEventListener("submit", () => attempt(addLatecomer));
 
 /** The class that this page has drawn. */
 let drawnId = "";

@@ -161,10 +161,7 @@ form.addEventListener("input", ({ target }) => {
   if (id === "names") store("names", value);
   showLabels();
 });
-form.addEventListener("submit", (event) => {
-  event.preventDefault();
-  attempt(() => open(newClass()));
-});
+form.addEventListener("submit", () => attempt(() => open(newClass())));
 byId("choose").addEventListener("click", () => byId("file").click());
 byId("file").addEventListener("change", async () => {
   await attempt(() => readRoster(field("file").files?.[0]));

@@ -97,8 +97,7 @@ byId("leave").addEventListener("click", () => {
   const [now, seat] = [state, chosen()];
   if (now && seat) attempt(() => leaveSeat(now, seat.seat));
 });
-byId("in-browser").addEventListener("submit", (event) => {
-  event.preventDefault();
+byId("in-browser").addEventListener("submit", () => {
   const [id, seat] = [state?.id, chosen()];
   if (!id || !seat) return;
   // Otherwise a second press, before the next page has loaded, would take the next seat too.

@@ -22,6 +22,9 @@ byId("theme").addEventListener("click", () => {
 system.addEventListener("change", showTheme);
 showTheme();
 
+// A page's script sends what its form says. The browser's own submission would reload the page.
+addEventListener("submit", (event) => event.preventDefault());
+
 /**
  * Shows a problem at the top of the page, or with "" takes it away.
  * @param {string} text

@@ -170,10 +170,7 @@ function showNoMatch() {
 board.draw(data.empty, 2);
 opponent.value = stored("nim opponent") ?? "s1";
 byId("yield").addEventListener("click", () => play(null));
-form.addEventListener("submit", (event) => {
-  event.preventDefault();
-  attempt(offerPiles);
-});
+form.addEventListener("submit", () => attempt(offerPiles));
 form.addEventListener("change", ({ target }) => {
   if (target === byId("piles")) return;
   store("nim opponent", opponent.value);

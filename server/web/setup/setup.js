@@ -97,10 +97,7 @@ async function showSite() {
 
 fill(byId("presets"), ...presets.map(tile));
 form.addEventListener("input", () => attempt(check));
-form.addEventListener("submit", (event) => {
-  event.preventDefault();
-  start();
-});
+form.addEventListener("submit", start);
 choose(preset);
 readForm(preset, false);
 onRestart(showSite);
