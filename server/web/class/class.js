@@ -4,7 +4,7 @@ import { call } from "../lib/api.js";
 import { confirmed } from "../lib/dialog.js";
 import { byId, field, fill, h, refill } from "../lib/dom.js";
 import { followLatest, getSite } from "../lib/latest.js";
-import { addressToType, publicLink, qrCode } from "../lib/links.js";
+import { invitation } from "../lib/links.js";
 import { useSeatColours } from "../lib/marks.js";
 import { attempt, data } from "../lib/page.js";
 import { nameList, pace, sentence } from "../lib/words.js";
@@ -44,14 +44,6 @@ function describeStatus({ kind, stage, report, idle, waiting_for: awaited = [] }
   if (!awaited.length) return [strong("Playing")];
   const lead = idle ? "Nobody who is here has a game to play." : "Playing.";
   return [strong(lead), " The round waits for ", ...nameList(awaited, MAX_AWAITED), "."];
-}
-
-function invitation() {
-  const words = h("p", { class: "quiet" }, "To join, and to see your games, open");
-  return [
-    h("div", {}, words, addressToType(site, "/student")),
-    site.public && qrCode(publicLink(site, "/student")),
-  ];
 }
 
 /** @param {ClassState} state */
@@ -116,7 +108,7 @@ new IntersectionObserver(([entry]) => {
 // The last games may come too soon after a fetch, with no state to follow them.
 setInterval(fetchGames, 1000);
 
-fill(byId("invite"), ...invitation());
+fill(byId("invite"), ...invitation(site, "/student", "To join, and to see your games, open"));
 byId("start").addEventListener("click", () => attempt(() => control({ action: "start" })));
 byId("close").addEventListener("click", () => attempt(close));
 byId("pace").addEventListener("input", () =>

@@ -12,13 +12,15 @@ import { h } from "./dom.js";
 export const publicLink = (site, path) => (site.links[0] ?? location.origin) + path;
 
 /**
- * An address to read off a projector and type. If it must wrap, it does so before its path.
+ * An address to read off a projector and type, and its QR code. It wraps before its path first.
  * @param {Site} site
  * @param {string} path
+ * @param {string} words What goes before the address.
  */
-export function addressToType(site, path) {
+export function invitation(site, path, words) {
   const origin = publicLink(site, "").replace("http://", "");
-  return h("a", { class: "invitation", href: path }, origin, h("wbr"), path);
+  const address = h("a", { class: "invitation", href: path }, origin, h("wbr"), path);
+  return [h("div", {}, h("p", { class: "quiet" }, words), address), site.public && qrCode(publicLink(site, path))];
 }
 
 /** @param {string} link */

@@ -3,7 +3,7 @@
 import { call } from "../lib/api.js";
 import { confirmed } from "../lib/dialog.js";
 import { byId, h, refill } from "../lib/dom.js";
-import { addressToType, publicLink, qrCode } from "../lib/links.js";
+import { invitation, publicLink } from "../lib/links.js";
 import { runLiveBoard } from "../lib/live-board.js";
 import { isMine, seatAddress, takeSeat } from "../lib/match-client.js";
 import { badge, showCharts, showNotes, showScore, showTurns } from "../lib/match-panels.js";
@@ -84,30 +84,17 @@ function showSeats(state, site) {
   const open = !hasSeatsToGive ? [] : state.seats.filter((seat) => seat.kind !== "program");
   const others = open.filter((seat) => !isMine(state, seat));
   const isLobby = state.status === "waiting" && others.length > 0;
-  const invitation = () => [
-    h(
-      "div",
-      { class: site.public && "invite" },
-      h(
-        "div",
-        {},
-        h("p", { class: "quiet" }, "To take a seat with a browser or a program, open"),
-        addressToType(site, "/join"),
-      ),
-      site.public && qrCode(publicLink(site, "/join")),
-    ),
-  ];
-  /** @type {[HTMLElement, Seat[], () => Node[]][]} */
-  const places = [
-    [byId("lobby"), isLobby ? open : [], invitation],
-    [byId("seats"), isLobby ? [] : others, () => []],
-  ];
-  for (const [parent, seats, heading] of places) {
-    parent.hidden = !seats.length;
+  const invite = () => {
+    const words = "To take a seat with a browser or a program, open";
+    return h("div", { class: site.public && "invite" }, ...invitation(site, "/join", words));
+  };
+  for (const [id, seats] of Object.entries({ lobby: isLobby ? open : [], seats: isLobby ? [] : others })) {
+    byId(id).hidden = !seats.length;
     const inputs = seats.map((seat) => ({ ...seat, asked: isMine(state, seat) }));
-    refill(parent, [state.id, inputs], () =>
-      seats.length ? [...heading(), ...seats.map((seat) => openSeat(state, seat, site))] : [],
-    );
+    refill(byId(id), [state.id, inputs], () => [
+      id === "lobby" && isLobby && invite(),
+      ...seats.map((seat) => openSeat(state, seat, site)),
+    ]);
   }
   byId("board").hidden = isLobby;
 }
