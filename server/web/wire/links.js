@@ -1,13 +1,13 @@
 // Each seat's link: what it is, and for whoever has control, the fields and buttons that change it.
 
 import { call } from "../lib/api.js";
-import { fill, h, refill } from "../lib/dom.js";
+import { h, refill } from "../lib/dom.js";
 import { badge } from "../lib/match-panels.js";
 import { attempt } from "../lib/page.js";
 import { sentence } from "../lib/words.js";
 
 /** @import { Seat, State } from "../lib/types.js" */
-/** @import { Link, Wire, WireSeat } from "./types.js" */
+/** @import { Link, WireSeat } from "./types.js" */
 
 /** @type {{ name: keyof Link, label: string, unit: string, max: number, step: string }[]} */
 const LINK_FIELDS = [
@@ -18,7 +18,7 @@ const LINK_FIELDS = [
 ];
 
 /** One seat's row. It is built once for a match, so that typing in it is never disturbed. */
-class LinkRow {
+export class LinkRow {
   #path;
   #who = h("strong", { class: "player" });
   #words = h("span", { class: "words" });
@@ -78,35 +78,6 @@ class LinkRow {
     for (const [at, { name }] of LINK_FIELDS.entries()) {
       const field = this.#fields[at];
       if (field !== document.activeElement) field.value = String(link[name] ?? "");
-    }
-  }
-}
-
-export class LinkPanel {
-  #parent;
-  #id = "";
-  /** @type {LinkRow[]} */
-  #rows = [];
-
-  /** @param {HTMLElement} parent */
-  constructor(parent) {
-    this.#parent = parent;
-  }
-
-  /**
-   * @param {State} state
-   * @param {Wire} wire Of the same match.
-   * @param {boolean} hasControl
-   */
-  show(state, wire, hasControl) {
-    if (state.id !== this.#id) {
-      this.#id = state.id;
-      this.#rows = state.seats.map(({ seat }) => new LinkRow(state.id, seat));
-      fill(this.#parent, ...this.#rows.map((row) => row.element));
-    }
-    const mayChange = hasControl && wire.links_can_change && state.status !== "over";
-    for (const [at, row] of this.#rows.entries()) {
-      row.show(state, state.seats[at], wire.seats[at], mayChange);
     }
   }
 }

@@ -1,9 +1,9 @@
 // The Wire page: the sequence diagram and the seats' links, beside the live board.
 
-import { byId } from "../lib/dom.js";
+import { byId, fill } from "../lib/dom.js";
 import { runLiveBoard } from "../lib/live-board.js";
 import { WireDiagram } from "./diagram.js";
-import { LinkPanel } from "./links.js";
+import { LinkRow } from "./links.js";
 
 /** @import { State } from "../lib/types.js" */
 /** @import { Wire } from "./types.js" */
@@ -11,12 +11,15 @@ import { LinkPanel } from "./links.js";
 /** @type {{ state?: State, wire?: Wire, hasControl: boolean }} The two come in separate streams. */
 const latest = { hasControl: false };
 
-const links = new LinkPanel(byId("link-rows"));
+/** @type {LinkRow[]} */
+let rows = [];
 
 function showLinks() {
   const { state, wire, hasControl } = latest;
   byId("links").hidden = !wire;
-  if (state && wire) links.show(state, wire, hasControl);
+  if (!state || !wire) return;
+  const mayChange = hasControl && wire.links_can_change && state.status !== "over";
+  rows.forEach((row, at) => row.show(state, state.seats[at], wire.seats[at], mayChange));
 }
 
 const diagram = new WireDiagram(byId("diagram"), {
@@ -27,7 +30,11 @@ const diagram = new WireDiagram(byId("diagram"), {
 });
 
 runLiveBoard((state, site) => {
-  if (state.id !== latest.state?.id) latest.wire = undefined;
+  if (state.id !== latest.state?.id) {
+    latest.wire = undefined;
+    rows = state.seats.map(({ seat }) => new LinkRow(state.id, seat));
+    fill(byId("link-rows"), ...rows.map((row) => row.element));
+  }
   [latest.state, latest.hasControl] = [state, site.control];
   diagram.show(state);
   showLinks();
