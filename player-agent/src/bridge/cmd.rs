@@ -4,7 +4,7 @@ use std::net::ToSocketAddrs;
 
 use anyhow::Result;
 
-use super::ended::Ended;
+use super::ended::{Ended, folder_advice};
 use super::program::{Program, Wiring};
 use crate::link::Link;
 use crate::{CommandLine, Kind};
@@ -28,7 +28,7 @@ pub(crate) fn play(kind: &Kind, command: &CommandLine, link: &Link) -> Result<()
     let ended = Ended::new(Some(status));
     // We cannot see whether it ever made a move, so the advice is only printed. It is kept out of
     // the error, which goes into the log.
-    if let Some(advice) = ended.folder_advice(kind) {
+    if let Some(advice) = folder_advice(kind).filter(|_| ended.is_unexplained()) {
         say!("\n{advice}");
     }
     Err(ended.into())

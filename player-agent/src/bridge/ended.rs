@@ -42,16 +42,8 @@ impl Ended {
 
     /// For a program that ended before its first move, perhaps because a file was missing.
     pub(super) fn at_start_up(status: Option<ProgramExit>, kind: &Kind) -> Ended {
-        Ended { status, advice: Ended::new(status).folder_advice(kind) }
-    }
-
-    /// Suggests `dir=`, with the whole player written out so that it can be pasted. `None` if the
-    /// program runs in its own folder already, or was killed, which no missing file would cause.
-    pub(super) fn folder_advice(&self, kind: &Kind) -> Option<String> {
-        if self.is_past_a_limit() || self.outside_signal().is_some() {
-            return None;
-        }
-        Some(format!("if it needs files beside it, use \"{}\"", kind.in_its_own_folder()?))
+        let is_unexplained = Ended::new(status).is_unexplained();
+        Ended { status, advice: folder_advice(kind).filter(|_| is_unexplained) }
     }
 
     /// Whether it was killed for exceeding one of the sandbox's limits.
@@ -62,6 +54,11 @@ impl Ended {
     /// Whether a full disk may be why it ended.
     pub fn was_disk_full(&self) -> bool {
         self.status.is_some_and(|exit| exit.was_disk_full && exit.breach.is_none())
+    }
+
+    /// Whether it ended by itself, so that a missing file may be the cause.
+    pub fn is_unexplained(&self) -> bool {
+        !self.is_past_a_limit() && self.outside_signal().is_none()
     }
 
     /// The signal from outside that ended the program, if one did.
@@ -105,4 +102,10 @@ impl fmt::Display for Ended {
 pub fn describe_early_exit(kind: &Kind, is_sandboxed: bool, has_moved: bool) -> String {
     let exit = Some(ProgramExit { is_sandboxed, ..ProgramExit::default() });
     if has_moved { Ended::new(exit) } else { Ended::at_start_up(exit, kind) }.to_string()
+}
+
+/// Suggests `dir=`, with the whole player written out so that it can be pasted. `None` if the
+/// program runs in its own folder already.
+pub(super) fn folder_advice(kind: &Kind) -> Option<String> {
+    Some(format!("if it needs files beside it, use \"{}\"", kind.in_its_own_folder()?))
 }

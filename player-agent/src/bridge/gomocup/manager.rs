@@ -19,7 +19,7 @@ use serde_json::json;
 
 use super::commands::{self, Limits};
 use crate::Kind;
-use crate::bridge::ended::FolderAdvice;
+use crate::bridge::ended::folder_advice;
 use crate::bridge::parse::{Reply, gomocup_reply};
 use crate::sandbox::Sandbox;
 
@@ -78,7 +78,7 @@ impl BoardRefused {
     /// The message, with the advice that `kind` may need to run in its own folder.
     pub fn explain(&self, kind: &Kind) -> String {
         // The referee quotes only the start of our last line, and the fix must be in it.
-        let advice = FolderAdvice::for_player(kind).map(|advice| format!("{advice}; "));
+        let advice = folder_advice(kind).map(|advice| format!("{advice}; "));
         let other = if self.size == 15 { FALLBACK_SIZE } else { 15 };
         format!(
             "{self}: {}if the size is the trouble, try --size {other}",
