@@ -22,6 +22,9 @@ byId("theme").addEventListener("click", () => {
 system.addEventListener("change", showTheme);
 showTheme();
 
+// A page's script sends what its form says. The browser's own submission would reload the page.
+addEventListener("submit", (event) => event.preventDefault());
+
 /**
  * Shows a problem at the top of the page, or with "" takes it away.
  * @param {string} text
@@ -57,6 +60,11 @@ export function copyButton(label, text) {
   };
   const button = h("button", { type: "button", click: () => attempt(copy) }, label);
   return button;
+}
+
+// A `.command` in a page's HTML is there to be pasted into a terminal.
+for (const command of document.querySelectorAll(".command")) {
+  command.append(copyButton("Copy", () => command.querySelector("code")?.textContent ?? ""));
 }
 
 /**

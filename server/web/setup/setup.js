@@ -96,12 +96,8 @@ async function showSite() {
 }
 
 fill(byId("presets"), ...presets.map(tile));
-byId("paste").append(copyButton("Copy", () => byId("command").textContent ?? ""));
 form.addEventListener("input", () => attempt(check));
-form.addEventListener("submit", (event) => {
-  event.preventDefault();
-  start();
-});
+form.addEventListener("submit", start);
 choose(preset);
 readForm(preset, false);
 onRestart(showSite);
