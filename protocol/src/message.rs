@@ -192,7 +192,7 @@ impl Turn<Action> {
             piles: None,
             last: None,
             blocked: None,
-            legal: Vec::new(),
+            legal: game.legal().to_vec(),
             time_ms,
             clock_ms: None,
             increment_ms: None,
@@ -203,7 +203,7 @@ impl Turn<Action> {
         turn
     }
 
-    /// Rewrites everything but `id` and `time_ms` from `game`, reusing the memory.
+    /// Rewrites everything but `id`, `legal` and `time_ms` from `game`, reusing the memory.
     #[doc(hidden)]
     pub fn update_from(&mut self, game: &Game) {
         (self.game, self.ply, self.seat) = (game.number(), game.ply(), game.mover());
@@ -213,8 +213,6 @@ impl Turn<Action> {
         game.state().write_view(&mut view);
         PlayerView { board: self.board, piles: self.piles } = view;
         (self.last, self.blocked) = (game.last().cloned(), game.blocked().cloned());
-        self.legal.clear();
-        self.legal.extend_from_slice(game.legal());
         self.clock_ms = game.clocks_ms();
         self.increment_ms = game.setup().time.map(|time| time.increment.as_millis() as u64);
         self.tokens = game.ledger().map(|ledger| ledger.tokens().to_vec());

@@ -93,7 +93,7 @@ impl Pawns {
         let legal: Vec<Action> = self.moves(mover).into_iter().map(action).collect();
         let next = match legal.is_empty() {
             true => Next::Over(Ending::new(Some(opponent(mover)), NO_MOVE)),
-            false => Next::Turn { mover, legal },
+            false => Next::Turn { mover, legal: legal.into() },
         };
         Step { state: Arc::new(self), next }
     }

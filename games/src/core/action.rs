@@ -14,7 +14,7 @@ use crate::Move;
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub struct Action(Stored);
 
-/// A turn of gomoku has two hundred legal moves, so a pair of small numbers is not allocated.
+/// A pair of small numbers, which is every move of our own games, needs no allocation.
 /// Equal JSON is always stored in the same way, which lets equality be derived.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 enum Stored {
@@ -29,14 +29,6 @@ impl Action {
         match self.0 {
             Stored::Pair(pair) => Some(pair),
             Stored::Other(_) => None,
-        }
-    }
-
-    /// Whether it is one of `actions`. For a pair this is several times quicker than `contains`.
-    pub(crate) fn is_among(&self, actions: &[Action]) -> bool {
-        match self.as_pair() {
-            Some(pair) => actions.iter().any(|other| other.as_pair() == Some(pair)),
-            None => actions.contains(self),
         }
     }
 

@@ -7,8 +7,8 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::{
-    Ending, GameRecord, GameState, IllegalMove, Info, MoveText, Next, Picture, RulesFailure, Setup,
-    StartOptions, Step, TurnRecord, Variant,
+    Ending, GameRecord, GameState, IllegalMove, Info, LegalMoves, MoveText, Next, Picture,
+    RulesFailure, Setup, StartOptions, Step, TurnRecord, Variant,
 };
 use crate::{Action, BlockPolicy, Cause, Ledger, Seat, SeatSet};
 
@@ -60,7 +60,7 @@ pub struct Game {
     entered: SeatSet,
     state: Arc<dyn GameState>,
     /// Without the blocked move. Empty once the game is over.
-    legal: Vec<Action>,
+    legal: LegalMoves,
     ledger: Option<Ledger>,
     active: SeatSet,
     mover: Seat,
@@ -106,7 +106,7 @@ impl Game {
             longest_game,
             entered: active,
             state: empty,
-            legal: Vec::new(),
+            legal: LegalMoves::NONE,
             ledger,
             active,
             mover: first,
@@ -238,7 +238,7 @@ impl Game {
     }
 
     /// The mover's legal moves. A blocked move is not among them.
-    pub fn legal(&self) -> &[Action] {
+    pub fn legal(&self) -> &LegalMoves {
         &self.legal
     }
 
@@ -250,7 +250,9 @@ impl Game {
     /// Blocks `action` for this turn. Does nothing outside [`Phase::Block`].
     pub fn block(&mut self, action: Option<Action>) {
         if self.phase == Phase::Block {
-            self.legal.retain(|legal| Some(legal) != action.as_ref());
+            if let Some(action) = &action {
+                self.legal.remove(action);
+            }
             self.blocked = action;
             self.phase = self.move_or_broke();
         }
@@ -266,7 +268,7 @@ impl Game {
         if self.blocked() == Some(&action) {
             return Err(IllegalMove::Blocked(action).into());
         }
-        if !action.is_among(&self.legal) {
+        if !self.legal.contains(&action) {
             return Err(self.state.explain_illegal(&action, self.mover).into());
         }
         let step = match action.is_null() {
@@ -415,7 +417,7 @@ impl Game {
                 let in_book = book.moves_of(round).get(ply).map(|&mv| Action::from(mv));
                 Vec::from_iter(in_book.filter(|action| self.legal.contains(action)))
             }
-            None if ply < self.setup.openings => self.legal.clone(),
+            None if ply < self.setup.openings => self.legal.to_vec(),
             None => return Ok(None),
         };
         let mut non_final = Vec::new();
@@ -445,7 +447,7 @@ impl Game {
             ledger.settle(ending.winner);
         }
         self.phase = Phase::Over;
-        self.legal.clear();
+        self.legal = LegalMoves::NONE;
         self.ending = Some(ending);
     }
 }

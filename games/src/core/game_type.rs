@@ -30,6 +30,8 @@ pub struct GameType {
     pub takes_betting: bool,
     /// Whether each seat has a mark of its own. If not, a seat is known by its number.
     pub has_marks: bool,
+    /// Whether the site has a page for this game alone, at `/NAME`.
+    pub has_own_page: bool,
     /// Each way in which its rules end a game, with the words that follow "wins" or "a draw".
     pub endings: &'static [(Reason, &'static str)],
     /// What a person types for a move, in a word or two for the prompt.
@@ -86,6 +88,7 @@ impl GameType {
             takes_blocking: false,
             takes_betting: true,
             has_marks: true,
+            has_own_page: false,
             endings: &[],
             move_prompt: "move",
             move_form: "one of the legal moves",

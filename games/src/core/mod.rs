@@ -10,6 +10,7 @@ mod ending;
 mod game;
 mod game_type;
 mod illegal_move;
+mod legal_moves;
 mod picture;
 pub(crate) mod record;
 pub(crate) mod rules;
@@ -49,6 +50,7 @@ pub use {
     clock::GameTime,
     game::{CannotStart, Game, Phase, PlayError},
     game_type::{GameType, LayoutFlag, Parameter, Preset, Scheme, Variant},
+    legal_moves::LegalMoves,
     picture::{Cell, ClickSequence, Picture, Piece, Shape},
     record::{GameRecord, TurnRecord},
     setup::Setup,

@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
-use super::{Ending, IllegalMove, MoveText, Picture};
+use super::{Ending, IllegalMove, LegalMoves, MoveText, Picture};
 use crate::{Action, Seat, SeatSet, Seed};
 
 /// One moment of a game, with that game's rules. It never changes: a move gives a new state.
@@ -83,7 +83,7 @@ pub enum Next {
         /// One of the seats that are still in.
         mover: Seat,
         /// At least one move, in the same order whenever the game is played again.
-        legal: Vec<Action>,
+        legal: LegalMoves,
     },
     /// The game is over.
     Over(Ending),

@@ -17,6 +17,7 @@ pub(crate) static GAME: GameType = GameType {
     presets: &[Preset { players: &["human", "s1"], ..Preset::new("nim", &[], 2) }],
     takes_betting: false,
     has_marks: false,
+    has_own_page: true,
     endings: &[(position::LAST_STONE, "with the last stone")],
     move_prompt: "pile stones",
     move_form: "two numbers",

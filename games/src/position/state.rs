@@ -34,7 +34,7 @@ impl PositionState {
     }
 
     fn turn_of(self, mover: Seat) -> Step {
-        let legal = self.0.moves_of(mover).into_iter().map(Action::from).collect();
+        let legal = self.0.moves_of(mover).into();
         Step { state: Arc::new(self), next: Next::Turn { mover, legal } }
     }
 }

@@ -14,7 +14,7 @@ fn explore(game: &Game, games: &mut [u32; 3], positions: &mut HashSet<Vec<String
     if game.ending().is_some() {
         games[usize::from(result(game).0)] += 1;
     }
-    for mv in game.legal().iter().cloned() {
+    for mv in game.legal().to_vec() {
         let mut next = game.clone();
         next.play(mv).unwrap();
         explore(&next, games, positions);

@@ -14,7 +14,7 @@ fn nim(piles: Option<&[u8]>) -> Setup {
 fn a_move_takes_from_one_pile_and_the_last_stone_wins() {
     let setup = nim(Some(&[2, 0, 1]));
     let mut game = Game::start(&setup, 1, None).unwrap();
-    assert_eq!(game.legal(), [Move(0, 1), Move(0, 2), Move(2, 1)].map(Into::into));
+    assert_eq!(game.legal().to_vec(), [Move(0, 1), Move(0, 2), Move(2, 1)].map(Into::into));
     assert!(refusal(&mut game, Move(3, 1)).starts_with("[3,1] names no pile"));
     assert!(refusal(&mut game, Move(0, 0)).starts_with("[0,0] takes no stones"));
     assert_eq!(refusal(&mut game, Move(1, 1)), "[1,1] takes more stones than the 0 in that pile");

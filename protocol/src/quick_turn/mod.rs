@@ -21,7 +21,7 @@ fn sample_turns() -> impl Iterator<Item = crate::message::Turn<games::Action>> {
             let mut setup = Setup::new(rules, 1, games::Seed::new("s"));
             setup.time = clock.and_then(|_| "60+0.5".parse().ok());
             let mut game = Game::start(&setup, 1, setup.ledger()).unwrap();
-            game.play(game.legal()[0].clone()).unwrap();
+            game.play(game.legal().to_vec().remove(0)).unwrap();
             crate::message::Turn::of(&game, 100, clock)
         })
 }

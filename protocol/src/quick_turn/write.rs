@@ -5,13 +5,15 @@
 
 use std::sync::LazyLock;
 
+use games::core::LegalMoves;
 use games::{Action, Move};
 use serde::Serialize;
 
 use crate::message::Turn;
 
-/// Appends `turn` to `out` as one line, exactly as [`crate::encode`] would.
-pub fn encode_turn(turn: &Turn<Action>, out: &mut Vec<u8>) {
+/// Appends `turn` to `out` as one line, exactly as [`crate::encode`] would if it had these `legal`
+/// moves. They are given apart so that the game's own list need not be copied.
+pub fn encode_turn(turn: &Turn<Action>, legal: &LegalMoves, out: &mut Vec<u8>) {
     let Turn {
         id,
         game,
@@ -22,7 +24,7 @@ pub fn encode_turn(turn: &Turn<Action>, out: &mut Vec<u8>) {
         piles,
         last,
         blocked,
-        legal,
+        legal: _,
         time_ms,
         clock_ms,
         increment_ms,
@@ -39,7 +41,10 @@ pub fn encode_turn(turn: &Turn<Action>, out: &mut Vec<u8>) {
     field(out, r#","last":"#, last);
     field(out, r#","blocked":"#, blocked);
     out.extend(br#","legal":"#);
-    moves(out, legal);
+    match legal.as_pairs() {
+        Some(legal) => pairs(out, legal),
+        None => field(out, "", &legal.to_vec()),
+    }
     field(out, r#","time_ms":"#, time_ms);
     optional(out, r#","clock_ms":"#, clock_ms);
     optional(out, r#","increment_ms":"#, increment_ms);
@@ -68,16 +73,12 @@ static DIGITS: LazyLock<[([u8; 3], usize); 256]> = LazyLock::new(|| {
     })
 });
 
-fn moves(out: &mut Vec<u8>, moves: &[Action]) {
+fn pairs(out: &mut Vec<u8>, moves: &[Move]) {
     const WIDEST: usize = ",[255,255]".len();
     let (digits, start) = (&*DIGITS, out.len());
     let mut end = start;
     out.resize(start + moves.len() * WIDEST, 0);
-    for action in moves {
-        let Some(Move(first, second)) = action.as_pair() else {
-            out.truncate(start);
-            return field(out, "", &moves);
-        };
+    for &Move(first, second) in moves {
         let ((first, first_length), (second, second_length)) =
             (digits[usize::from(first)], digits[usize::from(second)]);
         // Each part is written over the padding of the one before.
@@ -95,6 +96,8 @@ fn moves(out: &mut Vec<u8>, moves: &[Action]) {
 
 #[cfg(test)]
 mod tests {
+    use serde_json::json;
+
     use super::*;
     use crate::message::ToPlayer;
     use crate::quick_turn::sample_turns;
@@ -102,14 +105,13 @@ mod tests {
     #[test]
     fn it_writes_what_serde_does() {
         for mut turn in sample_turns() {
-            let every_number = (0..=255).map(|n| Move(n, 255 - n).into()).collect();
-            let mixed = vec![Move(0, 1).into(), serde_json::json!(["swap", {"a": 1}]).into()];
-            for legal in
-                [turn.legal.clone(), Vec::new(), vec![Move(255, 255).into()], mixed, every_number]
-            {
-                turn.legal = legal;
+            let every_number: Vec<Move> = (0..=255).map(|n| Move(n, 255 - n)).collect();
+            let mixed: Vec<Action> = vec![Move(0, 1).into(), json!(["swap", {"a": 1}]).into()];
+            let widest = vec![Move(255, 255)];
+            for legal in [LegalMoves::NONE, widest.into(), every_number.into(), mixed.into()] {
+                turn.legal = legal.to_vec();
                 let (mut ours, mut serdes) = (b"before".to_vec(), b"before".to_vec());
-                encode_turn(&turn, &mut ours);
+                encode_turn(&turn, &legal, &mut ours);
                 crate::encode(&ToPlayer::Turn(turn.clone()), &mut serdes);
                 assert_eq!(String::from_utf8(ours), String::from_utf8(serdes));
             }

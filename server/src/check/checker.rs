@@ -66,7 +66,8 @@ impl Host for Checker<'_> {
     async fn take_turn(&mut self, game: &mut Game) -> Result<(), Box<Failure>> {
         if game.mover() != self.playing.seat {
             let label = format!("checker/{}/{}", game.number(), game.ply());
-            let action = game.setup().seed.pick(label, game.legal()).expect("a mover has a move");
+            let action =
+                game.setup().seed.pick(label, &game.legal().to_vec()).expect("a mover has a move");
             return Ok(game_loop::play_own_move(game, action)?);
         }
         self.playing.last_id += 1;

@@ -8,6 +8,7 @@ use std::task::{Context, Poll, ready};
 use std::time::Duration;
 
 use games::Action;
+use games::core::LegalMoves;
 use player_agent::Kind;
 use player_agent::sandbox::Sandbox;
 use protocol::message::{ToPlayer, Turn};
@@ -180,9 +181,9 @@ impl Connection {
         }
     }
 
-    /// As [`Connection::queue`], for a `turn`.
-    pub fn queue_turn(&mut self, turn: &Turn<Action>) {
-        self.queue_line(|out| protocol::encode_turn(turn, out));
+    /// As [`Connection::queue`], for a `turn` with these `legal` moves.
+    pub fn queue_turn(&mut self, turn: &Turn<Action>, legal: &LegalMoves) {
+        self.queue_line(|out| protocol::encode_turn(turn, legal, out));
         if self.engine().is_some() {
             // What it has said since its last move is no answer to this turn.
             (0..READS_OF_A_PIPE).take_while(|_| self.read_now()).count();

@@ -6,6 +6,7 @@ pub mod control;
 pub mod exchange;
 pub mod failure;
 pub mod game_loop;
+mod news;
 mod options;
 mod report;
 pub mod scorer;

@@ -22,9 +22,9 @@ use crate::record::views::Views;
 use crate::record::{Closing, Header, LogWriter, PendingLog, reenact};
 use crate::referee::control::{Control, Stop};
 use crate::referee::failure::{FailedSeat, SeatFailure};
+use crate::referee::news::Notifier;
 use crate::referee::options::OnSeatFailure;
 use crate::referee::report::Report;
-use crate::referee::table::Notifier;
 
 /// How far ahead of the log the tables may play.
 const WINDOW: u64 = 1024;

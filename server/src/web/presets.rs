@@ -21,7 +21,7 @@ pub fn games() -> Vec<Value> {
             "heading": game.caption,
             "preset": preset.name,
             "picture": picture,
-            "page": (game.name == "nim").then_some("/nim"),
+            "page": game.has_own_page.then(|| format!("/{}", game.name)),
         }))
     });
     games.collect()
@@ -62,7 +62,7 @@ fn mid_game(mut setup: Setup) -> Option<Picture> {
     let plies =
         if setup.layout.is_some() { 0 } else { (empty_cells.isqrt() * 2).saturating_sub(1) };
     for ply in 0..plies {
-        let action = setup.seed.pick(format_args!("move/{ply}"), game.legal())?;
+        let action = setup.seed.pick(format_args!("move/{ply}"), &game.legal().to_vec())?;
         if game.play(action).is_err() || game.ending().is_some() {
             break;
         }

@@ -116,7 +116,7 @@ fn play_again(
 
 /// What must hold whenever a seat is to move.
 fn check_turn(game: &Game) {
-    let (legal, picture) = (game.legal(), game.picture());
+    let (legal, picture) = (&game.legal().to_vec(), game.picture());
     assert_eq!(picture.cells.len(), usize::from(picture.rows) * usize::from(picture.columns));
     for action in legal {
         let is_clicked = picture.cells.iter().any(|cell| cell.click.as_ref() == Some(action));
@@ -163,10 +163,12 @@ fn help_check_solve_and_tournaments_know_every_game() {
 }
 
 /// The sources that may name a game, beside its own folder.
-const MAY_NAME_GAMES: [&str; 6] = [
+const MAY_NAME_GAMES: [&str; 7] = [
     "games/src/registry.rs",
     "games/src/lib.rs",
+    // Gomocup and the Prolog clients have protocols for one game.
     "player-agent/src/bridge/",
+    "player-agent/src/fit.rs",
     "server/src/web/nim.rs",
     "server/web/nim/",
     // The menu links to Nim's pages.

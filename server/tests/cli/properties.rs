@@ -32,7 +32,7 @@ impl View for Inspector {
             Event::Turn(game) => {
                 self.turns += 1;
                 let situation = game.situation().unwrap();
-                let (mut open, legal) = (Vec::new(), game.legal());
+                let (mut open, legal) = (Vec::new(), game.legal().to_vec());
                 situation.position.moves_into(game.mover(), &mut open);
                 open.retain(|&mv| !legal.contains(&mv.into()));
                 assert!(!legal.is_empty(), "the mover has no move");

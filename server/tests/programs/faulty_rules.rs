@@ -6,8 +6,8 @@
 use std::sync::Arc;
 
 use games::core::{
-    Cell, Ending, GAMES, GameState, GameType, Next, Parameter, Picture, PlayerView, Preset, Reason,
-    RulesFailure, Shape, StartOptions, Step, Variant,
+    Cell, Ending, GAMES, GameState, GameType, LegalMoves, Next, Parameter, Picture, PlayerView,
+    Preset, Reason, RulesFailure, Shape, StartOptions, Step, Variant,
 };
 use games::{Action, Seat, SeatSet};
 use serde_json::json;
@@ -46,7 +46,10 @@ struct Count {
 }
 
 fn turn_of(mover: Seat) -> Next {
-    Next::Turn { mover, legal: [json!(0), json!(""), json!(false)].map(Action::from).into() }
+    Next::Turn {
+        mover,
+        legal: [json!(0), json!(""), json!(false)].map(Action::from).to_vec().into(),
+    }
 }
 
 impl GameState for Count {
@@ -59,10 +62,10 @@ impl GameState for Count {
         let (moves, stranger) = (self.moves + 1, Seat::new(9).unwrap());
         let next = match (moves, self.fault) {
             (2, 1) => return Err(RulesFailure("division by zero".into())),
-            (2, 2) => Next::Turn { mover, legal: Vec::new() },
+            (2, 2) => Next::Turn { mover, legal: LegalMoves::NONE },
             (2, 3) => turn_of(stranger),
             (2, 4) => Next::Over(Ending::new(Some(stranger), THIRD)),
-            (2, 5) => Next::Turn { mover, legal: vec![json!(null).into()] },
+            (2, 5) => Next::Turn { mover, legal: vec![Action::from(json!(null))].into() },
             (_, 6) => turn_of(mover),
             (2, 7) => {
                 std::thread::sleep(std::time::Duration::from_secs(3));

@@ -5,14 +5,9 @@
 
 use super::cells::{CellIndex, Cells, Ones};
 use super::geometry::{Geometry, Span};
-use super::standard_form::StandardForm;
+pub use super::standard_form::Player;
+use super::standard_form::{StandardForm, WALL};
 use crate::position::marks::{DIRECTIONS, Symmetry};
-
-/// A place in the turn order: 0 is the player whom the search is for, 1 moves next, and so on.
-pub type Player = usize;
-
-/// The owner of marks whose player has left the game.
-pub const WALL: Player = 9;
 
 /// One more than the longest line, rounded up so that an index needs no bounds check.
 const LEVELS: usize = 32;

@@ -5,11 +5,16 @@
 
 use super::cells::{CellIndex, Cells};
 use super::geometry::{cell_of, move_of};
-use super::grid::{Player, WALL};
 use crate::core::Situation;
 use crate::line::Board;
 use crate::position::marks::Symmetry;
 use crate::{Move, Seat};
+
+/// A place in the turn order: 0 is the player whom the search is for, 1 moves next, and so on.
+pub type Player = usize;
+
+/// The owner of marks whose player has left the game.
+pub const WALL: Player = 9;
 
 const EMPTY: u8 = 10;
 const BLOCKED: u8 = 11;

@@ -2,8 +2,8 @@
 
 use games::First;
 
-use super::sprt::SequentialTest;
 use crate::competition::plan::roster::MAX_PLAYERS;
+use crate::competition::stats::sequential_test::SequentialTest;
 use crate::settings::BadSetting;
 
 /// A format whose matches are all known beforehand. The defaults are those of a round robin.

@@ -3,8 +3,8 @@
 use games::First;
 
 use super::scheduled::ScheduledFormat;
-use crate::competition::stats::sprt::{Bounds, Hypothesis};
-use crate::competition::stats::totals::Evidence;
+use crate::competition::stats::sequential_test::SequentialTest;
+use crate::competition::stats::sprt::Bounds;
 use crate::settings::BadSetting;
 
 /// The most games without `--games`.
@@ -12,9 +12,6 @@ pub const MAX_GAMES: u64 = 20_000;
 
 /// The test looks at the score after each batch, so batches are short.
 const BATCH: u64 = 20;
-
-/// The test ends with no verdict after this many games in a row that only repeat earlier ones.
-const MAX_REPEATS: u64 = 200;
 
 pub struct Sprt {
     pub bounds: Bounds,
@@ -50,37 +47,6 @@ impl ScheduledFormat for Sprt {
     }
 
     fn sequential_test(&self) -> Option<SequentialTest> {
-        let (independent_games, games_played_then, decision) = Default::default();
-        Some(SequentialTest { bounds: self.bounds, independent_games, games_played_then, decision })
-    }
-}
-
-/// Why a test plays no more.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Decision {
-    Accepted(Hypothesis),
-    /// Its players only repeat their games, so more would show nothing new.
-    OnlyRepeats,
-}
-
-/// A test in progress.
-#[derive(Debug)]
-pub struct SequentialTest {
-    bounds: Bounds,
-    /// The most games that have counted as evidence, and how many had been played by then.
-    independent_games: u64,
-    games_played_then: u64,
-    pub decision: Option<Decision>,
-}
-
-impl SequentialTest {
-    /// Looks at the `evidence` of the first so many `games`. It is called after each batch.
-    pub fn update(&mut self, games: u64, evidence: &Evidence) {
-        if evidence.games > self.independent_games {
-            (self.independent_games, self.games_played_then) = (evidence.games, games);
-        }
-        let only_repeats = games - self.games_played_then >= MAX_REPEATS;
-        let verdict = self.bounds.verdict(&evidence.pairs).map(Decision::Accepted);
-        self.decision = verdict.or(only_repeats.then_some(Decision::OnlyRepeats));
+        Some(SequentialTest::new(self.bounds))
     }
 }

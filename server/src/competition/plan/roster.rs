@@ -3,11 +3,11 @@
 use std::path::Path;
 
 use csv::StringRecord;
-use player_agent::{Kind, PlayerSpec, SpecError};
+use player_agent::{Kind, PlayerSpec};
 use protocol::text::{MAX_NAME, clean_name};
 use serde::{Deserialize, Serialize};
 
-use super::rows::{self, Row};
+use super::rows::{self, BadRow, Row};
 use crate::common::text_file;
 use crate::settings::BadSetting;
 
@@ -61,30 +61,6 @@ impl Entrant {
 
 /// A player, and where it was given, for errors.
 pub(super) type Listed = (String, PlayerSpec);
-
-/// What is wrong with one row of a roster. The text follows the row's number in a sentence.
-#[derive(Debug, thiserror::Error)]
-pub(super) enum BadRow {
-    #[error("has no player for {0:?}: give one, such as remote")]
-    NoPlayer(String),
-    #[error("has more cells than the headings: put its player in quotes")]
-    ExtraCells,
-    #[error("is wrong: {0}")]
-    Player(#[from] SpecError),
-    #[error("opens a quote (\") that it does not close: close it, or take it out")]
-    OpenQuote,
-    #[error(
-        "has a quote (\") that runs on over other players' rows: close it on its own line, or \
-         take it out; if those lines are only a note, put it on one line"
-    )]
-    QuoteOverRows,
-}
-
-impl BadRow {
-    pub(super) fn at(self, row: &Row) -> BadSetting {
-        BadSetting(format!("row {} {self}", row.number))
-    }
-}
 
 /// The players `given` as flags, then those in `file`.
 pub fn gather(given: &[PlayerSpec], file: Option<&Path>) -> Result<Vec<Entrant>, BadSetting> {

@@ -1,8 +1,9 @@
 //! Cutting a CSV file into rows, and seeing what its quotes have done to them.
 
 use csv::{ReaderBuilder, StringRecord};
+use player_agent::SpecError;
 
-use super::roster::BadRow;
+use crate::settings::BadSetting;
 
 /// A row that is not empty. A cell in quotes can make it several lines long.
 pub struct Row<'a> {
@@ -57,5 +58,29 @@ impl Row<'_> {
             let line = if has_stray_quote { line.replace('"', "") } else { line.to_owned() };
             read(&line, self.separator).pop().map(|row| row.cells)
         })
+    }
+}
+
+/// What is wrong with one row of a roster. The text follows the row's number in a sentence.
+#[derive(Debug, thiserror::Error)]
+pub(super) enum BadRow {
+    #[error("has no player for {0:?}: give one, such as remote")]
+    NoPlayer(String),
+    #[error("has more cells than the headings: put its player in quotes")]
+    ExtraCells,
+    #[error("is wrong: {0}")]
+    Player(#[from] SpecError),
+    #[error("opens a quote (\") that it does not close: close it, or take it out")]
+    OpenQuote,
+    #[error(
+        "has a quote (\") that runs on over other players' rows: close it on its own line, or \
+         take it out; if those lines are only a note, put it on one line"
+    )]
+    QuoteOverRows,
+}
+
+impl BadRow {
+    pub(super) fn at(self, row: &Row) -> BadSetting {
+        BadSetting(format!("row {} {self}", row.number))
     }
 }

@@ -5,9 +5,9 @@ use serde::Serialize;
 use super::account::Outcomes;
 use super::rating::{Z95, difference, rounded};
 use super::results::Results;
+use super::sequential_test::Decision;
 use super::sprt::{self, Bounds, Hypothesis};
 use super::totals::{Evidence, Totals};
-use crate::competition::formats::sprt::Decision;
 use crate::competition::plan::Plan;
 
 /// The first player's result against the second.

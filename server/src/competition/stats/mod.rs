@@ -12,6 +12,7 @@ mod rating;
 mod repeats;
 pub mod results;
 pub mod score;
+pub mod sequential_test;
 pub mod sheet;
 pub mod sprt;
 pub mod standings;

@@ -6,9 +6,9 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::score::BatchScore;
+use super::sequential_test::{Decision, SequentialTest};
 use super::totals::Totals;
 use super::warnings::{Warning, forewarnings};
-use crate::competition::formats::sprt::{Decision, SequentialTest};
 use crate::competition::plan::schedule::Schedule;
 use crate::competition::plan::shard::Shard;
 use crate::record::{Digest, LineHasher};

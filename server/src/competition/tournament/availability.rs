@@ -8,10 +8,20 @@ use player_agent::Kind;
 use super::health::{Exclusion, Health};
 use super::lobby::{Lobby, RemotePlayer};
 use super::queue::Readiness;
-use super::scheduler::Supervision;
 use super::settings::RunSettings;
 use crate::competition::run::job::Played;
 use crate::settings::JOIN_TIME;
+
+/// Who starts the round, and who ends it.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Supervision {
+    /// It starts at once, and ends when nothing more can be played.
+    Unattended,
+    /// If it has remote players, it starts on [`Order::Start`].
+    StartedByTeacher,
+    /// The same, and it then waits for absent players and latecomers until it is closed.
+    StaysOpen,
+}
 
 /// Between two batches a remote player is away for a moment. It has left only after this long.
 const DEPARTURE_TIME: Duration = Duration::from_secs(2);

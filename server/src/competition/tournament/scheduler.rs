@@ -6,7 +6,7 @@ use std::sync::Arc;
 use games::Seat;
 use tokio::sync::Notify;
 
-use super::availability::Availability;
+use super::availability::{Availability, Supervision};
 use super::batch::{self, Opened};
 use super::health::Exclusion;
 use super::lobby::Lobby;
@@ -36,17 +36,6 @@ const MAX_AHEAD: usize = 256;
 /// What to tell the user when an error has ended a run.
 pub const UNSCORED_ERROR: &str =
     "nobody is scored for this error: run the same command again to resume";
-
-/// Who starts the round, and who ends it.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Supervision {
-    /// It starts at once, and ends when nothing more can be played.
-    Unattended,
-    /// If it has remote players, it starts on [`Order::Start`].
-    StartedByTeacher,
-    /// The same, and it then waits for absent players and latecomers until it is closed.
-    StaysOpen,
-}
 
 pub struct Tournament {
     pub results: Results,

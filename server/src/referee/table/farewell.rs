@@ -8,11 +8,11 @@ use protocol::message::{Bye, ToPlayer};
 use tokio::task::JoinSet;
 
 use super::Table;
-use super::waiting::News;
 use crate::net::{Arrival, Connection, Rejection};
 use crate::process::signals;
 use crate::record::event::Event;
 use crate::referee::control::Stop;
+use crate::referee::news::News;
 
 /// How long a player with nothing to save is given to exit: one of ours, or one that is still
 /// thinking.

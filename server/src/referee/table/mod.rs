@@ -26,7 +26,6 @@ pub use play::check_solvent;
 use seat::SeatState;
 use turn::TurnNotes;
 use waiting::Inbox;
-pub use waiting::Notifier;
 
 use crate::net::SeatPort;
 use crate::process::cores::{self, Cores};

@@ -9,11 +9,12 @@ use protocol::message::{Start, ToPlayer};
 use super::Table;
 use super::seat::SeatState;
 use super::turn::in_ms;
-use super::waiting::{News, Wake};
+use super::waiting::Wake;
 use crate::record::event::Event;
 use crate::referee::control::Stop;
 use crate::referee::failure::{RefereeFailure, SeatFailure};
 use crate::referee::game_loop::{self, Host};
+use crate::referee::news::News;
 use crate::referee::options::OnSeatFailure;
 use crate::referee::scorer::{MAX_UNANSWERED, NextGame, has_reached_unanswered_limit};
 

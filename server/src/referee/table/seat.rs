@@ -10,7 +10,6 @@ use protocol::text::printable;
 
 use super::MatchContext;
 use super::idle_watch::IdleWatch;
-use super::waiting::{News, Notifier};
 use crate::common::keys;
 use crate::net::{
     Arrival, Connection, Disconnect, LinkState, Offer, Rejection, SeatPort, WireReporter,
@@ -21,6 +20,7 @@ use crate::process::player::Process;
 use crate::record::event::{Event, Place};
 use crate::record::link;
 use crate::referee::failure::{Departure, FailedSeat};
+use crate::referee::news::{News, Notifier};
 use crate::referee::options::Humans;
 
 /// How long a player whose socket closed is given to exit, so that the cause can be told.

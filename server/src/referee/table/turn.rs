@@ -159,7 +159,7 @@ impl Table<'_> {
                 turn.update_from(game);
                 turn.id = mover.last_id;
                 turn.set_times(game, move_time, used);
-                connection.queue_turn(turn);
+                connection.queue_turn(turn, game.legal());
                 connection.flush();
                 // News is read only in `wait`, so the table does not busy-wait while there is any.
                 if let Some(spin_time) = spin_time.filter(|_| self.inbox.news.is_empty()) {

@@ -5,46 +5,14 @@ use std::pin::Pin;
 use std::task::{Context, Poll, ready};
 use std::time::Duration;
 
-use games::search::Blocker;
 use games::{Action, Seat};
 use tokio::sync::{mpsc, watch};
 use tokio::time::{Instant, Sleep};
 
 use super::Table;
-use crate::net::{Arrival, Disconnect};
+use crate::net::Disconnect;
 use crate::referee::control::{Control, ControlState, Stop};
-
-/// News for a table from another task or thread.
-pub enum News {
-    /// A client connected to this seat's port.
-    Arrival(Seat, Arrival),
-    /// The search for a block is done: the blocker, and the moves that it kept.
-    Searched(Blocker, Vec<Action>),
-    /// Something that the table may be waiting for has changed.
-    Changed,
-}
-
-/// The way to reach a table.
-#[derive(Clone)]
-pub struct Notifier(mpsc::UnboundedSender<News>);
-
-impl Notifier {
-    /// Wakes the table, so that it checks again what it is waiting for.
-    pub fn notify(&self) {
-        self.send(News::Changed);
-    }
-
-    /// A table that has ended needs no news.
-    pub(super) fn send(&self, news: News) {
-        let _ = self.0.send(news);
-    }
-}
-
-impl PartialEq for Notifier {
-    fn eq(&self, other: &Notifier) -> bool {
-        self.0.same_channel(&other.0)
-    }
-}
+use crate::referee::news::{News, Notifier};
 
 /// Why a wait ended.
 pub enum Wake {

@@ -1,9 +1,12 @@
 //! A site's place for a class, of which it has one at a time.
 
+use std::net::IpAddr;
 use std::sync::{Arc, Mutex};
 
-use super::live_class::LiveClass;
+use super::live_class::{ClassKind, LiveClass};
 use crate::common::lock;
+use crate::competition::run::order::Order;
+use crate::competition::run::runner::Handle;
 use crate::web::access::Access;
 use crate::web::error::HttpError;
 use crate::web::matches::Matches;
@@ -21,6 +24,12 @@ impl Classroom {
     pub fn new(access: &Arc<Access>) -> Classroom {
         let (matches, class, opening) = Default::default();
         Classroom { access: Arc::clone(access), matches, class, opening }
+    }
+
+    /// Opens the pages of the class that `runner` plays. Its players connect to `bind`.
+    pub fn open(&self, kind: ClassKind, bind: IpAddr, runner: Handle<Order>) -> Arc<LiveClass> {
+        let class = LiveClass::new(self.access.clone(), self.matches.clone(), kind, bind, runner);
+        Arc::clone(lock(&self.class).insert(Arc::new(class)))
     }
 
     pub(super) fn class(&self) -> Result<Arc<LiveClass>, HttpError> {

@@ -8,7 +8,6 @@ use serde_json::{Value, json};
 use tokio::sync::watch;
 
 use super::boards::Boards;
-use super::classroom::Classroom;
 use super::forfeits::Archive;
 use super::student::{Student, THROTTLE};
 use crate::common::{keys, lock};
@@ -56,19 +55,20 @@ pub struct LiveClass {
 }
 
 impl LiveClass {
-    /// Opens the pages of the class that `runner` plays. Its players connect to `bind`.
-    pub fn open(
-        room: &Classroom,
+    /// The class that `runner` plays. Its players connect to `bind`.
+    pub(super) fn new(
+        access: Arc<Access>,
+        matches: Matches,
         kind: ClassKind,
         bind: IpAddr,
         runner: Handle<Order>,
-    ) -> Arc<Self> {
-        let class = Arc::new(LiveClass {
+    ) -> Self {
+        LiveClass {
             id: keys::new_key(),
             kind,
             host: addresses::for_players(bind)[0],
-            access: Arc::clone(&room.access),
-            matches: room.matches.clone(),
+            access,
+            matches,
             students: Mutex::default(),
             state_publisher: Publisher::new(THROTTLE),
             games_publisher: Publisher::new(THROTTLE),
@@ -76,9 +76,7 @@ impl LiveClass {
             archive: Archive::default(),
             runner,
             has_ended: watch::Sender::new(false),
-        });
-        *lock(&room.class) = Some(Arc::clone(&class));
-        class
+        }
     }
 
     pub fn students(&self) -> Vec<Arc<Student>> {

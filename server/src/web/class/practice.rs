@@ -24,7 +24,7 @@ pub struct LivePractice {
 impl LivePractice {
     pub fn new(classroom: &Classroom, runner: &Runner<Practice>) -> LivePractice {
         let bind = runner.format.settings.bind;
-        let class = LiveClass::open(classroom, ClassKind::Practice, bind, runner.handle());
+        let class = classroom.open(ClassKind::Practice, bind, runner.handle());
         let live = LivePractice { class };
         live.enrol_new_students(&runner.format);
         live

@@ -44,7 +44,7 @@ impl LiveTournament {
         let Tournament { results, settings, .. } = &runner.format;
         let bind = settings.flags.bind.unwrap_or(Ipv4Addr::LOCALHOST.into());
         let live = LiveTournament {
-            class: LiveClass::open(classroom, ClassKind::Tournament, bind, runner.handle()),
+            class: classroom.open(ClassKind::Tournament, bind, runner.handle()),
             standings: Standings::in_round(results, Round::Open),
             standings_of: (results.revision, Round::Open),
             round: Round::Open,
