@@ -6,10 +6,17 @@ use crate::{BlockPolicy, Move, Seat};
 
 impl Position for Board {
     fn moves_into(&self, _: Seat, moves: &mut Vec<Move>) {
-        moves.clear();
-        moves.reserve(self.marks().len());
-        // `extend` is slower over nested iterators, and this runs for every turn.
-        self.moves().for_each(|mv| moves.push(mv));
+        // This runs for every turn. Whether a cell is empty cannot be predicted, so it has no `if`:
+        // each cell's move is written, and a full cell's is then overwritten by the next.
+        let (size, mut count) = (self.size(), 0);
+        moves.resize(self.marks().len(), Move(0, 0));
+        for (marks, row) in self.marks().chunks(size.into()).zip(0..size) {
+            for (&mark, column) in marks.iter().zip(0..size) {
+                moves[count] = Move(row, column);
+                count += usize::from(mark == 0);
+            }
+        }
+        moves.truncate(count);
     }
 
     fn play(&mut self, mv: Move, mover: Seat) -> Result<Option<Ending>, IllegalMove> {

@@ -18,9 +18,9 @@ pub(crate) fn read<M: From<Move>>(line: &[u8]) -> Option<Turn<M>> {
         active: text.past(br#","active":"#)?.list(2, Cursor::seat)?,
         board: text.optional(br#","board":"#, |text| text.list(4, Cursor::row))?,
         piles: text.optional(br#","piles":"#, |text| text.list(3, Cursor::number))?,
-        last: text.past(br#","last":"#)?.nullable(Cursor::pair)?,
-        blocked: text.past(br#","blocked":"#)?.nullable(Cursor::pair)?,
-        legal: text.past(br#","legal":"#)?.list(line.len() / "[0,0],".len(), Cursor::pair)?,
+        last: text.past(br#","last":"#)?.nullable(Cursor::pair)?.map(M::from),
+        blocked: text.past(br#","blocked":"#)?.nullable(Cursor::pair)?.map(M::from),
+        legal: text.past(br#","legal":"#)?.legal()?,
         time_ms: text.past(br#","time_ms":"#)?.nullable(Cursor::number)?,
         clock_ms: text.optional(br#","clock_ms":"#, |text| text.list(2, Cursor::number))?,
         increment_ms: text.optional(br#","increment_ms":"#, Cursor::number)?,
@@ -81,9 +81,15 @@ impl Cursor<'_> {
         Seat::new(self.digit()?)
     }
 
-    fn pair<M: From<Move>>(&mut self) -> Option<M> {
+    /// Converting the pairs afterwards, in a loop of its own, is much quicker than one at a time.
+    fn legal<M: From<Move>>(&mut self) -> Option<Vec<M>> {
+        let pairs = self.list(self.0.len() / "[0,0],".len(), Cursor::pair)?;
+        Some(pairs.into_iter().map(M::from).collect())
+    }
+
+    fn pair(&mut self) -> Option<Move> {
         let pair = Move(self.past(b"[")?.number()?, self.past(b",")?.number()?);
-        self.past(b"]").map(|_| pair.into())
+        self.past(b"]").map(|_| pair)
     }
 
     fn row(&mut self) -> Option<String> {
