@@ -17,14 +17,12 @@ test("from-to moves are clicked, logged, verified and replayed", async (t) => {
   await page.selectOption("[name=kind1]", "human");
   await page.selectOption("[name=kind2]", "human");
   await press(page, "Start");
-  await says(page, "#turn", "Your move");
-  const other = await open(t, `${url}/watch`);
-  await other.click(".seat[data-seat='2'] button");
+  await page.locator(".cell.legal").first().waitFor();
 
-  const move = async (mover, from, to) => {
-    await says(mover, "#turn", "Your move");
-    await cell(mover, ...from).click();
-    await answer(mover, () => cell(mover, ...to).click());
+  const move = async (from, to) => {
+    await page.locator(".cell.legal").first().waitFor();
+    await cell(page, ...from).click();
+    await answer(page, () => cell(page, ...to).click());
   };
   // Half a move is nothing to the referee, and a reload forgets it.
   await cell(page, 2, 0).click();
@@ -32,10 +30,10 @@ test("from-to moves are clicked, logged, verified and replayed", async (t) => {
   await page.reload();
   assert.equal((await latest(url)).frame.ply, 0);
 
-  await move(page, [2, 1], [1, 1]);
-  await move(other, [0, 0], [1, 0]);
-  await move(page, [1, 1], [0, 2]);
-  await says(other, "#turn", "wins by reaching the far row");
+  await move([2, 1], [1, 1]);
+  await move([0, 0], [1, 0]);
+  await move([1, 1], [0, 2]);
+  await says(page, "#turn", "wins by reaching the far row");
   await says(page, "#controls", "The match is over.");
 
   const { turns, score } = await latest(url);
@@ -51,6 +49,6 @@ test("from-to moves are clicked, logged, verified and replayed", async (t) => {
 
   await page.goto(url);
   await press(page, "Play Hexapawn");
-  await move(page, [2, 0], [1, 0]);
+  await move([2, 0], [1, 0]);
   assert.equal((await latest(url)).seats[1].name, "random");
 });

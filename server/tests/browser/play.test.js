@@ -99,7 +99,8 @@ test("every page fits a phone and a projector, in light and dark", async (t) => 
   await page.goto(await controlLink());
   await page.goto(`${url}/watch`);
   const players = Array.from({ length: 9 }, () => ({ kind: "random", name: "W".repeat(40) }));
-  await startMatch(url, { size: 20, line: 5, games: 3, betting: true, block: "winning", players });
+  // A line of three is always made on this board, so the result has a winner's name in it.
+  await startMatch(url, { size: 20, line: 3, games: 3, betting: true, block: "winning", players });
   await says(page, "#controls", "The match is over.");
   const replay = `/replay?ply=end&log=${(await latest(url)).score.log}`;
   const pages = {

@@ -101,5 +101,5 @@ fn a_game_that_is_lost_while_the_system_kills_for_memory_is_unplayed() {
     let raise =
         "(until grep -qs referee-log cup/logs/*; do sleep 0.05; done; echo oom_kill 1 > vmstat) &";
     let ran = after_mounting(&folder, &format!("mount --bind vmstat /proc/vmstat; {raise}"));
-    ran.exits(1).says("for want of memory").says("nobody is scored");
+    ran.exits(1).says("because memory ran out").says("nobody is scored");
 }

@@ -8,7 +8,7 @@ import { describeExit, playerName, resultSentence, withoutFlags } from "../lib/w
 /** @import { Cell, Picture, Turn } from "../lib/types.js" */
 
 /**
- * @typedef {{ description: string | null, cells: [number, Cell][], bands?: Picture["bands"],
+ * @typedef {{ text: string | null, cells: [number, Cell][], bands?: Picture["bands"],
  *   note?: string }} Step
  * @typedef {{ players: string[], log: string | null, number: number, game: number, first: number,
  *   opening?: number, turns: Turn[], winner: number | null, reason: string,
@@ -41,7 +41,7 @@ function caption(game, ply) {
   const { turns, players, steps, opening = 0 } = game;
   if (!ply) return [playerName(players[game.first - 1]), " opens."];
   const { seat, out = "", detail } = turns[ply - 1];
-  const action = steps[ply - 1].description ?? describeExit(out) + (detail ? `: ${withoutFlags(detail)}` : "");
+  const action = steps[ply - 1].text ?? describeExit(out) + (detail ? `: ${withoutFlags(detail)}` : "");
   const remark = ply <= opening ? ", a random opening move" : "";
   return [
     `Turn ${ply} of ${turns.length}: `,

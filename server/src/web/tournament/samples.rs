@@ -37,7 +37,7 @@ pub struct SampleGame {
 #[derive(Debug, Serialize)]
 struct PictureChange {
     /// The words for its move, if it has one.
-    description: Option<String>,
+    text: Option<String>,
     /// Each cell that changes, after its index.
     cells: Vec<(usize, Cell)>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -138,7 +138,7 @@ fn changes(game: &Game, pictures: &[Picture]) -> Vec<PictureChange> {
         let changed =
             after.cells.iter().enumerate().filter(|&(at, cell)| before.cells.get(at) != Some(cell));
         PictureChange {
-            description: turn.mv.as_ref().map(|mv| game.move_text(mv).description),
+            text: turn.mv.as_ref().map(|mv| game.move_text(mv).description),
             cells: changed.map(|(at, cell)| (at, cell.clone())).collect(),
             bands: after.bands.clone(),
             note: after.note.clone(),
