@@ -50,7 +50,7 @@ fn modules(entry: &str) -> BTreeMap<String, String> {
         }
         let module = built_in(&path);
         let mut text = String::new();
-        for line in module.text.lines() {
+        for line in module.text.lines().filter(|line| !is_comment(line)) {
             // Nothing is relative to a `data:` URL, so an import must use the name in the map.
             if let Some(relative) = imported_path(line) {
                 let imported = resolve(&path, relative);
@@ -64,6 +64,14 @@ fn modules(entry: &str) -> BTreeMap<String, String> {
         urls.insert(path, data_url(&Asset { text, ..module }));
     }
     urls
+}
+
+/// Whether `line` is only a comment. A saved page has no use for those, and is smaller without them.
+fn is_comment(line: &str) -> bool {
+    let line = line.trim();
+    let has_code_after = line.split_once("*/").is_some_and(|(_, rest)| !rest.is_empty());
+    line.starts_with("//")
+        || ((line.starts_with("/**") || line.starts_with('*')) && !has_code_after)
 }
 
 /// The path in a line that ends an import: `import "PATH";` or `… from "PATH";`.
@@ -97,6 +105,17 @@ mod tests {
         let library = ["board", "cell", "dom", "marks", "move-choice", "move-input", "shapes"];
         assert_eq!(paths[..library.len()], library.map(|name| format!("lib/{name}.js")));
         assert_eq!(paths[library.len()..], ["nim/steps.js"]);
+    }
+
+    #[test]
+    fn only_a_line_with_no_code_is_a_comment() {
+        for line in ["// Why.", "/**", " * @param {number} row", " */", "  /** @type {Cell} */"] {
+            assert!(is_comment(line), "{line}");
+        }
+        for line in ["/** @type {Cell} */ (cell).click();", "const area = rows * columns; // Why."]
+        {
+            assert!(!is_comment(line), "{line}");
+        }
     }
 
     #[test]

@@ -8,7 +8,7 @@ import { describeExit, playerName, resultSentence, withoutFlags } from "../lib/w
 /** @import { Cell, Picture, Turn } from "../lib/types.js" */
 
 /**
- * @typedef {{ text: string | null, cells: [number, Cell][], bands?: Picture["bands"],
+ * @typedef {{ text?: string, cells: [number, Cell][], bands?: Picture["bands"],
  *   note?: string }} Step
  * @typedef {{ players: string[], log: string | null, number: number, game: number, first: number,
  *   opening?: number, turns: Turn[], winner: number | null, reason: string,

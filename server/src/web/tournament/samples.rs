@@ -37,6 +37,7 @@ pub struct SampleGame {
 #[derive(Debug, Serialize)]
 struct PictureChange {
     /// The words for its move, if it has one.
+    #[serde(skip_serializing_if = "Option::is_none")]
     text: Option<String>,
     /// Each cell that changes, after its index.
     cells: Vec<(usize, Cell)>,
