@@ -47,12 +47,12 @@ impl Grid<'_> {
 
 #[cfg(test)]
 mod tests {
-    use crate::core::{Position, Rules, Situation, Square};
+    use crate::core::{Position, Square};
+    use crate::line::Board;
     use crate::line::search::geometry::Geometry;
     use crate::line::search::grid::Grid;
-    use crate::line::search::standard_form::StandardForm;
-    use crate::line::{Board, GAME};
-    use crate::{Move, Seat, SeatSet, Seed};
+    use crate::line::search::tests::form_of;
+    use crate::{Move, Seat, Seed};
 
     /// What a mark on `cell` would make in one direction, read cell by cell: 3 for a four, 2 for
     /// an open three, 1 for an open two.
@@ -85,15 +85,7 @@ mod tests {
                 let is_first = mark % 6 > 0 && !board.completes_line(cell, Seat::FIRST);
                 board.play(cell, Seat::new(if is_first { 1 } else { 2 }).unwrap()).unwrap();
             }
-            let (board, mover, active) = (&board, Seat::FIRST, SeatSet::all(2));
-            let rules = &Rules::new(&GAME, &[]);
-            let form = StandardForm::new(&Situation {
-                rules,
-                position: board,
-                mover,
-                active,
-                blocked: None,
-            });
+            let (board, form) = (&board, form_of(&board, None));
             let found = Grid::new(&Geometry::new(size, line), &form).junctions(0);
             for (kind, (best, second)) in [(1, 1), (2, 1), (2, 2), (3, 2)].into_iter().enumerate() {
                 let is_junction = |&cell: &Move| {

@@ -35,9 +35,10 @@ impl<T: Copy> Memo<T> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::core::{Position, Rules, Situation};
-    use crate::line::{Board, GAME};
-    use crate::{Move, Seat, SeatSet};
+    use crate::core::Position;
+    use crate::line::Board;
+    use crate::line::search::tests::form_of;
+    use crate::{Move, Seat};
 
     #[test]
     fn it_keeps_the_latest_answer_and_stays_bounded() {
@@ -46,15 +47,7 @@ mod tests {
             let mut board = Board::new(20, 5);
             board.play(Move(row, col), Seat::FIRST).unwrap();
             for blocked in board.moves().take(20).map(Some) {
-                let (board, mover, active) = (&board, Seat::FIRST, SeatSet::all(2));
-                let rules = &Rules::new(&GAME, &[]);
-                let form = StandardForm::new(&Situation {
-                    rules,
-                    position: board,
-                    mover,
-                    active,
-                    blocked,
-                });
+                let form = form_of(&board, blocked);
                 memo.insert(&form, blocked);
                 assert_eq!(memo.get(&form), Some(blocked));
                 assert!(memo.0.len() * form.key().len() <= MAX_KEY_BYTES);

@@ -22,6 +22,8 @@ mod root;
 mod searcher;
 mod solver;
 mod standard_form;
+#[cfg(test)]
+mod tests;
 mod threats;
 mod transpositions;
 mod walk;

@@ -89,11 +89,11 @@ impl Grid<'_> {
 
 #[cfg(test)]
 mod tests {
-    use crate::core::{Position, Rules, Situation};
+    use crate::core::Position;
+    use crate::line::Board;
     use crate::line::search::geometry::Geometry;
     use crate::line::search::grid::Grid;
-    use crate::line::search::standard_form::StandardForm;
-    use crate::line::{Board, GAME};
+    use crate::line::search::tests::form_of;
     use crate::{Move, Seat, SeatSet, Seed};
 
     /// Whether seat 1 can force a line against an opponent who plays only to stop it.
@@ -129,14 +129,7 @@ mod tests {
             let size = 4 + case as u8 % 2;
             let board = &scattered(size, &Seed::new(format!("{case}")));
             let (mover, active) = (Seat::FIRST, SeatSet::all(2));
-            let rules = &Rules::new(&GAME, &[]);
-            let form = StandardForm::new(&Situation {
-                rules,
-                position: board,
-                mover,
-                active,
-                blocked: None,
-            });
+            let form = form_of(board, None);
             let geometry = Geometry::new(size, 4);
             let grid = Grid::new(&geometry, &form);
             for next in active.iter().filter(|&next| grid.can_be_held(0, next == mover)) {
