@@ -29,6 +29,7 @@ const SECTIONS: &[(&str, Section)] = &[
     ("viewers", referee::viewers::measure),
     ("tournament", referee::tournament::measure),
     ("grading", referee::grading::measure),
+    ("regrading", referee::regrading::measure),
     ("lobby", referee::lobby::measure),
     ("solve", search::solving::measure),
     ("scores", search::test_sets::scores),

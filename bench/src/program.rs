@@ -3,6 +3,7 @@
 use std::path::Path;
 use std::process::Command;
 use std::sync::OnceLock;
+use std::time::Duration;
 use std::{env, fs};
 
 use anyhow::{Context, Result, ensure};
@@ -95,4 +96,18 @@ pub fn python_with(module: &str, package: &str) -> Result<String> {
         format!("{python} cannot import {module}: `pip install {package}`, or set PYTHON")
     })?;
     Ok(String::from_utf8(output.stdout)?.trim().into())
+}
+
+/// The CPU time of every process that this one has waited for.
+#[cfg(target_os = "linux")]
+pub fn cpu_of_children() -> Result<Duration> {
+    use nix::sys::resource::{UsageWho, getrusage};
+    use nix::sys::time::TimeValLike;
+    let usage = getrusage(UsageWho::RUSAGE_CHILDREN)?;
+    Ok(Duration::from_micros((usage.user_time() + usage.system_time()).num_microseconds() as u64))
+}
+
+#[cfg(not(target_os = "linux"))]
+pub fn cpu_of_children() -> Result<Duration> {
+    anyhow::bail!("CPU time is read only on Linux")
 }

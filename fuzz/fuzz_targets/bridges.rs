@@ -26,7 +26,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
 
     let text = String::from_utf8_lossy(bytes);
     let words: Vec<String> = text.split('\n').map(String::from).collect();
-    for spec in [text.parse(), PlayerSpec::from_arguments(&words)].into_iter().flatten() {
+    for spec in [text.parse(), PlayerSpec::from_arguments(&words, None)].into_iter().flatten() {
         assert!(!spec.kind.label().is_empty());
         // The referee launches a player, and resumes a match, from this text.
         assert_eq!(spec.to_string().parse(), Ok(spec));

@@ -15,6 +15,7 @@ use crate::human::Human;
 use crate::link::{Address, Link};
 use crate::sandbox::{self, Sandbox, SandboxFlags};
 use crate::spec::seconds;
+use crate::spec::start::Start;
 use crate::{Kind, PlayerSpec, bridge, built_in, exit, lifeline};
 
 /// The wait before joining again after a lost connection, so that a refusal is not a busy loop.
@@ -73,6 +74,9 @@ pub struct AgentArgs {
     #[arg(long, hide = true)]
     snapshot_of: Option<PathBuf>,
 
+    #[command(flatten)]
+    start: Start,
+
     /// The referee shares this terminal and draws the boards
     #[arg(long, hide = true)]
     no_board: bool,
@@ -104,8 +108,8 @@ fn bye_time_help() -> String {
 /// This takes over the process: it may end it, and it adopts and kills the processes that a player
 /// starts.
 pub fn run(mut args: AgentArgs) -> ExitCode {
-    if let Some(folder) = args.snapshot_of.take() {
-        args.player.kind.note_snapshot_of(folder);
+    if args.snapshot_of.is_some() || args.start != Start::default() {
+        args.player.kind.note_origin(args.snapshot_of.take(), args.start.clone());
     }
     if args.player.kind == Kind::Remote {
         say!("error: remote is a seat that waits for a player: use --player alphabeta, or another");

@@ -10,7 +10,7 @@ use std::sync::mpsc::channel;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Serialize, Serializer};
 
 use crate::resources::spawn_thread;
 use crate::sandbox::{Breach, Confinement, Sandbox};
@@ -21,6 +21,9 @@ const KEPT_BYTES: u64 = 16 << 10;
 
 /// How long to wait for the rest of the output after the build has ended.
 const SETTLE: Duration = Duration::from_secs(2);
+
+/// The failure of a build that ended by itself, within its limits.
+pub const FAILED: &str = "failed";
 
 /// A command that builds a bot.
 #[derive(Debug, Serialize, Deserialize)]
@@ -34,7 +37,17 @@ pub struct Job {
     /// How long it may take.
     pub time: Duration,
     /// The sandbox that it runs in, if any.
+    #[serde(serialize_with = "with_paths_as_found")]
     pub sandbox: Option<Sandbox>,
+}
+
+/// Unlike a log, the process that runs a job must find what the sandbox allows.
+fn with_paths_as_found<S: Serializer>(sandbox: &Option<Sandbox>, to: S) -> Result<S::Ok, S::Error> {
+    let as_found = |sandbox: &Sandbox| Sandbox {
+        allow_read: sandbox.allowed_paths().into_iter().map(Into::into).collect(),
+        ..sandbox.clone()
+    };
+    sandbox.as_ref().map(as_found).serialize(to)
 }
 
 /// How a build ended.
@@ -92,7 +105,7 @@ pub fn run(job: &Job) -> Result<Outcome> {
             let seconds = job.time.as_secs_f64();
             Some(format!("took more than its limit of {seconds} s (see --build-time)"))
         }
-        (None, Some(status)) => (!status.success()).then(|| "failed".into()),
+        (None, Some(status)) => (!status.success()).then(|| FAILED.into()),
     };
     let output = String::from_utf8_lossy(&output.recv_timeout(SETTLE).unwrap_or_default()).into();
     Ok(Outcome { failure, output })

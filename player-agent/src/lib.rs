@@ -35,9 +35,10 @@ mod time_share;
 mod typed_move;
 
 pub use agent::{AgentArgs, run};
+pub use spec::start::Start;
 pub use spec::{AlphaBeta, CommandLine, Kind, PlayerSpec, SpecError};
 pub use {
     bridge::describe_early_exit, bridge::gomocup, fit::GOMOCUP_PARAMETERS, fit::Unfit,
-    resources::Shortage, resources::has_less_room, spec::Origin, spec::is_path, spec::real_path,
-    spec::split_command,
+    resources::Shortage, resources::has_less_room, spec::Origin, spec::is_path, spec::path_parts,
+    spec::real_path, spec::split_command,
 };

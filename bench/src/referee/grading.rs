@@ -50,14 +50,14 @@ pub fn measure() -> Result<Vec<Row>> {
     let feedback = said.split("the feedback ").nth(1).and_then(|rest| rest.split(' ').next());
     let feedback: f64 = feedback.context("it did not say what the feedback took")?.parse()?;
     let grades = fs::read_to_string(out.join("grades.csv"))?;
-    ensure!(grades.lines().filter(|row| row.ends_with(',')).count() == STUDENTS, "{grades}");
+    ensure!(grades.lines().count() == STUDENTS + 1 && !grades.contains("forfeited"), "{grades}");
 
-    // Every student has as many batches, and both sides are started for each.
+    // Both sides are started for each batch.
     let (batches, thinking) = batches_and_thinking(&out)?;
     let mut opponent = referee()?;
     opponent.args(["agent", "--connect", "{port}"]);
     let (mut building, mut starting) =
-        (0.0, batches * median_of_five(|| time_to_hello(&opponent))?);
+        (0.0, batches.iter().sum::<f64>() * median_of_five(|| time_to_hello(&opponent))?);
     for (number, sample) in SAMPLES.iter().enumerate() {
         let alone = folder.path().join(number.to_string());
         sample.copy_to(&alone)?;
@@ -65,7 +65,7 @@ pub fn measure() -> Result<Vec<Row>> {
         building +=
             STUDENTS as f64 * share * median_of_five(|| time_to_build(sample.build, &alone))?;
         starting +=
-            batches * share * median_of_five(|| time_to_hello(&command(sample.run, &alone)))?;
+            batches[number] * median_of_five(|| time_to_hello(&command(sample.run, &alone)))?;
     }
     let cores = std::thread::available_parallelism()?.get();
     let least = (thinking + building + starting) / cores as f64;
@@ -105,13 +105,16 @@ impl Sample {
     }
 }
 
-/// The logs of the grading in `out`, and the seconds that all their players thought.
-fn batches_and_thinking(out: &Path) -> Result<(f64, f64)> {
-    let (mut batches, mut milliseconds) = (0.0, 0.0);
+/// The logs of each kind of submission in the grading in `out`, and the seconds that all their players thought.
+fn batches_and_thinking(out: &Path) -> Result<([f64; SAMPLES.len()], f64)> {
+    let (mut batches, mut milliseconds) = ([0.0; SAMPLES.len()], 0.0);
     for opponent in fs::read_dir(out.join("games"))? {
         for log in fs::read_dir(opponent?.path().join("logs"))? {
-            batches += 1.0;
-            for line in fs::read_to_string(log?.path())?.lines() {
+            let log = log?;
+            let name = log.file_name().to_string_lossy().into_owned();
+            let kind = (0..SAMPLES.len()).find(|kind| name.contains(&format!("-kind{kind}n")));
+            batches[kind.context("a log is named after its student")?] += 1.0;
+            for line in fs::read_to_string(log.path())?.lines() {
                 let game: Value = serde_json::from_str(line)?;
                 let times = game["ms"].as_array().into_iter().flatten();
                 milliseconds += times.filter_map(Value::as_f64).sum::<f64>();

@@ -2,14 +2,13 @@
 
 use std::io::{BufRead, BufReader};
 use std::process::Stdio;
-use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 use protocol::message::ToPlayer;
 use protocol::{Client, Hello, ToReferee};
 use serde_json::Value;
 
-use crate::program::{number, referee};
+use crate::program::{cpu_of_children, number, referee};
 use crate::report::{Row, Target, duration};
 
 /// Both tournaments have about this many batches, of two games each.
@@ -64,17 +63,4 @@ fn play_a_batch(address: &str) -> Result<()> {
             _ => {}
         }
     }
-}
-
-#[cfg(target_os = "linux")]
-fn cpu_of_children() -> Result<Duration> {
-    use nix::sys::resource::{UsageWho, getrusage};
-    use nix::sys::time::TimeValLike;
-    let usage = getrusage(UsageWho::RUSAGE_CHILDREN)?;
-    Ok(Duration::from_micros((usage.user_time() + usage.system_time()).num_microseconds() as u64))
-}
-
-#[cfg(not(target_os = "linux"))]
-fn cpu_of_children() -> Result<Duration> {
-    anyhow::bail!("CPU time is read only on Linux")
 }

@@ -5,6 +5,7 @@ pub mod lobby;
 pub mod memory;
 pub mod ping_pong;
 pub mod programs;
+pub mod regrading;
 pub mod speed;
 pub mod tournament;
 pub mod trivial;

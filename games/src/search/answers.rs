@@ -1,6 +1,6 @@
 //! What a search is asked, and what it answers.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::Move;
 use crate::core::word_enum::word_enum;
@@ -84,7 +84,7 @@ pub struct PartialProof {
 }
 
 /// How a seat stands. In JSON it is `"win"`, `"draw"` or `"loss"`, or a number for an estimate.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[serde(untagged)]
 pub enum Outlook {
     /// The result with best play by both. Never [`Value::Unknown`].

@@ -92,11 +92,18 @@ impl Program {
         let seat = if let Wiring::NoInput(seat) = &wiring { seat.clone() } else { Vec::new() };
         let confine = |sandbox| Confinement::prepare(sandbox, command, seat);
         let (mut confinement, scratch) = link.sandbox.as_ref().map(confine).transpose()?.unzip();
-        let folder = confinement.as_ref().and_then(Confinement::folder).or(command.dir());
+        let own_folder = command.dir().map(|dir| command.working_folder_in(dir));
+        let folder = confinement.as_ref().and_then(Confinement::folder).or(own_folder.as_deref());
         let writable = [std::env::temp_dir(), folder.unwrap_or(".".as_ref()).into()];
         let mut process = process_for(&name, folder)?;
         if let Some(confinement) = &mut confinement {
             confinement.apply_to(&mut process);
+        }
+        if !command.python_path().is_empty() {
+            let inherited = std::env::var_os("PYTHONPATH").filter(|_| confinement.is_none());
+            let inherited = inherited.iter().flat_map(std::env::split_paths);
+            let folders = command.python_path().iter().map(Into::into).chain(inherited);
+            process.env("PYTHONPATH", std::env::join_paths(folders)?);
         }
         let advice = confinement.as_ref().and_then(Confinement::lacks_private_folders);
         process

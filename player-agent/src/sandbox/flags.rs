@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::Sandbox;
+use super::{AllowedPath, Sandbox};
 
 /// The sandbox's flags, as given on the command line.
 #[derive(Debug, Clone, Default, clap::Args)]
@@ -18,7 +18,7 @@ pub struct SandboxFlags {
     pub memory: Option<u64>,
     /// A folder or file that every sandboxed program may also read; give it once for each
     #[arg(long, value_name = "PATH", help_heading = "The sandbox")]
-    pub allow_read: Vec<PathBuf>,
+    pub allow_read: Vec<AllowedPath>,
     /// Confine each outside program, but leave it its cores, and its memory unless that is limited
     #[arg(long = "sandbox-by-default", hide = true)]
     pub by_default: bool,
@@ -56,7 +56,7 @@ impl SandboxFlags {
             (false, ..) => return Ok(None),
             (true, ..) => {}
         }
-        for path in &self.allow_read {
+        for AllowedPath { found: path, .. } in &self.allow_read {
             path.to_str().ok_or_else(|| BadSandbox::NotText(path.clone()))?;
             path.metadata().map_err(|error| BadSandbox::Missing(path.clone(), error))?;
         }
@@ -74,7 +74,11 @@ impl SandboxFlags {
                 sandbox: !logged.by_default,
                 by_default: logged.by_default,
                 memory: self.memory.or(logged.memory),
-                allow_read: [logged.allow_read.clone(), self.allow_read].concat(),
+                allow_read: (logged.allow_read.iter())
+                    .filter(|path| !self.allow_read.contains(path))
+                    .chain(&self.allow_read)
+                    .cloned()
+                    .collect(),
                 ..self
             },
             None => self,
@@ -85,7 +89,8 @@ impl SandboxFlags {
 impl Sandbox {
     /// The flags that give an agent this sandbox.
     pub fn flags(&self) -> Vec<String> {
-        let allowed = self.allow_read.iter().map(|path| format!("--allow-read={}", path.display()));
+        let allowed =
+            self.allow_read.iter().map(|path| format!("--allow-read={}", path.found.display()));
         let switch = if self.by_default { "--sandbox-by-default" } else { "--sandbox" };
         let memory = self.memory.map(|memory| format!("--memory={memory}"));
         [switch.into()].into_iter().chain(memory).chain(allowed).collect()

@@ -5,6 +5,7 @@
 //! stays outside, and samples what it uses. Only a table knows whose turn it is, so CPU time is
 //! watched there.
 
+mod allowed;
 mod flags;
 mod ours;
 #[cfg_attr(target_os = "linux", path = "linux/mod.rs")]
@@ -13,6 +14,7 @@ mod system;
 
 use std::path::PathBuf;
 
+pub use allowed::AllowedPath;
 pub use flags::{BadSandbox, SandboxFlags, megabytes};
 pub use ours::is_our_program;
 use serde::{Deserialize, Serialize};
@@ -36,7 +38,7 @@ pub struct Sandbox {
     /// The megabytes for all of a program's processes. With none, its tasks are not counted either.
     pub memory: Option<u64>,
     /// Further paths that every program may read.
-    pub allow_read: Vec<PathBuf>,
+    pub allow_read: Vec<AllowedPath>,
     /// Whether it is a command's default, which nobody asked for. The user's own programs then keep
     /// their cores.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
@@ -47,6 +49,11 @@ impl Sandbox {
     /// The megabytes that a runtime or an engine is told it may fill. It needs the rest for itself.
     pub(crate) fn heap(&self) -> Option<u64> {
         self.memory.map(|memory| memory * 2 / 3)
+    }
+
+    /// Where each path of `allow_read` is.
+    pub(crate) fn allowed_paths(&self) -> Vec<PathBuf> {
+        self.allow_read.iter().map(|path| path.found.clone()).collect()
     }
 
     /// This sandbox for somebody else's program, which always has limits.

@@ -3,6 +3,7 @@
 
 use std::path::{self, PathBuf};
 
+use super::start::Start;
 use super::{CommandLine, Kind, Origin, SpecError, outside};
 
 impl Origin {
@@ -51,9 +52,19 @@ impl Kind {
         kind
     }
 
-    /// Records that this program's folder is a snapshot of `folder`.
-    pub(crate) fn note_snapshot_of(&mut self, folder: PathBuf) {
-        let origin = Origin { folder: Some(folder), ..Origin::of(self) };
+    /// The same program, which logs and messages know as the player `given`.
+    pub fn known_as(mut self, given: &Kind) -> Kind {
+        if let Some(command) = self.command_mut() {
+            let origin = command.origin.get_or_insert_default();
+            (origin.given, origin.label) = (given.to_string(), given.label());
+        }
+        self
+    }
+
+    /// Records what the referee has told its agent: the `folder` that this program's own is a
+    /// snapshot of, and how it is to `start`.
+    pub(crate) fn note_origin(&mut self, folder: Option<PathBuf>, start: Start) {
+        let origin = Origin { folder, start, ..Origin::of(self) };
         if let Some(command) = self.command_mut() {
             command.origin = Some(origin);
         }
@@ -93,5 +104,6 @@ impl Kind {
 /// What to call the bot at `path`.
 pub(super) fn label(path: &str) -> String {
     let path = path::absolute(path).unwrap_or_else(|_| path.into());
-    path.file_stem().unwrap_or_default().to_string_lossy().into()
+    let stem = path.file_stem().unwrap_or_default().to_string_lossy();
+    stem.strip_suffix(".tar").unwrap_or(&stem).into()
 }

@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use super::SpecError;
 use super::options::Options;
+use super::start::Start;
 
 /// Programs whose name says less about a player than the file that they are given.
 const RUNTIMES: [&str; 14] = [
@@ -41,6 +42,10 @@ pub struct Origin {
     pub is_handed_in: bool,
     /// The native code that it was handed in with, and plays without.
     pub binaries: Vec<String>,
+    /// Where in its folder it starts.
+    pub start: Start,
+    /// Tells apart the ways of running the same files. It is `None` for the plainest way.
+    pub variant: Option<String>,
 }
 
 impl CommandLine {
@@ -77,6 +82,17 @@ impl CommandLine {
     /// The original folder, if it runs in a snapshot.
     pub(crate) fn snapshot_of(&self) -> Option<&Path> {
         self.origin.as_ref()?.folder.as_deref()
+    }
+
+    /// Where it starts, if its files are in `folder`.
+    pub(crate) fn working_folder_in(&self, folder: &Path) -> PathBuf {
+        let inner = self.origin.as_ref().and_then(|origin| origin.start.working_folder.as_ref());
+        inner.map_or_else(|| folder.into(), |inner| folder.join(inner))
+    }
+
+    /// See [`Start::python_path`].
+    pub(crate) fn python_path(&self) -> &[String] {
+        self.origin.as_ref().map_or(&[], |origin| &origin.start.python_path)
     }
 
     pub(crate) fn margin(&self) -> Option<Duration> {

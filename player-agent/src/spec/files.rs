@@ -1,8 +1,14 @@
 //! The files and folders that a command names.
 
+use std::ops::Range;
 use std::path::{self, Path, PathBuf};
 
 use super::CommandLine;
+use super::start::Start;
+
+/// What separates a path from the rest of a command-line argument, as in `--net=a.bin`, a class
+/// path or a shell's line.
+const SEPARATORS: [char; 9] = [' ', '\n', '=', ':', ';', ',', '\'', '"', '('];
 
 impl CommandLine {
     /// Where the program would look for a file called `arg`, as seen from our own folder.
@@ -27,6 +33,10 @@ impl CommandLine {
 
     /// The same command, run in the folder that its code is in. `None` if it already is.
     pub(crate) fn in_its_own_folder(&self) -> Option<CommandLine> {
+        // The referee has chosen where this bot starts, from the files that it names.
+        if self.origin.as_ref().is_some_and(|origin| origin.start != Start::default()) {
+            return None;
+        }
         if let Some(original) = self.snapshot_of() {
             // Its author knows it by the original, in which its arguments mean the same.
             let here = std::env::current_dir().ok()?;
@@ -81,6 +91,17 @@ impl CommandLine {
 /// Whether a program's name says where it is. Any other is looked for on `PATH`.
 pub fn is_path(program: &str) -> bool {
     program.contains(path::is_separator)
+}
+
+/// The parts of a command-line argument that may each be a path.
+pub fn path_parts(arg: &str) -> impl Iterator<Item = Range<usize>> {
+    let parts = arg.split(SEPARATORS).scan(0, |next, part| {
+        let start = std::mem::replace(next, *next + part.len() + 1);
+        // Java takes `lib/*` for the jars in a folder.
+        let name = part.strip_suffix('*').filter(|to| to.ends_with('/')).unwrap_or(part);
+        Some(start..start + name.len())
+    });
+    parts.filter(|part| !part.is_empty())
 }
 
 /// The canonical form of `path`, even if its last parts do not exist yet.

@@ -5,6 +5,7 @@ mod bot;
 mod command;
 mod files;
 mod options;
+pub(crate) mod start;
 
 use std::fmt;
 use std::path::{Path, PathBuf};
@@ -18,7 +19,7 @@ pub use alphabeta::AlphaBeta;
 pub(crate) use alphabeta::Yield;
 pub use command::Origin;
 pub use command::{CommandLine, split_command};
-pub use files::{is_path, real_path};
+pub use files::{is_path, path_parts, real_path};
 use options::Options;
 
 /// The port that a client of the classic Java/Prolog tic-tac-toe connects to.
@@ -37,6 +38,9 @@ pub struct PlayerSpec {
     pub name: Option<String>,
     /// Who plays.
     pub kind: Kind,
+    /// The folder that its paths start from, if that is not the working folder. It is no part of
+    /// the player's text, so a player from a file is the same one wherever the referee is run.
+    pub base: Option<PathBuf>,
 }
 
 /// Who plays a seat.
@@ -75,12 +79,26 @@ pub enum Kind {
 pub struct SpecError(pub(crate) String);
 
 impl PlayerSpec {
+    /// A player whose paths start from the working folder.
+    pub fn new(name: Option<String>, kind: Kind) -> PlayerSpec {
+        PlayerSpec { name, kind, base: None }
+    }
+
+    /// Reads a player that is written in a file in `folder`, where a bare path may be too.
+    pub fn from_text(text: &str, folder: Option<&Path>) -> Result<PlayerSpec, SpecError> {
+        PlayerSpec::parse(text, folder, split_command)
+    }
+
     /// Reads a player whose command is already split, as in `["bot=cmd:python3", "my bot.py"]`.
-    pub fn from_arguments(words: &[String]) -> Result<PlayerSpec, SpecError> {
+    /// `folder` is as for [`PlayerSpec::from_text`].
+    pub fn from_arguments(
+        words: &[String],
+        folder: Option<&Path>,
+    ) -> Result<PlayerSpec, SpecError> {
         let (first, rest) = words
             .split_first()
             .ok_or_else(|| SpecError(format!("a player is an empty list: use {}", kinds())))?;
-        let spec = PlayerSpec::parse(first, |program| {
+        let spec = PlayerSpec::parse(first, folder, |program| {
             let program = Some(program.to_owned()).filter(|word| !word.is_empty());
             Ok(program.into_iter().chain(rest.iter().cloned()).collect())
         })?;
@@ -97,6 +115,7 @@ impl PlayerSpec {
     /// arguments.
     fn parse(
         text: &str,
+        folder: Option<&Path>,
         split: impl FnOnce(&str) -> Result<Vec<String>, SpecError>,
     ) -> Result<PlayerSpec, SpecError> {
         let (head, rest) = text.split_once(':').unwrap_or((text, ""));
@@ -120,24 +139,41 @@ impl PlayerSpec {
             "cmd" | "stdio" | "gomocup" | "prolog" => outside(&word, split(rest)?)?,
             _ => match Scheme::all().find(|(_, scheme)| scheme.name == word) {
                 Some((_, scheme)) => bare(Kind::Scheme(scheme.name))?,
-                None => return PlayerSpec::of_path(text),
+                None => return PlayerSpec::of_path(text, folder),
             },
         };
-        Ok(PlayerSpec { name: name.transpose()?, kind })
+        Ok(PlayerSpec::new(name.transpose()?, kind))
     }
 
     /// Reads `[name=]PATH`. The path must exist, so a typo stays an error.
-    fn of_path(text: &str) -> Result<PlayerSpec, SpecError> {
+    fn of_path(text: &str, folder: Option<&Path>) -> Result<PlayerSpec, SpecError> {
+        let exists = |path: &str| {
+            Path::new(path).exists() || folder.is_some_and(|folder| folder.join(path).exists())
+        };
         let named = text.split_once('=').map(|(name, path)| (Some(name), path));
         let mut readings = [(None, text)].into_iter().chain(named);
-        let Some((name, path)) = readings.find(|(_, path)| Path::new(path.trim()).exists()) else {
+        let Some((name, path)) = readings.find(|(_, path)| exists(path.trim())) else {
             let nor_a_file = if text.contains(['.', '/']) { "; nor is it a file" } else { "" };
             return Err(SpecError(format!(
                 "{text:?} is not a player: use {}{nor_a_file}",
                 kinds()
             )));
         };
-        Ok(PlayerSpec { name: name.and_then(protocol::text::clean_name), kind: Kind::bot(path)? })
+        Ok(PlayerSpec::new(name.and_then(protocol::text::clean_name), Kind::bot(path)?))
+    }
+
+    /// Its kind, with paths that lead to its files from the working folder.
+    pub fn located(&self) -> Kind {
+        let (mut kind, Some(base)) = (self.kind.clone(), &self.base) else {
+            return self.kind.clone();
+        };
+        let from_base = |path: &str| base.join(path).to_string_lossy().into_owned();
+        if let Kind::Bot(path) = &mut kind {
+            *path = from_base(path);
+        } else if let Some(command) = kind.command_mut() {
+            command.dir = Some(from_base(command.dir.as_deref().unwrap_or(".")));
+        }
+        kind
     }
 }
 
@@ -219,7 +255,7 @@ impl FromStr for PlayerSpec {
     type Err = SpecError;
 
     fn from_str(text: &str) -> Result<PlayerSpec, SpecError> {
-        PlayerSpec::parse(text, split_command)
+        PlayerSpec::from_text(text, None)
     }
 }
 

@@ -10,7 +10,7 @@ fn spec(text: &str) -> PlayerSpec {
 
 fn from_arguments(words: &[&str]) -> Result<PlayerSpec, String> {
     let words: Vec<String> = words.iter().map(|&word| word.into()).collect();
-    PlayerSpec::from_arguments(&words).map_err(|error| error.to_string())
+    PlayerSpec::from_arguments(&words, None).map_err(|error| error.to_string())
 }
 
 #[test]

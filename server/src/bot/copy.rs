@@ -6,13 +6,14 @@ use std::path::{self, Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::time::{Duration, SystemTime};
 
-use player_agent::build::{Job, Outcome};
+use player_agent::build::{FAILED, Job, Outcome};
 use player_agent::sandbox::Sandbox;
 
 use super::BotError;
+use super::diagnosis::{fails_by_its_own_means, file_with_plain_error};
 use super::files::Files;
 use super::own_files::OwnFiles;
-use super::recipe::BUILT;
+use super::recipe::{BUILT, Build};
 use crate::process::launch::own_program;
 
 /// The hidden command that runs one build.
@@ -21,8 +22,8 @@ pub const COMMAND: &str = "build-bot";
 /// A build's temporary folder, within its copy.
 const TEMPORARY: &str = ".temporary";
 
-/// The extension of the file beside each copy. It holds one byte once the copy is built, and its
-/// modification time is when the copy was last used.
+/// The extension of the file beside each copy. It holds a line break once the copy is built, or a
+/// [`PlainError`]. Its modification time is when the copy was last used.
 const BUILT_MARKER: &str = "built";
 
 /// The extension of the file that is locked while a snapshot in the cache is in use.
@@ -39,17 +40,45 @@ pub(super) struct Copies {
     pub time: Duration,
 }
 
+/// A build that would fail in the same way again, for as long as the compiler is the same.
+#[derive(serde::Serialize, serde::Deserialize)]
+struct PlainError {
+    compiler: String,
+    output: String,
+    file: String,
+}
+
+impl PlainError {
+    /// What changes when the first program in `builds` is replaced or upgraded.
+    fn compiler_of(builds: &[Build]) -> String {
+        let name = builds.iter().flatten().flatten().next();
+        let path = name.and_then(|name| which::which(name).ok()?.canonicalize().ok());
+        let changed = path.as_ref().and_then(|path| path.metadata().ok()?.modified().ok());
+        format!("{path:?} {changed:?}")
+    }
+}
+
 impl Copies {
-    /// The folder that holds `files`, the player's `own` files, and what `build` made of them.
+    /// Tries `builds` on `files`, and keeps nothing.
+    pub fn try_build(&self, files: &Files, builds: &[Build]) -> Result<(), BotError> {
+        let folder = tempfile::tempdir()
+            .map_err(|error| BotError::Machine(format!("cannot make a folder: {error}")))?;
+        let (folder, sandbox) = (Some(folder.path().into()), self.sandbox.clone());
+        let copies = Copies { folder, sandbox, time: self.time };
+        copies.get_or_build(files, &OwnFiles::default(), builds).map(drop)
+    }
+
+    /// The folder that holds `files`, the player's `own` files, and what was made of them by the
+    /// first of `builds` that works.
     pub fn get_or_build(
         &self,
         files: &Files,
         own: &OwnFiles,
-        build: Option<&Vec<String>>,
+        builds: &[Build],
     ) -> Result<String, BotError> {
         let parent = self.folder.clone().map_or_else(cache, Ok)?;
         // The output of an unconfined build is not reused in the sandbox.
-        let build_key = format!("{build:?} {} {}", self.sandbox.is_some(), own.layout());
+        let build_key = format!("{builds:?} {} {}", self.sandbox.is_some(), own.layout());
         let name = games::Seed::new(files.digest()).derive(build_key);
         let unwritable =
             |error| BotError::Machine(format!("cannot write in {}: {error}", parent.display()));
@@ -71,8 +100,19 @@ impl Copies {
         let mut marker = marker.map_err(unwritable)?;
         let _ = marker.lock();
         let _ = marker.set_modified(SystemTime::now());
-        if marker.read(&mut [0]).map_err(unwritable)? == 1 && copy.is_dir() {
+        let mut outcome = Vec::new();
+        marker.read_to_end(&mut outcome).map_err(unwritable)?;
+        if outcome == b"\n" && copy.is_dir() {
             return utf8_path(&copy);
+        }
+        if let Ok(PlainError { compiler, output, file }) = serde_json::from_slice(&outcome)
+            && compiler == PlainError::compiler_of(builds)
+        {
+            return Err(BotError::Build {
+                failure: FAILED.into(),
+                output,
+                faulty_file: Some(file),
+            });
         }
         if self.folder.is_none() {
             // Every edit makes another snapshot of the same folder, which may be large.
@@ -86,20 +126,53 @@ impl Copies {
         make_executable(&copy).map_err(unwritable)?;
         files.write(&copy)?;
         make_executable(&copy).map_err(unwritable)?;
-        if let Some(argv) = build {
-            let temporary = copy.join(TEMPORARY);
-            fs::create_dir(&temporary).map_err(unwritable)?;
-            let (argv, folder, sandbox) = (argv.clone(), utf8_path(&copy)?, self.sandbox.clone());
-            let job = Job { argv, folder, temporary, time: self.time, sandbox };
-            let Outcome { failure, output } = run(&job)?;
-            let _ = remove(&job.temporary);
-            if let Some(failure) = failure {
-                return Err(BotError::Build { failure, output: tidy(&output, &job.folder) });
+        if let Err(error) = self.build(&copy, files, builds) {
+            if let BotError::Build { output, faulty_file: Some(file), .. } = error.clone() {
+                let plain = PlainError { compiler: PlainError::compiler_of(builds), output, file };
+                let _ = serde_json::to_writer(&marker, &plain);
             }
-            make_executable(&copy).map_err(unwritable)?;
+            return Err(error);
         }
+        make_executable(&copy).map_err(unwritable)?;
         marker.write_all(b"\n").map_err(unwritable)?;
         utf8_path(&copy)
+    }
+
+    /// Tries each of `builds` in `copy`, which holds `files`, until one works. The error is the
+    /// first that is not a plain one, so a plain error in a draft cannot hide a missing library.
+    fn build(&self, copy: &Path, files: &Files, builds: &[Build]) -> Result<(), BotError> {
+        let mut errors = Vec::new();
+        for commands in builds {
+            match commands.iter().try_for_each(|argv| self.run_in(copy, files, argv)) {
+                Ok(()) => return Ok(()),
+                Err(error) if matches!(&error, BotError::Build { failure, .. } if failure == FAILED) =>
+                {
+                    errors.push(error);
+                }
+                // Another way would only meet the same limit.
+                Err(error) => return Err(error),
+            }
+        }
+        if let Some(BotError::Build { faulty_file: Some(file), .. }) = errors.first() {
+            let code = files.text(file);
+            errors.retain(|one| one.earns_zero() || !fails_by_its_own_means(one.output(), &code));
+        }
+        errors.into_iter().min_by_key(BotError::earns_zero).map_or(Ok(()), Err)
+    }
+
+    fn run_in(&self, copy: &Path, files: &Files, argv: &[String]) -> Result<(), BotError> {
+        let temporary = copy.join(TEMPORARY);
+        fs::create_dir_all(&temporary).map_err(|error| {
+            BotError::Machine(format!("cannot write in {}: {error}", copy.display()))
+        })?;
+        let (argv, folder, sandbox) = (argv.into(), utf8_path(copy)?, self.sandbox.clone());
+        let job = Job { argv, folder, temporary, time: self.time, sandbox };
+        let Outcome { failure, output } = run(&job)?;
+        let _ = remove(&job.temporary);
+        let Some(failure) = failure else { return Ok(()) };
+        let output = tidy(&output, &job.folder);
+        let faulty_file = file_with_plain_error(&output, files).filter(|_| failure == FAILED);
+        Err(BotError::Build { failure, output, faulty_file })
     }
 }
 

@@ -16,14 +16,35 @@ use super::{BotError, MAX_FILES, MAX_MB};
 const DOCUMENTS: [&str; 9] = ["pdf", "doc", "docx", "odt", "rtf", "md", "html", "png", "jpg"];
 
 /// Each file by its path, with `/` between the parts.
-#[derive(Debug, Default)]
+#[derive(Debug, Clone, Default)]
 pub struct Files {
     contents: BTreeMap<String, Vec<u8>>,
     bytes: u64,
 }
 
+/// Whether the file at `path` is for a reader.
+pub fn is_document(path: &str) -> bool {
+    let (stem, extension) = stem_and_extension(path);
+    DOCUMENTS.contains(&&*extension) || stem.eq_ignore_ascii_case("readme")
+}
+
 pub fn unreadable(path: &Path, error: impl std::fmt::Display) -> BotError {
     BotError::Machine(format!("cannot read {}: {error}", path.display()))
+}
+
+/// The folder of the file at `path`, with a `/` after it, or nothing for the top.
+pub fn folder_of(path: &str) -> &str {
+    path.rfind('/').map_or("", |slash| &path[..=slash])
+}
+
+/// The last part of `path`.
+pub fn file_name(path: &str) -> &str {
+    &path[folder_of(path).len()..]
+}
+
+/// Each folder that holds the file at `path`, as [`folder_of`] gives it, from the top down.
+pub fn folders_above(path: &str) -> impl DoubleEndedIterator<Item = &str> {
+    [""].into_iter().chain(path.match_indices('/').map(|(slash, _)| &path[..=slash]))
 }
 
 impl Files {
@@ -112,17 +133,19 @@ impl Files {
     /// The folder that the bot runs in, with a `/` after it, or nothing for the top. That is the
     /// folder of its `bot.toml`, or else the innermost that holds everything except its documents.
     pub fn root(&self) -> String {
-        let is_document = |name: &str| {
-            let (stem, extension) = stem_and_extension(name);
-            DOCUMENTS.contains(&&*extension) || stem.eq_ignore_ascii_case("readme")
-        };
         let names: Vec<&str> = match self.manifest() {
             Some(manifest) => vec![manifest],
             None => self.names().filter(|name| !is_document(name)).collect(),
         };
         let first = names.first().copied().unwrap_or_default();
         let mut folders = first.rmatch_indices('/').map(|(at, _)| &first[..=at]);
-        let root = folders.find(|folder| names.iter().all(|name| name.starts_with(folder)));
+        // A package with code of its own is imported by its name, which must not be lost.
+        let is_package = |folder: &str| {
+            let init = self.get(&format!("{folder}__init__.py"));
+            self.manifest().is_none() && init.is_some_and(|code| !code.trim_ascii().is_empty())
+        };
+        let holds_all = |folder: &str| names.iter().all(|name| name.starts_with(folder));
+        let root = folders.find(|folder| holds_all(folder) && !is_package(folder));
         root.unwrap_or_default().into()
     }
 
@@ -138,6 +161,12 @@ impl Files {
         let contents: BTreeMap<String, Vec<u8>> =
             self.contents.into_iter().filter_map(inside).collect();
         Files { bytes: contents.values().map(|bytes| bytes.len() as u64).sum(), contents }
+    }
+
+    /// The same files, with `folders` before each name.
+    pub fn under(self, folders: &str) -> Files {
+        let moved = |(name, bytes)| (format!("{folders}{name}"), bytes);
+        Files { contents: self.contents.into_iter().map(moved).collect(), ..self }
     }
 
     /// A hash of the files' names and contents, as 32 hex digits.
@@ -165,5 +194,14 @@ impl Files {
             })?;
         }
         Ok(())
+    }
+}
+
+#[cfg(test)]
+impl Files {
+    pub fn of_texts(texts: &[(&str, &str)]) -> Files {
+        let mut files = Files::default();
+        texts.iter().for_each(|(name, text)| files.insert(name, text.as_bytes().into()).unwrap());
+        files
     }
 }

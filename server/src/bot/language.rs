@@ -5,6 +5,9 @@ use super::file_names::stem_and_extension;
 /// Every language, for a message.
 pub const NAMES: &str = "Python, Java, JavaScript, Prolog, C or C++";
 
+/// What Python's interpreter is called here.
+pub const PYTHON: &str = if cfg!(windows) { "python" } else { "python3" };
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Language {
     Python,
@@ -42,7 +45,7 @@ impl Language {
     /// The program that runs a file of it as it is. `None` if it must be compiled.
     pub fn interpreter(self) -> Option<&'static str> {
         match self {
-            Language::Python => Some(if cfg!(windows) { "python" } else { "python3" }),
+            Language::Python => Some(PYTHON),
             Language::JavaScript => Some("node"),
             Language::Prolog => Some("swipl"),
             Language::Java | Language::C | Language::CPlusPlus => None,
@@ -51,15 +54,35 @@ impl Language {
 
     /// Whether `source` has a main function or guard. A script can also run without one.
     pub fn has_main(self, source: &str) -> bool {
-        match self {
-            Language::Python => pattern!(r"(?m)^if\s+__name__\s*==").is_match(source),
-            Language::JavaScript => false,
-            Language::Prolog => pattern!(r":-\s*initialization\b").is_match(source),
-            Language::Java => JavaFile::read(source).main_class.is_some(),
+        self.main_body(source).is_some()
+    }
+
+    /// The code of the main function or guard in `source`, if it has one.
+    pub fn main_body(self, source: &str) -> Option<String> {
+        let rest = |start: &regex_lite::Regex, code: &str| {
+            start.find(code).map(|found| code[found.end()..].to_owned())
+        };
+        let after_start = match self {
+            Language::Java | Language::C | Language::CPlusPlus if !source.contains("main") => None,
+            Language::Python => return rest(pattern!(r"(?m)^if[\s(]+__name__\s*=="), source),
+            Language::Prolog => return rest(pattern!(r":-\s*initialization\b"), source),
+            Language::JavaScript => rest(
+                pattern!(r"(?m)^if\b.*(require\.main|import\.meta\.(main|url|filename))"),
+                source,
+            ),
+            Language::Java => JavaFile::read(source)
+                .main_class
+                .and_then(|_| rest(pattern!(r"\bvoid\s+main\s*\("), &bare_code(source))),
             Language::C | Language::CPlusPlus => {
-                pattern!(r"\bmain\s*\([^;{]*\{").is_match(&bare_code(source))
+                return rest(pattern!(r"\bmain\s*\([^;{]*\{"), &bare_code(source));
             }
-        }
+        }?;
+        let mut depth = 0;
+        let closes_the_body = |c: char| {
+            depth += i32::from(c == '{') - i32::from(c == '}');
+            c == '}' && depth == 0
+        };
+        after_start.split(closes_the_body).next().map(String::from)
     }
 
     /// Identifiers in `source`. They include the stem of every other source file that it uses.
@@ -71,15 +94,18 @@ impl Language {
         }
     }
 
-    /// The identifiers in a script's import lines. They include the stems of the imported files.
+    /// The identifiers in a file's import lines. They include the stems of the imported files.
     pub fn imported_names(self, source: &str) -> Vec<&str> {
         let loading = match self {
-            Language::Python => pattern!(r"(?m)^[ \t]*(?:import|from)[ \t][^#\n]*"),
+            Language::Python => pattern!(
+                r"(?m)^[ \t]*(?:import|from)[ \t][^#(\n]*(?:\([^)]*)?|(?:import_module|__import__)\(.*"
+            ),
             Language::JavaScript => pattern!(r#"\b(?:from|import|require)\s*\(?\s*["'`]\.[^"'`]*"#),
             Language::Prolog => {
                 pattern!(r"(?m)(?::-\s*\[|use_module|consult|ensure_loaded|include).*")
             }
-            _ => return Vec::new(),
+            Language::C | Language::CPlusPlus => pattern!(r"(?m)^[ \t]*#[ \t]*include.*"),
+            Language::Java => return Vec::new(),
         };
         let lines = loading.find_iter(source).map(|found| found.as_str());
         lines
@@ -93,8 +119,13 @@ pub fn is_header(path: &str) -> bool {
     matches!(&*stem_and_extension(path).1, "h" | "hpp" | "hh" | "hxx")
 }
 
+/// Whether the file at `path` is a jar or a class.
+pub fn is_compiled_java(path: &str) -> bool {
+    matches!(&*stem_and_extension(path).1, "jar" | "class")
+}
+
 /// C, C++ or Java source without its comments and its string and character literals.
-fn bare_code(source: &str) -> String {
+pub fn bare_code(source: &str) -> String {
     pattern!(r#"(?s)//[^\n]*|/\*.*?\*/|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])'"#)
         .replace_all(source, " ")
         .into()
@@ -107,6 +138,10 @@ pub struct JavaFile {
     pub public_class: Option<String>,
     /// The class that has `main`, qualified with its package.
     pub main_class: Option<String>,
+    /// The folders that its package stands for, as in `my/bot/`.
+    pub package_path: String,
+    /// Every class that it declares, other than the nested ones.
+    pub classes: Vec<String>,
 }
 
 impl JavaFile {
@@ -118,12 +153,14 @@ impl JavaFile {
             r"[{}]|\bvoid\s+main\s*\(|\b(public\s+(?:\w+\s+)*?)?(?:class|interface|enum|record)\s+([^\s<({]+)"
         );
         let (mut file, mut depth, mut class) = (JavaFile::default(), 0, String::new());
+        file.package_path = package.replace('.', "/");
         for token in tokens.captures_iter(&code) {
             match (&token[0], token.get(2)) {
                 ("{", _) => depth += 1,
                 ("}", _) => depth -= 1,
                 (_, Some(name)) if depth == 0 => {
                     class = name.as_str().into();
+                    file.classes.push(class.clone());
                     file.public_class = file.public_class.or(token.get(1).map(|_| class.clone()));
                 }
                 (_, None) if depth == 1 => {

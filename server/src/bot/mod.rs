@@ -1,25 +1,33 @@
 //! A file is a player: from a source file, a folder or a zip to a program that can be launched.
 //!
 //! A bot's [`files`] are read into memory, from disk or from an [`archive`]. Its [`recipe`] follows
-//! from its [`manifest`] or its [`entry`] point. The [`builder`] then builds it in a [`copy`],
-//! once. The user's own players are copied with all their [`own_files`]. [`submissions`] sorts a
-//! whole class's download into bots, which play without their [`native`] code.
+//! from its [`manifest`], or from the [`entry`] point among its [`sources`]. The [`builder`] then
+//! builds it in a [`copy`], once. The user's own players are copied with all their [`own_files`].
+//! [`submissions`] sorts a whole class's download into bots, which play without their [`native`]
+//! code, and with the assignment's [`expectations`]. When one fails, [`diagnosis`] says whose fault
+//! that is.
 
 mod archive;
 pub mod builder;
 pub mod copy;
+mod diagnosis;
 mod entry;
-mod file_names;
+mod expectations;
+pub mod file_names;
 pub mod files;
+pub mod handed_in;
 mod language;
 mod manifest;
 mod native;
 pub mod own_files;
 mod recipe;
+mod sources;
 pub mod submissions;
+mod tools;
 
 use std::path::PathBuf;
 
+pub use self::diagnosis::{error_line, missing_package, needs_another_machine, overlooked_file};
 use crate::common::words::list;
 
 /// The most that one bot may hold, once it is unpacked. A build needs room beside that.
@@ -36,19 +44,37 @@ pub enum BotError {
     TooLarge,
     #[error("it has more than the limit of {MAX_FILES} files; leave out what it does not need")]
     TooManyFiles,
-    #[error("the archive climbs out of its folder with {0:?}; zip the folder itself")]
-    Climbs(String),
-    #[error("the zip cannot be read ({0}); zip it again, with no password")]
-    BadZip(String),
+    #[error(transparent)]
+    Unpack(#[from] archive::UnpackError),
     #[error("the file name {0:?} cannot be used; rename it")]
     BadName(String),
     /// Holds the names of the files that it does have.
     #[error(
-        "it has no program to start in {}, and no bot.toml; {}",
+        "it has no program to start in {}, and no bot.toml; {}; hand in the source, or give run in \
+         a bot.toml",
         language::NAMES,
-        if .0.is_empty() { "it is empty".into() } else { format!("it has {}", short_list(.0)) }
+        contents(.0)
     )]
     NoEntry(Vec<String>),
+    /// The assignment's `entry` is a file that students hand in.
+    #[error(
+        "it has no {entry}, which the assignment runs; {}; give the right file that name",
+        contents(.has)
+    )]
+    NoSuchEntry { entry: String, has: Vec<String> },
+    /// The assignment's `entry` is the teacher's file, and uses none of the student's.
+    #[error(
+        "it has no file that {entry} loads; {}; {}",
+        contents(.has),
+        match .renaming {
+            Some((from, to)) => format!("rename {from} to {to}"),
+            None => format!("give the right file the name that {entry} imports"),
+        }
+    )]
+    NotLoaded { entry: String, has: Vec<String>, renaming: Option<(String, String)> },
+    /// A fault in the assignment's `add` or `entry`.
+    #[error("{0}")]
+    Assignment(String),
     #[error(
         "its entry point is unclear: it could be {}; keep one, or give run in a bot.toml",
         short_list(.0).replace(" and ", " or ")
@@ -56,10 +82,27 @@ pub enum BotError {
     Unclear(Vec<String>),
     #[error("bot.toml is wrong: {0}")]
     Manifest(String),
-    #[error("its protocol does not fit the game: {0}")]
+    #[error("its protocol does not fit the game: {0}; correct protocol in its bot.toml")]
     Unfit(String),
-    #[error("the build {failure}{}", error_line(.output).map(|line| format!(": {line}")).unwrap_or_default())]
-    Build { failure: String, output: String },
+    #[error("{}", build_problem(.failure, .output, .faulty_file.is_some()))]
+    Build {
+        failure: String,
+        output: String,
+        /// The author's own source file, if a plain error in that is the cause.
+        faulty_file: Option<String>,
+    },
+    /// Its `bot.toml` names a program that few have heard of. `near` is a well-known one.
+    #[error("{}", match .near {
+        Some(near) => format!(
+            "its bot.toml names the program {name}, which is not there, perhaps by a typo; did you \
+             mean {near}? Correct bot.toml"
+        ),
+        None => format!(
+            "it needs {name}, which its bot.toml names and this machine's PATH lacks; correct \
+             bot.toml if that is a typo, or else install it"
+        ),
+    })]
+    UnknownProgram { name: String, near: Option<&'static str> },
     #[error("it needs {0}, which is not on this machine's PATH; install it")]
     MissingTool(String),
     #[error(
@@ -88,7 +131,20 @@ pub enum BotError {
 impl BotError {
     /// Whether its author is to blame. If not, nobody may be scored for it.
     pub fn is_the_authors(&self) -> bool {
-        !matches!(self, BotError::MissingTool(_) | BotError::Native(_) | BotError::Machine(_))
+        use BotError::{Assignment, Machine, MissingTool, Native, UnknownProgram};
+        !matches!(
+            self,
+            MissingTool(_)
+                | UnknownProgram { near: None, .. }
+                | Native(_)
+                | Assignment(_)
+                | Machine(_)
+        )
+    }
+
+    /// Whether a submission with this error has earned a mark of 0. If not, it gets no mark.
+    pub fn earns_zero(&self) -> bool {
+        matches!(self, BotError::Build { faulty_file: Some(_), .. })
     }
 
     /// What its build printed.
@@ -103,19 +159,21 @@ fn short_list(names: &[String]) -> String {
     list(&shown)
 }
 
-/// The first line of a compiler's or a runtime's `output` that names an error.
-pub fn error_line(output: &str) -> Option<String> {
-    let pattern =
-        language::pattern!(r"\berror:|\w(Error|Exception)(:|$)|undefined reference|^ERROR");
-    let line = output.lines().find(|line| pattern.is_match(line))?;
-    Some(protocol::text::excerpt(line.trim().as_bytes()))
+/// `it has a.py and b.py`, for a bot with the files `names`.
+fn contents(names: &[String]) -> String {
+    if names.is_empty() { "it is empty".into() } else { format!("it has {}", short_list(names)) }
 }
 
-/// The line of a program's `output` that says it lacks a package or a library, if one does.
-pub fn missing_package(output: &str) -> Option<String> {
-    let pattern = language::pattern!(
-        r"ModuleNotFoundError|cannot open shared object|No module named|Cannot find (module|package)|NoClassDefFoundError|loading shared libraries|source_sink `library|cannot load such file|Can't locate \S+ in @INC|command not found|: not found$|interpreter was not found|not found; check the spelling"
-    );
-    let line = output.lines().find(|line| pattern.is_match(line))?;
-    Some(protocol::text::excerpt(line.trim().as_bytes()))
+/// What went wrong in a build, and what can be done if it is no plain error in the bot's source.
+fn build_problem(failure: &str, output: &str, is_plain: bool) -> String {
+    let last_line = || Some(protocol::text::excerpt(output.lines().last()?.trim().as_bytes()));
+    let line = error_line(output).or_else(last_line).map(|line| format!(": {line}"));
+    let advice = if is_plain {
+        ""
+    } else if failure.contains("limit") {
+        "; if it builds by hand, run this again with a higher limit or on an idle machine"
+    } else {
+        "; install or add what it lacks, or correct its files or its bot.toml, and run this again"
+    };
+    format!("the build {failure}{}{advice}", line.unwrap_or_default())
 }

@@ -113,7 +113,7 @@ impl Checker<'_> {
 
     /// Sends the turn, and plays the answer.
     async fn ask(&mut self, game: &mut Game) -> Result<(), Box<Failure>> {
-        let (id, clock) = (self.playing.last_id, self.playing.move_time);
+        let (id, clock) = (self.playing.last_id, game.time_for_turn(self.playing.move_time));
         let time_ms = clock.map(|clock| clock.as_millis() as u64);
         self.send(&ToPlayer::Turn(Turn::of(game, id, time_ms))).await?;
         let deadline = Instant::now() + clock.unwrap_or(NO_LIMIT);
@@ -187,7 +187,9 @@ impl Checker<'_> {
             }
             NoLine::Disconnect(_) => Failure::new("it closed the connection", self.likely_cause()),
             NoLine::TimedOut => {
-                let seconds = self.playing.move_time.unwrap_or_default().as_secs_f64();
+                let game_time = self.playing.setup.time.map(|time| time.base);
+                let limit = self.playing.move_time.into_iter().chain(game_time).min();
+                let seconds = limit.unwrap_or_default().as_secs_f64();
                 let late = format!("no answer came within {seconds} s");
                 match (unfinished, self.findings.answers) {
                     ([_, ..], _) => Failure::new("its answer has no newline", FLUSH),

@@ -2,8 +2,10 @@
 //!
 //! The port, the greeting, the game loop and the judging of an answer are those of a real match. A
 //! table allows some mistakes and sends tidy packets. The [`checker`] stops at the first mistake,
-//! and is as awkward as the protocol allows in exactly one way at a time.
+//! and is as awkward as the protocol allows in exactly one way at a time. With an
+//! assignment, the [`assigned`] games follow, at a real table.
 
+mod assigned;
 mod checker;
 mod failure;
 mod findings;
@@ -21,13 +23,14 @@ use games::core::{GameType, Rules, Setup};
 use player_agent::PlayerSpec;
 use player_agent::sandbox::Sandbox;
 
+pub use assigned::play_assigned;
 pub use failure::Failure;
 use failure::Symptom;
 use findings::Findings;
 use player::EXIT_TIME;
 use trial_match::TrialMatch;
-pub use trials::setup_for;
-use trials::{Quirk, Skip, Step, TRIALS, Trial};
+pub use trials::Skip;
+use trials::{Quirk, Step, TRIALS, Trial};
 
 use crate::net::RemotePort;
 
@@ -40,6 +43,8 @@ pub struct Check {
     pub game: &'static GameType,
     /// Its rules with two seats and no options. Each trial adds its own.
     pub rules: Rules,
+    /// The games of an assignment. The trials take its clock, and try no rule that it lacks.
+    pub assigned: Option<Setup>,
     pub move_time: Option<Duration>,
     pub join_time: Option<Duration>,
     /// How long the player may take to leave after `bye`.
@@ -64,11 +69,12 @@ pub enum TrialResult {
 }
 
 impl Check {
-    /// Runs every trial, giving `report` the name and the result of each.
+    /// Runs every trial, giving `report` the name and the result of each. Returns whether the
+    /// player ever joined.
     ///
     /// Trials with the same scenario share a match. One that fails ends its match, so that the next
     /// starts a new one and is not failed for the same mistake.
-    pub async fn run(&self, mut report: impl FnMut(&str, TrialResult)) {
+    pub async fn run(&self, mut report: impl FnMut(&str, TrialResult)) -> bool {
         let mut findings = Findings::default();
         for trials in TRIALS.chunk_by(|one, next| one.scenario == next.scenario) {
             let mut current = None;
@@ -98,6 +104,7 @@ impl Check {
         if let Some(warning) = findings.nagle.warning() {
             report("two writes", TrialResult::Warn(warning));
         }
+        findings.has_joined
     }
 
     /// Runs one trial in the `current` match, or else in a new one with this `setup`.
@@ -176,8 +183,7 @@ impl Check {
         games: u64,
         findings: &mut Findings,
     ) -> Option<Box<Failure>> {
-        let mut setup =
-            setup_for(&self.player, self.rules.clone(), Seat::FIRST, self.opens).ok()?;
+        let mut setup = self.setup(self.rules.clone(), Seat::FIRST).ok()?;
         setup.games = games;
         let mut playing = TrialMatch::open(self, setup, Seat::FIRST, true).await.ok()?;
         if let Err(failure) = checker::play(&mut playing, games, Quirk::None, findings).await {

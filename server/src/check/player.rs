@@ -40,7 +40,7 @@ impl JoinedPlayer {
 /// since its last output often gives the cause.
 pub async fn dismiss(mut process: Option<Process>, failure: Box<Failure>) -> Box<Failure> {
     if let Some(process) = &mut process {
-        process.wait_for_exit(EXIT_TIME).await;
+        process.wait_for_cause(EXIT_TIME).await;
     }
     failure.with_output(finish(process).await)
 }

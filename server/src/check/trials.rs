@@ -2,7 +2,7 @@
 
 use games::core::{Rules, Setup};
 use games::{BlockPolicy, First, Seat, SeatSet, Seed};
-use player_agent::{PlayerSpec, Unfit};
+use player_agent::Unfit;
 
 use super::Check;
 
@@ -59,6 +59,8 @@ pub enum Skip {
     /// Holds the game's title.
     #[error("{0} has no such rule")]
     NoSuchRule(&'static str),
+    #[error("the assignment has no such rule")]
+    NotAssigned,
     /// Its fix is left out, since that is a flag of `run`.
     #[error("{}", .0.cause)]
     CannotPlay(Unfit),
@@ -84,6 +86,16 @@ pub static TRIALS: [Trial; 12] = [
 ];
 
 impl Scenario {
+    /// Whether a player can meet it under these `rules`.
+    fn is_in(self, rules: &Rules) -> bool {
+        match self {
+            Scenario::FirstSeat | Scenario::SecondSeat => true,
+            Scenario::Blocking => rules.block != BlockPolicy::Off,
+            Scenario::Betting => rules.betting.is_some(),
+            Scenario::ThreePlayers => rules.seats > 2,
+        }
+    }
+
     pub fn seat(self) -> Seat {
         let number = match self {
             Scenario::SecondSeat => 2,
@@ -115,28 +127,36 @@ impl Trial {
         let (game, mut rules) = (check.game, check.rules.clone());
         match self.scenario {
             Scenario::FirstSeat | Scenario::SecondSeat => {}
+            _ if check
+                .assigned
+                .as_ref()
+                .is_some_and(|setup| !self.scenario.is_in(&setup.rules)) =>
+            {
+                return Err(Skip::NotAssigned);
+            }
             Scenario::Blocking if game.takes_blocking => rules.block = BlockPolicy::Best,
             Scenario::Betting if game.takes_betting => rules.betting = rules.standard_stakes().ok(),
             Scenario::ThreePlayers if game.seats.contains(&3) => rules.seats = 3,
             _ => return Err(Skip::NoSuchRule(game.title)),
         }
-        setup_for(&check.player, rules, self.scenario.seat(), check.opens).map_err(Skip::CannotPlay)
+        check.setup(rules, self.scenario.seat()).map_err(Skip::CannotPlay)
     }
 }
 
-/// A match that `player` can play from `seat`, even if it only `opens`, or only moves second.
-pub fn setup_for(
-    player: &PlayerSpec,
-    rules: Rules,
-    seat: Seat,
-    opens: bool,
-) -> Result<Setup, Unfit> {
-    let mut setup = Setup::new(rules, 1, seed_that_opens_with_heads());
-    if opens || player.kind.check_seat(&setup, seat).is_err() {
-        setup.first = First::Seat(if opens { seat } else { SeatSet::all(2).after(seat) });
-        player.kind.check_seat(&setup, seat)?;
+impl Check {
+    /// A match that the player can play from `seat`, even if it only opens, or only moves second.
+    pub fn setup(&self, rules: Rules, seat: Seat) -> Result<Setup, Unfit> {
+        let (kind, mut setup) =
+            (&self.player.kind, Setup::new(rules, 1, seed_that_opens_with_heads()));
+        if let Some(assigned) = &self.assigned {
+            (setup.time, setup.layout) = (assigned.time, assigned.layout.clone());
+        }
+        if self.opens || kind.check_seat(&setup, seat).is_err() {
+            setup.first = First::Seat(if self.opens { seat } else { SeatSet::all(2).after(seat) });
+            kind.check_seat(&setup, seat)?;
+        }
+        Ok(setup)
     }
-    Ok(setup)
 }
 
 /// With blocking, this makes sure that the player's very first turn has a block.

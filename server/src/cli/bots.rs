@@ -16,25 +16,30 @@ use crate::terminal::{ProgressBar, output};
 ///
 /// In the sandbox, every program plays from a snapshot of its own files, which has none of the
 /// `secrets` and nothing of the other players.
-pub fn build(
-    players: &mut [PlayerSpec],
+pub fn build<'a>(
+    players: impl IntoIterator<Item = &'a mut PlayerSpec>,
     flags: &SandboxFlags,
+    limits: &BuildFlags,
     secrets: &[Secret],
 ) -> anyhow::Result<()> {
+    let mut players: Vec<&mut PlayerSpec> = players.into_iter().collect();
+    let given: Vec<PlayerSpec> = players.iter().map(|player| (**player).clone()).collect();
     if !players.iter().any(|player| player.kind.is_outside()) {
         return Ok(());
     }
     let sandbox = sandbox_for_builds(flags)?;
-    let builder = Builder::new(None, sandbox.as_ref(), &BuildFlags::default());
-    let surroundings = sandbox.as_ref().map(|one| Surroundings::new(players, secrets, Some(one)));
+    let builder = Builder::new(None, sandbox.as_ref(), limits);
+    let surroundings = sandbox.as_ref().map(|one| Surroundings::new(&given, secrets, Some(one)));
     for player in players.iter_mut().filter(|player| player.kind.is_outside()) {
-        let built = match (&player.kind, &surroundings) {
-            (Kind::Bot(path), None) => check_exists(path).map(|()| builder.build_in_place(path))?,
-            (_, None) => continue,
+        let built = match (player.located(), &surroundings) {
+            (Kind::Bot(path), None) => {
+                check_exists(&path).map(|()| builder.build_in_place(&path))?
+            }
+            (command, None) => Ok(command),
             (_, Some(surroundings)) => snapshot(&builder, player, surroundings)?.built,
         };
         let failed = |error| report_failure(&label(&player.kind), &error, &ProgressBar::default());
-        player.kind = built.map_err(failed)?;
+        player.kind = built.map_err(failed)?.known_as(&player.kind);
     }
     Ok(())
 }
@@ -42,7 +47,7 @@ pub fn build(
 /// `referee agent`, which unlike `player-agent` can build a bot first.
 pub fn agent(mut args: AgentArgs) -> CommandResult {
     if let Some((player, sandbox)) = args.player_to_build() {
-        build(std::slice::from_mut(player), sandbox, &[])?;
+        build([player], sandbox, &BuildFlags::default(), &[])?;
     }
     Ok(player_agent::run(args))
 }

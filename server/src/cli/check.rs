@@ -1,69 +1,86 @@
-//! `referee check`: its flags, and its report.
+//! `referee check`: its flags, and what they ask to be checked.
 
-use std::net::{IpAddr, SocketAddr};
+use std::net::{Ipv4Addr, SocketAddr};
+use std::path::Path;
 use std::process::ExitCode;
 use std::time::Duration;
 
-use anstyle::AnsiColor;
-use games::Seat;
-use games::core::Rules;
+use games::core::{GameType, Rules, Setup};
+use games::{BlockPolicy, Seat};
 use player_agent::contract::BYE_TIME;
-use player_agent::sandbox::SandboxFlags;
 use player_agent::{GOMOCUP_PARAMETERS, Kind, PlayerSpec};
+use protocol::text::printable;
 
+use super::assignment::{self, AssignmentFlags};
+use super::check_report::Report;
 use super::{CommandResult, block_on, sandbox};
-use crate::check::{Check, Failure, TrialResult, setup_for};
+use crate::check::{Check, Skip, TrialResult, play_assigned};
 use crate::common::keys;
 use crate::common::words::count;
+use crate::competition::plan::schedule::Schedule;
 use crate::net::{IfTaken, RemotePort, addresses};
 use crate::process::signals;
 use crate::settings::{
-    BadSetting, GameSwitch, MOVE_TIME, ParameterFlags, address, game_taking, seconds,
+    BadSetting, FIRST_PORT, GameFlags, GameSwitch, JOIN_TIME, LogTarget, MOVE_TIME, ParameterFlags,
+    TableFlags, file, game_taking,
 };
 use crate::terminal::output;
 
 /// A Gomocup engine uses all the time that it is given, on games of many moves.
 const ENGINE_MOVE_TIME: Duration = Duration::from_secs(1);
 
+/// The seed of an assignment that has none. It is fixed, so that a failure comes again.
+const SEED: &str = "check";
+
+/// The flags of a table that the trials use, and their help here.
+const TRIAL_FLAGS: [(&str, &str); 7] = [
+    ("move_time", "Seconds for a move; 0 is no clock [default: 10; 1 for gomocup:]"),
+    ("join_time", "Seconds to start, or to join again; 0 is no limit [default: 30]"),
+    ("bye_time", "Seconds to exit after bye [default: 5]"),
+    (
+        "bind",
+        "Where remote joins; 0.0.0.0 opens the seat to the network, with a key [default: 127.0.0.1]",
+    ),
+    ("port", "The port that remote joins; 0 takes a free one [default: 7401]"),
+    ("seat_keys", "Ask for a key, even on loopback"),
+    ("no_seat_keys", "Ask for no key"),
+];
+
+/// The flags of a match that are most often changed for an assignment's games. Its others work
+/// too, and are left out of the help.
+const ASSIGNMENT_FLAGS: [(&str, &str); 4] = [
+    ("games", "The games against each opponent [default: the assignment's]"),
+    ("seed", "Another seed gives other games"),
+    ("time", "Seconds that each player has for a game, and that each move adds, such as 60+0.5"),
+    ("retries", "Mistakes that are allowed on one turn"),
+];
+
 #[derive(Debug, clap::Args)]
 #[command(
+    override_usage = "referee check [OPTIONS] [ASSIGNMENT.toml] <PLAYER>",
     mut_args(with_engine_default),
+    mut_args(with_help_for_check),
+    mut_args(assignment::with_heading),
+    mut_arg("base", |arg| arg.value_name("ASSIGNMENT.toml").index(1).help_heading(None).help(
+        "An assignment, whose game, clock and limits are used, and whose games are played too")),
     mut_arg("sandbox", |arg| arg.help(sandbox::STRICT_HELP)),
 )]
 pub struct Args {
     /// The player: a source file, a folder or a zip, or as --player takes it; remote waits for one
     /// to connect
-    player: PlayerSpec,
-    #[command(flatten)]
-    parameters: ParameterFlags,
-    #[command(flatten)]
-    game: GameSwitch,
-    /// Seconds for a move; 0 is no clock [default: 10; 1 for gomocup:]
-    #[arg(long, value_name = "S", value_parser = seconds)]
-    move_time: Option<Duration>,
-    /// Seconds to start, or to join again; 0 is no limit
-    #[arg(long, value_name = "S", value_parser = seconds, default_value = "30")]
-    join_time: Duration,
-    /// Seconds to exit after bye [default: 5]
-    #[arg(long, value_name = "S", value_parser = seconds)]
-    bye_time: Option<Duration>,
+    #[arg(index = 2, value_name = "PLAYER")]
+    program: Option<PlayerSpec>,
     /// Have the player open every game, as some prolog: clients must
     #[arg(long)]
     opens: bool,
-    /// Where remote joins; 0.0.0.0 opens the seat to the network, with a key
-    #[arg(long, value_name = "ADDR", value_parser = address, default_value = "127.0.0.1")]
-    bind: IpAddr,
-    /// The port that remote joins; 0 takes a free one
-    #[arg(long, value_name = "P", default_value_t = 7401)]
-    port: u16,
-    /// Ask for a key, even on loopback
-    #[arg(long, overrides_with = "no_seat_keys")]
-    seat_keys: bool,
-    /// Ask for no key
-    #[arg(long, overrides_with = "seat_keys")]
-    no_seat_keys: bool,
     #[command(flatten)]
-    sandbox: SandboxFlags,
+    switch: GameSwitch,
+    #[command(flatten)]
+    game: GameFlags,
+    #[command(flatten)]
+    table: TableFlags,
+    #[command(flatten)]
+    assignment: AssignmentFlags,
 }
 
 /// Adds to a parameter's help what a Gomocup engine is checked with, and leaves it to the game to
@@ -77,36 +94,56 @@ fn with_engine_default(arg: clap::Arg) -> clap::Arg {
     arg.help(format!("{help} [{value} for gomocup:]")).value_parser(clap::value_parser!(u64))
 }
 
+/// Sorts the flags of a match into those that the trials use, and those that need an assignment.
+fn with_help_for_check(arg: clap::Arg) -> clap::Arg {
+    let help_in = |flags: &[(&str, &'static str)]| {
+        flags.iter().find(|(id, _)| arg.get_id() == id).map(|&(_, help)| help)
+    };
+    let is_of_a_match =
+        ["The game", "Betting", "The table"].map(Some).contains(&arg.get_help_heading());
+    match (help_in(&TRIAL_FLAGS), help_in(&ASSIGNMENT_FLAGS)) {
+        (Some(help), _) => arg.help(help).help_heading(None),
+        (_, Some(help)) => arg.help(help).help_heading(assignment::HEADING),
+        _ if ParameterFlags::all().contains(&arg.get_id().as_str()) => arg.help_heading(None),
+        _ if is_of_a_match && !arg.is_positional() => {
+            arg.hide(true).help_heading(assignment::HEADING)
+        }
+        _ => arg,
+    }
+}
+
 pub fn run(mut args: Args) -> CommandResult {
-    sandbox::use_by_default(&mut args.sandbox, args.player.kind.is_outside());
-    super::bots::build(std::slice::from_mut(&mut args.player), &args.sandbox, &[])?;
+    let mut player = args.player()?;
+    let (secrets, opponents) = match args.assignment.is_given() {
+        true => (sandbox::settings_files(&args.game), args.assignment.opponents.len()),
+        false => {
+            sandbox::use_by_default(&mut args.table.sandbox, player.kind.is_outside());
+            (Vec::new(), 0)
+        }
+    };
+    let players = std::slice::from_mut(&mut player);
+    args.assignment.build(players, opponents, &mut args.table.sandbox, &secrets)?;
+    args.game.seed.get_or_insert(SEED.into());
+    let schedule = |opponent| assignment::schedule(&args.game, &args.table, &player, opponent);
+    let schedules: Vec<_> =
+        args.assignment.opponents.iter().map(schedule).collect::<Result<_, _>>()?;
     block_on(async {
-        let check = args.into_check()?;
+        let assigned = schedules.first().map(|schedule| schedule.plan.setup.clone());
+        let check = args.check(player, assigned)?;
+        sandbox::check(check.sandbox.as_ref(), std::slice::from_ref(&check.player), &secrets)?;
         // A launched player ends when its lifeline closes, so there is nothing to clean up.
         signals::on_interrupt(|| std::process::exit(signals::INTERRUPTED.into()))?;
-        let (mut passed, mut failed, mut skipped, mut warned) = (0, 0, 0, 0);
-        check
-            .run(|name, result| {
-                let (total, word, colour, detail) = match result {
-                    TrialResult::Pass => (&mut passed, "pass", AnsiColor::Green, String::new()),
-                    TrialResult::Fail(failure) => {
-                        (&mut failed, "fail", AnsiColor::Red, describe(&failure))
-                    }
-                    TrialResult::Warn(warning) => {
-                        (&mut warned, "warn", AnsiColor::Yellow, describe(&warning))
-                    }
-                    TrialResult::Skip(why) => {
-                        (&mut skipped, "skip", AnsiColor::Yellow, format!(": {why}"))
-                    }
-                };
-                *total += 1;
-                let style = colour.on_default().bold();
-                output::print(&format!("{style}{word}{style:#}  {name}{detail}\n"));
-            })
-            .await;
-        let warnings = (warned > 0).then(|| format!(", {}", count(warned, "warning")));
-        let warnings = warnings.unwrap_or_default();
-        output::print(&format!("{passed} passed, {failed} failed, {skipped} skipped{warnings}\n"));
+        let mut report = Report::default();
+        let has_joined = check.run(|name, result| report.print(name, result)).await;
+        for (opponent, schedule) in args.assignment.opponents.iter().zip(&schedules) {
+            let result = match has_joined {
+                true => args.play(schedule, &check.player, &opponent.player).await?,
+                false => TrialResult::Skip(Skip::DidNotJoin),
+            };
+            let games = count(schedule.plan.setup.games, "game");
+            report.print(&printable(&format!("{games} against {}", opponent.name())), result);
+        }
+        let failed = report.finish();
         if failed > 0 && check.sandbox.is_some() && check.player.kind.is_outside() {
             sandbox::advise();
         }
@@ -115,11 +152,41 @@ pub fn run(mut args: Args) -> CommandResult {
 }
 
 impl Args {
-    fn into_check(self) -> anyhow::Result<Check> {
-        let kind = &self.player.kind;
-        if *kind == Kind::Human {
-            let problem = "check is for programs; to play yourself: referee run --player human";
-            return Err(BadSetting(problem.into()).into());
+    /// The last argument, once it is clear that the arguments fit together.
+    fn player(&self) -> Result<PlayerSpec, BadSetting> {
+        let first = self.game.base.as_deref().unwrap_or_default();
+        let problem = match &self.program {
+            None if first.is_empty() => "name the player, as in: referee check player.py".into(),
+            None if file::is_assignment(Path::new(first)) => {
+                format!("{first} is an assignment: name the player after it")
+            }
+            None => return first.parse().map_err(BadSetting::new),
+            Some(_) if !self.assignment.is_given() => format!(
+                "{first} is no assignment with an [[opponent]]: name one and then the player, or \
+                 the player alone"
+            ),
+            Some(player) if player.kind == Kind::Remote => {
+                format!("an assignment's player is launched: for remote, use referee serve {first}")
+            }
+            Some(_) if self.switch.0.is_some() || !self.game.player.is_empty() => {
+                "the assignment decides the game and the opponents: leave out the flag that names one".into()
+            }
+            Some(player) => return Ok(player.clone()),
+        };
+        Err(BadSetting(problem))
+    }
+
+    /// The game of the trials, its plain rules, and the time for a move.
+    fn rules(
+        &self,
+        kind: &Kind,
+        assigned: Option<&Setup>,
+    ) -> Result<(&'static GameType, Rules, Duration), BadSetting> {
+        if let Some(mut setup) = assigned.cloned() {
+            let move_time = self.table.settle_clocks(&mut setup);
+            let mut rules = setup.rules;
+            (rules.seats, rules.block, rules.betting) = (2, BlockPolicy::Off, None);
+            return Ok((self.game.preset()?.0, rules, move_time));
         }
         let (defaults, time) = match kind {
             Kind::Gomocup(_) => (GOMOCUP_PARAMETERS, ENGINE_MOVE_TIME),
@@ -128,54 +195,75 @@ impl Args {
         let (game, rules) = match kind.scheme() {
             Some((game, _)) => (game, Rules::new(game, &[])),
             None => {
-                let flags: Vec<&str> = self.parameters.given().collect();
-                let game = self.game.0.map_or_else(|| game_taking(&flags), Ok)?;
-                let defaults = if self.game.0.is_some() { &[] } else { defaults };
-                (game, self.parameters.rules(game, defaults)?)
+                let flags: Vec<&str> = self.game.parameters.given().collect();
+                let game = self.switch.0.map_or_else(|| game_taking(&flags), Ok)?;
+                let defaults = if self.switch.0.is_some() { &[] } else { defaults };
+                (game, self.game.parameters.rules(game, defaults)?)
             }
         };
+        Ok((game, rules, self.table.move_time.unwrap_or(time)))
+    }
+
+    fn check(&self, player: PlayerSpec, assigned: Option<Setup>) -> anyhow::Result<Check> {
+        if player.kind == Kind::Human {
+            let problem = "check is for programs; to play yourself: referee run --player human";
+            return Err(BadSetting(problem.into()).into());
+        }
+        let (game, rules, move_time) = self.rules(&player.kind, assigned.as_ref())?;
         rules.validate().map_err(BadSetting::new)?;
-        setup_for(&self.player, rules.clone(), Seat::FIRST, self.opens).map_err(BadSetting::new)?;
-        let sandbox = self.sandbox.resolve().map_err(BadSetting::new)?;
-        sandbox::check(sandbox.as_ref(), std::slice::from_ref(&self.player), &[])?;
-        let has_key = self.seat_keys || !(self.no_seat_keys || self.bind.is_loopback());
-        let key = has_key.then(keys::new_key);
-        let remote = (*kind == Kind::Remote).then(|| self.listen(key.clone())).transpose()?;
         let limit = |time: Duration| (!time.is_zero()).then_some(time);
-        Ok(Check {
-            player: self.player,
+        let mut check = Check {
+            player,
             game,
             rules,
-            move_time: limit(self.move_time.unwrap_or(time)),
-            join_time: limit(self.join_time),
-            bye_time: self.bye_time.unwrap_or(BYE_TIME),
-            sandbox,
+            assigned,
+            move_time: limit(move_time),
+            join_time: limit(self.table.join_time.unwrap_or(JOIN_TIME)),
+            bye_time: self.table.bye_time.unwrap_or(BYE_TIME),
+            sandbox: self.table.sandbox.resolve().map_err(BadSetting::new)?,
             opens: self.opens,
-            remote,
-            key,
+            remote: None,
+            key: self.table.has_keys().then(keys::new_key),
             on_stranger: |line| {
                 output::note(format!("ignored a connection that is not from a player: {line}"))
             },
-        })
+        };
+        check.setup(check.rules.clone(), Seat::FIRST).map_err(BadSetting::new)?;
+        if check.player.kind == Kind::Remote {
+            check.remote = Some(self.listen(check.key.clone())?);
+        }
+        Ok(check)
     }
 
     fn listen(&self, key: Option<String>) -> anyhow::Result<RemotePort> {
-        let port = RemotePort::open(SocketAddr::new(self.bind, self.port), key, IfTaken::Fail)?;
+        let bind = self.table.bind.unwrap_or(Ipv4Addr::LOCALHOST.into());
+        let address = SocketAddr::new(bind, self.table.port.map_or(FIRST_PORT, |port| port as u16));
+        let port = RemotePort::open(address, key, IfTaken::Fail)?;
         let others = addresses::from_other_machines(port.address());
         output::note(port.listening_line(Seat::FIRST) + &others);
         output::note("the check is several matches: run the player with --again, or in a loop");
         Ok(port)
     }
-}
 
-/// The rest of a failure's line, and the lines under it.
-fn describe(failure: &Failure) -> String {
-    let mut text = format!(": {}", failure.what);
-    let printed = failure.output.iter().map(|line| ("printed", line));
-    let exchange = [("it got", &failure.asked), ("it sent", &failure.sent)];
-    let exchange = exchange.into_iter().filter_map(|(label, line)| Some((label, line.as_ref()?)));
-    for (label, line) in exchange.chain(printed).chain([("hint", &failure.hint)]) {
-        text += &format!("\n      {:9}{line}", format!("{label}:"));
+    /// Plays the matches of `schedule`, up to the first that does not pass.
+    async fn play(
+        &self,
+        schedule: &Schedule,
+        student: &PlayerSpec,
+        opponent: &PlayerSpec,
+    ) -> anyhow::Result<TrialResult> {
+        let table = TableFlags { concurrency: None, port: None, bind: None, ..self.table.clone() };
+        let place = schedule.plan.hosts();
+        for batch in (0..schedule.batches()).map(|number| schedule.batch(number)) {
+            let player = |&at: &usize| if at == place { student } else { opponent }.clone();
+            let players = batch.players.iter().map(player).collect();
+            let seat = batch.seat_of(place).expect("the student is in every batch");
+            let settings = table.settings(batch.setup, players, LogTarget::Nowhere)?;
+            match play_assigned(settings, seat, batch.offset).await? {
+                TrialResult::Pass => {}
+                other => return Ok(other),
+            }
+        }
+        Ok(TrialResult::Pass)
     }
-    text
 }

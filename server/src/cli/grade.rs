@@ -1,29 +1,34 @@
 //! `referee grade`: a class's submissions against an assignment's opponents.
 
+use std::ffi::OsString;
+use std::path::PathBuf;
 use std::sync::Arc;
 
-use protocol::text::printable;
+use clap::Arg;
+use clap::parser::ValueSource;
 
 use super::tournament::OPENINGS_HELP;
 use super::{CommandResult, block_on};
-use crate::common::words::columns;
 use crate::grade::assignment::Assignment;
-use crate::grade::gradebook;
-use crate::grade::marks::Grade;
-use crate::grade::opponent::Opponent;
-use crate::grade::run::grade;
-use crate::terminal::{ProgressBar, output};
+use crate::grade::gradescope;
+use crate::grade::run::{Views, grade};
+use crate::settings::holds;
+use crate::terminal::{ProgressBar, grades};
 use crate::web;
 
 /// Flags of a match that have no meaning here.
 const UNUSED: [&str; 7] = ["player", "link", "bind", "port", "seat_keys", "no_seat_keys", "debug"];
+
+/// Flags that the command on a student's page leaves out, or sets by itself. Nor has it any path.
+const NOT_PASSED_ON: [&str; 6] =
+    ["seed", "opponent", "allow_read", "concurrency", "games", "move_time"];
 
 #[derive(Debug, clap::Args)]
 #[command(
     mut_args(|arg| if UNUSED.contains(&arg.get_id().as_str()) { arg.hide(true) } else { arg }),
     mut_arg("base", |arg| arg.value_name("ASSIGNMENT.toml").required(true).index(1).help(
         "The settings of a match, and an [[opponent]] for each with player, games, need and marks")),
-    mut_arg("games", |arg| arg.help("The games against an opponent with no `games` of its own [default: 20]")),
+    mut_arg("games", |arg| arg.help("The least games against an opponent with no `games` of its own [default: 20]")),
     mut_arg("seed", |arg| arg.help("The random seed [default: random, and kept in DIR]")),
     mut_arg("openings", |arg| arg.help(OPENINGS_HELP)),
     mut_arg("when_broke", |arg| arg.help("A player who cannot pay: stop or credit [default: credit]")),
@@ -36,30 +41,55 @@ pub struct Args {
     assignment: Assignment,
 }
 
-pub fn run(args: Args) -> CommandResult {
-    let progress = Arc::new(ProgressBar::default());
-    block_on(grade(args.assignment, progress, print_grades, web::feedback))
+pub fn run(Args { mut assignment }: Args) -> CommandResult {
+    assignment.changed_conditions = changed_conditions(&super::clap_command());
+    let results = assignment.gradescope.then(|| assignment.out.clone());
+    results.as_deref().map(gradescope::write_start).transpose()?;
+    let views =
+        Views { table: grades::print_table, to_do: grades::print_to_do, page: web::feedback };
+    let outcome = block_on(grade(assignment, Arc::new(ProgressBar::default()), views));
+    if let (Some(out), Err(error)) = (&results, &outcome) {
+        // The error is printed too, so nothing is lost if this fails.
+        let _ = gradescope::add_failure(out, error);
+    }
+    outcome
 }
 
-/// Prints the gradebook as a table. The problems go under it, since they are long.
-fn print_grades(opponents: &[Opponent], grades: &[Grade<'_>]) {
-    let headings = gradebook::headings(opponents);
-    let mut shown = vec!["Name", "Marks"];
-    shown.extend(headings[4..headings.len() - 1].iter().map(String::as_str));
-    let row = |grade: &Grade<'_>| {
-        let late = if grade.submission.student.is_late == Some(true) { ", late" } else { "" };
-        let marks = grade.marks().map_or("-".into(), |marks| marks.to_string());
-        let percent = |share: f64| format!("{:.1}%", share * 100.0);
-        let shares = grade.scores.iter().map(|score| score.share().map_or("-".into(), percent));
-        [grade.submission.player_name.clone() + late, marks].into_iter().chain(shares).collect()
+/// The flags of this command line that `check` needs too, to try a bot as it was graded.
+fn changed_conditions(cli: &clap::Command) -> Vec<String> {
+    let matches = cli.clone().ignore_errors(true).get_matches();
+    let Some(given) = matches.subcommand_matches("grade") else { return Vec::new() };
+    let is_passed_on = |flag: &&Arg| {
+        let id = flag.get_id().as_str();
+        given.ids().any(|one| one == id)
+            && given.value_source(id) == Some(ValueSource::CommandLine)
+            && !NOT_PASSED_ON.contains(&id)
+            && !holds::<PathBuf>(flag)
     };
-    output::print(&columns(&shown, 0, grades.iter().map(row).collect()));
-    let problem = |grade: &Grade<'_>| {
-        let line = format!("{}: {}", grade.submission.player_name, grade.problem.as_ref()?);
-        Some(printable(&line) + "\n")
-    };
-    let problems: String = grades.iter().filter_map(problem).collect();
-    if !problems.is_empty() {
-        output::print(&format!("\n{problems}"));
+    let flags = cli.find_subcommand("check").into_iter().flat_map(clap::Command::get_arguments);
+    let mut words = Vec::new();
+    for flag in flags.filter(is_passed_on) {
+        let Some(name) = flag.get_long() else { continue };
+        for value in given.get_raw(flag.get_id().as_str()).into_iter().flatten() {
+            let value = value.to_string_lossy();
+            words.push(match flag.get_action().takes_values() {
+                true => format!("--{name}={}", shlex::try_quote(&value).unwrap_or_default()),
+                false => format!("--{name}"),
+            });
+        }
+    }
+    words
+}
+
+/// Tells Gradescope of an `error` in the assignment or the flags, if the command-line arguments
+/// ask for that. They are read leniently, since they may be what is wrong.
+pub fn report_bad_usage(command: clap::Command, arguments: &[OsString], error: &anyhow::Error) {
+    let matches = command.ignore_errors(true).try_get_matches_from(arguments);
+    if !error.is::<clap::Error>()
+        && let Some(given) = matches.as_ref().ok().and_then(|all| all.subcommand_matches("grade"))
+        && arguments.iter().any(|argument| argument == "--gradescope")
+        && let Some(out) = given.get_one::<PathBuf>("out")
+    {
+        let _ = gradescope::write_start(out).and_then(|()| gradescope::add_failure(out, error));
     }
 }

@@ -2,10 +2,13 @@
 //!
 //! Each command has a file of its own, with its `Args` and a `run`.
 
+mod assignment;
 mod book;
 mod bots;
 mod check;
+mod check_report;
 mod chosen_games;
+mod class_copy;
 mod export;
 mod form;
 mod grade;
@@ -17,6 +20,7 @@ mod resume;
 mod review;
 mod run;
 mod sandbox;
+mod settings_file;
 mod solve;
 mod standings;
 mod starter;
@@ -25,18 +29,16 @@ mod unquoted;
 mod verify;
 
 use std::ffi::OsString;
-use std::path::Path;
 use std::process::ExitCode;
 
-use clap::parser::ValueSource;
-use clap::{ArgMatches, CommandFactory, FromArgMatches, Parser, Subcommand};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 use player_agent::Shortage;
 use protocol::text::printable;
 use tracing::level_filters::LevelFilter;
 use tracing_subscriber::filter::Targets;
 use tracing_subscriber::prelude::*;
 
-use crate::settings::{BadSetting, file, one_line, preset_names};
+use crate::settings::BadSetting;
 use crate::terminal::output;
 
 /// What a command gives back: its exit status, or an error to print.
@@ -87,7 +89,8 @@ Examples:
   referee run connect4 --player human
   referee run --size 8 --line 4 --seats 5 --block best --betting
   referee run ttt2 --player mine=player.py --player random
-  referee run match.toml --games 10 --pause 0.5")]
+  referee run match.toml --games 10 --pause 0.5
+  referee run assignment.toml --player player.py")]
     Run(run::Args),
     /// Referee a match whose players connect by themselves
     #[command(after_help = "\
@@ -113,8 +116,13 @@ Examples:
     #[command(after_help = "\
 Examples:
   referee grade assignment.toml submissions.zip --out grades
+  referee grade assignment.toml submissions.zip --gradebook export.csv --column Bot
+  referee grade assignment.toml player.py
   referee grade assignment.toml /autograder/submission --gradescope --out /autograder/results")]
     Grade(grade::Args),
+    /// Make the copy of an assignment that students get, with no seed
+    #[command(after_help = "Example:\n  referee class-copy assignment.toml --out handout")]
+    ClassCopy(class_copy::Args),
     /// Play, watch, replay and run a class in a browser
     #[command(after_help = "\
 Examples:
@@ -150,6 +158,7 @@ Example:
     #[command(after_help = "\
 Examples:
   referee check player.py
+  referee check assignment.toml player.py
   referee check 'stdio:./bot --quiet'
   referee check remote --bind 0.0.0.0")]
     Check(check::Args),
@@ -186,6 +195,7 @@ fn dispatch(command: Command) -> CommandResult {
         Command::Tournament(args) => tournament::run(args),
         Command::Standings(args) => standings::run(args),
         Command::Grade(args) => grade::run(args),
+        Command::ClassCopy(args) => class_copy::run(args),
         Command::Review(args) => review::run(args),
         Command::Gui(args) => gui::run(args),
         Command::Replay(args) => replay::run(args),
@@ -210,7 +220,11 @@ fn dispatch(command: Command) -> CommandResult {
 /// Runs the `referee` program with this process's arguments.
 pub fn main() -> ExitCode {
     let args: Vec<OsString> = std::env::args_os().collect();
-    let outcome = parse(args.clone()).and_then(|cli| {
+    let parsed = parse(args.clone());
+    if let Err(error) = &parsed {
+        grade::report_bad_usage(clap_command(), &args, error);
+    }
+    let outcome = parsed.and_then(|cli| {
         start_tracing(cli.verbose);
         dispatch(cli.command)
     });
@@ -241,45 +255,8 @@ fn clap_command() -> clap::Command {
     Cli::command().mut_subcommands(|sub| sub.allow_negative_numbers(true).args_override_self(true))
 }
 
-fn parse(mut args: Vec<OsString>) -> anyhow::Result<Cli> {
-    let mut matches = parse_arguments(&args)?;
-    if let Some((name, given)) = matches.subcommand()
-        && let Ok(Some(base)) = given.try_get_one::<String>("base")
-        && file::is_file_name(base)
-    {
-        let after = args.iter().skip(1).position(|arg| arg == name).unwrap_or(0) + 2;
-        let arguments = arguments_of_file(Path::new(base), name, given)?;
-        args.splice(after..after, arguments.into_iter().map(OsString::from));
-        matches = parse_arguments(&args)?;
-    }
-    Ok(Cli::from_arg_matches_mut(&mut matches)?)
-}
-
-/// The flags that a settings file stands for, except those `given` on the command line.
-fn arguments_of_file(path: &Path, name: &str, given: &ArgMatches) -> anyhow::Result<Vec<String>> {
-    let command = clap_command().find_subcommand(name).cloned().unwrap_or_default();
-    let mut arguments = vec![format!("--preset={}", preset_names()[0])];
-    for setting in file::read(path, &command)? {
-        // Each is tried alone, so that an error can name the file.
-        let alone = [name].into_iter().chain(setting.arguments.iter().map(String::as_str));
-        if let Err(error) = command.clone().try_get_matches_from(alone)
-            && error.kind() != clap::error::ErrorKind::MissingRequiredArgument
-        {
-            return Err(BadSetting(one_line(&error)).in_file(path).into());
-        }
-        if given.value_source(&setting.id) != Some(ValueSource::CommandLine) {
-            arguments.extend(setting.arguments);
-        }
-    }
-    Ok(arguments)
-}
-
-fn parse_arguments(args: &[OsString]) -> anyhow::Result<ArgMatches> {
-    use clap::error::ErrorKind::*;
-    clap_command().try_get_matches_from(args).map_err(|error| match error.kind() {
-        DisplayHelp | DisplayVersion | DisplayHelpOnMissingArgumentOrSubcommand => error.into(),
-        _ => BadSetting(one_line(&error)).into(),
-    })
+fn parse(args: Vec<OsString>) -> anyhow::Result<Cli> {
+    Ok(Cli::from_arg_matches_mut(&mut settings_file::parse(clap_command(), args)?)?)
 }
 
 fn start_tracing(verbose: u8) {

@@ -1,9 +1,9 @@
 //! Playing one match at the terminal: what `run`, `serve` and `resume` have in common.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use player_agent::{Kind, PlayerSpec};
+use player_agent::{Kind, PlayerSpec, real_path};
 use tokio::sync::oneshot;
 
 use super::CommandResult;
@@ -61,6 +61,7 @@ pub async fn play(
     sandbox::check_match(&settings, flags.secrets(settings_files))?;
     let is_sandboxed = |player: &PlayerSpec| settings.sandbox_of(&player.kind).is_some();
     let sandboxed: Vec<bool> = settings.players.iter().map(is_sandboxed).collect();
+    let base = settings.players.iter().find_map(|player| player.base.clone());
     let tables = options.tables(&settings);
     FileNeeds::of_tables(&settings.players).make_room(tables as u64, "--concurrency")?;
     let has_human = settings.has(&Kind::Human);
@@ -88,7 +89,7 @@ pub async fn play(
     })?;
     announce(&session);
     let Some(site) = site else {
-        return conclude(&session.play(views).await, flags.json, &sandboxed);
+        return conclude(&session.play(views).await, flags.json, &sandboxed, base.as_deref());
     };
     announce_site(site.access());
     announce_end_of_site(flags.stay);
@@ -98,7 +99,8 @@ pub async fn play(
     let live = LiveMatch::new(&session, site.access(), Origin::Featured);
     live.hold(flags.hold);
     let _serving = site.serve(web::one_match(&live));
-    let outcome = conclude(&live.play(session, views).await, flags.json, &sandboxed);
+    let outcome =
+        conclude(&live.play(session, views).await, flags.json, &sandboxed, base.as_deref());
     if flags.stay {
         let _ = interrupted.await;
     }
@@ -140,14 +142,25 @@ fn announce(session: &Session) {
     }
 }
 
-/// Prints the summary and any advice. `sandboxed` says which seats are in the sandbox.
-fn conclude(report: &Report, json: bool, sandboxed: &[bool]) -> CommandResult {
+/// Prints the summary and any advice. `sandboxed` says which seats are in the sandbox, and `base`
+/// is the folder that the players' paths start from, if it is not the working folder.
+fn conclude(report: &Report, json: bool, sandboxed: &[bool], base: Option<&Path>) -> CommandResult {
     if report.began {
         summary::print(&report.summary, report.digest.as_ref(), json);
     }
     if let (Some(log), None) = (&report.summary.log, &report.summary.seed) {
-        let log = shlex::try_quote(log).unwrap_or(log.into());
-        output::note(format!("to play the rest: referee resume {log}"));
+        let quoted = |path: &Path| {
+            let path = path.to_string_lossy();
+            shlex::try_quote(&path).map_or_else(|_| path.to_string(), String::from)
+        };
+        output::note(match base {
+            None => format!("to play the rest: referee resume {}", quoted(log.as_ref())),
+            Some(base) => format!(
+                "to play the rest, in the folder {}: referee resume {}",
+                quoted(base),
+                quoted(&real_path(log.as_ref()))
+            ),
+        });
     }
     let forfeited = report.summary.players.iter().filter(|player| player.forfeits > 0);
     let troubled: Vec<_> =

@@ -5,12 +5,16 @@ use std::process::ExitCode;
 use std::time::Duration;
 
 use anyhow::Context;
-use player_agent::PlayerSpec;
+use games::Seat;
+use player_agent::sandbox::SandboxFlags;
+use player_agent::{Kind, PlayerSpec};
 use protocol::text::excerpt;
 
+use super::assignment::Lineup;
 use super::play::{OutputFlags, play};
 use super::{CommandResult, block_on};
-use crate::record::{Header, LogWriter, TableSettings};
+use crate::bot::builder::BuildFlags;
+use crate::record::{Header, LogWriter, Submissions, TableSettings};
 use crate::referee::session::SessionOptions;
 use crate::settings::{BadSetting, LinkFlag, LogTarget, TableFlags, seconds};
 use crate::terminal::output;
@@ -24,7 +28,10 @@ pub struct Args {
     /// that has moved, give every seat's player in order
     #[arg(long, value_name = "PLAYER")]
     player: Vec<PlayerSpec>,
-    /// Run the commands that the log names
+    /// A file or a folder that an assignment added to a player, given again so that it may be run
+    #[arg(long, value_name = "PATH")]
+    add: Vec<String>,
+    /// Run the commands and the added files that the log names
     #[arg(long)]
     yes: bool,
     #[command(flatten)]
@@ -45,11 +52,14 @@ pub fn run(args: Args) -> CommandResult {
     }
     let mut players = players(&audit.header, &args.player, args.yes || audit.is_over())?;
     let table = inherit(args.table, &audit.header.settings)?;
+    let logged = audit.header.settings.submissions.as_ref();
     if !audit.is_over() {
-        super::bots::build(&mut players, &table.sandbox, &[])?;
+        let submissions = submissions(logged, args.add, args.yes)?;
+        build(&mut players, submissions.as_ref(), &table.sandbox)?;
     }
-    let settings =
+    let mut settings =
         table.settings(audit.header.setup.clone(), players, LogTarget::File(args.log))?;
+    settings.submissions = logged.cloned();
     if let Some(line) = audit.torn {
         output::note(format!("line {line} is torn, and is cut off"));
     }
@@ -98,6 +108,53 @@ fn players(
         )));
     }
     Ok(players)
+}
+
+/// The log's submissions, with any files that are given to `add`. The teacher's files are run, so
+/// they need the user's consent too.
+fn submissions(
+    logged: Option<&Submissions>,
+    add: Vec<String>,
+    yes: bool,
+) -> Result<Option<Submissions>, BadSetting> {
+    let logged_files = logged.map_or(&[][..], |logged| &logged.add);
+    if !add.is_empty() {
+        if logged_files.is_empty() {
+            return Err(BadSetting::new("no file was added in this match, so leave out --add"));
+        }
+        return Ok(logged.map(|logged| Submissions { add, ..logged.clone() }));
+    }
+    if !yes && !logged_files.is_empty() {
+        let paths: Vec<_> = logged_files.iter().map(|path| format!("{path:?}")).collect();
+        return Err(BadSetting(format!(
+            "the log would add {} to a player; if you trust that, add --yes, or give it again \
+             with --add",
+            crate::common::words::list(&paths)
+        )));
+    }
+    Ok(logged.cloned())
+}
+
+/// Builds each player as it was built when the match began.
+fn build(
+    players: &mut [PlayerSpec],
+    submissions: Option<&Submissions>,
+    sandbox: &SandboxFlags,
+) -> anyhow::Result<()> {
+    let Some(logged) = submissions else {
+        return super::bots::build(players, sandbox, &BuildFlags::default(), &[]);
+    };
+    let mut lineup = Lineup { submissions: Vec::new(), others: Vec::new() };
+    let mut teachers = Vec::new();
+    for (seat, player) in Seat::all(Seat::MAX).zip(players) {
+        if logged.seats.contains(&seat) && matches!(player.kind, Kind::Bot(_)) {
+            lineup.submissions.push(player);
+        } else {
+            teachers.push(player.clone());
+            lineup.others.push(player);
+        }
+    }
+    lineup.build(&teachers, sandbox, &BuildFlags::from_log(logged), &[])
 }
 
 /// The flags, with the log's settings wherever none is given.

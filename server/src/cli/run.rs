@@ -2,19 +2,23 @@
 
 use player_agent::Kind;
 
+use super::assignment::{self, AssignmentFlags};
 use super::play::{OutputFlags, play};
 use super::sandbox::settings_files;
 use super::{CommandResult, block_on};
 use crate::competition::formats::practice::MAX_TABLES;
 use crate::referee::session::SessionOptions;
-use crate::settings::{MatchFlags, whole};
+use crate::settings::{GameFlags, MatchFlags, whole};
 
 #[derive(Debug, clap::Args)]
+#[command(mut_args(assignment::with_heading))]
 pub struct Args {
     #[command(flatten)]
     flags: MatchFlags,
     #[command(flatten)]
     output: OutputFlags,
+    #[command(flatten)]
+    assignment: AssignmentFlags,
 }
 
 #[derive(Debug, clap::Args)]
@@ -27,15 +31,20 @@ pub struct ServeArgs {
     args: Args,
 }
 
-/// Seats that are not named get the preset's player.
+/// Seats that are not named get the preset's player, or an assignment's first opponent.
 pub fn run(mut args: Args) -> CommandResult {
-    args.build_bots()?;
+    let named = args.flags.game.player.len();
+    let has_opponent = args.assignment.is_given() && named < assignment::seats(&args.flags.game)?;
+    args.build_bots(has_opponent.into())?;
+    if has_opponent {
+        args.seat_first_opponent()?;
+    }
     args.play(None)
 }
 
 /// Seats that are not named are remote.
 pub fn serve(ServeArgs { tables, mut args }: ServeArgs) -> CommandResult {
-    args.build_bots()?;
+    args.build_bots(0)?;
     if let Some(tables) = tables {
         return block_on(super::practice::serve(tables, &args.flags, &args.output));
     }
@@ -43,14 +52,35 @@ pub fn serve(ServeArgs { tables, mut args }: ServeArgs) -> CommandResult {
 }
 
 impl Args {
-    fn build_bots(&mut self) -> anyhow::Result<()> {
-        let secrets = self.output.secrets(settings_files(&self.flags.game));
-        super::bots::build(&mut self.flags.game.player, &self.flags.table.sandbox, &secrets)
+    /// Builds the players that are named, and so many of an assignment's `opponents`.
+    fn build_bots(&mut self, opponents: usize) -> anyhow::Result<()> {
+        let MatchFlags { game, table, .. } = &mut self.flags;
+        let secrets = self.output.secrets(settings_files(game));
+        self.assignment.build(&mut game.player, opponents, &mut table.sandbox, &secrets)
+    }
+
+    /// Gives it every seat that is not named, except the first, which is the student's.
+    fn seat_first_opponent(&mut self) -> anyhow::Result<()> {
+        let (game, opponent) = (&mut self.flags.game, &self.assignment.opponents[0]);
+        if game.player.is_empty() {
+            game.player.push("alphabeta".parse()?);
+        }
+        let seats = assignment::seats(game)?;
+        game.player.resize(seats, opponent.player.clone());
+        game.games = opponent.games.or(game.games);
+        Ok(())
     }
 
     /// `unnamed` sits wherever `--player` names nobody.
     fn play(&self, unnamed: Option<Kind>) -> CommandResult {
-        let (settings, files) = (self.flags.settings(unnamed)?, settings_files(&self.flags.game));
-        block_on(play(settings, SessionOptions::default(), &self.output, files))
+        let MatchFlags { game, table, .. } = &self.flags;
+        let mut settings = self.flags.settings(unnamed)?;
+        if self.assignment.is_given() {
+            let game = GameFlags { seats: Some(settings.players.len() as u64), ..game.clone() };
+            let setup = assignment::plan(&game, table, &settings.players, None)?.setup;
+            settings = table.settings(setup, settings.players, settings.log)?;
+            settings.submissions = self.assignment.submissions(&settings.players);
+        }
+        block_on(play(settings, SessionOptions::default(), &self.output, settings_files(game)))
     }
 }

@@ -43,6 +43,12 @@ pub fn use_by_default(flags: &mut SandboxFlags, has_programs: bool) {
     }
 }
 
+/// As [`use_by_default`], but with the limits that grading has.
+pub fn use_as_in_grading(flags: &mut SandboxFlags, has_programs: bool) {
+    use_by_default(flags, has_programs);
+    flags.sandbox |= std::mem::take(&mut flags.by_default);
+}
+
 /// Tells the user how to find out whether the sandbox is why a program failed.
 pub fn advise() {
     output::note(

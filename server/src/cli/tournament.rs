@@ -12,7 +12,7 @@ use super::play::{announce_end_of_site, announce_site, announce_student_page};
 use super::sandbox::{self, Secret};
 use super::{CommandResult, block_on};
 use crate::bot::builder::BuildFlags;
-use crate::bot::submissions::Submission;
+use crate::bot::submissions::{DownloadFlags, Submission};
 use crate::common::output_files::REPORT;
 use crate::common::words::count;
 use crate::competition::formats::sprt;
@@ -61,6 +61,8 @@ pub struct Args {
     /// More players: a folder or a zip with an entry for each student
     #[arg(long, value_name = "SUBMISSIONS")]
     bots: Option<PathBuf>,
+    #[command(flatten)]
+    download: DownloadFlags,
     /// The folder for logs, standings and the report. Run again to resume [default: under logs/]
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
@@ -98,7 +100,10 @@ pub fn run(mut args: Args) -> CommandResult {
     // A bot that fails often usually fails in the same way each time.
     let faults_shown = if args.table.debug { u64::MAX } else { 2 };
     let progress = Arc::new(ProgressBar::new(faults_shown));
-    let submissions = args.bots.as_deref().map(|download| read_submissions(download, &*progress));
+    let submissions = args
+        .bots
+        .as_deref()
+        .map(|download| read_submissions(download, &args.download, &args.build, &*progress));
     let submissions = submissions.transpose()?.unwrap_or_default();
     let request = args.request(&submissions)?;
     let out = args.out.clone().map_or_else(|| request.default_folder(), Ok)?;
@@ -119,9 +124,8 @@ impl Args {
                            it out, and try it with `referee serve`";
             return Err(BadSetting::new(problem).into());
         }
-        let bots = submissions.iter().map(|(path, submission)| PlayerSpec {
-            name: Some(submission.player_name.clone()),
-            kind: Kind::Bot(path.clone()),
+        let bots = submissions.iter().map(|(path, submission)| {
+            PlayerSpec::new(Some(submission.player_name.clone()), Kind::Bot(path.clone()))
         });
         let given: Vec<_> = self.game.player.iter().cloned().chain(bots).collect();
         let players = roster::gather(&given, self.roster.as_deref())?;

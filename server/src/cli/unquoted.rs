@@ -64,6 +64,7 @@ fn with_players_joined(
         if is_split
             && let Ok(player) = PlayerSpec::from_arguments(
                 &[&[first.to_owned()], &arguments[rest.clone()]].concat(),
+                None,
             )
         {
             arguments.splice(at..rest.end, [format!("{flag}{player}")]);

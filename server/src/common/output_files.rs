@@ -12,26 +12,32 @@ pub const GAMES: &str = "games";
 pub const GRADEBOOK: &str = "grades.csv";
 pub const GRADESCOPE: &str = "results.json";
 pub const HANDOUT: &str = "seats.csv";
+pub const HISTORY: &str = "history";
+pub const IMPORT: &str = "import.csv";
 pub const LOGS: &str = "logs";
 pub const OUTPUT: &str = "output";
 pub const REPORT: &str = "report.html";
 pub const RETIRED: &str = "retired";
+pub const REVIEWS: &str = "reviews";
 pub const SHARDS: &str = "shards";
 pub const STANDINGS_CSV: &str = "standings.csv";
 pub const STANDINGS_JSON: &str = "standings.json";
 
 /// A file that starts with its `"format"` is recognised by that, and need not be listed.
-pub const ALL: [&str; 13] = [
+pub const ALL: [&str; 16] = [
     BOTS,
     FEEDBACK,
     GAMES,
     GRADEBOOK,
     GRADESCOPE,
     HANDOUT,
+    HISTORY,
+    IMPORT,
     LOGS,
     OUTPUT,
     REPORT,
     RETIRED,
+    REVIEWS,
     SHARDS,
     STANDINGS_CSV,
     STANDINGS_JSON,

@@ -21,12 +21,13 @@ pub fn snapshot(
     player: &PlayerSpec,
     surroundings: &Surroundings,
 ) -> anyhow::Result<Program> {
-    if let Kind::Bot(path) = &player.kind {
+    let kind = player.located();
+    if let Kind::Bot(path) = &kind {
         check_exists(path)?;
     }
     let refuse = |error| failure(player.name.as_ref().unwrap_or(&label(&player.kind)), &error);
-    let own = OwnFiles::of(&player.kind, surroundings).map_err(refuse)?;
-    match builder.build_snapshot(&player.kind, &own) {
+    let own = OwnFiles::of(player, surroundings).map_err(refuse)?;
+    match builder.build_snapshot(&kind, &own).map(|built| built.known_as(&player.kind)) {
         Err(error @ BotError::RunsOurProgram(_)) => Err(refuse(error)),
         built => Ok(Program { own_files: Some(own), built }),
     }
@@ -59,12 +60,9 @@ fn failure(name: &str, error: &BotError) -> anyhow::Error {
     }
 }
 
-/// Warns of each entry of a class's download that was skipped.
-pub fn report_skipped_entries(class: &Class, progress: &dyn Progress) {
-    for name in &class.strays {
-        let name = printable(name);
-        progress.note(format!("warning: {name} has a path outside the zip, and is skipped"));
-    }
+/// Reports what kind of download `class` is, and each entry of it that was skipped.
+pub fn report_download(class: &Class, progress: &dyn Progress) {
+    class.notes.iter().for_each(|note| progress.note(printable(note)));
 }
 
 /// Does `work` for each of `items`, on as many threads as `--concurrency` allows.

@@ -2,18 +2,16 @@
 
 use anyhow::Context;
 use games::core::GameRecord;
-use games::search::Options;
 use games::search::review::{Mistake, Review};
-use games::{Outcome, Seat};
+use games::{Cause, Outcome, Seat};
 
-use super::marks::Score;
-use crate::record::played::{LoggedGames, PlayedGame, USUAL_REVIEW};
+use super::reviews::Reviews;
+use super::series::Series;
+use super::wording;
+use crate::record::played::{LoggedGames, PlayedGame};
 
 /// The most lost games against one opponent that a student is shown.
 pub const MAX_SHOWN: usize = 20;
-
-/// A class has a thousand lost games, so each gets a tenth of the usual search.
-const QUICK_REVIEW: Options = Options { move_time_ms: Some(100), ..USUAL_REVIEW };
 
 pub struct LostGame {
     /// Its number among the games against its opponent.
@@ -22,47 +20,71 @@ pub struct LostGame {
     pub players: Vec<String>,
     pub seat: Seat,
     pub played: PlayedGame,
-    /// `None` in a game that has no search.
+    /// `None` in a game that was forfeited, or that has no search.
     pub review: Option<Review>,
 }
 
 impl LostGame {
     /// The student's move that most decided the game.
     pub fn decisive_mistake(&self) -> Option<&Mistake> {
-        self.review
-            .as_ref()?
-            .mistakes
-            .iter()
-            .find(|mistake| mistake.seat == self.seat && mistake.decisive)
+        let mistakes = &self.review.as_ref()?.mistakes;
+        mistakes.iter().find(|mistake| mistake.seat == self.seat && mistake.decisive)
+    }
+
+    /// The turn on which the student forfeited, from 1.
+    pub fn forfeit_turn(&self) -> Option<usize> {
+        forfeit_turn(&self.played.record, self.seat)
     }
 }
 
-impl Score<'_> {
-    /// Its first lost games, except those in which it was never asked to move.
-    pub fn lost_games(&self) -> anyhow::Result<Vec<LostGame>> {
+fn forfeit_turn(record: &GameRecord, seat: Seat) -> Option<usize> {
+    let mut turns = record.turns.iter();
+    Some(turns.position(|turn| turn.seat == seat && turn.out.is_some_and(Cause::is_forfeit))? + 1)
+}
+
+impl Series {
+    /// Its first lost games, except those in which the bot was never asked to move. Forfeits come
+    /// first, so that a rare crash is not left out.
+    pub fn lost_games(&self, reviews: &Reviews) -> anyhow::Result<Vec<LostGame>> {
         let mut lost = Vec::new();
-        for (batch, seat, gauntlet) in self.batches() {
-            let schedule = &gauntlet.results.schedule;
-            let name = |&at: &usize| schedule.plan.players[at].name.clone();
-            let log = gauntlet.folder.join(schedule.log_name(batch.number));
-            let unreadable = || format!("cannot read {}", log.display());
-            let is_lost = |record: &GameRecord| {
-                let was_asked = record.exit_of(seat).is_none_or(|turn| turn.not_asked.is_none());
-                record.outcome(seat) == Outcome::Loss && was_asked
-            };
-            let mut games = LoggedGames::open(&log).with_context(unreadable)?;
-            while lost.len() < MAX_SHOWN
-                && let Some(played) = games.find(is_lost).with_context(unreadable)?
-            {
-                lost.push(LostGame {
-                    number: batch.offset + played.record.game,
-                    players: batch.players.iter().map(name).collect(),
-                    seat,
-                    review: played.review(QUICK_REVIEW),
-                    played,
-                });
+        if self.account.forfeits.total() > 0 {
+            self.add_lost_games(&mut lost, true)?;
+        }
+        self.add_lost_games(&mut lost, false)?;
+        for game in &mut lost {
+            if game.forfeit_turn().is_none() {
+                game.review = reviews.of(&game.played);
+            }
+            for turn in &mut game.played.record.turns {
+                // What the teacher's opponent failed with is not the student's to see.
+                let own = turn.detail.as_deref().filter(|_| turn.seat == game.seat);
+                (turn.detail, turn.not_asked) = (own.map(wording::forfeit), None);
             }
         }
         Ok(lost)
+    }
+
+    /// Fills `lost` with the games that were lost `by_forfeit`, or with the others.
+    fn add_lost_games(&self, lost: &mut Vec<LostGame>, by_forfeit: bool) -> anyhow::Result<()> {
+        for (batch, seat) in self.batches() {
+            let log = self.log_of(&batch);
+            let unreadable = || format!("cannot read {}", log.display());
+            let is_wanted = |record: &GameRecord| {
+                record.outcome(seat) == Outcome::Loss
+                    && record.exit_of(seat).is_none_or(|turn| turn.not_asked.is_none())
+                    && forfeit_turn(record, seat).is_some() == by_forfeit
+            };
+            let mut games = LoggedGames::open(&log).with_context(unreadable)?;
+            while lost.len() < MAX_SHOWN
+                && let Some(played) = games.find(is_wanted).with_context(unreadable)?
+            {
+                let (number, players) = (batch.offset + played.record.game, self.names_in(&batch));
+                lost.push(LostGame { number, players, seat, played, review: None });
+            }
+            if lost.len() == MAX_SHOWN {
+                break;
+            }
+        }
+        Ok(())
     }
 }

@@ -9,7 +9,7 @@ use toml::Value;
 use crate::common::words::{list, suggestion};
 use crate::settings::{BadSetting, file};
 
-const KEYS: [&str; 4] = ["player", "games", "need", "marks"];
+const KEYS: [&str; 6] = ["player", "games", "most-games", "need", "floor", "marks"];
 
 /// The most marks for one opponent.
 const MAX_MARKS: f64 = 1e6;
@@ -17,10 +17,13 @@ const MAX_MARKS: f64 = 1e6;
 #[derive(Debug, Clone)]
 pub struct Opponent {
     pub player: PlayerSpec,
-    /// `None` takes the assignment's.
+    /// The least and the most games. `None` takes the assignment's.
     pub games: Option<u64>,
+    pub most_games: Option<u64>,
     /// The share of the points that earns the marks.
     pub need: f64,
+    /// The share from which the marks slide up, if they do.
+    pub floor: Option<f64>,
     pub marks: f64,
 }
 
@@ -37,9 +40,10 @@ impl FromStr for Opponent {
 
     fn from_str(text: &str) -> Result<Opponent, BadSetting> {
         let Ok(Value::Table(table)) = text.parse() else {
-            return Err(BadSetting(format!("give each an [[opponent]] with {}", list(&KEYS))));
+            return Err(BadSetting::new("give each an [[opponent]] with player, need and marks"));
         };
-        let (mut player, mut games, mut need, mut marks) = (None, None, None, None);
+        let (mut player, mut need, mut floor, mut marks) = (None, None, None, None);
+        let (mut games, mut most_games) = (None, None);
         for (key, value) in &table {
             // As in the rest of a settings file, a number may be in quotes.
             let text = value.as_str().map_or_else(|| value.to_string(), |text| text.trim().into());
@@ -48,16 +52,18 @@ impl FromStr for Opponent {
                 let number = number.filter(|number| (0.0..=most).contains(number));
                 number.ok_or_else(|| BadSetting(format!("{key} is {value}: give {fix}")))
             };
-            match &*key.trim().to_lowercase() {
+            let whole = || {
+                let whole = text.parse().ok().filter(|n| (1..=Setup::MAX_GAMES).contains(n));
+                let fix = "give a whole number, such as 20";
+                whole.ok_or_else(|| BadSetting(format!("{key} is {value}: {fix}")))
+            };
+            match &*key.trim().to_lowercase().replace('_', "-") {
                 "player" => player = Some(read_player(value)?),
                 "need" => need = Some(within(1.0, "a share from 0 to 1, such as 0.9")?),
+                "floor" => floor = Some(within(1.0, "a share from 0 to 1, such as 0.5")?),
                 "marks" => marks = Some(within(MAX_MARKS, "a number from 0 to a million")?),
-                "games" => {
-                    let whole =
-                        text.parse().ok().filter(|whole| (1..=Setup::MAX_GAMES).contains(whole));
-                    let problem = format!("games is {value}: give a whole number, such as 20");
-                    games = Some(whole.ok_or(BadSetting(problem))?);
-                }
+                "games" => games = Some(whole()?),
+                "most-games" => most_games = Some(whole()?),
                 _ => {
                     let (keys, close) = (list(&KEYS), suggestion(key, KEYS));
                     return Err(BadSetting(format!(
@@ -70,12 +76,18 @@ impl FromStr for Opponent {
         let missing = |key: &str, example: &str| {
             BadSetting(format!("this opponent has no {key}: add a line such as {key} = {example}"))
         };
-        Ok(Opponent {
-            player: player.ok_or_else(|| missing("player", "\"random\""))?,
-            games,
-            need: need.ok_or_else(|| missing("need", "0.9"))?,
-            marks: marks.ok_or_else(|| missing("marks", "30"))?,
-        })
+        let player = player.ok_or_else(|| missing("player", "\"random\""))?;
+        let need = need.ok_or_else(|| missing("need", "0.9"))?;
+        let marks = marks.ok_or_else(|| missing("marks", "30"))?;
+        match (floor, most_games) {
+            (Some(floor), _) if floor > need => {
+                Err(BadSetting(format!("floor is {floor}: give a share below its need of {need}")))
+            }
+            (Some(_), Some(_)) => Err(BadSetting::new(
+                "with a floor, just `games` are played: leave out most-games, and raise games",
+            )),
+            _ => Ok(Opponent { player, games, most_games, need, floor, marks }),
+        }
     }
 }
 

@@ -1,68 +1,137 @@
-//! Writing the gradebook, and each student's page of feedback.
+//! Writing the gradebook, its import, and each student's page of feedback.
 
 use std::fs;
-use std::path::Path;
 
-use anyhow::{Context, bail};
-use games::core::Rules;
+use anyhow::{Context, anyhow};
+use protocol::text::printable;
 
 use super::assignment::Assignment;
-use super::lost::LostGame;
-use super::marks::{Grade, Score};
-use super::{gradebook, gradescope};
-use crate::common::output_files::{FEEDBACK, GRADEBOOK, GRADESCOPE};
-use crate::common::words::count;
+use super::feedback_folder::{self, FeedbackFolder, Page};
+use super::folder::StoredGrading;
+use super::gradebook::history::History;
+use super::gradebook::{Filled, Gradebook};
+use super::import::{Candidate, Import};
+use super::marks::Grade;
+use crate::bot::submissions::Class;
+use crate::common::output_files::{FEEDBACK, GRADEBOOK, IMPORT};
+use crate::common::words::list;
 use crate::competition::build::in_parallel;
 use crate::competition::progress::Progress;
-use crate::competition::store::stored::{self, Readers};
+use crate::competition::store::stored::{self, Readers, Stored};
 
-/// Makes a student's page from its grade, and its lost games against each opponent.
-pub type FeedbackPage = fn(&Rules, &Grade<'_>, &[Vec<LostGame>]) -> String;
+/// Refuses, before any game is played, what would stop the grades of `class` from being written.
+pub fn check(assignment: &Assignment, class: &Class) -> anyhow::Result<()> {
+    let Assignment { out, opponents, .. } = assignment;
+    // In any other folder, a gradebook is not ours to read.
+    if out.join(StoredGrading::FILE).exists() {
+        Gradebook::read(out, opponents, &History::open(out)?)?;
+    }
+    let candidates = class.submissions.iter().map(|one| Candidate::handed_in(one, None));
+    Import::of(assignment, &candidates.collect::<Vec<_>>())?;
+    Ok(())
+}
 
-/// Writes every file that it can. It is an error if any submission is left with no marks.
+/// Writes every file that it can. `page_of` makes a student's page.
+///
+/// The teacher's overrides are put in `grades` first. `show_grades` is then called before any file
+/// is written, so that a full disk loses no grade.
 pub fn write_all(
     assignment: &Assignment,
-    grades: &[Grade<'_>],
-    feedback_page: FeedbackPage,
+    grades: &mut [Grade<'_>],
+    show_grades: impl FnOnce(&[Grade<'_>]),
+    page_of: impl Fn(&Grade<'_>) -> anyhow::Result<String> + Sync,
     progress: &dyn Progress,
 ) -> anyhow::Result<()> {
     let Assignment { out, opponents, .. } = assignment;
-    let book = out.join(GRADEBOOK);
-    // A spreadsheet may be holding it open, which is no reason to lose the pages.
-    let written = stored::replace(&book, &gradebook::csv(opponents, grades), Readers::Anyone);
-    let (folder, names) = (out.join(FEEDBACK), gradebook::page_names(grades));
-    fs::create_dir_all(&folder).with_context(|| format!("cannot make {}", folder.display()))?;
-    remove_other_pages(&folder, &names);
-    let rules = assignment.gauntlets()?[0].rules().clone();
-    let pages: Vec<_> = grades.iter().zip(&names).collect();
-    let outcomes = in_parallel(&pages, assignment.table.concurrency, |&(grade, name)| {
-        let lost: Vec<Vec<LostGame>> =
-            grade.scores.iter().map(Score::lost_games).collect::<Result<_, _>>()?;
-        if assignment.gradescope && grade.is_graded {
-            let results = gradescope::results(grade, &lost);
-            stored::replace(&out.join(GRADESCOPE), &results, Readers::Anyone)?;
+    // Names come from students and from files, so they may hold control characters.
+    let tell = |line: &str| progress.note(printable(line));
+    let mut history = History::open(out)?;
+    // The teacher may have typed while the games were played.
+    let gradebook = match Gradebook::read(out, opponents, &history) {
+        Ok(gradebook) => gradebook.fill(grades),
+        Err(problem) => {
+            replace_import(assignment, None, &mut history, tell)?;
+            return Err(anyhow!("{problem:#}; the games are kept, so then run this again"));
         }
-        stored::replace(&folder.join(name), &feedback_page(&rules, grade, &lost), Readers::Anyone)
-    })?;
-    outcomes.into_iter().chain([written]).collect::<anyhow::Result<()>>()?;
-    let (book, folder) = (book.display(), folder.display());
-    progress.note(format!("the grades are in {book}, and each student's page is in {folder}"));
-    let ungraded = grades.iter().filter(|grade| !grade.is_graded).count() as u64;
-    if ungraded > 0 {
-        let some = count(ungraded, "submission");
-        bail!(
-            "this machine could not run {some} fairly, as shown above; fix that, and run this again"
-        );
+    };
+    show_grades(grades);
+    gradebook.notes().iter().for_each(|line| tell(line));
+
+    // The import is first, so that a kill leaves none that is older than the gradebook. A
+    // spreadsheet may be holding either file open, which is no reason to lose the others.
+    let imported = write_import(assignment, grades, &gradebook, &mut history, tell);
+    let written = gradebook.write(&mut history);
+    let pages = write_pages(assignment, grades, page_of, &history, tell);
+    written.and(imported).and(pages)?;
+    let [book, folder] = [GRADEBOOK, FEEDBACK].map(|name| out.join(name).display().to_string());
+    tell(&format!("the grades are in {book}, and each student's page is in {folder}"));
+    Ok(())
+}
+
+fn write_import(
+    assignment: &Assignment,
+    grades: &[Grade<'_>],
+    gradebook: &Filled,
+    history: &mut History,
+    tell: impl Fn(&str),
+) -> anyhow::Result<()> {
+    let handed_in = grades.iter().map(|one| Candidate::handed_in(one.submission, one.marks()));
+    let added = gradebook.extra_marks().map(|one| Candidate::added(one.name, one.id, one.marks));
+    let import = Import::of(assignment, &handed_in.chain(added).collect::<Vec<_>>());
+    replace_import(assignment, import.as_ref().ok().and_then(Option::as_ref), history, tell)?;
+    import?;
+    Ok(())
+}
+
+/// Writes `import`. With none, takes away an earlier run's, which would look current.
+fn replace_import(
+    assignment: &Assignment,
+    import: Option<&Import>,
+    history: &mut History,
+    tell: impl Fn(&str),
+) -> anyhow::Result<()> {
+    let path = assignment.out.join(IMPORT);
+    let old = fs::read(&path).ok();
+    if let Some(Import { text, notes }) = import {
+        history.set_has_written_import(true)?;
+        if old.as_deref() != Some(text.as_bytes()) {
+            old.map(|_| history.keep_copy(&path)).transpose()?;
+            stored::replace(&path, text, Readers::Anyone)?;
+        }
+        notes.iter().for_each(|line| tell(line));
+    } else if old.is_some() && history.has_written_import() {
+        let copy = history.keep_copy(&path)?;
+        fs::remove_file(&path).with_context(|| format!("cannot remove {}", path.display()))?;
+        history.set_has_written_import(false)?;
+        let copy = copy.display();
+        tell(&format!("an earlier run's {IMPORT} is moved to {copy}; --gradebook makes a new one"));
     }
     Ok(())
 }
 
-/// Removes the pages of students who are no longer among the submissions.
-fn remove_other_pages(folder: &Path, names: &[String]) {
-    for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
-        let name = entry.file_name().to_string_lossy().into_owned();
-        if name.ends_with(".html") && !names.contains(&name) {
-            let _ = fs::remove_file(entry.path());
-        }
+fn write_pages(
+    assignment: &Assignment,
+    grades: &[Grade<'_>],
+    page_of: impl Fn(&Grade<'_>) -> anyhow::Result<String> + Sync,
+    history: &History,
+    tell: impl Fn(&str),
+) -> anyhow::Result<()> {
+    let folder = FeedbackFolder::make(&assignment.out, history)?;
+    let names = feedback_folder::page_names(grades);
+    let removed = folder.remove_others(&names);
+    let pages: Vec<_> = grades.iter().zip(&names).collect();
+    let outcomes = in_parallel(&pages, assignment.table.concurrency, |&(grade, name)| {
+        folder.write(name, &page_of(grade)?)
+    })?;
+    let is_outdated = |&at: &usize| matches!(outcomes[at], Ok(Page::Outdated));
+    let outdated: Vec<_> = (0..names.len()).filter(is_outdated).map(|at| &names[at]).collect();
+    if !outdated.is_empty() {
+        tell(&format!(
+            "in {}, you have edited {}, which is kept and may show old marks; to get a new page, \
+             rename yours and run this again",
+            folder.path.display(),
+            list(&outdated)
+        ));
     }
+    outcomes.into_iter().try_for_each(|outcome| outcome.map(drop)).and(removed)
 }

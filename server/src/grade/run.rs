@@ -4,85 +4,74 @@ use std::process::ExitCode;
 use std::sync::Arc;
 use std::time::Instant;
 
+use player_agent::PlayerSpec;
 use player_agent::sandbox::Sandbox;
-use player_agent::{Kind, PlayerSpec};
-use protocol::text::printable;
 
 use super::assignment::Assignment;
-use super::folder::{self, Gauntlet};
-use super::marks::{Grade, PlayedGauntlet};
-use super::opponent::Opponent;
-use super::publish::{self, FeedbackPage};
-use crate::bot::BotError;
+use super::gauntlet::Gauntlet;
+use super::marks::{Grade, StudentBot};
+use super::reviews::Reviews;
+use super::{Feedback, folder, gradescope, play, publish};
 use crate::bot::builder::Builder;
 use crate::bot::own_files::Surroundings;
-use crate::bot::submissions::{Class, Submission};
+use crate::bot::submissions::Class;
 use crate::common::output_files::BOTS;
 use crate::common::words::count;
 use crate::competition::build::{self, in_parallel};
-use crate::competition::plan::roster::Entrant;
 use crate::competition::plan::shard::Shard;
 use crate::competition::progress::Progress;
-use crate::competition::run::runner::Runner;
 use crate::competition::secrets::{check_sandbox, require_sandbox};
-use crate::competition::store::programs::{Program, Programs, ProgramsRecord};
-use crate::competition::tournament::availability::Supervision;
-use crate::competition::tournament::prepare::Prepared;
-use crate::competition::tournament::scheduler::{Tournament, UNSCORED_ERROR};
-use crate::net::IfTaken;
+use crate::competition::store::programs::Programs;
 use crate::process::signals;
 use crate::settings::BadSetting;
 
-/// A submission, and its program or the reason that it has none.
-type Built = (Submission, Result<Kind, BotError>);
+/// How grades are shown to people.
+pub struct Views {
+    /// It is called before any file is written, so that a full disk loses no grade.
+    pub table: fn(&Assignment, &[Grade<'_>]),
+    /// It is called last, for the rows that need the teacher.
+    pub to_do: fn(&Assignment, &[Grade<'_>]),
+    pub page: fn(&Feedback<'_>) -> String,
+}
 
 /// Grades `assignment`. Only the games that its folder lacks are played.
-///
-/// `show_grades` is called before any file is written, so that a full disk loses no grade.
 pub async fn grade(
     mut assignment: Assignment,
     progress: Arc<dyn Progress>,
-    show_grades: fn(&[Opponent], &[Grade<'_>]),
-    feedback_page: FeedbackPage,
+    views: Views,
 ) -> anyhow::Result<ExitCode> {
     assignment.table.sandbox.sandbox = !assignment.table.sandbox.no_sandbox;
+    assignment.one |= Class::is_one_file(&assignment.submissions);
     assignment.check()?;
     let sandbox = assignment.table.sandbox.resolve().map_err(BadSetting::new)?;
-    let class = assignment.read_class(&*progress)?;
+    let draft = assignment.draft(&*progress)?;
+    let class = assignment.read_class(draft.as_ref(), &*progress)?;
+    publish::check(&assignment, &class)?;
     if sandbox.is_some() {
         require_sandbox()?;
     }
-    let stored = folder::claim(&assignment.out, assignment.game.seed.as_deref())?;
-    assignment.game.seed = Some(stored.seed.reveal().into());
-    if stored.has_old_defaults() {
-        assignment.build.allow_binaries = true;
-        assignment.game.openings.get_or_insert(0);
-    }
+    claim_folder(&mut assignment)?;
 
     let began = Instant::now();
     let builder =
         Builder::new(Some(assignment.out.join(BOTS)), sandbox.as_ref(), &assignment.build);
-    let mut programs = build_opponents(&mut assignment, &builder, sandbox.as_ref(), &*progress)?;
-    let built = build_class(&assignment, class, &builder, &*progress)?;
-    let (mut players, mut students) = (assignment.players(), Vec::new());
-    for (Submission { player_name: name, .. }, kind) in &built {
-        let Ok(kind) = kind else { continue };
-        programs.insert(kind.as_given(), Program { own_files: None, built: Ok(kind.clone()) });
-        students.push(Entrant::new(name.clone(), kind.as_given()));
-        players.push(PlayerSpec { name: Some(name.clone()), kind: kind.clone() });
-    }
+    builder.check_expectations()?;
+    let programs = build_opponents(&mut assignment, &builder, sandbox.as_ref(), &*progress)?;
+    let mut class = build_class(&assignment, class, &builder, &*progress)?;
+    let students = class.iter().filter_map(|StudentBot { submission, handed_in, .. }| {
+        let name = Some(submission.player_name.clone());
+        Some(PlayerSpec::new(name, handed_in.program.clone().ok()?))
+    });
+    let players: Vec<_> = assignment.players().into_iter().chain(students).collect();
     check_sandbox(sandbox.as_ref(), &players, &assignment.secrets(), &*progress)?;
     let building = began.elapsed();
 
     // From here on Ctrl-C must not end the process at once, so that the logs are closed.
     signals::on_interrupt(|| {})?;
-    let mut gauntlets = Vec::new();
-    for opponent in assignment.opponents.iter().filter(|_| !students.is_empty()) {
-        gauntlets.push(play(&assignment, opponent, &programs, &students, &progress).await?);
-        if signals::interrupted() {
-            progress.note("no grade is written yet: run the same command again to resume".into());
-            return Ok(signals::INTERRUPTED.into());
-        }
+    play::play_all(&assignment, programs, &mut class, &progress).await?;
+    if signals::interrupted() {
+        progress.note("no grade is written yet: run the same command again to resume".into());
+        return Ok(signals::INTERRUPTED.into());
     }
     if assignment.shard.is_some_and(|shard| shard != Shard::WHOLE) {
         progress.note("when every shard is done, run the same command with no --shard".into());
@@ -90,18 +79,32 @@ pub async fn grade(
     }
     let playing = began.elapsed() - building;
 
-    let grades: Vec<Grade<'_>> = built
-        .iter()
-        .map(|(one, program)| Grade::of(one, program, &assignment.opponents, &gauntlets))
-        .collect();
-    show_grades(&assignment.opponents, &grades);
-    let published = publish::write_all(&assignment, &grades, feedback_page, &*progress);
+    let mut grades = Grade::all(&assignment, &class);
+    let published = write_grades(&assignment, &mut grades, &views, &*progress);
     let [building, playing, feedback] =
         [building, playing, began.elapsed() - building - playing].map(|time| time.as_secs_f64());
     progress.note(format!(
         "building took {building:.1} s, playing {playing:.1} s and the feedback {feedback:.1} s"
     ));
-    published.map(|()| ExitCode::SUCCESS)
+    (views.to_do)(&assignment, &grades);
+    published?;
+    let is_complete = grades.iter().all(|grade| grade.marks().is_some());
+    Ok(if is_complete { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+}
+
+/// Makes the output folder, and gives `assignment` the seed and the defaults that it began with.
+fn claim_folder(assignment: &mut Assignment) -> anyhow::Result<()> {
+    let (out, seed) = (&assignment.out, assignment.game.seed.as_deref());
+    let stored = folder::claim(out, seed, !assignment.is_for_one())?;
+    assignment.game.seed = Some(stored.seed.reveal().into());
+    if stored.has_old_defaults() {
+        assignment.build.allow_binaries = true;
+        assignment.game.openings.get_or_insert(0);
+    }
+    let limits = assignment.opponents.iter().map(|opponent| opponent.most_games);
+    let asks_for_test = limits.chain([assignment.most_games]).any(|limit| limit.is_some());
+    assignment.keeps_fixed_counts = stored.has_fixed_counts() && !asks_for_test;
+    Ok(())
 }
 
 /// Gives each opponent that is a program a snapshot to play from.
@@ -132,39 +135,41 @@ fn build_class(
     Class { submissions, .. }: Class,
     builder: &Builder,
     progress: &dyn Progress,
-) -> anyhow::Result<Vec<Built>> {
+) -> anyhow::Result<Vec<StudentBot>> {
     progress.note(format!("building {}", count(submissions.len() as u64, "submission")));
-    let built = in_parallel(&submissions, assignment.table.concurrency, |one| one.build(builder))?;
-    // A program that cannot play this game must not stop the others.
-    let gauntlets = assignment.gauntlets()?;
-    let check = |kind: Kind| gauntlets.iter().try_for_each(|one| one.admits(&kind)).map(|()| kind);
-    Ok(submissions.into_iter().zip(built.into_iter().map(|kind| kind.and_then(check))).collect())
+    let gauntlets = Gauntlet::all(assignment)?;
+    let built = in_parallel(&submissions, assignment.table.concurrency, |submission| {
+        let mut handed_in = builder.build_handed_in(submission);
+        // A program that cannot play this game must not stop the others.
+        handed_in.program = handed_in.program.and_then(|kind| {
+            gauntlets.iter().try_for_each(|gauntlet| gauntlet.admits(&kind)).map(|()| kind)
+        });
+        handed_in
+    })?;
+    let bot = |(submission, handed_in)| StudentBot { submission, handed_in, series: vec![] };
+    Ok(submissions.into_iter().zip(built).map(bot).collect())
 }
 
-/// Plays the games against `opponent` that the folder lacks.
-async fn play(
+fn write_grades(
     assignment: &Assignment,
-    opponent: &Opponent,
-    programs: &Programs,
-    students: &[Entrant],
-    progress: &Arc<dyn Progress>,
-) -> anyhow::Result<PlayedGauntlet> {
-    let Assignment { game, table, out, shard, .. } = assignment;
-    let (mut request, path) = Gauntlet::new(game, table, opponent)?.request(students, out);
-    request.shard = shard.unwrap_or(Shard::WHOLE);
-    let record = ProgramsRecord::read(&path)?;
-    let prepared =
-        Prepared::with_programs(request, &path, table, programs.clone(), record, &**progress)?;
-
-    let results = &prepared.results;
-    let left: u64 = results.unfinished().map(|number| results.games_left_in(number)).sum();
-    let name = printable(&opponent.name());
-    progress.note(format!("against {name}: {} to play", count(left, "game")));
-    let progress = Arc::clone(progress);
-    let mut runner =
-        Runner::new(Tournament::new(prepared, Supervision::Unattended, IfTaken::Fail, progress)?);
-    let played = runner.run(&mut ()).await;
-    let Tournament { folder, results, progress, .. } = runner.format;
-    played.inspect_err(|_| progress.note(UNSCORED_ERROR.into()))?;
-    Ok(PlayedGauntlet { folder: folder.path, results })
+    grades: &mut [Grade<'_>],
+    views: &Views,
+    progress: &dyn Progress,
+) -> anyhow::Result<()> {
+    let (gauntlets, reviews) = (Gauntlet::all(assignment)?, Reviews::in_folder(&assignment.out));
+    let page_of = |grade: &Grade<'_>| {
+        // The reviews take a while, and the marks do not wait for them.
+        if assignment.gradescope {
+            gradescope::write_final(&assignment.out, grade, &[])?;
+        }
+        let lost = grade.series.iter().map(|series| series.lost_games(&reviews));
+        let lost = lost.collect::<anyhow::Result<Vec<_>>>()?;
+        if assignment.gradescope {
+            gradescope::write_final(&assignment.out, grade, &lost)?;
+        }
+        let (rules, command) = (gauntlets[0].rules(), assignment.check_command(grade));
+        Ok((views.page)(&Feedback { rules, grade, lost, command }))
+    };
+    let show = |grades: &[Grade<'_>]| (views.table)(assignment, grades);
+    publish::write_all(assignment, grades, show, page_of, progress)
 }

@@ -74,6 +74,7 @@ impl Launch<'_> {
         if let Some(folder) = self.kind.origin().and_then(|origin| origin.folder.as_ref()) {
             command.arg("--snapshot-of").arg(folder);
         }
+        command.args(self.kind.origin().map(|origin| origin.start.flags()).unwrap_or_default());
         // Secrets go in the environment, which other users of the machine cannot list.
         command.env("REFEREE_PLAYER_SEED", self.seed.reveal()).env_remove("REFEREE_KEY");
         command.envs(self.key.map(|key| ("REFEREE_KEY", key)));

@@ -204,6 +204,11 @@ impl Process {
         self.handle.ends_within(limit).await;
     }
 
+    /// As [`Process::wait_for_exit`], for a player that has dropped out, to learn why.
+    pub async fn wait_for_cause(&mut self, limit: Duration) {
+        self.handle.settles_within(limit).await;
+    }
+
     /// Ends it, and waits until it is gone.
     pub async fn end(&mut self) {
         self.handle.shared.ending.cancel();
@@ -264,10 +269,17 @@ impl ProcessHandle {
     pub fn fail_if_it_stays(&self, cause: String) {
         let mut handle = self.clone();
         tokio::spawn(async move {
-            if !handle.ends_within(SETTLE).await && !handle.shared.ending.is_cancelled() {
+            if !handle.settles_within(SETTLE).await && !handle.shared.ending.is_cancelled() {
                 handle.fail(cause);
             }
         });
+    }
+
+    /// Whether it ends by itself, with its program gone within `limit`. The agent then gets longer,
+    /// since it says why only after it has cleaned up, which is slow with many scratch files.
+    async fn settles_within(&mut self, limit: Duration) -> bool {
+        self.ends_within(limit).await
+            || (has_lost_its_program(self.id()) && self.ends_within(CLEANUP).await)
     }
 
     async fn ends_within(&mut self, limit: Duration) -> bool {
@@ -290,6 +302,21 @@ async fn supervise(mut agent: Child, shared: &Shared) -> io::Result<ExitStatus> 
     }
     let _ = agent.start_kill();
     agent.wait().await
+}
+
+/// Whether nothing runs under an agent. Only Linux tells.
+fn has_lost_its_program(_agent: u32) -> bool {
+    #[cfg(target_os = "linux")]
+    {
+        let is_dead = |child: &nix::unistd::Pid| {
+            let stat = procfs::process::Process::new(child.as_raw()).and_then(|one| one.stat());
+            stat.map_or(true, |stat| stat.state == 'Z')
+        };
+        let agent = nix::unistd::Pid::from_raw(_agent as i32);
+        player_agent::family::tree::children(agent).iter().all(is_dead)
+    }
+    #[cfg(not(target_os = "linux"))]
+    false
 }
 
 /// Sends SIGCONT to an agent, which its program may have stopped.

@@ -68,6 +68,18 @@ pub struct TableSettings {
     /// Those of `--link` that are not perfect.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub(crate) links: Vec<SeatLink>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub submissions: Option<Submissions>,
+}
+
+/// The players of a single match that were built as an assignment's submissions, and how.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Submissions {
+    pub seats: Vec<Seat>,
+    pub add: Vec<String>,
+    pub entry: Option<String>,
+    pub allow_binaries: bool,
 }
 
 impl Header {

@@ -20,7 +20,9 @@ pub use audit::{Audit, audit, audit_file, audit_with_progress};
 pub(crate) use digest::{Digest, LineHasher};
 pub use exclusive::is_being_written;
 pub(crate) use lines::StopCause;
-pub use lines::{Closing, FORMAT, Header, LoggedPlayer, MOVE_TIME, TableSettings, VERSION};
+pub use lines::{
+    Closing, FORMAT, Header, LoggedPlayer, MOVE_TIME, Submissions, TableSettings, VERSION,
+};
 pub use reader::{Entry, LogError, Reader};
 pub use reenact::{Flaw, reenact};
 pub use writer::{

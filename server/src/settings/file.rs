@@ -7,13 +7,14 @@ mod other;
 
 use std::path::Path;
 
+use clap::error::ErrorKind;
 use clap::{Arg, ArgAction, Command};
 use player_agent::{PlayerSpec, SpecError};
 use toml::Value;
 
 pub use other::OtherFile;
 
-use super::BadSetting;
+use super::{BadSetting, FileFolder, one_line};
 use crate::common::text_file;
 use crate::common::words;
 
@@ -24,6 +25,27 @@ pub struct Setting {
     pub id: String,
     /// The same setting as command-line arguments.
     pub arguments: Vec<String>,
+}
+
+impl Setting {
+    /// Parses it by itself, so that an error can name the file at `path`.
+    pub fn check(&self, command: &Command, path: &Path) -> Result<(), BadSetting> {
+        let arguments = self.arguments.iter().map(String::as_str);
+        match command
+            .clone()
+            .try_get_matches_from([command.get_name()].into_iter().chain(arguments))
+        {
+            Err(error) if error.kind() != ErrorKind::MissingRequiredArgument => {
+                Err(BadSetting(one_line(&error)).in_file(path))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// The value of each of its arguments.
+    pub fn values(&self) -> impl Iterator<Item = &str> {
+        self.arguments.iter().filter_map(|argument| Some(argument.split_once('=')?.1))
+    }
 }
 
 /// What is wrong with one key. The text follows the key in a sentence.
@@ -53,7 +75,20 @@ pub fn read(path: &Path, command: &Command) -> Result<Vec<Setting>, BadSetting> 
     if !is_toml && let Some(other) = OtherFile::recognise(path) {
         return Err(BadSetting::new(other));
     }
-    parse(&text.map_err(BadSetting::new)?, command).map_err(|problem| problem.in_file(path))
+    let text = text.map_err(BadSetting::new)?;
+    parse(&text, command, &FileFolder::of(path)).map_err(|problem| problem.in_file(path))
+}
+
+/// Whether the file at `path` is an assignment: settings that have an `[[opponent]]`.
+pub fn is_assignment(path: &Path) -> bool {
+    let text = path.is_file().then(|| text_file::read(path).ok()).flatten();
+    let table = text.and_then(|text| text.parse::<toml::Table>().ok());
+    table.is_some_and(|table| table.keys().any(|key| flag_name(key) == "opponent"))
+}
+
+/// The flag that `key` stands for, however it is spelt.
+pub fn flag_name(key: &str) -> String {
+    key.trim().to_lowercase().replace('_', "-")
 }
 
 /// Whether the file at `path` is meant as settings, even if they are wrong.
@@ -74,11 +109,10 @@ pub fn parse_table(text: &str) -> Result<toml::Table, BadSetting> {
     })
 }
 
-fn parse(text: &str, command: &Command) -> Result<Vec<Setting>, BadSetting> {
+fn parse(text: &str, command: &Command, folder: &FileFolder) -> Result<Vec<Setting>, BadSetting> {
     let mut settings: Vec<Setting> = Vec::new();
     for (key, value) in &parse_table(text)? {
-        let name = key.trim().to_lowercase().replace('_', "-");
-        let setting = flag(&name, value, command)
+        let setting = flag(&flag_name(key), value, command, folder)
             .map_err(|problem| BadSetting(format!("{key:?} {problem}")))?;
         if settings.iter().any(|earlier| earlier.id == setting.id) {
             return Err(BadSetting(format!(
@@ -94,7 +128,12 @@ fn parse(text: &str, command: &Command) -> Result<Vec<Setting>, BadSetting> {
     Ok(settings)
 }
 
-fn flag(name: &str, value: &Value, command: &Command) -> Result<Setting, BadKey> {
+fn flag(
+    name: &str,
+    value: &Value,
+    command: &Command,
+    folder: &FileFolder,
+) -> Result<Setting, BadKey> {
     let known = || command.get_arguments().filter(|arg| arg.get_id() != "help");
     let find = |name: &str| known().find(|arg| arg.get_long() == Some(name));
     let arg = find(name).ok_or_else(|| {
@@ -116,13 +155,14 @@ fn flag(name: &str, value: &Value, command: &Command) -> Result<Setting, BadKey>
         }
         (ArgAction::SetTrue | ArgAction::Count, _) => return Err(BadKey::NotTrueOrFalse),
         (ArgAction::Append, Value::Array(items)) if name == "player" => {
-            items.iter().map(|item| player(item).map(with_value)).collect::<Result<_, _>>()?
+            let players = items.iter().map(|item| player_in(item, folder).map(with_value));
+            players.collect::<Result<_, _>>()?
         }
         // Its flag takes the table, written on one line.
         (ArgAction::Append, Value::Array(tables)) if name == "opponent" => {
-            tables.iter().map(|table| with_value(table.to_string())).collect()
+            tables.iter().map(|table| with_value(opponent(table, folder))).collect()
         }
-        (_, Value::Table(_)) if name == "opponent" => vec![with_value(value.to_string())],
+        (_, Value::Table(_)) if name == "opponent" => vec![with_value(opponent(value, folder))],
         (ArgAction::Append, Value::Array(items)) => {
             items.iter().map(|item| scalar(item).map(with_value)).collect::<Result<_, _>>()?
         }
@@ -134,11 +174,30 @@ fn flag(name: &str, value: &Value, command: &Command) -> Result<Setting, BadKey>
     Ok(Setting { id: arg.get_id().to_string(), arguments })
 }
 
+/// An opponent's table on one line. A player that is a bare path gets its `bot:`, since whoever
+/// reads the line does not know `folder`. Any mistake is left for that reader to report.
+fn opponent(table: &Value, folder: &FileFolder) -> String {
+    let mut table = table.clone();
+    let entries = table.as_table_mut().into_iter().flatten();
+    for (_, value) in entries.filter(|(key, _)| flag_name(key) == "player") {
+        if let Ok(text) = player_in(value, folder)
+            && let Ok(spec) = PlayerSpec::from_text(&text, folder.path())
+        {
+            *value = spec.to_string().into();
+        }
+    }
+    table.to_string()
+}
+
 /// A player is text, or a command as an array of arguments.
 pub fn player(item: &Value) -> Result<String, BadKey> {
+    player_in(item, &FileFolder::default())
+}
+
+fn player_in(item: &Value, folder: &FileFolder) -> Result<String, BadKey> {
     let Value::Array(arguments) = item else { return scalar(item) };
     let arguments: Vec<String> = arguments.iter().map(scalar).collect::<Result<_, _>>()?;
-    let spec = PlayerSpec::from_arguments(&arguments)?;
+    let spec = PlayerSpec::from_arguments(&arguments, folder.path())?;
     Ok(spec.to_string())
 }
 

@@ -1,10 +1,11 @@
 //! The flags of a match, as they are typed. A TOML file takes the same names.
 
+use std::any::TypeId;
 use std::net::IpAddr;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use clap::Args;
+use clap::{Arg, Args, Command};
 use games::core::GameTime;
 use games::{BlockPolicy, First, OnDraw, WhenBroke};
 use player_agent::sandbox::SandboxFlags;
@@ -162,6 +163,16 @@ pub fn player_kinds(others: &str) -> String {
     let programs =
         "bot:PATH or just a path, cmd:COMMAND, stdio:COMMAND, gomocup:COMMAND, prolog:COMMAND";
     format!("{}, {others}, {programs}", Kind::built_in_names().join(", "))
+}
+
+/// Whether `arg` is one of the flags `T`.
+pub fn is_among<T: Args>(arg: &Arg) -> bool {
+    T::augment_args(Command::new("flags")).get_arguments().any(|one| one.get_id() == arg.get_id())
+}
+
+/// Whether the values of `arg` are of the type `T`.
+pub fn holds<T: 'static>(arg: &Arg) -> bool {
+    arg.get_value_parser().type_id() == TypeId::of::<T>()
 }
 
 /// A clap error and its tips on one line, without the usage text.

@@ -1,6 +1,7 @@
 //! A match's settings: a preset, then a TOML file, then flags, checked before anything starts.
 
 pub mod file;
+mod file_folder;
 mod flags;
 mod layout;
 mod link;
@@ -18,17 +19,18 @@ use games::{RulesError, Seat};
 use player_agent::sandbox::Sandbox;
 use player_agent::{Kind, PlayerSpec};
 
-pub use flags::{GameFlags, MatchFlags, TableFlags, one_line, player_kinds};
+pub use file_folder::{FileFolder, TwoFiles};
+pub use flags::{GameFlags, MatchFlags, TableFlags, holds, is_among, one_line, player_kinds};
 pub use layout::{Layout, LayoutArg};
 pub use link::LinkFlag;
 pub use parameters::{GameSwitch, ParameterFlags, game_taking};
 pub use presets::{find_game_or_preset, find_preset, preset_names, presets};
 pub use resolve::FIRST_PORT;
-pub use values::{address, seconds, seed, whole};
+pub use values::{seconds, seed, whole};
 
-use crate::record::TableSettings;
 use crate::record::link::{Link, SeatLink};
 pub use crate::record::{LogTarget, MOVE_TIME};
+use crate::record::{Submissions, TableSettings};
 
 /// The time to take a seat, unless `--join-time` says otherwise.
 pub const JOIN_TIME: Duration = Duration::from_secs(30);
@@ -83,6 +85,8 @@ pub struct Settings {
     pub concurrency: usize,
     pub pin: Pin,
     pub sandbox: Option<Sandbox>,
+    /// Only for the log, since `players` have been built by now.
+    pub submissions: Option<Submissions>,
     pub log: LogTarget,
 }
 
@@ -157,6 +161,7 @@ impl Settings {
             sandbox: self.sandbox.clone(),
             log_info: self.log_info,
             links: links.map(|(seat, &link)| SeatLink { seat, link }).collect(),
+            submissions: self.submissions.clone(),
         }
     }
 }

@@ -38,7 +38,7 @@ impl MatchFlags {
         let mut players = self.game.player.clone();
         for index in named..seats as usize {
             players.push(match unnamed.clone() {
-                Some(kind) => PlayerSpec { name: None, kind },
+                Some(kind) => PlayerSpec::new(None, kind),
                 None => preset
                     .players
                     .get(index)
@@ -153,6 +153,7 @@ impl TableFlags {
             links,
             debug: self.debug,
             log_info: self.log_info,
+            submissions: None,
             concurrency: self.concurrency.unwrap_or(1) as usize,
             pin: match (self.pin, self.no_pin) {
                 (_, true) => Pin::Nothing,

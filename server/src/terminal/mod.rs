@@ -2,6 +2,7 @@
 
 mod boards;
 mod console;
+pub mod grades;
 pub mod output;
 mod progress;
 pub mod summary;

@@ -43,7 +43,7 @@ impl ProgressBar {
 }
 
 fn batches(results: &Results) -> u64 {
-    results.batches + results.unfinished().count() as u64
+    results.batches + results.unfinished().filter(|&number| results.is_due(number)).count() as u64
 }
 
 impl Progress for ProgressBar {
@@ -78,7 +78,9 @@ impl Progress for ProgressBar {
         self.show_test(results);
         let Some(bar) = &*lock(&self.bar) else { return };
         let players = results.schedule.plan.players.len();
-        if std::mem::replace(&mut *lock(&self.players), players) != players {
+        let has_grown = std::mem::replace(&mut *lock(&self.players), players) != players;
+        // In a grading, a close result adds a batch.
+        if has_grown || results.schedule.plan.graded {
             bar.set_length(batches(results));
         }
         bar.set_position(results.batches);

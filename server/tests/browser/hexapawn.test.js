@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
 import { dirname, join } from "node:path";
 import { test } from "node:test";
-import { answer, cell, labels, latest, preset, press, says } from "./pages.js";
+import { answer, cell, delayStates, labels, latest, preset, press, says } from "./pages.js";
 import { REFEREE, folder, open, start } from "./support.js";
 
 const HEXAPAWN = join(dirname(REFEREE), "examples/hexapawn");
@@ -12,6 +12,8 @@ const HEXAPAWN = join(dirname(REFEREE), "examples/hexapawn");
 test("from-to moves are clicked, logged, verified and replayed", async (t) => {
   const { url, cwd } = await start(t, ["gui", "--no-open", "--http", "127.0.0.1:0"], folder(), HEXAPAWN);
   const page = await open(t, `${url}/setup`);
+  // On a slow network, the turn that was just answered stays on the page for a while.
+  await delayStates(page);
   await preset(page, "hexapawn");
   await page.check("[name=games][value='1']");
   await page.selectOption("[name=kind1]", "human");

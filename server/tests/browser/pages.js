@@ -72,12 +72,21 @@ export async function myTurn(page, selector, ending) {
   return found === "turn";
 }
 
-/** Does `act`, which must answer the turn, and waits until the page has moved on from it. */
+/** Makes every state of a live match reach `page` late. */
+export const delayStates = (page) =>
+  page.routeWebSocket(/\/live$/, (socket) => {
+    const referee = socket.connectToServer();
+    referee.onMessage((state) => setTimeout(() => socket.send(state), 300));
+    referee.onClose((code, reason) => setTimeout(() => socket.close({ code, reason }), 300));
+  });
+
+/** Does `act`, which must make a move, and waits until the page shows it. */
 export async function answer(page, act) {
-  const picture = () =>
-    page.locator(".cell").evaluateAll((cells) => cells.map((c) => c.dataset.state).join());
-  const before = await picture();
+  // Only the pieces count. A selection is cleared at once, before the referee has heard the move.
+  const pieces = () =>
+    page.locator(".cell").evaluateAll((cells) => cells.map((c) => c.dataset.content).join());
+  const before = await pieces();
   const [response] = await Promise.all([page.waitForResponse(/\/answer$/), act()]);
   assert.equal(response.status(), 204);
-  await eventually("the board to change", async () => (await picture()) !== before);
+  await eventually("the board to change", async () => (await pieces()) !== before);
 }

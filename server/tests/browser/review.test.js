@@ -44,7 +44,7 @@ test("Replay marks the mistakes that review gives, and asks again after a failur
 test("a page of feedback needs no network, opens at the mistake, and fits a phone", async (t) => {
   const cwd = folder();
   const opponent = (name) => `[[opponent]]\nplayer = "${name}"\ngames = 12\nneed = 0.5\nmarks = 5\n`;
-  writeFileSync(`${cwd}/a.toml`, `seed = "s"\nmove-time = 0\n${opponent("alphabeta")}${opponent("b=alphabeta")}`);
+  writeFileSync(`${cwd}/a.toml`, `seed = "s"\nmove-time = 0\n${opponent("alphabeta")}${opponent("b=alphabeta:depth=9")}`);
   mkdirSync(`${cwd}/class`);
   run(["starter", "python", "--out", `class/${NASTY}.py`], cwd);
   run("grade a.toml class --no-sandbox".split(" "), cwd);

@@ -5,7 +5,7 @@ use std::process::Command;
 
 use serde_json::{Value, json};
 
-use crate::support::{Folder, REFEREE, Ran, Running};
+use crate::support::{Folder, REFEREE, Ran, Running, eventually};
 
 /// A bot that runs this `code` on each turn.
 fn with_bot(code: &str) -> Folder {
@@ -71,6 +71,20 @@ fn a_move_that_takes_three_clocks_in_all_leaves_its_game_for_the_next_run() {
         report["games"] == 2
             && report["standings"].as_array().unwrap().iter().all(|row| row["forfeits"] == 0)
     );
+}
+
+#[test]
+fn an_agent_that_is_slow_to_clean_up_still_says_why_its_program_ended() {
+    use nix::sys::signal::{Signal, kill};
+    let folder = with_bot(
+        "open('agent', 'w').write(str(os.getppid())); os.kill(os.getppid(), 19); os._exit(3)",
+    );
+    let bot = "--player 'stdio:dir=bot python3 bot.py --stdio' --player random";
+    let referee = folder.start(&format!("run nim {bot} --games 1 --log m.jsonl"));
+    let agent = eventually("its first turn", || folder.read("bot/agent").parse().ok());
+    std::thread::sleep(std::time::Duration::from_secs(1));
+    let _ = kill(nix::unistd::Pid::from_raw(agent), Signal::SIGCONT);
+    referee.finish().exits(0).says("(disconnect): the program exited with status 3");
 }
 
 /// Plays the bot in `folder` in namespaces of its own, after this `script`.

@@ -1,5 +1,6 @@
 //! The `referee` program as its users run it. One test binary, so that it is linked once.
 
+mod assignment;
 mod book;
 mod bots;
 mod bridges;
@@ -12,6 +13,8 @@ mod dissector;
 mod every_game;
 mod export;
 mod faults;
+#[cfg(unix)]
+mod file_paths;
 mod grade;
 mod info;
 mod lab;

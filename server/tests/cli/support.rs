@@ -100,8 +100,8 @@ impl Folder {
         Folder::locked_with(fs::File::lock_shared)
     }
 
-    /// The only folder of a test that crowds a core, which would starve the bots of other tests.
-    /// Every other folder waits until it is dropped.
+    /// The only folder of a test that crowds a core, which would starve the bots of other tests,
+    /// or that they would starve. Every other folder waits until it is dropped.
     #[cfg(target_os = "linux")]
     pub fn exclusive() -> Folder {
         Folder::locked_with(fs::File::lock)

@@ -260,5 +260,6 @@ fn an_answer_in_time_counts_even_if_the_referee_was_suspended() {
     std::thread::sleep(std::time::Duration::from_secs(2));
     referee.signal(Signal::SIGCONT);
     wire.play_on();
-    assert_eq!(referee.finish().exits(0).json()["players"][0]["forfeits"], 0);
+    let ran = referee.finish().exits(0);
+    assert_eq!(ran.json()["players"][0]["forfeits"], 0, "{}", ran.stderr);
 }

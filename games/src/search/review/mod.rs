@@ -2,7 +2,7 @@
 
 mod judging;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use self::judging::Judged;
 use super::answers::rounded;
@@ -15,7 +15,7 @@ const EVEN: f64 = 0.5;
 const AS_GOOD_AS_LOST: f64 = 0.35;
 
 /// A search's analysis of a finished game.
-#[derive(Debug, Clone, PartialEq, Serialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Review {
     /// In the order of play.
     pub mistakes: Vec<Mistake>,
@@ -26,7 +26,7 @@ pub struct Review {
 }
 
 /// A move that left its player worse off than another would have.
-#[derive(Debug, Clone, PartialEq, Serialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Mistake {
     /// How many turns came before it.
     pub ply: usize,

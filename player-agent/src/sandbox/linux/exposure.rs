@@ -23,17 +23,28 @@ pub fn exposures(
         secrets.iter().chain([&scratch]).map(|(what, path)| (what.to_string(), real_path(path)));
     let secrets: Vec<_> = secrets.collect();
 
+    // In this order, the folders within any path follow one another.
+    let mut folders: Vec<(&PathBuf, &String)> =
+        bots.iter().filter_map(|(name, _, folder)| Some((folder.as_ref()?, name))).collect();
+    folders.sort();
+
     let mut found = Vec::new();
     for (reader, command, own_folder) in &bots {
         let readable = readable::paths(sandbox, command);
         let readable: Vec<_> = readable.iter().flat_map(|path| path.canonicalize()).collect();
-        let others = bots.iter().filter(|(.., folder)| folder != own_folder);
-        let others = others.filter_map(|(name, _, folder)| {
-            Some((format!("the files of {name}"), folder.clone()?))
-        });
-        for (secret, place) in secrets.iter().cloned().chain(others) {
-            if let Some(within) = readable.iter().find(|grant| place.starts_with(grant)).cloned() {
-                found.push(Exposure { reader: reader.clone(), secret, within });
+        let mut expose = |secret: String, within: &PathBuf| {
+            found.push(Exposure { reader: reader.clone(), secret, within: within.clone() });
+        };
+        for (secret, place) in &secrets {
+            if let Some(grant) = readable.iter().find(|grant| place.starts_with(grant)) {
+                expose(secret.clone(), grant);
+            }
+        }
+        for grant in &readable {
+            let from_grant = &folders[folders.partition_point(|(folder, _)| *folder < grant)..];
+            let within = from_grant.iter().take_while(|(folder, _)| folder.starts_with(grant));
+            for (_, name) in within.filter(|(folder, _)| Some(*folder) != own_folder.as_ref()) {
+                expose(format!("the files of {name}"), grant);
             }
         }
     }

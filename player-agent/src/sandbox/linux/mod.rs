@@ -66,7 +66,7 @@ pub(crate) struct Confinement {
     sandbox: Sandbox,
     /// Its home, which is its `TMPDIR` too.
     home: PathBuf,
-    /// The working copy of its files, if it has any.
+    /// Where it starts in the working copy of its files, if it has any.
     folder: Option<PathBuf>,
     /// `None` once it has been applied.
     pending: Option<(Restrictions, Start)>,
@@ -89,10 +89,15 @@ impl Confinement {
         let folder = command
             .dir()
             .map(|dir| {
-                scratch.working_copy(dir, command.snapshot_of().unwrap_or(dir), &sandbox.allow_read)
+                scratch.working_copy(
+                    dir,
+                    command.snapshot_of().unwrap_or(dir),
+                    &sandbox.allowed_paths(),
+                )
             })
             .transpose();
         let folder = folder.map_err(Unavailable::Scratch)?;
+        let folder = folder.map(|copy| command.working_folder_in(&copy));
         let readable = readable::paths(sandbox, command);
         let hidden = readable::our_programs(&readable);
         let mounts = mounts::are_possible().then(|| Mounts::new(&scratch, &readable, &hidden));

@@ -44,7 +44,7 @@ pub fn paths(sandbox: &Sandbox, command: &CommandLine) -> Vec<PathBuf> {
         }
         None => paths.extend(command.files().into_iter().chain(program.filter(|p| p.is_file()))),
     }
-    paths.extend(sandbox.allow_read.iter().cloned());
+    paths.extend(sandbox.allowed_paths());
     paths
 }
 

@@ -5,8 +5,9 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use player_agent::sandbox::is_our_program;
-use player_agent::{CommandLine, Kind, is_path};
+use player_agent::{CommandLine, Kind, PlayerSpec, is_path};
 
+use super::companions::companions;
 use super::named_paths::{NamedPath, is_environment, is_installed, is_system_path, named_paths};
 use super::surroundings::{self, Surroundings, is_junk, shared_folder_kind};
 use super::{OwnFiles, hash_of};
@@ -26,8 +27,9 @@ const OUTSIDE: &str = "_outside";
 const CLASS_PATH: [&str; 3] = ["-cp", "-classpath", "--class-path"];
 
 impl OwnFiles {
-    /// The files of a player of this `kind`. One that is not launched has none.
-    pub fn of(kind: &Kind, surroundings: &Surroundings) -> Result<OwnFiles, BotError> {
+    /// The files of `player`. One that is not launched has none.
+    pub fn of(player: &PlayerSpec, surroundings: &Surroundings) -> Result<OwnFiles, BotError> {
+        let (kind, has_dir) = (&player.located(), player.kind.folder().is_some());
         match (kind, kind.command()) {
             (Kind::Bot(path), _) => {
                 let place = fs::canonicalize(path).map_err(|why| unreadable(path.as_ref(), why))?;
@@ -42,7 +44,7 @@ impl OwnFiles {
                     return Err(BotError::Unquoted(hint));
                 }
                 let base = Path::new(kind.folder().unwrap_or("."));
-                Gathering::new(base, surroundings)?.of_command(command, kind.folder().is_some())
+                Gathering::new(base, surroundings)?.of_command(command, has_dir)
             }
             _ => Ok(OwnFiles::default()),
         }
@@ -91,7 +93,7 @@ impl<'a> Gathering<'a> {
         self.add_file(name.into(), &file)?;
         // Many keep a first bot in their home folder, which is fine if it uses nothing there.
         if Language::of(name).is_some()
-            && (shared_folder_kind(&base).is_none() || has_companion(&file))
+            && (shared_folder_kind(&base).is_none() || !companions(&file).is_empty())
         {
             self.add_folder(&base)?;
         }
@@ -312,22 +314,4 @@ impl<'a> Gathering<'a> {
 fn is_program(path: &Path) -> bool {
     let name = path.to_string_lossy();
     Language::of(&name).is_some() || name.ends_with(".jar") || which::which(path).is_ok()
-}
-
-/// Whether the source `file` names anything that is beside it.
-fn has_companion(file: &Path) -> bool {
-    let text = text_file::read(file).unwrap_or_default();
-    let used = Language::of(&file.to_string_lossy()).map(|language| language.used_names(&text));
-    let beside = file.parent().and_then(|folder| fs::read_dir(folder).ok());
-    let mut others = beside.into_iter().flatten().flatten().filter(|other| other.path() != file);
-    others.any(|other| {
-        let (path, name) = (other.path(), other.file_name().to_string_lossy().into_owned());
-        let is_code = path.is_dir() || Language::of(&name) == Language::of(&file.to_string_lossy());
-        let is_used = |arg: &&str| is_code && path.file_stem().is_some_and(|stem| stem == *arg);
-        let is_quoted = ['"', '\''].iter().any(|quote| {
-            text.contains(&format!("{quote}{name}{quote}"))
-                || text.contains(&format!("{quote}{name}/"))
-        });
-        is_quoted || used.iter().flatten().any(is_used)
-    })
 }

@@ -2,8 +2,11 @@
 //! snapshot of them.
 //!
 //! They are its folder and the [`named_paths`] in its command, without its [`surroundings`].
-//! [`gathering`] finds them.
+//! [`gathering`] finds them. A student who tries an assignment plays a [`draft`] of a submission
+//! instead.
 
+mod companions;
+mod draft;
 mod gathering;
 mod named_paths;
 mod surroundings;
@@ -15,6 +18,7 @@ use std::path::{Path, PathBuf};
 
 use sha2::{Digest, Sha256};
 
+pub use self::draft::DraftSubmission;
 pub use self::surroundings::Surroundings;
 use super::BotError;
 use super::file_names::is_junk;
@@ -99,6 +103,23 @@ impl OwnFiles {
             base: self.base.join(root),
             ..OwnFiles::default()
         }
+    }
+
+    /// The same files, with `folders` before each name.
+    pub(super) fn under(&self, folders: &str) -> OwnFiles {
+        let moved = |name: &PathBuf| Path::new(folders).join(name);
+        OwnFiles {
+            files: self.files.iter().map(|(name, file)| (moved(name), file.clone())).collect(),
+            links: self.links.iter().map(|(name, to)| (moved(name), to.clone())).collect(),
+            folders: self.folders.iter().map(moved).collect(),
+            base: self.base.clone(),
+            ..OwnFiles::default()
+        }
+    }
+
+    /// The name of each file.
+    pub(super) fn names(&self) -> impl Iterator<Item = String> {
+        self.files.keys().map(|name| slashed(name))
     }
 
     /// Copies them into the folder `snapshot`.

@@ -5,11 +5,7 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use player_agent::sandbox::is_our_program;
-use player_agent::{CommandLine, is_path};
-
-/// What separates a path from the rest of a command-line argument, as in `--net=a.bin`, a class
-/// path or a shell's line.
-const SEPARATORS: [char; 9] = [' ', '\n', '=', ':', ';', ',', '\'', '"', '('];
+use player_agent::{CommandLine, is_path, path_parts};
 
 /// Where a system keeps its own files, under `/`, `/usr` and `/usr/local`.
 const SYSTEM: [&str; 13] = [
@@ -36,15 +32,11 @@ pub(super) fn named_paths(command: &CommandLine, base: &Path) -> Vec<NamedPath> 
         if let Some(path) = whole {
             named.push(NamedPath { arg, part: 0..text.len(), path });
         } else if arg > 0 {
-            let mut start = 0;
-            for part in text.split(SEPARATORS) {
-                // Java takes `lib/*` for the jars in a folder.
-                let name = part.strip_suffix('*').filter(|to| to.ends_with('/')).unwrap_or(part);
-                let path = base.join(name);
-                if !name.is_empty() && path.exists() {
-                    named.push(NamedPath { arg, part: start..start + name.len(), path });
+            for part in path_parts(text) {
+                let path = base.join(&text[part.clone()]);
+                if path.exists() {
+                    named.push(NamedPath { arg, part, path });
                 }
-                start += part.len() + 1;
             }
         }
     }

@@ -10,7 +10,7 @@ use player_agent::sandbox::Sandbox;
 use player_agent::{Kind, PlayerSpec, real_path};
 
 use super::named_paths::{is_installed, named_paths};
-use crate::bot::file_names::is_zip;
+use crate::bot::file_names::is_archive;
 use crate::common::output_files;
 
 /// What editors, version control and job schedulers keep in a folder.
@@ -50,8 +50,7 @@ impl Surroundings {
         secrets: &[(&str, PathBuf)],
         sandbox: Option<&Sandbox>,
     ) -> Self {
-        let mut taken: BTreeSet<PathBuf> =
-            players.iter().flat_map(|one| places_of(&one.kind)).collect();
+        let mut taken: BTreeSet<PathBuf> = players.iter().flat_map(places_of).collect();
         let streams = ["/dev/stdout", "/dev/stderr"].into_iter().flat_map(fs::canonicalize);
         taken.extend(streams.filter(|path| path.is_file()));
         let secrets = secrets.iter().map(|(_, path)| real_path(path)).collect();
@@ -79,7 +78,8 @@ impl Surroundings {
 }
 
 /// The code and the folders of a player, as canonical paths.
-fn places_of(kind: &Kind) -> Vec<PathBuf> {
+fn places_of(player: &PlayerSpec) -> Vec<PathBuf> {
+    let kind = &player.located();
     let mut places: Vec<PathBuf> = match (kind, kind.command()) {
         (Kind::Bot(path), _) => vec![path.into()],
         (_, Some(command)) => {
@@ -88,12 +88,12 @@ fn places_of(kind: &Kind) -> Vec<PathBuf> {
             let named: Vec<_> = named.filter(|path| !is_installed(path)).collect();
             // Its first file is its code. With none, that is in a folder, as after `java -cp`.
             let code = named.iter().find(|path| path.is_file()).or(named.first()).cloned();
-            code.into_iter().chain(kind.folder().map(PathBuf::from)).collect()
+            code.into_iter().chain(player.kind.folder().map(|_| base.into())).collect()
         }
         _ => Vec::new(),
     };
     places = places.iter().flat_map(fs::canonicalize).collect();
-    let is_code = |place: &&PathBuf| place.is_file() && !is_zip(&place.to_string_lossy());
+    let is_code = |place: &&PathBuf| place.is_file() && !is_archive(&place.to_string_lossy());
     let folders: Vec<_> = places.iter().filter(is_code).flat_map(|file| file.parent()).collect();
     folders.into_iter().map(PathBuf::from).chain(places.clone()).collect()
 }

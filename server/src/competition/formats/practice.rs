@@ -263,7 +263,7 @@ fn settings(flags: &MatchFlags) -> Result<(Settings, Seat), BadSetting> {
     let is_remote = |player: &PlayerSpec| player.kind == Kind::Remote;
     let mut named = flags.clone();
     if !named.game.player.iter().any(is_remote) {
-        named.game.player.push(PlayerSpec { name: None, kind: Kind::Remote });
+        named.game.player.push(PlayerSpec::new(None, Kind::Remote));
     }
     let mut settings = named.settings(None)?;
     let seats = Seat::all(Seat::MAX).zip(&settings.players);

@@ -40,8 +40,13 @@ pub trait ScheduledFormat {
         false
     }
 
-    /// The test that can end the tournament early. With one, its games are only an upper limit.
-    fn sequential_test(&self) -> Option<SequentialTest> {
+    /// Whether a shard gets whole pairings, and not some batches of each.
+    fn shards_by_pairing(&self) -> bool {
+        false
+    }
+
+    /// The test that can end a pairing early. With one, its games are only an upper limit.
+    fn sequential_test(&self, _seats: usize) -> Option<SequentialTest> {
         None
     }
 }

@@ -3,7 +3,8 @@
 use games::First;
 
 use super::scheduled::ScheduledFormat;
-use crate::competition::stats::sequential_test::SequentialTest;
+use crate::competition::stats::sample::Sample;
+use crate::competition::stats::sequential_test::{Question, SequentialTest};
 use crate::competition::stats::sprt::Bounds;
 use crate::settings::BadSetting;
 
@@ -46,7 +47,7 @@ impl ScheduledFormat for Sprt {
         Some(BATCH)
     }
 
-    fn sequential_test(&self) -> Option<SequentialTest> {
-        Some(SequentialTest::new(self.bounds))
+    fn sequential_test(&self, seats: usize) -> Option<SequentialTest> {
+        Some(SequentialTest::new(vec![Question::Elo(self.bounds)], Sample::new(0, seats)))
     }
 }

@@ -8,8 +8,6 @@ use tokio::net::TcpStream;
 
 use super::on_request::OnRequest;
 use super::practice::Practice;
-use super::scheduled::ScheduledFormat;
-use super::sprt::Sprt;
 use crate::competition::plan::Plan;
 use crate::competition::plan::roster::Entrant;
 use crate::competition::plan::schedule::{Batch, Schedule};
@@ -17,10 +15,11 @@ use crate::competition::run::job::{Job, Played};
 use crate::competition::run::order::Order;
 use crate::competition::run::runner::{Format, Next};
 use crate::competition::run::tables::Tables;
+use crate::competition::stats::account::Outcomes;
 use crate::competition::stats::score::BatchScore;
 use crate::competition::stats::sequential_test::Decision;
 use crate::competition::stats::sprt::Hypothesis;
-use crate::competition::stats::totals::Evidence;
+use crate::competition::stats::target::Target;
 use crate::competition::tournament::availability::Supervision;
 use crate::competition::tournament::prepare::Prepared;
 use crate::competition::tournament::scheduler::Tournament;
@@ -57,8 +56,12 @@ fn result(batch: &Batch, stop: Option<Stop>) -> Played {
     if stop.is_none() {
         let seat = batch.seat_of(0).map_or(0, |seat| seat.index());
         score.games = batch.setup.games;
-        score.accounts[seat].all.wins = score.games;
-        score.pairs[if seat == 0 { 4 } else { 0 }] = score.games / 2;
+        score.accounts.iter_mut().for_each(|account| account.all.losses = batch.setup.games);
+        score.accounts[seat].all = Outcomes { wins: score.games, ..Outcomes::default() };
+        let rounds = score.games / batch.players.len() as u64;
+        for (other, counts) in score.rounds.iter_mut().enumerate() {
+            counts[if other == seat { 2 * batch.players.len() } else { 0 }] = rounds;
+        }
     }
     let (summary, digest, failed, given_up) = Default::default();
     let (no_shows, never_joined, failure_output) = Default::default();
@@ -143,16 +146,22 @@ async fn a_test_stops_at_the_same_batch_in_whatever_order_its_batches_end() {
     }
 }
 
-#[test]
-fn a_test_gives_up_on_players_that_only_repeat_their_games() {
-    let format = Sprt { bounds: "0,20".parse().unwrap(), is_gauntlet: false };
-    let mut test = format.sequential_test().unwrap();
-    let mut decide = |repeats: u64| {
-        test.update(2 + repeats, &Evidence { games: 2, against: vec![], pairs: [0, 0, 1, 0, 0] });
-        test.decision
-    };
-    assert_eq!(decide(0), None);
-    assert_eq!([decide(199), decide(200)], [None, Some(Decision::OnlyRepeats)]);
+#[tokio::test]
+async fn a_student_plays_the_least_games_at_once_and_then_one_batch_at_a_time() {
+    let targets = [0.9, 0.2].map(|need| Target { games: 20, most_games: 300, need: Some(need) });
+    let plan =
+        Plan { graded: true, batch: 10, targets: targets.into(), ..Plan::example(2, 2, 300) };
+    let (mut format, _folder) = tournament(plan, Supervision::Unattended);
+    let least = [(); 2].map(|()| next_batch(&mut format).unwrap());
+    assert!(next_batch(&mut format).is_none());
+    least.iter().rev().for_each(|batch| format.record(result(batch, None)).unwrap());
+    let third = next_batch(&mut format).unwrap();
+    assert!(third.offset == 20 && next_batch(&mut format).is_none());
+    format.record(result(&third, None)).unwrap();
+    play_all(&mut format);
+    // It loses every game, which rules out a high share sooner than a low one.
+    let test = format.results.test(0).unwrap();
+    assert_eq!([0, 1].map(|at| test.answer(at).unwrap().account.all.games()), [20, 50]);
 }
 
 #[tokio::test]

@@ -5,12 +5,12 @@ use protocol::text::clean_name;
 
 use super::roster::{Entrant, Listed, SEPARATORS, cell, name_everyone, parse_under_headings};
 use super::rows::{self, Row};
-use crate::settings::BadSetting;
+use crate::settings::{BadSetting, FileFolder};
 
 /// The players in `text`, and then `more`. The text is a roster, or a sheet with a `name` column,
 /// or just a name on each line. A player that is only named is remote.
 pub fn of_class(text: &str, more: &[PlayerSpec]) -> Result<Vec<Entrant>, BadSetting> {
-    let mut listed = match parse_under_headings(text)? {
+    let mut listed = match parse_under_headings(text, &FileFolder::default())? {
         Some(listed) => listed,
         None => names(text)?,
     };
@@ -46,7 +46,7 @@ fn remote_players(
     for row in rows {
         row.check_quotes(|cells| cells.len() >= width).map_err(|why| why.at(row))?;
         if let name @ Some(_) = clean_name(&name(row).replace(['\n', '\t'], " ")) {
-            listed.push((format!("row {}", row.number), PlayerSpec { name, kind: Kind::Remote }));
+            listed.push((format!("row {}", row.number), PlayerSpec::new(name, Kind::Remote)));
         }
     }
     Ok(listed)

@@ -6,7 +6,7 @@ pub mod openings;
 mod parts;
 pub mod request;
 pub mod roster;
-mod rows;
+pub mod rows;
 pub mod schedule;
 pub mod shard;
 mod version_1;
@@ -23,6 +23,7 @@ use crate::competition::formats::round_robin::RoundRobin;
 use crate::competition::formats::scheduled::ScheduledFormat;
 use crate::competition::formats::sprt::Sprt;
 use crate::competition::stats::sprt::Bounds;
+use crate::competition::stats::target::Target;
 use crate::competition::store::stored::{Readers, Stored};
 use roster::Entrant;
 
@@ -42,6 +43,10 @@ pub struct Plan {
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub graded: bool,
     pub sprt: Option<Bounds>,
+    /// In a grading, when each student has played enough. They change no game, so a folder's
+    /// targets can be replaced.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub targets: Vec<Target>,
     /// Seconds for a move; 0 is no limit.
     pub move_time: f64,
     pub retries: u32,
@@ -60,6 +65,8 @@ pub enum Version {
     Two = 2,
     /// It has the batches of version 2, and began when the sandbox and openings were the default.
     Three = 3,
+    /// Only a grading has it. Its opponents are all alike, so it has one seating order.
+    Four = 4,
 }
 
 impl From<u64> for Version {
@@ -68,7 +75,8 @@ impl From<u64> for Version {
         match number {
             1 => Version::One,
             2 => Version::Two,
-            _ => Version::Three,
+            3 => Version::Three,
+            _ => Version::Four,
         }
     }
 }
@@ -76,7 +84,7 @@ impl From<u64> for Version {
 impl Stored for Plan {
     const FILE: &str = "tournament.json";
     const FORMAT: &str = "referee-tournament";
-    const VERSION: u64 = Version::Three as u64;
+    const VERSION: u64 = Version::Four as u64;
     const READERS: Readers = Readers::Owner;
 
     fn version(&self) -> u64 {
@@ -87,7 +95,7 @@ impl Stored for Plan {
 impl Plan {
     pub fn format(&self) -> Box<dyn ScheduledFormat> {
         match self.sprt {
-            _ if self.graded => Box::new(Grading),
+            _ if self.graded => Box::new(Grading { targets: self.targets.clone() }),
             Some(bounds) => Box::new(Sprt { bounds, is_gauntlet: self.gauntlet }),
             None if self.gauntlet => Box::new(Gauntlet),
             None => Box::new(RoundRobin),
@@ -96,7 +104,7 @@ impl Plan {
 
     /// Whether the format has a sequential test, so that a pairing's games are only an upper limit.
     pub fn can_stop_early(&self) -> bool {
-        self.format().sequential_test().is_some()
+        self.format().sequential_test(self.seats()).is_some()
     }
 
     pub fn seats(&self) -> usize {
@@ -129,7 +137,8 @@ impl Plan {
 
     /// The ways in which a table's players can follow one another, whoever opens.
     pub fn seating_orders(&self) -> u64 {
-        if self.setup.first == First::Rotate { (1..self.seats() as u64).product() } else { 1 }
+        let has_orders = self.setup.first == First::Rotate && self.version != Version::Four;
+        if has_orders { (1..self.seats() as u64).product() } else { 1 }
     }
 
     /// The seating orders times the openers: the fewest games that are fair to every player.
@@ -223,6 +232,7 @@ impl Plan {
             gauntlet: false,
             graded: false,
             sprt: None,
+            targets: Vec::new(),
             move_time: 10.0,
             retries: 2,
             players: (0..players).map(entrant).collect(),

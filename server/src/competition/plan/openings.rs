@@ -28,7 +28,7 @@ pub(super) fn are_usual(preset: &Preset, setup: &Setup) -> bool {
 }
 
 /// Gives `setup` openings that follow from its seed. A board too small for any stays empty.
-pub(super) fn add(setup: &mut Setup) -> Result<(), BadSetting> {
+pub fn add(setup: &mut Setup) -> Result<(), BadSetting> {
     let (rounds, seats) = (setup.round(setup.games), usize::from(setup.rules.seats));
     if seats > 2 {
         let mut varied = setup.clone();

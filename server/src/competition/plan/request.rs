@@ -62,6 +62,7 @@ impl Request {
             gauntlet: false,
             graded: false,
             sprt: None,
+            targets: Vec::new(),
             move_time,
             retries: table.retries.map_or(RETRIES, |retries| retries as u32),
             players,
@@ -88,7 +89,7 @@ impl Request {
     pub fn schedule(self, out: &Path) -> anyhow::Result<Schedule> {
         let stored = Plan::load(out)?;
         let mut plan = self.plan;
-        plan.version = stored.as_ref().map_or(Version::Three, |stored| stored.version);
+        plan.version = stored.as_ref().map_or(plan.version, |stored| stored.version);
         if plan.version > Version::One {
             Latecomers::load(out)?.unwrap_or_default().add_to(&mut plan.players);
             if !self.has_games && plan.seats() <= MAX_SEATS_FOR_ALL_ORDERS {

@@ -1,6 +1,6 @@
 //! The list of players, from `--player` flags and from a spreadsheet's CSV.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use csv::StringRecord;
 use player_agent::{Kind, PlayerSpec};
@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::rows::{self, BadRow, Row};
 use crate::common::text_file;
-use crate::settings::BadSetting;
+use crate::settings::{BadSetting, FileFolder};
 
 /// The most players in a tournament.
 pub const MAX_PLAYERS: usize = 256;
@@ -18,7 +18,7 @@ pub const MAX_PLAYERS: usize = 256;
 pub(super) const SEPARATORS: [u8; 4] = *b",;\t|";
 
 /// A player, with a name that no other has.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Entrant {
     pub name: String,
     /// Its kind, as `--player` takes it.
@@ -27,11 +27,21 @@ pub struct Entrant {
     /// whose kind says that, and for the files that a folder older than version 3 began with.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub files: Option<String>,
+    /// See [`PlayerSpec::base`].
+    #[serde(skip)]
+    pub base: Option<PathBuf>,
+}
+
+/// Where its files are found on this run does not make it another player.
+impl PartialEq for Entrant {
+    fn eq(&self, other: &Entrant) -> bool {
+        self.has_name_and_kind_of(other) && self.files == other.files
+    }
 }
 
 impl Entrant {
     pub fn new(name: String, player: String) -> Entrant {
-        Entrant { name, player, files: None }
+        Entrant { name, player, files: None, base: None }
     }
 
     /// Whether `other` has the same name and kind, whatever its files hold.
@@ -51,7 +61,7 @@ impl Entrant {
 
     pub fn spec(&self) -> Result<PlayerSpec, BadSetting> {
         let spec: PlayerSpec = self.player.parse().map_err(BadSetting::new)?;
-        Ok(PlayerSpec { name: Some(self.name.clone()), ..spec })
+        Ok(PlayerSpec { name: Some(self.name.clone()), base: self.base.clone(), ..spec })
     }
 
     pub fn is_remote(&self) -> bool {
@@ -68,9 +78,28 @@ pub fn gather(given: &[PlayerSpec], file: Option<&Path>) -> Result<Vec<Entrant>,
     let mut rows: Vec<Listed> = given.iter().zip(1..).map(flag).collect();
     if let Some(path) = file {
         let text = text_file::read(path).map_err(BadSetting::new)?;
-        rows.extend(parse(&text).map_err(|problem| problem.in_file(path))?);
+        rows.extend(parse(&text, &FileFolder::of(path)).map_err(|problem| problem.in_file(path))?);
     }
-    name_everyone(&rows)
+    let entrants = name_everyone(&rows)?;
+    refuse_namesakes(&rows)?;
+    Ok(entrants)
+}
+
+/// A tournament knows a program by its text, so one text cannot stand for files in two folders.
+fn refuse_namesakes(rows: &[Listed]) -> Result<(), BadSetting> {
+    for (at, (place, spec)) in rows.iter().enumerate() {
+        let is_namesake = |(_, other): &&Listed| other.kind == spec.kind && other.base != spec.base;
+        if let Some((first, other)) = rows[..at].iter().find(is_namesake) {
+            return Err(BadSetting(format!(
+                "{first} and {place} are both {}, but one is {} and the other {}: write one of \
+                 them with a longer path",
+                spec.kind,
+                other.located(),
+                spec.located()
+            )));
+        }
+    }
+    Ok(())
 }
 
 /// Gives a name to each player that has none, and refuses a name that is used twice.
@@ -101,7 +130,8 @@ pub(super) fn name_everyone(rows: &[Listed]) -> Result<Vec<Entrant>, BadSetting>
             (Some(name), None) => name.clone(),
             (None, _) => unused_name(&spec.kind.label(), &mut taken),
         };
-        entrants.push(Entrant::new(name, spec.kind.to_string()));
+        entrants
+            .push(Entrant { base: spec.base.clone(), ..Entrant::new(name, spec.kind.to_string()) });
     }
     Ok(entrants)
 }
@@ -118,14 +148,17 @@ pub fn unused_name(label: &str, taken: &mut Vec<String>) -> String {
     name
 }
 
-fn parse(text: &str) -> Result<Vec<Listed>, BadSetting> {
+fn parse(text: &str, folder: &FileFolder) -> Result<Vec<Listed>, BadSetting> {
     let problem = "no row has the two headings `name` and `player`; add one above the players";
-    parse_under_headings(text)?.ok_or_else(|| BadSetting::new(problem))
+    parse_under_headings(text, folder)?.ok_or_else(|| BadSetting::new(problem))
 }
 
 /// Reads a roster. Its separator is whichever one makes a row with both headings; `None` if none
 /// does.
-pub(super) fn parse_under_headings(text: &str) -> Result<Option<Vec<Listed>>, BadSetting> {
+pub(super) fn parse_under_headings(
+    text: &str,
+    folder: &FileFolder,
+) -> Result<Option<Vec<Listed>>, BadSetting> {
     if text.starts_with("PK\x03\x04") {
         return Err(BadSetting::new("this is a workbook; in the spreadsheet, save it as CSV"));
     }
@@ -134,7 +167,9 @@ pub(super) fn parse_under_headings(text: &str) -> Result<Option<Vec<Listed>>, Ba
         let headings = |(at, row): (usize, &Row)| Some((at, Columns::find(&row.cells)?));
         if let Some((at, columns)) = rows.iter().enumerate().find_map(headings) {
             let read = |row: &Row| {
-                let spec = columns.check_quotes(row).and_then(|()| columns.read(&row.cells));
+                let spec = columns
+                    .check_quotes(row, folder)
+                    .and_then(|()| columns.read(&row.cells, folder));
                 let spec = spec.map_err(|why| why.at(row));
                 spec.map(|spec| spec.map(|spec| (format!("row {}", row.number), spec))).transpose()
             };
@@ -170,16 +205,21 @@ impl Columns {
         Some(Columns { name: at("name")?, player: at("player")?, width: cells.len() })
     }
 
-    fn check_quotes(&self, row: &Row) -> Result<(), BadRow> {
+    fn check_quotes(&self, row: &Row, folder: &FileFolder) -> Result<(), BadRow> {
         // A cell may hold line breaks, but then only one of the row's lines names a player.
         let is_a_row = |cells: &StringRecord| {
-            Columns::find(cells).is_some() || cell(cells, self.player).parse::<PlayerSpec>().is_ok()
+            Columns::find(cells).is_some()
+                || PlayerSpec::from_text(cell(cells, self.player), folder.path()).is_ok()
         };
         row.check_quotes(is_a_row)
     }
 
     /// The player on a row; `None` for a row that has none, or that repeats the headings.
-    fn read(&self, cells: &StringRecord) -> Result<Option<PlayerSpec>, BadRow> {
+    fn read(
+        &self,
+        cells: &StringRecord,
+        folder: &FileFolder,
+    ) -> Result<Option<PlayerSpec>, BadRow> {
         let name = clean_name(&cell(cells, self.name).replace(['\n', '\t'], " "));
         let player = cell(cells, self.player);
         if (name.is_none() && player.is_empty()) || Columns::find(cells).is_some() {
@@ -192,8 +232,8 @@ impl Columns {
         if player.contains(':') && (self.width..cells.len()).any(|at| !cell(cells, at).is_empty()) {
             return Err(BadRow::ExtraCells);
         }
-        let spec: PlayerSpec = player.parse()?;
-        Ok(Some(PlayerSpec { name: name.or(spec.name), kind: spec.kind }))
+        let spec = PlayerSpec::from_text(player, folder.path())?;
+        Ok(Some(folder.locate(PlayerSpec { name: name.or(spec.name), ..spec })?))
     }
 }
 
@@ -202,7 +242,7 @@ mod tests {
     use super::*;
 
     fn read(text: &str) -> Result<Vec<String>, BadSetting> {
-        let entrants = name_everyone(&parse(text)?)?;
+        let entrants = name_everyone(&parse(text, &FileFolder::default())?)?;
         Ok(entrants.iter().map(|one| format!("{}={}", one.name, one.player)).collect())
     }
 

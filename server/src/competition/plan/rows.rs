@@ -3,7 +3,7 @@
 use csv::{ReaderBuilder, StringRecord};
 use player_agent::SpecError;
 
-use crate::settings::BadSetting;
+use crate::settings::{BadSetting, TwoFiles};
 
 /// A row that is not empty. A cell in quotes can make it several lines long.
 pub struct Row<'a> {
@@ -70,6 +70,8 @@ pub(super) enum BadRow {
     ExtraCells,
     #[error("is wrong: {0}")]
     Player(#[from] SpecError),
+    #[error("is wrong: {0}")]
+    Path(#[from] TwoFiles),
     #[error("opens a quote (\") that it does not close: close it, or take it out")]
     OpenQuote,
     #[error(

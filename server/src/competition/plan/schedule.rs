@@ -10,6 +10,7 @@ use games::core::Setup;
 
 use super::parts::Parts;
 use super::roster::Entrant;
+use super::shard::Shard;
 use super::{Plan, Version, version_1, version_2};
 use crate::common::words::{count, thousands};
 use crate::settings::BadSetting;
@@ -31,6 +32,8 @@ pub struct Schedule {
     /// Each set of players that shares a table, as places in the roster, in ascending order.
     pub pairings: Vec<Vec<usize>>,
     parts: Parts,
+    /// How many batches in a row go to the same shard.
+    batches_in_a_deal: u64,
 }
 
 /// Some games of one pairing: an ordinary match.
@@ -101,7 +104,8 @@ impl Schedule {
                 count(MAX_BATCHES, "log")
             )));
         }
-        Ok(Schedule { plan, pairings, parts })
+        let batches_in_a_deal = if format.shards_by_pairing() { parts.count() } else { 1 };
+        Ok(Schedule { plan, pairings, parts, batches_in_a_deal })
     }
 
     /// The same tournament with one more player, at the end of the roster.
@@ -136,6 +140,15 @@ impl Schedule {
         self.pairings.len() as u64 * self.parts.count()
     }
 
+    /// Which of `count` shards plays batch `number`.
+    pub fn shard_of(&self, number: u64, count: u64) -> Shard {
+        Shard::of(number / self.batches_in_a_deal, count)
+    }
+
+    pub fn batches_in(&self, shard: Shard) -> impl Iterator<Item = u64> {
+        (0..self.batches()).filter(move |&number| self.shard_of(number, shard.count) == shard)
+    }
+
     /// The first batch of each pairing.
     pub fn first_batches(&self) -> impl Iterator<Item = u64> {
         (0..self.batches()).step_by(self.parts.count() as usize)
@@ -163,6 +176,11 @@ impl Schedule {
 
     pub fn games_in(&self, number: u64) -> u64 {
         self.parts.games_in(self.part_of(number))
+    }
+
+    /// The games of its pairing that come before batch `number`.
+    pub fn games_before(&self, number: u64) -> u64 {
+        self.parts.offset(self.part_of(number))
     }
 
     pub fn batch(&self, number: u64) -> Batch {

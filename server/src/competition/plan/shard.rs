@@ -6,7 +6,7 @@ use std::str::FromStr;
 use super::schedule::MAX_BATCHES;
 use crate::settings::BadSetting;
 
-/// One of `count` equal shares of the batches, dealt out like cards.
+/// One of `count` equal shares of the batches, or of the pairings, dealt out like cards.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Shard {
     /// From 1.
@@ -17,14 +17,9 @@ pub struct Shard {
 impl Shard {
     pub const WHOLE: Shard = Shard { index: 1, count: 1 };
 
-    /// Which of `count` shards plays batch `number`.
-    pub fn of(number: u64, count: u64) -> Shard {
+    /// Which of `count` shards is dealt the batch or the pairing with this `number`.
+    pub(super) fn of(number: u64, count: u64) -> Shard {
         Shard { index: number % count + 1, count }
-    }
-
-    /// Its batches, of `total`.
-    pub fn batches(self, total: u64) -> impl Iterator<Item = u64> {
-        (self.index - 1..total).step_by(self.count as usize)
     }
 }
 

@@ -1,4 +1,4 @@
-//! The batches of a folder of version 2 or 3, which are known by their players and their part.
+//! The batches of a folder of version 2 or later, which are known by their players and their part.
 //!
 //! Nothing here depends on who else is in the roster, so a player can be added or replaced and
 //! every other batch stays as it is. A change would make folders disagree with their own logs.

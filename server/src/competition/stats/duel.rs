@@ -80,7 +80,7 @@ impl SprtState {
             threshold: rounded(sprt::threshold(), 3),
             verdict: match decision {
                 Some(Decision::Accepted(hypothesis)) => Some(hypothesis),
-                Some(Decision::OnlyRepeats) | None => None,
+                _ => None,
             },
             is_repeating: decision == Some(Decision::OnlyRepeats),
         })

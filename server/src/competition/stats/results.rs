@@ -1,5 +1,5 @@
 //! How far a tournament has come: which batches are finished, their sum, and what its
-//! sequential test has decided.
+//! sequential tests have decided.
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;
@@ -32,9 +32,9 @@ pub struct Results {
     logs: BTreeMap<u64, String>,
     /// Goes up with every change, so that a reader knows when to work out the standings again.
     pub revision: u64,
-    test: Option<SequentialTest>,
-    /// The finished batches that wait for an earlier one. A test sees them in the order of the
-    /// schedule, so that it stops at the same batch however many tables there are.
+    /// The sequential test of each pairing that has one, by the pairing's index.
+    tests: BTreeMap<usize, SequentialTest>,
+    /// The finished batches that wait for an earlier one, which a test must see first.
     ahead: BTreeMap<u64, BatchScore>,
     /// The remote players who are away, in the order in which they left.
     pub departures: Vec<usize>,
@@ -42,7 +42,14 @@ pub struct Results {
 
 impl Results {
     pub fn new(schedule: Arc<Schedule>, shard: Shard) -> Results {
+        let format = schedule.plan.format();
+        // A shard that has only some of a pairing's batches cannot decide its test.
+        let has_whole_pairings = shard == Shard::WHOLE || format.shards_by_pairing();
+        let tested = (0..schedule.pairings.len()).take_while(|_| has_whole_pairings);
+        let tests =
+            tested.map_while(|at| Some((at, format.sequential_test(schedule.plan.seats())?)));
         Results {
+            tests: tests.collect(),
             shard,
             forewarnings: forewarnings(&schedule.plan),
             finished: vec![false; schedule.batches() as usize],
@@ -51,34 +58,62 @@ impl Results {
             begun: BTreeMap::new(),
             logs: BTreeMap::new(),
             revision: 0,
-            // A shard has too few of the batches to decide a test.
-            test: schedule.plan.format().sequential_test().filter(|_| shard == Shard::WHOLE),
             ahead: BTreeMap::new(),
             departures: Vec::new(),
             schedule,
         }
     }
 
-    /// Why nothing more is played, if the test has decided so.
+    /// The test of the pairing with this `index`, if it has one.
+    pub fn test(&self, index: usize) -> Option<&SequentialTest> {
+        self.tests.get(&index)
+    }
+
+    fn test_of_batch(&self, number: u64) -> Option<&SequentialTest> {
+        self.test(self.schedule.pairing_index(number))
+    }
+
+    /// Why an SPRT plays no more, if it has decided so.
     pub fn decision(&self) -> Option<Decision> {
-        self.test.as_ref()?.decision
+        Some(self.test(0)?.answer(0)?.decision)
     }
 
-    /// Whether a finished batch counts only once all the earlier ones do.
-    pub fn counts_in_order(&self) -> bool {
-        self.test.is_some()
+    /// Whether batch `number` would not count yet, since its test lacks an earlier one.
+    pub fn is_ahead(&self, number: u64) -> bool {
+        let first = self.schedule.batches_of(self.schedule.pairing_index(number)).start;
+        self.test_of_batch(number).is_some_and(|test| number > first + test.batches)
     }
 
-    /// The next batch will never be finished. Unless the test is decided already, the later
-    /// batches count as they come, and lead to no decision.
-    pub fn skip_batch(&mut self) {
-        self.test.take_if(|test| test.decision.is_none());
+    /// Batch `number` will never be finished. Unless its test is over already, the later batches of
+    /// its pairing count as they come, and lead to no decision.
+    pub fn skip_batch(&mut self, number: u64) {
+        if self.may_be_needed(number) {
+            self.tests.remove(&self.schedule.pairing_index(number));
+        }
     }
 
-    /// The batches that are left to play.
+    /// False once the test of its pairing is over.
+    pub fn may_be_needed(&self, number: u64) -> bool {
+        !self.test_of_batch(number).is_some_and(SequentialTest::is_over)
+    }
+
+    /// Whether batch `number` should be played now, whatever the earlier ones bring.
+    pub fn is_due(&self, number: u64) -> bool {
+        let games_before = self.schedule.games_before(number);
+        self.test_of_batch(number).is_none_or(|test| test.wants_batch_after(games_before))
+    }
+
+    /// The batches that may be left to play.
     pub fn unfinished(&self) -> impl Iterator<Item = u64> {
-        let planned = if self.decision().is_some() { 0 } else { self.schedule.batches() };
-        self.shard.batches(planned).filter(|&number| !self.finished[number as usize])
+        let is_left = |&number: &u64| !self.finished[number as usize] && self.may_be_needed(number);
+        self.schedule.batches_in(self.shard).filter(is_left)
+    }
+
+    /// The games that no log has, in the batches that are due.
+    pub fn games_due(&self) -> u64 {
+        let begun = |number| self.begun.get(&number).map_or(0, |score| score.games);
+        let due = self.unfinished().filter(|&number| self.is_due(number));
+        due.map(|number| self.schedule.games_in(number) - begun(number)).sum()
     }
 
     /// Whether nothing is left to play.
@@ -148,20 +183,22 @@ impl Results {
         }
         self.begun.remove(&number);
         self.finished[number as usize] = true;
-        let Some(test) = &mut self.test else {
+        let pairing = self.schedule.pairing_index(number);
+        let Some(test) = self.tests.get_mut(&pairing) else {
             self.batches += 1;
             return self.of_finished.add(score);
         };
-        if test.decision.is_none() {
-            self.ahead.insert(number, score);
-        }
-        while test.decision.is_none()
-            && let Some(next) = self.ahead.remove(&self.batches)
+        self.ahead.insert(number, score);
+        let batches = self.schedule.batches_of(pairing);
+        while !test.is_over()
+            && let Some(next) = self.ahead.remove(&(batches.start + test.batches))
         {
+            test.add(&next);
             self.batches += 1;
-            let totals = &mut self.of_finished;
-            totals.add(next);
-            test.update(totals.games - totals.void_games, &totals.evidence());
+            self.of_finished.add(next);
+        }
+        if test.is_over() {
+            self.ahead.retain(|number, _| !batches.contains(number));
         }
     }
 }

@@ -5,7 +5,7 @@ use games::core::GameRecord;
 use games::{Cause, Outcome, Seat};
 
 use super::account::{Account, FirstForfeit, Outcomes};
-use super::distinct::Distinct;
+use super::distinct::{Distinct, hash};
 use super::repeats::{HalfPoints, OpenRound, Repeats};
 use crate::competition::plan::schedule::{Batch, Schedule};
 use crate::record::Digest;
@@ -23,10 +23,13 @@ pub struct BatchScore {
     pub accounts: Vec<Account>,
     /// For each seat, its results against each other. Two that both lost are not compared.
     pub against: Vec<Vec<Outcomes>>,
-    /// With two seats, the pairs of games in which seat 1 took 0, ½, 1, 1½ and 2 points.
-    pub pairs: [u64; 5],
-    /// Seat 1's half points in the first game of the current pair.
-    half_pair: usize,
+    /// For each seat, the rounds in which it took 0, ½, 1, 1½ points and so on. A round has a game
+    /// for each seat, so with two it is a pair.
+    pub rounds: Vec<Vec<u64>>,
+    /// Each seat's half points in the current round.
+    round_points: Vec<usize>,
+    /// A hash of every move, in a grading.
+    pub moves: Option<u64>,
     /// The different games, in a tournament of two.
     pub distinct: Option<Distinct>,
     pub repeats: Repeats,
@@ -51,7 +54,8 @@ impl BatchScore {
         let (batch, players) = (schedule.batch(number), &schedule.plan.players);
         let has_remote = batch.players.iter().any(|&at| players[at].is_remote());
         let distinct = (players.len() == 2).then(Distinct::default);
-        BatchScore { distinct, ..BatchScore::empty(batch, has_remote) }
+        let moves = schedule.plan.graded.then_some(0);
+        BatchScore { distinct, moves, ..BatchScore::empty(batch, has_remote) }
     }
 
     /// The score of `batch` before its first game.
@@ -62,8 +66,9 @@ impl BatchScore {
             games: 0,
             accounts: vec![Account::default(); seats],
             against: vec![vec![Outcomes::default(); seats]; seats],
-            pairs: [0; 5],
-            half_pair: 0,
+            rounds: vec![vec![0; 2 * seats + 1]; seats],
+            round_points: vec![0; seats],
+            moves: None,
             distinct: None,
             repeats: Repeats::default(),
             round: OpenRound::default(),
@@ -102,18 +107,20 @@ impl BatchScore {
             result[players.iter().filter(|&other| other < player).count()] = half_points(seat);
         }
         self.round.add(record, players, result);
+        for seat in self.seats() {
+            self.round_points[seat.index()] += usize::from(half_points(seat).unwrap_or(0));
+        }
         if self.games.is_multiple_of(players.len() as u64) {
             self.repeats.close_round(&mut self.round, players);
+            for (rounds, points) in self.rounds.iter_mut().zip(&mut self.round_points) {
+                rounds[std::mem::take(points)] += 1;
+            }
         }
-        let ours = usize::from(half_points(Seat::FIRST).unwrap_or(0));
-        if self.games.is_multiple_of(2) {
-            self.pairs[self.half_pair + ours] += 1;
-        }
-        self.half_pair = ours;
+        let turns = || Vec::from_iter(record.turns.iter().map(|turn| (&turn.blocked, &turn.mv)));
         if let Some(distinct) = &mut self.distinct {
-            let turns: Vec<_> = record.turns.iter().map(|turn| (&turn.blocked, &turn.mv)).collect();
-            distinct.add((&record.layout, turns));
+            distinct.add((&record.layout, turns()));
         }
+        self.moves = self.moves.map(|earlier| hash((earlier, turns())));
         if self.batch.offset + record.game <= SHOWN_GAMES {
             self.samples.push(record.clone());
         }
@@ -216,7 +223,8 @@ impl BatchScore {
             (account.forfeit_wins, account.tokens) = (0, 0);
         }
         self.against.iter_mut().for_each(|row| row.fill(Outcomes::default()));
-        (self.pairs, self.distinct, self.repeats, self.samples) = Default::default();
+        self.rounds.iter_mut().for_each(|counts| counts.fill(0));
+        (self.distinct, self.repeats, self.samples) = Default::default();
     }
 }
 

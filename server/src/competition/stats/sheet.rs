@@ -29,11 +29,20 @@ pub fn standings(all: &Standings) -> String {
 /// `text`, after an apostrophe wherever a spreadsheet would take it for a formula. That is at its
 /// start, and also after a semicolon, where a spreadsheet in much of Europe starts a new cell.
 pub fn as_text(text: &str) -> String {
-    let guard = |part: &str| match part.trim_start_matches([' ', '"']).chars().next() {
-        Some('=' | '+' | '-' | '@') => format!("'{part}"),
-        _ => part.to_owned(),
-    };
+    let guard = |part: &str| if is_formula(part) { format!("'{part}") } else { part.to_owned() };
     text.split(';').map(guard).collect::<Vec<_>>().join(";")
+}
+
+/// `cell` without the apostrophes of [`as_text`], which some spreadsheets save and others drop.
+pub fn unguarded(cell: &str) -> String {
+    let parts = cell.split(';');
+    let plain =
+        parts.map(|part| part.strip_prefix('\'').filter(|rest| is_formula(rest)).unwrap_or(part));
+    plain.collect::<Vec<_>>().join(";")
+}
+
+fn is_formula(text: &str) -> bool {
+    text.trim_start_matches([' ', '"']).starts_with(['=', '+', '-', '@'])
 }
 
 /// `cells` under a `heading`, which is the column names with commas between them.

@@ -41,12 +41,11 @@ pub fn threshold() -> f64 {
 
 impl Bounds {
     /// The log-likelihood ratio of `H1` to `H0`.
-    pub fn llr(&self, pairs: &[u64; 5]) -> f64 {
-        let counts = pairs.map(|count| (count as f64).max(UNSEEN));
-        misfit(&counts, expected_score(self.elo0)) - misfit(&counts, expected_score(self.elo1))
+    pub fn llr(&self, pairs: &[u64]) -> f64 {
+        llr(pairs, expected_score(self.elo0), expected_score(self.elo1))
     }
 
-    pub fn verdict(&self, pairs: &[u64; 5]) -> Option<Hypothesis> {
+    pub fn verdict(&self, pairs: &[u64]) -> Option<Hypothesis> {
         let llr = self.llr(pairs);
         (llr.abs() >= threshold()).then_some(if llr > 0.0 {
             Hypothesis::H1
@@ -56,12 +55,21 @@ impl Bounds {
     }
 }
 
+/// The log-likelihood ratio of a mean score of `upper` to one of `lower`, both between 0 and 1.
+///
+/// `rounds` has the number of rounds with each score, from no points to all of them.
+pub(super) fn llr(rounds: &[u64], lower: f64, upper: f64) -> f64 {
+    let counts: Vec<f64> = rounds.iter().map(|&count| (count as f64).max(UNSEEN)).collect();
+    misfit(&counts, lower) - misfit(&counts, upper)
+}
+
 /// The log-likelihood that is lost by making the distribution's mean equal `mean`.
 ///
 /// The best such distribution divides each observed share by `1 + λ(score − mean)`, where the
 /// Lagrange multiplier λ is the one root of a decreasing function.
-fn misfit(counts: &[f64; 5], mean: f64) -> f64 {
-    let terms = || counts.iter().zip([0.0, 0.25, 0.5, 0.75, 1.0]).map(|(n, x)| (n, x - mean));
+fn misfit(counts: &[f64], mean: f64) -> f64 {
+    let score = |half_points: usize| half_points as f64 / (counts.len() - 1) as f64;
+    let terms = || counts.iter().enumerate().map(|(at, n)| (n, score(at) - mean));
     let (mut low, mut high) = (-1.0 / (1.0 - mean), 1.0 / mean);
     for _ in 0..48 {
         let middle = (low + high) / 2.0;
@@ -102,7 +110,7 @@ mod tests {
             usize::from(roll < score - draws / 2.0) + usize::from(roll < score + draws / 2.0)
         };
         let mut run = || {
-            let mut pairs = [0; 5];
+            let mut pairs = [0_u64; 5];
             loop {
                 // The test looks after each batch of 20 games, as in a tournament.
                 (0..10).for_each(|_| pairs[game(score + edge) + game(score - edge)] += 1);
@@ -139,7 +147,7 @@ mod tests {
     fn pairs_that_all_end_the_same_reach_a_verdict_but_not_at_once() {
         let bounds: Bounds = "0,20".parse().unwrap();
         for (kind, verdict) in [(0, Hypothesis::H0), (2, Hypothesis::H0), (4, Hypothesis::H1)] {
-            let pairs = |count| std::array::from_fn(|at| if at == kind { count } else { 0 });
+            let pairs = |count| [0, 1, 2, 3, 4].map(|at| if at == kind { count } else { 0 });
             assert_eq!(bounds.verdict(&pairs(10)), None);
             assert_eq!(bounds.verdict(&pairs(60)), Some(verdict));
             assert!(bounds.llr(&pairs(500_000_000)).is_finite());

@@ -114,11 +114,10 @@ impl Totals {
                 }
             }
         }
-        let mut pairs = score.pairs;
-        if batch.players[0] != 0 {
-            pairs.reverse();
+        if let (Some(first), 2) = (batch.seat_of(0), self.accounts.len()) {
+            let pairs = &score.rounds[first.index()];
+            self.pairs.iter_mut().zip(pairs).for_each(|(sum, more)| *sum += more);
         }
-        self.pairs.iter_mut().zip(pairs).for_each(|(sum, more)| *sum += more);
         if let Some(games) = &score.distinct {
             self.distinct.merge(games);
         }

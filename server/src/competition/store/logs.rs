@@ -48,14 +48,11 @@ pub fn read_all(
     shard: Shard,
     running: &BTreeSet<u64>,
 ) -> anyhow::Result<Results> {
-    let (mut results, mut has_gap) = (Results::new(Arc::clone(&schedule), shard), false);
-    for number in shard.batches(schedule.batches()).filter(|number| !running.contains(number)) {
-        let score = read_batch(folder, &schedule, number)?;
-        // A sequential test cannot use the batches after a gap yet. Each is read again when its
-        // turn comes, so that they are not all in memory.
-        has_gap |= results.counts_in_order() && !score.as_ref().is_some_and(|s| s.is_finished);
-        match score {
-            Some(score) if has_gap => results.add_to_digest(&score),
+    let mut results = Results::new(Arc::clone(&schedule), shard);
+    for number in schedule.batches_in(shard).filter(|number| !running.contains(number)) {
+        match read_batch(folder, &schedule, number)? {
+            // It is read again when its turn comes, so that such batches are not all in memory.
+            Some(score) if results.is_ahead(number) => results.add_to_digest(&score),
             Some(score) => results.add(score),
             None => {
                 let log = folder.join(schedule.log_name(number));

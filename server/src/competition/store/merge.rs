@@ -29,7 +29,7 @@ pub fn merge(folders: &[PathBuf]) -> anyhow::Result<Results> {
     for number in 0..schedule.batches() {
         let score = most_complete_copy(folders, &schedule, number)?;
         if !score.as_ref().is_some_and(|score| score.is_finished) {
-            results.skip_batch();
+            results.skip_batch(number);
         }
         if let Some(score) = score {
             results.add(score);
@@ -103,7 +103,7 @@ pub fn missing_shards(folders: &[PathBuf], results: &Results) -> Option<String> 
     let started: Vec<Shard> = folders.iter().flat_map(|folder| shards_in(folder)).collect();
     let count = started.iter().map(|shard| shard.count).max()?;
     let unfinished: BTreeSet<u64> =
-        results.unfinished().map(|n| Shard::of(n, count).index).collect();
+        results.unfinished().map(|n| results.schedule.shard_of(n, count).index).collect();
     let state = |shard| if started.contains(&shard) { "unfinished" } else { "missing" };
     let shards = unfinished.iter().map(|&index| Shard { index, count }).take(MAX_NAMED);
     let mut named: Vec<_> = shards.map(|s| format!("shard {s} is {}", state(s))).collect();

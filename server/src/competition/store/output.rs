@@ -9,7 +9,7 @@ use player_agent::sandbox::Sandbox;
 
 use super::logs;
 use super::stored::{self, Readers};
-use crate::bot::missing_package;
+use crate::bot::{missing_package, needs_another_machine};
 use crate::common::output_files::OUTPUT;
 use crate::competition::plan::schedule::Schedule;
 use crate::competition::plan::shard::Shard;
@@ -33,7 +33,7 @@ pub fn read(path: &Path) -> Option<String> {
 }
 
 /// Retires the batches of `shard` in which a player failed for something that may have been
-/// fixed since: a missing package, or a different sandbox. Returns how many.
+/// fixed since: a missing package, an old Python, or a different sandbox. Returns how many.
 pub fn retire_for_retry(
     folder: &Path,
     schedule: &Schedule,
@@ -41,7 +41,10 @@ pub fn retire_for_retry(
     sandbox: Option<&Sandbox>,
 ) -> anyhow::Result<u64> {
     let mut retired = 0;
-    for number in shard.batches(if folder.join(OUTPUT).is_dir() { schedule.batches() } else { 0 }) {
+    let may_be_mended =
+        |text: &str| missing_package(text).or(needs_another_machine(text)).is_some();
+    let has_output = folder.join(OUTPUT).is_dir();
+    for number in schedule.batches_in(shard).take_while(|_| has_output) {
         let seats = Seat::all(schedule.plan.setup.rules.seats);
         let files: Vec<_> = seats.map(|seat| path(folder, schedule, number, seat)).collect();
         let had_another_sandbox = || {
@@ -51,7 +54,7 @@ pub fn retire_for_retry(
                 .is_some_and(|was| Some(&was) != sandbox)
         };
         let mut texts = files.iter().flat_map(fs::read_to_string);
-        if texts.any(|text| missing_package(&text).is_some() || had_another_sandbox()) {
+        if texts.any(|text| may_be_mended(&text) || had_another_sandbox()) {
             retired += u64::from(logs::retire_permanently(folder, schedule, number)?);
             files.iter().for_each(|file| drop(fs::remove_file(file)));
         }

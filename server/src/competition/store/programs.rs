@@ -9,6 +9,7 @@ use std::path::{Path, PathBuf};
 use anyhow::anyhow;
 use player_agent::Kind;
 use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
 
 use super::stored::Stored;
 use crate::bot::BotError;
@@ -88,7 +89,7 @@ impl ProgramsRecord {
             };
             let Some(own) = own_files else {
                 let has_lost_any = kind.origin().is_some_and(|origin| !origin.binaries.is_empty());
-                player.files = has_lost_any.then(|| WITHOUT_BINARIES.into());
+                player.files = with_variant(has_lost_any.then(|| WITHOUT_BINARIES.into()), kind);
                 continue;
             };
             let key = format!("{}={}", player.name, player.player);
@@ -103,26 +104,42 @@ impl ProgramsRecord {
                 }
                 now.first.clone_from(&before.first);
             } else if stored.as_ref().is_some_and(|plan| plan.players.contains(player)) {
-                match self.changed_since_version_1(&key, kind) {
+                match self.changed_since_version_1(&key, kind, player.base.as_deref()) {
                     Some(file) => changes.push((player.name.clone(), file)),
                     None => now.first = Some(now.digest.clone()),
                 }
             }
-            player.files =
+            let files =
                 Some(now.digest.clone()).filter(|now_is| Some(now_is) != now.first.as_ref());
+            player.files = with_variant(files, kind);
             self.programs.remove(&key);
             self.versions.insert(key, now);
         }
         Ok(changes)
     }
 
-    fn changed_since_version_1(&self, key: &str, kind: &Kind) -> Option<String> {
+    fn changed_since_version_1(
+        &self,
+        key: &str,
+        kind: &Kind,
+        base: Option<&Path>,
+    ) -> Option<String> {
         let of_bot = kind.origin().and_then(|origin| origin.digest.clone());
-        let now = |path: &Path| of_bot.clone().or_else(|| hash_of(path).ok());
+        let base = base.unwrap_or(Path::new(""));
+        let now = |path: &Path| of_bot.clone().or_else(|| hash_of(&base.join(path)).ok());
         let mut files = self.programs.get(key)?.iter();
         let (path, _) = files.find(|(path, then)| now(path).as_ref() != Some(then))?;
         Some(path.display().to_string())
     }
+}
+
+/// What stands for `files` when they are run as `kind` says. The same files are another player if
+/// they are run in another way, or with other files of the teacher's.
+fn with_variant(files: Option<String>, kind: &Kind) -> Option<String> {
+    let Some(variant) = kind.origin().and_then(|origin| origin.variant.as_ref()) else {
+        return files;
+    };
+    Some(format!("{:.32x}", Sha256::digest(format!("{} {variant}", files.unwrap_or_default()))))
 }
 
 impl Version {

@@ -7,8 +7,9 @@ use protocol::text::printable;
 
 use super::settings::RunSettings;
 use crate::bot::builder::{BuildFlags, Builder};
+use crate::bot::handed_in::{HandedIn, path_of};
 use crate::bot::own_files::Surroundings;
-use crate::bot::submissions::{Class, Submission};
+use crate::bot::submissions::{Class, DownloadFlags, Submission};
 use crate::bot::{BotError, copy};
 use crate::common::output_files::{BOTS, RETIRED};
 use crate::common::words::{count, list};
@@ -91,11 +92,13 @@ pub struct Draft<'a> {
 /// The submissions of `--bots`, each with the path that its `bot:` player has.
 pub fn read_submissions(
     download: &Path,
+    flags: &DownloadFlags,
+    build: &BuildFlags,
     progress: &dyn Progress,
 ) -> Result<Vec<(String, Submission)>, BadSetting> {
-    let class = Class::open(download)?;
-    build::report_skipped_entries(&class, progress);
-    Ok(class.submissions.into_iter().map(|one| (Submission::path_of(&one.files()), one)).collect())
+    let class = Class::open(download, flags, build.entry())?;
+    build::report_download(&class, progress);
+    Ok(class.submissions.into_iter().map(|one| (path_of(&one.unpack()), one)).collect())
 }
 
 /// Refuses a tournament that could never be played in the folder `out`.
@@ -138,27 +141,48 @@ impl Draft<'_> {
         let entrants = self.request.plan.players.iter();
         let mut players = entrants.map(Entrant::spec).collect::<Result<Vec<_>, _>>()?;
         players.retain(|player| player.kind.is_outside());
+        if self.submissions.is_empty() && self.build.changes_submissions() {
+            let problem = "add and entry are for submissions: give --bots, or leave them out";
+            return Err(BadSetting::new(problem).into());
+        }
         if players.is_empty() {
             return Ok(Programs::new());
         }
         let sandbox = sandbox_for_builds(&self.table.sandbox)?;
         let builder = Builder::new(Some(out.join(BOTS)), sandbox.as_ref(), self.build);
+        builder.check_expectations()?;
         let mut surroundings = Surroundings::new(&players, self.secrets, sandbox.as_ref());
         surroundings.taken.append(&mut record.taken);
         record.taken.clone_from(&surroundings.taken);
 
         let built = in_parallel(&players, self.table.concurrency, |player| {
             match self.submissions.iter().find(|(path, _)| player.kind == Kind::Bot(path.clone())) {
-                Some((_, one)) => Ok(Program { own_files: None, built: one.build(&builder) }),
-                None => build::snapshot(&builder, player, &surroundings),
+                Some((_, one)) => {
+                    let handed_in = builder.build_handed_in(one);
+                    let guess = describe_guess(&handed_in);
+                    (Ok(Program { own_files: None, built: handed_in.program }), guess)
+                }
+                None => (build::snapshot(&builder, player, &surroundings), None),
             }
         })?;
         let mut programs = Programs::new();
-        for (player, program) in players.iter_mut().zip(built) {
+        for (player, (program, guess)) in players.iter_mut().zip(built) {
             let (name, program) = (player.name.as_deref().unwrap_or_default(), program?);
+            if let Some(guess) = guess {
+                progress.note(printable(&format!("warning: {name} {guess}")));
+            }
             let as_given = player.kind.to_string();
+            // What only one student asks for, and this machine lacks, must not stop the rest.
+            let forfeits = |error: &BotError| match error {
+                BotError::Native(_) | BotError::UnknownProgram { .. }
+                    if program.own_files.is_none() =>
+                {
+                    true
+                }
+                _ => error.is_the_authors(),
+            };
             match &program.built {
-                Err(error) if error.is_the_authors() || matches!(error, BotError::Native(_)) => {
+                Err(error) if forfeits(error) => {
                     progress.note(printable(&format!("{name} forfeits its games: {error}")));
                 }
                 Err(error) => return Err(build::report_failure(name, error, progress)),
@@ -169,6 +193,15 @@ impl Draft<'_> {
         check_sandbox(sandbox.as_ref(), &players, self.secrets, progress)?;
         Ok(programs)
     }
+}
+
+/// What to say after a student's name, if the file that is run may be the wrong one.
+fn describe_guess(HandedIn { entry, other_entries, .. }: &HandedIn) -> Option<String> {
+    let entry = entry.as_ref().filter(|_| !other_entries.is_empty())?;
+    let others = list(other_entries);
+    Some(format!(
+        "plays with {entry}, though it also has {others}; a bot.toml can say which to run"
+    ))
 }
 
 fn report_roster_change(folder: &Folder, progress: &dyn Progress) {

@@ -43,6 +43,8 @@ pub enum Readiness {
     LowPriority,
     /// This player is busy or away.
     WaitingFor(usize),
+    /// The pairing's test is over, so it gets no more batches.
+    NotNeeded,
 }
 
 impl Queue {
@@ -83,17 +85,14 @@ impl Queue {
         }
     }
 
-    /// Takes the next batch that can be played now. `readiness` is given a pairing's players.
-    pub fn take(
-        &mut self,
-        has_core: bool,
-        readiness: impl Fn(&[usize]) -> Readiness,
-    ) -> Option<u64> {
+    /// Takes the next batch that can be played now. `readiness` is given a batch's number.
+    pub fn take(&mut self, has_core: bool, readiness: impl Fn(u64) -> Readiness) -> Option<u64> {
         loop {
             let launching = self.launching.first().filter(|_| has_core);
             let ticket = *launching.into_iter().chain(self.remote.first()).min()?;
             self.line_of(ticket).pop_first();
-            match readiness(&self.schedule.pairings[ticket.pairing]) {
+            match readiness(self.left[ticket.pairing][0]) {
+                Readiness::NotNeeded => self.left[ticket.pairing].clear(),
                 Readiness::WaitingFor(player) => self.waiting[player].push(ticket),
                 Readiness::LowPriority if !ticket.is_low_priority => {
                     self.line_of(ticket).insert(Ticket { is_low_priority: true, ..ticket });

@@ -11,7 +11,7 @@ use super::batch::{self, Opened};
 use super::health::Exclusion;
 use super::lobby::Lobby;
 use super::prepare::Prepared;
-use super::queue::Queue;
+use super::queue::{Queue, Readiness};
 use super::settings::{RunSettings, TableLimits};
 use crate::common::words::count;
 use crate::competition::plan::roster::Entrant;
@@ -114,8 +114,14 @@ impl Tournament {
         }
         self.queue.wake(|player| self.players.is_free(player));
         let core = tables.free_core(self.limits.launching);
-        let number = self.queue.take(core.is_some(), |players| self.players.readiness(players))?;
-        let schedule = &self.results.schedule;
+        let (results, schedule) = (&self.results, &self.results.schedule);
+        let number =
+            self.queue.take(core.is_some(), |number| match schedule.pairing_of(number) {
+                _ if !results.may_be_needed(number) => Readiness::NotNeeded,
+                // It is looked at again when a batch of that student's has ended.
+                [.., student] if !results.is_due(number) => Readiness::WaitingFor(*student),
+                players => self.players.readiness(players),
+            })?;
         Some((number, core.filter(|_| schedule.plan.launches(schedule.pairing_of(number)))))
     }
 
@@ -223,11 +229,10 @@ impl Format for Tournament {
     fn next_job(&mut self, tables: &Tables) -> anyhow::Result<Next> {
         self.update_attendance()?;
         loop {
-            if self.results.decision().is_some() {
-                self.queue = Queue::new(&self.results, &BTreeSet::new());
-                tables
-                    .iter()
-                    .for_each(|one| one.control.stop(Stop::Asked("the test is over".into())));
+            for table in tables.iter() {
+                if !self.results.may_be_needed(self.results.schedule.number_of(&table.batch)) {
+                    table.control.stop(Stop::Asked("the test is over".into()));
+                }
             }
             let Some((number, core)) = self.next_batch(tables) else { break };
             match self.open_batch(number, core.unwrap_or(tables.len()))? {
@@ -242,7 +247,8 @@ impl Format for Tournament {
         let may_play_more = !tables.is_empty()
             || self.is_in_lobby
             || self.stays_open()
-            || self.queue.has_waiting(|player| self.players.is_expected(player));
+            || (self.queue.has_waiting(|player| self.players.is_expected(player))
+                && !self.results.is_complete());
         Ok(if may_play_more { Next::Wait } else { Next::Done })
     }
 

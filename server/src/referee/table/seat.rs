@@ -288,7 +288,7 @@ impl<'a> SeatState<'a> {
             return Disconnect::Cut.into();
         }
         let Some(process) = &mut self.process else { return how };
-        process.wait_for_exit(EXIT_TIME).await;
+        process.wait_for_cause(EXIT_TIME).await;
         process.exit().map_or(how, Departure::Exit)
     }
 

@@ -182,7 +182,7 @@ fn open_practice(
         // A preset may have a human of its own, who cannot sit at thirty tables.
         flags.game.player.push("alphabeta".parse::<PlayerSpec>().map_err(BadSetting::new)?);
     }
-    flags.game.player.insert(0, PlayerSpec { name: None, kind: Kind::Remote });
+    flags.game.player.insert(0, PlayerSpec::new(None, Kind::Remote));
     let names = students.into_iter().map(|student| Some(student.name)).collect();
     let practice = Practice::open(names, &flags, IfTaken::UseAnother);
     let runner = Runner::new(practice.map_err(HttpError::CannotDo)?);

@@ -1,4 +1,7 @@
-//! Submissions as Canvas, Moodle and students really hand them over.
+//! Submissions as course systems and students really hand them over.
+
+use flate2::Compression;
+use flate2::write::GzEncoder;
 
 use super::{EASY, GRADE, class, columns, grade, problem};
 use crate::bots::{example, needs_its_files, zipped};
@@ -6,16 +9,31 @@ use crate::support::Folder;
 
 const WHO: [&str; 5] = ["name", "id", "late", "marks", "problem"];
 
-/// Grades `files` as a zip, as that zip unpacked, and as the unpacked folder zipped again.
-fn in_every_wrapping(files: &[(&str, &[u8])], expected: &[&str]) {
+/// A `.tar.gz` of these `files`.
+fn tarred(files: &[(&str, &[u8])]) -> Vec<u8> {
+    let mut tar = tar::Builder::new(GzEncoder::new(Vec::new(), Compression::fast()));
+    for (name, bytes) in files {
+        let mut header = tar::Header::new_gnu();
+        header.set_size(bytes.len() as u64);
+        tar.append_data(&mut header, name, *bytes).unwrap();
+    }
+    tar.into_inner().unwrap().finish().unwrap()
+}
+
+/// Grades `files` as a zip, as that zip unpacked, and as the unpacked folder in a zip and in a tar.
+fn in_every_wrapping(kind: &str, files: &[(&str, &[u8])], expected: &[&str]) {
     let folder = class(EASY, &[]);
     folder.write("download.zip", zipped(files));
     files.iter().for_each(|(name, bytes)| folder.write(&format!("class/{name}"), bytes));
     let names: Vec<String> = files.iter().map(|(name, _)| format!("week 3/{name}")).collect();
     let wrapped: Vec<_> = names.iter().zip(files).map(|(name, file)| (&**name, file.1)).collect();
     folder.write("again.zip", zipped(&wrapped));
-    for (submissions, is_new) in [("download.zip", true), ("class", false), ("again.zip", false)] {
+    folder.write("again.tar.gz", tarred(&wrapped));
+    for submissions in ["download.zip", "class", "again.zip", "again.tar.gz"] {
+        let is_new = submissions == "download.zip";
         let ran = folder.run(&GRADE.replace("class", submissions)).exits(0);
+        let students = format!("is read as a {kind}, with {} students; --from", expected.len());
+        assert!(ran.stderr.contains(&students), "{}", ran.stderr);
         assert_eq!(columns(&folder, &WHO), expected, "{submissions}");
         assert_eq!(ran.stderr.contains("random: 0 games to play"), !is_new, "{}", ran.stderr);
         assert_eq!(folder.names("out/feedback").len(), expected.len());
@@ -27,6 +45,7 @@ fn canvas() {
     let (plain, needy) = (example("player.py"), needs_its_files());
     let project = zipped(&[("ai/bot.py", needy.as_bytes()), ("ai/helper.py", b"")]);
     in_every_wrapping(
+        "Canvas download",
         &[
             ("onea_11_501_player-2.py", needy.as_bytes()),
             ("onea_11_502_helper-1.py", b""),
@@ -46,6 +65,7 @@ fn canvas() {
 fn moodle() {
     let (plain, needy) = (example("player.py"), needs_its_files());
     in_every_wrapping(
+        "Moodle download",
         &[
             ("Zoë One_21_assignsubmission_file/bot.py", needy.as_bytes()),
             ("Zoë One_21_assignsubmission_file/helper.py", b""),
@@ -56,6 +76,142 @@ fn moodle() {
         ],
         &["B Two|23||10|", "Zoë One|21||10|", "Zoë One|22||10|"],
     );
+}
+
+#[test]
+fn the_latest_upload_plays_under_the_name_that_the_student_gave_it() {
+    let (plain, needy) = (example("player.py"), needs_its_files());
+    let (plain, broken) = (plain.as_bytes(), &b"raise SystemExit"[..]);
+    in_every_wrapping(
+        "Canvas download",
+        &[
+            ("cat_3_101_player.py", broken),
+            ("cat_3_201_player-1.py", plain),
+            ("dan_4_102_player.py", broken),
+            ("dan_LATE_4_202_player-1.py", plain),
+            ("eve_5_103_player.py", plain),
+            ("eve_5_104_backup.zip", &zipped(&[("player.py", broken)])),
+            ("fay_6_105_connect-4.py", plain),
+            ("fay_6_106_bot.toml", b"run = 'python3 connect-4.py'"),
+            ("gus_9_107_player.py", needy.as_bytes()),
+            ("gus_9_108_helper-0b9f3c1e-7a52-4d08-9c11-5d2f6e8a7b90.py", b""),
+            ("gus_9_109_data.txt", b""),
+            ("hal_10_110_bot.tar.gz", &tarred(&[("bot/player.py", broken)])),
+            ("hal_10_210_bot-1.tar.gz", &tarred(&[("bot/player.py", plain)])),
+            ("team_7_8_114_player.py", plain),
+            ("notes.txt", b""),
+        ],
+        &[
+            "cat|3|false|10|",
+            "dan|4|true|10|",
+            "eve|5|false|10|",
+            "fay|6|false|10|",
+            "gus|9|false|10|",
+            "hal|10|false|10|",
+            "team_7|8|false|10|",
+        ],
+    );
+}
+
+#[test]
+fn blackboard() {
+    let (plain, needy) = (example("player.py"), needs_its_files());
+    let receipt = "Name: Zoë One (z_one)\r\nAssignment: Lab_3\r\n\r\nFiles:\r\n\
+        \tOriginal filename: helper.py\r\n\
+        \tFilename: Lab_3_z_one_attempt_2026-03-02-09-00-00_helper(1).py\r\n";
+    in_every_wrapping(
+        "Blackboard download",
+        &[
+            ("Lab_3_z_one_attempt_2026-03-01-14-05-59.txt", b"Name: Z One (z_one)"),
+            ("Lab_3_z_one_attempt_2026-03-01-14-05-59_main.py", b"raise SystemExit"),
+            ("Lab_3_z_one_attempt_2026-03-02-09-00-00.txt", receipt.as_bytes()),
+            ("Lab_3_z_one_attempt_2026-03-02-09-00-00_bot.py", needy.as_bytes()),
+            ("Lab_3_z_one_attempt_2026-03-02-09-00-00_helper(1).py", b""),
+            ("Lab_3_z_one_attempt_2026-03-02-09-00-00_data.txt", b""),
+            ("Lab_3_b_two_attempt_2026-03-01-10-00-00_bot.py", plain.as_bytes()),
+        ],
+        &["Zoë One|z_one||10|", "b_two|b_two||10|"],
+    );
+}
+
+#[test]
+fn gradescope() {
+    let plain = example("player.py");
+    let metadata = "---
+submission_9:
+  :submitters:
+  - :name: Zoë One
+    :sid: '007'
+    :email: one@example.edu
+  - :name: B Two
+    :sid: 12
+    :email: two@example.edu
+  :created_at: 2026-03-02 09:00:00.938335000 Z
+  :results:
+    output: |+
+      ...
+
+  :history:
+  - :submitters: []
+...
+submission_10:
+  :submitters:
+  - :name: C Three
+    :sid:
+    :email: three@example.edu
+  :created_at: 2026-03-02 10:00:00.000000000 Z
+submission_11:
+  :submitters:
+  - :name: B Two
+    :sid: 12
+    :email: two@example.edu
+  :created_at: 2026-03-01 09:00:00.000000000 Z
+";
+    in_every_wrapping(
+        "Gradescope export",
+        &[
+            ("submission_metadata.yml", metadata.as_bytes()),
+            ("submission_9/player.py", plain.as_bytes()),
+            ("submission_10/bot/player.py", plain.as_bytes()),
+            ("submission_11/player.py", b"raise SystemExit"),
+        ],
+        &["B Two|12||10|", "C Three|three@example.edu||10|", "Zoë One|007||10|"],
+    );
+}
+
+#[test]
+fn names_that_people_chose_are_not_taken_for_canvass() {
+    let bot = zipped(&[("player.py", example("player.py").as_bytes())]);
+    let tar = tarred(&[("player.py", example("player.py").as_bytes())]);
+    in_every_wrapping(
+        "plain download",
+        &[
+            ("lab_3_2026_ann.zip", &bot),
+            ("lab_3_2026_bob.zip", &bot),
+            ("cy.tar.gz", &tar),
+            ("grades.csv", b""),
+        ],
+        &["cy|||10|", "lab_3_2026_ann|||10|", "lab_3_2026_bob|||10|"],
+    );
+}
+
+#[test]
+fn from_overrides_what_the_names_show() {
+    let folder = class(EASY, &["hw_1_501_ann.py", "hw_1_502_bob.py"]);
+    folder.run(&format!("{GRADE} --from PLAIN")).exits(0).says("a plain download, with 2 students");
+    assert_eq!(columns(&folder, &["name"]), ["hw_1_501_ann", "hw_1_502_bob"]);
+    let refused = |system: &str| folder.run(&format!("{GRADE} --from {system}")).exits(2);
+    refused("moodle").says("class holds no submission; in a Moodle download");
+    refused("gradescope").says("submission_metadata.yml is missing");
+}
+
+#[test]
+fn a_tar_is_a_player() {
+    let folder = Folder::new();
+    folder.write("a.tgz", tarred(&[("a/player.py", example("player.py").as_bytes())]));
+    let summary =
+        folder.json("run --games 2 --move-time 0 --no-log --player a.tgz --player random");
+    assert_eq!((&summary["games"], &summary["players"][0]["forfeits"]), (&2.into(), &0.into()));
 }
 
 #[test]
@@ -80,16 +236,14 @@ fn a_bad_archive_fails_its_own_student_alone() {
     // Each is within the limit, and each replaces the last.
     let again = ["zeros", "./zeros", "././zeros"].map(|name| (name, &zeros[..]));
     folder.write("class/again.zip", zipped(&again));
-    let mut link = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
-    link.add_symlink("a.py", "../fine.py", zip::write::SimpleFileOptions::default()).unwrap();
-    folder.write("class/link.zip", link.finish().unwrap().into_inner());
+    folder.write("class/packed.rar", b"Rar!\x1a\x07\x00");
 
-    grade(&folder);
+    folder.run(GRADE).exits(1);
     for (name, words) in [
         ("up", "climbs out"),
         ("back", "climbs out"),
         ("absolute", "climbs out"),
-        ("link", "climbs out"),
+        ("packed", "packed with RAR, which the referee cannot open; unpack it by hand"),
         ("clash", "cannot be used"),
         ("torn", "the zip cannot be read"),
         ("many", "the limit of 2000 files"),
@@ -97,7 +251,7 @@ fn a_bad_archive_fails_its_own_student_alone() {
         ("again", "the limit of 128 MB"),
     ] {
         assert!(problem(&folder, name).contains(words), "{name}: {}", problem(&folder, name));
-        assert!(columns(&folder, &["name", "marks"]).contains(&format!("{name}|0")));
+        assert!(columns(&folder, &["name", "marks"]).contains(&format!("{name}|")));
     }
     assert!(columns(&folder, &WHO).contains(&"fine|||10|".into()));
     assert!(!outside.exists());
@@ -108,8 +262,8 @@ fn an_entry_that_climbs_out_of_the_download_is_its_students_or_nobodys() {
     let (folder, bot) = (class(EASY, &[]), example("player.py"));
     let names = ["a/player.py", "a/../../escaped", "b/player.py", "../stray.py"];
     folder.write("class", zipped(&names.map(|name| (name, bot.as_bytes()))));
-    grade(&folder).says("../stray.py has a path outside the zip");
-    assert_eq!(columns(&folder, &["name", "marks"]), ["a|0", "b|10"]);
+    folder.run(GRADE).exits(1).says("../stray.py has a path outside the zip");
+    assert_eq!(columns(&folder, &["name", "marks"]), ["a|", "b|10"]);
 }
 
 #[test]

@@ -1,9 +1,17 @@
 //! `referee grade`. Only `sandboxed` needs the sandbox, or any language but Python.
 
+mod class_copy;
 mod downloads;
+mod edits;
+mod expectations;
+mod gradescope;
+mod import;
+mod layouts;
 mod marks;
 mod running;
 mod sandboxed;
+mod sequential;
+mod status;
 
 use std::collections::BTreeMap;
 
@@ -52,6 +60,17 @@ fn logs(folder: &Folder) -> Vec<String> {
         folder.names(&logs).into_iter().map(move |log| format!("{logs}/{log}"))
     };
     folder.names("out/games").into_iter().flat_map(of_opponent).collect()
+}
+
+/// What the script of a student's page is given.
+fn data_of(page: &str) -> serde_json::Value {
+    let data = page.split_once(r#"id="data">"#).unwrap().1;
+    serde_json::from_str(data.split_once("</script>").unwrap().0).unwrap()
+}
+
+/// The starter, which first runs this `statement` on each turn.
+fn starter_that(statement: &str) -> String {
+    example("player.py").replace("    move: list", &format!("    {statement}\n    move: list"))
 }
 
 #[track_caller]

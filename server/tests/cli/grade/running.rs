@@ -5,7 +5,7 @@ use std::process::Command;
 
 use serde_json::Value;
 
-use super::{EASY, GRADE, class, columns, grade, logs, problem};
+use super::{EASY, GRADE, class, columns, grade, logs, problem, rows};
 use crate::bots::example;
 use crate::support::{Folder, REFEREE, eventually, root};
 
@@ -67,8 +67,24 @@ fn a_second_run_plays_only_what_is_new_or_changed() {
 }
 
 #[test]
+fn a_game_is_reviewed_once() {
+    let folder = class(&format!("seed = 's'\n{}", EASY.replace("random", "alphabeta")), &["a.py"]);
+    grade(&folder);
+    let kept = format!("out/reviews/{}", folder.names("out/reviews")[0]);
+    let review = folder.read(&kept);
+    folder.write(&kept, review.replace(r#""lost_by":null"#, r#""lost_by":4242"#));
+    folder.write("task.toml", folder.read("task.toml").replace("marks = 10", "marks = 7"));
+    grade(&folder);
+    assert!(folder.read("out/feedback/a.html").contains(r#""lost_by":4242"#));
+    folder.write(&kept, &review[..20]);
+    grade(&folder);
+    assert_eq!(folder.read(&kept), review);
+}
+
+#[test]
 fn shards_and_a_killed_run_give_the_grades_of_one_run() {
-    let assignment = format!("seed = 's'\n{}", EASY.replace("games = 4", "games = 30"));
+    let task = EASY.replace("games = 4", "games = 30").replace("need = 0", "need = 0.4");
+    let assignment = format!("seed = 's'\n{task}");
     let [whole, sharded, killed] = [(); 3].map(|()| class(&assignment, &["a.py", "b.py"]));
     grade(&whole);
     for shard in ["2/2", "1/2"] {
@@ -92,17 +108,19 @@ fn shards_and_a_killed_run_give_the_grades_of_one_run() {
 
 #[test]
 fn a_stored_folder_of_each_version_is_graded_with_no_game_played() {
-    for sample in ["grading-v1", "grading-v1-openings", "grading-v2"] {
+    for sample in ["grading-v1", "grading-v1-openings", "grading-v2", "grading-v3"] {
         let (folder, stored) = (Folder::new(), root().join("server/tests/samples").join(sample));
         for entry in walkdir::WalkDir::new(&stored).into_iter().map(Result::unwrap) {
             if let Ok(bytes) = fs::read(entry.path()) {
                 folder.write(entry.path().strip_prefix(&stored).unwrap().to_str().unwrap(), bytes);
             }
         }
-        let before = folder.read("out/grades.csv");
-        fs::remove_file(folder.path("out/grades.csv")).unwrap();
-        grade(&folder).says(": 0 games to play");
-        assert_eq!(folder.read("out/grades.csv"), before, "{sample}");
+        let before = rows(&folder);
+        grade(&folder).says(": 0 games to play\n");
+        assert_eq!(rows(&folder).len(), before.len());
+        for (now, then) in rows(&folder).iter().zip(&before) {
+            assert!(then.iter().all(|(heading, cell)| now[heading] == *cell), "{then:?} {now:?}");
+        }
     }
 }
 

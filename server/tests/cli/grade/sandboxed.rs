@@ -12,10 +12,10 @@ use crate::support::{Folder, eventually, has_ended, root};
 fn the_readmes_command_grades_the_example() {
     let readme = std::fs::read_to_string(root().join("README.md")).unwrap();
     let command = readme.lines().find_map(|line| line.strip_prefix("referee grade examples"));
-    let folder = Folder::new();
+    // The slow bot thinks on every core at once.
+    let folder = Folder::exclusive();
     std::os::unix::fs::symlink(root().join("examples"), folder.path("examples")).unwrap();
-    // The clock is generous, since the machine is busy with other tests.
-    folder.run(&format!("grade examples{} --out out --move-time 3", command.unwrap())).exits(0);
+    folder.run(&format!("grade examples{} --out out", command.unwrap())).exits(0);
     let expected = [
         ("crashing|0", "IndexError: list index out of range"),
         ("good|100", ""),
@@ -26,6 +26,7 @@ fn the_readmes_command_grades_the_example() {
         ("weak|30", ""),
     ];
     assert_eq!(columns(&folder, &["name", "marks"]), expected.map(|(row, _)| row));
+    assert!(!folder.read("out/feedback/too-hungry.html").contains("see --memory"));
     for (problem, (_, cause)) in columns(&folder, &["problem"]).iter().zip(expected) {
         assert!(problem.contains(cause) && problem.is_empty() == cause.is_empty(), "{problem}");
     }
@@ -57,7 +58,7 @@ fn a_build_has_only_its_copy_and_its_own_limits() {
     }
     let mode = || task.metadata().unwrap().permissions().mode();
     let before = mode();
-    folder.run("grade task.toml class --out out --build-time 8 --build-memory 100").exits(0);
+    folder.run("grade task.toml class --out out --build-time 8 --build-memory 100").exits(1);
     for name in ["reads-the-seed", "reads-another", "writes-outside", "swaps-its-folder"] {
         let page = folder.read(&format!("out/feedback/{name}.html"));
         assert!(page.contains("the build failed") && page.contains("Permission denied"), "{name}");

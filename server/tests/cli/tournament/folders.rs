@@ -175,8 +175,8 @@ fn a_folder_of_version_1_is_read_and_carried_on() {
 
     let plan = folder.read("old/tournament.json");
     assert!(plan.contains("\"version\": 1"));
-    folder.write("old/tournament.json", plan.replace("\"version\": 1", "\"version\": 4"));
-    folder.run("standings old").exits(1).says("has version 4, newer");
+    folder.write("old/tournament.json", plan.replace("\"version\": 1", "\"version\": 5"));
+    folder.run("standings old").exits(1).says("has version 5, newer");
 }
 
 /// What release 0.1.0 wrote for the command below, with no `--out`, before its first batch.

@@ -1,0 +1,32 @@
+//! `referee class-copy`: the copy of an assignment to hand out.
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use protocol::text::printable;
+
+use super::{CommandResult, clap_command};
+use crate::common::words::list;
+use crate::grade::class_copy::ClassCopy;
+use crate::terminal::output;
+
+#[derive(Debug, clap::Args)]
+pub struct Args {
+    /// Your own copy, which is not changed
+    #[arg(value_name = "ASSIGNMENT.toml")]
+    assignment: PathBuf,
+    /// The folder to hand out. It must be new or empty
+    #[arg(long, value_name = "DIR")]
+    out: PathBuf,
+}
+
+pub fn run(args: Args) -> CommandResult {
+    let grade = clap_command().find_subcommand("grade").cloned().unwrap_or_default();
+    let copy = ClassCopy::of(&args.assignment, &grade)?;
+    copy.write(&args.out)?;
+    let written = format!("{} has {}", args.out.display(), list(&copy.names()));
+    for line in [&written].into_iter().chain(&copy.notes) {
+        output::note(printable(line));
+    }
+    Ok(ExitCode::SUCCESS)
+}

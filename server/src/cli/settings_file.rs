@@ -1,0 +1,150 @@
+//! Parsing a command line together with the settings file that it names.
+
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+
+use clap::builder::{PathBufValueParser, TypedValueParser};
+use clap::error::ErrorKind;
+use clap::parser::ValueSource;
+use clap::{Arg, ArgMatches, Command};
+use player_agent::PlayerSpec;
+use player_agent::sandbox::AllowedPath;
+
+use super::assignment;
+use crate::grade::opponent::Opponent;
+use crate::settings::file::{self, Setting};
+use crate::settings::{BadSetting, FileFolder, TwoFiles, holds, one_line, preset_names};
+
+/// Parses `args`, with the keys of their settings file for the flags that they do not give.
+pub fn parse(cli: Command, args: Vec<OsString>) -> anyhow::Result<ArgMatches> {
+    let matches = parse_with_file(cli.clone(), args)?;
+    if let Some((name, given)) = matches.subcommand()
+        && matches!(given.try_contains_id("opponent"), Ok(false))
+    {
+        let mut flags = cli.find_subcommand(name).into_iter().flat_map(Command::get_arguments);
+        let needs_assignment = |arg: &&Arg| {
+            arg.get_help_heading() == Some(assignment::HEADING)
+                && given.value_source(arg.get_id().as_str()) == Some(ValueSource::CommandLine)
+        };
+        if let Some(flag) = flags.find(needs_assignment).and_then(Arg::get_long) {
+            let fix = "name a file that has an [[opponent]], or leave it out";
+            return Err(BadSetting(format!("--{flag} is for an assignment: {fix}")).into());
+        }
+    }
+    Ok(matches)
+}
+
+fn parse_with_file(cli: Command, mut args: Vec<OsString>) -> anyhow::Result<ArgMatches> {
+    let matches = parse_arguments(&cli, &args)?;
+    let Some((name, given)) = matches.subcommand() else { return Ok(matches) };
+    let Some(path) = settings_file(name, given) else { return Ok(matches) };
+    let mut settings = read(path, &cli, name)?;
+    if name == "check" && !file::is_assignment(path) {
+        // It refuses the file itself, which says more than a refusal of one key.
+        return Ok(matches);
+    }
+    let is_given = |id: &str| given.value_source(id) == Some(ValueSource::CommandLine);
+    let overridden: Vec<_> = settings.extract_if(.., |setting| is_given(&setting.id)).collect();
+
+    // A flag has its values either from the file or from the command line, and never from both.
+    let folder = FileFolder::of(path);
+    let overrides_games = name != "grade" && is_given("games");
+    let cli = cli.mut_subcommand(name, |command| {
+        command.mut_args(|arg| match settings.iter().any(|setting| *arg.get_id() == setting.id) {
+            true if holds::<Opponent>(&arg) => {
+                with_opponents_from(folder.clone(), overrides_games, arg)
+            }
+            true => with_paths_from(folder.clone(), arg),
+            false => arg,
+        })
+    });
+    let command = cli.find_subcommand(name).cloned().unwrap_or_default();
+    // A player that is overridden is not looked for, so it need not be found.
+    let overridden = overridden.iter().filter(|setting| setting.id != "player");
+    settings.iter().chain(overridden).try_for_each(|setting| setting.check(&command, path))?;
+
+    let preset = format!("--preset={}", preset_names()[0]);
+    let arguments = [preset].into_iter().chain(settings.into_iter().flat_map(|one| one.arguments));
+    let after = args.iter().skip(1).position(|arg| arg == name).unwrap_or(0) + 2;
+    args.splice(after..after, arguments.map(OsString::from));
+    parse_arguments(&cli, &args)
+}
+
+/// The settings file that the command `name` is `given`, if any.
+fn settings_file<'a>(name: &str, given: &'a ArgMatches) -> Option<&'a Path> {
+    let base = given.try_get_one::<String>("base").ok()??;
+    // `check` takes its player there, unless a second argument follows.
+    let is_player =
+        name == "check" && !(given.contains_id("program") && file::holds_settings(base.as_ref()));
+    (!is_player && file::is_file_name(base)).then_some(Path::new(base))
+}
+
+/// The settings at `path` that the command `name` takes.
+fn read(path: &Path, cli: &Command, name: &str) -> Result<Vec<Setting>, BadSetting> {
+    let [command, grade] =
+        [name, "grade"].map(|name| cli.find_subcommand(name).cloned().unwrap_or_default());
+    let has = |command: &Command, id: &str| command.get_arguments().any(|arg| arg.get_id() == id);
+    let is_another_commands = name != "grade" && file::is_assignment(path);
+    let mut reader = command.clone();
+    if is_another_commands {
+        let only_graded = grade.get_arguments().filter(|arg| !has(&command, arg.get_id().as_str()));
+        reader = reader.args(only_graded.filter(|arg| !arg.is_positional()));
+    }
+    let mut settings = file::read(path, &reader)?;
+    for setting in settings.iter().filter(|setting| !has(&command, &setting.id)) {
+        setting.check(&grade, path)?;
+    }
+    settings.retain(|one| {
+        has(&command, &one.id) && !(is_another_commands && is_for_grading(&one.id, name))
+    });
+    Ok(settings)
+}
+
+/// Whether an assignment's key `id` is not meant for the command `name`, which has such a flag too.
+fn is_for_grading(id: &str, name: &str) -> bool {
+    match id {
+        "out" | "shard" => true,
+        // A match tells its seed to the players, and logs it. Only `check` does neither.
+        "seed" => name != "check",
+        "concurrency" => name != "tournament",
+        _ => false,
+    }
+}
+
+/// `arg`, for values that are written in a file in `folder`. Its type says whether they have paths.
+fn with_paths_from(folder: FileFolder, arg: Arg) -> Arg {
+    let path = PathBufValueParser::new();
+    if holds::<PathBuf>(&arg) {
+        let is_folder = arg.get_value_names().is_some_and(|names| names == ["DIR"]);
+        let find = if is_folder { FileFolder::find } else { FileFolder::find_file };
+        arg.value_parser(path.try_map(move |path| find(&folder, &path)))
+    } else if holds::<AllowedPath>(&arg) {
+        arg.value_parser(path.try_map(move |written| {
+            Ok::<_, TwoFiles>(AllowedPath { found: folder.find(&written)?, written })
+        }))
+    } else if holds::<PlayerSpec>(&arg) {
+        arg.value_parser(move |text: &str| {
+            anyhow::Ok(folder.locate(PlayerSpec::from_text(text, folder.path())?)?)
+        })
+    } else {
+        arg
+    }
+}
+
+/// The same for the opponents, whose own `games` are dropped if `overrides_games`.
+fn with_opponents_from(folder: FileFolder, overrides_games: bool, arg: Arg) -> Arg {
+    arg.value_parser(move |text: &str| {
+        let mut opponent: Opponent = text.parse()?;
+        opponent.player = folder.locate(opponent.player)?;
+        opponent.games = opponent.games.filter(|_| !overrides_games);
+        anyhow::Ok(opponent)
+    })
+}
+
+fn parse_arguments(cli: &Command, args: &[OsString]) -> anyhow::Result<ArgMatches> {
+    use ErrorKind::*;
+    cli.clone().try_get_matches_from(args).map_err(|error| match error.kind() {
+        DisplayHelp | DisplayVersion | DisplayHelpOnMissingArgumentOrSubcommand => error.into(),
+        _ => BadSetting(one_line(&error)).into(),
+    })
+}

@@ -1,0 +1,1 @@
+print("Hi, PyCharm")
