@@ -6,8 +6,8 @@ use player_agent::Kind;
 use protocol::text::excerpt;
 use walkdir::WalkDir;
 
-use super::file_names::stem_and_extension;
-use super::files::{Files, file_name};
+use super::file_names::{file_name, stem_and_extension};
+use super::files::Files;
 use super::language::pattern;
 
 /// The first line of a compiler's or a runtime's `output` that names an error.

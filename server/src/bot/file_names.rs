@@ -2,6 +2,8 @@
 
 use unicode_normalization::UnicodeNormalization;
 
+use super::language::{Language, is_header};
+
 /// What editors, tools and other systems leave in a folder, besides hidden files.
 const JUNK: [&str; 5] = ["__macosx", "__pycache__", "venv", "thumbs.db", "desktop.ini"];
 
@@ -18,14 +20,24 @@ pub fn is_junk(name: &str) -> bool {
 
 /// The last part of `path`, as its stem and its extension in lower case.
 pub fn stem_and_extension(path: &str) -> (&str, String) {
-    let name = last_part(path);
+    let name = file_name(path);
     let (stem, extension) = name.rsplit_once('.').unwrap_or((name, ""));
     (stem, extension.to_lowercase())
 }
 
+/// The folder of the file at `path`, with a `/` after it, or nothing for the top.
+pub fn folder_of(path: &str) -> &str {
+    path.rfind('/').map_or("", |slash| &path[..=slash])
+}
+
 /// The last part of `path`.
-pub fn last_part(path: &str) -> &str {
-    path.rsplit('/').next().unwrap_or(path)
+pub fn file_name(path: &str) -> &str {
+    &path[folder_of(path).len()..]
+}
+
+/// Each folder that holds the file at `path`, as [`folder_of`] gives it, from the top down.
+pub fn folders_above(path: &str) -> impl DoubleEndedIterator<Item = &str> {
+    [""].into_iter().chain(path.match_indices('/').map(|(slash, _)| &path[..=slash]))
 }
 
 /// `ann`, if `path` is an archive such as `ann.zip` or `ann.tar.gz`.
@@ -51,5 +63,9 @@ pub fn composed(name: &str) -> String {
 
 /// Whether the file at `path` is source code in a language that needs no `bot.toml`.
 pub fn is_source(path: &str) -> bool {
-    super::language::Language::of(path).is_some()
+    Language::of(path).is_some()
+}
+
+pub fn is_source_or_header(path: &str) -> bool {
+    is_source(path) || is_header(path)
 }

@@ -3,10 +3,10 @@
 use std::collections::BTreeMap;
 use std::fs::{self, File};
 use std::io::{self, ErrorKind, Read};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use sha2::{Digest, Sha256};
-use walkdir::WalkDir;
+use walkdir::{DirEntry, WalkDir};
 
 use super::file_names::{is_junk, stem_and_extension};
 use super::language::Language;
@@ -32,19 +32,21 @@ pub fn unreadable(path: &Path, error: impl std::fmt::Display) -> BotError {
     BotError::Machine(format!("cannot read {}: {error}", path.display()))
 }
 
-/// The folder of the file at `path`, with a `/` after it, or nothing for the top.
-pub fn folder_of(path: &str) -> &str {
-    path.rfind('/').map_or("", |slash| &path[..=slash])
-}
-
-/// The last part of `path`.
-pub fn file_name(path: &str) -> &str {
-    &path[folder_of(path).len()..]
-}
-
-/// Each folder that holds the file at `path`, as [`folder_of`] gives it, from the top down.
-pub fn folders_above(path: &str) -> impl DoubleEndedIterator<Item = &str> {
-    [""].into_iter().chain(path.match_indices('/').map(|(slash, _)| &path[..=slash]))
+/// The file `top`, or each file in the folder `top`, as `cp -rL` would copy it to `name`: its new
+/// name, and where it is. Junk is left out.
+pub fn copied_as(
+    top: &Path,
+    name: &Path,
+) -> impl Iterator<Item = walkdir::Result<(String, PathBuf)>> {
+    let is_kept =
+        |entry: &DirEntry| entry.depth() == 0 || !is_junk(&entry.file_name().to_string_lossy());
+    let named = move |entry: DirEntry| {
+        let inner = entry.path().strip_prefix(top).unwrap_or(entry.path());
+        let parts: Vec<_> = name.iter().chain(inner).map(|part| part.to_string_lossy()).collect();
+        entry.file_type().is_file().then(|| (parts.join("/"), entry.path().into()))
+    };
+    let entries = WalkDir::new(top).follow_links(true).into_iter().filter_entry(is_kept);
+    entries.filter_map(move |entry| entry.map(named).transpose())
 }
 
 impl Files {

@@ -2,8 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::file_names::stem_and_extension;
-use super::files::{Files, file_name, folder_of, folders_above};
+use super::file_names::{file_name, folder_of, folders_above, stem_and_extension};
+use super::files::Files;
 use super::language::{JavaFile, Language, bare_code, is_header, pattern};
 
 /// A source file or a header.

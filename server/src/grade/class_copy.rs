@@ -12,13 +12,11 @@ use player_agent::sandbox::AllowedPath;
 use player_agent::{Kind, PlayerSpec, real_path};
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
-use walkdir::{DirEntry, WalkDir};
 
 use self::editor::Editor;
 use super::import::ImportFlags;
 use super::opponent::Opponent;
-use crate::bot::file_names::is_junk;
-use crate::bot::files::Files;
+use crate::bot::files::{Files, copied_as};
 use crate::bot::submissions::DownloadFlags;
 use crate::common::text_file;
 use crate::common::words::list;
@@ -201,19 +199,12 @@ impl Draft<'_> {
                 name.into()
             }
         };
-        let is_kept =
-            |entry: &DirEntry| entry.depth() == 0 || !is_junk(&entry.file_name().to_string_lossy());
-        for entry in WalkDir::new(&found).follow_links(true).into_iter().filter_entry(is_kept) {
-            let entry = entry.map_err(|why| wrong(&why))?;
-            let inner = entry.path().strip_prefix(&found).unwrap_or(entry.path());
-            let parts: Vec<_> =
-                name.iter().chain(inner).map(|part| part.to_string_lossy()).collect();
-            if entry.file_type().is_file() {
-                // This refuses a file that is too large before all of it is read.
-                let mut one = Files::default();
-                one.add_file("", entry.path()).map_err(|why| wrong(&why))?;
-                self.copy.insert(&parts.join("/"), one.get("").unwrap_or_default())?;
-            }
+        for file in copied_as(&found, &name) {
+            let (name, path) = file.map_err(|why| wrong(&why))?;
+            // This refuses a file that is too large before all of it is read.
+            let mut one = Files::default();
+            one.add_file("", &path).map_err(|why| wrong(&why))?;
+            self.copy.insert(&name, one.get("").unwrap_or_default())?;
         }
         for opponent in self.opponents {
             if self.paths_of(&opponent.player).iter().any(|path| path.starts_with(&place)) {

@@ -57,7 +57,7 @@ impl FromStr for Opponent {
                 let fix = "give a whole number, such as 20";
                 whole.ok_or_else(|| BadSetting(format!("{key} is {value}: {fix}")))
             };
-            match &*key.trim().to_lowercase().replace('_', "-") {
+            match &*file::flag_name(key) {
                 "player" => player = Some(read_player(value)?),
                 "need" => need = Some(within(1.0, "a share from 0 to 1, such as 0.9")?),
                 "floor" => floor = Some(within(1.0, "a share from 0 to 1, such as 0.5")?),

@@ -5,7 +5,7 @@
 use std::collections::BTreeMap;
 
 use super::{UnpackError, unpack};
-use crate::bot::file_names::{is_archive, last_part, stem_and_extension};
+use crate::bot::file_names::{file_name, is_archive, is_source, stem_and_extension};
 use crate::bot::files::Files;
 use crate::bot::language::Language;
 use crate::bot::{BotError, MAX_MB, short_list};
@@ -73,7 +73,7 @@ fn unpack_archives(files: &mut Files, notes: &mut Vec<String>) -> Result<(), Bot
 }
 
 fn sources(files: &Files) -> impl Iterator<Item = &str> {
-    files.names().filter(|name| Language::of(name).is_some())
+    files.names().filter(|name| is_source(name))
 }
 
 /// Whether one of `files` is plainly a whole program.
@@ -91,19 +91,19 @@ fn is_backup(
     loose_sources: &[String],
 ) -> Result<bool, UnpackError> {
     let loose: BTreeMap<&str, &str> =
-        loose_sources.iter().map(|name| (last_part(name), &**name)).collect();
+        loose_sources.iter().map(|name| (file_name(name), &**name)).collect();
     let brings_manifest = inside.manifest().is_some() && files.manifest().is_none();
     let depth = |name: &str| name.matches('/').count();
     let rival = sources(inside).filter(|name| files.get(name).is_none()).find_map(|name| {
-        let other = *loose.get(last_part(name)).filter(|_| last_part(name) != "__init__.py")?;
+        let other = *loose.get(file_name(name)).filter(|_| file_name(name) != "__init__.py")?;
         let would_run = brings_manifest || depth(name) <= depth(other);
         (would_run && inside.get(name) != files.get(other)).then_some(other)
     });
     let Some(rival) = rival else { return Ok(false) };
-    if sources(inside).all(|name| loose.contains_key(last_part(name))) {
+    if sources(inside).all(|name| loose.contains_key(file_name(name))) {
         return Ok(true);
     }
-    let file = last_part(rival).into();
+    let file = file_name(rival).into();
     Err(UnpackError::TwoVersions { file, first: rival.into(), second: archive.into() })
 }
 

@@ -1,16 +1,15 @@
 //! `add` and `entry`: the teacher's files, read and checked.
 
 use std::collections::BTreeSet;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use player_agent::real_path;
-use walkdir::WalkDir;
 
 use super::Expectations;
 use crate::bot::BotError;
 use crate::bot::copy::Copies;
-use crate::bot::file_names::is_junk;
-use crate::bot::files::{Files, file_name, folders_above};
+use crate::bot::file_names::{file_name, folders_above, is_source};
+use crate::bot::files::{Files, copied_as};
 use crate::bot::language::{self, Language, PYTHON, pattern};
 use crate::bot::manifest::Manifest;
 use crate::bot::recipe::{Build, Listing, Named, Recipe};
@@ -121,20 +120,13 @@ fn refuse_errors(copies: &Copies, files: &Files, builds: &[Build]) -> Result<(),
 /// Adds the file or the folder at `path` under its last name, as `cp -r` does.
 fn add_path(files: &mut Files, path: &Path) -> anyhow::Result<()> {
     let Some(top) = path.file_name() else { anyhow::bail!("give it by its name") };
-    let is_kept = |entry: &walkdir::DirEntry| {
-        entry.depth() == 0 || !is_junk(&entry.file_name().to_string_lossy())
-    };
-    for entry in WalkDir::new(path).follow_links(true).into_iter().filter_entry(is_kept) {
-        let entry = entry.map_err(|error| match error.io_error() {
+    for file in copied_as(path, top.as_ref()) {
+        let (name, place) = file.map_err(|error| match error.io_error() {
             Some(cause) if error.depth() == 0 => anyhow::anyhow!("{cause}; correct add"),
             _ => error.into(),
         })?;
-        let name: PathBuf = [top].into_iter().chain(entry.path().strip_prefix(path)?).collect();
-        let name = name.iter().map(|part| part.to_string_lossy()).collect::<Vec<_>>().join("/");
-        if entry.file_type().is_file() {
-            anyhow::ensure!(files.get(&name).is_none(), "{name} is added twice; keep one");
-            files.add_file(&name, entry.path())?;
-        }
+        anyhow::ensure!(files.get(&name).is_none(), "{name} is added twice; keep one");
+        files.add_file(&name, &place)?;
     }
     Ok(())
 }
@@ -143,7 +135,7 @@ fn add_path(files: &mut Files, path: &Path) -> anyhow::Result<()> {
 fn entry_path(entry: &str, files: &Files) -> Result<String, BotError> {
     let given = entry.trim().replace('\\', "/");
     let given = given.trim_start_matches("./");
-    if Language::of(given).is_none() {
+    if !is_source(given) {
         return Err(refused(format!(
             "entry is {entry:?}, which is no source file in {}; to run a command, add a bot.toml",
             language::NAMES

@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 
 use super::Added;
-use crate::bot::file_names::stem_and_extension;
-use crate::bot::files::{Files, file_name, folder_of, folders_above};
+use crate::bot::file_names::{file_name, folder_of, folders_above, stem_and_extension};
+use crate::bot::files::Files;
 use crate::bot::language::{Language, pattern};
 use crate::bot::manifest::Manifest;
 use crate::bot::sources::{Source, Sources};

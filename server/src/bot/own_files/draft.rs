@@ -14,9 +14,8 @@ use super::companions::named_in;
 use super::named_paths::is_environment;
 use super::{Surroundings, slashed};
 use crate::bot::BotError;
-use crate::bot::file_names::is_junk;
+use crate::bot::file_names::{is_junk, is_source, is_source_or_header};
 use crate::bot::files::{Files, unreadable};
-use crate::bot::language::{Language, is_header};
 use crate::common::words::list;
 
 /// A submission that has not been handed in.
@@ -40,7 +39,7 @@ impl DraftSubmission {
             for file in files_below(&place, |path| path != place && is_not_its(path)) {
                 add(&mut files, &place, &file)?;
             }
-        } else if Language::of(&place.to_string_lossy()).is_some() {
+        } else if is_source(&place.to_string_lossy()) {
             companions = add_with_companions(&mut files, &place, surroundings)?;
         } else {
             return Ok(DraftSubmission { path: given.into(), companions, _copy: None });
@@ -77,7 +76,7 @@ fn add_with_companions(
                     .map(|name| name.display().to_string()),
             );
             let name = file.to_string_lossy();
-            if Language::of(&name).is_some() || is_header(&name) {
+            if is_source_or_header(&name) {
                 let named = named_in(folder, &file).into_iter();
                 unread.extend(named.filter(|path| seen.insert(path.clone())));
             }

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::env::consts::EXE_SUFFIX;
 
 use super::{BUILT, Build, Program, argument, strings, without_repeats};
-use crate::bot::files::{file_name, folders_above};
+use crate::bot::file_names::{file_name, folders_above};
 use crate::bot::language::{Language, is_header, pattern};
 use crate::bot::sources::Source;
 

@@ -4,9 +4,9 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use super::Program;
-use crate::bot::file_names::{is_junk, is_source};
-use crate::bot::files::{Files, file_name, folder_of, folders_above, is_document};
-use crate::bot::language::{Language, is_header, pattern};
+use crate::bot::file_names::{file_name, folder_of, folders_above, is_junk, is_source_or_header};
+use crate::bot::files::{Files, is_document};
+use crate::bot::language::pattern;
 
 /// What files a bot has, including those that are not read into memory.
 #[derive(Default)]
@@ -44,9 +44,9 @@ impl Listing {
         let on_disk = entries.flatten().filter(|entry| entry.path().is_file());
         let on_disk = on_disk.map(|entry| entry.file_name().to_string_lossy().into_owned());
         let listed = self.names.iter().filter(|name| folder_of(name) == folder).cloned();
-        listed.chain(on_disk).any(|name| {
-            !(is_source(&name) || is_header(&name) || is_document(&name) || is_junk(&name))
-        })
+        listed
+            .chain(on_disk)
+            .any(|name| !(is_source_or_header(&name) || is_document(&name) || is_junk(&name)))
     }
 
     /// The name of the top folder, if it has one that cannot be changed.
@@ -79,7 +79,7 @@ fn quoted_paths(program: &Program<'_>) -> BTreeSet<String> {
             paths.extend(quoted.map(|found| found.as_str().trim_matches(['"', '\'', '`']).into()));
         }
     }
-    paths.retain(|path: &String| Language::of(path).is_none() && !is_header(path));
+    paths.retain(|path: &String| !is_source_or_header(path));
     paths
 }
 

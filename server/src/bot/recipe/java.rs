@@ -4,8 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::{BUILT, Build, Listing, Program, argument, path_from, strings, without_repeats};
 use crate::bot::BotError;
-use crate::bot::file_names::stem_and_extension;
-use crate::bot::files::{Files, folder_of, folders_above};
+use crate::bot::file_names::{folder_of, folders_above, stem_and_extension};
+use crate::bot::files::Files;
 use crate::bot::language::{JavaFile, Language};
 use crate::bot::sources::Source;
 

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::{Listing, Program, without_repeats};
-use crate::bot::files::{folder_of, folders_above};
+use crate::bot::file_names::{folder_of, folders_above};
 use crate::bot::language::{Language, PYTHON, pattern};
 
 /// What a package is called if only relative imports show that it is one.

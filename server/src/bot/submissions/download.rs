@@ -4,13 +4,13 @@ use std::collections::BTreeMap;
 use std::fs::{self, File};
 use std::io::{self, BufReader, ErrorKind, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use crate::bot::BotError;
 use crate::bot::archive::{self, Archive, Tar, UnpackError, Zip};
-use crate::bot::file_names::{composed, is_archive, is_junk};
+use crate::bot::file_names::{composed, is_archive, is_junk, is_source};
 use crate::bot::files::{Files, unreadable};
-use crate::bot::language::Language;
+use crate::common::lock;
 use crate::settings::BadSetting;
 
 /// The most that a whole download may hold, if it is a tar.
@@ -135,7 +135,7 @@ impl Entry {
 
     /// Whether it is a folder, an archive or a source file.
     pub fn may_be_a_bot(&self) -> bool {
-        self.is_folder || is_archive(&self.name) || Language::of(&self.name).is_some()
+        self.is_folder || is_archive(&self.name) || is_source(&self.name)
     }
 
     /// The entries in this folder.
@@ -158,7 +158,7 @@ impl Entry {
             }
             Place::Disk(path) => files.add_file(name, path)?,
             Place::Packed(pack, members) => {
-                let mut pack = pack.lock().unwrap_or_else(PoisonError::into_inner);
+                let mut pack = lock(pack);
                 for Member { path, index } in members {
                     pack.add_to(&mut files, *index, if self.is_folder { path } else { name })?;
                 }

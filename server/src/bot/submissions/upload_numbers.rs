@@ -7,9 +7,9 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::uploads::Upload;
 use crate::bot::BotError;
-use crate::bot::file_names::{is_archive, stem_and_extension};
+use crate::bot::file_names::{is_archive, is_source_or_header, stem_and_extension};
 use crate::bot::files::Files;
-use crate::bot::language::{Language, is_header, pattern};
+use crate::bot::language::pattern;
 
 /// What comes before a file's name in code, as in `require("./util-2")` or `open(f"level-{n}")`.
 const PATH_MARKS: [&str; 5] = ["/", "(\"", "('", "(f\"", "(f'"];
@@ -26,10 +26,6 @@ pub fn without_number(file: &str) -> Option<String> {
         r"^(.+?)-(?:\d{1,2}|[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})((?:\.[A-Za-z]\w*)*(?:\.\w+)?)$"
     );
     numbered.captures(file).map(|parts| format!("{}{}", &parts[1], &parts[2]))
-}
-
-fn is_source(name: &str) -> bool {
-    Language::of(name).is_some() || is_header(name)
 }
 
 fn is_build_file(name: &str) -> bool {
@@ -59,7 +55,8 @@ impl UploadNumbers {
             for &place in earlier {
                 let (old, new) = (&uploads[place].name, &uploads[latest].name);
                 let is_copy = old == new && bytes_of(place) == bytes_of(latest);
-                let stays = !is_source(old) && !is_archive(old) && old != new && *old != name;
+                let stays =
+                    !is_source_or_header(old) && !is_archive(old) && old != new && *old != name;
                 if !is_copy && !stays {
                     notes.push(format!("{old} is not used: {new} is a later upload of it"));
                 }
@@ -67,7 +64,7 @@ impl UploadNumbers {
         }
         // A file of data keeps the name that it came with too, since that may be its own.
         for (place, Upload { name, .. }) in uploads.iter().enumerate().rev() {
-            if !is_source(name) && !is_archive(name) && files.get(name).is_none() {
+            if !is_source_or_header(name) && !is_archive(name) && files.get(name).is_none() {
                 files.insert(name, contents.remove(&place.to_string()).unwrap_or_default())?;
             }
         }
@@ -98,7 +95,7 @@ impl UploadNumbers {
                 let is_own = numbered_again.contains(name)
                     || self.expected_file.as_ref() == Some(name)
                     || mentions.has(name, place);
-                match (sharing[plain], is_source(name), is_archive(name)) {
+                match (sharing[plain], is_source_or_header(name), is_archive(name)) {
                     // An archive's name matters only to a program that opens it.
                     (1, _, true) => !is_own && mentions.has(plain, place),
                     // A second name for a file of data replaces nothing here.
@@ -127,7 +124,7 @@ impl Mentions {
         for (place, Upload { name, .. }) in uploads.iter().enumerate() {
             let name = without_number(name).unwrap_or_else(|| name.clone());
             let is_build_file = is_build_file(&name);
-            if !is_build_file && !is_source(&name) {
+            if !is_build_file && !is_source_or_header(&name) {
                 continue;
             }
             let text = contents.text(&place.to_string());
@@ -151,7 +148,8 @@ impl Mentions {
         let last_word = name.rsplit(|c| !is_in_a_word(c)).next().unwrap_or(name);
         let stem = stem_and_extension(last_word).0;
         let start = stem.trim_end_matches(|c: char| c.is_ascii_digit());
-        let forms = [last_word, stem].into_iter().chain((!is_source(name)).then_some(start));
+        let forms =
+            [last_word, stem].into_iter().chain((!is_source_or_header(name)).then_some(start));
         let mut places = forms.filter_map(|form| self.0.get(form)).flatten();
         places.any(|other| *other != place)
     }

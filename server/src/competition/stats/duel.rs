@@ -77,7 +77,7 @@ impl SprtState {
         results.schedule.plan.sprt.map(|bounds| SprtState {
             bounds,
             llr: rounded(bounds.llr(&evidence.pairs), 3),
-            threshold: rounded(sprt::threshold(), 3),
+            threshold: rounded(sprt::threshold(sprt::ERROR_RATE), 3),
             verdict: match decision {
                 Some(Decision::Accepted(hypothesis)) => Some(hypothesis),
                 _ => None,

@@ -13,7 +13,7 @@ use super::rating::expected_score;
 use crate::settings::BadSetting;
 
 /// The probability of each wrong verdict.
-const ERROR_RATE: f64 = 0.05;
+pub(super) const ERROR_RATE: f64 = 0.05;
 
 /// The count of a result that has not been seen, so that it stays possible.
 const UNSEEN: f64 = 1e-3;
@@ -34,9 +34,16 @@ pub enum Hypothesis {
     H1,
 }
 
+impl Hypothesis {
+    /// The one that the log-likelihood ratio `llr` favours.
+    pub(super) fn likelier(llr: f64) -> Hypothesis {
+        if llr > 0.0 { Hypothesis::H1 } else { Hypothesis::H0 }
+    }
+}
+
 /// The log-likelihood ratio at which `H1` is accepted; `H0` is at its negative.
-pub fn threshold() -> f64 {
-    ((1.0 - ERROR_RATE) / ERROR_RATE).ln()
+pub fn threshold(error_rate: f64) -> f64 {
+    ((1.0 - error_rate) / error_rate).ln()
 }
 
 impl Bounds {
@@ -47,11 +54,7 @@ impl Bounds {
 
     pub fn verdict(&self, pairs: &[u64]) -> Option<Hypothesis> {
         let llr = self.llr(pairs);
-        (llr.abs() >= threshold()).then_some(if llr > 0.0 {
-            Hypothesis::H1
-        } else {
-            Hypothesis::H0
-        })
+        (llr.abs() >= threshold(ERROR_RATE)).then_some(Hypothesis::likelier(llr))
     }
 }
 

@@ -58,9 +58,8 @@ impl Target {
             (need - MARGIN).max(EDGE),
             need.clamp(2.0 * EDGE, 1.0 - EDGE),
         );
-        let is_clear = llr.abs() >= ((1.0 - ERROR_RATE) / ERROR_RATE).ln();
-        let likelier = if llr > 0.0 { Hypothesis::H1 } else { Hypothesis::H0 };
-        (is_clear || is_last).then_some(Decision::Accepted(likelier))
+        let is_clear = llr.abs() >= sprt::threshold(ERROR_RATE);
+        (is_clear || is_last).then_some(Decision::Accepted(Hypothesis::likelier(llr)))
     }
 }
 

@@ -53,10 +53,8 @@ pub struct RowEdits {
 
 impl RowEdits {
     fn of(row: &Row, is_added: bool) -> RowEdits {
-        let mut edits = RowEdits { is_added, ..RowEdits::default() };
-        edits.student.set(NAME, row.get(NAME));
-        edits.student.set(ID, row.get(ID));
-        edits
+        let student = Row::of_student(row.get(NAME), row.get(ID));
+        RowEdits { student, is_added, ..RowEdits::default() }
     }
 
     fn is_blank(&self) -> bool {

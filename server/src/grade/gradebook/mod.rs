@@ -182,12 +182,9 @@ fn cell(value: Option<impl ToString>) -> String {
     value.map(|value| value.to_string()).unwrap_or_default()
 }
 
-/// A row with only the name and the id.
 fn student(grade: &Grade<'_>) -> Row {
-    let (mut row, student) = (Row::default(), &grade.submission.student);
-    row.set(NAME, &student.name);
-    row.set(ID, cell(student.id.as_ref()));
-    row
+    let student = &grade.submission.student;
+    Row::of_student(&student.name, student.id.as_deref().unwrap_or_default())
 }
 
 /// `shares` has the heading of each opponent's column.

@@ -40,6 +40,14 @@ pub struct Row {
 }
 
 impl Row {
+    /// A row with only a student's name and id.
+    pub fn of_student(name: &str, id: &str) -> Row {
+        let mut row = Row::default();
+        row.set(NAME, name);
+        row.set(ID, id);
+        row
+    }
+
     pub fn get(&self, heading: &str) -> &str {
         self.cells.get(&heading.to_lowercase()).map_or("", String::as_str)
     }

@@ -10,7 +10,7 @@ use super::reformatting::is_same;
 use super::table::{ID, LATE, MARKS, NAME, PROBLEM, RAN, Row, SAME_AS, STATUS, Table, is_among};
 use crate::common::output_files::{FEEDBACK, GAMES};
 use crate::common::words::file_word;
-use crate::grade::feedback_folder::unsigned::{self, UnsignedPage};
+use crate::grade::feedback_folder::unsigned;
 use crate::grade::marks::rounded;
 use crate::grade::opponent::Opponent;
 use crate::grade::spreadsheet::Number;
@@ -40,7 +40,8 @@ pub fn first_version(saved: &Table, out: &Path, opponents: &[Opponent]) -> Versi
     let is_ours = |row: &&Row| results.iter().any(|heading| row.has(heading));
     let mut rows: Vec<Row> = saved.rows.iter().filter(is_ours).cloned().collect();
     let pages = if is_of_this_release { Vec::new() } else { unsigned::all_in(&out.join(FEEDBACK)) };
-    let places = pairing::by_student(&rows, &pages.iter().map(student).collect::<Vec<_>>());
+    let students = pages.iter().map(|page| Row::of_student(&page.name, &page.id));
+    let places = pairing::by_student(&rows, &students.collect::<Vec<_>>());
     for (row, place) in rows.iter_mut().zip(places) {
         let by_shares = if is_of_this_release { None } else { marks_of(row, &columns, opponents) };
         let page = place.map(|at| &pages[at]);
@@ -62,13 +63,6 @@ pub fn first_version(saved: &Table, out: &Path, opponents: &[Opponent]) -> Versi
         *row = written;
     }
     Version { students: rows.len(), table: Table { headings, rows, separator: ',' } }
-}
-
-fn student(page: &UnsignedPage) -> Row {
-    let mut row = Row::default();
-    row.set(NAME, &page.name);
-    row.set(ID, &page.id);
-    row
 }
 
 /// The opponents that have games in `out`, as their folders spell them.
