@@ -22,6 +22,9 @@ export function classroom(t) {
   }
   ip(`link add cable netns ${teacher} type veth peer name cable netns ${students}`);
   for (const [name, address] of [[teacher, TEACHER_IP], [students, STUDENTS_IP]]) {
+    // An automatic IPv6 address would appear a second or two from now. Chromium takes that for a
+    // change of network, and drops whatever it is loading.
+    ip(`-n ${name} link set cable addrgenmode none`);
     ip(`-n ${name} address add ${address}/24 dev cable`);
     for (const device of ["lo", "cable"]) ip(`-n ${name} link set ${device} up`);
   }
