@@ -1,4 +1,4 @@
-// Tabs that stay open while the referee is ended and started again.
+// Tabs that lose the referee: while they load, or because it is ended and started again.
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
@@ -29,6 +29,17 @@ test("a dead board takes no move, and its tab turns to the next referee's match"
   await (await form.context().newPage()).goto(await controlLink());
   await press(form, "Open the lobby");
   await says(form, "#present", "0 of 2 connected");
+});
+
+test("a page that lost a script says so, and works after a reload", async (t) => {
+  const { url } = await startGui(t);
+  const page = await open(t, url);
+  await page.route("**/words.js", (route) => route.abort("connectionreset"), { times: 1 });
+  await page.goto(`${url}/setup`);
+  await says(page, "#not-loaded:visible", "Reload it");
+  await page.reload();
+  await says(page, "#command", "referee run ttt1");
+  assert.equal(await page.locator("#not-loaded").count(), 0);
 });
 
 test("a finished match stays on its page until the command is run again", async (t) => {

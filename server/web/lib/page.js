@@ -4,6 +4,10 @@ import { store, stored } from "./api.js";
 import { byId, h, pageData } from "./dom.js";
 import { sentence } from "./words.js";
 
+// No module runs unless all of them have arrived, and a browser never asks twice for one. So the
+// words about a failed load are in the HTML, and getting here is what takes them away.
+byId("not-loaded").remove();
+
 export const data = pageData();
 
 export const query = new URLSearchParams(location.search);
