@@ -1,10 +1,13 @@
 //! Finding and running the programs that a chore needs.
 
+use std::fs;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::process::{Command, ExitStatus, Stdio};
+use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 use serde_json::Value;
+use wait_timeout::ChildExt;
 
 /// The top of the checkout.
 pub fn root() -> &'static Path {
@@ -16,9 +19,33 @@ pub fn output(command: &mut Command) -> Result<String> {
     let name = command.get_program().to_string_lossy().into_owned();
     let output = command.stdin(Stdio::null()).output();
     let output = output.with_context(|| format!("cannot run {name}"))?;
-    let stderr = String::from_utf8_lossy(&output.stderr);
-    ensure!(output.status.success(), "{name} failed ({}): {}", output.status, stderr.trim());
+    check_status(&name, output.status, &output.stderr)?;
     Ok(String::from_utf8_lossy(&output.stdout).into())
+}
+
+/// Runs `command`, and says whether it ended within `limit`. If it did not, it has been killed.
+pub fn ends_within(command: &mut Command, limit: Duration) -> Result<bool> {
+    let name = command.get_program().to_string_lossy().into_owned();
+    // A pipe that nobody reads while we wait could fill, and stop the program.
+    let stderr = tempfile::NamedTempFile::new()?;
+    command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(stderr.reopen()?);
+    let mut child = command.spawn().with_context(|| format!("cannot run {name}"))?;
+    let Some(status) = child.wait_timeout(limit)? else {
+        child.kill()?;
+        child.wait()?;
+        return Ok(false);
+    };
+    check_status(&name, status, &fs::read(stderr.path())?)?;
+    Ok(true)
+}
+
+fn check_status(name: &str, status: ExitStatus, stderr: &[u8]) -> Result<()> {
+    ensure!(
+        status.success(),
+        "{name} failed ({status}): {}",
+        String::from_utf8_lossy(stderr).trim()
+    );
+    Ok(())
 }
 
 /// Builds the release `referee`, and returns its path.
