@@ -14,7 +14,7 @@ use super::BotError;
 use super::archive::extract_bot;
 use super::copy::{Copies, utf8_path};
 use super::expectations::{Added, Expectations};
-use super::file_names::{folder_of, stem_and_extension};
+use super::file_names::{folder_of, is_source, is_source_or_header, stem_and_extension};
 use super::files::{Files, unreadable};
 use super::language::{Language, is_compiled_java, is_header};
 use super::manifest::Manifest;
@@ -139,7 +139,7 @@ impl Builder {
             return self.build_unwrapped(files, origin);
         }
         let name = add_lone_file(&mut files, place)?;
-        if Language::of(&name).is_none() {
+        if !is_source(&name) {
             return self.build_unwrapped(files, origin);
         }
         let folder =
@@ -188,7 +188,7 @@ impl Builder {
             return self.build_unwrapped(files, origin);
         }
         let name = add_lone_file(&mut files, &place)?;
-        if Language::of(&name).is_none() {
+        if !is_source(&name) {
             return self.build_unwrapped(files, origin);
         }
         let companions = companions(&name, &files.text(&name), &own.base, own.names().collect());
@@ -271,8 +271,7 @@ fn add_lone_file(files: &mut Files, place: &Path) -> Result<String, BotError> {
 fn is_code(path: &str) -> bool {
     let is_library = path.contains("node_modules/");
     !is_library
-        && (Language::of(path).is_some()
-            || is_header(path)
+        && (is_source_or_header(path)
             || is_compiled_java(path)
             || path.to_lowercase().ends_with("bot.toml"))
 }

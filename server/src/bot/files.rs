@@ -8,8 +8,7 @@ use std::path::{Path, PathBuf};
 use sha2::{Digest, Sha256};
 use walkdir::{DirEntry, WalkDir};
 
-use super::file_names::{is_junk, stem_and_extension};
-use super::language::Language;
+use super::file_names::{is_junk, is_source, stem_and_extension};
 use super::{BotError, MAX_FILES, MAX_MB};
 
 /// Files that are for a reader, and say nothing of where the program is.
@@ -121,7 +120,7 @@ impl Files {
     }
 
     pub fn has_code(&self) -> bool {
-        self.names().any(|name| Language::of(name).is_some()) || self.manifest().is_some()
+        self.names().any(is_source) || self.manifest().is_some()
     }
 
     /// The name of the outermost `bot.toml`.

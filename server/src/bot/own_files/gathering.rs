@@ -12,6 +12,7 @@ use super::named_paths::{NamedPath, is_environment, is_installed, is_system_path
 use super::surroundings::{self, Surroundings, is_junk, shared_folder_kind};
 use super::{OwnFiles, hash_of};
 use crate::bot::BotError;
+use crate::bot::file_names::is_source;
 use crate::bot::files::unreadable;
 use crate::bot::language::Language;
 use crate::common::text_file;
@@ -92,8 +93,7 @@ impl<'a> Gathering<'a> {
         self.code.push(file.clone());
         self.add_file(name.into(), &file)?;
         // Many keep a first bot in their home folder, which is fine if it uses nothing there.
-        if Language::of(name).is_some()
-            && (shared_folder_kind(&base).is_none() || !companions(&file).is_empty())
+        if is_source(name) && (shared_folder_kind(&base).is_none() || !companions(&file).is_empty())
         {
             self.add_folder(&base)?;
         }
@@ -313,5 +313,5 @@ impl<'a> Gathering<'a> {
 /// Whether the file at `path` is code, which may look for files beside itself.
 fn is_program(path: &Path) -> bool {
     let name = path.to_string_lossy();
-    Language::of(&name).is_some() || name.ends_with(".jar") || which::which(path).is_ok()
+    is_source(&name) || name.ends_with(".jar") || which::which(path).is_ok()
 }
