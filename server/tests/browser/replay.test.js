@@ -203,7 +203,6 @@ test("the page recovers from being offline, and catches up with a log that was r
   await page.context().setOffline(false);
   await shows(page, lines[2]);
   assert.equal(await text(page, "#problem"), "");
-  page.problems = page.problems.filter((text) => !text.includes("ERR_INTERNET_DISCONNECTED"));
 
   rmSync(`${cwd}/match.jsonl`);
   run("run --games 5 --player Ann=random --player random --log match.jsonl".split(" "), cwd);

@@ -92,9 +92,19 @@ export async function start(t, args, cwd = folder(), program = REFEREE) {
 }
 
 /**
+ * Whether `line` of the console is Chromium's own word that it lost the referee at `host`. Tests
+ * end referees under open pages, and which error a connection then gets is a matter of timing.
+ */
+function isLostConnection(line, host) {
+  const address = line.text().match(/^WebSocket connection to '(.+?)' failed/)?.[1] ?? line.location().url;
+  const isReferee = host !== "" && URL.canParse(address) && new URL(address).host === host;
+  return isReferee && /net::ERR_|Connection closed before/.test(line.text());
+}
+
+/**
  * Opens `url` in a browser with nothing stored; `options` are Playwright's, for a context.
  * Test `t` fails if the page throws, opens a dialog or logs an error that is still in
- * `page.problems` at its end.
+ * `page.problems` at its end. Losing the referee is no such error.
  */
 export async function open(t, url, options = {}, executablePath = CHROMIUM) {
   if (!browsers.has(executablePath)) {
@@ -103,15 +113,14 @@ export async function open(t, url, options = {}, executablePath = CHROMIUM) {
   const context = await (await browsers.get(executablePath)).newContext(options);
   context.setDefaultTimeout(TIMEOUT_MS);
   const page = Object.assign(await context.newPage(), { problems: [] });
-  page.on("console", (line) => line.type() === "error" && page.problems.push(line.text()));
+  page.on("console", (line) => {
+    if (line.type() === "error" && !isLostConnection(line, new URL(url).host)) page.problems.push(line.text());
+  });
   page.on("pageerror", (error) => page.problems.push(error.stack));
   page.on("dialog", (dialog) => page.problems.push(`a dialog: ${dialog.message()}`));
   t.after(async () => {
-    // The referee has been ended by now, which the page may have noticed.
-    const isLoss = /ERR_(CONNECTION_(REFUSED|RESET)|EMPTY_RESPONSE)|Connection closed before/;
-    const problems = page.problems.filter((text) => !isLoss.test(text));
     await context.close();
-    assert.deepEqual(problems, []);
+    assert.deepEqual(page.problems, []);
   });
   await page.goto(url);
   return page;
