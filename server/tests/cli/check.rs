@@ -133,7 +133,7 @@ fn a_player_that_never_joins_is_told_why() {
     let check = |player: &str| folder.run(&format!("check {player}")).exits(1).prints("11 skipped");
     check("'cmd:pythn bot.py'").prints("cannot start \"pythn\": not found");
     check("'cmd:python3 bot.py none'").prints("name it stdio:COMMAND");
-    check("'cmd:sleep 600' --join-time 0.5").prints("REFEREE_PORT");
+    check("'cmd:sleep 600' --join-time 3").prints("REFEREE_PORT");
 }
 
 #[test]

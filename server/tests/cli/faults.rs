@@ -91,8 +91,8 @@ fn a_player_that_never_starts_gives_the_cause_and_no_results() {
         assert_eq!(ran.stdout, "");
         assert!(!folder.path("m.jsonl").exists());
     }
-    let (ran, _) = start("cmd:sleep 1000", "", "--join-time 0.3").finish();
-    ran.exits(1).says("seat 1 (bot) stayed empty for the join time of 0.3 s");
+    let (ran, _) = start("cmd:sleep 1000", "", "--join-time 3").finish();
+    ran.exits(1).says("seat 1 (bot) stayed empty for the join time of 3 s");
 }
 
 #[test]

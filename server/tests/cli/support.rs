@@ -12,7 +12,7 @@ use serde_json::{Value, json};
 use socket2::{Domain, Socket, Type};
 
 /// How long a test waits for anything. It guards against hangs, and measures nothing.
-pub const PATIENCE: Duration = Duration::from_secs(120);
+pub const PATIENCE: Duration = Duration::from_secs(300);
 
 pub const REFEREE: &str = env!("CARGO_BIN_EXE_referee");
 

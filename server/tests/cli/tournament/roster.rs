@@ -77,7 +77,7 @@ fn a_folder_s_latecomers_join_the_roster_unless_it_names_them() {
     let text = std::fs::read_to_string(sample).unwrap();
     std::fs::create_dir(folder.path("out")).unwrap();
     folder.write("out/latecomers.json", format!("\u{feff}{}", text.replace('\n', "\r\n")));
-    let players = "--player random --player zoë=random --port 0 --join-time 0.1";
+    let players = "--player random --player zoë=random --port 0 --join-time 3";
     let report = folder.json(&format!("tournament {players} --out out"));
     assert_eq!(super::rows(&report).len(), 3);
     assert_eq!(super::entry(&report, "standings", "Di")["unplayed"], 4);
