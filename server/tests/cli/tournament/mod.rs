@@ -30,7 +30,7 @@ fn faulty(fault: &str) -> String {
 /// As [`Running::finish`], with time for a debug build to play 43,500 games on a loaded machine.
 fn finish_at_length(mut running: Running) -> Ran {
     let began = Instant::now();
-    while running.child.try_wait().unwrap().is_none() && began.elapsed() < 8 * PATIENCE {
+    while running.child.try_wait().unwrap().is_none() && began.elapsed() < 3 * PATIENCE {
         std::thread::sleep(Duration::from_millis(50));
     }
     running.finish()
