@@ -1,0 +1,1 @@
+"""Runs games that are written in Python, and the players of those games, for the referee."""

@@ -1,0 +1,1 @@
+"""What only the referee runs: the host of the rules, and the checks for mistakes in them."""

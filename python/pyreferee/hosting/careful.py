@@ -1,0 +1,85 @@
+"""Steps through a game slowly, watching for the slips that raise no exception."""
+
+from __future__ import annotations
+
+import random
+from typing import Any
+
+from ..errors import Problem
+from ..labels import Labels
+from ..moves import encode, plain
+from ..rules import Position, Rules
+from ..states import fingerprint
+
+MOVES_CHECKED_ON_LOADING = 8
+
+
+class ChangesItsArgument(Problem):
+    """No search can work with such rules."""
+
+
+def next_state(rules: Rules, position: Position, choice: int) -> Any:
+    """`rules.next_state`, which must leave the old state as it was."""
+    if position.probabilities is None:
+        rules.game.to_move(position.state)  # A state may remember an answer, and that is no slip.
+    before = fingerprint(position.state)
+    try:
+        return rules.next_state(position, choice)
+    finally:
+        if fingerprint(position.state) != before:
+            raise ChangesItsArgument(
+                f"{_call(position, choice)} changes its argument: copy the state first, with "
+                "copy.deepcopy(state) if it has lists inside lists, and change the copy"
+            ) from None
+
+
+def after(rules: Rules, position: Position, choice: int) -> Position:
+    """`rules.after`, which must also give the same state when it is called again."""
+    state = next_state(rules, position, choice)
+    if fingerprint(state) != fingerprint(rules.next_state(position, choice)):
+        raise Problem(
+            f"{_call(position, choice)} gave two different states when it was called twice: it "
+            "must not use `random`, the time, or anything that it stores in `self`. For dice, "
+            "write chances(), outcome() and probability()"
+        )
+    return rules.position(state, follows_roll=position.probabilities is not None)
+
+
+def ask_as_a_search_would(rules: Rules, labels: Labels, position: Position) -> None:
+    """Calls the methods that a search calls on a position, and checks their answers."""
+    if not position.options:
+        for label in labels.values:
+            rules.utility(position.state, label)
+        return
+    if position.probabilities is None:
+        labels.mover(position.state)
+    if rules.has_estimate:
+        for label in labels.values:
+            rules.estimate(position.state, label)
+
+
+def check_first_moves(rules: Rules) -> None:
+    """Refuses a `result` that changes its argument. Any other fault is left to be met in play."""
+    generator = random.Random(0)
+    try:
+        position = rules.start()
+        for _ in range(MOVES_CHECKED_ON_LOADING):
+            if not position.options:
+                return
+            state = next_state(rules, position, position.random_choice(generator))
+            position = rules.position(state, follows_roll=position.probabilities is not None)
+    except ChangesItsArgument:
+        raise
+    except (Exception, SystemExit):
+        return
+
+
+def option_text(position: Position, choice: int) -> str:
+    """A move or a roll, for a list of what led to a fault."""
+    text = encode(plain(position.options[choice]))
+    return text if position.probabilities is None else f"roll {text}"
+
+
+def _call(position: Position, choice: int) -> str:
+    method = "result" if position.probabilities is None else "outcome"
+    return f"{method}(state, {position.options[choice]!r})"
