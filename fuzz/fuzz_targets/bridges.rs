@@ -19,8 +19,8 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     }
 
     let signed = parse::signed_hello(bytes, None, Some("key"));
-    if let Ok(ToReferee::Hello(hello)) = ToReferee::decode(bytes) {
-        let hello = protocol::Hello { key: Some("key".into()), ..hello };
+    if let Ok(ToReferee::Hello(mut hello)) = ToReferee::decode(bytes) {
+        hello.key = Some("key".into());
         assert_eq!(ToReferee::decode(&signed), Ok(ToReferee::Hello(hello)));
     }
 

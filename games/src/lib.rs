@@ -7,6 +7,8 @@
 //! referee's own crates, and may change in any release.
 
 pub mod core;
+#[doc(hidden)]
+pub mod hosted;
 mod position;
 mod registry;
 #[doc(hidden)]

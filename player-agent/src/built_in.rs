@@ -7,8 +7,8 @@ use games::core::{Rules, Search, Situation};
 use games::search::level::Level;
 use games::search::{Analysis, Options, Outlook};
 use games::{Action, Seed};
-use protocol::ToReferee;
 use protocol::message::{Info, ToPlayer, Turn, Welcome};
+use protocol::{ToReferee, Wants};
 
 use crate::link::{Link, Lost, message_or_error};
 use crate::spec::Yield;
@@ -20,7 +20,7 @@ const SAFE_SHARE: f64 = 0.8;
 
 /// Plays one match.
 pub(crate) fn play(kind: &Kind, link: &Link, delay: Duration) -> Result<()> {
-    let mut client = link.join(kind.label())?;
+    let mut client = link.join(kind.label(), Wants::default())?;
     let mut strategy = None;
     loop {
         match message_or_error(client.next_message_as(needs_decoding))? {

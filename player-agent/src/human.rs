@@ -7,9 +7,9 @@ use std::sync::mpsc::{Receiver, Sender, channel};
 use anyhow::{Result, bail};
 use games::Action;
 use games::core::{PlayerView, Rules};
-use protocol::ToReferee;
 use protocol::message::{End, ToPlayer, Turn, Welcome};
 use protocol::text::{printable, trim_line};
+use protocol::{ToReferee, Wants};
 
 use crate::link::{Link, listen};
 use crate::resources::spawn_thread;
@@ -17,6 +17,9 @@ use crate::typed_move::{self, move_text};
 
 /// The most bytes of a typed line that are kept.
 const MAX_TYPED: usize = 200;
+
+/// The most legal moves that are listed.
+const MAX_LISTED: usize = 60;
 
 enum Input {
     Referee(Result<Box<ToPlayer<Action>>>),
@@ -42,7 +45,9 @@ impl Human {
 
     /// Plays one match.
     pub fn play(&mut self, link: &Link) -> Result<()> {
-        let mut client = link.join("human".into())?;
+        let mut wants = Wants::default();
+        wants.names = true;
+        let mut client = link.join("human".into(), wants)?;
         let sender = self.sender.clone();
         listen(&client, move |message| sender.send(Input::Referee(message)).is_ok())?;
         let (mut welcome, mut open_turn) = (None, None);
@@ -104,7 +109,13 @@ impl Human {
     }
 
     fn ask(&mut self, turn: &Turn<Action>, rules: &Rules) -> io::Result<()> {
-        let who = rules.symbol(turn.seat).map(|mark| format!(" ({mark})")).unwrap_or_default();
+        let mark =
+            turn.label.as_deref().map(printable).or(rules.symbol(turn.seat).map(String::from));
+        let who = mark.map(|mark| format!(" ({mark})")).unwrap_or_default();
+        // Nothing else tells a person how to write the moves of a game that we do not know.
+        if rules.hosted().is_some() {
+            say!("moves: {}", printable(&list_of_moves(&typed_move::names(turn, rules))));
+        }
         let what = rules.game_type().map_or("JSON", |game| game.move_prompt);
         let clock = turn.time_ms.map(|ms| format!(", {} s", ms / 1000)).unwrap_or_default();
         let _ = write!(io::stderr(), "seat {}{who}{clock}, your move ({what}): ", turn.seat);
@@ -142,6 +153,14 @@ fn read_line() -> io::Result<Option<String>> {
     Ok((!line.is_empty()).then(|| String::from_utf8_lossy(trim_line(&line)).into()))
 }
 
+fn list_of_moves(names: &[String]) -> String {
+    let list = names[..names.len().min(MAX_LISTED)].join(", ");
+    match names.len().saturating_sub(MAX_LISTED) {
+        0 => list,
+        more => format!("{list}, and {more} more"),
+    }
+}
+
 fn greeting(welcome: &Welcome) -> String {
     let Welcome { seat, games, rules, .. } = welcome;
     format!("{rules}: {games} game{}. You are seat {seat}.\n", if *games == 1 { "" } else { "s" })
@@ -151,7 +170,8 @@ fn greeting(welcome: &Welcome) -> String {
 /// sent.
 fn draw(view: PlayerView, turn: Option<&Turn<Action>>, rules: &Rules) -> String {
     let Some(position) = rules.read_position(&view) else {
-        return view.board.iter().flatten().map(|row| printable(row) + "\n").collect();
+        let rows = view.board.as_ref().or(turn.and_then(|turn| turn.display.as_ref()));
+        return rows.into_iter().flatten().map(|row| printable(row) + "\n").collect();
     };
     let last = turn.and_then(|turn| turn.last.as_ref()?.as_pair());
     let picture = position.picture_of_turn(last, turn.map(|turn| turn.seat));

@@ -11,7 +11,9 @@ use anyhow::{Context, Result, anyhow, bail};
 use games::Seed;
 use protocol::message::{Bye, ToPlayer};
 use protocol::text::printable;
-use protocol::{Client, ClientError, ErrorCode, Hello, Mistake, Move, ToReferee, connect_to_any};
+use protocol::{
+    Client, ClientError, ErrorCode, Hello, Mistake, Move, ToReferee, Wants, connect_to_any,
+};
 use serde::de::DeserializeOwned;
 
 use crate::resources::{Shortage, spawn_thread};
@@ -122,15 +124,17 @@ impl Link {
     }
 
     /// Connects and says `hello` at once, since a tournament's lobby welcomes only after it.
-    pub fn join(&self, label: String) -> Result<Client> {
+    pub fn join(&self, label: String, wants: Wants) -> Result<Client> {
         let mut client = Client::over(self.connect()?).map_err(Lost::from)?;
-        client.send(&self.hello(label)).map_err(Lost::from)?;
+        client.send(&self.hello(label, wants)).map_err(Lost::from)?;
         Ok(client)
     }
 
     /// Our `hello`, named `label` unless the user gave a name.
-    pub fn hello(&self, label: String) -> ToReferee {
-        ToReferee::Hello(Hello::new(self.name.clone().or(Some(label)), self.key.clone()))
+    pub fn hello(&self, label: String, wants: Wants) -> ToReferee {
+        let mut hello = Hello::new(self.name.clone().or(Some(label)), self.key.clone());
+        hello.wants = wants;
+        ToReferee::Hello(hello)
     }
 
     /// The seed for a program that is about to start. No two get the same, or a program that is

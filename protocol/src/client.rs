@@ -55,7 +55,7 @@ impl Client {
     /// Speaks the protocol over a connection that is already open.
     pub fn over(stream: TcpStream) -> io::Result<Client> {
         stream.set_nodelay(true)?;
-        Ok(Client { stream, incoming: LineBuffer::default(), outgoing: Vec::new() })
+        Ok(Client { stream, incoming: LineBuffer::for_referee_lines(), outgoing: Vec::new() })
     }
 
     /// The socket underneath.

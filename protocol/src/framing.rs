@@ -8,6 +8,10 @@ use serde::Serialize;
 /// The longest line that a player may send, without its line ending: 64 KiB.
 pub const MAX_LINE: usize = 64 * 1024;
 
+/// The longest line that our own players take from a referee. A turn can hold a long game's
+/// history, and thousands of legal moves.
+const MAX_REFEREE_LINE: usize = 16 << 20;
+
 /// The least room that [`LineBuffer::space`] offers.
 const READ_SIZE: usize = 2048;
 
@@ -26,9 +30,15 @@ pub struct LineBuffer {
     scanned: usize,
     /// Where the bytes that were read end.
     end: usize,
+    is_from_referee: bool,
 }
 
 impl LineBuffer {
+    /// A buffer for what a referee sends, whose lines may be longer than a player's.
+    pub fn for_referee_lines() -> LineBuffer {
+        LineBuffer { is_from_referee: true, ..LineBuffer::default() }
+    }
+
     /// Room to read into. Say how much was used with [`LineBuffer::filled`].
     pub fn space(&mut self) -> &mut [u8] {
         self.bytes.copy_within(self.start..self.end, 0);
@@ -58,11 +68,12 @@ impl LineBuffer {
     ///
     /// `Ok(None)` asks for more bytes. After an error the stream cannot be read any further.
     pub fn next_line(&mut self) -> Result<Option<&[u8]>, LineTooLong> {
+        let limit = if self.is_from_referee { MAX_REFEREE_LINE } else { MAX_LINE };
         loop {
             let newline = memchr::memchr(b'\n', &self.bytes[self.scanned..self.end]);
             self.scanned = newline.map_or(self.end, |offset| self.scanned + offset);
             let line = self.start..self.scanned;
-            if line.len() - usize::from(self.bytes[line.clone()].ends_with(b"\r")) > MAX_LINE {
+            if line.len() - usize::from(self.bytes[line.clone()].ends_with(b"\r")) > limit {
                 return Err(LineTooLong);
             }
             if newline.is_none() {

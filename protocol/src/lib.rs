@@ -21,7 +21,7 @@ pub use client::{Client, ClientError};
 pub use games::{Action, Move, Seat};
 pub use mistake::{ErrorCode, Mistake, Notice};
 pub use summary::{PlayerSummary, Summary};
-pub use to_referee::{Hello, ToReferee};
+pub use to_referee::{Hello, ToReferee, Wants};
 
 // Hidden items are for the referee's own crates, and may change in any release.
 #[doc(hidden)]

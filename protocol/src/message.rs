@@ -15,7 +15,7 @@ use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use crate::{Mistake, Notice, Summary};
+use crate::{Mistake, Notice, Summary, Wants};
 
 /// A message from the referee. Players ignore types and fields that they do not know.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -148,9 +148,13 @@ pub struct Turn<M = Move> {
     pub ply: usize,
     /// The seat to move: the receiver's.
     pub seat: Seat,
+    /// In a game from a rules file or from OpenSpiel, what the rules call the receiver.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub label: Option<String>,
     /// The seats still in this game.
     pub active: Vec<Seat>,
-    /// In a game with a board, one string a row: `.` is empty and a digit is that seat's mark.
+    /// In a game with a board, one string a row. In the built-in games, `.` is empty and a digit is
+    /// that seat's mark.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub board: Option<Vec<String>>,
     /// In a game with piles, the counters in each.
@@ -160,8 +164,18 @@ pub struct Turn<M = Move> {
     pub last: Option<M>,
     /// The move that is blocked for this turn.
     pub blocked: Option<M>,
-    /// Every legal move. Moves of two numbers are in ascending order.
+    /// Every legal move. In the built-in games they are in ascending order.
     pub legal: Vec<M>,
+    /// If `hello` asked for them, what people call each of the legal moves.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub names: Option<Vec<String>>,
+    /// With `names`, in a game that has no board: the lines that its rules display.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub display: Option<Vec<String>>,
+    /// Every move and roll so far. The built-in games send it only if `hello` asked for it, with
+    /// null where a seat went out.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub history: Option<Vec<Option<M>>>,
     /// The most that this turn may still take; null when there is no clock.
     pub time_ms: Option<u64>,
     /// With a game clock, each seat's time left.
@@ -187,30 +201,40 @@ impl Turn<Action> {
             game: game.number(),
             ply: game.ply(),
             seat: game.mover(),
+            label: None,
             active: Vec::new(),
             board: None,
             piles: None,
             last: None,
             blocked: None,
             legal: game.legal().to_vec(),
+            names: None,
+            display: None,
+            history: None,
             time_ms,
             clock_ms: None,
             increment_ms: None,
             tokens: None,
             pot: None,
         };
-        turn.update_from(game);
+        turn.update_from(game, Wants::default());
         turn
     }
 
     /// Rewrites everything but `id`, `legal` and `time_ms` from `game`, reusing the memory.
     #[doc(hidden)]
-    pub fn update_from(&mut self, game: &Game) {
+    pub fn update_from(&mut self, game: &Game, wants: Wants) {
         (self.game, self.ply, self.seat) = (game.number(), game.ply(), game.mover());
+        let (state, is_hosted) = (game.state(), game.setup().rules.hosted().is_some());
+        self.label = state.scene().and_then(|scene| scene.label_of(self.seat)).map(String::from);
+        self.names = wants.names.then(|| state.move_names(game.legal()));
+        self.display = state.scene().filter(|_| wants.names).and_then(|scene| scene.display());
+        let history = || game.history().map(Option::<&Action>::cloned).collect();
+        self.history = (wants.history || is_hosted).then(history);
         self.active.clear();
         self.active.extend(game.active().iter());
         let mut view = PlayerView { board: self.board.take(), piles: self.piles.take() };
-        game.state().write_view(&mut view);
+        state.write_view(&mut view);
         PlayerView { board: self.board, piles: self.piles } = view;
         (self.last, self.blocked) = (game.last().cloned(), game.blocked().cloned());
         self.clock_ms = game.clocks_ms();

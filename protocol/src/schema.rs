@@ -1,5 +1,6 @@
 //! The protocol's JSON Schema, generated from the message types so that it cannot drift.
 
+use games::Action;
 use schemars::JsonSchema;
 
 use crate::ToReferee;
@@ -11,9 +12,9 @@ use crate::message::ToPlayer;
 #[schemars(untagged, title = "referee protocol, version 1")]
 #[expect(dead_code, reason = "only its schema is used")]
 enum Message {
-    FromReferee(Box<ToPlayer>),
-    FromPlayer(ToReferee),
-    MoveWithInfo(WithInfo<'static>),
+    FromReferee(Box<ToPlayer<Action>>),
+    FromPlayer(ToReferee<Action>),
+    MoveWithInfo(WithInfo<'static, Action>),
 }
 
 /// The JSON Schema that every line of the protocol satisfies, as indented text.

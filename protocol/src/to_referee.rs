@@ -31,6 +31,7 @@ pub enum ToReferee<M = Move> {
 
 /// A player's first line.
 #[derive(Debug, Clone, PartialEq, Serialize, JsonSchema)]
+#[non_exhaustive]
 pub struct Hello {
     /// The protocol's version: 1.
     pub protocol: u32,
@@ -40,12 +41,28 @@ pub struct Hello {
     /// The seat's key, when it has one.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub key: Option<String>,
+    /// What it wants in each turn, beyond the usual fields.
+    #[serde(flatten)]
+    pub wants: Wants,
+}
+
+/// The fields of a turn that are sent only on request.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, JsonSchema)]
+#[non_exhaustive]
+#[serde(default)]
+pub struct Wants {
+    /// Send `history`, in any game.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub history: bool,
+    /// Send `names` and any `display`, for a player that shows the game to a person.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub names: bool,
 }
 
 impl Hello {
     /// A `hello` in this crate's version of the protocol.
     pub fn new(name: Option<String>, key: Option<String>) -> Hello {
-        Hello { protocol: VERSION, name, key }
+        Hello { protocol: VERSION, name, key, wants: Wants::default() }
     }
 }
 
@@ -115,7 +132,9 @@ fn hello(fields: &Value) -> Result<Hello, BadMessage> {
         Value::String(text) => Ok(Some(text.clone())),
         _ => Err(bad(format!("\"{name}\" must be a string"))),
     };
-    Ok(Hello::new(text("name")?, text("key")?))
+    // A player may well have had a field of its own with one of these names.
+    let wants = Wants { history: fields["history"] == true, names: fields["names"] == true };
+    Ok(Hello { wants, ..Hello::new(text("name")?, text("key")?) })
 }
 
 /// A whole number. Some JSON libraries write 1 as `1.0`, which means the same.

@@ -7,6 +7,8 @@
 
 mod common;
 
+mod rules;
+
 mod record;
 
 mod settings;

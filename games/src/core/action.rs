@@ -1,8 +1,10 @@
 //! A move of any game, as the referee sees it.
 
+use std::borrow::Cow;
 use std::fmt;
 use std::sync::Arc;
 
+use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use serde_json::Value;
 
@@ -96,6 +98,20 @@ impl Serialize for Action {
 impl<'de> Deserialize<'de> for Action {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Action, D::Error> {
         Value::deserialize(deserializer).map(Action::from)
+    }
+}
+
+impl JsonSchema for Action {
+    fn schema_name() -> Cow<'static, str> {
+        "Move".into()
+    }
+
+    fn json_schema(_: &mut SchemaGenerator) -> Schema {
+        json_schema!({
+            "description": "A move: two whole numbers in the built-in games, and otherwise \
+                            whatever the rules list.",
+            "type": ["array", "number", "string", "boolean", "object"],
+        })
     }
 }
 

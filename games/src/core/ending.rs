@@ -68,8 +68,8 @@ impl JsonSchema for Reason {
     }
 
     fn json_schema(_: &mut SchemaGenerator) -> Schema {
-        let of_games =
-            GAMES.iter().flat_map(|game| game.endings).map(|(reason, _)| reason.as_str());
+        let games = GAMES.iter().copied().chain([&crate::hosted::GAME]);
+        let of_games = games.flat_map(|game| game.endings).map(|(reason, _)| reason.as_str());
         let mut words: Vec<&str> = of_games.chain(Cause::WORDS.iter().copied()).collect();
         words.sort_unstable();
         words.dedup();

@@ -10,7 +10,11 @@ use super::{
     Ending, GameRecord, GameState, IllegalMove, Info, LegalMoves, MoveText, Next, Picture,
     RulesFailure, Setup, StartOptions, Step, TurnRecord, Variant,
 };
+use crate::hosted::{self, Shown};
 use crate::{Action, BlockPolicy, Cause, Ledger, Seat, SeatSet};
+
+/// Rules that ask for more rolls than this between two turns are taken to do so for ever.
+const MOST_ROLLS_IN_A_ROW: usize = 10_000;
 
 /// What a game is waiting for.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -70,6 +74,11 @@ pub struct Game {
     blocked: Option<Action>,
     last: Option<Action>,
     opening: usize,
+    /// What chance brought before the first turn, and how a hosted game then looked.
+    first_rolls: Vec<Action>,
+    start: Option<Arc<Shown>>,
+    /// How many rolls there have been.
+    rolls: u64,
     turns: Vec<TurnRecord>,
     /// Each seat's time left. Empty with no game clock.
     clocks: Vec<Duration>,
@@ -79,7 +88,14 @@ impl Game {
     /// Takes the antes and begins game `number`.
     ///
     /// `ledger` is the one that the previous game left, or [`Setup::ledger`] for the first.
-    pub fn start(
+    pub fn start(setup: &Setup, number: u64, ledger: Option<Ledger>) -> Result<Game, CannotStart> {
+        Game::start_from(None, setup, number, ledger)
+    }
+
+    /// As [`Game::start`], from another `empty` state than that of the rules in `setup`. A hosted
+    /// game starts from one that its host or a log stands behind.
+    pub fn start_from(
+        empty: Option<Arc<dyn GameState>>,
         setup: &Setup,
         number: u64,
         mut ledger: Option<Ledger>,
@@ -93,11 +109,12 @@ impl Game {
         }
         let opener = setup.opener(number);
         let first = if active.contains(opener) { opener } else { active.after(opener) };
-        let Variant { empty, longest_game, .. } =
+        let Variant { empty: usual, longest_game, .. } =
             setup.rules.variant().map_err(|error| RulesFailure(error.0))?;
+        let empty = empty.unwrap_or(usual);
         let (seed, round) = (&setup.seed.of_starts(), setup.round(number));
-        let step =
-            empty.start(&StartOptions { seed, round, first, layout: setup.layout.as_deref() });
+        let layout = setup.layout.as_deref();
+        let step = empty.start(&StartOptions { seed, round, first, active, layout });
         let mut game = Game {
             setup: setup.clone(),
             number,
@@ -116,6 +133,9 @@ impl Game {
             blocked: None,
             last: None,
             opening: 0,
+            first_rolls: Vec::new(),
+            start: None,
+            rolls: 0,
             turns: Vec::with_capacity(16),
             clocks: setup.time.map_or(Vec::new(), |time| vec![time.base; setup.rules.seats.into()]),
         };
@@ -190,6 +210,34 @@ impl Game {
     /// The turns already taken.
     pub fn turns(&self) -> &[TurnRecord] {
         &self.turns
+    }
+
+    /// What chance brought before the first turn.
+    pub fn first_rolls(&self) -> &[Action] {
+        &self.first_rolls
+    }
+
+    /// How a hosted game looked at its first turn.
+    pub fn start_shown(&self) -> Option<&Arc<Shown>> {
+        self.start.as_ref()
+    }
+
+    /// Every move and every roll so far, in order. In our own games, `None` stands for a turn on
+    /// which a seat went out. A hosted game's rules never hear of that.
+    pub fn history(&self) -> impl Iterator<Item = Option<&Action>> {
+        let shows_exits = self.setup.rules.hosted().is_none();
+        let of_turns = self.turns.iter().flat_map(move |turn| {
+            let mv = Some(turn.mv.as_ref()).filter(|mv| mv.is_some() || shows_exits);
+            mv.into_iter().chain(turn.rolls.iter().map(Some))
+        });
+        self.first_rolls.iter().map(Some).chain(of_turns)
+    }
+
+    /// `failure`, with the moves that led to it.
+    pub fn locate(&self, RulesFailure(problem): RulesFailure) -> RulesFailure {
+        let moves: Vec<_> = self.history().flatten().collect();
+        let (number, moves) = (self.number, serde_json::json!(moves));
+        RulesFailure(format!("{problem} (game {number}, after the moves {moves})"))
     }
 
     /// The number of turns already taken.
@@ -337,6 +385,8 @@ impl Game {
             layout: self.layout.clone(),
             opening: (self.opening > 0).then_some(self.opening),
             sat_out: self.sat_out(),
+            rolls: self.first_rolls.clone(),
+            start: self.start.clone(),
             turns: self.turns.clone(),
             winner,
             reason,
@@ -349,17 +399,36 @@ impl Game {
 
     /// Takes the rules' next step. If they failed, the error says at which moves.
     fn advance(&mut self, step: Result<Step, RulesFailure>) -> Result<(), RulesFailure> {
-        step.and_then(|step| self.accept_step(step)).map_err(|RulesFailure(problem)| {
-            let moves: Vec<_> = self.turns.iter().filter_map(|turn| turn.mv.as_ref()).collect();
-            let (number, moves) = (self.number, serde_json::json!(moves));
-            RulesFailure(format!("{problem} (game {number}, after the moves {moves})"))
-        })
+        let step = step.and_then(|step| self.roll_dice(step));
+        step.and_then(|step| self.accept_step(step)).map_err(|failure| self.locate(failure))
+    }
+
+    /// Makes every roll that `step` leads to.
+    fn roll_dice(&mut self, mut step: Step) -> Result<Step, RulesFailure> {
+        let rolls = self.turns.last_mut().map_or(&mut self.first_rolls, |turn| &mut turn.rolls);
+        while let Next::Roll(outcomes) = &step.next
+            && rolls.len() < MOST_ROLLS_IN_A_ROW
+        {
+            let label = format_args!("dice/{}/{}", self.number, self.rolls);
+            let outcome = self.setup.seed.pick_weighted(label, outcomes).cloned();
+            let outcome = outcome.ok_or_else(|| RulesFailure("a roll has no outcome".into()))?;
+            self.rolls += 1;
+            rolls.push(outcome.clone());
+            step = step.state.roll(&outcome, self.active)?;
+        }
+        Ok(step)
     }
 
     fn accept_step(&mut self, Step { state, next }: Step) -> Result<(), RulesFailure> {
+        if let Some(scene) = state.scene() {
+            let shown = self.turns.last_mut().map_or(&mut self.start, |turn| &mut turn.shown);
+            *shown = Some(Arc::new(scene.shown()));
+        }
         self.state = state;
         // Rules come from anywhere, and a bug in them must not become a player's loss.
         let problem = match next {
+            Next::Roll(_) => format!("they roll {MOST_ROLLS_IN_A_ROW} times with no turn between"),
+            Next::Over(_) if self.turns.is_empty() => "the game is over before any move".into(),
             Next::Turn { mover, .. } if !self.active.contains(mover) => {
                 format!("they give the turn to seat {mover}, which is not in the game")
             }
@@ -367,6 +436,11 @@ impl Game {
                 format!("seat {mover} has no legal move, but the game is not over")
             }
             Next::Turn { .. } if self.moves_made() >= self.longest_game as usize => {
+                // Nobody knows how long a hosted game can be, so it has a limit of its own.
+                if self.setup.rules.hosted().is_some() {
+                    self.finish(Ending::new(None, hosted::MAX_MOVES));
+                    return Ok(());
+                }
                 format!("the game goes on past its longest, {} moves", self.longest_game)
             }
             Next::Over(Ending { winner: Some(seat), .. }) if !self.active.contains(seat) => {
@@ -438,8 +512,8 @@ impl Game {
     fn end_turn(&mut self, mv: Option<Action>) -> TurnRecord {
         self.heads = None;
         let (seat, blocked) = (self.mover, self.blocked.take());
-        let (out, detail, not_asked) = (None, None, None);
-        TurnRecord { seat, blocked, mv, out, detail, not_asked, ms: None, info: None }
+        let (out, detail, not_asked, rolls, shown, ms, info) = Default::default();
+        TurnRecord { seat, blocked, mv, out, detail, not_asked, rolls, shown, ms, info }
     }
 
     fn finish(&mut self, ending: Ending) {

@@ -21,6 +21,9 @@ pub struct Picture {
     /// The mover's moves that no cell's own `click` makes.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub moves: Vec<ClickSequence>,
+    /// Whether a piece's text already says whose it is.
+    #[serde(skip)]
+    pub(crate) text_is_mark: bool,
     /// A sentence to show with it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub note: Option<String>,
@@ -114,7 +117,8 @@ impl Picture {
     /// The picture whose cells are given by `cell`.
     pub fn new(shape: Shape, rows: u8, columns: u8, cell: impl Fn(Square) -> Cell) -> Self {
         let cells = Square::all(rows, columns).map(cell).collect();
-        Picture { shape, rows, columns, cells, bands: Vec::new(), moves: Vec::new(), note: None }
+        let (bands, moves, note) = Default::default();
+        Picture { shape, rows, columns, cells, bands, moves, text_is_mark: false, note }
     }
 
     /// The same, with the move `blocked` marked.

@@ -1,11 +1,14 @@
 //! What happened in a game. A [`GameRecord`] is one line of a log.
 
+use std::sync::Arc;
+
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Number;
 
-use super::Reason;
 use super::word_enum::word_enum;
+use super::{GameState, MoveText, Reason};
+use crate::hosted::Shown;
 use crate::{Action, Seat};
 
 word_enum! {
@@ -83,6 +86,13 @@ pub struct TurnRecord {
     /// Why the referee had given up on the player, if it put it out without asking for a move.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub not_asked: Option<String>,
+    /// What chance brought after it, in order.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub rolls: Vec<Action>,
+    /// In a hosted game, what it changed.
+    #[doc(hidden)]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub shown: Option<Arc<Shown>>,
     /// The milliseconds that the player took, if the match keeps them.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub ms: Option<f64>,
@@ -95,6 +105,13 @@ impl TurnRecord {
     /// A copy without `ms` and `info`, for viewers who only follow the game.
     pub fn without_notes(&self) -> TurnRecord {
         TurnRecord { ms: None, info: None, ..self.clone() }
+    }
+
+    /// The words for its move, in a game that `state` is of.
+    #[doc(hidden)]
+    pub fn move_text(&self, state: &dyn GameState) -> Option<MoveText> {
+        let name = self.shown.as_ref().and_then(|shown| shown.name.clone());
+        self.mv.as_ref().map(|mv| name.map_or_else(|| state.move_text(mv), MoveText::named))
     }
 }
 
@@ -115,6 +132,12 @@ pub struct GameRecord {
     /// The seats that could not pay the ante.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub sat_out: Vec<Seat>,
+    /// What chance brought before the first turn, in order.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub rolls: Vec<Action>,
+    /// In a hosted game, how it looked at the first turn.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub start: Option<Arc<Shown>>,
     /// Every ply, in order.
     pub turns: Vec<TurnRecord>,
     /// The winner; `None` for a draw.

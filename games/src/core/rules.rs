@@ -2,9 +2,11 @@
 
 use std::borrow::Cow;
 use std::fmt;
+use std::sync::Arc;
 
 use super::word_enum::word_enum;
 use super::{GameType, Parameter, Reason, Variant};
+use crate::hosted::{self, HostedGame};
 use crate::{Betting, Seat};
 
 /// The rules in force for a match.
@@ -27,6 +29,7 @@ pub struct Rules {
 #[derive(Clone)]
 pub(super) enum GameId {
     Known(&'static GameType),
+    Hosted(Arc<HostedGame>),
     Unknown(String),
 }
 
@@ -71,6 +74,19 @@ impl Rules {
         }
     }
 
+    /// A hosted `game`, with no betting.
+    #[doc(hidden)]
+    pub fn of_hosted(game: HostedGame) -> Rules {
+        let seats = game.labels.len() as u8;
+        Rules { game: GameId::Hosted(Arc::new(game)), seats, ..Rules::new(&hosted::GAME, &[]) }
+    }
+
+    /// The game's description, if it is from a rules file or from OpenSpiel.
+    #[doc(hidden)]
+    pub fn hosted(&self) -> Option<&Arc<HostedGame>> {
+        if let GameId::Hosted(game) = &self.game { Some(game) } else { None }
+    }
+
     /// The game's name.
     pub fn game(&self) -> &str {
         self.game.name()
@@ -107,6 +123,7 @@ impl Rules {
     pub fn game_type(&self) -> Result<&'static GameType, RulesError> {
         match &self.game {
             GameId::Known(game) => Ok(game),
+            GameId::Hosted(_) => Ok(&hosted::GAME),
             GameId::Unknown(name) => {
                 Err(RulesError(format!("this version does not know the game {name:?}: upgrade it")))
             }
@@ -174,6 +191,7 @@ impl PartialEq for Rules {
     fn eq(&self, other: &Rules) -> bool {
         let Rules { game, parameters, seats, block, betting } = self;
         (game.name(), parameters) == (other.game(), &other.parameters)
+            && self.hosted() == other.hosted()
             && (seats, block, betting) == (&other.seats, &other.block, &other.betting)
     }
 }
@@ -182,6 +200,7 @@ impl GameId {
     fn name(&self) -> &str {
         match self {
             GameId::Known(game) => game.name,
+            GameId::Hosted(game) => &game.name,
             GameId::Unknown(name) => name,
         }
     }

@@ -10,10 +10,25 @@ use serde_json::{Map, Value, json};
 
 use super::rules::GameId;
 use super::{GAMES, GameType, Rules};
+use crate::hosted::HostedGame;
 use crate::{Betting, BlockPolicy};
+
+/// The rules of a game from a rules file, or from OpenSpiel. Only these have a `hash`.
+#[derive(Serialize, Deserialize, JsonSchema)]
+struct HostedRules<'a> {
+    #[serde(flatten)]
+    game: Cow<'a, HostedGame>,
+    /// The number of players.
+    seats: u8,
+    betting: Option<Betting>,
+}
 
 impl Serialize for Rules {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        if let Some(game) = self.hosted() {
+            let (game, seats, betting) = (Cow::Borrowed(&**game), self.seats, self.betting);
+            return HostedRules { game, seats, betting }.serialize(serializer);
+        }
         let game = self.game_type().ok();
         let mut fields = serializer.serialize_map(None)?;
         fields.serialize_entry("game", self.game())?;
@@ -34,6 +49,11 @@ impl Serialize for Rules {
 impl<'de> Deserialize<'de> for Rules {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Rules, D::Error> {
         let mut fields = Map::deserialize(deserializer)?;
+        if fields.contains_key("hash") {
+            let HostedRules { game, seats, betting } =
+                serde_json::from_value(fields.into()).map_err(D::Error::custom)?;
+            return Ok(Rules { seats, betting, ..Rules::of_hosted(game.into_owned()) });
+        }
         let name: String = take(&mut fields, "game").map_err(D::Error::custom)?;
         let rules = match GameType::named(&name) {
             Some(game) => of_known_game(game, fields),
@@ -84,7 +104,8 @@ impl JsonSchema for Rules {
     }
 
     fn json_schema(generator: &mut SchemaGenerator) -> Schema {
-        let games: Vec<Value> = GAMES.iter().map(|game| schema_of(game, generator)).collect();
+        let mut games: Vec<Value> = GAMES.iter().map(|game| schema_of(game, generator)).collect();
+        games.push(generator.subschema_for::<HostedRules<'_>>().into());
         json_schema!({ "description": "The rules in force for a match.", "oneOf": games })
     }
 }

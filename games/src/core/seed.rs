@@ -37,6 +37,26 @@ impl Seed {
         }
     }
 
+    /// One of `items`, each as likely as its weight; `None` if no weight is above 0.
+    ///
+    /// It is the first item at which the weights so far pass a random share of them all.
+    pub fn pick_weighted<'a, T>(
+        &self,
+        label: impl fmt::Display,
+        items: &'a [(T, f64)],
+    ) -> Option<&'a T> {
+        const STEPS: u64 = 1 << 53;
+        let possible = || items.iter().filter(|(_, weight)| *weight > 0.0);
+        let total: f64 = possible().map(|(_, weight)| weight).sum();
+        let point = self.random_below(label, STEPS) as f64 / STEPS as f64 * total;
+        let mut so_far = 0.0;
+        let found = possible().find(|(_, weight)| {
+            so_far += weight;
+            so_far > point
+        });
+        found.or(possible().next_back()).map(|(item, _)| item)
+    }
+
     /// What players get when they join: it binds the referee to the seed without revealing it.
     pub fn commitment(&self) -> String {
         hex(&self.hash("commit"))

@@ -9,6 +9,7 @@ use std::sync::Arc;
 use serde::Serialize;
 
 use super::{Ending, IllegalMove, LegalMoves, MoveText, Picture};
+use crate::hosted::Scene;
 use crate::{Action, Seat, SeatSet, Seed};
 
 /// One moment of a game, with that game's rules. It never changes: a move gives a new state.
@@ -31,6 +32,21 @@ pub trait GameState: Any + Debug + Send + Sync {
     /// Goes on without `mover`, which is out of the game. A game for two players never needs this.
     fn skip(&self, mover: Seat, _active: SeatSet) -> Result<Step, RulesFailure> {
         Err(RulesFailure(format!("they cannot go on without seat {mover}")))
+    }
+
+    /// Goes on after [`Next::Roll`] with this `outcome`. A game with no dice never needs this.
+    fn roll(&self, _outcome: &Action, _active: SeatSet) -> Result<Step, RulesFailure> {
+        Err(RulesFailure("they ask for a roll, but cannot take one".into()))
+    }
+
+    /// What the log must keep of this state, in a game whose rules its reader may not have.
+    fn scene(&self) -> Option<&Scene> {
+        None
+    }
+
+    /// What people call each of the `legal` moves of this state.
+    fn move_names(&self, legal: &LegalMoves) -> Vec<String> {
+        legal.to_vec().iter().map(|action| self.move_text(action).typed).collect()
     }
 
     /// The words for `action`. They must be the same in every state of a game.
@@ -85,6 +101,8 @@ pub enum Next {
         /// At least one move, in the same order whenever the game is played again.
         legal: LegalMoves,
     },
+    /// Chance decides among these outcomes, each with its weight. `Game` draws one from the seed.
+    Roll(Vec<(Action, f64)>),
     /// The game is over.
     Over(Ending),
 }
@@ -103,6 +121,8 @@ pub struct StartOptions<'a> {
     pub round: u64,
     /// The seat that opens.
     pub first: Seat,
+    /// The seats that play. With betting, the others could not pay the ante.
+    pub active: SeatSet,
     /// The value of the game's [`super::LayoutFlag`], if that was given.
     pub layout: Option<&'a [u8]>,
 }

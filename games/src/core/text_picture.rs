@@ -53,7 +53,8 @@ impl Picture {
         column_name: impl Fn(usize) -> String,
     ) -> String {
         let names: Vec<String> = (0..self.columns.into()).map(column_name).collect();
-        let widths = self.cells.iter().map(|cell| symbol_and_style(cell, seats).0.chars().count());
+        let widths =
+            self.cells.iter().map(|cell| self.symbol_and_style(cell, seats).0.chars().count());
         let width = widths.chain(names.last().map(String::len)).max().unwrap_or(1);
         let margin = row_name(usize::from(self.rows).saturating_sub(1)).len();
         let heading: String = names.iter().map(|name| format!(" {name:>width$}")).collect();
@@ -64,7 +65,7 @@ impl Picture {
                 text += &" ".repeat(row * (width + 1) / 2);
             }
             for cell in cells {
-                let (symbol, style) = symbol_and_style(cell, seats);
+                let (symbol, style) = self.symbol_and_style(cell, seats);
                 let gap = width + 1 - symbol.chars().count();
                 text += &format!("{:gap$}{style}{symbol}{style:#}", "");
             }
@@ -81,27 +82,30 @@ impl Picture {
         };
         Seat::all(seats).map(count).collect::<Vec<_>>().join(", ") + "\n"
     }
-}
 
-/// What a cell shows. Text follows its owner's mark, since colour may be stripped.
-fn symbol_and_style(cell: &Cell, seats: u8) -> (String, Style) {
-    let text = without_controls(cell.text.as_deref().unwrap_or_default());
-    let (symbol, style) = match cell.piece {
-        Some(Piece::Mark(seat)) => {
-            (format!("{}{text}", seat.symbol(seats)), SEAT_COLOURS[seat.index()].on_default())
+    /// What a cell shows. Text follows its owner's mark, since colour may be stripped.
+    fn symbol_and_style(&self, cell: &Cell, seats: u8) -> (String, Style) {
+        let text = without_controls(cell.text.as_deref().unwrap_or_default());
+        let (symbol, style) = match cell.piece {
+            Some(Piece::Mark(seat)) if self.text_is_mark => {
+                (text, SEAT_COLOURS[seat.index()].on_default())
+            }
+            Some(Piece::Mark(seat)) => {
+                (format!("{}{text}", seat.symbol(seats)), SEAT_COLOURS[seat.index()].on_default())
+            }
+            _ if !text.is_empty() => (text, Style::new()),
+            Some(Piece::Counter) => ("o".into(), Style::new()),
+            _ if cell.blocked => return ("*".into(), BLOCK),
+            _ if cell.legal => return ("+".into(), FAINT),
+            _ => return (".".into(), FAINT),
+        };
+        if cell.winning {
+            (symbol, style.bold().invert())
+        } else if cell.last {
+            (symbol, style.bold().underline())
+        } else {
+            (symbol, style)
         }
-        _ if !text.is_empty() => (text, Style::new()),
-        Some(Piece::Counter) => ("o".into(), Style::new()),
-        _ if cell.blocked => return ("*".into(), BLOCK),
-        _ if cell.legal => return ("+".into(), FAINT),
-        _ => return (".".into(), FAINT),
-    };
-    if cell.winning {
-        (symbol, style.bold().invert())
-    } else if cell.last {
-        (symbol, style.bold().underline())
-    } else {
-        (symbol, style)
     }
 }
 

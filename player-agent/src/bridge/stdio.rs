@@ -108,7 +108,7 @@ fn endings(events: &Receiver<RelayEvent>, grace: Grace) -> Endings {
 
 /// Copies the referee's bytes to the program, reading along to learn how the match ends.
 fn to_program(mut socket: TcpStream, mut stdin: ChildStdin, events: &Sender<RelayEvent>) {
-    let (mut lines, mut chunk) = (LineBuffer::default(), [0; 8192]);
+    let (mut lines, mut chunk) = (LineBuffer::for_referee_lines(), [0; 8192]);
     let mut last_error = None;
     let lost = loop {
         let count = match socket.read(&mut chunk) {
@@ -127,7 +127,7 @@ fn to_program(mut socket: TcpStream, mut stdin: ChildStdin, events: &Sender<Rela
                     _ => last_error = None,
                 },
                 Ok(None) => break,
-                Err(_) => lines = LineBuffer::default(),
+                Err(_) => lines = LineBuffer::for_referee_lines(),
             }
         }
         // The event is sent first, since the write may never return.

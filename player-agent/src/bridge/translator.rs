@@ -98,7 +98,8 @@ impl<'a> Translator<'a> {
 
     /// Takes the seat.
     pub fn hello(&mut self) -> Result<()> {
-        Ok(self.client.send(&self.link.hello(self.kind.label())).map_err(Lost::from)?)
+        let hello = self.link.hello(self.kind.label(), protocol::Wants::default());
+        Ok(self.client.send(&hello).map_err(Lost::from)?)
     }
 
     /// Sends `mv` as it is, right or wrong: the referee is the judge.

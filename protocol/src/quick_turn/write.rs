@@ -19,12 +19,16 @@ pub fn encode_turn(turn: &Turn<Action>, legal: &LegalMoves, out: &mut Vec<u8>) {
         game,
         ply,
         seat,
+        label,
         active,
         board,
         piles,
         last,
         blocked,
         legal: _,
+        names,
+        display,
+        history,
         time_ms,
         clock_ms,
         increment_ms,
@@ -35,6 +39,7 @@ pub fn encode_turn(turn: &Turn<Action>, legal: &LegalMoves, out: &mut Vec<u8>) {
     field(out, r#","game":"#, game);
     field(out, r#","ply":"#, ply);
     field(out, r#","seat":"#, seat);
+    optional(out, r#","label":"#, label);
     field(out, r#","active":"#, active);
     optional(out, r#","board":"#, board);
     optional(out, r#","piles":"#, piles);
@@ -45,6 +50,9 @@ pub fn encode_turn(turn: &Turn<Action>, legal: &LegalMoves, out: &mut Vec<u8>) {
         Some(legal) => pairs(out, legal),
         None => field(out, "", &legal.to_vec()),
     }
+    optional(out, r#","names":"#, names);
+    optional(out, r#","display":"#, display);
+    optional(out, r#","history":"#, history);
     field(out, r#","time_ms":"#, time_ms);
     optional(out, r#","clock_ms":"#, clock_ms);
     optional(out, r#","increment_ms":"#, increment_ms);
@@ -110,6 +118,11 @@ mod tests {
             let widest = vec![Move(255, 255)];
             for legal in [LegalMoves::NONE, widest.into(), every_number.into(), mixed.into()] {
                 turn.legal = legal.to_vec();
+                if legal.as_pairs().is_none() {
+                    (turn.label, turn.names) = (Some("X".into()), Some(vec!["a1".into()]));
+                    turn.display = Some(vec!["a \"b\"".into()]);
+                    turn.history = Some(vec![None, turn.last.clone()]);
+                }
                 let (mut ours, mut serdes) = (b"before".to_vec(), b"before".to_vec());
                 encode_turn(&turn, &legal, &mut ours);
                 crate::encode(&ToPlayer::Turn(turn.clone()), &mut serdes);

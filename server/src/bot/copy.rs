@@ -14,6 +14,7 @@ use super::diagnosis::{fails_by_its_own_means, file_with_plain_error};
 use super::files::Files;
 use super::own_files::OwnFiles;
 use super::recipe::{BUILT, Build};
+use crate::common::cache::{self, make_private};
 use crate::process::launch::own_program;
 
 /// The hidden command that runs one build.
@@ -176,15 +177,6 @@ impl Copies {
     }
 }
 
-/// A copy must not show other users what its original did not.
-fn make_private(folder: &Path) -> io::Result<()> {
-    fs::create_dir_all(folder.parent().unwrap_or(folder))?;
-    let mut builder = fs::DirBuilder::new();
-    #[cfg(unix)]
-    std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
-    builder.recursive(true).create(folder)
-}
-
 /// Keeps other runs from pruning `copy` for as long as this process lives.
 fn lock_until_exit(copy: &Path) -> io::Result<()> {
     let path = copy.with_extension(IN_USE_LOCK);
@@ -226,7 +218,7 @@ pub fn remove_unused(folder: &Path, used: &[&str]) {
 /// The folder for copies in the user's cache.
 fn cache() -> Result<PathBuf, BotError> {
     let problem = || BotError::Machine("there is no folder to build in; set HOME".into());
-    Ok(dirs::cache_dir().ok_or_else(problem)?.join("referee").join("bots"))
+    cache::folder("bots").ok_or_else(problem)
 }
 
 /// Runs `job` in a child process of this program, which exits when its standard input closes.

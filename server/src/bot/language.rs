@@ -1,12 +1,10 @@
 //! The languages that need no `bot.toml`, and the little that is read of their source.
 
 use super::file_names::stem_and_extension;
+pub use crate::rules::python::PYTHON;
 
 /// Every language, for a message.
 pub const NAMES: &str = "Python, Java, JavaScript, Prolog, C or C++";
-
-/// What Python's interpreter is called here.
-pub const PYTHON: &str = if cfg!(windows) { "python" } else { "python3" };
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Language {

@@ -93,11 +93,12 @@ impl Checker<'_> {
     /// Plays the next game, unless too few seats can pay for one.
     async fn play_game(&mut self) -> Result<(), Box<Failure>> {
         let (setup, ledger) = (self.playing.setup.clone(), self.playing.ledger.clone());
-        let mut game = match Game::start(&setup, self.playing.tally.games() + 1, ledger) {
-            Ok(game) => game,
-            Err(CannotStart::NoAnte) => return Ok(()),
-            Err(CannotStart::Rules(failure)) => return Err(failure.into()),
-        };
+        let mut game =
+            match crate::rules::start_game(&setup, self.playing.tally.games() + 1, ledger) {
+                Ok(game) => game,
+                Err(CannotStart::NoAnte) => return Ok(()),
+                Err(CannotStart::Rules(failure)) => return Err(failure.into()),
+            };
         self.repeats_turn = self.quirk == Quirk::RepeatedTurn;
         let (record, end) = game_loop::play(self, &mut game).await?;
         self.playing.tally.add(&record);

@@ -156,5 +156,5 @@ pub fn schedule(
 
 /// How many seats the assignment's game has.
 pub fn seats(game: &GameFlags) -> Result<usize, BadSetting> {
-    Ok(game.seats.unwrap_or(game.preset()?.1.seats.into()) as usize)
+    Ok(game.seats.unwrap_or(game.usual_seats()?.into()) as usize)
 }

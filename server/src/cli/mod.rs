@@ -6,6 +6,7 @@ mod assignment;
 mod book;
 mod bots;
 mod check;
+mod check_game;
 mod check_report;
 mod chosen_games;
 mod class_copy;
@@ -89,6 +90,8 @@ Examples:
   referee run connect4 --player human
   referee run --size 8 --line 4 --seats 5 --block best --betting
   referee run ttt2 --player mine=player.py --player random
+  referee run hex.py --param size=7 --player bot.py --player mcts
+  referee run 'openspiel:breakthrough(rows=6,columns=6)' --player human
   referee run match.toml --games 10 --pause 0.5
   referee run assignment.toml --player player.py")]
     Run(run::Args),
@@ -162,6 +165,9 @@ Examples:
   referee check 'stdio:./bot --quiet'
   referee check remote --bind 0.0.0.0")]
     Check(check::Args),
+    /// Play random games by a rules file, and say what is wrong with it
+    #[command(after_help = "Example:\n  referee check-game hex.py --param size=7")]
+    CheckGame(check_game::Args),
     /// Print a small player to build on
     #[command(after_help = "Example:\n  referee starter python --game connect4 --out player.py")]
     Starter(starter::Args),
@@ -202,6 +208,7 @@ fn dispatch(command: Command) -> CommandResult {
         Command::Verify(args) => verify::run(args),
         Command::Resume(args) => resume::run(args),
         Command::Check(args) => check::run(args),
+        Command::CheckGame(args) => check_game::run(args),
         Command::Starter(args) => starter::run(args),
         Command::Solve(args) => solve::run(args),
         Command::Book(args) => book::run(args),

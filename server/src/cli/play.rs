@@ -14,6 +14,7 @@ use crate::process::signals;
 use crate::record::event::View;
 use crate::referee::control::Stop;
 use crate::referee::session::{Humans, Report, Session, SessionOptions};
+use crate::rules;
 use crate::settings::Settings;
 use crate::terminal::output;
 use crate::terminal::{Boards, Console, Trace, summary};
@@ -62,6 +63,8 @@ pub async fn play(
     let is_sandboxed = |player: &PlayerSpec| settings.sandbox_of(&player.kind).is_some();
     let sandboxed: Vec<bool> = settings.players.iter().map(is_sandboxed).collect();
     let base = settings.players.iter().find_map(|player| player.base.clone());
+    let rules = rules::loaded(&settings.setup.rules);
+    let advice = ResumeAdvice { base, rules: rules.map(|rules| rules.argument.clone()) };
     let tables = options.tables(&settings);
     FileNeeds::of_tables(&settings.players).make_room(tables as u64, "--concurrency")?;
     let has_human = settings.has(&Kind::Human);
@@ -89,7 +92,7 @@ pub async fn play(
     })?;
     announce(&session);
     let Some(site) = site else {
-        return conclude(&session.play(views).await, flags.json, &sandboxed, base.as_deref());
+        return conclude(&session.play(views).await, flags.json, &sandboxed, &advice);
     };
     announce_site(site.access());
     announce_end_of_site(flags.stay);
@@ -99,8 +102,7 @@ pub async fn play(
     let live = LiveMatch::new(&session, site.access(), Origin::Featured);
     live.hold(flags.hold);
     let _serving = site.serve(web::one_match(&live));
-    let outcome =
-        conclude(&live.play(session, views).await, flags.json, &sandboxed, base.as_deref());
+    let outcome = conclude(&live.play(session, views).await, flags.json, &sandboxed, &advice);
     if flags.stay {
         let _ = interrupted.await;
     }
@@ -142,25 +144,44 @@ fn announce(session: &Session) {
     }
 }
 
-/// Prints the summary and any advice. `sandboxed` says which seats are in the sandbox, and `base`
-/// is the folder that the players' paths start from, if it is not the working folder.
-fn conclude(report: &Report, json: bool, sandboxed: &[bool], base: Option<&Path>) -> CommandResult {
-    if report.began {
-        summary::print(&report.summary, report.digest.as_ref(), json);
-    }
-    if let (Some(log), None) = (&report.summary.log, &report.summary.seed) {
+/// What the command that resumes a match needs besides its log.
+struct ResumeAdvice {
+    /// The folder that the players' paths start from, if it is not the working folder.
+    base: Option<PathBuf>,
+    /// A hosted game's rules, as they were named.
+    rules: Option<String>,
+}
+
+impl ResumeAdvice {
+    fn for_log(&self, log: &Path) -> String {
         let quoted = |path: &Path| {
             let path = path.to_string_lossy();
             shlex::try_quote(&path).map_or_else(|_| path.to_string(), String::from)
         };
-        output::note(match base {
-            None => format!("to play the rest: referee resume {}", quoted(log.as_ref())),
-            Some(base) => format!(
-                "to play the rest, in the folder {}: referee resume {}",
-                quoted(base),
-                quoted(&real_path(log.as_ref()))
-            ),
+        let from_there =
+            |path: &Path| quoted(&if self.base.is_some() { real_path(path) } else { path.into() });
+        let rules = self.rules.as_ref().map(|named| match rules::is_openspiel(named) {
+            true => format!(" --rules {}", quoted(named.as_ref())),
+            false => format!(" --rules {}", from_there(named.as_ref())),
         });
+        let folder = self.base.as_ref().map(|base| format!(", in the folder {}", quoted(base)));
+        let (folder, rules) = (folder.unwrap_or_default(), rules.unwrap_or_default());
+        format!("to play the rest{folder}: referee resume {}{rules}", from_there(log))
+    }
+}
+
+/// Prints the summary and any advice. `sandboxed` says which seats are in the sandbox.
+fn conclude(
+    report: &Report,
+    json: bool,
+    sandboxed: &[bool],
+    advice: &ResumeAdvice,
+) -> CommandResult {
+    if report.began {
+        summary::print(&report.summary, report.digest.as_ref(), json);
+    }
+    if let (Some(log), None) = (&report.summary.log, &report.summary.seed) {
+        output::note(advice.for_log(log.as_ref()));
     }
     let forfeited = report.summary.players.iter().filter(|player| player.forfeits > 0);
     let troubled: Vec<_> =

@@ -14,8 +14,9 @@ use super::CommandResult;
 use super::verify::report_torn;
 use crate::common::words::count;
 use crate::record::event::{Event, View};
-use crate::record::{Audit, audit_file};
-use crate::settings::seconds;
+use crate::record::{Audit, audit_file_by};
+use crate::rules;
+use crate::settings::{BadSetting, seconds};
 use crate::terminal::output;
 use crate::terminal::{Boards, summary};
 
@@ -41,15 +42,19 @@ pub struct Args {
     /// With --request, print the seat's welcome first, for a bot that needs the rules
     #[arg(long, requires = "request")]
     welcome: bool,
+    /// For a game in Python: play it again by this rules file, or openspiel:NAME. --request needs it
+    #[arg(long, value_name = "RULES")]
+    rules: Option<String>,
 }
 
 pub fn run(args: Args) -> CommandResult {
     if let Some(wanted) = args.game.zip(args.ply) {
         return print_request(&args, wanted);
     }
+    let rules = args.rules.as_deref();
     let audit = match args.json {
-        true => audit_file(&args.log, &mut ()),
-        false => audit_file(&args.log, &mut Boards::replay(args.game, args.pause)),
+        true => audit_file_by(rules, &args.log, &mut ()),
+        false => audit_file_by(rules, &args.log, &mut Boards::replay(args.game, args.pause)),
     }?;
     if !output::is_closed() {
         report_torn(&audit);
@@ -70,7 +75,9 @@ pub fn check_has(audit: &Audit, game: u64) -> anyhow::Result<()> {
 
 fn print_request(args: &Args, wanted: (u64, usize)) -> CommandResult {
     let mut finder = TurnFinder { wanted, ids: Default::default(), found: None, plies: None };
-    let audit = audit_file(&args.log, &mut finder)?;
+    let audit = audit_file_by(args.rules.as_deref(), &args.log, &mut finder)?;
+    // A log does not hold a hosted game's legal moves.
+    rules::require(args.rules.as_deref(), &audit.header.setup.rules).map_err(BadSetting::from)?;
     let (game, ply) = wanted;
     check_has(&audit, game)?;
     let Some((id, asked)) = finder.found else {

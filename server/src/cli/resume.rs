@@ -16,6 +16,7 @@ use super::{CommandResult, block_on};
 use crate::bot::builder::BuildFlags;
 use crate::record::{Header, LogWriter, Submissions, TableSettings};
 use crate::referee::session::SessionOptions;
+use crate::rules;
 use crate::settings::{BadSetting, LinkFlag, LogTarget, TableFlags, seconds};
 use crate::terminal::output;
 use crate::terminal::summary;
@@ -31,6 +32,9 @@ pub struct Args {
     /// A file or a folder that an assignment added to a player, given again so that it may be run
     #[arg(long, value_name = "PATH")]
     add: Vec<String>,
+    /// For a game in Python: its rules file, or openspiel:NAME, given again so that it may be run
+    #[arg(long, value_name = "RULES")]
+    rules: Option<String>,
     /// Run the commands and the added files that the log names
     #[arg(long)]
     yes: bool,
@@ -49,6 +53,10 @@ pub fn run(args: Args) -> CommandResult {
         let summary = protocol::Summary { log, ..audit.summary() };
         summary::print(&summary, audit.closing_digest(), args.output.json);
         return Ok(ExitCode::SUCCESS);
+    }
+    if args.rules.is_some() || !audit.is_over() {
+        rules::require(args.rules.as_deref(), &audit.header.setup.rules)
+            .map_err(BadSetting::from)?;
     }
     let mut players = players(&audit.header, &args.player, args.yes || audit.is_over())?;
     let table = inherit(args.table, &audit.header.settings)?;

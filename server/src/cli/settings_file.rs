@@ -44,7 +44,9 @@ fn parse_with_file(cli: Command, mut args: Vec<OsString>) -> anyhow::Result<ArgM
         return Ok(matches);
     }
     let is_given = |id: &str| given.value_source(id) == Some(ValueSource::CommandLine);
-    let overridden: Vec<_> = settings.extract_if(.., |setting| is_given(&setting.id)).collect();
+    // Each parameter is a setting of its own, and the later of two counts.
+    let is_overridden = |setting: &mut Setting| is_given(&setting.id) && setting.id != "param";
+    let overridden: Vec<_> = settings.extract_if(.., is_overridden).collect();
 
     // A flag has its values either from the file or from the command line, and never from both.
     let folder = FileFolder::of(path);

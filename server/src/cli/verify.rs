@@ -4,12 +4,14 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::bail;
+use games::core::Rules;
+use protocol::text::printable;
 
 use super::CommandResult;
 use crate::common::output_files::STANDINGS_JSON;
 use crate::common::words::count;
 use crate::competition::store::{folder, merge};
-use crate::record::{Audit, Digest, audit_file};
+use crate::record::{Audit, Digest, audit_file_by};
 use crate::settings::BadSetting;
 use crate::terminal::output;
 
@@ -25,6 +27,9 @@ pub struct Args {
     /// The digest that was printed, or sent in `bye`, when the match or the tournament ended
     #[arg(long, value_name = "HEX")]
     digest: Option<Digest>,
+    /// For a game in Python: its rules file, or openspiel:NAME, to check the moves and the dice by
+    #[arg(long, value_name = "RULES")]
+    rules: Option<String>,
 }
 
 pub fn run(args: Args) -> CommandResult {
@@ -35,7 +40,7 @@ pub fn run(args: Args) -> CommandResult {
     let mut status = ExitCode::SUCCESS;
     for path in &args.logs {
         let verify = if path.is_dir() { verify_folder } else { verify_log };
-        match verify(path, args.digest.as_ref()) {
+        match verify(path, args.digest.as_ref(), args.rules.as_deref()) {
             Ok(findings) => output::print(&format!("{}: verified {findings}\n", path.display())),
             Err(error) => {
                 crate::cli::report(&error);
@@ -47,8 +52,8 @@ pub fn run(args: Args) -> CommandResult {
 }
 
 /// What was verified, and how much that proves.
-fn verify_log(path: &Path, kept: Option<&Digest>) -> anyhow::Result<String> {
-    let (name, audit) = (path.display(), audit_file(path, &mut ())?);
+fn verify_log(path: &Path, kept: Option<&Digest>, rules: Option<&str>) -> anyhow::Result<String> {
+    let (name, audit) = (path.display(), audit_file_by(rules, path, &mut ())?);
     let digest = audit.digest();
     report_torn(&audit);
     let proof = match (kept, &audit.closing, audit.closing_digest()) {
@@ -69,14 +74,37 @@ fn verify_log(path: &Path, kept: Option<&Digest>) -> anyhow::Result<String> {
     let (games, moves) = (count(summary.games, "game"), count(summary.moves, "move"));
     let ending = summary.stopped.map(|why| format!("; {why}")).unwrap_or_default();
     let commitment = audit.header.setup.seed.commitment();
+    let by_rules = describe_rules(&audit.header.setup.rules, rules);
     Ok(format!(
-        "{games} and {moves}{ending}\n  commitment {commitment}\n  digest {digest}\n  {proof}"
+        "{games} and {moves}{ending}{by_rules}\n  commitment {commitment}\n  digest {digest}\n  \
+         {proof}"
     ))
 }
 
+/// For a hosted game, a line that says whether the rules were `named`, and so were run.
+fn describe_rules(rules: &Rules, named: Option<&str>) -> String {
+    match (rules.hosted(), named) {
+        (None, _) => String::new(),
+        (Some(game), Some(_)) => format!("\n  every move, roll and result follows from {game}"),
+        (Some(game), None) => format!(
+            "\n  no rules were run: to check the moves, rolls and results too, add --rules {}",
+            printable(game.argument())
+        ),
+    }
+}
+
 /// As [`verify_log`], for a tournament.
-fn verify_folder(path: &Path, kept: Option<&Digest>) -> anyhow::Result<String> {
+fn verify_folder(
+    path: &Path,
+    kept: Option<&Digest>,
+    rules: Option<&str>,
+) -> anyhow::Result<String> {
     let (name, results) = (path.display(), merge::merge(&[path.into()])?);
+    if rules.is_some() {
+        for batch in results.logged_batches() {
+            audit_file_by(rules, &path.join(results.schedule.log_name(batch)), &mut ())?;
+        }
+    }
     let digest = results.digest();
     let published = if kept.is_none() { folder::published_digest(path)? } else { None };
     let proof = match (kept, published) {
@@ -96,7 +124,8 @@ fn verify_folder(path: &Path, kept: Option<&Digest>) -> anyhow::Result<String> {
             .into(),
     };
     let (games, logs) = (count(results.totals().games, "game"), count(results.log_count(), "log"));
-    Ok(format!("{games} in {logs}\n  digest {digest}\n  {proof}"))
+    let by_rules = describe_rules(&results.schedule.plan.setup.rules, rules);
+    Ok(format!("{games} in {logs}{by_rules}\n  digest {digest}\n  {proof}"))
 }
 
 /// Says so if a log's last line was skipped.

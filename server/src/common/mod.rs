@@ -1,6 +1,8 @@
 //! Small helpers that know nothing of a match.
 
+pub mod cache;
 pub mod keys;
+pub mod orphans;
 pub mod output_files;
 pub mod starters;
 pub mod text_file;

@@ -12,7 +12,7 @@ use games::core::LegalMoves;
 use player_agent::Kind;
 use player_agent::sandbox::Sandbox;
 use protocol::message::{ToPlayer, Turn};
-use protocol::{LineBuffer, LineTooLong, silent_loss};
+use protocol::{LineBuffer, LineTooLong, Wants, silent_loss};
 use socket2::SockRef;
 use tokio::io::{AsyncRead, ReadBuf};
 use tokio::net::TcpStream;
@@ -61,6 +61,8 @@ pub struct Connection {
     outgoing: Vec<u8>,
     /// Set once the player has let [`MAX_BACKLOG`] pile up.
     is_backed_up: bool,
+    /// What its `hello` asked for.
+    pub wants: Wants,
     /// Present if the stream is the pipes of a program that we launched.
     program: Option<Box<Program>>,
     wire: Option<Box<ShownConnection>>,
@@ -106,8 +108,8 @@ impl Connection {
     }
 
     fn over(stream: Box<dyn Stream>, program: Option<Box<Program>>) -> Connection {
-        let (incoming, outgoing, wire, link) = Default::default();
-        Connection { stream, incoming, outgoing, is_backed_up: false, program, wire, link }
+        let (incoming, outgoing, wants, wire, link) = Default::default();
+        Connection { stream, incoming, outgoing, is_backed_up: false, wants, program, wire, link }
     }
 
     /// Shows all that happens from now on to a match's views.
@@ -161,11 +163,12 @@ impl Connection {
     }
 
     pub fn detach(self) -> io::Result<DetachedConnection> {
-        let Connection { stream, incoming, outgoing, is_backed_up, program, wire, link } = self;
+        let Connection { stream, incoming, outgoing, is_backed_up, wants, program, wire, link } =
+            self;
         let stream: DetachedStream = stream.detach()?;
         Ok(DetachedConnection(Box::new(move || {
             let stream = stream()?;
-            Ok(Connection { stream, incoming, outgoing, is_backed_up, program, wire, link })
+            Ok(Connection { stream, incoming, outgoing, is_backed_up, wants, program, wire, link })
         })))
     }
 

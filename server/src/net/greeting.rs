@@ -37,6 +37,7 @@ pub(super) async fn greet(connection: Connection, port: &PortState, said_hello: 
     let Greeting { mut connection, offer, first_line, .. } = greeting;
     match outcome {
         Ok(Some(hello)) => {
+            connection.wants = hello.wants;
             if let (Some(offer), Ok(detached)) = (offer, connection.detach()) {
                 let name = hello.name.as_deref().and_then(clean_name);
                 (offer.admit)(Arrival::Player(Box::new(detached), name));

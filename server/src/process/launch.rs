@@ -14,10 +14,10 @@ use player_agent::Kind;
 use player_agent::sandbox::Sandbox;
 use tokio::process::Command;
 
-use super::orphans;
 use super::output::{Echo, Output};
 use super::pipes::Pipes;
 use super::player::{Lifeline, Process};
+use crate::common::orphans;
 
 /// How to start one player.
 pub struct Launch<'a> {

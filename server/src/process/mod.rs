@@ -5,7 +5,6 @@ pub mod cores;
 pub mod cpu_time;
 pub mod launch;
 pub mod limits;
-mod orphans;
 pub mod output;
 pub mod pipes;
 pub mod player;

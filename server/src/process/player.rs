@@ -15,9 +15,10 @@ use tokio::time::timeout;
 use tokio_util::sync::CancellationToken;
 
 use super::cpu_time::CpuTime;
+use super::limits;
 use super::output::Output;
-use super::{limits, orphans};
 use crate::common::lock;
+use crate::common::orphans;
 
 /// How long an agent has to clean up after its lifeline closes, before it is killed.
 const CLEANUP: Duration = Duration::from_secs(3);

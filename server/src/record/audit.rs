@@ -14,6 +14,7 @@ use super::{
 use crate::common::words::{count, thousands};
 use crate::record::event::{Event, View};
 use crate::record::tally::Tally;
+use crate::rules;
 
 /// A log whose games have all been verified.
 #[derive(Debug)]
@@ -36,8 +37,18 @@ pub struct Audit {
 
 /// As [`audit`], for the file at `path`. The error is a [`LogError`] under the file's name.
 pub fn audit_file(path: &Path, view: &mut dyn View) -> anyhow::Result<Audit> {
+    audit_file_by(None, path, view)
+}
+
+/// As [`audit_file`]. A hosted game is played again by the `rules` that a person has named, if any.
+/// Without them, its moves and its result are taken as they are logged.
+pub fn audit_file_by(
+    rules: Option<&str>,
+    path: &Path,
+    view: &mut dyn View,
+) -> anyhow::Result<Audit> {
     let file = File::open(path).map_err(LogError::Io);
-    let audited = file.and_then(|file| audit(BufReader::new(file), view));
+    let audited = file.and_then(|file| audit_by(rules, BufReader::new(file), view, |_| {}));
     audited.with_context(|| path.display().to_string())
 }
 
@@ -51,9 +62,19 @@ pub fn audit(input: impl BufRead, view: &mut dyn View) -> Result<Audit, LogError
 pub fn audit_with_progress(
     input: impl BufRead,
     view: &mut dyn View,
+    on_progress: impl FnMut(&Audit),
+) -> Result<Audit, LogError> {
+    audit_by(None, input, view, on_progress)
+}
+
+fn audit_by(
+    rules: Option<&str>,
+    input: impl BufRead,
+    view: &mut dyn View,
     mut on_progress: impl FnMut(&Audit),
 ) -> Result<Audit, LogError> {
     let (header, mut reader) = Reader::open(input)?;
+    let rules = rules.map(|named| rules::load_as(named, &header.setup.rules)).transpose()?;
     let mut audit = Audit {
         tally: Tally::new(&header),
         ledger: header.setup.ledger(),
@@ -85,7 +106,7 @@ pub fn audit_with_progress(
             Entry::Game(record) => {
                 let (setup, ledger) = (&audit.header.setup, audit.ledger.take());
                 let mut changes = reader.links().iter().peekable();
-                let game = reenact(setup, ledger, &record, |event| {
+                let game = reenact(setup, rules.as_ref(), ledger, &record, |event| {
                     view.event(event);
                     let Event::Turn(game) = event else { return };
                     while let Some(&change) = changes.next_if(|change| change.ply == game.ply()) {
@@ -95,6 +116,9 @@ pub fn audit_with_progress(
                 audit.ledger = game.map_err(wrong)?.ledger().cloned();
                 if let Some(problem) = link::find_flaw(reader.links(), &record, setup.rules.seats) {
                     return out_of_place(problem);
+                }
+                if audit.header.has_game_digests() && !reader.is_sealed() {
+                    return Err(LogError::GameEdited { line: reader.line(), game: due });
                 }
                 audit.tally.add(&record);
                 audit.length = reader.offset();

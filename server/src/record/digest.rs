@@ -1,4 +1,4 @@
-//! A fingerprint of a log's header and games, so that an edit shows even if it is a legal game.
+//! Fingerprints of a whole log and of each game, so that an edit shows even if it is a legal game.
 
 use std::fmt;
 use std::str::FromStr;
@@ -54,4 +54,31 @@ impl LineHasher {
     pub fn digest(&self) -> Digest {
         Digest(format!("{:x}", self.0.clone().finalize()))
     }
+}
+
+/// What comes before a game's own digest, which ends its line.
+const GAME_DIGEST: &[u8] = br#","digest":""#;
+
+/// A game's digest only says where an edit is, and the log's proves that there is none. So a short
+/// one will do, and keeps a log of many games small.
+const GAME_DIGITS: usize = 16;
+
+/// Gives the `line` of a game, which ends in `}` and a newline, a digest of all that is in it.
+pub(super) fn seal(line: &mut Vec<u8>) {
+    line.truncate(line.len() - b"}\n".len());
+    let digest = game_digest(line);
+    line.extend([GAME_DIGEST, digest.as_bytes(), b"\"}\n"].concat());
+}
+
+/// Whether a game's `line` is as [`seal`] left it.
+pub(super) fn is_sealed(line: &[u8]) -> bool {
+    let length = line.len().saturating_sub(GAME_DIGEST.len() + GAME_DIGITS + b"\"}".len());
+    let (game, end) = line.split_at(length);
+    end == [GAME_DIGEST, game_digest(game).as_bytes(), b"\"}"].concat()
+}
+
+fn game_digest(game: &[u8]) -> String {
+    let mut digits = format!("{:x}", Sha256::digest(game));
+    digits.truncate(GAME_DIGITS);
+    digits
 }

@@ -16,7 +16,7 @@ use super::link::SeatLink;
 pub const FORMAT: &str = "referee-log";
 
 /// The version of the format that this program writes, and the newest that it reads.
-pub const VERSION: u64 = 1;
+pub const VERSION: u64 = 2;
 
 /// The time for a move, unless `--move-time` says otherwise.
 pub const MOVE_TIME: Duration = Duration::from_secs(10);
@@ -86,6 +86,11 @@ impl Header {
     /// The header of a new log.
     pub fn new(setup: Setup, players: Vec<LoggedPlayer>, settings: TableSettings) -> Header {
         Header { format: FORMAT.into(), version: VERSION, setup, players, settings }
+    }
+
+    /// Whether each game has a digest of its own. A resumed log stays in the version that it has.
+    pub(super) fn has_game_digests(&self) -> bool {
+        self.version >= 2
     }
 
     /// The `welcome` that `seat` got.

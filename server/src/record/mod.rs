@@ -16,7 +16,7 @@ pub mod traffic;
 pub mod views;
 mod writer;
 
-pub use audit::{Audit, audit, audit_file, audit_with_progress};
+pub use audit::{Audit, audit, audit_file, audit_file_by, audit_with_progress};
 pub(crate) use digest::{Digest, LineHasher};
 pub use exclusive::is_being_written;
 pub(crate) use lines::StopCause;

@@ -3,6 +3,7 @@
 use std::fs::File;
 use std::io::{BufRead, BufReader};
 use std::path::Path;
+use std::sync::Arc;
 
 use games::Ledger;
 use games::core::{Game, GameRecord, Setup};
@@ -12,6 +13,7 @@ use games::search::{Options, Outlook};
 use super::event::Event;
 use super::link::LinkChange;
 use super::{Entry, Flaw, Header, LogError, Reader, reenact};
+use crate::rules::LoadedRules;
 
 /// A review searches each position as `alphabeta` would with a second on its clock.
 pub const USUAL_REVIEW: Options =
@@ -26,10 +28,15 @@ pub struct PlayedGame {
 }
 
 impl PlayedGame {
-    /// Plays `record` from `ledger`, which the game before it left.
-    pub fn of(setup: &Setup, ledger: Option<Ledger>, record: GameRecord) -> Result<Self, Flaw> {
+    /// Plays `record` from `ledger`, which the game before it left. See [`reenact`] for `rules`.
+    pub fn of(
+        setup: &Setup,
+        rules: Option<&Arc<LoadedRules>>,
+        ledger: Option<Ledger>,
+        record: GameRecord,
+    ) -> Result<Self, Flaw> {
         let mut turns = Vec::new();
-        let finished = reenact(setup, ledger, &record, |event| {
+        let finished = reenact(setup, rules, ledger, &record, |event| {
             if let Event::Turn(game) = *event {
                 turns.push(game.clone());
             }
@@ -76,6 +83,8 @@ pub fn describe_lost_by(review: &Review) -> Option<String> {
 /// Everything that shows a logged game loads it through this.
 pub struct LoggedGames<R> {
     pub header: Header,
+    /// A hosted game is played by these, if they are set, and otherwise by its logged steps.
+    pub rules: Option<Arc<LoadedRules>>,
     reader: Reader<R>,
     ledger: Option<Ledger>,
 }
@@ -84,14 +93,14 @@ impl LoggedGames<BufReader<File>> {
     pub fn open(path: &Path) -> Result<Self, LogError> {
         let file = File::open(path).map_err(LogError::Io)?;
         let (header, reader) = Reader::open(BufReader::new(file))?;
-        Ok(LoggedGames { ledger: header.setup.ledger(), header, reader })
+        Ok(LoggedGames { ledger: header.setup.ledger(), header, rules: None, reader })
     }
 }
 
 impl<R: BufRead> LoggedGames<R> {
     /// For `input` that starts at some game of a log, before which the tokens were as in `ledger`.
     pub fn from_middle(header: Header, ledger: Option<Ledger>, input: R) -> Self {
-        LoggedGames { header, reader: Reader::at_line(input), ledger }
+        LoggedGames { reader: Reader::at_line(input, &header), header, rules: None, ledger }
     }
 
     /// The next game that is `wanted`; `None` at the end of the log.
@@ -103,13 +112,14 @@ impl<R: BufRead> LoggedGames<R> {
             let wrong = |flaw| LogError::Wrong { line: self.reader.line(), flaw };
             let (setup, ledger) = (&self.header.setup, self.ledger.take());
             if wanted(&record) {
-                let played = PlayedGame::of(setup, ledger, record).map_err(wrong)?;
+                let played =
+                    PlayedGame::of(setup, self.rules.as_ref(), ledger, record).map_err(wrong)?;
                 self.ledger = played.finished.ledger().cloned();
                 return Ok(Some(played));
             }
             // Only with betting does a later game depend on this one.
             if ledger.is_some() {
-                let skipped = reenact(setup, ledger, &record, |_| {}).map_err(wrong)?;
+                let skipped = reenact(setup, None, ledger, &record, |_| {}).map_err(wrong)?;
                 self.ledger = skipped.ledger().cloned();
             }
         }

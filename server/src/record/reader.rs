@@ -9,10 +9,14 @@ use serde_json::Value;
 
 use super::lines::FORMAT;
 use super::link::{self, LinkChange};
-use super::{Closing, Flaw, Header, LineHasher, VERSION, sentences};
+use super::{Closing, Flaw, Header, LineHasher, VERSION, digest, sentences};
+use crate::rules::LoadError;
 
 /// The longest line of a log. A game on the largest board takes under a tenth of it.
 pub(super) const MAX_LINE: u64 = 1 << 20;
+
+/// The same for a hosted game. It holds the most moves, even if each changes all that is shown.
+const MAX_HOSTED_LINE: u64 = 256 << 20;
 
 /// Why a log cannot be read, or is wrong. Lines count from 1.
 #[doc(hidden)]
@@ -32,6 +36,12 @@ pub enum LogError {
     /// A game is not what the rules and the seed give.
     #[error("line {line}: {flaw}")]
     Wrong { line: u64, flaw: Flaw },
+    /// A game is not the one that its own digest was made from.
+    #[error("line {line}: game {game} was edited: it does not give the digest at its end")]
+    GameEdited { line: u64, game: u64 },
+    /// The rules that were given are not the log's.
+    #[error(transparent)]
+    Rules(#[from] LoadError),
     /// The header and the games are not those that the log was closed with.
     #[error("it was edited: its header and games do not give the digest in its closing line")]
     Edited,
@@ -54,6 +64,7 @@ pub struct Reader<R> {
     input: R,
     buffer: Vec<u8>,
     line: u64,
+    longest_line: u64,
     offset: u64,
     links: Vec<LinkChange>,
     /// The hash of the header, and each game so far.
@@ -62,14 +73,26 @@ pub struct Reader<R> {
 
 impl<R: BufRead> Reader<R> {
     /// For `input` that starts at any line of a log. Lines and offsets count from there.
-    pub(super) fn at_line(input: R) -> Reader<R> {
+    pub(super) fn at_line(input: R, header: &Header) -> Reader<R> {
+        let mut reader = Reader::new(input);
+        reader.make_room_for(header);
+        reader
+    }
+
+    fn new(input: R) -> Reader<R> {
         let (buffer, links, hasher) = Default::default();
-        Reader { input, buffer, line: 0, offset: 0, links, hasher }
+        Reader { input, buffer, line: 0, longest_line: MAX_LINE, offset: 0, links, hasher }
+    }
+
+    fn make_room_for(&mut self, header: &Header) {
+        if header.setup.rules.hosted().is_some() {
+            self.longest_line = MAX_HOSTED_LINE;
+        }
     }
 
     /// Reads the header, and checks that it describes a match.
     pub fn open(input: R) -> Result<(Header, Reader<R>), LogError> {
-        let mut reader = Reader::at_line(input);
+        let mut reader = Reader::new(input);
         let not_a_log = |why: &str| Err(LogError::NotALog(why.into()));
         if !reader.advance()? {
             return not_a_log("it is empty, so no game was started; run the match again");
@@ -99,6 +122,7 @@ impl<R: BufRead> Reader<R> {
             player.name = clean_name(&player.name).unwrap_or_default();
         }
         reader.hasher.add(&reader.buffer);
+        reader.make_room_for(&header);
         Ok((header, reader))
     }
 
@@ -144,6 +168,11 @@ impl<R: BufRead> Reader<R> {
         }
     }
 
+    /// Whether the latest game has the digest that goes with it.
+    pub(super) fn is_sealed(&self) -> bool {
+        digest::is_sealed(trim_line(&self.buffer))
+    }
+
     /// The `links` of the latest game.
     pub fn links(&self) -> &[LinkChange] {
         &self.links
@@ -163,15 +192,16 @@ impl<R: BufRead> Reader<R> {
     fn advance(&mut self) -> Result<bool, LogError> {
         loop {
             self.buffer.clear();
-            let mut limited = self.input.by_ref().take(MAX_LINE + 1);
+            let mut limited = self.input.by_ref().take(self.longest_line + 1);
             let read = limited.read_until(b'\n', &mut self.buffer).map_err(LogError::Io)? as u64;
             if read == 0 {
                 return Ok(false);
             }
             self.line += 1;
             self.offset += read;
-            if read > MAX_LINE {
-                return Err(self.damaged("it is longer than the limit of 1 MiB"));
+            if read > self.longest_line {
+                let limit = self.longest_line >> 20;
+                return Err(self.damaged(format!("it is longer than the limit of {limit} MiB")));
             }
             if !trim_line(&self.buffer).is_empty() {
                 return Ok(true);

@@ -1,12 +1,17 @@
 //! Playing a logged game again through the rules, and saying where it departs from them.
 
+use std::sync::Arc;
+
 use games::core::{
-    CannotStart, Game, GameRecord, IllegalMove, Phase, PlayError, RulesFailure, Setup, TurnRecord,
+    CannotStart, Game, GameRecord, GameState, IllegalMove, Phase, PlayError, RulesFailure, Setup,
+    TurnRecord,
 };
+use games::hosted::{LoggedState, Shown};
 use games::{BlockPolicy, Cause, Ledger, Seat};
 use serde::Serialize;
 
 use crate::record::event::Event;
+use crate::rules::LoadedRules;
 
 /// The first thing that is wrong in a game.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
@@ -61,24 +66,34 @@ enum Mismatch {
 
 /// Plays `record` from `ledger`, which the game before it left, and gives the finished game.
 ///
-/// `on_event` gets `GameStarted`, then `Turn` and `Played` for each ply.
+/// `on_event` gets `GameStarted`, then `Turn` and `Played` for each ply. A hosted game is played
+/// by its `rules` if they are given, and otherwise by the steps in `record`.
 pub fn reenact(
     setup: &Setup,
+    rules: Option<&Arc<LoadedRules>>,
     ledger: Option<Ledger>,
     record: &GameRecord,
     mut on_event: impl FnMut(&Event<'_>),
 ) -> Result<Game, Flaw> {
     let flaw =
         |ply, problem: Mismatch| Flaw { game: record.game, ply, problem: problem.to_string() };
-    let mut game = Game::start(setup, record.game, ledger).map_err(|why| flaw(None, why.into()))?;
+    let logged = |game| Arc::new(LoggedState::empty(game, record)) as Arc<dyn GameState>;
+    let empty = rules.map(LoadedRules::empty_state).or_else(|| setup.rules.hosted().map(logged));
+    let started = Game::start_from(empty, setup, record.game, ledger);
+    let mut game = started.map_err(|why| flaw(None, why.into()))?;
     check_equal("first", &record.first, &game.first())
         .and_then(|()| check_equal("piles", &record.layout.as_deref(), &game.layout()))
+        .and_then(|()| check_equal("rolls", &&record.rolls[..], &game.first_rolls()))
+        .and_then(|()| check_shown(&game, record.start.as_deref()))
         .map_err(|problem| flaw(None, problem))?;
     on_event(&Event::GameStarted(&game));
     for (ply, turn) in record.turns.iter().enumerate() {
         begin_turn(&mut game, turn).map_err(|problem| flaw(Some(ply), problem))?;
         on_event(&Event::Turn(&game));
-        take_turn(&mut game, turn).map_err(|problem| flaw(Some(ply), problem))?;
+        take_turn(&mut game, turn)
+            .and_then(|()| check_equal("rolls", &turn.rolls, &game.turns()[ply].rolls))
+            .and_then(|()| check_shown(&game, turn.shown.as_deref()))
+            .map_err(|problem| flaw(Some(ply), problem))?;
         game.note_turn(turn.ms, turn.info.clone());
         on_event(&Event::Played(&game));
     }
@@ -142,6 +157,18 @@ fn take_turn(game: &mut Game, turn: &TurnRecord) -> Result<(), Mismatch> {
             PlayError::Rules(failure) => failure.into(),
         }),
         (_, _, Some(cause)) => Ok(game.leave(cause, turn.detail.clone())?),
+    }
+}
+
+/// Checks that a hosted game's latest step looks as it is `logged`.
+fn check_shown(game: &Game, logged: Option<&Shown>) -> Result<(), Mismatch> {
+    let due = game.turns().last().map_or(game.start_shown(), |turn| turn.shown.as_ref());
+    let (logged, due) = (logged.cloned().unwrap_or_default(), due.cloned().unwrap_or_default());
+    check_equal("labels", &logged.labels, &due.labels)?;
+    // What a game with no board prints may differ from one Python to the next.
+    match game.setup().rules.hosted().is_some_and(|hosted| hosted.shape.is_some()) {
+        true => check_equal("changes", &logged.changes, &due.changes),
+        false => Ok(()),
     }
 }
 

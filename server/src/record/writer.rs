@@ -13,7 +13,7 @@ use player_agent::Shortage;
 use serde::Serialize;
 
 use super::reader::MAX_LINE;
-use super::{Audit, Closing, Digest, Header, LineHasher, audit, exclusive};
+use super::{Audit, Closing, Digest, Header, LineHasher, audit, digest, exclusive};
 use crate::record::event::View;
 
 /// Where logs go unless `--log` says otherwise.
@@ -106,6 +106,7 @@ pub struct LogWriter {
     path: PathBuf,
     /// The bytes that hold whole lines; 0 until the header is written.
     length: u64,
+    has_game_digests: bool,
     hasher: LineHasher,
     buffer: Vec<u8>,
 }
@@ -126,7 +127,7 @@ impl LogWriter {
             return Err(WriteError::Exists(path.into()));
         }
         let (hasher, buffer) = Default::default();
-        Ok(LogWriter { file, path: path.into(), length: 0, hasher, buffer })
+        Ok(LogWriter { file, path: path.into(), length: 0, has_game_digests: true, hasher, buffer })
     }
 
     fn create_in(folder: &Path, label: &str) -> Result<LogWriter, WriteError> {
@@ -149,7 +150,8 @@ impl LogWriter {
         let file = file.ok_or_else(|| WriteError::InUse(path.into()))?;
         let audit = audit(BufReader::new(&file), view).map_err(|e| anyhow!("{name}: {e}"))?;
         let (length, hasher) = (audit.length, audit.hasher.clone());
-        let log = LogWriter { file, path: path.into(), length, hasher, buffer: Vec::new() };
+        let (path, has_game_digests) = (path.into(), audit.header.has_game_digests());
+        let log = LogWriter { file, path, length, has_game_digests, hasher, buffer: Vec::new() };
         Ok((PendingLog::Reopened(Box::new(log)), audit))
     }
 
@@ -157,10 +159,23 @@ impl LogWriter {
         &self.path
     }
 
-    /// Adds the header or a game. After an error the file is as it was.
-    pub fn append(&mut self, line: &impl Serialize) -> Result<(), WriteError> {
+    /// Adds a game. After an error the file is as it was.
+    pub fn append_game(&mut self, game: &impl Serialize) -> Result<(), WriteError> {
+        self.buffer.clear();
+        protocol::encode(game, &mut self.buffer);
+        if self.has_game_digests {
+            digest::seal(&mut self.buffer);
+        }
+        self.write_buffer()
+    }
+
+    fn append(&mut self, line: &impl Serialize) -> Result<(), WriteError> {
         self.buffer.clear();
         protocol::encode(line, &mut self.buffer);
+        self.write_buffer()
+    }
+
+    fn write_buffer(&mut self) -> Result<(), WriteError> {
         if let Err(error) = self.file.write_all(&self.buffer) {
             // If this fails too, the line stays torn, which readers skip.
             let _ = self.cut();

@@ -193,8 +193,8 @@ impl Scorer {
         }
         let record = &record;
         let append = |log: &mut LogWriter| match links.as_slice() {
-            [] => log.append(record),
-            links => log.append(&GameWithLinks { record, links }),
+            [] => log.append_game(record),
+            links => log.append_game(&GameWithLinks { record, links }),
         };
         if let Some(Err(problem)) = state.log.as_mut().map(append) {
             self.stop(state, problem.into());
@@ -204,7 +204,7 @@ impl Scorer {
         match (self.views.wants_turns, self.replays_turns) {
             (true, true) => {
                 // The record was made by these same rules, so it has no flaw to report.
-                let _ = reenact(latest.setup(), None, record, |event| self.views.tell(event));
+                let _ = reenact(latest.setup(), None, None, record, |event| self.views.tell(event));
             }
             (true, false) => self.views.tell(&Event::Played(latest)),
             (false, _) => {}

@@ -14,9 +14,10 @@ use toml::Value;
 
 pub use other::OtherFile;
 
-use super::{BadSetting, FileFolder, one_line};
+use super::{BadSetting, FileFolder, TwoFiles, one_line};
 use crate::common::text_file;
 use crate::common::words;
+use crate::rules;
 
 /// One key of a file.
 #[derive(Debug, PartialEq)]
@@ -60,11 +61,13 @@ pub enum BadKey {
     WrongType(&'static str),
     #[error("is wrong: {0}")]
     Player(#[from] SpecError),
+    #[error("is unclear: {0}")]
+    Path(#[from] TwoFiles),
 }
 
 /// Whether the argument in a preset's place names a file.
 pub fn is_file_name(argument: &str) -> bool {
-    let is_preset = super::find_preset(Some(argument)).is_ok();
+    let is_preset = super::find_preset(Some(argument)).is_ok() || rules::is_named_by(argument);
     !is_preset && (argument.to_lowercase().ends_with(".toml") || Path::new(argument).is_file())
 }
 
@@ -163,6 +166,15 @@ fn flag(
             tables.iter().map(|table| with_value(opponent(table, folder))).collect()
         }
         (_, Value::Table(_)) if name == "opponent" => vec![with_value(opponent(value, folder))],
+        (_, Value::Table(params)) if name == "param" => {
+            let json = |value| serde_json::to_string(value).unwrap_or_default();
+            params.iter().map(|(key, value)| with_value(format!("{key}={}", json(value)))).collect()
+        }
+        (_, Value::String(game))
+            if name == "preset" && rules::is_named_by(game) && !rules::is_openspiel(game) =>
+        {
+            vec![with_value(folder.find(game.trim().as_ref())?.display().to_string())]
+        }
         (ArgAction::Append, Value::Array(items)) => {
             items.iter().map(|item| scalar(item).map(with_value)).collect::<Result<_, _>>()?
         }

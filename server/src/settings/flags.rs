@@ -7,12 +7,14 @@ use std::time::Duration;
 
 use clap::{Arg, Args, Command};
 use games::core::GameTime;
+use games::hosted::HostedGame;
 use games::{BlockPolicy, First, OnDraw, WhenBroke};
 use player_agent::sandbox::SandboxFlags;
 use player_agent::{Kind, PlayerSpec};
 
 use super::values::{address, amount, seconds, seed, whole};
 use super::{LayoutArg, LinkFlag, ParameterFlags, preset_names};
+use crate::rules::Param;
 
 /// All that `run` and `serve` take to describe a match.
 #[derive(Debug, Clone, Default, Args)]
@@ -47,6 +49,12 @@ pub struct GameFlags {
     pub parameters: ParameterFlags,
     #[command(flatten)]
     pub layout: LayoutArg,
+    /// For a game in Python: one of its parameters, such as size=7
+    #[arg(long, value_name = "NAME=VALUE")]
+    pub param: Vec<Param>,
+    /// For a game in Python: it is a draw after this many moves [default: 1000]
+    #[arg(long, value_name = "N", value_parser = whole::<1, { HostedGame::MOST_MOVES as u64 }>)]
+    pub max_moves: Option<u64>,
     /// The number of games, 1 to a billion
     #[arg(long, value_name = "M", value_parser = whole::<1, 1_000_000_000>)]
     pub games: Option<u64>,
@@ -151,7 +159,8 @@ pub struct TableFlags {
 
 fn presets_help() -> String {
     let names = preset_names();
-    format!("{} (the default), {}, or a file of settings", names[0], names[1..].join(", "))
+    let others = "a rules file such as hex.py, openspiel:NAME, or a file of settings";
+    format!("{} (the default), {}, {others}", names[0], names[1..].join(", "))
 }
 
 fn players_help() -> String {

@@ -31,6 +31,7 @@ pub use values::{seconds, seed, whole};
 use crate::record::link::{Link, SeatLink};
 pub use crate::record::{LogTarget, MOVE_TIME};
 use crate::record::{Submissions, TableSettings};
+use crate::rules::LoadError;
 
 /// The time to take a seat, unless `--join-time` says otherwise.
 pub const JOIN_TIME: Duration = Duration::from_secs(30);
@@ -56,6 +57,12 @@ impl BadSetting {
 
 impl From<RulesError> for BadSetting {
     fn from(error: RulesError) -> BadSetting {
+        BadSetting::new(error)
+    }
+}
+
+impl From<LoadError> for BadSetting {
+    fn from(error: LoadError) -> BadSetting {
         BadSetting::new(error)
     }
 }

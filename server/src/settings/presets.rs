@@ -20,7 +20,8 @@ pub fn find_preset(name: Option<&str>) -> Result<(&'static GameType, &'static Pr
     let is_it = |preset: &Preset| name.is_none_or(|n| preset.name.eq_ignore_ascii_case(n.trim()));
     presets().find(|(_, preset)| is_it(preset)).ok_or_else(|| {
         let (name, names) = (name.unwrap_or_default(), preset_names().join(", "));
-        BadSetting(format!("{name:?} is not a preset; the presets are {names}"))
+        let own = "a game of your own is FILE.py or openspiel:NAME";
+        BadSetting(format!("{name:?} is not a preset; the presets are {names}; {own}"))
     })
 }
 

@@ -3,7 +3,8 @@
 use std::net::Ipv4Addr;
 use std::time::Duration;
 
-use games::core::{Book, GameType, Preset, Setup};
+use games::core::{Book, GameType, Preset, Rules, Setup};
+use games::hosted::{self, HostedGame};
 use games::{Betting, BlockPolicy, Seat, Seed};
 use player_agent::{Kind, PlayerSpec};
 
@@ -12,6 +13,7 @@ use super::{
 };
 use crate::common::{keys, text_file};
 use crate::record::DEFAULT_FOLDER;
+use crate::rules::{self, Param};
 
 /// Seat 1's port when a seat is remote.
 pub const FIRST_PORT: u16 = 7401;
@@ -27,7 +29,8 @@ impl MatchFlags {
         let (game, preset) = self.game.preset()?;
         let most = *game.seats.end();
         let named = self.game.player.len();
-        let seats = self.game.seats.unwrap_or(u64::from(preset.seats).max(named as u64));
+        let seats =
+            self.game.seats.unwrap_or(u64::from(self.game.usual_seats()?).max(named as u64));
         refuse_if(named > usize::from(most), || {
             format!("{named} players are named, but a table has at most {most} seats: name fewer")
         })?;
@@ -50,22 +53,68 @@ impl MatchFlags {
         let log = match &self.log {
             _ if self.no_log => LogTarget::Nowhere,
             Some(path) => LogTarget::File(path.clone()),
-            None => LogTarget::Folder { folder: DEFAULT_FOLDER.into(), label: preset.name.into() },
+            None => {
+                LogTarget::Folder { folder: DEFAULT_FOLDER.into(), label: label_of(preset, &setup) }
+            }
         };
         self.table.settings(setup, players, log)
     }
 }
 
+/// What a log's name says of its game.
+fn label_of(preset: &Preset, setup: &Setup) -> String {
+    let Some(game) = setup.rules.hosted() else { return preset.name.into() };
+    let name = game.name.trim_start_matches(hosted::OPENSPIEL).to_lowercase();
+    name.replace(|letter: char| !letter.is_alphanumeric(), "-")
+}
+
 impl GameFlags {
+    /// The preset, the rules file or the OpenSpiel game that is named, if any is.
+    pub fn name(&self) -> Option<&str> {
+        self.preset.as_deref().or(self.base.as_deref())
+    }
+
     /// The game, and the preset that gives the defaults.
     pub fn preset(&self) -> Result<(&'static GameType, &'static Preset), BadSetting> {
-        find_preset(self.preset.as_deref().or(self.base.as_deref()))
+        match self.name() {
+            Some(name) if rules::is_named_by(name) => Ok((&hosted::GAME, &hosted::GAME.presets[0])),
+            name => find_preset(name),
+        }
+    }
+
+    /// The number of players, unless a flag says otherwise.
+    pub fn usual_seats(&self) -> Result<u8, BadSetting> {
+        Ok(self.hosted_rules()?.map_or(self.preset()?.1.seats, |rules| rules.seats))
+    }
+
+    /// The plain rules of the hosted game that is named, if one is. This runs its code.
+    pub fn hosted_rules(&self) -> Result<Option<Rules>, BadSetting> {
+        let Some(name) = self.name().filter(|name| rules::is_named_by(name)) else {
+            let flag = if self.param.is_empty() { "--max-moves" } else { "--param" };
+            refuse_if(!self.param.is_empty() || self.max_moves.is_some(), || {
+                format!(
+                    "{flag} is for a rules file or an OpenSpiel game: name one, or leave it out"
+                )
+            })?;
+            return Ok(None);
+        };
+        if let Some(flag) = self.parameters.given().next() {
+            return Err(BadSetting(format!(
+                "--{flag} is for a built-in game: for {name}, write --param {flag}=VALUE"
+            )));
+        }
+        let loaded = rules::load(name, &Param::by_name(&self.param))?;
+        let max_moves = self.max_moves.map_or(HostedGame::USUAL_MAX_MOVES, |most| most as u32);
+        Ok(Some(Rules::of_hosted(HostedGame { max_moves, ..loaded.game.clone() })))
     }
 
     /// The rules, the seed and the schedule for a table of `seats`.
     pub fn setup(&self, seats: u8) -> Result<Setup, BadSetting> {
         let (game, preset) = self.preset()?;
-        let mut rules = self.parameters.rules(game, preset.parameters)?;
+        let mut rules = match self.hosted_rules()? {
+            Some(rules) => rules,
+            None => self.parameters.rules(game, preset.parameters)?,
+        };
         rules.seats = seats;
         let usual_block = if preset.blocking { BlockPolicy::Best } else { BlockPolicy::Off };
         rules.block = self.block.unwrap_or(usual_block);

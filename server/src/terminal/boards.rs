@@ -84,7 +84,10 @@ impl Boards {
             (Some(false), None) => self.line(format_args!("Tails: no block")),
             (None, None) => {}
         }
-        let has_pieces = || game.picture().cells.iter().any(|cell| cell.piece.is_some());
+        let has_pieces = || {
+            game.state().scene().is_some()
+                || game.picture().cells.iter().any(|cell| cell.piece.is_some())
+        };
         if game.blocked().is_some() || (game.ply() == 0 && (self.has_human || has_pieces())) {
             self.draw(game);
         }
@@ -99,9 +102,9 @@ impl Boards {
         let Some(turn) = game.turns().last() else { return };
         let name = self.name(turn.seat);
         let given = if game.ply() <= game.opening() { " (the opening)" } else { "" };
-        match (&turn.mv, turn.out) {
-            (Some(mv), _) => {
-                let description = game.move_text(mv).description;
+        match (turn.move_text(&**game.state()), turn.out) {
+            (Some(text), _) => {
+                let description = printable(&text.description);
                 self.line(format_args!("{name} {description}{given}"));
             }
             (None, cause) => {

@@ -104,7 +104,7 @@ impl Snapshot {
     pub fn words(&self, turns: &[TurnRecord]) -> Vec<TurnWords> {
         let label = |mv: &Action| self.state.move_text(mv).label;
         let words = |turn: &TurnRecord| TurnWords {
-            mv: turn.mv.as_ref().map(label),
+            mv: turn.move_text(&*self.state).map(|text| text.label),
             blocked: turn.blocked.as_ref().map(label),
         };
         turns.iter().map(words).collect()

@@ -6,8 +6,9 @@ use std::path::Path;
 use crate::support::root;
 
 /// A folder may use those in earlier rows, but not one in its own row.
-const LAYERS: [&[&str]; 10] = [
+const LAYERS: [&[&str]; 11] = [
     &["common"],
+    &["rules"],
     &["record"],
     &["settings"],
     &["process"],

@@ -19,20 +19,26 @@ const MADE_PATIENCE: u64 = 1000;
 /// The search that judges an opening plays two seats. More get this many random moves each.
 const RANDOM_MOVES_EACH: usize = 2;
 
+/// Nor does that search play a hosted game, which may be short, so it gets fewer.
+const HOSTED_MOVES_EACH: usize = 1;
+
 /// So many random openings are made, and then judged side by side.
 const AT_ONCE: u64 = 50;
 
 /// Whether this is a game that has a book, which may also be asked for by its rules.
 pub(super) fn are_usual(preset: &Preset, setup: &Setup) -> bool {
-    preset.book.is_some() || matches!(setup.recommended_changes()[..], [("openings", _)])
+    preset.book.is_some()
+        || setup.rules.hosted().is_some()
+        || matches!(setup.recommended_changes()[..], [("openings", _)])
 }
 
 /// Gives `setup` openings that follow from its seed. A board too small for any stays empty.
 pub fn add(setup: &mut Setup) -> Result<(), BadSetting> {
     let (rounds, seats) = (setup.round(setup.games), usize::from(setup.rules.seats));
-    if seats > 2 {
+    let is_hosted = setup.rules.hosted().is_some();
+    if seats > 2 || is_hosted {
         let mut varied = setup.clone();
-        varied.openings = RANDOM_MOVES_EACH * seats;
+        varied.openings = if is_hosted { HOSTED_MOVES_EACH } else { RANDOM_MOVES_EACH } * seats;
         if varied.validate().is_ok() {
             *setup = varied;
         }

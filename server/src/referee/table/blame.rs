@@ -1,12 +1,12 @@
 //! Deciding whether a failure is the player's own doing.
 //!
-//! If it may be the machine's or the network's, the game waits, or the match stops with that game
-//! unplayed. Only what is left after that is scored.
+//! If it may be the machine's, the network's or the rules', the game waits, or the match stops with
+//! that game unplayed. Only what is left after that is scored.
 
 use std::time::Duration;
 
-use games::Seat;
-use games::core::GameRecord;
+use games::core::{Game, GameRecord, GameState, RulesFailure};
+use games::{Cause, Seat};
 use player_agent::has_less_room;
 use player_agent::sandbox::SCRATCH_MB;
 
@@ -22,6 +22,7 @@ use crate::record::tally::is_unanswered;
 use crate::referee::control::Stop;
 use crate::referee::failure::{Departure, FailedSeat, RefereeFailure, SeatFailure};
 use crate::referee::options::OnSeatFailure;
+use crate::rules;
 use crate::settings::JOIN_TIME;
 
 /// A signal to a whole job reaches its processes one by one, and ours may be the last. So we wait
@@ -49,6 +50,25 @@ impl SeatState<'_> {
             Some(folder) => Err(Stop::RefereeFailed(RefereeFailure::FullDisk(self.name(), folder))),
             None => Ok(()),
         }
+    }
+
+    /// Stops the match if a hosted game's rules may have put this player out, in `state`, by
+    /// `cause`. `output` is the last that it printed.
+    pub(super) fn check_rules(
+        &self,
+        game: &Game,
+        state: &dyn GameState,
+        cause: Cause,
+        output: &[String],
+    ) -> Result<(), Stop> {
+        rules::probe(state, cause).map_err(|failure| game.locate(failure))?;
+        // Our opponents fail only where the rules do, even if the probe did not find the place.
+        if game.setup().rules.hosted().is_some() && self.player.kind.is_built_in() {
+            self.report("printed this before it failed", output);
+            let problem = format!("{} could not play by them ({cause})", self.name());
+            return Err(game.locate(RulesFailure(problem)).into());
+        }
+        Ok(())
     }
 
     pub(super) fn kept_waiting(&self) -> Stop {

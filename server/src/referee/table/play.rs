@@ -17,6 +17,7 @@ use crate::referee::game_loop::{self, Host};
 use crate::referee::news::News;
 use crate::referee::options::OnSeatFailure;
 use crate::referee::scorer::{MAX_UNANSWERED, NextGame, has_reached_unanswered_limit};
+use crate::rules;
 
 /// Ends the match unless two players can pay the ante.
 pub fn check_solvent(setup: &Setup, ledger: Option<&Ledger>) -> Result<(), Stop> {
@@ -100,7 +101,7 @@ impl Table<'_> {
             if self.seats.iter().all(|seat| seat.given_up.is_some()) {
                 return Err(Stop::EverySeatFailed);
             }
-            let mut game = match Game::start(&context.settings.setup, number, ledger) {
+            let mut game = match rules::start_game(&context.settings.setup, number, ledger) {
                 Ok(game) => game,
                 Err(CannotStart::NoAnte) => return Ok(()),
                 Err(CannotStart::Rules(failure)) => return Err(failure.into()),

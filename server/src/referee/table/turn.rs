@@ -1,5 +1,6 @@
 //! One turn: asking the mover, and waiting for its answer on the clock.
 
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use games::Cause;
@@ -53,6 +54,7 @@ impl Table<'_> {
         if let Some(why) = &self.seats[seat.index()].given_up {
             return Ok(game.leave_unasked(&why.to_string())?);
         }
+        let state = Arc::clone(game.state());
         let mut no_answer = self.ask_whoever_has_the_seat(game).await?;
         if no_answer.as_ref().is_some_and(|why| self.seems_cut_off(seat, why.departure())) {
             self.wait_for_return(seat).await?;
@@ -89,6 +91,7 @@ impl Table<'_> {
             // The same signal may have reached the player first.
             return Err(Stop::Interrupted);
         }
+        mover.check_rules(game, &*state, cause, &output)?;
         mover.report(&format!("forfeits game {} ({cause}): {detail}", game.number()), &output);
         Ok(())
     }
@@ -156,7 +159,7 @@ impl Table<'_> {
             };
             if std::mem::take(&mut must_send) {
                 let turn = self.turn.get_or_insert_with(|| Turn::of(game, 0, None));
-                turn.update_from(game);
+                turn.update_from(game, connection.wants);
                 turn.id = mover.last_id;
                 turn.set_times(game, move_time, used);
                 connection.queue_turn(turn, game.legal());

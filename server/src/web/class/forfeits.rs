@@ -99,7 +99,10 @@ impl Archive {
 
 impl KeptGame {
     fn draw(self) -> anyhow::Result<SampleGame> {
-        Ok(SampleGame::of(self.names, &PlayedGame::of(&self.setup, self.ledger, self.record)?))
+        Ok(SampleGame::of(
+            self.names,
+            &PlayedGame::of(&self.setup, None, self.ledger, self.record)?,
+        ))
     }
 }
 

@@ -59,7 +59,7 @@ pub fn sample_games(results: &Results) -> anyhow::Result<Vec<SampleGame>> {
         if record.game == 1 {
             ledger = batch.setup.ledger();
         }
-        let played = PlayedGame::of(&batch.setup, ledger, record.clone());
+        let played = PlayedGame::of(&batch.setup, None, ledger, record.clone());
         let played = played.with_context(|| schedule.log_name(batch.number))?;
         ledger = played.finished.ledger().cloned();
         samples.push(SampleGame::in_batch(schedule, &batch, &played));
@@ -139,7 +139,7 @@ fn changes(game: &Game, pictures: &[Picture]) -> Vec<PictureChange> {
         let changed =
             after.cells.iter().enumerate().filter(|&(at, cell)| before.cells.get(at) != Some(cell));
         PictureChange {
-            text: turn.mv.as_ref().map(|mv| game.move_text(mv).description),
+            text: turn.move_text(&**game.state()).map(|text| text.description),
             cells: changed.map(|(at, cell)| (at, cell.clone())).collect(),
             bands: after.bands.clone(),
             note: after.note.clone(),

@@ -3,7 +3,7 @@
 //! An agent that is killed cannot clean up. The system then makes its orphans our children, so
 //! any child that we did not start ourselves is one of them.
 
-pub use system::{after_exit, spawn};
+pub use system::{after_exit, forget, spawn, spawn_helper};
 
 #[cfg(target_os = "linux")]
 mod system {
@@ -42,9 +42,22 @@ mod system {
         Ok(child)
     }
 
+    /// Starts a process of the referee's own, which is no player.
+    pub fn spawn_helper(command: &mut std::process::Command) -> io::Result<std::process::Child> {
+        let _launching = LAUNCHING.read().unwrap_or_else(PoisonError::into_inner);
+        let child = command.spawn()?;
+        lock(&OWN).push(Pid::from_raw(child.id() as i32));
+        Ok(child)
+    }
+
+    /// Records that our child `id` has ended.
+    pub fn forget(id: u32) {
+        lock(&OWN).retain(|own| own.as_raw() != id as i32);
+    }
+
     /// Records that the agent `id` has ended, and kills what it may have left.
     pub fn after_exit(id: u32, status: &io::Result<ExitStatus>) {
-        lock(&OWN).retain(|own| own.as_raw() != id as i32);
+        forget(id);
         let was_killed = !status.as_ref().is_ok_and(|status| status.code().is_some());
         if was_killed && ADOPTING.is_completed() {
             let _alone = LAUNCHING.write().unwrap_or_else(PoisonError::into_inner);
@@ -64,6 +77,12 @@ mod system {
     pub fn spawn(command: &mut Command, _program: bool) -> io::Result<Child> {
         command.spawn()
     }
+
+    pub fn spawn_helper(command: &mut std::process::Command) -> io::Result<std::process::Child> {
+        command.spawn()
+    }
+
+    pub fn forget(_id: u32) {}
 
     pub fn after_exit(_id: u32, _status: &io::Result<ExitStatus>) {}
 }
