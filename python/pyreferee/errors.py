@@ -8,7 +8,16 @@ import sys
 from types import TracebackType
 
 OUR_FOLDER = os.path.dirname(os.path.abspath(__file__)) + os.sep
-OUR_PATH = list(sys.path[1:])
+STANDARD_LIBRARY = os.path.dirname(os.__file__) + os.sep
+# We reach other people's code through the import system and the debugger too.
+OUR_FRAMES = (
+    OUR_FOLDER,
+    "<frozen importlib",
+    STANDARD_LIBRARY + os.path.join("importlib", "__init__.py"),
+    STANDARD_LIBRARY + "bdb.py",
+)
+# The import path before any rules or bot added to it.
+OUR_PATH = [entry for entry in sys.path if entry != os.path.dirname(OUR_FOLDER[:-1])]
 
 
 class Problem(Exception):
@@ -21,13 +30,6 @@ def short(value: object) -> str:
     shortener.maxstring = shortener.maxother = 80
     shortener.maxlist = shortener.maxtuple = 12
     return shortener.repr(value)
-
-
-def is_ours(file: str) -> bool:
-    """Whether a frame in `file` is ours or the import system's, and so of no use to the reader."""
-    return file.startswith((OUR_FOLDER, "<frozen importlib")) or file.endswith(
-        os.path.join("importlib", "__init__.py")
-    )
 
 
 def their_traceback(error: BaseException) -> str:
@@ -51,7 +53,7 @@ def their_traceback(error: BaseException) -> str:
 def _without_ours(entry: TracebackType | None) -> TracebackType | None:
     theirs = []
     while entry is not None:
-        if not is_ours(entry.tb_frame.f_code.co_filename):
+        if not entry.tb_frame.f_code.co_filename.startswith(OUR_FRAMES):
             theirs.append(entry)
         entry = entry.tb_next
     for kept in reversed(theirs):

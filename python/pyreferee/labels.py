@@ -86,14 +86,24 @@ def _first_two(movers: Iterator[Any]) -> list[Any]:
 def _movers(rules: Rules) -> Iterator[Any]:
     """The label of each move in some random games."""
     generator = random.Random(0)
+    faults = []
     for _ in range(GAMES):
-        state, follows_roll = rules.game.initial, False
-        for _ in range(LONGEST_GAME):
-            if rules.game.terminal_test(state):
-                break
-            # The label is given before the moves are checked, which may never be needed.
-            if not rules.is_roll(state, follows_roll):
-                yield rules.game.to_move(state)
-            position = rules.position(state, follows_roll)
-            state = rules.next_state(position, position.random_choice(generator))
-            follows_roll = position.probabilities is not None
+        try:
+            yield from _movers_of_a_game(rules, generator)
+        except Exception as fault:  # Another game may get round it.
+            faults.append(fault)
+    if faults:
+        raise faults[0]
+
+
+def _movers_of_a_game(rules: Rules, generator: random.Random) -> Iterator[Any]:
+    state, follows_roll = rules.game.initial, False
+    for _ in range(LONGEST_GAME):
+        if rules.game.terminal_test(state):
+            return
+        # The label is given before the moves are checked, which may never be needed.
+        if not rules.is_roll(state, follows_roll):
+            yield rules.game.to_move(state)
+        position = rules.position(state, follows_roll)
+        state = rules.next_state(position, position.random_choice(generator))
+        follows_roll = position.probabilities is not None

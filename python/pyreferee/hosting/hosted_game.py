@@ -9,7 +9,6 @@ from ..labels import Labels
 from ..loading.load import load
 from ..moves import encode
 from ..rules import Position
-from ..states import share_constants
 from . import careful
 from .pictures import Pictures
 
@@ -19,7 +18,6 @@ class HostedGame:
 
     def __init__(self, source: str, params: dict[str, Any]) -> None:
         self.rules = load(source, params)
-        share_constants(self.rules.game)
         careful.check_first_moves(self.rules)
         self.labels = Labels(self.rules)
         self.pictures = Pictures(self.rules.game)

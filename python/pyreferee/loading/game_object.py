@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import inspect
 import math
+import os
 from types import ModuleType
 from typing import Any
 
@@ -14,10 +15,16 @@ DICE_METHODS = ("chances", "outcome", "probability")
 LONGEST_ABOUT = 300
 
 
-def create(module: ModuleType, file: str, given: dict[str, Any]) -> tuple[Any, dict[str, Any]]:
+def create(
+    module: ModuleType, given: dict[str, Any], skip_unknown: bool
+) -> tuple[Any, dict[str, Any]]:
     """The game in `module`, and all its parameters."""
+    file = os.path.basename(str(module.__file__))
     found = _find(module, file)
     if isinstance(found, type):
+        if skip_unknown:
+            known = inspect.signature(found).parameters
+            given = {key: value for key, value in given.items() if key in known}
         params = _with_defaults(found, given)
         game = found(**given)
     elif given:

@@ -13,21 +13,17 @@ from types import ModuleType
 from typing import Any
 
 from ..errors import OUR_PATH
+from .sources import is_local
 
 # Every process seeds with this before it loads, so a random initial state is the same in each.
 SEED = 0
 
 
-def stem(path: str) -> str:
-    """The name of a file, less its folder and its extension."""
-    return os.path.splitext(os.path.basename(path))[0]
-
-
 def free_name(path: str) -> str:
     """A module name for the file: its own, unless a library or another module has that one."""
-    name = stem(path).replace(".", "_")
+    name = os.path.splitext(os.path.basename(path))[0].replace(".", "_")
     library = PathFinder.find_spec(name, OUR_PATH)
-    if library and library.origin and not os.path.samefile(library.origin, path):
+    if library and library.origin not in (None, path) and not is_local(str(library.origin)):
         sys.meta_path.insert(0, _LibraryFinder(library))
     elif name not in sys.modules and name not in sys.builtin_module_names:
         return name

@@ -8,11 +8,15 @@ from typing import Any
 
 from ..errors import Problem, explain, their_traceback
 from ..rules import Rules
+from ..states import share_constants
 from . import game_object, importing, openspiel, sources
 
 
-def load(source: str, params: dict[str, Any]) -> Rules:
-    """`source` is the path of a rules file, or `openspiel:NAME`. A process loads only one."""
+def load(source: str, params: dict[str, Any], skip_unknown: bool = False) -> Rules:
+    """`source` is the path of a rules file, or `openspiel:NAME`. A process loads only one.
+
+    A parameter that the game does not have is an error, except with `skip_unknown`.
+    """
     if source.startswith(openspiel.PREFIX):
         return openspiel.load(source[len(openspiel.PREFIX) :], params)
     path = os.path.abspath(source)
@@ -22,12 +26,13 @@ def load(source: str, params: dict[str, Any]) -> Rules:
     try:
         with importing.beside(path), sources.recording_opened_files() as opened:
             module = importing.run_file(path, importing.free_name(path))
-            game, params = game_object.create(module, os.path.basename(path), params)
+            game, params = game_object.create(module, params, skip_unknown)
     except (Exception, SystemExit) as error:
         raise Problem(_why_not_loaded(error)) from None
     imported = [name for name in sys.modules if name not in earlier]
     files = sources.files_of(path, imported, opened)
     rules = Rules(game, type(game).__name__, params, sources.hash_of(files, params))
+    share_constants(game)
     rules.files, rules.about = files, game_object.about(game)
     return rules
 

@@ -17,9 +17,8 @@ from collections.abc import Iterator
 from importlib.machinery import PathFinder
 from typing import Any
 
-from ..errors import OUR_FOLDER, Problem
+from ..errors import OUR_FOLDER, STANDARD_LIBRARY, Problem
 
-STANDARD_LIBRARY = os.path.dirname(os.__file__) + os.sep
 # On Windows, the compiled part of the standard library is in a folder of its own.
 NOT_LOCAL = (STANDARD_LIBRARY, os.path.join(sys.base_exec_prefix, "DLLs", ""), OUR_FOLDER)
 PACKAGE_FOLDERS = {"site-packages", "dist-packages", "lib-dynload"}
