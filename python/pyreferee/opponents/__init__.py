@@ -1,0 +1,1 @@
+"""The opponents that search any game: `mcts` and `alphabeta`."""
