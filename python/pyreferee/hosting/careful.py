@@ -61,15 +61,19 @@ def ask_as_a_search_would(rules: Rules, labels: Labels, position: Position) -> N
 def check_first_moves(rules: Rules) -> None:
     """Refuses a `result` that changes its argument. Any other fault is left to be met in play."""
     generator = random.Random(0)
+    path: list[str] = []
     try:
         position = rules.start()
         for _ in range(MOVES_CHECKED_ON_LOADING):
             if not position.options:
                 return
-            state = next_state(rules, position, position.random_choice(generator))
+            choice = position.random_choice(generator)
+            state = next_state(rules, position, choice)
+            path.append(option_text(position, choice))
             position = rules.position(state, follows_roll=position.probabilities is not None)
-    except ChangesItsArgument:
-        raise
+    except ChangesItsArgument as slip:
+        where = f"after the moves {', '.join(path)}" if path else "in the initial state"
+        raise Problem(f"{slip} (seen {where})") from None
     except (Exception, SystemExit):
         return
 

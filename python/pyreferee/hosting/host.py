@@ -1,4 +1,7 @@
-"""The `host` command: runs the rules for the referee, which asks about them in lines of JSON."""
+"""The `host` command: runs the rules for the referee, which asks about them in lines of JSON.
+
+The referee sends `load`, `step` and `probe`. The other requests are for `check-game`.
+"""
 
 from __future__ import annotations
 
@@ -8,16 +11,21 @@ import json
 import os
 import signal
 import sys
+from collections.abc import Callable
 from typing import Any
 
 from ..errors import Problem, explain
+from ..loading.importing import seed_generators
 from ..moves import encode
-from ..rules import Position
+from ..rules import Position, Rules
 from ..streams import take_standard_streams
+from . import careful
 from .hosted_game import HostedGame
 from .probe import probe
+from .survey import survey
 from .watchdog import Watchdog
 
+AFTER_LOADING = ("step", "probe", "careful step", "reseed", "survey")
 SECONDS_TO_LOAD = 60.0
 SECONDS_TO_ANSWER = 10.0
 
@@ -35,15 +43,30 @@ class Host:
         if operation == "load" and self.game is None:
             self.game = HostedGame(request["rules"], request.get("params") or {})
             return self.game.introduce()
-        if self.game is None or operation not in ("step", "probe"):
+        if self.game is None or operation not in AFTER_LOADING:
             raise Problem(f"the host did not expect {operation!r}: it loads once, and then steps")
-        position = self._go_to(self.game, request["keep"], request["choices"])
-        if operation == "step":
-            return self.game.describe(position)
-        probe(self.game, position)
-        return "{}"
+        if operation == "survey":
+            return encode(survey(self.game, request["choices"]))
+        if operation == "reseed":
+            # Rules that use `random` in play then differ from those in another host.
+            seed_generators(request["seed"])
+            return "{}"
+        after = careful.after if operation == "careful step" else Rules.after
+        position = self._go_to(self.game, request["keep"], request["choices"], after)
+        if operation == "probe":
+            probe(self.game, position)
+            return "{}"
+        if operation == "careful step":
+            careful.ask_as_a_search_would(self.game.rules, self.game.labels, position)
+        return self.game.describe(position)
 
-    def _go_to(self, game: HostedGame, keep: int, choices: list[int]) -> Position:
+    def _go_to(
+        self,
+        game: HostedGame,
+        keep: int,
+        choices: list[int],
+        after: Callable[[Rules, Position, int], Position],
+    ) -> Position:
         line = self.line
         if not line:
             line.append(game.rules.start())
@@ -56,7 +79,7 @@ class Host:
                     "the rules gave fewer moves than before in the same position: "
                     "`referee check-game` may show why"
                 )
-            line.append(game.rules.after(line[-1], choice))
+            line.append(after(game.rules, line[-1], choice))
         return line[-1]
 
 
