@@ -6,6 +6,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use super::turns::Turns;
 use super::{
     Ending, GameRecord, GameState, IllegalMove, Info, LegalMoves, MoveText, Next, Picture,
     RulesFailure, Setup, StartOptions, Step, TurnRecord, Variant,
@@ -79,7 +80,7 @@ pub struct Game {
     start: Option<Arc<Shown>>,
     /// How many rolls there have been.
     rolls: u64,
-    turns: Vec<TurnRecord>,
+    turns: Turns,
     /// Each seat's time left. Empty with no game clock.
     clocks: Vec<Duration>,
 }
@@ -136,7 +137,7 @@ impl Game {
             first_rolls: Vec::new(),
             start: None,
             rolls: 0,
-            turns: Vec::with_capacity(16),
+            turns: Turns::default(),
             clocks: setup.time.map_or(Vec::new(), |time| vec![time.base; setup.rules.seats.into()]),
         };
         game.advance(step)?;
@@ -210,6 +211,13 @@ impl Game {
     /// The turns already taken.
     pub fn turns(&self) -> &[TurnRecord] {
         &self.turns
+    }
+
+    /// A copy that keeps no turns of its own. They are the first of `all`, the whole game's.
+    pub fn sharing(&self, all: &Arc<Vec<TurnRecord>>) -> Game {
+        let mut game = self.clone();
+        game.turns.share(all);
+        game
     }
 
     /// What chance brought before the first turn.
@@ -387,7 +395,7 @@ impl Game {
             sat_out: self.sat_out(),
             rolls: self.first_rolls.clone(),
             start: self.start.clone(),
-            turns: self.turns.clone(),
+            turns: self.turns.to_vec(),
             winner,
             reason,
             scores,
@@ -405,6 +413,9 @@ impl Game {
 
     /// Makes every roll that `step` leads to.
     fn roll_dice(&mut self, mut step: Step) -> Result<Step, RulesFailure> {
+        if !matches!(step.next, Next::Roll(_)) {
+            return Ok(step);
+        }
         let rolls = self.turns.last_mut().map_or(&mut self.first_rolls, |turn| &mut turn.rolls);
         while let Next::Roll(outcomes) = &step.next
             && rolls.len() < MOST_ROLLS_IN_A_ROW
@@ -435,7 +446,7 @@ impl Game {
             Next::Turn { mover, legal } if legal.is_empty() => {
                 format!("seat {mover} has no legal move, but the game is not over")
             }
-            Next::Turn { .. } if self.moves_made() >= self.longest_game as usize => {
+            Next::Turn { .. } if self.moves_left() == 0 => {
                 // Nobody knows how long a hosted game can be, so it has a limit of its own.
                 if self.setup.rules.hosted().is_some() {
                     self.finish(Ending::new(None, hosted::MAX_MOVES));
@@ -456,6 +467,11 @@ impl Game {
             }
         };
         Err(RulesFailure(problem))
+    }
+
+    /// The most moves that may still be made.
+    pub fn moves_left(&self) -> usize {
+        (self.longest_game as usize).saturating_sub(self.moves_made())
     }
 
     /// Every turn was a move, except one for each seat that went out.

@@ -21,6 +21,7 @@ pub(crate) mod setup;
 mod square;
 mod state;
 mod text_picture;
+mod turns;
 pub(crate) mod word_enum;
 
 pub use ending::{Ending, Reason};

@@ -1,5 +1,6 @@
 //! What happened in a game. A [`GameRecord`] is one line of a log.
 
+use std::hash::Hash;
 use std::sync::Arc;
 
 use schemars::JsonSchema;
@@ -8,7 +9,7 @@ use serde_json::Number;
 
 use super::word_enum::word_enum;
 use super::{GameState, MoveText, Reason};
-use crate::hosted::Shown;
+use crate::hosted::{Shown, plain_name};
 use crate::{Action, Seat};
 
 word_enum! {
@@ -110,8 +111,11 @@ impl TurnRecord {
     /// The words for its move, in a game that `state` is of.
     #[doc(hidden)]
     pub fn move_text(&self, state: &dyn GameState) -> Option<MoveText> {
-        let name = self.shown.as_ref().and_then(|shown| shown.name.clone());
-        self.mv.as_ref().map(|mv| name.map_or_else(|| state.move_text(mv), MoveText::named))
+        let mv = self.mv.as_ref()?;
+        Some(match &self.shown {
+            Some(shown) => MoveText::named(shown.name.clone().unwrap_or_else(|| plain_name(mv))),
+            None => state.move_text(mv),
+        })
     }
 }
 
@@ -177,6 +181,14 @@ impl GameRecord {
             None if self.out(seat).is_none() => Outcome::Draw,
             _ => Outcome::Loss,
         }
+    }
+
+    /// What happened at each turn, to tell one game from another.
+    pub fn course(&self) -> Vec<impl Hash> {
+        let rolls_before =
+            [&self.rolls].into_iter().chain(self.turns.iter().map(|turn| &turn.rolls));
+        let turns = self.turns.iter().zip(rolls_before);
+        turns.map(|(turn, rolls)| (rolls, &turn.blocked, &turn.mv)).collect()
     }
 
     /// The number of moves: the plies on which nobody went out.

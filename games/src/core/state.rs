@@ -49,7 +49,8 @@ pub trait GameState: Any + Debug + Send + Sync {
         legal.to_vec().iter().map(|action| self.move_text(action).typed).collect()
     }
 
-    /// The words for `action`. They must be the same in every state of a game.
+    /// The words for `action`. Unless the state has a [`GameState::scene`], whose log keeps them, they must be
+    /// the same in every state of a game.
     fn move_text(&self, action: &Action) -> MoveText {
         MoveText::named(action.to_string())
     }

@@ -1,6 +1,6 @@
 """The `host` command: runs the rules for the referee, which asks about them in lines of JSON.
 
-The referee sends `load`, `step` and `probe`. The other requests are for `check-game`.
+The referee sends `load`, `step`, `probe` and `assess`. The other requests are for `check-game`.
 """
 
 from __future__ import annotations
@@ -20,12 +20,13 @@ from ..moves import encode
 from ..rules import Position, Rules
 from ..streams import take_standard_streams
 from . import careful
+from .assess import assess
 from .hosted_game import HostedGame
 from .probe import probe
 from .survey import survey
 from .watchdog import Watchdog
 
-AFTER_LOADING = ("step", "probe", "careful step", "reseed", "survey")
+AFTER_LOADING = ("step", "probe", "assess", "careful step", "reseed", "survey")
 SECONDS_TO_LOAD = 60.0
 SECONDS_TO_ANSWER = 10.0
 
@@ -56,6 +57,8 @@ class Host:
         if operation == "probe":
             probe(self.game, position)
             return "{}"
+        if operation == "assess":
+            return encode(assess(self.game, position, **request["search"]))
         if operation == "careful step":
             careful.ask_as_a_search_would(self.game.rules, self.game.labels, position)
         return self.game.describe(position)

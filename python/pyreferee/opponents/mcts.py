@@ -91,19 +91,24 @@ def search(model: Model, state: Any, playouts: int) -> Choice:
                 choice.move, choice.info = move, {"score": 100, "depth": 1, "comment": "a win"}
                 return choice
         while root.visits < playouts and root.proven is None:
-            depth = max(depth, _grow(model, root))
+            depth = max(depth, grow(model, root))
     except OutOfTime:
         choice.was_cut_short = True
-    tried = {index: child for index, child in root.children.items() if child.visits}
-    if tried:
-        best = max(tried, key=lambda index: _merit(root, tried[index]))
-        share = _share(root, tried[best])
+    best = best_option(root)
+    if best is not None:
+        score = round(200 * share(root, root.children[best])) - 100
         choice.move = root.options[best]
-        choice.info = {"score": round(200 * share) - 100, "depth": depth, "nodes": root.visits}
+        choice.info = {"score": score, "depth": depth, "nodes": root.visits}
     return choice
 
 
-def _grow(model: Model, root: Node) -> int:
+def best_option(root: Node) -> int | None:
+    """The index of the best of the root's options that have been tried, if any has."""
+    tried = [index for index, child in root.children.items() if child.visits]
+    return max(tried, key=lambda index: _merit(root, root.children[index]), default=None)
+
+
+def grow(model: Model, root: Node) -> int:
     """Adds a node and plays one game out from it. Returns how many moves deep the node is."""
     model.check_time()
     path = [root, root.next_child(model)]
@@ -120,13 +125,14 @@ def _grow(model: Model, root: Node) -> int:
     return sum(not node.follows_roll for node in path)
 
 
-def _share(root: Node, child: Node) -> float:
+def share(root: Node, child: Node) -> float:
+    """The share of the point that the root's mover can expect from `child`."""
     return child.total / child.visits if child.proven is None else child.proven[root.mover]
 
 
 def _merit(root: Node, child: Node) -> tuple[float, ...]:
     """Sure wins come first and sure losses last. Between them, the most visited move is best."""
-    share = _share(root, child)
+    value = share(root, child)
     if root.proven is not None:
-        return child.proven is not None, share, child.visits
-    return child.proven is None or share > 0, child.visits, share
+        return child.proven is not None, value, child.visits
+    return child.proven is None or value > 0, child.visits, value

@@ -30,16 +30,15 @@ pub struct Args {
 
 pub fn run(args: Args) -> CommandResult {
     let games = ChosenGames::of(&args.log, args.game)?;
-    match args.format {
-        Format::Sgf => {
-            let writer = sgf::Writer::new(&games.header)?;
-            games.each(|played| output::print(&writer.game(&played)))?;
-        }
-        Format::Csv => {
-            output::print(moves::HEADING);
-            games.each(|played| output::print(&moves::rows(&played)))?;
-        }
+    let sgf = matches!(args.format, Format::Sgf).then(|| sgf::Writer::new(&games.header));
+    let sgf = sgf.transpose()?;
+    if sgf.is_none() {
+        output::print(moves::HEADING);
     }
+    games.each(|played| {
+        output::print(&sgf.as_ref().map_or_else(|| moves::rows(&played), |sgf| sgf.game(&played)));
+        Ok(())
+    })?;
     games.note_if_none();
     Ok(ExitCode::SUCCESS)
 }

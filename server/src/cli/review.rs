@@ -15,11 +15,15 @@ use super::CommandResult;
 use super::chosen_games::ChosenGames;
 use crate::record::Header;
 use crate::record::played::{PlayedGame, USUAL_REVIEW, describe_lost_by};
-use crate::settings::whole;
+use crate::rules;
+use crate::settings::{BadSetting, whole};
 use crate::terminal::output;
 
 /// This many games are searched in parallel, and then printed.
 const AT_ONCE: usize = 16;
+
+/// The playouts for each turn of a hosted game, unless `--nodes` says otherwise.
+const PLAYOUTS: u64 = 1000;
 
 #[derive(Debug, clap::Args)]
 pub struct Args {
@@ -32,6 +36,10 @@ pub struct Args {
     /// what alphabeta searches with --move-time 1]
     #[arg(long, value_name = "COUNT", value_parser = whole::<1, { u64::MAX }>)]
     nodes: Option<u64>,
+    /// For a game in Python: its rules file, or openspiel:NAME. It is searched as by mcts, and --nodes
+    /// is then the playouts [default: 1000]
+    #[arg(long, value_name = "RULES")]
+    rules: Option<String>,
     /// Print the reviews as one JSON object
     #[arg(long)]
     json: bool,
@@ -46,19 +54,26 @@ struct ReviewedGame<'a> {
 }
 
 pub fn run(args: Args) -> CommandResult {
-    let games = ChosenGames::of(&args.log, args.game)?;
-    games.header.setup.rules.empty_position().context("cannot review this log")?;
+    let mut games = ChosenGames::of(&args.log, args.game)?;
+    let logged = &games.header.setup.rules;
+    games.rules = rules::require(args.rules.as_deref(), logged).map_err(BadSetting::from)?;
+    if games.rules.is_none() {
+        logged.empty_position().context("cannot review this log")?;
+    }
     let (first, last) = games.numbers.clone().into_inner();
     if args.json {
         output::print(r#"{"games":["#);
     }
     let (options, mut waiting) = (Options { nodes: args.nodes, ..USUAL_REVIEW }, Vec::new());
+    let review = |played: &PlayedGame| match games.rules {
+        Some(_) => Ok(played.review_by_rules(args.nodes.unwrap_or(PLAYOUTS))?),
+        None => played.review(options).context("cannot review this log"),
+    };
     games.each(|played| {
         let number = played.record.game;
         waiting.push(played);
         if waiting.len() == AT_ONCE || number == last {
-            let reviews: Vec<_> =
-                waiting.par_iter().filter_map(|one| one.review(options)).collect();
+            let reviews: Vec<_> = waiting.par_iter().map(review).collect::<Result<_, _>>()?;
             for (played, review) in waiting.drain(..).zip(&reviews) {
                 output::print(&match args.json {
                     true => as_json(&played, review, played.record.game == first),
@@ -66,6 +81,7 @@ pub fn run(args: Args) -> CommandResult {
                 });
             }
         }
+        Ok(())
     })?;
     if args.json {
         output::print("]}\n");
@@ -89,7 +105,7 @@ fn as_text(played: &PlayedGame, review: &Review, header: &Header) -> String {
     let mut text = format!("Game {}: {result}\n", record.game);
     let mistakes = review.mistakes.iter().map(|one| {
         let decisive = if one.decisive { "\n    this move most decided the game" } else { "" };
-        (one.ply, one.seat, played.describe(one) + decisive)
+        (one.ply, one.seat, printable(&played.describe(one)) + decisive)
     });
     let exits = record.turns.iter().enumerate().filter_map(|(ply, turn)| {
         let detail = turn.detail.as_ref().map(|detail| format!(": {}", printable(detail)));

@@ -1,6 +1,7 @@
 //! A game as CSV, with a row for each move, to train a player on.
 
-use games::core::Info;
+use games::core::{Game, Info};
+use games::hosted::Scene;
 use games::{Action, Outcome};
 use serde_json::Value;
 
@@ -24,7 +25,7 @@ pub fn rows(played: &PlayedGame) -> String {
             record.game.to_string(),
             before.ply().to_string(),
             turn.seat.to_string(),
-            text(&before.state().view().to_line()),
+            text(&position(before)),
             move_cell(turn.mv.as_ref()?),
             result.into(),
             record.reason.as_str().into(),
@@ -38,6 +39,12 @@ pub fn rows(played: &PlayedGame) -> String {
         ])
     });
     sheet::plain_rows(rows)
+}
+
+/// The state on one line. In a hosted game with no board, that is what its rules display.
+fn position(game: &Game) -> String {
+    let display = game.state().scene().and_then(Scene::display);
+    display.map_or_else(|| game.state().view().to_line(), |lines| lines.join("/"))
 }
 
 /// A list of numbers has spaces between them, or a spreadsheet would read a date. Any other move is

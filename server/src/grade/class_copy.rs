@@ -5,6 +5,7 @@ mod editor;
 
 use std::fs;
 use std::path::{Component, Path, PathBuf};
+use std::sync::Arc;
 
 use anyhow::{Context, bail};
 use clap::{Arg, Command};
@@ -20,6 +21,7 @@ use crate::bot::files::{Files, copied_as};
 use crate::bot::submissions::DownloadFlags;
 use crate::common::text_file;
 use crate::common::words::list;
+use crate::rules::{self, LoadedRules, Param};
 use crate::settings::file::{self, flag_name};
 use crate::settings::{BadSetting, FileFolder, holds, is_among};
 
@@ -32,6 +34,7 @@ const PRIVATE: [&str; 9] =
 
 /// Who plays in the place of a program of the teacher's, which may be the model solution.
 const STAND_IN: &str = "alphabeta:level=3";
+const HOSTED_STAND_IN: &str = "mcts:level=3";
 
 /// A seed that is shorter than this may be in a file by chance.
 const TELLING_LENGTH: usize = 8;
@@ -59,8 +62,12 @@ impl ClassCopy {
             bail!(BadSetting::new(problem).in_file(path));
         }
         let seed = values("seed").next().map(str::trim);
+        let params: Vec<Param> = values("param").map(str::parse).collect::<Result<_, _>>()?;
+        let hosted = values("preset").find(|game| rules::is_named_by(game));
+        let hosted = hosted.map(|game| rules::load(game, &Param::by_name(&params))).transpose();
         let text = text_file::read(path)?;
         let mut draft = Draft {
+            hosted: hosted.map_err(|error| BadSetting::from(error).in_file(path))?,
             original: path,
             folder: FileFolder::of(path),
             opponents: &opponents,
@@ -119,6 +126,8 @@ impl ClassCopy {
 /// A copy while it is being made.
 struct Draft<'a> {
     original: &'a Path,
+    /// The assignment's game, if that is in Python.
+    hosted: Option<Arc<LoadedRules>>,
     folder: FileFolder,
     opponents: &'a [Opponent],
     editor: Editor<'a>,
@@ -135,6 +144,8 @@ impl Draft<'_> {
             let flag = grade.get_arguments().find(|arg| arg.get_long() == Some(&name));
             if name == "opponent" {
                 self.replace_programs(value);
+            } else if name == "preset" {
+                self.take_rules_along(value)?;
             } else if NEEDED.contains(&&*name) {
                 items(value).iter().try_for_each(|path| self.take_along(path))?;
             } else if flag.is_none_or(is_private) {
@@ -158,11 +169,12 @@ impl Draft<'_> {
     /// Puts a stand-in in the place of each opponent that is a program. It is worth no marks, since
     /// it cannot predict them.
     fn replace_programs(&mut self, tables: &Spanned<DeValue<'_>>) {
+        let stand_in = if self.hosted.is_some() { HOSTED_STAND_IN } else { STAND_IN };
         let programs = items(tables).iter().zip(self.opponents);
         for (table, opponent) in programs.filter(|(_, one)| one.player.kind.is_outside()) {
             for (key, value) in table.get_ref().as_table().into_iter().flatten() {
                 match &*flag_name(key.get_ref()) {
-                    "player" => self.editor.replace(value.span(), format!("stand-in={STAND_IN}")),
+                    "player" => self.editor.replace(value.span(), format!("stand-in={stand_in}")),
                     "marks" => self.editor.replace(value.span(), 0),
                     _ => {}
                 }
@@ -172,10 +184,26 @@ impl Draft<'_> {
                 "# In grading, {name} takes the place of a stand-in below, and is worth {marks} marks.\n\n"
             );
             self.copy.notes.push(format!(
-                "{name} is your own program, and is not copied: {STAND_IN} stands in for it, and \
+                "{name} is your own program, and is not copied: {stand_in} stands in for it, and \
                  the copy leaves out its {marks} marks"
             ));
         }
+    }
+
+    /// Puts the rules file that `value` names, if it names one, beside the assignment, with all that
+    /// it needs.
+    fn take_rules_along(&mut self, value: &Spanned<DeValue<'_>>) -> Result<(), BadSetting> {
+        let Some(rules) = self.hosted.clone() else { return Ok(()) };
+        for (name, path) in &rules.files {
+            let unreadable =
+                |why| BadSetting(format!("{} cannot be copied: {why}", path.display()));
+            self.copy.insert(name, &fs::read(path).map_err(unreadable)?)?;
+            self.warn_of_opponents_in(name, &real_path(path));
+        }
+        if let Some(file) = &rules.game.file {
+            self.editor.replace(value.span(), &**file);
+        }
+        Ok(())
     }
 
     /// Copies the file or the folder that `value` names. One from outside the assignment's folder
@@ -206,8 +234,14 @@ impl Draft<'_> {
             one.add_file("", &path).map_err(|why| wrong(&why))?;
             self.copy.insert(&name, one.get("").unwrap_or_default())?;
         }
+        self.warn_of_opponents_in(text, &place);
+        Ok(())
+    }
+
+    /// Notes each opponent that has code at `place`, which is copied as `text`.
+    fn warn_of_opponents_in(&mut self, text: &str, place: &Path) {
         for opponent in self.opponents {
-            if self.paths_of(&opponent.player).iter().any(|path| path.starts_with(&place)) {
+            if self.paths_of(&opponent.player).iter().any(|path| path.starts_with(place)) {
                 let name = opponent.name();
                 self.copy.notes.push(format!(
                     "warning: {text} is copied, since the assignment needs it, and it has code of \
@@ -215,7 +249,6 @@ impl Draft<'_> {
                 ));
             }
         }
-        Ok(())
     }
 
     /// The real paths of the files that `player` is started with.

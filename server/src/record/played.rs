@@ -6,14 +6,14 @@ use std::path::Path;
 use std::sync::Arc;
 
 use games::Ledger;
-use games::core::{Game, GameRecord, Setup};
-use games::search::review::{Mistake, Review, review};
+use games::core::{Game, GameRecord, RulesFailure, Setup};
+use games::search::review::{Mistake, Review, review, review_by};
 use games::search::{Options, Outlook};
 
 use super::event::Event;
 use super::link::LinkChange;
 use super::{Entry, Flaw, Header, LogError, Reader, reenact};
-use crate::rules::LoadedRules;
+use crate::rules::{self, LoadedRules};
 
 /// A review searches each position as `alphabeta` would with a second on its clock.
 pub const USUAL_REVIEW: Options =
@@ -35,10 +35,10 @@ impl PlayedGame {
         ledger: Option<Ledger>,
         record: GameRecord,
     ) -> Result<Self, Flaw> {
-        let mut turns = Vec::new();
+        let (mut turns, all) = (Vec::new(), Arc::new(record.turns.clone()));
         let finished = reenact(setup, rules, ledger, &record, |event| {
             if let Event::Turn(game) = *event {
-                turns.push(game.clone());
+                turns.push(game.sharing(&all));
             }
         })?;
         Ok(PlayedGame { record, turns, finished })
@@ -49,9 +49,16 @@ impl PlayedGame {
         review(&self.turns, &self.finished, options)
     }
 
+    /// The same for a hosted game that is played by its rules, with so many `playouts` a turn.
+    pub fn review_by_rules(&self, playouts: u64) -> Result<Review, RulesFailure> {
+        let turns = self.turns.iter().zip(&self.record.turns);
+        let opinions = turns.map(|(game, turn)| rules::assess(game, turn.mv.as_ref(), playouts));
+        Ok(review_by(opinions.collect::<Result<_, _>>()?, &self.turns, &self.finished))
+    }
+
     /// A mistake of this game, in words that follow its player's name.
     pub fn describe(&self, mistake: &Mistake) -> String {
-        let words = |mv| self.finished.move_text(mv);
+        let words = |mv| self.turns[mistake.ply].move_text(mv);
         let outlook = |outlook| match outlook {
             Outlook::Proven(value) => format!("a {value}"),
             Outlook::Estimate(share) => format!("chances of about {:.0}%", share * 100.0),

@@ -2,9 +2,7 @@
 //!
 //! `python/pyreferee/hosting/` is the other end. What the rules print goes to our standard error.
 
-use std::collections::BTreeMap;
 use std::io::{self, BufRead, BufReader, Write};
-use std::path::PathBuf;
 use std::process::{Child, ChildStdin, Stdio};
 use std::sync::mpsc::{Receiver, RecvTimeoutError, channel};
 use std::time::{Duration, Instant};
@@ -14,7 +12,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
-use super::python;
+use super::{LoadedRules, python};
 use crate::common::orphans;
 
 /// A host ends itself when its rules hang. These are for one that cannot, and are counted in
@@ -51,11 +49,15 @@ impl HostFailure {
 
     /// Prints any traceback for the teacher, and gives the one line that players may see too.
     ///
-    /// `originals` has the real path of each file in the snapshot.
-    pub fn report(&self, originals: &BTreeMap<PathBuf, PathBuf>) -> String {
-        let text = originals.iter().fold(self.text.clone(), |text, (copy, original)| {
-            text.replace(&*copy.to_string_lossy(), &original.to_string_lossy())
-        });
+    /// If the host ran the snapshot of some `rules`, the files are named as their author knows them.
+    pub fn report(&self, rules: Option<&LoadedRules>) -> String {
+        let mut text = self.text.clone();
+        if let Some(LoadedRules { snapshot: Some(folder), files, .. }) = rules {
+            for (name, original) in files {
+                let copy = folder.join(name);
+                text = text.replace(&*copy.to_string_lossy(), &original.to_string_lossy());
+            }
+        }
         let (sentence, details) = text.trim().split_once('\n').unwrap_or((text.trim(), ""));
         let details: String = details.lines().map(|line| printable(line) + "\n").collect();
         let _ = io::stderr().write_all(details.as_bytes());

@@ -4,13 +4,15 @@
 //! games of this process. A log, a stored tournament or a page can only describe a game, and gets
 //! its rules if their hash is among those [`loaded`].
 //!
-//! Each table has a [`host`], the Python process that runs the rules. A [`state`] puts that behind
+//! Each table has a [`host`] of its own ([`table_host`]), the Python process that runs the rules. A [`state`] puts that behind
 //! the trait that every game is played through.
 
 mod host;
 mod params;
 pub mod python;
+mod searches;
 mod state;
+mod table_host;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -24,8 +26,8 @@ use serde_json::{Map, Value};
 
 use self::host::Host;
 pub use self::params::Param;
+pub use self::searches::{assess, probe};
 use self::state::HostedState;
-pub use self::state::probe;
 use crate::common::lock;
 
 /// Every game that has been named to this process.
@@ -99,7 +101,7 @@ pub fn load(argument: &str, params: &Map<String, Value>) -> Result<Arc<LoadedRul
     let failed = |problem| LoadError(format!("cannot load {argument}: {problem}"));
     let described = Host::start().and_then(|mut host| host.load::<Description>(&source, params));
     let Description { name, hash, params: all, labels, about, shape, spaced, main, files } =
-        described.map_err(|failure| failed(failure.report(&BTreeMap::new())))?;
+        described.map_err(|failure| failed(failure.report(None)))?;
     let snapshot = main.is_some().then(|| snapshot(&files)).transpose().map_err(failed)?;
     let source = match snapshot.as_ref().zip(main.as_ref()) {
         Some((folder, main)) => folder.join(main).display().to_string(),

@@ -5,7 +5,6 @@
 //! likes, and any host can be led back to it.
 
 use std::any::Any;
-use std::cell::RefCell;
 use std::sync::Arc;
 
 use games::core::{
@@ -13,33 +12,12 @@ use games::core::{
     StartOptions, Step,
 };
 use games::hosted::{Offer, Scene, UTILITY, plain_name};
-use games::{Action, Cause, Seat, SeatSet};
-use serde::de::{DeserializeOwned, IgnoredAny};
-use serde::{Deserialize, Serialize};
+use games::{Action, Seat, SeatSet};
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
 
 use super::LoadedRules;
-use super::host::{Host, HostFailure};
-
-thread_local! {
-    /// A table has a thread of its own, and so a host of its own, which ends with it.
-    static HOST: RefCell<Option<TableHost>> = const { RefCell::new(None) };
-}
-
-struct TableHost {
-    host: Host,
-    rules: Arc<LoadedRules>,
-    /// The way to the state that it is at.
-    choices: Vec<usize>,
-    has_probed: bool,
-}
-
-#[derive(Serialize)]
-struct Request<'a> {
-    op: &'static str,
-    /// How many of the host's choices so far are kept.
-    keep: usize,
-    choices: &'a [usize],
-}
+use super::table_host::{self, Question};
 
 /// A host's answer to `step`. It has a `mover`, or `chances`, or else `utilities`.
 #[derive(Deserialize)]
@@ -65,7 +43,7 @@ pub(super) struct HostedState {
     /// The index of each move or outcome that led here, among those that were offered.
     choices: Vec<usize>,
     /// The moves, or the outcomes of the roll that is due.
-    offer: Arc<Offer>,
+    pub offer: Arc<Offer>,
     /// The seat that the rules have given the turn to.
     mover: Option<Seat>,
     scene: Scene,
@@ -93,7 +71,8 @@ impl HostedState {
 
     /// Asks the host about this state.
     fn arrive(mut self, active: SeatSet) -> Result<Step, RulesFailure> {
-        let Arrival { view, mover, legal, cells, names, chances, utilities } = self.ask("step")?;
+        let Arrival { view, mover, legal, cells, names, chances, utilities } =
+            self.ask(Question::Step)?;
         self.scene.show(view);
         self.mover = None;
         let next = match (mover, chances) {
@@ -141,66 +120,15 @@ impl HostedState {
         ending
     }
 
-    /// Leads this thread's host to this state, and has it do `op` there.
-    fn ask<T: DeserializeOwned>(&self, op: &'static str) -> Result<T, RulesFailure> {
-        loop {
-            match HOST.with_borrow_mut(|slot| self.ask_in(slot, op)) {
-                Ok(answer) => return Ok(answer),
-                Err(failure) if failure.was_paused => {}
-                Err(failure) => {
-                    let snapshot = self.rules.snapshot.clone().unwrap_or_default();
-                    let files = self.rules.files.iter();
-                    let originals = files.map(|(name, path)| (snapshot.join(name), path.clone()));
-                    return Err(RulesFailure(failure.report(&originals.collect())));
-                }
-            }
-        }
+    /// The hosted state that `state` is, if it is one.
+    pub fn of(state: &dyn GameState) -> Option<&HostedState> {
+        (state as &dyn Any).downcast_ref()
     }
 
-    /// After a failure, `slot` is left empty.
-    fn ask_in<T: DeserializeOwned>(
-        &self,
-        slot: &mut Option<TableHost>,
-        op: &'static str,
-    ) -> Result<T, HostFailure> {
-        let own = slot.take().filter(|table| Arc::ptr_eq(&table.rules, &self.rules));
-        let mut table = own.map_or_else(|| TableHost::start(&self.rules), Ok)?;
-        let keep = table.choices.iter().zip(&self.choices).take_while(|(a, b)| a == b).count();
-        let answer = table.host.ask(&Request { op, keep, choices: &self.choices[keep..] })?;
-        table.choices.clone_from(&self.choices);
-        table.has_probed |= op == "probe";
-        *slot = Some(table);
-        Ok(answer)
+    /// Puts `question` to the host, about this state.
+    pub fn ask<T: DeserializeOwned>(&self, question: Question) -> Result<T, RulesFailure> {
+        table_host::ask(&self.rules, &self.choices, &question)
     }
-}
-
-impl TableHost {
-    fn start(rules: &Arc<LoadedRules>) -> Result<TableHost, HostFailure> {
-        #[derive(Deserialize)]
-        struct Loaded {
-            hash: String,
-        }
-        let mut host = Host::start()?;
-        let Loaded { hash } = host.load(&rules.source, &rules.game.params)?;
-        if hash != rules.game.hash {
-            return Err(HostFailure::new("their files have changed since they were loaded"));
-        }
-        Ok(TableHost { host, rules: Arc::clone(rules), choices: Vec::new(), has_probed: false })
-    }
-}
-
-/// Looks for a fault in the rules around `state`, where a player has just gone out by `cause`.
-///
-/// A player in Python searches with the same rules, in its own process. If they raise or hang
-/// there, it fails through no fault of its own. Only the host is believed about that.
-pub fn probe(state: &dyn GameState, cause: Cause) -> Result<(), RulesFailure> {
-    let Some(state) = (state as &dyn Any).downcast_ref::<HostedState>() else { return Ok(()) };
-    // Rules that lead a player to illegal moves do so everywhere, so one look is enough for those.
-    let has_probed = HOST.with_borrow(|table| table.as_ref().is_some_and(|table| table.has_probed));
-    if !cause.is_forfeit() || (cause == Cause::Illegal && has_probed) {
-        return Ok(());
-    }
-    state.ask::<IgnoredAny>("probe").map(drop)
 }
 
 impl GameState for HostedState {
@@ -245,6 +173,7 @@ impl GameState for HostedState {
     }
 
     fn move_text(&self, action: &Action) -> MoveText {
-        MoveText::named(plain_name(action))
+        let index = self.offer.index_of(action);
+        MoveText::named(index.map_or_else(|| plain_name(action), |index| self.offer.name(index)))
     }
 }

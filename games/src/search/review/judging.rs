@@ -3,7 +3,7 @@
 //! What is proven of a turn says what the move before it was worth, so only the other moves of that
 //! turn need a search.
 
-use super::{Mistake, Outlook};
+use super::{Mistake, Opinion, Outlook};
 use crate::core::{Game, Search, Situation};
 use crate::search::{Assessment, Options, Value};
 use crate::{Action, Move, Seat};
@@ -25,8 +25,8 @@ pub(super) struct Judged {
     pub after: Outlook,
     /// The search's estimate of the move with no hindsight, where that differs.
     seemed_after: Option<Outlook>,
-    pub played: Option<Move>,
-    best: Option<Move>,
+    pub played: Option<Action>,
+    best: Option<Action>,
     /// Whether one seat's loss is the other's win, so that there can be proofs.
     pub is_exact: bool,
     /// Whether `best` is proven to avoid a loss, even if not to win.
@@ -146,11 +146,20 @@ impl Judged {
             before,
             after,
             seemed_after: None,
-            played,
-            best,
+            played: played.map(Action::from),
+            best: best.map(Action::from),
             is_exact,
             best_avoids_a_loss: false,
         }
+    }
+
+    /// The turn of `game` on which `played` was played, by another search's `opinion`.
+    pub fn by(opinion: Opinion, game: &Game, played: Option<Action>) -> Judged {
+        let Opinion { best, before, after } = opinion;
+        let (seat, best) = (game.mover(), Some(best));
+        // Its proofs come by chance, so its estimates must count too.
+        let (seemed_after, is_exact, best_avoids_a_loss) = (None, false, false);
+        Judged { seat, before, after, seemed_after, played, best, is_exact, best_avoids_a_loss }
     }
 
     /// Whether it is listed even if it did not decide the game. Where there can be a proof, that
@@ -170,18 +179,10 @@ impl Judged {
     pub fn mistake(&self, ply: usize) -> Option<Mistake> {
         let (seat, before, after) =
             (self.seat, self.before, self.seemed_after.unwrap_or(self.after));
-        let (mv, better) = self.played.zip(self.best).filter(|(mv, better)| mv != better)?;
+        let (mv, better) =
+            self.played.clone().zip(self.best.clone()).filter(|(mv, better)| mv != better)?;
         let proven = before.is_proven() && after.is_proven();
-        Some(Mistake {
-            ply,
-            seat,
-            mv: mv.into(),
-            better: better.into(),
-            before,
-            after,
-            proven,
-            decisive: false,
-        })
+        Some(Mistake { ply, seat, mv, better, before, after, proven, decisive: false })
     }
 
     /// The mover's share in a game of two. An estimate leans towards one side, so it is averaged

@@ -52,8 +52,29 @@ pub struct Mistake {
 ///
 /// `None` for a game that has no search.
 pub fn review(turns: &[Game], finished: &Game, options: Options) -> Option<Review> {
-    let judged = judging::judge_all(turns, finished, options)?;
-    let ahead = ahead(&judged, turns, finished);
+    Some(sum_up(&judging::judge_all(turns, finished, options)?, turns, finished))
+}
+
+/// What a search that is not ours makes of one turn.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Opinion {
+    /// The move that it would play.
+    pub best: Action,
+    /// How the mover stands with that.
+    pub before: Outlook,
+    /// How it stands with the move that was played.
+    pub after: Outlook,
+}
+
+/// As [`review`], from the `opinions` of such a search: one for each turn.
+pub fn review_by(opinions: Vec<Opinion>, turns: &[Game], finished: &Game) -> Review {
+    let played = turns.iter().zip(finished.turns()).zip(opinions);
+    let judged = played.map(|((game, turn), opinion)| Judged::by(opinion, game, turn.mv.clone()));
+    sum_up(&judged.collect::<Vec<_>>(), turns, finished)
+}
+
+fn sum_up(judged: &[Judged], turns: &[Game], finished: &Game) -> Review {
+    let ahead = ahead(judged, turns, finished);
     let first = finished.opening().min(judged.len());
     let own_moves = || judged.iter().enumerate().skip(first);
     let listed = own_moves().filter(|(_, one)| one.is_clear_mistake());
@@ -91,7 +112,7 @@ pub fn review(turns: &[Game], finished: &Game, options: Options) -> Option<Revie
         }
     }
     mistakes.sort_by_key(|mistake| mistake.ply);
-    Some(Review { mistakes, lost_by, ahead })
+    Review { mistakes, lost_by, ahead }
 }
 
 /// Of a loser's `turns`, none of which is proven to have lost, the one that seems to have cost most.

@@ -56,7 +56,7 @@ impl OpenRound {
     pub fn add(&mut self, record: &GameRecord, players: &[usize], result: HalfPoints) {
         let mut order_of_play = players.to_vec();
         order_of_play.rotate_left(record.first.index() % players.len());
-        let turns: Vec<_> = record.turns.iter().map(|turn| (&turn.blocked, &turn.mv)).collect();
+        let turns = record.course();
         let opening = &turns[..record.opening.unwrap_or(0).min(turns.len())];
         self.games.push((hash((order_of_play, &record.layout, opening)), hash(&turns), result));
         self.has_timeout |= record.turns.iter().any(|turn| turn.out == Some(Cause::Timeout));

@@ -116,11 +116,10 @@ impl BatchScore {
                 rounds[std::mem::take(points)] += 1;
             }
         }
-        let turns = || Vec::from_iter(record.turns.iter().map(|turn| (&turn.blocked, &turn.mv)));
         if let Some(distinct) = &mut self.distinct {
-            distinct.add((&record.layout, turns()));
+            distinct.add((&record.layout, record.course()));
         }
-        self.moves = self.moves.map(|earlier| hash((earlier, turns())));
+        self.moves = self.moves.map(|earlier| hash((earlier, record.course())));
         if self.batch.offset + record.game <= SHOWN_GAMES {
             self.samples.push(record.clone());
         }

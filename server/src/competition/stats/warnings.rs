@@ -105,7 +105,8 @@ pub(super) fn afterthoughts(plan: &Plan, totals: &Totals, evidence: &Evidence) -
     // Where the settings are sound, what is left is random moves that favour one side.
     let of_starts = advice.clone().or_else(|| {
         let with_flags = "try a --book from `referee book` in place of --openings";
-        (plan.setup.openings > 0).then(|| Warning::new(with_flags, "try an opening book"))
+        let may_have_a_book = plan.setup.openings > 0 && plan.setup.rules.hosted().is_none();
+        may_have_a_book.then(|| Warning::new(with_flags, "try an opening book"))
     });
     let mut openers = Outcomes::default();
     totals.accounts.iter().for_each(|account| openers += account.as_opener);
