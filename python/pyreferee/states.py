@@ -48,7 +48,7 @@ def private_copy(state: Any) -> Any:
     """A state equal to `state`, which can be changed with no effect on it."""
     if _is_immutable(state):
         return state
-    if type(state).__module__ == "pyspiel":
+    if _is_from_openspiel(state):
         return state.clone()
     try:
         # This is several times as fast as `deepcopy`.
@@ -68,6 +68,10 @@ def _is_immutable(value: Any) -> bool:
     return type(value) in ATOMS
 
 
+def _is_from_openspiel(value: Any) -> bool:
+    return "pyspiel" in sys.modules and isinstance(value, sys.modules["pyspiel"].State)
+
+
 def _shared_object(key: int) -> Any:
     return _shared[key]
 
@@ -84,8 +88,6 @@ def fingerprint(value: Any, depth: int = DEEPEST, inside: tuple[int, ...] = ()) 
     """Text that is the same for equal states, in any process, and different for others."""
     if type(value) in ATOMS or isinstance(value, enum.Enum):
         return repr(value)
-    if type(value).__module__ == "pyspiel":
-        return str(value)
     if depth == 0 or id(value) in inside or isinstance(value, CODE):
         return "..."
     if id(value) in _shared:
@@ -107,6 +109,8 @@ def fingerprint(value: Any, depth: int = DEEPEST, inside: tuple[int, ...] = ()) 
             blank = inner(value.default_factory())
             items = [item for item in items if inner(item[1]) != blank]
         return f"{{{','.join(sorted(f'{inner(key)}:{inner(item)}' for key, item in items))}}}"
+    if _is_from_openspiel(value):
+        return str(value)
     if hasattr(value, "tolist"):
         return inner(value.tolist())
     fields = _fields(value)

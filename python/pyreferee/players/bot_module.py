@@ -6,8 +6,9 @@ import builtins
 import importlib
 import importlib.util
 import os
+import re
 import sys
-from importlib.machinery import PathFinder
+from importlib.machinery import ModuleSpec, PathFinder
 from types import ModuleType
 from typing import Any
 
@@ -21,7 +22,7 @@ def import_file(path: str, rules: Rules) -> ModuleType:
     """Imports a file, with the `sys.path` and `sys.argv` that `python3 FILE` would have."""
     sys.argv = [path]
     path = os.path.abspath(path)
-    _put_first(os.path.dirname(path), rules)
+    _put_first(os.path.dirname(path), rules, entry=path)
     return run_file(path, free_name(path))
 
 
@@ -35,29 +36,42 @@ def import_module(name: str, rules: Rules) -> ModuleType:
     return importlib.import_module(spec.name if spec else name)
 
 
-def _put_first(folder: str, rules: Rules) -> None:
-    """Lets the student's modules come before those of the rules, but for the rules file itself."""
+def _put_first(folder: str, rules: Rules, entry: str | None = None) -> None:
+    """Lets the student's modules come before those of the rules."""
     sys.dont_write_bytecode = True
     # PYTHONPATH may name more of the student's folders.
-    folders = [folder, *(entry for entry in OUR_PATH if is_local(os.path.join(entry, "")))]
-    names = {name.split("/")[0].removesuffix(".py") for name in _imported_files(rules)}
-    clashes = {name for name in names if _has_another(folders, name, rules)}
+    folders = [folder, *(other for other in OUR_PATH if is_local(os.path.join(other, "")))]
+    clashes = set()
+    for index, (file, path) in enumerate(rules.files.items()):
+        name = file.split("/")[0].removesuffix(".py")
+        spec = PathFinder.find_spec(name, folders) if file.endswith(".py") else None
+        if spec is None or (spec.origin and spec.origin in (entry, *rules.files.values())):
+            continue
+        if spec.origin is None and not _holds_python(spec):
+            continue
+        if not _is_a_copy(spec, path, rules.name if index == 0 else None):
+            clashes.add(name)
     if clashes:
         _SeparateImports(clashes, rules)
     sys.path[:] = dict.fromkeys([*folders, *sys.path])
 
 
-def _imported_files(rules: Rules) -> list[str]:
-    return [name for name in list(rules.files)[1:] if name.endswith(".py")]
+def _is_a_copy(spec: ModuleSpec, path: str, game_class: str | None) -> bool:
+    """Whether the student's module stands for the rules' file at `path`, and should give way.
 
-
-def _has_another(folders: list[str], name: str, rules: Rules) -> bool:
-    """Whether the student has a module called `name` that is not simply the rules' own."""
-    spec = PathFinder.find_spec(name, folders)
-    if spec is None or spec.origin in rules.files.values():
+    A copy of the rules file itself may be out of date, so it is known by the game's class.
+    """
+    if spec.origin is None or spec.submodule_search_locations is not None:
         return False
-    theirs = rules.files.get(name + ".py")
-    return not (theirs and spec.origin and content(theirs) == content(spec.origin))
+    text = content(spec.origin)
+    if game_class and re.search(rf"(?m)^(class|from|game)\b.*\b{game_class}\b".encode(), text):
+        return True
+    return text == content(path)
+
+
+def _holds_python(folder: ModuleSpec) -> bool:
+    places = folder.submodule_search_locations or []
+    return any(file.endswith(".py") for place in places for file in os.listdir(place))
 
 
 class _SeparateImports:
@@ -70,7 +84,7 @@ class _SeparateImports:
     def __init__(self, names: set[str], rules: Rules) -> None:
         self.names = names
         self.files = set(rules.files.values())
-        self.path = list(sys.path)
+        self.path, sys.path = sys.path, list(OUR_PATH)
         self.modules = self._swap({})
         self.is_swapped_in = False
         self._rename_for_pickle()
