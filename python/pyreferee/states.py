@@ -40,17 +40,16 @@ def share_constants(game: Any) -> None:
 
 def _holds_a_collection(value: Any) -> bool:
     """Whether it looks like a board, which a state does own, even if the game made the first."""
-    fields = getattr(value, "__dict__", {}).values()
-    return any(type(field).__hash__ is None for field in fields)
+    return any(type(field).__hash__ is None for field in fields_of(value).values())
 
 
 def private_copy(state: Any) -> Any:
     """A state equal to `state`, which can be changed with no effect on it."""
-    if _is_immutable(state):
-        return state
     if _is_from_openspiel(state):
         return state.clone()
     try:
+        if _is_immutable(state):
+            return state
         # This is several times as fast as `deepcopy`.
         written = io.BytesIO()
         _Pickler(written, pickle.HIGHEST_PROTOCOL).dump(state)
@@ -113,13 +112,13 @@ def fingerprint(value: Any, depth: int = DEEPEST, inside: tuple[int, ...] = ()) 
         return str(value)
     if hasattr(value, "tolist"):
         return inner(value.tolist())
-    fields = _fields(value)
+    fields = fields_of(value)
     if fields or " at 0x" in repr(value):
         return type(value).__name__ + fingerprint(fields, depth, inside)
     return repr(value)
 
 
-def _fields(value: Any) -> dict[str, Any]:
+def fields_of(value: Any) -> dict[str, Any]:
     """An object's attributes, less those that a `cached_property` fills in when first asked."""
     kinds = type(value).__mro__
     slots = [name for kind in kinds for name in vars(kind).get("__slots__", ())]

@@ -135,7 +135,10 @@ def test_it_says_no_hello_without_the_referees_rules(write):
 
 
 def test_each_games_seed_seeds_random(match):
-    bot = "import random\ndef choose_action(game, state): return print(random.random()) or 1"
+    bot = """
+        import numpy, random
+        def choose_action(game, state): return print(random.random() + numpy.random.rand()) or 1
+    """
     first, other, again = match(bot, turn(), start("2"), turn(), start(), turn()).stderr.split()
     assert first == again != other
 

@@ -108,6 +108,18 @@ def test_with_no_board_the_view_is_what_display_gives(write, body, view):
     assert load(write("rules.py", variant(f"def display(self, state): {body}")))["view"] == view
 
 
+def test_a_state_with_no_text_of_its_own_is_shown_by_its_fields(write):
+    text = """
+        class State:
+            def __init__(self, *fields): self.stones, self.mover, self.note = *fields, object()
+            def __getitem__(self, index): return (self.stones, self.mover)[index]
+        game = Take()
+        game.initial = State(7, "A")
+    """
+    view = load(write("rules.py", TAKE, text))["view"]
+    assert view == ["stones: 7", "mover: A", "note: <object object>"]
+
+
 def test_a_probe_finds_a_fault_beside_the_game_and_none_in_sound_rules(write):
     text = variant(
         "def actions(self, state): return [] if state == (1, 'B') else Take.actions(self, state)"

@@ -80,6 +80,11 @@ def test_only_a_state_that_cannot_change_goes_uncopied():
     assert states.private_copy(thawed)[0].col is not thawed[0].col
 
 
+def test_a_state_that_is_too_deep_to_copy_is_still_given():
+    state = functools.reduce(lambda earlier, move: (move, earlier), range(20_000), ())
+    assert states.private_copy(state) is state
+
+
 def test_a_fingerprint_sees_a_change_but_not_a_cache():
     state = State([numpy.zeros(2000), {"a"}])
     state.game = state

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import random
 from typing import Any
 
@@ -20,8 +21,11 @@ class ChangesItsArgument(Problem):
 
 def next_state(rules: Rules, position: Position, choice: int) -> Any:
     """`rules.next_state`, which must leave the old state as it was."""
+    # A state may remember these answers when it is first asked, and that is no slip.
     if position.probabilities is None:
-        rules.game.to_move(position.state)  # A state may remember an answer, and that is no slip.
+        rules.game.to_move(position.state)
+    with contextlib.suppress(TypeError):
+        hash(position.state)
     before = fingerprint(position.state)
     try:
         return rules.next_state(position, choice)

@@ -10,11 +10,13 @@ from typing import Any
 
 from ..errors import Problem, short
 from ..moves import encode
+from ..states import fields_of
 
 LARGEST_SIDE = 64
 LONGEST_TEXT = 8000
 MOST_CACHED_MOVES = 100_000
 EMPTY = "."
+ADDRESS = re.compile(r" at 0x[0-9A-Fa-f]+>")
 TERMINAL_CODES = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]|[\x00-\x08\x0e-\x1f\x7f-\x9f\ud800-\udfff]")
 
 
@@ -104,7 +106,13 @@ class Pictures:
             if isinstance(returned, (list, tuple)):
                 returned = "\n".join(map(str, returned))
             text = printed.getvalue() or ("" if returned is None else str(returned))
-        text = TERMINAL_CODES.sub("", text or str(state)).expandtabs()[:LONGEST_TEXT]
+        text = text or str(state)
+        if ADDRESS.search(text):
+            # An address tells people nothing, and would make each run's log different.
+            if text.strip() == object.__repr__(state):
+                text = "\n".join(f"{name}: {value}" for name, value in fields_of(state).items())
+            text = ADDRESS.sub(">", text)
+        text = TERMINAL_CODES.sub("", text).expandtabs()[:LONGEST_TEXT]
         return [line.rstrip() for line in text.rstrip().splitlines()]
 
 

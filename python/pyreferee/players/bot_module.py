@@ -14,7 +14,7 @@ from typing import Any
 
 from ..errors import OUR_PATH
 from ..loading.importing import free_name, run_file
-from ..loading.sources import content, is_local
+from ..loading.sources import content
 from ..rules import Rules
 
 
@@ -40,7 +40,8 @@ def _put_first(folder: str, rules: Rules, entry: str | None = None) -> None:
     """Lets the student's modules come before those of the rules."""
     sys.dont_write_bytecode = True
     # PYTHONPATH may name more of the student's folders.
-    folders = [folder, *(other for other in OUR_PATH if is_local(os.path.join(other, "")))]
+    others = filter(None, os.environ.get("PYTHONPATH", "").split(os.pathsep))
+    folders = [folder, *map(os.path.abspath, others)]
     clashes = set()
     for index, (file, path) in enumerate(rules.files.items()):
         name = file.split("/")[0].removesuffix(".py")

@@ -4,10 +4,12 @@ from __future__ import annotations
 
 import copy
 import functools
+import importlib
 import inspect
 import json
 import math
 import os
+import sys
 import time
 from collections.abc import Callable
 from typing import Any, NoReturn
@@ -45,6 +47,9 @@ class FunctionBot:
                 imported = bot_module.import_module(str(module), tracker.rules)
         except (Exception, SystemExit) as error:
             crash(error)
+        if "numpy" in sys.modules:
+            # It loads this part only on first use, which would be too late for `start` to seed.
+            importlib.import_module("numpy.random")
         self.function: Any = getattr(imported, "choose_action", None)
         if not callable(self.function):
             raise Problem(f"{file or module} must define choose_action(game, state)")
