@@ -6,6 +6,7 @@ pub mod memory;
 pub mod ping_pong;
 pub mod programs;
 pub mod regrading;
+pub mod rules_file;
 pub mod speed;
 pub mod tournament;
 pub mod trivial;

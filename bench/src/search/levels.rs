@@ -1,4 +1,4 @@
-//! Each level of `alphabeta` against the one below it.
+//! Each level of a built-in player against the one below it.
 
 use anyhow::{Result, ensure};
 
@@ -27,6 +27,26 @@ pub fn measure() -> Result<Vec<Row>> {
             ensure!(forfeits(&played)? == 0.0, "a game was forfeited: is the machine busy?");
             let measure = format!("{title}: level {level} against {below}");
             rows.push(Row::of_points(measure, share_of_points(&played)?, games, 0.6));
+        }
+    }
+    Ok(rows)
+}
+
+/// The same for `mcts`, in two games from rules files.
+pub fn of_mcts() -> Result<Vec<Row>> {
+    let mut rows = Vec::new();
+    for (title, game) in [("7×7 Hex", "hex.py --param=size=7"), ("Kalah", "kalah.py")] {
+        for level in 1..=5 {
+            let below =
+                if level == 1 { "random".into() } else { format!("mcts:level={}", level - 1) };
+            let games = if level < 4 { 200 } else { 100 };
+            let words = format!(
+                "examples/games/{game} --games={games} --openings=2 --move-time=0 --concurrency=2 \
+                 --player=mcts:level={level} --player={below}"
+            );
+            let share = share_of_points(&summary(words.split_whitespace())?)?;
+            let measure = format!("{title}: level {level} against {below}");
+            rows.push(Row::of_points(measure, share, games, 0.6));
         }
     }
     Ok(rows)

@@ -12,7 +12,7 @@ use serde::Serialize;
 use super::CommandResult;
 use crate::common::text_file;
 use crate::common::words::count;
-use crate::settings::{BadSetting, LayoutArg, ParameterFlags, game_taking, whole};
+use crate::settings::{BadSetting, LayoutArg, ParameterFlags, game_taking, refuse_hosted, whole};
 use crate::terminal::{output, seat_name};
 
 /// After this long with no answer, a person is told that the search goes on.
@@ -67,6 +67,7 @@ fn moves_help() -> String {
 }
 
 fn game_named(name: &str) -> Result<&'static GameType, BadSetting> {
+    refuse_hosted(name)?;
     GameType::named(&name.trim().to_ascii_lowercase())
         .ok_or_else(|| BadSetting(format!("the games are {}", game_names())))
 }

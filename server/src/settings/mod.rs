@@ -24,7 +24,7 @@ pub use flags::{GameFlags, MatchFlags, TableFlags, holds, is_among, one_line, pl
 pub use layout::{Layout, LayoutArg};
 pub use link::LinkFlag;
 pub use parameters::{GameSwitch, ParameterFlags, game_taking};
-pub use presets::{find_game_or_preset, find_preset, preset_names, presets};
+pub use presets::{find_game_or_preset, find_preset, preset_names, presets, refuse_hosted};
 pub use resolve::FIRST_PORT;
 pub use values::{seconds, seed, whole};
 

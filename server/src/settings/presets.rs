@@ -4,6 +4,7 @@ use games::core::{GAMES, GameType, Preset};
 
 use super::BadSetting;
 use crate::common::words::{list, suggestion};
+use crate::rules;
 
 /// Every preset, with its game. The first is the default.
 pub fn presets() -> impl Iterator<Item = (&'static GameType, &'static Preset)> {
@@ -25,8 +26,17 @@ pub fn find_preset(name: Option<&str>) -> Result<(&'static GameType, &'static Pr
     })
 }
 
+/// For a command that needs our own search: refuses a `word` that names a hosted game.
+pub fn refuse_hosted(word: &str) -> Result<(), BadSetting> {
+    match rules::is_named_by(word) {
+        true => Err(BadSetting::new("this is for the built-in games alone: name one of those")),
+        false => Ok(()),
+    }
+}
+
 /// As [`find_preset`], where a game's name stands for its first preset.
 pub fn find_game_or_preset(word: &str) -> Result<(&'static GameType, &'static Preset), BadSetting> {
+    refuse_hosted(word)?;
     let named = GameType::named(&word.trim().to_lowercase()).map(|game| (game, &game.presets[0]));
     named.or_else(|| find_preset(Some(word)).ok()).ok_or_else(|| {
         let games: Vec<&str> = GAMES.iter().map(|game| game.name).collect();

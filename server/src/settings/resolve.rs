@@ -129,6 +129,9 @@ impl GameFlags {
         setup.time = self.time;
         setup.validate()?;
         if let Some(path) = &self.book {
+            refuse_if(setup.rules.hosted().is_some(), || {
+                "a game in Python has no books: give --openings N for N random moves".into()
+            })?;
             let text = text_file::read(path).map_err(BadSetting::new)?;
             let book = Book::read(&setup, &text).map_err(|bad| BadSetting::new(bad).in_file(path));
             setup.book = Some(book?.part(0, setup.round(setup.games)));

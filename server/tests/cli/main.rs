@@ -16,6 +16,7 @@ mod faults;
 #[cfg(unix)]
 mod file_paths;
 mod grade;
+mod hosted;
 mod info;
 mod lab;
 mod layers;

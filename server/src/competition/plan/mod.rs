@@ -178,6 +178,9 @@ impl Plan {
             found.push(match key {
                 "players" => self.first_different_player(other),
                 "book" => "the openings of --book, or the default ones".into(),
+                "rules" if self.has_edited_rules(other) => {
+                    "its game: the rules have been edited, so the games there do not count".into()
+                }
                 "rules" => format!("the rules ({} there, {} here)", there[key], here[key]),
                 _ => format!("--{flag} ({} there, {} here)", there[key], here[key]),
             });
@@ -193,6 +196,12 @@ impl Plan {
             found.push("--seed, which is random unless it is given".into());
         }
         found
+    }
+
+    /// Whether the two have one hosted game with the same parameters, but not the same code.
+    fn has_edited_rules(&self, other: &Plan) -> bool {
+        let games = self.setup.rules.hosted().zip(other.setup.rules.hosted());
+        games.is_some_and(|(a, b)| a.name == b.name && a.params == b.params && a.hash != b.hash)
     }
 
     fn first_different_player(&self, other: &Plan) -> String {
