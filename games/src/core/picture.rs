@@ -22,11 +22,14 @@ pub struct Picture {
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub moves: Vec<ClickSequence>,
     /// Whether a piece's text already says whose it is.
-    #[serde(skip)]
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub(crate) text_is_mark: bool,
     /// A sentence to show with it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub note: Option<String>,
+    /// What chance has brought since the last move, in words.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub chance: Vec<String>,
 }
 
 /// How a person makes a move that takes several clicks, or a button.
@@ -117,8 +120,8 @@ impl Picture {
     /// The picture whose cells are given by `cell`.
     pub fn new(shape: Shape, rows: u8, columns: u8, cell: impl Fn(Square) -> Cell) -> Self {
         let cells = Square::all(rows, columns).map(cell).collect();
-        let (bands, moves, note) = Default::default();
-        Picture { shape, rows, columns, cells, bands, moves, text_is_mark: false, note }
+        let (bands, moves, note, chance) = Default::default();
+        Picture { shape, rows, columns, cells, bands, moves, text_is_mark: false, note, chance }
     }
 
     /// The same, with the move `blocked` marked.

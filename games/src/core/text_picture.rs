@@ -36,6 +36,7 @@ impl Picture {
             Shape::Squares | Shape::Hex => lettered(),
         };
         let notes = self.note.iter().flat_map(|note| note.lines());
+        let notes = notes.chain(self.chance.iter().map(String::as_str));
         text.extend(notes.map(|line| without_controls(line) + "\n"));
         text
     }

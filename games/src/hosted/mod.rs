@@ -95,6 +95,11 @@ impl HostedGame {
         self.file.as_deref().unwrap_or(&self.name)
     }
 
+    /// Its name for a heading, which need not say where the game is from.
+    pub fn title(&self) -> &str {
+        self.name.strip_prefix(OPENSPIEL).unwrap_or(&self.name)
+    }
+
     /// The index of the label that a cell with this `text` stands for: the label itself or its
     /// first letter, in either case, if that fits only one.
     fn owner_of(&self, text: &str) -> Option<usize> {

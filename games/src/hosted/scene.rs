@@ -1,10 +1,11 @@
 //! What people and players see of a hosted game's state, whether it is live or from a log.
 
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use super::{CellShape, HostedGame, Offer, Shown};
 use crate::Seat;
-use crate::core::{Cell, Picture, Piece, PlayerView, Shape, Square};
+use crate::core::{Cell, ClickSequence, Picture, Piece, PlayerView, Shape, Square};
 
 /// The most rows and columns that are drawn.
 const MOST_CELLS: usize = 64;
@@ -77,15 +78,20 @@ impl Scene {
         labels.find(|&(index, _)| self.seat_of(index) == Some(seat)).map(|(_, label)| &**label)
     }
 
-    fn labels_by_seat(&self) -> impl Iterator<Item = (Seat, &str)> {
-        Seat::all(Seat::MAX).map_while(|seat| Some((seat, self.label_of(seat)?)))
+    /// Each seat's label, once they have been given out.
+    pub fn labels(&self) -> Vec<String> {
+        Seat::all(Seat::MAX).map_while(|seat| self.label_of(seat)).map(String::from).collect()
+    }
+
+    /// What chance has brought since the last move, in words.
+    pub fn chance(&self) -> &[String] {
+        &self.chance
     }
 
     /// What the log keeps of the latest step.
     pub fn shown(&self) -> Shown {
-        let labels = self.labels_by_seat().filter(|_| self.is_start);
         Shown {
-            labels: labels.map(|(_, label)| label.into()).collect(),
+            labels: if self.is_start { self.labels() } else { Vec::new() },
             name: self.name.clone(),
             chance: self.chance.clone(),
             ..Shown::between(&self.before, &self.rows)
@@ -120,12 +126,8 @@ impl Scene {
     /// What people see, with the moves on `offer`.
     pub fn picture(&self, offer: Option<&Offer>) -> Picture {
         let mut picture = Picture { text_is_mark: true, ..self.board() };
-        let mut notes = self.display().unwrap_or_default();
-        notes.extend(self.chance.iter().cloned());
-        let labels = self.labels_by_seat().map(|(seat, label)| format!("Seat {seat} is {label}."));
-        let about: Vec<String> = labels.chain(self.game.about.clone()).collect();
-        notes.extend((!about.is_empty()).then(|| about.join(" ")));
-        picture.note = (!notes.is_empty()).then(|| notes.join("\n"));
+        picture.note = self.display().map(|lines| lines.join("\n"));
+        picture.chance.clone_from(&self.chance);
         let (rows, columns) = (picture.rows, picture.columns);
         let is_on_board = |&Square(row, column): &Square| row < rows && column < columns;
         picture.moves = offer.into_iter().flat_map(Offer::sequences).collect();
@@ -135,6 +137,7 @@ impl Scene {
                 sequence.clicks.clear();
             }
         }
+        click_empty_cells(&mut picture);
         picture
     }
 
@@ -165,5 +168,26 @@ impl Scene {
             false => row.matches(|_| true).take(MOST_CELLS).collect(),
         };
         rows.iter().filter(|_| self.game.shape.is_some()).take(MOST_CELLS).map(of_row).collect()
+    }
+}
+
+/// Gives each empty cell its own `click`, if each makes one move, as in Hex. A page points out the
+/// cells of other moves, which would here light up the whole board.
+fn click_empty_cells(picture: &mut Picture) {
+    let mut starts: HashMap<Square, Vec<&ClickSequence>> = HashMap::new();
+    for sequence in &picture.moves {
+        if let Some(&first) = sequence.clicks.first() {
+            starts.entry(first).or_default().push(sequence);
+        }
+    }
+    let empty = picture.squares().zip(&picture.cells).filter(|(_, cell)| cell.text.is_none());
+    let clicks = empty.map(|(square, _)| match starts.get(&square)?[..] {
+        [only] if only.clicks.len() == 1 => Some((square, only.action.clone())),
+        _ => None,
+    });
+    let Some(mut clicks) = clicks.collect::<Option<HashMap<_, _>>>() else { return };
+    picture.moves.retain(|one| one.clicks.first().is_none_or(|at| !clicks.contains_key(at)));
+    for (square, cell) in picture.squares().zip(&mut picture.cells) {
+        cell.click = clicks.remove(&square);
     }
 }

@@ -3,18 +3,30 @@
 use std::path::PathBuf;
 use std::process::Stdio;
 
+use games::hosted::HostedGame;
 use tokio::process::Command;
 use tokio::sync::oneshot;
 
 use super::{CommandResult, block_on};
 use crate::process::signals;
 use crate::record::DEFAULT_FOLDER;
-use crate::settings::BadSetting;
+use crate::rules::{self, Param};
+use crate::settings::{BadSetting, GameFlags, whole};
 use crate::terminal::output;
-use crate::web::{self, Classroom, HttpAddress, Site};
+use crate::web::{self, Classroom, HttpAddress, NamedGames, Site};
 
 #[derive(Debug, clap::Args)]
 pub struct Args {
+    /// Games to offer beside the built-in ones: a rules file such as hex.py, or openspiel:NAME
+    #[arg(value_name = "GAME")]
+    games: Vec<String>,
+    /// When one such game is named: one of its parameters, such as size=7
+    #[arg(long, value_name = "NAME=VALUE", requires = "games")]
+    param: Vec<Param>,
+    /// Those games are a draw after this many moves [default: 1000]
+    #[arg(long, value_name = "N", requires = "games",
+        value_parser = whole::<1, { HostedGame::MOST_MOVES as u64 }>)]
+    max_moves: Option<u64>,
     /// Where to serve the pages: PORT, HOST or HOST:PORT. 0.0.0.0 opens them to the network
     /// [default: 127.0.0.1:7400, or a free port if that is taken]
     #[arg(long, value_name = "ADDR")]
@@ -32,10 +44,29 @@ pub fn run(args: Args) -> CommandResult {
         let name = args.logs.display();
         return Err(BadSetting(format!("--logs {name} is a file: give its folder")).into());
     }
-    block_on(serve(args))
+    let named = load_games(&args)?;
+    block_on(serve(args, named))
 }
 
-async fn serve(args: Args) -> CommandResult {
+fn load_games(Args { games, param, max_moves, .. }: &Args) -> Result<NamedGames, BadSetting> {
+    if let Some(other) = games.iter().find(|game| !rules::is_named_by(game)) {
+        let fix = "name FILE.py or openspiel:NAME; the built-in games are always offered";
+        return Err(BadSetting(format!("{other:?} is not a game in Python: {fix}")));
+    }
+    if games.len() > 1 && !param.is_empty() {
+        let fix = "name only that one, or change the default in its file";
+        return Err(BadSetting(format!("--param is for one game: {fix}")));
+    }
+    let flags = games.iter().map(|game| GameFlags {
+        base: Some(game.clone()),
+        param: param.clone(),
+        max_moves: *max_moves,
+        ..GameFlags::default()
+    });
+    NamedGames::load(flags.collect())
+}
+
+async fn serve(args: Args, named: NamedGames) -> CommandResult {
     let site = match &args.http {
         Some(address) => Site::open(address),
         None => Site::open(&HttpAddress::default()).or(Site::open(&HttpAddress::loopback(0))),
@@ -58,7 +89,7 @@ async fn serve(args: Args) -> CommandResult {
         tokio::spawn(open_browser(access.link_for_one_use()));
     }
     let classroom = Classroom::new(access);
-    let _serving = site.serve(web::gui(&classroom, args.logs));
+    let _serving = site.serve(web::gui(&classroom, args.logs, named));
     let _ = interrupted.await;
     tokio::join!(classroom.matches.interrupt(), classroom.close());
     Ok(signals::INTERRUPTED.into())

@@ -130,6 +130,7 @@ Examples:
     #[command(after_help = "\
 Examples:
   referee gui                       for this machine alone
+  referee gui hex.py kalah.py       with games of your own
   referee gui --http 0.0.0.0:7400   for a class: students open /join")]
     Gui(gui::Args),
     /// Show a log's games and summary again

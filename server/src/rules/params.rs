@@ -1,5 +1,6 @@
 //! `--param NAME=VALUE`: one argument for a hosted game.
 
+use std::fmt;
 use std::str::FromStr;
 
 use serde_json::{Map, Value};
@@ -17,10 +18,17 @@ impl Param {
     pub fn by_name(params: &[Param]) -> Map<String, Value> {
         params.iter().map(|Param(name, value)| (name.clone(), value.clone())).collect()
     }
+}
 
-    /// One for each of `values`.
-    pub fn all_of(values: &Map<String, Value>) -> Vec<Param> {
-        values.iter().map(|(name, value)| Param(name.clone(), value.clone())).collect()
+impl fmt::Display for Param {
+    /// As it is typed. Text is in quotes only if it would be read as something else.
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Param(name, value) = self;
+        let plain = value.as_str().map(|text| format!("{name}={text}"));
+        match plain.filter(|plain| plain.parse::<Param>().is_ok_and(|read| read == *self)) {
+            Some(plain) => f.write_str(&plain),
+            None => write!(f, "{name}={value}"),
+        }
     }
 }
 
@@ -54,6 +62,8 @@ mod tests {
         let params: Vec<Param> = texts.iter().map(|text| text.parse().unwrap()).collect();
         let values = json!({"a": 7, "b": false, "c": true, "d": "a=b", "e": "7", "f": [1, 2]});
         assert_eq!(Value::from(Param::by_name(&params)), values);
+        let typed = ["a=1", "a=7", "b=false", "c=true", "d=a=b", r#"e="7""#, "f=[1,2]"];
+        assert_eq!(params.iter().map(Param::to_string).collect::<Vec<_>>(), typed);
         assert!("size".parse::<Param>().is_err() && "=7".parse::<Param>().is_err());
     }
 }

@@ -66,6 +66,14 @@ impl Boards {
         let (number, games) = (thousands(game.number()), thousands(self.games));
         let opener = self.name(game.first());
         self.line(format_args!("{BOLD}Game {number} of {games}{BOLD:#}: {opener} opens"));
+        if let Some(scene) = game.state().scene() {
+            let labels = self.names.iter().zip(scene.labels());
+            let labels: Vec<_> = labels.map(|(name, label)| format!("{name} is {label}")).collect();
+            self.line(format_args!("{}.", printable(&list(&labels))));
+            if let Some(about) = &scene.game().about {
+                self.line(format_args!("{}", printable(about)));
+            }
+        }
         for seat in game.sat_out() {
             let name = self.name(seat);
             self.line(format_args!("{name} cannot pay the ante, and sits out"));

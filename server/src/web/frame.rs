@@ -1,13 +1,17 @@
 //! A game as pages draw it. They hold no rules, so all that they show comes from here.
 
 use std::collections::BTreeMap;
+use std::iter::once;
 use std::sync::Arc;
 
 use games::core::{
     Ending, Game, GameState, Picture, PlayerView, Reason, Rules, Square, TurnRecord,
 };
+use games::hosted::Scene;
 use games::{Action, Ledger, Seat};
 use serde::Serialize;
+
+use super::picture_change::PictureChange;
 
 /// What a page needs to know of a match's game, whatever the position.
 #[derive(Debug, Clone, Serialize)]
@@ -95,20 +99,47 @@ impl Snapshot {
             view: state.view(),
             blocked_words: blocked.as_ref().map(|mv| state.move_text(mv).suggestion),
             line: picture.winning_squares(),
-            picture,
+            labels: state.scene().map(Scene::labels).unwrap_or_default(),
+            drawing: Drawing::Picture(picture),
             snapshot: self,
         }
     }
 
-    /// The words for `turns` of this game.
-    pub fn words(&self, turns: &[TurnRecord]) -> Vec<TurnWords> {
+    /// The words for `turns` of this game. Chance brought `first_chance` before the first.
+    pub fn words(&self, first_chance: &[String], turns: &[TurnRecord]) -> Vec<TurnWords> {
         let label = |mv: &Action| self.state.move_text(mv).label;
-        let words = |turn: &TurnRecord| TurnWords {
+        // A log keeps a roll with the turn before it, but it matters to the one after.
+        let later = turns.iter().map(|turn| turn.shown.as_ref().map_or(&[][..], |one| &one.chance));
+        let words = |(turn, chance): (&TurnRecord, &[String])| TurnWords {
+            chance: chance.into(),
             mv: turn.move_text(&*self.state).map(|text| text.label),
             blocked: turn.blocked.as_ref().map(label),
         };
-        turns.iter().map(words).collect()
+        turns.iter().zip(once(first_chance).chain(later)).map(words).collect()
     }
+}
+
+/// `turns` without what the log keeps of a hosted game's steps. Pages get pictures instead.
+pub fn without_steps(turns: impl IntoIterator<Item = TurnRecord>) -> Vec<TurnRecord> {
+    let mut turns = Vec::from_iter(turns);
+    turns.iter_mut().for_each(|turn| turn.shown = None);
+    turns
+}
+
+/// A frame for each of a game's `positions`. A hosted game can be very long and its board very
+/// large, so after the first it has only the changes.
+pub fn frames<'a>(positions: impl Iterator<Item = &'a Game>) -> Vec<Frame> {
+    let mut before: Option<Picture> = None;
+    let frame = |game: &Game| {
+        let mut frame = Snapshot::of(game).into_frame();
+        if let (Drawing::Picture(picture), Some(_)) = (&frame.drawing, game.state().scene())
+            && let Some(before) = before.replace(picture.clone())
+        {
+            frame.drawing = Drawing::Change(PictureChange::between(&before, picture));
+        }
+        frame
+    };
+    positions.map(frame).collect()
 }
 
 /// A turn's moves, as a list of turns shows them.
@@ -117,6 +148,9 @@ pub struct TurnWords {
     #[serde(rename = "move")]
     mv: Option<String>,
     blocked: Option<String>,
+    /// What chance brought just before it.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    chance: Vec<String>,
 }
 
 /// The `frame` that `docs/reference/http.md` describes.
@@ -128,7 +162,18 @@ pub struct Frame {
     view: PlayerView,
     blocked_words: Option<String>,
     line: Vec<Square>,
-    picture: Picture,
+    /// In a hosted game, each seat's label.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    labels: Vec<String>,
+    #[serde(flatten)]
+    drawing: Drawing,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "snake_case")]
+enum Drawing {
+    Picture(Picture),
+    Change(PictureChange),
 }
 
 #[derive(Debug, Clone, Serialize)]

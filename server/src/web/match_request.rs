@@ -2,7 +2,8 @@
 //!
 //! The request becomes flags, which are read as those of `referee run` are. So there is one set
 //! of checks, and the command that the page shows is the real one. Only the flags listed here can
-//! be made, and none of them takes a path or a command.
+//! be made, and none of them takes a path or a command. A hosted game is never read from a
+//! request: it is looked up among the [`NamedGames`], and put into the flags afterwards.
 
 use std::collections::BTreeMap;
 use std::net::IpAddr;
@@ -13,7 +14,10 @@ use player_agent::Kind;
 use serde::Deserialize;
 use serde_json::Value;
 
-use crate::settings::{BadSetting, MatchFlags, ParameterFlags, Settings, find_preset};
+use super::named_games::{NamedGame, NamedGames};
+use super::presets::LEVELS;
+use crate::rules;
+use crate::settings::{BadSetting, MatchFlags, ParameterFlags, Settings, find_preset, one_line};
 
 /// The flags that take a value, in the order that a command shows them.
 fn value_fields() -> Vec<&'static str> {
@@ -39,7 +43,7 @@ const SWITCHES: [&str; 2] = ["betting", "seat_keys"];
 
 /// The players that run no command.
 fn kinds() -> Vec<&'static str> {
-    [Kind::built_in_names(), vec!["human", "remote"]].concat()
+    [Kind::built_in_names(), LEVELS.into(), vec!["human", "remote"]].concat()
 }
 
 /// The body of `POST /api/matches`.
@@ -62,6 +66,13 @@ struct RequestedPlayer {
     name: String,
 }
 
+/// What a request's `preset` stands for.
+#[derive(Clone, Copy)]
+enum ChosenGame<'a> {
+    Preset(&'static str),
+    Named(&'a NamedGame),
+}
+
 #[derive(Parser)]
 #[command(no_binary_name = true)]
 struct RunArguments {
@@ -71,20 +82,30 @@ struct RunArguments {
 
 impl MatchRequest {
     /// The match, and the shortest command that plays it. `bind` is where the site listens.
-    pub fn resolve(&self, bind: IpAddr) -> Result<(Settings, String), BadSetting> {
+    pub fn resolve(
+        &self,
+        bind: IpAddr,
+        named: &NamedGames,
+    ) -> Result<(Settings, String), BadSetting> {
+        let game = self.game(named)?;
+        let parse = |arguments: &[String]| game.flags(arguments)?.settings(None);
         let mut arguments = self.arguments(bind)?;
         let settings = parse(&arguments)?;
         let what_is_played = |settings: &Settings| {
             let Setup { rules, games, first, layout, time, .. } = settings.setup.clone();
             (rules, games, first, layout, time, settings.players.clone(), settings.table_settings())
         };
-        for at in (1..arguments.len()).rev() {
+        for at in (0..arguments.len()).rev() {
             let shorter = [&arguments[..at], &arguments[at + 1..]].concat();
             if parse(&shorter).is_ok_and(|same| what_is_played(&same) == what_is_played(&settings))
             {
                 arguments = shorter;
             }
         }
+        let (name, arguments) = match game {
+            ChosenGame::Preset(name) => (name, arguments),
+            ChosenGame::Named(game) => (&*game.name, [game.arguments(), arguments].concat()),
+        };
         let typed = arguments.iter().map(|argument| match argument.split_once('=') {
             Some((flag, value)) => {
                 let apart = if value.starts_with('-') { '=' } else { ' ' };
@@ -92,18 +113,40 @@ impl MatchRequest {
             }
             None => argument.clone(),
         });
-        Ok((settings, format!("referee run {}", typed.collect::<Vec<_>>().join(" "))))
+        let words: Vec<_> = std::iter::once(quote(name)).chain(typed).collect();
+        Ok((settings, format!("referee run {}", words.join(" "))))
     }
 
     /// The flags of a class, whose students connect to `bind`. `players` are the built-in ones
     /// that take part, however many seats a table has.
-    pub fn flags_for_class(&self, bind: IpAddr) -> Result<MatchFlags, BadSetting> {
+    pub fn flags_for_class(
+        &self,
+        bind: IpAddr,
+        named: &NamedGames,
+    ) -> Result<MatchFlags, BadSetting> {
+        let game = self.game(named)?;
         let mut arguments = self.setting_arguments()?;
         arguments.extend((!bind.is_loopback()).then(|| format!("--bind={bind}")));
         for player in &self.players {
             arguments.push(player.argument()?);
         }
-        parse_flags(&arguments)
+        game.flags(&arguments)
+    }
+
+    fn game<'a>(&self, named: &'a NamedGames) -> Result<ChosenGame<'a>, BadSetting> {
+        let Some(name) = self.preset.as_deref().filter(|name| rules::is_named_by(name)) else {
+            return Ok(ChosenGame::Preset(find_preset(self.preset.as_deref())?.1.name));
+        };
+        let game = named.find(name).ok_or_else(|| {
+            let fix = "a page can choose only the games that are named after `referee gui`";
+            BadSetting(format!("{name:?} was not named at start-up; {fix}"))
+        })?;
+        let is_set = |key: &&str| self.settings.get(*key).is_some_and(|value| !value.is_null());
+        if let Some(key) = ParameterFlags::all().into_iter().find(is_set) {
+            let fix = "its parameters are given to `referee gui`";
+            return Err(BadSetting(format!("a page cannot set {key:?} for {name}; {fix}")));
+        }
+        Ok(ChosenGame::Named(game))
     }
 
     fn arguments(&self, bind: IpAddr) -> Result<Vec<String>, BadSetting> {
@@ -128,8 +171,7 @@ impl MatchRequest {
             let known = format!("preset, players, {}", fields.join(", "));
             return Err(BadSetting(format!("a page cannot set {key:?}; it can set {known}")));
         }
-        let (_, preset) = find_preset(self.preset.as_deref())?;
-        let mut arguments = vec![preset.name.to_owned()];
+        let mut arguments = Vec::new();
         for key in fields {
             let flag = key.replace('_', "-");
             arguments.push(match (self.settings.get(key), SWITCHES.contains(&key)) {
@@ -167,13 +209,17 @@ impl RequestedPlayer {
     }
 }
 
-fn parse(arguments: &[String]) -> Result<Settings, BadSetting> {
-    parse_flags(arguments)?.settings(None)
-}
-
-fn parse_flags(arguments: &[String]) -> Result<MatchFlags, BadSetting> {
-    let parsed = RunArguments::try_parse_from(arguments);
-    parsed.map(|parsed| parsed.flags).map_err(|error| BadSetting(crate::settings::one_line(&error)))
+impl ChosenGame<'_> {
+    /// The flags of this game with these `arguments`, which name none.
+    fn flags(self, arguments: &[String]) -> Result<MatchFlags, BadSetting> {
+        let parsed = RunArguments::try_parse_from(arguments);
+        let mut flags = parsed.map_err(|error| BadSetting(one_line(&error)))?.flags;
+        match self {
+            ChosenGame::Preset(name) => flags.game.base = Some(name.into()),
+            ChosenGame::Named(game) => game.put_in(&mut flags.game),
+        }
+        Ok(flags)
+    }
 }
 
 /// `value` as one argument for a shell.

@@ -16,6 +16,7 @@ use super::error::HttpError;
 use super::live::{ControlRequest, LiveMatch, Origin, SeatRequest, Sitting, TurnAnswer};
 use super::match_request::MatchRequest;
 use super::matches::{Controlled, MatchPath, Matches};
+use super::named_games::NamedGames;
 use super::publisher::json_response;
 use super::wire;
 use crate::referee::session::{Humans, Session, SessionOptions};
@@ -108,9 +109,10 @@ async fn answer(path: MatchPath, Json(answer): Json<TurnAnswer>) -> Result<Statu
 /// Checks a request while its form is being filled in, so one that cannot work is no HTTP error.
 async fn command(
     Extension(access): Extension<Arc<Access>>,
+    Extension(named): Extension<NamedGames>,
     Json(request): Json<MatchRequest>,
 ) -> Json<Value> {
-    Json(match request.resolve(access.address().ip()) {
+    Json(match request.resolve(access.address().ip(), &named) {
         Ok((settings, command)) => json!({ "command": command, "rules": settings.setup.rules }),
         Err(error) => json!({ "problem": error.to_string() }),
     })
@@ -120,9 +122,10 @@ async fn start(
     _: MayControl,
     State((matches, logs)): State<(Matches, PathBuf)>,
     Extension(access): Extension<Arc<Access>>,
+    Extension(named): Extension<NamedGames>,
     Json(request): Json<MatchRequest>,
 ) -> Result<(StatusCode, Json<Value>), HttpError> {
-    let (mut settings, command) = request.resolve(access.address().ip())?;
+    let (mut settings, command) = request.resolve(access.address().ip(), &named)?;
     matches.make_room().await?;
     std::fs::create_dir_all(&logs).map_err(HttpError::NoLogFolder)?;
     if let LogTarget::Folder { folder, .. } = &mut settings.log {

@@ -19,6 +19,7 @@ mod websocket;
 // Making pages.
 mod assets;
 mod bundle;
+mod named_games;
 mod nim;
 mod pages;
 mod presets;
@@ -35,6 +36,7 @@ mod logs;
 mod match_request;
 mod match_routes;
 mod matches;
+mod picture_change;
 mod review;
 mod tournament;
 mod wire;
@@ -42,7 +44,7 @@ mod wire;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use axum::Router;
+use axum::{Extension, Router};
 
 pub use access::Access;
 pub use address::HttpAddress;
@@ -50,14 +52,15 @@ pub use class::{Classroom, LivePractice, LiveTournament};
 pub use feedback::feedback;
 pub use live::{LiveMatch, Origin};
 pub use matches::Matches;
+pub use named_games::NamedGames;
 pub use site::Site;
 pub use tournament::publish;
 
 use logs::LogFolder;
 use pages::SiteKind;
 
-/// Every route of `referee gui`, whose logs are in `folder`.
-pub fn gui(classroom: &Classroom, folder: PathBuf) -> Router {
+/// Every route of `referee gui`, whose logs are in `folder`. It offers the `named` games too.
+pub fn gui(classroom: &Classroom, folder: PathBuf, named: NamedGames) -> Router {
     let (logs, matches) = (LogFolder::new(folder.clone()), &classroom.matches);
     Router::new()
         .merge(classroom.routes())
@@ -67,7 +70,9 @@ pub fn gui(classroom: &Classroom, folder: PathBuf) -> Router {
         .merge(logs::routes(&logs))
         .merge(pages::routes(SiteKind::Gui))
         .merge(pages::replay_route(logs))
+        .merge(pages::choosing_routes(&named))
         .merge(nim::routes())
+        .layer(Extension(named))
 }
 
 /// The routes of `--http` on one match. They start no other, and read no file.

@@ -14,6 +14,7 @@ use serde_json::{Value, json};
 
 use super::error::HttpError;
 use super::logs::LogFolder;
+use super::named_games::NamedGames;
 use super::templates::{self, script_json};
 use super::{presets, qr};
 use crate::common::starters::STARTERS;
@@ -52,14 +53,13 @@ impl SiteKind {
     }
 }
 
-/// The pages that `site` has, except Replay and those of a single game.
+/// The pages that `site` has, except Replay, those that choose a game, and those of a single game.
 pub fn routes(site: SiteKind) -> Router {
     let page = |template: &'static str, data: fn() -> Value| {
         get(async move || site.page(template, data()))
     };
     let nothing = || json!({});
     let starters = || json!({ "starters": starters() });
-    let choices = || json!({ "games": presets::games(), "presets": presets::all() });
     let (watch, class) = (page("watch/watch.html", nothing), page("class/class.html", starters));
     let student = page("student/student.html", starters);
     let mut routes = Router::new()
@@ -77,12 +77,20 @@ pub fn routes(site: SiteKind) -> Router {
     match site {
         SiteKind::OneMatch => routes.route("/", watch).route("/join", join),
         SiteKind::Class => routes.route("/", class).route("/join", student),
-        SiteKind::Gui => routes
-            .route("/", page("home/home.html", choices))
-            .route("/setup", page("setup/setup.html", choices))
-            .route("/class/new", page("class/new.html", choices))
-            .route("/join", join),
+        SiteKind::Gui => routes.route("/join", join),
     }
+}
+
+/// The pages on which a game is chosen: one of ours, or one that was `named`.
+pub fn choosing_routes(named: &NamedGames) -> Router {
+    let page = |template: &'static str| {
+        let named = named.clone();
+        get(async move || SiteKind::Gui.page(template, presets::choices(&named)))
+    };
+    Router::new()
+        .route("/", page("home/home.html"))
+        .route("/setup", page("setup/setup.html"))
+        .route("/class/new", page("class/new.html"))
 }
 
 /// The replay page.

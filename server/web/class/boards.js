@@ -53,7 +53,7 @@ function show({ boards, more }, match) {
     board.draw(frame?.picture ?? match.look.empty, seats.length);
   });
   // A very wide board, or a game that is drawn as text, needs the whole width.
-  const { rows, columns } = match.look.empty;
+  const { rows, columns } = boards[0]?.frame?.picture ?? match.look.empty;
   const isSideBySide = boards.length > 1 && columns < 3 * rows;
   byId("boards").style.setProperty("--across", isSideBySide ? "2" : "1");
   byId("live").hidden = !boards.length;

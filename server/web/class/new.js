@@ -3,7 +3,7 @@
 import { call, onRestart, store, stored } from "../lib/api.js";
 import { confirmed } from "../lib/dialog.js";
 import { byId, field, fill, h } from "../lib/dom.js";
-import { gamePicture, describePreset, generalPlayers } from "../lib/game-cards.js";
+import { gamePicture, describePreset } from "../lib/game-cards.js";
 import { getSite, poll } from "../lib/latest.js";
 import { data, query } from "../lib/page.js";
 import { count, pace, sentence } from "../lib/words.js";
@@ -64,7 +64,7 @@ function showHousePlayers() {
   const type = isPractice() ? "radio" : "checkbox";
   const box = (/** @type {string} */ kind, /** @type {number} */ at) =>
     h("label", {}, h("input", { type, name: "house", value: kind, checked: isPractice() && !at }), kind);
-  fill(byId("house"), ...[...generalPlayers(preset), ...(preset?.form.schemes ?? [])].map(box));
+  fill(byId("house"), ...[...(preset?.opponents ?? []), ...(preset?.form.schemes ?? [])].map(box));
 }
 
 function showLabels() {

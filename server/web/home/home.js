@@ -1,7 +1,7 @@
 // The first page: the games, and what can be done with each.
 
 import { byId, fill, h } from "../lib/dom.js";
-import { gamePicture, describePreset, generalPlayers } from "../lib/game-cards.js";
+import { gamePicture, describePreset } from "../lib/game-cards.js";
 import { getSite, poll } from "../lib/latest.js";
 import { launch, showRunning } from "../lib/launch.js";
 import { data } from "../lib/page.js";
@@ -16,13 +16,16 @@ const PAUSE = { playing: 0.3, watching: 0.5 };
 /** @param {Game} game */
 function card(game) {
   const { heading, preset, page } = game;
-  const [strongest] = generalPlayers(data.presets.find((/** @type {Preset} */ one) => one.name === preset));
+  /** @type {Preset} */
+  const { opponents, rules } = data.presets.find((/** @type {Preset} */ one) => one.name === preset);
+  const [usual] = opponents;
   const start = (/** @type {string} */ kind, /** @type {number} */ pause) => {
-    const request = { preset, pause, players: [{ kind }, { kind: strongest }] };
+    const players = Array.from({ length: rules.seats }, (_, at) => ({ kind: at ? usual : kind }));
+    const request = { preset, pause, players };
     return () => launch(async () => request, true);
   };
   const play = page ? () => location.assign(page) : start("human", PAUSE.playing);
-  const watch = start(strongest, PAUSE.watching);
+  const watch = start(usual, PAUSE.watching);
   return h(
     "div",
     { class: "card stack" },
@@ -39,7 +42,7 @@ function card(game) {
 
 /** @param {Preset} preset */
 const presetLink = (preset) =>
-  h("a", { href: `/setup?preset=${preset.name}`, title: describePreset(preset, true) }, preset.name);
+  h("a", { href: `/setup?preset=${encodeURIComponent(preset.name)}`, title: describePreset(preset, true) }, preset.name);
 
 fill(byId("games"), ...data.games.map(card));
 fill(byId("presets"), ...data.presets.map(presetLink));

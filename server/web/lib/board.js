@@ -19,6 +19,7 @@ export class Board {
   #grid = h("div", { role: "grid" });
   #bands = svgElement("svg", { class: "bands", "aria-hidden": "true", preserveAspectRatio: "none" });
   #textPicture = h("pre", { class: "text-picture", "aria-live": "polite", hidden: true });
+  #chance = h("p", { class: "chance", "aria-live": "polite", hidden: true });
   #tallies = h("span", { class: "tallies" });
   #note = h("strong", { role: "status" });
   #caption = h("p", { class: "caption", hidden: true }, this.#tallies, this.#note);
@@ -39,7 +40,8 @@ export class Board {
   constructor(parent, onMove) {
     this.#input = onMove && new MoveInput(this.#grid, onMove, () => this.#drawCells());
     const { refusal, buttons, announcement } = this.#input ?? {};
-    const parts = [this.#grid, this.#textPicture, refusal, buttons, this.#caption, announcement];
+    const drawing = [this.#grid, this.#textPicture, refusal, this.#chance];
+    const parts = [...drawing, buttons?.search, buttons?.list, this.#caption, announcement];
     parent.append(...parts.filter((part) => part !== undefined));
     if (!onMove) return;
     for (const type of ["pointermove", "focusin"]) {
@@ -68,6 +70,7 @@ export class Board {
     });
     this.#drawBands(picture);
     this.#drawCaption(picture, seats);
+    this.#drawChance(picture);
   }
 
   /**
@@ -126,6 +129,7 @@ export class Board {
         shape,
         seats,
         name: cellName(picture, index),
+        textIsMark: Boolean(picture.text_is_mark),
         isLanding,
         mover: allowed.length ? mover : 0,
         selectable: allowed.length > 0 && !isEvident,
@@ -180,6 +184,13 @@ export class Board {
     setText(this.#note, sentence);
     this.#textPicture.hidden = !drawing;
     this.#caption.hidden = !counts.length && !sentence;
+  }
+
+  /** @param {Picture} picture */
+  #drawChance({ chance = [], text_is_mark: isHosted }) {
+    refill(this.#chance, chance, () => chance.map((words) => h("bdi", {}, words)));
+    // In a game with dice it keeps its room between rolls, so that the buttons under it stay put.
+    this.#chance.hidden = !chance.length && (this.#chance.hidden || !isHosted);
   }
 }
 

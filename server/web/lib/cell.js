@@ -11,6 +11,7 @@ import { mark, seatMark, symbol } from "./marks.js";
  * @property {Shape} shape
  * @property {number} seats
  * @property {string} name Empty on a board that does not name its cells.
+ * @property {boolean} textIsMark Whether a piece is a disc with the cell's text on it.
  * @property {boolean} isLanding Whether its own `click` puts a piece on this very cell.
  * @property {number} mover The seat that can click it now, or 0.
  * @property {boolean} selectable Whether to point it out as a cell to click next.
@@ -29,8 +30,8 @@ const NEUTRAL_PIECES = { counter: "a counter", taken: "just taken" };
  */
 export function drawCell(element, cell, context) {
   const { piece, text } = cell;
-  const { shape, seats, name, isLanding, mover, selectable, selected } = context;
-  const pieceName = typeof piece === "string" ? NEUTRAL_PIECES[piece] : piece && symbol(piece, seats);
+  const { shape, seats, name, textIsMark, isLanding, mover, selectable, selected } = context;
+  const pieceName = typeof piece === "string" ? NEUTRAL_PIECES[piece] : piece && !textIsMark && symbol(piece, seats);
   const content = [pieceName, text].filter(Boolean).join(" ");
   const highlights = [...HIGHLIGHTS.filter((name) => cell[name]), ...(cell.legal ? ["open"] : [])];
   const spoken = name ? `${name}: ${[content || "empty", ...highlights].join(", ")}` : content || "empty";
@@ -39,21 +40,25 @@ export function drawCell(element, cell, context) {
     "cell",
     ...highlights,
     typeof piece === "string" && piece,
+    textIsMark && "lettered",
+    textIsMark && !piece && /^\d+$/.test(text ?? "") && "pit",
     mover && "legal",
     selectable && "selectable",
     selected && "selected",
   ];
   const className = classes.filter(Boolean).join(" ");
 
-  const state = JSON.stringify([className, label, content, mover, isLanding]);
+  // A label may be another seat's in the next game, so the text alone does not tell a piece.
+  const identity = textIsMark && piece ? `${piece} ${content}` : content;
+  const state = JSON.stringify([className, label, identity, mover, isLanding]);
   if (element.dataset.state === state) return;
   element.dataset.state = state;
   Object.assign(element, { className, ariaLabel: label, ariaSelected: selected ? "true" : null });
 
   // A piece that stays is left alone, since it may still be dropping or flipping.
   const before = element.dataset.content;
-  if (!content || content !== before) {
-    element.dataset.content = content;
+  if (!content || identity !== before) {
+    element.dataset.content = identity;
     const shown = markOf(cell, context);
     if (content && before !== undefined) shown?.classList.add(before ? "flipped" : "placed");
     fill(element, shape === "hex" && h("span", { class: "hexagon" }), shown, text && textOf(text, piece));
@@ -67,13 +72,14 @@ export function drawCell(element, cell, context) {
  * @param {Cell} cell
  * @param {Context} context
  */
-function markOf({ piece, blocked }, { shape, seats, isLanding, mover, selectable }) {
-  if (typeof piece === "number") return seatMark(piece, seats, shape);
+function markOf({ piece, blocked }, { shape, seats, textIsMark, isLanding, mover, selectable }) {
+  const pieceOf = (/** @type {number} */ seat) => (textIsMark ? mark("disc", seat) : seatMark(seat, seats, shape));
+  if (typeof piece === "number") return pieceOf(piece);
   if (piece) return mark("disc");
   if (!isLanding || selectable) return null;
   if (!mover) return blocked ? mark("*") : null;
   // An empty cell shows the mover's mark faintly, under the pointer.
-  const hint = seatMark(mover, seats, shape);
+  const hint = pieceOf(mover);
   hint.classList.add("hint");
   return hint;
 }

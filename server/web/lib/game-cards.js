@@ -47,11 +47,6 @@ export function describePreset({ rules, look, games }, withGames) {
   const length = withGames ? [count(games, "game").replace(" ", "\u00a0")] : [];
   // A line of up to four is the usual one for its board, so it goes without saying.
   const line = rules.line > 4 ? [`${rules.line}\u00a0in\u00a0a\u00a0line`] : [];
-  return [...(rows ? [board] : []), ...line, ...extras(rules), ...length].join(", ");
+  const named = rules.hash ? [look.heading.replace(/^openspiel:/, "")] : [];
+  return [...named, ...(rows ? [board] : []), ...line, ...extras(rules), ...length].join(", ");
 }
-
-/**
- * The built-in players that can play any preset's game, the strongest first.
- * @param {Preset | undefined} preset
- */
-export const generalPlayers = (preset) => (preset?.look.has_search ? ["alphabeta", "random"] : ["random"]);

@@ -7,7 +7,7 @@ import { getSite } from "./latest.js";
 import { answer, controlMatch, followMatch, isMine, leaveSeat, myTurn } from "./match-client.js";
 import { showLiveTurn, showRules } from "./match-panels.js";
 import { attempt, copyButton, data, query } from "./page.js";
-import { count, number, pace, sentence } from "./words.js";
+import { count, number, pace, rulesFlag, sentence, shellWord } from "./words.js";
 
 /** @import { Site } from "./api.js" */
 /** @import { State } from "./types.js" */
@@ -33,10 +33,10 @@ async function leave() {
 /**
  * How to play the games that a stopped match has left.
  * @param {string} log
+ * @param {State["rules"]} rules
  */
-function howToResume(log) {
-  const quoted = /^[\w.-]+$/.test(log) ? log : `'${log.replaceAll("'", "'\\''")}'`;
-  const command = `referee resume ${quoted} --http 0`;
+function howToResume(log, rules) {
+  const command = `referee resume ${shellWord(log)}${rulesFlag(rules)} --http 0`;
   return [
     h("p", { class: "quiet small" }, "To play the rest, run this in the folder of that log:"),
     h("pre", { class: "wrapped" }, h("code", {}, command)),
@@ -49,7 +49,7 @@ function howToResume(log) {
  * @param {State} state
  * @param {Site} site
  */
-function ending({ score, of_class: ofClass }, site) {
+function ending({ score, rules, of_class: ofClass }, site) {
   const text = score?.stopped ? sentence(score.stopped) : "The match is over.";
   if (ofClass) return [h("p", {}, text), h("a", { class: "button", href: "/class" }, "The class")];
   const log = score?.log;
@@ -57,7 +57,7 @@ function ending({ score, of_class: ofClass }, site) {
   return [
     h("p", {}, text),
     log && h("p", { class: "quiet small log" }, "Its log is ", h("code", {}, log), "."),
-    ...(log && !score.seed && site.control ? howToResume(log) : []),
+    ...(log && !score.seed && site.control ? howToResume(log, rules) : []),
     data.gui &&
       h(
         "div",

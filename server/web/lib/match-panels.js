@@ -15,6 +15,9 @@ const SHORT_NAME = { plain: 9, withTokens: 3 };
 /** The characters of a move that fit when the list of turns has two columns. */
 const SHORT_MOVE = 8;
 
+/** @type {WeakMap<Element, { rules: string, keys: string[], ply: number }>} What each list of turns holds. */
+const listed = new WeakMap();
+
 /**
  * A seat's mark, which screen readers can say.
  * @param {number} seat
@@ -47,6 +50,7 @@ export function showRules(parent, { rules, look }) {
   refill(parent, rules, () => [
     h("h1", {}, look.heading),
     more && h("p", { class: "quiet" }, more),
+    rules.about && h("p", { class: "quiet about", dir: "auto" }, rules.about),
   ]);
   useSeatColours(look.empty.shape);
 }
@@ -64,13 +68,15 @@ export function showTurn(parent, frame, match, names, isMine) {
   const seat = result ? result.winner : mover;
   const name = seat ? playerName(names[seat - 1]) : "";
   const block = blocked === null ? "no block yet" : `${blocked} is blocked`;
-  refill(parent, [seat, result, coin, blocked, names, isMine, match.rules], () => [
+  const label = mover && frame.labels?.[mover - 1];
+  refill(parent, [seat, result, coin, blocked, names, isMine, label, match.rules], () => [
     h(
       "span",
       { class: "who" },
       seat ? badge(seat, match) : "",
       result && resultSentence(result, names, match.look.endings[result.reason]),
       !result && (isMine ? h("strong", {}, "Your move") : h("strong", {}, name, " to move")),
+      label ? h("span", { class: "quiet" }, " as ", h("bdi", {}, label)) : "",
     ),
     coin &&
       h(
@@ -113,15 +119,17 @@ export function showNotes(parent, notes) {
  * @param {string[]} names
  * @param {Summary | null} score
  * @param {Frame | null} frame The game in progress, whose tokens are newer than the score's.
+ * @param {string[]} [labels] Each seat's label on the board that is shown.
  */
-export function showScore(parent, match, names, score, frame) {
+export function showScore(parent, match, names, score, frame, labels = frame?.labels) {
   const { rules } = match;
   const { betting } = rules;
   const percent = (/** @type {number} */ value = 0) => numeric(`${value.toFixed(1)}%`);
   const player = (/** @type {string} */ name, /** @type {number} */ at) => {
     const { wins = 0, win_percent = 0, forfeits = 0, tokens } = score?.players[at] ?? {};
     const isOut = frame && !frame.active.includes(at + 1);
-    const remark = [isOut && "out", forfeits && `${number(forfeits)} forfeited`].filter(Boolean);
+    const role = labels && `plays ${labels[at]}`;
+    const remark = [role, isOut && "out", forfeits && `${number(forfeits)} forfeited`].filter(Boolean);
     const label = h("span", {}, playerName(name), h("small", {}, remark.join(", ")));
     return h(
       "tr",
@@ -140,7 +148,7 @@ export function showScore(parent, match, names, score, frame) {
   const room = betting ? SHORT_NAME.withTokens : SHORT_NAME.plain;
   parent.classList.toggle("crowded", names.some((name) => name.length > room));
   parent.style.setProperty("--numbers", String(headings.length));
-  const inputs = [rules, names, score, frame?.mover, frame?.active, frame?.tokens, frame?.pot];
+  const inputs = [rules, names, score, frame?.mover, frame?.active, labels, frame?.tokens, frame?.pot];
   const rows = () => [
     ...names.map(player),
     other("Draws", numeric(number(score?.draws ?? 0)), percent(score?.draw_percent), betting && numeric("")),
@@ -190,23 +198,28 @@ export function showTurns(parent, match, { turns, words }, ply, onPick) {
   const item = (/** @type {Turn} */ turn, /** @type {number} */ at) =>
     h(
       "li",
-      {
-        "aria-current": at + 1 === ply && "step",
-        class: words[at].move === null && "wide",
-        click: () => onPick?.(at + 1),
-      },
+      { class: words[at].move === null && "wide", click: () => onPick?.(at + 1) },
       h("span", { class: "ply" }, String(at + 1)),
       badge(turn.seat, match),
+      words[at].chance && h("small", { class: "rolled" }, words[at].chance.join("; ")),
       h("span", {}, turnText(turn, words[at]), turn.detail && `: ${withoutFlags(turn.detail)}`),
       words[at].blocked !== null && h("small", { title: "The blocked move" }, `*${words[at].blocked}`),
     );
-  refill(parent, [turns, ply, match.rules], () => {
-    // After the items are in the page, keep the current one in sight without moving the page.
-    queueMicrotask(() => {
-      const current = /** @type {HTMLElement | undefined} */ (parent.children[ply - 1]);
-      parent.scrollTop = (current?.offsetTop ?? 0) - parent.clientHeight / 2;
-    });
-    return turns.map(item);
-  });
-  parent.classList.toggle("long", words.some(({ move }) => (move?.length ?? 0) > SHORT_MOVE));
+  // A game can have a thousand turns, so the items that are right already are kept.
+  const rules = JSON.stringify(match.rules);
+  const keys = turns.map((turn, at) => JSON.stringify([turn, words[at]]));
+  const before = listed.get(parent);
+  let kept = 0;
+  while (before?.rules === rules && kept < keys.length && before.keys[kept] === keys[kept]) kept += 1;
+  if (before?.ply === ply && kept === keys.length && kept === before.keys.length) return;
+  listed.set(parent, { rules, keys, ply });
+  while (parent.childElementCount > kept) parent.lastElementChild?.remove();
+  parent.append(...turns.slice(kept).map((turn, at) => item(turn, kept + at)));
+  parent.classList.toggle("long", words.some(({ move, chance }) => chance || (move?.length ?? 0) > SHORT_MOVE));
+
+  parent.querySelector("[aria-current]")?.removeAttribute("aria-current");
+  const current = /** @type {HTMLElement | undefined} */ (parent.children[ply - 1]);
+  current?.setAttribute("aria-current", "step");
+  // Once the rest of the page is drawn, keep the current one in sight without moving the page.
+  queueMicrotask(() => (parent.scrollTop = (current?.offsetTop ?? 0) - parent.clientHeight / 2));
 }

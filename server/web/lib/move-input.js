@@ -1,7 +1,8 @@
 // Takes a move on a board by mouse, touch or keyboard. It owns what a move needs beside the cells:
 // the buttons, the refusal of a blocked move, and what a screen reader is told.
 
-import { fill, h, refill } from "./dom.js";
+import { fill, h } from "./dom.js";
+import { MoveButtons } from "./move-buttons.js";
 import { MoveChoice, candidatesOf } from "./move-choice.js";
 import { cellName } from "./shapes.js";
 
@@ -14,7 +15,7 @@ const MAX_NAMED = 8;
 export class MoveInput {
   choice = new MoveChoice([]);
   refusal = h("p", { class: "refusal", "aria-live": "assertive" });
-  buttons = h("div", { class: "move-buttons", role: "group", "aria-label": "Moves to choose from", tabindex: -1 });
+  buttons = new MoveButtons((candidate) => this.#respond(candidate));
   announcement = h("p", { class: "selection visually-hidden", "aria-live": "polite" });
   /** What identifies the turn that `choice` is for. */
   #turnKey = "";
@@ -83,16 +84,10 @@ export class MoveInput {
     fill(this.refusal, refused && h("span", {}, `${refused.label} is blocked for this turn.`));
     this.#grid.classList.toggle("refusing", Boolean(refused));
 
-    const moves = this.choice.completeMoves();
-    const button = (/** @type {Candidate} */ candidate) => {
-      const click = () => this.#respond(candidate);
-      return h("button", { type: "button", "aria-disabled": candidate.blocked && "true", click }, candidate.label);
-    };
-    const hadFocus = this.buttons.contains(document.activeElement);
-    refill(this.buttons, moves, () => moves.map(button));
-    if (hadFocus && !this.buttons.contains(document.activeElement)) {
-      (this.#tabStop() ?? this.buttons).focus({ preventScroll: true });
-    }
+    const { list } = this.buttons;
+    const hadFocus = list.contains(document.activeElement);
+    this.buttons.offer(this.choice.completeMoves());
+    if (hadFocus && !list.contains(document.activeElement)) (this.#tabStop() ?? list).focus({ preventScroll: true });
 
     // An emptied live region says nothing, but the cell's `aria-selected` tells of that change.
     this.announcement.textContent = this.choice.selected.length ? this.#describeSelection() : "";

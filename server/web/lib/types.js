@@ -34,6 +34,14 @@
  * @property {string} [note] A sentence to show with it, or several lines to show as they are.
  * @property {{ move: Move, clicks?: Place[], label: string, blocked?: boolean }[]} [moves] The
  *   mover's moves that no cell's `click` makes.
+ * @property {boolean} [text_is_mark] A piece's text already says whose it is.
+ * @property {string[]} [chance] What chance has brought since the last move.
+ */
+
+/**
+ * What one turn does to a picture.
+ * @typedef {{ size?: [number, number], cells: [number, Cell][], bands?: Picture["bands"],
+ *   note?: string, chance?: string[] }} PictureChange
  */
 
 /**
@@ -52,6 +60,10 @@
  * @property {number} seats
  * @property {string} [block]
  * @property {Betting | null} [betting]
+ * @property {string} [hash] Only a hosted game has this, and those below.
+ * @property {string} [file]
+ * @property {string} [about]
+ * @property {Record<string, unknown>} [params]
  */
 
 /**
@@ -69,7 +81,9 @@
  * @typedef {object} Frame
  * @property {number} game
  * @property {number} ply
- * @property {Picture} picture
+ * @property {Picture} picture In a replay, a frame may have only the `change`.
+ * @property {PictureChange} [change]
+ * @property {string[]} [labels] What a hosted game calls each seat in this game.
  * @property {number | null} mover
  * @property {number[]} active
  * @property {string | null} blocked_words
@@ -87,7 +101,7 @@
  *   ms?: number, info?: Info }} Turn
  */
 
-/** @typedef {{ move: string | null, blocked: string | null }} TurnWords */
+/** @typedef {{ move: string | null, blocked: string | null, chance?: string[] }} TurnWords */
 
 /** @typedef {{ games: number, wins: number[], tokens?: number[] }} Point */
 
@@ -170,6 +184,7 @@
  * @property {GameForm} form
  * @property {number} games
  * @property {string[]} players
+ * @property {string[]} opponents The built-in players of many games that can play it, the usual one first.
  */
 
 export {};

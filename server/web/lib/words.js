@@ -39,6 +39,18 @@ export function extras({ seats, block = "off", betting }) {
 }
 
 /**
+ * A word as one argument for a shell.
+ * @param {string} word
+ */
+export const shellWord = (word) => (/^[\w.:-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`);
+
+/**
+ * The flag that lets a command run a hosted game's rules, after a space. Our games need none.
+ * @param {Rules} rules
+ */
+export const rulesFlag = ({ hash, file, game }) => (hash ? ` --rules ${shellWord(file ?? game)}` : "");
+
+/**
  * A player's name, whole, and in its own direction of writing.
  * @param {string} name
  */

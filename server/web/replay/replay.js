@@ -7,6 +7,7 @@ import { showClocks } from "../lib/clocks.js";
 import { byId, field, fill, h } from "../lib/dom.js";
 import { showCharts, showRules, showScore, showTurn, showTurns } from "../lib/match-panels.js";
 import { attempt, showProblem, data, query } from "../lib/page.js";
+import { pictureAfter } from "../lib/picture-change.js";
 import { showReview, withMistake } from "../lib/review.js";
 import { number } from "../lib/words.js";
 import "./drop.js";
@@ -63,7 +64,9 @@ function show(game) {
   const names = score.players.map((player) => player.name);
   const answer = log.look.has_search ? reviews.of(frame.game) : undefined;
   const review = answer instanceof Error ? undefined : answer;
-  board.draw(withMistake(frame.picture, review, wanted.ply), rules.seats);
+  const changes = frames.slice(1, wanted.ply + 1).flatMap(({ change }) => change ?? []);
+  const picture = frame.change ? pictureAfter(frames[0].picture, changes) : frame.picture;
+  board.draw(withMistake(picture, review, wanted.ply), rules.seats);
   showTurn(byId("turn"), frame, log, names);
   showClocks(byId("clocks"), log, names, frame);
   showThoughts(byId("thoughts"), log, names, game, wanted.ply);

@@ -1,7 +1,7 @@
 // What the referee found when it checked a log, in words.
 
 import { h } from "../lib/dom.js";
-import { count, number, sentence } from "../lib/words.js";
+import { count, number, rulesFlag, sentence } from "../lib/words.js";
 
 /** @import { Look, Point, Rules, Summary } from "../lib/types.js" */
 
@@ -47,20 +47,25 @@ function earlyEnd({ stop_cause: cause, score }) {
 function findings(log) {
   const { verified, problem, digest, torn_line: torn, score } = log;
   const games = score?.games ? count(score.games, "game") : "";
+  // Reading a log runs no code, so a hosted game's moves are taken as they are written.
+  const flag = log.rules && rulesFlag(log.rules);
+  const unchecked = flag && `no rules were run: \`referee verify LOG${flag}\` checks the moves too`;
   if (!verified) {
-    const usable = games && `the rules allow the ${games} that can be replayed here`;
+    const usable = games && (flag ? `${games} can be replayed here` : `the rules allow the ${games} that can be replayed here`);
     return ["✗ Does not verify", problem, usable];
   }
   if (torn) {
     return [
       `✗ Torn at line ${number(torn)}`,
       "the file ends in the middle of that line: its referee was killed, or it was not copied whole",
-      games ? `the rules and the seed allow the ${games} before it` : "no whole game comes before it",
+      games ? `${flag ? "it holds" : "the rules and the seed allow the"} ${games} before it` : "no whole game comes before it",
+      unchecked,
     ];
   }
   return [
     "✓ Verified",
-    games ? `${games}, checked against the rules and the seed` : "it holds no game",
+    games ? `${games}, checked against ${flag ? "the log's digests" : "the rules and the seed"}` : "it holds no game",
+    unchecked,
     earlyEnd(log),
     !digest && "it has no digest, so an edit that is legal would not show",
   ];

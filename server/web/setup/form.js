@@ -2,7 +2,6 @@
 // It checks nothing: the referee says what cannot work.
 
 import { byId, fill, h } from "../lib/dom.js";
-import { generalPlayers } from "../lib/game-cards.js";
 import { badge } from "../lib/match-panels.js";
 import { pace } from "../lib/words.js";
 
@@ -88,7 +87,7 @@ function showFields({ parameters, example_piles, seats, blocking, betting }) {
  * @param {Preset} preset
  */
 function playerRow(seat, preset) {
-  const kinds = [...preset.form.schemes, ...generalPlayers(preset), "human", "remote"];
+  const kinds = [...preset.form.schemes, ...preset.opponents, "human", "remote"];
   const options = kinds.map((kind) => h("option", { selected: kind === preset.players[seat - 1] }, kind));
   const name = { name: `name${seat}`, placeholder: "name (optional)", maxlength: 40 };
   return h(

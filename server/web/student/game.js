@@ -32,7 +32,7 @@ function show(state, seat) {
   showLiveTurn(byId("turn"), state);
   showClocks(byId("clocks"), state, names, frame);
   board.draw(frame?.picture ?? look.empty, rules.seats);
-  showScore(byId("score"), state, names, state.score, isOver ? null : frame);
+  showScore(byId("score"), state, names, state.score, isOver ? null : frame, frame?.labels);
   showNotes(byId("notes"), notes);
   if (wire?.seat !== seat) {
     wire?.diagram.stop();

@@ -2,32 +2,20 @@
 
 import { Board } from "../lib/board.js";
 import { fill, h, refill } from "../lib/dom.js";
-import { seatMark } from "../lib/marks.js";
+import { mark, seatMark } from "../lib/marks.js";
+import { pictureAfter } from "../lib/picture-change.js";
 import { describeExit, playerName, resultSentence, withoutFlags } from "../lib/words.js";
 
-/** @import { Cell, Picture, Turn } from "../lib/types.js" */
+/** @import { Picture, PictureChange, Turn } from "../lib/types.js" */
 
 /**
- * @typedef {{ text?: string, cells: [number, Cell][], bands?: Picture["bands"],
- *   note?: string }} Step
+ * @typedef {PictureChange & { text?: string }} Step
  * @typedef {{ players: string[], log: string | null, number: number, game: number, first: number,
  *   opening?: number, turns: Turn[], winner: number | null, reason: string,
- *   reason_words: string | null, has_marks: boolean, scores?: number[], start: Picture,
+ *   reason_words: string | null, has_marks: boolean, labels?: string[], scores?: number[], start: Picture,
  *   steps: Step[], review?: import("../lib/review.js").Review,
  *   opens_at?: number | null }} SampleGame
  */
-
-/**
- * The picture after `ply` turns. Each step has only the cells that it changes.
- * @param {SampleGame} game
- * @param {number} ply
- * @returns {Picture}
- */
-function picture({ start, steps }, ply) {
-  const cells = [...start.cells];
-  for (const [index, cell] of steps.slice(0, ply).flatMap((step) => step.cells)) cells[index] = cell;
-  return { ...start, cells, bands: steps[ply - 1]?.bands ?? [], note: steps[ply - 1]?.note };
-}
 
 /** @param {SampleGame} game */
 const result = (game) => resultSentence(game, game.players, game.reason_words);
@@ -158,7 +146,7 @@ export class GameStepper {
     const [ply, seats] = [Math.max(0, Math.min(wanted, game.turns.length)), game.players.length];
     this.#shown = game;
     Object.assign(this.#ply, { max: game.turns.length, value: ply });
-    const plain = picture(game, ply);
+    const plain = pictureAfter(game.start, game.steps.slice(0, ply));
     this.#board.draw(this.#reviewer?.withMistake(plain, game.review, ply) ?? plain, seats);
     this.#review.hidden = !game.review;
     if (game.review) {
@@ -166,7 +154,13 @@ export class GameStepper {
       this.#reviewer?.showReview(this.#review, game.review, table, ply, (to) => this.#show(game, to));
     }
     const seat = (/** @type {string} */ name, /** @type {number} */ at) =>
-      h("span", {}, game.has_marks && seatMark(at + 1, seats, game.start.shape), playerName(name));
+      h(
+        "span",
+        {},
+        game.has_marks ? seatMark(at + 1, seats, game.start.shape) : game.labels && mark("disc", at + 1),
+        playerName(name),
+        game.labels && h("span", { class: "quiet" }, " plays ", h("bdi", {}, game.labels[at])),
+      );
     fill(this.#seats, ...game.players.map(seat));
     fill(this.#caption, ...caption(game, ply));
     const more = " The first games of each pairing are shown; the logs have them all.";

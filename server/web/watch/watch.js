@@ -102,7 +102,7 @@ function showSeats(state, site) {
 runLiveBoard((state, site) => {
   const { score, turns, notes } = state;
   const names = state.seats.map((seat) => seat.name);
-  showScore(byId("score"), state, names, score, state.status === "over" ? null : state.frame);
+  showScore(byId("score"), state, names, score, state.status === "over" ? null : state.frame, state.frame?.labels);
   showCharts(byId("charts"), state, state.chart, score);
   showTurns(byId("turns"), state, state, turns.length);
   showSeats(state, site);

@@ -1,7 +1,8 @@
 //! Opening a class from a page.
 //!
 //! No request may run a command. So whatever a roster or a stored tournament says, each of its
-//! players must pass [`check_runs_no_command`] before anything starts.
+//! players must pass [`check_runs_no_command`] before anything starts, and a stored hosted game
+//! must be one of the [`NamedGames`].
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -12,7 +13,7 @@ use axum::body::Bytes;
 use axum::extract::{DefaultBodyLimit, State};
 use axum::http::StatusCode;
 use axum::routing::{get, post};
-use axum::{Json, Router};
+use axum::{Extension, Json, Router};
 use player_agent::{Kind, PlayerSpec};
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -36,6 +37,7 @@ use crate::settings::{BadSetting, MatchFlags, TableFlags};
 use crate::web::access::IsOwner;
 use crate::web::error::HttpError;
 use crate::web::match_request::MatchRequest;
+use crate::web::named_games::NamedGames;
 
 /// The most stored tournaments that are listed, the newest first.
 const MAX_LISTED: usize = 20;
@@ -106,6 +108,7 @@ async fn list_stored(_: IsOwner, State((_, logs)): State<(Classroom, PathBuf)>) 
 async fn open(
     _: IsOwner,
     State((classroom, logs)): State<(Classroom, PathBuf)>,
+    Extension(named): Extension<NamedGames>,
     Json(request): Json<ClassRequest>,
 ) -> Result<StatusCode, HttpError> {
     let _opening = classroom.opening.lock().await;
@@ -113,7 +116,7 @@ async fn open(
         return Err(HttpError::ClassIsOpen);
     }
     let flags_of =
-        |settings: &MatchRequest| settings.flags_for_class(classroom.access.address().ip());
+        |settings: &MatchRequest| settings.flags_for_class(classroom.access.address().ip(), &named);
     match request {
         ClassRequest::Practice { names, settings } => {
             open_practice(&classroom, &names, flags_of(&settings)?)?;
@@ -139,6 +142,7 @@ async fn open(
             let folder = folder.ok_or(HttpError::NoSuchTournament)?;
             let plan = Plan::load(&folder).map_err(HttpError::CannotDo)?;
             let plan = plan.ok_or(HttpError::NoSuchTournament)?;
+            named.check_includes(&plan.setup.rules)?;
             let move_time = Duration::try_from_secs_f64(plan.move_time).ok();
             let retries = Some(plan.retries.into());
             let table = TableFlags { move_time, retries, ..flags_of(&settings)?.table };
@@ -180,7 +184,8 @@ fn open_practice(
     }
     if flags.game.player.is_empty() {
         // A preset may have a human of its own, who cannot sit at thirty tables.
-        flags.game.player.push("alphabeta".parse::<PlayerSpec>().map_err(BadSetting::new)?);
+        let usual = if flags.game.hosted_rules()?.is_some() { "mcts" } else { "alphabeta" };
+        flags.game.player.push(usual.parse::<PlayerSpec>().map_err(BadSetting::new)?);
     }
     flags.game.player.insert(0, PlayerSpec::new(None, Kind::Remote));
     let names = students.into_iter().map(|student| Some(student.name)).collect();

@@ -71,6 +71,7 @@ impl LivePractice {
         let table = runner.format.tables.iter().find(|table| table.name == student.name);
         let more = json!({
             "title": title(&runner.format),
+            "rules": runner.format.settings.setup.rules,
             "student": table.map(|table| student.entry(&table.port, false)),
             "results": table.map(|table| results(table, runner)),
         });

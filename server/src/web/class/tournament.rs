@@ -165,6 +165,7 @@ impl LiveTournament {
         let against = met.map(|(other, record)| json!({ "name": other.name, "results": record }));
         let more = json!({
             "title": title,
+            "rules": tournament.results.schedule.plan.setup.rules,
             "student": own.map(|(at, remote)| student.entry(&remote.port, players.is_suspended(at))),
             "players": rows.len(),
             "results": row.map(|row| &rows[row]),

@@ -12,6 +12,7 @@ use games::{Action, Seat};
 use protocol::message::ToPlayer;
 use protocol::{Hello, ToReferee};
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 use tokio::io::{AsyncBufReadExt, AsyncWriteExt, BufReader};
 use tokio::net::TcpStream;
 use tokio::sync::mpsc;
@@ -145,9 +146,10 @@ impl LiveMatch {
         let Some((asked, relay)) = info.asked.as_ref().zip(info.relay.as_ref()) else {
             return Err(HttpError::OutOfTurn(seat));
         };
+        let mv = mv.map(|mv| legal_move(&asked.legal, &mv));
         let message = match (mv, yields) {
             _ if asked.id != id => return Err(HttpError::WrongTurnId(id)),
-            (Some(mv), false) if asked.legal.contains(&mv) => ToReferee::Move { id, mv },
+            (Some(Some(mv)), false) => ToReferee::Move { id, mv },
             (None, true) => ToReferee::Yield { id },
             _ => return Err(HttpError::IllegalAnswer),
         };
@@ -195,4 +197,22 @@ impl LiveMatch {
             }
         }
     }
+}
+
+/// The one of the `legal` moves that a page means by `sent`. JavaScript rounds a whole number above
+/// 2⁵³, such as a bit of a bitboard.
+fn legal_move(legal: &[Action], sent: &Action) -> Option<Action> {
+    fn rounded(json: Value) -> Value {
+        match json {
+            Value::Number(number) => number.as_f64().into(),
+            Value::Array(items) => items.into_iter().map(rounded).collect(),
+            other => other,
+        }
+    }
+    if legal.contains(sent) {
+        return Some(sent.clone());
+    }
+    let sent = rounded(sent.to_json());
+    let mut alike = legal.iter().filter(|action| rounded(action.to_json()) == sent);
+    alike.next().filter(|_| alike.next().is_none()).cloned()
 }

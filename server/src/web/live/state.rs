@@ -16,7 +16,7 @@ use crate::record::tally::Tally;
 use crate::referee::session::Session;
 use crate::web::access::Access;
 use crate::web::chart::ScoreChart;
-use crate::web::frame::{GameInfo, Snapshot};
+use crate::web::frame::{GameInfo, Snapshot, without_steps};
 
 /// How many of the latest notes of trouble are kept.
 const MAX_NOTES: usize = 3;
@@ -34,6 +34,8 @@ pub enum MatchStatus {
 #[derive(Clone, Default)]
 struct CurrentGame {
     snapshot: Option<Snapshot>,
+    /// What chance brought before the first turn, in words.
+    first_chance: Vec<String>,
     turns: Vec<TurnRecord>,
     /// The mover's game clock, while that runs.
     clock: Option<Countdown>,
@@ -52,10 +54,11 @@ impl CurrentGame {
 
 impl Serialize for CurrentGame {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let words = self.snapshot.as_ref().map(|snapshot| snapshot.words(&self.turns));
+        let words =
+            self.snapshot.as_ref().map(|snapshot| snapshot.words(&self.first_chance, &self.turns));
         let mut fields = serializer.serialize_map(None)?;
         fields.serialize_entry("frame", &self.now().map(Snapshot::into_frame))?;
-        fields.serialize_entry("turns", &self.turns)?;
+        fields.serialize_entry("turns", &without_steps(self.turns.clone()))?;
         fields.serialize_entry("words", &words.unwrap_or_default())?;
         fields.end()
     }
@@ -130,6 +133,8 @@ impl MatchState {
             }
             Event::GameStarted(game) => {
                 self.current.turns.clear();
+                let scene = game.state().scene();
+                self.current.first_chance = scene.map_or(Vec::new(), |one| one.chance().into());
                 self.show(game);
             }
             // `Turn` comes next at once, unless the game is over or a block must be searched for.
@@ -169,7 +174,7 @@ impl MatchState {
     }
 
     fn show(&mut self, game: &Game) {
-        let CurrentGame { snapshot, turns, clock } = &mut self.current;
+        let CurrentGame { snapshot, turns, clock, .. } = &mut self.current;
         (*snapshot, *clock) = (Some(Snapshot::of(game)), None);
         // Each move's `info` would make every state many times larger. Replay has it.
         let new_turns = game.turns().get(turns.len()..).unwrap_or_default();

@@ -17,7 +17,7 @@ use crate::record::played::{LoggedGames, PlayedGame, USUAL_REVIEW};
 use crate::record::tally::Tally;
 use crate::record::{Audit, Header, audit_with_progress};
 use crate::web::chart::ScoreChart;
-use crate::web::frame::{GameInfo, Snapshot};
+use crate::web::frame::{GameInfo, Snapshot, frames, without_steps};
 use crate::web::review::shown_review;
 
 /// The games from one bookmark to the next.
@@ -89,15 +89,16 @@ impl LogIndex {
     /// If the log is not closed yet, `hides_info` is asked whether to leave each `info` out.
     pub fn game(&self, number: u64, hides_info: impl Fn() -> bool) -> Option<Value> {
         let (played, links, mut tally) = self.find(number)?;
-        let positions = played.turns.iter().chain([&played.finished]);
-        let frames: Vec<_> = positions.map(|game| Snapshot::of(game).into_frame()).collect();
-        let (mut turns, before) = (played.record.turns.clone(), tally.summary());
+        let frames = frames(played.turns.iter().chain([&played.finished]));
+        let first_chance = played.record.start.as_ref().map_or(&[][..], |start| &start.chance);
+        let words = Snapshot::of(&played.finished).words(first_chance, &played.record.turns);
+        let (mut turns, before) = (without_steps(played.record.turns.clone()), tally.summary());
         if self.overview["digest"].is_null() && hides_info() {
             turns.iter_mut().for_each(|turn| turn.info = None);
         }
         tally.add(&played.record);
         Some(json!({
-            "frames": frames, "turns": turns, "words": Snapshot::of(&played.finished).words(&turns),
+            "frames": frames, "turns": turns, "words": words,
             "links": links.iter().map(with_words).collect::<Vec<_>>(),
             "before": before, "after": tally.summary(),
             // By these a page knows that another log has taken this one's name.

@@ -7,8 +7,9 @@ use std::path::Path;
 use games::core::GameRecord;
 use protocol::text::trim_line;
 
-/// The bytes to read from the end: enough for most games, and then for two of the longest lines.
-const TAILS: [u64; 2] = [8 << 10, 2 << 20];
+/// The bytes to read from the end: enough for most games, then for two of the longest lines of a
+/// built-in game, and then for those of a hosted game.
+const TAILS: [u64; 4] = [8 << 10, 2 << 20, 32 << 20, 512 << 20];
 
 /// The number of the last whole game in the log at `path`. Nothing is verified.
 pub fn games_in(path: &Path) -> io::Result<u64> {
@@ -21,6 +22,9 @@ pub fn games_in(path: &Path) -> io::Result<u64> {
         let as_game = |line| serde_json::from_slice::<GameRecord>(trim_line(line)).ok();
         if let Some(record) = tail.rsplit(|&byte| byte == b'\n').find_map(as_game) {
             return Ok(record.game);
+        }
+        if size >= length {
+            break;
         }
     }
     Ok(0)

@@ -3,7 +3,8 @@
 use std::path::Path;
 
 use anyhow::Context;
-use games::core::{Cell, Game, GameRecord, Picture, Square, TurnRecord};
+use games::core::{Game, GameRecord, Picture, Square, TurnRecord};
+use games::hosted::Scene;
 use serde::Serialize;
 
 use crate::competition::plan::schedule::{Batch, Schedule};
@@ -11,6 +12,8 @@ use crate::competition::stats::results::Results;
 use crate::competition::store::logs::check_header;
 use crate::record::has_begun;
 use crate::record::played::{LoggedGames, PlayedGame};
+use crate::web::frame::without_steps;
+use crate::web::picture_change::PictureChange;
 
 /// A game to step through.
 #[derive(Debug, Serialize)]
@@ -23,28 +26,26 @@ pub struct SampleGame {
     /// The cells that won it.
     line: Vec<Square>,
     has_marks: bool,
+    /// In a hosted game, each seat's label.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    labels: Vec<String>,
     /// The words for how it ended, unless that was by a player going out.
     reason_words: Option<&'static str>,
     /// The picture before the first turn.
     start: Picture,
     /// One for each turn.
-    steps: Vec<PictureChange>,
+    steps: Vec<SampleStep>,
     #[serde(flatten)]
     record: GameRecord,
 }
 
-/// What one turn does to the picture. Whole pictures would make a report many times larger.
 #[derive(Debug, Serialize)]
-struct PictureChange {
+struct SampleStep {
     /// The words for its move, if it has one.
     #[serde(skip_serializing_if = "Option::is_none")]
     text: Option<String>,
-    /// Each cell that changes, after its index.
-    cells: Vec<(usize, Cell)>,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    bands: Vec<[Square; 2]>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    note: Option<String>,
+    #[serde(flatten)]
+    change: PictureChange,
 }
 
 /// The games that `results` has kept, in the order of play.
@@ -103,20 +104,20 @@ impl SampleGame {
     /// `players` has the name in each seat.
     pub fn of(players: Vec<String>, played: &PlayedGame) -> SampleGame {
         let (game, rules) = (&played.finished, &played.finished.setup().rules);
-        let mut pictures: Vec<_> =
-            played.turns.iter().chain([game]).map(unplayable_picture).collect();
+        let start = unplayable_picture(played.turns.first().unwrap_or(game));
         let mut record = played.record.clone();
-        (record.tokens, record.pot, record.ms) = (None, None, None);
-        record.turns = record.turns.iter().map(TurnRecord::without_notes).collect();
+        (record.tokens, record.pot, record.ms, record.start) = (None, None, None, None);
+        record.turns = without_steps(record.turns.iter().map(TurnRecord::without_notes));
         SampleGame {
             players,
             log: None,
             number: record.game,
             line: game.picture().winning_squares(),
             has_marks: rules.symbol(record.first).is_some(),
+            labels: game.state().scene().map(Scene::labels).unwrap_or_default(),
             reason_words: rules.ending_words(&record.reason),
-            steps: changes(game, &pictures),
-            start: pictures.swap_remove(0),
+            steps: steps(played, &start),
+            start,
             record,
         }
     }
@@ -132,20 +133,17 @@ fn unplayable_picture(game: &Game) -> Picture {
     picture
 }
 
-/// `pictures` are those before each of `game`'s turns, and the one after the last.
-fn changes(game: &Game, pictures: &[Picture]) -> Vec<PictureChange> {
-    let turns = game.turns().iter().zip(pictures).zip(&pictures[1..]);
-    let changes = turns.map(|((turn, before), after)| {
-        let changed =
-            after.cells.iter().enumerate().filter(|&(at, cell)| before.cells.get(at) != Some(cell));
-        PictureChange {
-            text: turn.move_text(&**game.state()).map(|text| text.description),
-            cells: changed.map(|(at, cell)| (at, cell.clone())).collect(),
-            bands: after.bands.clone(),
-            note: after.note.clone(),
-        }
+/// A step for each turn, from the picture at the `start`.
+fn steps(played: &PlayedGame, start: &Picture) -> Vec<SampleStep> {
+    let (game, mut before) = (&played.finished, start.clone());
+    let positions = played.turns.iter().chain([game]).skip(1);
+    let steps = game.turns().iter().zip(positions).map(|(turn, position)| {
+        let after = unplayable_picture(position);
+        let change = PictureChange::between(&before, &after);
+        before = after;
+        SampleStep { text: turn.move_text(&**game.state()).map(|text| text.description), change }
     });
-    changes.collect()
+    steps.collect()
 }
 
 #[cfg(test)]
