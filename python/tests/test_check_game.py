@@ -55,6 +55,7 @@ def test_sound_rules_get_a_summary(write):
         (late("actions", "state", "return [str(hash('a'))]"), "moves differs between runs"),
         (late("actions", "state", "return state[5]"), "raised IndexError in actions()"),
         (late("actions", "state", "os._exit(3)"), "died, with exit status 3"),
+        (late("actions", "state", "return [random.random()]"), "moves differs between runs"),
         (late("utility", "state, player", "return random.random()"), "differs between runs"),
         (late("utility", "state, player", "return 'won'"), "utility() gave 'won' for 'A'"),
         (
