@@ -117,7 +117,7 @@ fn audit_by(
                 if let Some(problem) = link::find_flaw(reader.links(), &record, setup.rules.seats) {
                     return out_of_place(problem);
                 }
-                if audit.header.has_game_digests() && !reader.is_sealed() {
+                if audit.header.has_game_digests() && !reader.is_sealed(&record) {
                     return Err(LogError::GameEdited { line: reader.line(), game: due });
                 }
                 audit.tally.add(&record);

@@ -5,6 +5,7 @@ use std::str::FromStr;
 
 use protocol::text::trim_line;
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 use sha2::{Digest as _, Sha256};
 
 /// The SHA-256 of some lines, as 64 hex digits.
@@ -70,11 +71,17 @@ pub(super) fn seal(line: &mut Vec<u8>) {
     line.extend([GAME_DIGEST, digest.as_bytes(), b"\"}\n"].concat());
 }
 
-/// Whether a game's `line` is as [`seal`] left it.
-pub(super) fn is_sealed(line: &[u8]) -> bool {
+/// Whether `line`, from which `game` was read, has that game's digest.
+pub(super) fn is_sealed(line: &[u8], game: &impl Serialize) -> bool {
     let length = line.len().saturating_sub(GAME_DIGEST.len() + GAME_DIGITS + b"\"}".len());
-    let (game, end) = line.split_at(length);
-    end == [GAME_DIGEST, game_digest(game).as_bytes(), b"\"}"].concat()
+    let (text, end) = line.split_at(length);
+    if end == [GAME_DIGEST, game_digest(text).as_bytes(), b"\"}"].concat() {
+        return true;
+    }
+    // A script that edits one game writes every line in its own way, and the others are not at fault.
+    let fields: Value = serde_json::from_slice(line).unwrap_or_default();
+    let text = serde_json::to_vec(game).unwrap_or_default();
+    text.strip_suffix(b"}").is_some_and(|text| fields["digest"] == game_digest(text))
 }
 
 fn game_digest(game: &[u8]) -> String {

@@ -134,6 +134,7 @@ pub struct LinkChange {
 pub struct GameWithLinks<'a> {
     #[serde(flatten)]
     pub record: &'a GameRecord,
+    #[serde(skip_serializing_if = "<[_]>::is_empty")]
     pub links: &'a [LinkChange],
 }
 

@@ -8,7 +8,7 @@ use protocol::text::{clean_name, excerpt, printable, trim_line};
 use serde_json::Value;
 
 use super::lines::FORMAT;
-use super::link::{self, LinkChange};
+use super::link::{self, GameWithLinks, LinkChange};
 use super::{Closing, Flaw, Header, LineHasher, VERSION, digest, sentences};
 use crate::rules::LoadError;
 
@@ -168,9 +168,9 @@ impl<R: BufRead> Reader<R> {
         }
     }
 
-    /// Whether the latest game has the digest that goes with it.
-    pub(super) fn is_sealed(&self) -> bool {
-        digest::is_sealed(trim_line(&self.buffer))
+    /// Whether the latest game, which is `record`, has the digest that goes with it.
+    pub(super) fn is_sealed(&self, record: &GameRecord) -> bool {
+        digest::is_sealed(trim_line(&self.buffer), &GameWithLinks { record, links: &self.links })
     }
 
     /// The `links` of the latest game.

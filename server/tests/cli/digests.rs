@@ -35,6 +35,19 @@ fn the_digest_is_of_the_header_and_the_games_and_everyone_is_told_it() {
 }
 
 #[test]
+fn the_game_that_was_edited_is_named_even_if_every_line_was_written_again() {
+    let folder = Folder::new();
+    folder.json(&format!("{MATCH} --log-info"));
+    let mut lines = folder.log("m.jsonl");
+    lines[4]["ms"][0] = json!(123.5);
+    let spaced = |line: &Value| line.to_string().replace(",\"", ", \"") + "\n";
+    for kept in [lines.len(), lines.len() - 1] {
+        folder.write("m.jsonl", lines[..kept].iter().map(spaced).collect::<String>());
+        folder.run("verify m.jsonl").exits(1).says("line 5: game 4 was edited");
+    }
+}
+
+#[test]
 fn no_change_to_one_move_or_to_a_name_passes() {
     let folder = Folder::new();
     folder.json(MATCH);
@@ -49,7 +62,8 @@ fn no_change_to_one_move_or_to_a_name_passes() {
         }
     }
     let errors = edits.iter().map(|edit| referee::audit(edit.as_bytes(), &mut ()).unwrap_err());
-    let legal = errors.filter(|error| matches!(error, referee::LogError::Edited)).count();
+    let legal =
+        errors.filter(|error| matches!(error, referee::LogError::GameEdited { .. })).count();
     assert!(legal > 10, "only {legal} edits were left for the digest to find");
     folder.write("m.jsonl", &edits[0]);
     for command in ["verify", "replay", "resume"] {

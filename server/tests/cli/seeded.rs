@@ -53,6 +53,8 @@ fn comparable(log: &str) -> Value {
     let mut lines: Vec<Value> = log.lines().map(|line| line.parse().unwrap()).collect();
     let [header, games @ .., closing] = lines.as_mut_slice() else { panic!("too short: {log}") };
     fill(header, &["piles"]);
+    // Later versions of the format only add fields.
+    header["version"] = json!(1);
     for game in games {
         fill(game, &["piles", "opening", "sat_out", "tokens", "pot", "ms"]);
         if let Some(times) = game["ms"].as_array_mut() {

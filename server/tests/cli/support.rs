@@ -139,11 +139,13 @@ impl Folder {
         self.read(name).lines().map(|line| serde_json::from_str(line).unwrap()).collect()
     }
 
-    /// The games of a log, without their thinking times.
+    /// The games of a log, without their thinking times and the digests that cover those.
     pub fn games(&self, name: &str) -> Vec<Value> {
         let mut lines = self.log(name);
         lines.retain(|line| line["turns"].is_array());
-        lines.iter_mut().for_each(|game| drop(game.as_object_mut().unwrap().remove("ms")));
+        for game in &mut lines {
+            game.as_object_mut().unwrap().retain(|name, _| name != "ms" && name != "digest");
+        }
         lines
     }
 

@@ -46,7 +46,7 @@ fn other_games_are_refused_with_the_reason_and_a_person_plays_by_the_names() {
     let folder = Folder::new();
     for (game, reason) in [
         ("kuhn_poker", "hidden"),
-        ("goofspiel", "same time"),
+        ("goofspiel", "simultaneously"),
         ("2048", "player"),
         ("brekthrough", "breakthrough"),
     ] {
