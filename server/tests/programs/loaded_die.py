@@ -20,7 +20,7 @@ class LoadedDie:
         return [("call", state[1]), "pass"]
 
     def result(self, state, move):
-        turn, roll, points = state
+        turn, _, points = state
         gain = 3 * (move == ("call", "high"))
         return turn + 1, None, tuple(p + gain * (i == turn % 2) for i, p in enumerate(points))
 
