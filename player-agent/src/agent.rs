@@ -16,7 +16,7 @@ use crate::link::{Address, Link};
 use crate::sandbox::{self, Sandbox, SandboxFlags};
 use crate::spec::seconds;
 use crate::spec::start::Start;
-use crate::{Kind, PlayerSpec, bridge, built_in, exit, lifeline};
+use crate::{Kind, PlayerSpec, PythonPaths, bridge, built_in, exit, lifeline};
 
 /// The wait before joining again after a lost connection, so that a refusal is not a busy loop.
 const REJOIN_PAUSE: Duration = Duration::from_millis(500);
@@ -30,6 +30,10 @@ pub struct AgentArgs {
 
     #[arg(long, default_value = "alphabeta", help = player_help())]
     player: PlayerSpec,
+
+    #[command(flatten)]
+    #[doc(hidden)]
+    pub python: PythonPaths,
 
     /// What to call the player
     #[arg(long)]
@@ -92,7 +96,8 @@ impl AgentArgs {
 
 fn player_help() -> String {
     let built_in = Kind::built_in_names().join(", ").replacen(',', "[:OPTIONS],", 1);
-    format!("Who plays: {built_in}, human, or a program after cmd:, stdio:, gomocup: or prolog:")
+    let programs = "a bot's path, or a program after cmd:, stdio:, gomocup: or prolog:";
+    format!("Who plays: {built_in}, human, {programs}")
 }
 
 fn bye_time_help() -> String {
@@ -126,10 +131,36 @@ pub fn run(mut args: AgentArgs) -> ExitCode {
             return ExitCode::from(if args.launched { SYSTEM_REFUSED } else { 2 });
         }
     };
+    if let Err(error) = hand_over_to_python(&mut args) {
+        say!("error: {error}");
+        return ExitCode::from(2);
+    }
+    let explains_itself = args.python.python_folder.is_some() && !args.launched;
     match play(&args, sandbox) {
         Ok(()) => ExitCode::SUCCESS,
+        Err(error)
+            if explains_itself && error.downcast_ref().is_some_and(Ended::is_plain_failure) =>
+        {
+            ExitCode::FAILURE
+        }
         Err(error) => exit::failure(&error, args.launched),
     }
+}
+
+/// Replaces a player that `python/` runs with the program that plays for it.
+fn hand_over_to_python(args: &mut AgentArgs) -> Result<()> {
+    let PlayerSpec { name, kind, .. } = &mut args.player;
+    if args.python.python_folder.is_none() {
+        let is_missed = kind.python_role(args.python.rules.is_some()).is_some();
+        anyhow::ensure!(!is_missed, "this program has no {kind} in Python: use `referee agent`");
+        return Ok(());
+    }
+    kind.check_hosted()?;
+    if !args.launched {
+        name.get_or_insert_with(|| kind.label());
+    }
+    *kind = kind.in_python(&args.python);
+    Ok(())
 }
 
 fn play(args: &AgentArgs, sandbox: Option<Sandbox>) -> Result<()> {

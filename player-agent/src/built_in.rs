@@ -2,12 +2,13 @@
 
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 use games::core::{Rules, Search, Situation};
 use games::search::level::Level;
 use games::search::{Analysis, Options, Outlook};
 use games::{Action, Seed};
 use protocol::message::{Info, ToPlayer, Turn, Welcome};
+use protocol::text::printable;
 use protocol::{ToReferee, Wants};
 
 use crate::link::{Link, Lost, message_or_error};
@@ -65,6 +66,10 @@ impl<'a> Strategy<'a> {
         let rules = welcome.rules.clone();
         rules.validate().context("the referee's rules cannot be played")?;
         kind.check_rules(&rules)?;
+        if let (Kind::AlphaBeta(_), Some(game)) = (kind, rules.hosted()) {
+            let name = printable(game.argument());
+            bail!("this match is played by {name}, which alphabeta needs: add --rules {name}");
+        }
         let alpha_beta = match kind {
             Kind::AlphaBeta(options) => Some(AlphaBetaPlayer::new(options, &welcome)?),
             _ => None,

@@ -50,7 +50,9 @@ impl Kind {
 
     /// The part of [`Kind::check_seat`] that a player can repeat from its `welcome`.
     pub(crate) fn check_rules(&self, rules: &Rules) -> Result<(), Unfit> {
-        if let (Kind::AlphaBeta(_), Err(why)) = (self, rules.empty_position()) {
+        if rules.hosted().is_some() {
+            self.check_hosted()?;
+        } else if let (Kind::AlphaBeta(_), Err(why)) = (self, rules.empty_position()) {
             return unfit(why.to_string(), "random in place of alphabeta");
         }
         if let Some((game, _)) = self.scheme().filter(|(game, _)| game.name != rules.game()) {
@@ -81,6 +83,19 @@ impl Kind {
             return Ok(());
         }
         unfit(format!("{who} {}", causes.join(" and ")), flags.join(" "))
+    }
+
+    /// The part of [`Kind::check_rules`] that is the same for every game in Python.
+    pub(crate) fn check_hosted(&self) -> Result<(), Unfit> {
+        match self {
+            Kind::AlphaBeta(options) if !options.has_only_a_depth() => unfit(
+                format!(
+                    "{self} is for our own games, and in a game in Python alphabeta takes only a depth"
+                ),
+                "alphabeta:depth=D, or mcts:level=L",
+            ),
+            _ => Ok(()),
+        }
     }
 }
 

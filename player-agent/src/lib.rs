@@ -35,8 +35,10 @@ mod time_share;
 mod typed_move;
 
 pub use agent::{AgentArgs, run};
+pub use bridge::debugger_for;
 pub use spec::start::Start;
-pub use spec::{AlphaBeta, CommandLine, Kind, PlayerSpec, SpecError};
+pub use spec::{AlphaBeta, CommandLine, Kind, Mcts, PlayerSpec, SpecError};
+pub use spec::{EntryKind, PYTHON, PythonPaths, PythonRole};
 pub use {
     bridge::describe_early_exit, bridge::gomocup, fit::GOMOCUP_PARAMETERS, fit::Unfit,
     resources::Shortage, resources::has_less_room, spec::Origin, spec::is_path, spec::path_parts,

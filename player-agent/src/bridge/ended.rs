@@ -56,6 +56,11 @@ impl Ended {
         self.status.is_some_and(|exit| exit.was_disk_full && exit.breach.is_none())
     }
 
+    /// Whether it exited with status 1, as our `python/` does once it has printed the cause.
+    pub fn is_plain_failure(&self) -> bool {
+        self.status.is_some_and(|exit| exit.status.code() == Some(1) && exit.breach.is_none())
+    }
+
     /// Whether it ended by itself, so that a missing file may be the cause.
     pub fn is_unexplained(&self) -> bool {
         !self.is_past_a_limit() && self.outside_signal().is_none()

@@ -22,3 +22,4 @@ mod translator;
 
 pub(crate) use ended::Ended;
 pub use ended::describe_early_exit;
+pub use program::debugger_for;

@@ -14,7 +14,7 @@ use crate::link::Link;
 use crate::resources::{Shortage, has_less_room, spawn_thread};
 use crate::sandbox::{Confinement, Unavailable};
 use crate::spec::is_path;
-use crate::{CommandLine, family};
+use crate::{CommandLine, PythonPaths, family};
 
 /// Once a program has exited or closed its output, how long to wait for it to do the other.
 pub(super) const SETTLE: Duration = Duration::from_millis(300);
@@ -99,12 +99,7 @@ impl Program {
         if let Some(confinement) = &mut confinement {
             confinement.apply_to(&mut process);
         }
-        if !command.python_path().is_empty() {
-            let inherited = std::env::var_os("PYTHONPATH").filter(|_| confinement.is_none());
-            let inherited = inherited.iter().flat_map(std::env::split_paths);
-            let folders = command.python_path().iter().map(Into::into).chain(inherited);
-            process.env("PYTHONPATH", std::env::join_paths(folders)?);
-        }
+        set_up_python(&mut process, command, confinement.is_some())?;
         let advice = confinement.as_ref().and_then(Confinement::lacks_private_folders);
         process
             .args(argv)
@@ -166,6 +161,29 @@ impl Drop for Program {
     fn drop(&mut self) {
         family::kill();
     }
+}
+
+/// The process that runs the `debug` command of `python/` on the function bot `command`.
+pub fn debugger_for(command: &CommandLine, paths: &PythonPaths) -> Result<Command> {
+    let command = command.with_function_called_by("debug", paths);
+    let folder = command.dir().map(|dir| command.working_folder_in(dir));
+    let mut process = process_for(&command.argv()[0], folder.as_deref())?;
+    set_up_python(process.args(&command.argv()[1..]), &command, false)?;
+    Ok(process)
+}
+
+fn set_up_python(process: &mut Command, command: &CommandLine, is_confined: bool) -> Result<()> {
+    if !command.python_path().is_empty() {
+        let inherited = std::env::var_os("PYTHONPATH").filter(|_| !is_confined);
+        let inherited = inherited.iter().flat_map(std::env::split_paths);
+        let folders = command.python_path().iter().map(Into::into).chain(inherited);
+        process.env("PYTHONPATH", std::env::join_paths(folders)?);
+    }
+    if command.python().is_some() {
+        // The order of a set then stays the same from run to run, and with it the order of moves.
+        process.env("PYTHONHASHSEED", "0");
+    }
+    Ok(())
 }
 
 fn check_folder(command: &CommandLine) -> Result<()> {

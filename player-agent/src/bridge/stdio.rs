@@ -12,8 +12,8 @@ use std::sync::mpsc::{Receiver, Sender, channel};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail};
-use protocol::LineBuffer;
 use protocol::message::{Bye, ToPlayer};
+use protocol::{LineBuffer, Wants, encode};
 
 use super::ended::{Ended, ProgramExit};
 use super::parse;
@@ -21,6 +21,9 @@ use super::program::{Grace, Program, SETTLE, Wiring};
 use crate::link::{Link, Lost, refusal};
 use crate::resources::spawn_thread;
 use crate::{CommandLine, Kind, family};
+
+/// A seat that a match is waiting for sends its `welcome` within this time.
+const WELCOME_TIME: Duration = Duration::from_secs(1);
 
 enum RelayEvent {
     /// The referee has sent `bye`, or the connection is lost.
@@ -39,6 +42,8 @@ struct Endings {
 /// Plays one match.
 pub(crate) fn play(kind: &Kind, command: &CommandLine, link: &Link) -> Result<()> {
     let socket = link.connect()?;
+    let has_greeted =
+        command.python().is_some() && !link.launched && greet_a_lobby(&socket, kind, link)?;
     // `socket` keeps the connection open until we return, so the cause is known when it closes.
     let (from_referee, to_seat) = (socket.try_clone()?, socket.try_clone()?);
     let (sender, events) = channel();
@@ -55,7 +60,11 @@ pub(crate) fn play(kind: &Kind, command: &CommandLine, link: &Link) -> Result<()
     let (name, key, answered) = (link.name.clone(), link.key.clone(), Arc::clone(&has_answered));
     spawn_thread(move || {
         // A failed write means that the referee has gone, which the other thread reports.
-        if to_referee(&mut stdout, to_seat, name.as_deref(), key.as_deref(), &answered).is_ok() {
+        let sign = |hello: &[u8]| match has_greeted {
+            true => Vec::new(),
+            false => parse::signed_hello(hello, name.as_deref(), key.as_deref()),
+        };
+        if to_referee(&mut stdout, to_seat, sign, &answered).is_ok() {
             let _ = sender.send(RelayEvent::OutputClosed);
         }
         // What it prints after `bye` has nowhere to go, but must not kill it while it saves.
@@ -76,6 +85,22 @@ pub(crate) fn play(kind: &Kind, command: &CommandLine, link: &Link) -> Result<()
         None => grace.report_kill(),
     }
     Ok(())
+}
+
+/// Says `hello` for our `python/` if no `welcome` comes, and returns whether it did.
+///
+/// It loads the rules that the `welcome` names before it says `hello`, so that no clock runs
+/// meanwhile. But a tournament's lobby welcomes only a player that has said it.
+fn greet_a_lobby(mut socket: &TcpStream, kind: &Kind, link: &Link) -> Result<bool> {
+    socket.set_read_timeout(Some(WELCOME_TIME))?;
+    let is_silent = socket.peek(&mut [0]).is_err();
+    socket.set_read_timeout(None)?;
+    if is_silent {
+        let mut line = Vec::new();
+        encode(&link.hello(kind.label(), Wants::default()), &mut line);
+        socket.write_all(&line).map_err(Lost::from)?;
+    }
+    Ok(is_silent)
 }
 
 /// Waits until the match or the program ends, and then briefly for the events that explain why.
@@ -141,18 +166,17 @@ fn to_program(mut socket: TcpStream, mut stdin: ChildStdin, events: &Sender<Rela
     let _ = events.send(RelayEvent::Over(Err(cause)));
 }
 
-/// Copies the program's bytes to the referee, putting the key and the name into its `hello`.
+/// Copies the program's bytes to the referee, with what `sign` makes of its `hello`.
 fn to_referee(
     stdout: &mut ChildStdout,
     mut socket: TcpStream,
-    name: Option<&str>,
-    key: Option<&str>,
+    sign: impl Fn(&[u8]) -> Vec<u8>,
     has_answered: &AtomicBool,
 ) -> io::Result<()> {
     let mut lines = LineBuffer::default();
     let mut first = loop {
         match lines.next_line() {
-            Ok(Some(line)) => break parse::signed_hello(line, name, key),
+            Ok(Some(line)) => break sign(line),
             Ok(None) => match stdout.read(lines.space())? {
                 0 => break Vec::new(),
                 count => lines.filled(count),

@@ -21,6 +21,8 @@ use serde::{Deserialize, Serialize};
 pub(crate) use system::Confinement;
 pub use system::{Unavailable, check_system, exposures};
 
+use crate::Kind;
+
 /// The megabytes for a program, unless `--memory` says otherwise.
 const DEFAULT_MEMORY_MB: u64 = 1024;
 
@@ -54,6 +56,11 @@ impl Sandbox {
     /// Where each path of `allow_read` is.
     pub(crate) fn allowed_paths(&self) -> Vec<PathBuf> {
         self.allow_read.iter().map(|path| path.found.clone()).collect()
+    }
+
+    /// This sandbox as a player of this `kind` has it.
+    pub fn for_player(&self, kind: &Kind) -> Sandbox {
+        if kind.is_handed_in() { self.with_limits() } else { self.clone() }
     }
 
     /// This sandbox for somebody else's program, which always has limits.

@@ -30,6 +30,13 @@ pub(crate) enum Yield {
     Never,
 }
 
+impl AlphaBeta {
+    /// Whether the search in Python can do this. The other options are for our own search.
+    pub(crate) fn has_only_a_depth(&self) -> bool {
+        *self == AlphaBeta { depth: self.depth, ..AlphaBeta::default() }
+    }
+}
+
 impl FromStr for AlphaBeta {
     type Err = SpecError;
 

@@ -4,9 +4,9 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use super::SpecError;
 use super::options::Options;
 use super::start::Start;
+use super::{EntryKind, PythonPaths, SpecError};
 
 /// Programs whose name says less about a player than the file that they are given.
 const RUNTIMES: [&str; 14] = [
@@ -25,6 +25,8 @@ pub struct CommandLine {
     pub(super) margin: Option<Duration>,
     /// For a bot or a snapshot: what it was made from.
     pub(super) origin: Option<Origin>,
+    /// Present if the program is our `python/`.
+    pub(super) python: Option<PythonPaths>,
 }
 
 /// What a program was built or copied from.
@@ -42,6 +44,8 @@ pub struct Origin {
     pub is_handed_in: bool,
     /// The native code that it was handed in with, and plays without.
     pub binaries: Vec<String>,
+    /// What the file that starts it is.
+    pub entry_kind: EntryKind,
     /// Where in its folder it starts.
     pub start: Start,
     /// Tells apart the ways of running the same files. It is `None` for the plainest way.
@@ -62,12 +66,19 @@ impl CommandLine {
         if argv.iter().any(|arg| arg.contains('\0')) {
             return Err(SpecError(format!("the command of {kind}: holds a NUL: take it out")));
         }
-        Ok(CommandLine { argv, dir: options.dir, margin: options.margin, origin: None })
+        Ok(CommandLine {
+            argv,
+            dir: options.dir,
+            margin: options.margin,
+            origin: None,
+            python: None,
+        })
     }
 
     /// A command that runs in `folder`. `argv` must not be empty.
     pub(crate) fn in_folder(argv: &[String], folder: &str) -> CommandLine {
-        CommandLine { argv: argv.into(), dir: Some(folder.into()), margin: None, origin: None }
+        let (argv, dir) = (argv.into(), Some(folder.into()));
+        CommandLine { argv, dir, margin: None, origin: None, python: None }
     }
 
     /// The program, then its arguments.
@@ -93,6 +104,11 @@ impl CommandLine {
     /// See [`Start::python_path`].
     pub(crate) fn python_path(&self) -> &[String] {
         self.origin.as_ref().map_or(&[], |origin| &origin.start.python_path)
+    }
+
+    /// Where it finds our code and the rules, if the program is our `python/`.
+    pub(crate) fn python(&self) -> Option<&PythonPaths> {
+        self.python.as_ref()
     }
 
     pub(crate) fn margin(&self) -> Option<Duration> {

@@ -3,8 +3,8 @@
 use std::ops::Range;
 use std::path::{self, Path, PathBuf};
 
-use super::CommandLine;
 use super::start::Start;
+use super::{CommandLine, EntryKind, Origin};
 
 /// What separates a path from the rest of a command-line argument, as in `--net=a.bin`, a class
 /// path or a shell's line.
@@ -34,7 +34,10 @@ impl CommandLine {
     /// The same command, run in the folder that its code is in. `None` if it already is.
     pub(crate) fn in_its_own_folder(&self) -> Option<CommandLine> {
         // The referee has chosen where this bot starts, from the files that it names.
-        if self.origin.as_ref().is_some_and(|origin| origin.start != Start::default()) {
+        let is_chosen = |origin: &Origin| {
+            origin.start != Start::default() || origin.entry_kind == EntryKind::Function
+        };
+        if self.python.is_some() || self.origin.as_ref().is_some_and(is_chosen) {
             return None;
         }
         if let Some(original) = self.snapshot_of() {

@@ -4,7 +4,9 @@ mod alphabeta;
 mod bot;
 mod command;
 mod files;
+mod mcts;
 mod options;
+mod python;
 pub(crate) mod start;
 
 use std::fmt;
@@ -20,7 +22,9 @@ pub(crate) use alphabeta::Yield;
 pub use command::Origin;
 pub use command::{CommandLine, split_command};
 pub use files::{is_path, path_parts, real_path};
+pub use mcts::Mcts;
 use options::Options;
+pub use python::{EntryKind, PYTHON, PythonPaths, PythonRole};
 
 /// The port that a client of the classic Java/Prolog tic-tac-toe connects to.
 const PROLOG_PORT: u16 = 54321;
@@ -48,6 +52,8 @@ pub struct PlayerSpec {
 pub enum Kind {
     /// The strongest built-in player for the rules in force.
     AlphaBeta(AlphaBeta),
+    /// Monte Carlo tree search, in Python.
+    Mcts(Mcts),
     /// A uniformly random legal move.
     Random,
     /// A built-in player of one game alone, by its name.
@@ -132,6 +138,7 @@ impl PlayerSpec {
         };
         let kind = match word.as_str() {
             "alphabeta" => Kind::AlphaBeta(rest.parse()?),
+            "mcts" => Kind::Mcts(rest.parse()?),
             "random" => bare(Kind::Random)?,
             "human" => bare(Kind::Human)?,
             "remote" => bare(Kind::Remote)?,
@@ -202,13 +209,13 @@ impl Kind {
 
     /// Whether this is one of our own strategies.
     pub fn is_built_in(&self) -> bool {
-        matches!(self, Kind::AlphaBeta(_) | Kind::Random | Kind::Scheme(_))
+        matches!(self, Kind::AlphaBeta(_) | Kind::Mcts(_) | Kind::Random | Kind::Scheme(_))
     }
 
     /// The name of each of our own strategies.
     pub fn built_in_names() -> Vec<&'static str> {
         let schemes = Scheme::all().map(|(_, scheme)| scheme.name);
-        ["alphabeta", "random"].into_iter().chain(schemes).collect()
+        ["alphabeta", "mcts", "random"].into_iter().chain(schemes).collect()
     }
 
     /// The scheme that this player follows, and the one game that it plays.
@@ -272,6 +279,7 @@ impl fmt::Display for Kind {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Kind::AlphaBeta(options) => options.fmt(f),
+            Kind::Mcts(effort) => effort.fmt(f),
             Kind::Random => f.write_str("random"),
             Kind::Human => f.write_str("human"),
             Kind::Remote => f.write_str("remote"),

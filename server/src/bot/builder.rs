@@ -16,6 +16,7 @@ use super::copy::{Copies, utf8_path};
 use super::expectations::{Added, Expectations};
 use super::file_names::{folder_of, is_source, is_source_or_header, stem_and_extension};
 use super::files::{Files, unreadable};
+use super::function::entry_kind_of_file;
 use super::language::{Language, is_compiled_java, is_header};
 use super::manifest::Manifest;
 use super::own_files::OwnFiles;
@@ -130,7 +131,7 @@ impl Builder {
                 let location = place.join(&root);
                 return self.build(
                     files.within(&root),
-                    Named::Nothing,
+                    Named::NOTHING,
                     Location::InPlace(&location),
                     origin,
                 );
@@ -153,7 +154,8 @@ impl Builder {
         for companion in companions(&name, &files.text(&name), folder, nearby) {
             files.add_file(&companion, &folder.join(&companion))?;
         }
-        self.build(files, Named::File(&name), Location::InPlace(folder), origin)
+        let named = Named::File(&name, entry_kind_of_file(&folder.join(&name)));
+        self.build(files, named, Location::InPlace(folder), origin)
     }
 
     /// The player `kind`, to run in a snapshot of its `own` files.
@@ -182,7 +184,7 @@ impl Builder {
             if let Some(root) = root_if_ready(&files)?.filter(|_| is_the_users) {
                 let location = Location::Copy(&own.within(&root));
                 let origin = Origin { folder: Some(own.base.join(&root)), ..origin };
-                return self.build(files.within(&root), Named::Nothing, location, origin);
+                return self.build(files.within(&root), Named::NOTHING, location, origin);
             }
             own.load(&mut files, |name| !is_code(name))?;
             return self.build_unwrapped(files, origin);
@@ -193,14 +195,15 @@ impl Builder {
         }
         let companions = companions(&name, &files.text(&name), &own.base, own.names().collect());
         own.load(&mut files, |other| companions.contains(other))?;
-        self.build(files, Named::File(&name), Location::Copy(own), origin)
+        let named = Named::File(&name, entry_kind_of_file(&place));
+        self.build(files, named, Location::Copy(own), origin)
     }
 
     /// The program in `files`, which may be zipped or in a folder.
     fn build_unwrapped(&self, files: Files, origin: Origin) -> Result<Kind, BotError> {
         self.build(
             extract_bot(files)?,
-            Named::Nothing,
+            Named::NOTHING,
             Location::Copy(&OwnFiles::default()),
             origin,
         )
@@ -248,6 +251,7 @@ impl Builder {
         let variants: Vec<String> = origin.variant.into_iter().chain(recipe.variant()).collect();
         let origin = Origin {
             folder: origin.folder.as_deref().map(outside),
+            entry_kind: recipe.entry_kind,
             start: recipe.start.clone(),
             variant: (!variants.is_empty()).then(|| variants.join(" ")),
             ..origin

@@ -3,10 +3,13 @@
 
 use std::collections::BTreeSet;
 
-use super::BotError;
+use player_agent::EntryKind;
+
 use super::files::Files;
 use super::language::{Language, is_header, pattern};
+use super::manifest::Manifest;
 use super::sources::{Source, Sources};
+use super::{BotError, function};
 
 /// What an entry point is usually called.
 const USUAL_STEMS: [&str; 3] = ["player", "bot", "main"];
@@ -20,10 +23,72 @@ pub struct Entry<'a> {
     pub overrules_names: bool,
 }
 
-/// The entry point among `sources`, which are those of `files`.
-pub fn find<'a>(sources: &'a Sources, files: &Files) -> Result<Entry<'a>, BotError> {
-    let all = sources.iter().filter(|one| !is_header(&one.path)).collect();
+/// The entry point among `sources`, which are those of `files`. Those at the paths `added` are the
+/// teacher's.
+pub fn find<'a>(
+    sources: &'a Sources,
+    files: &Files,
+    added: &[String],
+) -> Result<Entry<'a>, BotError> {
+    let is_function = |one: &&Source| function::entry_kind(one, sources) == EntryKind::Function;
+    let is_a_sample = |one: &&Source| {
+        sources.reached_from(one).iter().all(|part| added.contains(&part.path)) && is_function(one)
+    };
+    let all = sources.iter().filter(|one| !is_header(&one.path) && !is_a_sample(one)).collect();
     let own = prefer(all, |one| !one.is_test);
+    let functions: Vec<&Source> = own.iter().copied().filter(is_function).collect();
+    let is_a_program = |one: &&Source| match one.language {
+        Language::Python => reaches_when_run(one, sources, function::says_hello),
+        _ => speaks_the_protocol(one, sources),
+    };
+    if !functions.is_empty()
+        && Manifest::of(files)?.allows_function()
+        && !own.iter().any(is_a_program)
+    {
+        return find_function(functions, sources);
+    }
+    let mut entry = find_program(own, sources, files)?;
+    let reached = sources.reached_from(entry.source);
+    let is_rival = |one: &&Source| {
+        pattern!(r"(?m)^def choose_action\(\s*game\b").is_match(&one.text)
+            && !reached.iter().any(|part| part.path == one.path)
+            && !entry.others.contains(&one.path)
+    };
+    let rivals: Vec<&Source> = functions.into_iter().filter(is_rival).collect();
+    entry.others.extend(paths(&rivals));
+    Ok(entry)
+}
+
+/// The bot among `functions`, each of which defines `choose_action` or imports it.
+fn find_function<'a>(
+    functions: Vec<&'a Source>,
+    sources: &'a Sources,
+) -> Result<Entry<'a>, BotError> {
+    // A file that only imports the function is usually a demo, unless its name says otherwise.
+    let is_named_as_a_bot =
+        |one: &Source| ["bot", "player", "agent"].contains(&&*one.stem().to_lowercase());
+    let bots = prefer(functions.clone(), |one| {
+        function::defines_function(one) || (is_named_as_a_bot(one) && !one.has_main)
+    });
+    let named = prefer(prefer(bots.clone(), is_named_as_a_bot), has_usual_name);
+    let (inner, tried) = (imported_by(&named, sources), imported_by(&functions, sources));
+    let outermost = prefer(named, |one| !inner.contains(&*one.path));
+    let source = match prefer(outermost, |one| tried.contains(&*one.path))[..] {
+        [only] => only,
+        ref several => return Err(BotError::Unclear(paths(several))),
+    };
+    let reached = sources.reached_from(source);
+    let is_rival = |one: &&Source| !reached.iter().any(|part| part.path == one.path);
+    let others = paths(&bots.into_iter().filter(is_rival).collect::<Vec<_>>());
+    Ok(Entry { source, others, overrules_names: false })
+}
+
+/// The program among the author's `own` files.
+fn find_program<'a>(
+    own: Vec<&'a Source>,
+    sources: &'a Sources,
+    files: &Files,
+) -> Result<Entry<'a>, BotError> {
     let imported = imported_by(&own, sources);
     let is_script = |one: &Source| {
         one.language.interpreter().is_some()
@@ -72,9 +137,12 @@ fn imported_by<'a>(users: &[&Source], sources: &'a Sources) -> BTreeSet<&'a str>
     scripts.flat_map(|user| sources.used_by(user)).map(|used| &*used.path).collect()
 }
 
+fn has_usual_name(source: &Source) -> bool {
+    USUAL_STEMS.contains(&&*source.stem().to_lowercase())
+}
+
 /// Those of `programs` that look most like a bot by their names.
 fn by_name<'a>(programs: Vec<&'a Source>, sources: &Sources) -> Vec<&'a Source> {
-    let has_usual_name = |one: &Source| USUAL_STEMS.contains(&&*one.stem().to_lowercase());
     let named = prefer(programs, has_usual_name);
     let imported = imported_by(&named, sources);
     prefer(named, |one| {
@@ -91,8 +159,17 @@ fn joins_a_match(source: &Source) -> bool {
 /// Whether `program` joins a match, by itself or through the files that it uses. A training script
 /// does not, though it borrows functions from a bot.
 fn speaks_the_protocol(program: &Source, sources: &Sources) -> bool {
+    reaches_when_run(program, sources, joins_a_match)
+}
+
+/// Whether `program`, or a file that runs as a part of it, passes `test`.
+pub fn reaches_when_run(
+    program: &Source,
+    sources: &Sources,
+    test: impl Fn(&Source) -> bool,
+) -> bool {
     let is_run = |from: &Source, to: &Source| !to.has_main || launch(from, to) != Launch::No;
-    sources.reached_through(program, is_run).into_iter().any(joins_a_match)
+    sources.reached_through(program, is_run).into_iter().any(test)
 }
 
 /// Whether one file starts a program that it imports.
@@ -152,7 +229,7 @@ mod tests {
     fn entries(given: &[(&str, &str)]) -> Result<Vec<String>, BotError> {
         let files = Files::of_texts(given);
         let sources = Sources::of(&files);
-        let entry = find(&sources, &files)?;
+        let entry = find(&sources, &files, &[])?;
         Ok([vec![entry.source.path.clone()], entry.others].concat())
     }
 
@@ -192,6 +269,29 @@ mod tests {
         ];
         for files in cases {
             assert_eq!(entries(files), Ok(vec![files[0].0.into()]), "{files:?}");
+        }
+    }
+
+    #[test]
+    fn the_file_with_the_function_is_found() {
+        const FUNCTION: &str = "def choose_action(game, state): 0";
+        const DEMO: &str = "from mine import choose_action\nif __name__ == '__main__': play()";
+        const CLIENT: &str = "import mine\nsend({'type': 'hello', 'protocol': 1})";
+        let cases: [&[(&str, &str)]; _] = [
+            &[("mine.py", FUNCTION), ("hex.py", "class Hex: 0"), ("main.py", SAMPLE)],
+            &[("mine.py", FUNCTION), ("main.py", DEMO), ("test_mine.py", FUNCTION)],
+            &[("bot.py", "from mine import choose_action"), ("mine.py", FUNCTION)],
+            &[("top.py", "import mine\nchoose_action = mine.make()"), ("mine.py", FUNCTION)],
+            &[("client.py", CLIENT), ("mine.py", FUNCTION)],
+        ];
+        for files in cases {
+            assert_eq!(entries(files), Ok(vec![files[0].0.into()]), "{files:?}");
+        }
+        for files in [
+            [("bot.py", FUNCTION), ("old.py", FUNCTION)],
+            [("player.py", CLIENT), ("bot.py", FUNCTION)],
+        ] {
+            assert_eq!(entries(&files).unwrap(), files.map(|(name, _)| name));
         }
     }
 

@@ -4,15 +4,16 @@ use std::path::Path;
 
 use player_agent::{Kind, Origin};
 
-use super::BotError;
 use super::builder::{Builder, Location};
 use super::expectations::Combined;
 use super::file_names::{file_name, is_source};
+use super::language::Language;
 use super::manifest::Manifest;
-use super::native;
 use super::own_files::OwnFiles;
 use super::recipe::{Listing, Named, Recipe};
+use super::sources::Sources;
 use super::submissions::{Submission, Unpacked};
+use super::{BotError, function, native};
 
 /// What came of a submission.
 #[derive(Debug)]
@@ -23,6 +24,8 @@ pub struct HandedIn {
     pub entry: Option<String>,
     /// The other files that could as well be its entry point, if `entry` is a guess.
     pub other_entries: Vec<String>,
+    /// Where its code uses a ready-made player, as in `bot.py uses MCTSBot`, if it does.
+    pub borrowed_player: Option<String>,
     /// The names of its source files, without their folders: the teacher's, and the student's.
     added_sources: Vec<String>,
     own_sources: Vec<String>,
@@ -49,12 +52,29 @@ pub fn path_of(unpacked: &Result<Unpacked, BotError>) -> String {
     format!("submission-{}", unpacked.as_ref().map_or("unread".into(), |one| one.files.digest()))
 }
 
+/// See [`HandedIn::borrowed_player`]. A script that only tests the bot against one does not count.
+fn find_borrowed_player(
+    recipe: &Recipe,
+    Combined { files, added, .. }: &Combined,
+) -> Option<String> {
+    let (sources, outer) = (Sources::of(files), &recipe.outer_folders);
+    let used = match sources.get(&format!("{outer}{}", recipe.entry)) {
+        Some(entry) => sources.reached_from(entry),
+        None => sources.iter().collect(),
+    };
+    used.into_iter().filter(|source| source.language == Language::Python).find_map(|source| {
+        let path =
+            source.path.strip_prefix(outer).filter(|path| !added.iter().any(|it| it == path))?;
+        Some(format!("{path} uses {}", function::borrowed_player(source)?))
+    })
+}
+
 impl Builder {
     pub fn build_handed_in(&self, submission: &Submission) -> HandedIn {
         let unpacked = submission.unpack();
         let path = path_of(&unpacked);
         let notes = unpacked.as_ref().map(|one| one.notes.clone()).unwrap_or_default();
-        let (mut entry, mut other_entries) = (None, Vec::new());
+        let (mut entry, mut other_entries, mut borrowed_player) = (None, Vec::new(), None);
         let (mut added_sources, mut own_sources) = (Vec::new(), Vec::new());
         let program = unpacked.and_then(|Unpacked { mut files, .. }| {
             let mut binaries =
@@ -66,7 +86,10 @@ impl Builder {
                 let sources = if is_added { &mut added_sources } else { &mut own_sources };
                 sources.push(file_name(path).to_owned());
             }
-            let named = combined.entry.as_deref().map_or(Named::Nothing, Named::Entry);
+            let named = combined
+                .entry
+                .as_deref()
+                .map_or(Named::Nothing { added: &combined.added }, Named::Entry);
             let listing = Listing::of_copy(&combined.files, []);
             let recipe = match Recipe::of(&mut combined.files, named, listing) {
                 Err(BotError::NoEntry(_)) if !binaries.is_empty() => {
@@ -75,10 +98,19 @@ impl Builder {
                 recipe => recipe?,
             };
             entry = Some(recipe.entry.clone());
+            borrowed_player = find_borrowed_player(&recipe, &combined);
             other_entries = [&combined.other_entries[..], &recipe.other_entries].concat();
             self.build_without_binaries(&recipe, &combined, binaries, &path)
         });
-        HandedIn { program, entry, other_entries, added_sources, own_sources, notes }
+        HandedIn {
+            program,
+            entry,
+            other_entries,
+            borrowed_player,
+            added_sources,
+            own_sources,
+            notes,
+        }
     }
 
     /// The program in a submission that has lost its `binaries`. Logs will call it `bot:{path}`.

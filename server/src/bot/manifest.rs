@@ -58,6 +58,11 @@ impl Manifest {
         }
         Ok(manifest)
     }
+
+    /// Whether the bot may be a function bot. One in another dialect is a program.
+    pub fn allows_function(&self) -> bool {
+        matches!(self.protocol, "cmd" | "stdio")
+    }
 }
 
 fn command(key: &str, argv: Value) -> Result<Vec<String>, BotError> {

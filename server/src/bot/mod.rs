@@ -5,7 +5,7 @@
 //! builds it in a [`copy`], once. The user's own players are copied with all their [`own_files`].
 //! [`submissions`] sorts a whole class's download into bots, which play without their [`native`]
 //! code, and with the assignment's [`expectations`]. When one fails, [`diagnosis`] says whose fault
-//! that is.
+//! that is. A bot may be only a [`function`], and a [`rehearsal`] shows that one can run the rules.
 
 mod archive;
 pub mod builder;
@@ -15,12 +15,14 @@ mod entry;
 mod expectations;
 pub mod file_names;
 pub mod files;
+mod function;
 pub mod handed_in;
 mod language;
 mod manifest;
 mod native;
 pub mod own_files;
 mod recipe;
+mod rehearsal;
 mod sources;
 pub mod submissions;
 mod tools;
@@ -28,6 +30,7 @@ mod tools;
 use std::path::PathBuf;
 
 pub use self::diagnosis::{error_line, missing_package, needs_another_machine, overlooked_file};
+pub use self::rehearsal::rehearse;
 use crate::common::words::list;
 
 /// The most that one bot may hold, once it is unpacked. A build needs room beside that.

@@ -21,6 +21,9 @@ use crate::referee::game_loop::{self, Host};
 /// The pause that keeps two writes from reaching the player in one read.
 const GAP: Duration = Duration::from_millis(25);
 
+const CRASH_OR_HANG: &str =
+    "if it crashed, fix the error that it printed; if not, keep reading until bye";
+
 /// Plays `count` games with one quirk.
 pub async fn play(
     playing: &mut TrialMatch,
@@ -116,7 +119,9 @@ impl Checker<'_> {
     async fn ask(&mut self, game: &mut Game) -> Result<(), Box<Failure>> {
         let (id, clock) = (self.playing.last_id, game.time_for_turn(self.playing.move_time));
         let time_ms = clock.map(|clock| clock.as_millis() as u64);
-        self.send(&ToPlayer::Turn(Turn::of(game, id, time_ms))).await?;
+        let mut turn = Turn::of(game, id, time_ms);
+        turn.update_from(game, self.playing.player.connection.wants);
+        self.send(&ToPlayer::Turn(turn)).await?;
         let deadline = Instant::now() + clock.unwrap_or(NO_LIMIT);
         let watching = self.findings.nagle.watch_answer(&mut self.playing.player.connection);
         let _ = timeout_at(deadline, watching).await;
@@ -182,7 +187,7 @@ impl Checker<'_> {
         let unfinished = self.playing.player.connection.unfinished().trim_ascii();
         let symptom =
             if matches!(why, NoLine::TimedOut) { Symptom::Silent } else { Symptom::Closed };
-        let failure = match why {
+        let mut failure = match why {
             NoLine::Disconnect(Disconnect::LineTooLong(error)) => {
                 Failure::new(error.to_string(), FLUSH)
             }
@@ -199,6 +204,15 @@ impl Checker<'_> {
                 }
             }
         };
+        if self.playing.is_function {
+            failure.hint = match symptom {
+                Symptom::Silent => {
+                    "return a move sooner: a third parameter, time_left, is the seconds that it has"
+                }
+                _ => "fix the error that it printed",
+            }
+            .into();
+        }
         self.quote(failure.with_symptom(symptom), unfinished)
     }
 
@@ -210,6 +224,7 @@ impl Checker<'_> {
             Quirk::SplitPackets => "one read may bring part of a message: read up to the newline",
             Quirk::JoinedPackets => "one read may bring several messages: take them line by line",
             Quirk::UnknownFields => "ignore types and fields that you do not know",
+            _ if rules.hosted().is_some() => CRASH_OR_HANG,
             _ if rules.seats > 2 => "a board may hold the marks 1 to 9; yours is the turn's seat",
             _ if rules.betting.is_some() => "with betting, turn and end also have tokens and pot",
             _ if rules.block != games::BlockPolicy::Off => {
@@ -218,7 +233,7 @@ impl Checker<'_> {
             _ if self.playing.seat != Seat::FIRST => {
                 "answer each turn from its own seat, board and legal"
             }
-            _ => "if it crashed, fix the error that it printed; if not, keep reading until bye",
+            _ => CRASH_OR_HANG,
         }
     }
 

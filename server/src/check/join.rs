@@ -6,7 +6,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use games::Seed;
-use player_agent::Kind;
+use player_agent::{EntryKind, Kind, PythonRole};
 use protocol::ErrorCode;
 use protocol::message::Welcome;
 use protocol::text::excerpt;
@@ -56,6 +56,7 @@ async fn launch(check: &Check, welcome: Welcome) -> Result<JoinedPlayer, Box<Fai
     let (kind, presence) = (&check.player.kind, port.presence());
     let launch = Launch {
         kind,
+        rules: &welcome.rules,
         address: port.address(),
         key: port.key(),
         seed: Seed::new("check"),
@@ -63,6 +64,7 @@ async fn launch(check: &Check, welcome: Welcome) -> Result<JoinedPlayer, Box<Fai
         sandbox: check.sandbox.as_ref().filter(|_| kind.is_outside()),
         echo: None,
     };
+    let role = kind.python_role(welcome.rules.hosted().is_some());
     let exited = Arc::new(Notify::new());
     let on_exit = Arc::clone(&exited);
     let process = launch.start(move || on_exit.notify_one()).map_err(not_launched)?;
@@ -82,6 +84,15 @@ async fn launch(check: &Check, welcome: Welcome) -> Result<JoinedPlayer, Box<Fai
         Kind::Cmd(_) if printed_hello && !has_connected => {
             "it prints its messages: name it stdio:COMMAND, not cmd:COMMAND, or give it a folder \
              with protocol = \"stdio\" in a bot.toml"
+        }
+        _ if role == Some(PythonRole::FunctionBot) && has_exited => "fix the error that it printed",
+        _ if role == Some(PythonRole::FunctionBot) => {
+            "its file is imported, so put any code that plays by itself under `if __name__ == \
+             \"__main__\":`; if it is only slow, raise --join-time"
+        }
+        _ if kind.entry_kind() == EntryKind::Unknown && !has_connected => {
+            "it has no protocol code, so it must define choose_action(game, state), outside any \
+             class; if it is a rules file, name the player after it"
         }
         _ if has_exited => "run its command by hand, from this folder, and read what it says",
         Kind::Cmd(_) if !has_connected => {

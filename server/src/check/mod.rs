@@ -41,7 +41,7 @@ const NO_LIMIT: Duration = Duration::from_secs(365 * 24 * 3600);
 pub struct Check {
     pub player: PlayerSpec,
     pub game: &'static GameType,
-    /// Its rules with two seats and no options. Each trial adds its own.
+    /// Its rules with the fewest seats and no options. Each trial adds its own.
     pub rules: Rules,
     /// The games of an assignment. The trials take its clock, and try no rule that it lacks.
     pub assigned: Option<Setup>,

@@ -30,6 +30,8 @@ pub struct TrialMatch {
     pub seat: Seat,
     pub key: Option<String>,
     pub move_time: Option<Duration>,
+    /// Whether the player is a function bot, whose author writes no protocol code.
+    pub is_function: bool,
     pub tally: Tally,
     pub ledger: Option<Ledger>,
     /// The `id` of the latest turn.
@@ -53,7 +55,18 @@ impl TrialMatch {
         let players = Seat::all(setup.rules.seats).map(logged).collect();
         let tally = Tally::new(&Header::new(setup.clone(), players, TableSettings::default()));
         let ledger = setup.ledger();
-        Ok(TrialMatch { player, setup, seat, key, move_time, tally, ledger, last_id: 0 })
+        let is_function = check.has_function_bot();
+        Ok(TrialMatch {
+            player,
+            setup,
+            seat,
+            key,
+            move_time,
+            is_function,
+            tally,
+            ledger,
+            last_id: 0,
+        })
     }
 
     /// The player's next line, if it comes within `limit`. What is queued is sent first.

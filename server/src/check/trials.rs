@@ -2,7 +2,7 @@
 
 use games::core::{Rules, Setup};
 use games::{BlockPolicy, First, Seat, SeatSet, Seed};
-use player_agent::Unfit;
+use player_agent::{PythonRole, Unfit};
 
 use super::Check;
 
@@ -61,6 +61,8 @@ pub enum Skip {
     NoSuchRule(&'static str),
     #[error("the assignment has no such rule")]
     NotAssigned,
+    #[error("a function bot has no protocol code")]
+    OnlyAFunction,
     /// Its fix is left out, since that is a flag of `run`.
     #[error("{}", .0.cause)]
     CannotPlay(Unfit),
@@ -125,6 +127,10 @@ impl Trial {
     /// The match for this trial, or why this player or game can have none.
     pub fn setup(&self, check: &Check) -> Result<Setup, Skip> {
         let (game, mut rules) = (check.game, check.rules.clone());
+        let has_quirk = matches!(self.step, Step::Play(_, quirk) if quirk != Quirk::None);
+        if has_quirk && check.has_function_bot() {
+            return Err(Skip::OnlyAFunction);
+        }
         match self.scenario {
             Scenario::FirstSeat | Scenario::SecondSeat => {}
             _ if check
@@ -136,7 +142,11 @@ impl Trial {
             }
             Scenario::Blocking if game.takes_blocking => rules.block = BlockPolicy::Best,
             Scenario::Betting if game.takes_betting => rules.betting = rules.standard_stakes().ok(),
-            Scenario::ThreePlayers if game.seats.contains(&3) => rules.seats = 3,
+            // A hosted game has one number of players.
+            Scenario::ThreePlayers if rules.seats > 2 => {}
+            Scenario::ThreePlayers if game.seats.contains(&3) && rules.hosted().is_none() => {
+                rules.seats = 3;
+            }
             _ => return Err(Skip::NoSuchRule(game.title)),
         }
         check.setup(rules, self.scenario.seat()).map_err(Skip::CannotPlay)
@@ -144,6 +154,10 @@ impl Trial {
 }
 
 impl Check {
+    pub(super) fn has_function_bot(&self) -> bool {
+        self.player.kind.python_role(self.rules.hosted().is_some()) == Some(PythonRole::FunctionBot)
+    }
+
     /// A match that the player can play from `seat`, even if it only opens, or only moves second.
     pub fn setup(&self, rules: Rules, seat: Seat) -> Result<Setup, Unfit> {
         let (kind, mut setup) =

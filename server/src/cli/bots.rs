@@ -3,13 +3,16 @@
 use std::process::ExitCode;
 
 use player_agent::sandbox::SandboxFlags;
-use player_agent::{AgentArgs, Kind, PlayerSpec};
+use player_agent::{AgentArgs, Kind, PlayerSpec, PythonPaths, PythonRole};
 
 use super::CommandResult;
 use crate::bot::builder::{BuildFlags, Builder};
 use crate::bot::own_files::Surroundings;
 use crate::competition::build::{check_exists, label, report_failure, snapshot};
 use crate::competition::secrets::{Secret, sandbox_for_builds};
+use crate::process::python;
+use crate::rules;
+use crate::settings::BadSetting;
 use crate::terminal::{ProgressBar, output};
 
 /// Turns each bot among `players` into its program. One that cannot be built is an error.
@@ -44,12 +47,32 @@ pub fn build<'a>(
     Ok(())
 }
 
-/// `referee agent`, which unlike `player-agent` can build a bot first.
+/// `referee agent`, which unlike `player-agent` can build a bot first, and has `python/`.
 pub fn agent(mut args: AgentArgs) -> CommandResult {
+    let argument = args.python.rules.clone();
     if let Some((player, sandbox)) = args.player_to_build() {
-        build([player], sandbox, &BuildFlags::default(), &[])?;
+        build([&mut *player], sandbox, &BuildFlags::default(), &[])?;
+        if let Some(role) = player.kind.python_role(argument.is_some()) {
+            let is_confined = sandbox.sandbox && role == PythonRole::FunctionBot;
+            args.python = python_paths(role, argument.as_deref(), is_confined)?;
+        }
     }
     Ok(player_agent::run(args))
+}
+
+/// The paths for a player in Python that is started by hand, with `argument` as its `--rules`.
+fn python_paths(
+    role: PythonRole,
+    argument: Option<&str>,
+    is_confined: bool,
+) -> anyhow::Result<PythonPaths> {
+    // The sandbox opens a snapshot to it, and only running the rules tells which files are theirs.
+    if let Some(argument) = argument.filter(|_| is_confined) {
+        let loaded = rules::load(argument, &Default::default()).map_err(BadSetting::from)?;
+        return Ok(python::paths(role, Some(&loaded))?);
+    }
+    let rules = argument.map(rules::source_of).transpose().map_err(BadSetting::from)?;
+    Ok(PythonPaths { rules, ..python::paths(role, None)? })
 }
 
 /// The hidden command that runs one build, for the referee that started it.

@@ -20,6 +20,7 @@ use crate::common::words::count;
 use crate::competition::plan::schedule::Schedule;
 use crate::net::{IfTaken, RemotePort, addresses};
 use crate::process::signals;
+use crate::rules;
 use crate::settings::{
     BadSetting, FIRST_PORT, GameFlags, GameSwitch, JOIN_TIME, LogTarget, MOVE_TIME, ParameterFlags,
     TableFlags, file, game_taking,
@@ -57,12 +58,13 @@ const ASSIGNMENT_FLAGS: [(&str, &str); 4] = [
 
 #[derive(Debug, clap::Args)]
 #[command(
-    override_usage = "referee check [OPTIONS] [ASSIGNMENT.toml] <PLAYER>",
+    override_usage = "referee check [OPTIONS] [RULES or ASSIGNMENT.toml] <PLAYER>",
     mut_args(with_engine_default),
     mut_args(with_help_for_check),
     mut_args(assignment::with_heading),
-    mut_arg("base", |arg| arg.value_name("ASSIGNMENT.toml").index(1).help_heading(None).help(
-        "An assignment, whose game, clock and limits are used, and whose games are played too")),
+    mut_arg("base", |arg| arg.value_name("RULES or ASSIGNMENT.toml").index(1).help_heading(None).help(
+        "A rules file or openspiel:NAME; or an assignment, whose game, clock and limits are used, \
+         and whose games are played too")),
     mut_arg("sandbox", |arg| arg.help(sandbox::STRICT_HELP)),
 )]
 pub struct Args {
@@ -105,6 +107,7 @@ fn with_help_for_check(arg: clap::Arg) -> clap::Arg {
         (Some(help), _) => arg.help(help).help_heading(None),
         (_, Some(help)) => arg.help(help).help_heading(assignment::HEADING),
         _ if ParameterFlags::all().contains(&arg.get_id().as_str()) => arg.help_heading(None),
+        _ if ["param", "max_moves"].contains(&arg.get_id().as_str()) => arg.help_heading(None),
         _ if is_of_a_match && !arg.is_positional() => {
             arg.hide(true).help_heading(assignment::HEADING)
         }
@@ -130,7 +133,8 @@ pub fn run(mut args: Args) -> CommandResult {
     block_on(async {
         let assigned = schedules.first().map(|schedule| schedule.plan.setup.clone());
         let check = args.check(player, assigned)?;
-        sandbox::check(check.sandbox.as_ref(), std::slice::from_ref(&check.player), &secrets)?;
+        let players = std::slice::from_ref(&check.player);
+        sandbox::check(check.sandbox.as_ref(), &check.rules, players, &secrets)?;
         // A launched player ends when its lifeline closes, so there is nothing to clean up.
         signals::on_interrupt(|| std::process::exit(signals::INTERRUPTED.into()))?;
         let mut report = Report::default();
@@ -160,10 +164,15 @@ impl Args {
             None if file::is_assignment(Path::new(first)) => {
                 format!("{first} is an assignment: name the player after it")
             }
+            None if rules::is_openspiel(first) => format!("{first} is a game: name the player after it"),
             None => return first.parse().map_err(BadSetting::new),
+            Some(_) if rules::is_named_by(first) && self.switch.0.is_some() => {
+                format!("{first} is the game: leave out the flag that names another")
+            }
+            Some(player) if rules::is_named_by(first) => return Ok(player.clone()),
             Some(_) if !self.assignment.is_given() => format!(
-                "{first} is no assignment with an [[opponent]]: name one and then the player, or \
-                 the player alone"
+                "{first} is no assignment with an [[opponent]], nor a rules file: name one and then \
+                 the player, or the player alone"
             ),
             Some(player) if player.kind == Kind::Remote => {
                 format!("an assignment's player is launched: for remote, use referee serve {first}")
@@ -185,13 +194,19 @@ impl Args {
         if let Some(mut setup) = assigned.cloned() {
             let move_time = self.table.settle_clocks(&mut setup);
             let mut rules = setup.rules;
-            (rules.seats, rules.block, rules.betting) = (2, BlockPolicy::Off, None);
+            let seats = if rules.hosted().is_some() { rules.seats } else { 2 };
+            (rules.seats, rules.block, rules.betting) = (seats, BlockPolicy::Off, None);
             return Ok((self.game.preset()?.0, rules, move_time));
         }
         let (defaults, time) = match kind {
             Kind::Gomocup(_) => (GOMOCUP_PARAMETERS, ENGINE_MOVE_TIME),
             _ => (&[][..], MOVE_TIME),
         };
+        // With no second argument the first is the player, though it may end in .py too.
+        let base = self.game.base.clone().filter(|_| self.program.is_some());
+        if let Some(rules) = (GameFlags { base, ..self.game.clone() }).hosted_rules()? {
+            return Ok((rules.game_type()?, rules, self.table.move_time.unwrap_or(time)));
+        }
         let (game, rules) = match kind.scheme() {
             Some((game, _)) => (game, Rules::new(game, &[])),
             None => {

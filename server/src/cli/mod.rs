@@ -162,6 +162,7 @@ Example:
     #[command(after_help = "\
 Examples:
   referee check player.py
+  referee check hex.py bot.py --param size=7
   referee check assignment.toml player.py
   referee check 'stdio:./bot --quiet'
   referee check remote --bind 0.0.0.0")]

@@ -63,7 +63,7 @@ impl Args {
     fn seat_first_opponent(&mut self) -> anyhow::Result<()> {
         let (game, opponent) = (&mut self.flags.game, &self.assignment.opponents[0]);
         if game.player.is_empty() {
-            game.player.push("alphabeta".parse()?);
+            game.player.push(game.usual_player());
         }
         let seats = assignment::seats(game)?;
         game.player.resize(seats, opponent.player.clone());

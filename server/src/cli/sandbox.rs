@@ -1,5 +1,6 @@
 //! What each command does about the sandbox, before its first launch and after its last.
 
+use games::core::Rules;
 use player_agent::PlayerSpec;
 use player_agent::sandbox::{self, Sandbox, SandboxFlags};
 
@@ -15,10 +16,11 @@ pub const STRICT_HELP: &str = "Hold your own programs to one core and to --memor
 /// As [`secrets::check_sandbox`], with its warnings on standard error.
 pub fn check(
     sandbox: Option<&Sandbox>,
+    rules: &Rules,
     players: &[PlayerSpec],
     secrets: &[Secret],
 ) -> anyhow::Result<()> {
-    secrets::check_sandbox(sandbox, players, secrets, &ProgressBar::default())
+    secrets::check_sandbox(sandbox, rules, players, secrets, &ProgressBar::default())
 }
 
 /// As [`check`], for one match, whose log is a secret too.
@@ -26,7 +28,7 @@ pub fn check_match(settings: &Settings, mut secrets: Vec<Secret>) -> anyhow::Res
     if let LogTarget::File(path) | LogTarget::Folder { folder: path, .. } = &settings.log {
         secrets.insert(0, ("the log", path.clone()));
     }
-    check(settings.sandbox.as_ref(), &settings.players, &secrets)
+    check(settings.sandbox.as_ref(), &settings.setup.rules, &settings.players, &secrets)
 }
 
 /// Turns the sandbox on for the user's own programs, if no flag decides it and the system has

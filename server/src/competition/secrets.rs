@@ -2,20 +2,23 @@
 
 use std::path::PathBuf;
 
-use player_agent::PlayerSpec;
+use games::core::Rules;
 use player_agent::sandbox::{self, Sandbox, SandboxFlags};
+use player_agent::{PlayerSpec, PythonRole};
 use protocol::text::printable;
 
 use super::progress::Progress;
+use crate::bot::rehearse;
 use crate::settings::{BadSetting, GameFlags, file};
 
 /// A file or a folder that no player may read, and what to call it.
 pub type Secret = (&'static str, PathBuf);
 
-/// Fails if the system cannot confine `players`. Warns if one of them could read another's files,
-/// or one of the `secrets`.
+/// Fails if the system cannot confine `players`, or if the function bots among them could not run
+/// the `rules` there. Warns if one of them could read another's files, or one of the `secrets`.
 pub fn check_sandbox(
     sandbox: Option<&Sandbox>,
+    rules: &Rules,
     players: &[PlayerSpec],
     secrets: &[Secret],
     progress: &dyn Progress,
@@ -23,6 +26,13 @@ pub fn check_sandbox(
     let Some(sandbox) = sandbox else { return Ok(()) };
     if players.iter().any(|player| player.kind.is_outside()) {
         sandbox::check_system()?;
+    }
+    let kinds = players.iter().map(|player| &player.kind);
+    let function_bots =
+        kinds.filter(|kind| kind.python_role(true) == Some(PythonRole::FunctionBot));
+    let strictest = function_bots.max_by_key(|kind| kind.is_handed_in());
+    if let Some(kind) = strictest.filter(|_| rules.hosted().is_some()) {
+        rehearse(rules, &sandbox.for_player(kind))?;
     }
     let exposures = sandbox::exposures(sandbox, players, secrets);
     // Each folder gets one warning. A warning for every pair of players would fill the screen.

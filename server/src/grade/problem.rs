@@ -3,7 +3,7 @@
 //! A mark of 0 says that the student's program was found, ran and earned it. Where we had to guess,
 //! or the fault may be ours or the machine's, the mark is in doubt, and is left to the teacher.
 
-use player_agent::Kind;
+use player_agent::{EntryKind, Kind};
 use protocol::text::excerpt;
 
 use super::score::Score;
@@ -64,7 +64,7 @@ impl Problem {
             .or_else(|| doubtful_crash(handed_in, &account, &problem))
             .filter(|_| has_lost_marks)
             .or_else(|| broken_opponent(series, scores));
-        if let Some(doubt) = doubt {
+        if let Some(doubt) = borrowed_player(handed_in).or(doubt) {
             problem.for_teacher = Some(doubt.for_teacher);
             problem.for_student = doubt.for_student.or(problem.for_student);
             problem.is_in_doubt = true;
@@ -110,6 +110,14 @@ impl Problem {
             output,
         }
     }
+}
+
+fn borrowed_player(handed_in: &HandedIn) -> Option<Doubt> {
+    let found = format!("{}, which is a ready-made player", handed_in.borrowed_player.as_ref()?);
+    Some(Doubt {
+        for_teacher: format!("{found}; see whether the course allows that, and give the mark"),
+        for_student: Some(format!("{found}, so your teacher decides the mark.")),
+    })
 }
 
 fn guessed_entry(HandedIn { entry, other_entries, .. }: &HandedIn) -> Option<Doubt> {
@@ -165,6 +173,18 @@ fn doubtful_crash(handed_in: &HandedIn, account: &Account, problem: &Problem) ->
             "{forfeits}; it failed in your {file} and in none of its own files, so see whose fault \
              that is"
         ));
+    }
+    if has_never_joined && kind.entry_kind() == EntryKind::Unknown && error_line(output).is_none() {
+        let entry = handed_in.entry.as_deref().unwrap_or_default();
+        let lack = format!(
+            "{entry} has no protocol code, and defines no choose_action(game, state) outside a class"
+        );
+        return Some(Doubt {
+            for_teacher: format!(
+                "{lack}; correct that function's name or place, and run this again"
+            ),
+            for_student: Some(format!("{lack}. Check the function's name.")),
+        });
     }
     if has_never_joined && matches!(kind, Kind::Cmd(_)) && output.contains("\"hello\"") {
         let fix = "prints its messages, so it needs protocol = \"stdio\" in a bot.toml";

@@ -63,7 +63,8 @@ pub async fn grade(
         Some(PlayerSpec::new(name, handed_in.program.clone().ok()?))
     });
     let players: Vec<_> = assignment.players().into_iter().chain(students).collect();
-    check_sandbox(sandbox.as_ref(), &players, &assignment.secrets(), &*progress)?;
+    let rules = Gauntlet::all(&assignment)?[0].rules().clone();
+    check_sandbox(sandbox.as_ref(), &rules, &players, &assignment.secrets(), &*progress)?;
     let building = began.elapsed();
 
     // From here on Ctrl-C must not end the process at once, so that the logs are closed.

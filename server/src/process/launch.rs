@@ -10,6 +10,7 @@ use std::path::PathBuf;
 use std::process::Stdio;
 
 use games::Seed;
+use games::core::Rules;
 use player_agent::Kind;
 use player_agent::sandbox::Sandbox;
 use tokio::process::Command;
@@ -17,11 +18,14 @@ use tokio::process::Command;
 use super::output::{Echo, Output};
 use super::pipes::Pipes;
 use super::player::{Lifeline, Process};
+use super::python;
 use crate::common::orphans;
 
 /// How to start one player.
 pub struct Launch<'a> {
     pub kind: &'a Kind,
+    /// Those of its match. A player in Python is told where they are.
+    pub rules: &'a Rules,
     pub address: SocketAddr,
     pub key: Option<&'a str>,
     /// The player's own seed, never the match's.
@@ -53,7 +57,7 @@ impl Launch<'_> {
         on_exit: impl FnOnce() + Send + 'static,
     ) -> io::Result<(Process, Option<Pipes>)> {
         #[cfg(target_os = "linux")]
-        if let Kind::Stdio(_) | Kind::Gomocup(_) = self.kind {
+        if matches!(self.kind, Kind::Stdio(_) | Kind::Gomocup(_)) || self.is_in_python() {
             let mut command = self.command()?;
             let (ours, theirs) = std::os::unix::net::UnixStream::pair()?;
             let pipes = Pipes::send_through(&ours)?;
@@ -66,6 +70,10 @@ impl Launch<'_> {
         Ok((self.start(on_exit)?, None))
     }
 
+    fn is_in_python(&self) -> bool {
+        self.kind.python_role(self.rules.hosted().is_some()).is_some()
+    }
+
     fn command(&self) -> io::Result<Command> {
         let mut command = Command::new(own_program()?);
         command.args(["agent", "--connect", &self.address.to_string(), "--player"]);
@@ -75,6 +83,7 @@ impl Launch<'_> {
             command.arg("--snapshot-of").arg(folder);
         }
         command.args(self.kind.origin().map(|origin| origin.start.flags()).unwrap_or_default());
+        command.args(python::paths_for(self.kind, self.rules)?.unwrap_or_default().flags());
         // Secrets go in the environment, which other users of the machine cannot list.
         command.env("REFEREE_PLAYER_SEED", self.seed.reveal()).env_remove("REFEREE_KEY");
         command.envs(self.key.map(|key| ("REFEREE_KEY", key)));
@@ -96,7 +105,7 @@ impl Launch<'_> {
             #[cfg(windows)]
             command.creation_flags(0x0000_0200); // CREATE_NEW_PROCESS_GROUP
         }
-        let agent = orphans::spawn(&mut command, self.kind.is_outside())?;
+        let agent = orphans::spawn(&mut command, self.kind.is_outside() || self.is_in_python())?;
         Ok(Process::watch(agent, lifeline, Output::new(self.key, self.echo), on_exit))
     }
 }

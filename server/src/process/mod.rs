@@ -8,5 +8,6 @@ pub mod limits;
 pub mod output;
 pub mod pipes;
 pub mod player;
+pub mod python;
 pub mod signals;
 pub mod stopwatch;

@@ -8,12 +8,10 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::OnceLock;
 
+pub use player_agent::PYTHON;
 use sha2::{Digest, Sha256};
 
 use crate::common::cache;
-
-/// The program that runs Python.
-pub const PYTHON: &str = if cfg!(windows) { "python" } else { "python3" };
 
 /// What a student's bot is not given.
 const FOR_THE_REFEREE_ALONE: [&str; 2] = ["pyreferee/opponents/", "pyreferee/hosting/"];

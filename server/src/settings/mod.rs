@@ -133,8 +133,7 @@ impl Settings {
 
     /// The sandbox that a player of this `kind` runs in, if any.
     pub fn sandbox_of(&self, kind: &Kind) -> Option<Sandbox> {
-        let sandbox = self.sandbox.as_ref().filter(|_| kind.is_outside())?;
-        Some(if kind.is_handed_in() { sandbox.with_limits() } else { sandbox.clone() })
+        Some(self.sandbox.as_ref().filter(|_| kind.is_outside())?.for_player(kind))
     }
 
     /// Whether a launched player of this `kind` is pinned to its table's core.

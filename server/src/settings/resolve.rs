@@ -6,7 +6,7 @@ use std::time::Duration;
 use games::core::{Book, GameType, Preset, Rules, Setup};
 use games::hosted::{self, HostedGame};
 use games::{Betting, BlockPolicy, Seat, Seed};
-use player_agent::{Kind, PlayerSpec};
+use player_agent::{AlphaBeta, Kind, Mcts, PlayerSpec};
 
 use super::{
     BadSetting, GameFlags, LogTarget, MOVE_TIME, MatchFlags, Pin, Settings, TableFlags, find_preset,
@@ -42,12 +42,10 @@ impl MatchFlags {
         for index in named..seats as usize {
             players.push(match unnamed.clone() {
                 Some(kind) => PlayerSpec::new(None, kind),
-                None => preset
-                    .players
-                    .get(index)
-                    .unwrap_or(&"alphabeta")
-                    .parse()
-                    .map_err(BadSetting::new)?,
+                None => match preset.players.get(index) {
+                    Some(player) => player.parse().map_err(BadSetting::new)?,
+                    None => self.game.usual_player(),
+                },
             });
         }
         let log = match &self.log {
@@ -80,6 +78,15 @@ impl GameFlags {
             Some(name) if rules::is_named_by(name) => Ok((&hosted::GAME, &hosted::GAME.presets[0])),
             name => find_preset(name),
         }
+    }
+
+    /// The built-in player for a seat that nothing else decides.
+    pub fn usual_player(&self) -> PlayerSpec {
+        let kind = match self.name().is_some_and(rules::is_named_by) {
+            true => Kind::Mcts(Mcts::Usual),
+            false => Kind::AlphaBeta(AlphaBeta::default()),
+        };
+        PlayerSpec::new(None, kind)
     }
 
     /// The number of players, unless a flag says otherwise.

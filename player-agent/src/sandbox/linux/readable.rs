@@ -44,6 +44,9 @@ pub fn paths(sandbox: &Sandbox, command: &CommandLine) -> Vec<PathBuf> {
         }
         None => paths.extend(command.files().into_iter().chain(program.filter(|p| p.is_file()))),
     }
+    if let Some(python) = command.python() {
+        paths.extend(python.python_folder.iter().chain(&python.rules_folder).cloned());
+    }
     paths.extend(sandbox.allowed_paths());
     paths
 }

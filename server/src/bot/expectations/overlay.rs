@@ -91,7 +91,7 @@ impl Added {
         let run = Manifest::of(files)?.run;
         let start = match &run {
             Some(argv) => argv.iter().find_map(|arg| sources.get(arg.trim_start_matches("./"))),
-            None => entry::find(sources, files).ok().map(|entry| entry.source),
+            None => entry::find(sources, files, &[]).ok().map(|entry| entry.source),
         };
         // Its author may have kept copies of the teacher's files in a folder further out.
         let has_copy =

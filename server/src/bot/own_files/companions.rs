@@ -13,7 +13,7 @@ pub(super) fn companions(file: &Path) -> Vec<PathBuf> {
 
 /// The entries of `folder` that `file` imports or names in quotes. A header also stands for the
 /// source file of its name.
-pub(super) fn named_in(folder: &Path, file: &Path) -> Vec<PathBuf> {
+pub fn named_in(folder: &Path, file: &Path) -> Vec<PathBuf> {
     let text = text_file::read(file).unwrap_or_default();
     let language = Language::of(&file.to_string_lossy());
     let used = language.map(|language| language.used_names(&text)).unwrap_or_default();

@@ -18,7 +18,9 @@ use std::path::{Path, PathBuf};
 
 use sha2::{Digest, Sha256};
 
+pub(super) use self::companions::named_in;
 pub use self::draft::DraftSubmission;
+pub(super) use self::named_paths::is_environment;
 pub use self::surroundings::Surroundings;
 use super::BotError;
 use super::file_names::is_junk;

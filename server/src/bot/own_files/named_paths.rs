@@ -68,6 +68,6 @@ pub(super) fn is_system_path(path: &Path) -> bool {
 
 /// Whether `folder` is a venv or a conda environment. That is installed software, like any other
 /// Python.
-pub(super) fn is_environment(folder: &Path) -> bool {
+pub fn is_environment(folder: &Path) -> bool {
     folder.join("pyvenv.cfg").is_file() || folder.join("conda-meta").is_dir()
 }

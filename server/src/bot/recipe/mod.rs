@@ -10,17 +10,17 @@ mod python;
 
 use std::env::consts::EXE_SUFFIX;
 
-use player_agent::Start;
+use player_agent::{EntryKind, Start};
 
 pub use self::folders::Listing;
 use self::folders::path_from;
 pub use self::python::may_be_in_package;
-use super::BotError;
 use super::entry::{self, Entry};
 use super::files::Files;
 use super::language::{Language, PYTHON};
 use super::manifest::Manifest;
 use super::sources::{Source, Sources, is_authors_own};
+use super::{BotError, function};
 
 /// The folder in a bot's copy for the output of our own builds. It cannot clash with the bot's
 /// files, since hidden ones are left out.
@@ -33,6 +33,7 @@ pub type Build = Vec<Vec<String>>;
 pub struct Recipe {
     /// The file that is run, or the command in its `bot.toml`.
     pub entry: String,
+    pub entry_kind: EntryKind,
     /// See [`Entry::others`].
     pub other_entries: Vec<String>,
     /// The ways to build it, which are tried in turn.
@@ -68,9 +69,10 @@ enum Run {
 /// What has been said of a bot's entry point.
 #[derive(Clone, Copy)]
 pub enum Named<'a> {
-    Nothing,
+    /// Nothing has. The files at these paths are the teacher's.
+    Nothing { added: &'a [String] },
     /// The player is this one file. The others are only there to be used.
-    File(&'a str),
+    File(&'a str, EntryKind),
     /// An assignment's `entry`.
     Entry(&'a str),
 }
@@ -86,10 +88,14 @@ struct Program<'a> {
 impl Recipe {
     /// The recipe for `files`, which may be moved, renamed or rewritten to suit their language.
     pub fn of(files: &mut Files, named: Named<'_>, listing: Listing) -> Result<Recipe, BotError> {
-        let Manifest { build, run, protocol } = Manifest::of(files)?;
+        let manifest = Manifest::of(files)?;
+        let allows_function = manifest.allows_function();
+        let Manifest { build, run, protocol } = manifest;
         if let Some(argv) = run {
+            let is_function = allows_function && python::runs_a_function(&argv, files);
             return Ok(Recipe {
                 entry: argv.join(" "),
+                entry_kind: if is_function { EntryKind::Function } else { EntryKind::Program },
                 other_entries: Vec::new(),
                 builds: build.into_iter().map(|command| vec![command]).collect(),
                 outer_folders: String::new(),
@@ -101,11 +107,16 @@ impl Recipe {
         }
         let mut sources = Sources::of(files);
         let Entry { source, others, overrules_names } = match named {
-            Named::Nothing => entry::find(&sources, files)?,
-            Named::File(path) | Named::Entry(path) => {
+            Named::Nothing { added } => entry::find(&sources, files, added)?,
+            Named::File(path, _) | Named::Entry(path) => {
                 let source = sources.get(path).ok_or(BotError::NoEntry(vec![path.into()]))?;
                 Entry { source, others: Vec::new(), overrules_names: false }
             }
+        };
+        let entry_kind = match named {
+            _ if !allows_function => EntryKind::Program,
+            Named::File(_, kind) => kind,
+            _ => function::entry_kind(source, &sources),
         };
         let entry = source.path.clone();
         let outer_folders = Program::new(&sources, &entry).outer_folders(&listing);
@@ -116,7 +127,7 @@ impl Recipe {
         }
 
         let program = Program::new(&sources, &format!("{outer_folders}{entry}"));
-        let is_alone = matches!(named, Named::File(_));
+        let is_alone = matches!(named, Named::File(..));
         let mut folder = folders::working_folder(&program, &listing, &outer_folders);
         let (mut builds, mut python_path) = (Vec::new(), Vec::new());
         let run = match (program.entry.language, program.entry.language.interpreter()) {
@@ -147,6 +158,7 @@ impl Recipe {
         let other_entries = others;
         Ok(Recipe {
             entry,
+            entry_kind,
             other_entries,
             builds,
             outer_folders,
@@ -186,9 +198,21 @@ impl Recipe {
     pub fn variant(&self) -> Option<String> {
         let has_class_path =
             matches!(&self.run, Run::JavaClass { class_path, .. } if !class_path.is_empty());
-        let is_plain = self.start == Start::default() && !self.overrules_names && !has_class_path;
-        (!is_plain).then(|| [self.run_command(None), self.start.flags()].concat().join(" "))
+        let function = Vec::from_iter(
+            (self.entry_kind == EntryKind::Function).then(|| "choose_action".into()),
+        );
+        let is_plain = self.start == Start::default()
+            && !self.overrules_names
+            && !has_class_path
+            && function.is_empty();
+        (!is_plain)
+            .then(|| [self.run_command(None), self.start.flags(), function].concat().join(" "))
     }
+}
+
+impl Named<'_> {
+    /// For a bot that has none of a teacher's files.
+    pub const NOTHING: Named<'static> = Named::Nothing { added: &[] };
 }
 
 impl<'a> Program<'a> {

@@ -2,9 +2,14 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use player_agent::EntryKind;
+
 use super::{Listing, Program, without_repeats};
 use crate::bot::file_names::{folder_of, folders_above};
+use crate::bot::files::Files;
+use crate::bot::function;
 use crate::bot::language::{Language, PYTHON, pattern};
+use crate::bot::sources::Sources;
 
 /// What a package is called if only relative imports show that it is one.
 const ANY_PACKAGE: &str = "submission";
@@ -141,6 +146,16 @@ pub(super) fn outer_package(program: &Program<'_>, listing: &Listing) -> Option<
     let climbs_out = imports(&entry.text).iter().any(|import| import.dots > depth);
     let name = named.or(climbs_out.then(|| listing.fixed_name().unwrap_or(ANY_PACKAGE)))?;
     Some(format!("{name}/"))
+}
+
+/// Whether `argv` is `python3 FILE`, where that one of `files` is a function bot.
+pub(super) fn runs_a_function(argv: &[String], files: &Files) -> bool {
+    let [python, options @ .., file] = argv else { return false };
+    let sources = Sources::of(files);
+    pattern!(r"\b(py|pypy|python)[\d.]*(\.exe)?$").is_match(python)
+        && options.iter().all(|option| option.starts_with('-'))
+        && (sources.get(file.trim_start_matches("./")))
+            .is_some_and(|source| function::entry_kind(source, &sources) == EntryKind::Function)
 }
 
 /// `argv`, with this machine's Python in place of one that only its author had, as in a `.venv`.

@@ -190,7 +190,8 @@ impl Draft<'_> {
             }
             programs.insert(as_given, program);
         }
-        check_sandbox(sandbox.as_ref(), &players, self.secrets, progress)?;
+        let rules = &self.request.plan.setup.rules;
+        check_sandbox(sandbox.as_ref(), rules, &players, self.secrets, progress)?;
         Ok(programs)
     }
 }

@@ -134,6 +134,7 @@ impl<'a> SeatState<'a> {
         }
         let launch = Launch {
             kind,
+            rules: &settings.setup.rules,
             address: self.port.address(),
             key: self.port.key(),
             seed: self.player_seed(game),
