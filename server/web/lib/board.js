@@ -18,7 +18,10 @@ const MAX_SPARSE_COLUMNS = 8;
 export class Board {
   #grid = h("div", { role: "grid" });
   #bands = svgElement("svg", { class: "bands", "aria-hidden": "true", preserveAspectRatio: "none" });
-  #textPicture = h("pre", { class: "text-picture", "aria-live": "polite", hidden: true });
+  #text = h("code");
+  #textPicture = h("pre", { class: "text-picture", "aria-live": "polite", hidden: true }, this.#text);
+  /** The most characters in a line of that text so far, and the most lines. */
+  #textSize = { columns: 0, rows: 0 };
   #chance = h("p", { class: "chance", "aria-live": "polite", hidden: true });
   #tallies = h("span", { class: "tallies" });
   #note = h("strong", { role: "status" });
@@ -82,6 +85,7 @@ export class Board {
     const layout = `${shape} ${rows} ${columns}`;
     if (layout === this.#layout) return;
     this.#layout = layout;
+    this.#chance.hidden = true;
     const grid = this.#grid;
     const { width, height } = geometry(picture);
     grid.hidden = !picture.cells.length;
@@ -180,17 +184,31 @@ export class Board {
     refill(this.#tallies, counts, () => countedSeats.map(tally));
     // A game with no board draws itself in its note, so there every space counts.
     const [drawing, sentence] = !cells.length || note.includes("\n") ? [note, ""] : ["", note];
-    setText(this.#textPicture, drawing);
+    this.#drawText(drawing);
     setText(this.#note, sentence);
-    this.#textPicture.hidden = !drawing;
     this.#caption.hidden = !counts.length && !sentence;
   }
 
+  /**
+   * The style sheet fits the type to the text's size. That only grows, so the type does not jump.
+   * @param {string} text
+   */
+  #drawText(text) {
+    const [lines, size] = [text.split("\n"), this.#textSize];
+    size.columns = text ? Math.max(size.columns, ...lines.map((line) => line.length)) : 0;
+    size.rows = text ? Math.max(size.rows, lines.length) : 0;
+    this.#text.style.setProperty("--letters", String(size.columns));
+    this.#text.style.setProperty("--lines", String(size.rows));
+    this.#text.classList.toggle("one-line", size.rows === 1);
+    setText(this.#text, text);
+    this.#textPicture.hidden = !text;
+  }
+
   /** @param {Picture} picture */
-  #drawChance({ chance = [], text_is_mark: isHosted }) {
+  #drawChance({ chance = [] }) {
     refill(this.#chance, chance, () => chance.map((words) => h("bdi", {}, words)));
     // In a game with dice it keeps its room between rolls, so that the buttons under it stay put.
-    this.#chance.hidden = !chance.length && (this.#chance.hidden || !isHosted);
+    if (chance.length) this.#chance.hidden = false;
   }
 }
 

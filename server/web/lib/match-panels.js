@@ -4,7 +4,7 @@ import { chart } from "./chart.js";
 import { h, refill } from "./dom.js";
 import { mark, seatMark, symbol, useSeatColours } from "./marks.js";
 import { column, headAndBody, numeric } from "./table.js";
-import { extras, number, playerName, resultSentence, sentence, turnText, withoutFlags } from "./words.js";
+import { asLabel, extras, number, playerName, resultSentence, sentence, turnText, withoutFlags } from "./words.js";
 
 /** @import { Child } from "./dom.js" */
 /** @import { Frame, Match, Point, State, Summary, Turn, TurnWords } from "./types.js" */
@@ -76,7 +76,7 @@ export function showTurn(parent, frame, match, names, isMine) {
       seat ? badge(seat, match) : "",
       result && resultSentence(result, names, match.look.endings[result.reason]),
       !result && (isMine ? h("strong", {}, "Your move") : h("strong", {}, name, " to move")),
-      label ? h("span", { class: "quiet" }, " as ", h("bdi", {}, label)) : "",
+      label ? h("span", { class: "quiet" }, ` ${asLabel(label)}`) : "",
     ),
     coin &&
       h(
@@ -128,7 +128,7 @@ export function showScore(parent, match, names, score, frame, labels = frame?.la
   const player = (/** @type {string} */ name, /** @type {number} */ at) => {
     const { wins = 0, win_percent = 0, forfeits = 0, tokens } = score?.players[at] ?? {};
     const isOut = frame && !frame.active.includes(at + 1);
-    const role = labels && `plays ${labels[at]}`;
+    const role = labels && asLabel(labels[at]);
     const remark = [role, isOut && "out", forfeits && `${number(forfeits)} forfeited`].filter(Boolean);
     const label = h("span", {}, playerName(name), h("small", {}, remark.join(", ")));
     return h(

@@ -37,8 +37,9 @@ export class MoveButtons {
   /** @param {Candidate[]} moves */
   offer(moves) {
     this.#moves = moves;
-    // Once it is there it stays, so that it keeps the focus from one turn to the next.
-    if (moves.length > MAX_WITHOUT_SEARCH) this.search.hidden = false;
+    // Somebody who types their moves keeps the focus from one turn to the next.
+    this.search.hidden = moves.length <= MAX_WITHOUT_SEARCH && document.activeElement !== this.search;
+    if (this.search.hidden) this.search.value = "";
     this.#draw();
   }
 

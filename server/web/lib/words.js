@@ -39,6 +39,12 @@ export function extras({ seats, block = "off", betting }) {
 }
 
 /**
+ * "as X", for a hosted game's label. A bare number would be taken for a seat's.
+ * @param {string} label
+ */
+export const asLabel = (label) => (/^\d+$/.test(label) ? `as player ${label}` : `as \u2068${label}\u2069`);
+
+/**
  * A word as one argument for a shell.
  * @param {string} word
  */

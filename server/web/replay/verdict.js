@@ -48,23 +48,23 @@ function findings(log) {
   const { verified, problem, digest, torn_line: torn, score } = log;
   const games = score?.games ? count(score.games, "game") : "";
   // Reading a log runs no code, so a hosted game's moves are taken as they are written.
-  const flag = log.rules && rulesFlag(log.rules);
-  const unchecked = flag && `no rules were run: \`referee verify LOG${flag}\` checks the moves too`;
+  const isHosted = Boolean(log.rules?.hash);
+  const unchecked = isHosted && "no rules were run";
   if (!verified) {
-    const usable = games && (flag ? `${games} can be replayed here` : `the rules allow the ${games} that can be replayed here`);
+    const usable = games && (isHosted ? `${games} can be replayed here` : `the rules allow the ${games} that can be replayed here`);
     return ["✗ Does not verify", problem, usable];
   }
   if (torn) {
     return [
       `✗ Torn at line ${number(torn)}`,
       "the file ends in the middle of that line: its referee was killed, or it was not copied whole",
-      games ? `${flag ? "it holds" : "the rules and the seed allow the"} ${games} before it` : "no whole game comes before it",
+      games ? `${isHosted ? "it holds" : "the rules and the seed allow the"} ${games} before it` : "no whole game comes before it",
       unchecked,
     ];
   }
   return [
     "✓ Verified",
-    games ? `${games}, checked against ${flag ? "the log's digests" : "the rules and the seed"}` : "it holds no game",
+    games ? `${games}, checked against ${isHosted ? "the log's digests" : "the rules and the seed"}` : "it holds no game",
     unchecked,
     earlyEnd(log),
     !digest && "it has no digest, so an edit that is legal would not show",
@@ -74,9 +74,11 @@ function findings(log) {
 /** @param {Log} log */
 export function verdict(log) {
   const [heading, ...lines] = findings(log).filter(Boolean).map(String);
+  const flag = log.rules && rulesFlag(log.rules);
   return [
     h("h2", { class: isValid(log) ? "good" : "bad" }, heading),
     h("p", { class: "small" }, lines.map(sentence).join(" ")),
+    flag && log.verified && h("p", { class: "small" }, "To check the moves too: ", h("code", {}, `referee verify LOG${flag}`)),
     log.digest && h("p", { class: "small quiet digest" }, `Digest ${log.digest}`),
   ];
 }

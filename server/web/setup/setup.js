@@ -52,6 +52,8 @@ function choose(chosen) {
 /** @param {Preset} one */
 function tile(one) {
   const [{ name }, about] = [one, describePreset(one, true)];
+  // The rest of an OpenSpiel game's name is in `about`.
+  const shortName = one.rules.hash && !one.rules.file ? "OpenSpiel" : name;
   const pick = () => {
     choose(one);
     attempt(check);
@@ -63,7 +65,7 @@ function tile(one) {
   return h(
     "div",
     {},
-    h("button", { class: "pick", click: pick }, h("strong", {}, name), h("small", {}, about)),
+    h("button", { class: "pick", click: pick }, h("strong", {}, shortName), h("small", {}, about)),
     h("button", {
       class: "go",
       click: play,

@@ -4,7 +4,7 @@ import { Board } from "../lib/board.js";
 import { fill, h, refill } from "../lib/dom.js";
 import { mark, seatMark } from "../lib/marks.js";
 import { pictureAfter } from "../lib/picture-change.js";
-import { describeExit, playerName, resultSentence, withoutFlags } from "../lib/words.js";
+import { asLabel, describeExit, playerName, resultSentence, withoutFlags } from "../lib/words.js";
 
 /** @import { Picture, PictureChange, Turn } from "../lib/types.js" */
 
@@ -159,7 +159,7 @@ export class GameStepper {
         {},
         game.has_marks ? seatMark(at + 1, seats, game.start.shape) : game.labels && mark("disc", at + 1),
         playerName(name),
-        game.labels && h("span", { class: "quiet" }, " plays ", h("bdi", {}, game.labels[at])),
+        game.labels && h("span", { class: "quiet" }, ` ${asLabel(game.labels[at])}`),
       );
     fill(this.#seats, ...game.players.map(seat));
     fill(this.#caption, ...caption(game, ply));
