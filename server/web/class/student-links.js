@@ -1,7 +1,7 @@
 // What a student is given: the link to their page, and the command that joins their table.
 
-import { addressToConnect, publicLink, runCommand } from "../lib/links.js";
-import { data } from "../lib/page.js";
+import { addressToConnect, publicLink } from "../lib/links.js";
+import { runCommand, startersFor } from "../lib/run-command.js";
 
 /** @import { Site } from "../lib/api.js" */
 /** @import { ClassCommon, LobbyEntry } from "./types.js" */
@@ -19,15 +19,22 @@ export const studentLink = (site, name, key) =>
   publicLink(site, studentPath(name)) + (key ? `#key=${key}` : "");
 
 /**
- * The arguments after the port in a student's command. `--again` plays one match after another.
+ * @param {ClassCommon} state
+ * @param {LobbyEntry} entry
  * @param {string} [key]
+ * @returns {import("../lib/run-command.js").Joining}
  */
-export const argumentsAfterPort = (key) => [...(key ? [key] : []), "--again"];
+export const joiningOf = ({ host, rules }, { address }, key) => ({
+  address: addressToConnect(address, host),
+  rules,
+  key,
+  again: true,
+});
 
 /**
  * @param {ClassCommon} state
  * @param {LobbyEntry} entry
  * @param {string} [key]
  */
-export const studentCommand = ({ host }, { address }, key) =>
-  runCommand(data.starters[0].command, addressToConnect(address, host), argumentsAfterPort(key));
+export const studentCommand = (state, entry, key) =>
+  runCommand(startersFor(state.rules)[0], joiningOf(state, entry, key));

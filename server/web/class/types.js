@@ -23,13 +23,14 @@
  * @property {"tournament" | "practice"} kind
  * @property {"lobby" | "playing" | "over"} stage
  * @property {string} title
+ * @property {Rules} rules
  * @property {string} host
  * @property {boolean} has_keys
  */
 
 /**
  * The projector's state. Only a tournament has the optional fields.
- * @typedef {ClassCommon & { rules: Rules, look: Look, lobby: LobbyEntry[], waiting_for?: string[],
+ * @typedef {ClassCommon & { look: Look, lobby: LobbyEntry[], waiting_for?: string[],
  *   idle?: boolean, stays?: boolean, pause?: number, problem?: string | null,
  *   report?: import("../tournament/tables.js").Report,
  *   games?: import("../tournament/games.js").SampleGame[] | null }} ClassState

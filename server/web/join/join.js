@@ -68,7 +68,8 @@ function about() {
 /** @param {Seat | undefined} seat */
 function showProgram(seat) {
   const { host, port } = seat ? seatAddress(seat) : { host: "HOST", port: "PORT" };
-  showStarter({ host, port }, seat?.port_has_key ? [keyArgument(field("key").value)] : []);
+  const key = seat?.port_has_key ? keyArgument(field("key").value) : undefined;
+  showStarter({ address: { host, port }, rules: state?.rules, key });
   setText(byId("address"), seat ? `Seat ${seat.seat} listens on ${host}:${port}.` : "No seat is open yet.");
 }
 

@@ -41,12 +41,3 @@ export function addressToConnect(bound, publicHost) {
   const isProjector = ["localhost", "127.0.0.1", "[::1]"].includes(location.hostname);
   return { host: (isProjector && publicHost) || location.hostname, port };
 }
-
-/**
- * The command that runs a starter player.
- * @param {string} command What starts it, before its arguments.
- * @param {{ host: string, port: string }} address
- * @param {string[]} more The command-line arguments after the port.
- */
-export const runCommand = (command, { host, port }, more) =>
-  [command, host.replace(/[[\]]/g, ""), port, ...more].join(" ");

@@ -1,11 +1,9 @@
 // How to join with a program: a starter player to get once, and the command that runs it.
 
-import { byId, field, fill, h, setText } from "./dom.js";
-import { runCommand } from "./links.js";
-import { data } from "./page.js";
+import { byId, field, h, refill, setText } from "./dom.js";
+import { runCommand, startersFor } from "./run-command.js";
 
-/** @type {{ language: string, file: string, command: string }[]} */
-const starters = data.starters;
+/** @import { Joining, Starter } from "./run-command.js" */
 
 /**
  * A key as a command-line argument. Anything may have been typed, so only safe characters stay.
@@ -14,20 +12,30 @@ const starters = data.starters;
 export const keyArgument = (typed) => typed.replace(/\W/g, "") || "KEY";
 
 /**
- * Fills in starter.html for the language that is chosen, now and whenever another is.
- * @param {{ host: string, port: string }} address
- * @param {string[]} more The command-line arguments after the port.
+ * What a starter needs before it can run, after a space.
+ * @param {Starter} starter
+ * @param {Joining["rules"]} rules
  */
-export function showStarter(address, more) {
-  const { file, language, command } = starters[Number(field("language").value)];
-  const setUp = language === "rust" ? " The top of the file says how to make a crate of it." : "";
+function needs({ language, command }, rules) {
+  if (command) return language === "rust" ? " The top of the file says how to make a crate of it." : "";
+  if (rules?.file) return ` It needs referee, and your teacher's ${rules.file} in the same folder.`;
+  return rules?.hash ? " It needs referee, and the open_spiel package." : " It needs referee.";
+}
+
+/**
+ * Fills in starter.html for the language that is chosen, now and whenever another is.
+ * @param {Joining} joining
+ */
+export function showStarter(joining) {
+  const starters = startersFor(joining.rules);
+  refill(byId("language"), starters, () => starters.map(({ language }, at) => h("option", { value: at }, language)));
+  const starter = starters[Number(field("language").value)];
+  const { file } = starter;
   byId("download").setAttribute("href", `/starters/${file}`);
   setText(byId("download"), `Download ${file}`);
   // With -J, curl refuses to replace a file that is there.
   setText(byId("fetch"), `curl -fOJ ${location.origin}/starters/${file}`);
-  setText(byId("starter-hint"), `Write your strategy in its one function, and run it.${setUp}`);
-  setText(byId("command"), runCommand(command, address, more));
-  byId("language").oninput = () => showStarter(address, more);
+  setText(byId("starter-hint"), `Write your strategy in its one function, and run it.${needs(starter, joining.rules)}`);
+  setText(byId("command"), runCommand(starter, joining));
+  byId("language").oninput = () => showStarter(joining);
 }
-
-fill(byId("language"), ...starters.map(({ language }, at) => h("option", { value: at }, language)));

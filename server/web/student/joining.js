@@ -1,9 +1,8 @@
 // How a student joins: their key, and the command with it in.
 
-import { argumentsAfterPort } from "../class/student-links.js";
+import { joiningOf } from "../class/student-links.js";
 import { call, fragment, store, stored } from "../lib/api.js";
 import { byId, field } from "../lib/dom.js";
-import { addressToConnect } from "../lib/links.js";
 import { keyArgument, showStarter } from "../lib/starter.js";
 
 /** @import { StudentState } from "./student.js" */
@@ -48,12 +47,12 @@ async function checkKey({ id, student: { name } }) {
 
 /** @param {StudentState} latest */
 export function showJoining(latest) {
-  const { student, host, has_keys: hasKeys } = latest;
+  const { student, has_keys: hasKeys } = latest;
   if (!state) field("key").value = fragment.get("key") ?? stored(`key of ${student.name}`) ?? "";
   state = latest;
   byId("key-row").hidden = !hasKeys;
   const key = hasKeys ? keyArgument(field("key").value) : undefined;
-  showStarter(addressToConnect(student.address, host), argumentsAfterPort(key));
+  showStarter(joiningOf(latest, student, key));
   if (hasKeys) checkKey(latest);
 }
 

@@ -1,6 +1,7 @@
 //! The HTTP routes. What the pages do with them is tested in Chromium, in `tests/browser`.
 
 mod class;
+mod hosted;
 mod pausing;
 mod practice;
 mod replay;
