@@ -24,6 +24,7 @@ mod nim;
 mod pages;
 mod presets;
 mod qr;
+mod starters;
 mod templates;
 
 // What the pages show.

@@ -5,19 +5,16 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use axum::Router;
-use axum::extract::{Path, Query, State};
-use axum::http::header;
-use axum::response::{Html, IntoResponse};
+use axum::extract::{Query, State};
+use axum::response::Html;
 use axum::routing::get;
 use minijinja::context;
 use serde_json::{Value, json};
 
-use super::error::HttpError;
 use super::logs::LogFolder;
 use super::named_games::NamedGames;
 use super::templates::{self, script_json};
-use super::{presets, qr};
-use crate::common::starters::STARTERS;
+use super::{presets, qr, starters};
 
 /// How long a replay page waits for its log, so that it is complete when it first loads. After that
 /// the page is sent without it, and says that it is reading.
@@ -59,13 +56,13 @@ pub fn routes(site: SiteKind) -> Router {
         get(async move || site.page(template, data()))
     };
     let nothing = || json!({});
-    let starters = || json!({ "starters": starters() });
+    let starters = starters::page_data;
     let (watch, class) = (page("watch/watch.html", nothing), page("class/class.html", starters));
     let student = page("student/student.html", starters);
     let mut routes = Router::new()
         .route("/watch", watch.clone())
         .route("/wire", page("wire/wire.html", nothing))
-        .route("/starters/{file}", get(starter))
+        .route("/starters/{file}", get(starters::download))
         .route("/api/qr", get(qr::draw));
     if site != SiteKind::OneMatch {
         routes = routes
@@ -98,13 +95,6 @@ pub fn replay_route(logs: Arc<LogFolder>) -> Router {
     Router::new().route("/replay", get(replay)).with_state(logs)
 }
 
-fn starters() -> Vec<Value> {
-    let starters = STARTERS.iter().map(|starter| {
-        json!({ "language": starter.language, "file": starter.file, "command": starter.command })
-    });
-    starters.collect()
-}
-
 async fn replay(
     State(logs): State<Arc<LogFolder>>,
     Query(mut query): Query<HashMap<String, String>>,
@@ -119,12 +109,4 @@ async fn replay(
         }
     }
     SiteKind::Gui.page("replay/replay.html", data)
-}
-
-/// A starter player's file, as a download. `curl -OJ` never overwrites a file that is named so.
-async fn starter(Path(file): Path<String>) -> Result<impl IntoResponse, HttpError> {
-    let starter = STARTERS.iter().find(|starter| starter.file == file);
-    let starter = starter.ok_or(HttpError::NoSuchStarter)?;
-    let disposition = format!("attachment; filename=\"{}\"", starter.file);
-    Ok(([(header::CONTENT_DISPOSITION, disposition)], starter.source))
 }

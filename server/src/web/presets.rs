@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use super::frame::GameInfo;
 use super::named_games::{NamedGame, NamedGames};
-use crate::rules;
+use crate::rules::{self, python};
 use crate::settings::{Layout, MatchFlags, Settings, presets};
 
 /// The built-in players that a page offers with options.
@@ -76,16 +76,16 @@ fn named_preset(NamedGame { name, setup, .. }: &NamedGame) -> Value {
 
 /// The built-in players of many games that can play `setup`, the usual one first.
 fn opponents(setup: &Setup) -> Vec<&'static str> {
-    let mcts = [&["mcts"], &LEVELS[..]].concat();
-    let mut kinds = match setup.rules.hosted() {
-        Some(_) => [&mcts[..], &["alphabeta", "random"]].concat(),
-        None => [&["alphabeta", "random"], &mcts[..]].concat(),
+    let (mcts, is_hosted) = ([&["mcts"], &LEVELS[..]].concat(), setup.rules.hosted().is_some());
+    let others = ["alphabeta", "random"];
+    // `mcts` searches with rules in Python, which a game that was added in Rust may lack.
+    let mut kinds = match python::text_of(&format!("games/{}.py", setup.rules.game())) {
+        _ if is_hosted => [&mcts[..], &others].concat(),
+        Some(_) => [&others, &mcts[..]].concat(),
+        None => others.into(),
     };
-    kinds.retain(|kind| {
-        kind.parse::<PlayerSpec>().is_ok_and(|PlayerSpec { kind, .. }| {
-            kind.is_built_in() && kind.check_match(setup, Seat::FIRST).is_ok()
-        })
-    });
+    let can_play = |player: PlayerSpec| player.kind.check_match(setup, Seat::FIRST).is_ok();
+    kinds.retain(|kind| kind.parse().is_ok_and(can_play));
     kinds
 }
 

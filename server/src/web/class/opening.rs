@@ -33,7 +33,7 @@ use crate::competition::tournament::availability::Supervision;
 use crate::competition::tournament::prepare::Prepared;
 use crate::competition::tournament::scheduler::Tournament;
 use crate::net::IfTaken;
-use crate::settings::{BadSetting, MatchFlags, TableFlags};
+use crate::settings::{MatchFlags, TableFlags};
 use crate::web::access::IsOwner;
 use crate::web::error::HttpError;
 use crate::web::match_request::MatchRequest;
@@ -184,8 +184,7 @@ fn open_practice(
     }
     if flags.game.player.is_empty() {
         // A preset may have a human of its own, who cannot sit at thirty tables.
-        let usual = if flags.game.hosted_rules()?.is_some() { "mcts" } else { "alphabeta" };
-        flags.game.player.push(usual.parse::<PlayerSpec>().map_err(BadSetting::new)?);
+        flags.game.player.push(flags.game.usual_player());
     }
     flags.game.player.insert(0, PlayerSpec::new(None, Kind::Remote));
     let names = students.into_iter().map(|student| Some(student.name)).collect();

@@ -57,7 +57,8 @@ fn no_request_names_another_file_or_other_parameters() {
     let folder = folder_with_hex();
     let site = gui_with_hex(&folder);
     let absolute = folder.path("other.py").display().to_string();
-    let others = ["other.py", "other.PY ", &absolute, "private/hex.py", "./hex.py", "openspiel:hex"];
+    let others =
+        ["other.py", "other.PY ", &absolute, "private/hex.py", "./hex.py", "openspiel:hex"];
     let with = |key: &str, value: Value| json!({ "preset": "hex.py", key: value });
     let mut wrong = Vec::from(others.map(|name| (json!({ "preset": name }), "was not named")));
     wrong.extend([
@@ -94,9 +95,10 @@ fn no_log_or_stored_tournament_has_its_rules_run() {
         folder.run(&format!("tournament {game} {both} --out logs/{out}")).exits(0);
     }
     // It keeps the hash of the game that is named.
-    let mut plan: Value = serde_json::from_str(&folder.read("logs/edited/plan.json")).unwrap();
+    let mut plan: Value =
+        serde_json::from_str(&folder.read("logs/edited/tournament.json")).unwrap();
     *plan.pointer_mut("/setup/rules/params/size").unwrap() = 5.into();
-    folder.write("logs/edited/plan.json", plan.to_string());
+    folder.write("logs/edited/tournament.json", plan.to_string());
 
     let site = gui_with_hex(&folder);
     let dropped = site.send("/api/logs", &[], Some(folder.read("logs/other.jsonl").as_bytes()));
@@ -105,9 +107,8 @@ fn no_log_or_stored_tournament_has_its_rules_run() {
         assert_eq!(site.get(&game).json()["frames"][0]["labels"], json!(["O", "X"]));
         site.get(&format!("{game}/review")).is_refused(404, "no search");
     }
-    let open = |name| {
-        site.post("/api/class", json!({ "kind": "stored", "folder": name, "settings": {} }))
-    };
+    let open =
+        |name| site.post("/api/class", json!({ "kind": "stored", "folder": name, "settings": {} }));
     for name in ["other", "larger", "edited"] {
         open(name).is_refused(400, "run only if you name it");
     }
