@@ -153,8 +153,8 @@ test("a student's command plays the function bot at a practice table", async (t)
 test("a tournament's report steps through a board that grows", async (t) => {
   const cwd = folder();
   const rules = readFileSync(example("hex.py"), "utf8");
-  const rowsInUse = 'return [row for row in state.board if row.strip(".")] or state.board[:1]\n';
-  writeFileSync(join(cwd, "hex.py"), rules.replace("return state.board\n", rowsInUse));
+  const oneRowAtFirst = "return state.board[:1] if state == self.initial else state.board\n";
+  writeFileSync(join(cwd, "hex.py"), rules.replace("return state.board\n", oneRowAtFirst).split("    def cells")[0]);
   run("tournament hex.py --param size=3 --player a=random --player b=random --games 2 --seed s --out cup".split(" "), cwd);
   const page = await open(t, `file://${cwd}/cup/report.html`);
   await says(page, ".seats", /as .X/);

@@ -84,6 +84,7 @@ fn no_request_names_another_file_or_other_parameters() {
 #[test]
 fn no_log_or_stored_tournament_has_its_rules_run() {
     let folder = folder_with_hex();
+    std::fs::create_dir(folder.path("logs")).unwrap();
     let both = "--player a=random --player b=random --games 2";
     folder.run(&format!("run other.py --param size=3 {both} --log logs/other.jsonl")).exits(0);
     for (out, game) in [
@@ -145,6 +146,7 @@ class Long:
     def display(self, state): print(str(state % 10) * 2500)
 ";
     folder.write("long.py", rules);
+    std::fs::create_dir(folder.path("logs")).unwrap();
     folder.run("run long.py --player random --player random --json --log logs/l.jsonl").exits(0);
     assert!(folder.read("logs/l.jsonl").len() > 2 << 20);
     let site = Site::gui(&folder);
