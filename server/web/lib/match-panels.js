@@ -47,8 +47,12 @@ export function showRules(parent, { rules, look }) {
     ? `: ante ${number(betting.ante)}, ${number(betting.move_cost)} per move`
     : "";
   const more = extras(rules).join(", ") + stakes;
+  // A hosted game can have too many parameters for a heading.
+  const heading = rules.hash ? rules.game : look.heading;
+  const parameters = look.heading.slice(heading.length + " (".length, -1);
   refill(parent, rules, () => [
-    h("h1", {}, look.heading),
+    h("h1", {}, heading),
+    parameters && h("p", { class: "quiet about" }, parameters),
     more && h("p", { class: "quiet" }, more),
     rules.about && h("p", { class: "quiet about", dir: "auto" }, rules.about),
   ]);

@@ -63,7 +63,6 @@
  * @property {string} [hash] Only a hosted game has this, and those below.
  * @property {string} [file]
  * @property {string} [about]
- * @property {Record<string, unknown>} [params]
  */
 
 /**
