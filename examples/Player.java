@@ -19,20 +19,20 @@ class Player {
     static final Random RANDOM = new Random();
 
     /**
-     * Returns one of the turn's legal moves: {row, col} from 0, or {pile, take} in Nim.
+     * Returns one of the turn's legal moves, as JSON: "[row,col]" from 0, or "[pile,take]" in Nim.
+     * In a teacher's own game it may be any JSON, and turn.get("history") has the moves so far.
      *
      * <p>turn.get("board").at(row).text is like "1.2", where your marks are the digit
      * turn.get("seat").number(). rules.get("line").number() marks in a line win. Nim has
      * turn.get("piles") in place of a board.
      */
-    static int[] chooseMove(Json turn, Json rules) throws Exception {
+    static String chooseMove(Json turn, Json rules) throws Exception {
         Json legal = turn.get("legal");
-        Json move = legal.at(RANDOM.nextInt(legal.items.size()));
-        return new int[] {move.at(0).number(), move.at(1).number()};
+        return legal.at(RANDOM.nextInt(legal.items.size())).source;
     }
 
     /** Exits if chooseMove throws, since main could mistake that for a network error. */
-    static int[] chooseMoveOrExit(Json turn, Json rules) {
+    static String chooseMoveOrExit(Json turn, Json rules) {
         try {
             return chooseMove(turn, rules);
         } catch (Exception bug) {
@@ -71,9 +71,9 @@ class Player {
                 } else if (type.equals("start") && message.get("seed") != null) {
                     RANDOM.setSeed(Long.parseLong(message.get("seed").text.substring(0, 12), 16));
                 } else if (type.equals("turn")) {
-                    int[] move = chooseMoveOrExit(message, rules);
+                    String move = chooseMoveOrExit(message, rules);
                     send(socket, "{\"type\":\"move\",\"id\":%s,\"move\":%s}",
-                            message.get("id").text, Arrays.toString(move));
+                            message.get("id").text, move);
                 } else if (type.equals("error") || type.equals("notice")) {
                     System.err.println("referee: " + message.get("message").text);
                     // With no key, our own dead connection may hold the seat, so a retry can work.
@@ -125,6 +125,8 @@ class Player {
         final Map<String, Json> fields = new HashMap<>();
         final List<Json> items = new ArrayList<>();
         String text;
+        /** This value as it was written, so that it can be sent back. */
+        String source;
 
         Json get(String field) { return fields.get(field); }
         Json at(int index) { return items.get(index); }
@@ -137,25 +139,29 @@ class Player {
         static Json parse(String line) {
             Matcher tokens = TOKEN.matcher(line);
             tokens.find();
-            return read(tokens);
+            return read(line, tokens);
         }
 
         /** Reads the value that starts at the token just found. */
-        static Json read(Matcher tokens) {
+        static Json read(String line, Matcher tokens) {
             Json value = new Json();
             String token = tokens.group();
+            int start = tokens.start();
             if (token.equals("[")) {
-                while (tokens.find() && !tokens.group().equals("]")) value.items.add(read(tokens));
+                while (tokens.find() && !tokens.group().equals("]")) {
+                    value.items.add(read(line, tokens));
+                }
             } else if (token.equals("{")) {
                 while (tokens.find() && !tokens.group().equals("}")) {
                     String field = tokens.group(1);
                     tokens.find();
-                    value.fields.put(field, read(tokens));
+                    value.fields.put(field, read(line, tokens));
                 }
             } else {
                 String quoted = tokens.group(1);
                 value.text = quoted == null ? token : quoted.replace("\\\"", "\"");
             }
+            value.source = line.substring(start, tokens.end());
             return token.equals("null") ? null : value;
         }
     }

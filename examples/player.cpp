@@ -29,6 +29,7 @@
 /** Just enough JSON, since C++ has none built in. A field that is absent or null has no text. */
 struct Json {
     std::string text;
+    std::string source;             // The value as it was written, so that it can be sent back.
     std::vector<std::string> keys;  // In an object, one for each of the items.
     std::vector<Json> items;
 
@@ -46,20 +47,22 @@ const std::string NAME = "c++-starter";
 std::mt19937_64 dice;
 
 /**
- * Returns one of the turn's legal moves: {row, col} from 0, or {pile, take} in Nim.
+ * Returns one of the turn's legal moves, as JSON: "[row,col]" from 0, or "[pile,take]" in Nim.
+ * In a teacher's own game it may be any JSON, and turn["history"] has the moves so far.
  *
  * turn["board"][row].text is like "1.2", where your marks are the digit turn["seat"].number().
  * rules["line"].number() marks in a line win. Nim has turn["piles"] in place of a board.
  */
-std::pair<int, int> choose_move(const Json& turn, [[maybe_unused]] const Json& rules) {
+std::string choose_move(const Json& turn, [[maybe_unused]] const Json& rules) {
     const Json& move = turn["legal"][dice() % turn["legal"].items.size()];
-    return {move[0].number(), move[1].number()};
+    return move.source;
 }
 
 /** Reads the value that starts at `at`, and leaves `at` just after it. */
 Json read_json(const char*& at) {
     Json value;
     at += std::strspn(at, " ,:");
+    const char* start = at;
     if (*at == '[' || *at == '{') {
         bool is_object = *at++ == '{';
         while (*at && *at != ']' && *at != '}') {
@@ -74,6 +77,7 @@ Json read_json(const char*& at) {
         while (*at && !std::strchr(",]}", *at)) value.text += *at++;
         if (value.text == "null") value.text.clear();
     }
+    value.source.assign(start, at);
     return value;
 }
 
@@ -132,9 +136,8 @@ void play_match(const std::string& host, const std::string& port, const std::str
         } else if (type == "start" && !message["seed"].text.empty()) {
             dice.seed(std::stoull(message["seed"].text.substr(0, 16), nullptr, 16));
         } else if (type == "turn") {
-            auto move = choose_move(message, rules);
-            send(R"({"type":"move","id":)" + message["id"].text + R"(,"move":[)" +
-                 std::to_string(move.first) + "," + std::to_string(move.second) + "]}");
+            std::string move = choose_move(message, rules);
+            send(R"({"type":"move","id":)" + message["id"].text + R"(,"move":)" + move + "}");
         } else if (type == "error" || type == "notice") {
             std::cerr << "referee: " << message["message"].text << "\n";
             // With no key, our own dead connection may hold the seat, so a retry can work.

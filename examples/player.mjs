@@ -15,16 +15,17 @@ import { setTimeout as sleep } from "node:timers/promises";
 const NAME = "javascript-starter";
 
 /** @typedef {{game: string, seats: number, size?: number, line?: number}} Rules */
-/** @typedef {{seat: number, legal: number[][], board?: string[], piles?: number[]}} Turn */
+/** @typedef {{seat: number, legal: any[], history?: any[], board?: string[], piles?: number[]}} Turn */
 
 /**
  * Returns one of turn.legal: [row, col] from 0, or [pile, take] in Nim.
  *
  * turn.board is like ["1..", ".2.", "..."], where your marks are the digit turn.seat.
  * turn.rules.line marks in a line win. Nim has turn.piles in place of a board.
+ * In a teacher's own game a move may be any JSON, and turn.history has the moves so far.
  *
  * @param {Turn & {rules: Rules}} turn
- * @returns {number[]}
+ * @returns {unknown}
  */
 function chooseMove(turn) {
   return turn.legal[Math.floor(random() * turn.legal.length)];

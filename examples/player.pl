@@ -18,6 +18,7 @@ estimate(_State, _Seat, 0).
 
 %!  choose_move(+Turn, +Rules, -Move)
 %   Move is one of Turn.legal: [Row,Col] from 0, or [Pile,Take] in Nim.
+%   In a teacher's own game it may be any JSON, and Turn.history has the moves so far.
 %   With more than two seats, only the next player is taken into account.
 choose_move(Turn, Rules, Move) :-
     \+ memberchk(Rules.game, ["line", "nim"]), !,    % It can search only these two games.

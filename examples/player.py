@@ -24,6 +24,7 @@ def choose_move(turn: dict[str, Any], rules: dict[str, Any]) -> list[int]:
 
     turn["board"] is like ["1..", ".2.", "..."], where your marks are the digit turn["seat"].
     rules["line"] marks in a line win. Nim has turn["piles"] in place of a board.
+    In a teacher's own game a move may be any JSON, and turn["history"] has the moves so far.
     """
     move: list[int] = random.choice(turn["legal"])
     return move

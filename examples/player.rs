@@ -15,16 +15,17 @@ use std::process::exit;
 use std::time::Duration;
 
 use referee_protocol::message::{Rules, Start, ToPlayer, Turn};
-use referee_protocol::{Client, ErrorCode, Hello, Move, ToReferee};
+use referee_protocol::{Action, Client, ErrorCode, Hello, ToReferee};
 
 const NAME: &str = "rust-starter";
 
-/// Returns one of `turn.legal`: `Move(row, col)` from 0, or `Move(pile, take)` in Nim.
+/// Returns one of `turn.legal`. Its `as_pair()` is `Move(row, col)` from 0, or `Move(pile, take)`
+/// in Nim. In a teacher's own game it may be any JSON, and `turn.history` has the moves so far.
 ///
 /// `turn.board` is like `["1..", ".2.", "..."]`, where your marks are the digit `turn.seat`.
 /// Nim has `turn.piles` in its place. `turn.position(rules)` gives a position to try moves on.
-fn choose_move(turn: &Turn, _rules: &Rules, dice: &mut Dice) -> Move {
-    turn.legal[dice.roll(turn.legal.len())]
+fn choose_move(turn: &Turn<Action>, _rules: &Rules, dice: &mut Dice) -> Action {
+    turn.legal[dice.roll(turn.legal.len())].clone()
 }
 
 /// Get all your random numbers from this, so that the referee's --seed reproduces your games.
@@ -50,14 +51,14 @@ fn play_match(host: &str, port: u16, key: Option<String>) -> Result<(), Box<dyn 
     let mut client = Client::connect((host, port))?;
     client.send(&ToReferee::Hello(Hello::new(Some(NAME.into()), key.clone())))?;
     let (mut rules, mut dice) = (None, Dice::default());
-    while let Some(message) = client.next_message()? {
+    while let Some(message) = client.next_message_as(|_| true)? {
         match message {
             ToPlayer::Welcome(welcome) => rules = Some(welcome.rules),
             ToPlayer::Start(Start { seed: Some(seed), .. }) => dice = Dice::new(&seed),
             ToPlayer::Turn(turn) => {
                 let rules = rules.as_ref().ok_or("a turn came before the welcome")?;
                 let mv = choose_move(&turn, rules, &mut dice);
-                client.send(&ToReferee::Move { id: turn.id, mv })?;
+                client.send_action(turn.id, &mv, None)?;
             }
             ToPlayer::Error(mistake) => {
                 eprintln!("referee: {}", mistake.message);

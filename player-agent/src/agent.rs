@@ -84,6 +84,10 @@ pub struct AgentArgs {
     /// The referee shares this terminal and draws the boards
     #[arg(long, hide = true)]
     no_board: bool,
+
+    /// Do not print the score after a match
+    #[arg(long, hide = true)]
+    no_score: bool,
 }
 
 impl AgentArgs {
@@ -191,6 +195,7 @@ fn play(args: &AgentArgs, sandbox: Option<Sandbox>) -> Result<()> {
         seed: args.seed.clone().map_or_else(random_seed, Seed::new),
         connect_timeout: (!args.again).then_some(args.wait),
         launched: args.launched,
+        prints_score: !args.launched && !args.no_score,
         bye_time: args.bye_time.unwrap_or(BYE_TIME),
         sandbox,
         launches: Cell::new(0),

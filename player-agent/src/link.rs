@@ -81,6 +81,7 @@ pub(crate) struct Link {
     pub connect_timeout: Option<Duration>,
     /// The referee started us, so nobody is reading our progress.
     pub launched: bool,
+    pub prints_score: bool,
     /// How long a program may take to end after `bye`, if we were started by hand.
     pub bye_time: Duration,
     pub sandbox: Option<Sandbox>,
@@ -156,7 +157,7 @@ impl Link {
 
     /// Tells whoever started this player by hand how the match went.
     pub fn report(&self, bye: &Bye) {
-        if !self.launched {
+        if self.prints_score {
             say!("{}", score(bye));
         }
     }

@@ -52,7 +52,10 @@ class FunctionBot:
             importlib.import_module("numpy.random")
         self.function: Any = getattr(imported, "choose_action", None)
         if not callable(self.function):
-            raise Problem(f"{file or module} must define choose_action(game, state)")
+            raise Problem(
+                f"{file or module} must define choose_action(game, state), with just that name "
+                "and outside any class"
+            )
         self.time_parameter = _time_parameter(self.function)
 
     def start(self, start: Message) -> None:

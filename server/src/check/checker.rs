@@ -243,7 +243,7 @@ impl Checker<'_> {
 }
 
 /// What to say of a line that does not answer the turn with this `id`.
-fn wrong_answer(wrong: WrongAnswer, id: u64) -> Box<Failure> {
+pub fn wrong_answer(wrong: WrongAnswer, id: u64) -> Box<Failure> {
     match wrong {
         WrongAnswer::OtherId(given) => Failure::new(
             format!("it answered id {given}, but the turn's id is {id}"),

@@ -11,6 +11,7 @@ mod failure;
 mod findings;
 mod join;
 mod nagle;
+pub mod one_turn;
 mod player;
 mod stranger;
 mod trial_match;

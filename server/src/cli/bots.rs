@@ -61,7 +61,7 @@ pub fn agent(mut args: AgentArgs) -> CommandResult {
 }
 
 /// The paths for a player in Python that is started by hand, with `argument` as its `--rules`.
-fn python_paths(
+pub fn python_paths(
     role: PythonRole,
     argument: Option<&str>,
     is_confined: bool,

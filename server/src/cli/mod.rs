@@ -10,10 +10,12 @@ mod check_game;
 mod check_report;
 mod chosen_games;
 mod class_copy;
+mod debug;
 mod export;
 mod form;
 mod grade;
 mod gui;
+mod logged_turn;
 mod play;
 mod practice;
 mod replay;
@@ -139,6 +141,12 @@ Examples:
   referee replay logs/ttt3.jsonl --pause 0.5
   referee replay logs/ttt3.jsonl --game 1 --ply 2 --request")]
     Replay(replay::Args),
+    /// Put one position of a log to a player, under a debugger and with no clock
+    #[command(after_help = "\
+Examples:
+  referee debug match.jsonl --game 7 --ply 4 --player bot.py
+  referee debug match.jsonl --game 7 --ply 4 --player bot.py --rules hex.py --no-debugger")]
+    Debug(debug::Args),
     /// Find the moves that lost a log's games
     #[command(after_help = "Example:\n  referee review logs/connect4.jsonl --game 1")]
     Review(review::Args),
@@ -171,7 +179,7 @@ Examples:
     #[command(after_help = "Example:\n  referee check-game hex.py --param size=7")]
     CheckGame(check_game::Args),
     /// Print a small player to build on
-    #[command(after_help = "Example:\n  referee starter python --game connect4 --out player.py")]
+    #[command(after_help = "Example:\n  referee starter python --game connect4 --out bot.py")]
     Starter(starter::Args),
     /// Say whether a position is a win, a draw or a loss, and name a best move
     #[command(after_help = "\
@@ -207,6 +215,7 @@ fn dispatch(command: Command) -> CommandResult {
         Command::Review(args) => review::run(args),
         Command::Gui(args) => gui::run(args),
         Command::Replay(args) => replay::run(args),
+        Command::Debug(args) => debug::run(args),
         Command::Verify(args) => verify::run(args),
         Command::Resume(args) => resume::run(args),
         Command::Check(args) => check::run(args),

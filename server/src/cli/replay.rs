@@ -5,18 +5,15 @@ use std::process::ExitCode;
 use std::time::Duration;
 
 use anyhow::bail;
-use games::Seat;
-use games::core::{Game, Phase};
-use protocol::Summary;
-use protocol::message::{ToPlayer, Turn};
+use protocol::message::ToPlayer;
+use protocol::{Summary, Wants};
 
 use super::CommandResult;
+use super::logged_turn::LoggedTurn;
 use super::verify::report_torn;
 use crate::common::words::count;
-use crate::record::event::{Event, View};
 use crate::record::{Audit, audit_file_by};
-use crate::rules;
-use crate::settings::{BadSetting, seconds};
+use crate::settings::seconds;
 use crate::terminal::output;
 use crate::terminal::{Boards, summary};
 
@@ -36,7 +33,7 @@ pub struct Args {
     /// The turn for --request: how many turns of the game came before it
     #[arg(long, value_name = "P", requires = "request")]
     ply: Option<usize>,
-    /// Print the message of that one turn, to feed to a bot
+    /// Print the message of that one turn, as its player got it
     #[arg(long, requires_all = ["game", "ply"])]
     request: bool,
     /// With --request, print the seat's welcome first, for a bot that needs the rules
@@ -73,57 +70,12 @@ pub fn check_has(audit: &Audit, game: u64) -> anyhow::Result<()> {
     Ok(())
 }
 
-fn print_request(args: &Args, wanted: (u64, usize)) -> CommandResult {
-    let mut finder = TurnFinder { wanted, ids: Default::default(), found: None, plies: None };
-    let audit = audit_file_by(args.rules.as_deref(), &args.log, &mut finder)?;
-    // A log does not hold a hosted game's legal moves.
-    rules::require(args.rules.as_deref(), &audit.header.setup.rules).map_err(BadSetting::from)?;
-    let (game, ply) = wanted;
-    check_has(&audit, game)?;
-    let Some((id, asked)) = finder.found else {
-        let plies = finder.plies.unwrap_or(0);
-        if ply < plies {
-            bail!("nobody was asked at ply {ply} of game {game}: it was an opening, or unpaid");
-        }
-        bail!("game {game} has no ply {ply}: use 0 to {}", plies.saturating_sub(1));
-    };
-    let (mut turn, welcome) = (Turn::of(&asked, id, None), audit.header.welcome(asked.mover()));
-    turn.set_times(&asked, welcome.move_time_ms.map(Duration::from_millis), Duration::ZERO);
+fn print_request(args: &Args, (game, ply): (u64, usize)) -> CommandResult {
+    let logged = LoggedTurn::find(&args.log, args.rules.as_deref(), game, ply)?;
+    let turn = logged.message(Wants::default());
     if args.welcome {
-        output::print_json(&<ToPlayer>::Welcome(welcome));
+        output::print_json(&<ToPlayer>::Welcome(logged.welcome));
     }
     output::print_json(&ToPlayer::Turn(turn));
     Ok(ExitCode::SUCCESS)
-}
-
-/// Looks for one turn, counting each seat's ids on the way as a single table does.
-struct TurnFinder {
-    wanted: (u64, usize),
-    ids: [u64; Seat::MAX as usize],
-    /// The turn's id, and the game as it was then.
-    found: Option<(u64, Game)>,
-    /// The length of the wanted game, once it has gone by.
-    plies: Option<usize>,
-}
-
-impl View for TurnFinder {
-    fn event(&mut self, event: &Event<'_>) {
-        match *event {
-            Event::Turn(game) if game.phase() == Phase::Move => {
-                let id = &mut self.ids[game.mover().index()];
-                *id += 1;
-                if (game.number(), game.ply()) == self.wanted {
-                    self.found = Some((*id, game.clone()));
-                }
-            }
-            Event::GameOver { record, .. } if record.game == self.wanted.0 => {
-                self.plies = Some(record.turns.len());
-            }
-            _ => {}
-        }
-    }
-
-    fn reason_to_stop(&self) -> Option<String> {
-        self.plies.map(|_| "the game was found".into())
-    }
 }

@@ -6,11 +6,11 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::anyhow;
-use games::core::{GAMES, GameType};
 
 use super::CommandResult;
 use crate::common::starters::{self, STARTERS, Starter};
 use crate::common::words::{list, suggestion};
+use crate::rules::{self, Param, starter};
 use crate::settings::{BadSetting, find_game_or_preset};
 use crate::terminal::output;
 
@@ -19,9 +19,12 @@ pub struct Args {
     /// python, java, javascript, prolog, c++ or rust
     #[arg(value_name = "LANGUAGE", value_parser = language)]
     starter: &'static Starter,
-    /// For python: add the rules of this game or preset, as three functions to search with
-    #[arg(long, value_name = "GAME", value_parser = game)]
-    game: Option<&'static GameType>,
+    /// For python: a bot that is one function, for this game, preset, rules file or openspiel:NAME
+    #[arg(long, value_name = "GAME")]
+    game: Option<String>,
+    /// For a game in Python: one of its parameters, such as size=7
+    #[arg(long, value_name = "NAME=VALUE", requires = "game")]
+    param: Vec<Param>,
     /// Save it in this new file, rather than print it
     #[arg(long, short, value_name = "FILE")]
     out: Option<PathBuf>,
@@ -34,22 +37,56 @@ fn language(word: &str) -> Result<&'static Starter, BadSetting> {
     })
 }
 
-fn game(word: &str) -> Result<&'static GameType, BadSetting> {
-    Ok(find_game_or_preset(word)?.0)
-}
-
-fn source(starter: &Starter, game: Option<&GameType>) -> Result<String, BadSetting> {
-    let Some(game) = game else { return Ok(starter.source.into()) };
-    if starter.language != "python" {
-        return Err(BadSetting::new("only the python starter has rules: leave out --game"));
+/// The function bot for `game`, to be saved as `file`, and the arguments that name that game to
+/// `referee run`.
+fn function_bot(game: &str, params: &[Param], file: &str) -> Result<(String, String), BadSetting> {
+    if rules::is_named_by(game) {
+        let loaded = rules::load(game, &Param::by_name(params))?;
+        let params = loaded.given.iter().map(|(name, value)| {
+            let value = value.as_str().map_or_else(|| value.to_string(), String::from);
+            format!(" --param {}", quoted(&format!("{name}={value}")))
+        });
+        let arguments = quoted(game) + &params.collect::<String>();
+        return Ok((starter::for_hosted_game(&loaded.game, &arguments, file), arguments));
     }
-    starters::python_with_rules(game.name).ok_or_else(|| {
-        BadSetting(format!("no starter has the rules of {}: leave out --game", game.title))
-    })
+    let (game, preset) = find_game_or_preset(game).map_err(|bad| {
+        BadSetting(format!("a game of your own is FILE.py or openspiel:NAME; {bad}"))
+    })?;
+    if !params.is_empty() {
+        return Err(BadSetting::new(
+            "--param is for a rules file or an OpenSpiel game: leave it out",
+        ));
+    }
+    let source = starter::for_our_game(game, preset.name, file).ok_or_else(|| {
+        BadSetting(format!("{} has no rules in Python: leave out --game", game.title))
+    })?;
+    Ok((source, preset.name.into()))
 }
 
-pub fn run(Args { starter, game, out }: Args) -> CommandResult {
-    let source = source(starter, game)?;
+/// `word` as it is typed in a shell.
+fn quoted(word: &str) -> String {
+    let is_plain = word.chars().all(|c| c.is_alphanumeric() || "-_./:=".contains(c));
+    if is_plain { word.into() } else { shlex::try_quote(word).unwrap_or_default().into() }
+}
+
+pub fn run(Args { starter, game, param, out }: Args) -> CommandResult {
+    let file = out.as_ref().map_or("bot.py".into(), |path| quoted(&path.to_string_lossy()));
+    let (source, arguments) = match &game {
+        None => (starter.source.into(), None),
+        Some(_) if starter.language != "python" => {
+            let fix = "leave out --game, for a program that plays every game";
+            return Err(
+                BadSetting(format!("only a bot in python can be one function: {fix}")).into()
+            );
+        }
+        Some(_) if out.as_ref().is_some_and(|path| path.extension() != Some("py".as_ref())) => {
+            return Err(BadSetting::new("a function bot is a .py file: end --out in .py").into());
+        }
+        Some(game) => {
+            let (source, arguments) = function_bot(game, &param, &file)?;
+            (source, Some(arguments))
+        }
+    };
     let Some(path) = out else {
         output::print(&source);
         return Ok(ExitCode::SUCCESS);
@@ -62,15 +99,13 @@ pub fn run(Args { starter, game, out }: Args) -> CommandResult {
     // A file's extension tells its language.
     let is_known_by_name = starter.command.contains(starter.file)
         && path.extension() == Path::new(starter.file).extension();
-    output::note(if starter.command.ends_with(starter.file) || is_known_by_name {
-        let quoted = shlex::try_quote(&shown).unwrap_or_default();
-        let player = match is_known_by_name {
-            true => quoted.into(),
-            false => format!("\"cmd:{}\"", starter.command.replace(starter.file, &quoted)),
-        };
-        let switch = game.filter(|game| game.name != GAMES[0].name).map(|game| game.name);
-        let switch = switch.map(|name| format!(" --{name}")).unwrap_or_default();
-        format!("wrote {shown}; try it with: referee check {player}{switch}")
+    output::note(if let Some(game) = arguments {
+        format!("wrote {shown}; try it with: referee run {game} --player {file} --player random")
+    } else if is_known_by_name {
+        format!("wrote {shown}; try it with: referee check {file}")
+    } else if starter.command.ends_with(starter.file) {
+        let command = starter.command.replace(starter.file, &file);
+        format!("wrote {shown}; try it with: referee check \"cmd:{command}\"")
     } else {
         format!("wrote {shown}; its first lines say how to build it")
     });

@@ -41,6 +41,11 @@ pub fn allow_for(time: Duration) {
     *allowance = time.max(*allowance);
 }
 
+/// Leaves Ctrl-C to a child that shares our terminal.
+pub fn ignore_ctrl_c() -> std::io::Result<()> {
+    signal_hook::flag::register(SIGINT, Arc::clone(&FLAG)).map(drop)
+}
+
 /// Calls `stop` at the first Ctrl-C or SIGTERM. Call it once in a process.
 ///
 /// It has a thread of its own, so it works even while the others wait on a full pipe.

@@ -11,6 +11,7 @@ mod host;
 mod params;
 pub mod python;
 mod searches;
+pub mod starter;
 mod state;
 mod table_host;
 

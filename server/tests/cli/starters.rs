@@ -7,6 +7,19 @@ use serde_json::Value;
 
 use crate::support::{Folder, KeptPorts, REFEREE, Running, openspiel_python, root};
 
+/// A game in which each turn has one move, of another shape than the last.
+const MOVES_OF_EVERY_SHAPE: &str = r#"
+MOVES = [7, "swap", ((0, 1), (2, -3)), 'a "b", \\ ]é', ("drop", 3), "12", 0.5]
+
+class Shapes:
+    initial = 0
+    def to_move(self, state): return "XO"[state % 2]
+    def actions(self, state): return [MOVES[state]]
+    def result(self, state, move): return state + 1
+    def terminal_test(self, state): return state == len(MOVES)
+    def utility(self, state, player): return 0
+"#;
+
 #[track_caller]
 fn assert_no_forfeit(summary: &Value) {
     assert_eq!(summary["games"], summary["planned"].as_u64().unwrap(), "{summary}");
@@ -25,6 +38,14 @@ fn plays_every_game(folder: &Folder, player: &str) {
         let players = format!("--player random --player '{player}'");
         assert_no_forfeit(&folder.json(&format!("run {rules} {players} --no-log --move-time 0")));
     }
+}
+
+fn plays_moves_of_every_shape(folder: &Folder, command: &str) {
+    folder.write("shapes.py", MOVES_OF_EVERY_SHAPE);
+    let players = format!("--player random --player 'cmd:{command}'");
+    assert_no_forfeit(
+        &folder.json(&format!("run shapes.py {players} --games 2 --no-log --move-time 0")),
+    );
 }
 
 /// Starts a player by hand, with `more` after the host and the port.
@@ -109,6 +130,7 @@ fn plays_in_the_sandbox(folder: &Folder, player: &str) {
 fn works(folder: &Folder, command: &str) {
     repeats_its_games(folder, command);
     plays_every_game(folder, &format!("cmd:{command}"));
+    plays_moves_of_every_shape(folder, command);
     joins_by_its_arguments(folder, command);
     let check = format!("check 'cmd:{command}' --move-time 60 --join-time 100");
     folder.run(&check).exits(0).prints("12 passed");

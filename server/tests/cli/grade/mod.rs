@@ -4,6 +4,7 @@ mod class_copy;
 mod downloads;
 mod edits;
 mod expectations;
+mod function_bots;
 mod gradescope;
 mod import;
 mod layouts;

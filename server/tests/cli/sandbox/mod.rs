@@ -6,6 +6,7 @@
 
 mod access;
 mod cpu;
+mod function_bots;
 mod limits;
 mod ordinary;
 mod programs;

@@ -1,0 +1,86 @@
+//! `referee debug`: putting one logged position to a player, on this terminal and with no clock.
+
+use std::io::Write;
+use std::path::PathBuf;
+use std::process::{Command, ExitCode};
+
+use anyhow::anyhow;
+use player_agent::sandbox::SandboxFlags;
+use player_agent::{CommandLine, Kind, PlayerSpec, PythonRole, debugger_for};
+use protocol::message::ToPlayer;
+use protocol::text::printable;
+use protocol::{Wants, encode};
+
+use super::logged_turn::LoggedTurn;
+use super::{CommandResult, bots};
+use crate::bot::builder::BuildFlags;
+use crate::check::one_turn;
+use crate::process::launch::own_program;
+use crate::process::signals;
+use crate::rules::python::describe_not_started;
+use crate::settings::BadSetting;
+use crate::terminal::output;
+
+#[derive(Debug, clap::Args)]
+pub struct Args {
+    /// The log that has the position
+    log: PathBuf,
+    /// The game, counted from 1
+    #[arg(long, value_name = "G", value_parser = clap::value_parser!(u64).range(1..))]
+    game: u64,
+    /// How many turns of that game came before the position
+    #[arg(long, value_name = "P")]
+    ply: usize,
+    /// Who is asked for a move: a source file, a folder or a zip, or as `run` takes it
+    #[arg(long, value_name = "PLAYER")]
+    player: PlayerSpec,
+    /// For a game in Python: its rules file, or openspiel:NAME
+    #[arg(long, value_name = "RULES")]
+    rules: Option<String>,
+    /// Only print a function bot's move, and do not stop in pdb
+    #[arg(long)]
+    no_debugger: bool,
+}
+
+/// It exits with 1 unless the player gives a legal answer.
+pub fn run(args: Args) -> CommandResult {
+    if matches!(args.player.kind, Kind::Human | Kind::Remote) {
+        let fix = "name a program, as in --player bot.py";
+        return Err(BadSetting(format!("debug cannot start {}: {fix}", args.player.kind)).into());
+    }
+    let logged = LoggedTurn::find(&args.log, args.rules.as_deref(), args.game, args.ply)?;
+    let mut built = args.player.clone();
+    bots::build([&mut built], &SandboxFlags::default(), &BuildFlags::default(), &[])?;
+    let is_legal = match (built.kind.python_role(args.rules.is_some()), built.kind.command()) {
+        (Some(PythonRole::FunctionBot), Some(command)) => call_function(&args, command, &logged),
+        _ => ask_program(&args, &logged),
+    }?;
+    Ok(if is_legal { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+}
+
+fn call_function(args: &Args, bot: &CommandLine, logged: &LoggedTurn) -> anyhow::Result<bool> {
+    let mut lines = Vec::new();
+    encode(&<ToPlayer>::Welcome(logged.welcome.clone()), &mut lines);
+    encode(&ToPlayer::Turn(logged.message(Wants::default())), &mut lines);
+    let mut position = tempfile::NamedTempFile::new()?;
+    position.write_all(&lines)?;
+
+    let paths = bots::python_paths(PythonRole::FunctionBot, args.rules.as_deref(), false)?;
+    let mut python = debugger_for(bot, &paths)?;
+    python.arg("--position").arg(position.path());
+    python.args(args.no_debugger.then_some("--no-debugger"));
+    // In pdb, Ctrl-C stops at the current line and ends nothing.
+    signals::ignore_ctrl_c()?;
+    Ok(python.status().map_err(|error| anyhow!(describe_not_started(&error)))?.success())
+}
+
+fn ask_program(args: &Args, logged: &LoggedTurn) -> anyhow::Result<bool> {
+    let mut agent = Command::new(own_program()?);
+    agent.args(["agent", "--no-score", "--player", &args.player.kind.to_string()]);
+    agent.args(args.rules.iter().map(|rules| format!("--rules={rules}"))).env_remove("REFEREE_KEY");
+    let turn = |wants| logged.message(wants);
+    let verdict = one_turn::ask(agent, &logged.welcome, &logged.game, turn)?;
+    let (Ok(sentence) | Err(sentence)) = &verdict;
+    output::print(&format!("{}\n", printable(sentence)));
+    Ok(verdict.is_ok())
+}

@@ -1,0 +1,63 @@
+//! `referee debug`: one logged position, put to each kind of player.
+
+use crate::function_bots::{HEX, with_hex};
+use crate::support::Folder;
+
+/// A folder with a game of `rules` in `m.jsonl`.
+fn with_log(rules: &str) -> Folder {
+    let folder = with_hex();
+    folder.json(&format!("run {rules} --player random --player random --games 1 --log m.jsonl"));
+    folder
+}
+
+const DEBUG: &str = "debug m.jsonl --game 1 --ply 3";
+
+#[test]
+fn a_function_bot_stops_in_pdb_at_that_position() {
+    let folder = with_log("connect4");
+    let typed = "p 'discs', 42 - ''.join(state.board).count('.')\nc\n";
+    let ran = folder.run_with_input(&format!("{DEBUG} --player bot.py"), typed).exits(0);
+    ran.prints("bot.py(3)choose_action()").prints("('discs', 3)").prints("which is legal");
+}
+
+#[test]
+fn a_hosted_game_needs_its_rules() {
+    let folder = with_log(HEX);
+    let debug = format!("{DEBUG} --player bot.py --no-debugger");
+    folder.run(&debug).exits(2).says("add --rules hex.py");
+    folder.run(&format!("{debug} --rules hex.py")).exits(0).prints("which is legal");
+    folder
+        .run(&format!("{DEBUG} --player mcts:level=1 --rules hex.py"))
+        .exits(0)
+        .prints("is legal");
+    folder.write("bot.py", "def choose_action(game, state): return 9, 9");
+    folder.run(&format!("{debug} --rules hex.py")).exits(1).prints("not in game.actions(state)");
+}
+
+#[test]
+fn a_program_gets_the_turn_and_keeps_the_terminal() {
+    let folder = with_log("connect4");
+    let starter = folder.run("starter python").stdout;
+    let with = |statement: &str| {
+        let changed = format!("    {statement}\n    move: list");
+        folder.write("player.py", starter.replace("    move: list", &changed));
+        format!("{DEBUG} --player player.py")
+    };
+    let ran = folder.run_with_input(&with("breakpoint()"), "p 'ply', turn['ply']\nc\n").exits(0);
+    assert_eq!(ran.prints("('ply', 3)").prints("which is legal").stderr, "");
+    folder.run(&with("return [0, 0]")).exits(1).prints("which is not legal");
+    folder.run(&with("1 / 0")).exits(1).says("ZeroDivisionError").prints("gave no answer");
+    folder
+        .run(&format!("{DEBUG} --player 'cmd:python3 -c pass'"))
+        .exits(1)
+        .prints("before it said");
+
+    let piped = "import json, sys
+print(json.dumps({'type': 'hello', 'protocol': 1, 'history': True}), flush=True)
+for turn in (one for one in map(json.loads, sys.stdin) if one['type'] == 'turn'):
+    assert len(turn['history']) == 3
+    print(json.dumps({'type': 'move', 'id': turn['id'], 'move': turn['legal'][0]}), flush=True)
+    break";
+    folder.write("piped.py", piped);
+    folder.run(&format!("{DEBUG} --player 'stdio:python3 piped.py'")).exits(0).prints("is legal");
+}
