@@ -42,10 +42,7 @@ fn language(word: &str) -> Result<&'static Starter, BadSetting> {
 fn function_bot(game: &str, params: &[Param], file: &str) -> Result<(String, String), BadSetting> {
     if rules::is_named_by(game) {
         let loaded = rules::load(game, &Param::by_name(params))?;
-        let params = loaded.given.iter().map(|(name, value)| {
-            let value = value.as_str().map_or_else(|| value.to_string(), String::from);
-            format!(" --param {}", quoted(&format!("{name}={value}")))
-        });
+        let params = params.iter().map(|param| format!(" --param {}", quoted(&param.to_string())));
         let arguments = quoted(game) + &params.collect::<String>();
         return Ok((starter::for_hosted_game(&loaded.game, &arguments, file), arguments));
     }

@@ -157,6 +157,11 @@ pub fn require(
     }
 }
 
+/// Every game that has been named to this process, in that order.
+pub fn all_loaded() -> Vec<Arc<LoadedRules>> {
+    lock(&LOADED).clone()
+}
+
 /// The code behind `rules`, if they are those of a hosted game that has been named.
 pub fn loaded(rules: &Rules) -> Option<Arc<LoadedRules>> {
     let hash = &rules.hosted()?.hash;

@@ -18,6 +18,11 @@ impl Param {
     pub fn by_name(params: &[Param]) -> Map<String, Value> {
         params.iter().map(|Param(name, value)| (name.clone(), value.clone())).collect()
     }
+
+    /// One for each of `values`.
+    pub fn all_of(values: &Map<String, Value>) -> Vec<Param> {
+        values.iter().map(|(name, value)| Param(name.clone(), value.clone())).collect()
+    }
 }
 
 impl fmt::Display for Param {

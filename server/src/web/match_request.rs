@@ -223,7 +223,7 @@ impl ChosenGame<'_> {
 }
 
 /// `value` as one argument for a shell.
-fn quote(value: &str) -> String {
+pub fn quote(value: &str) -> String {
     let value: String = value.chars().filter(|&c| !protocol::text::is_control(c)).collect();
     let is_plain = value.chars().all(|c| c.is_ascii_alphanumeric() || "=,.:-_+".contains(c));
     let quoted = shlex::try_quote(&value).ok().filter(|_| !is_plain).map(String::from);

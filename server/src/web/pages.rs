@@ -62,7 +62,7 @@ pub fn routes(site: SiteKind) -> Router {
     let mut routes = Router::new()
         .route("/watch", watch.clone())
         .route("/wire", page("wire/wire.html", nothing))
-        .route("/starters/{file}", get(starters::download))
+        .merge(starters::routes())
         .route("/api/qr", get(qr::draw));
     if site != SiteKind::OneMatch {
         routes = routes

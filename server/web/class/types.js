@@ -29,7 +29,7 @@
  */
 
 /**
- * The projector's state. Only a tournament has the optional fields.
+ * The projector's state. Of the optional fields, practice tables have only `problem`.
  * @typedef {ClassCommon & { look: Look, lobby: LobbyEntry[], waiting_for?: string[],
  *   idle?: boolean, stays?: boolean, pause?: number, problem?: string | null,
  *   report?: import("../tournament/tables.js").Report,

@@ -5,12 +5,15 @@ import { rulesFlag } from "./words.js";
 
 /** @import { Rules } from "./types.js" */
 
+/** So many digits of a hosted game's hash name it, in an address that may have to be typed. */
+const HASH_DIGITS = 8;
+
 /**
  * @typedef {object} Starter
  * @property {string} language
  * @property {string} file
+ * @property {string} path Where it is downloaded from.
  * @property {string | null} command Null for the function bot, which `referee agent` runs.
- * @property {boolean} any_move Whether its moves can be any JSON, and not only two numbers.
  */
 
 /**
@@ -24,12 +27,14 @@ import { rulesFlag } from "./words.js";
 /**
  * The usual one is first. In a hosted game that is the function bot, which gets the rules.
  * @param {Rules} [rules]
+ * @returns {Starter[]}
  */
 export function startersFor(rules) {
-  /** @type {Starter[]} */
-  const all = data.starters;
-  if (!rules?.hash) return all;
-  return [...all.filter(({ command }) => !command), ...all.filter((one) => one.command && one.any_move)];
+  const programs = data.starters.map((/** @type {Starter} */ one) => ({ ...one, path: `/starters/${one.file}` }));
+  if (!rules || !(rules.hash || data.python_games.includes(rules.game))) return programs;
+  const path = `/starters/for/${rules.hash?.slice(0, HASH_DIGITS) ?? rules.game}/bot.py`;
+  const bot = { language: "python, one function", file: "bot.py", path, command: null };
+  return rules.hash ? [bot, ...programs] : [...programs, bot];
 }
 
 /**

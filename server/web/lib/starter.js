@@ -5,6 +5,9 @@ import { runCommand, startersFor } from "./run-command.js";
 
 /** @import { Joining, Starter } from "./run-command.js" */
 
+/** The language that the reader has picked, if any. */
+let picked = "";
+
 /**
  * A key as a command-line argument. Anything may have been typed, so only safe characters stay.
  * @param {string} typed
@@ -28,14 +31,20 @@ function needs({ language, command }, rules) {
  */
 export function showStarter(joining) {
   const starters = startersFor(joining.rules);
-  refill(byId("language"), starters, () => starters.map(({ language }, at) => h("option", { value: at }, language)));
+  // A language that was picked stays, when another game brings other starters.
+  const option = (/** @type {Starter} */ { language }, /** @type {number} */ at) =>
+    h("option", { value: at, selected: language === picked }, language);
+  refill(byId("language"), starters, () => starters.map(option));
   const starter = starters[Number(field("language").value)];
-  const { file } = starter;
-  byId("download").setAttribute("href", `/starters/${file}`);
+  const { file, path } = starter;
+  byId("download").setAttribute("href", path);
   setText(byId("download"), `Download ${file}`);
   // With -J, curl refuses to replace a file that is there.
-  setText(byId("fetch"), `curl -fOJ ${location.origin}/starters/${file}`);
+  setText(byId("fetch"), `curl -fOJ ${location.origin}${path}`);
   setText(byId("starter-hint"), `Write your strategy in its one function, and run it.${needs(starter, joining.rules)}`);
   setText(byId("command"), runCommand(starter, joining));
-  byId("language").oninput = () => showStarter(joining);
+  byId("language").oninput = () => {
+    picked = starters[Number(field("language").value)].language;
+    showStarter(joining);
+  };
 }

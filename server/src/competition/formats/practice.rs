@@ -5,6 +5,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use games::Seat;
+use games::core::RulesFailure;
 use player_agent::{Kind, PlayerSpec};
 use tokio::sync::Notify;
 use tokio::time::Instant;
@@ -20,6 +21,7 @@ use crate::net::{IfTaken, RemotePort};
 use crate::process::limits::FileNeeds;
 use crate::record::event::View;
 use crate::referee::control::Stop;
+use crate::referee::failure::RefereeFailure;
 use crate::referee::session::{OnSeatFailure, Report, Session, SessionOptions};
 use crate::settings::{BadSetting, LogTarget, MatchFlags, Settings};
 
@@ -48,6 +50,8 @@ pub struct Practice {
     /// The match that is played at every table.
     pub settings: Settings,
     pub tables: Vec<PracticeTable>,
+    /// The latest failure of the game's rules. The tables stay open, since other games may work.
+    pub rules_failure: Option<RulesFailure>,
     /// The remote player's seat.
     seat: Seat,
     /// Whether `--seed` was given. Each match then derives its own seed from it.
@@ -97,6 +101,7 @@ impl Practice {
         let mut practice = Practice {
             settings,
             tables: Vec::new(),
+            rules_failure: None,
             seat,
             is_seeded: flags.game.seed.is_some(),
             matches: 0,
@@ -181,6 +186,10 @@ impl Practice {
 
     fn end_match(&mut self, index: usize, outcome: anyhow::Result<Report>) {
         self.tables[index].state = TableState::FreeFrom(Instant::now() + BETWEEN_MATCHES);
+        let stop = outcome.as_ref().ok().and_then(|report| report.stop.as_ref());
+        if let Some(Stop::RefereeFailed(RefereeFailure::Rules(failure))) = stop {
+            self.rules_failure = Some(failure.clone());
+        }
         self.progress.match_ended(&self.tables[index], outcome);
     }
 }

@@ -61,6 +61,7 @@ impl LivePractice {
         let more = json!({
             "title": title(practice),
             "rules": rules,
+            "problem": practice.rules_failure.as_ref().map(ToString::to_string),
             "look": GameInfo::of(rules),
             "lobby": practice.tables.iter().zip(students).map(tile).collect::<Vec<_>>(),
         });

@@ -43,7 +43,9 @@ fn a_page_plays_a_named_game_and_never_sees_its_path() {
     assert!(state["score"]["games"] == 1 && state["rules"]["max_moves"] == 50, "{state}");
     let log = format!("/api/logs/{}", state["score"]["log"].as_str().unwrap());
     let game = format!("{log}/games/1");
-    for route in ["/", "/setup", "/class/new", "/api/logs", &path, &log, &game] {
+    let starter = format!("/starters/for/{}/bot.py", state["rules"]["hash"].as_str().unwrap());
+    assert!(site.get(&starter).text.contains("referee run hex.py --param size=3 --player bot.py"));
+    for route in ["/", "/setup", "/class/new", "/api/logs", &path, &log, &game, &starter] {
         let text = site.get(route).text;
         assert!(!text.contains("private") && !text.contains(r#""shown""#), "{route}: {text}");
     }
@@ -78,7 +80,20 @@ fn no_request_names_another_file_or_other_parameters() {
             site.post("/api/class", class).is_refused(400, words);
         }
     }
+    site.get("/starters/for/other.py/bot.py").is_refused(404, "no such starter");
     assert_only_the_named_game_ran(&folder);
+}
+
+#[test]
+fn practice_tables_tell_the_teacher_that_the_rules_have_failed() {
+    let folder = folder_with_hex();
+    let broken = folder.read("other.py").replace("return 1 if player", "return 1 / 0 if player");
+    folder.write("private/hex.py", broken);
+    let words = "serve private/hex.py --param size=2 --player random --tables 1 --port 0 --http 0";
+    let site = Site::start(&folder, words);
+    site.join_as("Table 1").play_on();
+    let state = site.until("/api/class/state", |state| state["problem"].is_string()).to_string();
+    assert!(state.contains("ZeroDivisionError") && !state.contains("private"), "{state}");
 }
 
 #[test]
