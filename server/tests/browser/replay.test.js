@@ -6,7 +6,7 @@ import { createHash } from "node:crypto";
 import { readFileSync, rmSync, writeFileSync } from "node:fs";
 import { test } from "node:test";
 import { press, says, text } from "./pages.js";
-import { CHROMIUM, eventually, folder, open, run, start } from "./support.js";
+import { CHROMIUM, eventually, folder, gameLine, open, run, start } from "./support.js";
 
 /** Plays a match into match.jsonl, and serves its folder. */
 async function serveLog(t, flags) {
@@ -85,7 +85,7 @@ test("a dropped log that was changed does not verify, and says where", async (t)
 test("a log of 100,000 games opens a game at a time", async (t) => {
   const { url, lines: few, cwd } = await serveLog(t, "ttt2 --games 10");
   // With no coin, ten games played over and over make a valid log.
-  const games = Array.from({ length: 1e5 }, (_, at) => few[1 + (at % 10)].replace(/\d+/, at + 1));
+  const games = Array.from({ length: 1e5 }, (_, at) => gameLine({ ...JSON.parse(few[1 + (at % 10)]), game: at + 1 }));
   const lines = [few[0].replace('"games":10', '"games":100000'), ...games];
   const digest = createHash("sha256").update(`${lines.join("\n")}\n`).digest("hex");
   lines.push(JSON.stringify({ ...JSON.parse(few[11]), digest }));
@@ -222,7 +222,7 @@ test("each seat's link is shown as it was at that move, with its changes", async
     { ply: 2, seat: 1, action: "set", split: 3 },
     { ply: 3, seat: 2, action: "cut" },
   );
-  writeFileSync(`${cwd}/changed.jsonl`, [lines[0], JSON.stringify(record), lines[2]].join("\n"));
+  writeFileSync(`${cwd}/changed.jsonl`, [lines[0], gameLine(record), lines[2]].join("\n"));
   const page = await open(t, `${url}/replay?log=changed.jsonl`);
   const [slow, split, perfect] = [
     "Its link has a delay of 0.001 s each way.",

@@ -43,7 +43,7 @@ test("every preset starts with one click, and shows its own command", async (t) 
   const { page, url } = await gui(t, "/setup");
   const names = await page.locator(".pick strong").allTextContents();
   const refusal = spawnSync(REFEREE, ["run", "none"], { encoding: "utf8" }).stderr;
-  assert.ok(refusal.endsWith(`the presets are ${names.join(", ")}\n`), refusal);
+  assert.ok(refusal.includes(`the presets are ${names.join(", ")};`), refusal);
   for (const name of names) {
     await preset(page, name);
     await says(page, "#command", new RegExp(`^referee run ${name}( --pause 0.5)?$`));

@@ -3,6 +3,7 @@
 
 import assert from "node:assert/strict";
 import { spawn, spawnSync } from "node:child_process";
+import { createHash } from "node:crypto";
 import { once } from "node:events";
 import { existsSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
@@ -61,6 +62,12 @@ export async function eventually(what, check) {
 /** An empty folder, removed after the last test. */
 export function folder() {
   return mkdtempSync(join(scratch, "test-"));
+}
+
+/** The line of a log for a game that a test has changed, with the digest that it then needs. */
+export function gameLine(record) {
+  const start = JSON.stringify({ ...record, digest: undefined }).slice(0, -1);
+  return `${start},"digest":"${createHash("sha256").update(start).digest("hex").slice(0, 16)}"}`;
 }
 
 /** Runs `referee` to its end, which must be a success, and returns its stdout. */

@@ -113,7 +113,7 @@ fn no_log_or_stored_tournament_has_its_rules_run() {
     // It keeps the hash of the game that is named.
     let mut plan: Value =
         serde_json::from_str(&folder.read("logs/edited/tournament.json")).unwrap();
-    *plan.pointer_mut("/setup/rules/params/size").unwrap() = 5.into();
+    *plan.pointer_mut("/rules/params/size").unwrap() = 5.into();
     folder.write("logs/edited/tournament.json", plan.to_string());
 
     let site = gui_with_hex(&folder);
