@@ -49,7 +49,7 @@ impl Kind {
     }
 
     /// The part of [`Kind::check_seat`] that a player can repeat from its `welcome`.
-    pub(crate) fn check_rules(&self, rules: &Rules) -> Result<(), Unfit> {
+    pub fn check_rules(&self, rules: &Rules) -> Result<(), Unfit> {
         if rules.hosted().is_some() {
             self.check_hosted()?;
         } else if let (Kind::AlphaBeta(_), Err(why)) = (self, rules.empty_position()) {

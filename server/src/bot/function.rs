@@ -17,7 +17,7 @@ pub fn entry_kind(source: &Source, sources: &Sources) -> EntryKind {
     if source.language != Language::Python || reaches_when_run(source, sources, says_hello) {
         return EntryKind::Program;
     }
-    if defines_function(source) || imports_function(source) {
+    if defines_function(source) || imports_function(source, sources) {
         return EntryKind::Function;
     }
     let may_talk = |one: &Source| {
@@ -60,11 +60,14 @@ pub fn defines_function(source: &Source) -> bool {
         .is_match(&source.text)
 }
 
-fn imports_function(source: &Source) -> bool {
+fn imports_function(source: &Source, sources: &Sources) -> bool {
     let statement = pattern!(r"(?m)^[ \t]*from[ \t]*[\w.]+[ \t]+import\b[ \t]*(\([^)]*|[^#;\n]*)");
     statement.captures_iter(&source.text).any(|found| {
         let mut names = found[1].split([',', '(', '\n']);
-        names.any(|name| name.split_whitespace().last() == Some("choose_action"))
+        names.any(|name| match name.split_whitespace().last() {
+            Some("*") => sources.used_by(source).any(defines_function),
+            name => name == Some("choose_action"),
+        })
     })
 }
 

@@ -129,9 +129,11 @@ impl Checker<'_> {
         let line = line.map_err(|why| self.no_answer(why))?;
         self.findings.answers += 1;
         if let Some(wrong) = Exchange::new(id, 0, None).play(&line, game)? {
-            return Err(
-                self.quote(wrong_answer(wrong, id).with_symptom(Symptom::WrongAnswer), &line)
-            );
+            let mut failure = self.quote(wrong_answer(wrong, id), &line);
+            if self.playing.is_function {
+                failure.hint = "return one of game.actions(state)".into();
+            }
+            return Err(failure.with_symptom(Symptom::WrongAnswer));
         }
         if let (1, Some(opening)) = (game.ply(), game.last()) {
             self.findings.favourite = Some(opening.clone());

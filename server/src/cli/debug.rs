@@ -49,6 +49,7 @@ pub fn run(args: Args) -> CommandResult {
         return Err(BadSetting(format!("debug cannot start {}: {fix}", args.player.kind)).into());
     }
     let logged = LoggedTurn::find(&args.log, args.rules.as_deref(), args.game, args.ply)?;
+    args.player.kind.check_rules(&logged.welcome.rules).map_err(BadSetting::new)?;
     let mut built = args.player.clone();
     bots::build([&mut built], &SandboxFlags::default(), &BuildFlags::default(), &[])?;
     let is_legal = match (built.kind.python_role(args.rules.is_some()), built.kind.command()) {

@@ -82,6 +82,8 @@ fn it_is_found_in_a_folder_a_package_and_a_bot_toml() {
         folder.write(name, text);
     }
     ["flat", "nested", "told"].into_iter().for_each(|bot| plays(&folder, HEX, bot));
+    folder.write("star.py", "from bot import *");
+    plays(&folder, "nim", "star.py");
 }
 
 #[test]
