@@ -87,7 +87,7 @@ def _find(module: ModuleType, file: str) -> Any:
     if not games:
         raise Problem(
             f"{file} has no game: write a class with {_calls(METHODS)}, or make an object "
-            "called `game`"
+            f"called `game`; if it is a player, name it after the game, as in --player {file}"
         )
     if len(games) > 1:
         names = [item.__name__ for item in games]

@@ -113,7 +113,7 @@ fn a_mistake_in_an_assignment_is_refused_by_every_command() {
         ("check", "name the player"),
         ("check task.toml", "name the player after it"),
         ("check match.toml player.py", "is no assignment"),
-        ("check player.py player.py", "is no assignment"),
+        ("check player.py player.py", "player.py has no game"),
         ("check task.toml player.py --nim", "the assignment decides the game"),
         ("check player.py --time 5", "--time is for an assignment"),
         ("run --allow-binaries", "--allow-binaries is for an assignment"),

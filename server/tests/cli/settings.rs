@@ -154,7 +154,7 @@ fn another_kind_of_file_is_named_for_what_it_is() {
         ("long.txt", &log.repeat(1000), "long.txt is a match log"),
         ("c.csv", "Period 3", "use `referee tournament --roster c.csv`"),
         ("class.txt", "Name;Player\nAda;remote", "class.txt is a roster"),
-        ("bot.py", "import json", "bot.py is not a TOML file of settings; if it is a player"),
+        ("bot.py", "import json", "if it is a player, name it after the game"),
         ("bot", "#!/bin/sh\nexec java Bot", "bot is not a TOML file of settings"),
         ("settings", "size = 3\ngames = ", "settings: line 2 is not valid TOML"),
     ] {

@@ -18,7 +18,8 @@ fn only_a_program_that_was_found_and_ran_gets_a_zero() {
     ];
     let doubts = [
         ("essay.pdf", "words".into(), "no program to start"),
-        ("function.py", "def choose(turn): pass".into(), "whether the right file was run"),
+        ("function.py", "def choose(turn): pass".into(), "defines no choose_action"),
+        ("helper.py", "import socket".into(), "whether the right file was run"),
         ("later.py", starter_that("from typing import of_python_4"), "a later Python"),
         ("own-port.py", own_port, "could not reach"),
         ("prints.py", STDIO_BOT.into(), r#"needs protocol = "stdio" in a bot.toml"#),
@@ -36,8 +37,8 @@ fn only_a_program_that_was_found_and_ran_gets_a_zero() {
     let ran = folder.run(GRADE).exits(1);
     let rows = columns(&folder, &["name", "marks", "status"]);
     assert!(rows.contains(&"fine|10|ok".into()));
-    let to_do = ran.stdout.split_once("8 submissions with no mark").unwrap().1;
-    assert!(to_do.lines().next().unwrap().contains("`override`") && to_do.lines().count() == 9);
+    let to_do = ran.stdout.split_once("9 submissions with no mark").unwrap().1;
+    assert!(to_do.lines().next().unwrap().contains("`override`") && to_do.lines().count() == 10);
     for (cases, cells) in [(&zeros[..], "0|ok"), (&doubts, "|look")] {
         for (file, _, cause) in cases {
             let name = file.split(['.', '/']).next().unwrap();
