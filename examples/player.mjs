@@ -15,7 +15,8 @@ import { setTimeout as sleep } from "node:timers/promises";
 const NAME = "javascript-starter";
 
 /** @typedef {{game: string, seats: number, size?: number, line?: number}} Rules */
-/** @typedef {{seat: number, legal: any[], history?: any[], board?: string[], piles?: number[]}} Turn */
+/** @typedef {{seat: number, legal: any[], history?: any[], board?: string[],
+ *   piles?: number[]}} Turn */
 
 /**
  * Returns one of turn.legal: [row, col] from 0, or [pile, take] in Nim.

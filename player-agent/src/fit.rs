@@ -89,9 +89,7 @@ impl Kind {
     pub(crate) fn check_hosted(&self) -> Result<(), Unfit> {
         match self {
             Kind::AlphaBeta(options) if !options.has_only_a_depth() => unfit(
-                format!(
-                    "{self} is for our own games, and in a game in Python alphabeta takes only a depth"
-                ),
+                format!("{self} is for our own games; in a game in Python it takes only a depth"),
                 "alphabeta:depth=D, or mcts:level=L",
             ),
             _ => Ok(()),

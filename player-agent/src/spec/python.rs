@@ -35,7 +35,7 @@ pub enum PythonRole {
 /// Where a player in Python finds our code and the rules.
 #[derive(Debug, Clone, Default, PartialEq, Eq, clap::Args)]
 pub struct PythonPaths {
-    /// For a game in Python: its rules file, or openspiel:NAME. Its parameters come from the referee
+    /// For a game in Python: its rules file, or openspiel:NAME. The referee gives the parameters
     #[arg(long, value_name = "RULES")]
     pub rules: Option<String>,
     /// A folder that holds the rules' files and no others

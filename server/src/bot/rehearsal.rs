@@ -1,8 +1,8 @@
 //! Trying a hosted game's rules in the sandbox, with a function bot of our own.
 //!
 //! A function bot runs the rules in its own process. If the sandbox hides a package from them, or
-//! has too little memory for them, every such bot fails. Nothing that a student's process prints can
-//! be trusted to tell us so. This finds it out before any game is played.
+//! has too little memory for them, every such bot fails. Nothing that a student's process prints
+//! can be trusted to tell us so. This finds it out before any game is played.
 
 use std::net::Ipv4Addr;
 use std::time::Duration;

@@ -24,7 +24,7 @@ const POLL: Duration = Duration::from_millis(10);
 /// A sentence on a player's answer. It is an `Err` unless that was legal.
 pub type Verdict = Result<String, String>;
 
-/// Starts `agent`, a `referee agent` that lacks only its `--connect`, and asks it to move in `game`.
+/// Starts `agent`, a `referee agent` with no `--connect` yet, and asks it to move in `game`.
 pub fn ask(
     mut agent: Command,
     welcome: &Welcome,

@@ -63,8 +63,8 @@ const ASSIGNMENT_FLAGS: [(&str, &str); 4] = [
     mut_args(with_help_for_check),
     mut_args(assignment::with_heading),
     mut_arg("base", |arg| arg.value_name("RULES or ASSIGNMENT.toml").index(1).help_heading(None).help(
-        "A rules file or openspiel:NAME; or an assignment, whose game, clock and limits are used, \
-         and whose games are played too")),
+        "A rules file or openspiel:NAME; or an assignment, whose game, clock and limits are \
+         used, and whose games are played too")),
     mut_arg("sandbox", |arg| arg.help(sandbox::STRICT_HELP)),
 )]
 pub struct Args {
@@ -171,8 +171,8 @@ impl Args {
             }
             Some(player) if rules::is_named_by(first) => return Ok(player.clone()),
             Some(_) if !self.assignment.is_given() => format!(
-                "{first} is no assignment with an [[opponent]], nor a rules file: name one and then \
-                 the player, or the player alone"
+                "{first} is no assignment with an [[opponent]], nor a rules file: name one and \
+                 then the player, or the player alone"
             ),
             Some(player) if player.kind == Kind::Remote => {
                 format!("an assignment's player is launched: for remote, use referee serve {first}")

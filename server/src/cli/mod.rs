@@ -174,7 +174,7 @@ Examples:
   referee check assignment.toml player.py
   referee check 'stdio:./bot --quiet'
   referee check remote --bind 0.0.0.0")]
-    Check(check::Args),
+    Check(Box<check::Args>),
     /// Play random games by a rules file, and say what is wrong with it
     #[command(after_help = "Example:\n  referee check-game hex.py --param size=7")]
     CheckGame(check_game::Args),
@@ -218,7 +218,7 @@ fn dispatch(command: Command) -> CommandResult {
         Command::Debug(args) => debug::run(args),
         Command::Verify(args) => verify::run(args),
         Command::Resume(args) => resume::run(args),
-        Command::Check(args) => check::run(args),
+        Command::Check(args) => check::run(*args),
         Command::CheckGame(args) => check_game::run(args),
         Command::Starter(args) => starter::run(args),
         Command::Solve(args) => solve::run(args),

@@ -177,7 +177,8 @@ fn doubtful_crash(handed_in: &HandedIn, account: &Account, problem: &Problem) ->
     if has_never_joined && kind.entry_kind() == EntryKind::Unknown && error_line(output).is_none() {
         let entry = handed_in.entry.as_deref().unwrap_or_default();
         let lack = format!(
-            "{entry} has no protocol code, and defines no choose_action(game, state) outside a class"
+            "{entry} has no protocol code, and defines no choose_action(game, state) outside a \
+             class"
         );
         return Some(Doubt {
             for_teacher: format!(

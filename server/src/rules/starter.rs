@@ -6,7 +6,7 @@ use games::hosted::HostedGame;
 use super::python;
 
 /// `{about}` is what a move and a state are in its game.
-const TEMPLATE: &str = r#""""A bot for {title}. Write your strategy in `choose_action`. You may print.
+const TEMPLATE: &str = r#""""A bot for {title}. Write your strategy in `choose_action`.
 
     referee run {game} --player {file} --player random --games 20
 
@@ -24,7 +24,10 @@ from typing import Any
 
 
 def choose_action(game: Any, state: Any) -> Any:
-    """Returns one of game.actions(state). Add a third parameter, time_left, for its seconds."""
+    """Returns one of game.actions(state). It may print.
+
+    Add a third parameter, time_left, to get the seconds that the move may take.
+    """
     return random.choice(game.actions(state))
 "#;
 
