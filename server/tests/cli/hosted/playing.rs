@@ -175,3 +175,12 @@ fn what_a_hosted_game_cannot_do_is_refused_with_the_fix() {
         folder.run(command).exits(2).says(words);
     }
 }
+
+#[test]
+fn the_terminal_tells_the_labels_and_the_rules_once_in_each_game() {
+    let words = format!("run hex.py --param size=2 {RANDOM} --games 2 --no-log");
+    let ran = folder_with_games().run(&words).exits(0);
+    let ran = ran.prints("Seat 1 (random) is X and Seat 2 (random) is O.");
+    let ran = ran.prints("Seat 1 (random) is O and Seat 2 (random) is X.");
+    assert_eq!(ran.stdout.matches("X joins the top to the bottom").count(), 2);
+}
