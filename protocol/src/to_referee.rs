@@ -41,6 +41,9 @@ pub struct Hello {
     /// The seat's key, when it has one.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub key: Option<String>,
+    /// It is not ready yet: it will read the `welcome`, and then say `hello` again.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub loading: bool,
     /// What it wants in each turn, beyond the usual fields.
     #[serde(flatten)]
     pub wants: Wants,
@@ -62,7 +65,7 @@ pub struct Wants {
 impl Hello {
     /// A `hello` in this crate's version of the protocol.
     pub fn new(name: Option<String>, key: Option<String>) -> Hello {
-        Hello { protocol: VERSION, name, key, wants: Wants::default() }
+        Hello { protocol: VERSION, name, key, loading: false, wants: Wants::default() }
     }
 }
 
@@ -134,7 +137,8 @@ fn hello(fields: &Value) -> Result<Hello, BadMessage> {
     };
     // A player may well have had a field of its own with one of these names.
     let wants = Wants { history: fields["history"] == true, names: fields["names"] == true };
-    Ok(Hello { wants, ..Hello::new(text("name")?, text("key")?) })
+    let loading = fields["loading"] == true;
+    Ok(Hello { loading, wants, ..Hello::new(text("name")?, text("key")?) })
 }
 
 /// A whole number. Some JSON libraries write 1 as `1.0`, which means the same.

@@ -154,7 +154,7 @@ fn every_line_of_the_documented_match_is_a_message() {
     let from = |who| page.lines().filter_map(move |line| line.strip_prefix(who));
     assert!(from("referee: ").count() >= 6 && from(" player: ").count() >= 3);
     for line in from("referee: ") {
-        let decoded = ToPlayer::decode(line.as_bytes()).expect(line);
+        let decoded = ToPlayer::<games::Action>::decode_as(line.as_bytes()).expect(line);
         assert_ne!(decoded, ToPlayer::Unknown);
     }
     for line in from(" player: ") {

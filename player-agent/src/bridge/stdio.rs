@@ -13,7 +13,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail};
 use protocol::message::{Bye, ToPlayer};
-use protocol::{LineBuffer, Wants, encode};
+use protocol::{LineBuffer, ToReferee, Wants, encode};
 
 use super::ended::{Ended, ProgramExit};
 use super::parse;
@@ -21,9 +21,6 @@ use super::program::{Grace, Program, SETTLE, Wiring};
 use crate::link::{Link, Lost, refusal};
 use crate::resources::spawn_thread;
 use crate::{CommandLine, Kind, family};
-
-/// A seat that a match is waiting for sends its `welcome` within this time.
-const WELCOME_TIME: Duration = Duration::from_secs(1);
 
 enum RelayEvent {
     /// The referee has sent `bye`, or the connection is lost.
@@ -41,9 +38,10 @@ struct Endings {
 
 /// Plays one match.
 pub(crate) fn play(kind: &Kind, command: &CommandLine, link: &Link) -> Result<()> {
-    let socket = link.connect()?;
-    let has_greeted =
-        command.python().is_some() && !link.launched && greet_a_lobby(&socket, kind, link)?;
+    let mut socket = link.connect()?;
+    if command.python().is_some() && !link.launched {
+        socket.write_all(&early_hello(kind, link)).map_err(Lost::from)?;
+    }
     // `socket` keeps the connection open until we return, so the cause is known when it closes.
     let (from_referee, to_seat) = (socket.try_clone()?, socket.try_clone()?);
     let (sender, events) = channel();
@@ -60,11 +58,7 @@ pub(crate) fn play(kind: &Kind, command: &CommandLine, link: &Link) -> Result<()
     let (name, key, answered) = (link.name.clone(), link.key.clone(), Arc::clone(&has_answered));
     spawn_thread(move || {
         // A failed write means that the referee has gone, which the other thread reports.
-        let sign = |hello: &[u8]| match has_greeted {
-            true => Vec::new(),
-            false => parse::signed_hello(hello, name.as_deref(), key.as_deref()),
-        };
-        if to_referee(&mut stdout, to_seat, sign, &answered).is_ok() {
+        if to_referee(&mut stdout, to_seat, name.as_deref(), key.as_deref(), &answered).is_ok() {
             let _ = sender.send(RelayEvent::OutputClosed);
         }
         // What it prints after `bye` has nowhere to go, but must not kill it while it saves.
@@ -87,20 +81,15 @@ pub(crate) fn play(kind: &Kind, command: &CommandLine, link: &Link) -> Result<()
     Ok(())
 }
 
-/// Says `hello` for our `python/` if no `welcome` comes, and returns whether it did.
-///
-/// It loads the rules that the `welcome` names before it says `hello`, so that no clock runs
-/// meanwhile. But a tournament's lobby welcomes only a player that has said it.
-fn greet_a_lobby(mut socket: &TcpStream, kind: &Kind, link: &Link) -> Result<bool> {
-    socket.set_read_timeout(Some(WELCOME_TIME))?;
-    let is_silent = socket.peek(&mut [0]).is_err();
-    socket.set_read_timeout(None)?;
-    if is_silent {
-        let mut line = Vec::new();
-        encode(&link.hello(kind.label(), Wants::default()), &mut line);
-        socket.write_all(&line).map_err(Lost::from)?;
+/// Our `python/` says `hello` only once it has loaded the rules that the `welcome` names, so that no
+/// clock runs meanwhile. But a tournament's lobby welcomes only a player that has spoken.
+fn early_hello(kind: &Kind, link: &Link) -> Vec<u8> {
+    let (mut hello, mut line) = (link.hello(kind.label(), Wants::default()), Vec::new());
+    if let ToReferee::Hello(hello) = &mut hello {
+        hello.loading = true;
     }
-    Ok(is_silent)
+    encode(&hello, &mut line);
+    line
 }
 
 /// Waits until the match or the program ends, and then briefly for the events that explain why.
@@ -166,17 +155,18 @@ fn to_program(mut socket: TcpStream, mut stdin: ChildStdin, events: &Sender<Rela
     let _ = events.send(RelayEvent::Over(Err(cause)));
 }
 
-/// Copies the program's bytes to the referee, with what `sign` makes of its `hello`.
+/// Copies the program's bytes to the referee, putting the key and the name into its `hello`.
 fn to_referee(
     stdout: &mut ChildStdout,
     mut socket: TcpStream,
-    sign: impl Fn(&[u8]) -> Vec<u8>,
+    name: Option<&str>,
+    key: Option<&str>,
     has_answered: &AtomicBool,
 ) -> io::Result<()> {
     let mut lines = LineBuffer::default();
     let mut first = loop {
         match lines.next_line() {
-            Ok(Some(line)) => break sign(line),
+            Ok(Some(line)) => break parse::signed_hello(line, name, key),
             Ok(None) => match stdout.read(lines.space())? {
                 0 => break Vec::new(),
                 count => lines.filled(count),

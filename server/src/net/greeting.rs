@@ -77,7 +77,30 @@ impl Greeting<'_> {
             self.welcome(Some(offer));
             self.connection.show_earlier_line(&self.first_line);
         }
+        if hello.loading {
+            return self.read_second_hello().await;
+        }
         Ok(Some(hello))
+    }
+
+    /// Waits for a player that needed its `welcome` to get ready. It has no seat yet, and so no clock.
+    async fn read_second_hello(&mut self) -> Result<Option<Hello>, Rejection> {
+        let mut offers = self.port.offer.subscribe();
+        let is_withdrawn = |offer: &Option<Arc<Offer>>| {
+            !offer.as_ref().zip(self.offer.as_ref()).is_some_and(|(a, b)| Arc::ptr_eq(a, b))
+        };
+        loop {
+            if let Some(line) = self.connection.next_line()? {
+                return hello::parse(line, None).map(Some);
+            }
+            if self.connection.unfinished().len() > SHORT_LINE {
+                return Err(Rejection::NotHello);
+            }
+            tokio::select! {
+                read = self.connection.read() => if read.is_err() { return Ok(None) },
+                _ = offers.wait_for(is_withdrawn) => return Ok(None),
+            }
+        }
     }
 
     fn welcome(&mut self, offer: Option<Arc<Offer>>) {

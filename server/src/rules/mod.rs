@@ -16,7 +16,7 @@ mod state;
 mod table_host;
 
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 
 use games::Ledger;
@@ -172,11 +172,6 @@ impl LoadedRules {
     /// The state before a game starts.
     pub fn empty_state(self: &Arc<Self>) -> Arc<dyn GameState> {
         Arc::new(HostedState::empty(Arc::clone(self)))
-    }
-
-    /// The path of the rules file as its author knows it.
-    pub fn original(&self) -> Option<&Path> {
-        self.files.get(self.game.file.as_ref()?).map(PathBuf::as_path)
     }
 }
 

@@ -102,7 +102,16 @@ mod tests {
     #[test]
     fn imports_are_followed_across_folders() {
         let paths: Vec<_> = modules("nim/steps.js").into_keys().collect();
-        let library = ["board", "cell", "dom", "marks", "move-choice", "move-input", "shapes"];
+        let library = [
+            "board",
+            "cell",
+            "dom",
+            "marks",
+            "move-buttons",
+            "move-choice",
+            "move-input",
+            "shapes",
+        ];
         assert_eq!(paths[..library.len()], library.map(|name| format!("lib/{name}.js")));
         assert_eq!(paths[library.len()..], ["nim/steps.js"]);
     }

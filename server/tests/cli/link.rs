@@ -103,8 +103,8 @@ fn verify_finds_links_that_were_edited_or_cannot_be() {
     folder.json("run --link 1:split=100 --log m.jsonl");
     let (log, sound) = (folder.read("m.jsonl"), r#""ply":0,"seat":1,"action":"set","split":100"#);
     for (edited, complaint) in [
-        (r#""ply":0,"seat":1,"action":"set","split":101"#, "it was edited"),
-        (r#""ply":0,"seat":1,"action":"added_later""#, "it was edited"),
+        (r#""ply":0,"seat":1,"action":"set","split":101"#, "game 1 was edited"),
+        (r#""ply":0,"seat":1,"action":"added_later""#, "game 1 was edited"),
         (r#""ply":9,"seat":1,"action":"cut""#, "line 2: game 1: it has no ply 9"),
         (r#""ply":0,"seat":3,"action":"cut""#, "it has no seat 3"),
         (r#""ply":0,"seat":1,"action":"set","delay":-1"#, "delay is the seconds"),

@@ -71,7 +71,7 @@ fn verify_names_the_place_of_any_change() {
     change(&|log| log[0]["games"] = json!(11), "plans only 11 games");
     change(&|log| log[0]["seed"] = json!("another"), "the coin was");
     change(&|log| log[0]["rules"]["size"] = json!(99), "line 1 is damaged");
-    change(&|log| log[0]["version"] = json!(2), "version 2 is newer");
+    change(&|log| log[0]["version"] = json!(3), "version 3 is newer");
     change(&|log| log[3] = json!({"game": 3}), "line 4 is damaged");
     change(&|log| log.push(log[1].clone()), "after the closing line");
 }

@@ -19,7 +19,7 @@ fn shards_give_the_whole_and_are_ranked_with_no_python() {
     merge.args(["standings", "shard-1", "shard-2", "--json"]).env("PATH", "");
     let merged = folder.spawn(&mut merge).finish().exits(0).json();
     let points = |standings: &serde_json::Value| {
-        let players = standings["players"].as_array().unwrap().iter();
+        let players = standings["standings"].as_array().unwrap().iter();
         players
             .map(|one| (one["name"].to_string(), one["points"].as_f64().unwrap()))
             .collect::<Vec<_>>()

@@ -59,7 +59,8 @@ fn only_the_rules_that_were_played_are_taken_and_they_catch_a_forgery() {
     let log = folder.log("m.jsonl");
     folder.write("same.jsonl", forge(&log, |_| {}));
     folder.run("verify same.jsonl --rules game.py").exits(0);
-    let edits: [(fn(&mut Value), &str); 3] = [
+    type Edit = fn(&mut Value);
+    let edits: [(Edit, &str); 3] = [
         (
             |game| game["rolls"] = json!([if game["rolls"][0] == "low" { "high" } else { "low" }]),
             "\"rolls\"",

@@ -184,3 +184,27 @@ fn the_terminal_tells_the_labels_and_the_rules_once_in_each_game() {
     let ran = ran.prints("Seat 1 (random) is O and Seat 2 (random) is X.");
     assert_eq!(ran.stdout.matches("X joins the top to the bottom").count(), 2);
 }
+
+#[test]
+fn a_move_that_is_a_fraction_reaches_a_function_bot_exactly() {
+    let folder = folder_with_games();
+    let steps = "[step / 997 + 1 for step in range(1, 200)]";
+    folder.write("race.py", folder.read("race.py").replace("[1, 2]", steps));
+    folder.write("bot.py", "def choose_action(game, state):\n    return game.actions(state)[-1]\n");
+    let summary =
+        folder.json("run race.py --param goal=30 --player bot.py --player random --no-log");
+    assert_eq!(summary["players"][0]["forfeits"], 0);
+}
+
+#[test]
+fn a_player_that_is_loading_gets_its_welcome_but_no_seat_until_it_says_hello_again() {
+    let folder = Folder::new();
+    let referee = folder.start("serve ttt1 --player remote --player random --port 0 --no-log");
+    let mut loading = Wire::connect(&referee.seat(1).0);
+    loading.send(json!({"type": "hello", "protocol": 1, "loading": true}));
+    loading.until("welcome");
+    let mut ready = referee.join(1);
+    ready.until("turn");
+    loading.send(json!({"type": "hello", "protocol": 1}));
+    assert_eq!(loading.until("error")["code"], "seat_taken");
+}

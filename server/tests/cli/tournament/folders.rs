@@ -222,7 +222,10 @@ fn a_folder_of_version_2_is_read_and_its_command_gives_it_again() {
     assert_eq!(folder.read("new/tournament.json"), folder.read("old/tournament.json"));
     let batches = |out: &str| {
         let batch = |log: &String| {
-            (log[out.len()..].to_owned(), folder.log(log).swap_remove(0), folder.games(log))
+            let mut header = folder.log(log).swap_remove(0);
+            // A new log has the latest version of its own format.
+            header["version"].take();
+            (log[out.len()..].to_owned(), header, folder.games(log))
         };
         logs(&folder, out).iter().map(batch).collect::<Vec<_>>()
     };
