@@ -48,6 +48,12 @@ pub fn ask(
     let Ok(ToReferee::Hello(hello)) = ToReferee::decode(&first_line) else {
         return Ok(Err(format!("its first line is not a hello: {}", excerpt(&first_line))));
     };
+    let hello = match hello.loading.then(|| player.next_line().map(|line| ToReferee::decode(&line)))
+    {
+        None => hello,
+        Some(Some(Ok(ToReferee::Hello(second)))) => second,
+        Some(_) => return Ok(Err("it never finished loading".into())),
+    };
     let turn = turn(hello.wants);
     let id = turn.id;
     player.send(&ToPlayer::Start(Start::of(game, game.mover())));

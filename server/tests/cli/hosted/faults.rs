@@ -44,7 +44,7 @@ fn a_search_that_meets_a_fault_in_the_rules_does_not_forfeit() {
     let folder = folder_with_games();
     let looks_ahead = "def choose_action(game, state):\n    game.result(state, 2)\n    return 1\n";
     folder.write("bot.py", looks_ahead);
-    let game = "race.py --param fault=raise --param at=30 --param goal=40";
+    let game = "race.py --param fault=raise --param at=0";
     for (player, log) in [("bot.py", "bot.jsonl"), ("alphabeta:depth=1", "ours.jsonl")] {
         let command = format!("run {game} --player {player} --player bot.py --log {log}");
         folder.run(&command).exits(1).says("the game's rules failed").says("two is too many");
