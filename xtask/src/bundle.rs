@@ -68,6 +68,10 @@ fn sorted(folder: &Path) -> Result<Vec<PathBuf>> {
 
 /// Adds the file or the folder at `path`. Links are followed, since many unzip programs cannot make them.
 fn add(zip: &mut ZipWriter<File>, name: &str, path: &Path) -> Result<()> {
+    // A link leads to a whole folder, with what Python has left in it.
+    if path.ends_with("__pycache__") {
+        return Ok(());
+    }
     if path.is_dir() {
         return sorted(path)?.iter().try_for_each(|inner| {
             let last = inner.file_name().unwrap_or_default().to_string_lossy();
