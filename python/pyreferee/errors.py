@@ -19,6 +19,8 @@ OUR_FRAMES = (
 # The import path before any rules or bot added to it.
 OUR_PATH = [entry for entry in sys.path if entry != os.path.dirname(OUR_FOLDER[:-1])]
 
+READ_EARLY = "players get only the files that the rules read as they load, so read it in __init__"
+
 
 class Problem(Exception):
     """Something that a person has to put right. The text names the cause and the fix."""
@@ -68,4 +70,5 @@ def explain(error: BaseException) -> str:
     details = their_traceback(error)
     function = error.__traceback__.tb_frame.f_code.co_name if error.__traceback__ else "<>"
     place = "" if function.startswith("<") else f" in {function}()"
-    return f"the rules raised {type(error).__name__}{place}\n{details}"
+    advice = f": {READ_EARLY}" if isinstance(error, FileNotFoundError) else ""
+    return f"the rules raised {type(error).__name__}{place}{advice}\n{details}"

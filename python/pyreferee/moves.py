@@ -50,10 +50,15 @@ def listed(moves: Any, source: str) -> list[Any]:
     if type(moves) is list:
         return moves[:]
     if isinstance(moves, (set, frozenset)):
-        return sorted(moves, key=lambda move: _rank(checked(move, source)))
+        return in_order(moves, source)
     if not hasattr(moves, "__iter__"):
         raise Problem(f"{source}() returned {short(moves)}: it must return a list")
     return list(moves)
+
+
+def in_order(moves: Any, source: str) -> list[Any]:
+    """A sorted list of what `source` returned."""
+    return sorted(moves, key=lambda move: _rank(checked(move, source)))
 
 
 def _rank(value: Any) -> tuple[int, Any]:

@@ -47,6 +47,7 @@ class Rules:
         self.about: str | None = None
         # The files of the rules, by their names in a snapshot. The rules file is the first.
         self.files: dict[str, str] = {}
+        self.sorts_moves = False
         self.has_dice = callable(getattr(game, "chances", None))
         self.has_estimate = callable(getattr(game, "estimate", None))
 
@@ -88,6 +89,8 @@ class Rules:
         legal = moves.listed(self.game.actions(state), "actions")
         if not legal:
             raise no_move()
+        if self.sorts_moves:
+            legal = moves.in_order(legal, "actions")
         return Position(state, *moves.distinct(legal, "actions"))
 
     def _roll(self, state: Any) -> Position:

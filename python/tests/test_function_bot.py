@@ -91,7 +91,7 @@ def test_any_answer_is_passed_on_and_a_wrong_one_is_explained(match):
         def choose_action(game, state): return answers.pop(0)
     """
     done = match(bot, *[turn()] * 5)
-    assert moves(done) == [2, 1, [3], None, "<class 'object'>"]
+    assert moves(done) == [2, 1, [3], "None", "<class 'object'>"]
     assert done.stderr.count("which is not in game.actions(state): [1, 2]") == 3
     assert "None (is a `return` missing?)" in done.stderr
 

@@ -128,5 +128,5 @@ def test_a_probe_finds_a_fault_beside_the_game_and_none_in_sound_rules(write):
     lines = [load_request(write("rules.py", text), stones=6), step(1, op="probe")]
     error = run("host", lines=lines, folder=folder).answers[1]["error"]
     assert "no move in a state that is not terminal" in error
-    assert "after the further moves 1, 2)" in error
+    assert "looking ahead by 1, 2)" in error
     assert ask(write("take.py", TAKE), step(1, op="probe")) == [{}]

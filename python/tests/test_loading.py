@@ -18,7 +18,7 @@ def snapshot(loaded, folder):
 def test_a_class_is_described(write):
     path = write("take.py", TAKE, 'if __name__ == "__main__": raise SystemExit')
     loaded = load(path)
-    assert len(loaded.pop("hash")) == 64
+    assert len(loaded.pop("hash")) == len(loaded.pop("start")) == 64
     assert loaded == {
         "name": "Take",
         "params": {"stones": 7},

@@ -6,13 +6,15 @@ import contextlib
 import random
 from typing import Any
 
-from ..errors import Problem
+from ..errors import READ_EARLY, Problem
 from ..labels import Labels
+from ..loading.sources import is_local, recording_opened_files
 from ..moves import encode, plain
 from ..rules import Position, Rules
 from ..states import fingerprint
 
 MOVES_CHECKED_ON_LOADING = 8
+ORDERS_COMPARED = 16
 
 
 class ChangesItsArgument(Problem):
@@ -39,14 +41,19 @@ def next_state(rules: Rules, position: Position, choice: int) -> Any:
 
 def after(rules: Rules, position: Position, choice: int) -> Position:
     """`rules.after`, which must also give the same state when it is called again."""
-    state = next_state(rules, position, choice)
+    with recording_opened_files() as opened:
+        state = next_state(rules, position, choice)
+        reached = rules.position(state, follows_roll=position.probabilities is not None)
+    for path in filter(is_local, opened):
+        if path not in rules.files.values():
+            raise Problem(f"the rules open {path} in play: {READ_EARLY}")
     if fingerprint(state) != fingerprint(rules.next_state(position, choice)):
         raise Problem(
             f"{_call(position, choice)} gave two different states when it was called twice: it "
             "must not use `random`, the time, or anything that it stores in `self`. For dice, "
             "write chances(), outcome() and probability()"
         )
-    return rules.position(state, follows_roll=position.probabilities is not None)
+    return reached
 
 
 def ask_as_a_search_would(rules: Rules, labels: Labels, position: Position) -> None:
@@ -60,6 +67,18 @@ def ask_as_a_search_would(rules: Rules, labels: Labels, position: Position) -> N
     if rules.has_estimate:
         for label in labels.values:
             rules.estimate(position.state, label)
+
+
+def sort_shuffled_moves(rules: Rules) -> None:
+    """Has the moves sorted if `actions` shuffles them, since the referee knows each by its index."""
+    with contextlib.suppress(Exception, SystemExit):
+        position = rules.start()
+        if position.probabilities is not None:
+            position = rules.after(position, 0)
+        if position.probabilities is not None:  # Only OpenSpiel rolls twice, and it never shuffles.
+            return
+        again = (rules.position(position.state, follows_roll=True) for _ in range(ORDERS_COMPARED))
+        rules.sorts_moves = any(other.options_json != position.options_json for other in again)
 
 
 def check_first_moves(rules: Rules) -> None:

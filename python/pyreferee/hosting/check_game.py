@@ -12,6 +12,7 @@ from ..errors import Problem, short
 from ..moves import encode
 from ..streams import print_any_text
 from .host_process import HostProcess, host_process
+from .watchdog import end_with_parent
 
 SECONDS = 20.0
 Answer = dict[str, Any]
@@ -20,6 +21,7 @@ Answer = dict[str, Any]
 def check_game(source: str, params: dict[str, Any], games: int, max_moves: int, seed: str) -> bool:
     """Prints what it finds, and returns whether the rules are sound."""
     print_any_text()
+    end_with_parent()
     with host_process(hash_seed=0) as first, host_process(hash_seed=1) as second:
         checker = Checker(first, second, max_moves, seed)
         try:

@@ -24,7 +24,7 @@ from .assess import assess
 from .hosted_game import HostedGame
 from .probe import probe
 from .survey import survey
-from .watchdog import Watchdog
+from .watchdog import Watchdog, end_with_parent
 
 AFTER_LOADING = ("step", "probe", "assess", "careful step", "reseed", "survey")
 SECONDS_TO_LOAD = 60.0
@@ -55,7 +55,7 @@ class Host:
         after = careful.after if operation == "careful step" else Rules.after
         position = self._go_to(self.game, request["keep"], request["choices"], after)
         if operation == "probe":
-            probe(self.game, position)
+            probe(self.game, position, request.get("search", {}).get("suspected", []))
             return "{}"
         if operation == "assess":
             return encode(assess(self.game, position, **request["search"]))
@@ -91,6 +91,10 @@ def serve() -> None:
     requests, answers = take_standard_streams()
     # Ctrl-C reaches us too, but the referee may still have a game to finish.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    # After Ctrl-Z, the watchdog would take the pause for a hang.
+    if sys.platform != "win32":
+        signal.signal(signal.SIGTSTP, signal.SIG_IGN)
+    end_with_parent()
     faulthandler.enable()
     watchdog = Watchdog(answers)
     host = Host()

@@ -7,8 +7,10 @@ from typing import Any
 
 from ..labels import Labels
 from ..loading.load import load
+from ..loading.sources import digest
 from ..moves import encode
 from ..rules import Position
+from ..states import fingerprint
 from . import careful
 from .pictures import Pictures
 
@@ -18,6 +20,9 @@ class HostedGame:
 
     def __init__(self, source: str, params: dict[str, Any]) -> None:
         self.rules = load(source, params)
+        # A hash of the initial state, which must be the same in every process.
+        self.start = digest(fingerprint(self.rules.game.initial))
+        careful.sort_shuffled_moves(self.rules)
         careful.check_first_moves(self.rules)
         self.labels = Labels(self.rules)
         self.pictures = Pictures(self.rules.game)
@@ -35,6 +40,7 @@ class HostedGame:
                 "shape": self.pictures.shape,
                 "spaced": self.pictures.spaced,
                 "view": self.pictures.view(rules.game.initial),
+                "start": self.start,
                 "main": next(iter(rules.files), None),
                 "files": rules.files,
             }

@@ -1,10 +1,13 @@
-"""Ends this process when the rules hang, after writing where they are."""
+"""Ends this process when the rules hang, after writing where they are, or when nobody needs it."""
 
 from __future__ import annotations
 
 import faulthandler
+import os
 import signal
 import sys
+import threading
+import time
 from typing import IO, Any
 
 
@@ -33,3 +36,15 @@ class Watchdog:
             faulthandler.cancel_dump_traceback_later()
         else:
             signal.setitimer(signal.ITIMER_REAL, 0)
+
+
+def end_with_parent() -> None:
+    """Ends this process soon after the one that started it, even while the rules are busy."""
+    parent = os.getppid()
+
+    def watch() -> None:
+        while os.getppid() == parent:
+            time.sleep(0.25)
+        os._exit(1)
+
+    threading.Thread(target=watch, daemon=True).start()

@@ -50,4 +50,6 @@ def _why_not_loaded(error: BaseException) -> str:
             "the rules file runs a program of its own when it is imported: put that under "
             f'`if __name__ == "__main__":`\n{their_traceback(error)}'
         )
+    if isinstance(error, FileNotFoundError):
+        return f"the rules cannot find a file: correct its path\n{their_traceback(error)}"
     return explain(error)

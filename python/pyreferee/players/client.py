@@ -23,7 +23,7 @@ class Player(Protocol):
         """Begins a game."""
 
     def choose(self, turn: Message) -> Message:
-        """The answer's `move`, and any `info`."""
+        """The answer's `move`, and any `info`; or another `type` of answer."""
 
 
 def play(create: Callable[[Message], Player]) -> None:

@@ -19,7 +19,7 @@ from ..loading.game_object import DICE_METHODS, METHODS
 from ..loading.importing import seed_generators
 from ..moves import encode, listed, plain
 from ..states import private_copy
-from . import bot_module
+from . import blame, bot_module
 from .client import Message, fail, play, say
 from .tracker import Tracker
 
@@ -67,12 +67,26 @@ class FunctionBot:
         try:
             returned = self.function(*arguments, **keywords)
         except (Exception, SystemExit) as error:
-            crash(error)
+            return self._blame_the_rules_or_crash(error, turn)
         move = on_the_wire(returned)
         if move not in turn["legal"]:
             say(why_illegal(returned, self.tracker.position(turn).options))
             return {"move": move}
         return {"move": turn["legal"][turn["legal"].index(move)]}
+
+    def _blame_the_rules_or_crash(self, error: BaseException, turn: Message) -> Message:
+        root = self.tracker.position(turn).state
+        if not (self.tracker.is_hosted and blame.is_a_fair_call(error, self.tracker.rules, root)):
+            crash(error)
+        # This comes first, since the clock may run out in the second search.
+        say(f"{their_traceback(error)}\n{blame.RULES_FAILED}")
+        arguments, keywords = self.arguments(turn)
+        moves = blame.moves_to_error(
+            self.game, arguments[1], lambda: self.function(*arguments, **keywords)
+        )
+        if moves is None:
+            fail(f"{type(error).__name__} in the rules: see above")
+        return {"type": "yield", "rules_fail_after": moves}
 
     def arguments(self, turn: Message) -> tuple[list[Any], dict[str, float]]:
         """What the function is called with on `turn`."""
@@ -94,8 +108,6 @@ def crash(error: BaseException) -> NoReturn:
 
 def on_the_wire(returned: Any) -> Any:
     """What the function returned, as it would be read from JSON. Any other thing becomes text."""
-    if returned is None:
-        return None
     try:
         text = encode(plain(returned))
     except (ValueError, RecursionError):

@@ -50,6 +50,7 @@ class Tracker:
 
 
 def _another_position(detail: str) -> Problem:
+    # `server/src/bot/diagnosis.rs` looks for the first words.
     return Problem(
         f"the rules gave another position here than at the referee ({detail}): if the bot changes "
         "nothing in the rules' module, try `referee check-game`"

@@ -26,6 +26,11 @@ pub fn missing_package(output: &str) -> Option<String> {
     first_line(output, pattern)
 }
 
+/// The line of a function bot's `output` in which our `python/` says that the rules went wrong.
+pub fn rules_at_fault(output: &str) -> Option<String> {
+    first_line(output, pattern!(r"^the rules (raised|gave another position)"))
+}
+
 /// The line of a script's `output` that a later Python, or a machine with a screen, may not print.
 pub fn needs_another_machine(output: &str) -> Option<String> {
     // Python 3.12 brought the `type` statement, type parameters and freer f-strings.

@@ -95,7 +95,7 @@ pub fn borrowed_player(source: &Source) -> Option<String> {
     };
     let names = || in_pyspiel.find_iter(&code).map(|found| found.as_str()).find(is_pyspiels);
     let found = import.find(&code).map(|found| found.as_str()).or_else(names)?;
-    Some(found.split_whitespace().collect::<Vec<_>>().join(" "))
+    Some(found.split_whitespace().collect::<Vec<_>>().join(" ").replacen(" import ", "'s ", 1))
 }
 
 #[cfg(test)]

@@ -29,7 +29,9 @@ mod tools;
 
 use std::path::PathBuf;
 
-pub use self::diagnosis::{error_line, missing_package, needs_another_machine, overlooked_file};
+pub use self::diagnosis::{
+    error_line, missing_package, needs_another_machine, overlooked_file, rules_at_fault,
+};
 pub use self::rehearsal::rehearse;
 use crate::common::words::list;
 

@@ -8,7 +8,7 @@ use super::gauntlet::Gauntlet;
 use super::gradescope;
 use super::import::{self, ImportFlags};
 use super::marks::Grade;
-use super::opponent::Opponent;
+use super::opponent::{Opponent, paths_of};
 use super::series::Series;
 use crate::bot::builder::BuildFlags;
 use crate::bot::file_names::is_source;
@@ -21,6 +21,7 @@ use crate::competition::formats::grading::MAX_STUDENTS;
 use crate::competition::plan::shard::Shard;
 use crate::competition::progress::Progress;
 use crate::competition::secrets::{Secret, settings_files};
+use crate::rules;
 use crate::settings::{BadSetting, GameFlags, TableFlags, file, whole};
 
 /// The games that a student is told to check, after a failure that came in only some of theirs.
@@ -99,7 +100,12 @@ impl Assignment {
         } else if !self.one && is_within(&self.out, &self.submissions) {
             "--out is among the submissions, and would be taken for part of them: choose another folder".into()
         } else {
-            return Gauntlet::all(self).map(drop);
+            let loaded = rules::loaded(Gauntlet::all(self)?[0].rules());
+            let check = |one: &Opponent| match &loaded {
+                Some(rules) => one.check_apart_from(rules, &paths_of(&one.player)),
+                None => Ok(()),
+            };
+            return self.opponents.iter().try_for_each(check);
         };
         Err(BadSetting(problem))
     }

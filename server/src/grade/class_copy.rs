@@ -10,13 +10,13 @@ use std::sync::Arc;
 use anyhow::{Context, bail};
 use clap::{Arg, Command};
 use player_agent::sandbox::AllowedPath;
-use player_agent::{Kind, PlayerSpec, real_path};
+use player_agent::{PlayerSpec, real_path};
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
 use self::editor::Editor;
 use super::import::ImportFlags;
-use super::opponent::Opponent;
+use super::opponent::{Opponent, paths_of};
 use crate::bot::files::{Files, copied_as};
 use crate::bot::submissions::DownloadFlags;
 use crate::common::text_file;
@@ -194,11 +194,13 @@ impl Draft<'_> {
     /// it needs.
     fn take_rules_along(&mut self, value: &Spanned<DeValue<'_>>) -> Result<(), BadSetting> {
         let Some(rules) = self.hosted.clone() else { return Ok(()) };
+        for opponent in self.opponents {
+            opponent.check_apart_from(&rules, &self.paths_of(&opponent.player))?;
+        }
         for (name, path) in &rules.files {
             let unreadable =
                 |why| BadSetting(format!("{} cannot be copied: {why}", path.display()));
             self.copy.insert(name, &fs::read(path).map_err(unreadable)?)?;
-            self.warn_of_opponents_in(name, &real_path(path));
         }
         if let Some(file) = &rules.game.file {
             self.editor.replace(value.span(), &**file);
@@ -234,14 +236,8 @@ impl Draft<'_> {
             one.add_file("", &path).map_err(|why| wrong(&why))?;
             self.copy.insert(&name, one.get("").unwrap_or_default())?;
         }
-        self.warn_of_opponents_in(text, &place);
-        Ok(())
-    }
-
-    /// Notes each opponent that has code at `place`, which is copied as `text`.
-    fn warn_of_opponents_in(&mut self, text: &str, place: &Path) {
         for opponent in self.opponents {
-            if self.paths_of(&opponent.player).iter().any(|path| path.starts_with(place)) {
+            if self.paths_of(&opponent.player).iter().any(|path| path.starts_with(&place)) {
                 let name = opponent.name();
                 self.copy.notes.push(format!(
                     "warning: {text} is copied, since the assignment needs it, and it has code of \
@@ -249,16 +245,12 @@ impl Draft<'_> {
                 ));
             }
         }
+        Ok(())
     }
 
     /// The real paths of the files that `player` is started with.
     fn paths_of(&self, player: &PlayerSpec) -> Vec<PathBuf> {
-        let paths = match self.folder.locate(player.clone()).map(|player| player.located()) {
-            Ok(Kind::Bot(path)) => vec![path.into()],
-            Ok(kind) => kind.files(),
-            Err(_) => Vec::new(),
-        };
-        paths.iter().map(|path| real_path(path)).collect()
+        self.folder.locate(player.clone()).map(|player| paths_of(&player)).unwrap_or_default()
     }
 }
 

@@ -1,12 +1,15 @@
 //! One `[[opponent]]` of an assignment.
 
+use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
 use games::core::Setup;
-use player_agent::{Kind, PlayerSpec};
+use player_agent::{Kind, PlayerSpec, real_path};
 use toml::Value;
 
+use crate::common::text_file;
 use crate::common::words::{list, suggestion};
+use crate::rules::LoadedRules;
 use crate::settings::{BadSetting, file};
 
 const KEYS: [&str; 6] = ["player", "games", "most-games", "need", "floor", "marks"];
@@ -32,6 +35,38 @@ impl Opponent {
     pub fn name(&self) -> String {
         self.player.name.clone().unwrap_or_else(|| self.player.kind.label())
     }
+
+    /// Refuses `rules` that would take this opponent's code along: every student is given their
+    /// files. `paths` are those that it is started with. It may share a helper with the rules.
+    pub fn check_apart_from(
+        &self,
+        rules: &LoadedRules,
+        paths: &[PathBuf],
+    ) -> Result<(), BadSetting> {
+        let plays =
+            |file: &Path| text_file::read(file).is_ok_and(|it| it.contains("choose_action"));
+        let is_its = |file: &&PathBuf| {
+            let file = real_path(file);
+            paths.iter().any(|path| file == *path || (file.starts_with(path) && plays(&file)))
+        };
+        rules.files.values().find(is_its).map_or(Ok(()), |file| {
+            Err(BadSetting(format!(
+                "the rules need {}, so every student would get the code of the opponent {}: keep \
+                 it in a file that they import only under `if __name__ == \"__main__\":`",
+                file.display(),
+                self.name()
+            )))
+        })
+    }
+}
+
+/// The real paths of the files that `player` is started with.
+pub fn paths_of(player: &PlayerSpec) -> Vec<PathBuf> {
+    let paths = match player.located() {
+        Kind::Bot(path) => vec![path.into()],
+        kind => kind.files(),
+    };
+    paths.iter().map(|path| real_path(path)).collect()
 }
 
 /// Reads its table, which the assignment's reader has written out on one line.

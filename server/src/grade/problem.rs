@@ -11,7 +11,9 @@ use super::series::Series;
 use super::wording;
 use crate::bot::copy::tidy;
 use crate::bot::handed_in::HandedIn;
-use crate::bot::{BotError, error_line, missing_package, needs_another_machine, overlooked_file};
+use crate::bot::{
+    BotError, error_line, missing_package, needs_another_machine, overlooked_file, rules_at_fault,
+};
 use crate::common::words::{count, list};
 use crate::competition::stats::account::Account;
 
@@ -61,6 +63,7 @@ impl Problem {
         let mut problem = Problem::of_forfeits(kind, series, &account);
         let has_lost_marks = scores.iter().any(|score| !score.is_met());
         let doubt = guessed_entry(handed_in)
+            .or_else(|| faulty_rules(&problem))
             .or_else(|| doubtful_crash(handed_in, &account, &problem))
             .filter(|_| has_lost_marks)
             .or_else(|| broken_opponent(series, scores));
@@ -130,6 +133,15 @@ fn guessed_entry(HandedIn { entry, other_entries, .. }: &HandedIn) -> Option<Dou
         ),
         for_student: Some(format!("{guess}. Hand in only the one that you mean.")),
     })
+}
+
+/// The rules went wrong in the bot's process, and the referee could not make them do so again.
+fn faulty_rules(problem: &Problem) -> Option<Doubt> {
+    let line = rules_at_fault(&problem.output)?;
+    let fix = "see the traceback in its feedback; mend the rules, or give the mark";
+    let for_student =
+        "The game's rules may have failed in your bot, so your teacher decides the mark.";
+    Some(Doubt { for_teacher: format!("{line}; {fix}"), for_student: Some(for_student.into()) })
 }
 
 /// Why the crashes in `account`, which made this `problem`, may not be the bot's own fault.

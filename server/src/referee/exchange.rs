@@ -108,6 +108,12 @@ impl<'a> Exchange<'a> {
         protocol::read_info(&keys::redact(line, self.key))
     }
 
+    /// The `rules_fail_after` of the yield in `line`, if it has one.
+    pub fn suspicion_in(line: &[u8]) -> Option<Vec<Action>> {
+        let mut fields: serde_json::Value = serde_json::from_slice(line).ok()?;
+        serde_json::from_value(fields.get_mut("rules_fail_after")?.take()).ok()
+    }
+
     /// The message for a player that has used up `limit`. `unfinished` is what the player sent with
     /// no newline.
     pub fn describe_timeout(&self, limit: Duration, unfinished: &[u8]) -> String {

@@ -27,7 +27,7 @@ use serde_json::{Map, Value};
 
 use self::host::Host;
 pub use self::params::Param;
-pub use self::searches::{assess, probe};
+pub use self::searches::{assess, probe, probe_suspicion};
 use self::state::HostedState;
 use crate::common::lock;
 
@@ -49,6 +49,8 @@ pub struct LoadedRules {
     pub snapshot: Option<PathBuf>,
     /// The path of each of those files, by its name in the snapshot.
     pub files: BTreeMap<String, PathBuf>,
+    /// A hash of the initial state.
+    start: String,
 }
 
 /// Rules that cannot be used. The text names the cause and the fix.
@@ -66,6 +68,7 @@ struct Description {
     about: Option<String>,
     shape: Option<CellShape>,
     spaced: bool,
+    start: String,
     main: Option<String>,
     files: BTreeMap<String, PathBuf>,
 }
@@ -101,7 +104,7 @@ pub fn load(argument: &str, params: &Map<String, Value>) -> Result<Arc<LoadedRul
     let source = source_of(argument)?;
     let failed = |problem| LoadError(format!("cannot load {argument}: {problem}"));
     let described = Host::start().and_then(|mut host| host.load::<Description>(&source, params));
-    let Description { name, hash, params: all, labels, about, shape, spaced, main, files } =
+    let Description { name, hash, params: all, labels, about, shape, spaced, start, main, files } =
         described.map_err(|failure| failed(failure.report(None)))?;
     let snapshot = main.is_some().then(|| snapshot(&files)).transpose().map_err(failed)?;
     let source = match snapshot.as_ref().zip(main.as_ref()) {
@@ -112,7 +115,7 @@ pub fn load(argument: &str, params: &Map<String, Value>) -> Result<Arc<LoadedRul
     let game =
         HostedGame { name, file, hash, params: all, max_moves, labels, about, shape, spaced };
     let (argument, given) = (argument.into(), params.clone());
-    let rules = Arc::new(LoadedRules { argument, given, game, source, snapshot, files });
+    let rules = Arc::new(LoadedRules { argument, given, game, source, snapshot, files, start });
     lock(&LOADED).push(Arc::clone(&rules));
     Ok(rules)
 }

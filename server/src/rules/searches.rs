@@ -10,7 +10,7 @@ use serde::Deserialize;
 use serde::de::IgnoredAny;
 
 use super::state::HostedState;
-use super::table_host::Question;
+use super::table_host::{self, Question};
 
 thread_local! {
     static HAS_PROBED: Cell<bool> = const { Cell::new(false) };
@@ -26,7 +26,21 @@ pub fn probe(state: &dyn GameState, cause: Cause) -> Result<(), RulesFailure> {
     if HAS_PROBED.replace(true) && cause == Cause::Illegal {
         return Ok(());
     }
-    state.ask::<IgnoredAny>(Question::Probe).map(drop)
+    look_around(state, Vec::new())
+}
+
+/// The same where a player has given up, and says that the rules fail after the `suspected` moves.
+pub fn probe_suspicion(state: &dyn GameState, suspected: Vec<Action>) -> Result<(), RulesFailure> {
+    HostedState::of(state).map_or(Ok(()), |state| look_around(state, suspected))
+}
+
+fn look_around(state: &HostedState, suspected: Vec<Action>) -> Result<(), RulesFailure> {
+    state.ask::<IgnoredAny>(Question::Probe { suspected })?;
+    // Rules with a memory of their own are changed by a search, as they were in the player's process.
+    table_host::rewind();
+    state.check_again()?;
+    table_host::dismiss();
+    state.check_again()
 }
 
 /// A host's answer to [`Question::Assess`].

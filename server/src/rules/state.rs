@@ -125,6 +125,18 @@ impl HostedState {
         (state as &dyn Any).downcast_ref()
     }
 
+    /// Checks that the host still says of this turn what it said at first.
+    pub fn check_again(&self) -> Result<(), RulesFailure> {
+        let Arrival { view, mover, legal, .. } = self.ask(Question::Step)?;
+        let is_same_turn = mover.and_then(|label| self.scene.seat_of(label)) == self.mover;
+        let board = (self as &dyn GameState).view().board;
+        if is_same_turn && legal == self.offer.legal && board.is_none_or(|board| board == view) {
+            return Ok(());
+        }
+        let fix = "they must not use `random`, or keep anything of a game in `self`";
+        Err(RulesFailure(format!("the same moves gave another position: {fix}")))
+    }
+
     /// Puts `question` to the host, about this state.
     pub fn ask<T: DeserializeOwned>(&self, question: Question) -> Result<T, RulesFailure> {
         table_host::ask(&self.rules, &self.choices, &question)

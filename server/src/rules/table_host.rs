@@ -5,6 +5,7 @@
 use std::cell::RefCell;
 use std::sync::Arc;
 
+use games::Action;
 use games::core::RulesFailure;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -29,8 +30,8 @@ struct TableHost {
 pub(super) enum Question {
     /// How does it look, and what can happen next?
     Step,
-    /// Do the rules fail anywhere near it?
-    Probe,
+    /// Do the rules fail anywhere near it, or after the `suspected` moves?
+    Probe { suspected: Vec<Action> },
     /// Which move is best, and how good is the one that was `played`?
     Assess { played: Option<usize>, playouts: u64, moves_left: usize },
 }
@@ -65,16 +66,31 @@ pub(super) fn ask<T: DeserializeOwned>(
     }
 }
 
+/// Has this thread's host play from the start of the game when it is next asked.
+pub(super) fn rewind() {
+    HOST.with_borrow_mut(|table| table.iter_mut().for_each(|table| table.choices.clear()));
+}
+
+/// Ends this thread's host, so that the next question starts another.
+pub(super) fn dismiss() {
+    HOST.take();
+}
+
 impl TableHost {
     fn start(rules: &Arc<LoadedRules>) -> Result<TableHost, HostFailure> {
         #[derive(Deserialize)]
         struct Loaded {
             hash: String,
+            start: String,
         }
         let mut host = Host::start()?;
-        let Loaded { hash } = host.load(&rules.source, &rules.game.params)?;
+        let Loaded { hash, start } = host.load(&rules.source, &rules.game.params)?;
         if hash != rules.game.hash {
             return Err(HostFailure::new("their files have changed since they were loaded"));
+        }
+        if start != rules.start {
+            let fix = "it must not depend on chance or the time; for dice, write chances()";
+            return Err(HostFailure::new(format!("`initial` differs between runs: {fix}")));
         }
         Ok(TableHost { host, rules: Arc::clone(rules), choices: Vec::new() })
     }

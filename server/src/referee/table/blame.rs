@@ -65,7 +65,7 @@ impl SeatState<'_> {
         // Our opponents fail only where the rules do, even if the probe did not find the place.
         if game.setup().rules.hosted().is_some() && self.player.kind.is_built_in() {
             self.report("printed this before it failed", output);
-            let problem = format!("{} could not play by them ({cause})", self.name());
+            let problem = format!("our {} failed by them, or was killed ({cause})", self.name());
             return Err(game.locate(RulesFailure(problem)).into());
         }
         Ok(())

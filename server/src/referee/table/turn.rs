@@ -3,8 +3,8 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use games::Cause;
 use games::core::{Game, Info};
+use games::{Action, Cause};
 use player_agent::Kind;
 use protocol::message::Turn;
 
@@ -21,12 +21,15 @@ use crate::referee::control::Stop;
 use crate::referee::exchange::{Exchange, NextStep};
 use crate::referee::failure::Departure;
 use crate::referee::game_loop::Host;
+use crate::rules;
 
 /// What is known of a turn besides its move.
 #[derive(Default)]
 pub(super) struct TurnNotes {
     time: Duration,
     info: Option<Box<Info>>,
+    /// The moves after which a player that yields says that the rules fail.
+    suspicion: Option<Vec<Action>>,
 }
 
 /// A time as the log has it.
@@ -60,6 +63,9 @@ impl Table<'_> {
             self.wait_for_return(seat).await?;
             no_answer = self.ask_whoever_has_the_seat(game).await?;
         }
+        if let Some(moves) = self.notes.suspicion.take() {
+            rules::probe_suspicion(&*state, moves).map_err(|failure| game.locate(failure))?;
+        }
         let mover = &mut self.seats[seat.index()];
         match no_answer {
             None => {}
@@ -74,7 +80,7 @@ impl Table<'_> {
             }
         }
         if self.context.settings.logs_move_times() {
-            let TurnNotes { time, info } = std::mem::take(&mut self.notes);
+            let TurnNotes { time, info, .. } = std::mem::take(&mut self.notes);
             game.note_turn(Some(in_ms(time)), info);
         }
         let Some((cause, detail)) = game.turns().last().and_then(|t| t.out.zip(t.detail.as_ref()))
@@ -175,6 +181,9 @@ impl Table<'_> {
                 if step == Ok(NextStep::Done) {
                     // The time that the rules take to apply a move is not the player's.
                     stopwatch.give_back(arrived.map(|at| at.elapsed()).unwrap_or_default());
+                    if game.turns().last().is_some_and(|turn| turn.out == Some(Cause::Yield)) {
+                        self.notes.suspicion = Exchange::suspicion_in(line);
+                    }
                     if settings.log_info {
                         self.notes.info = exchange.info_in(line).map(Box::new);
                     }

@@ -54,3 +54,16 @@ fn the_class_gets_the_rules_with_their_imports_and_nothing_else() {
     assert_eq!(folder.log("m.jsonl")[0]["players"][1]["spec"], "mcts:level=3");
     folder.run("verify m.jsonl --rules games/own.py").exits(0);
 }
+
+#[test]
+fn rules_that_would_give_an_opponent_away_are_refused() {
+    let folder = folder_with_games();
+    folder.write("own.py", folder.read("race.py") + "\ndef demo():\n    import solution\n");
+    folder.write("solution.py", "def choose_action(game, state):\n    return 1\n");
+    folder.write("class/ada.py", "from solution import choose_action");
+    let opponent = "[[opponent]]\nplayer = 'solution.py'\nneed = 0.5\nmarks = 1";
+    folder.write("task.toml", format!("preset = 'own.py'\n{opponent}"));
+    for command in ["grade task.toml class", "class-copy task.toml --out handout"] {
+        folder.run(command).exits(2).says("every student would get the code of the opponent");
+    }
+}

@@ -92,3 +92,72 @@ fn the_host_ends_with_a_referee_that_is_killed_and_the_match_resumes() {
     folder.json(&format!("run {game} --log whole.jsonl"));
     assert_eq!(folder.games("cut.jsonl"), folder.games("whole.jsonl"));
 }
+
+/// Only one line of play, which is neither the first nor a short one, meets the fault.
+const NARROW: &str = "
+class Narrow:
+    initial = ()
+    def to_move(self, state): return len(state) % 2
+    def actions(self, state): return list(range(9))
+    def terminal_test(self, state): return len(state) == 30
+    def utility(self, state, player): return 0
+    def result(self, state, move):
+        assert state[-9:] != (5,) * 9, 'nine fives'
+        return (*state, move)
+";
+
+#[test]
+fn a_fault_that_only_a_students_search_reaches_costs_no_mark() {
+    let folder = Folder::new();
+    folder.write("narrow.py", NARROW);
+    let bot = |step: &str| {
+        format!(
+            "def choose_action(game, state):\n    for _ in range(12):\n        state = {step}\n"
+        )
+    };
+    folder.write("fair.py", bot("game.result(state, 5)"));
+    let run = "run narrow.py --player fair.py --player random --log m.jsonl";
+    folder.run(run).exits(1).says("the game's rules failed").says("nine fives");
+    assert!(folder.games("m.jsonl").is_empty());
+
+    // The way to a state that the bot made itself is not known, so the referee cannot try it.
+    folder.write("class/copies.py", bot("game.result(tuple(list(state)), 5)"));
+    folder.write("class/wrong.py", bot("game.result(None, 5)"));
+    let opponent = "[[opponent]]\nplayer = 'random'\nneed = 0.4\nfloor = 0.2\nmarks = 1";
+    folder.write("task.toml", format!("preset = 'narrow.py'\ngames = 2\n{opponent}"));
+    folder.run("grade task.toml class --no-sandbox").exits(1);
+    let grades = folder.read("grades/grades.csv");
+    let row = |name| grades.lines().find(|row| row.starts_with(name)).unwrap();
+    assert!(row("copies").contains(",look,") && row("wrong").contains(",ok,"), "{grades}");
+}
+
+#[test]
+fn rules_with_a_memory_or_a_random_start_are_found_out() {
+    let folder = Folder::new();
+    let tiring = NARROW
+        .replace("== 30", "== 30 or len(CALLS) > 200")
+        .replace("assert state[-9:] != (5,) * 9, 'nine fives'", "CALLS.append(move)");
+    folder.write("tiring.py", format!("CALLS = []\n{tiring}"));
+    let searches = "def choose_action(game, state):\n    return max(game.result(state, 1)[-1] for _ in range(300))";
+    folder.write("bot.py", searches);
+    let run = "run tiring.py --player bot.py --player random --log m.jsonl";
+    folder.run(run).exits(1).says("the game's rules failed");
+    assert!(folder.games("m.jsonl").is_empty());
+
+    let random_start =
+        NARROW.replace("initial = ()", "initial = (__import__('os').urandom(9).hex(),)");
+    folder.write("start.py", random_start);
+    folder.run(&format!("run start.py {RANDOM}")).exits(1).says("`initial` differs between runs");
+}
+
+#[test]
+fn moves_that_are_shuffled_are_no_fault() {
+    let folder = Folder::new();
+    folder.write(
+        "mixed.py",
+        NARROW.replace("list(range(9))", "__import__('random').sample([1, 2], 2)"),
+    );
+    folder.run("check-game mixed.py --games 3").exits(0);
+    folder.json(&format!("run mixed.py {RANDOM} --games 2 --openings 6 --log m.jsonl"));
+    folder.run("verify m.jsonl --rules mixed.py").exits(0);
+}
