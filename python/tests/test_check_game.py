@@ -96,3 +96,12 @@ def test_it_stops_early_and_says_so(write):
     folder = impatient(write, "check_game.SECONDS = 0.1")
     done = run("check-game", write("take.py", TAKE), "--games", 10**9, folder=folder)
     assert done.returncode == 0 and "short of 1000000000" in done.stdout
+
+
+def test_a_file_that_is_first_read_in_play_is_named(write):
+    data = write("weights.txt", "1")
+    done = run(
+        "check-game", write("rules.py", late("utility", "player", f"open({data!r}).close()"))
+    )
+    assert done.returncode == 1
+    assert "weights.txt in play" in done.stdout

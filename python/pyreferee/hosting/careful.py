@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import random
+from collections.abc import Iterator
 from typing import Any
 
 from ..errors import READ_EARLY, Problem
@@ -41,19 +42,24 @@ def next_state(rules: Rules, position: Position, choice: int) -> Any:
 
 def after(rules: Rules, position: Position, choice: int) -> Position:
     """`rules.after`, which must also give the same state when it is called again."""
-    with recording_opened_files() as opened:
-        state = next_state(rules, position, choice)
-        reached = rules.position(state, follows_roll=position.probabilities is not None)
-    for path in filter(is_local, opened):
-        if path not in rules.files.values():
-            raise Problem(f"the rules open {path} in play: {READ_EARLY}")
+    state = next_state(rules, position, choice)
     if fingerprint(state) != fingerprint(rules.next_state(position, choice)):
         raise Problem(
             f"{_call(position, choice)} gave two different states when it was called twice: it "
             "must not use `random`, the time, or anything that it stores in `self`. For dice, "
             "write chances(), outcome() and probability()"
         )
-    return reached
+    return rules.position(state, follows_roll=position.probabilities is not None)
+
+
+@contextlib.contextmanager
+def refusing_new_files(rules: Rules) -> Iterator[None]:
+    """Raises a Problem if the rules meanwhile read a file that players would not be given."""
+    with recording_opened_files() as opened:
+        yield
+    for path in filter(is_local, opened):
+        if path not in rules.files.values():
+            raise Problem(f"the rules open {path} in play: {READ_EARLY}")
 
 
 def ask_as_a_search_would(rules: Rules, labels: Labels, position: Position) -> None:

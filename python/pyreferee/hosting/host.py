@@ -52,15 +52,18 @@ class Host:
             # Rules that use `random` in play then differ from those in another host.
             seed_generators(request["seed"])
             return "{}"
-        after = careful.after if operation == "careful step" else Rules.after
-        position = self._go_to(self.game, request["keep"], request["choices"], after)
+        keep, choices = request["keep"], request["choices"]
+        if operation == "careful step":
+            with careful.refusing_new_files(self.game.rules):
+                position = self._go_to(self.game, keep, choices, careful.after)
+                careful.ask_as_a_search_would(self.game.rules, self.game.labels, position)
+                return self.game.describe(position)
+        position = self._go_to(self.game, keep, choices, Rules.after)
         if operation == "probe":
             probe(self.game, position, request.get("search", {}).get("suspected", []))
             return "{}"
         if operation == "assess":
             return encode(assess(self.game, position, **request["search"]))
-        if operation == "careful step":
-            careful.ask_as_a_search_would(self.game.rules, self.game.labels, position)
         return self.game.describe(position)
 
     def _go_to(
