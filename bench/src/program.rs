@@ -95,7 +95,8 @@ pub fn python_with(module: &str, package: &str) -> Result<String> {
     let output = output.filter(|output| output.status.success()).with_context(|| {
         format!("{python} cannot import {module}: `pip install {package}`, or set PYTHON")
     })?;
-    Ok(String::from_utf8(output.stdout)?.trim().into())
+    // The module may have printed something first.
+    Ok(String::from_utf8(output.stdout)?.lines().last().unwrap_or_default().into())
 }
 
 /// The CPU time of every process that this one has waited for.

@@ -101,7 +101,7 @@ def test_it_stops_early_and_says_so(write):
 def test_a_file_that_is_first_read_in_play_is_named(write):
     data = write("weights.txt", "1")
     done = run(
-        "check-game", write("rules.py", late("utility", "player", f"open({data!r}).close()"))
+        "check-game", write("rules.py", late("utility", "state, player", f"open({data!r}).close()"))
     )
     assert done.returncode == 1
     assert "weights.txt in play" in done.stdout
