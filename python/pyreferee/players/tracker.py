@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import json
 import os
 from typing import Any
@@ -34,19 +35,29 @@ class Tracker:
         if history[:known] != self.history:
             known, position = 0, self.start
         for event in history[known:]:
-            try:
-                choice = json.loads(position.options_json).index(event)
-            except ValueError:
-                raise _another_position(f"{encode(event)} could not be played") from None
-            position = self.rules.after(position, choice)
+            position = self.rules.after(position, _index(position, event))
         self.history, self.latest = history, position
-        ours = json.loads(position.options_json)
-        # Moves that come from a set may be in another order in each process.
-        if ours != turn["legal"] and sorted(map(encode, ours)) != sorted(
-            map(encode, turn["legal"])
-        ):
-            raise _another_position(f"its moves are {short(ours)}, not {short(turn['legal'])}")
+        if list(map(_as_in_python, turn["legal"])) != position.options:
+            ours = json.loads(position.options_json)
+            # Moves that come from a set may be in another order in each process.
+            if sorted(map(encode, ours)) != sorted(map(encode, turn["legal"])):
+                raise _another_position(f"its moves are {short(ours)}, not {short(turn['legal'])}")
         return position
+
+
+def _as_in_python(move: Any) -> Any:
+    """The form that most rules give a move in, which saves comparing them as JSON."""
+    return tuple(move) if type(move) is list else move
+
+
+def _index(position: Position, event: Any) -> int:
+    """Where a move or a roll from the history is among the options."""
+    with contextlib.suppress(ValueError):
+        return position.options.index(_as_in_python(event))
+    options: list[Any] = json.loads(position.options_json)
+    if event not in options:
+        raise _another_position(f"{encode(event)} could not be played")
+    return options.index(event)
 
 
 def _another_position(detail: str) -> Problem:

@@ -3,29 +3,27 @@
 //! `python/pyreferee/hosting/` is the other end. What the rules print goes to our standard error.
 
 use std::io::{self, BufRead, BufReader, Write};
-use std::process::{Child, ChildStdin, Stdio};
-use std::sync::mpsc::{Receiver, RecvTimeoutError, channel};
-use std::time::{Duration, Instant};
+use std::process::{ChildStdin, ChildStdout, Stdio};
+use std::time::Instant;
 
 use protocol::text::printable;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
+use super::watchdog::Watchdog;
 use super::{LoadedRules, python};
 use crate::common::orphans;
 
-/// A host ends itself when its rules hang. These are for one that cannot, and are counted in
-/// [`TICK`]s.
+/// A host ends itself when its rules hang. These seconds are for one that cannot.
 const PATIENCE: u32 = 30;
 const PATIENCE_TO_LOAD: u32 = 90;
-const TICK: Duration = Duration::from_secs(1);
 
 /// A running host. Dropping it ends the process.
 pub(super) struct Host {
-    process: Child,
+    watchdog: Watchdog,
     requests: ChildStdin,
-    lines: Receiver<Vec<u8>>,
+    answers: BufReader<ChildStdout>,
 }
 
 /// Why a host gave no answer that can be used. It should not be asked again.
@@ -76,15 +74,8 @@ impl Host {
         let mut process = orphans::spawn_helper(&mut command).map_err(not_started)?;
         let pipes = process.stdin.take().zip(process.stdout.take());
         let (requests, answers) = pipes.expect("both were piped");
-        let (sender, lines) = channel();
-        let host = Host { process, requests, lines };
-        // A pipe has no read with a time limit on every system, but a channel does.
-        let read = move || {
-            let mut lines = BufReader::new(answers).split(b'\n').map_while(Result::ok);
-            lines.try_for_each(|line| sender.send(line))
-        };
-        std::thread::Builder::new().name("rules".into()).spawn(read).map_err(not_started)?;
-        Ok(host)
+        let watchdog = Watchdog::over(process).map_err(not_started)?;
+        Ok(Host { watchdog, requests, answers: BufReader::new(answers) })
     }
 
     /// Has it load the rules at `source`, and gives their description.
@@ -107,33 +98,31 @@ impl Host {
     ) -> Result<T, HostFailure> {
         let mut line = Vec::new();
         protocol::encode(request, &mut line);
+        let began = Instant::now();
+        self.watchdog.allow(patience);
         // If it has ended, the end of its answers says so.
         let _ = self.requests.write_all(&line);
-        let (mut last_words, mut was_paused) = (Vec::new(), false);
-        let mut ticks = 0;
-        let sentence = loop {
-            let since = Instant::now();
-            let received = self.lines.recv_timeout(TICK);
-            was_paused |= since.elapsed() > 3 * TICK;
-            match received {
-                Ok(line) if line.starts_with(b"{") && last_words.is_empty() => return read(&line),
-                Ok(line) => last_words.push(String::from_utf8_lossy(&line).into_owned()),
-                Err(RecvTimeoutError::Timeout) if ticks < patience => ticks += 1,
-                Err(RecvTimeoutError::Disconnected) if last_words.is_empty() => {
-                    break self.describe_end();
-                }
-                Err(_) => break "they hang: look for a loop that never ends".into(),
+        line.clear();
+        let _ = self.answers.read_until(b'\n', &mut line);
+        if line.starts_with(b"{") && line.ends_with(b"\n") {
+            self.watchdog.rest();
+            return read(&line);
+        }
+        // A host whose rules hang says where they are, as it ends.
+        let _ = io::copy(&mut self.answers, &mut line);
+        let counted = self.watchdog.rest();
+        let sentence = match self.watchdog.end() {
+            _ if !line.is_empty() || counted >= patience => {
+                "they hang: look for a loop that never ends".into()
             }
+            Ok(status) => format!("their process ended ({status})"),
+            Err(error) => format!("their process was lost: {error}"),
         };
-        Err(HostFailure { text: [vec![sentence], last_words].concat().join("\n"), was_paused })
-    }
-
-    fn describe_end(&mut self) -> String {
-        // Its status is already set if it is ending, and otherwise it must not be waited for.
-        let _ = self.process.kill();
-        let status =
-            self.process.wait().map_or_else(|error| error.to_string(), |it| it.to_string());
-        format!("their process ended ({status})")
+        let was_paused = began.elapsed().as_secs() > u64::from(counted) + 3;
+        Err(HostFailure {
+            text: format!("{sentence}\n{}", String::from_utf8_lossy(&line)),
+            was_paused,
+        })
     }
 }
 
@@ -144,12 +133,4 @@ fn read<T: DeserializeOwned>(line: &[u8]) -> Result<T, HostFailure> {
         return Err(HostFailure::new(error));
     }
     serde_json::from_slice(line).map_err(unreadable)
-}
-
-impl Drop for Host {
-    fn drop(&mut self) {
-        let _ = self.process.kill();
-        let _ = self.process.wait();
-        orphans::forget(self.process.id());
-    }
 }

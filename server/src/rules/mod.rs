@@ -14,6 +14,7 @@ mod searches;
 pub mod starter;
 mod state;
 mod table_host;
+mod watchdog;
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
