@@ -13,8 +13,8 @@ from typing import Any
 
 from ..labels import Labels
 from ..moves import plain
-from ..players.client import Message, play, say
-from ..players.tracker import Tracker
+from ..players.client import play, say
+from ..players.tracker import Message, Tracker
 from . import alphabeta, mcts
 from .model import Choice, Model
 

@@ -7,17 +7,18 @@ import json
 import os
 import sys
 from collections.abc import Callable, Iterator
-from typing import Any, NoReturn, Protocol
+from typing import NoReturn, Protocol
 
 from ..errors import explain
 from ..moves import encode
 from ..streams import take_standard_streams
-
-Message = dict[str, Any]
+from .tracker import Message, Tracker
 
 
 class Player(Protocol):
     """What differs between a function bot and an opponent."""
+
+    tracker: Tracker
 
     def start(self, start: Message) -> None:
         """Begins a game."""
@@ -43,7 +44,9 @@ def play(create: Callable[[Message], Player]) -> None:
             message = json.loads(line.decode())
             kind = message["type"]
             if kind == "turn" and player is not None:
-                send({"type": "move", "id": message["id"], **player.choose(message)})
+                answer = player.choose(message)
+                send({"type": "move", "id": message["id"], **answer})
+                player.tracker.expect(message, answer.get("move"))
             elif kind == "start" and player is not None:
                 player.start(message)
             elif kind == "welcome" and player is None:

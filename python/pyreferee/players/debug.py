@@ -7,9 +7,9 @@ import pdb  # noqa: T100
 
 from ..errors import Problem, short, their_traceback
 from ..streams import print_any_text
-from .client import Message, reporting_errors, say
+from .client import reporting_errors, say
 from .function_bot import FunctionBot, on_the_wire, why_illegal
-from .tracker import Tracker
+from .tracker import Message, Tracker
 
 
 class Debugger(pdb.Pdb):

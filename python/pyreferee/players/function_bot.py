@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import copy
 import functools
 import importlib
@@ -20,8 +21,8 @@ from ..loading.importing import seed_generators
 from ..moves import encode, listed, plain
 from ..states import private_copy
 from . import blame, bot_module
-from .client import Message, fail, play, say
-from .tracker import Tracker
+from .client import fail, play, say
+from .tracker import Message, Tracker
 
 # A longer answer is surely no move, and a line that is too long would cost the connection.
 LONGEST_ANSWER = 10_000
@@ -68,6 +69,11 @@ class FunctionBot:
             returned = self.function(*arguments, **keywords)
         except (Exception, SystemExit) as error:
             return self._blame_the_rules_or_crash(error, turn)
+        # Nearly every answer is a number, some text or a flat tuple, and needs no closer look.
+        with contextlib.suppress(ValueError, TypeError):
+            move = list(returned) if type(returned) is tuple else returned
+            if type(move) in (list, int, str):
+                return {"move": turn["legal"][turn["legal"].index(move)]}
         move = on_the_wire(returned)
         if move not in turn["legal"]:
             say(why_illegal(returned, self.tracker.position(turn).options))

@@ -11,7 +11,8 @@ from ..errors import OUR_FOLDER, Problem, short
 from ..loading.load import load
 from ..moves import encode
 from ..rules import Position, Rules
-from .client import Message
+
+Message = dict[str, Any]
 
 OUR_GAMES = os.path.normpath(os.path.join(OUR_FOLDER, os.pardir, "games"))
 
@@ -43,6 +44,15 @@ class Tracker:
             if sorted(map(encode, ours)) != sorted(map(encode, turn["legal"])):
                 raise _another_position(f"its moves are {short(ours)}, not {short(turn['legal'])}")
         return position
+
+    def expect(self, turn: Message, move: Any) -> None:
+        """Plays our own `move` now, while the others think, and not on the next turn's clock."""
+        if self.is_hosted and self.history == turn.get("history"):
+            # If the move is illegal, or the rules fail, the referee finds that out too.
+            with contextlib.suppress(Exception):
+                move = json.loads(encode(move))
+                self.latest = self.rules.after(self.latest, _index(self.latest, move))
+                self.history = [*self.history, move]
 
 
 def _as_in_python(move: Any) -> Any:
