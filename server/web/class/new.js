@@ -1,11 +1,12 @@
 // Opening a class: practice tables or a tournament. The referee says what cannot work.
 
-import { call, onRestart, store, stored } from "../lib/api.js";
+import { call, onRestart } from "../lib/api.js";
 import { confirmed } from "../lib/dialog.js";
 import { byId, field, fill, h } from "../lib/dom.js";
 import { gamePicture, describePreset } from "../lib/game-cards.js";
 import { getSite, poll } from "../lib/latest.js";
-import { data, query } from "../lib/page.js";
+import { data } from "../lib/page.js";
+import { remember, takeFromAddress } from "../lib/remember.js";
 import { count, pace, sentence } from "../lib/words.js";
 
 /** @import { Game } from "../lib/game-cards.js" */
@@ -149,18 +150,18 @@ async function showSite() {
 }
 
 fill(byId("games"), ...data.games.map(gameChoice));
-choice("kind").value = query.get("kind") ?? "tournament";
-field("names").value = stored("names") ?? "";
 showGame();
 showLabels();
 
 form.addEventListener("input", ({ target }) => {
-  const { name, id, value } = /** @type {HTMLInputElement} */ (target);
+  const { name } = /** @type {HTMLInputElement} */ (target);
   if (name === "game") showGame();
   if (name === "kind") showHousePlayers();
-  if (id === "names") store("names", value);
   showLabels();
 });
+remember("class", form);
+const linkedKind = takeFromAddress("kind");
+for (const radio of choice("kind")) if (radio.value === linkedKind) radio.click();
 form.addEventListener("submit", () => attempt(() => open(newClass())));
 byId("choose").addEventListener("click", () => byId("file").click());
 byId("file").addEventListener("change", async () => {

@@ -7,6 +7,7 @@ import { poll } from "../lib/latest.js";
 import { followMatch, isMine, leaveSeat, seatAddress, takeSeat } from "../lib/match-client.js";
 import { badge } from "../lib/match-panels.js";
 import { attempt, data, query } from "../lib/page.js";
+import { remember } from "../lib/remember.js";
 import { keyArgument, showStarter } from "../lib/starter.js";
 import { count, extras } from "../lib/words.js";
 
@@ -109,6 +110,7 @@ byId("in-browser").addEventListener("submit", () => {
     location.assign(`/watch${location.search}`);
   });
 });
+remember("join", byId("in-browser"));
 showProgram(undefined);
 followMatch((latest) => {
   [state, isKnown] = [latest, true];

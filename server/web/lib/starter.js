@@ -1,12 +1,10 @@
 // How to join with a program: a starter player to get once, and the command that runs it.
 
+import { store, stored } from "./api.js";
 import { byId, field, h, refill, setText } from "./dom.js";
 import { runCommand, startersFor } from "./run-command.js";
 
 /** @import { Joining, Starter } from "./run-command.js" */
-
-/** The language that the reader has picked, if any. */
-let picked = "";
 
 /**
  * A key as a command-line argument. Anything may have been typed, so only safe characters stay.
@@ -33,7 +31,7 @@ export function showStarter(joining) {
   const starters = startersFor(joining.rules);
   // A language that was picked stays, when another game brings other starters.
   const option = (/** @type {Starter} */ { language }, /** @type {number} */ at) =>
-    h("option", { value: at, selected: language === picked }, language);
+    h("option", { value: at, selected: language === stored("language") }, language);
   refill(byId("language"), starters, () => starters.map(option));
   const starter = starters[Number(field("language").value)];
   const { file, path } = starter;
@@ -44,7 +42,7 @@ export function showStarter(joining) {
   setText(byId("starter-hint"), `Write your strategy in its one function, and run it.${needs(starter, joining.rules)}`);
   setText(byId("command"), runCommand(starter, joining));
   byId("language").oninput = () => {
-    picked = starters[Number(field("language").value)].language;
+    store("language", starters[Number(field("language").value)].language);
     showStarter(joining);
   };
 }

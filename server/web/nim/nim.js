@@ -6,6 +6,7 @@ import { Board } from "../lib/board.js";
 import { byId, field, h, refill, setText } from "../lib/dom.js";
 import { answer, followMatch, myTurn, controlMatch, takeSeat } from "../lib/match-client.js";
 import { attempt, data } from "../lib/page.js";
+import { remember } from "../lib/remember.js";
 import { sentence, turnText } from "../lib/words.js";
 
 /** @import { Move, Picture, State } from "../lib/types.js" */
@@ -30,14 +31,17 @@ let hasDrawn = false;
 
 const board = new Board(byId("board"), play);
 
-/** Ends the match, if there is one, and sets out the piles of the next. */
-async function offerPiles() {
-  const typed = new URLSearchParams({ piles: field("piles").value });
-  const { problem, ...start } = await call(`/api/nim/start?${typed}`);
+/**
+ * Ends the match, if there is one, and sets out the piles of the next.
+ * @param {string} piles With "", they are random.
+ */
+async function offerPiles(piles) {
+  const { problem, ...start } = await call(`/api/nim/start?${new URLSearchParams({ piles })}`);
   if (problem) throw new Error(problem);
   const running = state && state.status !== "over" ? state.id : null;
   [offered, state, firstAnswer, matchId] = [start, null, null, ""];
   store("nim", "");
+  store("nim piles", start.piles);
   pollNow();
   showOffer();
   if (running) await controlMatch(running, "stop");
@@ -158,7 +162,7 @@ function follow(latest) {
 }
 
 function showNoMatch() {
-  if (!hasDrawn) return void attempt(offerPiles);
+  if (!hasDrawn) return void attempt(() => offerPiles(stored("nim piles") ?? ""));
   // Piles that wait, and a match that is over, need no referee.
   if (offered || state?.status === "over" || !(state || firstAnswer)) return;
   const picture = state?.frame?.picture ?? data.empty;
@@ -168,14 +172,12 @@ function showNoMatch() {
 }
 
 board.draw(data.empty, 2);
-opponent.value = stored("nim opponent") ?? "s1";
+remember("nim", form);
 byId("yield").addEventListener("click", () => play(null));
-form.addEventListener("submit", () => attempt(offerPiles));
+form.addEventListener("submit", () => attempt(() => offerPiles(field("piles").value)));
 form.addEventListener("change", ({ target }) => {
-  if (target === byId("piles")) return;
-  store("nim opponent", opponent.value);
-  showOffer();
+  if (target !== byId("piles")) showOffer();
 });
-// A reload would set out new piles, without mentioning the match that was lost.
+// A reload would set out the piles again, without mentioning the match that was lost.
 onRestart(() => pollNow());
 const pollNow = followMatch(follow, () => matchId || "none");

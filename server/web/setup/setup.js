@@ -1,12 +1,13 @@
 // The Set up page: presets, the matching command line, and starting a match.
 
-import { call, onRestart, stored } from "../lib/api.js";
+import { call, onRestart, store, stored } from "../lib/api.js";
 import { byId, field, fill, h } from "../lib/dom.js";
 import { describePreset } from "../lib/game-cards.js";
 import { getSite, poll } from "../lib/latest.js";
 import { launch, showRunning } from "../lib/launch.js";
 import { publicLink } from "../lib/links.js";
-import { attempt, copyButton, data, masked, query } from "../lib/page.js";
+import { attempt, copyButton, data, masked } from "../lib/page.js";
+import { remember, takeFromAddress } from "../lib/remember.js";
 import { sentence } from "../lib/words.js";
 import { fillForm, form, readForm, showDefaults } from "./form.js";
 
@@ -15,7 +16,9 @@ import { fillForm, form, readForm, showDefaults } from "./form.js";
 
 /** @type {Preset[]} */
 const presets = data.presets;
-let preset = presets.find(({ name }) => name === query.get("preset")) ?? presets[0];
+const presetNamed = (/** @type {string | null} */ wanted = null) => presets.find(({ name }) => name === wanted);
+const [linked, lastUsed] = [presetNamed(takeFromAddress("preset")), presetNamed(stored("preset"))];
+let preset = linked ?? lastUsed ?? presets[0];
 
 /** @type {Site} */
 let site = { public: false, links: [], control: true, owner: false };
@@ -41,6 +44,7 @@ const start = () => launch(check, !site.public);
 /** @param {Preset} chosen */
 function choose(chosen) {
   preset = chosen;
+  store("preset", preset.name);
   fillForm(preset);
   byId("presets")
     .querySelectorAll(".pick")
@@ -56,10 +60,12 @@ function tile(one) {
   const shortName = one.rules.hash && !one.rules.file ? "OpenSpiel" : name;
   const pick = () => {
     choose(one);
+    keepForm();
     attempt(check);
   };
   const play = () => {
     choose(one);
+    keepForm();
     start();
   };
   return h(
@@ -98,9 +104,10 @@ async function showSite() {
 }
 
 fill(byId("presets"), ...presets.map(tile));
+choose(preset);
+const keepForm = remember("setup", form, Boolean(linked) || !lastUsed);
 form.addEventListener("input", () => attempt(check));
 form.addEventListener("submit", start);
-choose(preset);
 readForm(preset, false);
 onRestart(showSite);
 await showSite();
