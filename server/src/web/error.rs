@@ -92,6 +92,8 @@ pub enum HttpError {
     RunsCommand(String),
     #[error("the log folder has no such tournament; pick one from the list")]
     NoSuchTournament,
+    #[error("there is no report yet; it is made at the end of a tournament's round")]
+    NoReport,
     #[error("that game is not kept")]
     GameNotKept,
     #[error("that is too long for a QR code")]
@@ -122,6 +124,7 @@ impl HttpError {
             CannotDo(error) if error.is::<crate::settings::BadSetting>() => StatusCode::BAD_REQUEST,
             TooFewNames { .. } | RunsCommand(_) | TooLongForQr => StatusCode::BAD_REQUEST,
             NoClass | NoSuchStudent | NoSuchTournament | GameNotKept => StatusCode::NOT_FOUND,
+            NoReport => StatusCode::NOT_FOUND,
             ClassIsOpen | ClassOver | SeatOfClass => StatusCode::CONFLICT,
             BadSetting(_) | IllegalAnswer => StatusCode::BAD_REQUEST,
             UnknownHost | ForeignOrigin | NeedsControlLink | NeedsKey(_) | WrongKey(_) => {

@@ -66,6 +66,7 @@ pub fn gui(classroom: &Classroom, folder: PathBuf, named: NamedGames) -> Router 
     Router::new()
         .merge(classroom.routes())
         .merge(classroom.opening_routes(folder.clone()))
+        .merge(classroom.report_routes(Some(folder.clone())))
         .merge(matches.routes())
         .merge(matches.starting_routes(folder))
         .merge(logs::routes(&logs))
@@ -85,5 +86,10 @@ pub fn one_match(live: &Arc<LiveMatch>) -> Router {
 
 /// The routes of `--http` on a tournament, or on practice tables. They open no other class.
 pub fn one_class(classroom: &Classroom) -> Router {
-    classroom.routes().merge(classroom.matches.routes()).merge(pages::routes(SiteKind::Class))
+    let pages = pages::routes(SiteKind::Class);
+    classroom
+        .routes()
+        .merge(classroom.report_routes(None))
+        .merge(classroom.matches.routes())
+        .merge(pages)
 }

@@ -68,6 +68,7 @@ pub fn routes(site: SiteKind) -> Router {
         routes = routes
             .route("/class", class.clone())
             .route("/class/handout", page("class/handout.html", starters))
+            .route("/report", page("tournament/served.html", nothing))
             .route("/student", student.clone());
     }
     let join = page("join/join.html", starters);

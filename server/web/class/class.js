@@ -11,6 +11,7 @@ import { nameList, pace, sentence } from "../lib/words.js";
 import { showSections } from "../tournament/sections.js";
 import { followBoards } from "./boards.js";
 import { showLobby } from "./lobby.js";
+import { reportLinks } from "./report-links.js";
 
 /** @import { SampleGame } from "../tournament/games.js" */
 /** @import { ClassState } from "./types.js" */
@@ -65,6 +66,7 @@ function draw(state) {
   document.querySelector(".projector")?.classList.toggle("in-play", stage !== "lobby");
   useSeatColours(state.look.empty.shape);
   refill(byId("status"), [stage, report?.complete, idle, state.waiting_for], () => describeStatus(state));
+  byId("report-links").hidden = !state.has_report;
   byId("trouble").textContent = sentence(state.problem ?? "");
   showLobby(state, site);
   showTeacher(state);
@@ -109,6 +111,7 @@ new IntersectionObserver(([entry]) => {
 setInterval(fetchGames, 1000);
 
 fill(byId("invite"), ...invitation(site, "/student", "To join, and to see your games, open"));
+fill(byId("report-links"), ...reportLinks());
 byId("start").addEventListener("click", () => attempt(() => control({ action: "start" })));
 byId("close").addEventListener("click", () => attempt(close));
 byId("pace").addEventListener("input", () =>

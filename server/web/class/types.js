@@ -26,6 +26,7 @@
  * @property {Rules} rules
  * @property {string} host
  * @property {boolean} has_keys
+ * @property {boolean} [has_report] Whether `/report` has the standings as they are now.
  */
 
 /**

@@ -66,6 +66,25 @@ export function onRestart(action) {
 }
 addEventListener("storage", ({ key }) => key === "control" && restartAction());
 
+/** The headers that show the control link's secret, if this browser has it. */
+const controlHeaders = () => new Headers(controlSecret() ? { Authorization: `Bearer ${controlSecret()}` } : {});
+
+const noAnswer = () => {
+  throw new Error("the referee does not answer; is it still running?");
+};
+
+/**
+ * Saves the answer to a request as a file. A plain link could not show the control link's secret.
+ * @param {string} path
+ * @param {string} file
+ */
+export async function download(path, file) {
+  const response = await fetch(path, { headers: controlHeaders() }).catch(noAnswer);
+  if (!response.ok) throw new Error(await response.text());
+  const href = URL.createObjectURL(await response.blob());
+  Object.assign(document.createElement("a"), { href, download: file }).click();
+}
+
 /**
  * Makes a request, and returns its JSON answer. A refusal is thrown, with the referee's message.
  * @param {string} path
@@ -74,9 +93,7 @@ addEventListener("storage", ({ key }) => key === "control" && restartAction());
  * @returns {Promise<any>}
  */
 export async function call(path, body, signal) {
-  const headers = new Headers();
-  const secret = controlSecret();
-  if (secret) headers.set("Authorization", `Bearer ${secret}`);
+  const headers = controlHeaders();
   /** @type {RequestInit} */
   const request = { headers, method: body ? "POST" : "GET", signal };
   if (body instanceof Blob) {
@@ -85,9 +102,6 @@ export async function call(path, body, signal) {
     headers.set("Content-Type", "application/json");
     request.body = JSON.stringify(body);
   }
-  const noAnswer = () => {
-    throw new Error("the referee does not answer; is it still running?");
-  };
   const response = await fetch(path, request).catch(noAnswer);
   const text = await response.text().catch(noAnswer);
   // After a restart, this page's matches, keys and results belong to a referee that is gone.

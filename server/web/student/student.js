@@ -1,5 +1,6 @@
 // A student's one page: how to join, whether their program is there, and how it has done.
 
+import { reportLinks } from "../class/report-links.js";
 import { studentPath } from "../class/student-links.js";
 import { store, stored } from "../lib/api.js";
 import { byId, fill, h, refill } from "../lib/dom.js";
@@ -98,6 +99,7 @@ function show(state) {
     const [tone, headline, ...rest] = attendance(state);
     return [h("strong", { class: tone }, headline), ...rest];
   });
+  byId("report-links").hidden = !state.has_report;
   const wasOpen = byId("results").querySelector("details")?.open;
   refill(byId("results"), [results, against, state.players], () => resultsOf(state));
   byId("results").querySelector("details")?.toggleAttribute("open", Boolean(wasOpen));
@@ -128,6 +130,8 @@ function choose(open) {
   const stream = `/api/class/student?${new URLSearchParams({ name: name ?? "" })}`;
   return isKnown ? { id: open.id, stream } : null;
 }
+
+fill(byId("report-links"), ...reportLinks());
 
 followLatest("/api/class", choose, (state, isLost) => {
   byId("student").hidden = !state;

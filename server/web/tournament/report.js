@@ -1,8 +1,6 @@
-// The report: the tournament's page, drawn once from the data inside it.
+// The report as one file: the tournament's page, drawn once from the data inside it.
 
-import { byId, fill, pageData } from "../lib/dom.js";
-import { showSections } from "./sections.js";
+import { pageData } from "../lib/dom.js";
+import { showReport } from "./sections.js";
 
-const { report, games } = pageData();
-showSections(report, games);
-fill(byId("status"), report.complete ? "Final standings" : "Not finished");
+showReport(pageData());

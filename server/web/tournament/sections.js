@@ -42,3 +42,12 @@ export function showSections(report, games) {
   const links = sections.map(({ id, dataset }) => [`#${id}`, dataset.title]);
   refill(byId("sections"), links, () => links.map(([href, text]) => h("a", { href }, text)));
 }
+
+/**
+ * Draws a report, which does not change.
+ * @param {{ report: import("./tables.js").Report, games: import("./games.js").SampleGame[] }} all
+ */
+export function showReport({ report, games }) {
+  showSections(report, games);
+  fill(byId("status"), report.complete ? "Final standings" : "Not finished");
+}

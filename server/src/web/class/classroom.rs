@@ -10,6 +10,7 @@ use crate::competition::run::runner::Handle;
 use crate::web::access::Access;
 use crate::web::error::HttpError;
 use crate::web::matches::Matches;
+use crate::web::tournament::Report;
 
 #[derive(Clone)]
 pub struct Classroom {
@@ -18,12 +19,14 @@ pub struct Classroom {
     pub(super) class: Arc<Mutex<Option<Arc<LiveClass>>>>,
     /// Held while a class is being opened, so that a second request finds it there.
     pub(super) opening: Arc<tokio::sync::Mutex<()>>,
+    /// The report of the latest round to end. It outlasts its class.
+    pub(super) latest_report: Arc<Mutex<Option<Arc<Report>>>>,
 }
 
 impl Classroom {
     pub fn new(access: &Arc<Access>) -> Classroom {
-        let (matches, class, opening) = Default::default();
-        Classroom { access: Arc::clone(access), matches, class, opening }
+        let (matches, class, opening, latest_report) = Default::default();
+        Classroom { access: Arc::clone(access), matches, class, opening, latest_report }
     }
 
     /// Opens the pages of the class that `runner` plays. Its players connect to `bind`.

@@ -106,7 +106,7 @@ impl KeptGame {
     }
 }
 
-async fn in_background<T: Send + 'static>(
+pub(super) async fn in_background<T: Send + 'static>(
     job: impl FnOnce() -> anyhow::Result<T> + Send + 'static,
 ) -> Result<T, HttpError> {
     let permit = READERS.acquire().await;

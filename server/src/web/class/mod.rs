@@ -12,6 +12,7 @@ mod forfeits;
 mod live_class;
 mod opening;
 mod practice;
+mod reports;
 mod routes;
 mod student;
 mod tournament;

@@ -83,7 +83,7 @@ async fn read_roster(_: IsOwner, file: Bytes) -> Result<Json<Vec<Entrant>>, Http
 
 /// The names of the tournament folders directly in `logs`, the newest first. Symbolic links are
 /// left out, since they could lead anywhere.
-fn stored_in(logs: &Path) -> Vec<String> {
+pub(super) fn stored_in(logs: &Path) -> Vec<String> {
     let entries = fs::read_dir(logs).into_iter().flatten().flatten();
     let folders = entries.filter(|entry| entry.file_type().is_ok_and(|kind| kind.is_dir()));
     let dated = folders.filter_map(|entry| {

@@ -1,7 +1,7 @@
 //! What the pages of a tournament are sent, as `docs/reference/http.md` describes it.
 
 use std::net::Ipv4Addr;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use protocol::text::printable;
@@ -10,6 +10,7 @@ use serde_json::{Value, json};
 use super::classroom::Classroom;
 use super::live_class::{ClassKind, LiveClass, Stage};
 use super::student::Student;
+use crate::common::lock;
 use crate::common::output_files::REPORT;
 use crate::competition::run::job::Job;
 use crate::competition::run::runner::{Observer, Runner};
@@ -18,7 +19,7 @@ use crate::competition::stats::standings::Standings;
 use crate::competition::stats::unplayed::Round;
 use crate::competition::tournament::scheduler::Tournament;
 use crate::web::frame::GameInfo;
-use crate::web::tournament::publish;
+use crate::web::tournament::Report;
 use crate::web::tournament::samples::sample_games;
 
 /// With no table playing for this long, the players are not just between two batches.
@@ -34,6 +35,8 @@ pub struct LiveTournament {
     round: Round,
     /// The revision of the results in the folder's files.
     published: Option<u64>,
+    /// Where the site keeps the report that it serves.
+    latest_report: Arc<Mutex<Option<Arc<Report>>>>,
     last_played: Instant,
     /// What has gone wrong that is no player's fault.
     problem: Option<String>,
@@ -49,6 +52,7 @@ impl LiveTournament {
             standings_of: (results.revision, Round::Open),
             round: Round::Open,
             published: None,
+            latest_report: Arc::clone(&classroom.latest_report),
             last_played: Instant::now(),
             problem: None,
         };
@@ -104,7 +108,9 @@ impl LiveTournament {
         if self.published.replace(revision) == Some(revision) || standings.shard.is_some() {
             return;
         }
-        let written = publish(&folder.path, standings, results);
+        let report = Report::new(standings, results).map(Arc::new);
+        *lock(&self.latest_report) = report.as_ref().ok().cloned();
+        let written = report.and_then(|report| report.write(&folder.path));
         self.problem = written.err().map(|error| format!("{error:#}"));
         let (games, planned, report) =
             (standings.games, standings.planned, folder.path.join(REPORT));
@@ -112,6 +118,13 @@ impl LiveTournament {
             Some(problem) => format!("warning: {problem}"),
             None => format!("{} has the results of {games} of {planned} games", report.display()),
         });
+    }
+
+    /// Whether the site serves the report of the standings as they are now.
+    fn has_report(&self) -> bool {
+        self.round == Round::Ended
+            && self.published.is_some()
+            && lock(&self.latest_report).is_some()
     }
 
     /// The row of the standings that is `name`'s.
@@ -150,6 +163,7 @@ impl LiveTournament {
             "problem": self.problem,
             "lobby": entries.iter().map(|(_, entry)| entry).collect::<Vec<_>>(),
             "report": self.standings,
+            "has_report": self.has_report(),
             "games": games,
         });
         self.class.message(stage, more)
@@ -167,6 +181,7 @@ impl LiveTournament {
             "title": title,
             "rules": tournament.results.schedule.plan.setup.rules,
             "student": own.map(|(at, remote)| student.entry(&remote.port, players.is_suspended(at))),
+            "has_report": self.has_report(),
             "players": rows.len(),
             "results": row.map(|row| &rows[row]),
             "against": against.collect::<Vec<_>>(),

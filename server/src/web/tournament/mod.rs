@@ -3,4 +3,4 @@
 mod report;
 pub(super) mod samples;
 
-pub use report::publish;
+pub use report::{Report, publish};
