@@ -18,7 +18,7 @@ use crate::check::{Check, Skip, TrialResult, play_assigned};
 use crate::common::keys;
 use crate::common::words::count;
 use crate::competition::plan::schedule::Schedule;
-use crate::net::{IfTaken, RemotePort, addresses};
+use crate::net::{RemotePort, addresses};
 use crate::process::signals;
 use crate::rules;
 use crate::settings::{
@@ -253,7 +253,7 @@ impl Args {
     fn listen(&self, key: Option<String>) -> anyhow::Result<RemotePort> {
         let bind = self.table.bind.unwrap_or(Ipv4Addr::LOCALHOST.into());
         let address = SocketAddr::new(bind, self.table.port.map_or(FIRST_PORT, |port| port as u16));
-        let port = RemotePort::open(address, key, IfTaken::Fail)?;
+        let port = RemotePort::open(address, key)?;
         let others = addresses::from_other_machines(port.address());
         output::note(port.listening_line(Seat::FIRST) + &others);
         output::note("the check is several matches: run the player with --again, or in a loop");

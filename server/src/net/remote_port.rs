@@ -19,7 +19,7 @@ const MAX_NO_SHOWS: u32 = 3;
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum IfTaken {
     Fail,
-    /// Listen on any free port. This is for a web page, which shows the port but cannot choose it.
+    /// Listen on another port. This is for a web page, which shows the port but cannot choose it.
     UseAnother,
 }
 
@@ -31,16 +31,8 @@ pub struct RemotePort {
 
 impl RemotePort {
     /// Listens on `address`, on the current runtime.
-    pub fn open(
-        address: SocketAddr,
-        key: Option<String>,
-        if_taken: IfTaken,
-    ) -> anyhow::Result<RemotePort> {
-        let port = match (SeatPort::open(address, key.clone()), if_taken) {
-            (Err(_), IfTaken::UseAnother) => SeatPort::open(SocketAddr::new(address.ip(), 0), key),
-            (opened, _) => opened,
-        };
-        Ok(RemotePort { port: Arc::new(port?), no_shows: 0 })
+    pub fn open(address: SocketAddr, key: Option<String>) -> anyhow::Result<RemotePort> {
+        Ok(RemotePort { port: Arc::new(SeatPort::open(address, key)?), no_shows: 0 })
     }
 
     /// The port number that is `n` after `first`. With 0 as `first`, every port is a free one.

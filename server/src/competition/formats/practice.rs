@@ -1,6 +1,5 @@
 //! Practice tables: each keeps a port open for one remote player, and plays whoever connects.
 
-use std::net::SocketAddr;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -17,6 +16,7 @@ use crate::competition::run::order::Order;
 use crate::competition::run::runner::{Format, Next};
 use crate::competition::run::tables::{Table, Tables};
 use crate::competition::stats::account::Account;
+use crate::competition::store::seats::{PortOptions, StoredSeats};
 use crate::net::{IfTaken, RemotePort};
 use crate::process::limits::FileNeeds;
 use crate::record::event::View;
@@ -125,9 +125,9 @@ impl Practice {
 
     fn open_table(&mut self, name: Option<String>, if_taken: IfTaken) -> anyhow::Result<()> {
         let (settings, number) = (&self.settings, self.tables.len() as u64 + 1);
-        let port = RemotePort::nth_number(settings.port.into(), number - 1)?;
-        let key = settings.seat_keys.then(keys::new_key);
-        let port = RemotePort::open(SocketAddr::new(settings.bind, port), key, if_taken)?;
+        let (first_port, has_keys) = (Some(settings.port.into()), settings.seat_keys);
+        let options = PortOptions { bind: settings.bind, first_port, has_keys, if_taken };
+        let port = StoredSeats::default().open_ports(&[("", number - 1)], options)?.remove(0);
         port.notify_of_changes(Arc::clone(&self.wake_up));
         // A name from `--player NAME=remote` is the same at every table.
         let player_name = name.or_else(|| settings.players[self.seat.index()].name.clone());

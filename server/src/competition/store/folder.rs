@@ -152,11 +152,9 @@ pub fn lock_for_setup(folder: &Path) -> anyhow::Result<File> {
     Ok(turn)
 }
 
-/// NFS grants a lock only on a file that is open for that use, so it is opened for both.
 fn lock_file(folder: &Path, name: &str) -> anyhow::Result<File> {
     let path = folder.join(SHARDS).join(format!("{name}.lock"));
-    let file = File::options().read(true).append(true).create(true).open(&path);
-    file.with_context(|| format!("cannot write {}", path.display()))
+    stored::open_lock_file(&path).with_context(|| format!("cannot write {}", path.display()))
 }
 
 /// Some network file systems have no locks; a folder there is used without one.

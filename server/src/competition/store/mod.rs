@@ -8,4 +8,5 @@ pub mod logs;
 pub mod merge;
 pub mod output;
 pub mod programs;
+pub mod seats;
 pub mod stored;

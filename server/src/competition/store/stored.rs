@@ -1,11 +1,11 @@
-//! The small JSON files of a tournament's folder. Each names its format and version, and is
-//! written whole or not at all.
+//! The small JSON files of a tournament's folder, or of a log folder. Each names its format and
+//! version, and is written whole or not at all.
 
-use std::fs::{self, OpenOptions};
+use std::fs::{self, File, OpenOptions};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, bail};
+use anyhow::{Context, anyhow, bail};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
@@ -20,6 +20,8 @@ pub trait Stored: Serialize + DeserializeOwned {
     /// The newest version that this program reads.
     const VERSION: u64 = 1;
     const READERS: Readers = Readers::Anyone;
+    /// What follows the error for a file that cannot be understood.
+    const IF_DAMAGED: &str = "";
 
     /// The version that it is written in.
     fn version(&self) -> u64 {
@@ -34,16 +36,40 @@ pub trait Stored: Serialize + DeserializeOwned {
         }
         let text = text_file::read(&path)?;
         let name = path.display();
-        let value: Value = serde_json::from_str(&text).context(format!("{name} is damaged"))?;
+        let damaged = |error| anyhow!("{name} is damaged: {error}{}", Self::IF_DAMAGED);
+        let value: Value = serde_json::from_str(&text).map_err(damaged)?;
         match value["version"].as_u64().filter(|_| value["format"] == Self::FORMAT) {
             Some(newer) if newer > Self::VERSION => bail!(
                 "{name} has version {newer}, newer than the {} that this referee reads: upgrade it",
                 Self::VERSION
             ),
             Some(1..) => {}
-            _ => bail!("{name} is not a {} file", Self::FORMAT),
+            _ => bail!("{name} is not a {} file{}", Self::FORMAT, Self::IF_DAMAGED),
         }
-        serde_json::from_value(value).context(format!("{name} is damaged"))
+        serde_json::from_value(value).map_err(damaged)
+    }
+
+    /// Reads it from `folder`, which is made if need be, and writes back what `change` makes of it.
+    /// Another referee that does the same meanwhile waits for its turn, so neither change is lost.
+    fn update<T>(
+        folder: &Path,
+        change: impl FnOnce(&mut Self) -> anyhow::Result<T>,
+    ) -> anyhow::Result<T>
+    where
+        Self: Default,
+    {
+        let path = folder.join(format!(".{}.lock", Self::FILE));
+        let turn = fs::create_dir_all(folder).and_then(|()| open_lock_file(&path));
+        let turn = turn.with_context(|| format!("cannot write in {}", folder.display()))?;
+        // Some network file systems have no locks; a folder there is used without one.
+        let _ = turn.lock();
+        let mut stored = Self::load(folder)?.unwrap_or_default();
+        let before = stored.to_text();
+        let outcome = change(&mut stored)?;
+        if stored.to_text() != before {
+            stored.save(folder)?;
+        }
+        Ok(outcome)
     }
 
     /// Writes it in `folder`, in place of what is there.
@@ -63,6 +89,11 @@ pub trait Stored: Serialize + DeserializeOwned {
         let marked = Marked { format: Self::FORMAT, version: self.version(), body: self };
         serde_json::to_string_pretty(&marked).expect("it is plain data") + "\n"
     }
+}
+
+/// NFS grants a lock only on a file that is open for that use, so it is opened for both.
+pub(super) fn open_lock_file(path: &Path) -> io::Result<File> {
+    File::options().read(true).append(true).create(true).open(path)
 }
 
 /// Who may read a file, on a system that has permissions.
@@ -100,7 +131,15 @@ fn write_through_temp_file(
         std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
     }
     let file = options.write(true).create_new(true).open(&temp);
-    let written = file.and_then(|mut file| file.write_all(text.as_bytes()));
+    let written = file.and_then(|mut file| {
+        file.write_all(text.as_bytes())?;
+        // A secret cannot be worked out again, so it must outlast a flat battery too. Some file
+        // systems cannot promise that, and are used all the same.
+        if readers == Readers::Owner {
+            let _ = file.sync_all();
+        }
+        Ok(())
+    });
     let published = written.and_then(|()| publish(&temp));
     let _ = fs::remove_file(&temp);
     published.with_context(|| format!("cannot write {}", path.display()))

@@ -1,75 +1,28 @@
 //! The remote players: each one's port and key, and whether it is there to play.
 
-use std::net::{IpAddr, Ipv4Addr, SocketAddr};
-use std::path::Path;
+use std::net::{IpAddr, Ipv4Addr};
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
-use serde::{Deserialize, Serialize};
 use tokio::sync::Notify;
 use tokio::time::Instant;
 
-use crate::common::keys;
 use crate::common::output_files::HANDOUT;
 use crate::common::words::list;
 use crate::competition::plan::Plan;
 use crate::competition::progress::Progress;
 use crate::competition::stats::sheet;
+use crate::competition::store::seats::{PortOptions, StoredSeats};
 use crate::competition::store::stored::{self, Readers, Stored};
 use crate::net::{IfTaken, RemotePort, SeatPort, addresses};
-use crate::settings::{BadSetting, FIRST_PORT, TableFlags};
+use crate::settings::TableFlags;
 
 /// A player that joins again this soon after `bye` is the same program, and not a corrected one.
 const REJOIN_TIME: Duration = Duration::from_secs(2);
 
-/// `seats.json`: what a remote player keeps when the command is run again.
-#[derive(Debug, Default, Serialize, Deserialize)]
-struct StoredSeats {
-    seats: Vec<StoredSeat>,
-}
-
-#[derive(Debug, Serialize, Deserialize)]
-struct StoredSeat {
-    name: String,
-    port: u16,
-    key: String,
-}
-
-impl Stored for StoredSeats {
-    const FILE: &str = "seats.json";
-    const FORMAT: &str = "referee-seats";
-    const READERS: Readers = Readers::Owner;
-}
-
-impl StoredSeats {
-    /// The port and the key of the player at `place` in the roster. `first_port` is the value of
-    /// `--port`.
-    fn port_and_key(
-        &self,
-        name: &str,
-        place: u64,
-        first_port: Option<u64>,
-    ) -> Result<(u16, String), BadSetting> {
-        let stored = self.seats.iter().find(|seat| seat.name == name);
-        let port = match (first_port, stored) {
-            (None | Some(0), Some(seat)) => seat.port,
-            (Some(first), _) => RemotePort::nth_number(first, place)?,
-            // A latecomer's place in the roster may have been another player's.
-            (None, None) => {
-                let usual = RemotePort::nth_number(FIRST_PORT.into(), place)?;
-                let is_unused = |port: &u16| self.seats.iter().all(|seat| seat.port != *port);
-                (usual..=u16::MAX).find(is_unused).unwrap_or(0)
-            }
-        };
-        Ok((port, stored.map_or_else(keys::new_key, |seat| seat.key.clone())))
-    }
-
-    /// A player who has left the roster keeps its seat too, in case it comes back.
-    fn keep(&mut self, seat: StoredSeat) {
-        self.seats.retain(|old| old.name != seat.name);
-        self.seats.push(seat);
-    }
-}
+/// Names, each with its place in the roster.
+type Students<'a> = Vec<(&'a str, u64)>;
 
 /// One remote player.
 pub struct RemotePlayer {
@@ -140,13 +93,15 @@ pub struct Lobby {
     pub changed: Arc<Notify>,
     /// The addresses at which students reach this machine.
     hosts: Vec<IpAddr>,
+    /// The log folder whose seats the tournament shares with other classes, if it does.
+    course: Option<PathBuf>,
 }
 
 impl Lobby {
     /// A lobby with nobody in it, whose players will connect to the address in `flags`.
-    pub fn new(flags: &TableFlags) -> Lobby {
+    pub fn new(flags: &TableFlags, course: Option<PathBuf>) -> Lobby {
         let hosts = addresses::for_players(flags.bind.unwrap_or(Ipv4Addr::LOCALHOST.into()));
-        Lobby { remotes: Vec::new(), changed: Arc::default(), hosts }
+        Lobby { remotes: Vec::new(), changed: Arc::default(), hosts, course }
     }
 
     /// Opens a port for each remote player of `plan` that has none yet, the same one as last time.
@@ -154,32 +109,56 @@ impl Lobby {
         &mut self,
         folder: &Path,
         plan: &Plan,
-        flags: &TableFlags,
-        if_taken: IfTaken,
+        options: PortOptions,
     ) -> anyhow::Result<()> {
-        let bind = flags.bind.unwrap_or(Ipv4Addr::LOCALHOST.into());
-        let mut stored_seats = StoredSeats::load(folder)?.unwrap_or_default();
-        for (player, place) in plan.players.iter().zip(0..).skip(self.remotes.len()) {
-            if !player.is_remote() {
-                self.remotes.push(None);
-                continue;
-            }
-            let (port, key) = stored_seats.port_and_key(&player.name, place, flags.port)?;
-            let port = RemotePort::open(
-                SocketAddr::new(bind, port),
-                flags.has_keys().then(|| key.clone()),
-                if_taken,
-            )?;
-            let name = player.name.clone();
-            stored_seats.keep(StoredSeat { name: name.clone(), port: port.address().port(), key });
+        let new = plan.players.iter().zip(0..).skip(self.remotes.len());
+        let remote = new.filter(|(player, _)| player.is_remote());
+        let students: Vec<_> = remote.map(|(player, place)| (&*player.name, place)).collect();
+        self.remotes.resize_with(plan.players.len(), || None);
+        if students.is_empty() {
+            return Ok(());
+        }
+        let (of_course, own) = self.split_by_course(folder, students)?;
+        let ports = StoredSeats::update(folder, |seats| seats.open_ports(&own, options))?;
+        self.seat(&own, ports);
+        if let Some(course) = &self.course {
+            // The tournament's own ports may be those that the course keeps for others.
+            let if_taken = if own.is_empty() { options.if_taken } else { IfTaken::UseAnother };
+            let (ports, kept) = StoredSeats::update(course, |seats| {
+                let ports = seats.open_ports(&of_course, PortOptions { if_taken, ..options })?;
+                let kept = of_course.iter().filter_map(|(name, _)| seats.of_student(name).cloned());
+                Ok((ports, kept.collect::<Vec<_>>()))
+            })?;
+            StoredSeats::update(folder, |seats| {
+                kept.iter().for_each(|seat| seats.keep(seat));
+                Ok(())
+            })?;
+            self.seat(&of_course, ports);
+        }
+        self.write_handout(folder)
+    }
+
+    /// Splits `students` into those whose seats are the course's, and those who were given another
+    /// key for the tournament in `folder`. They keep it, since their slips have it.
+    fn split_by_course<'a>(
+        &self,
+        folder: &Path,
+        students: Students<'a>,
+    ) -> anyhow::Result<(Students<'a>, Students<'a>)> {
+        let Some(course) = &self.course else { return Ok((Vec::new(), students)) };
+        let own = StoredSeats::load(folder)?.unwrap_or_default();
+        StoredSeats::update(course, |seats| {
+            let is_of_course =
+                |&(name, _): &(&str, u64)| own.of_student(name).is_none_or(|own| seats.adopt(own));
+            Ok(students.into_iter().partition(is_of_course))
+        })
+    }
+
+    fn seat(&mut self, students: &Students, ports: Vec<RemotePort>) {
+        for (&(name, place), port) in students.iter().zip(ports) {
             port.notify_of_changes(Arc::clone(&self.changed));
-            self.remotes.push(Some(RemotePlayer::new(name, port)));
+            self.remotes[place as usize] = Some(RemotePlayer::new(name.into(), port));
         }
-        if plan.has_remote() {
-            stored_seats.save(folder)?;
-            stored::replace(&folder.join(HANDOUT), &self.handout(), Readers::Owner)?;
-        }
-        Ok(())
     }
 
     /// Each remote player, with its place in the roster.
@@ -217,12 +196,13 @@ impl Lobby {
         newcomers
     }
 
-    /// The list for the teacher to hand out.
-    fn handout(&self) -> String {
+    /// Writes the list for the teacher to hand out.
+    pub fn write_handout(&self, folder: &Path) -> anyhow::Result<()> {
         let row = |(_, RemotePlayer { name, port, .. }): (usize, &RemotePlayer)| {
             let (host, number) = (self.hosts[0].to_string(), port.address().port().to_string());
             vec![sheet::as_text(name), host, number, port.key().unwrap_or_default().into()]
         };
-        sheet::table("name,host,port,key", self.each().map(row))
+        let handout = sheet::table("name,host,port,key", self.each().map(row));
+        stored::replace(&folder.join(HANDOUT), &handout, Readers::Owner)
     }
 }

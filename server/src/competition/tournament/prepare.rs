@@ -32,6 +32,8 @@ pub struct Prepared {
     pub folder: Folder,
     pub results: Results,
     pub settings: RunSettings,
+    /// The log folder that keeps the students' seats from one class to the next, if one does.
+    pub course: Option<PathBuf>,
 }
 
 impl Prepared {
@@ -43,7 +45,7 @@ impl Prepared {
     ) -> anyhow::Result<Prepared> {
         let settings = RunSettings::new(path.clone(), flags, &schedule, Programs::new())?;
         let (folder, results) = Folder::open(&path, schedule, Shard::WHOLE, None)?;
-        Ok(Prepared { folder, results, settings })
+        Ok(Prepared { folder, results, settings, course: None })
     }
 
     /// Opens the folder `out` for `request`, whose `programs` are built. A program whose files
@@ -75,7 +77,7 @@ impl Prepared {
                 folder.retried
             ));
         }
-        Ok(Prepared { folder, results, settings })
+        Ok(Prepared { folder, results, settings, course: None })
     }
 }
 

@@ -23,6 +23,7 @@ use crate::competition::run::runner::{Format, Next};
 use crate::competition::run::tables::Tables;
 use crate::competition::stats::results::Results;
 use crate::competition::store::folder::Folder;
+use crate::competition::store::seats::PortOptions;
 use crate::competition::store::{departures, logs, output};
 use crate::net::IfTaken;
 use crate::referee::control::Stop;
@@ -52,7 +53,7 @@ pub struct Tournament {
 impl Tournament {
     /// Opens the remote players' ports, on the current runtime.
     pub fn new(
-        Prepared { folder, results, settings }: Prepared,
+        Prepared { folder, results, settings, course }: Prepared,
         supervision: Supervision,
         if_taken: IfTaken,
         progress: Arc<dyn Progress>,
@@ -62,11 +63,15 @@ impl Tournament {
             progress.note(format!("playing on {}: {too_few}", count(limits.all as u64, "table")));
         }
         let plan = &results.schedule.plan;
-        let mut lobby = Lobby::new(&settings.flags);
+        let mut lobby = Lobby::new(&settings.flags, course);
         if results.is_complete() && supervision != Supervision::StaysOpen {
             lobby.remotes.resize_with(plan.players.len(), || None);
         } else {
-            lobby.open_new_ports(&folder.path, plan, &settings.flags, if_taken)?;
+            lobby.open_new_ports(
+                &folder.path,
+                plan,
+                PortOptions::new(&settings.flags, if_taken),
+            )?;
         }
         lobby.announce(&folder.path, &*progress);
         let is_in_lobby =
@@ -202,7 +207,8 @@ impl Tournament {
         // The batches have new numbers, so their logs are counted again.
         let lobby = &mut self.players.lobby;
         let recount = async {
-            lobby.open_new_ports(&path, &schedule.plan, &settings.flags, IfTaken::UseAnother)?;
+            let options = PortOptions::new(&settings.flags, IfTaken::UseAnother);
+            lobby.open_new_ports(&path, &schedule.plan, options)?;
             self.folder.add_latecomer(&schedule, &name)?;
             let running = running.clone();
             let count = move || logs::read_all(&path, schedule, Shard::WHOLE, &running);

@@ -1,0 +1,201 @@
+//! `seats.json`: the port and the key of each student, and of each seat of an unfinished match.
+//!
+//! The file in a log folder is the course's, and every class that uses that folder shares it. A
+//! tournament's folder has one too, so that it can be moved. Change either with [`Stored::update`],
+//! since two referees may be using it.
+
+use std::net::{IpAddr, Ipv4Addr, SocketAddr};
+
+use serde::{Deserialize, Serialize};
+
+use super::stored::{Readers, Stored};
+use crate::common::keys;
+use crate::net::{IfTaken, RemotePort};
+use crate::settings::{FIRST_PORT, TableFlags};
+
+/// The most matches whose seats are kept. The oldest make room.
+const MAX_MATCHES: usize = 100;
+
+/// How many ports in a row are tried before any free one will do. A firewall is opened for a range.
+const MAX_TRIES: usize = 300;
+
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub struct StoredSeats {
+    /// A student who has left the class keeps a seat too, in case they come back.
+    seats: Vec<StudentSeat>,
+    /// The oldest first.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    matches: Vec<StoredMatch>,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct StudentSeat {
+    name: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    port: Option<u16>,
+    key: String,
+    /// The `--port` that `port` was counted from. Only another one moves the student.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    first_port: Option<u64>,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+struct StoredMatch {
+    id: String,
+    seats: Vec<MatchSeat>,
+}
+
+/// A seat of a single match.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct MatchSeat {
+    pub port: u16,
+    pub key: Option<String>,
+}
+
+/// How students' ports are opened.
+#[derive(Debug, Clone, Copy)]
+pub struct PortOptions {
+    pub bind: IpAddr,
+    /// The value of `--port`.
+    pub first_port: Option<u64>,
+    pub has_keys: bool,
+    pub if_taken: IfTaken,
+}
+
+impl PortOptions {
+    pub fn new(flags: &TableFlags, if_taken: IfTaken) -> PortOptions {
+        let bind = flags.bind.unwrap_or(Ipv4Addr::LOCALHOST.into());
+        PortOptions { bind, first_port: flags.port, has_keys: flags.has_keys(), if_taken }
+    }
+}
+
+impl Stored for StoredSeats {
+    const FILE: &str = "seats.json";
+    const FORMAT: &str = "referee-seats";
+    const READERS: Readers = Readers::Owner;
+    const IF_DAMAGED: &str = "; put back a copy of it, or delete it, and everyone gets a new key";
+}
+
+impl StoredSeats {
+    /// The seat of the student called `name`, in any letter case.
+    pub fn of_student(&self, name: &str) -> Option<&StudentSeat> {
+        self.position(name).map(|at| &self.seats[at])
+    }
+
+    /// The key of the student called `name`, who is given one if they have none.
+    pub fn key_of(&mut self, name: &str) -> String {
+        self.seat_mut(name).key.clone()
+    }
+
+    /// Puts `seat` in place of any that its student has.
+    pub fn keep(&mut self, seat: &StudentSeat) {
+        self.seat_mut(&seat.name).clone_from(seat);
+    }
+
+    /// Takes in a `seat` from another folder, unless its student or its port is known here already.
+    /// Returns whether the student has the same key in both.
+    pub fn adopt(&mut self, seat: &StudentSeat) -> bool {
+        let is_port_kept = seat.port.is_some_and(|port| self.is_kept(port));
+        if self.of_student(&seat.name).is_none() && !is_port_kept {
+            self.keep(seat);
+        }
+        self.of_student(&seat.name).is_some_and(|own| own.key == seat.key)
+    }
+
+    /// Opens the port of each student, who is given by a name and a place in the class. It is the
+    /// same port as last time, with the same key.
+    pub fn open_ports(
+        &mut self,
+        students: &[(&str, u64)],
+        options: PortOptions,
+    ) -> anyhow::Result<Vec<RemotePort>> {
+        // All who move give up their ports first, or they would be in each other's way.
+        for (name, _) in students {
+            let seat = self.seat_mut(name);
+            if options.first_port.is_some_and(|first| first > 0 && Some(first) != seat.first_port) {
+                seat.port = None;
+            }
+        }
+        students.iter().map(|&(name, place)| self.open_port(name, place, options)).collect()
+    }
+
+    fn open_port(
+        &mut self,
+        name: &str,
+        place: u64,
+        options: PortOptions,
+    ) -> anyhow::Result<RemotePort> {
+        let StudentSeat { port: kept, key, .. } = self.seat_mut(name).clone();
+        let first = options.first_port.unwrap_or(FIRST_PORT.into());
+        let usual = RemotePort::nth_number(first, place)?;
+        let unused = (usual..=u16::MAX).filter(|&port| !self.is_kept(port)).take(MAX_TRIES);
+        let mut numbers = kept.into_iter().chain(unused.filter(|_| usual > 0));
+        let open = |number| {
+            let key = options.has_keys.then(|| key.clone());
+            RemotePort::open(SocketAddr::new(options.bind, number), key)
+        };
+        let port = match options.if_taken {
+            IfTaken::Fail => open(numbers.next().unwrap_or(0))?,
+            IfTaken::UseAnother => {
+                numbers.find_map(|n| open(n).ok()).map_or_else(|| open(0), Ok)?
+            }
+        };
+        // A port that stands in for a taken one is not kept, so the student's slip works next time.
+        if kept.is_none() {
+            let seat = self.seat_mut(name);
+            (seat.port, seat.first_port) = (Some(port.address().port()), Some(first));
+        }
+        Ok(port)
+    }
+
+    /// Whether `port` is kept for a student.
+    pub fn is_of_student(&self, port: u16) -> bool {
+        self.seats.iter().any(|seat| seat.port == Some(port))
+    }
+
+    /// The first of `count` ports in a row, from `first` on, of which none is kept for a student.
+    /// It is 0, which stands for any free ports, if `first` is or if there are no such ports.
+    pub fn first_port_for_match(&self, first: u16, count: usize) -> u16 {
+        let has_room = |&start: &u16| {
+            (start..=u16::MAX).take(count).filter(|&port| !self.is_of_student(port)).count()
+                == count
+        };
+        (first..=u16::MAX).find(has_room).unwrap_or(0)
+    }
+
+    /// The seats that [`StoredSeats::keep_match`] was given for this `id`.
+    pub fn of_match(&self, id: &str) -> Option<&[MatchSeat]> {
+        self.matches.iter().find(|one| one.id == id).map(|one| one.seats.as_slice())
+    }
+
+    /// Keeps the `seats` of a match that may be resumed. No new student is given their ports.
+    pub fn keep_match(&mut self, id: &str, seats: Vec<MatchSeat>) {
+        self.forget_match(id);
+        self.matches.push(StoredMatch { id: id.into(), seats });
+        self.matches.drain(..self.matches.len().saturating_sub(MAX_MATCHES));
+    }
+
+    pub fn forget_match(&mut self, id: &str) {
+        self.matches.retain(|one| one.id != id);
+    }
+
+    fn is_kept(&self, port: u16) -> bool {
+        let mut of_matches = self.matches.iter().flat_map(|one| &one.seats);
+        self.is_of_student(port) || of_matches.any(|seat| seat.port == port)
+    }
+
+    fn position(&self, name: &str) -> Option<usize> {
+        let name = name.to_lowercase();
+        self.seats.iter().position(|seat| seat.name.to_lowercase() == name)
+    }
+
+    /// The seat of `name`, which is made if there is none.
+    fn seat_mut(&mut self, name: &str) -> &mut StudentSeat {
+        let at = self.position(name).unwrap_or_else(|| {
+            let (name, key) = (name.into(), keys::new_key());
+            self.seats.push(StudentSeat { name, port: None, key, first_port: None });
+            self.seats.len() - 1
+        });
+        &mut self.seats[at]
+    }
+}
