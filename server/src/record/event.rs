@@ -3,6 +3,8 @@
 //! Live play and replay send the same events, so a [`View`] cannot tell them apart. The events
 //! of games come in the order of the log, however many tables are playing.
 
+use std::time::Duration;
+
 use games::Seat;
 use games::core::{Game, GameRecord};
 use protocol::Summary;
@@ -28,8 +30,12 @@ pub enum Event<'a> {
     GameStarted(&'a Game),
     /// The coin is flipped, any block is placed, and the mover is about to act.
     Turn(&'a Game),
-    /// In live play with a game clock, the mover is asked, and its clock runs from now.
-    ClockStarted(&'a Game),
+    /// In live play, the mover's clock is running, and has `used` so much of this turn's `limit`.
+    /// It comes when the mover is asked, and again whenever time may have been given back.
+    Clock { game: &'a Game, limit: Duration, used: Duration },
+    /// Play waits for a player that the referee does not launch, and no player's clock runs. The
+    /// match stops if it has not come within the time that is `left`.
+    Awaited { place: Place, left: Option<Duration> },
     /// A ply ended: the last of the game's turns.
     Played(&'a Game),
     /// A game is in the log, and is counted in `tally`.

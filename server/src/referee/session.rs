@@ -15,6 +15,7 @@ use crate::net::{Links, RemotePort, SeatPort};
 use crate::process::cores::Cores;
 use crate::record::event::{Event, Place, View};
 use crate::record::link::Link;
+use crate::record::tally::Tally;
 use crate::record::views::Views;
 use crate::record::{Header, LoggedPlayer, PendingLog};
 use crate::referee::control::Control;
@@ -67,6 +68,11 @@ impl Session {
 
     pub fn settings(&self) -> &Settings {
         &self.settings
+    }
+
+    /// The score of the games that were played before, if the match is resumed.
+    pub fn earlier_score(&self) -> Option<&Tally> {
+        self.start.past.as_ref().map(|(tally, _)| tally)
     }
 
     /// The handle that stops, holds and steps this match.

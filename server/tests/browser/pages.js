@@ -37,14 +37,17 @@ export const labels = (page, selector) =>
 export const preset = (page, name) =>
   page.locator(".pick", { has: page.getByText(name, { exact: true }) }).click();
 
+/** Makes a request that must be carried out. */
+export async function post(url, path, body) {
+  const headers = { "content-type": "application/json" };
+  const response = await fetch(url + path, { method: "POST", headers, body: JSON.stringify(body) });
+  assert.ok(response.ok, await response.clone().text());
+  return response;
+}
+
 /** Starts a match without the form, and returns its id. */
 export async function startMatch(url, body) {
-  const headers = { "content-type": "application/json" };
-  const response = await fetch(`${url}/api/matches`, {
-    method: "POST",
-    headers,
-    body: JSON.stringify(body),
-  });
+  const response = await post(url, "/api/matches", body);
   assert.equal(response.status, 201);
   return (await response.json()).id;
 }

@@ -28,6 +28,7 @@ test("a human plays with blocking and betting, reloads, and yields", async (t) =
   }
   await says(page, "#turn", "Your move");
   await press(page, "Yield this game");
+  await press(page, "Yield it");
   await says(page, "#turn", /random wins because .* yielded\./);
   await says(page, "#controls", "The match is over.");
 

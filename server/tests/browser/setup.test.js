@@ -140,5 +140,6 @@ test("a class: the teacher's secrets are masked, and a student joins by link", a
   await says(teacher, "#lobby [data-seat='1'].seat", "Bea✓ taken");
   assert.equal(await student.getByRole("button", { name: /Stop|Show the key/ }).count(), 0);
   await press(teacher, "Stop");
+  await press(teacher, "Stop it");
   await says(student, "#controls", "asked from the browser");
 });

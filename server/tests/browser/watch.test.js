@@ -65,6 +65,7 @@ test("a viewer turns to each new match, and can pause, speed up, reload and stop
   await page.reload();
   await says(page, "#progress", `Game ${(await latest(url)).frame.game.toLocaleString("en")} of`);
   await press(page, "Stop");
+  await press(page, "Stop it");
   await says(page, "#controls", /Stopped after [\d,]+ of 1,000,000,000 games/);
   const { log } = (await latest(url)).score;
   await says(page, "#controls", `Its log is ${log}.`);
@@ -91,7 +92,7 @@ test("the wire shows the starter from /join, with ports, sizes and times but no 
   const [, port, key] = printed().match(/seat 2 listening on 127.0.0.1:(\d+) key (\w+)/);
   const join = await open(t, `${url}/join`);
   await join.fill("#key", key);
-  await says(join, "#command", `python3 player.py 127.0.0.1 ${port} ${key}`);
+  await says(join, "#command", `python3 player.py 127.0.0.1 ${port} ${key} --again`);
   const running = (await text(join, "#command")).split(" ");
   writeFileSync(`${cwd}/player.py`, await (await fetch(`${url}/starters/player.py`)).text());
 

@@ -45,6 +45,7 @@ test("a teacher changes, freezes and cuts a link, and a guest only sees it", asy
   await says(guest, "#lines .note", "Seat 1: link is thawed");
   const reset = once(player, "error");
   await press("Cut");
+  await page.getByRole("button", { name: "Cut it" }).click();
   assert.equal((await reset)[0].code, "ECONNRESET");
   await says(guest, "#lines .note", "Seat 1: reset by the cut");
   await page.reload();

@@ -199,6 +199,24 @@ fn a_seat_that_stays_empty_stops_the_match_and_keeps_the_seed_secret() {
 }
 
 #[test]
+fn a_stop_blames_no_wrong_key_from_before_the_seat_became_empty() {
+    let folder = Folder::new();
+    let referee = serve(&folder, "--games 5 --seat-keys --join-time 5");
+    let try_a_wrong_key = || {
+        let mut stranger = Wire::connect(&referee.seat(1).0);
+        stranger.send(json!({ "type": "hello", "protocol": 1, "key": "wrong" }));
+        stranger.until("error");
+    };
+    try_a_wrong_key();
+    let mut player = referee.join(1);
+    player.until("turn");
+    try_a_wrong_key();
+    eventually("both", || (referee.stderr().matches("refused a").count() == 2).then_some(()));
+    drop(player);
+    referee.finish().exits(1).says("stayed empty for the join time of 5 s (see --join-time)\n");
+}
+
+#[test]
 fn a_player_that_leaves_before_the_match_frees_its_seat() {
     let folder = Folder::new();
     let referee = folder.start("serve --port 0 --json");

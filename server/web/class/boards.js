@@ -7,10 +7,10 @@ import { byId, h, refill } from "../lib/dom.js";
 import { badge } from "../lib/match-panels.js";
 import { count, playerName } from "../lib/words.js";
 
-/** @import { Frame, Match, Summary } from "../lib/types.js" */
+/** @import { Frame, Match, Seat, Summary } from "../lib/types.js" */
 
 /**
- * @typedef {{ id: string, status: string, seats: { name: string }[], frame: Frame | null,
+ * @typedef {{ id: string, status: string, seats: Pick<Seat, "name" | "awaited">[], frame: Frame | null,
  *   score: Summary | null }} LiveTable
  */
 
@@ -35,10 +35,13 @@ function show({ boards, more }, match) {
     const { link, players, board } = slots[at];
     link.href = `/watch?match=${id}`;
     link.classList.toggle("finished", status === "over");
-    const lines = seats.map(({ name }, at) => ({
+    const lines = seats.map(({ name, awaited }, at) => ({
       name,
       wins: score?.players[at].wins ?? 0,
-      clock: frame?.clock_ms && clockText(frame.clock_ms[at]),
+      clock:
+        typeof awaited?.seconds_left === "number"
+          ? `away: stops in ${awaited.seconds_left} s`
+          : frame?.clock_ms && clockText(frame.clock_ms[at]),
     }));
     const line = (/** @type {typeof lines[0]} */ { name, wins, clock }, /** @type {number} */ at) =>
       h(

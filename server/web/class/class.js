@@ -96,7 +96,8 @@ async function close() {
     state?.kind === "practice"
       ? "Every table closes, and the scores are forgotten."
       : "Its finished games are kept, and it can be opened again to play the rest.";
-  if (await confirmed("Close the class?", what, "Close it")) await control({ action: "close" });
+  const applies = () => state?.id === drawnId;
+  if (await confirmed("Close the class?", what, "Close it", applies)) await control({ action: "close" });
 }
 
 async function addLatecomer() {

@@ -1,10 +1,11 @@
 // The Join page: all that a student's laptop needs to take a seat.
 
+import { showAbsences } from "../lib/absences.js";
 import { fragment } from "../lib/api.js";
 import { describeTimeLimits } from "../lib/clocks.js";
 import { byId, field, h, refill, setText } from "../lib/dom.js";
 import { poll } from "../lib/latest.js";
-import { followMatch, isMine, leaveSeat, seatAddress, takeSeat } from "../lib/match-client.js";
+import { followMatch, isMine, keyOf, leaveSeat, seatAddress, takeSeat, wasMine } from "../lib/match-client.js";
 import { badge } from "../lib/match-panels.js";
 import { attempt, data, query } from "../lib/page.js";
 import { remember } from "../lib/remember.js";
@@ -28,6 +29,7 @@ function chosen() {
   return (
     seats.find((seat) => seat.seat === picked) ??
     seats.find((seat) => state && isMine(state, seat)) ??
+    seats.find((seat) => state && wasMine(state, seat) && !seat.taken) ??
     seats.find((seat) => !seat.taken) ??
     seats.at(0)
   );
@@ -66,11 +68,17 @@ function about() {
   return `${rules}. ${chosen() ? "Pick a seat." : "Programs hold all of its seats."}`;
 }
 
+/**
+ * The key that is typed, or else the one with which this browser had the seat before.
+ * @param {Seat} seat
+ */
+const keyFor = (seat) => field("key").value || (state && keyOf(state, seat)) || "";
+
 /** @param {Seat | undefined} seat */
 function showProgram(seat) {
   const { host, port } = seat ? seatAddress(seat) : { host: "HOST", port: "PORT" };
-  const key = seat?.port_has_key ? keyArgument(field("key").value) : undefined;
-  showStarter({ address: { host, port }, rules: state?.rules, key });
+  const key = seat?.port_has_key ? keyArgument(keyFor(seat)) : undefined;
+  showStarter({ address: { host, port }, rules: state?.rules, key, again: true });
   setText(byId("address"), seat ? `Seat ${seat.seat} listens on ${host}:${port}.` : "No seat is open yet.");
 }
 
@@ -78,11 +86,13 @@ function show() {
   const [now, seat] = [state, chosen()];
   const isSeated = Boolean(now && seat && isMine(now, seat));
   setText(byId("about"), about());
+  showAbsences(byId("absences"), isOpen() ? now : null);
   const inputs = openSeats().map((one) => [one.name, one.taken, now && isMine(now, one)]);
   refill(byId("choices"), [now?.id, inputs, picked ? 0 : seat?.seat], () =>
     now ? openSeats().map((seat) => choice(now, seat)) : [],
   );
   byId("key-row").hidden = isSeated || !(seat?.needs_key || seat?.in_browser);
+  field("key").placeholder = now && seat && keyOf(now, seat) ? "as before" : "";
   byId("seated").hidden = !isSeated;
   byId("own-seat").textContent = `Seat ${seat?.seat} is yours`;
   byId("in-browser").hidden = isSeated || !seat?.playable;
@@ -105,7 +115,7 @@ byId("in-browser").addEventListener("submit", () => {
   // Otherwise a second press, before the next page has loaded, would take the next seat too.
   picked = seat.seat;
   attempt(async () => {
-    const key = byId("key-row").hidden ? "" : field("key").value;
+    const key = byId("key-row").hidden ? "" : keyFor(seat);
     await takeSeat(id, seat.seat, { name: field("name").value, key });
     location.assign(`/watch${location.search}`);
   });

@@ -3,7 +3,7 @@
 import { call } from "./api.js";
 import { confirmed } from "./dialog.js";
 import { h, refill } from "./dom.js";
-import { controlMatch, takeSeat } from "./match-client.js";
+import { controlMatch, stopMatch, takeSeat } from "./match-client.js";
 import { attempt } from "./page.js";
 
 /** @import { Site } from "./api.js" */
@@ -11,8 +11,26 @@ import { attempt } from "./page.js";
 
 let isStarting = false;
 
+/** @type {MatchListing[]} The running matches that the page lists. */
+let listed = [];
+
 /** @param {MatchListing[]} matches */
 const running = (matches) => matches.filter((one) => one.status !== "over" && !one.of_class);
+
+/**
+ * Stops the match that everybody is watching, after asking. False if the answer is no.
+ * @param {string} yes The label of the button that goes ahead.
+ */
+export async function stopFeatured(yes) {
+  // Another match may have been started while the question was open, and gets a question of its own.
+  for (;;) {
+    const match = running(await call("/api/matches")).find(({ featured }) => featured);
+    if (!match) return true;
+    const what = `${match.title}; ${match.players.join(", ")}. Its finished games stay in its log.`;
+    if (!(await confirmed("Stop the match that is running?", what, yes))) return false;
+    await controlMatch(match.id, "stop");
+  }
+}
 
 /**
  * Starts a match and opens the Watch page. A match that it would stop is asked about first.
@@ -24,13 +42,7 @@ export async function launch(makeRequest, seatsHumans) {
   isStarting = true;
   await attempt(async () => {
     const request = await makeRequest();
-    if (!request) return;
-    const toStop = running(await call("/api/matches")).filter(({ featured }) => featured);
-    for (const { id, title, players } of toStop) {
-      const what = `${title}; ${players.join(", ")}. Its finished games stay in its log.`;
-      if (!(await confirmed("Stop the match that is running?", what, "Stop it and start"))) return;
-      await controlMatch(id, "stop");
-    }
+    if (!request || !(await stopFeatured("Stop it and start"))) return;
     const { id } = await call("/api/matches", request);
     for (const [at, { kind }] of request.players.entries()) {
       if (kind === "human" && seatsHumans) await takeSeat(id, at + 1);
@@ -47,6 +59,8 @@ export async function launch(makeRequest, seatsHumans) {
  * @param {Site} site
  */
 export function showRunning(parent, matches, site) {
+  const stop = (/** @type {string} */ id) =>
+    attempt(() => stopMatch({ id, of_class: false }, () => listed.some((one) => one.id === id)));
   const line = (/** @type {MatchListing} */ { id, title, players, featured, status }) =>
     h(
       "div",
@@ -54,10 +68,10 @@ export function showRunning(parent, matches, site) {
       h("span", { class: "grow" }, h("strong", {}, "Running: "), `${title}; ${players.join(", ")}`),
       featured && status === "waiting" && h("a", { class: "button", href: "/join" }, "Join"),
       h("a", { class: "button", href: `/watch?match=${id}` }, "Watch"),
-      site.control && h("button", { click: () => attempt(() => controlMatch(id, "stop")) }, "Stop"),
+      site.control && h("button", { click: () => stop(id) }, "Stop"),
     );
-  const shown = running(matches);
-  parent.hidden = !shown.length;
-  const inputs = shown.map(({ id, players, status }) => [id, players, status]);
-  refill(parent, [inputs, site.control], () => shown.map(line));
+  listed = running(matches);
+  parent.hidden = !listed.length;
+  const inputs = listed.map(({ id, players, status }) => [id, players, status]);
+  refill(parent, [inputs, site.control], () => listed.map(line));
 }

@@ -1,11 +1,22 @@
 // The live board with its controls, as the Watch and Wire pages have it.
 
+import { showAbsences } from "./absences.js";
 import { Board } from "./board.js";
 import { describeTimeLimits, showClocks } from "./clocks.js";
-import { byId, field, h, refill } from "./dom.js";
+import { byId, field, h, refill, setText } from "./dom.js";
 import { getSite } from "./latest.js";
-import { answer, controlMatch, followMatch, isMine, leaveSeat, myTurn } from "./match-client.js";
-import { showLiveTurn, showRules } from "./match-panels.js";
+import {
+  answer,
+  confirmYield,
+  controlMatch,
+  followMatch,
+  isMine,
+  leaveSeat,
+  myTurn,
+  stillRunning,
+  stopMatch,
+} from "./match-client.js";
+import { seatNames, showLiveTurn, showRules } from "./match-panels.js";
 import { attempt, copyButton, data, query } from "./page.js";
 import { count, number, pace, rulesFlag, sentence, shellWord } from "./words.js";
 
@@ -24,10 +35,37 @@ const control = (action, pause) => attempt(() => controlMatch(current?.id ?? "",
 /** With this many seconds left, the countdown turns red. */
 const LOW_SECONDS = 5;
 
+/** @param {State} state */
+const mySeats = (state) => state.seats.filter((seat) => isMine(state, seat));
+
+/**
+ * The seat that Yield and Leave act on: of several at this screen, the mover's.
+ * @param {State} state
+ */
+const actingSeat = (state) => mySeats(state).find(({ seat }) => seat === state.frame?.mover) ?? mySeats(state).at(0);
+
+/**
+ * The name in that seat, if "you" could mean several people.
+ * @param {State} state
+ */
+function actingName(state) {
+  const seat = mySeats(state).length > 1 && actingSeat(state);
+  return seat ? seatNames(state)[seat.seat - 1] : undefined;
+}
+
 async function leave() {
-  const state = current;
-  const seat = myTurn(state) ?? state?.seats.find((seat) => isMine(state, seat));
+  const [state, seat] = [current, current && actingSeat(current)];
   if (state && seat) await leaveSeat(state, seat.seat);
+}
+
+async function yieldGame() {
+  const state = current;
+  if (state && myTurn(state) && (await confirmYield(state, actingName(state)))) answer(state, null);
+}
+
+async function stop() {
+  const state = current;
+  if (state) await stopMatch(state, () => Boolean(stillRunning(state.id)));
 }
 
 /**
@@ -70,11 +108,10 @@ function ending({ score, rules, of_class: ofClass }, site) {
 
 /** @param {State} state */
 function showCountdown(state) {
-  const limit = state.seats.find((seat) => isMine(state, seat))?.move_time;
-  const left = myTurn(state)?.asked?.seconds_left;
+  const { move_time: limit, seconds_left: left } = actingSeat(state) ?? {};
   const rule = describeTimeLimits(state.time, limit);
-  const countdown = byId("countdown");
-  byId("clock-rule").textContent = rule && `You have ${rule}.`;
+  const [countdown, name] = [byId("countdown"), actingName(state)];
+  byId("clock-rule").textContent = rule && `${name ? `${name} has` : "You have"} ${rule}.`;
   countdown.hidden = !limit || state.status !== "playing";
   const paused = state.held ? ", and the clock is stopped" : "";
   const isCounting = typeof left === "number";
@@ -89,26 +126,27 @@ function showCountdown(state) {
  * @param {Board} board
  */
 function show(state, site, board) {
-  const { rules, look, frame, status, seats } = state;
+  const { rules, look, frame, status, score } = state;
   const isOver = status === "over";
   const turn = myTurn(state);
-  const mine = seats.filter((seat) => isMine(state, seat));
-  const names = seats.map((seat) => seat.name);
+  const mine = mySeats(state);
   showRules(byId("rules"), state);
-  const game = frame
-    ? `Game ${number(frame.game)} of ${number(state.games)}`
-    : count(state.games, "game");
+  const planned = count(state.games, "game");
+  const before = score?.games ? `${number(score.games)} of ${planned} played` : planned;
+  const game = frame ? `Game ${number(frame.game)} of ${number(state.games)}` : before;
   byId("progress").textContent = game + (state.held && !isOver ? " · paused" : "");
   const turnId = [state.id, turn?.asked?.id];
   board.draw(frame?.picture ?? look.empty, rules.seats, turn?.asked?.legal, turn?.seat, turnId);
   // At full speed a screen reader could never keep up.
   byId("turn").ariaLive = state.pause || mine.length || state.held ? "polite" : "off";
-  showLiveTurn(byId("turn"), state, Boolean(turn));
+  showLiveTurn(byId("turn"), state, Boolean(turn) && mine.length === 1);
+  showAbsences(byId("absences"), state);
   byId("play").textContent = state.held ? "Play" : "Pause";
   byId("pace-words").textContent = pace(state.pause);
   if (document.activeElement !== field("pace")) field("pace").value = String(state.pause);
   byId("yield").ariaDisabled = String(!turn);
-  showClocks(byId("clocks"), state, names, frame);
+  setText(byId("leave"), mine.length > 1 ? `Leave seat ${actingSeat(state)?.seat}` : "Leave the seat");
+  showClocks(byId("clocks"), state, seatNames(state), frame);
   showCountdown(state);
   refill(byId("ending"), [isOver, isOver && state.id], () => (isOver ? ending(state, site) : []));
   const mayControl = state.of_class ? site.owner : site.control;
@@ -138,17 +176,17 @@ function noMatch(site, isLost) {
 }
 
 /**
- * Runs a page that has #match, #idle, #rules, #progress, board.html and controls.html.
+ * Runs a page that has #match, #idle, #rules, #progress, #absences, board.html and controls.html.
  * @param {(state: State, site: Site) => void} showMore Draws the rest of the page.
  */
 export async function runLiveBoard(showMore) {
   const site = await getSite();
   const board = new Board(byId("board"), (move) => answer(current, move));
-  byId("yield").addEventListener("click", () => answer(current, null));
+  byId("yield").addEventListener("click", yieldGame);
   byId("leave").addEventListener("click", () => attempt(leave));
   byId("play").addEventListener("click", () => control(current?.held ? "play" : "pause"));
   byId("step").addEventListener("click", () => control("step"));
-  byId("stop").addEventListener("click", () => control("stop"));
+  byId("stop").addEventListener("click", () => attempt(stop));
   byId("pace").addEventListener("input", () => control("speed", field("pace").valueAsNumber));
   followMatch((state, isLost) => {
     current = state;

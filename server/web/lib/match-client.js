@@ -11,6 +11,15 @@ import { attempt, query } from "./page.js";
 /** Shows the latest state again. */
 let redraw = () => {};
 
+/** @type {State | null} What the page is showing. */
+let shown = null;
+
+/**
+ * The match `id` as it is now, unless it is over or the page has left it.
+ * @param {string} id
+ */
+export const stillRunning = (id) => (shown?.id === id && shown.status !== "over" ? shown : null);
+
 /**
  * The match for a page that names none: the latest featured one, or else one of a class's.
  * @param {MatchListing[]} matches
@@ -37,7 +46,8 @@ export function followMatch(onState, wanted = () => query.get("match")) {
     return match ? { id: match.id, stream: `/api/matches/${match.id}/live` } : null;
   };
   return followLatest("/api/matches", choose, (state, isLost) => {
-    redraw = () => onState(isLost ? null : state, isLost);
+    shown = isLost ? null : state;
+    redraw = () => onState(shown, isLost);
     redraw();
   });
 }
@@ -46,7 +56,7 @@ export function followMatch(onState, wanted = () => query.get("match")) {
  * What this browser was given when it took a seat. `sitting` tells it from later occupants.
  * @param {string} id
  * @param {number} seat
- * @returns {{ key?: string, sitting?: number }}
+ * @returns {{ key?: string, sitting?: number, name?: string }}
  */
 const credentials = (id, seat) => JSON.parse(stored(`sitting ${id} ${seat}`) ?? "{}");
 
@@ -58,19 +68,39 @@ const credentials = (id, seat) => JSON.parse(stored(`sitting ${id} ${seat}`) ?? 
  */
 export async function takeSeat(id, seat, request = {}) {
   const sitting = await call(`/api/matches/${id}/seats/${seat}`, request);
-  store(`sitting ${id} ${seat}`, JSON.stringify(sitting));
+  store(`sitting ${id} ${seat}`, JSON.stringify({ ...sitting, name: request.name }));
   // The state that has the seat taken can come before its key does, and no other may follow.
   redraw();
 }
+
+/**
+ * The key with which this browser had a seat, if that is still good. A seat that needs none gets a
+ * new one whenever its browser goes.
+ * @param {State} state
+ * @param {Seat} seat
+ */
+export const keyOf = ({ id }, { seat, needs_key: needsKey }) => (needsKey ? credentials(id, seat).key : undefined);
+
+/**
+ * Takes a seat again, with the key and the name that this browser had it with.
+ * @param {State} state
+ * @param {Seat} seat
+ */
+export const takeSeatBack = (state, seat) =>
+  takeSeat(state.id, seat.seat, { name: credentials(state.id, seat.seat).name, key: keyOf(state, seat) });
 
 /**
  * Gives up a seat of this browser's, after asking if that would lose a game.
  * @param {State} state
  * @param {number} seat
  */
-export async function leaveSeat({ id, status }, seat) {
+export async function leaveSeat({ id, status, frame }, seat) {
   const loss = "You lose the game that is being played, and another player can take the seat.";
-  if (status === "playing" && !(await confirmed(`Leave seat ${seat}?`, loss, "Leave it"))) return;
+  const applies = () => {
+    const now = stillRunning(id);
+    return Boolean(now && now.frame?.game === frame?.game && isMine(now, now.seats[seat - 1]));
+  };
+  if (status === "playing" && !(await confirmed(`Leave seat ${seat}?`, loss, "Leave it", applies))) return;
   await call(`/api/matches/${id}/seats/${seat}/leave`, { key: credentials(id, seat).key });
 }
 
@@ -81,6 +111,23 @@ export async function leaveSeat({ id, status }, seat) {
  */
 export const isMine = ({ id }, { seat, in_browser, sitting }) =>
   in_browser && credentials(id, seat).sitting === sitting;
+
+/**
+ * Whether this browser has played `seat`, and no longer does.
+ * @param {State} state
+ * @param {Seat} seat
+ */
+export const wasMine = (state, seat) => Boolean(credentials(state.id, seat.seat).key) && !isMine(state, seat);
+
+/**
+ * Whether `seat` still has the connection that it had in `state`.
+ * @param {State} state
+ * @param {Seat} seat
+ */
+export function hasSamePlayer({ id }, { seat, player_port: port }) {
+  const now = stillRunning(id)?.seats[seat - 1];
+  return Boolean(now?.taken && now.player_port === port);
+}
 
 /**
  * The seat of this browser's that is to move, if one is.
@@ -114,6 +161,31 @@ export function answer(state, move) {
       throw error;
     }),
   );
+}
+
+/**
+ * Asks whether to give up the game, while this browser's turn in `state` is open.
+ * @param {State | null} state Null if the match has not begun.
+ * @param {string} [loser] Who would lose, if several people share the screen.
+ */
+export function confirmYield(state, loser) {
+  const openTurn = (/** @type {State | null} */ state) => {
+    const turn = myTurn(state);
+    return turn && [turn.seat, turn.asked?.id].join();
+  };
+  const applies = () => !state || openTurn(stillRunning(state.id)) === openTurn(state);
+  return confirmed("Yield this game?", loser ? `${loser} loses it.` : "You lose it.", "Yield it", applies);
+}
+
+/**
+ * Stops a match, after asking.
+ * @param {{ id: string, of_class: boolean }} match
+ * @param {() => boolean} isRunning
+ */
+export async function stopMatch({ id, of_class: ofClass }, isRunning) {
+  const kept = ofClass ? "Its finished games are kept." : "Its finished games are kept, and it can be resumed.";
+  const what = `A game that is being played is not scored. ${kept}`;
+  if (await confirmed("Stop the match?", what, "Stop it", isRunning)) await controlMatch(id, "stop");
 }
 
 /**

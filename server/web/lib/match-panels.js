@@ -93,16 +93,24 @@ export function showTurn(parent, frame, match, names, isMine) {
 }
 
 /**
+ * The name in each seat of a live match. Two people who gave none are told apart by their seats.
+ * @param {State} state
+ */
+export function seatNames({ seats }) {
+  const isShared = (/** @type {string} */ name) => seats.filter((other) => other.name === name).length > 1;
+  return seats.map(({ seat, name, kind }) => (kind !== "program" && isShared(name) ? `${name} ${seat}` : name));
+}
+
+/**
  * As `showTurn`, for a live match, which may not have begun or may have been stopped.
  * @param {Element} parent
  * @param {State} state
  * @param {boolean} [isMine]
  */
 export function showLiveTurn(parent, state, isMine) {
-  const { frame, status, seats } = state;
+  const { frame, status } = state;
   const isOver = status === "over";
-  const names = seats.map(({ name }) => name);
-  if (frame && (frame.result || !isOver)) showTurn(parent, frame, state, names, isMine);
+  if (frame && (frame.result || !isOver)) showTurn(parent, frame, state, seatNames(state), isMine);
   else refill(parent, status, () => [h("strong", {}, isOver ? "Stopped" : "Waiting for the players")]);
 }
 

@@ -124,6 +124,9 @@
  * @property {string} name
  * @property {"human" | "remote" | "program"} kind
  * @property {boolean} taken
+ * @property {"freed" | "cut" | "left" | "disconnected" | null} vacancy Why it has lost its player.
+ * @property {{ seconds_left: number | null } | null} awaited Set while play waits for its player.
+ * @property {number | null} seconds_left For its turn, while its clock runs.
  * @property {boolean} in_browser
  * @property {number} sitting
  * @property {boolean} playable
@@ -145,6 +148,7 @@
  * @property {Look} look
  * @property {number} games
  * @property {string | null} time The game clock, as `--time` takes it.
+ * @property {number | null} join_time
  * @property {boolean} held
  * @property {number} pause
  * @property {Seat[]} seats

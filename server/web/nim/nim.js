@@ -3,8 +3,9 @@
 
 import { call, onRestart, store, stored } from "../lib/api.js";
 import { Board } from "../lib/board.js";
+import { confirmed } from "../lib/dialog.js";
 import { byId, field, h, refill, setText } from "../lib/dom.js";
-import { answer, followMatch, myTurn, controlMatch, takeSeat } from "../lib/match-client.js";
+import { answer, confirmYield, controlMatch, followMatch, myTurn, stillRunning, takeSeat } from "../lib/match-client.js";
 import { attempt, data } from "../lib/page.js";
 import { remember } from "../lib/remember.js";
 import { sentence, turnText } from "../lib/words.js";
@@ -38,6 +39,7 @@ const board = new Board(byId("board"), play);
 async function offerPiles(piles) {
   const { problem, ...start } = await call(`/api/nim/start?${new URLSearchParams({ piles })}`);
   if (problem) throw new Error(problem);
+  if (!(await mayEndMatch())) return;
   const running = state && state.status !== "over" ? state.id : null;
   [offered, state, firstAnswer, matchId] = [start, null, null, ""];
   store("nim", "");
@@ -73,6 +75,19 @@ function play(move) {
       throw error;
     }),
   );
+}
+
+async function yieldGame() {
+  const piles = offered;
+  if (!piles && !myTurn(state)) return;
+  if ((await confirmYield(state)) && offered === piles) play(null);
+}
+
+/** Whether the match that is being played, if one is, may be ended. */
+async function mayEndMatch() {
+  const match = stillRunning(matchId);
+  const applies = () => Boolean(match && stillRunning(match.id));
+  return !match || confirmed("End this match?", "The game on the board is not finished.", "End it", applies);
 }
 
 /**
@@ -173,7 +188,7 @@ function showNoMatch() {
 
 board.draw(data.empty, 2);
 remember("nim", form);
-byId("yield").addEventListener("click", () => play(null));
+byId("yield").addEventListener("click", yieldGame);
 form.addEventListener("submit", () => attempt(() => offerPiles(field("piles").value)));
 form.addEventListener("change", ({ target }) => {
   if (target !== byId("piles")) showOffer();

@@ -1,5 +1,6 @@
 // A student's latest match: its board, and the lines between the referee and their program.
 
+import { showAbsences } from "../lib/absences.js";
 import { follow } from "../lib/api.js";
 import { Board } from "../lib/board.js";
 import { showClocks } from "../lib/clocks.js";
@@ -29,6 +30,7 @@ function show(state, seat) {
   useSeatColours(look.empty.shape);
   fill(byId("game-title"), isOver ? "Your last match" : "Your match");
   fill(byId("progress"), frame && `Game ${number(frame.game)} of ${number(state.games)}`);
+  showAbsences(byId("absences"), state);
   showLiveTurn(byId("turn"), state);
   showClocks(byId("clocks"), state, names, frame);
   board.draw(frame?.picture ?? look.empty, rules.seats);

@@ -5,8 +5,8 @@ import { confirmed } from "../lib/dialog.js";
 import { byId, h, refill } from "../lib/dom.js";
 import { invitation, publicLink } from "../lib/links.js";
 import { runLiveBoard } from "../lib/live-board.js";
-import { isMine, seatAddress, takeSeat } from "../lib/match-client.js";
-import { badge, showCharts, showNotes, showScore, showTurns } from "../lib/match-panels.js";
+import { hasSamePlayer, isMine, seatAddress, takeSeat } from "../lib/match-client.js";
+import { badge, seatNames, showCharts, showNotes, showScore, showTurns } from "../lib/match-panels.js";
 import { attempt, copyButton, masked } from "../lib/page.js";
 import { playerName } from "../lib/words.js";
 
@@ -18,10 +18,10 @@ import { playerName } from "../lib/words.js";
  * @param {State} state
  * @param {Seat} seat
  */
-async function free({ id }, { seat, name }) {
-  const what = `${name} is disconnected and forfeits nothing. The match waits for another player.`;
-  if (await confirmed(`Free seat ${seat}?`, what, "Free it")) {
-    await call(`/api/matches/${id}/seats/${seat}/free`, {});
+async function free(state, seat) {
+  const what = `${seat.name} is disconnected and forfeits nothing. The match waits for another player.`;
+  if (await confirmed(`Free seat ${seat.seat}?`, what, "Free it", () => hasSamePlayer(state, seat))) {
+    await call(`/api/matches/${state.id}/seats/${seat.seat}/free`, {});
   }
 }
 
@@ -90,7 +90,8 @@ function showSeats(state, site) {
   };
   for (const [id, seats] of Object.entries({ lobby: isLobby ? open : [], seats: isLobby ? [] : others })) {
     byId(id).hidden = !seats.length;
-    const inputs = seats.map((seat) => ({ ...seat, asked: isMine(state, seat) }));
+    // What changes with each turn or second is left out, so that a key that is shown stays shown.
+    const inputs = seats.map((seat) => ({ ...seat, asked: isMine(state, seat), awaited: null, seconds_left: null }));
     refill(byId(id), [state.id, inputs], () => [
       id === "lobby" && isLobby && invite(),
       ...seats.map((seat) => openSeat(state, seat, site)),
@@ -101,7 +102,7 @@ function showSeats(state, site) {
 
 runLiveBoard((state, site) => {
   const { score, turns, notes } = state;
-  const names = state.seats.map((seat) => seat.name);
+  const names = seatNames(state);
   showScore(byId("score"), state, names, score, state.status === "over" ? null : state.frame, state.frame?.labels);
   showCharts(byId("charts"), state, state.chart, score);
   showTurns(byId("turns"), state, state, turns.length);

@@ -1,7 +1,9 @@
 // Each seat's link: what it is, and for whoever has control, the fields and buttons that change it.
 
 import { call } from "../lib/api.js";
+import { confirmed } from "../lib/dialog.js";
 import { h, refill } from "../lib/dom.js";
+import { hasSamePlayer } from "../lib/match-client.js";
 import { badge } from "../lib/match-panels.js";
 import { attempt } from "../lib/page.js";
 import { sentence } from "../lib/words.js";
@@ -28,7 +30,7 @@ export class LinkRow {
   });
   #isFrozen = false;
   #freeze = h("button", { click: () => this.#send({ action: this.#isFrozen ? "thaw" : "freeze" }) });
-  #cut = h("button", { click: () => this.#send({ action: "cut" }) }, "Cut");
+  #cut = h("button", {}, "Cut");
   #controls = h(
     "div",
     { class: "link-controls" },
@@ -53,6 +55,22 @@ export class LinkRow {
     attempt(() => call(this.#path, request));
   }
 
+  /**
+   * @param {State} state
+   * @param {Seat} seat
+   */
+  async #askToCut(state, seat) {
+    const stop = state.join_time ? ` If it stays away for ${state.join_time} s more, the match stops.` : "";
+    const what =
+      seat.kind === "program"
+        ? `${seat.name} loses the game that is being played, and is started again.`
+        : `${seat.name} loses the game that is being played, unless it is back by its turn.${stop}`;
+    const applies = () => hasSamePlayer(state, seat);
+    if (await confirmed(`Cut the connection of seat ${seat.seat}?`, what, "Cut it", applies)) {
+      this.#send({ action: "cut" });
+    }
+  }
+
   #setLink() {
     if (!this.#fields.every((field) => field.reportValidity())) return;
     const values = this.#fields.map((field) => [field.name, Number(field.value)]);
@@ -73,6 +91,7 @@ export class LinkRow {
     this.#freeze.textContent = frozen ? "Thaw" : "Freeze";
     this.#freeze.classList.toggle("primary", frozen);
     this.#cut.disabled = !seat.taken;
+    this.#cut.onclick = () => this.#askToCut(state, seat);
     if (this.#shownLink === link_words) return;
     this.#shownLink = link_words;
     for (const [at, { name }] of LINK_FIELDS.entries()) {

@@ -78,6 +78,7 @@ impl Table<'_> {
     /// Pauses the game until somebody takes the freed `seat`. Nobody is at fault, so no clock runs.
     pub(super) async fn wait_for_successor(&mut self, seat: Seat) -> Result<(), Stop> {
         while self.attendance.is_freed(seat) {
+            self.seats[seat.index()].show_awaited(None);
             self.wait(None, None).await?;
         }
         Ok(())

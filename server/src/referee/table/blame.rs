@@ -135,6 +135,7 @@ impl Table<'_> {
             if self.attendance.is_freed(seat) {
                 return self.wait_for_successor(seat).await;
             }
+            self.seats[seat.index()].show_awaited(Some(limit.saturating_sub(stopwatch.read())));
             self.clock_refund = Duration::ZERO;
             let wake = self.wait(Some(seat), Some(stopwatch.when(limit))).await?;
             stopwatch.give_back(self.clock_refund);

@@ -46,7 +46,8 @@ pub struct SeatState<'a> {
     pub has_joined: bool,
     /// Whether the views were last told that it is taken.
     is_shown_taken: bool,
-    /// Why the latest connection was refused, which may be why the seat stays empty.
+    /// Why the latest connection was refused since the seat became empty, which may be why it stays
+    /// so.
     pub rejection: Option<Rejection>,
     /// The `id` of the latest turn.
     pub last_id: u64,
@@ -188,7 +189,9 @@ impl<'a> SeatState<'a> {
             Arrival::Player(detached, name) => (detached.attach(), name),
             Arrival::Refused(why, _) => {
                 self.report(&format!("refused a connection: {why}"), &[]);
-                self.rejection = Some(why);
+                if self.connection.is_none() || self.gone().is_some() {
+                    self.rejection = Some(why);
+                }
                 return false;
             }
         };
@@ -205,6 +208,7 @@ impl<'a> SeatState<'a> {
             tokio::spawn(old.refuse(Rejection::Replaced));
         }
         (self.has_joined, self.is_shown_taken, self.may_be_cut_off) = (true, true, false);
+        self.rejection = None;
         if !self.in_play && !is_taken {
             self.hello_name = name;
         }
@@ -324,6 +328,13 @@ impl<'a> SeatState<'a> {
     pub fn show_empty(&mut self) {
         if std::mem::take(&mut self.is_shown_taken) {
             self.tell(&Event::Seat { place: self.place, name: None });
+        }
+    }
+
+    /// Tells the views that play waits for this player, and how much time it has `left` to come.
+    pub fn show_awaited(&self, left: Option<Duration>) {
+        if !self.is_launched() {
+            self.tell(&Event::Awaited { place: self.place, left });
         }
     }
 

@@ -142,7 +142,11 @@ impl Table<'_> {
             self.launch(seat)?;
         }
         let since = since.get_or_insert_with(Stopwatch::start);
-        Ok(match settings.join_timeout(is_first_join).filter(|_| !self.attendance.is_freed(seat)) {
+        let limit =
+            settings.join_timeout(is_first_join).filter(|_| !self.attendance.is_freed(seat));
+        self.seats[seat.index()]
+            .show_awaited(limit.map(|limit| limit.saturating_sub(since.read())));
+        Ok(match limit {
             Some(limit) if since.read() >= limit => {
                 Seating::Failed(SeatFailure::StayedEmpty(limit))
             }

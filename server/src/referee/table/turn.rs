@@ -122,9 +122,6 @@ impl Table<'_> {
         let seat = game.mover();
         self.seats[seat.index()].begin_turn();
         self.clock_refund = Duration::ZERO;
-        if game.setup().time.is_some() {
-            self.show(&Event::ClockStarted(game));
-        }
         let (mut stopwatch, mut cpu) = (Stopwatch::start(), CpuWatch::new());
         let no_answer = self.ask(game, &mut stopwatch, &mut cpu).await?;
         let mover = &mut self.seats[seat.index()];
@@ -153,6 +150,7 @@ impl Table<'_> {
         let (seat, settings) = (game.mover(), &self.context.settings);
         let move_time = settings.move_time_of(seat);
         let limit = game.time_for_turn(move_time);
+        self.show_clock(game, limit, Duration::ZERO);
         let mover = &mut self.seats[seat.index()];
         mover.last_id += 1;
         let mut exchange = Exchange::new(mover.last_id, settings.retries, mover.port.key());
@@ -264,6 +262,13 @@ impl Table<'_> {
             }
             stopwatch.give_back(std::mem::take(&mut self.clock_refund));
             used = stopwatch.read();
+            self.show_clock(game, limit, used);
+        }
+    }
+
+    fn show_clock(&self, game: &Game, limit: Option<Duration>, used: Duration) {
+        if let Some(limit) = limit {
+            self.show(&Event::Clock { game, limit, used });
         }
     }
 }

@@ -3,6 +3,7 @@
 //! The table's thread only overwrites a small [`MatchState`]. A task here copies it several times a
 //! second and serialises it once, so the cost to a match does not depend on who is watching.
 
+mod countdown;
 mod relay;
 mod seat;
 mod state;

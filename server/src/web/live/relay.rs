@@ -6,7 +6,6 @@
 use std::io;
 use std::net::SocketAddr;
 use std::sync::Arc;
-use std::time::Duration;
 
 use games::{Action, Seat};
 use protocol::message::ToPlayer;
@@ -17,7 +16,7 @@ use tokio::io::{AsyncBufReadExt, AsyncWriteExt, BufReader};
 use tokio::net::TcpStream;
 use tokio::sync::mpsc;
 
-use super::seat::{Countdown, OpenTurn, SeatInfo};
+use super::seat::{OpenTurn, SeatInfo, Vacancy};
 use super::state::MatchStatus;
 use super::{LiveMatch, Origin};
 use crate::common::keys;
@@ -110,8 +109,8 @@ impl LiveMatch {
                 // However it ends, the table deals with it as with any player that has gone.
                 let _ = live.relay(seat, address, hello, inbox).await;
                 let info = &mut live.state().seats[seat.index()];
-                if info.sitting == sitting {
-                    (info.relay, info.asked) = (None, None);
+                if info.sitting == sitting && info.is_in_browser() {
+                    info.end_sitting();
                 }
             });
         }
@@ -122,7 +121,11 @@ impl LiveMatch {
     /// loses the game in progress. Otherwise leaving would be a way to stop one's clock.
     pub async fn leave_seat(&self, number: u8, key: &str) -> Result<(), HttpError> {
         let seat = self.find_seat(number, Some(key)).await?;
-        self.state().seats[seat.index()].end_sitting();
+        let info = &mut self.state().seats[seat.index()];
+        if info.is_in_browser() {
+            info.explain_vacancy(Vacancy::Left);
+        }
+        info.end_sitting();
         Ok(())
     }
 
@@ -134,7 +137,9 @@ impl LiveMatch {
         }
         // The table must know why before it sees the relay go.
         self.control.free(seat);
-        self.state().seats[seat.index()].end_sitting();
+        let info = &mut self.state().seats[seat.index()];
+        info.explain_vacancy(Vacancy::Freed);
+        info.end_sitting();
         Ok(())
     }
 
@@ -188,10 +193,10 @@ impl LiveMatch {
                     if let Ok(ToPlayer::Turn(turn)) = ToPlayer::decode_as(line.as_bytes())
                         && state.is_at(turn.game, turn.ply)
                     {
-                        let left = turn.time_ms.map(Duration::from_millis);
-                        let countdown = left.map(|left| Countdown::new(left, state.held));
-                        let asked = OpenTurn { id: turn.id, legal: turn.legal, countdown };
-                        state.seats[seat.index()].asked = Some(asked);
+                        // The turn's own `time_ms` is out of date if a link has held it up.
+                        let info = &mut state.seats[seat.index()];
+                        let countdown = info.countdown.clone();
+                        info.asked = Some(OpenTurn { id: turn.id, legal: turn.legal, countdown });
                     }
                 }
             }

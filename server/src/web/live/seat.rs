@@ -1,7 +1,6 @@
 //! One seat of a match, as pages see it.
 
 use std::net::SocketAddr;
-use std::time::{Duration, Instant};
 
 use games::{Action, Seat};
 use player_agent::Kind;
@@ -10,6 +9,7 @@ use serde::{Serialize, Serializer};
 use tokio::sync::mpsc;
 
 use super::Origin;
+use super::countdown::Countdown;
 use crate::common::keys;
 use crate::net::{SeatPort, addresses};
 use crate::settings::Settings;
@@ -31,6 +31,12 @@ pub struct SeatInfo {
     pub name: String,
     kind: SeatKind,
     pub taken: bool,
+    /// `None` while it is taken, and until it first is.
+    pub vacancy: Option<Vacancy>,
+    pub awaited: Option<Wait>,
+    /// The time for its turn, while that runs on the table's clock.
+    #[serde(rename = "seconds_left")]
+    pub countdown: Option<Countdown>,
     /// Where a player connects; an unspecified address is every interface.
     pub address: SocketAddr,
     /// The same, as another machine would write it.
@@ -68,37 +74,25 @@ pub struct OpenTurn {
     pub countdown: Option<Countdown>,
 }
 
-/// A copy of the mover's clock. It is sent in whole seconds, so the state changes once a second.
-#[derive(Clone)]
-pub struct Countdown {
-    left: Duration,
-    /// When `left` was right; `None` while the match is paused.
-    running_since: Option<Instant>,
+/// Why a seat has lost its player.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Vacancy {
+    /// By whoever has control, at no cost to the player.
+    Freed,
+    /// From the Wire page.
+    Cut,
+    /// A browser gave it up.
+    Left,
+    Disconnected,
 }
 
-impl Countdown {
-    pub fn new(left: Duration, held: bool) -> Countdown {
-        Countdown { left, running_since: (!held).then(Instant::now) }
-    }
-
-    pub fn hold(&mut self, held: bool) {
-        *self = Countdown::new(self.left_now(), held);
-    }
-
-    /// In whole tenths of a second, so that a state changes only ten times a second.
-    pub fn rough_ms(&self) -> u64 {
-        self.left_now().as_millis() as u64 / 100 * 100
-    }
-
-    fn left_now(&self) -> Duration {
-        self.left.saturating_sub(self.running_since.map_or(Duration::ZERO, |since| since.elapsed()))
-    }
-}
-
-impl Serialize for Countdown {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.serialize_u64(self.left_now().as_secs_f64().ceil() as u64)
-    }
+/// The table's wait for a seat's player.
+#[derive(Clone, Serialize)]
+pub struct Wait {
+    /// When this runs out, the match stops.
+    #[serde(rename = "seconds_left")]
+    pub countdown: Option<Countdown>,
 }
 
 impl SeatInfo {
@@ -120,6 +114,9 @@ impl SeatInfo {
                 _ => SeatKind::Program,
             },
             taken: false,
+            vacancy: None,
+            awaited: None,
+            countdown: None,
             address,
             public_address: public_ip.map(|ip| SocketAddr::new(ip, address.port())),
             player_port: None,
@@ -141,6 +138,20 @@ impl SeatInfo {
 
     pub fn is_in_browser(&self) -> bool {
         self.relay.is_some()
+    }
+
+    /// Takes note of why its player goes. The table may have seen it go already, but not why.
+    pub fn explain_vacancy(&mut self, why: Vacancy) {
+        if self.taken || self.vacancy.is_some() {
+            self.vacancy = Some(why);
+        }
+    }
+
+    /// Every clock of this seat's that is running, or that a pause has stopped.
+    pub fn countdowns(&mut self) -> impl Iterator<Item = &mut Countdown> {
+        let asked = self.asked.as_mut().and_then(|turn| turn.countdown.as_mut());
+        let awaited = self.awaited.as_mut().and_then(|wait| wait.countdown.as_mut());
+        self.countdown.iter_mut().chain(asked).chain(awaited)
     }
 
     /// Ends a browser's sitting. A key that it learnt only by sitting down is then of no use.

@@ -2,7 +2,9 @@
 
 use std::collections::VecDeque;
 use std::path::Path;
+use std::time::Duration;
 
+use games::Seat;
 use games::core::{Game, GameTime, Phase, Rules, TurnRecord};
 use protocol::Summary;
 use serde::ser::SerializeMap;
@@ -10,8 +12,10 @@ use serde::{Serialize, Serializer};
 use serde_json::{Value, json};
 
 use super::Origin;
-use super::seat::{Countdown, SeatInfo};
+use super::countdown::Countdown;
+use super::seat::{SeatInfo, Vacancy, Wait};
 use crate::record::event::Event;
+use crate::record::link::{LinkAction, LinkChange};
 use crate::record::tally::Tally;
 use crate::referee::session::Session;
 use crate::web::access::Access;
@@ -76,6 +80,8 @@ pub struct MatchState {
     look: Option<GameInfo>,
     pub games: u64,
     time: Option<GameTime>,
+    /// The seconds for which the match waits for a player that has gone.
+    join_time: Option<f64>,
     commitment: String,
     /// Whether a person has paused the match.
     pub held: bool,
@@ -94,7 +100,7 @@ impl MatchState {
     pub fn new(id: &str, session: &Session, access: &Access, origin: Origin) -> MatchState {
         let settings = session.settings();
         let seats = session.seats().filter(|(place, ..)| place.table == 0);
-        MatchState {
+        let mut state = MatchState {
             id: id.into(),
             featured: origin == Origin::Featured,
             of_class: origin == Origin::Class,
@@ -104,6 +110,7 @@ impl MatchState {
             look: GameInfo::of(&settings.setup.rules),
             games: settings.setup.games,
             time: settings.setup.time,
+            join_time: settings.join_timeout(false).map(|limit| limit.as_secs_f64()),
             commitment: settings.setup.seed.commitment(),
             held: false,
             pause: settings.pause.as_secs_f64(),
@@ -114,7 +121,11 @@ impl MatchState {
             score: None,
             chart: ScoreChart::default(),
             notes: VecDeque::new(),
+        };
+        if let Some(tally) = session.earlier_score() {
+            state.set_score(tally);
         }
+        state
     }
 
     pub fn apply(&mut self, event: &Event<'_>) {
@@ -123,7 +134,16 @@ impl MatchState {
                 let info = &mut self.seats[place.seat.index()];
                 info.taken = name.is_some();
                 info.name = name.unwrap_or(&info.name).to_owned();
+                if info.taken {
+                    (info.vacancy, info.awaited) = (None, None);
+                } else {
+                    info.vacancy.get_or_insert(Vacancy::Disconnected);
+                }
             }
+            Event::Link(LinkChange { seat, action: LinkAction::Cut, .. }) => {
+                self.seats[seat.index()].explain_vacancy(Vacancy::Cut);
+            }
+            Event::Awaited { place, left } if place.table == 0 => self.wait_for(place.seat, left),
             Event::Connected { place, from } if place.table == 0 => {
                 self.seats[place.seat.index()].player_port = Some(from.port());
             }
@@ -140,10 +160,7 @@ impl MatchState {
             // `Turn` comes next at once, unless the game is over or a block must be searched for.
             Event::Played(game) if !matches!(game.phase(), Phase::Block | Phase::Over) => {}
             Event::Turn(game) | Event::Played(game) => self.show(game),
-            Event::ClockStarted(game) => {
-                let left = game.clock(game.mover());
-                self.current.clock = left.map(|left| Countdown::new(left, self.held));
-            }
+            Event::Clock { game, limit, used } => self.set_clock(game, limit, used),
             Event::GameOver { tally, .. } => self.set_score(tally),
             Event::Trouble { place, what, .. } => {
                 self.notes.push_front(format!("Seat {} {what}", place.seat));
@@ -155,14 +172,35 @@ impl MatchState {
 
     pub fn hold(&mut self, held: bool) {
         self.held = held;
-        let turns = self.seats.iter_mut().filter_map(|info| info.asked.as_mut());
-        let clocks = turns.filter_map(|turn| turn.countdown.as_mut());
+        let clocks = self.seats.iter_mut().flat_map(SeatInfo::countdowns);
         clocks.chain(&mut self.current.clock).for_each(|clock| clock.hold(held));
+    }
+
+    fn set_clock(&mut self, game: &Game, limit: Duration, used: Duration) {
+        let (info, held) = (&mut self.seats[game.mover().index()], self.held);
+        // The table hears of a pause a moment after the page does. A stopped clock must not twitch.
+        if held && info.countdown.is_some() {
+            return;
+        }
+        let countdown = |time: Duration| Countdown::new(time.saturating_sub(used), held);
+        (info.countdown, info.awaited) = (Some(countdown(limit)), None);
+        self.current.clock = game.clock(game.mover()).map(countdown);
+    }
+
+    /// A turn that waits for its player begins afresh, so its clocks go back to where they began.
+    fn wait_for(&mut self, seat: Seat, left: Option<Duration>) {
+        let info = &mut self.seats[seat.index()];
+        let countdown = left.map(|left| Countdown::new(left, self.held));
+        (info.awaited, info.countdown) = (Some(Wait { countdown }), None);
+        if let Some(asked) = &mut info.asked {
+            asked.countdown = None;
+        }
+        self.current.clock = None;
     }
 
     /// The few fields that a small board in a grid of matches needs.
     pub fn preview(&self) -> Value {
-        let seat = |info: &SeatInfo| json!({ "name": info.name, "taken": info.taken });
+        let seat = |SeatInfo { name, taken, awaited, .. }: &SeatInfo| json!({ "name": name, "taken": taken, "awaited": awaited });
         json!({
             "id": self.id,
             "status": self.status,
@@ -184,7 +222,7 @@ impl MatchState {
 
     fn clear_open_turns(&mut self) {
         for seat in &mut self.seats {
-            seat.asked = None;
+            (seat.asked, seat.countdown, seat.awaited) = (None, None, None);
         }
     }
 

@@ -43,6 +43,7 @@ test("a move is played on Watch, and replayed by slider and keys", async (t) => 
   await page.waitForSelector("#turns li:nth-child(2)");
   await says(page, "#turn", "Your move");
   await click(page, "button::-p-text(Yield)");
+  await click(page, "dialog button::-p-text(Yield it)");
   await says(page, "#controls", "The match is over.");
 
   await page.goto(`${url}/replay?ply=end&log=${(await latest(url)).score.log}`);
