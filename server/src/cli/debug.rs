@@ -11,7 +11,7 @@ use protocol::message::ToPlayer;
 use protocol::text::printable;
 use protocol::{Wants, encode};
 
-use super::logged_turn::LoggedTurn;
+use super::logged_turn::{LoggedTurn, TurnFlags};
 use super::{CommandResult, bots};
 use crate::bot::builder::BuildFlags;
 use crate::check::one_turn;
@@ -22,15 +22,15 @@ use crate::settings::BadSetting;
 use crate::terminal::output;
 
 #[derive(Debug, clap::Args)]
+#[command(mut_group("TurnFlags", |flags| flags.required(true)))]
 pub struct Args {
     /// The log that has the position
     log: PathBuf,
     /// The game, counted from 1
     #[arg(long, value_name = "G", value_parser = clap::value_parser!(u64).range(1..))]
     game: u64,
-    /// How many turns of that game came before the position
-    #[arg(long, value_name = "P")]
-    ply: usize,
+    #[command(flatten)]
+    turn: TurnFlags,
     /// Who is asked for a move: a source file, a folder or a zip, or as `run` takes it
     #[arg(long, value_name = "PLAYER")]
     player: PlayerSpec,
@@ -48,7 +48,8 @@ pub fn run(args: Args) -> CommandResult {
         let fix = "name a program, as in --player bot.py";
         return Err(BadSetting(format!("debug cannot start {}: {fix}", args.player.kind)).into());
     }
-    let logged = LoggedTurn::find(&args.log, args.rules.as_deref(), args.game, args.ply)?;
+    let ply = args.turn.ply().expect("clap requires one of the flags");
+    let logged = LoggedTurn::find(&args.log, args.rules.as_deref(), args.game, ply)?;
     args.player.kind.check_rules(&logged.welcome.rules).map_err(BadSetting::new)?;
     let mut built = args.player.clone();
     bots::build([&mut built], &SandboxFlags::default(), &BuildFlags::default(), &[])?;

@@ -13,7 +13,26 @@ use super::replay::check_has;
 use crate::record::audit_file_by;
 use crate::record::event::{Event, View};
 use crate::rules;
-use crate::settings::BadSetting;
+use crate::settings::{BadSetting, whole};
+
+/// The two ways to name a turn of a game.
+#[derive(Debug, clap::Args)]
+#[group(multiple = false)]
+pub struct TurnFlags {
+    /// The turn of that game, counted from 1, as review and replay show it
+    #[arg(long, value_name = "T", value_parser = whole::<1, { u64::MAX }>)]
+    turn: Option<u64>,
+    /// The same as the JSON's ply, counted from 0: --ply 7 is --turn 8
+    #[arg(long, value_name = "P")]
+    ply: Option<usize>,
+}
+
+impl TurnFlags {
+    /// How many turns came before the one that was named.
+    pub fn ply(&self) -> Option<usize> {
+        self.turn.map(|turn| usize::try_from(turn - 1).unwrap_or(usize::MAX)).or(self.ply)
+    }
+}
 
 /// A turn on which a player was asked to move.
 pub struct LoggedTurn {
@@ -34,11 +53,13 @@ impl LoggedTurn {
         rules::require(rules, &audit.header.setup.rules).map_err(BadSetting::from)?;
         check_has(&audit, game)?;
         let Some((id, asked)) = finder.found else {
-            let plies = finder.plies.unwrap_or(0);
+            let (turn, plies) = (ply.saturating_add(1), finder.plies.unwrap_or(0));
             if ply < plies {
-                bail!("nobody was asked at ply {ply} of game {game}: it was an opening, or unpaid");
+                bail!(
+                    "nobody was asked at turn {turn} of game {game}: it was an opening, or unpaid"
+                );
             }
-            bail!("game {game} has no ply {ply}: use 0 to {}", plies.saturating_sub(1));
+            bail!("game {game} has no turn {turn}: use --turn 1 to {plies}");
         };
         Ok(LoggedTurn { welcome: audit.header.welcome(asked.mover()), game: asked, id })
     }

@@ -139,13 +139,13 @@ Examples:
     #[command(after_help = "\
 Examples:
   referee replay logs/ttt3.jsonl --pause 0.5
-  referee replay logs/ttt3.jsonl --game 1 --ply 2 --request")]
+  referee replay logs/ttt3.jsonl --game 1 --turn 3 --request")]
     Replay(replay::Args),
     /// Put one position of a log to a player, under a debugger and with no clock
     #[command(after_help = "\
 Examples:
-  referee debug match.jsonl --game 7 --ply 4 --player bot.py
-  referee debug match.jsonl --game 7 --ply 4 --player bot.py --rules hex.py --no-debugger")]
+  referee debug match.jsonl --game 7 --turn 5 --player bot.py
+  referee debug match.jsonl --game 7 --turn 5 --player bot.py --rules hex.py --no-debugger")]
     Debug(debug::Args),
     /// Find the moves that lost a log's games
     #[command(after_help = "Example:\n  referee review logs/connect4.jsonl --game 1")]

@@ -9,8 +9,8 @@ use protocol::message::ToPlayer;
 use protocol::{Summary, Wants};
 
 use super::CommandResult;
-use super::logged_turn::LoggedTurn;
-use super::verify::report_torn;
+use super::logged_turn::{LoggedTurn, TurnFlags};
+use super::verify::{report_torn, report_unchecked};
 use crate::common::words::count;
 use crate::record::{Audit, audit_file_by};
 use crate::settings::seconds;
@@ -18,6 +18,7 @@ use crate::terminal::output;
 use crate::terminal::{Boards, summary};
 
 #[derive(Debug, clap::Args)]
+#[command(mut_group("TurnFlags", |flags| flags.requires("request")))]
 pub struct Args {
     /// The log to show
     log: PathBuf,
@@ -30,11 +31,10 @@ pub struct Args {
     /// Print only the summary, as one JSON object
     #[arg(long)]
     json: bool,
-    /// The turn for --request: how many turns of the game came before it
-    #[arg(long, value_name = "P", requires = "request")]
-    ply: Option<usize>,
+    #[command(flatten)]
+    turn: TurnFlags,
     /// Print the message of that one turn, as its player got it
-    #[arg(long, requires_all = ["game", "ply"])]
+    #[arg(long, requires_all = ["game", "TurnFlags"])]
     request: bool,
     /// With --request, print the seat's welcome first, for a bot that needs the rules
     #[arg(long, requires = "request")]
@@ -45,16 +45,23 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> CommandResult {
-    if let Some(wanted) = args.game.zip(args.ply) {
+    if let Some(wanted) = args.game.zip(args.turn.ply()) {
         return print_request(&args, wanted);
     }
     let rules = args.rules.as_deref();
     let audit = match args.json {
         true => audit_file_by(rules, &args.log, &mut ()),
-        false => audit_file_by(rules, &args.log, &mut Boards::replay(args.game, args.pause)),
+        false => {
+            let mut boards = Boards::replay(args.game, args.pause);
+            let audited = audit_file_by(rules, &args.log, &mut boards);
+            // A game that is at fault never ends, and its reader wants to see it most of all.
+            boards.flush();
+            audited
+        }
     }?;
     if !output::is_closed() {
         report_torn(&audit);
+        report_unchecked(&audit);
         args.game.map_or(Ok(()), |game| check_has(&audit, game))?;
         let log = Some(args.log.display().to_string());
         summary::print(&Summary { log, ..audit.summary() }, audit.closing_digest(), args.json);

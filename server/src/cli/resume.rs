@@ -47,6 +47,7 @@ pub struct Args {
 pub fn run(args: Args) -> CommandResult {
     crate::process::limits::prepare();
     let (log, audit) = LogWriter::reopen(&args.log, &mut ())?;
+    super::verify::report_unchecked(&audit);
     if audit.is_over() && audit.closing.is_some() {
         output::note("the match is over: there is nothing to resume");
         let log = Some(args.log.display().to_string());

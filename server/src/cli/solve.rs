@@ -93,7 +93,7 @@ pub fn run(args: Args) -> CommandResult {
     }
     let problem = Problem::after(&setup, args.moves.as_deref().unwrap_or_default());
     let problem = problem.map_err(|bad| match bad {
-        BadProblem::Move(number, why) => BadSetting(format!("move {number} of --moves: {why}")),
+        BadProblem::Move(number, why) => BadSetting(format!("turn {number} of --moves: {why}")),
         other => BadSetting::new(other),
     });
     let problem = problem.map_err(with_hint)?;

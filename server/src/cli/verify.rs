@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use anyhow::bail;
+use anyhow::{anyhow, bail};
 use games::core::Rules;
 use protocol::text::printable;
 
@@ -11,7 +11,7 @@ use super::CommandResult;
 use crate::common::output_files::STANDINGS_JSON;
 use crate::common::words::count;
 use crate::competition::store::{folder, merge};
-use crate::record::{Audit, Digest, audit_file_by};
+use crate::record::{Audit, Digest, LogError, Verdict, audit_file_by};
 use crate::settings::BadSetting;
 use crate::terminal::output;
 
@@ -41,7 +41,7 @@ pub fn run(args: Args) -> CommandResult {
     for path in &args.logs {
         let verify = if path.is_dir() { verify_folder } else { verify_log };
         match verify(path, args.digest.as_ref(), args.rules.as_deref()) {
-            Ok(findings) => output::print(&format!("{}: verified {findings}\n", path.display())),
+            Ok(findings) => output::print(&format!("{}: {findings}\n", path.display())),
             Err(error) => {
                 crate::cli::report(&error);
                 status = ExitCode::FAILURE;
@@ -53,7 +53,8 @@ pub fn run(args: Args) -> CommandResult {
 
 /// What was verified, and how much that proves.
 fn verify_log(path: &Path, kept: Option<&Digest>, rules: Option<&str>) -> anyhow::Result<String> {
-    let (name, audit) = (path.display(), audit_file_by(rules, path, &mut ())?);
+    let audit = audit_file_by(rules, path, &mut ()).map_err(|error| point_to_game(error, path))?;
+    let name = path.display();
     let digest = audit.digest();
     report_torn(&audit);
     let proof = match (kept, &audit.closing, audit.closing_digest()) {
@@ -66,9 +67,15 @@ fn verify_log(path: &Path, kept: Option<&Digest>, rules: Option<&str>) -> anyhow
         ),
         (Some(_), _, _) => SAME_AS_GIVEN.into(),
         (None, _, Some(_)) => format!("it is the one in the closing line; {SAME_AS_STORED}"),
-        (None, _, None) => "the log holds no digest, so its games are legal, but nothing proves \
-                            that they were not edited"
-            .into(),
+        (None, _, None) => {
+            let (checked, unchecked) = (audit.checked(), audit.unchecked().unwrap_or_default());
+            format!("checked: {checked}\n  not checked: {unchecked}")
+        }
+    };
+    let verdict = match audit.verdict() {
+        Verdict::Unfinished => "unfinished:",
+        Verdict::NoDigest if kept.is_none() => "legal, but it holds no digest:",
+        Verdict::NoDigest | Verdict::Verified => "verified",
     };
     let summary = audit.summary();
     let (games, moves) = (count(summary.games, "game"), count(summary.moves, "move"));
@@ -76,9 +83,17 @@ fn verify_log(path: &Path, kept: Option<&Digest>, rules: Option<&str>) -> anyhow
     let commitment = audit.header.setup.seed.commitment();
     let by_rules = describe_rules(&audit.header.setup.rules, rules);
     Ok(format!(
-        "{games} and {moves}{ending}{by_rules}\n  commitment {commitment}\n  digest {digest}\n  \
-         {proof}"
+        "{verdict} {games} and {moves}{ending}{by_rules}\n  commitment {commitment}\n  \
+         digest {digest}\n  {proof}"
     ))
+}
+
+/// Adds the command that shows the game which `error` blames, if it blames one.
+fn point_to_game(error: anyhow::Error, log: &Path) -> anyhow::Error {
+    let Some((game, _)) = error.downcast_ref().and_then(LogError::place) else { return error };
+    let log = log.to_string_lossy();
+    let log = shlex::try_quote(&log).unwrap_or_default();
+    anyhow!("{error:#}; see it with `referee replay {log} --game {game}`")
 }
 
 /// For a hosted game, a line that says whether the rules were `named`, and so were run.
@@ -99,12 +114,12 @@ fn verify_folder(
     kept: Option<&Digest>,
     rules: Option<&str>,
 ) -> anyhow::Result<String> {
-    let (name, results) = (path.display(), merge::merge(&[path.into()])?);
-    if rules.is_some() {
-        for batch in results.logged_batches() {
-            audit_file_by(rules, &path.join(results.schedule.log_name(batch)), &mut ())?;
-        }
-    }
+    let (name, mut unfinished) = (path.display(), 0_u64);
+    let results = merge::merge_with(&[path.into()], &mut |log, view| {
+        let audit = audit_file_by(rules, log, view)?;
+        unfinished += u64::from(audit.verdict() == Verdict::Unfinished);
+        Ok(audit)
+    })?;
     let digest = results.digest();
     let published = if kept.is_none() { folder::published_digest(path)? } else { None };
     let proof = match (kept, published) {
@@ -125,7 +140,18 @@ fn verify_folder(
     };
     let (games, logs) = (count(results.totals().games, "game"), count(results.log_count(), "log"));
     let by_rules = describe_rules(&results.schedule.plan.setup.rules, rules);
-    Ok(format!("{games} in {logs}{by_rules}\n  digest {digest}\n  {proof}"))
+    let verdict = match unfinished {
+        0 => format!("verified {games} in {logs}"),
+        _ => format!("unfinished: {games} in {logs}, {unfinished} of them with no closing line"),
+    };
+    Ok(format!("{verdict}{by_rules}\n  digest {digest}\n  {proof}"))
+}
+
+/// Says which edits of a log would not have shown, if there are any.
+pub fn report_unchecked(audit: &Audit) {
+    if let Some(unchecked) = audit.unchecked() {
+        output::note(format!("not checked in this log: {unchecked}"));
+    }
 }
 
 /// Says so if a log's last line was skipped.

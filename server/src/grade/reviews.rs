@@ -5,7 +5,6 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use games::Seed;
 use games::search::Options;
 use games::search::review::Review;
 use serde_json::json;
@@ -40,12 +39,8 @@ impl Reviews {
         })
     }
 
-    /// A game is known by its rules and its moves, so students who lose alike share a review.
-    fn path_of(&self, PlayedGame { record, finished, .. }: &PlayedGame) -> PathBuf {
-        let turns = record.turns.iter().map(|turn| json!([turn.seat, turn.blocked, turn.mv]));
-        let game =
-            json!([finished.setup().rules, record.layout, record.opening, Vec::from_iter(turns)]);
-        let hash = Seed::new(game.to_string()).derive(env!("CARGO_PKG_VERSION"));
-        self.folder.join(format!("{:.32}.json", hash.reveal()))
+    /// Students who lose alike share a review.
+    fn path_of(&self, played: &PlayedGame) -> PathBuf {
+        self.folder.join(format!("{}.json", played.fingerprint()))
     }
 }

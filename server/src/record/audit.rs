@@ -71,10 +71,24 @@ fn audit_by(
     rules: Option<&str>,
     input: impl BufRead,
     view: &mut dyn View,
+    on_progress: impl FnMut(&Audit),
+) -> Result<Audit, LogError> {
+    let (header, reader) = Reader::open(input)?;
+    let edited = reader.is_header_edited.then(|| LogError::HeaderEdited { line: reader.line() });
+    // The games are still shown, but what is wrong with one may be the header's fault.
+    let audited = audit_games(rules, header, reader, view, on_progress);
+    edited.map_or(audited, Err)
+}
+
+fn audit_games(
+    rules: Option<&str>,
+    header: Header,
+    mut reader: Reader<impl BufRead>,
+    view: &mut dyn View,
     mut on_progress: impl FnMut(&Audit),
 ) -> Result<Audit, LogError> {
-    let (header, mut reader) = Reader::open(input)?;
     let rules = rules.map(|named| rules::load_as(named, &header.setup.rules)).transpose()?;
+    let key = header.game_digest_key();
     let mut audit = Audit {
         tally: Tally::new(&header),
         ledger: header.setup.ledger(),
@@ -87,9 +101,9 @@ fn audit_by(
     on_progress(&audit);
     view.event(&Event::MatchStarted { header: &audit.header, tally: &audit.tally });
     while let Some(entry) = reader.next_entry()? {
-        let wrong = |flaw| LogError::Wrong { line: reader.line(), flaw };
+        let line = reader.line();
         let (due, planned) = (audit.tally.games() + 1, audit.header.setup.games);
-        let out_of_place = |problem| Err(wrong(Flaw { game: due, ply: None, problem }));
+        let out_of_place = |problem| Err(LogError::Misplaced { line, game: due, problem });
         match entry {
             Entry::Game(record) if record.game < due => {
                 return out_of_place(format!(
@@ -104,6 +118,13 @@ fn audit_by(
                 return out_of_place(format!("the header plans only {}", count(planned, "game")));
             }
             Entry::Game(record) => {
+                let is_edited = key.as_ref().is_some_and(|key| !reader.is_sealed(&record, key));
+                let wrong = |mut flaw: Flaw| {
+                    if is_edited {
+                        flaw.problem += "; its digest shows that it was edited";
+                    }
+                    LogError::Wrong { line, flaw }
+                };
                 let (setup, ledger) = (&audit.header.setup, audit.ledger.take());
                 let mut changes = reader.links().iter().peekable();
                 let game = reenact(setup, rules.as_ref(), ledger, &record, |event| {
@@ -115,10 +136,10 @@ fn audit_by(
                 });
                 audit.ledger = game.map_err(wrong)?.ledger().cloned();
                 if let Some(problem) = link::find_flaw(reader.links(), &record, setup.rules.seats) {
-                    return out_of_place(problem);
+                    return Err(wrong(Flaw { game: due, ply: None, problem }));
                 }
-                if audit.header.has_game_digests() && !reader.is_sealed(&record) {
-                    return Err(LogError::GameEdited { line: reader.line(), game: due });
+                if is_edited {
+                    return Err(LogError::GameEdited { line, game: due });
                 }
                 audit.tally.add(&record);
                 audit.length = reader.offset();
@@ -131,13 +152,16 @@ fn audit_by(
             Entry::Closing(closing) if !audit.can_close_with(&closing) => {
                 return out_of_place("it is missing; the log closes as if it was played".into());
             }
+            Entry::Closing(Closing { digest: None, .. }) if key.is_some() => {
+                return Err(LogError::ClosingEdited { line });
+            }
             Entry::Closing(closing) => audit.closing = Some(closing),
-            Entry::Torn => audit.torn = Some(reader.line()),
+            Entry::Torn => audit.torn = Some(line),
         }
     }
     audit.hasher = reader.hasher;
     if audit.closing_digest().is_some_and(|closed_with| *closed_with != audit.digest()) {
-        return Err(LogError::Edited);
+        return Err(LogError::Edited { has_game_digests: key.is_some() });
     }
     view.event(&Event::MatchOver(&audit.summary()));
     Ok(audit)

@@ -1,4 +1,4 @@
-//! Fingerprints of a whole log and of each game, so that an edit shows even if it is a legal game.
+//! Fingerprints of a whole log and of its lines, so that an edit shows even if it is a legal game.
 
 use std::fmt;
 use std::str::FromStr;
@@ -57,35 +57,35 @@ impl LineHasher {
     }
 }
 
-/// What comes before a game's own digest, which ends its line.
-const GAME_DIGEST: &[u8] = br#","digest":""#;
+/// What comes before the header's or a game's own digest, which ends its line.
+const LINE_DIGEST: &[u8] = br#","digest":""#;
 
-/// A game's digest only says where an edit is, and the log's proves that there is none. So a short
+/// A line's digest only says where an edit is, and the log's proves that there is none. So a short
 /// one will do, and keeps a log of many games small.
-const GAME_DIGITS: usize = 16;
+const LINE_DIGITS: usize = 16;
 
-/// Gives the `line` of a game, which ends in `}` and a newline, a digest of all that is in it.
-pub(super) fn seal(line: &mut Vec<u8>) {
+/// Gives `line`, which ends in `}` and a newline, a digest of `key` and of all that is in it.
+pub(super) fn seal(line: &mut Vec<u8>, key: &str) {
     line.truncate(line.len() - b"}\n".len());
-    let digest = game_digest(line);
-    line.extend([GAME_DIGEST, digest.as_bytes(), b"\"}\n"].concat());
+    let digest = line_digest(line, key);
+    line.extend([LINE_DIGEST, digest.as_bytes(), b"\"}\n"].concat());
 }
 
-/// Whether `line`, from which `game` was read, has that game's digest.
-pub(super) fn is_sealed(line: &[u8], game: &impl Serialize) -> bool {
-    let length = line.len().saturating_sub(GAME_DIGEST.len() + GAME_DIGITS + b"\"}".len());
+/// Whether `line`, from which `contents` were read, has the digest that [`seal`] gives it.
+pub(super) fn is_sealed(line: &[u8], contents: &impl Serialize, key: &str) -> bool {
+    let length = line.len().saturating_sub(LINE_DIGEST.len() + LINE_DIGITS + b"\"}".len());
     let (text, end) = line.split_at(length);
-    if end == [GAME_DIGEST, game_digest(text).as_bytes(), b"\"}"].concat() {
+    if end == [LINE_DIGEST, line_digest(text, key).as_bytes(), b"\"}"].concat() {
         return true;
     }
     // A script that edits one game writes every line in its own way, and the others are not at fault.
     let fields: Value = serde_json::from_slice(line).unwrap_or_default();
-    let text = serde_json::to_vec(game).unwrap_or_default();
-    text.strip_suffix(b"}").is_some_and(|text| fields["digest"] == game_digest(text))
+    let text = serde_json::to_vec(contents).unwrap_or_default();
+    text.strip_suffix(b"}").is_some_and(|text| fields["digest"] == line_digest(text, key))
 }
 
-fn game_digest(game: &[u8]) -> String {
-    let mut digits = format!("{:x}", Sha256::digest(game));
-    digits.truncate(GAME_DIGITS);
+fn line_digest(text: &[u8], key: &str) -> String {
+    let mut digits = format!("{:x}", Sha256::new_with_prefix(key).chain_update(text).finalize());
+    digits.truncate(LINE_DIGITS);
     digits
 }

@@ -16,7 +16,7 @@ use super::link::SeatLink;
 pub const FORMAT: &str = "referee-log";
 
 /// The version of the format that this program writes, and the newest that it reads.
-pub const VERSION: u64 = 2;
+pub const VERSION: u64 = 3;
 
 /// The time for a move, unless `--move-time` says otherwise.
 pub const MOVE_TIME: Duration = Duration::from_secs(10);
@@ -88,9 +88,19 @@ impl Header {
         Header { format: FORMAT.into(), version: VERSION, setup, players, settings }
     }
 
-    /// Whether each game has a digest of its own. A resumed log stays in the version that it has.
-    pub(super) fn has_game_digests(&self) -> bool {
-        self.version >= 2
+    /// Whether its line ends in a digest. A resumed log stays in the version that it has.
+    pub(super) fn has_own_digest(&self) -> bool {
+        self.version >= 3
+    }
+
+    /// What is hashed before each game's line, so that a game from another match does not fit.
+    /// `None` if games have no digest.
+    pub(super) fn game_digest_key(&self) -> Option<String> {
+        match self.version {
+            1 => None,
+            2 => Some(String::new()),
+            _ => Some(self.setup.seed.commitment()),
+        }
     }
 
     /// The `welcome` that `seat` got.

@@ -159,7 +159,7 @@ pub(super) fn find_flaw(changes: &[LinkChange], record: &GameRecord, seats: u8) 
     changes.iter().find_map(|&LinkChange { ply, seat, action }| match action {
         _ if seat.number() > seats => Some(format!("it has no seat {seat}, which \"links\" names")),
         _ if ply >= record.turns.len() => {
-            Some(format!("it has no ply {ply}, which \"links\" names"))
+            Some(format!("it has no turn {}, which \"links\" names", ply.saturating_add(1)))
         }
         LinkAction::Set(link) => link.checked().err().map(|bad| format!("in \"links\", {bad}")),
         _ => None,

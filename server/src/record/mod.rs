@@ -13,6 +13,7 @@ mod reenact;
 mod sentences;
 pub mod tally;
 pub mod traffic;
+mod verdict;
 pub mod views;
 mod writer;
 
@@ -25,6 +26,7 @@ pub use lines::{
 };
 pub use reader::{Entry, LogError, Reader};
 pub use reenact::{Flaw, reenact};
+pub use verdict::Verdict;
 pub use writer::{
     DEFAULT_FOLDER, LogTarget, LogWriter, PendingLog, WriteError, has_begun, remove_if_not_begun,
 };

@@ -5,10 +5,11 @@ use std::io::{BufRead, BufReader};
 use std::path::Path;
 use std::sync::Arc;
 
-use games::Ledger;
 use games::core::{Game, GameRecord, RulesFailure, Setup};
 use games::search::review::{Mistake, Review, review, review_by};
 use games::search::{Options, Outlook};
+use games::{Ledger, Seed};
+use serde_json::json;
 
 use super::event::Event;
 use super::link::LinkChange;
@@ -42,6 +43,35 @@ impl PlayedGame {
             }
         })?;
         Ok(PlayedGame { record, turns, finished })
+    }
+
+    /// As much of `record` as the rules allow, so `finished` may not be over. `None` if it is wrong
+    /// from the start.
+    pub fn as_far_as_legal(
+        setup: &Setup,
+        ledger: Option<Ledger>,
+        mut record: GameRecord,
+    ) -> Option<Self> {
+        let (mut turns, mut latest, all) = (Vec::new(), None, Arc::new(record.turns.clone()));
+        let _flaw = reenact(setup, None, ledger, &record, |event| match *event {
+            Event::Turn(game) => turns.push(game.sharing(&all)),
+            Event::GameStarted(game) | Event::Played(game) => latest = Some(game.sharing(&all)),
+            _ => {}
+        });
+        let finished = latest?;
+        turns.truncate(finished.ply());
+        record.turns.truncate(finished.ply());
+        Some(PlayedGame { record, turns, finished })
+    }
+
+    /// A hash of its rules and its moves. Games that have the same one have the same review.
+    pub fn fingerprint(&self) -> String {
+        let PlayedGame { record, finished, .. } = self;
+        let turns = record.turns.iter().map(|turn| json!([turn.seat, turn.blocked, turn.mv]));
+        let game =
+            json!([finished.setup().rules, record.layout, record.opening, Vec::from_iter(turns)]);
+        let hash = Seed::new(game.to_string()).derive(env!("CARGO_PKG_VERSION"));
+        format!("{:.32}", hash.reveal())
     }
 
     /// `None` for a game that has no search.
@@ -82,7 +112,7 @@ impl PlayedGame {
 
 /// What a `review` knows of when its game was lost, if it has not found the move.
 pub fn describe_lost_by(review: &Review) -> Option<String> {
-    review.lost_by.map(|turn| format!("lost by turn {turn} at the latest"))
+    review.lost_by.map(|ply| format!("already lost at turn {}", ply + 1))
 }
 
 /// The games of a log in order, each with the tokens that the one before it left.

@@ -36,15 +36,42 @@ pub enum LogError {
     /// A game is not what the rules and the seed give.
     #[error("line {line}: {flaw}")]
     Wrong { line: u64, flaw: Flaw },
+    /// The game that is due is not on this line.
+    #[error("line {line}: game {game}: {problem}")]
+    Misplaced { line: u64, game: u64, problem: String },
     /// A game is not the one that its own digest was made from.
-    #[error("line {line}: game {game} was edited: it does not give the digest at its end")]
+    #[error("line {line}: game {game} was edited, or is another match's: its digest does not fit")]
     GameEdited { line: u64, game: u64 },
+    /// The header is not the one that its own digest was made from.
+    #[error("line {line}: the header was edited: its digest does not fit")]
+    HeaderEdited { line: u64 },
+    /// The closing line lacks the digest that its version calls for.
+    #[error("line {line}: the closing line was edited: its digest was removed")]
+    ClosingEdited { line: u64 },
     /// The rules that were given are not the log's.
     #[error(transparent)]
     Rules(#[from] LoadError),
     /// The header and the games are not those that the log was closed with.
-    #[error("it was edited: its header and games do not give the digest in its closing line")]
-    Edited,
+    #[error(
+        "it was edited: its header and games do not give the digest in its closing line; {}",
+        if *.has_game_digests {
+            "each game fits its own digest, so none can be named"
+        } else {
+            "in version 1 a game has no digest of its own, so none can be named"
+        }
+    )]
+    Edited { has_game_digests: bool },
+}
+
+impl LogError {
+    /// The game that is at fault, and the ply if the fault is in one turn.
+    pub fn place(&self) -> Option<(u64, Option<usize>)> {
+        match self {
+            LogError::Wrong { flaw, .. } => Some((flaw.game, flaw.ply)),
+            LogError::GameEdited { game, .. } => Some((*game, None)),
+            _ => None,
+        }
+    }
 }
 
 /// A line after the header.
@@ -69,6 +96,8 @@ pub struct Reader<R> {
     links: Vec<LinkChange>,
     /// The hash of the header, and each game so far.
     pub(super) hasher: LineHasher,
+    /// Whether the header lacks the digest that goes with it.
+    pub(super) is_header_edited: bool,
 }
 
 impl<R: BufRead> Reader<R> {
@@ -80,8 +109,16 @@ impl<R: BufRead> Reader<R> {
     }
 
     fn new(input: R) -> Reader<R> {
-        let (buffer, links, hasher) = Default::default();
-        Reader { input, buffer, line: 0, longest_line: MAX_LINE, offset: 0, links, hasher }
+        Reader {
+            input,
+            buffer: Vec::new(),
+            line: 0,
+            longest_line: MAX_LINE,
+            offset: 0,
+            links: Vec::new(),
+            hasher: LineHasher::default(),
+            is_header_edited: false,
+        }
     }
 
     fn make_room_for(&mut self, header: &Header) {
@@ -111,6 +148,8 @@ impl<R: BufRead> Reader<R> {
             Some(newer) if newer > VERSION => return Err(LogError::TooNew(newer)),
             _ => return Err(reader.damaged("the header has no valid \"version\"")),
         }
+        // A digest is checked in any version, since it may be the version that was edited.
+        let has_digest = first.get("digest").is_some();
         let mut header: Header =
             serde_json::from_value(first).map_err(|error| reader.damaged(error))?;
         header.setup.validate().map_err(|error| reader.damaged(error))?;
@@ -118,6 +157,8 @@ impl<R: BufRead> Reader<R> {
         if !seats.eq(Seat::all(header.setup.rules.seats)) {
             return Err(reader.damaged("\"players\" must name every seat once, in order"));
         }
+        reader.is_header_edited =
+            (has_digest || header.has_own_digest()) && !digest::is_sealed(text, &header, "");
         for player in &mut header.players {
             player.name = clean_name(&player.name).unwrap_or_default();
         }
@@ -169,8 +210,9 @@ impl<R: BufRead> Reader<R> {
     }
 
     /// Whether the latest game, which is `record`, has the digest that goes with it.
-    pub(super) fn is_sealed(&self, record: &GameRecord) -> bool {
-        digest::is_sealed(trim_line(&self.buffer), &GameWithLinks { record, links: &self.links })
+    pub(super) fn is_sealed(&self, record: &GameRecord, key: &str) -> bool {
+        let game = GameWithLinks { record, links: &self.links };
+        digest::is_sealed(trim_line(&self.buffer), &game, key)
     }
 
     /// The `links` of the latest game.

@@ -26,7 +26,7 @@ pub struct Flaw {
 }
 
 fn at_turn(ply: Option<usize>) -> String {
-    ply.map(|ply| format!(", turn {} (ply {ply})", ply + 1)).unwrap_or_default()
+    ply.map(|ply| format!(", turn {}", ply + 1)).unwrap_or_default()
 }
 
 /// A way in which a logged game departs from the rules.
@@ -163,7 +163,8 @@ fn take_turn(game: &mut Game, turn: &TurnRecord) -> Result<(), Mismatch> {
 /// Checks that a hosted game's latest step looks as it is `logged`.
 fn check_shown(game: &Game, logged: Option<&Shown>) -> Result<(), Mismatch> {
     let due = game.turns().last().map_or(game.start_shown(), |turn| turn.shown.as_ref());
-    let (logged, due) = (logged.cloned().unwrap_or_default(), due.cloned().unwrap_or_default());
+    let nothing = Shown::default();
+    let (logged, due) = (logged.unwrap_or(&nothing), due.map_or(&nothing, Arc::as_ref));
     check_equal("labels", &logged.labels, &due.labels)?;
     // What a game with no board prints may differ from one Python to the next.
     match game.setup().rules.hosted().is_some_and(|hosted| hosted.shape.is_some()) {

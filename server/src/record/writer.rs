@@ -88,7 +88,7 @@ impl PendingLog {
         match self {
             PendingLog::New(target) => {
                 let Some(mut log) = target.create()? else { return Ok(None) };
-                log.append(header)?;
+                log.append_header(header)?;
                 Ok(Some(log))
             }
             PendingLog::Reopened(mut log) => {
@@ -106,7 +106,8 @@ pub struct LogWriter {
     path: PathBuf,
     /// The bytes that hold whole lines; 0 until the header is written.
     length: u64,
-    has_game_digests: bool,
+    /// See [`Header::game_digest_key`].
+    game_digest_key: Option<String>,
     hasher: LineHasher,
     buffer: Vec<u8>,
 }
@@ -127,7 +128,7 @@ impl LogWriter {
             return Err(WriteError::Exists(path.into()));
         }
         let (hasher, buffer) = Default::default();
-        Ok(LogWriter { file, path: path.into(), length: 0, has_game_digests: true, hasher, buffer })
+        Ok(LogWriter { file, path: path.into(), length: 0, game_digest_key: None, hasher, buffer })
     }
 
     fn create_in(folder: &Path, label: &str) -> Result<LogWriter, WriteError> {
@@ -150,8 +151,8 @@ impl LogWriter {
         let file = file.ok_or_else(|| WriteError::InUse(path.into()))?;
         let audit = audit(BufReader::new(&file), view).map_err(|e| anyhow!("{name}: {e}"))?;
         let (length, hasher) = (audit.length, audit.hasher.clone());
-        let (path, has_game_digests) = (path.into(), audit.header.has_game_digests());
-        let log = LogWriter { file, path, length, has_game_digests, hasher, buffer: Vec::new() };
+        let (path, game_digest_key) = (path.into(), audit.header.game_digest_key());
+        let log = LogWriter { file, path, length, game_digest_key, hasher, buffer: Vec::new() };
         Ok((PendingLog::Reopened(Box::new(log)), audit))
     }
 
@@ -163,15 +164,17 @@ impl LogWriter {
     pub fn append_game(&mut self, game: &impl Serialize) -> Result<(), WriteError> {
         self.buffer.clear();
         protocol::encode(game, &mut self.buffer);
-        if self.has_game_digests {
-            digest::seal(&mut self.buffer);
+        if let Some(key) = &self.game_digest_key {
+            digest::seal(&mut self.buffer, key);
         }
         self.write_buffer()
     }
 
-    fn append(&mut self, line: &impl Serialize) -> Result<(), WriteError> {
+    fn append_header(&mut self, header: &Header) -> Result<(), WriteError> {
+        self.game_digest_key = header.game_digest_key();
         self.buffer.clear();
-        protocol::encode(line, &mut self.buffer);
+        protocol::encode(header, &mut self.buffer);
+        digest::seal(&mut self.buffer, "");
         self.write_buffer()
     }
 
@@ -189,7 +192,9 @@ impl LogWriter {
     /// Adds the closing line, with the digest of all that came before it.
     pub fn close(mut self, closing: Closing) -> Result<Digest, WriteError> {
         let digest = self.hasher.digest();
-        self.append(&Closing { digest: Some(digest.clone()), ..closing })?;
+        self.buffer.clear();
+        protocol::encode(&Closing { digest: Some(digest.clone()), ..closing }, &mut self.buffer);
+        self.write_buffer()?;
         Ok(digest)
     }
 

@@ -45,6 +45,11 @@ impl Boards {
         Boards { replay: Some((only, pause)), ..Boards::default() }
     }
 
+    /// Prints what has been held back.
+    pub fn flush(&mut self) {
+        output::print(&std::mem::take(&mut self.text));
+    }
+
     fn shows_this_game(&self) -> bool {
         self.replay.and_then(|(only, _)| only).is_none_or(|only| only == self.game)
     }
@@ -108,6 +113,7 @@ impl Boards {
 
     fn played(&mut self, game: &Game) {
         let Some(turn) = game.turns().last() else { return };
+        self.text += &format!("Turn {}: ", game.ply());
         let name = self.name(turn.seat);
         let given = if game.ply() <= game.opening() { " (the opening)" } else { "" };
         match (turn.move_text(&**game.state()), turn.out) {
@@ -177,7 +183,7 @@ impl View for Boards {
         // A replay at full speed prints a game at a time.
         let pause = self.replay.map(|(_, pause)| pause);
         if pause != Some(Duration::ZERO) || matches!(event, Event::GameOver { .. }) {
-            output::print(&std::mem::take(&mut self.text));
+            self.flush();
         }
         if let Some(pause) =
             pause.filter(|pause| matches!(event, Event::Played(_)) && !pause.is_zero())

@@ -25,7 +25,7 @@ pub fn feedback(Feedback { rules, grade, lost, command }: &Feedback<'_>) -> Stri
         shown["number"] = game.number.into();
         shown["review"] = json!(game.review.as_ref().map(|one| shown_review(&game.played, one)));
         let mistake = game.decisive_mistake().map(|mistake| mistake.ply);
-        shown["opens_at"] = game.forfeit_turn().or(mistake).into();
+        shown["opens_at"] = game.forfeit_turn().map(|turn| turn - 1).or(mistake).into();
         shown
     };
     let games: Vec<_> = lost.iter().flatten().map(shown).collect();

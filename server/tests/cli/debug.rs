@@ -61,3 +61,24 @@ for turn in (one for one in map(json.loads, sys.stdin) if one['type'] == 'turn')
     folder.write("piped.py", piped);
     folder.run(&format!("{DEBUG} --player 'stdio:python3 piped.py'")).exits(0).prints("is legal");
 }
+
+#[test]
+fn the_turn_that_review_and_replay_name_is_the_one_that_is_asked() {
+    let folder = Folder::new();
+    folder.json("run --player random --player alphabeta --seed s --log m.jsonl");
+    let mistake = folder.json("review m.jsonl")["games"][0]["mistakes"][0].take();
+    let (ply, mv) = (mistake["ply"].as_u64().unwrap(), &mistake["move"]);
+    let (turn, plays) = (ply + 1, format!("plays {},{}", mv[0], mv[1]));
+    folder.run("review m.jsonl").prints(&format!("turn {turn}: random (seat 1) {plays}"));
+    folder.run("replay m.jsonl").prints(&format!("Turn {turn}: X (random) {plays}"));
+    let request = |flags: &str| folder.run(&format!("replay m.jsonl --game 1 {flags} --request"));
+    assert_eq!(request(&format!("--turn {turn}")).exits(0).json()["ply"], ply);
+    let debug = "debug m.jsonl --game 1 --player alphabeta";
+    let answer = folder.run(&format!("{debug} --ply {ply}")).exits(0).stdout;
+    folder.run(&format!("{debug} --turn {turn}")).exits(0).prints(&answer);
+    for flags in ["", "--turn 0", "--turn 2 --ply 1"] {
+        request(flags).exits(2).says("--turn");
+        folder.run(&format!("{debug} {flags}")).exits(2).says("--turn");
+    }
+    folder.run("replay m.jsonl --game 1 --turn 2").exits(2).says("--request");
+}

@@ -67,7 +67,80 @@ fn no_change_to_one_move_or_to_a_name_passes() {
     assert!(legal > 10, "only {legal} edits were left for the digest to find");
     folder.write("m.jsonl", &edits[0]);
     for command in ["verify", "replay", "resume"] {
-        folder.run(&format!("{command} m.jsonl")).exits(1).says("it was edited");
+        folder.run(&format!("{command} m.jsonl")).exits(1).says("the header was edited");
+    }
+}
+
+#[test]
+fn each_edit_is_placed_even_if_the_closing_line_is_gone() {
+    let folder = Folder::new();
+    folder.json(MATCH);
+    folder.json(&MATCH.replace("edit", "other").replace("m.jsonl", "other.jsonl"));
+    let (log, other) = (folder.log("m.jsonl"), folder.log("other.jsonl"));
+    let strip = |line: &mut Value| drop(line.as_object_mut().unwrap().remove("digest"));
+    let swap = |log: &mut Vec<Value>| {
+        log.swap(2, 4);
+        (log[2]["game"], log[4]["game"]) = (json!(2), json!(4));
+    };
+    type Edit<'a> = &'a dyn Fn(&mut Vec<Value>);
+    let edits: [(Edit<'_>, &str); 9] = [
+        (&|log| log[0]["players"][0]["name"] = json!("me"), "line 1: the header was edited"),
+        (&|log| log[0]["games"] = json!(7), "line 1: the header was edited"),
+        (&|log| log[0]["version"] = json!(1), "line 1: the header was edited"),
+        (&|log| log.iter_mut().for_each(strip), "line 1: the header was edited"),
+        (&|log| strip(&mut log[3]), "line 4: game 3 was edited"),
+        (&|log| log[3] = other[3].clone(), "line 4: game 3 was edited, or is another match's"),
+        (&swap, "line 3: game 2 was edited"),
+        (&|log| log.swap(2, 4), "line 3: game 2: it is missing; game 4 is here"),
+        (&|log| log[3]["turns"][0]["move"] = json!([9, 9]), "its digest shows that it was edited"),
+    ];
+    for (edit, place) in edits {
+        for kept in [log.len(), log.len() - 1] {
+            let mut lines = log[..kept].to_vec();
+            edit(&mut lines);
+            let text: String = lines.iter().map(|line| format!("{line}\n")).collect();
+            folder.write("m.jsonl", &text);
+            for command in ["verify", "replay", "resume"] {
+                folder.run(&format!("{command} m.jsonl")).exits(1).says(place);
+            }
+            assert_eq!(folder.read("m.jsonl"), text);
+        }
+    }
+}
+
+#[test]
+fn verify_gives_the_command_that_shows_an_edited_game() {
+    let folder = Folder::new();
+    folder.json(MATCH);
+    let shown = folder.run("replay m.jsonl --game 3").stdout;
+    let turns = &shown[..shown.find("Game 3:").unwrap()];
+    folder.write(
+        "m.jsonl",
+        folder.read("m.jsonl").replace(r#"{"game":3,"#, r#"{"game":3,"ms":[1,1],"#),
+    );
+    folder.run("verify m.jsonl").exits(1).says("`referee replay m.jsonl --game 3`");
+    folder.run("replay m.jsonl --game 3").exits(1).prints(turns).says("game 3 was edited");
+}
+
+#[test]
+fn a_log_with_no_end_is_unfinished_in_every_version() {
+    let folder = Folder::new();
+    for (sample, unchecked) in [
+        ("log-v1-nim", "the header or a game was edited"),
+        ("log-v2-line", "the header was edited"),
+        ("log-v3-line", "a game was replaced by one from a match with the same seed"),
+    ] {
+        let path = root().join(format!("server/tests/samples/{sample}.jsonl"));
+        let log = std::fs::read_to_string(path).unwrap();
+        folder.write("m.jsonl", &log);
+        let whole = folder.run("verify m.jsonl").exits(0).stdout;
+        assert_eq!(whole.starts_with("m.jsonl: verified 2 games"), sample != "log-v1-nim");
+        folder.write("m.jsonl", split(&log).0);
+        let ran = folder.run("verify m.jsonl").exits(0).prints("m.jsonl: unfinished: 2 games");
+        assert!(!ran.prints("\n  checked: ").prints(unchecked).stdout.contains("verified"));
+        for command in ["replay", "resume"] {
+            folder.run(&format!("{command} m.jsonl")).exits(0).says(unchecked);
+        }
     }
 }
 
@@ -77,16 +150,21 @@ fn only_a_copy_kept_elsewhere_stops_a_forger() {
     let with_copy = format!("verify m.jsonl --digest {}", folder.json(MATCH)["digest"]);
     let log = folder.read("m.jsonl");
     let (games, closing) = split(&log);
-    let forged = games.replacen(r#""name":"random""#, r#""name":"me""#, 1);
+    let (header, rest) = games.split_once('\n').unwrap();
+    let header = header[..header.rfind(r#","digest""#).unwrap()].replacen("random", "me", 1);
+    let forged = format!("{header},\"digest\":\"{:.16}\"}}\n{rest}", digest_of(&header));
     let old_closing = "{\"closed\":true,\"stopped\":null}\n";
+    folder.write("m.jsonl", games.to_owned() + old_closing);
+    folder.run("verify m.jsonl").exits(1).says("line 8: the closing line was edited");
+    let as_released = header.replace(r#""version":3"#, r#""version":1"#) + "}\n" + rest;
     for (text, admitted, refusal) in [
         (
             forged.clone() + &closing.replace(&digest_of(games), &digest_of(&forged)),
             "a forger could",
             "not the one given",
         ),
-        (forged + old_closing, "nothing proves", "not the one given"),
-        (games.to_owned(), "nothing proves", "no closing line"),
+        (as_released + old_closing, "legal, but it holds no digest", "not the one given"),
+        (games.to_owned(), "unfinished", "no closing line"),
     ] {
         folder.write("m.jsonl", text);
         folder.run("verify m.jsonl").exits(0).prints(admitted);
@@ -132,6 +210,9 @@ fn a_tournament_has_one_digest_for_all_its_logs() {
         folder.run("verify out").exits(1).says("have changed since standings.json");
         folder.run(&with_copy).exits(1).says("not the one given");
     }
+    folder.write(&logs[0], games);
+    std::fs::remove_file(folder.path("out/standings.json")).unwrap();
+    folder.run("verify out").exits(0).prints("out: unfinished: 6 games in 3 logs, 1 of them");
     folder.write("out/standings.json", "{");
     folder.run("verify out").exits(1).says("standings.json is damaged");
 }

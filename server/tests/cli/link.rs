@@ -105,7 +105,7 @@ fn verify_finds_links_that_were_edited_or_cannot_be() {
     for (edited, complaint) in [
         (r#""ply":0,"seat":1,"action":"set","split":101"#, "game 1 was edited"),
         (r#""ply":0,"seat":1,"action":"added_later""#, "game 1 was edited"),
-        (r#""ply":9,"seat":1,"action":"cut""#, "line 2: game 1: it has no ply 9"),
+        (r#""ply":9,"seat":1,"action":"cut""#, "line 2: game 1: it has no turn 10"),
         (r#""ply":0,"seat":3,"action":"cut""#, "it has no seat 3"),
         (r#""ply":0,"seat":1,"action":"set","delay":-1"#, "delay is the seconds"),
         (r#""ply":"first""#, "line 2 is damaged"),

@@ -29,8 +29,7 @@ fn verify_names_the_place_of_any_change() {
     let turns = log[5]["turns"].as_array().unwrap();
     let heads = turns.iter().position(|turn| turn["blocked"].is_array()).unwrap();
     let tails = turns.iter().position(|turn| turn["blocked"].is_null()).unwrap();
-    let ply =
-        |ply: usize, problem: &str| format!("game 5, turn {} (ply {ply}): {problem}", ply + 1);
+    let ply = |ply: usize, problem: &str| format!("game 5, turn {}: {problem}", ply + 1);
     let loser = 3 - log[5]["winner"].as_u64().unwrap();
     let change = |edit: &dyn Fn(&mut Vec<Value>), place: &str| {
         let mut changed = log.clone();
@@ -68,10 +67,18 @@ fn verify_names_the_place_of_any_change() {
         });
         change(&|log| *log = [&log[..12], from_ref(&closing)].concat(), "game 12: it is missing");
     }
-    change(&|log| log[0]["games"] = json!(11), "plans only 11 games");
-    change(&|log| log[0]["seed"] = json!("another"), "the coin was");
+    for (field, value, flaw) in
+        [("games", json!(11), "plans only 11 games"), ("seed", json!("another"), "the coin was")]
+    {
+        change(&|log| log[0][field] = value.clone(), "line 1: the header was edited");
+        let in_version_1 = |log: &mut Vec<Value>| {
+            log[0].as_object_mut().unwrap().remove("digest");
+            (log[0]["version"], log[0][field]) = (json!(1), value.clone());
+        };
+        change(&in_version_1, flaw);
+    }
     change(&|log| log[0]["rules"]["size"] = json!(99), "line 1 is damaged");
-    change(&|log| log[0]["version"] = json!(3), "version 3 is newer");
+    change(&|log| log[0]["version"] = json!(4), "version 4 is newer");
     change(&|log| log[3] = json!({"game": 3}), "line 4 is damaged");
     change(&|log| log.push(log[1].clone()), "after the closing line");
 }

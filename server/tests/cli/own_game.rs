@@ -74,7 +74,7 @@ fn from_to_moves_go_through_the_wire_the_log_and_verify() {
     folder.write("m.jsonl", folder.read("m.jsonl").replace("[[1,1],[0,2]]", "[[1,1],[0,1]]"));
     hexapawn(&folder, "verify m.jsonl")
         .exits(1)
-        .says("turn 3 (ply 2): the move [[1,1],[0,1]] is not one of the legal moves");
+        .says("turn 3: the move [[1,1],[0,1]] is not one of the legal moves");
 }
 
 #[test]

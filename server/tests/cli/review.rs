@@ -165,7 +165,7 @@ fn a_lost_game_has_one_decisive_move_and_is_not_called_lost_sooner_than_is_known
         assert!(decisive[0]["proven"] == false && decisive[0]["ply"].as_u64() < Some(turn));
         let told = folder.run(&format!("review m.jsonl --nodes 3000 --game {}", game["game"]));
         let told =
-            told.prints(&format!("lost by turn {turn} at the latest")).prints("most decided");
+            told.prints(&format!("already lost at turn {}", turn + 1)).prints("most decided");
         assert!(!told.stdout.contains("into a loss (an estimate)"));
         unproven += 1;
     }

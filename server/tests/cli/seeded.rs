@@ -96,6 +96,11 @@ fn without_later_fields(line: &str) -> String {
     }
 }
 
+/// A replay without the number before each turn, which the release did not print.
+fn without_turn_numbers(replay: &str) -> String {
+    regex_lite::Regex::new(r"(?m)^Turn \d+: ").unwrap().replace_all(replay, "").into()
+}
+
 #[test]
 fn every_run_gives_the_released_log() {
     let runs = runs();
@@ -116,7 +121,7 @@ fn replay_prints_the_released_text() {
         let (folder, log) = (Folder::new(), format!("{name}.jsonl"));
         folder.write(&log, sample(&log));
         let printed = folder.run(&format!("replay {log}")).exits(0).stdout;
-        assert_eq!(printed, sample(&format!("{name}.replay.txt")), "{name}");
+        assert_eq!(without_turn_numbers(&printed), sample(&format!("{name}.replay.txt")), "{name}");
     }
 }
 

@@ -40,11 +40,11 @@ fn it_answers_a_person_in_words() {
 fn a_bad_or_finished_position_is_refused_with_the_reason() {
     let folder = Folder::new();
     for (flags, reason) in [
-        ("--moves '1,1 1,1'", "move 2 of --moves: [1,1] is already taken"),
+        ("--moves '1,1 1,1'", "turn 2 of --moves: [1,1] is already taken"),
         ("--moves 3,0", "off the board"),
         ("--moves -1,0", "\"-1,0\" is not a move"),
-        ("--moves '1,1 b2'", "move 2 of --moves: \"b2\" is not a move"),
-        ("--moves '0,0 1,0 0,1 1,1 0,2 2,2'", "move 5 of --moves: [0,2] wins the game"),
+        ("--moves '1,1 b2'", "turn 2 of --moves: \"b2\" is not a move"),
+        ("--moves '0,0 1,0 0,1 1,1 0,2 2,2'", "turn 5 of --moves: [0,2] wins the game"),
         ("--moves '0,0 1,1 2,2 0,1 2,1 2,0 0,2 1,2 1,0'", "draws the game"),
         ("--line 4", "--line 4 does not fit"),
         ("--size 21", "3 to 20"),

@@ -248,7 +248,7 @@ fn replay_gives_a_turn_exactly_as_it_was_sent() {
     }
     let both = folder.run("replay m.jsonl --game 1 --ply 0 --request --welcome").exits(0).stdout;
     assert_eq!(serde_json::from_str::<Value>(both.lines().next().unwrap()).unwrap(), messages[0]);
-    folder.run("replay m.jsonl --game 1 --ply 99 --request").exits(1).says("has no ply 99");
+    folder.run("replay m.jsonl --game 1 --ply 99 --request").exits(1).says("has no turn 100");
     folder.run("replay m.jsonl --game 4").exits(1).says("there is no game 4");
 }
 

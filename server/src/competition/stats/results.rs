@@ -103,11 +103,6 @@ impl Results {
         self.test_of_batch(number).is_none_or(|test| test.wants_batch_after(games_before))
     }
 
-    /// The batches that have a log.
-    pub fn logged_batches(&self) -> impl Iterator<Item = u64> {
-        self.logs.keys().copied()
-    }
-
     /// The batches that may be left to play.
     pub fn unfinished(&self) -> impl Iterator<Item = u64> {
         let is_left = |&number: &u64| !self.finished[number as usize] && self.may_be_needed(number);

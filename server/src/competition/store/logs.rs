@@ -16,6 +16,7 @@ use crate::competition::plan::shard::Shard;
 use crate::competition::plan::{Plan, Version};
 use crate::competition::stats::results::Results;
 use crate::competition::stats::score::BatchScore;
+use crate::record::event::View;
 use crate::record::{Audit, Header, LogError, Reader, audit_file, has_begun, remove_if_not_begun};
 
 /// Verifies the log of batch `number`, and returns its score. `None` if it has not begun.
@@ -24,15 +25,28 @@ pub fn read_batch(
     schedule: &Schedule,
     number: u64,
 ) -> anyhow::Result<Option<BatchScore>> {
+    read_batch_with(folder, schedule, number, &mut audit_file)
+}
+
+/// A function that checks a log as [`audit_file`] does.
+pub type Auditor<'a> = dyn FnMut(&Path, &mut dyn View) -> anyhow::Result<Audit> + 'a;
+
+/// As [`read_batch`], with the log checked by `auditor`.
+pub fn read_batch_with(
+    folder: &Path,
+    schedule: &Schedule,
+    number: u64,
+    auditor: &mut Auditor<'_>,
+) -> anyhow::Result<Option<BatchScore>> {
     let log = folder.join(schedule.log_name(number));
     if !has_begun(&log) {
         return Ok(None);
     }
     let mut score = BatchScore::new(schedule, number);
-    let audit = audit_file(&log, &mut score).map_err(|error| {
+    let audit = auditor(&log, &mut score).map_err(|error| {
         let fix = match error.downcast_ref() {
             // The log itself may be sound, and another machine may be writing it.
-            Some(LogError::Io(_) | LogError::TooNew(_)) => "",
+            Some(LogError::Io(_) | LogError::TooNew(_) | LogError::Rules(_)) => "",
             _ => "; put back a copy of it, or delete it, and its batch is played again",
         };
         anyhow!("{error:#}{fix}")

@@ -8,7 +8,7 @@ use anyhow::{anyhow, bail};
 
 use super::departures;
 use super::folder::shards_in;
-use super::logs::{files_in, read_batch};
+use super::logs::{Auditor, files_in, read_batch_with};
 use super::stored::Stored;
 use crate::common::output_files::LOGS;
 use crate::common::words::list;
@@ -17,17 +17,23 @@ use crate::competition::plan::schedule::Schedule;
 use crate::competition::plan::shard::Shard;
 use crate::competition::stats::results::Results;
 use crate::competition::stats::score::BatchScore;
+use crate::record::audit_file;
 
 /// The most shards that an error names.
 const MAX_NAMED: usize = 20;
 
 /// Verifies and counts every batch in `folders`. One that is in several counts once.
 pub fn merge(folders: &[PathBuf]) -> anyhow::Result<Results> {
+    merge_with(folders, &mut audit_file)
+}
+
+/// As [`merge`], with each log checked by `auditor`.
+pub fn merge_with(folders: &[PathBuf], auditor: &mut Auditor<'_>) -> anyhow::Result<Results> {
     let schedule = Arc::new(common_schedule(folders)?);
     refuse_unknown_logs(folders, &schedule)?;
     let mut results = Results::new(Arc::clone(&schedule), Shard::WHOLE);
     for number in 0..schedule.batches() {
-        let score = most_complete_copy(folders, &schedule, number)?;
+        let score = most_complete_copy(folders, &schedule, number, auditor)?;
         if !score.as_ref().is_some_and(|score| score.is_finished) {
             results.skip_batch(number);
         }
@@ -46,10 +52,11 @@ fn most_complete_copy(
     folders: &[PathBuf],
     schedule: &Schedule,
     number: u64,
+    auditor: &mut Auditor<'_>,
 ) -> anyhow::Result<Option<BatchScore>> {
     let mut begun = Vec::new();
     for folder in folders {
-        match read_batch(folder, schedule, number)? {
+        match read_batch_with(folder, schedule, number, auditor)? {
             Some(score) if score.is_finished => return Ok(Some(score)),
             score => begun.extend(score),
         }

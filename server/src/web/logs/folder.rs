@@ -11,10 +11,13 @@ use serde_json::{Value, json};
 use tokio::sync::Semaphore;
 
 use super::index::LogIndex;
+use super::reviews::SharedReviews;
 use super::tail::games_in;
 use crate::common::lock;
+use crate::record::played::USUAL_REVIEW;
 use crate::record::{Reader, is_being_written};
 use crate::web::error::HttpError;
+use crate::web::review::shown_review;
 
 /// The most logs that are listed, the newest first.
 const MAX_LISTED: usize = 500;
@@ -36,8 +39,7 @@ pub struct LogFolder {
     indexing: Mutex<()>,
     /// Bounds the threads that work on files.
     workers: Arc<Semaphore>,
-    /// One game is reviewed at a time, so that a class of readers takes no more than one core.
-    reviews: Arc<Semaphore>,
+    reviews: SharedReviews,
     /// Bounds the uploads under way, and so the disk that they take.
     pub(super) uploads: Semaphore,
 }
@@ -46,7 +48,7 @@ impl LogFolder {
     pub fn new(folder: PathBuf) -> Arc<LogFolder> {
         let (open, indexing) = Default::default();
         let (workers, uploads) = (Arc::new(Semaphore::new(4)), Semaphore::new(1));
-        let reviews = Arc::new(Semaphore::new(1));
+        let reviews = SharedReviews::new();
         Arc::new(LogFolder { folder, open, indexing, workers, reviews, uploads })
     }
 
@@ -62,25 +64,26 @@ impl LogFolder {
     }
 
     pub async fn review(self: &Arc<Self>, name: String, number: u64) -> Result<Value, HttpError> {
-        let (logs, permit) = (Arc::clone(self), Arc::clone(&self.reviews).acquire_owned().await);
-        // In a task, so that a page which hangs up does not make room for a second search.
-        let done = tokio::spawn(async move {
-            let _permit = permit;
-            let review = logs.of_a_game(name, number, LogIndex::review).await?;
-            if review.is_null() { Err(HttpError::NoSearch) } else { Ok(review) }
-        });
-        done.await.map_err(|error| HttpError::UnreadableLog(io::Error::other(error)))?
+        let find = |index: &LogIndex, number| Some((index.played(number)?, index.identity()));
+        let (played, identity) = self.of_a_game(name, number, find).await?;
+        let (fingerprint, played) = (played.fingerprint(), Arc::new(played));
+        let searched = Arc::clone(&played);
+        let review = self.reviews.get(fingerprint, move || searched.review(USUAL_REVIEW)).await;
+        let review = review.map_err(|error| HttpError::UnreadableLog(io::Error::other(error)))?;
+        let mut shown = shown_review(&played, &*review.ok_or(HttpError::NoSearch)?);
+        [shown["commitment"], shown["digest"]] = identity;
+        Ok(shown)
     }
 
-    async fn of_a_game(
+    async fn of_a_game<T: Send + 'static>(
         self: &Arc<Self>,
         name: String,
         number: u64,
-        read: impl Fn(&LogIndex, u64) -> Option<Value> + Send + 'static,
-    ) -> Result<Value, HttpError> {
+        read: impl Fn(&LogIndex, u64) -> Option<T> + Send + 'static,
+    ) -> Result<T, HttpError> {
         let job = move |logs: &LogFolder| {
-            // A log only grows, so an older index still serves the games that it has.
-            match logs.cached(&name, |_| true).and_then(|index| read(&index, number)) {
+            let known = logs.index_of_beginning(&name).and_then(|index| read(&index, number));
+            match known {
                 Some(game) => Ok(game),
                 None => read(&*logs.index(&name)?, number).ok_or(HttpError::NoSuchGame(number)),
             }
@@ -96,7 +99,7 @@ impl LogFolder {
     ) -> Result<Value, HttpError> {
         let job = move |logs: &LogFolder| {
             let index = logs.index(&name)?;
-            let game = index.game(number.min(index.games()).max(1), || {
+            let game = index.game(number.min(index.last_game()).max(1), || {
                 is_being_written(&logs.folder.join(&name))
             });
             Ok(json!({ "log": index.overview, "game": game }))
@@ -105,10 +108,10 @@ impl LogFolder {
     }
 
     /// Runs `job` away from the thread that serves the pages.
-    pub(super) async fn in_background(
+    pub(super) async fn in_background<T: Send + 'static>(
         self: &Arc<Self>,
-        job: impl FnOnce(&LogFolder) -> Result<Value, HttpError> + Send + 'static,
-    ) -> Result<Value, HttpError> {
+        job: impl FnOnce(&LogFolder) -> Result<T, HttpError> + Send + 'static,
+    ) -> Result<T, HttpError> {
         let (logs, permit) = (Arc::clone(self), Arc::clone(&self.workers).acquire_owned().await);
         let done = tokio::task::spawn_blocking(move || {
             let _permit = permit;
@@ -132,6 +135,13 @@ impl LogFolder {
         let entry = open.remove(at)?;
         open.push_front(entry);
         Some(Arc::clone(&open[0].2))
+    }
+
+    /// An earlier index of a log that a match is still adding to. It serves the games that it has,
+    /// so that a long log is not read through again for each of them.
+    fn index_of_beginning(&self, name: &str) -> Option<Arc<LogIndex>> {
+        let ((path, _), index) = (self.locate(name)?, self.cached(name, |_| true)?);
+        (is_being_written(&path) && index.is_beginning_of(&path)).then_some(index)
     }
 
     /// The index of `name` as the file is now.

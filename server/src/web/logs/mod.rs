@@ -5,6 +5,7 @@
 
 mod folder;
 mod index;
+mod reviews;
 mod tail;
 
 use std::future::poll_fn;

@@ -96,8 +96,8 @@ fn a_forfeited_game_opens_on_the_forfeit_in_words_for_the_student() {
         games.iter().map(|game| json!([game["players"], game["number"]])).collect();
     assert!(games.len() > 4 && (1..games.len()).all(|at| !numbers[..at].contains(&numbers[at])));
     for game in games {
-        let turn = game["opens_at"].as_u64().unwrap() as usize;
-        assert_eq!(game["turns"][turn - 1]["out"], "disconnect");
+        let ply = game["opens_at"].as_u64().unwrap() as usize;
+        assert_eq!(game["turns"][ply]["out"], "disconnect");
     }
     let page = folder.read("out/feedback/b.html");
     assert!(page.contains("did not carry the id of its turn; expected a move or a yield; it"));

@@ -19,7 +19,9 @@ fn forge(log: &[Value], edit: impl Fn(&mut Value)) -> String {
     edit(&mut game);
     let text = game.to_string();
     let text = text.strip_suffix('}').unwrap();
-    format!("{}\n{text},\"digest\":\"{:.16}\"}}\n", log[0], format!("{:x}", Sha256::digest(text)))
+    let commitment = games::Seed::new(log[0]["seed"].as_str().unwrap()).commitment();
+    let digest = format!("{:x}", Sha256::digest(commitment + text));
+    format!("{}\n{text},\"digest\":\"{digest:.16}\"}}\n", log[0])
 }
 
 #[test]

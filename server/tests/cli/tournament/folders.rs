@@ -224,7 +224,7 @@ fn a_folder_of_version_2_is_read_and_its_command_gives_it_again() {
         let batch = |log: &String| {
             let mut header = folder.log(log).swap_remove(0);
             // A new log has the latest version of its own format.
-            header["version"].take();
+            header.as_object_mut().unwrap().retain(|name, _| name != "version" && name != "digest");
             (log[out.len()..].to_owned(), header, folder.games(log))
         };
         logs(&folder, out).iter().map(batch).collect::<Vec<_>>()

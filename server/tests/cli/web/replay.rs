@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use super::Site;
-use crate::support::{Folder, field};
+use crate::support::{Folder, eventually, field};
 
 const MATCH: &str = "run --player random --player random --block winning --when-broke credit \
                      --on-draw carry --games 520 --seed replay --log a.jsonl";
@@ -68,4 +68,35 @@ fn the_list_counts_the_games_that_each_log_holds() {
         let log = logs.find(|log| log["name"] == format!("{name}.jsonl")).unwrap();
         assert!(log["games"] == games && log["planned"] == 300, "{log}");
     }
+}
+
+#[test]
+fn a_game_and_its_review_are_those_of_the_log_as_it_is_now() {
+    let folder = Folder::new();
+    let site = Site::start(&folder, "gui --no-open --http 0 --logs .");
+    let mut reviews = Vec::new();
+    for seed in ["a", "b"] {
+        folder.json(&format!("run --player random --player random --seed {seed} --log new.jsonl"));
+        std::fs::rename(folder.path("new.jsonl"), folder.path("a.jsonl")).unwrap();
+        let review = site.get("/api/logs/a.jsonl/games/1/review").json();
+        assert_eq!(review["ahead"], folder.json("review a.jsonl")["games"][0]["ahead"]);
+        let game = site.get("/api/logs/a.jsonl/games/1").json();
+        assert_eq!(game["turns"], folder.games("a.jsonl")[0]["turns"]);
+        assert_eq!(review["commitment"], game["commitment"]);
+        reviews.push(review["ahead"].clone());
+    }
+    assert_ne!(reviews[0], reviews[1]);
+}
+
+#[test]
+fn a_running_match_that_takes_a_logs_name_is_not_taken_for_more_of_that_log() {
+    let folder = Folder::new();
+    folder.json("run --player random --player random --seed a --log a.jsonl");
+    let site = Site::start(&folder, "gui --no-open --http 0 --logs .");
+    let turns = || site.get("/api/logs/a.jsonl/games/1").json()["turns"].take();
+    let before = turns();
+    std::fs::remove_file(folder.path("a.jsonl")).unwrap();
+    let _running = folder.start("run --games 100000 --pause 0.01 --log a.jsonl");
+    eventually("games", || (folder.read("a.jsonl").lines().count() > 3).then_some(()));
+    assert_ne!(turns(), before);
 }
