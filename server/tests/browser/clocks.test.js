@@ -53,15 +53,16 @@ test("Replay shows the clocks and each player's thoughts as text, if the log has
   writeFileSync(`${cwd}/logs/m.jsonl`, `${JSON.stringify(header)}\n${JSON.stringify(game)}\n`);
   const page = await open(t, `${url}/replay?log=m.jsonl&ply=2`);
   await says(page, "#clocks", /10:00.*10:00/);
-  await says(page, "#thoughts", "It has not chosen a move yet.");
+  await says(page, "#thoughts", `score +12 · depth 7 · 3,000 nodes · 2.50 s${NASTY}`);
   await page.keyboard.press("ArrowRight");
-  await says(page, "#thoughts [aria-current]", `score +12 · depth 7 · 3,000 nodes · 2.50 s${NASTY}`);
+  await says(page, "#thoughts", /^Turn 4: .*It sent no thoughts on this turn/);
   await says(page, "#clocks", /9:58.*10:00/);
 
   run(["run", "--log", "logs/plain.jsonl"], cwd);
   await page.goto(`${url}/replay?log=plain.jsonl&ply=3`);
-  await says(page, "#ply-text", "3 of");
-  assert.deepEqual([await page.isVisible("#clocks"), await page.isVisible("#thoughts")], [false, false]);
+  await says(page, "#ply-text", "Turn 4 of");
+  await says(page, "#thoughts", "--log-info");
+  assert.ok(await page.isHidden("#clocks"));
 });
 
 test("while a match runs, the Wire page shows thoughts only with the control link", async (t) => {

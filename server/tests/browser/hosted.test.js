@@ -48,7 +48,7 @@ test("Hex is clicked to its end, with a swap and a reload, and replayed with no 
   const replay = await open(t, `${(await gui(t)).url}/replay`);
   await replay.setInputFiles("#file", join(cwd, "logs", (await latest(url)).score.log));
   await says(replay, "#verdict", /No rules were run.*--rules hex\.py/);
-  await press(replay, "Last move");
+  await press(replay, "The end");
   assert.deepEqual(await labels(replay, ".cell"), board);
   await replay.locator("#turns li", { hasText: "b1" }).click();
   assert.deepEqual(await labels(replay, ".cell:has(.text)"), ["b1: X, last"]);

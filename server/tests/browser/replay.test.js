@@ -6,7 +6,7 @@ import { createHash } from "node:crypto";
 import { readFileSync, rmSync, writeFileSync } from "node:fs";
 import { test } from "node:test";
 import { press, says, text } from "./pages.js";
-import { CHROMIUM, eventually, folder, gameLine, open, run, start } from "./support.js";
+import { CHROMIUM, eventually, folder, open, run, sealedLine, start } from "./support.js";
 
 /** Plays a match into match.jsonl, and serves its folder. */
 async function serveLog(t, flags) {
@@ -36,7 +36,7 @@ test("a log is picked, and stepped and scrubbed through", async (t) => {
   const page = await open(t, `${url}/replay`);
   await page.getByRole("link", { name: "match.jsonl" }).click();
   await says(page, "#verdict", "✓ Verified600 games");
-  await press(page, "Next move");
+  await press(page, "Next turn");
   await page.keyboard.press("ArrowRight");
   await shows(page, lines[1], 2);
   await page.keyboard.press("End");
@@ -52,7 +52,7 @@ test("a log is picked, and stepped and scrubbed through", async (t) => {
   await page.reload();
   await shows(page, lines[513], 3);
   await press(page, "Play");
-  await says(page, "#ply-text", /^[4-9] of/);
+  await says(page, "#ply-text", /^(Turn [5-9] of|The end)/);
 });
 
 test("a dropped log that was changed does not verify, and says where", async (t) => {
@@ -72,6 +72,8 @@ test("a dropped log that was changed does not verify, and says where", async (t)
   await says(page, "#verdict", /Does not verify.*game 3: "winner".*changed\.jsonl/);
   await page.keyboard.press("PageDown");
   await shows(page, lines[2]);
+  await page.getByRole("link", { name: "Show game 3" }).click();
+  await shows(page, lines[3]);
   await page.setInputFiles("#file", {
     name: "notes.txt",
     mimeType: "text/plain",
@@ -85,8 +87,8 @@ test("a dropped log that was changed does not verify, and says where", async (t)
 test("a log of 100,000 games opens a game at a time", async (t) => {
   const { url, lines: few, cwd } = await serveLog(t, "ttt2 --games 10");
   // With no coin, ten games played over and over make a valid log.
-  const games = Array.from({ length: 1e5 }, (_, at) => gameLine({ ...JSON.parse(few[1 + (at % 10)]), game: at + 1 }));
-  const lines = [few[0].replace('"games":10', '"games":100000'), ...games];
+  const games = Array.from({ length: 1e5 }, (_, at) => sealedLine({ ...JSON.parse(few[1 + (at % 10)]), game: at + 1 }, "replay"));
+  const lines = [sealedLine({ ...JSON.parse(few[0]), games: 1e5 }), ...games];
   const digest = createHash("sha256").update(`${lines.join("\n")}\n`).digest("hex");
   lines.push(JSON.stringify({ ...JSON.parse(few[11]), digest }));
   writeFileSync(`${cwd}/match.jsonl`, lines.join("\n"));
@@ -135,12 +137,50 @@ test("the verdict gives a log's digest, and says when there is none or it is wro
   const page = await open(t, `${url}/replay?log=match.jsonl`);
   await says(page, "#verdict", `Digest ${JSON.parse(lines.at(-1)).digest}`);
   await page.goto(`${url}/replay?log=open.jsonl`);
-  await says(page, "#verdict", "It has no digest");
+  await says(page, "#verdict", /^Unfinished.*Checked:.*Not checked: whether lines were removed/);
   await page.goto(`${url}/replay?log=edited.jsonl`);
-  await says(page, "#verdict", "✗ Does not verifyIt was edited");
+  await says(page, "#verdict", "✗ Does not verifyLine 1: the header was edited");
+  const released = readFileSync(new URL("../samples/log-v1-nim.jsonl", import.meta.url), "utf8").trim().split("\n");
+  for (const [kept, heading] of [[released, "Legal, but with no digest"], [released.slice(0, -1), "Unfinished"]]) {
+    writeFileSync(`${cwd}/old.jsonl`, kept.join("\n"));
+    await page.goto(`${url}/replay?log=old.jsonl`);
+    await says(page, "#findings h2:not(.good)", heading);
+    await says(page, "#verdict", "the header or a game was edited in a way that the rules allow");
+  }
 });
 
 const asFile = (name, lines) => ({ name, mimeType: "text/plain", buffer: Buffer.from(lines.join("\n")) });
+
+test("an edited game is named and shown, with or without the closing line", async (t) => {
+  const { url, lines, cwd } = await serveLog(t, "--games 4");
+  const edited = (edit) => {
+    const record = JSON.parse(lines[3]);
+    edit(record.turns);
+    return JSON.stringify(record);
+  };
+  const legal = edited((turns) => ([turns[0], turns[2]] = [turns[2], turns[0]]));
+  const illegal = edited((turns) => (turns[3].move = turns[0].move));
+  const page = await open(t, `${url}/replay`);
+  for (const [line, kept, ply, position] of [
+    [legal, lines.length, Infinity, "The end"],
+    [legal, -1, Infinity, "The end"],
+    [illegal, -1, 3, "Turn 4, which breaks the rules"],
+  ]) {
+    writeFileSync(`${cwd}/edited.jsonl`, lines.with(3, line).slice(0, kept).join("\n"));
+    await page.goto(`${url}/replay?log=edited.jsonl`);
+    await says(page, "#verdict", /Does not verifyLine 4: game 3.* was edited/);
+    assert.ok(await page.isHidden("#faulty"));
+    await page.getByRole("link", { name: "Show game 3" }).click();
+    await page.locator("#faulty").waitFor();
+    await shows(page, line, ply);
+    await says(page, "#ply-text", position);
+  }
+  await page.setInputFiles("#file", [asFile("open.jsonl", lines.slice(0, -1)), asFile("edited.jsonl", lines.with(3, legal))]);
+  await says(page, "#dropped h1", "0 of 2 files verified");
+  await press(page, "Show game 3");
+  await page.waitForURL(/log=dropped.*game=3/);
+  await shows(page, legal);
+});
 
 test("a tear is named, and comes before all else on a phone", async (t) => {
   const { url, lines } = await serveLog(t, "--games 3");
@@ -193,10 +233,10 @@ test("the page recovers from being offline, and catches up with a log that was r
   const { url, lines, cwd } = await serveLog(t, "--games 3");
   const page = await open(t, `${url}/replay?log=match.jsonl&ply=end`);
   await page.context().setOffline(true);
-  await press(page, "Next move");
+  await press(page, "Next turn");
   await says(page, "#problem", "does not answer");
   assert.equal(await page.inputValue("#game-number"), "1");
-  await press(page, "First move");
+  await press(page, "First turn");
   await shows(page, lines[1], 0);
   await page.keyboard.press("PageDown");
   await page.waitForFunction(() => document.querySelector("#game-number").value === "1");
@@ -212,7 +252,7 @@ test("the page recovers from being offline, and catches up with a log that was r
   assert.equal(await page.inputValue("#game-number"), "3");
 });
 
-test("each seat's link is shown as it was at that move, with its changes", async (t) => {
+test("each seat's link is shown as it was at that turn, with its changes", async (t) => {
   const { url, lines, cwd } = await serveLog(t, "--games 2 --link 1:delay=0.001");
   // Only the Wire page changes a link in mid-game, so the changes are written in.
   const record = JSON.parse(lines[1]);
@@ -222,7 +262,7 @@ test("each seat's link is shown as it was at that move, with its changes", async
     { ply: 2, seat: 1, action: "set", split: 3 },
     { ply: 3, seat: 2, action: "cut" },
   );
-  writeFileSync(`${cwd}/changed.jsonl`, [lines[0], gameLine(record), lines[2]].join("\n"));
+  writeFileSync(`${cwd}/changed.jsonl`, [lines[0], sealedLine(record, "replay"), lines[2]].join("\n"));
   const page = await open(t, `${url}/replay?log=changed.jsonl`);
   const [slow, split, perfect] = [
     "Its link has a delay of 0.001 s each way.",
@@ -240,9 +280,9 @@ test("each seat's link is shown as it was at that move, with its changes", async
     assert.deepEqual(await standing(), due);
     await page.keyboard.press("ArrowRight");
   }
-  await press(page, "Move 2");
+  await press(page, "Turn 2");
   await shows(page, lines[1], 1);
-  assert.match(await text(page, "#links [aria-current=true]"), /^Move 2random.*'s link is frozen\.$/);
+  assert.match(await text(page, "#links [aria-current=true]"), /^Turn 2random.*'s link is frozen\.$/);
   await page.keyboard.press("PageDown");
   await shows(page, lines[2]);
   assert.deepEqual(await standing(), [slow, perfect]);

@@ -41,7 +41,7 @@ test("two steppers on a page keep their own places", async (t) => {
   assert.equal(await page.locator("#many select:visible").count(), 2);
   assert.equal(await page.locator("#one select:visible").count(), 0);
   await page.locator("#many").getByRole("button", { name: "Start" }).click();
-  assert.equal(await page.locator("#many .last-turn").textContent(), "random opens.");
+  assert.match(await page.locator("#many .last-turn").textContent(), /^Turn 1 of \d+: random is to move/);
   assert.match(await page.locator("#one .last-turn").textContent(), /alphabeta wins with a line\.$/);
   assert.equal(await page.locator("#one .board .mark").count(), games[1].turns.length);
 });

@@ -64,10 +64,12 @@ export function folder() {
   return mkdtempSync(join(scratch, "test-"));
 }
 
-/** The line of a log for a game that a test has changed, with the digest that it then needs. */
-export function gameLine(record) {
-  const start = JSON.stringify({ ...record, digest: undefined }).slice(0, -1);
-  return `${start},"digest":"${createHash("sha256").update(start).digest("hex").slice(0, 16)}"}`;
+const sha256 = (text) => createHash("sha256").update(text).digest("hex");
+
+/** A line of a log that a test has changed, with the digest that it then needs. A game needs its `seed`. */
+export function sealedLine(fields, seed) {
+  const start = JSON.stringify({ ...fields, digest: undefined }).slice(0, -1);
+  return `${start},"digest":"${sha256((seed ? sha256(`${seed}/commit`) : "") + start).slice(0, 16)}"}`;
 }
 
 /** Runs `referee` to its end, which must be a success, and returns its stdout. */

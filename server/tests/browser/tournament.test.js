@@ -104,11 +104,11 @@ test("the report stands alone, names a fault and steps through a game", async (t
   assert.match(await page.locator("#time-and-forfeits").textContent(), /no-such-bot/);
   assert.doesNotMatch(await page.locator("main").innerText(), /NaN|Infinity|undefined|null/);
 
-  await says(page, "#games .last-turn", /^Turn 5 of 5: .* alphabeta wins with a line/);
+  await says(page, "#games .last-turn", /^The end, after 5 turns: alphabeta wins with a line/);
   assert.ok((await page.locator("#games .board .winning").count()) >= 3);
   await page.getByRole("button", { name: "Start" }).click();
   await page.getByRole("button", { name: "Next" }).press("Enter");
-  await page.getByText(/^Turn 1 of 5: alphabeta plays/).waitFor();
+  await page.getByText(/^Turn 2 of 5: random is to move, and plays/).waitFor();
   assert.equal(await page.locator("#games .board .mark").count(), 1);
 });
 

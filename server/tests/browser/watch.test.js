@@ -73,7 +73,7 @@ test("a viewer turns to each new match, and can pause, speed up, reload and stop
   assert.equal(await page.locator("main img").count(), 0);
   await startMatch(url, { preset: "ttt7", games: 3 });
   await says(page, "#progress", "Game 3 of 3");
-  assert.equal(await page.locator(".chart polyline").count(), 3);
+  assert.equal(await page.locator(".chart .line").count(), 3);
 });
 
 test("the wire shows the starter from /join, with ports, sizes and times but no key", async (t) => {

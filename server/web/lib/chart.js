@@ -1,10 +1,11 @@
-// A line for each seat over the games. Each line ends in its seat's symbol, so colour is not needed.
+// A line for each seat over the games. Each line ends in its seat's piece, so colour is not needed.
 
 import { h, svgElement } from "./dom.js";
+import { seatLabel, seatLine } from "./graph-parts.js";
 
 const [WIDTH, HEIGHT] = [300, 124];
 const PLOT = { left: 34, right: 282, top: 8, bottom: 106 };
-const LABEL_HEIGHT = 11;
+const LABEL_HEIGHT = 12;
 const SHORT = new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 3 });
 
 /**
@@ -25,9 +26,10 @@ function ticks(low, high) {
  * @param {string} title
  * @param {{ games: number, values: number[] }[]} points In order of `games`, and at least one.
  * @param {string[]} symbols One for each value of a point.
+ * @param {import("./marks.js").Pieces} pieces
  * @param {number} [cursor] The game to mark.
  */
-export function chart(title, points, symbols, cursor) {
+export function chart(title, points, symbols, pieces, cursor) {
   const [first, last] = [points[0], points[points.length - 1]];
   const all = points.flatMap((point) => point.values);
   const levels = ticks(Math.min(...all), Math.max(...all));
@@ -66,8 +68,7 @@ export function chart(title, points, symbols, cursor) {
     const ceiling = PLOT.top + (order.length - 1 - rank) * LABEL_HEIGHT;
     floor = Math.max(Math.min(y(last.values[at]), floor - LABEL_HEIGHT), ceiling);
     const path = points.map((point) => `${x(point.games)},${y(point.values[at])}`).join(" ");
-    const label = svgElement("text", { x: x(last.games) + 5, y: floor + 4 }, symbols[at]);
-    svg.append(svgElement("g", { "data-seat": at + 1 }, svgElement("polyline", { points: path }), label));
+    svg.append(seatLine(at + 1, path), seatLabel(at + 1, pieces, x(last.games) + 10, floor));
   });
   return h("figure", { class: "chart" }, h("figcaption", {}, title), svg);
 }

@@ -83,5 +83,19 @@ export function field(id) {
   return /** @type {HTMLInputElement} */ (byId(id));
 }
 
+/**
+ * Scrolls a list so that `item` is in its middle, without moving the page.
+ * @param {Element} list
+ * @param {Element | null | undefined} item
+ */
+export function scrollListTo(list, item) {
+  // The rest of the page is drawn first, since it may change the list's size.
+  queueMicrotask(() => {
+    if (!item) return;
+    const [outer, inner] = [list.getBoundingClientRect(), item.getBoundingClientRect()];
+    list.scrollTop += inner.top - outer.top - Math.max(outer.height - inner.height, 0) / 2;
+  });
+}
+
 /** The JSON that the referee put in the page for its script. */
 export const pageData = () => JSON.parse(byId("data").textContent ?? "");

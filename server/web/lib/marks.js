@@ -5,6 +5,8 @@ import { styleName } from "./shapes.js";
 
 /** @import { Shape } from "./types.js" */
 
+/** @typedef {{ seats: number, shape: Shape, hasMarks: boolean }} Pieces What decides how they look. */
+
 /** @type {Record<string, string>} */
 const OUTLINES = {
   X: '<path d="M24 24l52 52M76 24L24 76"/>',
@@ -49,6 +51,15 @@ export function seatMark(seat, seats, shape) {
   if (seats === 2) svg.innerHTML = `${OUTLINES.disc}<g class="stamp">${svg.innerHTML}</g>`;
   return svg;
 }
+
+/**
+ * What stands for a seat beside a name or a graph: its piece, or where pieces have no marks, its
+ * number on a disc of its colour.
+ * @param {number} seat
+ * @param {Pieces} pieces
+ */
+export const legendMark = (seat, { seats, shape, hasMarks }) =>
+  hasMarks ? seatMark(seat, seats, shape) : mark(String(seat), seat);
 
 /**
  * Gives the seats, all over the page, the colours that their pieces have on this `shape` of board.

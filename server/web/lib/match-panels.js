@@ -1,8 +1,8 @@
 // The parts that show a match, whether it is live or replayed. Each fills the element it is given.
 
 import { chart } from "./chart.js";
-import { h, refill } from "./dom.js";
-import { mark, seatMark, symbol, useSeatColours } from "./marks.js";
+import { h, refill, scrollListTo } from "./dom.js";
+import { legendMark, symbol, useSeatColours } from "./marks.js";
 import { column, headAndBody, numeric } from "./table.js";
 import { asLabel, extras, number, playerName, resultSentence, sentence, turnText, withoutFlags } from "./words.js";
 
@@ -15,7 +15,7 @@ const SHORT_NAME = { plain: 9, withTokens: 3 };
 /** The characters of a move that fit when the list of turns has two columns. */
 const SHORT_MOVE = 8;
 
-/** @type {WeakMap<Element, { rules: string, keys: string[], ply: number }>} What each list of turns holds. */
+/** @type {WeakMap<Element, { rules: string, keys: string[], marked: number }>} What each list of turns holds. */
 const listed = new WeakMap();
 
 /**
@@ -24,11 +24,15 @@ const listed = new WeakMap();
  * @param {Match} match
  */
 export function badge(seat, match) {
-  const text = seatSymbol(seat, match);
-  const { rules, look } = match;
-  const piece = look.has_marks ? seatMark(seat, rules.seats, look.empty.shape) : mark(text, seat);
-  return h("span", { class: "badge", role: "img", "aria-label": text }, piece);
+  const piece = legendMark(seat, piecesOf(match));
+  return h("span", { class: "badge", role: "img", "aria-label": seatSymbol(seat, match) }, piece);
 }
+
+/**
+ * What decides how the pieces of a match look.
+ * @param {Match} match
+ */
+export const piecesOf = ({ rules, look }) => ({ seats: rules.seats, shape: look.empty.shape, hasMarks: look.has_marks });
 
 /**
  * @param {number} seat
@@ -190,6 +194,7 @@ export function showCharts(parent, match, sampled, score, cursor) {
       title,
       points.map((p) => ({ games: p.games, values: p[key] ?? [] })),
       symbols,
+      piecesOf(match),
       cursor,
     );
   refill(parent, [points, match.rules, cursor], () => [
@@ -203,10 +208,10 @@ export function showCharts(parent, match, sampled, score, cursor) {
  * @param {HTMLElement} parent
  * @param {Match} match
  * @param {{ turns: Turn[], words: TurnWords[] }} game
- * @param {number} ply How many of them the board shows.
- * @param {(ply: number) => void} [onPick]
+ * @param {number} marked The turn to mark, from 1.
+ * @param {(turn: number) => void} [onPick]
  */
-export function showTurns(parent, match, { turns, words }, ply, onPick) {
+export function showTurns(parent, match, { turns, words }, marked, onPick) {
   const item = (/** @type {Turn} */ turn, /** @type {number} */ at) =>
     h(
       "li",
@@ -223,15 +228,14 @@ export function showTurns(parent, match, { turns, words }, ply, onPick) {
   const before = listed.get(parent);
   let kept = 0;
   while (before?.rules === rules && kept < keys.length && before.keys[kept] === keys[kept]) kept += 1;
-  if (before?.ply === ply && kept === keys.length && kept === before.keys.length) return;
-  listed.set(parent, { rules, keys, ply });
+  if (before?.marked === marked && kept === keys.length && kept === before.keys.length) return;
+  listed.set(parent, { rules, keys, marked });
   while (parent.childElementCount > kept) parent.lastElementChild?.remove();
   parent.append(...turns.slice(kept).map((turn, at) => item(turn, kept + at)));
   parent.classList.toggle("long", words.some(({ move, chance }) => chance || (move?.length ?? 0) > SHORT_MOVE));
 
   parent.querySelector("[aria-current]")?.removeAttribute("aria-current");
-  const current = /** @type {HTMLElement | undefined} */ (parent.children[ply - 1]);
+  const current = parent.children[marked - 1];
   current?.setAttribute("aria-current", "step");
-  // Once the rest of the page is drawn, keep the current one in sight without moving the page.
-  queueMicrotask(() => (parent.scrollTop = (current?.offsetTop ?? 0) - parent.clientHeight / 2));
+  scrollListTo(parent, current ?? parent.lastElementChild);
 }

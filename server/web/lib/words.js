@@ -22,6 +22,14 @@ export function size(bytes) {
   return bytes < 1e6 ? `${Math.round(bytes / 1e3)} kB` : `${(bytes / 1e6).toFixed(1)} MB`;
 }
 
+/**
+ * What people call the position after `ply` turns: the turn that is about to be taken, from 1.
+ * @param {number} ply
+ * @param {number} turns How many the game has.
+ */
+export const turnName = (ply, turns) =>
+  ply < turns ? `Turn ${ply + 1} of ${turns}` : `The end, after ${count(turns, "turn")}`;
+
 /** @param {number} pause */
 export const pace = (pause) => (pause ? `${pause} s per move` : "full speed");
 

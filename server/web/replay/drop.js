@@ -4,7 +4,7 @@ import { call } from "../lib/api.js";
 import { byId, field, fill, h } from "../lib/dom.js";
 import { attempt } from "../lib/page.js";
 import { count, number, sentence } from "../lib/words.js";
-import { isValid, verdict } from "./verdict.js";
+import { isVerified, lastGame, placeOfFault, verdict } from "./verdict.js";
 
 /** @import { Log } from "./verdict.js" */
 
@@ -28,14 +28,16 @@ async function upload(file) {
 /**
  * It is sent again even if it has been checked, since the referee keeps only the last few.
  * @param {File} file
+ * @param {boolean} [isAtFault] Whether to open it at the game that is at fault.
  */
-async function replay(file) {
-  const { name } = await upload(file);
-  location.assign(`/replay?${new URLSearchParams({ log: name, file: file.name })}`);
+async function replay(file, isAtFault) {
+  const log = await upload(file);
+  const place = isAtFault ? placeOfFault(log) : {};
+  location.assign(`/replay?${new URLSearchParams({ log: log.name, file: file.name, ...place })}`);
 }
 
 /** @param {Check} check */
-const hasFailed = ({ outcome }) => outcome instanceof Error || !isValid(outcome);
+const hasFailed = ({ outcome }) => outcome instanceof Error || !isVerified(outcome);
 
 /** @param {Check} check */
 function entry({ file, outcome }) {
@@ -45,9 +47,10 @@ function entry({ file, outcome }) {
     return h("div", { class: "verdict" }, h("p", {}, name), h("h2", { class: "bad" }, "✗ Not checked"), why);
   }
   const attributes = { "aria-label": `Replay ${file.name}`, click: () => attempt(() => replay(file)) };
-  const button = outcome.score?.games > 0 && h("button", attributes, "Replay");
+  const button = lastGame(outcome) > 0 && h("button", attributes, "Replay");
   const top = h("div", { class: "row spread" }, name, button);
-  return h("div", { class: "verdict" }, top, ...verdict(outcome));
+  const toFault = outcome.faulty && h("button", { click: () => attempt(() => replay(file, true)) }, `Show game ${outcome.faulty.game}`);
+  return h("div", { class: "verdict" }, top, ...verdict(outcome, toFault));
 }
 
 /** @param {File[]} files */

@@ -1,4 +1,4 @@
-// The degraded links of a replayed game: what each seat had at the move shown, and every change.
+// The degraded links of a replayed game: what each seat had at the turn shown, and every change.
 
 import { h, refill } from "../lib/dom.js";
 import { badge } from "../lib/match-panels.js";
@@ -48,11 +48,11 @@ export function showLinks(parent, match, names, changes, ply, onPick) {
     return h("li", {}, who, h("div", { class: "small" }, ...describeLink(own, ply)));
   };
   const changeItem = (/** @type {LinkChange} */ change) => {
-    const when = h("button", { click: () => onPick(change.ply) }, `Move ${change.ply + 1}`);
+    const when = h("button", { click: () => onPick(change.ply) }, `Turn ${change.ply + 1}`);
     return h("li", {}, when, h("span", {}, playerName(names[change.seat - 1]), `'s ${change.words}.`));
   };
   refill(seats, [changes, ply], () => names.map(seatItem));
-  // The buttons stay as they are from move to move, so that the keyboard keeps its place.
+  // The buttons stay as they are from turn to turn, so that the keyboard keeps its place.
   refill(history, changes, () => changes.map(changeItem));
   changes.forEach((change, at) => {
     history.children[at].setAttribute("aria-current", String(change.ply === ply));

@@ -5,20 +5,20 @@ import { call } from "../lib/api.js";
 import { Board } from "../lib/board.js";
 import { showClocks } from "../lib/clocks.js";
 import { byId, field, fill, h } from "../lib/dom.js";
-import { showCharts, showRules, showScore, showTurn, showTurns } from "../lib/match-panels.js";
+import { piecesOf, showCharts, showRules, showScore, showTurn, showTurns } from "../lib/match-panels.js";
 import { attempt, showProblem, data, query } from "../lib/page.js";
 import { pictureAfter } from "../lib/picture-change.js";
 import { showReview, withMistake } from "../lib/review.js";
-import { number } from "../lib/words.js";
+import { number, turnName } from "../lib/words.js";
 import "./drop.js";
 import { showLinks } from "./links.js";
 import { showPicker } from "./picker.js";
 import { Reviews } from "./review.js";
 import { showThoughts } from "./thoughts.js";
-import { isValid, verdict } from "./verdict.js";
+import { isVerified, lastGame, placeOfFault, verdict } from "./verdict.js";
 
 /** @import { Frame, Summary, Turn, TurnWords } from "../lib/types.js" */
-/** @import { Log } from "./verdict.js" */
+/** @import { Identity, Log } from "./verdict.js" */
 
 /**
  * @typedef {object} Game
@@ -28,6 +28,7 @@ import { isValid, verdict } from "./verdict.js";
  * @property {import("./links.js").LinkChange[]} links
  * @property {Summary} before
  * @property {Summary} after
+ * @property {boolean} info_hidden
  * @property {string} commitment Of its log, as is `digest`.
  * @property {string | null} digest
  */
@@ -46,13 +47,30 @@ let game = data.game;
 /** Where the reader wants to be. The board follows as soon as that game has come. */
 const wanted = {
   game: Math.trunc(Number(query.get("game"))) || 1,
-  ply: query.get("ply") === "end" ? Infinity : Math.trunc(Number(query.get("ply"))) || 0,
+  ply: plyInLink(),
 };
 /** The same for what the board shows. */
 const shown = { game: 0, ply: 0 };
 /** @type {typeof wanted | null} Where the reader wanted to be when a game failed to come. */
 let missed = null;
 let [isFetching, playTimer, linkTimer] = [false, 0, 0];
+
+/** A link names a turn as people count it, or as the JSON's `ply`. */
+function plyInLink() {
+  const [given, first] = query.has("turn") ? [query.get("turn"), 1] : [query.get("ply"), 0];
+  return given === "end" ? Infinity : Math.trunc(Number(given)) - first || 0;
+}
+
+/**
+ * Whether the file has changed since the page was loaded. Its names and its verdict may have too.
+ * @param {Identity} fetched
+ */
+const hasChanged = ({ commitment, digest }) => commitment !== log.commitment || digest !== log.digest;
+
+function reload() {
+  updateLink();
+  location.reload();
+}
 
 /** @param {Game} game */
 function show(game) {
@@ -62,8 +80,11 @@ function show(game) {
   Object.assign(shown, wanted);
   const frame = frames[wanted.ply];
   const names = score.players.map((player) => player.name);
-  const answer = log.look.has_search ? reviews.of(frame.game) : undefined;
+  const isFaulty = frame.game === log.faulty?.game;
+  const hasReview = log.look.has_search && !isFaulty;
+  const answer = hasReview ? reviews.of(frame.game) : undefined;
   const review = answer instanceof Error ? undefined : answer;
+  if (review && hasChanged(review)) return reload();
   const changes = frames.slice(1, wanted.ply + 1).flatMap(({ change }) => change ?? []);
   const picture = frame.change ? pictureAfter(frames[0].picture, changes) : frame.picture;
   board.draw(withMistake(picture, review, wanted.ply), rules.seats);
@@ -71,23 +92,25 @@ function show(game) {
   showClocks(byId("clocks"), log, names, frame);
   showThoughts(byId("thoughts"), log, names, game, wanted.ply);
   showScore(byId("score"), log, names, frame.result ? after : before, frame);
-  showCharts(byId("charts"), log, log.chart, score, frame.game - (frame.result ? 0 : 1));
+  showCharts(byId("charts"), log, log.chart, score, frame.game - (frame.result && !isFaulty ? 0 : 1));
   const goToPly = (/** @type {number} */ ply) => go(wanted.game, ply);
-  showTurns(byId("turns"), log, game, wanted.ply, goToPly);
-  if (review) {
-    showReview(byId("review"), review, { names, hasMarks: log.look.has_marks }, wanted.ply, goToPly);
-  }
-  byId("review-card").hidden = !log.look.has_search;
+  showTurns(byId("turns"), log, game, wanted.ply + 1, (turn) => goToPly(turn - 1));
+  if (review) showReview(byId("review"), review, { names, pieces: piecesOf(log), turns }, wanted.ply, goToPly);
+  byId("faulty").hidden = !isFaulty;
+  byId("review-card").hidden = !hasReview;
   byId("review").hidden = !review;
   byId("review-wait").hidden = Boolean(answer);
   byId("review-retry").hidden = !(answer instanceof Error);
   showLinks(byId("links"), log, names, game.links, wanted.ply, goToPly);
-  Object.assign(field("ply"), { max: turns.length, value: wanted.ply });
-  byId("ply-text").textContent = `${wanted.ply} of ${turns.length}`;
+  const isCutShort = !frame.result && wanted.ply === turns.length;
+  const position = isCutShort ? `Turn ${wanted.ply + 1}, which breaks the rules` : turnName(wanted.ply, turns.length);
+  Object.assign(field("ply"), { max: turns.length, value: wanted.ply, ariaValueText: position });
+  byId("ply-text").textContent = position;
 }
 
 /** Makes the address a link to where the reader wants to be. */
 function updateLink() {
+  query.delete("turn");
   query.set("game", String(wanted.game));
   query.set("ply", Number.isFinite(wanted.ply) ? String(wanted.ply) : "end");
   history.replaceState(null, "", `?${query}`);
@@ -99,7 +122,7 @@ function updateLink() {
  * @param {number} ply
  */
 function go(target, ply) {
-  Object.assign(wanted, { game: Math.max(Math.min(target, log.score.games), 1), ply });
+  Object.assign(wanted, { game: Math.max(Math.min(target, lastGame(log)), 1), ply });
   field("game").value = field("game-number").value = String(wanted.game);
   missed = null;
   // Browsers limit how often the address may change.
@@ -118,11 +141,7 @@ async function fetchWanted() {
       throw error;
     })
     .finally(() => (isFetching = false));
-  if (fetched.commitment !== log.commitment || fetched.digest !== log.digest) {
-    // The file has changed since the page was loaded, so its names and its verdict may have too.
-    updateLink();
-    return location.reload();
-  }
+  if (hasChanged(fetched)) return reload();
   game = fetched;
   go(wanted.game, wanted.ply);
 }
@@ -143,7 +162,7 @@ function step(by) {
   if (game?.frames[0].game !== wanted.game) return true;
   const [ply, other] = [wanted.ply + by, wanted.game + by];
   if (ply >= 0 && ply <= game.turns.length) go(wanted.game, ply);
-  else if (other >= 1 && other <= log.score.games) go(other, by > 0 ? 0 : Infinity);
+  else if (other >= 1 && other <= lastGame(log)) go(other, by > 0 ? 0 : Infinity);
   else return false;
   return true;
 }
@@ -184,7 +203,7 @@ function listen() {
     ["game", "input"],
     ["game-number", "change"],
   ]) {
-    field(id).max = String(log.score.games);
+    field(id).max = String(lastGame(log));
     field(id).addEventListener(event, () => go(Math.trunc(field(id).valueAsNumber) || 1, Infinity));
   }
 }
@@ -192,16 +211,19 @@ function listen() {
 function showVerdict() {
   const name = h("bdi", {}, query.get("file") ?? log.name);
   const others = h("a", { href: "/replay" }, "other logs");
-  fill(byId("verdict"), ...verdict(log), h("p", { class: "small quiet" }, name, " · ", others));
-  if (!isValid(log) || !log.score.games) byId("findings").append(byId("verdict"));
+  const link = new URLSearchParams({ ...Object.fromEntries(query), ...placeOfFault(log) });
+  link.delete("turn");
+  const toFault = log.faulty && h("a", { href: `?${link}` }, `Show game ${log.faulty.game}`);
+  fill(byId("verdict"), ...verdict(log, toFault), h("p", { class: "small quiet" }, name, " · ", others));
+  if (!isVerified(log) || !log.score.games) byId("findings").append(byId("verdict"));
 }
 
 async function begin() {
   showVerdict();
-  if (!log.score?.games) return showPicker();
+  if (!lastGame(log)) return showPicker();
   byId("match").hidden = false;
-  byId("game-row").hidden = log.score.games < 2;
-  byId("game-text").textContent = `of ${number(log.score.games)}`;
+  byId("game-row").hidden = lastGame(log) < 2;
+  byId("game-text").textContent = `of ${number(lastGame(log))}`;
   showRules(byId("rules"), log);
   listen();
   go(wanted.game, wanted.ply);

@@ -3,7 +3,7 @@
 
 import { call } from "../lib/api.js";
 
-/** @import { Review } from "../lib/review.js" */
+/** @typedef {import("../lib/review.js").Review & import("./verdict.js").Identity} Review */
 
 const DEBOUNCE_MS = 250;
 

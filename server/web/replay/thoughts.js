@@ -1,51 +1,42 @@
-// What each player thought of its latest move, in a log that keeps that or the moves' times.
+// The turn that Replay is at: what its player did, and what it thought.
 
 import { h, refill } from "../lib/dom.js";
 import { badge } from "../lib/match-panels.js";
-import { count, number, playerName, turnText } from "../lib/words.js";
+import { hasThoughts, notLogged, thought } from "../lib/thoughts.js";
+import { playerName, turnText } from "../lib/words.js";
 
-/** @import { Match, Turn, TurnWords } from "../lib/types.js" */
+/** @import { Turn, TurnWords } from "../lib/types.js" */
+/** @import { Log } from "./verdict.js" */
 
-/** @param {number} ms */
-const duration = (ms) => (ms < 1000 ? `${Number(ms.toPrecision(3))} ms` : `${(ms / 1000).toFixed(2)} s`);
-
-/** @param {Turn} turn */
-function figures({ ms, info: { score, depth, nodes } = {} }) {
-  const parts = [
-    score !== undefined && `score ${score > 0 ? "+" : ""}${score}`,
-    depth !== undefined && `depth ${number(depth)}`,
-    nodes !== undefined && count(nodes, "node"),
-    ms !== undefined && duration(ms),
-  ];
-  return parts.filter(Boolean).join(" · ");
-}
-
-/** @param {Turn} turn */
-const hasNotes = ({ ms, info }) => ms !== undefined || info !== undefined;
+/** @typedef {{ turns: Turn[], words: TurnWords[], info_hidden: boolean }} Game */
 
 /**
- * Fills the list in `parent`, or hides it for a game with nothing to show.
+ * @param {Log} log
+ * @param {Game} game
+ */
+function whyNoThought(log, { turns, info_hidden }) {
+  if (!log.log_info && !hasThoughts(turns)) return notLogged();
+  return [info_hidden ? "Thoughts are hidden until the match is over." : "It sent no thoughts on this turn."];
+}
+
+/**
  * @param {HTMLElement} parent
- * @param {Match} match
+ * @param {Log} log
  * @param {string[]} names
- * @param {{ turns: Turn[], words: TurnWords[] }} game
+ * @param {Game} game
  * @param {number} ply How many turns the board shows.
  */
-export function showThoughts(parent, match, names, { turns, words }, ply) {
-  parent.hidden = !turns.some(hasNotes);
-  if (parent.hidden) return;
-  const item = (/** @type {string} */ name, /** @type {number} */ seatAt) => {
-    const at = turns.findLastIndex((turn, at) => at < ply && turn.seat === seatAt + 1 && hasNotes(turn));
-    const turn = turns[at];
-    return h(
-      "li",
-      { "aria-current": at >= 0 && at + 1 === ply && "true" },
-      h("div", { class: "player" }, badge(seatAt + 1, match), playerName(name)),
-      turn
-        ? h("div", { class: "small" }, `Move ${at + 1}: ${turnText(turn, words[at])} · ${figures(turn)}`)
-        : h("div", { class: "small quiet" }, "It has not chosen a move yet."),
-      turn?.info?.comment && h("bdi", { class: "small quiet comment" }, turn.info.comment),
-    );
-  };
-  refill(parent.querySelector("ul") ?? parent, [turns, ply], () => names.map(item));
+export function showThoughts(parent, log, names, game, ply) {
+  // Once the game is over, the last turn is the one of interest.
+  const at = Math.min(ply, game.turns.length - 1);
+  const turn = game.turns[at];
+  parent.hidden = !turn;
+  if (!turn) return;
+  const action = `${turn.out ? "" : "plays "}${turnText(turn, game.words[at])}`;
+  const who = h("span", {}, `Turn ${at + 1}: `, playerName(names[turn.seat - 1]), ` ${action}`);
+  refill(parent, [turn, at, game.words[at]], () => [
+    h("div", { class: "player" }, badge(turn.seat, log), who),
+    thought(turn),
+    !turn.info && h("p", { class: "small quiet" }, ...whyNoThought(log, game)),
+  ]);
 }

@@ -2,9 +2,10 @@
 
 import { Board } from "../lib/board.js";
 import { fill, h, refill } from "../lib/dom.js";
-import { mark, seatMark } from "../lib/marks.js";
+import { mark, seatMark, useSeatColours } from "../lib/marks.js";
 import { pictureAfter } from "../lib/picture-change.js";
-import { asLabel, describeExit, playerName, resultSentence, withoutFlags } from "../lib/words.js";
+import { hasThoughts, notLogged, thought } from "../lib/thoughts.js";
+import { asLabel, describeExit, playerName, resultSentence, turnName, withoutFlags } from "../lib/words.js";
 
 /** @import { Picture, PictureChange, Turn } from "../lib/types.js" */
 
@@ -21,22 +22,22 @@ import { asLabel, describeExit, playerName, resultSentence, withoutFlags } from 
 const result = (game) => resultSentence(game, game.players, game.reason_words);
 
 /**
- * What has just happened.
+ * The turn that the board is at and what was done in it, or how the game ended.
  * @param {SampleGame} game
  * @param {number} ply
+ * @returns {import("../lib/dom.js").Child[]}
  */
 function caption(game, ply) {
   const { turns, players, steps, opening = 0 } = game;
-  if (!ply) return [playerName(players[game.first - 1]), " opens."];
-  const { seat, out = "", detail } = turns[ply - 1];
-  const action = steps[ply - 1].text ?? describeExit(out) + (detail ? `: ${withoutFlags(detail)}` : "");
-  const remark = ply <= opening ? ", a random opening move" : "";
-  return [
-    `Turn ${ply} of ${turns.length}: `,
-    playerName(players[seat - 1]),
-    ` ${action}${remark}. `,
-    ply === turns.length && result(game),
-  ];
+  const name = `${turnName(ply, turns.length)}: `;
+  const at = Math.min(ply, turns.length - 1);
+  if (at < 0) return [name, result(game)];
+  const { seat, out = "", detail } = turns[at];
+  const player = playerName(players[seat - 1]);
+  const exit = out && ` ${describeExit(out)}${detail ? `: ${withoutFlags(detail)}` : ""}. `;
+  if (ply === turns.length) return [name, exit && player, exit, result(game)];
+  const remark = ply < opening ? ", a random opening move" : "";
+  return [name, player, exit || ` is to move, and ${steps[at].text}${remark}. `, thought(turns[at])];
 }
 
 /**
@@ -70,6 +71,7 @@ export class GameStepper {
   #ply = h("input", { type: "range", min: 0, "aria-label": "Turn", input: () => this.#move(0) });
   #source = h("p", { class: "quiet small source" });
   #review = h("div", { class: "review", hidden: true });
+  #noThoughts = h("p", { class: "quiet small no-thoughts" }, ...notLogged());
   #reviewer;
 
   /**
@@ -86,7 +88,7 @@ export class GameStepper {
     );
     const boardHolder = h("div");
     const side = h("div", { class: "stack" }, this.#pickers, this.#seats, this.#caption, this.#ply);
-    side.append(h("div", { class: "row" }, ...buttons), this.#review, this.#source);
+    side.append(h("div", { class: "row" }, ...buttons), this.#review, this.#noThoughts, this.#source);
     fill(parent, this.#heading, h("div", { class: "stepper" }, boardHolder, side));
     this.#board = new Board(boardHolder);
     this.#parent = parent;
@@ -146,12 +148,16 @@ export class GameStepper {
     const [ply, seats] = [Math.max(0, Math.min(wanted, game.turns.length)), game.players.length];
     this.#shown = game;
     Object.assign(this.#ply, { max: game.turns.length, value: ply });
+    this.#ply.ariaValueText = turnName(ply, game.turns.length);
+    this.#noThoughts.hidden = hasThoughts(game.turns);
+    useSeatColours(game.start.shape);
     const plain = pictureAfter(game.start, game.steps.slice(0, ply));
     this.#board.draw(this.#reviewer?.withMistake(plain, game.review, ply) ?? plain, seats);
     this.#review.hidden = !game.review;
     if (game.review) {
-      const table = { names: game.players, hasMarks: game.has_marks };
-      this.#reviewer?.showReview(this.#review, game.review, table, ply, (to) => this.#show(game, to));
+      const pieces = { seats, shape: game.start.shape, hasMarks: game.has_marks };
+      const reviewed = { names: game.players, pieces, turns: game.turns };
+      this.#reviewer?.showReview(this.#review, game.review, reviewed, ply, (to) => this.#show(game, to));
     }
     const seat = (/** @type {string} */ name, /** @type {number} */ at) =>
       h(

@@ -18,7 +18,7 @@ test("the report opens from a file, and steps through a game", async (t) => {
   await says(page, "#games .last-turn", "alphabeta wins with a line.");
   await click(page, "#games ::-p-text(Start)");
   await click(page, "#games ::-p-text(Next)");
-  await says(page, "#games .last-turn", "Turn 1 of");
+  await says(page, "#games .last-turn", "Turn 2 of");
   assert.equal((await page.$$("#games .board .mark")).length, 1);
 });
 
@@ -51,7 +51,7 @@ test("a move is played on Watch, and replayed by slider and keys", async (t) => 
   await page.focus("#ply");
   await page.keyboard.press("Home");
   await page.keyboard.press("ArrowRight");
-  await says(page, "#ply-text", "1 of 3");
+  await says(page, "#ply-text", "Turn 2 of 3");
   assert.equal(await page.$eval(".cell.last", (last) => last.ariaLabel), "1,1: X, last");
 });
 
