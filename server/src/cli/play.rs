@@ -8,6 +8,8 @@ use tokio::sync::oneshot;
 
 use super::CommandResult;
 use super::sandbox::{self, Secret};
+use crate::competition::match_keeper::MatchKeeper;
+use crate::competition::store::seats::StoredMatch;
 use crate::net::addresses;
 use crate::process::limits::FileNeeds;
 use crate::process::signals;
@@ -52,10 +54,11 @@ impl OutputFlags {
     }
 }
 
-/// Plays the match, shows it and prints its summary.
+/// Plays the match, shows it and prints its summary. `entry` is what was kept of it, if anything.
 pub async fn play(
     settings: Settings,
     mut options: SessionOptions,
+    mut entry: StoredMatch,
     flags: &OutputFlags,
     settings_files: Vec<Secret>,
 ) -> CommandResult {
@@ -79,11 +82,18 @@ pub async fn play(
     if let Some(path) = &flags.trace {
         views.push(Box::new(Trace::create(path)?));
     }
-    let site = flags.http.as_ref().map(Site::open).transpose()?;
-    if site.is_some() {
+    let site = match &flags.http {
+        Some(address) => Some(Site::open(address)?),
+        None if has_human || settings.has(&Kind::Remote) => reopen_site(&entry),
+        None => None,
+    };
+    if let Some(site) = &site {
         options.humans = Humans::Browser;
+        entry.site = Some(site.access().as_flag());
     }
     let session = Session::open(settings, options)?;
+    let keeper = keep(&session, entry);
+    views.extend(keeper.clone().map(|keeper| Box::new(keeper) as Box<dyn View>));
     let control = session.control();
     let (interrupt, interrupted) = oneshot::channel();
     signals::on_interrupt(move || {
@@ -99,7 +109,7 @@ pub async fn play(
     if has_human {
         output::note("a human takes its seat on that page");
     }
-    let live = LiveMatch::new(&session, site.access(), Origin::Featured);
+    let live = LiveMatch::with_keeper(&session, site.access(), Origin::Featured, keeper);
     live.hold(flags.hold);
     let _serving = site.serve(web::one_match(&live));
     let outcome = conclude(&live.play(session, views).await, flags.json, &sandboxed, &advice);
@@ -107,6 +117,31 @@ pub async fn play(
         let _ = interrupted.await;
     }
     outcome
+}
+
+/// Opens a resumed match's pages where they were, so that its players' browsers find it again.
+fn reopen_site(entry: &StoredMatch) -> Option<Site> {
+    let address = entry.site.as_ref()?;
+    let site = address.parse().ok().and_then(|address| Site::open(&address).ok());
+    if site.is_none() {
+        output::note(format!(
+            "the match's pages cannot be at {address} again; if `referee gui` is there, press \
+             Ctrl-C here and Resume there, or else give --http"
+        ));
+    }
+    site
+}
+
+/// Keeps the match's seats beside its log, if it has a player who must find one of them again.
+fn keep(session: &Session, entry: StoredMatch) -> Option<MatchKeeper> {
+    let folder = session.settings().log.folder()?;
+    if entry.id.is_empty() && session.seats_to_keep().iter().all(|seat| seat.key.is_none()) {
+        return None;
+    }
+    let warn = |error: &anyhow::Error| {
+        output::note(format!("warning: if this match is resumed, it gets new keys: {error:#}"));
+    };
+    MatchKeeper::new(folder, session, entry).inspect_err(warn).ok()
 }
 
 /// Says where the pages are.

@@ -2,22 +2,19 @@
 
 use std::path::PathBuf;
 use std::process::ExitCode;
-use std::time::Duration;
 
-use anyhow::Context;
 use games::Seat;
 use player_agent::sandbox::SandboxFlags;
 use player_agent::{Kind, PlayerSpec};
-use protocol::text::excerpt;
 
 use super::assignment::Lineup;
 use super::play::{OutputFlags, play};
 use super::{CommandResult, block_on};
 use crate::bot::builder::BuildFlags;
-use crate::record::{Header, LogWriter, Submissions, TableSettings};
-use crate::referee::session::SessionOptions;
+use crate::competition::stopped_match::{Resumption, StoppedMatch};
+use crate::record::Submissions;
 use crate::rules;
-use crate::settings::{BadSetting, LinkFlag, LogTarget, TableFlags, seconds};
+use crate::settings::{BadSetting, TableFlags};
 use crate::terminal::output;
 use crate::terminal::summary;
 
@@ -46,8 +43,9 @@ pub struct Args {
 
 pub fn run(args: Args) -> CommandResult {
     crate::process::limits::prepare();
-    let (log, audit) = LogWriter::reopen(&args.log, &mut ())?;
-    super::verify::report_unchecked(&audit);
+    let stopped = StoppedMatch::open(&args.log)?;
+    let audit = &stopped.audit;
+    super::verify::report_unchecked(audit);
     if audit.is_over() && audit.closing.is_some() {
         output::note("the match is over: there is nothing to resume");
         let log = Some(args.log.display().to_string());
@@ -59,37 +57,27 @@ pub fn run(args: Args) -> CommandResult {
         rules::require(args.rules.as_deref(), &audit.header.setup.rules)
             .map_err(BadSetting::from)?;
     }
-    let mut players = players(&audit.header, &args.player, args.yes || audit.is_over())?;
-    let table = inherit(args.table, &audit.header.settings)?;
+    let mut players = players(stopped.players()?, &args.player, args.yes || audit.is_over())?;
+    let table = stopped.flags(args.table)?;
     let logged = audit.header.settings.submissions.as_ref();
     if !audit.is_over() {
         let submissions = submissions(logged, args.add, args.yes)?;
         build(&mut players, submissions.as_ref(), &table.sandbox)?;
     }
-    let mut settings =
-        table.settings(audit.header.setup.clone(), players, LogTarget::File(args.log))?;
-    settings.submissions = logged.cloned();
-    if let Some(line) = audit.torn {
+    let torn = audit.torn;
+    let Resumption { settings, options, entry } = stopped.resume(players, &table)?;
+    if let Some(line) = torn {
         output::note(format!("line {line} is torn, and is cut off"));
     }
-    let options = SessionOptions { resume: Some((log, audit)), ..SessionOptions::default() };
-    block_on(play(settings, options, &args.output, Vec::new()))
+    block_on(play(settings, options, entry, &args.output, Vec::new()))
 }
 
 /// Each seat's player. A log can come from anyone, so its commands need the user's consent.
 fn players(
-    header: &Header,
+    mut players: Vec<PlayerSpec>,
     given: &[PlayerSpec],
     yes: bool,
 ) -> Result<Vec<PlayerSpec>, BadSetting> {
-    let logged = header.players.iter().map(|player| {
-        let spec = player.spec.parse::<PlayerSpec>().map_err(|error| {
-            let problem = excerpt(error.to_string().as_bytes());
-            BadSetting(format!("the log's player in seat {} is unknown: {problem}", player.seat))
-        })?;
-        Ok(PlayerSpec { name: Some(player.name.clone()), ..spec })
-    });
-    let mut players = logged.collect::<Result<Vec<_>, BadSetting>>()?;
     let is_among = |one: &PlayerSpec, all: &[PlayerSpec]| all.iter().any(|p| p.kind == one.kind);
     if let Some(unknown) = given.iter().find(|one| !is_among(one, &players)) {
         let replaceable = |(old, new): (&PlayerSpec, &PlayerSpec)| {
@@ -164,35 +152,4 @@ fn build(
         }
     }
     lineup.build(&teachers, sandbox, &BuildFlags::from_log(logged), &[])
-}
-
-/// The flags, with the log's settings wherever none is given.
-fn inherit(flags: TableFlags, logged: &TableSettings) -> anyhow::Result<TableFlags> {
-    let time = |given: Option<Duration>, logged: Option<f64>| match (given, logged) {
-        (None, Some(logged)) => seconds(&logged.to_string()).map(Some).map_err(|problem| {
-            anyhow::anyhow!("the log's header has a time of {logged}: {problem}")
-        }),
-        _ => Ok(given),
-    };
-    // On another address, the default for keys applies again.
-    let keys = logged.seat_keys.filter(|_| flags.bind.is_none());
-    let link = match flags.link.is_empty() {
-        true => logged.links.iter().map(|&link| LinkFlag::try_from(link)).collect(),
-        false => Ok(flags.link),
-    };
-    Ok(TableFlags {
-        link: link.context("the log's header has a wrong link; give --link to replace it")?,
-        pause: time(flags.pause, logged.pause)?,
-        move_time: time(flags.move_time, logged.move_time)?,
-        join_time: time(flags.join_time, logged.join_time)?,
-        bye_time: time(flags.bye_time, logged.bye_time)?,
-        retries: flags.retries.or(logged.retries.map(u64::from)),
-        bind: flags.bind.or(logged.bind),
-        port: flags.port.or(logged.port.map(u64::from)),
-        seat_keys: flags.seat_keys || (keys == Some(true) && !flags.no_seat_keys),
-        no_seat_keys: flags.no_seat_keys || keys == Some(false),
-        log_info: flags.log_info || logged.log_info,
-        sandbox: flags.sandbox.or_logged(logged.sandbox.as_ref()),
-        ..flags
-    })
 }

@@ -7,7 +7,6 @@ use super::play::{OutputFlags, play};
 use super::sandbox::settings_files;
 use super::{CommandResult, block_on};
 use crate::competition::formats::practice::MAX_TABLES;
-use crate::referee::session::SessionOptions;
 use crate::settings::{GameFlags, MatchFlags, whole};
 
 #[derive(Debug, clap::Args)]
@@ -81,6 +80,7 @@ impl Args {
             settings = table.settings(setup, settings.players, settings.log)?;
             settings.submissions = self.assignment.submissions(&settings.players);
         }
-        block_on(play(settings, SessionOptions::default(), &self.output, settings_files(game)))
+        let (options, entry) = Default::default();
+        block_on(play(settings, options, entry, &self.output, settings_files(game)))
     }
 }

@@ -8,10 +8,12 @@
 
 pub mod build;
 pub mod formats;
+pub mod match_keeper;
 pub mod plan;
 pub mod progress;
 pub mod run;
 pub mod secrets;
 pub mod stats;
+pub mod stopped_match;
 pub mod store;
 pub mod tournament;

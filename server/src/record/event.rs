@@ -3,6 +3,7 @@
 //! Live play and replay send the same events, so a [`View`] cannot tell them apart. The events
 //! of games come in the order of the log, however many tables are playing.
 
+use std::path::Path;
 use std::time::Duration;
 
 use games::Seat;
@@ -24,6 +25,8 @@ pub enum Event<'a> {
     Seat { place: Place, name: Option<&'a str> },
     /// The player who is taking a seat has connected from this address.
     Connected { place: Place, from: std::net::SocketAddr },
+    /// In live play, the log has its header, so the match can be resumed from this file.
+    LogBegun(&'a Path),
     /// Every seat is taken. After a resume, the score is not zero.
     MatchStarted { header: &'a Header, tally: &'a Tally },
     /// The antes are paid.

@@ -2,6 +2,7 @@
 //! line for each game, and a closing line.
 
 mod audit;
+pub mod chart;
 mod digest;
 pub mod event;
 mod exclusive;
@@ -28,5 +29,6 @@ pub use reader::{Entry, LogError, Reader};
 pub use reenact::{Flaw, reenact};
 pub use verdict::Verdict;
 pub use writer::{
-    DEFAULT_FOLDER, LogTarget, LogWriter, PendingLog, WriteError, has_begun, remove_if_not_begun,
+    DEFAULT_FOLDER, LogTarget, LogWriter, PendingLog, WriteError, folder_of, has_begun,
+    remove_if_not_begun,
 };

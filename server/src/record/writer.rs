@@ -52,6 +52,22 @@ pub enum LogTarget {
 }
 
 impl LogTarget {
+    /// Has a log that is yet to be named made in `other`.
+    pub fn move_to(&mut self, other: &Path) {
+        if let LogTarget::Folder { folder, .. } = self {
+            *folder = other.into();
+        }
+    }
+
+    /// The folder that the log is in.
+    pub fn folder(&self) -> Option<&Path> {
+        match self {
+            LogTarget::Nowhere => None,
+            LogTarget::File(path) => Some(folder_of(path)),
+            LogTarget::Folder { folder, .. } => Some(folder),
+        }
+    }
+
     fn create(&self) -> Result<Option<LogWriter>, WriteError> {
         match self {
             LogTarget::Nowhere => Ok(None),
@@ -59,6 +75,11 @@ impl LogTarget {
             LogTarget::Folder { folder, label } => LogWriter::create_in(folder, label).map(Some),
         }
     }
+}
+
+/// The folder that the file at `path` is in.
+pub fn folder_of(path: &Path) -> &Path {
+    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
 /// The log of a match that has not begun. A new one has no file yet, so a referee that is killed
@@ -81,6 +102,14 @@ impl PendingLog {
             })?;
         }
         Ok(target.create()?.map(|_| PendingLog::New(target.clone())))
+    }
+
+    /// The file of a reopened log. A new one has none yet.
+    pub fn path(&self) -> Option<&Path> {
+        match self {
+            PendingLog::New(_) => None,
+            PendingLog::Reopened(log) => Some(log.path()),
+        }
     }
 
     /// Writes the header of a new log, or cuts off what follows the games of a reopened one.

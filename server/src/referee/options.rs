@@ -3,9 +3,12 @@
 use std::sync::Arc;
 
 use games::Seat;
+use player_agent::Kind;
+use serde::{Deserialize, Serialize};
 
 use super::failure::SeatFailure;
 use crate::net::SeatPort;
+use crate::record::chart::ScoreChart;
 use crate::record::{Audit, PendingLog};
 use crate::settings::Settings;
 
@@ -35,6 +38,15 @@ pub enum Humans {
     Browser,
 }
 
+/// What a seat of a single match keeps when the match is resumed.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct MatchSeat {
+    /// With 0, the settings decide.
+    pub port: u16,
+    /// It is asked for only if the settings say so. A launched player's is not kept.
+    pub key: Option<String>,
+}
+
 /// The defaults are those of a single match at the terminal.
 #[derive(Default)]
 pub struct SessionOptions {
@@ -42,6 +54,11 @@ pub struct SessionOptions {
     pub humans: Humans,
     /// Ports that are already open, for seats of the first table.
     pub ports: Vec<(Seat, Arc<SeatPort>)>,
+    /// The seats as they were before the match stopped, table by table.
+    pub earlier_seats: Vec<MatchSeat>,
+    /// Whether a port that is taken is replaced by a free one. A page shows the ports, but cannot
+    /// choose them.
+    pub may_move_ports: bool,
     /// With [`OnSeatFailure::Forfeit`], seats that have failed from the start, and why.
     pub given_up: Vec<(Seat, SeatFailure)>,
     /// Which core the first table takes, for matches that run side by side.
@@ -52,9 +69,20 @@ pub struct SessionOptions {
     pub withholds_seed: bool,
     /// The log to continue, and what it holds.
     pub resume: Option<(PendingLog, Audit)>,
+    /// How the score grew over the games of that log.
+    pub earlier_chart: ScoreChart,
 }
 
 impl SessionOptions {
+    /// Whether the referee starts a player of this `kind`, rather than waits for it.
+    pub fn launches(&self, kind: &Kind) -> bool {
+        match kind {
+            Kind::Remote => false,
+            Kind::Human => self.humans != Humans::Browser,
+            _ => true,
+        }
+    }
+
     /// How many tables the match will have: no more than it has games left.
     pub fn tables(&self, settings: &Settings) -> usize {
         let left = match &self.resume {

@@ -149,6 +149,9 @@ impl Scorer {
             Ok(log) => state.log = log.flatten(),
             Err(problem) => return self.control.stop(problem.into()),
         }
+        if let Some(log) = &state.log {
+            self.views.tell(&Event::LogBegun(log.path()));
+        }
         self.views.tell(&Event::MatchStarted { header: &state.header, tally: &state.tally });
         state.began = Some(Instant::now());
         state.notify_waiting();
@@ -297,7 +300,9 @@ impl ScorerState {
             ..self.tally.summary()
         };
         let (failed, mut digest) = (closing.failed.clone(), None);
-        self.pending_log = None;
+        // A resumed match that stops before its seats are taken can still be resumed.
+        summary.log =
+            self.pending_log.take().and_then(|log| Some(log.path()?.display().to_string()));
         if let Some(log) = self.log.take() {
             summary.log = Some(log.path().display().to_string());
             match log.close(closing) {

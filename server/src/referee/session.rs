@@ -13,13 +13,14 @@ use tokio::sync::oneshot;
 use crate::common::keys;
 use crate::net::{Links, RemotePort, SeatPort};
 use crate::process::cores::Cores;
+use crate::record::chart::ScoreChart;
 use crate::record::event::{Event, Place, View};
 use crate::record::link::Link;
 use crate::record::tally::Tally;
 use crate::record::views::Views;
 use crate::record::{Header, LoggedPlayer, PendingLog};
 use crate::referee::control::Control;
-pub use crate::referee::options::{Humans, OnSeatFailure, SessionOptions};
+pub use crate::referee::options::{Humans, MatchSeat, OnSeatFailure, SessionOptions};
 pub use crate::referee::report::Report;
 use crate::referee::scorer::{InitialState, Scorer};
 use crate::referee::table::{self, MatchContext};
@@ -31,6 +32,8 @@ pub struct Session {
     options: SessionOptions,
     /// For each table, each seat's port.
     ports: Vec<Vec<Arc<SeatPort>>>,
+    /// The same seats, in one row.
+    seats_to_keep: Vec<MatchSeat>,
     start: InitialState,
     ledger: Option<Ledger>,
     control: Control,
@@ -45,7 +48,8 @@ impl Session {
             let seats = Seat::all(settings.setup.rules.seats);
             seats.map(|seat| open_port(&settings, &options, Place { table, seat })).collect()
         });
-        let ports = ports.collect::<anyhow::Result<_>>()?;
+        let ports: Vec<_> = ports.collect::<anyhow::Result<_>>()?;
+        let seats_to_keep = seats_to_keep(&settings, &options, &ports);
         let (start, ledger) = match options.resume.take() {
             Some((log, audit)) => {
                 let seconds = audit.closing.map_or(0.0, |closing| closing.seconds);
@@ -59,6 +63,7 @@ impl Session {
             settings,
             options,
             ports,
+            seats_to_keep,
             start,
             ledger,
             control,
@@ -73,6 +78,16 @@ impl Session {
     /// The score of the games that were played before, if the match is resumed.
     pub fn earlier_score(&self) -> Option<&Tally> {
         self.start.past.as_ref().map(|(tally, _)| tally)
+    }
+
+    /// How that score grew.
+    pub fn earlier_chart(&self) -> &ScoreChart {
+        &self.options.earlier_chart
+    }
+
+    /// The [`SessionOptions::earlier_seats`] with which this match can be resumed.
+    pub fn seats_to_keep(&self) -> &[MatchSeat] {
+        &self.seats_to_keep
     }
 
     /// The handle that stops, holds and steps this match.
@@ -103,7 +118,7 @@ impl Session {
     ///
     /// To end it early, use [`Session::control`] and go on awaiting this.
     pub async fn play(self, mut views: Vec<Box<dyn View>>) -> Report {
-        let Session { settings, options, ports, start, ledger, control, live_links } = self;
+        let Session { settings, options, ports, start, ledger, control, live_links, .. } = self;
         let mut links = live_links.into_inner();
         if let Some(live) = &links {
             // It is the first view, so that a link change that answers a turn is logged with that
@@ -170,10 +185,33 @@ fn open_port(
     let kind = &settings.players[place.seat.index()].kind;
     let ip = if *kind == Kind::Remote { settings.bind } else { Ipv4Addr::LOCALHOST.into() };
     let offset = place.table * settings.players.len() + place.seat.index();
-    let port = RemotePort::nth_number(settings.port.into(), offset as u64)?;
+    let earlier = options.earlier_seats.get(offset).cloned().unwrap_or_default();
+    let port = match earlier.port {
+        0 => RemotePort::nth_number(settings.port.into(), offset as u64)?,
+        port => port,
+    };
     // Our own agent always knows how to send a key. Other programs need one only with --seat-keys.
     let has_key = settings.seat_keys || !(*kind == Kind::Remote || kind.connects_itself());
-    SeatPort::open(SocketAddr::new(ip, port), has_key.then(keys::new_key)).map(Arc::new)
+    let key = has_key.then(|| earlier.key.unwrap_or_else(keys::new_key));
+    let open = |port| SeatPort::open(SocketAddr::new(ip, port), key.clone());
+    // Only a remote player has to find its old port again.
+    let may_move = options.may_move_ports || (earlier.port > 0 && *kind != Kind::Remote);
+    open(port).or_else(|error| if may_move { open(0) } else { Err(error) }).map(Arc::new)
+}
+
+/// A port with no key gets one here all the same, since the pages may ask a browser for it.
+fn seats_to_keep(
+    settings: &Settings,
+    options: &SessionOptions,
+    ports: &[Vec<Arc<SeatPort>>],
+) -> Vec<MatchSeat> {
+    let seats = ports.iter().flat_map(|table| table.iter().zip(&settings.players));
+    let seats = seats.enumerate().map(|(offset, (port, player))| {
+        let earlier = options.earlier_seats.get(offset).and_then(|seat| seat.key.as_deref());
+        let key = || port.key().or(earlier).map_or_else(keys::new_key, String::from);
+        MatchSeat { port: port.address().port(), key: (!options.launches(&player.kind)).then(key) }
+    });
+    seats.collect()
 }
 
 fn fresh_start(settings: &Settings) -> anyhow::Result<InitialState> {

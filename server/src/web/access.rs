@@ -40,6 +40,12 @@ impl Access {
         self.address
     }
 
+    /// The value of `--http` that opens a site at this same address.
+    pub fn as_flag(&self) -> String {
+        let named = self.name.as_ref().map(|name| format!("{name}:{}", self.address.port()));
+        named.unwrap_or_else(|| self.address.to_string())
+    }
+
     /// Whether other machines can reach the site.
     pub fn is_public(&self) -> bool {
         !self.address.ip().is_loopback()

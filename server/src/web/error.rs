@@ -47,6 +47,8 @@ pub enum HttpError {
     NoLogFolder(io::Error),
     #[error("the match cannot start: {0:#}")]
     CannotStart(anyhow::Error),
+    #[error("that match is over, or its log has left the log folder")]
+    NoSuchStoppedMatch,
 
     // Taking a seat.
     #[error("seat {0} is not a human or remote seat of this match")]
@@ -123,7 +125,9 @@ impl HttpError {
             BadPath(rejection) => rejection.status(),
             CannotDo(error) if error.is::<crate::settings::BadSetting>() => StatusCode::BAD_REQUEST,
             TooFewNames { .. } | RunsCommand(_) | TooLongForQr => StatusCode::BAD_REQUEST,
-            NoClass | NoSuchStudent | NoSuchTournament | GameNotKept => StatusCode::NOT_FOUND,
+            NoClass | NoSuchStudent | NoSuchTournament | GameNotKept | NoSuchStoppedMatch => {
+                StatusCode::NOT_FOUND
+            }
             NoReport => StatusCode::NOT_FOUND,
             ClassIsOpen | ClassOver | SeatOfClass => StatusCode::CONFLICT,
             BadSetting(_) | IllegalAnswer => StatusCode::BAD_REQUEST,

@@ -11,7 +11,7 @@ use std::net::IpAddr;
 use clap::Parser;
 use games::core::Setup;
 use player_agent::Kind;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::named_games::{NamedGame, NamedGames};
@@ -47,7 +47,7 @@ fn kinds() -> Vec<&'static str> {
 }
 
 /// The body of `POST /api/matches`.
-#[derive(Debug, Default, Deserialize)]
+#[derive(Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct MatchRequest {
     preset: Option<String>,
@@ -58,7 +58,7 @@ pub struct MatchRequest {
     settings: BTreeMap<String, Value>,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 struct RequestedPlayer {
     kind: String,

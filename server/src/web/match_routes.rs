@@ -13,14 +13,15 @@ use serde_json::{Value, json};
 
 use super::access::{Access, IsOwner, MayControl};
 use super::error::HttpError;
-use super::live::{ControlRequest, LiveMatch, Origin, SeatRequest, Sitting, TurnAnswer};
+use super::live::{ControlRequest, SeatRequest, Sitting, TurnAnswer};
 use super::match_request::MatchRequest;
 use super::matches::{Controlled, MatchPath, Matches};
 use super::named_games::NamedGames;
 use super::publisher::json_response;
 use super::wire;
+use crate::competition::store::seats::StoredMatch;
 use crate::referee::session::{Humans, Session, SessionOptions};
-use crate::settings::{LogTarget, Settings};
+use crate::settings::Settings;
 
 impl Matches {
     /// The routes that watch, control and play these matches.
@@ -128,9 +129,7 @@ async fn start(
     let (mut settings, command) = request.resolve(access.address().ip(), &named)?;
     matches.make_room().await?;
     std::fs::create_dir_all(&logs).map_err(HttpError::NoLogFolder)?;
-    if let LogTarget::Folder { folder, .. } = &mut settings.log {
-        *folder = logs;
-    }
+    settings.log.move_to(&logs);
     let open = |settings| {
         Session::open(
             settings,
@@ -140,9 +139,8 @@ async fn start(
     // If the usual ports are taken, any will do: the page shows them.
     let session = open(settings.clone()).or_else(|_| open(Settings { port: 0, ..settings }));
     let session = session.map_err(HttpError::CannotStart)?;
-    let origin = if request.featured == Some(false) { Origin::Private } else { Origin::Featured };
-    let live = LiveMatch::new(&session, &access, origin);
-    let answer = json!({ "id": live.id, "command": command });
-    matches.play(session, &live).await?;
-    Ok((StatusCode::CREATED, Json(answer)))
+    let is_private = request.featured == Some(false);
+    let entry = StoredMatch { request: Some(json!(request)), is_private, ..StoredMatch::default() };
+    let live = matches.play(session, entry, &logs, &access).await?;
+    Ok((StatusCode::CREATED, Json(json!({ "id": live.id, "command": command }))))
 }

@@ -8,13 +8,15 @@ use axum::extract::{FromRequestParts, Path};
 use axum::http::request::Parts;
 use serde::Deserialize;
 
-use super::access::{IsOwner, MayControl};
+use super::access::{Access, IsOwner, MayControl};
 use super::error::HttpError;
 use super::live::{LiveMatch, Origin};
 use crate::common::lock;
 use crate::competition::formats::on_request::OnRequest;
+use crate::competition::match_keeper::MatchKeeper;
 use crate::competition::run::job::Job;
 use crate::competition::run::runner::{Handle, Runner};
+use crate::competition::store::seats::StoredMatch;
 use crate::referee::control::Stop;
 use crate::referee::session::Session;
 
@@ -74,21 +76,32 @@ impl Matches {
         }
     }
 
-    /// Has the runner play `session`, which the pages follow as `live`.
+    /// Shows `session` on the pages and has it played. Its `entry` is kept in the log `folder`.
     pub(super) async fn play(
         &self,
         session: Session,
-        live: &Arc<LiveMatch>,
-    ) -> Result<(), HttpError> {
+        entry: StoredMatch,
+        folder: &std::path::Path,
+        access: &Access,
+    ) -> Result<Arc<LiveMatch>, HttpError> {
+        let origin = if entry.is_private { Origin::Private } else { Origin::Featured };
+        let entry = StoredMatch { site: Some(access.as_flag()), ..entry };
+        let keeper = MatchKeeper::new(folder, &session, entry).map_err(HttpError::CannotStart)?;
+        let live = LiveMatch::with_keeper(&session, access, origin, Some(keeper.clone()));
+        let mut job = Job::unscheduled(session, 0);
+        job.views.extend([Box::new(keeper), live.view()]);
+        self.add(&live);
+        self.start(job).await?;
+        Ok(live)
+    }
+
+    async fn start(&self, job: Job) -> Result<(), HttpError> {
         let runner = self.runner.get_or_init(|| {
             let mut runner = Runner::new(OnRequest::default());
             let handle = runner.handle();
             tokio::spawn(async move { runner.run(&mut ()).await });
             handle
         });
-        let mut job = Job::unscheduled(session, 0);
-        job.views.push(live.view());
-        self.add(live);
         let started = runner.order(Box::new(job)).await;
         started
             .unwrap_or_else(|| Err(anyhow!("the referee is stopping")))

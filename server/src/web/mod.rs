@@ -28,7 +28,6 @@ mod starters;
 mod templates;
 
 // What the pages show.
-mod chart;
 mod class;
 mod feedback;
 mod frame;
@@ -39,6 +38,7 @@ mod match_routes;
 mod matches;
 mod picture_change;
 mod review;
+mod stopped;
 mod tournament;
 mod wire;
 
@@ -68,6 +68,7 @@ pub fn gui(classroom: &Classroom, folder: PathBuf, named: NamedGames) -> Router 
         .merge(classroom.opening_routes(folder.clone()))
         .merge(classroom.report_routes(Some(folder.clone())))
         .merge(matches.routes())
+        .merge(matches.resuming_routes(folder.clone(), &logs))
         .merge(matches.starting_routes(folder))
         .merge(logs::routes(&logs))
         .merge(pages::routes(SiteKind::Gui))

@@ -69,7 +69,7 @@ test("a viewer turns to each new match, and can pause, speed up, reload and stop
   await says(page, "#controls", /Stopped after [\d,]+ of 1,000,000,000 games/);
   const { log } = (await latest(url)).score;
   await says(page, "#controls", `Its log is ${log}.`);
-  await says(page, "#controls pre", `referee resume ${log}`);
+  await says(page, "#controls button", "Resume");
   assert.equal(await page.locator("main img").count(), 0);
   await startMatch(url, { preset: "ttt7", games: 3 });
   await says(page, "#progress", "Game 3 of 3");

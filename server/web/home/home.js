@@ -4,11 +4,12 @@ import { byId, fill, h } from "../lib/dom.js";
 import { gamePicture, describePreset } from "../lib/game-cards.js";
 import { getSite, poll } from "../lib/latest.js";
 import { launch, showRunning } from "../lib/launch.js";
-import { data } from "../lib/page.js";
+import { attempt, data } from "../lib/page.js";
+import { showStopped } from "../lib/stopped.js";
 import { count } from "../lib/words.js";
 
 /** @import { Game } from "../lib/game-cards.js" */
-/** @import { Preset } from "../lib/types.js" */
+/** @import { MatchListing, Preset } from "../lib/types.js" */
 
 /** The seconds after each move. At full speed a game is over before anyone has seen it. */
 const PAUSE = { playing: 0.3, watching: 0.5 };
@@ -52,7 +53,16 @@ const site = await getSite();
 for (const buttons of byId("games").querySelectorAll(".buttons")) {
   buttons.toggleAttribute("hidden", !site.control);
 }
-poll("/api/matches", (matches) => showRunning(byId("running"), matches, site));
+
+/** The stopped matches are read from the disk, so they are asked for only when these change. */
+let knownMatches = "";
+
+poll("/api/matches", (/** @type {MatchListing[]} */ matches) => {
+  showRunning(byId("running"), matches, site);
+  const now = JSON.stringify(matches.filter((match) => !match.of_class).map(({ id, status }) => [id, status]));
+  if (site.control && now !== knownMatches) attempt(() => showStopped(byId("stopped")));
+  knownMatches = now;
+});
 poll("/api/class", (open) => {
   byId("open-class").hidden = !open;
   const what = open?.kind === "practice" ? "Practice tables are open" : "A tournament is open";

@@ -20,11 +20,12 @@ const running = (matches) => matches.filter((one) => one.status !== "over" && !o
 /**
  * Stops the match that everybody is watching, after asking. False if the answer is no.
  * @param {string} yes The label of the button that goes ahead.
+ * @param {string} [spared] The first id of a match that may go on.
  */
-export async function stopFeatured(yes) {
+export async function stopFeatured(yes, spared) {
   // Another match may have been started while the question was open, and gets a question of its own.
   for (;;) {
-    const match = running(await call("/api/matches")).find(({ featured }) => featured);
+    const match = running(await call("/api/matches")).find((one) => one.featured && one.first_id !== spared);
     if (!match) return true;
     const what = `${match.title}; ${match.players.join(", ")}. Its finished games stay in its log.`;
     if (!(await confirmed("Stop the match that is running?", what, yes))) return false;
@@ -61,13 +62,13 @@ export async function launch(makeRequest, seatsHumans) {
 export function showRunning(parent, matches, site) {
   const stop = (/** @type {string} */ id) =>
     attempt(() => stopMatch({ id, of_class: false }, () => listed.some((one) => one.id === id)));
-  const line = (/** @type {MatchListing} */ { id, title, players, featured, status }) =>
+  const line = (/** @type {MatchListing} */ { id, first_id: firstId, title, players, featured, status }) =>
     h(
       "div",
       { class: "row" },
       h("span", { class: "grow" }, h("strong", {}, "Running: "), `${title}; ${players.join(", ")}`),
       featured && status === "waiting" && h("a", { class: "button", href: "/join" }, "Join"),
-      h("a", { class: "button", href: `/watch?match=${id}` }, "Watch"),
+      h("a", { class: "button", href: `/watch?match=${firstId}` }, "Watch"),
       site.control && h("button", { click: () => stop(id) }, "Stop"),
     );
   listed = running(matches);

@@ -18,6 +18,7 @@ import {
 } from "./match-client.js";
 import { seatNames, showLiveTurn, showRules } from "./match-panels.js";
 import { attempt, copyButton, data, query } from "./page.js";
+import { resumeButton, showStopped } from "./stopped.js";
 import { count, number, pace, rulesFlag, sentence, shellWord } from "./words.js";
 
 /** @import { Site } from "./api.js" */
@@ -70,11 +71,16 @@ async function stop() {
 
 /**
  * How to play the games that a stopped match has left.
- * @param {string} log
- * @param {State["rules"]} rules
+ * @param {State} state
  */
-function howToResume(log, rules) {
-  const command = `referee resume ${shellWord(log)}${rulesFlag(rules)} --http 0`;
+function howToResume({ first_id: id, featured, score, rules, seats }) {
+  // The seed is revealed once nothing is left to play.
+  if (!score || score.seed) return [];
+  if (data.gui) return [resumeButton({ id }, featured)];
+  if (!score.log) return [];
+  // A match with open seats gets its pages back without being asked.
+  const pages = seats.every(({ kind }) => kind === "program") ? " --http 0" : "";
+  const command = `referee resume ${shellWord(score.log)}${rulesFlag(rules)}${pages}`;
   return [
     h("p", { class: "quiet small" }, "To play the rest, run this in the folder of that log:"),
     h("pre", { class: "wrapped" }, h("code", {}, command)),
@@ -87,7 +93,8 @@ function howToResume(log, rules) {
  * @param {State} state
  * @param {Site} site
  */
-function ending({ score, rules, of_class: ofClass }, site) {
+function ending(state, site) {
+  const { score, of_class: ofClass } = state;
   const text = score?.stopped ? sentence(score.stopped) : "The match is over.";
   if (ofClass) return [h("p", {}, text), h("a", { class: "button", href: "/class" }, "The class")];
   const log = score?.log;
@@ -95,12 +102,12 @@ function ending({ score, rules, of_class: ofClass }, site) {
   return [
     h("p", {}, text),
     log && h("p", { class: "quiet small log" }, "Its log is ", h("code", {}, log), "."),
-    ...(log && !score.seed && site.control ? howToResume(log, rules) : []),
+    ...(site.control ? howToResume(state) : []),
     data.gui &&
       h(
         "div",
         { class: "buttons" },
-        site.control && h("a", { class: "button primary", href: "/" }, "New match"),
+        site.control && h("a", { class: score?.seed ? "button primary" : "button", href: "/" }, "New match"),
         replay && h("a", { class: "button", href: replay }, "Replay"),
       ),
   ];
@@ -163,15 +170,18 @@ function show(state, site, board) {
  */
 function noMatch(site, isLost) {
   if (isLost) {
-    const hope = "If it comes back, this page catches up. If it has ended, so has its match.";
+    const hope = "If it comes back, or its match is resumed, this page catches up.";
     return [h("h1", {}, "The referee does not answer"), h("p", { class: "quiet" }, hope)];
   }
+  const stopped = h("div", { class: "stack stopped", hidden: true });
+  if (site.control && data.gui) attempt(() => showStopped(stopped));
   return [
     h("h1", {}, query.has("match") ? "That match is gone" : "No match is being played"),
     query.has("match")
       ? h("p", {}, h("a", { href: location.pathname }, "Show the latest one"))
       : h("p", { class: "quiet" }, "This page will show the next one when it starts."),
     site.control && data.gui && h("a", { class: "button primary", href: "/" }, "Pick a game"),
+    stopped,
   ];
 }
 
@@ -190,6 +200,8 @@ export async function runLiveBoard(showMore) {
   byId("pace").addEventListener("input", () => control("speed", field("pace").valueAsNumber));
   followMatch((state, isLost) => {
     current = state;
+    // What was said before this match may be out of date after it.
+    if (state) refill(byId("idle"), null, () => []);
     [byId("idle").hidden, byId("match").hidden] = [Boolean(state), !state];
     if (!state) return refill(byId("idle"), isLost, () => noMatch(site, isLost));
     show(state, site, board);

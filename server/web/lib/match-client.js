@@ -34,6 +34,16 @@ function defaultMatch(matches, shownId) {
 }
 
 /**
+ * The match `id`, or if it has been resumed, the one that goes on from it.
+ * @param {MatchListing[]} matches
+ * @param {string | null} id
+ */
+function namedMatch(matches, id) {
+  const firstId = matches.find((match) => match.id === id)?.first_id ?? id;
+  return matches.find((match) => match.first_id === firstId);
+}
+
+/**
  * Follows the match that the address names, or else the latest and then each one after it.
  * @param {(state: State | null, isLost: boolean) => void} onState Gets null while there is no
  *   match, or while the referee is lost.
@@ -42,23 +52,63 @@ function defaultMatch(matches, shownId) {
  */
 export function followMatch(onState, wanted = () => query.get("match")) {
   const choose = (/** @type {MatchListing[]} */ matches, /** @type {string} */ shownId) => {
-    const match = wanted() ? matches.find(({ id }) => id === wanted()) : defaultMatch(matches, shownId);
+    const match = wanted() ? namedMatch(matches, wanted()) : defaultMatch(matches, shownId);
     return match ? { id: match.id, stream: `/api/matches/${match.id}/live` } : null;
   };
   return followLatest("/api/matches", choose, (state, isLost) => {
     shown = isLost ? null : state;
+    if (shown && shown.status !== "over") keepSeats(shown);
     redraw = () => onState(shown, isLost);
     redraw();
   });
 }
 
 /**
- * What this browser was given when it took a seat. `sitting` tells it from later occupants.
- * @param {string} id
- * @param {number} seat
- * @returns {{ key?: string, sitting?: number, name?: string }}
+ * What this browser was given when it took a seat. It outlasts a stop, and a restart of the referee.
+ * @typedef {object} Credentials
+ * @property {string} [id] The match's id at the time.
+ * @property {number} [sitting] Tells this browser from the seat's later occupants.
+ * @property {string} [key]
+ * @property {string} [name]
+ * @property {boolean} [isGivenUp] Whether it has left the seat, or lost it to another.
  */
-const credentials = (id, seat) => JSON.parse(stored(`sitting ${id} ${seat}`) ?? "{}");
+
+/**
+ * @param {{ first_id: string }} match
+ * @param {number} seat
+ * @returns {Credentials}
+ */
+const credentials = (match, seat) => JSON.parse(stored(`sitting ${match.first_id} ${seat}`) ?? "{}");
+
+/**
+ * @param {{ first_id: string }} match
+ * @param {number} seat
+ * @param {Credentials} given
+ */
+const storeCredentials = (match, seat, given) => store(`sitting ${match.first_id} ${seat}`, JSON.stringify(given));
+
+/** @type {Set<string>} The seats of resumed matches that this page has asked for by itself. */
+const askedFor = new Set();
+
+/**
+ * Takes again the seats that this browser had when the match stopped, and notes those that it loses.
+ * @param {State} state
+ */
+function keepSeats(state) {
+  for (const seat of state.seats) {
+    const own = credentials(state, seat.seat);
+    if (!own.sitting || own.isGivenUp) continue;
+    const place = `${state.id} ${seat.seat}`;
+    if (own.id === state.id) {
+      const isSentAway = seat.sitting === own.sitting && !seat.in_browser && (seat.vacancy === "freed" || seat.vacancy === "left");
+      if (isSentAway || seat.sitting > own.sitting) storeCredentials(state, seat.seat, { ...own, isGivenUp: true });
+    } else if (!seat.taken && !seat.in_browser && !askedFor.has(place)) {
+      askedFor.add(place);
+      // Another tab may have been quicker. If the seat stays free, the page offers it as usual.
+      takeSeatBack(state, seat).catch(() => {});
+    }
+  }
+}
 
 /**
  * Takes a seat for this browser.
@@ -67,8 +117,8 @@ const credentials = (id, seat) => JSON.parse(stored(`sitting ${id} ${seat}`) ?? 
  * @param {{ name?: string, key?: string }} [request]
  */
 export async function takeSeat(id, seat, request = {}) {
-  const sitting = await call(`/api/matches/${id}/seats/${seat}`, request);
-  store(`sitting ${id} ${seat}`, JSON.stringify({ ...sitting, name: request.name }));
+  const given = await call(`/api/matches/${id}/seats/${seat}`, request);
+  storeCredentials(given, seat, { id, sitting: given.sitting, key: given.key, name: request.name });
   // The state that has the seat taken can come before its key does, and no other may follow.
   redraw();
 }
@@ -79,7 +129,7 @@ export async function takeSeat(id, seat, request = {}) {
  * @param {State} state
  * @param {Seat} seat
  */
-export const keyOf = ({ id }, { seat, needs_key: needsKey }) => (needsKey ? credentials(id, seat).key : undefined);
+export const keyOf = (state, { seat, needs_key: needsKey }) => (needsKey ? credentials(state, seat).key : undefined);
 
 /**
  * Takes a seat again, with the key and the name that this browser had it with.
@@ -87,21 +137,22 @@ export const keyOf = ({ id }, { seat, needs_key: needsKey }) => (needsKey ? cred
  * @param {Seat} seat
  */
 export const takeSeatBack = (state, seat) =>
-  takeSeat(state.id, seat.seat, { name: credentials(state.id, seat.seat).name, key: keyOf(state, seat) });
+  takeSeat(state.id, seat.seat, { name: credentials(state, seat.seat).name, key: keyOf(state, seat) });
 
 /**
  * Gives up a seat of this browser's, after asking if that would lose a game.
  * @param {State} state
  * @param {number} seat
  */
-export async function leaveSeat({ id, status, frame }, seat) {
+export async function leaveSeat(state, seat) {
+  const { id, status, frame } = state;
   const loss = "You lose the game that is being played, and another player can take the seat.";
   const applies = () => {
     const now = stillRunning(id);
     return Boolean(now && now.frame?.game === frame?.game && isMine(now, now.seats[seat - 1]));
   };
   if (status === "playing" && !(await confirmed(`Leave seat ${seat}?`, loss, "Leave it", applies))) return;
-  await call(`/api/matches/${id}/seats/${seat}/leave`, { key: credentials(id, seat).key });
+  await call(`/api/matches/${id}/seats/${seat}/leave`, { key: credentials(state, seat).key });
 }
 
 /**
@@ -109,15 +160,17 @@ export async function leaveSeat({ id, status, frame }, seat) {
  * @param {State} state
  * @param {Seat} seat
  */
-export const isMine = ({ id }, { seat, in_browser, sitting }) =>
-  in_browser && credentials(id, seat).sitting === sitting;
+export function isMine(state, { seat, in_browser, sitting }) {
+  const own = credentials(state, seat);
+  return in_browser && own.id === state.id && own.sitting === sitting;
+}
 
 /**
  * Whether this browser has played `seat`, and no longer does.
  * @param {State} state
  * @param {Seat} seat
  */
-export const wasMine = (state, seat) => Boolean(credentials(state.id, seat.seat).key) && !isMine(state, seat);
+export const wasMine = (state, seat) => Boolean(credentials(state, seat.seat).key) && !isMine(state, seat);
 
 /**
  * Whether `seat` still has the connection that it had in `state`.
@@ -151,7 +204,7 @@ export function answer(state, move) {
   if (answered === turn) return;
   answered = turn;
   const body = {
-    key: credentials(state.id, seat).key,
+    key: credentials(state, seat).key,
     id: asked.id,
     ...(move === null ? { yield: true } : { move }),
   };

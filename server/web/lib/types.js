@@ -142,6 +142,8 @@
 /**
  * @typedef {object} State
  * @property {string} id
+ * @property {string} first_id The id that it had before it was ever resumed.
+ * @property {boolean} featured
  * @property {boolean} of_class
  * @property {"waiting" | "playing" | "over"} status
  * @property {Rules} rules
@@ -161,7 +163,7 @@
  */
 
 /**
- * @typedef {{ id: string, title: string, status: string, featured: boolean, of_class: boolean,
+ * @typedef {{ id: string, first_id: string, title: string, status: string, featured: boolean, of_class: boolean,
  *   players: string[] }} MatchListing
  */
 

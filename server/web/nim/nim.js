@@ -85,7 +85,7 @@ async function yieldGame() {
 
 /** Whether the match that is being played, if one is, may be ended. */
 async function mayEndMatch() {
-  const match = stillRunning(matchId);
+  const match = state && stillRunning(state.id);
   const applies = () => Boolean(match && stillRunning(match.id));
   return !match || confirmed("End this match?", "The game on the board is not finished.", "End it", applies);
 }
@@ -165,7 +165,7 @@ function showMatch(state) {
 
 /** @param {State | null} latest Null while the referee does not have this page's match. */
 function follow(latest) {
-  if (latest?.id !== matchId) return showNoMatch();
+  if (latest?.first_id !== matchId) return showNoMatch();
   state = latest;
   if (firstAnswer && myTurn(latest)) {
     answer(latest, firstAnswer.move);

@@ -7,10 +7,12 @@
 use std::net::{IpAddr, Ipv4Addr, SocketAddr};
 
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
 use super::stored::{Readers, Stored};
 use crate::common::keys;
 use crate::net::{IfTaken, RemotePort};
+use crate::referee::session::MatchSeat;
 use crate::settings::{FIRST_PORT, TableFlags};
 
 /// The most matches whose seats are kept. The oldest make room.
@@ -39,17 +41,25 @@ pub struct StudentSeat {
     first_port: Option<u64>,
 }
 
-#[derive(Debug, Serialize, Deserialize)]
-struct StoredMatch {
-    id: String,
-    seats: Vec<MatchSeat>,
-}
-
-/// A seat of a single match.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
-pub struct MatchSeat {
-    pub port: u16,
-    pub key: Option<String>,
+/// What an unfinished match needs, besides its log, to go on as it was.
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct StoredMatch {
+    /// The id that pages first knew it by.
+    pub id: String,
+    pub seats: Vec<MatchSeat>,
+    /// The name of its log in this folder, once it has begun.
+    pub log: Option<String>,
+    /// Tells its log from another that is given the same name.
+    pub commitment: String,
+    /// Until it has a log, the request with which a page started it.
+    pub request: Option<Value>,
+    /// The seconds after each move, which a page may have changed.
+    pub pause: f64,
+    /// Where its pages were served, as `--http` takes it.
+    pub site: Option<String>,
+    /// Whether it is one page's own.
+    pub is_private: bool,
 }
 
 /// How students' ports are opened.
@@ -163,15 +173,15 @@ impl StoredSeats {
         (first..=u16::MAX).find(has_room).unwrap_or(0)
     }
 
-    /// The seats that [`StoredSeats::keep_match`] was given for this `id`.
-    pub fn of_match(&self, id: &str) -> Option<&[MatchSeat]> {
-        self.matches.iter().find(|one| one.id == id).map(|one| one.seats.as_slice())
+    /// The unfinished matches, the newest first.
+    pub fn into_matches(self) -> impl Iterator<Item = StoredMatch> {
+        self.matches.into_iter().rev()
     }
 
-    /// Keeps the `seats` of a match that may be resumed. No new student is given their ports.
-    pub fn keep_match(&mut self, id: &str, seats: Vec<MatchSeat>) {
-        self.forget_match(id);
-        self.matches.push(StoredMatch { id: id.into(), seats });
+    /// Keeps a match that may be resumed. No new student is given its ports.
+    pub fn keep_match(&mut self, kept: StoredMatch) {
+        self.matches.retain(|one| one.id != kept.id && (one.log.is_none() || one.log != kept.log));
+        self.matches.push(kept);
         self.matches.drain(..self.matches.len().saturating_sub(MAX_MATCHES));
     }
 

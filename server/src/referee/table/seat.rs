@@ -95,11 +95,7 @@ impl<'a> SeatState<'a> {
 
     /// Whether the referee starts this player, rather than waits for it.
     pub fn is_launched(&self) -> bool {
-        match self.player.kind {
-            Kind::Remote => false,
-            Kind::Human => self.context.options.humans != Humans::Browser,
-            _ => true,
-        }
+        self.context.options.launches(&self.player.kind)
     }
 
     /// Makes the seat's port send its new connections to this table.

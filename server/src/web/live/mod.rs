@@ -31,7 +31,8 @@ use super::access::Access;
 use super::error::HttpError;
 use super::publisher::{Publisher, Throttle};
 use crate::common::{keys, lock};
-use crate::record::event::{Event, View};
+use crate::competition::match_keeper::MatchKeeper;
+use crate::record::event::{Event, Place, View};
 use crate::referee::control::{Control, Stop};
 use crate::referee::session::{Report, Session};
 use crate::settings;
@@ -78,7 +79,10 @@ pub enum Origin {
 /// A match that is being played, or was.
 pub struct LiveMatch {
     pub id: String,
+    /// The id that it had before it was ever resumed.
+    pub first_id: String,
     pub origin: Origin,
+    keeper: Option<MatchKeeper>,
     control: Control,
     state: Mutex<MatchState>,
     wire: Mutex<WireHistory>,
@@ -91,13 +95,27 @@ pub struct LiveMatch {
 
 impl LiveMatch {
     pub fn new(session: &Session, access: &Access, origin: Origin) -> Arc<LiveMatch> {
-        let id = keys::new_key();
+        LiveMatch::with_keeper(session, access, origin, None)
+    }
+
+    /// A match that can be resumed as it was, if it has a `keeper`.
+    pub fn with_keeper(
+        session: &Session,
+        access: &Access,
+        origin: Origin,
+        keeper: Option<MatchKeeper>,
+    ) -> Arc<LiveMatch> {
+        let first_id = keeper.as_ref().map_or_else(keys::new_key, |keeper| keeper.id.clone());
+        let is_resumed = keeper.as_ref().is_some_and(|keeper| keeper.is_resumed);
+        let id = if is_resumed { keys::new_key() } else { first_id.clone() };
         let players = Seat::all(session.settings().setup.rules.seats).map(Onlooker::Player);
         let onlookers = [Onlooker::Anyone, Onlooker::Owner].into_iter().chain(players);
         Arc::new(LiveMatch {
-            state: Mutex::new(MatchState::new(&id, session, access, origin)),
+            state: Mutex::new(MatchState::new(&id, &first_id, session, access, origin)),
             id,
+            first_id,
             origin,
+            keeper,
             control: session.control(),
             wire: Mutex::new(WireHistory::new(session)),
             state_publisher: Publisher::new(STATE_THROTTLE),
@@ -216,6 +234,7 @@ impl LiveMatch {
         let players: Vec<_> = state.seats.iter().map(|info| &info.name).collect();
         json!({
             "id": self.id,
+            "first_id": self.first_id,
             "title": state.title,
             "status": state.status,
             "featured": self.origin == Origin::Featured,
@@ -248,10 +267,21 @@ impl LiveMatch {
             ControlRequest::Speed { pause } => {
                 self.control.set_pause(settings::seconds(&pause.to_string())?);
                 self.state().pause = pause;
+                if let Some(keeper) = self.keeper.clone() {
+                    let control = self.control.clone();
+                    // Requests may overtake each other here, so each keeps the latest pace.
+                    let keep = move || keeper.keep_pace_of(&control);
+                    let _ = tokio::task::spawn_blocking(keep).await;
+                }
             }
             ControlRequest::Stop => self.stop(Stop::Asked("asked from the browser".into())).await,
         }
         Ok(())
+    }
+
+    /// Adds a note about `seat` to those that the pages show.
+    pub fn note(&self, seat: Seat, what: &str) {
+        self.state().apply(&Event::Trouble { place: Place { table: 0, seat }, what, output: &[] });
     }
 
     pub fn hold(&self, held: bool) {

@@ -38,6 +38,8 @@ pub struct Sitting {
     key: String,
     /// See [`SeatInfo::sitting`].
     sitting: u64,
+    /// With this a page knows the match again when it is resumed.
+    first_id: String,
 }
 
 /// A browser's answer to an [`OpenTurn`]: a move, or `"yield": true`.
@@ -114,7 +116,11 @@ impl LiveMatch {
                 }
             });
         }
-        Ok(Sitting { key: info.key.clone(), sitting: info.sitting })
+        Ok(Sitting {
+            key: info.key.clone(),
+            sitting: info.sitting,
+            first_id: self.first_id.clone(),
+        })
     }
 
     /// Gives up the seat whose `key` this is. As for a program that closes its connection, that

@@ -12,7 +12,7 @@ use super::Origin;
 use super::countdown::Countdown;
 use crate::common::keys;
 use crate::net::{SeatPort, addresses};
-use crate::settings::Settings;
+use crate::referee::session::Session;
 use crate::web::access::Access;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
@@ -97,12 +97,13 @@ pub struct Wait {
 
 impl SeatInfo {
     pub fn new(
-        settings: &Settings,
+        session: &Session,
         seat: Seat,
         port: &SeatPort,
         access: &Access,
         origin: Origin,
     ) -> SeatInfo {
+        let (settings, kept) = (session.settings(), &session.seats_to_keep()[seat.index()]);
         let (player, address) = (&settings.players[seat.index()], port.address());
         let public_ip = addresses::reachable(address.ip()).into_iter().next();
         SeatInfo {
@@ -127,7 +128,7 @@ impl SeatInfo {
                 || origin == Origin::Class,
             asked: None,
             relay: None,
-            key: port.key().map_or_else(keys::new_key, String::from),
+            key: kept.key.as_deref().or(port.key()).map_or_else(keys::new_key, String::from),
             sitting: 0,
             port_key: port.key().map(String::from),
             playable: matches!(player.kind, Kind::Human | Kind::Remote)

@@ -14,12 +14,12 @@ use serde_json::{Value, json};
 use super::Origin;
 use super::countdown::Countdown;
 use super::seat::{SeatInfo, Vacancy, Wait};
+use crate::record::chart::ScoreChart;
 use crate::record::event::Event;
 use crate::record::link::{LinkAction, LinkChange};
 use crate::record::tally::Tally;
 use crate::referee::session::Session;
 use crate::web::access::Access;
-use crate::web::chart::ScoreChart;
 use crate::web::frame::{GameInfo, Snapshot, without_steps};
 
 /// How many of the latest notes of trouble are kept.
@@ -72,6 +72,7 @@ impl Serialize for CurrentGame {
 #[derive(Clone, Serialize)]
 pub struct MatchState {
     id: String,
+    first_id: String,
     featured: bool,
     of_class: bool,
     pub status: MatchStatus,
@@ -97,11 +98,18 @@ pub struct MatchState {
 }
 
 impl MatchState {
-    pub fn new(id: &str, session: &Session, access: &Access, origin: Origin) -> MatchState {
+    pub fn new(
+        id: &str,
+        first_id: &str,
+        session: &Session,
+        access: &Access,
+        origin: Origin,
+    ) -> MatchState {
         let settings = session.settings();
         let seats = session.seats().filter(|(place, ..)| place.table == 0);
         let mut state = MatchState {
             id: id.into(),
+            first_id: first_id.into(),
             featured: origin == Origin::Featured,
             of_class: origin == Origin::Class,
             status: MatchStatus::Waiting,
@@ -115,11 +123,11 @@ impl MatchState {
             held: false,
             pause: settings.pause.as_secs_f64(),
             seats: seats
-                .map(|(at, _, port)| SeatInfo::new(settings, at.seat, port, access, origin))
+                .map(|(at, _, port)| SeatInfo::new(session, at.seat, port, access, origin))
                 .collect(),
             current: CurrentGame::default(),
             score: None,
-            chart: ScoreChart::default(),
+            chart: session.earlier_chart().clone(),
             notes: VecDeque::new(),
         };
         if let Some(tally) = session.earlier_score() {

@@ -121,7 +121,7 @@ impl LogFolder {
     }
 
     /// The file `name`, if it is a log directly in the folder. A link could lead out of it.
-    fn locate(&self, name: &str) -> Option<(PathBuf, Metadata)> {
+    pub fn locate(&self, name: &str) -> Option<(PathBuf, Metadata)> {
         let is_path = name.contains(['/', '\\']) || (cfg!(windows) && name.contains(':'));
         let is_log = !is_path && name.to_ascii_lowercase().ends_with(".jsonl");
         let path = is_log.then(|| self.folder.join(name))?;

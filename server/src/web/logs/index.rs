@@ -13,11 +13,11 @@ use protocol::Summary;
 use serde_json::{Value, json};
 
 use crate::common::lock;
+use crate::record::chart::ScoreChart;
 use crate::record::link::LinkChange;
 use crate::record::played::{LoggedGames, PlayedGame};
 use crate::record::tally::Tally;
 use crate::record::{Audit, Header, LogError, audit_with_progress};
-use crate::web::chart::ScoreChart;
 use crate::web::frame::{GameInfo, Snapshot, frames, without_steps};
 
 /// The games from one bookmark to the next.

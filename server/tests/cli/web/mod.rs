@@ -5,6 +5,7 @@ mod hosted;
 mod pausing;
 mod practice;
 mod replay;
+mod resuming;
 mod safety;
 mod seats;
 mod thoughts;

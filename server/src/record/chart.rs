@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 
+use crate::record::event::{Event, View};
 use crate::record::tally::Tally;
 
 /// When there are this many points, every other one is dropped.
@@ -39,6 +40,14 @@ impl ScoreChart {
         if self.points.len() > MAX_POINTS {
             self.points = self.points.drain(..).step_by(2).collect();
             self.thinned += 1;
+        }
+    }
+}
+
+impl View for ScoreChart {
+    fn event(&mut self, event: &Event<'_>) {
+        if let Event::MatchStarted { tally, .. } | Event::GameOver { tally, .. } = event {
+            self.add(tally);
         }
     }
 }
