@@ -31,9 +31,12 @@ pub struct Args {
     /// [default: 127.0.0.1:7400, or a free port if that is taken]
     #[arg(long, value_name = "ADDR")]
     http: Option<HttpAddress>,
-    /// The folder whose logs can be replayed, and where new logs and tournaments go
+    /// The folder whose logs can be replayed, and where new logs, classes and students' keys go
     #[arg(long, value_name = "DIR", default_value = DEFAULT_FOLDER)]
     logs: PathBuf,
+    /// The first port for the seats of classes and matches. 0 takes free ports [default: 7401]
+    #[arg(long, value_name = "P", value_parser = whole::<0, 65535>)]
+    port: Option<u64>,
     /// Print the address, but start no browser
     #[arg(long)]
     no_open: bool,
@@ -89,7 +92,7 @@ async fn serve(args: Args, named: NamedGames) -> CommandResult {
         tokio::spawn(open_browser(access.link_for_one_use()));
     }
     let classroom = Classroom::new(access);
-    let _serving = site.serve(web::gui(&classroom, args.logs, named));
+    let _serving = site.serve(web::gui(&classroom, args.logs, named, args.port));
     let _ = interrupted.await;
     tokio::join!(classroom.matches.interrupt(), classroom.close());
     Ok(signals::INTERRUPTED.into())

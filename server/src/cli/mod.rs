@@ -10,6 +10,7 @@ mod check_game;
 mod check_report;
 mod chosen_games;
 mod class_copy;
+mod course;
 mod debug;
 mod export;
 mod form;

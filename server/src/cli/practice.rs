@@ -5,7 +5,7 @@ use std::process::ExitCode;
 use protocol::Summary;
 
 use super::play::{OutputFlags, announce_site, announce_student_page};
-use super::{CommandResult, sandbox};
+use super::{CommandResult, course, sandbox};
 use crate::common::words::{count, list};
 use crate::competition::formats::practice::{Practice, PracticeProgress, PracticeTable};
 use crate::competition::run::runner::Runner;
@@ -64,7 +64,15 @@ pub async fn serve(tables: u64, flags: &MatchFlags, shown: &OutputFlags) -> Comm
         return Err(BadSetting(format!("{problem}: leave them out")).into());
     }
     let site = shown.http.as_ref().map(Site::open).transpose()?;
-    let mut practice = Practice::open(vec![None; tables as usize], flags, IfTaken::Fail)?;
+    let mut practice = Practice::new(flags, IfTaken::Fail)?;
+    // Without keys or a page, there is nothing that a restart would lose.
+    if flags.table.has_keys() || site.is_some() {
+        practice.course = course::folder()?;
+    }
+    if let (Some(logs), Some(_)) = (practice.course.clone(), &site) {
+        practice.keep_scores_in(&logs)?;
+    }
+    practice.open_tables(vec![None; tables as usize])?;
     sandbox::check_match(&practice.settings, shown.secrets(sandbox::settings_files(&flags.game)))?;
     let trace = shown.trace.as_deref().map(Trace::create).transpose()?;
     let hosts = addresses::reachable(practice.settings.bind);
@@ -83,7 +91,7 @@ pub async fn serve(tables: u64, flags: &MatchFlags, shown: &OutputFlags) -> Comm
         Some(site) => {
             let classroom = Classroom::new(site.access());
             let _serving = site.serve(web::one_class(&classroom));
-            LivePractice::new(&classroom, &runner).play(runner).await?;
+            LivePractice::new(&classroom, &runner, None).play(runner).await?;
         }
         None => runner.run(&mut ()).await?,
     }

@@ -10,7 +10,7 @@ use player_agent::{Kind, PlayerSpec};
 use super::form::FormFlags;
 use super::play::{announce_end_of_site, announce_site, announce_student_page};
 use super::sandbox::{self, Secret};
-use super::{CommandResult, block_on};
+use super::{CommandResult, block_on, course};
 use crate::bot::builder::BuildFlags;
 use crate::bot::submissions::{DownloadFlags, Submission};
 use crate::common::output_files::REPORT;
@@ -50,7 +50,7 @@ pub const OPENINGS_HELP: &str = "Start each round of games from the same N rando
     mut_arg("when_broke", |arg| arg.help("A player who cannot pay: stop or credit [default: credit]")),
     mut_arg("join_time", |arg| arg.help("Seconds to take a seat; 0 is no limit [default: 30]")),
     mut_arg("port", |arg| arg.help(
-        "Player i, if remote, gets port P+i-1. 0 takes free ports [default: 7401]")),
+        "Player i, if remote and new, gets port P+i-1. 0 takes free ports [default: 7401]")),
     mut_arg("link", |arg| arg.hide(true)),
     mut_arg("concurrency", |arg| arg.help("Tables playing at once [default: one for each core]")),
 )]
@@ -111,7 +111,12 @@ pub fn run(mut args: Args) -> CommandResult {
     args.choose_sandbox(&out, request.plan.has_programs())?;
     let (table, build, secrets) = (&args.table, &args.build, &args.secrets(&out));
     let draft = Draft { request, table, build, submissions: &submissions, secrets };
-    let prepared = draft.prepare(&out, &*progress)?;
+    let mut prepared = draft.prepare(&out, &*progress)?;
+    // Somebody who tries out remote players on their own machine has no class to remember.
+    let is_class = table.has_keys() || table.bind.is_some_and(|bind| !bind.is_loopback());
+    if is_class && (args.http.is_some() || prepared.results.schedule.plan.has_remote()) {
+        prepared.course = course::folder()?;
+    }
     print_introduction(&prepared.results);
     block_on(play(&args, prepared, progress))
 }
@@ -207,7 +212,7 @@ async fn play(args: &Args, prepared: Prepared, progress: Arc<ProgressBar>) -> Co
 
 async fn play_with_pages(runner: &mut Runner<Tournament>, site: Site) -> anyhow::Result<()> {
     let classroom = Classroom::new(site.access());
-    let (live, tournament) = (LiveTournament::new(&classroom, runner), &runner.format);
+    let (live, tournament) = (LiveTournament::new(&classroom, runner, None), &runner.format);
     announce_site(site.access());
     if tournament.results.schedule.plan.has_remote() {
         announce_student_page(site.access());

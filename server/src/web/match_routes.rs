@@ -19,7 +19,8 @@ use super::matches::{Controlled, MatchPath, Matches};
 use super::named_games::NamedGames;
 use super::publisher::json_response;
 use super::wire;
-use crate::competition::store::seats::StoredMatch;
+use crate::competition::store::seats::{StoredMatch, StoredSeats};
+use crate::competition::store::stored::Stored;
 use crate::referee::session::{Humans, Session, SessionOptions};
 use crate::settings::Settings;
 
@@ -40,12 +41,13 @@ impl Matches {
             .with_state(self.clone())
     }
 
-    /// The routes that start new ones, whose logs go in `folder`.
-    pub fn starting_routes(&self, folder: PathBuf) -> Router {
+    /// The routes that start new ones, whose logs go in `folder`. `first_port` is the value of
+    /// `--port`.
+    pub fn starting_routes(&self, folder: PathBuf, first_port: Option<u64>) -> Router {
         Router::new()
             .route("/api/command", post(command))
             .route("/api/matches", post(start))
-            .with_state((self.clone(), folder))
+            .with_state((self.clone(), folder, first_port))
     }
 }
 
@@ -121,7 +123,7 @@ async fn command(
 
 async fn start(
     _: MayControl,
-    State((matches, logs)): State<(Matches, PathBuf)>,
+    State((matches, logs, first_port)): State<(Matches, PathBuf, Option<u64>)>,
     Extension(access): Extension<Arc<Access>>,
     Extension(named): Extension<NamedGames>,
     Json(request): Json<MatchRequest>,
@@ -130,14 +132,19 @@ async fn start(
     matches.make_room().await?;
     std::fs::create_dir_all(&logs).map_err(HttpError::NoLogFolder)?;
     settings.log.move_to(&logs);
+    let kept = StoredSeats::load(&logs).map_err(HttpError::CannotStart)?.unwrap_or_default();
     let open = |settings| {
         Session::open(
             settings,
             SessionOptions { humans: Humans::Browser, ..SessionOptions::default() },
         )
     };
-    // If the usual ports are taken, any will do: the page shows them.
-    let session = open(settings.clone()).or_else(|_| open(Settings { port: 0, ..settings }));
+    // Only a match with a remote seat has a port that anybody needs to know.
+    let first = first_port.filter(|_| settings.port > 0).map_or(settings.port, |port| port as u16);
+    let mut ports = kept.ports_for_match(first, settings.players.len());
+    let session = ports.find_map(|port| open(Settings { port, ..settings.clone() }).ok());
+    // If all those are taken, any will do: the page shows them.
+    let session = session.map_or_else(|| open(Settings { port: 0, ..settings }), Ok);
     let session = session.map_err(HttpError::CannotStart)?;
     let is_private = request.featured == Some(false);
     let entry = StoredMatch { request: Some(json!(request)), is_private, ..StoredMatch::default() };

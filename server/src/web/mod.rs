@@ -61,15 +61,21 @@ use logs::LogFolder;
 use pages::SiteKind;
 
 /// Every route of `referee gui`, whose logs are in `folder`. It offers the `named` games too.
-pub fn gui(classroom: &Classroom, folder: PathBuf, named: NamedGames) -> Router {
+/// `first_port` is the value of `--port`.
+pub fn gui(
+    classroom: &Classroom,
+    folder: PathBuf,
+    named: NamedGames,
+    first_port: Option<u64>,
+) -> Router {
     let (logs, matches) = (LogFolder::new(folder.clone()), &classroom.matches);
     Router::new()
         .merge(classroom.routes())
-        .merge(classroom.opening_routes(folder.clone()))
+        .merge(classroom.opening_routes(folder.clone(), named.clone(), first_port))
         .merge(classroom.report_routes(Some(folder.clone())))
         .merge(matches.routes())
         .merge(matches.resuming_routes(folder.clone(), &logs))
-        .merge(matches.starting_routes(folder))
+        .merge(matches.starting_routes(folder, first_port))
         .merge(logs::routes(&logs))
         .merge(pages::routes(SiteKind::Gui))
         .merge(pages::replay_route(logs))

@@ -11,6 +11,7 @@ import { nameList, pace, sentence } from "../lib/words.js";
 import { showSections } from "../tournament/sections.js";
 import { followBoards } from "./boards.js";
 import { showLobby } from "./lobby.js";
+import { removeStudent } from "./removing.js";
 import { reportLinks } from "./report-links.js";
 
 /** @import { SampleGame } from "../tournament/games.js" */
@@ -48,10 +49,12 @@ function describeStatus({ kind, stage, report, idle, waiting_for: awaited = [] }
 }
 
 /** @param {ClassState} state */
-function showTeacher({ kind, stage, stays, pause = 0 }) {
+function showTeacher({ kind, lobby, stage, stays, pause = 0 }) {
   byId("start").hidden = stage !== "lobby" || !site.owner;
   byId("teacher").hidden = !site.owner || (stage === "over" && !stays);
   byId("pace-row").hidden = kind !== "tournament" || stage === "over";
+  byId("remove").hidden = !lobby.length;
+  byId("reset-scores").hidden = kind !== "practice";
   byId("pace-words").textContent = pace(pause);
   if (document.activeElement !== field("pace")) field("pace").value = String(pause);
 }
@@ -94,10 +97,15 @@ async function fetchGames() {
 async function close() {
   const what =
     state?.kind === "practice"
-      ? "Every table closes, and the scores are forgotten."
+      ? "Every table closes. The scores and the keys are kept, and it can be opened again."
       : "Its finished games are kept, and it can be opened again to play the rest.";
   const applies = () => state?.id === drawnId;
   if (await confirmed("Close the class?", what, "Close it", applies)) await control({ action: "close" });
+}
+
+async function resetScores() {
+  const what = "Everyone here starts from no games. This cannot be undone.";
+  if (await confirmed("Reset the scores?", what, "Reset them")) await control({ action: "reset_scores" });
 }
 
 async function addLatecomer() {
@@ -115,6 +123,8 @@ fill(byId("invite"), ...invitation(site, "/student", "To join, and to see your g
 fill(byId("report-links"), ...reportLinks());
 byId("start").addEventListener("click", () => attempt(() => control({ action: "start" })));
 byId("close").addEventListener("click", () => attempt(close));
+byId("remove").addEventListener("click", () => attempt(async () => state && removeStudent(state)));
+byId("reset-scores").addEventListener("click", () => attempt(resetScores));
 byId("pace").addEventListener("input", () =>
   attempt(() => control({ action: "speed", pause: Number(field("pace").value) })),
 );

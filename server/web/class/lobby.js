@@ -6,6 +6,7 @@ import { byId, fill, h, refill } from "../lib/dom.js";
 import { qrCode } from "../lib/links.js";
 import { attempt, copyButton } from "../lib/page.js";
 import { nameList, playerName } from "../lib/words.js";
+import { removeStudent } from "./removing.js";
 import { studentCommand, studentLink, studentPath } from "./student-links.js";
 
 /** @import { Site } from "../lib/api.js" */
@@ -23,6 +24,7 @@ const STATES = {
 const LONG_WORD = /[^\s-]{15}/u;
 
 const FREE = "Free the seat";
+const REMOVE = "Remove from the class";
 
 /** @type {ClassState} */
 let latest;
@@ -51,7 +53,9 @@ async function showDetails(name, site) {
       pageLink("wire", "Wire"),
     ),
   ];
-  if ((await showDialog(details, ["Close", FREE])) !== FREE) return;
+  const chosen = await showDialog(details, ["Close", FREE, REMOVE]);
+  if (chosen === REMOVE) return removeStudent(latest, name);
+  if (chosen !== FREE) return;
   const what = "The program in that seat is disconnected. A game in progress is not scored.";
   if (await confirmed(`Free the seat of ${name}?`, what, "Free it")) {
     await call("/api/class/control", { action: "free", name });

@@ -1,6 +1,6 @@
 // Opening a class: practice tables or a tournament. The referee says what cannot work.
 
-import { call, onRestart } from "../lib/api.js";
+import { call, onRestart, store, stored } from "../lib/api.js";
 import { confirmed } from "../lib/dialog.js";
 import { byId, field, fill, h } from "../lib/dom.js";
 import { gamePicture, describePreset } from "../lib/game-cards.js";
@@ -8,12 +8,17 @@ import { getSite, poll } from "../lib/latest.js";
 import { data } from "../lib/page.js";
 import { remember, takeFromAddress } from "../lib/remember.js";
 import { count, pace, sentence } from "../lib/words.js";
+import { showEarlier } from "./earlier.js";
 
 /** @import { Game } from "../lib/game-cards.js" */
 /** @import { Preset } from "../lib/types.js" */
+/** @import { RecentClass } from "./earlier.js" */
 
 /** The largest roster, as at the terminal. */
 const MAX_ROSTER = 1 << 20;
+
+/** Where the browser keeps what the box of names said when it last agreed with a class. */
+const LISTED_NAMES = "names of the last class";
 
 /** @type {Preset[]} */
 const presets = data.presets;
@@ -24,18 +29,21 @@ const choice = (name) => /** @type {RadioNodeList} */ (form.elements.namedItem(n
 const isPractice = () => choice("kind").value === "practice";
 
 let isBusy = false;
+/** @type {{ name: string, player: string }[]} */
+let lastStudents = [];
 
 /**
- * Does something that the referee may refuse, and shows why beside the button.
+ * Does something that the referee may refuse, and shows why.
  * @param {() => Promise<unknown>} action
+ * @param {string} [where] The id of the element that shows it.
  */
-async function attempt(action) {
+async function attempt(action, where = "refusal") {
   if (isBusy) return;
   isBusy = true;
-  fill(byId("refusal"));
+  for (const id of ["refusal", "not-reopened"]) fill(byId(id));
   await action().catch((error) => {
-    fill(byId("refusal"), sentence(error.message));
-    byId("refusal").scrollIntoView({ block: "nearest" });
+    fill(byId(where), sentence(error.message));
+    byId(where).scrollIntoView({ block: "nearest" });
   });
   isBusy = false;
 }
@@ -76,19 +84,15 @@ function showLabels() {
   fill(byId("pace"), pace(Number(field("pause").value)));
   field("move_time").placeholder = field("time").value.trim() ? "0" : "10";
   byId("tables-row").hidden = !isPractice() || Boolean(field("names").value.trim());
+  byId("same-names").hidden = !lastStudents.length || field("names").value === asText(lastStudents);
 }
-
-/** The settings that apply to a stored tournament too. */
-const runSettings = () => ({
-  pause: field("pause").value,
-  seat_keys: byId("keys-row").hidden ? null : field("seat_keys").checked,
-});
 
 function newClass() {
   const tables = Math.min(Number(field("tables").value), Number(field("tables").max));
   const numbered = Array.from({ length: tables }, (_, at) => `Table ${at + 1}`);
   const settings = {
-    ...runSettings(),
+    pause: field("pause").value,
+    seat_keys: byId("keys-row").hidden ? null : field("seat_keys").checked,
     preset: field("preset").value,
     games: field("length").value,
     move_time: field("move_time").value || null,
@@ -99,14 +103,19 @@ function newClass() {
   return { kind: choice("kind").value, names, settings };
 }
 
-/** @param {object} request */
+/**
+ * Opens a class. One that is open is closed only once nothing can refuse the new one.
+ * @param {object} request
+ */
 async function open(request) {
-  if (await call("/api/class")) {
-    const what = "Its students are disconnected. A tournament keeps its finished games.";
+  const replace = Boolean(await call("/api/class"));
+  if (replace) {
+    await call("/api/class/check", request);
+    const what = "Its scores and finished games are kept, and it can be reopened. Students keep their keys.";
     if (!(await confirmed("Close the class that is open?", what, "Close it and open"))) return;
-    await call("/api/class/control", { action: "close" });
   }
-  await call("/api/class", request);
+  await call("/api/class", { ...request, replace });
+  if ("names" in request) store(LISTED_NAMES, field("names").value);
   location.assign("/class");
 }
 
@@ -120,33 +129,51 @@ async function readRoster(file) {
   /** @type {{ name: string, player: string }[]} */
   const players = await call("/api/class/roster", file);
   if (!players.length) throw new Error(`${file.name} has no names in it`);
+  showNames(players);
+}
+
+/** @param {{ name: string, player: string }[]} players */
+function asText(players) {
   const quoted = (/** @type {string} */ cell) => `"${cell.replaceAll('"', '""')}"`;
   const arePlain = players.every(({ name, player }) => player === "remote" && !/"|name/i.test(name));
   const lines = arePlain
     ? players.map(({ name }) => name)
     : ["name,player", ...players.map(({ name, player }) => `${quoted(name)},${quoted(player)}`)];
-  field("names").value = lines.join("\n");
+  return lines.join("\n");
+}
+
+/** @param {{ name: string, player: string }[]} players */
+function showNames(players) {
+  field("names").value = asText(players);
   field("names").dispatchEvent(new Event("input", { bubbles: true }));
 }
 
-/** @param {{ folder: string, title: string, players: number }} tournament */
-function storedLine({ folder, title, players }) {
-  const click = () => attempt(() => open({ kind: "stored", folder, settings: runSettings() }));
-  return h(
-    "div",
-    { class: "row" },
-    h("span", { class: "grow" }, h("strong", {}, folder), ` ${title}; ${count(players, "player")}`),
-    h("button", { click, "aria-label": `Open ${folder}` }, "Open"),
-  );
+function useLastStudents() {
+  showNames(lastStudents);
+  store(LISTED_NAMES, field("names").value);
+}
+
+/**
+ * Offers the students of the latest class that had names, with its latecomers and without those who
+ * were removed. They go straight into the box unless the teacher has changed it since.
+ * @param {RecentClass[]} recent
+ */
+function offerNames(recent) {
+  const named = recent.find(({ names }) => names.some((name) => !/^Table \d+$/.test(name)));
+  lastStudents = named?.names.map((name) => ({ name, player: "remote" })) ?? [];
+  fill(byId("same-names"), `Use the last class's ${count(lastStudents.length, "name")}`);
+  if (named && field("names").value === (stored(LISTED_NAMES) ?? "")) useLastStudents();
+  showLabels();
 }
 
 async function showSite() {
   const site = await getSite();
   [byId("guest").hidden, form.hidden] = [site.owner, !site.owner];
   byId("keys-row").hidden = !site.public;
-  const earlier = site.owner ? await call("/api/class/stored").catch(() => []) : [];
-  byId("stored").hidden = !earlier.length;
-  fill(byId("stored"), h("h2", {}, "Earlier tournaments"), ...earlier.map(storedLine));
+  const list = (/** @type {string} */ path) => (site.owner ? call(path).catch(() => []) : []);
+  const [recent, tournaments] = await Promise.all(["/api/class/recent", "/api/class/stored"].map(list));
+  showEarlier(recent, tournaments, (folder) => attempt(() => open({ kind: "stored", folder }), "not-reopened"));
+  offerNames(recent);
 }
 
 fill(byId("games"), ...data.games.map(gameChoice));
@@ -163,6 +190,7 @@ remember("class", form);
 const linkedKind = takeFromAddress("kind");
 for (const radio of choice("kind")) if (radio.value === linkedKind) radio.click();
 form.addEventListener("submit", () => attempt(() => open(newClass())));
+byId("same-names").addEventListener("click", useLastStudents);
 byId("choose").addEventListener("click", () => byId("file").click());
 byId("file").addEventListener("change", async () => {
   await attempt(() => readRoster(field("file").files?.[0]));
@@ -181,4 +209,11 @@ addEventListener("drop", (event) => {
 });
 onRestart(showSite);
 await showSite();
-poll("/api/class", (open) => (byId("already").hidden = !open));
+
+/** @type {string | undefined} The id of the open class that the lists were made for. */
+let listedFor;
+poll("/api/class", (open) => {
+  byId("already").hidden = !open;
+  if (listedFor !== undefined && listedFor !== (open?.id ?? "")) showSite();
+  listedFor = open?.id ?? "";
+});

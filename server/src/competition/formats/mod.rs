@@ -12,6 +12,7 @@ pub mod on_request;
 pub mod practice;
 pub mod round_robin;
 pub mod scheduled;
+mod scoreboard;
 pub mod sprt;
 
 #[cfg(test)]

@@ -23,7 +23,7 @@ impl Format for OnRequest {
         Ok(())
     }
 
-    async fn obey(&mut self, job: Box<Job>, _: &Tables) -> anyhow::Result<()> {
+    async fn obey(&mut self, job: Box<Job>, _: &mut Tables) -> anyhow::Result<()> {
         self.requested.push_back(job);
         Ok(())
     }

@@ -1,5 +1,6 @@
 //! Practice tables: each keeps a port open for one remote player, and plays whoever connects.
 
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -9,14 +10,16 @@ use player_agent::{Kind, PlayerSpec};
 use tokio::sync::Notify;
 use tokio::time::Instant;
 
+use super::scoreboard::Scoreboard;
 use crate::common::keys;
 use crate::competition::plan::roster::Entrant;
 use crate::competition::run::job::{Job, Played};
-use crate::competition::run::order::Order;
+use crate::competition::run::order::{Order, removal};
 use crate::competition::run::runner::{Format, Next};
 use crate::competition::run::tables::{Table, Tables};
-use crate::competition::stats::account::Account;
+use crate::competition::store::scores::Score;
 use crate::competition::store::seats::{PortOptions, StoredSeats};
+use crate::competition::store::stored::Stored;
 use crate::net::{IfTaken, RemotePort};
 use crate::process::limits::FileNeeds;
 use crate::record::event::View;
@@ -50,12 +53,18 @@ pub struct Practice {
     /// The match that is played at every table.
     pub settings: Settings,
     pub tables: Vec<PracticeTable>,
+    pub scores: Scoreboard,
+    /// The log folder that keeps the students' seats from one class to the next, if one does.
+    pub course: Option<PathBuf>,
     /// The latest failure of the game's rules. The tables stay open, since other games may work.
-    pub rules_failure: Option<RulesFailure>,
+    rules_failure: Option<RulesFailure>,
     /// The remote player's seat.
     seat: Seat,
+    ports: PortOptions,
     /// Whether `--seed` was given. Each match then derives its own seed from it.
     is_seeded: bool,
+    /// It counts those that have been removed too, so that no number is used twice.
+    tables_opened: u64,
     /// How many matches have been started, at all tables together.
     matches: u64,
     progress: Box<dyn PracticeProgress>,
@@ -75,9 +84,8 @@ pub struct PracticeTable {
     /// How many matches have been started here.
     matches: u64,
     state: TableState,
-    /// The games of the matches that have ended, and what the remote player scored in them.
-    games: u64,
-    account: Account,
+    /// How much of the current match is on the scoreboard.
+    counted: Score,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -89,27 +97,82 @@ enum TableState {
 }
 
 impl Practice {
-    /// Opens a table for each of `players`, on the current runtime. `None` is a player with no
-    /// name of its own.
-    pub fn open(
-        players: Vec<Option<String>>,
-        flags: &MatchFlags,
-        if_taken: IfTaken,
-    ) -> anyhow::Result<Practice> {
+    /// Practice with the match that `flags` describe. It has no tables yet.
+    pub fn new(flags: &MatchFlags, if_taken: IfTaken) -> Result<Practice, BadSetting> {
         let (settings, seat) = settings(flags)?;
-        FileNeeds::of_tables(&settings.players).make_room(players.len() as u64, "--tables")?;
-        let mut practice = Practice {
+        Ok(Practice {
             settings,
             tables: Vec::new(),
+            scores: Scoreboard::default(),
+            course: None,
             rules_failure: None,
             seat,
+            ports: PortOptions::new(&flags.table, if_taken),
             is_seeded: flags.game.seed.is_some(),
+            tables_opened: 0,
             matches: 0,
             progress: Box::new(()),
             wake_up: Arc::default(),
+        })
+    }
+
+    /// Carries on from the scores in the log folder `logs`, and keeps them up to date there.
+    pub fn keep_scores_in(&mut self, logs: &Path) -> anyhow::Result<()> {
+        self.scores = Scoreboard::open(logs, &self.settings, self.seat)?;
+        Ok(())
+    }
+
+    /// Fails unless there can be so many `tables` in all.
+    pub fn make_room(&self, tables: usize) -> anyhow::Result<()> {
+        if tables as u64 > MAX_TABLES {
+            return Err(BadSetting(format!("{MAX_TABLES} tables are the limit")).into());
+        }
+        Ok(FileNeeds::of_tables(&self.settings.players).make_room(tables as u64, "--tables")?)
+    }
+
+    /// Opens a table for each of `players`, on the current runtime. `None` is a player with no
+    /// name of its own.
+    pub fn open_tables(&mut self, players: Vec<Option<String>>) -> anyhow::Result<()> {
+        self.make_room(self.tables.len() + players.len())?;
+        // A name from `--player NAME=remote` is the same at every table.
+        let usual_name = self.settings.players[self.seat.index()].name.clone();
+        let mut named: Vec<(String, u64)> = Vec::new();
+        for (player, place) in players.iter().zip(self.tables_opened..) {
+            let name = player.clone().or(usual_name.clone().filter(|_| place == 0));
+            named.push((name.unwrap_or(format!("Table {}", place + 1)), place));
+        }
+        let named: Vec<_> = named.iter().map(|(name, place)| (name.as_str(), *place)).collect();
+        let open = |seats: &mut StoredSeats| match players.contains(&None) {
+            true => seats.open_numbered_ports(&named, self.ports),
+            false => seats.open_ports(&named, self.ports),
         };
-        players.into_iter().try_for_each(|name| practice.open_table(name, if_taken))?;
-        Ok(practice)
+        let ports = match &self.course {
+            Some(course) => StoredSeats::update(course, open)?,
+            None => open(&mut StoredSeats::default())?,
+        };
+        for ((player, (name, place)), port) in players.into_iter().zip(named).zip(ports) {
+            port.notify_of_changes(Arc::clone(&self.wake_up));
+            let table = PracticeTable {
+                number: place + 1,
+                name: name.into(),
+                seat: self.seat,
+                port,
+                player_name: player.or(usual_name.clone()),
+                matches: 0,
+                state: TableState::FreeFrom(Instant::now()),
+                counted: Score::default(),
+            };
+            self.progress.table_opened(&table);
+            self.tables.push(table);
+            self.tables_opened += 1;
+        }
+        Ok(())
+    }
+
+    /// What has gone wrong that is no player's fault.
+    pub fn problem(&self) -> Option<String> {
+        let unsaved = self.scores.failure.as_ref().map(|error| format!("{error:#}"));
+        self.rules_failure.as_ref().map(ToString::to_string).or(unsaved)
     }
 
     /// Tells `progress` of the tables that are open, and of all that happens from now on.
@@ -123,42 +186,25 @@ impl Practice {
         self.tables.iter().find(|table| table.state == TableState::Playing(number))
     }
 
-    fn open_table(&mut self, name: Option<String>, if_taken: IfTaken) -> anyhow::Result<()> {
-        let (settings, number) = (&self.settings, self.tables.len() as u64 + 1);
-        let (first_port, has_keys) = (Some(settings.port.into()), settings.seat_keys);
-        let options = PortOptions { bind: settings.bind, first_port, has_keys, if_taken };
-        let port = StoredSeats::default().open_ports(&[("", number - 1)], options)?.remove(0);
-        port.notify_of_changes(Arc::clone(&self.wake_up));
-        // A name from `--player NAME=remote` is the same at every table.
-        let player_name = name.or_else(|| settings.players[self.seat.index()].name.clone());
-        let is_unused = |name: &String| self.tables.iter().all(|table| table.name != *name);
-        let table = PracticeTable {
-            number,
-            name: player_name.clone().filter(is_unused).unwrap_or(format!("Table {number}")),
-            seat: self.seat,
-            port,
-            player_name,
-            matches: 0,
-            state: TableState::FreeFrom(Instant::now()),
-            games: 0,
-            account: Account::default(),
-        };
-        self.progress.table_opened(&table);
-        self.tables.push(table);
-        Ok(())
-    }
-
     fn add_latecomer(&mut self, latecomer: Entrant) -> anyhow::Result<()> {
         if self.tables.iter().any(|table| latecomer.is_named(&table.name)) {
             let problem = format!("{} has a table already; use another name", latecomer.name);
             return Err(BadSetting(problem).into());
         }
-        let count = self.tables.len() as u64 + 1;
-        if count > MAX_TABLES {
-            return Err(BadSetting(format!("{MAX_TABLES} tables are the limit")).into());
+        self.ports.if_taken = IfTaken::UseAnother;
+        self.open_tables(vec![Some(latecomer.name)])
+    }
+
+    /// Scores the games that have ended in the matches that are `running`. So a page never shows a
+    /// game that a crash would lose.
+    fn count_games(&mut self, running: &Tables) {
+        for table in &mut self.tables {
+            if let Some(playing) = table.current_match(running) {
+                let (games, account) = playing.score.of_seat(table.seat);
+                table.count(Score::new(games, &account), &mut self.scores);
+            }
         }
-        FileNeeds::of_tables(&self.settings.players).make_room(count, "--tables")?;
-        self.open_table(Some(latecomer.name), IfTaken::UseAnother)
+        self.scores.save();
     }
 
     /// Opens the latest match of `table`.
@@ -197,9 +243,11 @@ impl Practice {
 impl Format for Practice {
     type Order = Order;
 
-    fn next_job(&mut self, _: &Tables) -> anyhow::Result<Next> {
+    fn next_job(&mut self, running: &Tables) -> anyhow::Result<Next> {
+        self.count_games(running);
         while let Some(index) = self.tables.iter().position(PracticeTable::wants_a_match) {
             self.tables[index].matches += 1;
+            self.tables[index].counted = Score::default();
             match self.job(&self.tables[index]) {
                 Ok(job) => {
                     self.tables[index].state = TableState::Playing(job.batch().number);
@@ -216,14 +264,22 @@ impl Format for Practice {
     fn record(&mut self, Played { report, new_games, .. }: Played) -> anyhow::Result<()> {
         let state = TableState::Playing(new_games.batch.number);
         if let Some(index) = self.tables.iter().position(|table| table.state == state) {
-            self.tables[index].games += new_games.games;
-            self.tables[index].account += &new_games.accounts[self.seat.index()];
+            let score = Score::new(new_games.games, &new_games.accounts[self.seat.index()]);
+            self.tables[index].count(score, &mut self.scores);
+            self.scores.save();
             self.end_match(index, Ok(report));
         }
         Ok(())
     }
 
-    async fn obey(&mut self, order: Order, running: &Tables) -> anyhow::Result<()> {
+    fn make_way_for(&self, order: &Order, running: &Tables) -> bool {
+        let Order::Remove(name) = order else { return false };
+        let table = self.tables.iter().find(|table| table.name == *name && self.tables.len() > 1);
+        let playing = table.and_then(|table| table.current_match(running));
+        playing.inspect(|playing| playing.control.stop(removal(name))).is_some()
+    }
+
+    async fn obey(&mut self, order: Order, running: &mut Tables) -> anyhow::Result<()> {
         match order {
             Order::Free(name) => {
                 for table in self.tables.iter().filter(|table| table.name == name) {
@@ -235,6 +291,18 @@ impl Format for Practice {
                 Ok(())
             }
             Order::Add(latecomer) => self.add_latecomer(latecomer),
+            Order::Remove(_) if self.tables.len() == 1 => {
+                let problem = "that is the only table: add another first, or close the class";
+                Err(BadSetting::new(problem).into())
+            }
+            Order::Remove(name) => {
+                self.tables.retain(|table| table.name != name);
+                Ok(())
+            }
+            Order::ResetScores => {
+                self.count_games(running);
+                self.scores.reset(&Vec::from_iter(self.tables.iter().map(|table| &*table.name)))
+            }
             Order::Start | Order::SetPause(_) => {
                 Err(BadSetting::new("that is for a tournament, not for practice").into())
             }
@@ -247,13 +315,10 @@ impl Format for Practice {
 }
 
 impl PracticeTable {
-    /// How many games have been played here, and what the remote player has scored in them. That
-    /// includes the match in progress.
-    pub fn score(&self, running: &Tables) -> (u64, Account) {
-        let current = self.current_match(running).map(|table| table.score.of_seat(self.seat));
-        let (games, mut account) = current.unwrap_or_default();
-        account += &self.account;
-        (self.games + games, account)
+    /// Adds to `scores` what is new in `so_far`, which is the score of the current match.
+    fn count(&mut self, so_far: Score, scores: &mut Scoreboard) {
+        scores.add(&self.name, so_far.since(self.counted));
+        self.counted = so_far;
     }
 
     fn current_match<'a>(&self, running: &'a Tables) -> Option<&'a Table> {

@@ -72,6 +72,7 @@ fn result(batch: &Batch, stop: Option<Stop>) -> Played {
         no_shows,
         never_joined,
         failure_output,
+        has_lost_a_place: false,
     }
 }
 
@@ -198,7 +199,8 @@ async fn job_on_wake_up(format: &mut impl Format) -> Batch {
 async fn a_practice_table_gives_one_job_when_its_player_connects_and_keeps_the_score() {
     let mut flags = MatchFlags { table: free_ports(), ..MatchFlags::default() };
     (flags.game.seed, flags.game.games) = (Some("s".into()), Some(4));
-    let mut format = Practice::open(vec![None, Some("Bo".into())], &flags, IfTaken::Fail).unwrap();
+    let mut format = Practice::new(&flags, IfTaken::Fail).unwrap();
+    format.open_tables(vec![None, Some("Bo".into())]).unwrap();
     assert!(matches!(next(&mut format), Next::Wait));
 
     let _connection = TcpStream::connect(format.tables[1].port.address()).await.unwrap();
@@ -208,8 +210,8 @@ async fn a_practice_table_gives_one_job_when_its_player_connects_and_keeps_the_s
     assert!(matches!(next(&mut format), Next::Wait));
 
     format.record(result(&batch, None)).unwrap();
-    let scores = format.tables.iter().map(|table| table.score(&Tables::default()));
-    let scores: Vec<_> = scores.map(|(games, account)| (games, account.all.wins)).collect();
+    let scores = format.tables.iter().map(|table| format.scores.of(&table.name));
+    let scores: Vec<_> = scores.map(|score| (score.games, score.wins)).collect();
     assert_eq!(scores, [(0, 0), (4, 4)]);
 }
 
@@ -220,7 +222,7 @@ async fn a_sites_matches_start_in_the_order_of_their_requests() {
     for number in [7, 3] {
         let session = Session::open(flags.settings(None).unwrap(), SessionOptions::default());
         let job = Job::unscheduled(session.unwrap(), number);
-        format.obey(Box::new(job), &Tables::default()).await.unwrap();
+        format.obey(Box::new(job), &mut Tables::default()).await.unwrap();
     }
     let started = std::iter::from_fn(|| next_batch(&mut format)).map(|batch| batch.number);
     assert_eq!(Vec::from_iter(started), [7, 3]);

@@ -81,7 +81,7 @@ impl Request {
     pub fn draft(&self, out: &Path) -> Result<Schedule, BadSetting> {
         let mut plan = Plan { version: Version::One, ..self.plan.clone() };
         // There may be enough players only with the latecomers.
-        Latecomers::load(out).ok().flatten().unwrap_or_default().add_to(&mut plan.players);
+        Latecomers::load(out).ok().flatten().unwrap_or_default().apply_to(&mut plan.players);
         Schedule::new(plan)
     }
 
@@ -91,7 +91,7 @@ impl Request {
         let mut plan = self.plan;
         plan.version = stored.as_ref().map_or(plan.version, |stored| stored.version);
         if plan.version > Version::One {
-            Latecomers::load(out)?.unwrap_or_default().add_to(&mut plan.players);
+            Latecomers::load(out)?.unwrap_or_default().apply_to(&mut plan.players);
             if !self.has_games && plan.seats() <= MAX_SEATS_FOR_ALL_ORDERS {
                 plan.setup.games = plan.setup.games.next_multiple_of(plan.orders_of_play());
             }

@@ -110,11 +110,7 @@ impl Schedule {
 
     /// The same tournament with one more player, at the end of the roster.
     pub fn with_latecomer(&self, latecomer: Entrant) -> Result<Schedule, BadSetting> {
-        if self.plan.version == Version::One {
-            return Err(BadSetting::new(
-                "the players of a folder from release 0.1.0 cannot change",
-            ));
-        }
+        self.check_roster_may_change()?;
         self.plan.format().check_latecomer()?;
         if let Some(other) = self.plan.players.iter().find(|one| one.is_named(&latecomer.name)) {
             let name = &other.name;
@@ -128,7 +124,32 @@ impl Schedule {
         Schedule::new(plan)
     }
 
-    /// The number that `batch` has here. It has another in the schedule from before a latecomer.
+    /// The same tournament without the player at `place` in the roster.
+    pub fn without(&self, place: usize) -> Result<Schedule, BadSetting> {
+        self.check_roster_may_change()?;
+        let mut plan = self.plan.clone();
+        let (name, seats) = (plan.players.remove(place).name, plan.seats());
+        if plan.players.len() < seats {
+            return Err(BadSetting(format!(
+                "a tournament takes at least {seats} players: add another before you remove {name}"
+            )));
+        }
+        if place < plan.hosts() {
+            return Err(BadSetting(format!("{name} is in every pairing, and cannot be removed")));
+        }
+        Schedule::new(plan)
+    }
+
+    fn check_roster_may_change(&self) -> Result<(), BadSetting> {
+        if self.plan.version == Version::One {
+            return Err(BadSetting::new(
+                "the players of a folder from release 0.1.0 cannot change",
+            ));
+        }
+        Ok(())
+    }
+
+    /// The number that `batch` has here. It had another before the roster changed.
     pub fn number_of(&self, batch: &Batch) -> u64 {
         let mut players = batch.players.clone();
         players.sort_unstable();
@@ -235,6 +256,12 @@ impl Schedule {
             }
         }
     }
+}
+
+/// Brings `places` in the roster up to date, now that the player at `removed` has left it.
+pub fn close_gap(places: &mut Vec<usize>, removed: usize) {
+    places.retain(|&place| place != removed);
+    places.iter_mut().filter(|place| **place > removed).for_each(|place| *place -= 1);
 }
 
 /// Every choice of `size` numbers below `count`, in dictionary order.

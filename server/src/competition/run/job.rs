@@ -43,6 +43,9 @@ pub struct Played {
     pub never_joined: Vec<FailedSeat>,
     /// For each seat whose program failed after printing anything.
     pub failure_output: BTreeMap<Seat, FailureOutput>,
+    /// Whether a player has left the roster since the job began. Only `new_games.batch` has the
+    /// others' new places.
+    pub has_lost_a_place: bool,
 }
 
 /// A program's latest failure, and the lines that it printed before that.
@@ -161,5 +164,13 @@ async fn play(
     if let Some(digest) = &report.digest {
         score = score.map(|score| score.of_log(digest, true));
     }
-    Played { report, score, new_games, no_shows: no_shows(), never_joined, failure_output }
+    Played {
+        report,
+        score,
+        new_games,
+        no_shows: no_shows(),
+        never_joined,
+        failure_output,
+        has_lost_a_place: false,
+    }
 }

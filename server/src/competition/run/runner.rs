@@ -26,8 +26,14 @@ pub trait Format {
     /// Takes the result of a job that has ended. Each job has one, even if it was stopped.
     fn record(&mut self, played: Played) -> anyhow::Result<()>;
 
+    /// Stops the matches that must be over before `order` is carried out. Returns whether any is
+    /// still being played. If so, the runner asks again after the next job has ended.
+    fn make_way_for(&self, _order: &Self::Order, _tables: &Tables) -> bool {
+        false
+    }
+
     /// Carries out an order. An error goes to whoever gave it, and does not end the run.
-    async fn obey(&mut self, order: Self::Order, tables: &Tables) -> anyhow::Result<()>;
+    async fn obey(&mut self, order: Self::Order, tables: &mut Tables) -> anyhow::Result<()>;
 
     /// The format notifies this when it may have a new job, as when a player connects.
     fn wake_up(&self) -> Arc<Notify> {
@@ -155,7 +161,12 @@ impl<F: Format> Runner<F> {
                 Some(ended) = self.tables.next_to_end() => self.format.record(ended?)?,
                 Some(message) = self.messages.recv() => match message {
                     Message::Order(order, reply) => {
-                        let _ = reply.send(self.format.obey(order, &self.tables).await);
+                        while self.format.make_way_for(&order, &self.tables)
+                            && let Some(ended) = self.tables.next_to_end().await
+                        {
+                            self.format.record(ended?)?;
+                        }
+                        let _ = reply.send(self.format.obey(order, &mut self.tables).await);
                     }
                     Message::Close(reason) => return Ok(reason),
                 },

@@ -63,11 +63,22 @@ impl Folder {
     /// Stores `schedule`, which has one more player: the remote one called `name`.
     pub fn add_latecomer(&self, schedule: &Schedule, name: &str) -> anyhow::Result<()> {
         let mut latecomers = Latecomers::load(&self.path)?.unwrap_or_default();
-        latecomers.names.push(name.into());
+        latecomers.add(name);
         // This list comes first: if we are killed, the next run adds the player again.
         latecomers.save(&self.path)?;
         schedule.plan.save(&self.path)?;
         logs::restore(&self.path, schedule)
+    }
+
+    /// Stores the schedule `new`, which is `old` without the remote player called `name`. Its logs
+    /// are set aside, and come back if it does.
+    pub fn remove_player(&self, old: &Schedule, new: &Schedule, name: &str) -> anyhow::Result<()> {
+        let mut latecomers = Latecomers::load(&self.path)?.unwrap_or_default();
+        latecomers.remove(name);
+        latecomers.save(&self.path)?;
+        // The logs move first: if we are killed, either roster finds its own again.
+        let removed = logs::retire(&self.path, old, new).and_then(|_| new.plan.save(&self.path));
+        removed.inspect_err(|_| _ = logs::restore(&self.path, old))
     }
 
     /// Makes the folder for `schedule`, or checks that it was made for it, and locks `shard`.

@@ -8,5 +8,6 @@ pub mod logs;
 pub mod merge;
 pub mod output;
 pub mod programs;
+pub mod scores;
 pub mod seats;
 pub mod stored;

@@ -77,6 +77,12 @@ impl PortOptions {
         let bind = flags.bind.unwrap_or(Ipv4Addr::LOCALHOST.into());
         PortOptions { bind, first_port: flags.port, has_keys: flags.has_keys(), if_taken }
     }
+
+    fn open(&self, port: u16, key: &str) -> anyhow::Result<RemotePort> {
+        // A teacher may have typed the key into the file, and only one in lower case can match.
+        let key = self.has_keys.then(|| key.to_lowercase());
+        RemotePort::open(SocketAddr::new(self.bind, port), key)
+    }
 }
 
 impl Stored for StoredSeats {
@@ -90,11 +96,6 @@ impl StoredSeats {
     /// The seat of the student called `name`, in any letter case.
     pub fn of_student(&self, name: &str) -> Option<&StudentSeat> {
         self.position(name).map(|at| &self.seats[at])
-    }
-
-    /// The key of the student called `name`, who is given one if they have none.
-    pub fn key_of(&mut self, name: &str) -> String {
-        self.seat_mut(name).key.clone()
     }
 
     /// Puts `seat` in place of any that its student has.
@@ -129,6 +130,23 @@ impl StoredSeats {
         students.iter().map(|&(name, place)| self.open_port(name, place, options)).collect()
     }
 
+    /// The same for tables that are known by their numbers, so that the port of each must follow
+    /// from its place. Only their keys are kept.
+    pub fn open_numbered_ports(
+        &mut self,
+        tables: &[(&str, u64)],
+        options: PortOptions,
+    ) -> anyhow::Result<Vec<RemotePort>> {
+        let first = options.first_port.unwrap_or(FIRST_PORT.into());
+        if first == 0 {
+            return self.open_ports(tables, options);
+        }
+        let open = |&(name, place): &(&str, u64)| {
+            options.open(RemotePort::nth_number(first, place)?, &self.seat_mut(name).key)
+        };
+        tables.iter().map(open).collect()
+    }
+
     fn open_port(
         &mut self,
         name: &str,
@@ -140,10 +158,7 @@ impl StoredSeats {
         let usual = RemotePort::nth_number(first, place)?;
         let unused = (usual..=u16::MAX).filter(|&port| !self.is_kept(port)).take(MAX_TRIES);
         let mut numbers = kept.into_iter().chain(unused.filter(|_| usual > 0));
-        let open = |number| {
-            let key = options.has_keys.then(|| key.clone());
-            RemotePort::open(SocketAddr::new(options.bind, number), key)
-        };
+        let open = |number| options.open(number, &key);
         let port = match options.if_taken {
             IfTaken::Fail => open(numbers.next().unwrap_or(0))?,
             IfTaken::UseAnother => {
@@ -176,6 +191,15 @@ impl StoredSeats {
     /// The unfinished matches, the newest first.
     pub fn into_matches(self) -> impl Iterator<Item = StoredMatch> {
         self.matches.into_iter().rev()
+    }
+
+    /// The values of `--port` to try for a match with `count` seats, from `first` on. There are
+    /// none if `first` is 0.
+    pub fn ports_for_match(&self, first: u16, count: usize) -> impl Iterator<Item = u16> {
+        let from = move |port| self.first_port_for_match(port, count);
+        let all =
+            std::iter::successors(Some(from(first)), move |port| port.checked_add(1).map(from));
+        all.take_while(|&port| port > 0).take(MAX_TRIES)
     }
 
     /// Keeps a match that may be resumed. No new student is given its ports.

@@ -67,6 +67,12 @@ impl Availability {
         }
     }
 
+    /// Closes the port of the remote player at `place`. Those after it move up.
+    pub(super) fn remove(&mut self, place: usize) {
+        self.players.remove(place);
+        self.lobby.remotes.remove(place);
+    }
+
     /// Notes that `players` have gone to a table.
     pub(super) fn seat(&mut self, players: &[usize]) {
         players.iter().for_each(|&at| self.players[at].tables += 1);

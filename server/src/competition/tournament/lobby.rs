@@ -166,6 +166,11 @@ impl Lobby {
         self.remotes.iter().enumerate().filter_map(|(at, remote)| Some((at, remote.as_ref()?)))
     }
 
+    /// The place in the roster of the remote player called `name`.
+    pub fn place_of(&self, name: &str) -> Option<usize> {
+        self.each().find(|(_, remote)| remote.name == name).map(|(place, _)| place)
+    }
+
     /// Says where each remote player connects.
     pub fn announce(&self, folder: &Path, progress: &dyn Progress) {
         self.each().for_each(|(place, remote)| progress.note(remote.listening_line(place)));

@@ -23,6 +23,7 @@ use crate::competition::progress::Progress;
 use crate::competition::secrets::{Secret, check_sandbox, sandbox_for_builds};
 use crate::competition::stats::results::Results;
 use crate::competition::store::folder::{self, Folder};
+use crate::competition::store::latecomers::Latecomers;
 use crate::competition::store::programs::{Program, Programs, ProgramsRecord};
 use crate::competition::store::stored::Stored;
 use crate::settings::{BadSetting, TableFlags};
@@ -130,6 +131,11 @@ impl Draft<'_> {
             progress.note(format!("this shard drew the seed: {advice}"));
         }
         report_roster_change(&prepared.folder, progress);
+        let removed = Latecomers::load(out)?.unwrap_or_default().removed;
+        if !removed.is_empty() {
+            let names = printable(&list(&removed));
+            progress.note(format!("removed on the page, and left out until added there: {names}"));
+        }
         Ok(prepared)
     }
 

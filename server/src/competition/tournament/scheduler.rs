@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use games::Seat;
+use protocol::text::printable;
 use tokio::sync::Notify;
 
 use super::availability::{Availability, Supervision};
@@ -15,12 +16,13 @@ use super::queue::{Queue, Readiness};
 use super::settings::{RunSettings, TableLimits};
 use crate::common::words::count;
 use crate::competition::plan::roster::Entrant;
+use crate::competition::plan::schedule::{Schedule, close_gap};
 use crate::competition::plan::shard::Shard;
 use crate::competition::progress::Progress;
 use crate::competition::run::job::{FailureOutput, Played};
-use crate::competition::run::order::Order;
+use crate::competition::run::order::{Order, removal};
 use crate::competition::run::runner::{Format, Next};
-use crate::competition::run::tables::Tables;
+use crate::competition::run::tables::{Table, Tables};
 use crate::competition::stats::results::Results;
 use crate::competition::store::folder::Folder;
 use crate::competition::store::seats::PortOptions;
@@ -48,6 +50,15 @@ pub struct Tournament {
     pub is_in_lobby: bool,
     limits: TableLimits,
     queue: Queue,
+}
+
+/// What a tournament goes on with after its roster has changed.
+struct Recount {
+    results: Results,
+    settings: RunSettings,
+    limits: TableLimits,
+    /// The new numbers of the batches that are being played.
+    running: BTreeSet<u64>,
 }
 
 impl Tournament {
@@ -194,38 +205,83 @@ impl Tournament {
 
     /// Adds a remote player to the roster. The matches in progress play on.
     async fn add_latecomer(&mut self, latecomer: Entrant, tables: &Tables) -> anyhow::Result<()> {
-        if self.results.shard != Shard::WHOLE {
-            return Err(BadSetting::new("a shard takes no latecomer: add it to the roster").into());
-        }
+        self.check_roster_may_change()?;
         let (name, place) = (latecomer.name.clone(), self.settings.players.len());
         let schedule = Arc::new(self.results.schedule.with_latecomer(latecomer)?);
-        let (path, flags) = (self.folder.path.clone(), self.settings.flags.clone());
-        let settings =
-            RunSettings::new(path.clone(), flags, &schedule, self.settings.programs.clone())?;
-        let running: BTreeSet<u64> = tables.iter().map(|t| schedule.number_of(&t.batch)).collect();
-
-        // The batches have new numbers, so their logs are counted again.
-        let lobby = &mut self.players.lobby;
-        let recount = async {
-            let options = PortOptions::new(&settings.flags, IfTaken::UseAnother);
-            lobby.open_new_ports(&path, &schedule.plan, options)?;
+        let running = tables.iter().map(|table| schedule.number_of(&table.batch)).collect();
+        let added = async {
+            let options = PortOptions::new(&self.settings.flags, IfTaken::UseAnother);
+            let settings = self.settings.for_schedule(&schedule)?;
+            self.players.lobby.open_new_ports(&self.folder.path, &schedule.plan, options)?;
             self.folder.add_latecomer(&schedule, &name)?;
-            let running = running.clone();
-            let count = move || logs::read_all(&path, schedule, Shard::WHOLE, &running);
-            let results = tokio::task::spawn_blocking(count).await??;
-            anyhow::Ok((settings.table_limits(&results)?, results))
+            self.recount(schedule, settings, running).await
         };
-        let (limits, mut results) = recount.await.inspect_err(|_| lobby.remotes.truncate(place))?;
-        results.revision += self.results.revision + 1;
-        results.departures = std::mem::take(&mut self.results.departures);
-        self.queue = Queue::new(&results, &running);
-        (self.results, self.settings, self.limits) = (results, settings, limits);
+        let recount = added.await.inspect_err(|_| self.players.lobby.remotes.truncate(place))?;
         self.players.add_latecomer();
         if let Some(remote) = &self.players.lobby.remotes[place] {
             self.progress.note(remote.listening_line(place));
         }
-        self.progress.advance(&self.results);
+        self.adopt(recount);
         Ok(())
+    }
+
+    /// The place of the remote player called `name`, and the schedule without it.
+    fn schedule_without(&self, name: &str) -> Result<(usize, Schedule), BadSetting> {
+        self.check_roster_may_change()?;
+        let place = self.players.lobby.place_of(name);
+        let place = place.ok_or_else(|| BadSetting(format!("{name} is not in the tournament")))?;
+        Ok((place, self.results.schedule.without(place)?))
+    }
+
+    /// Takes a remote player who is at no table out of the roster. The other matches play on.
+    async fn remove(&mut self, name: &str, tables: &mut Tables) -> anyhow::Result<()> {
+        let (place, schedule) = self.schedule_without(name)?;
+        let (schedule, path) = (Arc::new(schedule), self.folder.path.clone());
+        let new_number = |table: &Table| {
+            let mut batch = table.batch.clone();
+            close_gap(&mut batch.players, place);
+            schedule.number_of(&batch)
+        };
+        let running = tables.iter().map(new_number).collect();
+        let settings = self.settings.for_schedule(&schedule)?;
+        let recount = self.recount(Arc::clone(&schedule), settings, running).await?;
+        self.folder.remove_player(&self.results.schedule, &schedule, name)?;
+
+        tables.close_gap(place);
+        close_gap(&mut self.results.departures, place);
+        self.players.remove(place);
+        self.progress.note(printable(&format!("{name} is removed")));
+        self.adopt(recount);
+        departures::write(&path, &schedule.plan, &self.results.departures)?;
+        self.players.lobby.write_handout(&path)
+    }
+
+    fn check_roster_may_change(&self) -> Result<(), BadSetting> {
+        if self.results.shard != Shard::WHOLE {
+            return Err(BadSetting::new("a shard's players cannot change here: change the roster"));
+        }
+        Ok(())
+    }
+
+    /// Counts the logs again, since another roster gives the batches other numbers.
+    async fn recount(
+        &self,
+        schedule: Arc<Schedule>,
+        settings: RunSettings,
+        running: BTreeSet<u64>,
+    ) -> anyhow::Result<Recount> {
+        let (path, left_out) = (self.folder.path.clone(), running.clone());
+        let count = move || logs::read_all(&path, schedule, Shard::WHOLE, &left_out);
+        let results = tokio::task::spawn_blocking(count).await??;
+        Ok(Recount { limits: settings.table_limits(&results)?, results, settings, running })
+    }
+
+    fn adopt(&mut self, Recount { mut results, settings, limits, running }: Recount) {
+        results.revision += self.results.revision + 1;
+        results.departures = std::mem::take(&mut self.results.departures);
+        self.queue = Queue::new(&results, &running);
+        (self.results, self.settings, self.limits) = (results, settings, limits);
+        self.progress.advance(&self.results);
     }
 }
 
@@ -263,10 +319,10 @@ impl Format for Tournament {
         let number = schedule.number_of(batch);
         self.players.release(&played);
         self.record_faults(number, &played);
-        let score = if number == batch.number {
+        let score = if number == batch.number && !played.has_lost_a_place {
             played.score
         } else {
-            // A latecomer has changed the batch's number since it began.
+            // The roster has changed since the batch began.
             logs::read_batch(&self.folder.path, schedule, number)?
         };
         if !score.as_ref().is_some_and(|score| score.is_finished) {
@@ -283,7 +339,14 @@ impl Format for Tournament {
         }
     }
 
-    async fn obey(&mut self, order: Order, tables: &Tables) -> anyhow::Result<()> {
+    fn make_way_for(&self, order: &Order, tables: &Tables) -> bool {
+        let Order::Remove(name) = order else { return false };
+        let Ok((place, _)) = self.schedule_without(name) else { return false };
+        let own = tables.iter().find(|table| table.batch.players.contains(&place));
+        own.inspect(|table| table.control.stop(removal(name))).is_some()
+    }
+
+    async fn obey(&mut self, order: Order, tables: &mut Tables) -> anyhow::Result<()> {
         match order {
             Order::Start => self.is_in_lobby = false,
             Order::SetPause(pause) => {
@@ -292,6 +355,10 @@ impl Format for Tournament {
             }
             Order::Free(name) => self.free(&name, tables),
             Order::Add(latecomer) => self.add_latecomer(latecomer, tables).await?,
+            Order::Remove(name) => self.remove(&name, tables).await?,
+            Order::ResetScores => {
+                return Err(BadSetting::new("that is for practice, not for a tournament").into());
+            }
         }
         Ok(())
     }

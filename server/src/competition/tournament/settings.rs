@@ -53,6 +53,11 @@ impl RunSettings {
         Ok(run_settings)
     }
 
+    /// The same settings for a `schedule` with other players.
+    pub fn for_schedule(&self, schedule: &Schedule) -> Result<RunSettings, BadSetting> {
+        RunSettings::new(self.folder.clone(), self.flags.clone(), schedule, self.programs.clone())
+    }
+
     /// Why `player` is a bot that could not be built, if it is.
     pub fn build_error(&self, player: usize) -> Option<&BotError> {
         self.programs.get(&self.players[player].kind.as_given())?.built.as_ref().err()

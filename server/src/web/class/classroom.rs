@@ -1,6 +1,7 @@
 //! A site's place for a class, of which it has one at a time.
 
 use std::net::IpAddr;
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
 use super::live_class::{ClassKind, LiveClass};
@@ -30,8 +31,15 @@ impl Classroom {
     }
 
     /// Opens the pages of the class that `runner` plays. Its players connect to `bind`.
-    pub fn open(&self, kind: ClassKind, bind: IpAddr, runner: Handle<Order>) -> Arc<LiveClass> {
-        let class = LiveClass::new(self.access.clone(), self.matches.clone(), kind, bind, runner);
+    pub fn open(
+        &self,
+        kind: ClassKind,
+        folder: Option<PathBuf>,
+        bind: IpAddr,
+        runner: Handle<Order>,
+    ) -> Arc<LiveClass> {
+        let (access, matches) = (self.access.clone(), self.matches.clone());
+        let class = LiveClass::new(access, matches, kind, folder, bind, runner);
         Arc::clone(lock(&self.class).insert(Arc::new(class)))
     }
 
@@ -43,10 +51,19 @@ impl Classroom {
         lock(&self.class).is_some()
     }
 
+    /// Whether the class that is kept in `folder` is being played here.
+    pub(super) fn is_open_in(&self, folder: &Path) -> bool {
+        self.class()
+            .is_ok_and(|class| class.folder.as_deref() == Some(folder) && !class.has_ended())
+    }
+
     /// Closes the class, if there is one, and waits until it has written its results.
     pub async fn close(&self) {
         if let Ok(class) = self.class() {
             class.close().await;
+            // The ports' tasks drop their listeners when they next run, and the next class needs
+            // the same ports.
+            tokio::task::yield_now().await;
             lock(&self.class).take_if(|current| current.id == class.id);
         }
     }

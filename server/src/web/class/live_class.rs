@@ -1,9 +1,10 @@
 //! What the pages of every kind of class share: its students, its boards and its runner.
 
 use std::net::IpAddr;
+use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use tokio::sync::watch;
 
@@ -22,7 +23,7 @@ use crate::web::live::{LiveMatch, Origin};
 use crate::web::matches::Matches;
 use crate::web::publisher::Publisher;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum ClassKind {
     Tournament,
@@ -40,6 +41,8 @@ pub enum Stage {
 pub struct LiveClass {
     pub id: String,
     pub kind: ClassKind,
+    /// Where its results are kept, if they are.
+    pub folder: Option<PathBuf>,
     /// The address to give out to players.
     host: IpAddr,
     access: Arc<Access>,
@@ -60,12 +63,14 @@ impl LiveClass {
         access: Arc<Access>,
         matches: Matches,
         kind: ClassKind,
+        folder: Option<PathBuf>,
         bind: IpAddr,
         runner: Handle<Order>,
     ) -> Self {
         LiveClass {
             id: keys::new_key(),
             kind,
+            folder,
             host: addresses::for_players(bind)[0],
             access,
             matches,
@@ -88,8 +93,15 @@ impl LiveClass {
         found.ok_or(HttpError::NoSuchStudent)
     }
 
-    pub fn enrol(&self, name: &str, port: &RemotePort) {
-        lock(&self.students).push(Arc::new(Student::new(name, port)));
+    /// Brings the students up to date with the runner's, each of whom has a name and a port.
+    pub fn enrol<'a>(&self, present: impl Iterator<Item = (&'a str, &'a RemotePort)>) {
+        let students = &mut *lock(&self.students);
+        // A student is added at the end, and removing one keeps the others in order.
+        let mut known = std::mem::take(students).into_iter();
+        students.extend(present.map(|(name, port)| {
+            let student = known.find(|student| student.name == name);
+            student.unwrap_or_else(|| Arc::new(Student::new(name, port)))
+        }));
     }
 
     /// Gives the runner an order, and waits for the outcome.
@@ -105,6 +117,10 @@ impl LiveClass {
         };
         self.runner.close(reason).await;
         let _ = self.has_ended.subscribe().wait_for(|&has_ended| has_ended).await;
+    }
+
+    pub fn has_ended(&self) -> bool {
+        *self.has_ended.borrow()
     }
 
     /// Notes that its results are written, and its pages have their last state.

@@ -12,8 +12,10 @@ mod forfeits;
 mod live_class;
 mod opening;
 mod practice;
+mod recorder;
 mod reports;
 mod routes;
+mod stored;
 mod student;
 mod tournament;
 

@@ -1,11 +1,13 @@
 //! Opening a class from a page.
 //!
+//! All that can refuse a request comes before the class that is open is closed. So a slip in the
+//! form costs the lesson nothing.
+//!
 //! No request may run a command. So whatever a roster or a stored tournament says, each of its
 //! players must pass [`check_runs_no_command`] before anything starts, and a stored hosted game
 //! must be one of the [`NamedGames`].
 
-use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -13,13 +15,15 @@ use axum::body::Bytes;
 use axum::extract::{DefaultBodyLimit, State};
 use axum::http::StatusCode;
 use axum::routing::{get, post};
-use axum::{Extension, Json, Router};
+use axum::{Json, Router};
 use player_agent::{Kind, PlayerSpec};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::classroom::Classroom;
+use super::live_class::ClassKind;
 use super::practice::LivePractice;
+use super::stored::{ClassSettings, StoredClass, folders_with, is_finished, settings_from_files};
 use super::tournament::LiveTournament;
 use crate::common::{keys, text_file};
 use crate::competition::formats::practice::Practice;
@@ -28,41 +32,89 @@ use crate::competition::plan::roster::Entrant;
 use crate::competition::plan::schedule::Schedule;
 use crate::competition::plan::{Plan, class_list};
 use crate::competition::run::runner::Runner;
+use crate::competition::store::seats::StoredSeats;
 use crate::competition::store::stored::Stored;
 use crate::competition::tournament::availability::Supervision;
-use crate::competition::tournament::prepare::Prepared;
+use crate::competition::tournament::prepare::{Prepared, check_playable};
 use crate::competition::tournament::scheduler::Tournament;
 use crate::net::IfTaken;
-use crate::settings::{MatchFlags, TableFlags};
+use crate::settings::{BadSetting, MatchFlags, TableFlags};
 use crate::web::access::IsOwner;
 use crate::web::error::HttpError;
 use crate::web::match_request::MatchRequest;
 use crate::web::named_games::NamedGames;
 
-/// The most stored tournaments that are listed, the newest first.
+/// The most stored classes that are listed, the newest first.
 const MAX_LISTED: usize = 20;
 
+/// The settings that may differ each time that a tournament is opened. Its plan has the rest.
+const RUN_SETTINGS: [&str; 2] = ["pause", "seat_keys"];
+
 /// The body of `POST /api/class`.
+#[derive(Deserialize)]
+struct OpenRequest {
+    /// Whether a class that is open is closed to make room.
+    #[serde(default)]
+    replace: bool,
+    #[serde(flatten)]
+    class: ClassRequest,
+}
+
 #[derive(Deserialize)]
 #[serde(tag = "kind", rename_all = "snake_case", deny_unknown_fields)]
 enum ClassRequest {
     /// The `players` of `settings` take part too.
-    Tournament { names: String, settings: MatchRequest },
+    Tournament { names: String, settings: ClassSettings },
     /// The `players` of `settings` are the opponents at every table.
-    Practice { names: String, settings: MatchRequest },
-    /// A tournament in the log folder. Of `settings`, only the pause and the keys apply.
-    Stored { folder: String, settings: MatchRequest },
+    Practice { names: String, settings: ClassSettings },
+    /// A class in the log folder, as it was. Of `settings`, only [`RUN_SETTINGS`] apply.
+    Stored {
+        folder: String,
+        #[serde(default)]
+        settings: ClassSettings,
+    },
+}
+
+/// A class whose request has been checked. Nothing is open or written yet.
+enum Checked {
+    Practice { practice: Box<Practice>, names: Vec<String>, settings: ClassSettings },
+    Tournament(Box<CheckedTournament>),
+}
+
+struct CheckedTournament {
+    schedule: Schedule,
+    folder: PathBuf,
+    flags: TableFlags,
+    settings: ClassSettings,
+    has_started: bool,
+}
+
+/// What a site opens its classes with.
+#[derive(Clone)]
+struct Opener {
+    classroom: Classroom,
+    logs: PathBuf,
+    named: NamedGames,
+    /// The value of `--port`.
+    first_port: Option<u64>,
 }
 
 impl Classroom {
-    /// The routes that open a class, whose tournaments go in `logs`.
-    pub fn opening_routes(&self, logs: PathBuf) -> Router {
+    /// The routes that open a class, which is kept in `logs`.
+    pub fn opening_routes(
+        &self,
+        logs: PathBuf,
+        named: NamedGames,
+        first_port: Option<u64>,
+    ) -> Router {
         Router::new()
             .route("/api/class", post(open))
+            .route("/api/class/check", post(check))
             .route("/api/class/roster", post(read_roster))
             .route("/api/class/stored", get(list_stored))
+            .route("/api/class/recent", get(list_recent))
             .layer(DefaultBodyLimit::max(text_file::MAX_BYTES as usize))
-            .with_state((self.clone(), logs))
+            .with_state(Opener { classroom: self.clone(), logs, named, first_port })
     }
 }
 
@@ -81,115 +133,201 @@ async fn read_roster(_: IsOwner, file: Bytes) -> Result<Json<Vec<Entrant>>, Http
     Ok(Json(players))
 }
 
-/// The names of the tournament folders directly in `logs`, the newest first. Symbolic links are
-/// left out, since they could lead anywhere.
-pub(super) fn stored_in(logs: &Path) -> Vec<String> {
-    let entries = fs::read_dir(logs).into_iter().flatten().flatten();
-    let folders = entries.filter(|entry| entry.file_type().is_ok_and(|kind| kind.is_dir()));
-    let dated = folders.filter_map(|entry| {
-        let made = fs::metadata(entry.path().join(Plan::FILE)).ok()?.modified().ok()?;
-        Some((std::cmp::Reverse(made), entry.file_name().into_string().ok()?))
-    });
-    let mut dated: Vec<_> = dated.collect();
-    dated.sort();
-    dated.into_iter().map(|(_, name)| name).collect()
-}
-
-async fn list_stored(_: IsOwner, State((_, logs)): State<(Classroom, PathBuf)>) -> Json<Value> {
-    let listed = stored_in(&logs).into_iter().filter_map(|name| {
-        let plan = Plan::load(&logs.join(&name)).ok()??;
+async fn list_stored(_: IsOwner, State(opener): State<Opener>) -> Json<Value> {
+    let listed = folders_with(Plan::FILE, &opener.logs).into_iter().filter_map(|name| {
+        let folder = opener.logs.join(&name);
+        let plan = Plan::load(&folder).ok()??;
         check_runs_no_command(&plan.players).ok()?;
-        let (title, players) = (plan.setup.rules.to_string(), plan.players.len());
-        Some(json!({ "folder": name, "title": title, "players": players }))
+        Some(json!({
+            "folder": name,
+            "title": plan.setup.rules.to_string(),
+            "players": plan.players.len(),
+            "finished": is_finished(&folder, &plan),
+            "open": opener.classroom.is_open_in(&folder),
+        }))
     });
     Json(listed.take(MAX_LISTED).collect())
 }
 
+async fn list_recent(_: IsOwner, State(opener): State<Opener>) -> Json<Value> {
+    let listed = folders_with(StoredClass::FILE, &opener.logs).into_iter().filter_map(|name| {
+        let folder = opener.logs.join(&name);
+        let StoredClass { kind, title, names, .. } = StoredClass::load(&folder).ok()??;
+        let open = opener.classroom.is_open_in(&folder);
+        Some(json!({ "folder": name, "kind": kind, "title": title, "names": names, "open": open }))
+    });
+    Json(listed.take(MAX_LISTED).collect())
+}
+
+/// Lets a page say what is wrong with its form before it asks about closing the open class.
+async fn check(
+    _: IsOwner,
+    State(opener): State<Opener>,
+    Json(request): Json<OpenRequest>,
+) -> Result<StatusCode, HttpError> {
+    opener.check(request.class).await.map(|_| StatusCode::NO_CONTENT)
+}
+
 async fn open(
     _: IsOwner,
-    State((classroom, logs)): State<(Classroom, PathBuf)>,
-    Extension(named): Extension<NamedGames>,
-    Json(request): Json<ClassRequest>,
+    State(opener): State<Opener>,
+    Json(OpenRequest { replace, class }): Json<OpenRequest>,
 ) -> Result<StatusCode, HttpError> {
-    let _opening = classroom.opening.lock().await;
-    if classroom.has_class() {
-        return Err(HttpError::ClassIsOpen);
-    }
-    let flags_of =
-        |settings: &MatchRequest| settings.flags_for_class(classroom.access.address().ip(), &named);
-    match request {
-        ClassRequest::Practice { names, settings } => {
-            open_practice(&classroom, &names, flags_of(&settings)?)?;
+    // In a task of its own, it never stops between two classes because the page has disconnected.
+    let opening = tokio::spawn(async move {
+        let _opening = opener.classroom.opening.lock().await;
+        if opener.classroom.has_class() && !replace {
+            return Err(HttpError::ClassIsOpen);
         }
-        ClassRequest::Tournament { names, settings } => {
-            let MatchFlags { game, table, .. } = flags_of(&settings)?;
-            let players = class_list::of_class(&names, &game.player)?;
-            let request = Request::new(&game, &table, players)?;
-            let seats = request.plan.seats();
-            if request.plan.players.len() < seats {
-                return Err(HttpError::TooFewNames { least: seats });
-            }
-            let date = jiff::Zoned::now().strftime("%Y%m%d-%H%M");
-            let folder = logs.join(format!("class-{date}-{}", &keys::new_key()[..4]));
-            // Making openings for an unusual board takes seconds.
-            let lay_out = move || anyhow::Ok((request.schedule(&folder)?, folder));
-            let laid_out = async { tokio::task::spawn_blocking(lay_out).await? };
-            let (schedule, folder) = laid_out.await.map_err(HttpError::CannotDo)?;
-            open_tournament(&classroom, schedule, folder, table).await?;
-        }
-        ClassRequest::Stored { folder, settings } => {
-            let folder = stored_in(&logs).contains(&folder).then(|| logs.join(folder));
-            let folder = folder.ok_or(HttpError::NoSuchTournament)?;
-            let plan = Plan::load(&folder).map_err(HttpError::CannotDo)?;
-            let plan = plan.ok_or(HttpError::NoSuchTournament)?;
-            named.check_includes(&plan.setup.rules)?;
-            let move_time = Duration::try_from_secs_f64(plan.move_time).ok();
-            let retries = Some(plan.retries.into());
-            let table = TableFlags { move_time, retries, ..flags_of(&settings)?.table };
-            open_tournament(&classroom, Schedule::new(plan)?, folder, table).await?;
-        }
-    }
+        let checked = opener.check(class).await?;
+        opener.open(checked).await.map_err(HttpError::CannotDo)
+    });
+    opening.await.map_err(|error| HttpError::CannotDo(error.into()))??;
     Ok(StatusCode::CREATED)
 }
 
-async fn open_tournament(
-    classroom: &Classroom,
-    schedule: Schedule,
-    folder: PathBuf,
-    flags: TableFlags,
-) -> Result<(), HttpError> {
-    check_runs_no_command(&schedule.plan.players)?;
-    let open = async {
-        let prepare = move || Prepared::without_programs(schedule, folder, flags);
-        let prepared = tokio::task::spawn_blocking(prepare).await??;
-        Tournament::new(prepared, Supervision::StaysOpen, IfTaken::UseAnother, Arc::new(()))
-    };
-    let mut runner = Runner::new(open.await.map_err(HttpError::CannotDo)?);
-    let live = LiveTournament::new(classroom, &runner);
-    // The pages are told of an error.
-    tokio::spawn(async move { live.play(&mut runner).await });
-    Ok(())
-}
+impl Opener {
+    async fn check(&self, request: ClassRequest) -> Result<Checked, HttpError> {
+        StoredSeats::load(&self.logs).map_err(HttpError::CannotDo)?;
+        match request {
+            ClassRequest::Practice { names, settings } => {
+                let students = class_list::of_class(&names, &[])?;
+                check_runs_no_command(&students)?;
+                let students = students.into_iter().filter(Entrant::is_remote);
+                self.check_practice(students.map(|student| student.name).collect(), settings)
+            }
+            ClassRequest::Tournament { names, settings } => {
+                self.check_new_tournament(&names, settings).await
+            }
+            ClassRequest::Stored { folder, settings } => self.check_stored(&folder, settings),
+        }
+    }
 
-fn open_practice(
-    classroom: &Classroom,
-    names: &str,
-    mut flags: MatchFlags,
-) -> Result<(), HttpError> {
-    let mut students = class_list::of_class(names, &[])?;
-    check_runs_no_command(&students)?;
-    students.retain(Entrant::is_remote);
-    if students.is_empty() {
-        return Err(HttpError::TooFewNames { least: 1 });
+    fn flags_of(&self, settings: &ClassSettings) -> Result<MatchFlags, BadSetting> {
+        let request: MatchRequest = serde_json::from_value(json!(settings))
+            .map_err(|error| BadSetting(format!("the settings cannot be read: {error}")))?;
+        let mut flags =
+            request.flags_for_class(self.classroom.access.address().ip(), &self.named)?;
+        flags.table.port = self.first_port;
+        Ok(flags)
     }
-    if flags.game.player.is_empty() {
-        // A preset may have a human of its own, who cannot sit at thirty tables.
-        flags.game.player.push(flags.game.usual_player());
+
+    fn check_practice(
+        &self,
+        names: Vec<String>,
+        settings: ClassSettings,
+    ) -> Result<Checked, HttpError> {
+        let mut flags = self.flags_of(&settings)?;
+        if names.is_empty() {
+            return Err(HttpError::TooFewNames { least: 1 });
+        }
+        if flags.game.player.is_empty() {
+            // A preset may have a human of its own, who cannot sit at thirty tables.
+            flags.game.player.push(flags.game.usual_player());
+        }
+        flags.game.player.insert(0, PlayerSpec::new(None, Kind::Remote));
+        let mut practice = Box::new(Practice::new(&flags, IfTaken::UseAnother)?);
+        practice.course = Some(self.logs.clone());
+        practice.make_room(names.len()).map_err(HttpError::CannotDo)?;
+        practice.keep_scores_in(&self.logs).map_err(HttpError::CannotDo)?;
+        Ok(Checked::Practice { practice, names, settings })
     }
-    flags.game.player.insert(0, PlayerSpec::new(None, Kind::Remote));
-    let names = students.into_iter().map(|student| Some(student.name)).collect();
-    let practice = Practice::open(names, &flags, IfTaken::UseAnother);
-    let runner = Runner::new(practice.map_err(HttpError::CannotDo)?);
-    tokio::spawn(LivePractice::new(classroom, &runner).play(runner));
-    Ok(())
+
+    async fn check_new_tournament(
+        &self,
+        names: &str,
+        mut settings: ClassSettings,
+    ) -> Result<Checked, HttpError> {
+        let MatchFlags { game, table: flags, .. } = self.flags_of(&settings)?;
+        let players = class_list::of_class(names, &game.player)?;
+        check_runs_no_command(&players)?;
+        let request = Request::new(&game, &flags, players)?;
+        let seats = request.plan.seats();
+        if request.plan.players.len() < seats {
+            return Err(HttpError::TooFewNames { least: seats });
+        }
+        let date = jiff::Zoned::now().strftime("%Y%m%d-%H%M");
+        let folder = self.logs.join(format!("class-{date}-{}", &keys::new_key()[..4]));
+        settings.retain(|key, _| RUN_SETTINGS.contains(&key.as_str()));
+        // Making openings for an unusual board takes seconds.
+        let lay_out = move || {
+            check_playable(&request, &folder, &flags)?;
+            let schedule = request.schedule(&folder)?;
+            anyhow::Ok(CheckedTournament { schedule, folder, flags, settings, has_started: false })
+        };
+        let laid_out = async { tokio::task::spawn_blocking(lay_out).await? };
+        Ok(Checked::Tournament(Box::new(laid_out.await.map_err(HttpError::CannotDo)?)))
+    }
+
+    fn check_stored(&self, name: &str, changes: ClassSettings) -> Result<Checked, HttpError> {
+        let is_listed = |file| folders_with(file, &self.logs).iter().any(|one| one == name);
+        if !is_listed(Plan::FILE) && !is_listed(StoredClass::FILE) {
+            return Err(HttpError::NoSuchTournament);
+        }
+        let folder = self.logs.join(name);
+        let stored = StoredClass::load(&folder).map_err(HttpError::CannotDo)?;
+        let mut settings =
+            stored.as_ref().map_or_else(|| settings_from_files(&folder), |s| s.settings.clone());
+        let applies = |(key, value): &(String, Value)| {
+            RUN_SETTINGS.contains(&key.as_str()) && !value.is_null()
+        };
+        settings.extend(changes.into_iter().filter(applies));
+        if let Some(StoredClass { kind: ClassKind::Practice, names, .. }) = stored {
+            let students = names.iter().filter_map(|name| Entrant::remote(name));
+            return self.check_practice(students.map(|student| student.name).collect(), settings);
+        }
+        let plan = Plan::load(&folder).map_err(HttpError::CannotDo)?;
+        let plan = plan.ok_or(HttpError::NoSuchTournament)?;
+        check_runs_no_command(&plan.players)?;
+        self.named.check_includes(&plan.setup.rules)?;
+        let move_time = Duration::try_from_secs_f64(plan.move_time).ok();
+        let retries = Some(plan.retries.into());
+        let flags = TableFlags { move_time, retries, ..self.flags_of(&settings)?.table };
+        let (schedule, has_started) = (Schedule::new(plan)?, stored.is_some_and(|s| s.has_started));
+        let checked = CheckedTournament { schedule, folder, flags, settings, has_started };
+        Ok(Checked::Tournament(Box::new(checked)))
+    }
+
+    /// Opens the class, in place of any that is open.
+    async fn open(&self, checked: Checked) -> anyhow::Result<()> {
+        // This finds out whether the folder can be written.
+        StoredSeats::update(&self.logs, |_| Ok(()))?;
+        match checked {
+            Checked::Practice { mut practice, names, settings } => {
+                self.classroom.close().await;
+                // The class that has just closed may have added to these scores.
+                practice.keep_scores_in(&self.logs)?;
+                practice.open_tables(names.into_iter().map(Some).collect())?;
+                let runner = Runner::new(*practice);
+                let live = LivePractice::new(&self.classroom, &runner, Some(settings));
+                tokio::spawn(live.play(runner));
+                Ok(())
+            }
+            Checked::Tournament(checked) => self.open_tournament(*checked).await,
+        }
+    }
+
+    async fn open_tournament(&self, checked: CheckedTournament) -> anyhow::Result<()> {
+        let CheckedTournament { schedule, folder, flags, settings, has_started } = checked;
+        if self.classroom.is_open_in(&folder) {
+            return Ok(());
+        }
+        let prepare = move || {
+            StoredSeats::load(&folder)?;
+            Prepared::without_programs(schedule, folder, flags)
+        };
+        let mut prepared = tokio::task::spawn_blocking(prepare).await??;
+        prepared.settings.table_limits(&prepared.results)?;
+        prepared.course = Some(self.logs.clone());
+        self.classroom.close().await;
+
+        let mut tournament =
+            Tournament::new(prepared, Supervision::StaysOpen, IfTaken::UseAnother, Arc::new(()))?;
+        tournament.is_in_lobby &= !has_started;
+        let mut runner = Runner::new(tournament);
+        let live = LiveTournament::new(&self.classroom, &runner, Some(settings));
+        // The pages are told of an error.
+        tokio::spawn(async move { live.play(&mut runner).await });
+        Ok(())
+    }
 }

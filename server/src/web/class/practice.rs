@@ -2,31 +2,41 @@
 
 use std::sync::Arc;
 
-use serde_json::{Value, json};
+use player_agent::Kind;
+use serde_json::json;
 
 use super::classroom::Classroom;
 use super::forfeit_keeper::ForfeitKeeper;
 use super::live_class::{ClassKind, LiveClass, Stage};
+use super::recorder::Recorder;
+use super::stored::ClassSettings;
 use super::student::Student;
-use crate::common::words::count;
+use crate::common::words::{count, list};
 use crate::competition::formats::practice::{Practice, PracticeTable};
 use crate::competition::run::job::Job;
 use crate::competition::run::runner::{Observer, Runner};
-use crate::competition::stats::account::Outcomes;
 use crate::web::frame::GameInfo;
 
 /// The pages of practice tables.
 pub struct LivePractice {
     /// It has a student for each table, in the same order.
     class: Arc<LiveClass>,
+    recorder: Option<Recorder>,
 }
 
 impl LivePractice {
-    pub fn new(classroom: &Classroom, runner: &Runner<Practice>) -> LivePractice {
-        let bind = runner.format.settings.bind;
-        let class = classroom.open(ClassKind::Practice, bind, runner.handle());
-        let live = LivePractice { class };
-        live.enrol_new_students(&runner.format);
+    /// With the `settings` that a page has opened them with, they can be opened again from there.
+    pub fn new(
+        classroom: &Classroom,
+        runner: &Runner<Practice>,
+        settings: Option<ClassSettings>,
+    ) -> LivePractice {
+        let practice = &runner.format;
+        let (folder, bind) = (practice.scores.folder.clone(), practice.settings.bind);
+        let class = classroom.open(ClassKind::Practice, folder, bind, runner.handle());
+        let recorder = settings.and_then(|one| Recorder::new(&class, stored_title(practice), one));
+        let mut live = LivePractice { class, recorder };
+        live.update_students(practice);
         live
     }
 
@@ -36,16 +46,14 @@ impl LivePractice {
         let played = class.boards.publish_during(runner.run(&mut self)).await;
         let last_of = |student: &Student| self.state_of(student, &runner, Stage::Over);
         class.send_last(self.state(&runner, Stage::Over), last_of).await;
-        // The ports must be free by the time that another class can be opened.
-        drop(runner);
-        tokio::task::yield_now().await;
         class.mark_ended();
         played
     }
 
-    fn enrol_new_students(&self, practice: &Practice) {
-        for table in practice.tables.iter().skip(self.class.students().len()) {
-            self.class.enrol(&table.name, &table.port);
+    fn update_students(&mut self, practice: &Practice) {
+        self.class.enrol(practice.tables.iter().map(|table| (&*table.name, &table.port)));
+        if let Some(recorder) = &mut self.recorder {
+            recorder.save(&self.class);
         }
     }
 
@@ -53,7 +61,7 @@ impl LivePractice {
     fn state(&self, runner: &Runner<Practice>, stage: Stage) -> String {
         let tile = |(table, student): (&PracticeTable, Arc<Student>)| {
             let mut tile = json!(student.entry(&table.port, false));
-            tile["results"] = results(table, runner);
+            tile["results"] = json!(runner.format.scores.of(&table.name));
             tile
         };
         let (practice, students) = (&runner.format, self.class.students());
@@ -61,7 +69,7 @@ impl LivePractice {
         let more = json!({
             "title": title(practice),
             "rules": rules,
-            "problem": practice.rules_failure.as_ref().map(ToString::to_string),
+            "problem": practice.problem().or(self.recorder.as_ref().and_then(|one| one.problem.clone())),
             "look": GameInfo::of(rules),
             "lobby": practice.tables.iter().zip(students).map(tile).collect::<Vec<_>>(),
         });
@@ -74,7 +82,7 @@ impl LivePractice {
             "title": title(&runner.format),
             "rules": runner.format.settings.setup.rules,
             "student": table.map(|table| student.entry(&table.port, false)),
-            "results": table.map(|table| results(table, runner)),
+            "results": table.map(|table| runner.format.scores.of(&table.name)),
         });
         self.class.message(stage, more)
     }
@@ -82,7 +90,7 @@ impl LivePractice {
 
 impl Observer<Practice> for LivePractice {
     fn job_starts(&mut self, practice: &Practice, job: &mut Job) {
-        self.enrol_new_students(practice);
+        self.update_students(practice);
         if let Some(table) = practice.table_of(job.batch().number) {
             job.views.push(Box::new(ForfeitKeeper::new(&self.class, table, job)));
         }
@@ -90,7 +98,7 @@ impl Observer<Practice> for LivePractice {
     }
 
     fn update(&mut self, runner: &Runner<Practice>) {
-        self.enrol_new_students(&runner.format);
+        self.update_students(&runner.format);
         self.class.state_publisher.offer(|| self.state(runner, Stage::Playing));
         for student in self.class.students() {
             student.publisher.offer(|| self.state_of(&student, runner, Stage::Playing));
@@ -103,9 +111,9 @@ fn title(practice: &Practice) -> String {
     format!("Practice, {} a match: {}", count(setup.games, "game"), setup.rules)
 }
 
-/// A student's `results`.
-fn results(table: &PracticeTable, runner: &Runner<Practice>) -> Value {
-    let (games, account) = table.score(&runner.tables);
-    let (Outcomes { wins, draws, losses }, forfeits) = (account.all, account.forfeits.total());
-    json!({ "games": games, "wins": wins, "draws": draws, "losses": losses, "forfeits": forfeits })
+/// What tells these tables from others in a list.
+fn stored_title(practice: &Practice) -> String {
+    let others = practice.settings.players.iter().filter(|player| player.kind != Kind::Remote);
+    let opponents: Vec<_> = others.map(|player| player.kind.label()).collect();
+    format!("{}, against {}", practice.settings.setup.rules, list(&opponents))
 }

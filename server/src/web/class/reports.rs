@@ -18,12 +18,14 @@ use serde::Deserialize;
 
 use super::classroom::Classroom;
 use super::forfeits::in_background;
-use super::opening::stored_in;
+use super::stored::folders_with;
 use crate::common::lock;
 use crate::common::output_files::{REPORT, STANDINGS_CSV};
+use crate::competition::plan::Plan;
 use crate::competition::stats::sheet;
 use crate::competition::stats::standings::Standings;
 use crate::competition::store::merge::merge;
+use crate::competition::store::stored::Stored;
 use crate::web::access::IsOwner;
 use crate::web::error::HttpError;
 use crate::web::tournament::Report;
@@ -72,7 +74,7 @@ impl Reports {
             return lock(&self.classroom.latest_report).clone().ok_or(HttpError::NoReport);
         };
         owner?;
-        let logs = self.logs.filter(|logs| stored_in(logs).contains(&name));
+        let logs = self.logs.filter(|logs| folders_with(Plan::FILE, logs).contains(&name));
         let folder = logs.ok_or(HttpError::NoSuchTournament)?.join(name);
         // It is counted from the logs, so a tournament whose referee was killed has one too.
         in_background(move || {

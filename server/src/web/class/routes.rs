@@ -149,6 +149,8 @@ enum ControlRequest {
     Speed { pause: f64 },
     Free { name: String },
     Add { name: String },
+    Remove { name: String },
+    ResetScores,
     Close,
 }
 
@@ -166,6 +168,8 @@ async fn control(
             let problem = || BadSetting::new("a latecomer needs a name; type one");
             Order::Add(Entrant::remote(&name).ok_or_else(problem)?)
         }
+        ControlRequest::Remove { name } => Order::Remove(class.student(&name)?.name.clone()),
+        ControlRequest::ResetScores => Order::ResetScores,
         ControlRequest::Close => {
             // In a task of its own, it finishes even if the page that asked disconnects.
             let _ = tokio::spawn(async move { classroom.close().await }).await;

@@ -9,6 +9,8 @@ use serde_json::{Value, json};
 
 use super::classroom::Classroom;
 use super::live_class::{ClassKind, LiveClass, Stage};
+use super::recorder::Recorder;
+use super::stored::ClassSettings;
 use super::student::Student;
 use crate::common::lock;
 use crate::common::output_files::REPORT;
@@ -28,6 +30,7 @@ const IDLE_TIME: Duration = Duration::from_secs(1);
 /// The pages of a tournament.
 pub struct LiveTournament {
     class: Arc<LiveClass>,
+    recorder: Option<Recorder>,
     /// Ratings are slow to compute, and most states differ only in the lobby.
     standings: Standings,
     /// What `standings` are of: a revision of the results, and whether more may come.
@@ -43,11 +46,20 @@ pub struct LiveTournament {
 }
 
 impl LiveTournament {
-    pub fn new(classroom: &Classroom, runner: &Runner<Tournament>) -> LiveTournament {
-        let Tournament { results, settings, .. } = &runner.format;
+    /// With the settings that a page has `opened_with`, it reopens from there just as it is.
+    pub fn new(
+        classroom: &Classroom,
+        runner: &Runner<Tournament>,
+        opened_with: Option<ClassSettings>,
+    ) -> LiveTournament {
+        let Tournament { results, settings, folder, .. } = &runner.format;
         let bind = settings.flags.bind.unwrap_or(Ipv4Addr::LOCALHOST.into());
-        let live = LiveTournament {
-            class: classroom.open(ClassKind::Tournament, bind, runner.handle()),
+        let class =
+            classroom.open(ClassKind::Tournament, Some(folder.path.clone()), bind, runner.handle());
+        let title = results.schedule.plan.setup.rules.to_string();
+        let mut live = LiveTournament {
+            recorder: opened_with.and_then(|settings| Recorder::new(&class, title, settings)),
+            class,
             standings: Standings::in_round(results, Round::Open),
             standings_of: (results.revision, Round::Open),
             round: Round::Open,
@@ -56,7 +68,7 @@ impl LiveTournament {
             last_played: Instant::now(),
             problem: None,
         };
-        live.enrol_new_students(&runner.format);
+        live.update_students(&runner.format);
         live
     }
 
@@ -87,9 +99,14 @@ impl LiveTournament {
         stage == Stage::Playing && self.last_played.elapsed() >= IDLE_TIME
     }
 
-    fn enrol_new_students(&self, tournament: &Tournament) {
-        for (_, remote) in tournament.players.lobby.each().skip(self.class.students().len()) {
-            self.class.enrol(&remote.name, &remote.port);
+    fn update_students(&mut self, tournament: &Tournament) {
+        let remotes = tournament.players.lobby.each();
+        self.class.enrol(remotes.map(|(_, remote)| (&*remote.name, &remote.port)));
+        if let Some(recorder) = &mut self.recorder {
+            let pause = tournament.settings.flags.pause.map(|pause| pause.as_secs_f64());
+            recorder.class.settings.insert("pause".into(), pause.into());
+            recorder.class.has_started = !tournament.is_in_lobby;
+            recorder.save(&self.class);
         }
         self.class.archive.read_from(&tournament.folder.path, &tournament.results.schedule);
     }
@@ -160,7 +177,7 @@ impl LiveTournament {
             "idle": self.is_idle(stage),
             "stays": runner.format.stays_open(),
             "pause": settings.flags.pause.unwrap_or_default().as_secs_f64(),
-            "problem": self.problem,
+            "problem": self.problem.as_ref().or(self.recorder.as_ref().and_then(|one| one.problem.as_ref())),
             "lobby": entries.iter().map(|(_, entry)| entry).collect::<Vec<_>>(),
             "report": self.standings,
             "has_report": self.has_report(),
@@ -192,14 +209,14 @@ impl LiveTournament {
 
 impl Observer<Tournament> for LiveTournament {
     fn job_starts(&mut self, tournament: &Tournament, job: &mut Job) {
-        self.enrol_new_students(tournament);
+        self.update_students(tournament);
         self.class.show(job);
     }
 
     fn update(&mut self, runner: &Runner<Tournament>) {
         let (class, tournament) = (Arc::clone(&self.class), &runner.format);
         let (results, is_playing) = (&tournament.results, !runner.tables.is_empty());
-        self.enrol_new_students(tournament);
+        self.update_students(tournament);
         if is_playing || tournament.is_in_lobby {
             self.last_played = Instant::now();
         }

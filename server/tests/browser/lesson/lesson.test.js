@@ -45,14 +45,10 @@ test("practice, then a tournament with an absence and a latecomer, all from one 
     return link;
   };
   /** A student scans their code, and runs what their page says. */
-  const arrive = async (name, student) => {
-    const link = await linkOf(name);
-    if (student) await student.page.goto(link);
-    else {
-      student = { page: await open(t, link, PHONE, studentsBrowser), cwd: folder() };
-      await says(student.page, "#name", name);
-      await once(await paste(student, "#fetch"), "exit");
-    }
+  const arrive = async (name) => {
+    const student = { page: await open(t, await linkOf(name), PHONE, studentsBrowser), cwd: folder() };
+    await says(student.page, "#name", name);
+    await once(await paste(student, "#fetch"), "exit");
     await says(student.page, "#key-verdict", "That is your key");
     return student;
   };
@@ -73,6 +69,7 @@ test("practice, then a tournament with an absence and a latecomer, all from one 
   await says(guest, "#command", `python3 player.py ${TEACHER_IP} 7403 KEY --again`);
 
   const ann = await arrive("Ann");
+  const annsSlip = await linkOf("Ann");
   let annsBot = await paste(ann, "#command");
   await says(ann.page, "#attendance", "Your program is playing against alphabeta");
   await says(ann.page, "#wire .in", "move");
@@ -97,16 +94,18 @@ test("practice, then a tournament with an absence and a latecomer, all from one 
   assert.deepEqual(statuses, [403, 403, 403]);
   await eventually("the refusals", () => guest.problems.length === 3 && guest.problems.splice(0));
 
-  // The tournament. Ann's tab turns to it, and knows that the practice key is no good.
+  // The tournament. Ann's tab turns to it, and her key and her command are the same.
   await teacher.goto(`${referee.url}/class/new`);
   await teacher.locator("#already").waitFor();
+  await teacher.getByLabel("A tournament", { exact: true }).check();
   await teacher.fill("#length", "2");
   await teacher.fill("#pause", "0.1");
   await press(teacher, "Open the lobby");
   await press(teacher, "Close it and open");
   await says(teacher, "#status", "In the lobby");
-  await says(ann.page, "#key-verdict", "That is not your key");
-  await arrive("Ann", ann);
+  await says(ann.page, "#about", "Round robin");
+  await says(ann.page, "#key-verdict", "That is your key");
+  assert.equal(await linkOf("Ann"), annsSlip);
   annsBot = await paste(ann, "#command");
   const zoe = await arrive(ZOE);
   const player = `${zoe.cwd}/player.py`;
@@ -127,7 +126,7 @@ test("practice, then a tournament with an absence and a latecomer, all from one 
   await says(teacher, "#boards", "Cy");
   await says(teacher, "#status", "Final standings");
   await says(ann.page, "#attendance", "It has played all of its games.");
-  const out = `logs/${readdirSync(`${referee.cwd}/logs`)[0]}`;
+  const out = `logs/${readdirSync(`${referee.cwd}/logs`).find((name) => name.startsWith("class-"))}`;
   const { standings } = JSON.parse(run(["standings", out, "--json"], referee.cwd));
   assert.deepEqual(standings.map(({ games }) => games), [6, 6, 6, 6]);
   assert.deepEqual(await teacher.locator("#standings tbody th").allTextContents(), standings.map(({ name }) => name));

@@ -82,3 +82,13 @@ fn a_folder_s_latecomers_join_the_roster_unless_it_names_them() {
     assert_eq!(super::rows(&report).len(), 3);
     assert_eq!(super::entry(&report, "standings", "Di")["unplayed"], 4);
 }
+
+#[test]
+fn a_remote_player_who_was_removed_on_the_page_is_left_out_of_the_roster() {
+    let folder = Folder::new();
+    let sample = crate::support::root().join("server/tests/samples/latecomers-v2.json");
+    std::fs::create_dir(folder.path("out")).unwrap();
+    folder.write("out/latecomers.json", std::fs::read(sample).unwrap());
+    let players = "--player random --player Typo=remote --player Di=random --port 0";
+    assert_eq!(super::rows(&folder.json(&format!("tournament {players} --out out"))).len(), 2);
+}

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use super::{Reply, Site};
 use crate::support::{Folder, Running, Wire, eventually, root};
 
-const STATE: &str = "/api/class/state";
+pub(super) const STATE: &str = "/api/class/state";
 
 impl Site {
     /// Starts the tournament of `command` with pages, and starts its round from there. Until its
@@ -23,7 +23,7 @@ impl Site {
     }
 
     /// A state can be a moment old, and so lack a latecomer.
-    fn tile(&self, name: &str) -> Value {
+    pub(super) fn tile(&self, name: &str) -> Value {
         tile(&self.until(STATE, |all| tile(all, name).is_object()), name)
     }
 
@@ -43,7 +43,7 @@ impl Site {
     }
 
     /// Starts the Python starter, to play as `name` again and again.
-    fn student(&self, folder: &Folder, name: &str) -> Running {
+    pub(super) fn student(&self, folder: &Folder, name: &str) -> Running {
         let mut python = Command::new("python3");
         python.arg(root().join("examples/player.py")).arg("127.0.0.1");
         folder.spawn(python.args([&self.tile(name)["port"].to_string(), "--again"]))
@@ -62,7 +62,7 @@ pub(super) fn tile(state: &Value, name: &str) -> Value {
     tiles.find(|tile| tile["name"] == name).cloned().unwrap_or_default()
 }
 
-fn row(report: &Value, name: &str) -> Value {
+pub(super) fn row(report: &Value, name: &str) -> Value {
     report["standings"].as_array().unwrap().iter().find(|row| row["name"] == name).unwrap().clone()
 }
 
@@ -112,7 +112,7 @@ fn a_guest_can_follow_a_class_but_not_control_it_or_learn_a_key() {
 
 fn check_a_guest(address: &str) {
     let folder = Folder::new();
-    let site = Site::start(&folder, &format!("gui --no-open --http {address}"));
+    let site = Site::start(&folder, &format!("gui --no-open --http {address} --port 0"));
     let as_teacher = |path: &str, body: Option<Value>| {
         let body = body.map(|body| body.to_string().into_bytes());
         site.send(path, &[("authorization", &site.authority())], body.as_deref()).json()
@@ -121,10 +121,12 @@ fn check_a_guest(address: &str) {
     site.post("/api/class", request.clone()).is_refused(403, "control link");
     as_teacher("/api/class", Some(request));
     let key = as_teacher("/api/class/keys", None)["Ann"].as_str().unwrap().to_owned();
-    for action in ["start", "free", "add", "close"] {
+    for action in ["start", "free", "add", "remove", "reset_scores", "close"] {
         site.tell_class(action, "Ann").is_refused(403, "control link");
     }
-    for path in ["/api/class/keys", "/api/tournament/keys", "/api/class/stored"] {
+    for path in
+        ["/api/class/keys", "/api/tournament/keys", "/api/class/stored", "/api/class/recent"]
+    {
         site.get(path).is_refused(403, "control link");
     }
     let check =
@@ -357,9 +359,9 @@ fn a_page_s_tournament_has_a_secret_seed_and_does_without_a_port_that_is_taken()
     assert_ne!(read(&first, "tournament.json")["seed"], read(&second, "tournament.json")["seed"]);
 
     let holder = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
-    let (mut seats, taken) = (read(&first, "seats.json"), holder.local_addr().unwrap().port());
+    let (mut seats, taken) = (read(".", "seats.json"), holder.local_addr().unwrap().port());
     seats["seats"][0]["port"] = taken.into();
-    std::fs::write(folder.path(&format!("logs/{first}/seats.json")), seats.to_string()).unwrap();
+    folder.write("logs/seats.json", seats.to_string());
     site.post("/api/class", json!({ "kind": "stored", "folder": first, "settings": {} })).json();
     assert_ne!(tile(&site.shows("Ann", "absent"), "Ann")["port"], taken);
     let _ann = site.join_as("Ann");

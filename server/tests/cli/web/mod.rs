@@ -1,6 +1,7 @@
 //! The HTTP routes. What the pages do with them is tested in Chromium, in `tests/browser`.
 
 mod class;
+mod course;
 mod hosted;
 mod pausing;
 mod practice;
@@ -64,7 +65,7 @@ impl Site {
     }
 
     pub fn gui(folder: &Folder) -> Site {
-        Site::start(folder, "gui --no-open --http 127.0.0.1:0")
+        Site::start(folder, "gui --no-open --http 127.0.0.1:0 --port 0")
     }
 
     /// The header that the control link makes a page send.

@@ -6,6 +6,10 @@ use super::Site;
 use super::class::tile;
 use crate::support::{Folder, eventually};
 
+fn has_a_log(folder: &Folder) -> bool {
+    folder.names("logs").iter().any(|name| name.ends_with(".jsonl"))
+}
+
 #[test]
 fn tables_share_a_trace_and_a_page_shows_each_one_s_score_and_wire() {
     let folder = Folder::new();
@@ -24,7 +28,7 @@ fn tables_share_a_trace_and_a_page_shows_each_one_s_score_and_wire() {
     let trace = folder.read("t.txt");
     assert!(trace.contains("table 1 seat 1 <") && trace.contains("table 2 seat 1 >"), "{trace}");
     eventually("a result", || site.referee.stdout().contains("table 2: ").then_some(()));
-    assert!(!folder.path("logs").exists());
+    assert!(!has_a_log(&folder));
 }
 
 #[test]
@@ -57,5 +61,5 @@ fn a_forfeit_at_a_table_can_be_stepped_through_though_nothing_is_logged() {
 
     site.tell_class("close", "").json();
     bo.until("bye");
-    assert!(!folder.path("logs").exists());
+    assert!(!has_a_log(&folder));
 }
