@@ -196,8 +196,14 @@ fn end_view(end: &End, welcome: &Welcome) -> String {
         None => "a draw".into(),
     };
     let reason = printable(end.reason.as_str());
-    let scores: Vec<String> = end.scores.iter().flatten().map(i64::to_string).collect();
     let scores =
-        if scores.is_empty() { String::new() } else { format!(", {}", scores.join("–")) };
+        end.scores.as_ref().map_or(String::new(), |all| format!(", {}", winner_first(all)));
     format!("\n{board}game {}: {result} ({reason}{scores})\n", end.game)
+}
+
+/// The seats' `scores` as people say them, with the highest first: `61–3`.
+pub fn winner_first(scores: &[i64]) -> String {
+    let mut scores = scores.to_vec();
+    scores.sort_unstable_by(|one, other| other.cmp(one));
+    scores.iter().map(i64::to_string).collect::<Vec<_>>().join("–")
 }

@@ -2,6 +2,7 @@
 
 use std::sync::{Arc, Mutex};
 
+use games::core::Rules;
 use games::{Cause, Seat};
 use protocol::text::excerpt;
 
@@ -10,6 +11,7 @@ use super::failure::Failure;
 use crate::bot::copy::tidy;
 use crate::common::lock;
 use crate::record::event::{Event, View};
+use crate::record::wording::for_people;
 use crate::referee::session::{OnSeatFailure, Session, SessionOptions};
 use crate::settings::Settings;
 
@@ -26,7 +28,8 @@ pub async fn play_assigned(
         withholds_seed: true,
         ..SessionOptions::default()
     };
-    let watch = Watch { seat, earlier_games, seen: Arc::default() };
+    let watch =
+        Watch { seat, earlier_games, rules: settings.setup.rules.clone(), seen: Arc::default() };
     let report = Session::open(settings, options)?.play(vec![Box::new(watch.clone())]).await;
 
     let Seen { forfeit, asked, output } = std::mem::take(&mut *lock(&watch.seen));
@@ -55,6 +58,7 @@ pub async fn play_assigned(
 struct Watch {
     seat: Seat,
     earlier_games: u64,
+    rules: Rules,
     seen: Arc<Mutex<Seen>>,
 }
 
@@ -85,7 +89,8 @@ impl View for Watch {
                 let Some(turn) = record.exit_of(self.seat) else { return };
                 let Some(hint) = turn.out.and_then(hint) else { return };
                 let (game, detail) = (self.earlier_games + record.game, turn.detail.as_deref());
-                let what = format!("it forfeited game {game}: {}", detail.unwrap_or_default());
+                let detail = for_people(detail.unwrap_or_default(), &self.rules);
+                let what = format!("it forfeited game {game}: {detail}");
                 seen.forfeit = Some(Failure::new(what, hint));
             }
             _ => {}

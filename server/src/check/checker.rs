@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use games::core::{CannotStart, Game};
+use games::core::{CannotStart, Game, Rules};
 use games::{Action, Seat};
 use protocol::message::{Start, ToPlayer, Turn};
 use protocol::text::excerpt;
@@ -15,6 +15,7 @@ use super::trial_match::{NoLine, TrialMatch};
 use super::trials::Quirk;
 use super::{Findings, NO_LIMIT};
 use crate::net::Disconnect;
+use crate::record::wording::for_people;
 use crate::referee::exchange::{Exchange, WrongAnswer};
 use crate::referee::game_loop::{self, Host};
 
@@ -129,7 +130,7 @@ impl Checker<'_> {
         let line = line.map_err(|why| self.no_answer(why))?;
         self.findings.answers += 1;
         if let Some(wrong) = Exchange::new(id, 0, None).play(&line, game)? {
-            let mut failure = self.quote(wrong_answer(wrong, id), &line);
+            let mut failure = self.quote(wrong_answer(wrong, id, &game.setup().rules), &line);
             if self.playing.is_function {
                 failure.hint = "return one of game.actions(state)".into();
             }
@@ -245,14 +246,15 @@ impl Checker<'_> {
 }
 
 /// What to say of a line that does not answer the turn with this `id`.
-pub fn wrong_answer(wrong: WrongAnswer, id: u64) -> Box<Failure> {
+pub fn wrong_answer(wrong: WrongAnswer, id: u64, rules: &Rules) -> Box<Failure> {
     match wrong {
         WrongAnswer::OtherId(given) => Failure::new(
             format!("it answered id {given}, but the turn's id is {id}"),
             "copy the id from the turn, and answer nothing but turns",
         ),
         WrongAnswer::Illegal(illegal) => {
-            Failure::new(illegal.to_string(), format!("{}: choose from legal", illegal.hint()))
+            let what = for_people(&illegal.to_string(), rules);
+            Failure::new(what, format!("{}: choose from legal", illegal.hint()))
         }
         WrongAnswer::SecondHello => Failure::new("it said hello again", "send hello only once"),
         WrongAnswer::Malformed(bad) => Failure::new(

@@ -65,7 +65,7 @@ pub fn ask(
     let no_games = Tally::new(&Header::new(game.setup().clone(), vec![], TableSettings::default()));
     player.send(&ToPlayer::Bye(Bye::of(no_games.summary(), None)));
     let answer = format!("it answered {}", excerpt(&line));
-    Ok(match wrong.map(|wrong| wrong_answer(wrong, id)) {
+    Ok(match wrong.map(|wrong| wrong_answer(wrong, id, &game.setup().rules)) {
         None => Ok(format!("{answer}, which is legal")),
         Some(failure) => Err(format!("{answer}, which is not legal: {}", failure.what)),
     })

@@ -14,6 +14,7 @@ use crate::net::addresses;
 use crate::process::limits::FileNeeds;
 use crate::process::signals;
 use crate::record::event::View;
+use crate::record::wording::without_ids;
 use crate::referee::control::Stop;
 use crate::referee::session::{Humans, Report, Session, SessionOptions};
 use crate::rules;
@@ -228,7 +229,7 @@ fn conclude(
     }
     match &report.stop {
         Some(Stop::Interrupted) => Ok(signals::INTERRUPTED.into()),
-        Some(stop) if stop.is_failure() => Err(stop.clone().into()),
+        Some(stop) if stop.is_failure() => Err(anyhow::Error::msg(without_ids(&stop.to_string()))),
         _ => Ok(ExitCode::SUCCESS),
     }
 }

@@ -6,6 +6,7 @@ use protocol::Summary;
 
 use super::play::{OutputFlags, announce_site, announce_student_page};
 use super::{CommandResult, course, sandbox};
+use crate::common::words::player_in;
 use crate::common::words::{count, list};
 use crate::competition::formats::practice::{Practice, PracticeProgress, PracticeTable};
 use crate::competition::run::runner::Runner;
@@ -22,10 +23,11 @@ struct FirstFault(Option<u64>);
 
 impl View for FirstFault {
     fn event(&mut self, event: &Event<'_>) {
-        if let Event::Trouble { place, what, .. } = event
+        if let Event::Trouble { place, player, what, .. } = event
             && let Some(table) = self.0.take()
         {
-            output::note(format!("table {table}: seat {} {what}", place.seat));
+            let who = player_in(&format!("seat {}", place.seat), *player);
+            output::note(format!("table {table}: {who} {what}"));
         }
     }
 }

@@ -15,6 +15,7 @@ use super::CommandResult;
 use super::chosen_games::ChosenGames;
 use crate::record::Header;
 use crate::record::played::{PlayedGame, USUAL_REVIEW, describe_lost_by};
+use crate::record::wording::for_people;
 use crate::rules;
 use crate::settings::{BadSetting, whole};
 use crate::terminal::output;
@@ -108,7 +109,8 @@ fn as_text(played: &PlayedGame, review: &Review, header: &Header) -> String {
         (one.ply, one.seat, printable(&played.describe(one)) + decisive)
     });
     let exits = record.turns.iter().enumerate().filter_map(|(ply, turn)| {
-        let detail = turn.detail.as_ref().map(|detail| format!(": {}", printable(detail)));
+        let detail = turn.detail.as_ref().map(|detail| for_people(detail, &header.setup.rules));
+        let detail = detail.map(|detail| format!(": {}", printable(&detail)));
         Some((ply, turn.seat, format!("is out ({}){}", turn.out?, detail.unwrap_or_default())))
     });
     let mut lines: Vec<_> = mistakes.chain(exits).collect();

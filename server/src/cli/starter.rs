@@ -9,7 +9,7 @@ use anyhow::anyhow;
 
 use super::CommandResult;
 use crate::common::starters::{self, STARTERS, Starter};
-use crate::common::words::{list, suggestion};
+use crate::common::words::{list, shell_word, suggestion};
 use crate::rules::{self, Param, starter};
 use crate::settings::{BadSetting, find_game_or_preset};
 use crate::terminal::output;
@@ -42,8 +42,9 @@ fn language(word: &str) -> Result<&'static Starter, BadSetting> {
 fn function_bot(game: &str, params: &[Param], file: &str) -> Result<(String, String), BadSetting> {
     if rules::is_named_by(game) {
         let loaded = rules::load(game, &Param::by_name(params))?;
-        let params = params.iter().map(|param| format!(" --param {}", quoted(&param.to_string())));
-        let arguments = quoted(game) + &params.collect::<String>();
+        let params =
+            params.iter().map(|param| format!(" --param {}", shell_word(&param.to_string())));
+        let arguments = shell_word(game) + &params.collect::<String>();
         return Ok((starter::for_hosted_game(&loaded.game, &arguments, file), arguments));
     }
     let (game, preset) = find_game_or_preset(game).map_err(|bad| {
@@ -60,14 +61,8 @@ fn function_bot(game: &str, params: &[Param], file: &str) -> Result<(String, Str
     Ok((source, preset.name.into()))
 }
 
-/// `word` as it is typed in a shell.
-fn quoted(word: &str) -> String {
-    let is_plain = word.chars().all(|c| c.is_alphanumeric() || "-_./:=".contains(c));
-    if is_plain { word.into() } else { shlex::try_quote(word).unwrap_or_default().into() }
-}
-
 pub fn run(Args { starter, game, param, out }: Args) -> CommandResult {
-    let file = out.as_ref().map_or("bot.py".into(), |path| quoted(&path.to_string_lossy()));
+    let file = out.as_ref().map_or("bot.py".into(), |path| shell_word(&path.to_string_lossy()));
     let (source, arguments) = match &game {
         None => (starter.source.into(), None),
         Some(_) if starter.language != "python" => {

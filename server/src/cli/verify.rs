@@ -11,6 +11,7 @@ use super::CommandResult;
 use crate::common::output_files::STANDINGS_JSON;
 use crate::common::words::count;
 use crate::competition::store::{folder, merge};
+use crate::record::wording::without_ids;
 use crate::record::{Audit, Digest, LogError, Verdict, audit_file_by};
 use crate::settings::BadSetting;
 use crate::terminal::output;
@@ -79,7 +80,7 @@ fn verify_log(path: &Path, kept: Option<&Digest>, rules: Option<&str>) -> anyhow
     };
     let summary = audit.summary();
     let (games, moves) = (count(summary.games, "game"), count(summary.moves, "move"));
-    let ending = summary.stopped.map(|why| format!("; {why}")).unwrap_or_default();
+    let ending = summary.stopped.map(|why| format!("; {}", without_ids(&why))).unwrap_or_default();
     let commitment = audit.header.setup.seed.commitment();
     let by_rules = describe_rules(&audit.header.setup.rules, rules);
     Ok(format!(

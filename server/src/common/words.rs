@@ -3,6 +3,7 @@
 use std::fmt::Display;
 
 use comfy_table::{CellAlignment, Table, presets};
+use regex_lite::Regex;
 
 /// `1234567` as `1,234,567`.
 pub fn thousands(number: impl Into<i128>) -> String {
@@ -28,12 +29,25 @@ pub fn list(items: &[impl Display]) -> String {
     }
 }
 
+/// `seat 2 (Ann)`, or only the `seat` if no player is meant.
+pub fn player_in(seat: &str, name: Option<&str>) -> String {
+    name.map_or_else(|| seat.into(), |name| format!("{seat} ({name})"))
+}
+
 /// `name` as a file name that is valid on any system: its letters and digits, with `-` between
 /// words.
 pub fn file_word(name: &str) -> String {
     let is_kept = |c: char| c.is_ascii_alphanumeric() || !(c.is_ascii() || c.is_whitespace());
     let words: Vec<&str> = name.split(|c| !is_kept(c)).filter(|word| !word.is_empty()).collect();
     if words.is_empty() { "player".into() } else { words.join("-").to_lowercase() }
+}
+
+/// `value` as one argument for a shell.
+pub fn shell_word(value: &str) -> String {
+    let value: String = value.chars().filter(|&c| !protocol::text::is_control(c)).collect();
+    let is_plain = value.chars().all(|c| c.is_alphanumeric() || "=,.:-_+/".contains(c));
+    let quoted = shlex::try_quote(&value).ok().filter(|_| !is_plain).map(String::from);
+    quoted.unwrap_or(value)
 }
 
 /// Rows under a heading, with every column except `text_column` aligned right.
@@ -55,6 +69,23 @@ pub fn suggestion<'a>(word: &str, choices: impl IntoIterator<Item = &'a str>) ->
     let best = choices.into_iter().max_by(|a, b| similarity(a).total_cmp(&similarity(b)));
     let close = best.filter(|choice| similarity(choice) > 0.75);
     close.map(|choice| format!("; did you mean {choice}?")).unwrap_or_default()
+}
+
+/// Patterns to replace in a sentence, in order, each with what replaces it.
+pub struct Rewordings(Vec<(Regex, &'static str)>);
+
+impl Rewordings {
+    pub fn new(patterns: &[(&str, &'static str)]) -> Rewordings {
+        let compile = |pattern| Regex::new(pattern).expect("the pattern is valid");
+        Rewordings(patterns.iter().map(|&(pattern, words)| (compile(pattern), words)).collect())
+    }
+
+    pub fn apply(&self, sentence: &str) -> String {
+        let reword = |text: String, (pattern, words): &(Regex, &str)| {
+            pattern.replace_all(&text, *words).into()
+        };
+        self.0.iter().fold(sentence.into(), reword)
+    }
 }
 
 #[cfg(test)]

@@ -58,7 +58,8 @@ impl Series {
             for turn in &mut game.played.record.turns {
                 // What the teacher's opponent failed with is not the student's to see.
                 let own = turn.detail.as_deref().filter(|_| turn.seat == game.seat);
-                (turn.detail, turn.not_asked) = (own.map(wording::forfeit), None);
+                let own = own.map(|detail| wording::forfeit(detail, self.rules()));
+                (turn.detail, turn.not_asked) = (own, None);
             }
         }
         Ok(lost)

@@ -16,6 +16,7 @@ use crate::bot::{
 };
 use crate::common::words::{count, list};
 use crate::competition::stats::account::Account;
+use crate::record::wording::for_people;
 
 /// What programs print when they cannot reach a file, a class or a port. That may work where their
 /// author ran them, in another folder and with no sandbox.
@@ -98,7 +99,7 @@ impl Problem {
         let printed = tidy(&printed, kind.folder().unwrap_or_default());
         // Our agent's own last words are among the bot's.
         let reword = |line: &str| match line.starts_with("the program ") {
-            true => wording::forfeit(line) + "\n",
+            true => wording::forfeit(line, one.rules()) + "\n",
             false => format!("{line}\n"),
         };
         let output: String = printed.lines().map(reword).collect();
@@ -106,9 +107,11 @@ impl Problem {
         let error = error_line(&output).map(|line| format!("; it printed: {line}"));
         let (error, games) = (error.unwrap_or_default(), count(account.all.games(), "game"));
         let lost = format!("forfeited {} of {games}", account.forfeits.total());
+        let what = wording::forfeit(&fault.what, one.rules());
+        let first_time = wording::first_forfeit(fault, one.rules());
         Problem {
-            for_teacher: Some(format!("it {lost} ({}){error}", wording::forfeit(&fault.what))),
-            for_student: Some(format!("Your bot {lost}. {}", wording::first_forfeit(fault))),
+            for_teacher: Some(format!("it {lost} ({what}){error}")),
+            for_student: Some(format!("Your bot {lost}. {first_time}")),
             is_in_doubt: false,
             output,
         }
@@ -222,11 +225,12 @@ fn broken_opponent(series: &[Series], scores: &[Score<'_>]) -> Option<Doubt> {
         own.any(|(_, score)| score.rests_on_forfeits() || (one.has_void_games && !score.is_met()))
     };
     let spoilt = series.iter().find(is_spoilt)?;
+    let fault = spoilt.opponents_fault.as_ref().map_or("it failed", |fault| &fault.what);
     let for_teacher = format!(
         "its marks rest on games that {} forfeited ({}); fix that opponent, or delete {}, and run \
          this again",
         spoilt.opponents_name(),
-        spoilt.opponents_fault.as_ref().map_or("it failed", |fault| &fault.what),
+        for_people(fault, spoilt.rules()),
         spoilt.folder.display()
     );
     let for_student = Some("An opponent failed in your games. That is not your fault.".into());

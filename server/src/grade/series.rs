@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use games::Seat;
+use games::core::Rules;
 
 use crate::competition::plan::schedule::{Batch, Schedule};
 use crate::competition::stats::account::{Account, FirstForfeit};
@@ -63,6 +64,10 @@ impl Series {
     /// The index of the first opponent that is this gauntlet's.
     pub fn first_listing(&self) -> Option<usize> {
         self.answers.first().map(|(listing, _)| *listing)
+    }
+
+    pub fn rules(&self) -> &Rules {
+        &self.schedule.plan.setup.rules
     }
 
     pub fn opponents_name(&self) -> &str {

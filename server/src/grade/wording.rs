@@ -1,40 +1,34 @@
 //! The referee's messages, reworded for a student.
 //!
-//! A log's messages are for whoever runs a match: they name its flags and the ids on the wire. A
-//! student can do nothing with either.
+//! A log's messages are for whoever runs a match: they name its flags, with which a student can do
+//! nothing.
 
 use std::sync::LazyLock;
 
-use regex_lite::Regex;
+use games::core::Rules;
 
 use crate::bot::BotError;
+use crate::common::words::Rewordings;
 use crate::competition::stats::account::FirstForfeit;
+use crate::record::wording::for_people;
 
 /// Each pattern, and what replaces it.
-const REWORDINGS: [(&str, &str); 8] = [
+const REWORDINGS: [(&str, &str); 4] = [
     (r" \(see --[a-z-]+\)", ""),
-    (r"no answer to id \d+", "no answer"),
-    (r"it answered the stale id \d+, which was ignored", "it answered an earlier turn, too late"),
-    (r"no turn with id \d+ has been sent", "its answer did not carry the id of its turn"),
-    (r"a yield with id \d+", "a yield"),
     (r"left of --time [\d.+]+", "left of its time for the game"),
     (r"; [^;\x22]*--[a-z][^;]*", ""),
     (r"; if it (needs files beside it|is only late), use .*", ""),
 ];
 
-/// The `detail` of a forfeit, without flags and ids.
-pub fn forfeit(detail: &str) -> String {
-    static COMPILED: LazyLock<[(Regex, &str); REWORDINGS.len()]> = LazyLock::new(|| {
-        REWORDINGS.map(|(pattern, words)| (Regex::new(pattern).expect("it is valid"), words))
-    });
-    let reword =
-        |text: String, (pattern, words): &(Regex, &str)| pattern.replace_all(&text, *words).into();
-    COMPILED.iter().fold(detail.into(), reword)
+/// The `detail` of a forfeit as people read it, and without flags.
+pub fn forfeit(detail: &str, rules: &Rules) -> String {
+    static COMPILED: LazyLock<Rewordings> = LazyLock::new(|| Rewordings::new(&REWORDINGS));
+    COMPILED.apply(&for_people(detail, rules))
 }
 
 /// A sentence on what happened in a bot's first forfeit.
-pub fn first_forfeit(fault: &FirstForfeit) -> String {
-    let what = forfeit(&fault.what);
+pub fn first_forfeit(fault: &FirstForfeit, rules: &Rules) -> String {
+    let what = forfeit(&fault.what, rules);
     match what.split_once(": ").filter(|_| !fault.not_asked) {
         Some(("timeout", detail)) => format!("The first time, it was too slow: {detail}."),
         Some(("illegal", detail)) => format!("The first time, it broke the rules: {detail}."),
@@ -64,10 +58,6 @@ mod tests {
     fn flags_and_ids_are_left_out_and_the_bots_own_text_is_kept() {
         for (logged, shown) in [
             (
-                "no answer to id 3 within 1 s; it answered the stale id 2, which was ignored",
-                "no answer within 1 s; it answered an earlier turn, too late",
-            ),
-            (
                 "no answer to id 3 within 1 s; on a busy machine, lower --concurrency; it had 1 s",
                 "no answer within 1 s; it had 1 s",
             ),
@@ -81,7 +71,7 @@ mod tests {
             ),
             ("bad; it sent \"--x id 3\"", "bad; it sent \"--x id 3\""),
         ] {
-            assert_eq!(forfeit(logged), shown);
+            assert_eq!(forfeit(logged, &Rules::new(games::core::GAMES[0], &[])), shown);
         }
     }
 }

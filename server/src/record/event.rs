@@ -63,6 +63,8 @@ pub enum Event<'a> {
     /// A player did something that its author should hear of.
     Trouble {
         place: Place,
+        /// The player's name, unless the trouble is at the seat's port, where anyone may connect.
+        player: Option<&'a str>,
         /// What happened, on one line.
         what: &'a str,
         /// The last lines that a launched player printed.

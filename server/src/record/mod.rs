@@ -8,6 +8,7 @@ pub mod event;
 mod exclusive;
 mod lines;
 pub mod link;
+pub mod passes;
 pub mod played;
 mod reader;
 mod reenact;
@@ -16,6 +17,7 @@ pub mod tally;
 pub mod traffic;
 mod verdict;
 pub mod views;
+pub mod wording;
 mod writer;
 
 pub use audit::{Audit, audit, audit_file, audit_file_by, audit_with_progress};

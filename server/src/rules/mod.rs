@@ -4,8 +4,8 @@
 //! games of this process. A log, a stored tournament or a page can only describe a game, and gets
 //! its rules if their hash is among those [`loaded`].
 //!
-//! Each table has a [`host`] of its own ([`table_host`]), the Python process that runs the rules. A [`state`] puts that behind
-//! the trait that every game is played through.
+//! Each table has a [`host`] of its own ([`table_host`]), the Python process that runs the rules.
+//! A [`state`] puts that behind the trait that every game is played through.
 
 mod host;
 mod params;

@@ -62,7 +62,7 @@ impl MatchFlags {
 /// What a log's name says of its game.
 fn label_of(preset: &Preset, setup: &Setup) -> String {
     let Some(game) = setup.rules.hosted() else { return preset.name.into() };
-    let name = game.name.trim_start_matches(hosted::OPENSPIEL).to_lowercase();
+    let name = game.title().to_lowercase();
     name.replace(|letter: char| !letter.is_alphanumeric(), "-")
 }
 

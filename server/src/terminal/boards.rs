@@ -6,11 +6,14 @@ use std::time::Duration;
 use anstyle::Style;
 use games::Seat;
 use games::core::{Game, GameRecord, Rules};
+use player_agent::winner_first;
 use protocol::text::printable;
 
 use crate::common::words::{count, list, thousands};
 use crate::record::event::{Event, View};
 use crate::record::link::LinkChange;
+use crate::record::passes;
+use crate::record::wording::for_people;
 use crate::terminal::output;
 
 const BOLD: Style = Style::new().bold();
@@ -123,12 +126,15 @@ impl Boards {
             }
             (None, cause) => {
                 let cause = cause.map(|cause| cause.to_string()).unwrap_or_default();
-                let detail = turn.detail.as_ref().map(|text| format!(": {}", printable(text)));
-                let detail = detail.unwrap_or_default();
+                let detail = turn.detail.as_ref().map(|text| for_people(text, &game.setup().rules));
+                let detail = detail.map_or(String::new(), |text| format!(": {}", printable(&text)));
                 return self.line(format_args!("{name} is out ({cause}){detail}\n"));
             }
         }
         self.draw(game);
+        if let Some(name) = passes::latest(game).map(|seat| self.name(seat)) {
+            self.line(format_args!("{name} passes\n"));
+        }
     }
 
     fn result(&mut self, record: &GameRecord) {
@@ -137,8 +143,7 @@ impl Boards {
         let mut how =
             words.map_or_else(|| format!("as the last one left ({reason})"), String::from);
         if let Some(scores) = &record.scores {
-            how +=
-                &format!(" ({})", scores.iter().map(i64::to_string).collect::<Vec<_>>().join("–"));
+            how += &format!(" ({})", winner_first(scores));
         }
         let result = match record.winner {
             Some(winner) => format!("{} wins {how}", self.name(winner)),

@@ -7,6 +7,7 @@ use games::Seat;
 use indicatif::{ProgressBar, ProgressStyle};
 use player_agent::Kind;
 
+use crate::common::words::player_in;
 use crate::record::event::{Event, Place, View};
 use crate::settings::Settings;
 use crate::terminal::output;
@@ -94,9 +95,9 @@ impl View for Console {
             Event::Output { place, line } if self.has_room(place.seat) => {
                 self.say(format!("[{}] {line}", place.seat));
             }
-            Event::Trouble { place, what, output } if self.has_room(place.seat) => {
+            Event::Trouble { place, player, what, output } if self.has_room(place.seat) => {
                 let lines: String = output.iter().map(|line| format!("\n  | {line}")).collect();
-                self.say(format!("{} {what}{lines}", self.seat(place)));
+                self.say(format!("{} {what}{lines}", player_in(&self.seat(place), player)));
             }
             Event::Link(change) => self.say(format!("seat {}'s {}", change.seat, change.action)),
             Event::MatchOver(_) => self.bar.finish_and_clear(),

@@ -6,6 +6,7 @@ use protocol::{PlayerSummary, Summary};
 use crate::common::words::{columns, count, thousands};
 use crate::record::Digest;
 use crate::record::tally::percent;
+use crate::record::wording::without_ids;
 use crate::terminal::output;
 
 /// Prints `summary` and its log's `digest` on standard output, as JSON or as text.
@@ -39,7 +40,7 @@ fn text(summary: &Summary) -> String {
     for (label, value) in extras {
         text.extend(value.map(|value| format!("{label}: {}\n", printable(&value))));
     }
-    text.extend(summary.stopped.as_ref().map(|why| format!("{why}\n")));
+    text.extend(summary.stopped.as_ref().map(|why| without_ids(why) + "\n"));
     text
 }
 

@@ -12,6 +12,8 @@ use games::{Action, Ledger, Seat};
 use serde::Serialize;
 
 use super::picture_change::PictureChange;
+use crate::record::passes;
+use crate::record::wording::for_people;
 
 /// What a page needs to know of a match's game, whatever the position.
 #[derive(Debug, Clone, Serialize)]
@@ -106,16 +108,24 @@ impl Snapshot {
     }
 
     /// The words for `turns` of this game. Chance brought `first_chance` before the first.
-    pub fn words(&self, first_chance: &[String], turns: &[TurnRecord]) -> Vec<TurnWords> {
+    pub fn words(
+        &self,
+        rules: &Rules,
+        first_chance: &[String],
+        turns: &[TurnRecord],
+    ) -> Vec<TurnWords> {
         let label = |mv: &Action| self.state.move_text(mv).label;
         // A log keeps a roll with the turn before it, but it matters to the one after.
         let later = turns.iter().map(|turn| turn.shown.as_ref().map_or(&[][..], |one| &one.chance));
-        let words = |(turn, chance): (&TurnRecord, &[String])| TurnWords {
+        let next_movers = turns.iter().skip(1).map(|turn| Some(turn.seat)).chain([self.mover]);
+        let words = |((turn, chance), next): ((&TurnRecord, &[String]), _)| TurnWords {
             chance: chance.into(),
             mv: turn.move_text(&*self.state).map(|text| text.label),
             blocked: turn.blocked.as_ref().map(label),
+            detail: turn.detail.as_ref().map(|detail| for_people(detail, rules)),
+            passed: passes::between(turn, next, rules),
         };
-        turns.iter().zip(once(first_chance).chain(later)).map(words).collect()
+        turns.iter().zip(once(first_chance).chain(later)).zip(next_movers).map(words).collect()
     }
 }
 
@@ -151,6 +161,12 @@ pub struct TurnWords {
     /// What chance brought just before it.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     chance: Vec<String>,
+    /// What happened, for a forfeit.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    detail: Option<String>,
+    /// The seat that had to pass just after it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    passed: Option<Seat>,
 }
 
 /// The `frame` that `docs/reference/http.md` describes.

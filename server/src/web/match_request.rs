@@ -16,6 +16,7 @@ use serde_json::Value;
 
 use super::named_games::{NamedGame, NamedGames};
 use super::presets::LEVELS;
+use crate::common::words::shell_word;
 use crate::rules;
 use crate::settings::{BadSetting, MatchFlags, ParameterFlags, Settings, find_preset, one_line};
 
@@ -109,11 +110,11 @@ impl MatchRequest {
         let typed = arguments.iter().map(|argument| match argument.split_once('=') {
             Some((flag, value)) => {
                 let apart = if value.starts_with('-') { '=' } else { ' ' };
-                format!("{flag}{apart}{}", quote(value))
+                format!("{flag}{apart}{}", shell_word(value))
             }
             None => argument.clone(),
         });
-        let words: Vec<_> = std::iter::once(quote(name)).chain(typed).collect();
+        let words: Vec<_> = std::iter::once(shell_word(name)).chain(typed).collect();
         Ok((settings, format!("referee run {}", words.join(" "))))
     }
 
@@ -220,12 +221,4 @@ impl ChosenGame<'_> {
         }
         Ok(flags)
     }
-}
-
-/// `value` as one argument for a shell.
-pub fn quote(value: &str) -> String {
-    let value: String = value.chars().filter(|&c| !protocol::text::is_control(c)).collect();
-    let is_plain = value.chars().all(|c| c.is_ascii_alphanumeric() || "=,.:-_+".contains(c));
-    let quoted = shlex::try_quote(&value).ok().filter(|_| !is_plain).map(String::from);
-    quoted.unwrap_or(value)
 }

@@ -9,8 +9,8 @@ use games::core::{GAMES, GameType};
 use serde_json::{Value, json};
 
 use super::error::HttpError;
-use super::match_request::quote;
 use crate::common::starters::STARTERS;
+use crate::common::words::shell_word;
 use crate::rules::{self, Param, starter};
 
 /// What the starter that is one function is saved as.
@@ -51,9 +51,9 @@ fn for_our_game(name: &str) -> Option<String> {
 
 fn for_hosted_game(hash: &str) -> Option<String> {
     let loaded = rules::all_loaded().into_iter().find(|one| one.game.hash.starts_with(hash))?;
-    let mut arguments = quote(loaded.game.file.as_ref().unwrap_or(&loaded.argument));
+    let mut arguments = shell_word(loaded.game.file.as_ref().unwrap_or(&loaded.argument));
     for param in Param::all_of(&loaded.given) {
-        arguments += &format!(" --param {}", quote(&param.to_string()));
+        arguments += &format!(" --param {}", shell_word(&param.to_string()));
     }
     Some(starter::for_hosted_game(&loaded.game, &arguments, FUNCTION_FILE))
 }

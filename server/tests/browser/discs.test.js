@@ -65,7 +65,7 @@ test("two people play Othello through a pass to the count", async (t) => {
     await answer(page, () => page.locator(`.cell.legal[aria-label^="${name}:"]`).click());
   }
   await animates(page, "flip");
-  await says(page, ".caption", "X has no move, so O moves again");
+  await says(page, ".caption", /human 1. had no move, and passed/);
   assert.deepEqual(await labels(page, ".tally"), ["X has 8", "O has 4"]);
   assert.equal((await latest(url)).frame.ply, 8);
 
@@ -73,6 +73,6 @@ test("two people play Othello through a pass to the count", async (t) => {
     await answer(page, () => page.locator(".cell.legal").first().click());
   }
   const { scores } = (await latest(url)).frame.result;
-  await says(page, "#turn", new RegExp(`(on the count of discs|a draw), ${scores.join("–")}\\.$`));
+  await says(page, "#turn", new RegExp(`(on the count of discs|a draw), ${Math.max(...scores)}–${Math.min(...scores)}\\.$`));
   await checkReplay(referee);
 });

@@ -2,8 +2,8 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { gui, preset, press, says, text } from "./pages.js";
-import { eventually } from "./support.js";
+import { gui, preset, press, says, startGui, text } from "./pages.js";
+import { eventually, open } from "./support.js";
 
 /** What each field of the page's form says. */
 const fields = (page) =>
@@ -38,7 +38,8 @@ test("Set up keeps its preset and its fields, until another preset is asked for"
 });
 
 test("the class form keeps the fields that depend on others too", async (t) => {
-  const { page } = await gui(t, "/class/new?kind=practice");
+  const link = await (await startGui(t)).controlLink();
+  const page = await open(t, link.replace("/#", "/class/new?kind=practice#"));
   await says(page, "#open", "Open the tables");
   await page.check("[name=kind][value=tournament]");
   await page.check("[name=game][value=connect4]");

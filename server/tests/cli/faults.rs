@@ -143,7 +143,7 @@ fn a_bot_may_save_after_bye_and_is_told_of_when_it_is_killed() {
             ("", "all of it\n")
         );
         let (ran, _) = start(kind, "save-slowly", "--bye-time 0").finish();
-        ran.exits(0).says("seat 1 was killed").says("raise --bye-time");
+        ran.exits(0).says(") was killed").says("raise --bye-time");
     }
     let trial = start(KINDS[0], "save-slowly", "--pause 1000 --bye-time 100");
     eventually("a move", || trial.referee.stdout().contains("plays").then_some(()));

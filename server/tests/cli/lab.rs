@@ -79,7 +79,7 @@ fn expect(terminals: &[Running], expected: &str) {
 fn check_ending(ran: Ran) {
     match (ran.stderr.contains("this is not a whole message"), ran.code) {
         (false, _) => ran.exits(0),
-        (true, Some(0)) => ran.says("seat 1 forfeits game 1 (disconnect): "),
+        (true, Some(0)) => ran.says(") forfeits game 1 (disconnect): "),
         (true, _) => ran.exits(1).says("ended before it took its seat"),
     };
 }

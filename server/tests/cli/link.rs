@@ -232,7 +232,7 @@ fn a_game_lost_to_a_freeze_says_so() {
     pages.act(1, "freeze");
     pages.must_post("control", json!({"action": "play"}));
     let detail = "no answer to id 1 within 0.2 s; its link was frozen from the Wire page";
-    referee.finish().exits(0).says(detail);
+    referee.finish().exits(0).says(&detail.replace(" to id 1", ""));
     assert_eq!(folder.games("m.jsonl")[0]["turns"][0]["detail"], detail);
 }
 

@@ -44,3 +44,4 @@ mod support;
 mod tournament;
 mod web;
 mod wire;
+mod wording;

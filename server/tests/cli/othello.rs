@@ -36,6 +36,7 @@ fn two_people_type_cells_and_are_told_of_a_pass() {
         .says("z9 is off the board: it runs from a1 to h8")
         .prints("  a b c d e f g h\n1 . . . . . . . .\n2 . . . . . . . .\n3 . . . + . . . .\n")
         .prints("X 8, O 4\nX has no move, so O moves again\n");
+    folder.run("replay m").exits(0).prints("\nX (human) passes\n");
     let turns = folder.games("m")[0]["turns"].as_array().unwrap().clone();
     let seats: Vec<&Value> = turns.iter().map(|turn| &turn["seat"]).collect();
     assert_eq!(seats, [1, 2, 1, 2, 1, 2, 1, 2, 2]);

@@ -18,6 +18,7 @@ import {
 } from "./match-client.js";
 import { seatNames, showLiveTurn, showRules } from "./match-panels.js";
 import { attempt, copyButton, data, query } from "./page.js";
+import { livePicture } from "./passes.js";
 import { resumeButton, showStopped } from "./stopped.js";
 import { count, number, pace, rulesFlag, sentence, shellWord } from "./words.js";
 
@@ -94,8 +95,8 @@ function howToResume({ first_id: id, featured, score, rules, seats }) {
  * @param {Site} site
  */
 function ending(state, site) {
-  const { score, of_class: ofClass } = state;
-  const text = score?.stopped ? sentence(score.stopped) : "The match is over.";
+  const { score, of_class: ofClass, stop_words: stopped } = state;
+  const text = stopped ? sentence(stopped) : "The match is over.";
   if (ofClass) return [h("p", {}, text), h("a", { class: "button", href: "/class" }, "The class")];
   const log = score?.log;
   const replay = log && `/replay?${new URLSearchParams({ log })}`;
@@ -133,7 +134,7 @@ function showCountdown(state) {
  * @param {Board} board
  */
 function show(state, site, board) {
-  const { rules, look, frame, status, score } = state;
+  const { rules, frame, status, score } = state;
   const isOver = status === "over";
   const turn = myTurn(state);
   const mine = mySeats(state);
@@ -143,7 +144,7 @@ function show(state, site, board) {
   const game = frame ? `Game ${number(frame.game)} of ${number(state.games)}` : before;
   byId("progress").textContent = game + (state.held && !isOver ? " · paused" : "");
   const turnId = [state.id, turn?.asked?.id];
-  board.draw(frame?.picture ?? look.empty, rules.seats, turn?.asked?.legal, turn?.seat, turnId);
+  board.draw(livePicture(state, seatNames(state)), rules.seats, turn?.asked?.legal, turn?.seat, turnId);
   // At full speed a screen reader could never keep up.
   byId("turn").ariaLive = state.pause || mine.length || state.held ? "polite" : "off";
   showLiveTurn(byId("turn"), state, Boolean(turn) && mine.length === 1);

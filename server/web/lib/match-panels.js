@@ -4,7 +4,7 @@ import { chart } from "./chart.js";
 import { h, refill, scrollListTo } from "./dom.js";
 import { legendMark, symbol, useSeatColours } from "./marks.js";
 import { column, headAndBody, numeric } from "./table.js";
-import { asLabel, extras, number, playerName, resultSentence, sentence, turnText, withoutFlags } from "./words.js";
+import { asLabel, extras, number, playerName, resultSentence, turnText, withoutFlags } from "./words.js";
 
 /** @import { Child } from "./dom.js" */
 /** @import { Frame, Match, Point, State, Summary, Turn, TurnWords } from "./types.js" */
@@ -121,11 +121,14 @@ export function showLiveTurn(parent, state, isMine) {
 /**
  * The problems that the referee has had with the players.
  * @param {HTMLElement} parent
- * @param {string[]} notes
+ * @param {State} state
  */
-export function showNotes(parent, notes) {
+export function showNotes(parent, state) {
+  const notes = state.note_words;
+  const item = (/** @type {State["note_words"][0]} */ { seat, player, what }) =>
+    h("li", {}, badge(seat, state), " ", player ? playerName(player) : `Seat ${seat}`, ` ${withoutFlags(what)}.`);
   parent.hidden = !notes.length;
-  refill(parent, notes, () => notes.map((note) => h("li", {}, sentence(note))));
+  refill(parent, notes, () => notes.map(item));
 }
 
 /**
@@ -219,9 +222,15 @@ export function showTurns(parent, match, { turns, words }, marked, onPick) {
       h("span", { class: "ply" }, String(at + 1)),
       badge(turn.seat, match),
       words[at].chance && h("small", { class: "rolled" }, words[at].chance.join("; ")),
-      h("span", {}, turnText(turn, words[at]), turn.detail && `: ${withoutFlags(turn.detail)}`),
+      h("span", {}, turnText(turn, words[at]), words[at].detail && `: ${withoutFlags(words[at].detail)}`),
       words[at].blocked !== null && h("small", { title: "The blocked move" }, `*${words[at].blocked}`),
     );
+  // A pass has no number, since it is no turn.
+  const pass = (/** @type {number} */ seat, /** @type {number} */ at) =>
+    h("li", { class: "pass", click: () => onPick?.(at + 2) }, h("span", { class: "ply" }), badge(seat, match), "passes");
+  const items = (/** @type {Turn} */ turn, /** @type {number} */ at) =>
+    words[at].passed ? [item(turn, at), pass(words[at].passed, at)] : [item(turn, at)];
+  const itemsBefore = (/** @type {number} */ at) => at + words.slice(0, at).filter(({ passed }) => passed).length;
   // A game can have a thousand turns, so the items that are right already are kept.
   const rules = JSON.stringify(match.rules);
   const keys = turns.map((turn, at) => JSON.stringify([turn, words[at]]));
@@ -230,12 +239,13 @@ export function showTurns(parent, match, { turns, words }, marked, onPick) {
   while (before?.rules === rules && kept < keys.length && before.keys[kept] === keys[kept]) kept += 1;
   if (before?.marked === marked && kept === keys.length && kept === before.keys.length) return;
   listed.set(parent, { rules, keys, marked });
-  while (parent.childElementCount > kept) parent.lastElementChild?.remove();
-  parent.append(...turns.slice(kept).map((turn, at) => item(turn, kept + at)));
+  const keptItems = itemsBefore(kept);
+  while (parent.childElementCount > keptItems) parent.lastElementChild?.remove();
+  parent.append(...turns.slice(kept).flatMap((turn, at) => items(turn, kept + at)));
   parent.classList.toggle("long", words.some(({ move, chance }) => chance || (move?.length ?? 0) > SHORT_MOVE));
 
   parent.querySelector("[aria-current]")?.removeAttribute("aria-current");
-  const current = parent.children[marked - 1];
+  const current = marked ? parent.children[itemsBefore(marked - 1)] : undefined;
   current?.setAttribute("aria-current", "step");
   scrollListTo(parent, current ?? parent.lastElementChild);
 }

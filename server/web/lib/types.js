@@ -100,7 +100,7 @@
  *   ms?: number, info?: Info }} Turn
  */
 
-/** @typedef {{ move: string | null, blocked: string | null, chance?: string[] }} TurnWords */
+/** @typedef {{ move: string | null, blocked: string | null, chance?: string[], detail?: string, passed?: number }} TurnWords */
 
 /** @typedef {{ games: number, wins: number[], tokens?: number[] }} Point */
 
@@ -159,7 +159,8 @@
  * @property {TurnWords[]} words
  * @property {Summary | null} score
  * @property {Point[]} chart
- * @property {string[]} notes
+ * @property {{ seat: number, player: string | null, what: string }[]} note_words
+ * @property {string | null} stop_words
  */
 
 /**

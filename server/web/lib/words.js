@@ -47,10 +47,16 @@ export function extras({ seats, block = "off", betting }) {
 }
 
 /**
+ * A name within plain text, set apart by Unicode's isolates as `<bdi>` would.
+ * @param {string} name
+ */
+export const isolated = (name) => `\u2068${name}\u2069`;
+
+/**
  * "as X", for a hosted game's label. A bare number would be taken for a seat's.
  * @param {string} label
  */
-export const asLabel = (label) => (/^\d+$/.test(label) ? `as player ${label}` : `as \u2068${label}\u2069`);
+export const asLabel = (label) => (/^\d+$/.test(label) ? `as player ${label}` : `as ${isolated(label)}`);
 
 /**
  * A word as one argument for a shell.
@@ -125,6 +131,7 @@ export const describeExit = (cause) => EXIT_PHRASES[cause] ?? "went out";
 
 /**
  * How a game ended: "Ann wins with a line.", or "Ann wins because Bo ran out of time."
+ * The winner's score comes first.
  * @param {{ winner: number | null, reason: string, scores?: number[] }} result
  * @param {string[]} names The name in each seat.
  * @param {string | null} [reasonWords] The game's words for the reason, if it is one of its own.
@@ -132,7 +139,7 @@ export const describeExit = (cause) => EXIT_PHRASES[cause] ?? "went out";
 export function resultSentence({ winner, reason, scores }, names, reasonWords) {
   const whole = (/** @type {import("./dom.js").Child[]} */ ...parts) =>
     h("span", { class: "result" }, ...parts, ".");
-  const score = scores && `, ${scores.join("–")}`;
+  const score = scores && `, ${scores.toSorted((one, other) => other - one).join("–")}`;
   if (!winner) {
     return whole(h("strong", {}, "It is a draw"), score || (reasonWords && `: ${reasonWords}`));
   }

@@ -123,10 +123,10 @@ function showResults(other, chart) {
 }
 
 /** @param {State} state */
-function outcome({ status, score, seats }) {
+function outcome({ status, score, seats, stop_words: stopped }) {
   if (status !== "over" || !score) return "";
   const verdicts = [`${seats[1].name} wins both games.`, "One game each.", "You win both games."];
-  return score.stopped ? sentence(score.stopped) : verdicts[score.players[0].wins];
+  return stopped ? sentence(stopped) : verdicts[score.players[0].wins];
 }
 
 /**

@@ -7,6 +7,7 @@ import { showClocks } from "../lib/clocks.js";
 import { byId, field, fill, h } from "../lib/dom.js";
 import { piecesOf, showCharts, showRules, showScore, showTurn, showTurns } from "../lib/match-panels.js";
 import { attempt, showProblem, data, query } from "../lib/page.js";
+import { passNote, withPass } from "../lib/passes.js";
 import { pictureAfter } from "../lib/picture-change.js";
 import { showReview, withMistake } from "../lib/review.js";
 import { number, turnName } from "../lib/words.js";
@@ -87,7 +88,7 @@ function show(game) {
   if (review && hasChanged(review)) return reload();
   const changes = frames.slice(1, wanted.ply + 1).flatMap(({ change }) => change ?? []);
   const picture = frame.change ? pictureAfter(frames[0].picture, changes) : frame.picture;
-  board.draw(withMistake(picture, review, wanted.ply), rules.seats);
+  board.draw(withMistake(withPass(picture, passNote(game, wanted.ply, names)), review, wanted.ply), rules.seats);
   showTurn(byId("turn"), frame, log, names);
   showClocks(byId("clocks"), log, names, frame);
   showThoughts(byId("thoughts"), log, names, game, wanted.ply);

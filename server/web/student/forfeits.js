@@ -3,12 +3,12 @@
 import { call } from "../lib/api.js";
 import { byId, fill, h, refill } from "../lib/dom.js";
 import { attempt } from "../lib/page.js";
-import { describeExit, nameList, number, sentence } from "../lib/words.js";
+import { describeExit, nameList, number, withoutFlags } from "../lib/words.js";
 import { GameStepper } from "../tournament/games.js";
 
 /** @import { StudentState } from "./student.js" */
 
-/** @typedef {{ opponents: string[], cause: string, detail: string | null, batch: number, game: number }} Forfeit */
+/** @typedef {{ opponents: string[], cause: string, detail_words: string | null, batch: number, game: number }} Forfeit */
 
 /** The least time between two fetches of the list, in milliseconds. */
 const PERIOD_MS = 2000;
@@ -23,7 +23,7 @@ let fetchedFor = "";
 let isFetching = false;
 
 /** @param {Forfeit} forfeit */
-function item({ opponents, cause, detail, batch, game }) {
+function item({ opponents, cause, detail_words: detail, batch, game }) {
   const stepThrough = async () => {
     stepper.showOne(await call(`/api/class/games/${batch}/${game}`));
     for (const other of byId("forfeit-list").querySelectorAll("button")) {
@@ -38,7 +38,8 @@ function item({ opponents, cause, detail, batch, game }) {
     `In game ${number(game)} against `,
     ...nameList(opponents),
     `, your program ${describeExit(cause)}.`,
-    h("small", {}, sentence(detail ?? "")),
+    // It is not made a sentence, since it may start with a cell such as d4.
+    detail && h("small", {}, withoutFlags(detail)),
   );
   return h("li", {}, words, button);
 }

@@ -7,6 +7,7 @@ import { showClocks } from "../lib/clocks.js";
 import { byId, fill } from "../lib/dom.js";
 import { useSeatColours } from "../lib/marks.js";
 import { showLiveTurn, showNotes, showScore } from "../lib/match-panels.js";
+import { livePicture } from "../lib/passes.js";
 import { number } from "../lib/words.js";
 import { WireDiagram } from "../wire/diagram.js";
 
@@ -23,7 +24,7 @@ let following = { id: "", stop: () => {} };
  * @param {number} seat
  */
 function show(state, seat) {
-  const { frame, look, rules, status, seats, notes } = state;
+  const { frame, look, rules, status, seats } = state;
   const names = seats.map(({ name }) => name);
   const isOver = status === "over";
   byId("game").hidden = byId("wire").hidden = false;
@@ -33,9 +34,9 @@ function show(state, seat) {
   showAbsences(byId("absences"), state);
   showLiveTurn(byId("turn"), state);
   showClocks(byId("clocks"), state, names, frame);
-  board.draw(frame?.picture ?? look.empty, rules.seats);
+  board.draw(livePicture(state, names), rules.seats);
   showScore(byId("score"), state, names, state.score, isOver ? null : frame, frame?.labels);
-  showNotes(byId("notes"), notes);
+  showNotes(byId("notes"), state);
   if (wire?.seat !== seat) {
     wire?.diagram.stop();
     fill(byId("wire"));

@@ -3,14 +3,15 @@
 import { Board } from "../lib/board.js";
 import { fill, h, refill } from "../lib/dom.js";
 import { mark, seatMark, useSeatColours } from "../lib/marks.js";
+import { passNote, withPass } from "../lib/passes.js";
 import { pictureAfter } from "../lib/picture-change.js";
 import { hasThoughts, notLogged, thought } from "../lib/thoughts.js";
-import { asLabel, describeExit, playerName, resultSentence, turnName, withoutFlags } from "../lib/words.js";
+import { asLabel, describeExit, isolated, playerName, resultSentence, turnName, withoutFlags } from "../lib/words.js";
 
 /** @import { Picture, PictureChange, Turn } from "../lib/types.js" */
 
 /**
- * @typedef {PictureChange & { text?: string }} Step
+ * @typedef {PictureChange & { text?: string, detail?: string, passed?: number }} Step
  * @typedef {{ players: string[], log: string | null, number: number, game: number, first: number,
  *   opening?: number, turns: Turn[], winner: number | null, reason: string,
  *   reason_words: string | null, has_marks: boolean, labels?: string[], scores?: number[], start: Picture,
@@ -32,21 +33,23 @@ function caption(game, ply) {
   const name = `${turnName(ply, turns.length)}: `;
   const at = Math.min(ply, turns.length - 1);
   if (at < 0) return [name, result(game)];
-  const { seat, out = "", detail } = turns[at];
+  const { seat, out = "" } = turns[at];
+  const { detail } = steps[at];
   const player = playerName(players[seat - 1]);
   const exit = out && ` ${describeExit(out)}${detail ? `: ${withoutFlags(detail)}` : ""}. `;
   if (ply === turns.length) return [name, exit && player, exit, result(game)];
   const remark = ply < opening ? ", a random opening move" : "";
-  return [name, player, exit || ` is to move, and ${steps[at].text}${remark}. `, thought(turns[at])];
+  const passed = steps[at - 1]?.passed;
+  const pass = passed ? [playerName(players[passed - 1]), " passes, so "] : [];
+  return [name, ...pass, player, exit || ` is to move, and ${steps[at].text}${remark}. `, thought(turns[at])];
 }
 
 /**
- * An option holds no markup, so its names are set apart by Unicode's isolates, as `<bdi>` would.
+ * An option holds no markup, so its names are set apart within the text.
  * @param {SampleGame} game
  */
 function pairingOf({ players }) {
-  const isolated = players.toSorted().map((name) => `\u2068${name}\u2069`);
-  return isolated.join(" – ");
+  return players.toSorted().map(isolated).join(" – ");
 }
 
 /** A board with buttons that step through a game. A page may have several. */
@@ -151,7 +154,8 @@ export class GameStepper {
     this.#ply.ariaValueText = turnName(ply, game.turns.length);
     this.#noThoughts.hidden = hasThoughts(game.turns);
     useSeatColours(game.start.shape);
-    const plain = pictureAfter(game.start, game.steps.slice(0, ply));
+    const pass = passNote({ turns: game.turns, words: game.steps }, ply, game.players);
+    const plain = withPass(pictureAfter(game.start, game.steps.slice(0, ply)), pass);
     this.#board.draw(this.#reviewer?.withMistake(plain, game.review, ply) ?? plain, seats);
     this.#review.hidden = !game.review;
     if (game.review) {

@@ -13,7 +13,7 @@ import { count, nameList, number, playerName, withoutFlags } from "../lib/words.
  *   forfeit_wins: number, ranked: boolean, held_back: boolean, unplayed: number,
  *   unplayed_cause: string | null, unplayed_because: string | null }} Row
  * @typedef {{ name: string, ms_per_move: number | null, forfeits: Record<string, number>,
- *   fault: string | null }} TimeAndForfeits
+ *   fault_words: string | null }} TimeAndForfeits
  * @typedef {{ name: string, opponent: string, score: number, score_interval: number[],
  *   elo: number, elo_interval: number[], as_opener: Results, as_second: Results,
  *   different_games: number, different_games_exact: boolean, independent_games: number }} Duel
@@ -249,7 +249,7 @@ export function cross({ standings: rows, cross: cells, rules }) {
 export function timeAndForfeits({ conduct: rows, digest }) {
   const time = (/** @type {number | null} */ ms) =>
     ms === null ? "–" : `${ms.toLocaleString("en", { maximumSignificantDigits: 3 })} ms`;
-  const line = (/** @type {TimeAndForfeits} */ { name, ms_per_move: ms, forfeits, fault }) =>
+  const line = (/** @type {TimeAndForfeits} */ { name, ms_per_move: ms, forfeits, fault_words: fault }) =>
     h(
       "tr",
       {},

@@ -101,11 +101,11 @@ function showSeats(state, site) {
 }
 
 runLiveBoard((state, site) => {
-  const { score, turns, notes } = state;
+  const { score, turns } = state;
   const names = seatNames(state);
   showScore(byId("score"), state, names, score, state.status === "over" ? null : state.frame, state.frame?.labels);
   showCharts(byId("charts"), state, state.chart, score);
   showTurns(byId("turns"), state, state, turns.length);
   showSeats(state, site);
-  showNotes(byId("notes"), notes);
+  showNotes(byId("notes"), state);
 });

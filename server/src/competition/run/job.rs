@@ -88,7 +88,7 @@ impl View for LiveScore {
         observed.new_games.event(event);
         match *event {
             Event::Seat { place, name: Some(_) } => observed.was_taken[place.seat.index()] = true,
-            Event::Trouble { place, what, output } if !output.is_empty() => {
+            Event::Trouble { place, what, output, .. } if !output.is_empty() => {
                 let output = FailureOutput { failure: what.into(), printed: output.to_vec() };
                 observed.failure_output.insert(place.seat, output);
             }

@@ -19,7 +19,7 @@ pub fn standings(all: &Standings) -> String {
         cells.extend([Some(row.elo), row.elo_error, row.tokens].map(number));
         cells.extend([row.unplayed.to_string(), number(reliability.ms_per_move)]);
         cells.extend([illegal, timeout, disconnect, not_asked].map(|n| n.to_string()));
-        cells.push(as_text(reliability.fault.as_deref().unwrap_or_default()));
+        cells.push(as_text(reliability.fault_words.as_deref().unwrap_or_default()));
         cells.extend([row.forfeit_wins.to_string(), row.ranked.to_string()]);
         cells
     };

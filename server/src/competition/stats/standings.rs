@@ -19,6 +19,7 @@ use crate::competition::plan::Plan;
 use crate::competition::plan::schedule::Schedule;
 use crate::competition::plan::shard::Shard;
 use crate::record::Digest;
+use crate::record::wording::for_people;
 
 /// The version of `standings.json`. A new field does not change it.
 const VERSION: u64 = 1;
@@ -59,6 +60,8 @@ pub struct Reliability {
     pub forfeits: Forfeits,
     /// What happened at one of its forfeits, and where to find it.
     pub fault: Option<String>,
+    /// The same as people read it.
+    pub fault_words: Option<String>,
     pub fault_log: Option<String>,
     pub fault_game: Option<u64>,
 }
@@ -148,11 +151,13 @@ fn reliability(schedule: &Schedule, totals: &Totals, player: usize) -> Reliabili
     let account = &totals.accounts[player];
     let (fault, ms) = (account.fault.as_ref(), account.micros as f64 / 1000.0);
     let failed_with_all = (account.forfeits.total() > 0).then(|| "every seat failed".into());
+    let what = fault.map(|fault| printable(&fault.what)).or(failed_with_all);
     Reliability {
         name: printable(&schedule.plan.players[player].name),
         ms_per_move: (account.turns > 0).then(|| rounded(ms / account.turns as f64, 3)),
         forfeits: account.forfeits,
-        fault: fault.map(|fault| printable(&fault.what)).or(failed_with_all),
+        fault_words: what.as_ref().map(|what| for_people(what, &schedule.plan.setup.rules)),
+        fault: what,
         fault_log: fault.map(|fault| schedule.log_name(fault.batch)),
         fault_game: fault.map(|fault| fault.game),
     }

@@ -145,7 +145,7 @@ fn sprt(test: &SprtState, all: &Standings) -> String {
 }
 
 fn fault(reliability: &Reliability) -> Option<String> {
-    let (name, fault) = (&reliability.name, reliability.fault.as_ref()?);
+    let (name, fault) = (&reliability.name, reliability.fault_words.as_ref()?);
     let mut text =
         format!("{name} forfeited {}: {fault}\n", count(reliability.forfeits.total(), "game"));
     if let Some((log, game)) = reliability.fault_log.as_ref().zip(reliability.fault_game) {

@@ -66,7 +66,7 @@ impl View for FaultReporter {
             |seat: Seat, what: String| self.progress.player_fault(&self.names[seat.index()], &what);
         match *event {
             Event::Output { place, line } => report(place.seat, format!("prints: {line}")),
-            Event::Trouble { place, what, output } => {
+            Event::Trouble { place, what, output, .. } => {
                 let lines: String = output.iter().map(|line| format!("\n  | {line}")).collect();
                 report(place.seat, format!("{what}{lines}"));
             }

@@ -65,7 +65,7 @@ impl Table<'_> {
             let Some(mut process) = state.process.take() else { continue };
             let may_be_saving =
                 has_heard_bye && state.player.kind.is_outside() && !state.is_thinking;
-            let (views, place) = (Arc::clone(&scorer.views), state.place);
+            let (views, place, name) = (Arc::clone(&scorer.views), state.place, state.name());
             closing.spawn(async move {
                 if may_be_saving {
                     signals::allow_for(crossing + bye_time);
@@ -76,7 +76,8 @@ impl Table<'_> {
                             "was killed, since it was still running {seconds} s after bye; if it \
                              needs longer, raise --bye-time"
                         );
-                        views.tell(&Event::Trouble { place, what, output: &[] });
+                        let player = Some(name.as_str());
+                        views.tell(&Event::Trouble { place, player, what, output: &[] });
                     }
                 } else if has_heard_bye {
                     process.wait_for_exit(crossing + HURRIED_BYE_TIME).await;

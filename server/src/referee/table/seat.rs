@@ -19,6 +19,7 @@ use crate::process::output::Echo;
 use crate::process::player::Process;
 use crate::record::event::{Event, Place};
 use crate::record::link;
+use crate::record::wording::for_people;
 use crate::referee::failure::{Departure, FailedSeat};
 use crate::referee::news::{News, Notifier};
 use crate::referee::options::Humans;
@@ -184,7 +185,7 @@ impl<'a> SeatState<'a> {
         let (connection, name) = match arrival {
             Arrival::Player(detached, name) => (detached.attach(), name),
             Arrival::Refused(why, _) => {
-                self.report(&format!("refused a connection: {why}"), &[]);
+                self.report_of(None, &format!("refused a connection: {why}"), &[]);
                 if self.connection.is_none() || self.gone().is_some() {
                     self.rejection = Some(why);
                 }
@@ -336,9 +337,14 @@ impl<'a> SeatState<'a> {
 
     /// Tells the views of some trouble, with the player's last lines unless they were shown.
     pub fn report(&self, what: &str, output: &[String]) {
+        self.report_of(Some(&self.name()), what, output);
+    }
+
+    fn report_of(&self, player: Option<&str>, what: &str, output: &[String]) {
         let output = if self.adds_to(what, output) { output } else { &[] };
-        let what = &(what.to_owned() + &self.link_as_cause().unwrap_or_default());
-        self.tell(&Event::Trouble { place: self.place, what, output });
+        let what = for_people(what, &self.context.settings.setup.rules);
+        let what = &(what + &self.link_as_cause().unwrap_or_default());
+        self.tell(&Event::Trouble { place: self.place, player, what, output });
     }
 
     /// What to add to a report, if the seat's link may be the cause of the trouble.

@@ -4,7 +4,7 @@ use std::collections::{HashMap, VecDeque};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
-use games::core::{GameRecord, Setup};
+use games::core::{GameRecord, Rules, Setup};
 use games::{Cause, Ledger, Seat};
 use serde::Serialize;
 use tokio::sync::Semaphore;
@@ -12,6 +12,7 @@ use tokio::sync::Semaphore;
 use crate::common::lock;
 use crate::competition::plan::schedule::Schedule;
 use crate::record::played::{LoggedGames, PlayedGame};
+use crate::record::wording::for_people;
 use crate::web::error::HttpError;
 use crate::web::tournament::samples::{SampleGame, game_from_log};
 
@@ -26,6 +27,8 @@ pub struct Forfeit {
     opponents: Vec<String>,
     cause: Cause,
     detail: Option<String>,
+    /// The same as people read it.
+    detail_words: Option<String>,
     /// The number of its match, and of its game in that. They are what [`Archive::game`] takes.
     batch: u64,
     game: u64,
@@ -33,12 +36,20 @@ pub struct Forfeit {
 
 impl Forfeit {
     /// `seat`'s forfeit in a game of match number `batch`, if it had one.
-    fn of(seat: Seat, record: &GameRecord, batch: u64, names: &[String]) -> Option<Forfeit> {
+    fn of(
+        seat: Seat,
+        record: &GameRecord,
+        batch: u64,
+        names: &[String],
+        rules: &Rules,
+    ) -> Option<Forfeit> {
         let exit = record.exit_of(seat)?;
         let cause = exit.out.filter(|cause| cause.is_forfeit())?;
         let mut opponents = names.to_vec();
         opponents.remove(seat.index());
-        Some(Forfeit { opponents, cause, detail: exit.detail.clone(), batch, game: record.game })
+        let detail = exit.detail.clone();
+        let detail_words = detail.as_ref().map(|detail| for_people(detail, rules));
+        Some(Forfeit { opponents, cause, detail, detail_words, batch, game: record.game })
     }
 }
 
@@ -69,7 +80,8 @@ impl Archive {
 
     /// Keeps `game` if `student` forfeited it in `seat`.
     pub fn keep_if_forfeited(&self, student: &str, seat: Seat, game: KeptGame) {
-        if let Some(forfeit) = Forfeit::of(seat, &game.record, game.batch, &game.names) {
+        let rules = &game.setup.rules;
+        if let Some(forfeit) = Forfeit::of(seat, &game.record, game.batch, &game.names, rules) {
             let mut all = lock(&self.kept);
             let own = all.entry(student.into()).or_default();
             own.push_front((forfeit, game));
@@ -128,7 +140,8 @@ fn forfeits_in_logs(folder: &Path, schedule: &Schedule, student: &str) -> Vec<Fo
         let seat = players.clone().find(|player| player.name == student)?.seat;
         let names: Vec<_> = players.map(|player| player.name.clone()).collect();
         let records = std::iter::from_fn(move || games.next_record().ok()?);
-        Some(records.filter_map(move |record| Forfeit::of(seat, &record, batch, &names)))
+        let rules = &schedule.plan.setup.rules;
+        Some(records.filter_map(move |record| Forfeit::of(seat, &record, batch, &names, rules)))
     };
     own.filter_map(forfeits_in).flatten().take(MAX_LISTED).collect()
 }

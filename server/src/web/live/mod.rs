@@ -281,7 +281,12 @@ impl LiveMatch {
 
     /// Adds a note about `seat` to those that the pages show.
     pub fn note(&self, seat: Seat, what: &str) {
-        self.state().apply(&Event::Trouble { place: Place { table: 0, seat }, what, output: &[] });
+        self.state().apply(&Event::Trouble {
+            place: Place { table: 0, seat },
+            player: None,
+            what,
+            output: &[],
+        });
     }
 
     pub fn hold(&self, held: bool) {

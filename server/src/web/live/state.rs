@@ -18,6 +18,7 @@ use crate::record::chart::ScoreChart;
 use crate::record::event::Event;
 use crate::record::link::{LinkAction, LinkChange};
 use crate::record::tally::Tally;
+use crate::record::wording::stop_by_name;
 use crate::referee::session::Session;
 use crate::web::access::Access;
 use crate::web::frame::{GameInfo, Snapshot, without_steps};
@@ -35,8 +36,9 @@ pub enum MatchStatus {
 }
 
 /// The game on the board. Its picture and its words are made only when it is sent.
-#[derive(Clone, Default)]
+#[derive(Clone)]
 struct CurrentGame {
+    rules: Rules,
     snapshot: Option<Snapshot>,
     /// What chance brought before the first turn, in words.
     first_chance: Vec<String>,
@@ -46,6 +48,11 @@ struct CurrentGame {
 }
 
 impl CurrentGame {
+    fn new(rules: Rules) -> CurrentGame {
+        let (snapshot, first_chance, turns, clock) = Default::default();
+        CurrentGame { rules, snapshot, first_chance, turns, clock }
+    }
+
     /// The snapshot, with the mover's clock as it is now.
     fn now(&self) -> Option<Snapshot> {
         let snapshot = self.snapshot.clone()?;
@@ -58,8 +65,10 @@ impl CurrentGame {
 
 impl Serialize for CurrentGame {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let words =
-            self.snapshot.as_ref().map(|snapshot| snapshot.words(&self.first_chance, &self.turns));
+        let words = self
+            .snapshot
+            .as_ref()
+            .map(|snapshot| snapshot.words(&self.rules, &self.first_chance, &self.turns));
         let mut fields = serializer.serialize_map(None)?;
         fields.serialize_entry("frame", &self.now().map(Snapshot::into_frame))?;
         fields.serialize_entry("turns", &without_steps(self.turns.clone()))?;
@@ -95,6 +104,17 @@ pub struct MatchState {
     score: Option<Summary>,
     chart: ScoreChart,
     notes: VecDeque<String>,
+    /// The same notes, in the parts from which a page names the player.
+    note_words: VecDeque<NoteWords>,
+    /// The score's `stopped`, as people read it.
+    stop_words: Option<String>,
+}
+
+#[derive(Clone, Serialize)]
+struct NoteWords {
+    seat: Seat,
+    player: Option<String>,
+    what: String,
 }
 
 impl MatchState {
@@ -125,10 +145,12 @@ impl MatchState {
             seats: seats
                 .map(|(at, _, port)| SeatInfo::new(session, at.seat, port, access, origin))
                 .collect(),
-            current: CurrentGame::default(),
+            current: CurrentGame::new(settings.setup.rules.clone()),
             score: None,
             chart: session.earlier_chart().clone(),
             notes: VecDeque::new(),
+            note_words: VecDeque::new(),
+            stop_words: None,
         };
         if let Some(tally) = session.earlier_score() {
             state.set_score(tally);
@@ -170,9 +192,12 @@ impl MatchState {
             Event::Turn(game) | Event::Played(game) => self.show(game),
             Event::Clock { game, limit, used } => self.set_clock(game, limit, used),
             Event::GameOver { tally, .. } => self.set_score(tally),
-            Event::Trouble { place, what, .. } => {
+            Event::Trouble { place, player, what, .. } => {
                 self.notes.push_front(format!("Seat {} {what}", place.seat));
                 self.notes.truncate(MAX_NOTES);
+                let (seat, player) = (place.seat, player.map(String::from));
+                self.note_words.push_front(NoteWords { seat, player, what: what.into() });
+                self.note_words.truncate(MAX_NOTES);
             }
             _ => {}
         }
@@ -250,6 +275,7 @@ impl MatchState {
         let file = summary.log.as_ref().and_then(|path| Path::new(path).file_name());
         let log = file.map(|name| name.to_string_lossy().into_owned());
         self.score = Some(Summary { log, ..summary.clone() });
+        self.stop_words = stop_by_name(summary);
         self.status = MatchStatus::Over;
         (self.current.snapshot, self.current.clock) = (self.current.now(), None);
         self.clear_open_turns();

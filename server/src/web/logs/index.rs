@@ -132,7 +132,8 @@ impl LogIndex {
             if is_faulty { self.find_faulty() } else { self.find(number) }?;
         let frames = frames(played.turns.iter().chain([&played.finished]));
         let first_chance = played.record.start.as_ref().map_or(&[][..], |start| &start.chance);
-        let words = Snapshot::of(&played.finished).words(first_chance, &played.record.turns);
+        let rules = &played.finished.setup().rules;
+        let words = Snapshot::of(&played.finished).words(rules, first_chance, &played.record.turns);
         let (mut turns, before) = (without_steps(played.record.turns.clone()), tally.summary());
         let [commitment, digest] = self.identity();
         let is_info_hidden = digest.is_null() && hides_info();

@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use anyhow::Context;
+use games::Seat;
 use games::core::{Game, GameRecord, Picture, Square, TurnRecord};
 use games::hosted::Scene;
 use serde::Serialize;
@@ -10,8 +11,9 @@ use serde::Serialize;
 use crate::competition::plan::schedule::{Batch, Schedule};
 use crate::competition::stats::results::Results;
 use crate::competition::store::logs::check_header;
-use crate::record::has_begun;
 use crate::record::played::{LoggedGames, PlayedGame};
+use crate::record::wording::for_people;
+use crate::record::{has_begun, passes};
 use crate::web::frame::without_steps;
 use crate::web::picture_change::PictureChange;
 
@@ -44,6 +46,12 @@ struct SampleStep {
     /// The words for its move, if it has one.
     #[serde(skip_serializing_if = "Option::is_none")]
     text: Option<String>,
+    /// What happened, for a forfeit.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    detail: Option<String>,
+    /// The seat that had to pass just after it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    passed: Option<Seat>,
     #[serde(flatten)]
     change: PictureChange,
 }
@@ -137,11 +145,17 @@ fn unplayable_picture(game: &Game) -> Picture {
 fn steps(played: &PlayedGame, start: &Picture) -> Vec<SampleStep> {
     let (game, mut before) = (&played.finished, start.clone());
     let positions = played.turns.iter().chain([game]).skip(1);
-    let steps = game.turns().iter().zip(positions).map(|(turn, position)| {
+    // The record's turns are used, since a student's copy of them lacks what is not theirs to see.
+    let steps = played.record.turns.iter().zip(positions).map(|(turn, position)| {
         let after = unplayable_picture(position);
         let change = PictureChange::between(&before, &after);
         before = after;
-        SampleStep { text: turn.move_text(&**game.state()).map(|text| text.description), change }
+        SampleStep {
+            text: turn.move_text(&**game.state()).map(|text| text.description),
+            detail: turn.detail.as_ref().map(|detail| for_people(detail, &game.setup().rules)),
+            passed: passes::latest(position),
+            change,
+        }
     });
     steps.collect()
 }

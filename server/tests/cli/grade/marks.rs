@@ -100,7 +100,7 @@ fn a_forfeited_game_opens_on_the_forfeit_in_words_for_the_student() {
         assert_eq!(game["turns"][ply]["out"], "disconnect");
     }
     let page = folder.read("out/feedback/b.html");
-    assert!(page.contains("did not carry the id of its turn; expected a move or a yield; it"));
+    assert!(page.contains("no turn has had ") && page.contains("; expected a move or a yield with "));
 }
 
 #[test]
