@@ -66,22 +66,23 @@ function draw(state) {
   byId("lobby").hidden = byId("invite").hidden = !lobby.length || hasEnded;
   // Until the round starts, the lobby comes before any earlier standings.
   byId("standings").style.order = stage === "lobby" ? "1" : "";
-  document.querySelector(".projector")?.classList.toggle("in-play", stage !== "lobby");
+  document.querySelector(".projector")?.classList.toggle("in-play", stage === "playing");
   useSeatColours(state.look.empty.shape);
   refill(byId("status"), [stage, report?.complete, idle, state.waiting_for], () => describeStatus(state));
   byId("report-links").hidden = !state.has_report;
   byId("trouble").textContent = sentence(state.problem ?? "");
-  showLobby(state, site);
   showTeacher(state);
   followBoards(stage === "playing" ? state : null);
   games = state.games ?? games;
   if (report) {
-    showSections(report, games);
+    showSections(report, games, state.games_played);
     fetchGames();
   } else {
     fill(byId("title"), title.split(": ")[0]);
     fill(byId("rules"), title.split(": ")[1]);
   }
+  // It comes last, since it fits itself into the room that is left.
+  showLobby(state, site);
 }
 
 /** The games are large, so they are fetched once, and again only while someone looks at them. */

@@ -10,6 +10,7 @@
  * @property {string} address
  * @property {number} port
  * @property {"playing" | "connected" | "silent" | "dropped" | "stuck" | "absent"} state
+ * @property {{ cause: string, games: number } | null} fault The latest games, if it forfeited them.
  * @property {string[]} opponents
  * @property {string | null} match
  * @property {number | null} seat
@@ -32,7 +33,7 @@
 /**
  * The projector's state. Of the optional fields, practice tables have only `problem`.
  * @typedef {ClassCommon & { look: Look, lobby: LobbyEntry[], waiting_for?: string[],
- *   idle?: boolean, stays?: boolean, pause?: number, problem?: string | null,
+ *   idle?: boolean, games_played?: number, stays?: boolean, pause?: number, problem?: string | null,
  *   report?: import("../tournament/tables.js").Report,
  *   games?: import("../tournament/games.js").SampleGame[] | null }} ClassState
  */

@@ -1,5 +1,6 @@
 // A student's one page: how to join, whether their program is there, and how it has done.
 
+import { wordsOf } from "../class/faults.js";
 import { reportLinks } from "../class/report-links.js";
 import { studentPath } from "../class/student-links.js";
 import { store, stored } from "../lib/api.js";
@@ -31,8 +32,9 @@ let drawn = { id: "", isHere: false };
  * @param {StudentState} state
  * @returns {[string, string, ...import("../lib/dom.js").Child[]]}
  */
-function attendance({ stage, student: { state, opponents, port }, results }) {
+function attendance({ stage, student: { state, fault, opponents, port }, results }) {
   if (stage === "over" && state !== "connected") return ["", "There are no more games to play."];
+  if (fault && stage !== "over") return ["bad", `Your program ${wordsOf(fault)}.`, " See why under “Forfeits”. Fix it, and run it again."];
   if (state === "playing") return ["good", "✓ Your program is playing", " against ", ...nameList(opponents), "."];
   if (state === "connected") {
     const next = stage === "lobby" ? "the teacher to start the round" : "its next match";

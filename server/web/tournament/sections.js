@@ -10,14 +10,15 @@ const stepper = new GameStepper(byId("games"));
 /**
  * @param {import("./tables.js").Report} report
  * @param {import("./games.js").SampleGame[]} games
+ * @param {number} [played] The games so far, with those of the batches that are being played.
  */
-export function showSections(report, games) {
+export function showSections(report, games, played = report.games) {
   const [title, rules] = report.title.split(": ");
   fill(byId("title"), title);
   fill(byId("rules"), rules);
   const planned = report.complete ? "" : ` of ${number(report.planned)}`;
-  fill(byId("count"), `${number(report.games)}${planned} games`);
-  const bar = { max: report.planned || 1, value: report.games, hidden: report.complete };
+  fill(byId("count"), `${number(played)}${planned} games`);
+  const bar = { max: report.planned || 1, value: played, hidden: report.complete };
   Object.assign(byId("progress"), bar);
 
   const warnings = () =>

@@ -115,8 +115,8 @@ function missedOpponents(rows) {
 }
 
 /**
- * Columns with the class `range`, `detail`, `extra` and `played` give way to the names in that
- * order, as room runs out.
+ * Columns with the class `range`, `extra` and `played` give way to the names in that order, as room
+ * runs out. Those with `apart` are then joined in the one with `together`.
  * @param {Report} report
  */
 export function standings({ standings: rows, rules, ranked_by: rankedBy, games, complete }) {
@@ -142,13 +142,14 @@ export function standings({ standings: rows, rules, ranked_by: rankedBy, games, 
       nameCell(row.name),
       numeric(points(row), "points"),
       !complete && played(row),
-      numeric(number(row.wins), "detail"),
-      hasForfeitWins && numeric(row.forfeit_wins ? number(row.forfeit_wins) : "–", "detail quiet"),
-      ...[row.draws, row.losses].map((count) => numeric(number(count), "detail")),
+      numeric(number(row.wins), "apart"),
+      hasForfeitWins && numeric(row.forfeit_wins ? number(row.forfeit_wins) : "–", "extra quiet"),
+      ...[row.draws, row.losses].map((count) => numeric(number(count), "apart")),
+      numeric([row.wins, row.draws, row.losses].map(number).join("–"), "together"),
       numeric(row.forfeits ? number(row.forfeits) : "–", row.forfeits ? "extra bad" : "extra quiet"),
       row.tokens !== undefined && numeric(signed(row.tokens), "extra"),
       numeric(row.elo_error === null ? "–" : signed(row.elo)),
-      numeric(row.elo_error === null ? "" : `±${Math.round(row.elo_error)}`, "detail quiet small"),
+      numeric(row.elo_error === null ? "" : `±${Math.round(row.elo_error)}`, "quiet small"),
       errorBar(row, low, high),
     );
   const heading = () => [
@@ -156,13 +157,14 @@ export function standings({ standings: rows, rules, ranked_by: rankedBy, games, 
     column("Player", ""),
     column("Points"),
     !complete && column("Played", "number played"),
-    column("Won", "number detail"),
-    hasForfeitWins && column("By forfeit", "number detail"),
-    ...["Drawn", "Lost"].map((text) => column(text, "number detail")),
+    column("Won", "number apart"),
+    hasForfeitWins && column("By forfeit", "number extra"),
+    ...["Drawn", "Lost"].map((text) => column(text, "number apart")),
+    h("th", { scope: "col", class: "number together" }, h("abbr", { title: "Won, drawn and lost" }, "W–D–L")),
     column("Forfeits", "number extra"),
     rules.betting && column("Tokens", "number extra"),
     column("Elo"),
-    column("95%", "number detail"),
+    column("95%"),
     h("td", { class: "range" }),
   ];
   const colspan = heading().filter(Boolean).length - 1;

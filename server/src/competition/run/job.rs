@@ -76,6 +76,11 @@ impl LiveScore {
         (new_games.games, new_games.accounts[seat.index()].clone())
     }
 
+    /// How many games the job has played so far.
+    pub fn games(&self) -> u64 {
+        lock(&self.0).new_games.games
+    }
+
     fn was_taken(&self, seat: Seat) -> bool {
         lock(&self.0).was_taken[seat.index()]
     }

@@ -2,7 +2,7 @@
 //! sequential tests have decided.
 
 use std::borrow::Cow;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use super::score::BatchScore;
@@ -170,6 +170,19 @@ impl Results {
     /// Adds a batch's log to the digest, without counting its games.
     pub fn add_to_digest(&mut self, score: &BatchScore) {
         self.logs.extend(score.digest_line.clone().map(|line| (score.batch.number, line)));
+    }
+
+    /// Counts what the results from `before` a change of roster had of the `running` batches,
+    /// whose logs are being written. `running` has their new numbers.
+    pub fn keep_begun(&mut self, before: &Results, running: &BTreeSet<u64>) {
+        for &number in running {
+            // A log keeps its name, whoever else is in the roster.
+            let log = self.schedule.log_name(number);
+            let mut begun = before.begun.iter();
+            if let Some((_, score)) = begun.find(|&(&old, _)| before.schedule.log_name(old) == log) {
+                self.add(score.clone().resumed_as(self.schedule.batch(number)));
+            }
+        }
     }
 
     /// Counts a batch, in place of what was counted of it when it was unfinished.

@@ -203,6 +203,14 @@ impl BatchScore {
         BatchScore { digest_line: Some(format!("{digest}{ending}")), ..self }
     }
 
+    /// The same score of a match that is being played again, and that is now known as `batch`.
+    pub fn resumed_as(mut self, batch: Batch) -> BatchScore {
+        for fault in self.accounts.iter_mut().filter_map(|account| account.fault.as_mut()) {
+            fault.batch = batch.number;
+        }
+        BatchScore { batch, failed: Vec::new(), ..self }
+    }
+
     fn lose_the_rest(&mut self) {
         self.void_games = self.batch.setup.games - self.games;
         self.games = self.batch.setup.games;

@@ -115,13 +115,24 @@ impl Availability {
     /// The remote players who are away now, in the order in which they left. `before` is the last
     /// such list.
     pub(super) fn departures(&self, before: &[usize]) -> Vec<usize> {
+        let limit = self.join_time.map_or(DEPARTURE_TIME, |limit| (limit / 2).min(DEPARTURE_TIME));
+        self.away_for(limit, before)
+    }
+
+    /// Whether somebody is away who is not yet among the `departures`. Until that is settled,
+    /// nothing tells whose fault its unplayed games are.
+    pub fn is_anyone_leaving(&self, departures: &[usize]) -> bool {
+        self.away_for(Duration::ZERO, departures) != departures
+    }
+
+    /// The departures, if whoever has been away for `limit` has left.
+    pub(super) fn away_for(&self, limit: Duration, before: &[usize]) -> Vec<usize> {
         let is_away = |player: usize| {
             let is_gone = |remote: &RemotePlayer| {
                 self.players[player].tables == 0 && !remote.port.has_caller()
             };
             self.is_suspended(player) || self.lobby.remotes[player].as_ref().is_some_and(is_gone)
         };
-        let limit = self.join_time.map_or(DEPARTURE_TIME, |limit| (limit / 2).min(DEPARTURE_TIME));
         let has_just_left = |&(player, remote): &(usize, &RemotePlayer)| {
             is_away(player)
                 && !before.contains(&player)

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
+use std::time::{Duration, Instant};
 
 use games::Seat;
 use protocol::text::printable;
@@ -36,6 +37,9 @@ use crate::settings::BadSetting;
 /// How many finished batches may wait for an earlier one that a sequential test must see first.
 const MAX_AHEAD: usize = 256;
 
+/// How long a program may take between a `bye` and its next `hello`.
+const RECONNECT_TIME: Duration = Duration::from_millis(300);
+
 /// What to tell the user when an error has ended a run.
 pub const UNSCORED_ERROR: &str =
     "nobody is scored for this error: run the same command again to resume";
@@ -50,6 +54,8 @@ pub struct Tournament {
     pub is_in_lobby: bool,
     limits: TableLimits,
     queue: Queue,
+    /// When it was last noted who is there.
+    attendance_taken: Instant,
 }
 
 /// What a tournament goes on with after its roster has changed.
@@ -100,6 +106,7 @@ impl Tournament {
             progress,
             is_in_lobby,
             limits,
+            attendance_taken: Instant::now(),
         })
     }
 
@@ -113,7 +120,11 @@ impl Tournament {
             self.progress.note(format!("{name} is connected"));
         }
         self.players.readmit_restarted_players();
-        let away = self.players.departures(&self.results.departures);
+        self.attendance_taken = Instant::now();
+        self.record_departures(self.players.departures(&self.results.departures))
+    }
+
+    fn record_departures(&mut self, away: Vec<usize>) -> anyhow::Result<()> {
         if away != self.results.departures {
             departures::write(&self.folder.path, &self.results.schedule.plan, &away)?;
             self.results.departures = away;
@@ -277,6 +288,7 @@ impl Tournament {
     }
 
     fn adopt(&mut self, Recount { mut results, settings, limits, running }: Recount) {
+        results.keep_begun(&self.results, &running);
         results.revision += self.results.revision + 1;
         results.departures = std::mem::take(&mut self.results.departures);
         self.queue = Queue::new(&results, &running);
@@ -368,6 +380,13 @@ impl Format for Tournament {
     }
 
     fn finish(&mut self) {
+        // There is no more time to see whether a player comes back. Those whom the end of the run
+        // has sent away were seen since the last attendance, and have not left.
+        let limit = self.attendance_taken.elapsed() + RECONNECT_TIME;
+        let away = self.players.away_for(limit, &self.results.departures);
+        if let Err(error) = self.record_departures(away) {
+            self.progress.note(format!("warning: {error:#}"));
+        }
         self.progress.finish();
     }
 }

@@ -136,7 +136,7 @@ impl LiveClass {
         let students = lock(&self.students);
         for (place, _, port) in job.session.seats() {
             if let Some(student) = students.iter().find(|one| one.address == port.address()) {
-                student.sit_at(&live, place.seat);
+                job.views.push(Box::new(student.sit_at(&live, place.seat)));
             }
         }
         job.views.push(live.view());

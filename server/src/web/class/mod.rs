@@ -7,6 +7,7 @@
 
 mod boards;
 mod classroom;
+mod faults;
 mod forfeit_keeper;
 mod forfeits;
 mod live_class;

@@ -99,6 +99,9 @@ impl Observer<Practice> for LivePractice {
 
     fn update(&mut self, runner: &Runner<Practice>) {
         self.update_students(&runner.format);
+        for (table, student) in runner.format.tables.iter().zip(self.class.students()) {
+            student.note_presence(&table.port);
+        }
         self.class.state_publisher.offer(|| self.state(runner, Stage::Playing));
         for student in self.class.students() {
             student.publisher.offer(|| self.state_of(&student, runner, Stage::Playing));

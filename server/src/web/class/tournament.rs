@@ -169,6 +169,9 @@ impl LiveTournament {
         });
         let awaited = awaited.filter(|_| stage != Stage::Over).map(|(_, entry)| &entry.name);
         let rules = &results.schedule.plan.setup.rules;
+        // A sequential test may never count the games that are being played.
+        let counted = runner.tables.iter().filter(|_| !results.schedule.plan.can_stop_early());
+        let in_batches: u64 = counted.map(|table| table.score.games()).sum();
         let more = json!({
             "title": self.standings.title,
             "rules": rules,
@@ -181,6 +184,7 @@ impl LiveTournament {
             "lobby": entries.iter().map(|(_, entry)| entry).collect::<Vec<_>>(),
             "report": self.standings,
             "has_report": self.has_report(),
+            "games_played": self.standings.games + in_batches,
             "games": games,
         });
         self.class.message(stage, more)
@@ -217,6 +221,9 @@ impl Observer<Tournament> for LiveTournament {
         let (class, tournament) = (Arc::clone(&self.class), &runner.format);
         let (results, is_playing) = (&tournament.results, !runner.tables.is_empty());
         self.update_students(tournament);
+        for ((_, remote), student) in tournament.players.lobby.each().zip(class.students()) {
+            student.note_presence(&remote.port);
+        }
         if is_playing || tournament.is_in_lobby {
             self.last_played = Instant::now();
         }
@@ -227,7 +234,10 @@ impl Observer<Tournament> for LiveTournament {
         };
         // A tournament that stays open may never end. So whenever it has nothing to play, its
         // files are written, and the standings say why games are unplayed.
-        let is_resting = tournament.stays_open() && (stage == Stage::Over || self.is_idle(stage));
+        let is_settled = self.round == Round::Ended
+            || !tournament.players.is_anyone_leaving(&results.departures);
+        let is_stalled = self.is_idle(stage) && is_settled;
+        let is_resting = tournament.stays_open() && (stage == Stage::Over || is_stalled);
         self.round = if is_resting { Round::Ended } else { Round::Open };
         if is_resting {
             self.write_files(tournament);
