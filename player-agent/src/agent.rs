@@ -36,7 +36,7 @@ pub struct AgentArgs {
     pub python: PythonPaths,
 
     /// What to call the player
-    #[arg(long)]
+    #[arg(long, value_parser = |name: &str| protocol::text::checked_name(name).map(|_| name.to_owned()))]
     name: Option<String>,
 
     /// The seat's key, when it has one

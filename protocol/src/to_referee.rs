@@ -35,7 +35,7 @@ pub enum ToReferee<M = Move> {
 pub struct Hello {
     /// The protocol's version: 1.
     pub protocol: u32,
-    /// What to call the player: at most 40 characters are kept.
+    /// What to call the player: past 100 characters, it is cut and ends in `…`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub name: Option<String>,
     /// The seat's key, when it has one.

@@ -130,7 +130,8 @@ fn a_player_ignores_what_a_later_referee_may_add() {
 #[test]
 fn a_players_text_cannot_alter_a_terminal() {
     assert_eq!(clean_name(" \x1b[2Jbot\r\n\u{202e}").as_deref(), Some("[2Jbot"));
-    assert_eq!(clean_name(&"é".repeat(99)), Some("é".repeat(40)));
+    assert_eq!(clean_name(&"é".repeat(99)), Some("é".repeat(99)));
+    assert_eq!(clean_name(&"é".repeat(101)), Some("é".repeat(99) + "…"));
     assert_eq!(clean_name("\n \t"), None);
     assert_eq!(excerpt(b"a\x1b\n\xff"), "a\\u{1b}\\n\u{fffd}");
     assert_eq!(excerpt("é".repeat(999).as_bytes()), "é".repeat(200) + "…");

@@ -127,7 +127,7 @@ impl PlayerSpec {
         let (head, rest) = text.split_once(':').unwrap_or((text, ""));
         let (name, word) = head.rsplit_once('=').map_or((None, head), |(a, b)| (Some(a), b));
         let name = name.map(|name| {
-            protocol::text::clean_name(name).ok_or_else(|| {
+            given_name(name)?.ok_or_else(|| {
                 SpecError(format!("{text:?} has no name before its =: add one, or drop the ="))
             })
         });
@@ -166,7 +166,7 @@ impl PlayerSpec {
                 kinds()
             )));
         };
-        Ok(PlayerSpec::new(name.and_then(protocol::text::clean_name), Kind::bot(path)?))
+        Ok(PlayerSpec::new(given_name(name.unwrap_or_default())?, Kind::bot(path)?))
     }
 
     /// Its kind, with paths that lead to its files from the working folder.
@@ -182,6 +182,11 @@ impl PlayerSpec {
         }
         kind
     }
+}
+
+/// The name before a spec's `=`; `None` if it is blank.
+fn given_name(name: &str) -> Result<Option<String>, SpecError> {
+    protocol::text::checked_name(name).map_err(|too_long| SpecError(too_long.to_string()))
 }
 
 /// `kind:[OPTIONS] COMMAND`, for the four kinds that run a command.

@@ -55,7 +55,8 @@ pub const OPENINGS_HELP: &str = "Start each round of games from the same N rando
     mut_arg("concurrency", |arg| arg.help("Tables playing at once [default: one for each core]")),
 )]
 pub struct Args {
-    /// A CSV file with the columns `name` and `player`
+    /// A CSV file with the columns `name` and `player`; or of remote players, a list of names or
+    /// an export from Canvas or Moodle
     #[arg(long, value_name = "FILE.csv")]
     roster: Option<PathBuf>,
     /// More players: a folder or a zip with an entry for each student

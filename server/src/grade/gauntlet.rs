@@ -114,9 +114,10 @@ impl Gauntlet {
         let Gauntlet { mut request, conditions, .. } = self;
         let plan = &mut request.plan;
         let targets = std::mem::take(&mut plan.targets);
-        let hash =
-            plan.setup.seed.derive(format_args!("{}/{}", plan.as_value(), json!(conditions)));
-        let name = format!("{}.{}", file_word(&plan.players[0].name), &hash.reveal()[..8]);
+        // The folder keeps the name that it has always had, which also fits any file system.
+        let cut = plan.clone().with_cut_names();
+        let hash = plan.setup.seed.derive(format_args!("{}/{}", cut.as_value(), json!(conditions)));
+        let name = format!("{}.{}", file_word(&cut.players[0].name), &hash.reveal()[..8]);
         plan.targets = targets;
         plan.players.extend_from_slice(students);
         (request, out.join(GAMES).join(name))

@@ -9,8 +9,8 @@ use serde::Deserialize;
 
 use super::error::HttpError;
 
-/// Enough for a link with a name in any script. A denser code would not read across a room.
-const MAX_BYTES: usize = 700;
+/// Enough for a link with the longest name, in any script.
+const MAX_BYTES: usize = 1400;
 
 #[derive(Deserialize)]
 pub struct QrRequest {

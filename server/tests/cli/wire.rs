@@ -127,7 +127,7 @@ fn a_name_cannot_alter_the_terminal_or_the_log() {
     let ran = referee.finish().exits(0).prints("[2Jevil");
     assert!(!(ran.stdout + &ran.stderr).contains(['\x1b', '\r', '\u{202e}']));
     let players = &folder.log("m.jsonl")[0]["players"];
-    assert_eq!(players[0]["name"], format!("[2Jevil{}", "x".repeat(33)));
+    assert_eq!(players[0]["name"], format!("[2Jevil{}…", "x".repeat(92)));
     assert_eq!(players[1]["name"], "given");
 }
 

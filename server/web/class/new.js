@@ -20,6 +20,12 @@ const MAX_ROSTER = 1 << 20;
 /** Where the browser keeps what the box of names said when it last agreed with a class. */
 const LISTED_NAMES = "names of the last class";
 
+/** A name that the referee might take for a heading, or for a row with more than a name in it. */
+const MAY_BE_MISREAD = /["@;|%]|\d{5}|\d[./]\d|name|^students?$|,(?! \p{Lu}\p{L}[^\d,]*$)/iu;
+
+/** Text that has several columns. A single comma may be that of `Lee, Ann`. */
+const HAS_COLUMNS = /[\t;]|,.*[,@\d]/;
+
 /** @type {Preset[]} */
 const presets = data.presets;
 const form = /** @type {HTMLFormElement} */ (byId("form"));
@@ -135,7 +141,7 @@ async function readRoster(file) {
 /** @param {{ name: string, player: string }[]} players */
 function asText(players) {
   const quoted = (/** @type {string} */ cell) => `"${cell.replaceAll('"', '""')}"`;
-  const arePlain = players.every(({ name, player }) => player === "remote" && !/"|name/i.test(name));
+  const arePlain = players.every(({ name, player }) => player === "remote" && !MAY_BE_MISREAD.test(name));
   const lines = arePlain
     ? players.map(({ name }) => name)
     : ["name,player", ...players.map(({ name, player }) => `${quoted(name)},${quoted(player)}`)];
@@ -191,6 +197,12 @@ const linkedKind = takeFromAddress("kind");
 for (const radio of choice("kind")) if (radio.value === linkedKind) radio.click();
 form.addEventListener("submit", () => attempt(() => open(newClass())));
 byId("same-names").addEventListener("click", useLastStudents);
+// Rows that are pasted from a spreadsheet are a roster too, and the box may be on the projector.
+byId("names").addEventListener("input", (event) => {
+  const { value } = field("names");
+  const isPasted = event instanceof InputEvent && event.inputType === "insertFromPaste";
+  if (isPasted && HAS_COLUMNS.test(value)) attempt(() => readRoster(new File([value], "what was pasted")));
+});
 byId("choose").addEventListener("click", () => byId("file").click());
 byId("file").addEventListener("change", async () => {
   await attempt(() => readRoster(field("file").files?.[0]));

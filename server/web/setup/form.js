@@ -89,7 +89,7 @@ function showFields({ parameters, example_piles, seats, blocking, betting }) {
 function playerRow(seat, preset) {
   const kinds = [...preset.form.schemes, ...preset.opponents, "human", "remote"];
   const options = kinds.map((kind) => h("option", { selected: kind === preset.players[seat - 1] }, kind));
-  const name = { name: `name${seat}`, placeholder: "name (optional)", maxlength: 40 };
+  const name = { name: `name${seat}`, placeholder: "name (optional)" };
   return h(
     "div",
     {},

@@ -19,7 +19,7 @@ use std::collections::{HashMap, HashSet};
 use std::fs;
 use std::path::Path;
 
-use protocol::text::{MAX_NAME, clean_name};
+use protocol::text::{MAX_NAME, clean_name, shortened};
 
 use self::download::Entry;
 pub use self::system::System;
@@ -164,8 +164,7 @@ impl PlayerNames {
         let name = clean_name(&student.name).unwrap_or_else(|| "student".into());
         let numbered = |copy: u32| {
             let ending = if copy == 1 { id.clone() } else { format!("{id} #{copy}") };
-            let room = MAX_NAME - ending.chars().count();
-            name.chars().take(room).collect::<String>() + &ending
+            shortened(&name, MAX_NAME - ending.chars().count()) + &ending
         };
         let tries = self.tries.entry(numbered(1).to_lowercase()).or_default();
         loop {

@@ -1,55 +1,15 @@
 //! The players of a class, as a teacher pastes or drops them on a page.
 
-use player_agent::{Kind, PlayerSpec};
-use protocol::text::clean_name;
+use player_agent::PlayerSpec;
 
-use super::roster::{Entrant, Listed, SEPARATORS, cell, name_everyone, parse_under_headings};
-use super::rows::{self, Row};
+use super::roster::{Entrant, name_everyone, parse};
 use crate::settings::{BadSetting, FileFolder};
 
-/// The players in `text`, and then `more`. The text is a roster, or a sheet with a `name` column,
-/// or just a name on each line. A player that is only named is remote.
+/// The players of the roster in `text`, and then `more`.
 pub fn of_class(text: &str, more: &[PlayerSpec]) -> Result<Vec<Entrant>, BadSetting> {
-    let mut listed = match parse_under_headings(text, &FileFolder::default())? {
-        Some(listed) => listed,
-        None => names(text)?,
-    };
+    let mut listed = parse(text, &FileFolder::default())?;
     listed.extend(more.iter().map(|spec| (format!("the player {spec}"), spec.clone())));
     name_everyone(&listed)
-}
-
-fn names(text: &str) -> Result<Vec<Listed>, BadSetting> {
-    // A tab is tried before a comma, which a name such as `Lee, Ann` may have in it.
-    for separator in SEPARATORS.into_iter().rev() {
-        let rows = rows::read(text, separator);
-        let heading = |(at, row): (usize, &Row)| {
-            let is_it = |&column: &usize| cell(&row.cells, column).eq_ignore_ascii_case("name");
-            Some((at, (0..row.cells.len()).find(is_it)?))
-        };
-        if let Some((at, column)) = rows.iter().enumerate().find_map(heading) {
-            let name = |row: &Row| cell(&row.cells, column).into();
-            return remote_players(&rows[at + 1..], rows[at].cells.len(), name);
-        }
-    }
-    // A first name and a family name that are copied from two columns have a tab between them.
-    let whole_row = |row: &Row| row.cells.iter().map(str::trim).collect::<Vec<_>>().join(" ");
-    remote_players(&rows::read(text, b'\t'), 1, whole_row)
-}
-
-/// A remote player for each of `rows` that has a `name`. A whole row has `width` cells.
-fn remote_players(
-    rows: &[Row],
-    width: usize,
-    name: impl Fn(&Row) -> String,
-) -> Result<Vec<Listed>, BadSetting> {
-    let mut listed = Vec::new();
-    for row in rows {
-        row.check_quotes(|cells| cells.len() >= width).map_err(|why| why.at(row))?;
-        if let name @ Some(_) = clean_name(&name(row).replace(['\n', '\t'], " ")) {
-            listed.push((format!("row {}", row.number), PlayerSpec::new(name, Kind::Remote)));
-        }
-    }
-    Ok(listed)
 }
 
 #[cfg(test)]
@@ -87,6 +47,84 @@ mod tests {
         }
         for text in ["Ann\n\"Bo\nCy\"\nDi", "name,notes\nBo,\"late\nCy,a 13\"\nDi,"] {
             assert!(read(text).unwrap_err().0.starts_with("row 2 has a quote"), "{text}");
+        }
+    }
+
+    #[test]
+    fn only_the_names_are_read_from_a_course_s_export() {
+        for text in [
+            "Student,ID,SIS User ID,Section,Current Score\n,,,,Manual Posting\n    Points Possible,,,,(read only)\n\
+             \"Lee, Ann\",12,100675,A,93.5\n\"Yu, Bo\",13,,A,\n\"Student, Test\",14,,A,",
+            "Student\tID\tSection\nPoints Possible\t\t\nLee, Ann\t12\tA\nBo Yu\t13\tA\nTest Student\t14\tA",
+            "LastName,FirstName,ID,Section\nPoints Possible,,,\nLee,Ann,12,A\nYu,Bo,13,A\nStudent,Test,14,A",
+            "First name,Last name,ID number,Email address\nAnn,Lee,100675,ann@example.org\nBo,Yu,,",
+            "\"First name\";Surname;\"ID number\";Groups\nAnn;Lee;100675;\"A, B\"\nBo;Yu;;",
+            "Identifier,Full name,Status,Grade\nParticipant 12,Ann Lee,Submitted,93\nParticipant 13,Bo Yu,,",
+            "Nachname;Vorname;E-Mail-Adresse\nLee;Ann;ann@example.org\nYu;Bo;",
+            "Name;Vorname\nLee;Ann\nBo Yu;Bo",
+            "Name,Surname\nAnn,Lee\nBo Yu,Yu",
+            "Student,First name,Last name\n100675,Ann,Lee\n100676,Bo,Yu",
+            "Student,ID,player\n\"Lee, Ann\",12,remote\nPoints Possible,,\n\"Yu, Bo\",13,remote",
+            "Students\nID,Name,Mark\n12,Ann Lee,93\n13,Bo Yu,60",
+            "Students,,\nID,Student,Mark\n,Points\u{a0}Possible,\n12,\"Lee, Ann\",93\n13,Bo Yu,60",
+            "Student\n    Points Possible\nLee, Ann\nYu, Bo\nStudent, Test",
+            "    Points Possible\nAnn Lee\nStudent, Test\nBo Yu",
+            "Ann Lee,,\nBo;Yu",
+        ] {
+            assert_eq!(read(text).unwrap(), ["Ann Lee=remote", "Bo Yu=remote"], "{text}");
+        }
+    }
+
+    #[test]
+    fn a_row_that_may_hold_more_than_a_name_is_refused_and_not_quoted() {
+        for row in [
+            "\"Lee, Ann\",12,100675,A,93.5",
+            "Ann\tLee\t100675\tann@example.org",
+            "Ann Lee\t93",
+            "Ann Lee;B+",
+            "Ann Lee,alee",
+            "Ann Lee 100675",
+            "Ann Lee 93.5",
+            "Ann Lee <ann@example.org>",
+            "Ann Lee,100675,Student",
+            "Who,Number,Mark",
+        ] {
+            let error = read(&format!("Bo Yu\n{row}\nCy")).unwrap_err().0;
+            assert!(error.starts_with("row 2 may hold more than a name"), "{row}: {error}");
+            assert!(!error.contains("Ann"), "{error}");
+        }
+        for text in ["Name\nAnn Lee,12,93", "Students\nAnn Lee\t93"] {
+            assert!(read(text).unwrap_err().0.starts_with("row 2 may hold more"), "{text}");
+        }
+        for text in ["Student,Mark\n12,93", "Name\nann@example.org"] {
+            assert!(read(text).unwrap_err().0.starts_with("row 2 has an ID or"), "{text}");
+        }
+        for text in ["name,playr\nAnn,random", "\nAnn,cmd:python3 ann.py"] {
+            assert!(read(text).unwrap_err().0.starts_with("row 2 has a player"), "{text}");
+        }
+    }
+
+    #[test]
+    fn a_name_may_have_a_number_or_a_comma() {
+        let names = ["Table 12", "Student 1", "HAL 9000", "de la Cruz, Ana", "King, Martin, Jr."];
+        assert_eq!(read(&names.join("\n")).unwrap(), names.map(|name| format!("{name}=remote")));
+    }
+
+    #[test]
+    fn two_students_of_one_name_are_numbered_and_one_who_is_listed_twice_is_refused() {
+        let rows = "Student,ID\n\"Lee, Ann\",12\n\"Lee, Ann\",13";
+        assert_eq!(read(rows).unwrap(), ["Ann Lee=remote", "Ann Lee #2=remote"]);
+        let error = read(&format!("{rows}\n\"Lee, Ann\",13")).unwrap_err().0;
+        assert!(error.starts_with("row 4 repeats the name"), "{error}");
+    }
+
+    #[test]
+    fn a_long_name_is_whole_or_refused() {
+        for heading in ["", "name\n", "name,player\n"] {
+            let ending = if heading.contains(',') { ",remote" } else { "" };
+            let list = |length| read(&format!("{heading}{}{ending}", "é".repeat(length)));
+            assert_eq!(list(100).unwrap(), ["é".repeat(100) + "=remote"]);
+            assert!(list(101).unwrap_err().0.contains("has 101 characters"), "{heading}");
         }
     }
 }

@@ -1,7 +1,11 @@
 //! All that decides a tournament's results. It is stored as `tournament.json`, and two runs
 //! belong together exactly when their plans are equal.
 
+pub mod canvas;
 pub mod class_list;
+pub mod cut_names;
+mod name_columns;
+pub mod name_list;
 pub mod openings;
 mod parts;
 pub mod request;

@@ -80,9 +80,17 @@ impl Request {
     /// A schedule with the right pairings, before the players' files and the openings are known.
     pub fn draft(&self, out: &Path) -> Result<Schedule, BadSetting> {
         let mut plan = Plan { version: Version::One, ..self.plan.clone() };
+        if let Ok(Some(stored)) = Plan::load(out) {
+            plan.keep_cut_names(&stored);
+        }
         // There may be enough players only with the latecomers.
         Latecomers::load(out).ok().flatten().unwrap_or_default().apply_to(&mut plan.players);
         Schedule::new(plan)
+    }
+
+    /// Calls the players what the folder `out` does; see [`Plan::keep_cut_names`].
+    pub fn keep_cut_names(&mut self, out: &Path) -> anyhow::Result<Vec<(String, String)>> {
+        Ok(Plan::load(out)?.map_or(Vec::new(), |stored| self.plan.keep_cut_names(&stored)))
     }
 
     /// The batches that go in the folder `out`.
@@ -118,6 +126,7 @@ impl Request {
     /// version 1, so that the same command still finds an old folder.
     pub fn default_folder(&self) -> anyhow::Result<PathBuf> {
         let plan = Schedule::new(Plan { version: Version::One, ..self.plan.clone() })?.plan;
+        let plan = plan.with_cut_names();
         let named = |purpose: &str| {
             let seed = self.seed.as_deref().unwrap_or("");
             let name = plan.fingerprint(&format!("{purpose}/{seed}"));

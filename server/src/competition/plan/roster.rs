@@ -4,18 +4,17 @@ use std::path::{Path, PathBuf};
 
 use csv::StringRecord;
 use player_agent::{Kind, PlayerSpec};
-use protocol::text::{MAX_NAME, clean_name};
+use protocol::text::{MAX_NAME, checked_name, shortened};
 use serde::{Deserialize, Serialize};
 
-use super::rows::{self, BadRow, Row};
+use super::name_columns::NameColumns;
+use super::name_list::{self, Named};
+use super::rows::{self, BadRow, Row, SEPARATORS, cell};
 use crate::common::text_file;
 use crate::settings::{BadSetting, FileFolder};
 
 /// The most players in a tournament.
 pub const MAX_PLAYERS: usize = 256;
-
-/// The characters that may separate two cells.
-pub(super) const SEPARATORS: [u8; 4] = *b",;\t|";
 
 /// A player, with a name that no other has.
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -49,9 +48,11 @@ impl Entrant {
         (&self.name, &self.player) == (&other.name, &other.player)
     }
 
-    /// A remote player; `None` if its name is blank.
-    pub fn remote(name: &str) -> Option<Entrant> {
-        Some(Entrant::new(clean_name(name)?, Kind::Remote.to_string()))
+    /// A remote player, with a name that was typed.
+    pub fn remote(name: &str) -> Result<Entrant, BadSetting> {
+        let name = checked_name(name).map_err(BadSetting::new)?;
+        let name = name.ok_or_else(|| BadSetting::new("a student needs a name; type one"))?;
+        Ok(Entrant::new(name, Kind::Remote.to_string()))
     }
 
     /// Two names that differ only in case are the same.
@@ -124,7 +125,8 @@ pub(super) fn name_everyone(rows: &[Listed]) -> Result<Vec<Entrant>, BadSetting>
         let name = match (&spec.name, same_name) {
             (Some(name), Some((first, _))) => {
                 return Err(BadSetting(format!(
-                    "{place} repeats the name {name:?} from {first}: give each player its own"
+                    "{place} repeats the name {name:?} from {first}: give each player its own, \
+                     as with an initial"
                 )));
             }
             (Some(name), None) => name.clone(),
@@ -138,7 +140,7 @@ pub(super) fn name_everyone(rows: &[Listed]) -> Result<Vec<Entrant>, BadSetting>
 
 /// `label`, or failing that `label #2`, `label #3` and so on. `taken` is in lower case.
 pub fn unused_name(label: &str, taken: &mut Vec<String>) -> String {
-    let stem: String = label.chars().take(MAX_NAME - 5).collect();
+    let stem = shortened(label, MAX_NAME - 5);
     let (mut name, mut copy) = (label.to_owned(), 1);
     while taken.contains(&name.to_lowercase()) {
         copy += 1;
@@ -148,17 +150,32 @@ pub fn unused_name(label: &str, taken: &mut Vec<String>) -> String {
     name
 }
 
-fn parse(text: &str, folder: &FileFolder) -> Result<Vec<Listed>, BadSetting> {
-    let problem = "no row has the two headings `name` and `player`; add one above the players";
-    parse_under_headings(text, folder)?.ok_or_else(|| BadSetting::new(problem))
+/// Reads a roster. If it has no `player` column, its players are remote.
+pub(super) fn parse(text: &str, folder: &FileFolder) -> Result<Vec<Listed>, BadSetting> {
+    match parse_with_players(text, folder)? {
+        Some(listed) => Ok(listed),
+        None => Ok(remote_players(&name_list::read(text)?)),
+    }
 }
 
-/// Reads a roster. Its separator is whichever one makes a row with both headings; `None` if none
-/// does.
-pub(super) fn parse_under_headings(
-    text: &str,
-    folder: &FileFolder,
-) -> Result<Option<Vec<Listed>>, BadSetting> {
+/// Two students of one name are told apart by a number. A row that is there twice keeps its name,
+/// and so is refused as a repeat.
+fn remote_players(students: &[Named]) -> Vec<Listed> {
+    let mut taken: Vec<String> = students.iter().map(|one| one.name.to_lowercase()).collect();
+    let player = |(at, Named { row, name, cells }): (usize, &Named)| {
+        // A roster past the limit is refused, however its names are numbered.
+        let earlier = if at < MAX_PLAYERS { &students[..at] } else { &[] };
+        let is_namesake = earlier.iter().any(|one| one.name.to_lowercase() == name.to_lowercase())
+            && earlier.iter().all(|one| one.cells != *cells);
+        let name = if is_namesake { unused_name(name, &mut taken) } else { name.clone() };
+        (format!("row {row}"), PlayerSpec::new(Some(name), Kind::Remote))
+    };
+    students.iter().enumerate().map(player).collect()
+}
+
+/// Reads a roster with a `player` column. Its separator is whichever one makes a row with the
+/// headings; `None` if none does.
+fn parse_with_players(text: &str, folder: &FileFolder) -> Result<Option<Vec<Listed>>, BadSetting> {
     if text.starts_with("PK\x03\x04") {
         return Err(BadSetting::new("this is a workbook; in the spreadsheet, save it as CSV"));
     }
@@ -185,24 +202,19 @@ pub(super) fn parse_under_headings(
     Ok(None)
 }
 
-/// Where the two columns that matter are.
+/// Where the columns that matter are.
 struct Columns {
-    name: usize,
+    name: NameColumns,
     player: usize,
     width: usize,
-}
-
-/// A cell's text. The CSV reader leaves the quotes on one that follows a space.
-pub(super) fn cell(cells: &StringRecord, column: usize) -> &str {
-    let raw = cells.get(column).unwrap_or_default();
-    let quoted = raw.trim().strip_prefix('"').and_then(|rest| rest.strip_suffix('"'));
-    quoted.filter(|_| raw.starts_with(' ')).unwrap_or(raw).trim()
 }
 
 impl Columns {
     fn find(cells: &StringRecord) -> Option<Columns> {
         let at = |word| (0..cells.len()).find(|&at| cell(cells, at).eq_ignore_ascii_case(word));
-        Some(Columns { name: at("name")?, player: at("player")?, width: cells.len() })
+        let player = at("player")?;
+        let name = at("name").map(NameColumns::Whole).or_else(|| NameColumns::find(cells))?;
+        Some(Columns { name, player, width: cells.len() })
     }
 
     fn check_quotes(&self, row: &Row, folder: &FileFolder) -> Result<(), BadRow> {
@@ -220,7 +232,7 @@ impl Columns {
         cells: &StringRecord,
         folder: &FileFolder,
     ) -> Result<Option<PlayerSpec>, BadRow> {
-        let name = clean_name(&cell(cells, self.name).replace(['\n', '\t'], " "));
+        let name = checked_name(&self.name.name_in(cells).replace(['\n', '\t'], " "))?;
         let player = cell(cells, self.player);
         if (name.is_none() && player.is_empty()) || Columns::find(cells).is_some() {
             return Ok(None);

@@ -2,8 +2,12 @@
 
 use csv::{ReaderBuilder, StringRecord};
 use player_agent::SpecError;
+use protocol::text::NameTooLong;
 
 use crate::settings::{BadSetting, TwoFiles};
+
+/// The characters that may separate two cells.
+pub(super) const SEPARATORS: [u8; 4] = *b",;\t|";
 
 /// A row that is not empty. A cell in quotes can make it several lines long.
 pub struct Row<'a> {
@@ -32,6 +36,13 @@ pub fn read(text: &str, separator: u8) -> Vec<Row<'_>> {
         start = end;
     }
     rows
+}
+
+/// A cell's text. The CSV reader leaves the quotes on one that follows a space.
+pub(super) fn cell(cells: &StringRecord, column: usize) -> &str {
+    let raw = cells.get(column).unwrap_or_default();
+    let quoted = raw.trim().strip_prefix('"').and_then(|rest| rest.strip_suffix('"'));
+    quoted.filter(|_| raw.starts_with(' ')).unwrap_or(raw).trim()
 }
 
 impl Row<'_> {
@@ -72,6 +83,20 @@ pub(super) enum BadRow {
     Player(#[from] SpecError),
     #[error("is wrong: {0}")]
     Path(#[from] TwoFiles),
+    #[error("is wrong: {0}")]
+    Name(#[from] NameTooLong),
+    #[error(
+        "may hold more than a name, and the class would see it all: keep only the names, or put \
+         a row of headings above them, with `name`, or with `first name` and `last name`"
+    )]
+    NoNameColumn,
+    #[error(
+        "has an ID or an e-mail address for its name, and the class would see it: type the name \
+         there, or move the heading `name` to the column of names"
+    )]
+    NotAName,
+    #[error("has a player, but no row has the two headings `name` and `player`: add one above it")]
+    PlayerWithNoHeading,
     #[error("opens a quote (\") that it does not close: close it, or take it out")]
     OpenQuote,
     #[error(

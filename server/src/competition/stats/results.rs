@@ -179,7 +179,8 @@ impl Results {
             // A log keeps its name, whoever else is in the roster.
             let log = self.schedule.log_name(number);
             let mut begun = before.begun.iter();
-            if let Some((_, score)) = begun.find(|&(&old, _)| before.schedule.log_name(old) == log) {
+            if let Some((_, score)) = begun.find(|&(&old, _)| before.schedule.log_name(old) == log)
+            {
                 self.add(score.clone().resumed_as(self.schedule.batch(number)));
             }
         }

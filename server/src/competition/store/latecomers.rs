@@ -41,7 +41,7 @@ impl Latecomers {
     /// Takes those who were removed out of `players`, and adds the latecomers who are not there.
     pub fn apply_to(&self, players: &mut Vec<Entrant>) {
         players.retain(|one| !(one.is_remote() && self.removed.contains(&one.name)));
-        for latecomer in self.names.iter().filter_map(|name| Entrant::remote(name)) {
+        for latecomer in self.names.iter().filter_map(|name| Entrant::remote(name).ok()) {
             if !players.iter().any(|one| one.is_named(&latecomer.name)) {
                 players.push(latecomer);
             }

@@ -60,6 +60,10 @@ impl Prepared {
         progress: &dyn Progress,
     ) -> anyhow::Result<Prepared> {
         let (shard, sandbox) = (request.shard, flags.sandbox.resolve().map_err(BadSetting::new)?);
+        for (name, cut) in request.keep_cut_names(out)? {
+            progress
+                .note(format!("{name} stays {cut:?} here, since an earlier release cut the name"));
+        }
         let changes = record.identify(out, &mut request.plan.players, &programs)?;
         let schedule = request.schedule(out)?;
         let settings = RunSettings::new(out.into(), flags.clone(), &schedule, programs)?;

@@ -17,6 +17,7 @@ use super::gradebook::history::History;
 use super::marks::Grade;
 use crate::common::output_files::FEEDBACK;
 use crate::common::words::file_word;
+use crate::competition::plan::cut_names;
 use crate::competition::store::stored::{self, Readers};
 
 const SIGNATURE_START: &str = "\n<!-- referee page ";
@@ -102,7 +103,8 @@ fn html_files(folder: &Path) -> impl Iterator<Item = PathBuf> {
 pub fn page_names(grades: &[Grade<'_>]) -> Vec<String> {
     let mut taken = HashSet::new();
     let page = |grade: &Grade<'_>| {
-        let stem = file_word(&grade.submission.player_name);
+        // A page keeps the file name that it has always had, which also fits any file system.
+        let stem = file_word(&cut_names::of_submission(&grade.submission.player_name));
         let others = (2..).map(|copy| format!("{stem}.{copy}.html"));
         let mut names = [format!("{stem}.html")].into_iter().chain(others);
         names.find(|name| taken.insert(name.clone())).unwrap_or_default()

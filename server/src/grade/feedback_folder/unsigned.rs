@@ -3,10 +3,10 @@
 use std::path::Path;
 use std::sync::LazyLock;
 
-use protocol::text::MAX_NAME;
 use regex_lite::Regex;
 
 use crate::common::words::file_word;
+use crate::competition::plan::cut_names::cut_before;
 use crate::grade::marks::rounded;
 
 /// The body of such a page, up to its data, with no white space between its tags.
@@ -78,8 +78,7 @@ impl UnsignedPage {
 /// Whether we could have called this student's page `file_name`. If not, it is the teacher's copy.
 fn is_page_name(file_name: &str, name: &str, id: &str) -> bool {
     let id = if id.is_empty() { String::new() } else { format!(" ({id:.20})") };
-    let name: String = name.chars().take(MAX_NAME - id.chars().count()).collect();
-    let ending = file_name.strip_prefix(&file_word(&(name + &id)));
+    let ending = file_name.strip_prefix(&file_word(&cut_before(name, &id)));
     // Students whose names are alike are told apart by a number.
     let number = ending.and_then(|ending| ending.strip_suffix(".html"));
     number.is_some_and(|number| number.chars().all(|c| c.is_ascii_digit() || c == '.' || c == '-'))

@@ -1,21 +1,14 @@
 //! Canvas's gradebook, as `lib/gradebook_exporter.rb` writes it and `gradebook_importer.rb` reads
-//! it.
-//!
-//! ```text
-//! Student,ID,SIS User ID,SIS Login ID,Section,Bot (345),Current Score
-//! ,,,,,Manual Posting,
-//!     Points Possible,,,,,100.00,(read only)
-//! "Byron, Ada",12,0675,ada,A,,
-//! ```
+//! it. [`canvas`] has an example.
 
 use super::export::{Enrolled, Export, System};
 use super::quoted;
+use crate::competition::plan::canvas::{self, POINTS_POSSIBLE};
 use crate::competition::stats::sheet::as_text;
 use crate::grade::spreadsheet::{Line, Number, Spreadsheet, canonical};
 use crate::settings::BadSetting;
 
 const ACCOUNTS: [&str; 3] = ["SIS User ID", "SIS Login ID", "Integration ID"];
-const POINTS_POSSIBLE: &str = "Points Possible";
 
 /// The importer skips a column that has one of these anywhere in its heading.
 const TOTALS: [&str; 9] = [
@@ -31,10 +24,7 @@ const TOTALS: [&str; 9] = [
 ];
 
 pub fn start_with_headings(lines: &[Line]) -> bool {
-    let starts_with = |headings: &[&str]| {
-        headings.iter().enumerate().all(|(at, one)| lines[0].cell(at).eq_ignore_ascii_case(one))
-    };
-    starts_with(&["Student", "ID"]) || starts_with(&["LastName", "FirstName", "ID"])
+    canvas::id_column(&lines[0].cells).is_some()
 }
 
 /// `wanted` is the teacher's name for the column that the marks go into.
@@ -55,7 +45,7 @@ pub fn read(sheet: &Spreadsheet, wanted: Option<&str>) -> Result<Export, BadSett
         let name = line.cells[..id].join(", ");
         let (id_cell, grade) = (canonical(line.cell(id)), line.cell(column));
         Enrolled {
-            is_test_student: name == "Student, Test" || name == "Test Student",
+            is_test_student: canvas::is_test_student(&name),
             accounts: accounts.iter().map(|&at| line.cell(at).into()).collect(),
             lock: match &*grade.to_uppercase() {
                 "EX" => Some("is excused"),

@@ -273,7 +273,7 @@ impl Opener {
         };
         settings.extend(changes.into_iter().filter(applies));
         if let Some(StoredClass { kind: ClassKind::Practice, names, .. }) = stored {
-            let students = names.iter().filter_map(|name| Entrant::remote(name));
+            let students = names.iter().filter_map(|name| Entrant::remote(name).ok());
             return self.check_practice(students.map(|student| student.name).collect(), settings);
         }
         let plan = Plan::load(&folder).map_err(HttpError::CannotDo)?;

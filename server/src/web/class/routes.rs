@@ -17,7 +17,7 @@ use super::live_class::ClassKind;
 use crate::common::keys;
 use crate::competition::plan::roster::Entrant;
 use crate::competition::run::order::Order;
-use crate::settings::{self, BadSetting};
+use crate::settings;
 use crate::web::access::IsOwner;
 use crate::web::error::HttpError;
 use crate::web::tournament::samples::SampleGame;
@@ -164,10 +164,7 @@ async fn control(
         ControlRequest::Start => Order::Start,
         ControlRequest::Speed { pause } => Order::SetPause(settings::seconds(&pause.to_string())?),
         ControlRequest::Free { name } => Order::Free(class.student(&name)?.name.clone()),
-        ControlRequest::Add { name } => {
-            let problem = || BadSetting::new("a latecomer needs a name; type one");
-            Order::Add(Entrant::remote(&name).ok_or_else(problem)?)
-        }
+        ControlRequest::Add { name } => Order::Add(Entrant::remote(&name)?),
         ControlRequest::Remove { name } => Order::Remove(class.student(&name)?.name.clone()),
         ControlRequest::ResetScores => Order::ResetScores,
         ControlRequest::Close => {

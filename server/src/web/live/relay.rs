@@ -20,6 +20,7 @@ use super::seat::{OpenTurn, SeatInfo, Vacancy};
 use super::state::MatchStatus;
 use super::{LiveMatch, Origin};
 use crate::common::keys;
+use crate::settings::BadSetting;
 use crate::web::access::from_here;
 use crate::web::error::HttpError;
 
@@ -79,6 +80,8 @@ impl LiveMatch {
         request: SeatRequest,
         is_owner: bool,
     ) -> Result<Sitting, HttpError> {
+        protocol::text::checked_name(request.name.as_deref().unwrap_or_default())
+            .map_err(BadSetting::new)?;
         let given = request.key.as_deref().filter(|key| !key.trim().is_empty());
         let seat = self.find_seat(number, given).await?;
         let mut state = self.state();

@@ -7,6 +7,7 @@ mod dropping;
 mod fairness;
 mod folders;
 mod formats;
+mod names;
 mod practice;
 mod roster;
 mod snapshots;
