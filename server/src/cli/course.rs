@@ -4,7 +4,6 @@ use std::io;
 use std::path::PathBuf;
 
 use crate::competition::store::seats::StoredSeats;
-use crate::competition::store::stored::Stored;
 use crate::record::DEFAULT_FOLDER;
 use crate::terminal::output;
 
@@ -12,7 +11,7 @@ use crate::terminal::output;
 /// reason to refuse a lesson.
 pub fn folder() -> anyhow::Result<Option<PathBuf>> {
     let folder = PathBuf::from(DEFAULT_FOLDER);
-    match StoredSeats::update(&folder, |_| Ok(())) {
+    match StoredSeats::check_writable(&folder) {
         Ok(()) => Ok(Some(folder)),
         Err(error) if error.is::<io::Error>() => {
             output::note(format!("warning: {error:#}; the next class will have other keys"));

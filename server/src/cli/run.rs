@@ -1,5 +1,7 @@
 //! `referee run` and `referee serve`, which differ only in who sits where nobody is named.
 
+use std::path::Path;
+
 use player_agent::Kind;
 
 use super::assignment::{self, AssignmentFlags};
@@ -7,6 +9,8 @@ use super::play::{OutputFlags, play};
 use super::sandbox::settings_files;
 use super::{CommandResult, block_on};
 use crate::competition::formats::practice::MAX_TABLES;
+use crate::competition::match_keeper::avoid_students;
+use crate::record::DEFAULT_FOLDER;
 use crate::settings::{GameFlags, MatchFlags, whole};
 
 #[derive(Debug, clap::Args)]
@@ -79,6 +83,9 @@ impl Args {
             let setup = assignment::plan(&game, table, &settings.players, None)?.setup;
             settings = table.settings(setup, settings.players, settings.log)?;
             settings.submissions = self.assignment.submissions(&settings.players);
+        }
+        if table.port.is_none() {
+            avoid_students(&mut settings, Path::new(DEFAULT_FOLDER));
         }
         let (options, entry) = Default::default();
         block_on(play(settings, options, entry, &self.output, settings_files(game)))

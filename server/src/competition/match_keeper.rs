@@ -11,6 +11,7 @@ use crate::common::{keys, lock};
 use crate::record::event::{Event, View};
 use crate::referee::control::Control;
 use crate::referee::session::Session;
+use crate::settings::Settings;
 
 /// One match's entry in the [`StoredSeats`] of a log folder.
 #[derive(Clone)]
@@ -27,6 +28,16 @@ pub struct MatchKeeper {
 /// The matches that are kept in `folder`, the newest first.
 pub fn kept_in(folder: &Path) -> anyhow::Result<Vec<StoredMatch>> {
     Ok(StoredSeats::load(folder)?.unwrap_or_default().into_matches().collect())
+}
+
+/// Moves a match whose ports nobody chose past those that `folder` keeps for students. A student's
+/// program may still be calling at its port, and gives up if its key is refused there.
+pub fn avoid_students(settings: &mut Settings, folder: &Path) {
+    // A file that cannot be read is reported when the match's own seats are kept.
+    if let Ok(Some(kept)) = StoredSeats::load(folder) {
+        let count = settings.concurrency * settings.players.len();
+        settings.port = kept.first_port_for_match(settings.port, count);
+    }
 }
 
 impl MatchKeeper {

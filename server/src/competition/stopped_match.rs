@@ -9,7 +9,7 @@ use anyhow::Context;
 use player_agent::{Kind, PlayerSpec};
 use protocol::text::excerpt;
 
-use super::match_keeper::kept_in;
+use super::match_keeper::{avoid_students, kept_in};
 use super::store::seats::StoredMatch;
 use crate::record::chart::ScoreChart;
 use crate::record::{Audit, LogWriter, PendingLog, TableSettings, folder_of};
@@ -93,7 +93,7 @@ impl StoppedMatch {
         players: Vec<PlayerSpec>,
         flags: &TableFlags,
     ) -> anyhow::Result<Resumption> {
-        let name = self.file_name();
+        let (name, folder) = (self.file_name(), folder_of(&self.path).to_owned());
         let StoppedMatch { audit, path, log, chart, kept } = self;
         let header = &audit.header;
         let mut settings = flags.settings(header.setup.clone(), players, LogTarget::File(path))?;
@@ -102,6 +102,8 @@ impl StoppedMatch {
         let mut earlier_seats = entry.seats.clone();
         if flags.port != header.settings.port.map(u64::from) {
             earlier_seats.iter_mut().for_each(|seat| seat.port = 0);
+        } else if earlier_seats.is_empty() {
+            avoid_students(&mut settings, &folder);
         }
         let options = SessionOptions {
             resume: Some((log, audit)),

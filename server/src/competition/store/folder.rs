@@ -13,7 +13,7 @@ use serde::Deserialize;
 use super::latecomers::Latecomers;
 use super::stored::{self, Readers, Stored};
 use super::{departures, logs, output};
-use crate::common::output_files::{LOGS, REPORT, SHARDS, STANDINGS_CSV, STANDINGS_JSON};
+use crate::common::output_files::{LOGS, REPORT, RETIRED, SHARDS, STANDINGS_CSV, STANDINGS_JSON};
 use crate::common::words::list;
 use crate::competition::plan::roster::Entrant;
 use crate::competition::plan::schedule::Schedule;
@@ -68,6 +68,22 @@ impl Folder {
         latecomers.save(&self.path)?;
         schedule.plan.save(&self.path)?;
         logs::restore(&self.path, schedule)
+    }
+
+    /// `latecomer`, with its name as it was written if it was removed after it had played. Its logs
+    /// are found by that very name, whichever letter case is typed now.
+    pub fn as_before(&self, latecomer: Entrant) -> anyhow::Result<Entrant> {
+        let mut removed = Latecomers::load(&self.path)?.unwrap_or_default().removed;
+        removed.retain(|name| latecomer.is_named(name));
+        if removed.is_empty() {
+            return Ok(latecomer);
+        }
+        let retired = self.path.join(RETIRED);
+        let files = logs::files_in(&retired).into_iter();
+        let headers = files.filter_map(|file| logs::header_of(&retired.join(file)));
+        let mut names = headers.flat_map(|header| header.players).map(|player| player.name);
+        let name = names.find(|name| removed.contains(name)).unwrap_or(latecomer.name);
+        Ok(Entrant { name, ..latecomer })
     }
 
     /// Stores the schedule `new`, which is `old` without the remote player called `name`. Its logs

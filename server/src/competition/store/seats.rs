@@ -5,6 +5,7 @@
 //! since two referees may be using it.
 
 use std::net::{IpAddr, Ipv4Addr, SocketAddr};
+use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -93,6 +94,11 @@ impl Stored for StoredSeats {
 }
 
 impl StoredSeats {
+    /// Fails unless seats can be kept in `folder`, which is made if need be.
+    pub fn check_writable(folder: &Path) -> anyhow::Result<()> {
+        StoredSeats::update(folder, |_| Ok(()))
+    }
+
     /// The seat of the student called `name`, in any letter case.
     pub fn of_student(&self, name: &str) -> Option<&StudentSeat> {
         self.position(name).map(|at| &self.seats[at])

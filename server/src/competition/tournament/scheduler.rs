@@ -217,6 +217,7 @@ impl Tournament {
     /// Adds a remote player to the roster. The matches in progress play on.
     async fn add_latecomer(&mut self, latecomer: Entrant, tables: &Tables) -> anyhow::Result<()> {
         self.check_roster_may_change()?;
+        let latecomer = self.folder.as_before(latecomer)?;
         let (name, place) = (latecomer.name.clone(), self.settings.players.len());
         let schedule = Arc::new(self.results.schedule.with_latecomer(latecomer)?);
         let running = tables.iter().map(|table| schedule.number_of(&table.batch)).collect();

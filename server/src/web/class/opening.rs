@@ -11,6 +11,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
+use anyhow::anyhow;
 use axum::body::Bytes;
 use axum::extract::{DefaultBodyLimit, State};
 use axum::http::StatusCode;
@@ -290,8 +291,8 @@ impl Opener {
 
     /// Opens the class, in place of any that is open.
     async fn open(&self, checked: Checked) -> anyhow::Result<()> {
-        // This finds out whether the folder can be written.
-        StoredSeats::update(&self.logs, |_| Ok(()))?;
+        StoredSeats::check_writable(&self.logs)
+            .map_err(|error| anyhow!("{error:#}; run `referee gui --logs FOLDER` with another"))?;
         match checked {
             Checked::Practice { mut practice, names, settings } => {
                 self.classroom.close().await;

@@ -100,7 +100,9 @@ fn a_forfeited_game_opens_on_the_forfeit_in_words_for_the_student() {
         assert_eq!(game["turns"][ply]["out"], "disconnect");
     }
     let page = folder.read("out/feedback/b.html");
-    assert!(page.contains("no turn has had ") && page.contains("; expected a move or a yield with "));
+    assert!(
+        page.contains("no turn has had ") && page.contains("; expected a move or a yield with ")
+    );
 }
 
 #[test]

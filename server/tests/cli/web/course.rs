@@ -231,7 +231,7 @@ fn removing_a_student_ends_the_round_disturbs_no_other_game_and_can_be_undone() 
     );
 
     let site = Site::start(&folder, &format!("{flags} --http 0 --stay")).with_control_link();
-    for name in ["Ann", "Bo"] {
+    for name in ["ann", "Bo"] {
         site.tell_class("add", name).json();
     }
     site.until(STATE, |state| state["report"]["games"] == 4);
@@ -283,6 +283,18 @@ fn a_match_takes_no_student_s_port_and_another_first_port_moves_the_class() {
     let site = Site::of_course(&folder, &others);
     site.reopen_last();
     assert_eq!(site.seat_of("Bo"), (u64::from(others.first) + 1, key));
+}
+
+#[test]
+fn a_match_at_the_terminal_leaves_the_usual_port_to_its_student() {
+    let folder = Folder::new();
+    std::fs::create_dir(folder.path("logs")).unwrap();
+    let seat = |port| json!({ "name": format!("s{port}"), "port": port, "key": "abcd2345" });
+    // Other tests use the usual ports, so the first that is left is far from those.
+    let seats: Vec<_> = (7401..7777).map(seat).collect();
+    let file = json!({ "format": "referee-seats", "version": 1, "seats": seats });
+    folder.write("logs/seats.json", file.to_string());
+    assert_eq!(folder.start("serve").seat(1).0, "127.0.0.1:7777");
 }
 
 #[test]
