@@ -52,13 +52,14 @@ test("a resumed match shows its score while it waits, and a player who was freed
   await says(page, "#progress", "Game 2 of 3");
   await post(url, `/api/matches/${id}/seats/1/free`, {});
   await says(page, "#absences", "has freed your seat");
-  // The second time, it is stopped before its seats are taken.
+  // The second time, it is stopped before its seats are taken, and resumed from Replay.
   for (let round = 0; round < 2; round++) {
     await press(page, "Stop");
     await press(page, "Stop it");
     await says(page, "#controls", "Its log is");
     const score = await text(page, "#score");
     assert.match(score, /random1100.0%/);
+    if (round) await Promise.all([page.waitForEvent("load"), page.click("#controls >> text=Replay")]);
     await Promise.all([page.waitForEvent("load"), press(page, "Resume")]);
     await says(page, "#progress", "1 of 3 games played");
     assert.equal(await text(page, "#score"), score);

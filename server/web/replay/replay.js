@@ -10,6 +10,7 @@ import { attempt, showProblem, data, query } from "../lib/page.js";
 import { passNote, withPass } from "../lib/passes.js";
 import { pictureAfter } from "../lib/picture-change.js";
 import { showReview, withMistake } from "../lib/review.js";
+import { resumeButton } from "../lib/stopped.js";
 import { number, turnName } from "../lib/words.js";
 import "./drop.js";
 import { showLinks } from "./links.js";
@@ -219,8 +220,15 @@ function showVerdict() {
   if (!isVerified(log) || !log.score.games) byId("findings").append(byId("verdict"));
 }
 
+/** A dropped log is only a copy, so it cannot be added to. */
+async function offerToResume() {
+  const isStopped = log.verified && log.stop_cause && !log.score.seed && /\.jsonl$/i.test(log.name);
+  if (isStopped && (await call("/api/site")).control) byId("verdict").append(resumeButton({ log: log.name }));
+}
+
 async function begin() {
   showVerdict();
+  attempt(offerToResume);
   if (!lastGame(log)) return showPicker();
   byId("match").hidden = false;
   byId("game-row").hidden = lastGame(log) < 2;
