@@ -24,6 +24,8 @@ pub struct Console {
     many_tables: bool,
     debug: bool,
     notes: HashMap<Seat, u32>,
+    /// The seats whose wait has been told of. A table reports each wait many times.
+    awaited: Vec<Place>,
     /// When the match began and how many games it has, until the bar appears.
     bar_due: Option<(Instant, u64)>,
     wants_bar: bool,
@@ -38,6 +40,7 @@ impl Console {
             many_tables: settings.concurrency > 1,
             debug: settings.debug,
             notes: HashMap::new(),
+            awaited: Vec::new(),
             bar_due: None,
             wants_bar: wants_bar && std::io::IsTerminal::is_terminal(&std::io::stderr()),
             bar: ProgressBar::hidden(),
@@ -81,7 +84,15 @@ impl Console {
 
 impl View for Console {
     fn event(&mut self, event: &Event<'_>) {
+        if let Event::Seat { place, name: Some(_) } = *event {
+            self.awaited.retain(|&other| other != place);
+        }
         match *event {
+            Event::Awaited { place, left: Some(left) } if !self.awaited.contains(&place) => {
+                self.awaited.push(place);
+                let (seat, seconds) = (self.seat(place), left.as_secs_f64().ceil());
+                self.say(format!("the match stops in {seconds} s, unless the player of {seat} comes"));
+            }
             Event::Seat { place, name } if self.remote[place.seat.index()] => {
                 self.say(match name {
                     Some(name) => format!("{} taken by {name}", self.seat(place)),
@@ -91,7 +102,13 @@ impl View for Console {
             Event::MatchStarted { header, .. } if self.wants_bar => {
                 self.bar_due = Some((Instant::now(), header.setup.games));
             }
-            Event::GameOver { tally, .. } => self.advance(tally.games()),
+            Event::GameOver { tally, .. } => {
+                // A silent player can come back without joining again.
+                if !self.many_tables {
+                    self.awaited.clear();
+                }
+                self.advance(tally.games());
+            }
             Event::Output { place, line } if self.has_room(place.seat) => {
                 self.say(format!("[{}] {line}", place.seat));
             }

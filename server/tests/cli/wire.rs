@@ -213,7 +213,10 @@ fn a_stop_blames_no_wrong_key_from_before_the_seat_became_empty() {
     try_a_wrong_key();
     eventually("both", || (referee.stderr().matches("refused a").count() == 2).then_some(()));
     drop(player);
-    referee.finish().exits(1).says("stayed empty for the join time of 5 s (see --join-time)\n");
+    let ran = referee.finish().exits(1);
+    // Once before it joined, and once after it left.
+    assert_eq!(ran.stderr.matches("the match stops in 5 s").count(), 2, "{}", ran.stderr);
+    ran.says("stayed empty for the join time of 5 s (see --join-time)\n");
 }
 
 #[test]

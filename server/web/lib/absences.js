@@ -23,7 +23,7 @@ const CAUSES = {
  * @param {State} state
  * @param {Seat} seat
  */
-function consequence({ status, frame, held, join_time: joinTime }, { seat, taken, vacancy, awaited }) {
+function consequence({ status, frame, games, held, join_time: joinTime }, { seat, taken, vacancy, awaited }) {
   const left = awaited?.seconds_left;
   if (typeof left === "number") {
     const unless = taken ? "an answer comes" : "the seat is taken";
@@ -31,11 +31,10 @@ function consequence({ status, frame, held, join_time: joinTime }, { seat, taken
   }
   if (awaited || status === "waiting") return "The match waits, and no clock runs.";
   if (vacancy === "freed") return "At its turn, the match will wait for a player.";
-  const stop = joinTime ? `the match stops ${joinTime} s after this game` : "the match waits after this game";
   const isInGame = !frame?.result && frame?.active.includes(seat);
-  return isInGame
-    ? `Unless the seat is taken by its turn, it forfeits, and ${stop}.`
-    : `Unless the seat is taken, ${stop}.`;
+  const forfeit = isInGame && "Unless the seat is taken by its turn, it forfeits this game.";
+  const wait = joinTime ? `stops if the seat stays empty for ${joinTime} s` : "waits for a player";
+  return [forfeit, frame?.game !== games && `After this game, the match ${wait}.`].filter(Boolean).join(" ");
 }
 
 /**

@@ -179,7 +179,7 @@ function noMatch(site, isLost) {
   return [
     h("h1", {}, query.has("match") ? "That match is gone" : "No match is being played"),
     query.has("match")
-      ? h("p", {}, h("a", { href: location.pathname }, "Show the latest one"))
+      ? h("p", {}, "If it is resumed, this page shows it. ", h("a", { href: location.pathname }, "Show the latest one"))
       : h("p", { class: "quiet" }, "This page will show the next one when it starts."),
     site.control && data.gui && h("a", { class: "button primary", href: "/" }, "Pick a game"),
     stopped,

@@ -1,6 +1,7 @@
 // The Nim page: two games from the same piles against a scheme, as an ordinary refereed match.
 // The match begins with the first move, so that a visit with no move leaves no log.
 
+import { showAbsences } from "../lib/absences.js";
 import { call, onRestart, store, stored } from "../lib/api.js";
 import { Board } from "../lib/board.js";
 import { confirmed } from "../lib/dialog.js";
@@ -136,6 +137,7 @@ function outcome({ status, score, seats, stop_words: stopped }) {
  */
 function showBoard(picture, legal, [main, aside]) {
   hasDrawn = true;
+  showAbsences(byId("absences"), state);
   board.draw(picture, 2, legal, YOU);
   byId("yield").ariaDisabled = String(!legal.length);
   refill(byId("turn"), [main, aside], () => [
