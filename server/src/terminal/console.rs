@@ -91,7 +91,9 @@ impl View for Console {
             Event::Awaited { place, left: Some(left) } if !self.awaited.contains(&place) => {
                 self.awaited.push(place);
                 let (seat, seconds) = (self.seat(place), left.as_secs_f64().ceil());
-                self.say(format!("the match stops in {seconds} s, unless the player of {seat} comes"));
+                self.say(format!(
+                    "the match stops in {seconds} s, unless the player of {seat} comes"
+                ));
             }
             Event::Seat { place, name } if self.remote[place.seat.index()] => {
                 self.say(match name {

@@ -45,6 +45,10 @@ export async function post(url, path, body) {
   return response;
 }
 
+/** Makes a request as `page` does, with the control link if it has opened that. */
+export const callFrom = (page, path, body) =>
+  page.evaluate(async ([path, body]) => (await import("/assets/lib/api.js")).call(path, body), [path, body]);
+
 /** Starts a match without the form, and returns its id. */
 export async function startMatch(url, body) {
   const response = await post(url, "/api/matches", body);

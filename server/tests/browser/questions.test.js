@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { answer, cell, gui, latest, post, press, says, sitDown, startMatch, text } from "./pages.js";
+import { answer, callFrom, cell, gui, latest, post, press, says, sitDown, startMatch, text } from "./pages.js";
 
 const noDialog = (page) => page.locator("dialog").waitFor({ state: "detached" });
 
@@ -54,6 +54,21 @@ test("a question about one player is not put to the next in that seat", async (t
     await post(url, `${seat}/free`, {});
     await noDialog(page);
   }
+});
+
+test("a question about one class does not close the next", async (t) => {
+  const { page, url, controlLink } = await gui(t, "/watch");
+  await page.goto((await controlLink()).replace("/#", "/class/new#"));
+  const openClass = (names) =>
+    callFrom(page, "/api/class", { kind: "practice", names, settings: { players: [{ kind: "random" }] }, replace: true });
+  await openClass("Ann");
+  await page.fill("#names", "Cy\nDi");
+  await page.click("#open");
+  await says(page, "dialog", "Close the class that is open?");
+  await openClass("Bo");
+  await press(page, "Close it and open");
+  await press(page, "Cancel");
+  assert.deepEqual((await (await fetch(`${url}/api/class`)).json()).students, ["Bo"]);
 });
 
 test("Nim asks before it drops a match or yields a game", async (t) => {

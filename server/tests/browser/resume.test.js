@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { PHONE, gui, latest, post, press, says, sitDown, startMatch, text } from "./pages.js";
+import { PHONE, callFrom, gui, latest, post, press, says, sitDown, startMatch, text } from "./pages.js";
 import { REFEREE, eventually, launch, open, start } from "./support.js";
 
 async function yieldGame(page) {
@@ -12,10 +12,9 @@ async function yieldGame(page) {
 }
 
 test("after the referee is killed, one button brings back the match, its phone and its program", async (t) => {
-  const first = await start(t, ["gui", "--no-open", "--http", "0.0.0.0:0"]);
+  const first = await start(t, ["gui", "--no-open", "--port", "0", "--http", "0.0.0.0:0"]);
   const teacher = await open(t, await first.controlLink());
-  const call = (path, body) =>
-    teacher.evaluate(async ([path, body]) => (await import("/assets/lib/api.js")).call(path, body), [path, body]);
+  const call = (path, body) => callFrom(teacher, path, body);
   const players = [{ kind: "human" }, { kind: "remote" }];
   const { id } = await call("/api/matches", { games: 5, betting: true, seat_keys: true, players });
   const [keys, { seats }] = [await call(`/api/matches/${id}/keys`), await latest(first.url)];

@@ -95,18 +95,20 @@ async function fetchGames() {
   if (state) draw(state);
 }
 
+/** Whether the class that this page shows is still there to be asked about. */
+const isOpen = () => state?.id === drawnId;
+
 async function close() {
   const what =
     state?.kind === "practice"
       ? "Every table closes. The scores and the keys are kept, and it can be opened again."
       : "Its finished games are kept, and it can be opened again to play the rest.";
-  const applies = () => state?.id === drawnId;
-  if (await confirmed("Close the class?", what, "Close it", applies)) await control({ action: "close" });
+  if (await confirmed("Close the class?", what, "Close it", isOpen)) await control({ action: "close" });
 }
 
 async function resetScores() {
   const what = "Everyone here starts from no games. This cannot be undone.";
-  if (await confirmed("Reset the scores?", what, "Reset them")) await control({ action: "reset_scores" });
+  if (await confirmed("Reset the scores?", what, "Reset them", isOpen)) await control({ action: "reset_scores" });
 }
 
 async function addLatecomer() {

@@ -112,13 +112,18 @@ function newClass() {
 /**
  * Opens a class. One that is open is closed only once nothing can refuse the new one.
  * @param {object} request
+ * @returns {Promise<void>}
  */
 async function open(request) {
-  const replace = Boolean(await call("/api/class"));
+  const replaced = await call("/api/class");
+  const replace = Boolean(replaced);
   if (replace) {
     await call("/api/class/check", request);
     const what = "Its scores and finished games are kept, and it can be reopened. Students keep their keys.";
     if (!(await confirmed("Close the class that is open?", what, "Close it and open"))) return;
+    // The answer is for that class, and not for one that was opened while the question was.
+    const now = await call("/api/class");
+    if (now && now.id !== replaced.id) return open(request);
   }
   await call("/api/class", { ...request, replace });
   if ("names" in request) store(LISTED_NAMES, field("names").value);

@@ -4,7 +4,7 @@ use nix::sys::signal::Signal;
 use serde_json::{Value, json};
 
 use super::{Site, players};
-use crate::support::{Folder, KeptPorts, Running};
+use crate::support::{Folder, KeptPorts, Running, root};
 
 /// The address and the key of each seat.
 fn seats(site: &Site, path: &str) -> Vec<(Value, Value)> {
@@ -81,14 +81,10 @@ fn a_seat_whose_port_was_taken_meanwhile_moves_and_says_so() {
 #[test]
 fn the_site_resumes_no_log_that_asks_for_more_than_a_page_may() {
     let folder = Folder::new();
-    interrupt(&folder, "m.jsonl", "--player random --port 0");
-    let log = folder.read("logs/m.jsonl");
-    folder.write(
-        "logs/command.jsonl",
-        log.replace(r#""spec":"random""#, r#""spec":"cmd:touch ran""#),
-    );
-    folder.write("logs/network.jsonl", log.replace("127.0.0.1", "0.0.0.0"));
-    folder.write("outside.jsonl", &log);
+    folder.write("player.py", include_str!("../../../../examples/player.py"));
+    interrupt(&folder, "command.jsonl", "--player 'cmd:python3 player.py' --port 0");
+    interrupt(&folder, "network.jsonl", "--player random --port 0 --bind 0.0.0.0");
+    folder.write("outside.jsonl", folder.read("logs/network.jsonl"));
     folder.write("hex.py", include_str!("../../../../examples/games/hex.py"));
     interrupt(&folder, "hosted.jsonl", "hex.py --player random --port 0");
     folder.run("run --log logs/finished.jsonl").exits(0);
@@ -109,4 +105,22 @@ fn the_site_resumes_no_log_that_asks_for_more_than_a_page_may() {
     site.get("/api/stopped").is_refused(403, "control link");
     site.post("/api/stopped", json!({ "log": "hosted.jsonl" })).is_refused(403, "control link");
     site.with_control_link().post("/api/stopped", json!({ "log": "hosted.jsonl" })).json();
+}
+
+#[test]
+fn stopped_matches_of_version_1_resume_with_their_keys_and_pace() {
+    let folder = Folder::new();
+    for file in ["seats.json", "m.jsonl"] {
+        let sample = root().join("server/tests/samples/stopped-v1").join(file);
+        folder.write(&format!("logs/{file}"), std::fs::read(sample).unwrap());
+    }
+    let kept: Value = serde_json::from_str(&folder.read("logs/seats.json")).unwrap();
+    let site = Site::gui(&folder).with_control_link();
+    assert_eq!(site.get("/api/stopped").json().as_array().unwrap().len(), 2);
+    for entry in kept["matches"].as_array().unwrap() {
+        site.post("/api/stopped", json!({ "id": entry["id"] })).json();
+        let path = site.latest();
+        assert_eq!(seats(&site, &path)[0].1, entry["seats"][0]["key"]);
+        assert_eq!(site.get(&path).json()["pause"], 0.25);
+    }
 }
