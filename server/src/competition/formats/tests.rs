@@ -171,7 +171,7 @@ async fn a_class_waits_for_its_teacher_and_a_remote_players_batch_waits_for_that
     plan.players.push(Entrant::remote("Ann").unwrap());
     let (mut format, _folder) = tournament(plan, Supervision::StartedByTeacher);
     assert!(matches!(next(&mut format), Next::Wait));
-    format.obey(Order::Start, &Tables::default()).await.unwrap();
+    format.obey(Order::Start, &mut Tables::default()).await.unwrap();
     let first = next_batch(&mut format).unwrap();
     format.record(result(&first, None)).unwrap();
     assert!(matches!(next(&mut format), Next::Wait));
