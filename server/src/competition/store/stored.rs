@@ -68,6 +68,12 @@ pub trait Stored: Serialize + DeserializeOwned {
         let outcome = change(&mut stored)?;
         if stored.to_text() != before {
             stored.save(folder)?;
+            // A key on a printed slip must outlast a flat battery too. Some file systems cannot
+            // promise that, and are used all the same.
+            if Self::READERS == Readers::Owner {
+                let file = File::options().write(true).open(folder.join(Self::FILE));
+                let _ = file.and_then(|file| file.sync_all());
+            }
         }
         Ok(outcome)
     }
@@ -131,15 +137,7 @@ fn write_through_temp_file(
         std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
     }
     let file = options.write(true).create_new(true).open(&temp);
-    let written = file.and_then(|mut file| {
-        file.write_all(text.as_bytes())?;
-        // A secret cannot be worked out again, so it must outlast a flat battery too. Some file
-        // systems cannot promise that, and are used all the same.
-        if readers == Readers::Owner {
-            let _ = file.sync_all();
-        }
-        Ok(())
-    });
+    let written = file.and_then(|mut file| file.write_all(text.as_bytes()));
     let published = written.and_then(|()| publish(&temp));
     let _ = fs::remove_file(&temp);
     published.with_context(|| format!("cannot write {}", path.display()))
