@@ -244,6 +244,8 @@ test("the page recovers from being offline, and catches up with a log that was r
   await shows(page, lines[2]);
   assert.equal(await text(page, "#problem"), "");
 
+  // A review that came from the new log would reload the page too.
+  await page.locator("#review").waitFor();
   rmSync(`${cwd}/match.jsonl`);
   run("run --games 5 --player Ann=random --player random --log match.jsonl".split(" "), cwd);
   await fetch(`${url}/api/logs/match.jsonl`);
@@ -280,7 +282,7 @@ test("each seat's link is shown as it was at that turn, with its changes", async
     assert.deepEqual(await standing(), due);
     await page.keyboard.press("ArrowRight");
   }
-  await press(page, "Turn 2");
+  await page.locator("#links").getByRole("button", { name: "Turn 2" }).click();
   await shows(page, lines[1], 1);
   assert.match(await text(page, "#links [aria-current=true]"), /^Turn 2random.*'s link is frozen\.$/);
   await page.keyboard.press("PageDown");

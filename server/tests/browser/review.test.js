@@ -109,11 +109,11 @@ test("one number leads to a mistake, which is seen with the board and its player
 test("the list of mistakes follows the board, and a review is never another log's", async (t) => {
   const { url, cwd } = await startGui(t);
   mkdirSync(`${cwd}/logs`, { recursive: true });
-  const match = "run nim --piles 9,9,9,9 --player random --player random --log";
+  const match = "run nim --piles 15,15,15 --player random --player random --log";
   run(`${match} logs/m.jsonl --seed 3`.split(" "), cwd);
   const page = await open(t, `${url}/replay?log=m.jsonl`, { viewport: SCREENS[0] });
   await page.locator("#review li").nth(1).waitFor();
-  await page.addStyleTag({ content: ".review ol { max-height: 6rem !important }" });
+  assert.ok(!(await isInSight(page, "#review li:last-child")));
   await page.fill("#ply", await page.locator("#review li button").last().getAttribute("data-ply"));
   assert.ok(await isInSight(page, ".review [aria-current=true]"));
 
@@ -132,7 +132,7 @@ test("graphs have the colours of the pieces, in Replay and in a page of feedback
   mkdirSync(`${cwd}/logs`, { recursive: true });
   const page = await open(t, `${url}/replay`);
   for (const [at, game] of ["othello --size 4", "connect4 --rows 4 --cols 4 --line 3", "ttt1"].entries()) {
-    run(`run ${game} --player random --player random --games 2 --seed c --log logs/${at}.jsonl`.split(" "), cwd);
+    run(`run ${game} --player random --player random --games 2 --seed d --log logs/${at}.jsonl`.split(" "), cwd);
     await page.goto(`${url}/replay?log=${at}.jsonl&turn=5`);
     const lines = [1, 2].map((seat) => [`.chart [data-seat="${seat}"] .line`, "stroke", seat]);
     await hasColoursOfPieces(page, [...(await graphParts(page)), ...lines]);
