@@ -90,8 +90,9 @@ impl<'a> Strategy<'a> {
         if *self.kind == Kind::Random {
             return Ok((pick(&turn.legal), None));
         }
-        let position = (turn.position(&self.rules))
-            .with_context(|| format!("turn {} does not fit the rules in the welcome", turn.id))?;
+        let position = (turn.position(&self.rules)).with_context(|| {
+            format!("turn {} does not fit the rules in the welcome", turn.ply.saturating_add(1))
+        })?;
         let Some(alpha_beta) = &mut self.alpha_beta else {
             let mv = self.kind.scheme().and_then(|(_, scheme)| (scheme.choose)(&*position));
             return Ok((mv.map(Action::from), None));

@@ -196,6 +196,12 @@ impl Turn<Action> {
     /// The request for `game`'s current turn.
     #[doc(hidden)]
     pub fn of(game: &Game, id: u64, time_ms: Option<u64>) -> Self {
+        Turn::as_wanted(game, id, time_ms, Wants::default())
+    }
+
+    /// The same, for a player whose `hello` had these `wants`.
+    #[doc(hidden)]
+    pub fn as_wanted(game: &Game, id: u64, time_ms: Option<u64>, wants: Wants) -> Self {
         let mut turn = Turn {
             id,
             game: game.number(),
@@ -217,7 +223,7 @@ impl Turn<Action> {
             tokens: None,
             pot: None,
         };
-        turn.update_from(game, Wants::default());
+        turn.update_from(game, wants);
         turn
     }
 

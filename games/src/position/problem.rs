@@ -8,7 +8,7 @@ use crate::{Action, Move, Seat, SeatSet};
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 pub enum BadProblem {
     /// The move's number, from 1, and what is wrong with it.
-    #[error("move {0}: {1}")]
+    #[error("turn {0}: {1}")]
     Move(usize, String),
     /// The text has separators, but no move.
     #[error("it holds no move")]

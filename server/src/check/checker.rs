@@ -120,8 +120,7 @@ impl Checker<'_> {
     async fn ask(&mut self, game: &mut Game) -> Result<(), Box<Failure>> {
         let (id, clock) = (self.playing.last_id, game.time_for_turn(self.playing.move_time));
         let time_ms = clock.map(|clock| clock.as_millis() as u64);
-        let mut turn = Turn::of(game, id, time_ms);
-        turn.update_from(game, self.playing.player.connection.wants);
+        let turn = Turn::as_wanted(game, id, time_ms, self.playing.player.connection.wants);
         self.send(&ToPlayer::Turn(turn)).await?;
         let deadline = Instant::now() + clock.unwrap_or(NO_LIMIT);
         let watching = self.findings.nagle.watch_answer(&mut self.playing.player.connection);

@@ -66,8 +66,7 @@ impl LoggedTurn {
 
     /// Its message, for a player whose `hello` had these `wants`.
     pub fn message(&self, wants: Wants) -> Turn<Action> {
-        let mut turn = Turn::of(&self.game, self.id, None);
-        turn.update_from(&self.game, wants);
+        let mut turn = Turn::as_wanted(&self.game, self.id, None, wants);
         let move_time = self.welcome.move_time_ms.map(Duration::from_millis);
         turn.set_times(&self.game, move_time, Duration::ZERO);
         turn

@@ -65,15 +65,15 @@ fn a_book_as_an_editor_saves_it_reads_like_a_clean_one() {
 fn a_bad_book_is_refused_before_any_game_and_a_bad_line_by_its_number() {
     let too_many = "4\n".repeat(10_001);
     for (settings, text, why) in [
-        ("gomoku", "7,7\n\n# two\n7,7 7,7", "book: line 4: move 2: [7,7] is already taken"),
-        ("gomoku", "7,7\n0,0, 8,0", "line 2: move 2: 8,0 is off the board: with commas"),
-        ("gomoku", "7,7\n0,0, 1,1, 2", "line 2: move 3: \"2\" is not a move"),
-        ("gomoku", "7,7\n0,0 -1,1", "line 2: move 2: \"-1,1\" is not a move"),
-        ("gomoku", "h8\nh8p1", "line 2: move 2: p1 is off the board: it runs from a1 to o15"),
+        ("gomoku", "7,7\n\n# two\n7,7 7,7", "book: line 4: turn 2: [7,7] is already taken"),
+        ("gomoku", "7,7\n0,0, 8,0", "line 2: turn 2: 8,0 is off the board: with commas"),
+        ("gomoku", "7,7\n0,0, 1,1, 2", "line 2: turn 3: \"2\" is not a move"),
+        ("gomoku", "7,7\n0,0 -1,1", "line 2: turn 2: \"-1,1\" is not a move"),
+        ("gomoku", "h8\nh8p1", "line 2: turn 2: p1 is off the board: it runs from a1 to o15"),
         ("gomoku", "h8\n;", "line 2: it holds no move"),
-        ("connect4", "4\n1212121", "line 2: move 7: column 1 wins the game, so there is nothing"),
-        ("connect4", "4\n48", "line 2: move 2: there is no column 8"),
-        ("othello", "f5\na1", "line 2: move 1: a1"),
+        ("connect4", "4\n1212121", "line 2: turn 7: column 1 wins the game, so there is nothing"),
+        ("connect4", "4\n48", "line 2: turn 2: there is no column 8"),
+        ("othello", "f5\na1", "line 2: turn 1: a1"),
         ("connect4", "# none\n", "it holds no opening: write one on each line, as columns"),
         ("connect4 --openings 2", "4", "--book and --openings both say how a game starts"),
         ("connect4 --games 30000", &too_many, "would use 10001 openings"),

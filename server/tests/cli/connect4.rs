@@ -48,7 +48,7 @@ fn solve_gives_the_score_and_a_move_that_gets_it() {
     folder.run("solve --moves 4453").exits(2).says("for another game, name it");
     for (moves, reason) in [
         ("4453 --cols 12", "put commas between moves"),
-        ("48", "move 2 of --moves: there is no column 8"),
+        ("48", "turn 2 of --moves: there is no column 8"),
         ("4444444", "move 7 of --moves: column 4 is full"),
         ("4a", "\"a\" is not a move; give columns from 1, such as 4453"),
         ("1212121", "move 7 of --moves: column 1 wins the game"),
@@ -66,7 +66,7 @@ fn a_file_of_positions_is_solved_a_line_at_a_time_or_refused_whole() {
     let scores: Vec<_> = answers.map(|one| json!([one["line"], one["score"]])).collect();
     assert_eq!(scores, [json!([1, 18]), json!([4, -18])]);
     for (text, reason) in [
-        ("4455\n449 1", "set, line 2, read as connect4: move 3: there is no column 9"),
+        ("4455\n449 1", "set, line 2, read as connect4: turn 3: there is no column 9"),
         ("4 4 5 5", "with no space between them"),
         ("\n", "set holds no position"),
     ] {
