@@ -49,9 +49,9 @@ fn solve_gives_the_score_and_a_move_that_gets_it() {
     for (moves, reason) in [
         ("4453 --cols 12", "put commas between moves"),
         ("48", "turn 2 of --moves: there is no column 8"),
-        ("4444444", "move 7 of --moves: column 4 is full"),
+        ("4444444", "turn 7 of --moves: column 4 is full"),
         ("4a", "\"a\" is not a move; give columns from 1, such as 4453"),
-        ("1212121", "move 7 of --moves: column 1 wins the game"),
+        ("1212121", "turn 7 of --moves: column 1 wins the game"),
     ] {
         folder.run(&format!("solve connect4 --moves {moves}")).exits(2).says(reason);
     }

@@ -16,6 +16,13 @@ fn split(log: &str) -> (&str, &str) {
     log.split_at(log.rfind(r#"{"closed""#).unwrap())
 }
 
+/// `log` with a change to its header, which gets the digest that it then needs.
+fn with_forged_header(log: &str, old: &str, new: &str) -> String {
+    let (header, rest) = log.split_once('\n').unwrap();
+    let header = header[..header.rfind(r#","digest""#).unwrap()].replacen(old, new, 1);
+    format!("{header},\"digest\":\"{:.16}\"}}\n{rest}", digest_of(&header))
+}
+
 #[test]
 fn the_digest_is_of_the_header_and_the_games_and_everyone_is_told_it() {
     let folder = Folder::new();
@@ -150,13 +157,11 @@ fn only_a_copy_kept_elsewhere_stops_a_forger() {
     let with_copy = format!("verify m.jsonl --digest {}", folder.json(MATCH)["digest"]);
     let log = folder.read("m.jsonl");
     let (games, closing) = split(&log);
-    let (header, rest) = games.split_once('\n').unwrap();
-    let header = header[..header.rfind(r#","digest""#).unwrap()].replacen("random", "me", 1);
-    let forged = format!("{header},\"digest\":\"{:.16}\"}}\n{rest}", digest_of(&header));
+    let forged = with_forged_header(games, "random", "me");
     let old_closing = "{\"closed\":true,\"stopped\":null}\n";
     folder.write("m.jsonl", games.to_owned() + old_closing);
     folder.run("verify m.jsonl").exits(1).says("line 8: the closing line was edited");
-    let as_released = header.replace(r#""version":3"#, r#""version":1"#) + "}\n" + rest;
+    let as_released = with_forged_header(&forged, r#""version":3"#, r#""version":1"#);
     for (text, admitted, refusal) in [
         (
             forged.clone() + &closing.replace(&digest_of(games), &digest_of(&forged)),

@@ -66,7 +66,7 @@ fn solve_takes_moves_or_a_file_of_boards() {
     assert_eq!((&answer["score"], &answer["best"]), (&json!(64), &json!([4, 2])));
     let after_a_pass = format!("solve othello --nodes 99 --moves {}", TO_A_PASS.concat());
     folder.run(&after_a_pass).exits(0).prints("O to move: unknown");
-    folder.run("solve othello --moves f5f5").exits(2).says("move 2 of --moves: f5 is already");
+    folder.run("solve othello --moves f5f5").exits(2).says("turn 2 of --moves: f5 is already");
 
     folder.write("set", "-----OX--XO----- X; B1:-10;\r\n\r\n.....xo..ox..... o\r\n");
     let printed = folder.run("solve othello --size 4 --positions set").exits(0).stdout;
