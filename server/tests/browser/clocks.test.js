@@ -55,8 +55,9 @@ test("Replay shows the clocks and each player's thoughts as text, if the log has
   await says(page, "#clocks", /10:00.*10:00/);
   await says(page, "#thoughts", `score +12 · depth 7 · 3,000 nodes · 2.50 s${NASTY}`);
   await page.keyboard.press("ArrowRight");
-  await says(page, "#thoughts", /^Turn 4: .*It sent no thoughts on this turn/);
   await says(page, "#clocks", /9:58.*10:00/);
+  await page.keyboard.press("Home");
+  await says(page, "#thoughts", /^Turn 1: .*It sent no thoughts on this turn/);
 
   run(["run", "--log", "logs/plain.jsonl"], cwd);
   await page.goto(`${url}/replay?log=plain.jsonl&ply=3`);

@@ -23,13 +23,3 @@ export function thought({ ms, info: { score, depth, nodes, comment } = {} }) {
   if (!figures && !comment) return false;
   return h("span", { class: "thought small" }, figures, comment && h("bdi", { class: "quiet" }, comment));
 }
-
-/** @param {Turn[]} turns */
-export const hasThoughts = (turns) => turns.some(({ info }) => info !== undefined);
-
-/** Why a game has no thoughts, unless a page knows better. */
-export const notLogged = () => [
-  "No thoughts were logged. A match that is run with ",
-  h("code", {}, "--log-info"),
-  " keeps each score, depth and comment that a player sends.",
-];

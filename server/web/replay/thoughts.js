@@ -2,7 +2,7 @@
 
 import { h, refill } from "../lib/dom.js";
 import { badge } from "../lib/match-panels.js";
-import { hasThoughts, notLogged, thought } from "../lib/thoughts.js";
+import { thought } from "../lib/thoughts.js";
 import { playerName, turnText } from "../lib/words.js";
 
 /** @import { Turn, TurnWords } from "../lib/types.js" */
@@ -15,8 +15,12 @@ import { playerName, turnText } from "../lib/words.js";
  * @param {Game} game
  */
 function whyNoThought(log, { turns, info_hidden }) {
-  if (!log.log_info && !hasThoughts(turns)) return notLogged();
-  return [info_hidden ? "Thoughts are hidden until the match is over." : "It sent no thoughts on this turn."];
+  // A match can be resumed with the flag, and then its header does not have it.
+  if (log.log_info || turns.some(({ info }) => info)) {
+    return [info_hidden ? "Thoughts are hidden until the match is over." : "It sent no thoughts on this turn."];
+  }
+  const flag = h("code", { class: "flag" }, "--log-info");
+  return ["No thoughts were logged. A match run with ", flag, " keeps each score, depth and comment that a player sends."];
 }
 
 /**

@@ -5,7 +5,6 @@ import { fill, h, refill } from "../lib/dom.js";
 import { mark, seatMark, useSeatColours } from "../lib/marks.js";
 import { passNote, withPass } from "../lib/passes.js";
 import { pictureAfter } from "../lib/picture-change.js";
-import { hasThoughts, notLogged, thought } from "../lib/thoughts.js";
 import { asLabel, describeExit, isolated, playerName, resultSentence, turnName, withoutFlags } from "../lib/words.js";
 
 /** @import { Picture, PictureChange, Turn } from "../lib/types.js" */
@@ -41,7 +40,7 @@ function caption(game, ply) {
   const remark = ply < opening ? ", a random opening move" : "";
   const passed = steps[at - 1]?.passed;
   const pass = passed ? [playerName(players[passed - 1]), " passes, so "] : [];
-  return [name, ...pass, player, exit || ` is to move, and ${steps[at].text}${remark}. `, thought(turns[at])];
+  return [name, ...pass, player, exit || ` is to move, and ${steps[at].text}${remark}. `];
 }
 
 /**
@@ -74,7 +73,14 @@ export class GameStepper {
   #ply = h("input", { type: "range", min: 0, "aria-label": "Turn", input: () => this.#move(0) });
   #source = h("p", { class: "quiet small source" });
   #review = h("div", { class: "review", hidden: true });
-  #noThoughts = h("p", { class: "quiet small no-thoughts" }, ...notLogged());
+  // These pages are passed around a class, so the referee leaves each player's `info` out of them.
+  #noThoughts = h(
+    "p",
+    { class: "quiet small no-thoughts" },
+    "This page leaves out what the players thought. The Replay page shows that for a match run with ",
+    h("code", { class: "flag" }, "--log-info"),
+    ".",
+  );
   #reviewer;
 
   /**
@@ -152,7 +158,6 @@ export class GameStepper {
     this.#shown = game;
     Object.assign(this.#ply, { max: game.turns.length, value: ply });
     this.#ply.ariaValueText = turnName(ply, game.turns.length);
-    this.#noThoughts.hidden = hasThoughts(game.turns);
     useSeatColours(game.start.shape);
     const pass = passNote({ turns: game.turns, words: game.steps }, ply, game.players);
     const plain = withPass(pictureAfter(game.start, game.steps.slice(0, ply)), pass);
