@@ -2,9 +2,9 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { press, says, startGui, startMatch, text } from "./pages.js";
+import { press, says, startMatch, text } from "./pages.js";
 import { openClass } from "./students.js";
-import { eventually, open } from "./support.js";
+import { eventually, open, start } from "./support.js";
 
 const LONG = "María del Carmen Fernanda García-Valdecasas y López de Haro";
 
@@ -12,7 +12,7 @@ const LONG = "María del Carmen Fernanda García-Valdecasas y López de Haro";
 const takeRefusal = (page) => eventually("the refusal", () => page.problems.splice(0).length);
 
 test("only the names of an export reach the form and the lobby", async (t) => {
-  const { url, controlLink } = await startGui(t);
+  const { url, controlLink } = await start(t, "gui --no-open --http 127.0.0.1:0 --port 0".split(" "));
   const permissions = ["clipboard-read", "clipboard-write"];
   const page = await open(t, `${url}/class/new${new URL(await controlLink()).hash}`, { permissions });
   const shows = (names) => eventually(names, async () => (await page.inputValue("#names")) === names);

@@ -4,8 +4,7 @@
 import assert from "node:assert/strict";
 import { connect } from "node:net";
 import { createInterface } from "node:readline";
-import { startGui } from "./pages.js";
-import { open } from "./support.js";
+import { open, start } from "./support.js";
 
 export const PROJECTOR = { viewport: { width: 1280, height: 720 } };
 
@@ -51,7 +50,7 @@ export function program(t, port, answer, matches = Infinity) {
  * `page`. `ask` makes a request with the control link, and `arrive` starts a student's `program`.
  */
 export async function openClass(t, kind, names, settings) {
-  const referee = await startGui(t);
+  const referee = await start(t, "gui --no-open --http 127.0.0.1:0 --port 0".split(" "));
   const secret = new URL(await referee.controlLink()).hash;
   const headers = { "content-type": "application/json", authorization: `Bearer ${secret.split("=")[1]}` };
   const ask = async (path, body) => {

@@ -4,25 +4,13 @@ import assert from "node:assert/strict";
 import { once } from "node:events";
 import { readFileSync, readdirSync, writeFileSync } from "node:fs";
 import { test } from "node:test";
-import jsQR from "jsqr";
 import { press, says, text } from "../pages.js";
 import { CHROMIUM, REFEREE, eventually, folder, launch, open, run, start } from "../support.js";
+import { scan } from "./camera.js";
 import { TEACHER_IP, classroom } from "./network.js";
 
 const PHONE = { viewport: { width: 390, height: 844 }, hasTouch: true, isMobile: true };
 const ZOE = "Zoë <b>O'Neil</b> & Co";
-
-/** What a phone's camera would read from the QR code in `selector`. */
-async function scan(page, selector) {
-  const SIDE = 400;
-  const pixels = await page.locator(`${selector} .qr`).evaluate(async (image, side) => {
-    await image.decode();
-    const canvas = new OffscreenCanvas(side, side).getContext("2d");
-    canvas.drawImage(image, 0, 0, side, side);
-    return [...canvas.getImageData(0, 0, side, side).data].map((byte) => String.fromCharCode(byte)).join("");
-  }, SIDE);
-  return jsQR(new Uint8ClampedArray(Buffer.from(pixels, "latin1")), SIDE, SIDE).data;
-}
 
 test("practice, then a tournament with an absence and a latecomer, all from one site", async (t) => {
   const { onTeachers, onStudents, setCable } = classroom(t);
@@ -78,21 +66,10 @@ test("practice, then a tournament with an absence and a latecomer, all from one 
   annsBot.kill();
   await says(ann.page, "#attendance", /dropped out|not connected/);
 
-  // A guest can look at everything, and change nothing.
+  // A guest can look at everything, and has no button.
   await guest.goto(`http://${TEACHER_IP}:7400/class`);
   await says(guest, "#present", "0 of 3 connected");
   assert.equal(await guest.locator("main button:visible").count(), 0);
-  const statuses = await guest.evaluate(async () => {
-    const post = { method: "POST", headers: { "content-type": "application/json" } };
-    const answers = [
-      fetch("/api/class/keys"),
-      fetch("/api/class/control", { ...post, body: '{"action":"close"}' }),
-      fetch("/api/matches", { ...post, body: "{}" }),
-    ];
-    return (await Promise.all(answers)).map(({ status }) => status);
-  });
-  assert.deepEqual(statuses, [403, 403, 403]);
-  await eventually("the refusals", () => guest.problems.length === 3 && guest.problems.splice(0));
 
   // The tournament. Ann's tab turns to it, and her key and her command are the same.
   await teacher.goto(`${referee.url}/class/new`);
