@@ -21,7 +21,7 @@ const MAX_ROSTER = 1 << 20;
 const LISTED_NAMES = "names of the last class";
 
 /** A name that the referee might take for a heading, or for a row with more than a name in it. */
-const MAY_BE_MISREAD = /["@;|%]|\d{5}|\d[./]\d|name|^students?$|,(?! \p{Lu}\p{L}[^\d,]*$)/iu;
+const MAY_BE_MISREAD = /["@;|%]|\d{4}|\d[./ ]\d|name|^students?$|,(?! \p{Lu}\p{L}[^\d,]*$)/iu;
 
 /** Text that has several columns. A single comma may be that of `Lee, Ann`. */
 const HAS_COLUMNS = /[\t;]|,.*[,@\d]/;

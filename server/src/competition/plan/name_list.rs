@@ -20,8 +20,8 @@ use crate::settings::BadSetting;
 /// An e-mail address, or a number as long as an ID.
 static PRIVATE: LazyLock<Regex> = LazyLock::new(|| pattern(r"\S@\S+\.\S|\d{5}"));
 
-/// A number with decimals, a percentage, or a mark out of so many.
-static SCORE: LazyLock<Regex> = LazyLock::new(|| pattern(r"(^|\s)\d+([.,/]\d|\s?%)"));
+/// A number with decimals, a percentage, a mark out of so many, two numbers, or a short ID alone.
+static NUMBERS: LazyLock<Regex> = LazyLock::new(|| pattern(r"(^|\s)\d+([.,/ ]\d|\s?%)|^\d{4}$"));
 
 /// A whole cell that is a grade and has no digit.
 static GRADE: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?i)^([a-f][+-]?|pass|fail)$"));
@@ -104,7 +104,8 @@ fn name_under(columns: NameColumns, cells: &StringRecord) -> Result<String, BadR
         return Err(BadRow::NotAName);
     }
     // With a misspelt heading, a tournament of programs would wait for them all to connect.
-    if cells.iter().any(|one| one.trim() != name && is_a_player(one.trim())) {
+    let is_launched = |one: &str| one != name && one != "remote" && is_a_player(one);
+    if matches!(columns, NameColumns::Whole(_)) && cells.iter().map(str::trim).any(is_launched) {
         return Err(BadRow::PlayerWithNoHeading);
     }
     Ok(name)
@@ -130,7 +131,7 @@ fn name_alone(cells: &StringRecord) -> Result<String, BadRow> {
         }
         _ => false,
     };
-    match is_one_name && !PRIVATE.is_match(line) && !SCORE.is_match(line) {
+    match is_one_name && !PRIVATE.is_match(line) && !NUMBERS.is_match(line) {
         true => Ok(line.replace(';', " ")),
         false => Err(BadRow::NoNameColumn),
     }
@@ -138,6 +139,6 @@ fn name_alone(cells: &StringRecord) -> Result<String, BadRow> {
 
 /// Whether `text` is a kind of player. A path is not counted, since any word may be a file's name.
 fn is_a_player(text: &str) -> bool {
-    !text.contains(char::is_uppercase)
+    text.starts_with(char::is_lowercase)
         && text.parse::<PlayerSpec>().is_ok_and(|spec| !matches!(spec.kind, Kind::Bot(_)))
 }
