@@ -13,8 +13,10 @@ use regex_lite::{Captures, Regex};
 
 use crate::common::words::{Rewordings, list};
 
-/// What follows this is the player's own text, which is never reworded.
-const QUOTATION: &str = "; it sent";
+/// The referee's part of `sentence`, and then the player's own text, which is never reworded.
+fn split_at_quotation(sentence: &str) -> (&str, &str) {
+    sentence.split_at(sentence.find("; it sent").unwrap_or(sentence.len()))
+}
 
 /// `sentence` with the move that it refuses named as on the board, and [`without_ids`].
 pub fn for_people(sentence: &str, rules: &Rules) -> String {
@@ -28,7 +30,8 @@ pub fn for_people(sentence: &str, rules: &Rules) -> String {
             None => found[0].into(),
         }
     };
-    without_ids(&REFUSAL.replace(sentence, reword))
+    let (ours, quotation) = split_at_quotation(sentence);
+    without_ids(&REFUSAL.replace(ours, reword)) + quotation
 }
 
 /// `sentence` with an id only where the id is the mistake, and then as the message has it.
@@ -47,7 +50,7 @@ pub fn without_ids(sentence: &str) -> String {
             ),
         ])
     });
-    let (ours, quotation) = sentence.split_at(sentence.find(QUOTATION).unwrap_or(sentence.len()));
+    let (ours, quotation) = split_at_quotation(sentence);
     IDS.apply(ours) + quotation
 }
 
