@@ -48,7 +48,7 @@ test("a click on the blocked move is refused in words, on every shape", async (t
     });
     await page.goto(`${url}/watch?match=${id}`);
     for (const seat of [1, 2]) await sitDown(page, id, seat);
-    await says(page, "#turn", "Your move");
+    await says(page, "#turn", "to move");
     await page.locator(".cell.blocked").first().click();
     await says(page, ".refusal[aria-live] span", `${words} is blocked for this turn.`);
     assert.equal((await latest(url)).frame.ply, 0);

@@ -11,7 +11,7 @@ async function begin(t, preset, opponent) {
   const players = [{ kind: "human" }, { kind: opponent }];
   const id = await startMatch(referee.url, { preset, players, pause: 0 });
   for (const seat of opponent === "human" ? [1, 2] : [1]) await sitDown(referee.page, id, seat);
-  await says(referee.page, "#turn", "Your move");
+  await says(referee.page, "#turn", opponent === "human" ? "to move" : "Your move");
   await referee.page.evaluate(() => {
     globalThis.animated = [];
     addEventListener("animationstart", (event) => globalThis.animated.push(event.animationName));

@@ -18,14 +18,14 @@ async function twoPeople(t, games, options) {
   for (const seat of [1, 2]) await page.selectOption(`[name=kind${seat}]`, "human");
   await page.locator("#pause").fill("0");
   await press(page, "Start");
-  await says(page, "#turn", "Your move");
+  await says(page, "#turn", "to move");
   return { ...referee, page };
 }
 
 /** Waits until `turns` have been taken, and the page may take the next. */
 async function myMoveAfter(page, turns) {
   await page.locator("#turns li").nth(turns - 1).waitFor();
-  await says(page, "#turn", "Your move");
+  await says(page, "#turn", /Your move|to move/);
 }
 
 test("Hex is clicked to its end, with a swap and a reload, and replayed with no rules", async (t) => {
@@ -33,7 +33,7 @@ test("Hex is clicked to its end, with a swap and a reload, and replayed with no 
   await says(page, "#rules", "X joins the top to the bottom");
   assert.equal(await page.locator(".selectable").count(), 0, "every empty cell is a move, so none is pointed out");
   await answer(page, () => cell(page, 0, 1).click());
-  await says(page, "#turn", /Your move as .O/);
+  await says(page, "#turn", /to move as .O/);
   await answer(page, () => press(page, "swap"));
   await page.reload();
   await myMoveAfter(page, 2);
