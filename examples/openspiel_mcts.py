@@ -1,5 +1,6 @@
 """OpenSpiel's Monte Carlo tree search as a player: an opponent that we did not write.
 
+    python3 -m venv --system-site-packages ~/referee-env && source ~/referee-env/bin/activate
     pip install open_spiel
     referee run ttt4x4 --player "cmd:python3 openspiel_mcts.py --seconds 0.5"
 

@@ -93,7 +93,7 @@ pub fn python_with(module: &str, package: &str) -> Result<String> {
     let script = format!("import sys, {module}; print(sys.executable)");
     let output = Command::new(&python).args(["-c", &script]).output().ok();
     let output = output.filter(|output| output.status.success()).with_context(|| {
-        format!("{python} cannot import {module}: `pip install {package}`, or set PYTHON")
+        format!("{python} cannot import {module}: install {package} in a venv, or set PYTHON")
     })?;
     // The module may have printed something first.
     Ok(String::from_utf8(output.stdout)?.lines().last().unwrap_or_default().into())

@@ -4,9 +4,9 @@
 set -euo pipefail
 source=${AUTOGRADER:-/autograder}/source
 
-wheels=("$source"/referee-*.whl)
+wheels=("$source"/referee-*linux*.whl)
 if [ ! -f "${wheels[0]}" ]; then
-    echo "the autograder's zip has no referee-*.whl: build one on Linux, and add it" >&2
+    echo "the autograder's zip has no wheel for Linux: run 'cargo xtask wheels linux', and add it" >&2
     exit 1
 fi
 

@@ -39,7 +39,7 @@ pub use bridge::debugger_for;
 pub use human::winner_first;
 pub use spec::start::Start;
 pub use spec::{AlphaBeta, CommandLine, Kind, Mcts, PlayerSpec, SpecError};
-pub use spec::{EntryKind, PYTHON, PythonPaths, PythonRole};
+pub use spec::{EntryKind, PythonPaths, PythonRole, python_program};
 pub use {
     bridge::describe_early_exit, bridge::gomocup, fit::GOMOCUP_PARAMETERS, fit::Unfit,
     resources::Shortage, resources::has_less_room, spec::Origin, spec::is_path, spec::path_parts,

@@ -2,9 +2,11 @@
 
 mod browser;
 mod bundle;
+mod cross_tools;
 mod documents;
 mod presets;
 mod programs;
+mod wheels;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -23,6 +25,12 @@ enum Chore {
     },
     /// Play the sample logs in logs/ again
     Samples,
+    /// Write the wheels for Linux, Windows and macOS in target/wheels
+    Wheels {
+        /// Only the wheels for these
+        #[arg(value_name = "SYSTEM")]
+        systems: Vec<wheels::System>,
+    },
 }
 
 fn main() -> ExitCode {
@@ -31,6 +39,9 @@ fn main() -> ExitCode {
             bundle::write(template.as_deref()).map(|zip| println!("{}", zip.display()))
         }
         Chore::Samples => presets::refresh_samples(),
+        Chore::Wheels { systems } => {
+            wheels::build(&systems).map(|folder| println!("{}", folder.display()))
+        }
     };
     done.map_or_else(
         |error| {

@@ -69,6 +69,7 @@ pub struct Need {
 
 pub const GIT: Need = Need { variable: "GIT", names: &["git"] };
 pub const PANDOC: Need = Need { variable: "PANDOC", names: &["pandoc"] };
+pub const PYTHON: Need = Need { variable: "PYTHON", names: &["python3"] };
 pub const CHROMIUM: Need = Need {
     variable: "CHROMIUM",
     names: &[

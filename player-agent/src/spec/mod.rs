@@ -24,7 +24,7 @@ pub use command::{CommandLine, split_command};
 pub use files::{is_path, path_parts, real_path};
 pub use mcts::Mcts;
 use options::Options;
-pub use python::{EntryKind, PYTHON, PythonPaths, PythonRole};
+pub use python::{EntryKind, PythonPaths, PythonRole, python_program};
 
 /// The port that a client of the classic Java/Prolog tic-tac-toe connects to.
 const PROLOG_PORT: u16 = 54321;

@@ -5,11 +5,27 @@
 //! Only as it starts does it become a `stdio:` program with the paths of this machine in it.
 
 use std::path::PathBuf;
+use std::process::{Command, Stdio};
+use std::sync::OnceLock;
 
 use super::{CommandLine, Kind, Origin};
 
 /// The program that runs Python.
-pub const PYTHON: &str = if cfg!(windows) { "python" } else { "python3" };
+///
+/// On Windows that takes a trial. python.org's installer puts only `py` on the `PATH`, and `python`
+/// is then a stub that points to the Microsoft Store.
+pub fn python_program() -> &'static str {
+    static FOUND: OnceLock<&str> = OnceLock::new();
+    if !cfg!(windows) {
+        return "python3";
+    }
+    let works = |name: &&str| {
+        let mut trial = Command::new(name);
+        trial.args(["-S", "-c", "import sys; sys.exit(sys.version_info < (3, 9))"]);
+        trial.stdin(Stdio::null()).output().is_ok_and(|ended| ended.status.success())
+    };
+    FOUND.get_or_init(|| ["python", "py", "python3"].into_iter().find(works).unwrap_or("python"))
+}
 
 /// What the file that starts a bot is.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
@@ -110,7 +126,7 @@ impl Kind {
                 return bot.map_or_else(|| self.clone(), Kind::Stdio);
             }
         };
-        let mut argv = [vec![PYTHON.into()], paths.arguments("opponent")].concat();
+        let mut argv = [vec![python_program().into()], paths.arguments("opponent")].concat();
         argv.push(search.into());
         argv.extend(option.map(|(name, value)| format!("--{name}={value}")));
         let (origin, python) = (Some(Origin::of(self)), Some(paths.clone()));

@@ -5,6 +5,7 @@ from __future__ import annotations
 import contextlib
 import os
 import sys
+import sysconfig
 from collections.abc import Iterator
 from typing import Any
 
@@ -68,14 +69,23 @@ class OpenSpielRules(Rules):
         return [state.action_to_string(player, option) for option in position.options]
 
 
+def install_command() -> str:
+    """Debian's and Homebrew's Python refuse a package outside a virtual environment."""
+    is_managed = os.path.exists(os.path.join(sysconfig.get_path("stdlib"), "EXTERNALLY-MANAGED"))
+    if not is_managed or sys.prefix != sys.base_prefix:
+        return f"{sys.executable} -m pip install open_spiel"
+    return (
+        "python3 -m venv --system-site-packages ~/referee-env && "
+        "source ~/referee-env/bin/activate && pip install open_spiel"
+    )
+
+
 def load(text: str, given: dict[str, Any]) -> Rules:
     """Loads `NAME` or `NAME(a=1,b=2)`. The parameters in `given` override those in brackets."""
     try:
         import pyspiel
     except ImportError:
-        raise Problem(
-            f"OpenSpiel is not installed: run `{sys.executable} -m pip install open_spiel`"
-        ) from None
+        raise Problem(f"OpenSpiel is not installed: run `{install_command()}`") from None
     short_name = text.partition("(")[0].strip()
     name = PREFIX + short_name
     listed = _game_type(pyspiel, short_name)

@@ -1,7 +1,7 @@
 //! Building each bot once, in a copy of its files that is named after their digest.
 
 use std::fs::{self, File};
-use std::io::{self, ErrorKind, Read, Write};
+use std::io::{self, ErrorKind, Read, Seek, Write};
 use std::path::{self, Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::time::{Duration, SystemTime};
@@ -95,10 +95,10 @@ impl Copies {
         }
         // The marker is outside the folder that the build may write in. It is also a lock, so that
         // another build of the same files waits for this one.
-        let mut marker = File::options();
-        let marker =
-            marker.read(true).append(true).create(true).open(copy.with_extension(BUILT_MARKER));
-        let mut marker = marker.map_err(unwritable)?;
+        let mut options = File::options();
+        // Windows does not let a file be emptied that was opened to append.
+        options.read(true).write(true).create(true).truncate(false);
+        let mut marker = options.open(copy.with_extension(BUILT_MARKER)).map_err(unwritable)?;
         let _ = marker.lock();
         let _ = marker.set_modified(SystemTime::now());
         let mut outcome = Vec::new();
@@ -120,7 +120,8 @@ impl Copies {
             let is_superseded = |other: &str| is_cached_snapshot && other.starts_with(origin_id);
             prune(&parent, |other, age| other != name && (age > KEPT_FOR || is_superseded(other)));
         }
-        marker.set_len(0).and_then(|()| remove(&copy)).map_err(unwritable)?;
+        marker.set_len(0).and_then(|()| marker.rewind()).map_err(unwritable)?;
+        remove(&copy).map_err(unwritable)?;
         fs::create_dir_all(copy.join(BUILT)).map_err(unwritable)?;
         own.copy_to(&copy)?;
         // This also makes read-only files writable, so that `files` can replace them.

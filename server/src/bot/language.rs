@@ -1,7 +1,7 @@
 //! The languages that need no `bot.toml`, and the little that is read of their source.
 
 use super::file_names::stem_and_extension;
-pub use crate::rules::python::PYTHON;
+pub use crate::rules::python::python_program;
 
 /// Every language, for a message.
 pub const NAMES: &str = "Python, Java, JavaScript, Prolog, C or C++";
@@ -43,7 +43,7 @@ impl Language {
     /// The program that runs a file of it as it is. `None` if it must be compiled.
     pub fn interpreter(self) -> Option<&'static str> {
         match self {
-            Language::Python => Some(PYTHON),
+            Language::Python => Some(python_program()),
             Language::JavaScript => Some("node"),
             Language::Prolog => Some("swipl"),
             Language::Java | Language::C | Language::CPlusPlus => None,

@@ -11,7 +11,7 @@ use anyhow::{Context, anyhow};
 use games::core::{Game, Phase, Rules, Setup};
 use games::{Seat, Seed};
 use player_agent::sandbox::Sandbox;
-use player_agent::{EntryKind, Kind, Origin, PYTHON};
+use player_agent::{EntryKind, Kind, Origin, python_program};
 use protocol::encode;
 use protocol::message::{ToPlayer, Turn, Welcome};
 use tokio::io::{AsyncBufReadExt, AsyncWriteExt, BufReader};
@@ -65,7 +65,7 @@ async fn last_words(rules: &Rules, sandbox: &Sandbox) -> anyhow::Result<Option<V
     let folder = tempfile::tempdir()?;
     std::fs::write(folder.path().join("trial_bot.py"), BOT)?;
     let origin = Origin { entry_kind: EntryKind::Function, ..Origin::default() };
-    let argv = vec![PYTHON.into(), "trial_bot.py".into()];
+    let argv = vec![python_program().into(), "trial_bot.py".into()];
     let kind = Kind::built("stdio", argv, &utf8_path(folder.path())?, origin)?;
 
     let mut plain = rules.clone();

@@ -13,7 +13,7 @@ use crate::record::DEFAULT_FOLDER;
 use crate::rules::{self, Param};
 use crate::settings::{BadSetting, GameFlags, whole};
 use crate::terminal::output;
-use crate::web::{self, Classroom, HttpAddress, NamedGames, Site};
+use crate::web::{self, Classroom, HttpAddress, NamedGames, Site, WheelFolder};
 
 #[derive(Debug, clap::Args)]
 pub struct Args {
@@ -37,6 +37,9 @@ pub struct Args {
     /// The first port for the seats of classes and matches. 0 takes free ports [default: 7401]
     #[arg(long, value_name = "P", value_parser = whole::<0, 65535>)]
     port: Option<u64>,
+    /// Offer students the wheels in this folder, from which they install referee
+    #[arg(long, value_name = "DIR")]
+    wheels: Option<WheelFolder>,
     /// Print the address, but start no browser
     #[arg(long)]
     no_open: bool,
@@ -92,7 +95,8 @@ async fn serve(args: Args, named: NamedGames) -> CommandResult {
         tokio::spawn(open_browser(access.link_for_one_use()));
     }
     let classroom = Classroom::new(access);
-    let _serving = site.serve(web::gui(&classroom, args.logs, named, args.port));
+    let routes = web::gui(&classroom, args.logs, named, args.port);
+    let _serving = site.offering(args.wheels).serve(routes);
     let _ = interrupted.await;
     tokio::join!(classroom.matches.interrupt(), classroom.close());
     Ok(signals::INTERRUPTED.into())

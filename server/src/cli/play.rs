@@ -21,7 +21,7 @@ use crate::rules;
 use crate::settings::Settings;
 use crate::terminal::output;
 use crate::terminal::{Boards, Console, Trace, summary};
-use crate::web::{self, Access, HttpAddress, LiveMatch, Origin, Site};
+use crate::web::{self, Access, HttpAddress, LiveMatch, Origin, Site, WheelFolder};
 
 /// A match of more games than this gets a progress bar in place of the boards.
 const FEW_GAMES: u64 = 2;
@@ -45,6 +45,9 @@ pub struct OutputFlags {
     /// With --http, keep the pages up after the last game, until Ctrl-C
     #[arg(long, requires = "http")]
     pub stay: bool,
+    /// With --http, offer students the wheels in this folder, from which they install referee
+    #[arg(long, value_name = "DIR", requires = "http")]
+    pub wheels: Option<WheelFolder>,
 }
 
 impl OutputFlags {
@@ -112,7 +115,7 @@ pub async fn play(
     }
     let live = LiveMatch::with_keeper(&session, site.access(), Origin::Featured, keeper);
     live.hold(flags.hold);
-    let _serving = site.serve(web::one_match(&live));
+    let _serving = site.offering(flags.wheels.clone()).serve(web::one_match(&live));
     let outcome = conclude(&live.play(session, views).await, flags.json, &sandboxed, &advice);
     if flags.stay {
         let _ = interrupted.await;

@@ -92,7 +92,7 @@ pub async fn serve(tables: u64, flags: &MatchFlags, shown: &OutputFlags) -> Comm
     match site {
         Some(site) => {
             let classroom = Classroom::new(site.access());
-            let _serving = site.serve(web::one_class(&classroom));
+            let _serving = site.offering(shown.wheels.clone()).serve(web::one_class(&classroom));
             LivePractice::new(&classroom, &runner, None).play(runner).await?;
         }
         None => runner.run(&mut ()).await?,

@@ -33,7 +33,7 @@ use crate::net::IfTaken;
 use crate::process::signals;
 use crate::settings::{BadSetting, GameFlags, TableFlags, player_kinds, whole};
 use crate::terminal::{ProgressBar, output};
-use crate::web::{self, Classroom, HttpAddress, LiveTournament, Site, publish};
+use crate::web::{self, Classroom, HttpAddress, LiveTournament, Site, WheelFolder, publish};
 
 pub const OPENINGS_HELP: &str = "Start each round of games from the same N random moves; 0 is the \
     empty board [default: level openings, in a game that has a book]";
@@ -87,6 +87,9 @@ pub struct Args {
     /// latecomers, until Ctrl-C
     #[arg(long, requires = "http")]
     stay: bool,
+    /// With --http, offer students the wheels in this folder, from which they install referee
+    #[arg(long, value_name = "DIR", requires = "http")]
+    wheels: Option<WheelFolder>,
     #[command(flatten)]
     game: GameFlags,
     #[command(flatten)]
@@ -189,7 +192,7 @@ async fn play(args: &Args, prepared: Prepared, progress: Arc<ProgressBar>) -> Co
     let mut runner = Runner::new(Tournament::new(prepared, supervision, IfTaken::Fail, progress)?);
     runner.stop_on_interrupt()?;
     let played = match site {
-        Some(site) => play_with_pages(&mut runner, site).await,
+        Some(site) => play_with_pages(&mut runner, site.offering(args.wheels.clone())).await,
         None => runner.run(&mut ()).await,
     };
 

@@ -5,6 +5,10 @@
 
 pub use system::{after_exit, forget, spawn, spawn_helper};
 
+/// Windows' `CREATE_NEW_PROCESS_GROUP`. A child that is started with it does not get our Ctrl-C.
+#[cfg(windows)]
+pub const OWN_GROUP: u32 = 0x0000_0200;
+
 #[cfg(target_os = "linux")]
 mod system {
     use std::io;

@@ -103,7 +103,7 @@ impl Launch<'_> {
             #[cfg(unix)]
             command.process_group(0);
             #[cfg(windows)]
-            command.creation_flags(0x0000_0200); // CREATE_NEW_PROCESS_GROUP
+            command.creation_flags(orphans::OWN_GROUP);
         }
         let agent = orphans::spawn(&mut command, self.kind.is_outside() || self.is_in_python())?;
         Ok(Process::watch(agent, lifeline, Output::new(self.key, self.echo), on_exit))

@@ -70,6 +70,8 @@ impl Host {
         // In a group of its own it does not get the terminal's Ctrl-C, even while it starts.
         #[cfg(unix)]
         std::os::unix::process::CommandExt::process_group(&mut command, 0);
+        #[cfg(windows)]
+        std::os::windows::process::CommandExt::creation_flags(&mut command, orphans::OWN_GROUP);
         let not_started = |error| HostFailure::new(python::describe_not_started(&error));
         let mut process = orphans::spawn_helper(&mut command).map_err(not_started)?;
         let pipes = process.stdin.take().zip(process.stdout.take());

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::OnceLock;
 
-pub use player_agent::PYTHON;
+pub use player_agent::python_program;
 use sha2::{Digest, Sha256};
 
 use crate::common::cache;
@@ -43,7 +43,7 @@ pub fn folder_for_bots() -> Result<&'static Path, UnpackError> {
 
 /// Runs one of the commands in `python/__main__.py`.
 pub fn command(name: &str) -> Result<Command, UnpackError> {
-    let mut command = Command::new(PYTHON);
+    let mut command = Command::new(python_program());
     // The order of a set then stays the same from run to run, and with it the order of moves.
     command.arg(folder()?).arg(name).env("PYTHONHASHSEED", "0");
     Ok(command)
@@ -51,9 +51,10 @@ pub fn command(name: &str) -> Result<Command, UnpackError> {
 
 /// What to say when Python cannot be started.
 pub fn describe_not_started(error: &io::Error) -> String {
+    let python = python_program();
     match error.kind() {
-        io::ErrorKind::NotFound => format!("{PYTHON} is not on PATH; install Python 3.9 or newer"),
-        _ => format!("cannot start {PYTHON}: {error}"),
+        io::ErrorKind::NotFound => format!("{python} is not on PATH; install Python 3.9 or newer"),
+        _ => format!("cannot start {python}: {error}"),
     }
 }
 

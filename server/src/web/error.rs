@@ -35,6 +35,8 @@ pub enum HttpError {
     NoSuchFile,
     #[error("there is no such starter; see /join")]
     NoSuchStarter,
+    #[error("there is no such wheel; see /join")]
+    NoSuchWheel,
 
     // Starting and controlling a match.
     #[error("there is no such match any more")]
@@ -135,7 +137,7 @@ impl HttpError {
                 StatusCode::FORBIDDEN
             }
             NoSuchPage | NoSuchFile | NoSuchStarter | NoSuchMatch | NoSuchSeat(_) | NoSuchLog
-            | NoSearch | NoSuchGame(_) => StatusCode::NOT_FOUND,
+            | NoSearch | NoSuchGame(_) | NoSuchWheel => StatusCode::NOT_FOUND,
             TooSlow => StatusCode::REQUEST_TIMEOUT,
             SeatTaken(_) | MatchOver | SeveralTables | OutOfTurn(_) | WrongTurnId(_)
             | SeatDisconnected => StatusCode::CONFLICT,

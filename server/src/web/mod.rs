@@ -26,6 +26,7 @@ mod presets;
 mod qr;
 mod starters;
 mod templates;
+mod wheels;
 
 // What the pages show.
 mod class;
@@ -56,6 +57,7 @@ pub use matches::Matches;
 pub use named_games::NamedGames;
 pub use site::Site;
 pub use tournament::publish;
+pub use wheels::WheelFolder;
 
 use logs::LogFolder;
 use pages::SiteKind;

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use axum::extract::{DefaultBodyLimit, Path};
+use axum::extract::{DefaultBodyLimit, Path, State};
 use axum::http::HeaderMap;
 use axum::response::Redirect;
 use axum::routing::get;
@@ -17,6 +17,7 @@ use tokio::task::JoinSet;
 use super::access::Access;
 use super::address::HttpAddress;
 use super::error::HttpError;
+use super::wheels::WheelFolder;
 use super::{assets, guard};
 use crate::net::addresses;
 
@@ -36,6 +37,7 @@ const SEND_BUFFER: usize = 64 * 1024;
 pub struct Site {
     listener: TcpListener,
     access: Arc<Access>,
+    wheels: Option<WheelFolder>,
 }
 
 impl Site {
@@ -43,21 +45,27 @@ impl Site {
     pub fn open(address: &HttpAddress) -> anyhow::Result<Site> {
         let listener = addresses::listen(address.socket, "--http")?;
         let access = Access::new(listener.local_addr()?, address.name.clone());
-        Ok(Site { listener, access: Arc::new(access) })
+        Ok(Site { listener, access: Arc::new(access), wheels: None })
+    }
+
+    /// Has it offer these `wheels` for download.
+    pub fn offering(self, wheels: Option<WheelFolder>) -> Site {
+        Site { wheels, ..self }
     }
 
     pub fn access(&self) -> &Arc<Access> {
         &self.access
     }
 
-    /// Serves `routes` behind the guard, with the assets and `/api/site`. Dropping the task that
-    /// is returned closes the port.
+    /// Serves `routes` behind the guard, with the assets, the wheels and `/api/site`. Dropping the
+    /// task that is returned closes the port.
     pub fn serve(self, routes: Router) -> JoinSet<()> {
         let routes = routes
             .route("/assets/{*name}", get(async |Path(name): Path<String>| assets::serve(&name)))
             .route("/favicon.ico", get(async || assets::serve("lib/icon.svg")))
             .route("/enter/{ticket}", get(enter))
-            .route("/api/site", get(describe))
+            .merge(self.wheels.clone().map(WheelFolder::routes).unwrap_or_default())
+            .route("/api/site", get(describe).with_state(self.wheels))
             .fallback(async || HttpError::NoSuchPage)
             .layer(DefaultBodyLimit::max(MAX_REQUEST))
             .layer(middleware::from_fn_with_state(self.access, guard::check));
@@ -70,13 +78,18 @@ async fn enter(Extension(access): Extension<Arc<Access>>, Path(ticket): Path<Str
 }
 
 /// What a page needs to know of the site, and of its own rights.
-async fn describe(Extension(access): Extension<Arc<Access>>, headers: HeaderMap) -> Json<Value> {
+async fn describe(
+    State(wheels): State<Option<WheelFolder>>,
+    Extension(access): Extension<Arc<Access>>,
+    headers: HeaderMap,
+) -> Json<Value> {
     Json(json!({
         "version": env!("CARGO_PKG_VERSION"),
         "public": access.is_public(),
         "links": access.public_links(""),
         "control": access.may_control(&headers),
         "owner": access.is_owner(&headers),
+        "wheels": wheels.map(|folder| folder.names()).unwrap_or_default(),
     }))
 }
 

@@ -7,6 +7,7 @@
  * @property {string[]} links Its addresses for them.
  * @property {boolean} control Whether this browser may start and stop a match that is not a class's.
  * @property {boolean} owner Whether this browser has the control link.
+ * @property {string[]} wheels The files under `/wheels/`, the newest first.
  */
 
 /** @type {Map<string, string>} For a browser that allows no storage. */

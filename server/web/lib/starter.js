@@ -2,9 +2,20 @@
 
 import { store, stored } from "./api.js";
 import { byId, field, h, refill, setText } from "./dom.js";
+import { OWN_SYSTEM, showInstall } from "./install.js";
 import { runCommand, startersFor } from "./run-command.js";
 
 /** @import { Joining, Starter } from "./run-command.js" */
+
+showInstall();
+
+/**
+ * A command as the reader's system needs it. Windows has no `python3`, and in PowerShell `curl` is
+ * another program.
+ * @param {string} command
+ */
+const forOwnSystem = (command) =>
+  OWN_SYSTEM === "Windows" ? command.replace(/^python3 /, "py ").replace(/^curl /, "curl.exe ") : command;
 
 /**
  * A key as a command-line argument. Anything may have been typed, so only safe characters stay.
@@ -38,9 +49,9 @@ export function showStarter(joining) {
   byId("download").setAttribute("href", path);
   setText(byId("download"), `Download ${file}`);
   // With -J, curl refuses to replace a file that is there.
-  setText(byId("fetch"), `curl -fOJ ${location.origin}${path}`);
+  setText(byId("fetch"), forOwnSystem(`curl -fOJ ${location.origin}${path}`));
   setText(byId("starter-hint"), `Write your strategy in its one function, and run it.${needs(starter, joining.rules)}`);
-  setText(byId("command"), runCommand(starter, joining));
+  setText(byId("command"), forOwnSystem(runCommand(starter, joining)));
   byId("language").oninput = () => {
     store("language", starters[Number(field("language").value)].language);
     showStarter(joining);

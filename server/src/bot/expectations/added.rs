@@ -10,7 +10,7 @@ use crate::bot::BotError;
 use crate::bot::copy::Copies;
 use crate::bot::file_names::{file_name, folders_above, is_source};
 use crate::bot::files::{Files, copied_as};
-use crate::bot::language::{self, Language, PYTHON, pattern};
+use crate::bot::language::{self, Language, pattern, python_program};
 use crate::bot::manifest::Manifest;
 use crate::bot::recipe::{Build, Listing, Named, Recipe};
 use crate::bot::sources::{Source, Sources};
@@ -88,7 +88,11 @@ impl Added {
         };
         let scripts: Vec<&str> = paths_in(Language::Python).collect();
         if !scripts.is_empty() {
-            refuse_errors(copies, &self.files, &command(&[PYTHON, "-m", "py_compile"], &scripts))?;
+            refuse_errors(
+                copies,
+                &self.files,
+                &command(&[python_program(), "-m", "py_compile"], &scripts),
+            )?;
         }
         for path in paths_in(Language::JavaScript) {
             refuse_errors(copies, &self.files, &command(&["node", "--check"], &[path]))?;

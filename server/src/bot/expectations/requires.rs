@@ -4,7 +4,8 @@ use anyhow::{bail, ensure};
 
 use crate::bot::copy::Copies;
 use crate::bot::files::Files;
-use crate::bot::language::{PYTHON, pattern};
+use crate::bot::language::{pattern, python_program};
+use crate::bot::own_files::is_environment;
 use crate::bot::{BotError, tools};
 
 const PROBE: &str = include_str!("requires.py");
@@ -42,7 +43,8 @@ fn probe(packages: &[&String], copies: &Copies) -> anyhow::Result<String> {
         return Ok(String::new());
     }
     let names = packages.iter().map(|name| name.as_str());
-    let command = [PYTHON, "-c", PROBE].into_iter().chain(names).map(String::from).collect();
+    let command =
+        [python_program(), "-c", PROBE].into_iter().chain(names).map(String::from).collect();
     match copies.try_build(&Files::default(), &[vec![command]]) {
         Ok(()) => Ok(String::new()),
         Err(BotError::Build { output, .. })
@@ -51,15 +53,27 @@ fn probe(packages: &[&String], copies: &Copies) -> anyhow::Result<String> {
             Ok(output)
         }
         Err(BotError::Build { failure, output, .. }) => {
-            bail!("cannot check what is required, since {PYTHON} {failure}\n{}", output.trim_end())
+            bail!("cannot check what is required, since Python {failure}\n{}", output.trim_end())
         }
         Err(error) => Err(error.into()),
     }
 }
 
+/// The command that installs a package for our Python. Debian's and Homebrew's refuse one outside a
+/// virtual environment.
+fn install_command(package: &str) -> String {
+    let python = which::which(python_program()).unwrap_or_else(|_| python_program().into());
+    if cfg!(windows) || python.ancestors().nth(2).is_some_and(is_environment) {
+        return format!("{} -m pip install {package}", python.display());
+    }
+    format!(
+        "python3 -m venv --system-site-packages ~/referee-env && \
+         source ~/referee-env/bin/activate && python3 -m pip install {package}"
+    )
+}
+
 fn advice_on_missing(name: &str, copies: &Copies) -> String {
-    let python = which::which(PYTHON).unwrap_or_else(|_| PYTHON.into());
-    let install = format!("{} -m pip install {name}", python.display());
+    let install = install_command(name);
     let unconfined = Copies { folder: None, sandbox: None, time: copies.time };
     let is_found_outside = copies.sandbox.is_some()
         && probe(&[&name.to_owned()], &unconfined).is_ok_and(|printed| printed.is_empty());

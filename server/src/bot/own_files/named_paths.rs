@@ -5,7 +5,7 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use player_agent::sandbox::is_our_program;
-use player_agent::{CommandLine, is_path, path_parts};
+use player_agent::{CommandLine, is_path, path_parts, real_path};
 
 /// Where a system keeps its own files, under `/`, `/usr` and `/usr/local`.
 const SYSTEM: [&str; 13] = [
@@ -63,7 +63,8 @@ pub(super) fn is_system_path(path: &Path) -> bool {
     let mut folders = roots.into_iter().flat_map(|root| SYSTEM.map(|name| root.join(name)));
     (folders.any(|folder| path.starts_with(folder)) && !path.starts_with("/dev/shm"))
         || path.starts_with("/nix/store")
-        || env::var_os("SystemRoot").is_some_and(|windows| path.starts_with(windows))
+        || env::var_os("SystemRoot")
+            .is_some_and(|windows| path.starts_with(real_path(windows.as_ref())))
 }
 
 /// Whether `folder` is a venv or a conda environment. That is installed software, like any other

@@ -17,7 +17,7 @@ use self::folders::path_from;
 pub use self::python::may_be_in_package;
 use super::entry::{self, Entry};
 use super::files::Files;
-use super::language::{Language, PYTHON};
+use super::language::{Language, python_program};
 use super::manifest::Manifest;
 use super::sources::{Source, Sources, is_authors_own};
 use super::{BotError, function};
@@ -137,7 +137,7 @@ impl Recipe {
                 // that holds the package.
                 folder = folder.or(launch.module.as_ref().and(launch.path.first().copied()));
                 python_path = launch.path;
-                launch.module.map_or_else(|| program.script(PYTHON), Run::PythonModule)
+                launch.module.map_or_else(|| program.script(python_program()), Run::PythonModule)
             }
             (_, Some(interpreter)) => program.script(interpreter),
             (Language::Java, _) => {
@@ -178,7 +178,7 @@ impl Recipe {
             Run::Script { interpreter, path } => {
                 strings([interpreter, &argument(&path_from(folder, path))])
             }
-            Run::PythonModule(name) => strings([PYTHON, "-m", name]),
+            Run::PythonModule(name) => strings([python_program(), "-m", name]),
             Run::Executable => vec![format!("{built}/bot{EXE_SUFFIX}")],
             Run::JavaClass { name, class_path } => {
                 let rest = class_path.iter().map(|path| path_from(folder, path));

@@ -8,7 +8,7 @@ use super::{Listing, Program, without_repeats};
 use crate::bot::file_names::{folder_of, folders_above};
 use crate::bot::files::Files;
 use crate::bot::function;
-use crate::bot::language::{Language, PYTHON, pattern};
+use crate::bot::language::{Language, pattern, python_program};
 use crate::bot::sources::Sources;
 
 /// What a package is called if only relative imports show that it is one.
@@ -164,9 +164,10 @@ pub(super) fn with_installed_interpreter(mut argv: Vec<String>, listing: &Listin
     let is_python = |name: &&mut String| python.is_match(name);
     if let Some(name) = argv.first_mut().filter(is_python)
         && !listing.has_file(name)
-        && (name.contains("venv") || which::which(&*name).is_err())
+        // Windows has stubs under these names, whether or not it has Python.
+        && (name.contains("venv") || cfg!(windows) || which::which(&*name).is_err())
     {
-        *name = PYTHON.into();
+        *name = python_program().into();
     }
     argv
 }

@@ -11,6 +11,7 @@ mod safety;
 mod seats;
 mod thoughts;
 mod viewers;
+mod wheels;
 
 use std::net::TcpStream;
 

@@ -1,0 +1,148 @@
+// The Windows wheel under Wine: a student installs it from the teacher's site, and uses it.
+// The tests are in order, since the first one installs the program that the others run.
+
+import assert from "node:assert/strict";
+import { spawnSync } from "node:child_process";
+import { once } from "node:events";
+import { copyFileSync, existsSync, mkdirSync, readFileSync, readdirSync, writeFileSync } from "node:fs";
+import { after, before, test } from "node:test";
+import { says, startMatch, text } from "../browser/pages.js";
+import { eventually, folder, launch, open, start } from "../browser/support.js";
+import { CHECKOUT, installCommands, output, succeeds, unpack } from "./wheels.js";
+
+const PYTHON = `${CHECKOUT}/target/windows-python`;
+const [prefix, stubs] = [folder(), folder()];
+const windowsPath = (path) => `Z:${path.replaceAll("/", "\\")}`;
+
+// Every program that the tests start has these. Without the overrides, Wine would offer to download
+// .NET and a browser.
+Object.assign(process.env, {
+  WINEPREFIX: prefix,
+  WINEDEBUG: "-all",
+  WINEDLLOVERRIDES: "mscoree=;mshtml=;winemenubuilder.exe=",
+  WINEPATH: [stubs, PYTHON].map(windowsPath).join(";"),
+  TZ: "Asia/Tokyo",
+});
+
+before(() => {
+  // The server outlasts each command, and would otherwise hold the first one's pipes open.
+  const quietly = (program, ...args) => assert.equal(spawnSync(program, args, { stdio: "ignore" }).status, 0, program);
+  quietly("wineserver", "--persistent");
+  quietly("wine", "wineboot", "--init");
+  quietly("wine", "winecfg", "-v", "win10");
+  const compile = (...args) => output("x86_64-w64-mingw32-gcc", ...args);
+  const library = `${prefix}/drive_c/windows/system32/bcryptprimitives.dll`;
+  compile("-shared", "-o", library, `${import.meta.dirname}/bcryptprimitives.c`);
+  // This is a laptop after python.org's installer: it has `py`, and the other names are stubs.
+  writeFileSync(`${stubs}/stub.c`, "int main(void) { return 9009; }");
+  for (const name of ["python", "python3"]) compile("-o", `${stubs}/${name}.exe`, `${stubs}/stub.c`);
+  copyFileSync(`${PYTHON}/python.exe`, `${PYTHON}/py.exe`);
+});
+const endWine = () => spawnSync("wineserver", ["--kill"]);
+after(endWine);
+
+/** Runs a line in the Command Prompt, and gives its stdout. */
+function prompt(cwd, line) {
+  const script = `${folder()}/line.bat`;
+  writeFileSync(script, `@${line}\r\n`);
+  return succeeds("wine", ["cmd", "/c", windowsPath(script)], { cwd });
+}
+
+/** A student's folder. Its name has what Windows user names often have. */
+function studentFolder() {
+  const path = `${folder()}/Zoë's bots`;
+  mkdirSync(path);
+  return path;
+}
+
+function assertPlayed(json, games) {
+  const summary = JSON.parse(json);
+  assert.equal(summary.games, games);
+  assert.deepEqual(summary.players.map((player) => player.forfeits), [0, 0]);
+}
+
+test("the page's commands put referee on the PATH", async (t) => {
+  for (const line of await installCommands(t, "Mozilla/5.0 (Windows NT 10.0; Win64; x64)")) await prompt(folder(), line);
+  assert.match(await prompt(folder(), "referee --version"), /^referee \d/);
+});
+
+test("a match is played, and its log has the local time and verifies on both systems", async () => {
+  const cwd = studentFolder();
+  const hourInTokyo = () => output("date", "+%Y%m%d-%H").trim();
+  const began = hourInTokyo();
+  assertPlayed(await prompt(cwd, "referee run connect4 --player alphabeta:level=2 --player random --games 4 --json"), 4);
+  const [log] = readdirSync(`${cwd}/logs`);
+  assert.ok([began, hourInTokyo()].some((hour) => log.startsWith(hour)), log);
+  await prompt(cwd, `referee verify logs\\${log}`);
+  await succeeds(unpack("manylinux").program, ["verify", `logs/${log}`], { cwd });
+});
+
+test("the starter, a function bot and a game in Python all play", async () => {
+  const cwd = studentFolder();
+  await prompt(cwd, "referee starter python --out player.py");
+  await prompt(cwd, "referee starter python --game connect4 --out bot.py");
+  assertPlayed(await prompt(cwd, "referee run connect4 --player player.py --player .\\bot.py --games 2 --json"), 2);
+  copyFileSync(`${CHECKOUT}/examples/games/kalah.py`, `${cwd}/kalah.py`);
+  assertPlayed(await prompt(cwd, "referee run kalah.py --player bot.py --player mcts:level=1 --json"), 1);
+  await prompt(cwd, "referee check player.py");
+});
+
+test("a tournament is played from a snapshot of a bot, and again after an edit", async () => {
+  const cwd = studentFolder();
+  mkdirSync(`${cwd}/mine`);
+  await prompt(cwd, "referee starter python --out mine\\player.py");
+  const command = "referee tournament ttt1 --player mine --player random --player alphabeta --games 2 --out week1 --json";
+  await prompt(cwd, command);
+  writeFileSync(`${cwd}/mine/player.py`, "# An edit.\r\n", { flag: "a" });
+  const standings = await prompt(cwd, command);
+  console.log(standings);
+  assert.equal(readdirSync(`${cwd}/week1/logs`).length, 3);
+  assert.ok(existsSync(`${cwd}/week1/report.html`));
+});
+
+/** A bot that never answers, and has a child. Both have `marker` in their command lines. */
+const STUCK_BOT = `
+import subprocess, sys, time
+subprocess.Popen([sys.executable, "-c", "import time; open('started', 'w'); time.sleep(600)", sys.argv[1]])
+time.sleep(600)
+`;
+
+/** The ids of the running processes that have `marker` in their command lines. */
+function processesWith(marker) {
+  const has = (id) => {
+    try {
+      return readFileSync(`/proc/${id}/cmdline`, "utf8").includes(marker);
+    } catch {
+      return false;
+    }
+  };
+  return readdirSync("/proc").filter((id) => /^\d+$/.test(id) && has(id));
+}
+
+for (const [how, signal, status] of [["at Ctrl-C", "SIGINT", 130], ["when it is killed", "SIGKILL", null]]) {
+  test(`a launched bot and its child end with the referee ${how}`, async (t) => {
+    const [cwd, marker] = [studentFolder(), `stuck-${process.pid}-${signal}`];
+    writeFileSync(`${cwd}/stuck.py`, STUCK_BOT);
+    const args = ["run", "ttt1", "--player", `stdio:py stuck.py ${marker}`, "--move-time", "600"];
+    const referee = launch(t, "wine", [unpack("win_amd64").program, ...args], { cwd, stdio: "ignore" });
+    await eventually("the bot's child", () => existsSync(`${cwd}/started`));
+    // They are the referee, its agent, the bot and the child.
+    assert.equal(processesWith(marker).length, 4);
+    referee.kill(signal);
+    assert.equal((await once(referee, "exit"))[0], status);
+    await eventually("them all to end", () => processesWith(marker).length === 0);
+  });
+}
+
+test("the site plays a match against the starter, and replays its log", async (t) => {
+  const cwd = studentFolder();
+  const { url } = await start(t, [unpack("win_amd64").program, "gui", "--no-open", "--http", "127.0.0.1:0"], cwd, "wine");
+  await startMatch(url, { players: [{ kind: "remote" }, { kind: "random" }] });
+  const page = await open(t, `${url}/join`, { userAgent: "Mozilla/5.0 (Windows NT 10.0; Win64; x64)" });
+  await says(page, "#command", /^py player\.py 127\.0\.0\.1 \d+/);
+  await prompt(cwd, "referee starter python --out player.py");
+  await prompt(cwd, await text(page, "#command"));
+  const [log] = readdirSync(`${cwd}/logs`).filter((name) => name.endsWith(".jsonl"));
+  await page.goto(`${url}/replay?log=${log}`);
+  await says(page, "main", "Verified");
+});
