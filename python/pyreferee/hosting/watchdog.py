@@ -40,6 +40,9 @@ class Watchdog:
 
 def end_with_parent() -> None:
     """Ends this process soon after the one that started it, even while the rules are busy."""
+    if sys.platform == "win32":
+        # There an orphan keeps its parent's id. The end of its input or the watchdog ends it.
+        return
     parent = os.getppid()
 
     def watch() -> None:

@@ -203,7 +203,8 @@ fn prune(folder: &Path, is_stale: impl Fn(&str, Duration) -> bool) {
         if !is_stale(&copy.file_name().unwrap_or_default().to_string_lossy(), age) {
             continue;
         }
-        let lock = File::options().append(true).open(&lock_path).ok();
+        // Windows locks no file that was opened only to append.
+        let lock = File::options().read(true).append(true).open(&lock_path).ok();
         if lock.as_ref().is_none_or(|lock| lock.try_lock().is_ok()) && remove(&copy).is_ok() {
             let _ = fs::remove_file(marker);
             let _ = fs::remove_file(lock_path);

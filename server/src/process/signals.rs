@@ -1,10 +1,10 @@
 //! Ctrl-C and SIGTERM.
 
+use std::io;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, LazyLock, Mutex};
 use std::time::Duration;
 
-use signal_hook::consts::{SIGINT, SIGTERM};
 use tokio::time::Instant;
 
 use crate::common::lock;
@@ -42,37 +42,85 @@ pub fn allow_for(time: Duration) {
 }
 
 /// Leaves Ctrl-C to a child that shares our terminal.
-pub fn ignore_ctrl_c() -> std::io::Result<()> {
-    signal_hook::flag::register(SIGINT, Arc::clone(&FLAG)).map(drop)
+pub fn ignore_ctrl_c() -> io::Result<()> {
+    system::flag_ctrl_c()
 }
 
 /// Calls `stop` at the first Ctrl-C or SIGTERM. Call it once in a process.
 ///
 /// It has a thread of its own, so it works even while the others wait on a full pipe.
-pub fn on_interrupt(stop: impl FnOnce() + Send + 'static) -> std::io::Result<()> {
-    for signal in [SIGINT, SIGTERM] {
-        signal_hook::flag::register(signal, Arc::clone(&FLAG))?;
-    }
-    #[cfg(unix)]
-    let mut signals = signal_hook::iterator::Signals::new([SIGINT, SIGTERM])?;
+pub fn on_interrupt(stop: impl FnOnce() + Send + 'static) -> io::Result<()> {
+    let mut wait = system::flag_interruptions()?;
     std::thread::Builder::new().name("signals".into()).spawn(move || {
         while !interrupted() {
-            #[cfg(unix)]
-            signals.forever().next();
-            #[cfg(not(unix))]
-            std::thread::sleep(Duration::from_millis(50));
+            wait();
         }
         stop();
         std::thread::sleep(SHUTDOWN_TIMEOUT);
         // From here on, another signal ends the wait. Any sooner, it could be a duplicate of the
         // first.
-        for signal in [SIGINT, SIGTERM] {
-            let (status, flag) = (INTERRUPTED.into(), Arc::clone(&FLAG));
-            let _ = signal_hook::flag::register_conditional_shutdown(signal, status, flag);
-        }
+        let _ = system::exit_at_next_interruption();
         let allowance = *lock(&ALLOWANCE);
         std::thread::sleep(allowance);
         std::process::exit(INTERRUPTED.into());
     })?;
     Ok(())
+}
+
+#[cfg(unix)]
+mod system {
+    use signal_hook::consts::{SIGINT, SIGTERM};
+    use signal_hook::flag;
+
+    use super::*;
+
+    pub fn flag_ctrl_c() -> io::Result<()> {
+        flag::register(SIGINT, Arc::clone(&FLAG)).map(drop)
+    }
+
+    /// Returns a function that waits until the flag may have been set.
+    pub fn flag_interruptions() -> io::Result<impl FnMut() + Send> {
+        flag_ctrl_c()?;
+        flag::register(SIGTERM, Arc::clone(&FLAG))?;
+        let mut signals = signal_hook::iterator::Signals::new([SIGINT, SIGTERM])?;
+        Ok(move || _ = signals.forever().next())
+    }
+
+    pub fn exit_at_next_interruption() -> io::Result<()> {
+        for signal in [SIGINT, SIGTERM] {
+            flag::register_conditional_shutdown(signal, INTERRUPTED.into(), Arc::clone(&FLAG))?;
+        }
+        Ok(())
+    }
+}
+
+/// Windows has no signals. Ctrl-C is an event of the console.
+#[cfg(windows)]
+mod system {
+    use super::*;
+
+    pub fn flag_ctrl_c() -> io::Result<()> {
+        at_ctrl_c(|| FLAG.store(true, Ordering::SeqCst))
+    }
+
+    /// Returns a function that waits until the flag may have been set.
+    pub fn flag_interruptions() -> io::Result<impl FnMut() + Send> {
+        flag_ctrl_c()?;
+        Ok(|| std::thread::sleep(Duration::from_millis(50)))
+    }
+
+    pub fn exit_at_next_interruption() -> io::Result<()> {
+        at_ctrl_c(|| std::process::exit(INTERRUPTED.into()))
+    }
+
+    fn at_ctrl_c(action: fn()) -> io::Result<()> {
+        let runtime = tokio::runtime::Builder::new_current_thread().build()?;
+        let mut presses = tokio::signal::windows::ctrl_c()?;
+        let listen = move || {
+            while runtime.block_on(presses.recv()).is_some() {
+                action();
+            }
+        };
+        std::thread::Builder::new().name("ctrl-c".into()).spawn(listen).map(drop)
+    }
 }

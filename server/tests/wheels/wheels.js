@@ -4,11 +4,14 @@ import assert from "node:assert/strict";
 import { execFile, execFileSync } from "node:child_process";
 import { readdirSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { says, text } from "../browser/pages.js";
+import { text } from "../browser/pages.js";
 import { folder, open, start } from "../browser/support.js";
 
 export const CHECKOUT = resolve(import.meta.dirname, "../../..");
 const WHEELS = join(CHECKOUT, "target/wheels");
+
+/** It guards against hangs. Under Wine, making a virtual environment is slow. */
+const COMMAND_TIMEOUT_MS = 400_000;
 
 /** The stdout of a program, which must succeed. */
 export const output = (program, ...args) => execFileSync(program, args, { encoding: "utf8", maxBuffer: 1 << 28 });
@@ -16,7 +19,7 @@ export const output = (program, ...args) => execFileSync(program, args, { encodi
 /** Runs a program to its end, which must be a success, and gives its stdout. `options` are those of `spawn`. */
 export function succeeds(program, args, options) {
   return new Promise((done, fail) => {
-    const child = execFile(program, args, options, (error, stdout) =>
+    const child = execFile(program, args, { timeout: COMMAND_TIMEOUT_MS, ...options }, (error, stdout) =>
       error ? fail(new Error(`${error.message}\n${stdout}`)) : done(stdout),
     );
     child.stdin.end();
@@ -40,6 +43,6 @@ export async function installCommands(t, userAgent) {
   const args = ["gui", "--no-open", "--http", "127.0.0.1:0", "--wheels", WHEELS];
   const { url } = await start(t, args, folder(), unpack("manylinux").program);
   const page = await open(t, `${url}/join`, { userAgent });
-  await says(page, "#install-command", ".whl");
+  await page.getByText("Install referee on your laptop").click();
   return (await text(page, "#install-command")).split("\n");
 }

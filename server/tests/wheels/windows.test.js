@@ -1,18 +1,24 @@
 // The Windows wheel under Wine: a student installs it from the teacher's site, and uses it.
-// The tests are in order, since the first one installs the program that the others run.
 
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
 import { once } from "node:events";
-import { copyFileSync, existsSync, mkdirSync, readFileSync, readdirSync, writeFileSync } from "node:fs";
+import { copyFileSync, existsSync, mkdirSync, mkdtempSync, readFileSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { dirname } from "node:path";
 import { after, before, test } from "node:test";
 import { says, startMatch, text } from "../browser/pages.js";
 import { eventually, folder, launch, open, start } from "../browser/support.js";
 import { CHECKOUT, installCommands, output, succeeds, unpack } from "./wheels.js";
 
 const PYTHON = `${CHECKOUT}/target/windows-python`;
-const [prefix, stubs] = [folder(), folder()];
+const REFEREE = unpack("win_amd64").program;
+const BROWSER = "Mozilla/5.0 (Windows NT 10.0; Win64; x64)";
+// This is no `folder()`, since Wine can be ended only while its prefix exists.
+const prefix = mkdtempSync(`${tmpdir()}/referee-wine-`);
+const stubs = folder();
 const windowsPath = (path) => `Z:${path.replaceAll("/", "\\")}`;
+const searchPath = (...folders) => folders.map(windowsPath).join(";");
 
 // Every program that the tests start has these. Without the overrides, Wine would offer to download
 // .NET and a browser.
@@ -20,14 +26,16 @@ Object.assign(process.env, {
   WINEPREFIX: prefix,
   WINEDEBUG: "-all",
   WINEDLLOVERRIDES: "mscoree=;mshtml=;winemenubuilder.exe=",
-  WINEPATH: [stubs, PYTHON].map(windowsPath).join(";"),
+  WINEPATH: searchPath(stubs, PYTHON, dirname(REFEREE)),
+  PIP_NO_INDEX: "1",
+  PIP_FIND_LINKS: windowsPath(`${PYTHON}/packages`),
   TZ: "Asia/Tokyo",
 });
 
 before(() => {
   // The server outlasts each command, and would otherwise hold the first one's pipes open.
   const quietly = (program, ...args) => assert.equal(spawnSync(program, args, { stdio: "ignore" }).status, 0, program);
-  quietly("wineserver", "--persistent");
+  quietly("wineserver", "--persistent=120");
   quietly("wine", "wineboot", "--init");
   quietly("wine", "winecfg", "-v", "win10");
   const compile = (...args) => output("x86_64-w64-mingw32-gcc", ...args);
@@ -38,14 +46,18 @@ before(() => {
   for (const name of ["python", "python3"]) compile("-o", `${stubs}/${name}.exe`, `${stubs}/stub.c`);
   copyFileSync(`${PYTHON}/python.exe`, `${PYTHON}/py.exe`);
 });
-const endWine = () => spawnSync("wineserver", ["--kill"]);
-after(endWine);
+
+after(() => {
+  spawnSync("wineserver", ["--kill"]);
+  spawnSync("wineserver", ["--wait"]);
+  rmSync(prefix, { recursive: true });
+});
 
 /** Runs a line in the Command Prompt, and gives its stdout. */
-function prompt(cwd, line) {
+function prompt(cwd, line, env = process.env) {
   const script = `${folder()}/line.bat`;
   writeFileSync(script, `@${line}\r\n`);
-  return succeeds("wine", ["cmd", "/c", windowsPath(script)], { cwd });
+  return succeeds("wine", ["cmd", "/c", windowsPath(script)], { cwd, env });
 }
 
 /** A student's folder. Its name has what Windows user names often have. */
@@ -60,11 +72,6 @@ function assertPlayed(json, games) {
   assert.equal(summary.games, games);
   assert.deepEqual(summary.players.map((player) => player.forfeits), [0, 0]);
 }
-
-test("the page's commands put referee on the PATH", async (t) => {
-  for (const line of await installCommands(t, "Mozilla/5.0 (Windows NT 10.0; Win64; x64)")) await prompt(folder(), line);
-  assert.match(await prompt(folder(), "referee --version"), /^referee \d/);
-});
 
 test("a match is played, and its log has the local time and verifies on both systems", async () => {
   const cwd = studentFolder();
@@ -124,7 +131,7 @@ for (const [how, signal, status] of [["at Ctrl-C", "SIGINT", 130], ["when it is 
     const [cwd, marker] = [studentFolder(), `stuck-${process.pid}-${signal}`];
     writeFileSync(`${cwd}/stuck.py`, STUCK_BOT);
     const args = ["run", "ttt1", "--player", `stdio:py stuck.py ${marker}`, "--move-time", "600"];
-    const referee = launch(t, "wine", [unpack("win_amd64").program, ...args], { cwd, stdio: "ignore" });
+    const referee = launch(t, "wine", [REFEREE, ...args], { cwd, stdio: "ignore" });
     await eventually("the bot's child", () => existsSync(`${cwd}/started`));
     // They are the referee, its agent, the bot and the child.
     assert.equal(processesWith(marker).length, 4);
@@ -136,13 +143,21 @@ for (const [how, signal, status] of [["at Ctrl-C", "SIGINT", 130], ["when it is 
 
 test("the site plays a match against the starter, and replays its log", async (t) => {
   const cwd = studentFolder();
-  const { url } = await start(t, [unpack("win_amd64").program, "gui", "--no-open", "--http", "127.0.0.1:0"], cwd, "wine");
+  const { url } = await start(t, [REFEREE, "gui", "--no-open", "--http", "127.0.0.1:0"], cwd, "wine");
   await startMatch(url, { players: [{ kind: "remote" }, { kind: "random" }] });
-  const page = await open(t, `${url}/join`, { userAgent: "Mozilla/5.0 (Windows NT 10.0; Win64; x64)" });
+  const page = await open(t, `${url}/join`, { userAgent: BROWSER });
   await says(page, "#command", /^py player\.py 127\.0\.0\.1 \d+/);
   await prompt(cwd, "referee starter python --out player.py");
   await prompt(cwd, await text(page, "#command"));
   const [log] = readdirSync(`${cwd}/logs`).filter((name) => name.endsWith(".jsonl"));
   await page.goto(`${url}/replay?log=${log}`);
   await says(page, "main", "Verified");
+});
+
+test("the page's commands put referee on the PATH", async (t) => {
+  const beforeInstalling = { ...process.env, WINEPATH: searchPath(stubs, PYTHON) };
+  const type = (line) => prompt(stubs, line, beforeInstalling);
+  await assert.rejects(type("referee --version"));
+  for (const line of await installCommands(t, BROWSER)) await type(line);
+  assert.match(await type("referee --version"), /^referee \d/);
 });
