@@ -101,9 +101,9 @@ test("a tournament is played from a snapshot of a bot, and again after an edit",
   const command = "referee tournament ttt1 --player mine --player random --player alphabeta --games 2 --out week1 --json";
   await prompt(cwd, command);
   writeFileSync(`${cwd}/mine/player.py`, "# An edit.\r\n", { flag: "a" });
-  const standings = await prompt(cwd, command);
-  console.log(standings);
-  assert.equal(readdirSync(`${cwd}/week1/logs`).length, 3);
+  const { standings } = JSON.parse(await prompt(cwd, command));
+  assert.deepEqual(standings.map(({ games, forfeits }) => [games, forfeits]), Array(3).fill([4, 0]));
+  assert.equal(readdirSync(`${cwd}/week1/retired`).length, 2);
   assert.ok(existsSync(`${cwd}/week1/report.html`));
 });
 
