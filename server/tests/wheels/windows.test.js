@@ -148,7 +148,8 @@ test("the site plays a match against the starter, and replays its log", async (t
   const page = await open(t, `${url}/join`, { userAgent: BROWSER });
   await says(page, "#command", /^py player\.py 127\.0\.0\.1 \d+/);
   await prompt(cwd, "referee starter python --out player.py");
-  await prompt(cwd, await text(page, "#command"));
+  // With --again it would wait for another match.
+  await prompt(cwd, (await text(page, "#command")).replace(" --again", ""));
   const [log] = readdirSync(`${cwd}/logs`).filter((name) => name.endsWith(".jsonl"));
   await page.goto(`${url}/replay?log=${log}`);
   await says(page, "main", "Verified");
