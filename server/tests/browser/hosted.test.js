@@ -50,7 +50,7 @@ test("Hex is clicked to its end, with a swap and a reload, and replayed with no 
   await says(replay, "#verdict", /No rules were run.*--rules hex\.py/);
   await press(replay, "The end");
   assert.deepEqual(await labels(replay, ".cell"), board);
-  await replay.locator("#turns li", { hasText: "b1" }).click();
+  await replay.locator("#turns li", { hasText: "swap" }).click();
   assert.deepEqual(await labels(replay, ".cell:has(.text)"), ["b1: X, last"]);
 });
 
