@@ -21,7 +21,7 @@ const [linked, lastUsed] = [presetNamed(takeFromAddress("preset")), presetNamed(
 let preset = linked ?? lastUsed ?? presets[0];
 
 /** @type {Site} */
-let site = { public: false, links: [], control: true, owner: false };
+let site = { public: false, links: [], control: true, owner: false, wheels: [] };
 
 /** Counts checks, so that a slow answer cannot replace a newer one. */
 let checks = 0;
