@@ -27,6 +27,7 @@ Object.assign(process.env, {
   WINEDEBUG: "-all",
   WINEDLLOVERRIDES: "mscoree=;mshtml=;winemenubuilder.exe=",
   WINEPATH: searchPath(stubs, PYTHON, dirname(REFEREE)),
+  PIP_COMPILE: "0",
   PIP_NO_INDEX: "1",
   PIP_FIND_LINKS: windowsPath(`${PYTHON}/packages`),
   TZ: "Asia/Tokyo",
@@ -38,6 +39,8 @@ before(() => {
   quietly("wineserver", "--persistent=120");
   quietly("wine", "wineboot", "--init");
   quietly("wine", "winecfg", "-v", "win10");
+  // Windows gives each user a PATH of their own, which pipx adds to.
+  quietly("wine", "reg", "add", "HKCU\\Environment", "/v", "PATH", "/d", "C:\\WindowsApps", "/f");
   const compile = (...args) => output("x86_64-w64-mingw32-gcc", ...args);
   const library = `${prefix}/drive_c/windows/system32/bcryptprimitives.dll`;
   compile("-shared", "-o", library, `${import.meta.dirname}/bcryptprimitives.c`);
