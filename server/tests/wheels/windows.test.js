@@ -48,6 +48,9 @@ before(() => {
   writeFileSync(`${stubs}/stub.c`, "int main(void) { return 9009; }");
   for (const name of ["python", "python3"]) compile("-o", `${stubs}/${name}.exe`, `${stubs}/stub.c`);
   copyFileSync(`${PYTHON}/python.exe`, `${PYTHON}/py.exe`);
+  // Windows refuses a student a symbolic link, so pipx copies. Wine 8 would only claim to make one.
+  const refuseLinks = "import os\ndef refuse(*_, **__): raise OSError('no links')\nos.symlink = refuse\n";
+  writeFileSync(`${PYTHON}/Lib/site-packages/sitecustomize.py`, refuseLinks);
 });
 
 after(() => {
