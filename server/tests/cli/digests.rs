@@ -7,7 +7,7 @@ use crate::support::{Folder, root};
 
 const MATCH: &str = "run --player random --player random --games 6 --seed edit --log m.jsonl";
 
-fn digest_of(lines: &str) -> String {
+pub fn digest_of(lines: &str) -> String {
     format!("{:x}", Sha256::digest(lines))
 }
 

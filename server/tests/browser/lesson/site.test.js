@@ -2,7 +2,7 @@
 // `npm run test:lesson` runs it, as root.
 
 import assert from "node:assert/strict";
-import { copyFileSync } from "node:fs";
+import { copyFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { PHONE, press, says, text } from "../pages.js";
@@ -11,6 +11,7 @@ import { scan } from "./camera.js";
 import { TEACHER_IP, classroom } from "./network.js";
 
 const SITE = `http://${TEACHER_IP}:7400`;
+const WHEEL = "referee-0.1.0-py3-none-win_amd64.whl";
 
 /** A long name, whose script makes its link longer still, and its QR code dense. */
 const LONG = "Александра Владимировна Петрова-Водкина-Задунайская";
@@ -21,10 +22,11 @@ function machines(t) {
   const [teachersBrowser, studentsBrowser] = [onTeachers(CHROMIUM), onStudents(CHROMIUM)];
   const [referee, shell, teachersFolder, studentsFolder] = [onTeachers(REFEREE), onStudents("/bin/sh"), folder(), folder()];
   copyFileSync(join(import.meta.dirname, "../../../../examples/player.py"), join(studentsFolder, "player.py"));
+  writeFileSync(join(teachersFolder, WHEEL), "a wheel");
   return {
     /** Starts the site, always in the same folder, and opens its control link there. */
     async startSite() {
-      const site = await start(t, "gui --no-open --http 0.0.0.0:7400".split(" "), teachersFolder, referee);
+      const site = await start(t, "gui --no-open --http 0.0.0.0:7400 --wheels .".split(" "), teachersFolder, referee);
       const link = await site.controlLink();
       return { ...site, secret: link.split("=")[1], teacher: await open(t, link, {}, teachersBrowser) };
     },
@@ -176,7 +178,7 @@ test("a guest watches, and only the control link controls or shows a key", async
     ...["/class", "/class/handout", "/class/new", "/student?name=Ann", "/join", "/report", "/api/site"],
     ...["", "/state", "/forfeits?name=Ann", "/games/0/1"].map((path) => `/api/class${path}`),
     ...["", "/report.html", "/standings.csv"].map((file) => `/api/report${file}`),
-    ...["/api/tournament/games", "/api/matches", match, "/api/logs"],
+    ...["/api/tournament/games", "/api/matches", match, "/api/logs", `/wheels/${WHEEL}`],
   ];
   const answers = await ask(guest, allowed.map((path) => [path]));
   for (const { path, status } of answers) assert.equal(status, 200, path);

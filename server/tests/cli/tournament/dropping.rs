@@ -181,7 +181,8 @@ fn a_log_that_was_closed_with_every_remote_seat_failed_is_carried_on() {
     drop(referee);
     let log = &logs(&folder, "out")[0];
     let stopped = "stopped after 4 of 10 games: every seat failed";
-    let closing = json!({"closed": true, "stopped": stopped, "failed": [1, 2]});
+    let digest = crate::digests::digest_of(&folder.read(log));
+    let closing = json!({"closed": true, "stopped": stopped, "failed": [1, 2], "digest": digest});
     folder.write(log, format!("{}{closing}\n", folder.read(log)));
     let ran = folder.run(&format!("{command} --join-time 0.1 --json")).exits(0);
     let report = ran.says("6 games left").json();
