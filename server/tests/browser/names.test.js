@@ -24,7 +24,7 @@ const SCREENS = [
 /** The words of names that are broken over two lines, or that stick out of what holds them. */
 function spoiltWords() {
   return [...document.querySelectorAll(".name")].flatMap((name) => {
-    const holder = name.closest("th, p, .turn, .seats").getBoundingClientRect();
+    const holder = name.closest("th, p, li, .turn, .seats, .player").getBoundingClientRect();
     const isSpoilt = ({ 0: word, index }) => {
       const range = new Range();
       range.setStart(name.firstChild, index);

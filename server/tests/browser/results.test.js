@@ -12,7 +12,7 @@ test("every kind of result reads as a sentence", async (t) => {
   const cases = [
     [{ winner: 1, reason: "line" }, two, "with a line", "Ann wins with a line."],
     [{ winner: null, reason: "full" }, two, "the board is full", "It is a draw: the board is full."],
-    [{ winner: 2, scores: [6, 10] }, two, "on the count", "Bo wins on the count, 6–10."],
+    [{ winner: 2, scores: [6, 10] }, two, "on the count", "Bo wins on the count, 10–6."],
     [{ winner: null, scores: [8, 8] }, two, "on the count", "It is a draw, 8–8."],
     [{ winner: 1, reason: "yield" }, two, null, "Ann wins because Bo yielded."],
     [{ winner: 2, reason: "illegal" }, two, null, "Bo wins because Ann made an illegal move."],

@@ -24,7 +24,8 @@ pub struct Report {
 
 impl Report {
     pub fn new(standings: &Standings, results: &Results) -> anyhow::Result<Report> {
-        Ok(Report { standings: standings.clone(), games: sample_games(results)? })
+        let games = sample_games(results)?.into_iter().map(SampleGame::without_logged_details);
+        Ok(Report { standings: standings.clone(), games: games.collect() })
     }
 
     /// The page as one file, which needs no referee.

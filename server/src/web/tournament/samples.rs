@@ -129,6 +129,14 @@ impl SampleGame {
             record,
         }
     }
+
+    /// Leaves out what the log says of each forfeit, since its step says that as people read it.
+    pub fn without_logged_details(mut self) -> SampleGame {
+        for turn in &mut self.record.turns {
+            (turn.detail, turn.not_asked) = (None, None);
+        }
+        self
+    }
 }
 
 /// Nobody moves in a report, so it has no use for the moves that could be made.
