@@ -42,7 +42,7 @@ test("only the names of an export reach the form and the lobby", async (t) => {
 test("a typed name is whole, or is refused and left in its box", async (t) => {
   const { page, url } = await openClass(t, "practice", ["Ann"]);
   const typeTooLongThenLong = async (box, submit) => {
-    await page.locator(box).focus();
+    await page.click(box);
     await page.keyboard.insertText("x".repeat(101));
     await submit();
     await says(page, "#problem", "has 101 characters, and the limit is 100");
