@@ -20,12 +20,15 @@ async function showSlips() {
   const state = await call("/api/class/state");
   const slip = (/** @type {LobbyEntry} */ entry) => {
     const [name, key] = [entry.name, keys.get(entry.name)];
+    const command = studentCommand(state, entry, key);
     const words = h(
       "div",
       { class: "stack" },
       h("h2", {}, playerName(name)),
       h("span", { class: "small" }, "Open ", h("code", {}, publicLink(site, "/student"))),
-      h("code", {}, studentCommand(state, entry, key)),
+      h("code", {}, command),
+      // Unlike the student's page, a slip cannot tell which system its reader has.
+      command.startsWith("python3 ") && h("span", { class: "small" }, "On Windows, write py for python3."),
     );
     return h("div", { class: "slip" }, words, qrCode(studentLink(site, name, key)));
   };

@@ -54,6 +54,7 @@ async function slips({ teacher, url }) {
   const found = [];
   for (let number = 1; number <= (await teacher.locator(".slip").count()); number++) {
     const slip = `.slip:nth-child(${number})`;
+    await says(teacher, slip, "On Windows, write py for python3.");
     const [address, command] = await teacher.locator(`${slip} code`).allTextContents();
     found.push({ address, command, link: await scan(teacher, slip) });
   }
