@@ -37,6 +37,15 @@ export const labels = (page, selector) =>
 export const preset = (page, name) =>
   page.locator(".pick", { has: page.getByText(name, { exact: true }) }).click();
 
+/**
+ * Does `act`, after which `page` loads a page by itself, and waits for that. Returns what `act`
+ * does. A `goto` that came sooner could be interrupted by that load.
+ */
+export async function loadsAfter(page, act) {
+  const [, result] = await Promise.all([page.waitForEvent("load"), act()]);
+  return result;
+}
+
 /** Makes a request that must be carried out. */
 export async function post(url, path, body) {
   const headers = { "content-type": "application/json" };

@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { press, says, sitDown, startGui, startMatch, text } from "./pages.js";
+import { callFrom, loadsAfter, press, says, sitDown, startGui, startMatch, text } from "./pages.js";
 import { eventually, open, start } from "./support.js";
 
 const hostOf = ({ url }) => new URL(url).host;
@@ -29,6 +29,19 @@ test("a dead board takes no move, and its tab turns to the next referee's match"
   await (await form.context().newPage()).goto(await controlLink());
   await press(form, "Open the lobby");
   await says(form, "#present", "0 of 2 connected");
+});
+
+test("a page that is about to reload does not act on the next referee's answers", async (t) => {
+  const first = await start(t, ["gui", "--no-open", "--http", "0.0.0.0:0"]);
+  const page = await open(t, await first.controlLink());
+  await callFrom(page, "/api/matches", { players: [{ kind: "human" }, { kind: "human" }] });
+  await page.locator("#running").getByRole("button", { name: "Stop" }).waitFor();
+  await first.kill();
+  // The slow reload leaves time to ask for the stopped matches, which the old link no longer allows.
+  await page.route(`${first.url}/`, (route) => setTimeout(() => route.continue(), 500));
+  await loadsAfter(page, () => start(t, ["gui", "--no-open", "--http", `0.0.0.0:${new URL(first.url).port}`]));
+  await page.locator("#guest").waitFor();
+  assert.deepEqual(page.problems, []);
 });
 
 test("a page that lost a script says so, and works after a reload", async (t) => {
@@ -64,10 +77,11 @@ test("a class's tabs drop the old results and say that an old key is wrong", asy
   await says(student, "#attendance", "The referee does not answer");
   await says(projector, "#status", "This is the last known state");
 
-  const second = await start(t, [...args, hostOf(first)]);
+  const second = await loadsAfter(projector, () => start(t, [...args, hostOf(first)]));
   await says(student, "#key-verdict", "That is not your key in this class");
   await says(projector, "#status", "The tables are open");
-  await projector.goto(await second.controlLink());
+  const link = await second.controlLink();
+  await loadsAfter(projector, () => projector.goto(link));
   await projector.getByLabel("show the key and link of Table 1").click();
   await eventually("the new key", async () => (await text(projector, "dialog")).includes(keyOf(second)));
 });

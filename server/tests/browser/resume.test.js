@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { PHONE, callFrom, gui, latest, post, press, says, sitDown, startMatch, text } from "./pages.js";
+import { PHONE, callFrom, gui, latest, loadsAfter, post, press, says, sitDown, startMatch, text } from "./pages.js";
 import { REFEREE, eventually, launch, open, start } from "./support.js";
 
 async function yieldGame(page) {
@@ -29,10 +29,12 @@ test("after the referee is killed, one button brings back the match, its phone a
   const before = await latest(first.url);
   await first.kill();
 
-  const second = await start(t, ["gui", "--no-open", "--http", `0.0.0.0:${new URL(first.url).port}`], first.cwd);
+  const again = ["gui", "--no-open", "--http", `0.0.0.0:${new URL(first.url).port}`];
+  const second = await loadsAfter(teacher, () => start(t, again, first.cwd));
   await says(phone, "#idle", "That match is gone");
   assert.equal(await phone.getByRole("button", { name: "Resume" }).count(), 0);
-  await teacher.goto(await second.controlLink());
+  const link = await second.controlLink();
+  await loadsAfter(teacher, () => teacher.goto(link));
   await says(teacher, "#stopped", "Ann, random; 1 of 5 games played");
   await press(teacher, "Resume");
   await says(teacher, "#progress", "Game 2 of 5");
@@ -58,8 +60,8 @@ test("a resumed match shows its score while it waits, and a player who was freed
     await says(page, "#controls", "Its log is");
     const score = await text(page, "#score");
     assert.match(score, /random1100.0%/);
-    if (round) await Promise.all([page.waitForEvent("load"), page.click("#controls >> text=Replay")]);
-    await Promise.all([page.waitForEvent("load"), press(page, "Resume")]);
+    if (round) await loadsAfter(page, () => page.click("#controls >> text=Replay"));
+    await loadsAfter(page, () => press(page, "Resume"));
     await says(page, "#progress", "1 of 3 games played");
     assert.equal(await text(page, "#score"), score);
   }

@@ -55,7 +55,8 @@ const controlSecret = () => stored("control")?.match(/^\w+$/)?.[0] ?? "";
 
 /** The id of the referee's run that this page last heard from. A restart changes it. */
 let knownRun = "";
-let restartAction = () => location.reload();
+const reload = () => location.reload();
+let restartAction = reload;
 
 /**
  * Says what to do in place of a reload, when the referee has been started again or another tab has
@@ -109,6 +110,8 @@ export async function call(path, body, signal) {
   const run = response.headers.get("referee-run") ?? knownRun;
   if (!body && run !== knownRun) {
     if (knownRun) restartAction();
+    // A reload takes a moment. Until then the page would act on this answer, with its old secrets.
+    if (knownRun && restartAction === reload) return new Promise(() => {});
     knownRun = run;
   }
   if (!response.ok) throw new Error(text);
