@@ -34,3 +34,14 @@ pub mod cli;
 /// What this project's own tests and fuzz targets need to audit a log. It may change.
 #[doc(hidden)]
 pub use record::{LogError, audit, audit_file, event::Event, event::View};
+
+/// What this project's own benchmark needs to simulate a ladder. It may change.
+#[doc(hidden)]
+pub mod ladder {
+    pub use crate::competition::ladder::field::{Field, HOUSE_ELO, Player, Round};
+    pub use crate::competition::ladder::matches::MatchResult;
+    pub use crate::competition::ladder::matchmaker::{Candidates, Matchmaker};
+    pub use crate::competition::ladder::shares::Payer;
+    pub use crate::competition::ladder::store::{NewVersion, Store};
+    pub use crate::competition::stats::account::Outcomes;
+}

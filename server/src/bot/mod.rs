@@ -32,7 +32,7 @@ use std::path::PathBuf;
 pub use self::diagnosis::{
     error_line, missing_package, needs_another_machine, overlooked_file, rules_at_fault,
 };
-pub use self::rehearsal::rehearse;
+pub use self::rehearsal::{function_bot_in, rehearse};
 use crate::common::words::list;
 
 /// The most that one bot may hold, once it is unpacked. A build needs room beside that.

@@ -5,6 +5,7 @@
 //! can be trusted to tell us so. This finds it out before any game is played.
 
 use std::net::Ipv4Addr;
+use std::path::Path;
 use std::time::Duration;
 
 use anyhow::{Context, anyhow};
@@ -60,13 +61,18 @@ pub fn rehearse(rules: &Rules, sandbox: &Sandbox) -> anyhow::Result<()> {
     ))
 }
 
+/// The function bot `trial_bot.py` in `folder`, as the user's own or as one that `is_handed_in`.
+pub fn function_bot_in(folder: &Path, is_handed_in: bool) -> anyhow::Result<Kind> {
+    let origin = Origin { entry_kind: EntryKind::Function, is_handed_in, ..Origin::default() };
+    let argv = vec![python_program().into(), "trial_bot.py".into()];
+    Ok(Kind::built("stdio", argv, &utf8_path(folder)?, origin)?)
+}
+
 /// What the bot printed, if it failed.
 async fn last_words(rules: &Rules, sandbox: &Sandbox) -> anyhow::Result<Option<Vec<String>>> {
     let folder = tempfile::tempdir()?;
     std::fs::write(folder.path().join("trial_bot.py"), BOT)?;
-    let origin = Origin { entry_kind: EntryKind::Function, ..Origin::default() };
-    let argv = vec![python_program().into(), "trial_bot.py".into()];
-    let kind = Kind::built("stdio", argv, &utf8_path(folder.path())?, origin)?;
+    let kind = function_bot_in(folder.path(), false)?;
 
     let mut plain = rules.clone();
     plain.betting = None;

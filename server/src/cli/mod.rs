@@ -16,6 +16,7 @@ mod export;
 mod form;
 mod grade;
 mod gui;
+mod ladder;
 mod logged_turn;
 mod play;
 mod practice;
@@ -28,6 +29,7 @@ mod settings_file;
 mod solve;
 mod standings;
 mod starter;
+mod submit;
 mod tournament;
 mod unquoted;
 mod verify;
@@ -129,6 +131,18 @@ Examples:
     /// Make the copy of an assignment that students get, with no seed
     #[command(after_help = "Example:\n  referee class-copy assignment.toml --out handout")]
     ClassCopy(class_copy::Args),
+    /// Keep a class's leaderboard for weeks: students upload from home, and are rated
+    #[command(after_help = "\
+Examples:
+  referee ladder assignment.toml --roster class.csv --out ladder --http 127.0.0.1:7400
+  referee ladder connect4 --roster class.csv --deadline '2027-03-01 17:00' --url https://HOST
+  referee ladder connect4 --shard 2/8      after the deadline, a part of the final")]
+    Ladder(ladder::Args),
+    /// Upload a bot to your class's ladder
+    #[command(
+        after_help = "Example:\n  referee submit player.py --to 'https://HOST/ladder/me#key=KEY'"
+    )]
+    Submit(submit::Args),
     /// Play, watch, replay and run a class in a browser
     #[command(after_help = "\
 Examples:
@@ -213,6 +227,8 @@ fn dispatch(command: Command) -> CommandResult {
         Command::Standings(args) => standings::run(args),
         Command::Grade(args) => grade::run(args),
         Command::ClassCopy(args) => class_copy::run(args),
+        Command::Ladder(args) => ladder::run(args),
+        Command::Submit(args) => submit::run(args),
         Command::Review(args) => review::run(args),
         Command::Gui(args) => gui::run(args),
         Command::Replay(args) => replay::run(args),

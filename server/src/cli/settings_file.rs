@@ -10,7 +10,7 @@ use clap::{Arg, ArgMatches, Command};
 use player_agent::PlayerSpec;
 use player_agent::sandbox::AllowedPath;
 
-use super::assignment;
+use super::{assignment, ladder};
 use crate::grade::opponent::Opponent;
 use crate::settings::file::{self, Setting};
 use crate::settings::{BadSetting, FileFolder, TwoFiles, holds, one_line, preset_names};
@@ -30,6 +30,16 @@ pub fn parse(cli: Command, args: Vec<OsString>) -> anyhow::Result<ArgMatches> {
             let fix = "name a file that has an [[opponent]], or leave it out";
             return Err(BadSetting(format!("--{flag} is for an assignment: {fix}")).into());
         }
+    }
+    if let Some(given) = matches.subcommand_matches("ladder")
+        && let Some(id) = ladder::UNUSED
+            .into_iter()
+            .find(|id| given.value_source(id) == Some(ValueSource::CommandLine))
+    {
+        let flag = id.replace('_', "-");
+        let why = "it launches strangers' programs, in the sandbox and on the clock";
+        let problem = format!("--{flag} is not for a ladder, since {why}: leave it out");
+        return Err(BadSetting(problem).into());
     }
     Ok(matches)
 }
@@ -83,23 +93,37 @@ fn settings_file<'a>(name: &str, given: &'a ArgMatches) -> Option<&'a Path> {
 
 /// The settings at `path` that the command `name` takes.
 fn read(path: &Path, cli: &Command, name: &str) -> Result<Vec<Setting>, BadSetting> {
-    let [command, grade] =
-        [name, "grade"].map(|name| cli.find_subcommand(name).cloned().unwrap_or_default());
+    let find = |name: &str| cli.find_subcommand(name).cloned().unwrap_or_default();
     let has = |command: &Command, id: &str| command.get_arguments().any(|arg| arg.get_id() == id);
     let is_another_commands = name != "grade" && file::is_assignment(path);
+    // The file may have been written for these other commands.
+    let others: &[&str] = match name {
+        _ if is_another_commands => &["grade"],
+        "ladder" => &["run", "serve", "tournament"],
+        _ => &[],
+    };
+    let (command, others) = (find(name), Vec::from_iter(others.iter().map(|other| find(other))));
     let mut reader = command.clone();
-    if is_another_commands {
-        let only_graded = grade.get_arguments().filter(|arg| !has(&command, arg.get_id().as_str()));
-        reader = reader.args(only_graded.filter(|arg| !arg.is_positional()));
+    for arg in others.iter().flat_map(Command::get_arguments) {
+        if !has(&reader, arg.get_id().as_str()) && !arg.is_positional() {
+            reader = reader.arg(arg);
+        }
     }
     let mut settings = file::read(path, &reader)?;
     for setting in settings.iter().filter(|setting| !has(&command, &setting.id)) {
-        setting.check(&grade, path)?;
+        let owner = others.iter().find(|other| has(other, &setting.id));
+        owner.map(|owner| setting.check(owner, path)).transpose()?;
     }
-    settings.retain(|one| {
-        has(&command, &one.id) && !(is_another_commands && is_for_grading(&one.id, name))
+    settings.retain(|Setting { id, .. }| {
+        let is_for_another = is_another_commands && is_for_grading(id, name);
+        has(&command, id) && !is_for_another && !(name == "ladder" && is_for_one_match(id))
     });
     Ok(settings)
+}
+
+/// Whether the key `id` describes the match that its file was written for, and not a ladder of it.
+fn is_for_one_match(id: &str) -> bool {
+    ladder::UNUSED.contains(&id) || ["player", "sandbox", "seed", "shard"].contains(&id)
 }
 
 /// Whether an assignment's key `id` is not meant for the command `name`, which has such a flag too.
@@ -108,7 +132,7 @@ fn is_for_grading(id: &str, name: &str) -> bool {
         "out" | "shard" => true,
         // A match tells its seed to the players, and logs it. Only `check` does neither.
         "seed" => name != "check",
-        "concurrency" => name != "tournament",
+        "concurrency" => name != "tournament" && name != "ladder",
         _ => false,
     }
 }

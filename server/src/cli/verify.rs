@@ -1,15 +1,21 @@
-//! `referee verify`: recomputing a log, or a tournament's logs, from the rules and the seed.
+//! `referee verify`: recomputing a log, or the logs of a tournament or a ladder, from the
+//! rules and the seed.
 
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use anyhow::{anyhow, bail};
+use anyhow::{anyhow, bail, ensure};
 use games::core::Rules;
 use protocol::text::printable;
 
 use super::CommandResult;
-use crate::common::output_files::STANDINGS_JSON;
+use crate::common::output_files::{FINAL_ROUND, STANDINGS_JSON};
 use crate::common::words::count;
+use crate::competition::ladder;
+use crate::competition::ladder::folder::is_ladder;
+use crate::competition::ladder::verify::Verified;
+use crate::competition::plan::Plan;
+use crate::competition::store::stored::Stored;
 use crate::competition::store::{folder, merge};
 use crate::record::wording::without_ids;
 use crate::record::{Audit, Digest, LogError, Verdict, audit_file_by};
@@ -22,7 +28,7 @@ const SAME_AS_STORED: &str =
 
 #[derive(Debug, clap::Args)]
 pub struct Args {
-    /// The logs to check, or a tournament's folder
+    /// The logs to check, or the folder of a tournament or a ladder
     #[arg(value_name = "LOG", required = true)]
     logs: Vec<PathBuf>,
     /// The digest that was printed, or sent in `bye`, when the match or the tournament ended
@@ -40,7 +46,11 @@ pub fn run(args: Args) -> CommandResult {
     }
     let mut status = ExitCode::SUCCESS;
     for path in &args.logs {
-        let verify = if path.is_dir() { verify_folder } else { verify_log };
+        let verify = match path.is_dir() {
+            true if is_ladder(path) => verify_ladder,
+            true => verify_folder,
+            false => verify_log,
+        };
         match verify(path, args.digest.as_ref(), args.rules.as_deref()) {
             Ok(findings) => output::print(&format!("{}: {findings}\n", path.display())),
             Err(error) => {
@@ -146,6 +156,32 @@ fn verify_folder(
         _ => format!("unfinished: {games} in {logs}, {unfinished} of them with no closing line"),
     };
     Ok(format!("{verdict}{by_rules}\n  digest {digest}\n  {proof}"))
+}
+
+/// As [`verify_log`], for a ladder and its final round robin. A `kept` digest is that of the final.
+fn verify_ladder(
+    path: &Path,
+    kept: Option<&Digest>,
+    rules: Option<&str>,
+) -> anyhow::Result<String> {
+    let Verified { games, logs } =
+        ladder::verify::verify(path, &mut |log, view| audit_file_by(rules, log, view))?;
+    let (games, logs) = (count(games, "game"), count(logs, "log"));
+    let findings = format!("verified {games} in {logs}, and the index has just their results");
+    let final_round = path.join(FINAL_ROUND);
+    if !final_round.join(Plan::FILE).exists() {
+        ensure!(
+            kept.is_none(),
+            "{}: only its final has a digest, and that has not begun",
+            path.display()
+        );
+        return Ok(findings);
+    }
+    Ok(format!(
+        "{findings}\n{}: {}",
+        final_round.display(),
+        verify_folder(&final_round, kept, rules)?
+    ))
 }
 
 /// Says which edits of a log would not have shown, if there are any.

@@ -29,6 +29,11 @@ pub fn new_key() -> String {
     random::<8>().iter().map(|&byte| char::from(ALPHABET[usize::from(byte) % 31])).collect()
 }
 
+/// A key of 24 characters, about 118 bits, for a site that the whole internet can guess at.
+pub fn new_long_key() -> String {
+    [new_key(), new_key(), new_key()].concat()
+}
+
 /// Whether `given` is `key`, as a person may have typed it. It runs in constant time, so a guess
 /// learns nothing from it.
 pub fn matches(key: &str, given: &str) -> bool {

@@ -1,12 +1,14 @@
 //! Building the outside programs among the players, before the first one is launched.
 
 use anyhow::anyhow;
+use player_agent::sandbox::Sandbox;
 use player_agent::{Kind, PlayerSpec};
 use protocol::text::printable;
 use rayon::prelude::*;
 
 use super::progress::Progress;
-use super::store::programs::Program;
+use super::secrets::Secret;
+use super::store::programs::{Program, Programs};
 use crate::bot::BotError;
 use crate::bot::builder::Builder;
 use crate::bot::own_files::{OwnFiles, Surroundings};
@@ -31,6 +33,29 @@ pub fn snapshot(
         Err(error @ BotError::RunsOurProgram(_)) => Err(refuse(error)),
         built => Ok(Program { own_files: Some(own), built }),
     }
+}
+
+/// Gives each of the teacher's `players` that is a program a snapshot to play from.
+pub fn opponents(
+    players: Vec<&mut PlayerSpec>,
+    builder: &Builder,
+    sandbox: Option<&Sandbox>,
+    secrets: &[Secret],
+    progress: &dyn Progress,
+) -> anyhow::Result<Programs> {
+    // They are the teacher's own programs, so their files are found as for any of the user's own.
+    let sandbox = sandbox.map(|sandbox| Sandbox { by_default: true, ..sandbox.clone() });
+    let as_given: Vec<PlayerSpec> = players.iter().map(|player| (*player).clone()).collect();
+    let surroundings = Surroundings::new(&as_given, secrets, sandbox.as_ref());
+    let mut programs = Programs::new();
+    for player in players.into_iter().filter(|player| player.kind.is_outside()) {
+        let program = snapshot(builder, player, &surroundings)?;
+        let failed = |error| report_failure(&label(&player.kind), &error, progress);
+        let built = program.built.clone().map_err(failed)?;
+        programs.insert(player.kind.to_string(), program);
+        player.kind = built;
+    }
+    Ok(programs)
 }
 
 /// What an error calls a player that has no name.

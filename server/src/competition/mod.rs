@@ -1,4 +1,5 @@
-//! Many matches, played side by side: tournaments, grading, practice tables and a site's matches.
+//! Many matches, played side by side: tournaments, grading, practice tables, a [`ladder`] and a
+//! site's matches.
 //!
 //! There is one runner, in [`run`]. It asks one of the [`formats`] for the next match, plays it,
 //! and gives the format its score. [`stats`] counts the games, and [`store`] keeps them on disk.
@@ -8,6 +9,8 @@
 
 pub mod build;
 pub mod formats;
+#[doc(hidden)]
+pub mod ladder;
 pub mod match_keeper;
 pub mod plan;
 pub mod progress;
@@ -17,3 +20,4 @@ pub mod stats;
 pub mod stopped_match;
 pub mod store;
 pub mod tournament;
+pub mod wording;

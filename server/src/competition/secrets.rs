@@ -1,6 +1,6 @@
 //! What no player may read, and whether the sandbox keeps it from them.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use games::core::Rules;
 use player_agent::sandbox::{self, Sandbox, SandboxFlags};
@@ -8,7 +8,7 @@ use player_agent::{PlayerSpec, PythonRole};
 use protocol::text::printable;
 
 use super::progress::Progress;
-use crate::bot::rehearse;
+use crate::bot::{function_bot_in, rehearse};
 use crate::settings::{BadSetting, GameFlags, file};
 
 /// A file or a folder that no player may read, and what to call it.
@@ -44,6 +44,29 @@ pub fn check_sandbox(
         }
     }
     Ok(())
+}
+
+/// As [`check_sandbox`], for students who have yet to upload. It is an error if
+/// their bots could read the folder `out`, which has everybody's key and code.
+pub fn check_sandbox_for_class(
+    sandbox: Option<&Sandbox>,
+    rules: &Rules,
+    out: &Path,
+    secrets: &[Secret],
+    progress: &dyn Progress,
+) -> anyhow::Result<()> {
+    let folder = tempfile::tempdir()?;
+    let student =
+        [PlayerSpec::new(Some("a student's bot".into()), function_bot_in(folder.path(), true)?)];
+    let own = [("every student's key and code", out.to_owned())];
+    let mut exposures = sandbox.into_iter().flat_map(|it| sandbox::exposures(it, &student, &own));
+    if let Some(exposure) = exposures.find(|exposure| exposure.secret == own[0].0) {
+        let (secret, within) = (exposure.secret, exposure.within.display());
+        let problem =
+            format!("a bot may read {within}, and so {secret}: choose an --out outside it");
+        return Err(BadSetting(problem).into());
+    }
+    check_sandbox(sandbox, rules, &student, secrets, progress)
 }
 
 /// The sandbox that bots are built in, if any. Fails if this system cannot confine them.

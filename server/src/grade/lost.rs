@@ -7,7 +7,7 @@ use games::{Cause, Outcome, Seat};
 
 use super::reviews::Reviews;
 use super::series::Series;
-use super::wording;
+use crate::competition::wording;
 use crate::record::played::{LoggedGames, PlayedGame};
 
 /// The most lost games against one opponent that a student is shown.

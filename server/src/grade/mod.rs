@@ -27,7 +27,6 @@ pub mod run;
 pub mod score;
 mod series;
 mod spreadsheet;
-mod wording;
 
 use games::core::Rules;
 

@@ -8,14 +8,13 @@ use protocol::text::excerpt;
 
 use super::score::Score;
 use super::series::Series;
-use super::wording;
-use crate::bot::copy::tidy;
 use crate::bot::handed_in::HandedIn;
 use crate::bot::{
     BotError, error_line, missing_package, needs_another_machine, overlooked_file, rules_at_fault,
 };
 use crate::common::words::{count, list};
 use crate::competition::stats::account::Account;
+use crate::competition::wording;
 use crate::record::wording::for_people;
 
 /// What programs print when they cannot reach a file, a class or a port. That may work where their
@@ -96,13 +95,7 @@ impl Problem {
             return Problem::default();
         };
         let printed = one.printed_before(fault).unwrap_or_default();
-        let printed = tidy(&printed, kind.folder().unwrap_or_default());
-        // Our agent's own last words are among the bot's.
-        let reword = |line: &str| match line.starts_with("the program ") {
-            true => wording::forfeit(line, one.rules()) + "\n",
-            false => format!("{line}\n"),
-        };
-        let output: String = printed.lines().map(reword).collect();
+        let output = wording::output(&printed, kind, one.rules());
         // An exit status alone would tell little.
         let error = error_line(&output).map(|line| format!("; it printed: {line}"));
         let (error, games) = (error.unwrap_or_default(), count(account.all.games(), "game"));

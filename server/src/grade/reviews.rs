@@ -5,16 +5,12 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use games::search::Options;
 use games::search::review::Review;
 use serde_json::json;
 
 use crate::common::output_files::REVIEWS;
 use crate::competition::store::stored::{self, Readers};
-use crate::record::played::{PlayedGame, USUAL_REVIEW};
-
-/// A class has a thousand lost games, so each gets a tenth of the usual search.
-const QUICK_REVIEW: Options = Options { move_time_ms: Some(100), ..USUAL_REVIEW };
+use crate::record::played::{PlayedGame, QUICK_REVIEW};
 
 pub struct Reviews {
     folder: PathBuf,

@@ -5,7 +5,6 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use player_agent::PlayerSpec;
-use player_agent::sandbox::Sandbox;
 
 use super::assignment::Assignment;
 use super::gauntlet::Gauntlet;
@@ -13,7 +12,6 @@ use super::marks::{Grade, StudentBot};
 use super::reviews::Reviews;
 use super::{Feedback, folder, gradescope, play, publish};
 use crate::bot::builder::Builder;
-use crate::bot::own_files::Surroundings;
 use crate::bot::submissions::Class;
 use crate::common::output_files::BOTS;
 use crate::common::words::count;
@@ -21,7 +19,6 @@ use crate::competition::build::{self, in_parallel};
 use crate::competition::plan::shard::Shard;
 use crate::competition::progress::Progress;
 use crate::competition::secrets::{check_sandbox, require_sandbox};
-use crate::competition::store::programs::Programs;
 use crate::process::signals;
 use crate::settings::BadSetting;
 
@@ -56,7 +53,9 @@ pub async fn grade(
     let builder =
         Builder::new(Some(assignment.out.join(BOTS)), sandbox.as_ref(), &assignment.build);
     builder.check_expectations()?;
-    let programs = build_opponents(&mut assignment, &builder, sandbox.as_ref(), &*progress)?;
+    let secrets = assignment.secrets();
+    let opponents = assignment.opponents.iter_mut().map(|one| &mut one.player).collect();
+    let programs = build::opponents(opponents, &builder, sandbox.as_ref(), &secrets, &*progress)?;
     let mut class = build_class(&assignment, class, &builder, &*progress)?;
     let students = class.iter().filter_map(|StudentBot { submission, handed_in, .. }| {
         let name = Some(submission.player_name.clone());
@@ -64,7 +63,7 @@ pub async fn grade(
     });
     let players: Vec<_> = assignment.players().into_iter().chain(students).collect();
     let rules = Gauntlet::all(&assignment)?[0].rules().clone();
-    check_sandbox(sandbox.as_ref(), &rules, &players, &assignment.secrets(), &*progress)?;
+    check_sandbox(sandbox.as_ref(), &rules, &players, &secrets, &*progress)?;
     let building = began.elapsed();
 
     // From here on Ctrl-C must not end the process at once, so that the logs are closed.
@@ -106,29 +105,6 @@ fn claim_folder(assignment: &mut Assignment) -> anyhow::Result<()> {
     let asks_for_test = limits.chain([assignment.most_games]).any(|limit| limit.is_some());
     assignment.keeps_fixed_counts = stored.has_fixed_counts() && !asks_for_test;
     Ok(())
-}
-
-/// Gives each opponent that is a program a snapshot to play from.
-fn build_opponents(
-    assignment: &mut Assignment,
-    builder: &Builder,
-    sandbox: Option<&Sandbox>,
-    progress: &dyn Progress,
-) -> anyhow::Result<Programs> {
-    // They are the teacher's own programs, so their files are found as for any of the user's own.
-    let sandbox = sandbox.map(|sandbox| Sandbox { by_default: true, ..sandbox.clone() });
-    let surroundings =
-        Surroundings::new(&assignment.players(), &assignment.secrets(), sandbox.as_ref());
-    let mut programs = Programs::new();
-    let players = assignment.opponents.iter_mut().map(|opponent| &mut opponent.player);
-    for player in players.filter(|player| player.kind.is_outside()) {
-        let program = build::snapshot(builder, player, &surroundings)?;
-        let failed = |error| build::report_failure(&build::label(&player.kind), &error, progress);
-        let built = program.built.clone().map_err(failed)?;
-        programs.insert(player.kind.to_string(), program);
-        player.kind = built;
-    }
-    Ok(programs)
 }
 
 fn build_class(

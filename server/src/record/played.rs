@@ -20,6 +20,9 @@ use crate::rules::{self, LoadedRules};
 pub const USUAL_REVIEW: Options =
     Options { nodes: None, depth: None, plain: false, move_time_ms: Some(1000) };
 
+/// A class has a thousand lost games, so each gets a tenth of the usual search.
+pub const QUICK_REVIEW: Options = Options { move_time_ms: Some(100), ..USUAL_REVIEW };
+
 #[derive(Debug)]
 pub struct PlayedGame {
     pub record: GameRecord,

@@ -52,3 +52,14 @@ pub fn is_closed() -> bool {
 pub fn failure() -> Option<&'static io::Error> {
     FAILURE.get().filter(|error| error.kind() != ErrorKind::BrokenPipe)
 }
+
+/// Whether systemd keeps every [`note`] in its journal, which is no place for a secret.
+pub fn goes_to_journal() -> bool {
+    #[cfg(target_os = "linux")]
+    if let Ok(stderr) = std::fs::metadata("/dev/stderr") {
+        use std::os::unix::fs::MetadataExt;
+        let stream = format!("{}:{}", stderr.dev(), stderr.ino());
+        return std::env::var("JOURNAL_STREAM") == Ok(stream);
+    }
+    false
+}

@@ -9,6 +9,7 @@ use axum::http::uri::Authority;
 use axum::http::{HeaderMap, HeaderValue, header};
 
 use super::error::HttpError;
+use super::public_url::PublicUrl;
 use crate::common::{keys, lock};
 use crate::net::addresses;
 
@@ -17,6 +18,8 @@ use crate::net::addresses;
 pub struct Access {
     address: SocketAddr,
     name: Option<String>,
+    /// Where a proxy shows the site, if one does.
+    url: Option<PublicUrl>,
     secret: String,
     /// Can be traded for the control link, once.
     ticket: Mutex<Option<String>>,
@@ -30,10 +33,16 @@ impl Access {
         Access {
             address,
             name,
+            url: None,
             secret: keys::new_key() + &keys::new_key(),
             ticket: Mutex::default(),
             run,
         }
+    }
+
+    /// The same, for a site whose links outlive a restart.
+    pub(super) fn lasting(&self, secret: String, url: Option<PublicUrl>) -> Access {
+        Access { secret, url, ..Access::new(self.address, self.name.clone()) }
     }
 
     pub fn address(&self) -> SocketAddr {
@@ -48,12 +57,20 @@ impl Access {
 
     /// Whether other machines can reach the site.
     pub fn is_public(&self) -> bool {
-        !self.address.ip().is_loopback()
+        !self.address.ip().is_loopback() || self.url.is_some()
     }
 
     /// The address of `path` for a browser on this machine.
     pub fn link(&self, path: &str) -> String {
-        format!("http://{}{path}", from_here(self.address))
+        match &self.url {
+            Some(url) => format!("{url}{path}"),
+            None => format!("http://{}{path}", from_here(self.address)),
+        }
+    }
+
+    /// The address of `path` that most browsers can open.
+    pub fn link_for_others(&self, path: &str) -> String {
+        self.public_links(path).into_iter().next().unwrap_or_else(|| self.link(path))
     }
 
     /// As [`Access::link`], with the secret. It is in the fragment, which browsers never send.
@@ -78,6 +95,9 @@ impl Access {
 
     /// The addresses of `path` for other machines.
     pub fn public_links(&self, path: &str) -> Vec<String> {
+        if self.url.is_some() {
+            return vec![self.link(path)];
+        }
         let port = self.address.port();
         let named = self.name.iter().map(|name| format!("{name}:{port}"));
         let ips = addresses::reachable(self.address.ip()).into_iter();
@@ -102,6 +122,7 @@ impl Access {
         let name = authority.host().to_ascii_lowercase();
         match name.trim_matches(['[', ']']).parse::<IpAddr>() {
             _ if host.contains('@') => false,
+            _ if self.url.as_ref().is_some_and(|url| url.host() == name) => true,
             Ok(ip) => ip.is_loopback() || self.is_public(),
             Err(_) => name == "localhost" || Some(name) == self.name,
         }
@@ -111,8 +132,10 @@ impl Access {
     pub(super) fn check_origin(&self, headers: &HeaderMap) -> Result<(), HttpError> {
         let host = text(headers, header::HOST).filter(|host| self.answers_to(host));
         let host = host.ok_or(HttpError::UnknownHost)?;
-        let own = format!("http://{host}");
-        let is_own = |origin: &HeaderValue| origin.as_bytes().eq_ignore_ascii_case(own.as_bytes());
+        let own = [Some(format!("http://{host}")), self.url.as_ref().map(PublicUrl::to_string)];
+        let is_own = |origin: &HeaderValue| {
+            own.iter().flatten().any(|own| origin.as_bytes().eq_ignore_ascii_case(own.as_bytes()))
+        };
         if !headers.get(header::ORIGIN).is_none_or(is_own) {
             return Err(HttpError::ForeignOrigin);
         }

@@ -8,6 +8,7 @@ use axum::response::{IntoResponse, Response};
 use games::Seat;
 
 use crate::common::words::count;
+use crate::competition::ladder::uploads::Refusal;
 use crate::settings::BadSetting;
 
 /// A request that is not carried out. Its text is the answer: one line with the cause and the fix.
@@ -16,7 +17,7 @@ pub enum HttpError {
     // Any request.
     #[error(
         "the referee does not answer to this Host; use its IP address, or start it with \
-         --http NAME:PORT"
+         --http NAME:PORT, or for a ladder behind a proxy with --url"
     )]
     UnknownHost,
     #[error("a page from another site cannot use the referee; open its own address")]
@@ -105,6 +106,33 @@ pub enum HttpError {
     #[error("{0:#}")]
     CannotDo(anyhow::Error),
 
+    // A ladder.
+    #[error("this needs a student's key; open your own link, which your teacher has")]
+    NeedsStudentKey,
+    #[error("that key is not on this ladder, or has been replaced; ask your teacher for your link")]
+    WrongStudentKey,
+    #[error(transparent)]
+    Refused(#[from] Refusal),
+    #[error("the upload was cut off; try again")]
+    CutOff,
+    #[error("you have no version {0}")]
+    NoSuchVersion(u64),
+    #[error("version {0} has not passed its trial, so it cannot play; choose another")]
+    VersionCannotPlay(u64),
+    #[error("the ladder has no such game")]
+    NoSuchLadderGame,
+    #[error("only the players of a game get its review; open your own link first")]
+    NotOwnGame,
+    #[error("that student is not in the roster")]
+    NoSuchLadderStudent,
+    #[error(
+        "the ladder's disk is full, so nothing was stored; tell the teacher, and try again later"
+    )]
+    DiskFull,
+    /// The cause may name the teacher's files, so it is only printed.
+    #[error("the ladder's machine has failed; tell the teacher, and try again later")]
+    LadderFailed,
+
     // Replaying a log.
     #[error("there is no such log; pick one from the list, or drop it in again")]
     NoSuchLog,
@@ -130,7 +158,20 @@ impl HttpError {
             NoClass | NoSuchStudent | NoSuchTournament | GameNotKept | NoSuchStoppedMatch => {
                 StatusCode::NOT_FOUND
             }
-            NoReport => StatusCode::NOT_FOUND,
+            NoReport | NoSuchVersion(_) | NoSuchLadderGame | NoSuchLadderStudent => {
+                StatusCode::NOT_FOUND
+            }
+            NeedsStudentKey | WrongStudentKey | NotOwnGame | Refused(Refusal::Closed(_)) => {
+                StatusCode::FORBIDDEN
+            }
+            Refused(Refusal::NoName | Refusal::BadName | Refusal::Empty) | CutOff => {
+                StatusCode::BAD_REQUEST
+            }
+            Refused(Refusal::TooLarge(_) | Refusal::NoRoom(_)) => StatusCode::PAYLOAD_TOO_LARGE,
+            Refused(Refusal::TooMany { .. }) => StatusCode::TOO_MANY_REQUESTS,
+            VersionCannotPlay(_) => StatusCode::CONFLICT,
+            DiskFull => StatusCode::INSUFFICIENT_STORAGE,
+            LadderFailed => StatusCode::INTERNAL_SERVER_ERROR,
             ClassIsOpen | ClassOver | SeatOfClass => StatusCode::CONFLICT,
             BadSetting(_) | IllegalAnswer => StatusCode::BAD_REQUEST,
             UnknownHost | ForeignOrigin | NeedsControlLink | NeedsKey(_) | WrongKey(_) => {

@@ -1,6 +1,7 @@
 //! The browser: an HTTP server for the pages in `server/web/`, which are built into the program.
 //!
-//! A command opens a [`Site`] and gives it routes: [`gui`], [`one_match`] or [`one_class`].
+//! A command opens a [`Site`] and gives it routes: [`gui`], [`one_match`], [`one_class`] or a
+//! ladder's.
 //! Every route is then behind the checks in `guard`. A handler that takes a `MayControl` runs only
 //! for whoever may start and stop things.
 //!
@@ -12,6 +13,7 @@ mod access;
 mod address;
 mod error;
 mod guard;
+mod public_url;
 mod publisher;
 mod site;
 mod websocket;
@@ -32,16 +34,21 @@ mod wheels;
 mod class;
 mod feedback;
 mod frame;
+mod ladder;
 mod live;
 mod logs;
 mod match_request;
 mod match_routes;
 mod matches;
 mod picture_change;
+mod reports;
 mod review;
 mod stopped;
 mod tournament;
 mod wire;
+
+// Asking a site.
+pub mod client;
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -52,9 +59,11 @@ pub use access::Access;
 pub use address::HttpAddress;
 pub use class::{Classroom, LivePractice, LiveTournament};
 pub use feedback::feedback;
+pub use ladder::{LadderSite, SiteThread, TEACHER_PAGE};
 pub use live::{LiveMatch, Origin};
 pub use matches::Matches;
 pub use named_games::NamedGames;
+pub use public_url::PublicUrl;
 pub use site::Site;
 pub use tournament::publish;
 pub use wheels::WheelFolder;
@@ -74,7 +83,7 @@ pub fn gui(
     Router::new()
         .merge(classroom.routes())
         .merge(classroom.opening_routes(folder.clone(), named.clone(), first_port))
-        .merge(classroom.report_routes(Some(folder.clone())))
+        .merge(reports::routes(classroom.latest_report.clone(), Some(folder.clone())))
         .merge(matches.routes())
         .merge(matches.resuming_routes(folder.clone(), &logs))
         .merge(matches.starting_routes(folder, first_port))
@@ -98,7 +107,7 @@ pub fn one_class(classroom: &Classroom) -> Router {
     let pages = pages::routes(SiteKind::Class);
     classroom
         .routes()
-        .merge(classroom.report_routes(None))
+        .merge(reports::routes(classroom.latest_report.clone(), None))
         .merge(classroom.matches.routes())
         .merge(pages)
 }

@@ -28,6 +28,7 @@ pub enum SiteKind {
     OneMatch,
     /// `--http` on a tournament, or on practice tables.
     Class,
+    Ladder,
 }
 
 impl SiteKind {
@@ -43,9 +44,10 @@ impl SiteKind {
         mut data: Value,
         values: minijinja::Value,
     ) -> Html<String> {
-        let (gui, has_class) = (self == SiteKind::Gui, self != SiteKind::OneMatch);
+        let (gui, is_ladder) = (self == SiteKind::Gui, self == SiteKind::Ladder);
+        let has_class = gui || self == SiteKind::Class;
         data["gui"] = gui.into();
-        let values = context! { gui, has_class, data => script_json(&data), ..values };
+        let values = context! { gui, has_class, is_ladder, data => script_json(&data), ..values };
         Html(templates::render(template, values))
     }
 }
@@ -75,7 +77,7 @@ pub fn routes(site: SiteKind) -> Router {
     match site {
         SiteKind::OneMatch => routes.route("/", watch).route("/join", join),
         SiteKind::Class => routes.route("/", class).route("/join", student),
-        SiteKind::Gui => routes.route("/join", join),
+        SiteKind::Gui | SiteKind::Ladder => routes.route("/join", join),
     }
 }
 

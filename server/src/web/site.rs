@@ -17,6 +17,7 @@ use tokio::task::JoinSet;
 use super::access::Access;
 use super::address::HttpAddress;
 use super::error::HttpError;
+use super::public_url::PublicUrl;
 use super::wheels::WheelFolder;
 use super::{assets, guard};
 use crate::net::addresses;
@@ -51,6 +52,11 @@ impl Site {
     /// Has it offer these `wheels` for download.
     pub fn offering(self, wheels: Option<WheelFolder>) -> Site {
         Site { wheels, ..self }
+    }
+
+    /// Gives it the control link's `secret` from an earlier run, and the `url` of its proxy.
+    pub fn lasting(self, secret: String, url: Option<PublicUrl>) -> Site {
+        Site { access: Arc::new(self.access.lasting(secret, url)), ..self }
     }
 
     pub fn access(&self) -> &Arc<Access> {

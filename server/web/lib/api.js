@@ -39,6 +39,18 @@ export function store(name, value) {
 }
 
 /**
+ * Takes away what `store` saved under this name.
+ * @param {string} name
+ */
+export function forget(name) {
+  try {
+    localStorage.removeItem(name);
+  } catch {
+    fallbackStorage.delete(name);
+  }
+}
+
+/**
  * What came after `#` in the address. A secret leaves the address bar, which a class can see. It
  * stays in this tab's history, so a reload or Back finds it again.
  */
@@ -68,8 +80,31 @@ export function onRestart(action) {
 }
 addEventListener("storage", ({ key }) => key === "control" && restartAction());
 
-/** The headers that show the control link's secret, if this browser has it. */
-const controlHeaders = () => new Headers(controlSecret() ? { Authorization: `Bearer ${controlSecret()}` } : {});
+/** A student's key on a ladder, if this page shows it in place of the control link's secret. */
+let shownKey = "";
+
+/** @param {string} key */
+export function showKey(key) {
+  shownKey = key;
+}
+
+/** The headers that show the key or the secret, if this browser has one. */
+function authorization() {
+  const secret = shownKey || controlSecret();
+  return new Headers(secret ? { Authorization: `Bearer ${secret}` } : {});
+}
+
+/** The referee has answered, and has refused. */
+export class Refusal extends Error {
+  /**
+   * @param {string} message
+   * @param {number} status
+   */
+  constructor(message, status) {
+    super(message);
+    this.status = status;
+  }
+}
 
 const noAnswer = () => {
   throw new Error("the referee does not answer; is it still running?");
@@ -81,7 +116,7 @@ const noAnswer = () => {
  * @param {string} file
  */
 export async function download(path, file) {
-  const response = await fetch(path, { headers: controlHeaders() }).catch(noAnswer);
+  const response = await fetch(path, { headers: authorization() }).catch(noAnswer);
   if (!response.ok) throw new Error(await response.text());
   const href = URL.createObjectURL(await response.blob());
   Object.assign(document.createElement("a"), { href, download: file }).click();
@@ -95,7 +130,7 @@ export async function download(path, file) {
  * @returns {Promise<any>}
  */
 export async function call(path, body, signal) {
-  const headers = controlHeaders();
+  const headers = authorization();
   /** @type {RequestInit} */
   const request = { headers, method: body ? "POST" : "GET", signal };
   if (body instanceof Blob) {
@@ -106,15 +141,16 @@ export async function call(path, body, signal) {
   }
   const response = await fetch(path, request).catch(noAnswer);
   const text = await response.text().catch(noAnswer);
+  // A proxy answers by itself while the referee behind it is down.
+  const run = response.headers.get("referee-run") ?? noAnswer();
   // After a restart, this page's matches, keys and results belong to a referee that is gone.
-  const run = response.headers.get("referee-run") ?? knownRun;
   if (!body && run !== knownRun) {
     if (knownRun) restartAction();
     // A reload takes a moment. Until then the page would act on this answer, with its old secrets.
     if (knownRun && restartAction === reload) return new Promise(() => {});
     knownRun = run;
   }
-  if (!response.ok) throw new Error(text);
+  if (!response.ok) throw new Refusal(text, response.status);
   return text ? JSON.parse(text) : null;
 }
 
@@ -139,7 +175,7 @@ export function follow(path, onState, onClose) {
     if (!wanted) return;
     // No header can be added here, so the secret goes as the name of a protocol.
     const secret = path.endsWith("/wire") ? controlSecret() : "";
-    socket = new WebSocket(`ws://${location.host}${path}`, secret ? ["referee", `key.${secret}`] : []);
+    socket = new WebSocket(location.origin.replace("http", "ws") + path, secret ? ["referee", `key.${secret}`] : []);
     socket.onmessage = ({ data }) => {
       if (!latest) requestAnimationFrame(deliver);
       latest = data;

@@ -13,7 +13,7 @@ const SHORT = new Intl.NumberFormat("en", { notation: "compact", maximumSignific
  * @param {number} low
  * @param {number} high
  */
-function ticks(low, high) {
+export function ticks(low, high) {
   const rough = Math.max((high - low) / 4, 1);
   const power = 10 ** Math.floor(Math.log10(rough));
   const step = power * ([1, 2, 5].find((times) => times * power >= rough) ?? 10);

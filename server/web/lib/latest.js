@@ -29,19 +29,20 @@ export async function getSite() {
  * silent, which a WebSocket never tells it.
  * @param {string} path
  * @param {(answer: any) => void} onAnswer
- * @param {() => boolean | void} [onLost] Returns true if that was expected, so that no problem is shown.
+ * @param {(error: Error) => boolean | void} [onLost] Returns true if that was expected, so that no problem is shown.
+ * @param {number} [periodMs]
  * @returns {() => void} Polls again at once.
  */
-export function poll(path, onAnswer, onLost) {
+export function poll(path, onAnswer, onLost, periodMs = POLL_MS) {
   let [timer, round, isProblemShown] = [0, 0, false];
   async function ask() {
     clearTimeout(timer);
     const mine = ++round;
     const answer = await call(path, undefined, AbortSignal.timeout(TIMEOUT_MS)).catch((e) => e);
     if (mine !== round) return;
-    timer = window.setTimeout(ask, POLL_MS);
+    timer = window.setTimeout(ask, periodMs);
     const isLost = answer instanceof Error;
-    const isProblem = isLost && !onLost?.();
+    const isProblem = isLost && !onLost?.(answer);
     if (isProblem || isProblemShown) showProblem(isProblem ? answer.message : "");
     isProblemShown = isProblem;
     if (!isLost) onAnswer(answer);

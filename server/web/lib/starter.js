@@ -35,11 +35,21 @@ function needs({ language, command }, rules) {
 }
 
 /**
- * Fills in starter.html for the language that is chosen, now and whenever another is.
+ * Fills in starter.html, for a program that takes a seat.
  * @param {Joining} joining
  */
 export function showStarter(joining) {
-  const starters = startersFor(joining.rules);
+  const hint = (/** @type {Starter} */ starter) => `run it.${needs(starter, joining.rules)}`;
+  showStarterWith(joining.rules, (starter) => [hint(starter), runCommand(starter, joining)]);
+}
+
+/**
+ * Fills in starter.html for the language that is chosen, now and whenever another is.
+ * @param {Joining["rules"]} rules
+ * @param {(starter: Starter) => string[]} nextStep What to do with it, and the command for that.
+ */
+export function showStarterWith(rules, nextStep) {
+  const starters = startersFor(rules);
   // A language that was picked stays, when another game brings other starters.
   const option = (/** @type {Starter} */ { language }, /** @type {number} */ at) =>
     h("option", { value: at, selected: language === stored("language") }, language);
@@ -50,10 +60,11 @@ export function showStarter(joining) {
   setText(byId("download"), `Download ${file}`);
   // With -J, curl refuses to replace a file that is there.
   setText(byId("fetch"), forOwnSystem(`curl -fOJ ${location.origin}${path}`));
-  setText(byId("starter-hint"), `Write your strategy in its one function, and run it.${needs(starter, joining.rules)}`);
-  setText(byId("command"), forOwnSystem(runCommand(starter, joining)));
+  const [step, command] = nextStep(starter);
+  setText(byId("starter-hint"), `Write your strategy in its one function, and ${step}`);
+  setText(byId("command"), forOwnSystem(command));
   byId("language").oninput = () => {
     store("language", starters[Number(field("language").value)].language);
-    showStarter(joining);
+    showStarterWith(rules, nextStep);
   };
 }

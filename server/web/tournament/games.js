@@ -5,6 +5,7 @@ import { fill, h, refill } from "../lib/dom.js";
 import { mark, seatMark, useSeatColours } from "../lib/marks.js";
 import { passNote, withPass } from "../lib/passes.js";
 import { pictureAfter } from "../lib/picture-change.js";
+import { thought } from "../lib/thoughts.js";
 import { asLabel, describeExit, isolated, playerName, resultSentence, turnName, withoutFlags } from "../lib/words.js";
 
 /** @import { Picture, PictureChange, Turn } from "../lib/types.js" */
@@ -82,6 +83,7 @@ export class GameStepper {
     ".",
   );
   #reviewer;
+  #showsThoughts = false;
 
   /**
    * @param {HTMLElement} parent Its children are replaced. It is hidden while there is no game.
@@ -118,13 +120,29 @@ export class GameStepper {
   }
 
   /**
-   * Shows one game at its end, with no others to pick.
+   * Shows one game, with no others to pick. Unless it says where to open, that is at its end.
    * @param {SampleGame} game
    */
   showOne(game) {
     this.#parent.hidden = false;
     this.#heading.hidden = this.#pickers.hidden = true;
-    this.#show(game, Infinity);
+    this.#show(game, game.opens_at ?? Infinity);
+  }
+
+  /**
+   * Adds its `review` to the game that is shown. A reader who has not moved is taken to `ply`.
+   * @param {import("../lib/review.js").Review} review
+   * @param {number} [ply]
+   */
+  addReview(review, ply) {
+    if (!this.#shown) return;
+    const [now, end] = [this.#ply.valueAsNumber, this.#shown.turns.length];
+    this.#show({ ...this.#shown, review }, now === end ? (ply ?? end) : now);
+  }
+
+  /** Shows what the mover thought, where the game has that, in place of saying why it never does. */
+  showThoughts() {
+    this.#showsThoughts = true;
   }
 
   #ofPairing() {
@@ -178,6 +196,7 @@ export class GameStepper {
       );
     fill(this.#seats, ...game.players.map(seat));
     fill(this.#caption, ...caption(game, ply));
+    if (this.#showsThoughts) fill(this.#noThoughts, ply < game.turns.length && thought(game.turns[ply]));
     const more = " The first games of each pairing are shown; the logs have them all.";
     this.#source.hidden = !game.log;
     const log = h("bdi", { dir: "ltr" }, game.log);

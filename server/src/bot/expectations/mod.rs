@@ -33,4 +33,9 @@ impl Builder {
         requires::check(&self.expectations.requires, &self.copies)?;
         added.check_sources(&self.copies)
     }
+
+    /// What tells the `add` and the `entry` from any others, unless there are none.
+    pub fn variant(&self) -> Result<Option<String>, BadSetting> {
+        Ok(self.added().map_err(BadSetting::new)?.variant())
+    }
 }

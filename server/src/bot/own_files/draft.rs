@@ -4,19 +4,25 @@
 
 use std::collections::BTreeSet;
 use std::fs;
+use std::io::{Cursor, Write};
 use std::path::{Path, PathBuf};
 
+use player_agent::real_path;
 use protocol::text::printable;
 use tempfile::TempDir;
 use walkdir::{DirEntry, WalkDir};
+use zip::ZipWriter;
+use zip::write::SimpleFileOptions;
 
 use super::companions::named_in;
 use super::named_paths::is_environment;
 use super::{Surroundings, slashed};
 use crate::bot::BotError;
-use crate::bot::file_names::{is_junk, is_source, is_source_or_header};
+use crate::bot::file_names::{is_junk, is_source, is_source_or_header, stem_and_extension};
 use crate::bot::files::{Files, unreadable};
 use crate::common::words::list;
+
+const MAX_NAMES_SHOWN: usize = 8;
 
 /// A submission that has not been handed in.
 pub struct DraftSubmission {
@@ -25,6 +31,23 @@ pub struct DraftSubmission {
     /// For a source file, the names of what was taken from beside it.
     companions: Vec<String>,
     _copy: Option<TempDir>,
+}
+
+/// A submission as one file: itself, or a zip of it.
+pub struct Packed {
+    pub file: String,
+    pub bytes: Vec<u8>,
+    /// The names of the files that it holds.
+    pub names: Vec<String>,
+}
+
+impl Packed {
+    /// The first few names, and how many more there are.
+    pub fn summary(&self) -> String {
+        let (first, rest) = self.names.split_at(self.names.len().min(MAX_NAMES_SHOWN));
+        let more = (!rest.is_empty()).then(|| format!("{} more", rest.len()));
+        list(&Vec::from_iter(first.iter().cloned().chain(more)))
+    }
 }
 
 impl DraftSubmission {
@@ -48,6 +71,29 @@ impl DraftSubmission {
         let copy = tempfile::tempdir().map_err(failed)?;
         files.write(copy.path())?;
         Ok(DraftSubmission { path: copy.path().into(), companions, _copy: Some(copy) })
+    }
+
+    /// It as one file, to upload. An archive is named after what was `given`.
+    pub fn packed(&self, given: &Path) -> Result<Packed, BotError> {
+        let name_of = |path: &Path| path.file_name().unwrap_or_default().display().to_string();
+        let read = |path: &Path| fs::read(path).map_err(|error| unreadable(path, error));
+        let mut files: Vec<PathBuf> = files_below(&self.path, |_| false).collect();
+        files.sort();
+        let inner = |file: &PathBuf| slashed(file.strip_prefix(&self.path).unwrap_or(file));
+        let names: Vec<String> = files.iter().map(inner).collect();
+        if self.path.is_file() || matches!(&names[..], [name] if !name.contains('/')) {
+            let file = if self.path.is_file() { &self.path } else { &files[0] };
+            return Ok(Packed { file: name_of(file), bytes: read(file)?, names });
+        }
+        let failed = |error| BotError::Machine(format!("cannot make a zip of it: {error}"));
+        let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
+        for (name, file) in names.iter().zip(&files) {
+            zip.start_file(name, SimpleFileOptions::default()).map_err(failed)?;
+            zip.write_all(&read(file)?).map_err(|error| failed(error.into()))?;
+        }
+        let name = name_of(&real_path(given));
+        let file = format!("{}.zip", stem_and_extension(name.trim_start_matches('.')).0);
+        Ok(Packed { file, bytes: zip.finish().map_err(failed)?.into_inner(), names })
     }
 
     /// A reminder to hand in its companions too, if it has any.

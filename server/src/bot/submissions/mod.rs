@@ -59,6 +59,11 @@ pub struct DownloadFlags {
     from: Option<System>,
 }
 
+impl DownloadFlags {
+    /// For a folder of ours, with an entry named after each student.
+    pub const PLAIN: DownloadFlags = DownloadFlags { from: Some(System::Plain) };
+}
+
 impl Class {
     /// Lists the download at `path`. No student's program is read yet. The name of the
     /// assignment's `entry` is never taken for one that Canvas has numbered.

@@ -26,6 +26,9 @@ static NUMBERS: LazyLock<Regex> = LazyLock::new(|| pattern(r"(^|\s)\d+([.,/ ]\d|
 /// A whole cell that is a grade and has no digit.
 static GRADE: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?i)^([a-f][+-]?|pass|fail)$"));
 
+/// A whole cell that is an e-mail address, or a word with the digits of an ID.
+static IDENTIFIER: LazyLock<Regex> = LazyLock::new(|| pattern(r"^(\S+@\S+|[\w-]*\d{4}[\w-]*)$"));
+
 const BETWEEN_CELLS: [char; 4] = [',', ';', '|', '\t'];
 
 fn pattern(text: &str) -> Regex {
@@ -38,6 +41,13 @@ pub struct Named {
     pub name: String,
     /// The row's cells, which tell two students of one name from one who is listed twice.
     pub cells: Vec<String>,
+}
+
+impl Named {
+    /// The cells that are likely to stay the same all term, unlike a score or a group.
+    pub fn identifiers(&self) -> Vec<String> {
+        self.cells.iter().filter(|one| IDENTIFIER.is_match(one)).cloned().collect()
+    }
 }
 
 pub fn read(text: &str) -> Result<Vec<Named>, BadSetting> {

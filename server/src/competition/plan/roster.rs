@@ -14,7 +14,7 @@ use crate::common::text_file;
 use crate::settings::{BadSetting, FileFolder};
 
 /// The most players in a tournament.
-pub const MAX_PLAYERS: usize = 256;
+pub const MAX_PLAYERS: usize = 400;
 
 /// A player, with a name that no other has.
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -84,6 +84,32 @@ pub fn gather(given: &[PlayerSpec], file: Option<&Path>) -> Result<Vec<Entrant>,
     let entrants = name_everyone(&rows)?;
     refuse_namesakes(&rows)?;
     Ok(entrants)
+}
+
+/// One student of a class.
+#[derive(Debug, Clone)]
+pub struct Enrolled {
+    pub name: String,
+    /// See [`Named::identifiers`].
+    pub identifiers: Vec<String>,
+}
+
+/// The students in the roster at `path`. Two may have one name, if their rows tell them apart.
+pub fn students(path: &Path) -> Result<Vec<Enrolled>, BadSetting> {
+    let text = text_file::read(path).map_err(BadSetting::new)?;
+    read_students(&text, &FileFolder::of(path)).map_err(|problem| problem.in_file(path))
+}
+
+fn read_students(text: &str, folder: &FileFolder) -> Result<Vec<Enrolled>, BadSetting> {
+    if let Some(listed) = parse_with_players(text, folder)? {
+        let student = |Entrant { name, .. }| Enrolled { name, identifiers: Vec::new() };
+        return Ok(name_everyone(&listed)?.into_iter().map(student).collect());
+    }
+    let mut named = name_list::read(text)?;
+    // Their order may change from one export to the next, so no other cell can tell them apart.
+    named.iter_mut().for_each(|one| one.cells = one.identifiers());
+    name_everyone(&remote_players(&named))?;
+    Ok(named.into_iter().map(|one| Enrolled { name: one.name, identifiers: one.cells }).collect())
 }
 
 /// A tournament knows a program by its text, so one text cannot stand for files in two folders.

@@ -4,11 +4,12 @@
 //! tournament's [`results`] add those up as [`totals`]. The [`standings`] are what is shown of the
 //! results, as [`text`] or as a [`sheet`].
 
+#[doc(hidden)]
 pub mod account;
 mod distinct;
 mod duel;
 pub mod ranking;
-mod rating;
+pub mod rating;
 mod repeats;
 pub mod results;
 pub mod sample;

@@ -1,27 +1,95 @@
 //! Elo ratings with error bars: the Bradley–Terry model, fitted to all results at once.
 //!
-//! Each player is also given one draw against a rating of 0. That keeps every rating finite,
-//! even for a score of 100%, and counts for little after a few games.
+//! Each player is also given one draw against a fixed rating. That keeps every rating finite, even
+//! for a score of 100%, and counts for little after a few games.
+//!
+//! A tournament's ratings average 0. A ladder's are on a scale that its [`Anchor`]s fix.
 
 use std::f64::consts::LN_10;
 
 use super::account::Outcomes;
 
 /// Elo points in one unit of log-odds.
-const ELO: f64 = 400.0 / LN_10;
+pub const ELO: f64 = 400.0 / LN_10;
 
 /// Standard errors on each side of a 95% interval.
 pub const Z95: f64 = 1.96;
 
 type Matrix = Vec<Vec<f64>>;
 
-/// A rating. Those of the players who have both won and lost points average 0: the others could be
-/// any distance away, and would spread that doubt over every error bar.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Rating {
     pub elo: f64,
     /// Half the width of its 95% interval.
     pub error: f64,
+}
+
+impl Rating {
+    /// The variance of its log-odds.
+    pub fn variance(&self) -> f64 {
+        (self.error / Z95 / ELO).powi(2)
+    }
+}
+
+/// A player's games against one opponent. They need not be whole, so that some can count for less.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Games {
+    count: f64,
+    points: f64,
+    draws: f64,
+}
+
+impl Games {
+    pub const ONE_DRAW: Games = Games { count: 1.0, points: 0.5, draws: 1.0 };
+
+    pub fn times(self, weight: f64) -> Games {
+        let Games { count, points, draws } = self;
+        Games { count: count * weight, points: points * weight, draws: draws * weight }
+    }
+
+    /// The points beyond those that a player is expected to take with these log-`odds`.
+    fn surplus(&self, odds: f64) -> f64 {
+        self.points - self.count * logistic(odds)
+    }
+
+    /// How fast the expected points change with the `odds`. With `less_draws` it is the variance of
+    /// the points instead, which draws make smaller.
+    fn spread(&self, odds: f64, less_draws: bool) -> f64 {
+        // One draw is left in, so that a few games never look certain.
+        let draws = if less_draws { (self.draws - 1.0).max(0.0) } else { 0.0 };
+        (self.count * logistic(odds) * logistic(-odds) - draws / 4.0).max(0.0)
+    }
+}
+
+impl From<Outcomes> for Games {
+    fn from(record: Outcomes) -> Games {
+        Games { count: record.games() as f64, points: record.points(), draws: record.draws as f64 }
+    }
+}
+
+/// A player's games against an opponent whose rating is given, and is not fitted.
+#[derive(Debug, Clone, Copy)]
+pub struct Anchor {
+    pub games: Games,
+    pub elo: f64,
+}
+
+impl Anchor {
+    /// The `games` of a player of about this `elo`. They count for less if the `opponent`'s rating
+    /// is in doubt, so that no number of them is surer than that rating.
+    pub fn doubtful(games: Games, elo: f64, opponent: Rating) -> Anchor {
+        let information = games.spread((elo - opponent.elo) / ELO, false);
+        let weight = 1.0 / (1.0 + information * opponent.variance());
+        Anchor { games: games.times(weight), elo: opponent.elo }
+    }
+}
+
+/// All of one player's games.
+#[derive(Debug, Clone)]
+pub struct History {
+    /// Against each of the players that are fitted.
+    pub against: Vec<Games>,
+    pub anchors: Vec<Anchor>,
 }
 
 /// The score, from 0 to 1, of a player who is `elo` stronger.
@@ -63,70 +131,89 @@ pub fn rate_by_evidence(
 }
 
 /// Rates players from each one's record `against` each other; `None` for one with no games.
+///
+/// The ratings of those who have both won and lost points average 0. The others could be any
+/// distance away, and would spread that doubt over every error bar.
 pub fn rate(against: &[Vec<Outcomes>]) -> Vec<Option<Rating>> {
     let has_games = |player: &usize| against[*player].iter().any(|record| record.games() > 0);
     let rated: Vec<usize> = (0..against.len()).filter(has_games).collect();
-    let among = |&player: &usize| rated.iter().map(|&other| against[player][other]).collect();
-    let records: Vec<Vec<Outcomes>> = rated.iter().map(among).collect();
-    let strengths = fit(&records);
-    let inverse = invert(curvature(&records, &strengths, false));
-    let noise = curvature(&records, &strengths, true);
-    let is_pinned = |row: &Vec<Outcomes>| {
+    let history = |&player: &usize| History {
+        against: rated.iter().map(|&other| against[player][other].into()).collect(),
+        anchors: vec![Anchor { games: Games::ONE_DRAW, elo: 0.0 }],
+    };
+    let histories: Vec<History> = rated.iter().map(history).collect();
+    let strengths = fit(&histories, vec![0.0; rated.len()]);
+    let inverse = invert(curvature(&histories, &strengths, false));
+    let noise = curvature(&histories, &strengths, true);
+    let is_pinned = |player: &&usize| {
+        let row = &against[**player];
         row.iter().any(|r| r.wins + r.draws > 0) && row.iter().any(|r| r.losses + r.draws > 0)
     };
-    let too_few = records.iter().filter(|row| is_pinned(row)).count() < 2;
+    let too_few = rated.iter().filter(is_pinned).count() < 2;
     let weights: Vec<f64> =
-        records.iter().map(|row| f64::from(too_few || is_pinned(row))).collect();
+        rated.iter().map(|player| f64::from(too_few || is_pinned(&player))).collect();
     let mean = |values: &[f64]| dot(values, &weights) / weights.iter().sum::<f64>();
     let row_means: Vec<f64> = inverse.iter().map(|row| mean(row)).collect();
     let mut ratings = vec![None; against.len()];
     for ((&player, strength), row) in rated.iter().zip(&strengths).zip(&inverse) {
         // How a point more for each player would move this one from the average.
         let pull: Vec<f64> = row.iter().zip(&row_means).map(|(own, all)| own - all).collect();
-        let error = Z95 * ELO * dot(&pull, &times(&noise, &pull)).max(0.0).sqrt();
-        ratings[player] = Some(Rating { elo: ELO * (strength - mean(&strengths)), error });
+        let elo = ELO * (strength - mean(&strengths));
+        ratings[player] = Some(Rating { elo, error: error(&pull, &noise) });
     }
     ratings
 }
 
+/// Rates players on the scale of their anchors, of which each must have one with a draw. The fit
+/// begins at the `guesses`, and is quicker if they are good.
+pub fn rate_on_scale(histories: &[History], guesses: &[f64]) -> Vec<Rating> {
+    let strengths = fit(histories, guesses.iter().map(|elo| elo / ELO).collect());
+    let inverse = invert(curvature(histories, &strengths, false));
+    let noise = curvature(histories, &strengths, true);
+    let rating = |(strength, pull): (&f64, &Vec<f64>)| Rating {
+        elo: ELO * strength,
+        error: error(pull, &noise),
+    };
+    strengths.iter().zip(&inverse).map(rating).collect()
+}
+
+/// The error of a rating that each player's points `pull` so far.
+fn error(pull: &[f64], noise: &Matrix) -> f64 {
+    Z95 * ELO * dot(pull, &times(noise, pull)).max(0.0).sqrt()
+}
+
 /// Newton's method, for the log-odds at which every player's expected points are its real ones.
-fn fit(records: &[Vec<Outcomes>]) -> Vec<f64> {
-    let mut strengths = vec![0.0; records.len()];
+fn fit(histories: &[History], mut strengths: Vec<f64>) -> Vec<f64> {
     for _ in 0..200 {
-        let surplus = |(row, &own): (&Vec<Outcomes>, &f64)| {
-            let over = |(record, other): (&Outcomes, &f64)| {
-                record.points() - record.games() as f64 * logistic(own - other)
-            };
-            row.iter().zip(&strengths).map(over).sum::<f64>() + 0.5 - logistic(own)
+        let surplus = |(History { against, anchors }, &own): (&History, &f64)| {
+            let fitted = against.iter().zip(&strengths).map(|(games, at)| games.surplus(own - at));
+            let anchored = anchors.iter().map(|one| one.games.surplus(own - one.elo / ELO));
+            fitted.chain(anchored).sum()
         };
-        let surpluses: Vec<f64> = records.iter().zip(&strengths).map(surplus).collect();
-        let step = times(&invert(curvature(records, &strengths, false)), &surpluses);
+        let surpluses: Vec<f64> = histories.iter().zip(&strengths).map(surplus).collect();
+        let step = times(&invert(curvature(histories, &strengths, false)), &surpluses);
         let longest = step.iter().fold(0.0, |longest, change| change.abs().max(longest));
         // A long step can overshoot.
         strengths.iter_mut().zip(&step).for_each(|(s, change)| *s += change / longest.max(1.0));
-        if longest < 1e-6 {
+        // Each step doubles the digits that are right, so the next would change nothing visible.
+        if longest < 1e-3 {
             break;
         }
     }
     strengths
 }
 
-/// How fast expected points change with each strength. With `less_draws` it is the covariance of
-/// the points instead, which draws make smaller.
-fn curvature(records: &[Vec<Outcomes>], strengths: &[f64], less_draws: bool) -> Matrix {
-    let spread = |odds: f64| logistic(odds) * logistic(-odds);
-    let row = |(at, row): (usize, &Vec<Outcomes>)| {
-        let cell = |(record, other): (&Outcomes, &f64)| {
-            let full = record.games() as f64 * spread(strengths[at] - other);
-            // One draw is left in, so that a few games never look certain.
-            let draws = if less_draws { record.draws.saturating_sub(1) } else { 0 };
-            -(full - draws as f64 / 4.0).max(0.0)
-        };
-        let mut cells: Vec<f64> = row.iter().zip(strengths).map(cell).collect();
-        cells[at] = spread(strengths[at]) - cells.iter().sum::<f64>();
+/// The matrix of [`Games::spread`] for every two players.
+fn curvature(histories: &[History], strengths: &[f64], less_draws: bool) -> Matrix {
+    let row = |(at, History { against, anchors }): (usize, &History)| {
+        let own = strengths[at];
+        let cell = |(games, other): (&Games, &f64)| -games.spread(own - other, less_draws);
+        let mut cells: Vec<f64> = against.iter().zip(strengths).map(cell).collect();
+        let anchored = anchors.iter().map(|one| one.games.spread(own - one.elo / ELO, less_draws));
+        cells[at] = anchored.sum::<f64>() - cells.iter().sum::<f64>();
         cells
     };
-    records.iter().enumerate().map(row).collect()
+    histories.iter().enumerate().map(row).collect()
 }
 
 fn dot(a: &[f64], b: &[f64]) -> f64 {

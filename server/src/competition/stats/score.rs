@@ -192,6 +192,16 @@ impl BatchScore {
         }
     }
 
+    /// For a batch that is one whole round: a hash of its games, whichever came first.
+    pub fn round_hash(&self) -> Option<u64> {
+        let players = &self.batch.players;
+        let game = |record: &GameRecord| {
+            hash((players[record.first.index()], &record.layout, record.course()))
+        };
+        let is_round = self.samples.len() == players.len();
+        is_round.then(|| self.samples.iter().map(game).fold(0, u64::wrapping_add))
+    }
+
     /// The same score, which comes from a log with this `digest`.
     pub fn of_log(self, digest: &Digest, is_closed: bool) -> BatchScore {
         // A log's own digest leaves out its closing line, which can decide games too.

@@ -152,7 +152,7 @@ fn change_roster(path: &Path, there: Plan, schedule: &Schedule) -> anyhow::Resul
     if !differences.is_empty() {
         bail!(BadSetting(format!(
             "{} holds a different tournament, which differs in {}; \
-             run it with the same settings, or choose another --out",
+             run it with the same settings, move that folder away, or choose another --out",
             path.display(),
             list(&differences)
         )));

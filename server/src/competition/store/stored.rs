@@ -98,7 +98,7 @@ pub trait Stored: Serialize + DeserializeOwned {
 }
 
 /// NFS grants a lock only on a file that is open for that use, so it is opened for both.
-pub(super) fn open_lock_file(path: &Path) -> io::Result<File> {
+pub fn open_lock_file(path: &Path) -> io::Result<File> {
     File::options().read(true).append(true).create(true).open(path)
 }
 

@@ -11,7 +11,7 @@ use crate::competition::run::runner::Handle;
 use crate::web::access::Access;
 use crate::web::error::HttpError;
 use crate::web::matches::Matches;
-use crate::web::tournament::Report;
+use crate::web::reports::LatestReport;
 
 #[derive(Clone)]
 pub struct Classroom {
@@ -21,7 +21,7 @@ pub struct Classroom {
     /// Held while a class is being opened, so that a second request finds it there.
     pub(super) opening: Arc<tokio::sync::Mutex<()>>,
     /// The report of the latest round to end. It outlasts its class.
-    pub(super) latest_report: Arc<Mutex<Option<Arc<Report>>>>,
+    pub latest_report: LatestReport,
 }
 
 impl Classroom {

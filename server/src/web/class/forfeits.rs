@@ -118,7 +118,7 @@ impl KeptGame {
     }
 }
 
-pub(super) async fn in_background<T: Send + 'static>(
+pub async fn in_background<T: Send + 'static>(
     job: impl FnOnce() -> anyhow::Result<T> + Send + 'static,
 ) -> Result<T, HttpError> {
     let permit = READERS.acquire().await;

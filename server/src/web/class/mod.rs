@@ -14,12 +14,13 @@ mod live_class;
 mod opening;
 mod practice;
 mod recorder;
-mod reports;
 mod routes;
 mod stored;
 mod student;
 mod tournament;
 
 pub use classroom::Classroom;
+pub(super) use forfeits::in_background;
 pub use practice::LivePractice;
+pub(super) use stored::folders_with;
 pub use tournament::LiveTournament;

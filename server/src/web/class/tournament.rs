@@ -1,7 +1,7 @@
 //! What the pages of a tournament are sent, as `docs/reference/http.md` describes it.
 
 use std::net::Ipv4Addr;
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use protocol::text::printable;
@@ -21,6 +21,7 @@ use crate::competition::stats::standings::Standings;
 use crate::competition::stats::unplayed::Round;
 use crate::competition::tournament::scheduler::Tournament;
 use crate::web::frame::GameInfo;
+use crate::web::reports::LatestReport;
 use crate::web::tournament::Report;
 use crate::web::tournament::samples::sample_games;
 
@@ -39,7 +40,7 @@ pub struct LiveTournament {
     /// The revision of the results in the folder's files.
     published: Option<u64>,
     /// Where the site keeps the report that it serves.
-    latest_report: Arc<Mutex<Option<Arc<Report>>>>,
+    latest_report: LatestReport,
     last_played: Instant,
     /// What has gone wrong that is no player's fault.
     problem: Option<String>,

@@ -21,6 +21,7 @@ use axum::{Extension, Json, Router};
 use serde_json::Value;
 
 pub use folder::LogFolder;
+pub use reviews::SharedReviews;
 pub use tail::games_in;
 
 use super::access::{Access, MayControl};

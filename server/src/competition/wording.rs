@@ -6,8 +6,10 @@
 use std::sync::LazyLock;
 
 use games::core::Rules;
+use player_agent::Kind;
 
 use crate::bot::BotError;
+use crate::bot::copy::tidy;
 use crate::common::words::Rewordings;
 use crate::competition::stats::account::FirstForfeit;
 use crate::record::wording::for_people;
@@ -26,15 +28,31 @@ pub fn forfeit(detail: &str, rules: &Rules) -> String {
     COMPILED.apply(&for_people(detail, rules))
 }
 
-/// A sentence on what happened in a bot's first forfeit.
-pub fn first_forfeit(fault: &FirstForfeit, rules: &Rules) -> String {
+/// What a bot did to forfeit, in words that follow "it".
+pub fn forfeit_phrase(fault: &FirstForfeit, rules: &Rules) -> String {
     let what = forfeit(&fault.what, rules);
     match what.split_once(": ").filter(|_| !fault.not_asked) {
-        Some(("timeout", detail)) => format!("The first time, it was too slow: {detail}."),
-        Some(("illegal", detail)) => format!("The first time, it broke the rules: {detail}."),
-        Some((_, detail)) => format!("The first time, it stopped in mid-game: {detail}."),
-        None => format!("It {what}."),
+        Some(("timeout", detail)) => format!("was too slow: {detail}"),
+        Some(("illegal", detail)) => format!("broke the rules: {detail}"),
+        Some((_, detail)) => format!("stopped in mid-game: {detail}"),
+        None => what,
     }
+}
+
+/// A sentence on what happened in a bot's first forfeit.
+pub fn first_forfeit(fault: &FirstForfeit, rules: &Rules) -> String {
+    let subject = if fault.not_asked { "It" } else { "The first time, it" };
+    format!("{subject} {}.", forfeit_phrase(fault, rules))
+}
+
+/// What a bot of this `kind` has `printed`, without the paths of this machine.
+pub fn output(printed: &str, kind: &Kind, rules: &Rules) -> String {
+    // Our agent's own last words are among the bot's.
+    let reword = |line: &str| match line.starts_with("the program ") {
+        true => forfeit(line, rules) + "\n",
+        false => format!("{line}\n"),
+    };
+    tidy(printed, kind.folder().unwrap_or_default()).lines().map(reword).collect()
 }
 
 /// Why a submission could not play.
@@ -42,7 +60,7 @@ pub fn unbuilt(error: &BotError) -> String {
     let message = error.to_string();
     let cause = match error {
         // It may name the teacher's files.
-        BotError::Machine(_) => "the grading machine failed",
+        BotError::Machine(_) => "the teacher's machine failed",
         _ if error.is_the_authors() => &message,
         // What follows the cause is for the teacher to do.
         _ => message.split("; ").next().unwrap_or_default(),

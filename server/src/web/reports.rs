@@ -7,7 +7,7 @@
 //! had edited could use the control link.
 
 use std::path::PathBuf;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
 use axum::extract::{Query, State};
 use axum::http::header;
@@ -16,9 +16,10 @@ use axum::routing::get;
 use axum::{Json, Router};
 use serde::Deserialize;
 
-use super::classroom::Classroom;
-use super::forfeits::in_background;
-use super::stored::folders_with;
+use super::access::IsOwner;
+use super::class::{folders_with, in_background};
+use super::error::HttpError;
+use super::tournament::Report;
 use crate::common::lock;
 use crate::common::output_files::{REPORT, STANDINGS_CSV};
 use crate::competition::plan::Plan;
@@ -26,14 +27,14 @@ use crate::competition::stats::sheet;
 use crate::competition::stats::standings::Standings;
 use crate::competition::store::merge::merge;
 use crate::competition::store::stored::Stored;
-use crate::web::access::IsOwner;
-use crate::web::error::HttpError;
-use crate::web::tournament::Report;
+
+/// The report of the latest round to end, once one has.
+pub type LatestReport = Arc<Mutex<Option<Arc<Report>>>>;
 
 /// Where a site finds its reports.
 #[derive(Clone)]
 struct Reports {
-    classroom: Classroom,
+    latest: LatestReport,
     /// The log folder, if the site has one.
     logs: Option<PathBuf>,
 }
@@ -44,24 +45,21 @@ struct Wanted {
     folder: Option<String>,
 }
 
-impl Classroom {
-    /// The routes that give the latest round's report, and those of the tournaments in `logs`.
-    pub fn report_routes(&self, logs: Option<PathBuf>) -> Router {
-        let route = |answer: fn(&Report) -> Response| {
-            get(async move |owner, State(reports): State<Reports>, Query(wanted)| {
-                reports.find(wanted, owner).await.map(|report| answer(&report))
-            })
-        };
-        let page = |report: &Report| download(REPORT, "text/html", report.single_file());
-        let table = |report: &Report| {
-            download(STANDINGS_CSV, "text/csv", sheet::standings(&report.standings))
-        };
-        Router::new()
-            .route("/api/report", route(|report| Json(report).into_response()))
-            .route("/api/report/report.html", route(page))
-            .route("/api/report/standings.csv", route(table))
-            .with_state(Reports { classroom: self.clone(), logs })
-    }
+/// The routes that give the `latest` report, and those of the tournaments in `logs`.
+pub fn routes(latest: LatestReport, logs: Option<PathBuf>) -> Router {
+    let route = |answer: fn(&Report) -> Response| {
+        get(async move |owner, State(reports): State<Reports>, Query(wanted)| {
+            reports.find(wanted, owner).await.map(|report| answer(&report))
+        })
+    };
+    let page = |report: &Report| download(REPORT, "text/html", report.single_file());
+    let table =
+        |report: &Report| download(STANDINGS_CSV, "text/csv", sheet::standings(&report.standings));
+    Router::new()
+        .route("/api/report", route(|report| Json(report).into_response()))
+        .route("/api/report/report.html", route(page))
+        .route("/api/report/standings.csv", route(table))
+        .with_state(Reports { latest, logs })
 }
 
 impl Reports {
@@ -71,7 +69,7 @@ impl Reports {
         owner: Result<IsOwner, HttpError>,
     ) -> Result<Arc<Report>, HttpError> {
         let Some(name) = wanted.folder else {
-            return lock(&self.classroom.latest_report).clone().ok_or(HttpError::NoReport);
+            return lock(&self.latest).clone().ok_or(HttpError::NoReport);
         };
         owner?;
         let logs = self.logs.filter(|logs| folders_with(Plan::FILE, logs).contains(&name));
