@@ -25,6 +25,8 @@ need_chromium() {
 
 need_browsers() {
     need "${FIREFOX:-firefox-esr}:firefox-esr" ip:iproute2 curl:curl node:nodejs npm:npm
+    # A ladder is tested behind the one, and its unit by the other.
+    need caddy:caddy systemd-analyze:systemd
     need_chromium
 }
 

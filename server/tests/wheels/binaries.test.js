@@ -24,7 +24,7 @@ test("the Linux program needs only glibc 2.17", () => {
 test("the Windows program needs only libraries that Windows 10 has", () => {
   const libraries = all(/DLL Name: (\S+)\.dll/gi, output("objdump", "-p", unpack("win_amd64").program));
   assert.ok(libraries.length > 0);
-  const ofWindows = /^(api-ms-win-.*|advapi32|bcrypt(primitives)?|combase|iphlpapi|kernel32|ntdll|ole(aut)?32|psapi|shell32|user32|userenv|ws2_32)$/i;
+  const ofWindows = /^(api-ms-win-.*|advapi32|bcrypt(primitives)?|combase|crypt32|iphlpapi|kernel32|ntdll|ole(aut)?32|psapi|shell32|user32|userenv|ws2_32)$/i;
   for (const library of libraries) assert.match(library, ofWindows);
 });
 

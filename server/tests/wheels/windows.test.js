@@ -7,6 +7,7 @@ import { copyFileSync, existsSync, mkdirSync, mkdtempSync, readFileSync, readdir
 import { tmpdir } from "node:os";
 import { dirname } from "node:path";
 import { after, before, test } from "node:test";
+import { bot, classOf, ladderArgs, linkOf } from "../browser/ladder.js";
 import { says, startMatch, text } from "../browser/pages.js";
 import { eventually, folder, launch, open, start } from "../browser/support.js";
 import { CHECKOUT, installCommands, output, succeeds, unpack } from "./wheels.js";
@@ -159,6 +160,18 @@ test("the site plays a match against the starter, and replays its log", async (t
   const [log] = readdirSync(`${cwd}/logs`).filter((name) => name.endsWith(".jsonl"));
   await page.goto(`${url}/replay?log=${log}`);
   await says(page, "main", "Verified");
+});
+
+test("a bot is submitted to the Linux wheel's ladder, whose database then opens here too", async (t) => {
+  const [server, cwd] = [classOf("Ann"), studentFolder()];
+  const ladder = await start(t, ladderArgs("127.0.0.1:0"), server, unpack("manylinux").program);
+  mkdirSync(`${cwd}/mine/lib`, { recursive: true });
+  writeFileSync(`${cwd}/mine/bot.py`, `import lib.helper\r\n${bot("a")}`);
+  writeFileSync(`${cwd}/mine/lib/helper.py`, "");
+  assert.match(await prompt(cwd, `referee submit mine --to "${linkOf(server, 0)}"`), /version 1 has passed its trial/);
+  await says(await open(t, ladder.url), "#recent", "Ann");
+  await ladder.kill();
+  assert.match(await prompt(server, "referee verify ladder"), /verified [1-9]\d* games/);
 });
 
 test("the page's commands put referee on the PATH", async (t) => {

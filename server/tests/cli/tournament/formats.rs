@@ -191,7 +191,7 @@ fn bad_settings_are_refused_before_anything_is_written() {
     folder.write("Team 2/bot", "");
     folder.write("twice.csv", "name,player\nAnn,random\nBo,random\nANN,random\n");
     for (flags, complaint) in [
-        ("--player random", "takes 2 to 256 players, not 1"),
+        ("--player random", "takes 2 to 400 players, not 1"),
         ("--roster twice.csv", "row 4 repeats the name \"ANN\" from row 2"),
         ("--roster none.csv", "cannot read none.csv"),
         ("--player random --player human", "enter it as remote"),

@@ -3,6 +3,8 @@
 mod class;
 mod course;
 mod hosted;
+#[cfg(target_os = "linux")]
+mod ladder;
 mod pausing;
 mod practice;
 mod replay;
@@ -53,7 +55,10 @@ impl Reply {
 
 impl Site {
     fn start(folder: &Folder, words: &str) -> Site {
-        let referee = folder.start(words);
+        Site::of(folder.start(words))
+    }
+
+    fn of(referee: Running) -> Site {
         let host = eventually("the address", || {
             let printed = referee.stdout() + &referee.stderr();
             Some(printed.split_once("http://")?.1.split_once('/')?.0.to_owned())

@@ -1,0 +1,2 @@
+def choose_action(game, state):
+    return game.actions(state)[-1]
