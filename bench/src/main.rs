@@ -3,6 +3,7 @@
 //! Each section measures our side and its baseline in the same run. docs/internals/performance.md has the
 //! methods and the results.
 
+mod ladder;
 mod program;
 mod referee;
 mod report;
@@ -32,6 +33,10 @@ const SECTIONS: &[(&str, Section)] = &[
     ("grading", referee::grading::measure),
     ("regrading", referee::regrading::measure),
     ("lobby", referee::lobby::measure),
+    ("ladder-wait", ladder::waiting::measure),
+    ("ladder-ratings", ladder::ratings::measure),
+    ("ladder-age", ladder::age::measure),
+    ("ladder-viewers", ladder::viewers::measure),
     ("solve", search::solving::measure),
     ("scores", search::test_sets::scores),
     ("pons", search::test_sets::against_pons),

@@ -16,6 +16,7 @@ pub struct Row {
 pub enum Target {
     AtLeast(f64),
     AtMost(f64),
+    Between(f64, f64),
     /// The figure is only reported.
     None,
 }
@@ -32,6 +33,7 @@ impl Row {
         match self.target {
             Target::AtLeast(least) => self.ratio >= least,
             Target::AtMost(most) => self.ratio <= most,
+            Target::Between(least, most) => (least..=most).contains(&self.ratio),
             Target::None => true,
         }
     }
@@ -40,6 +42,7 @@ impl Row {
         let target = match self.target {
             Target::AtLeast(least) => format!("≥ {least}"),
             Target::AtMost(most) => format!("≤ {most}"),
+            Target::Between(least, most) => format!("{least} to {most}"),
             Target::None => "none".into(),
         };
         let ratio = format!("{:.*}", if self.ratio < 10.0 { 2 } else { 0 }, self.ratio);

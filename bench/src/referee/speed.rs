@@ -26,12 +26,24 @@ pub fn median(mut values: Vec<f64>) -> f64 {
 ///
 /// A shared machine's speed changes from second to second, so only neighbouring runs compare.
 pub fn compare(measure: &str, ours: &[f64], name: &str, baseline: &[f64], target: Target) -> Row {
+    compare_in("moves/s", measure, ours, name, baseline, target)
+}
+
+/// The same, for rates in another `unit`.
+pub fn compare_in(
+    unit: &str,
+    measure: &str,
+    ours: &[f64],
+    name: &str,
+    baseline: &[f64],
+    target: Target,
+) -> Row {
     let mut rounds: Vec<_> = ours.iter().zip(baseline).map(|(a, b)| (a / b, a, b)).collect();
     rounds.sort_by(|a, b| a.0.total_cmp(&b.0));
     let (ratio, ours, baseline) = rounds[rounds.len() / 2];
     Row {
         measure: measure.into(),
-        ours: format!("{ours:.0} moves/s"),
+        ours: format!("{ours:.0} {unit}"),
         baseline: format!("{name}: {baseline:.0}/s"),
         ratio,
         target,

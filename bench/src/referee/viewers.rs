@@ -27,21 +27,23 @@ fn ask(host: &str, path: &str, headers: &str) -> Result<TcpStream> {
 
 /// Opens `count` WebSockets on the match of the referee that printed `announcement`.
 fn watch(announcement: &str, count: usize) -> Result<Vec<TcpStream>> {
-    const UPGRADE: &str = "Connection: Upgrade\r\nUpgrade: websocket\r\n\
-                           Sec-WebSocket-Version: 13\r\nSec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==\r\n";
     let host = announcement.split('/').nth(2).context("the referee printed no address")?;
     let mut answer = String::new();
     ask(host, "/api/matches", "Connection: close\r\n")?.read_to_string(&mut answer)?;
     let list: Value = serde_json::from_str(answer.lines().last().unwrap_or_default())?;
     let path = format!("/api/matches/{}/live", list[0]["id"].as_str().context("no match")?);
-    let viewer = |_| {
-        let (mut socket, mut status) = (ask(host, &path, UPGRADE)?, [0; 12]);
-        socket.read_exact(&mut status)?;
-        ensure!(status.ends_with(b"101"), "a viewer was refused");
-        socket.set_nonblocking(true)?;
-        Ok(socket)
-    };
-    (0..count).map(viewer).collect()
+    (0..count).map(|_| websocket(host, &path)).collect()
+}
+
+/// Opens a WebSocket that never waits to read.
+pub fn websocket(host: &str, path: &str) -> Result<TcpStream> {
+    const UPGRADE: &str = "Connection: Upgrade\r\nUpgrade: websocket\r\n\
+                           Sec-WebSocket-Version: 13\r\nSec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==\r\n";
+    let (mut socket, mut status) = (ask(host, path, UPGRADE)?, [0; 12]);
+    socket.read_exact(&mut status)?;
+    ensure!(status.ends_with(b"101"), "a viewer was refused");
+    socket.set_nonblocking(true)?;
+    Ok(socket)
 }
 
 /// Moves a second and peak megabytes, with `--http` if there is a number of `viewers`.
