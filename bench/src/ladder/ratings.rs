@@ -7,7 +7,7 @@ use anyhow::{Context, Result};
 use super::simulation::{DEVIATION, Simulation};
 use crate::report::{Row, Target};
 
-const CLASSES: u64 = 20;
+const CLASSES: u64 = 40;
 const STUDENTS: u64 = 100;
 
 /// The house players' strengths, from their average.
@@ -102,7 +102,9 @@ impl Class {
     }
 
     fn games_to_rank(&mut self, pairing: Pairing) -> Result<u64> {
-        while self.games == 0 || self.correlation() < CORRELATION {
+        // While all the ratings are equal, the correlation is not a number.
+        let is_ranked = |class: &Class| class.correlation() >= CORRELATION;
+        while !is_ranked(self) {
             self.play(pairing, None)
                 .then_some(())
                 .context("the ladder rested before it had ranked its class")?;
@@ -126,8 +128,17 @@ impl Class {
         strengths.insert(new, strengths[&old] + change);
         field.retire(old);
         field.players.insert(new, Player::new(false, start, SECONDS));
-        while self.simulation.field.is_unsettled(new) && self.play(pairing, Some(new)) {}
+        while self.is_unsettled(new) && self.play(pairing, Some(new)) {}
         new
+    }
+
+    /// As in a real ladder, a rating that looks settled is first fitted with all the others.
+    fn is_unsettled(&mut self, id: u64) -> bool {
+        let field = &mut self.simulation.field;
+        if !field.is_unsettled(id) && field.needs_a_fit() {
+            field.fit_all();
+        }
+        field.is_unsettled(id)
     }
 
     /// The same class, which goes its own way from here.

@@ -11,7 +11,7 @@ use crate::referee::speed::compare_in;
 use crate::referee::viewers::websocket;
 use crate::report::{Row, Target};
 
-const ROUNDS: usize = 7;
+const ROUNDS: usize = 9;
 const WINDOW: Duration = Duration::from_secs(12);
 
 #[derive(Clone, Copy)]
@@ -26,7 +26,7 @@ fn rate(ladder: &Running, page: Page) -> Result<f64> {
     let (path, period) = match page {
         Page::None => (None, WINDOW),
         Page::Leaderboard => (Some("/api/site"), Duration::from_secs(10)),
-        Page::Own => (Some("/api/ladder/me"), Duration::from_secs(3)),
+        Page::Own => (Some("/api/ladder/me"), Duration::from_secs(5)),
     };
     let followers = if matches!(page, Page::Leaderboard) { STUDENTS } else { 0 };
     let sockets = (0..followers)

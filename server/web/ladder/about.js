@@ -8,7 +8,7 @@ import { count } from "../lib/words.js";
 /** @import { About, Rating } from "./types.js" */
 
 /** How often a page asks for what it shows. A class keeps these pages open for weeks. */
-export const POLL_MS = 3000;
+export const POLL_MS = 5000;
 
 const MOMENT = new Intl.DateTimeFormat("en-GB", { day: "numeric", month: "short", hour: "2-digit", minute: "2-digit" });
 

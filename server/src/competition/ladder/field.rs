@@ -9,7 +9,9 @@ use std::collections::BTreeMap;
 
 use super::PlayerId;
 use crate::competition::stats::account::Outcomes;
-use crate::competition::stats::rating::{Anchor, Games, History, Rating, rate, rate_on_scale};
+use crate::competition::stats::rating::{
+    Anchor, Games, History, Rating, error_of_shift, rate, rate_on_scale,
+};
 
 /// The average rating of the house players.
 pub const HOUSE_ELO: f64 = 1500.0;
@@ -26,8 +28,9 @@ pub const SETTLED_ERROR: f64 = 50.0;
 /// A version that wins or loses nearly every game never gets there, so it stops after so many rounds.
 const MOST_ROUNDS: u64 = 200;
 
-/// The rounds that each house player plays against the others.
-const HOUSE_ROUNDS: u64 = 150;
+/// The rounds that each house player plays against the others. With fewer, the doubt in the scale
+/// itself would be too large to leave out of the versions' errors.
+const HOUSE_ROUNDS: u64 = 400;
 
 /// A fit of N players takes about N³ steps. One is due when the matches since the last have earned
 /// that many, at this rate. So a class of up to 60 is fitted after every match.
@@ -227,26 +230,41 @@ impl Field {
 
     /// Fits the versions `ids` together, and takes every other rating as it is.
     fn fit_versions(&mut self, ids: &[PlayerId]) {
-        let histories: Vec<History> = ids.iter().map(|&id| self.history(id, ids)).collect();
+        let class_error = self.class_error();
+        let histories: Vec<History> =
+            ids.iter().map(|&id| self.history(id, ids, class_error)).collect();
         let guesses: Vec<f64> = ids.iter().map(|id| self.players[id].rating.elo).collect();
         for (&id, rating) in ids.iter().zip(rate_on_scale(&histories, &guesses)) {
             self.set_rating(id, rating);
         }
     }
 
-    fn history(&self, id: PlayerId, fitted: &[PlayerId]) -> History {
+    /// How far all the versions' ratings may be out together. Their games against one another say
+    /// nothing of that, so it rests on those against the house.
+    fn class_error(&self) -> f64 {
+        let house = self.ids(true);
+        let versions = self.players.values().filter(|one| !one.is_house);
+        error_of_shift(versions.flat_map(|version| {
+            house.iter().map(|id| {
+                let lead = version.rating.elo - self.players[id].rating.elo;
+                (version.pairing_with(*id).evidence(), lead)
+            })
+        }))
+    }
+
+    fn history(&self, id: PlayerId, fitted: &[PlayerId], class_error: f64) -> History {
         let player = &self.players[&id];
         let mut history = History {
             against: vec![Games::default(); fitted.len()],
-            anchors: vec![Anchor { games: Games::ONE_DRAW, elo: player.first_elo }],
+            anchors: vec![Anchor::exact(Games::ONE_DRAW, player.first_elo)],
         };
         for (other, pairing) in &player.pairings {
             let playing = self.players.get(other).map(|other| &other.rating);
             if let Some(place) = fitted.iter().position(|one| one == other) {
                 history.against[place] = pairing.evidence();
             } else if let Some(&rating) = playing.or(self.retired.get(other)) {
-                let anchor = Anchor::doubtful(pairing.evidence(), player.rating.elo, rating);
-                history.anchors.push(anchor);
+                let (games, elo) = (pairing.evidence(), player.rating.elo);
+                history.anchors.push(Anchor::doubtful(games, elo, rating, class_error));
             }
         }
         history
@@ -254,5 +272,36 @@ impl Field {
 
     fn set_rating(&mut self, id: PlayerId, rating: Rating) {
         self.players.entry(id).and_modify(|player| player.rating = rating);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// A round of so many `games`, of which each of the two players wins half.
+    fn even(players: [PlayerId; 2], games: u64) -> Round {
+        let (none, record) =
+            (Outcomes::default(), Outcomes { wins: games / 2, draws: 0, losses: games / 2 });
+        let against = vec![vec![none, record], vec![record, none]];
+        Round { players: players.into(), records: vec![record; 2], against, hash: None }
+    }
+
+    #[test]
+    fn retired_versions_do_not_hide_that_the_class_has_hardly_met_the_house() {
+        const HOUSE: PlayerId = 0;
+        const LAST: PlayerId = 20;
+        let mut field = Field::default();
+        for id in HOUSE..=LAST {
+            field.players.insert(id, Player::new(id == HOUSE, HOUSE_ELO, 0.1));
+        }
+        field.add(&even([LAST, HOUSE], 20));
+        (1..LAST).for_each(|id| _ = field.add(&even([LAST, id], 200)));
+        let error_before = field.players[&LAST].rating.error;
+
+        (1..LAST).for_each(|id| field.retire(id));
+        field.fit_all();
+        let error = field.players[&LAST].rating.error;
+        assert!(error_before > 100.0 && error > 0.9 * error_before, "{error_before}, then {error}");
     }
 }

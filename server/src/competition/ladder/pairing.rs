@@ -59,7 +59,10 @@ fn worth(field: &Field, own: &Player, id: PlayerId) -> f64 {
     let information = score * (1.0 - score);
     // It tells less if the opponent's own strength is in doubt, but then it helps to settle that.
     let information = information / (1.0 + information * other.rating.variance());
-    let learners = if !other.is_house && field.is_unsettled(id) { 2.0 } else { 1.0 };
+    // It counts twice if it helps others too. One against the house ties the whole class to the
+    // scale, which can wait until the version has found its place.
+    let helps_others = if other.is_house { !own.is_provisional() } else { field.is_unsettled(id) };
+    let learners = if helps_others { 2.0 } else { 1.0 };
     let novelty = 1.0 / (1.0 + pairing.rounds as f64 / FAMILIAR_ROUNDS);
     information * learners * novelty / (NEGLIGIBLE_SECONDS + own.seconds + other.seconds)
 }

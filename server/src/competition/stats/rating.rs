@@ -72,15 +72,29 @@ impl From<Outcomes> for Games {
 pub struct Anchor {
     pub games: Games,
     pub elo: f64,
+    /// The part of that rating's error which the other anchors have too. Meeting more of them does
+    /// not make it smaller.
+    pub shared_error: f64,
 }
 
 impl Anchor {
+    /// The `games` against a rating that has no error.
+    pub fn exact(games: Games, elo: f64) -> Anchor {
+        Anchor { games, elo, shared_error: 0.0 }
+    }
+
     /// The `games` of a player of about this `elo`. They count for less if the `opponent`'s rating
     /// is in doubt, so that no number of them is surer than that rating.
-    pub fn doubtful(games: Games, elo: f64, opponent: Rating) -> Anchor {
+    pub fn doubtful(games: Games, elo: f64, opponent: Rating, shared_error: f64) -> Anchor {
         let information = games.spread((elo - opponent.elo) / ELO, false);
         let weight = 1.0 / (1.0 + information * opponent.variance());
-        Anchor { games: games.times(weight), elo: opponent.elo }
+        let shared_error = shared_error.min(opponent.error);
+        Anchor { games: games.times(weight), elo: opponent.elo, shared_error }
+    }
+
+    /// How fast the expected points of a player of this `strength`, in log-odds, change with it.
+    fn spread(&self, strength: f64, less_draws: bool) -> f64 {
+        self.games.spread(strength - self.elo / ELO, less_draws)
     }
 }
 
@@ -139,7 +153,7 @@ pub fn rate(against: &[Vec<Outcomes>]) -> Vec<Option<Rating>> {
     let rated: Vec<usize> = (0..against.len()).filter(has_games).collect();
     let history = |&player: &usize| History {
         against: rated.iter().map(|&other| against[player][other].into()).collect(),
-        anchors: vec![Anchor { games: Games::ONE_DRAW, elo: 0.0 }],
+        anchors: vec![Anchor::exact(Games::ONE_DRAW, 0.0)],
     };
     let histories: Vec<History> = rated.iter().map(history).collect();
     let strengths = fit(&histories, vec![0.0; rated.len()]);
@@ -170,11 +184,23 @@ pub fn rate_on_scale(histories: &[History], guesses: &[f64]) -> Vec<Rating> {
     let strengths = fit(histories, guesses.iter().map(|elo| elo / ELO).collect());
     let inverse = invert(curvature(histories, &strengths, false));
     let noise = curvature(histories, &strengths, true);
+    // An error in a player's anchors acts like an error in its points.
+    let shift = |(history, &strength): (&History, &f64)| {
+        history.anchors.iter().map(|one| one.spread(strength, false) * one.shared_error).sum()
+    };
+    let shifts: Vec<f64> = histories.iter().zip(&strengths).map(shift).collect();
     let rating = |(strength, pull): (&f64, &Vec<f64>)| Rating {
         elo: ELO * strength,
-        error: error(pull, &noise),
+        error: error(pull, &noise).hypot(dot(pull, &shifts)),
     };
     strengths.iter().zip(&inverse).map(rating).collect()
+}
+
+/// The error of a shift that would move several ratings together, as some games tell it. Each item
+/// is a player's games against one opponent, and its lead in Elo.
+pub fn error_of_shift(results: impl Iterator<Item = (Games, f64)>) -> f64 {
+    let information: f64 = results.map(|(games, lead)| games.spread(lead / ELO, false)).sum();
+    Z95 * ELO / information.sqrt()
 }
 
 /// The error of a rating that each player's points `pull` so far.
@@ -209,7 +235,7 @@ fn curvature(histories: &[History], strengths: &[f64], less_draws: bool) -> Matr
         let own = strengths[at];
         let cell = |(games, other): (&Games, &f64)| -games.spread(own - other, less_draws);
         let mut cells: Vec<f64> = against.iter().zip(strengths).map(cell).collect();
-        let anchored = anchors.iter().map(|one| one.games.spread(own - one.elo / ELO, less_draws));
+        let anchored = anchors.iter().map(|one| one.spread(own, less_draws));
         cells[at] = anchored.sum::<f64>() - cells.iter().sum::<f64>();
         cells
     };

@@ -178,7 +178,7 @@ fn check_version(connection: &Connection) -> anyhow::Result<()> {
 fn settings(db: &Connection) -> anyhow::Result<LadderSettings> {
     let sql = "SELECT control, deadline, shows_aliases FROM ladder";
     let (control, deadline, shows_aliases): (_, Option<String>, _) =
-        db.query_one(sql, [], |row| row.try_into())?;
+        db.prepare_cached(sql)?.query_one([], |row| row.try_into())?;
     let deadline = deadline.map(|text| text.parse()).transpose()?;
     Ok(LadderSettings { control, deadline, shows_aliases })
 }

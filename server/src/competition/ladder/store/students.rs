@@ -64,8 +64,14 @@ impl Store {
     /// The active student whose key was `given`.
     pub fn student_with_key(&self, given: &str) -> anyhow::Result<Option<Student>> {
         // A search of an index would take longer for a guess that begins right.
-        let mut students = self.students()?.into_iter();
-        Ok(students.find(|one| keys::matches(&one.key, given)).filter(Student::is_active))
+        let id_if_match = |row: &Row<'_>| -> rusqlite::Result<Option<StudentId>> {
+            keys::matches(row.get_ref(1)?.as_str()?, given).then(|| row.get(0)).transpose()
+        };
+        let found = self.select("SELECT id, key FROM students", [], id_if_match)?;
+        let Some(id) = found.into_iter().flatten().next() else { return Ok(None) };
+        let student =
+            self.select("SELECT * FROM students WHERE id = ?", [id], Student::read)?.pop();
+        Ok(student.filter(Student::is_active))
     }
 
     /// Makes these the students in the roster. One who was ever in it gets back all that they had.

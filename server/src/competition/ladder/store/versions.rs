@@ -214,7 +214,7 @@ fn usage(db: &Connection, student: StudentId) -> anyhow::Result<Usage> {
     let sql = "SELECT time FROM uploads WHERE student = ? AND time > ? ORDER BY time";
     let uploads = select(db, sql, (student, now() - DAY), |row| row.get(0))?;
     let sql = "SELECT coalesce(sum(bytes), 0) FROM versions WHERE student = ?";
-    Ok(Usage { uploads, bytes: db.query_one(sql, [student], |row| row.get(0))? })
+    Ok(Usage { uploads, bytes: db.prepare_cached(sql)?.query_one([student], |row| row.get(0))? })
 }
 
 fn latest_number(db: &Connection, student: StudentId) -> rusqlite::Result<u64> {
