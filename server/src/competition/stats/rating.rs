@@ -200,7 +200,7 @@ pub fn rate_on_scale(histories: &[History], guesses: &[f64]) -> Vec<Rating> {
 /// is a player's games against one opponent, and its lead in Elo.
 pub fn error_of_shift(results: impl Iterator<Item = (Games, f64)>) -> f64 {
     let information: f64 = results.map(|(games, lead)| games.spread(lead / ELO, false)).sum();
-    Z95 * ELO / information.sqrt()
+    Z95 * ELO / information.max(f64::EPSILON).sqrt()
 }
 
 /// The error of a rating that each player's points `pull` so far.
