@@ -117,7 +117,11 @@ impl<'a> Ladder<'a> {
     }
 
     fn until(&self, wanted: impl Fn(&Value) -> bool) -> Value {
-        self.site.until("/api/ladder", wanted)
+        // Asking without a pause would take a core from the games.
+        self.site.until("/api/ladder", |board| {
+            std::thread::sleep(std::time::Duration::from_millis(50));
+            wanted(board)
+        })
     }
 
     /// The leaderboard, once each of so many `students` has so many `games`.

@@ -25,10 +25,11 @@ fn the_stronger_bot_is_first_and_the_machine_then_rests() {
         &folder,
         "nim --piles 1,2,3 --player random --player alphabeta --concurrency 1",
     );
+    ladder.until(|board| board["resting"] == true && board["house"][0]["games"] != 0);
     ladder.enter("Ann", FIRST_MOVE);
     ladder.enter("Bo", PERFECT_NIM);
-    let board =
-        ladder.until(|board| board["resting"] == true && board["standings"][1]["games"] != 0);
+    ladder.until_played(2, 20);
+    let board = ladder.until(|board| board["resting"] == true);
     assert_eq!(each(&board["standings"], "name"), json!(["Bo", "Ann"]));
     assert_eq!(each(&board["standings"], "provisional"), json!([false, false]));
     assert_eq!(each(&board["house"], "name"), json!(["alphabeta", "random"]));
