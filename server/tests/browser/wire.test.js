@@ -66,9 +66,10 @@ test("a diagram of one seat draws no other, and says when its match is gone", as
   await says(page, "#lines", "welcome");
   assert.equal(await page.locator(".diagram [data-seat='2']").count(), 0);
 
+  const headers = { "referee-run": (await fetch(`${referee.url}/api/site`)).headers.get("referee-run") };
   await kill();
   await says(page, ".diagram > p", "The referee does not answer.");
   // A real restart would reload the page, and take this diagram with it.
-  await page.route("**/api/matches", (route) => route.fulfill({ json: [] }));
+  await page.route("**/api/matches", (route) => route.fulfill({ json: [], headers }));
   await says(page, ".diagram > p", "This match is gone.");
 });
