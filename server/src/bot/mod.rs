@@ -82,7 +82,7 @@ pub enum BotError {
     Assignment(String),
     #[error(
         "its entry point is unclear: it could be {}; keep one, or give run in a bot.toml",
-        short_list(.0).replace(" and ", " or ")
+        short_list(.0, MAX_LISTED).replace(" and ", " or ")
     )]
     Unclear(Vec<String>),
     #[error("bot.toml is wrong: {0}")]
@@ -112,7 +112,7 @@ pub enum BotError {
     MissingTool(String),
     #[error(
         "it needs native code that it brought with it ({}); to accept that, set allow-binaries",
-        short_list(.0)
+        short_list(.0, MAX_LISTED)
     )]
     Native(Vec<String>),
     #[error(
@@ -158,15 +158,20 @@ impl BotError {
     }
 }
 
-fn short_list(names: &[String]) -> String {
-    let mut shown: Vec<String> = names.iter().take(MAX_LISTED).cloned().collect();
-    shown.extend((names.len() > MAX_LISTED).then(|| format!("{} more", names.len() - MAX_LISTED)));
+/// At `most` so many of `names`, and how many more there are.
+fn short_list(names: &[String], most: usize) -> String {
+    let mut shown: Vec<String> = names.iter().take(most).cloned().collect();
+    shown.extend((names.len() > most).then(|| format!("{} more", names.len() - most)));
     list(&shown)
 }
 
 /// `it has a.py and b.py`, for a bot with the files `names`.
 fn contents(names: &[String]) -> String {
-    if names.is_empty() { "it is empty".into() } else { format!("it has {}", short_list(names)) }
+    if names.is_empty() {
+        "it is empty".into()
+    } else {
+        format!("it has {}", short_list(names, MAX_LISTED))
+    }
 }
 
 /// What went wrong in a build, and what can be done if it is no plain error in the bot's source.

@@ -8,7 +8,7 @@ use super::{UnpackError, unpack};
 use crate::bot::file_names::{file_name, is_archive, is_source, stem_and_extension};
 use crate::bot::files::Files;
 use crate::bot::language::Language;
-use crate::bot::{BotError, MAX_MB, short_list};
+use crate::bot::{BotError, MAX_LISTED, MAX_MB, short_list};
 
 /// The bot itself, named from its root.
 pub fn extract_bot(files: Files) -> Result<Files, BotError> {
@@ -132,5 +132,6 @@ fn merge(
         }
     }
     let why = "is not used: the one outside it is";
-    Ok((!unused.is_empty()).then(|| format!("{archive}'s copy of {} {why}", short_list(&unused))))
+    Ok((!unused.is_empty())
+        .then(|| format!("{archive}'s copy of {} {why}", short_list(&unused, MAX_LISTED))))
 }

@@ -17,9 +17,9 @@ use zip::write::SimpleFileOptions;
 use super::companions::named_in;
 use super::named_paths::is_environment;
 use super::{Surroundings, slashed};
-use crate::bot::BotError;
 use crate::bot::file_names::{is_junk, is_source, is_source_or_header, stem_and_extension};
 use crate::bot::files::{Files, unreadable};
+use crate::bot::{BotError, short_list};
 use crate::common::words::list;
 
 const MAX_NAMES_SHOWN: usize = 8;
@@ -44,9 +44,7 @@ pub struct Packed {
 impl Packed {
     /// The first few names, and how many more there are.
     pub fn summary(&self) -> String {
-        let (first, rest) = self.names.split_at(self.names.len().min(MAX_NAMES_SHOWN));
-        let more = (!rest.is_empty()).then(|| format!("{} more", rest.len()));
-        list(&Vec::from_iter(first.iter().cloned().chain(more)))
+        short_list(&self.names, MAX_NAMES_SHOWN)
     }
 }
 
