@@ -11,6 +11,7 @@ use tokio::sync::Semaphore;
 use super::port_state::{Arrival, Offer, PartialLine, PortState, PresenceGuard};
 use super::{Connection, Rejection, hello};
 use crate::common::keys::WRONG_KEY_DELAY;
+use crate::common::lock;
 
 /// The bytes of a first line that any caller may send. A `hello` is far shorter.
 const SHORT_LINE: usize = 2048;
@@ -49,13 +50,16 @@ pub(super) async fn greet(connection: Connection, port: &PortState, said_hello: 
             if matches!(rejection, Rejection::NoKey | Rejection::WrongKey) {
                 tokio::time::sleep(WRONG_KEY_DELAY).await;
             }
+            let refusal = Arrival::Refused(rejection.clone(), first_line);
             if let Some(offer) = offer {
-                (offer.admit)(Arrival::Refused(rejection.clone(), first_line));
+                (offer.admit)(refusal);
                 if offer.keeps_refused {
                     connection.queue(&rejection.message());
                     connection.flush();
                     return std::future::pending().await;
                 }
+            } else if rejection.is_for_a_bad_hello() {
+                port.report_early_refusal(refusal);
             }
             connection.refuse(rejection).await;
         }
@@ -173,6 +177,7 @@ impl Greeting<'_> {
         }
         let _ready = PresenceGuard::new(port, |presence| &mut presence.ready);
         port.hellos.send_modify(|count| *count += 1);
+        *lock(&port.unheard_refusal) = None;
         let (mut hellos, mut offers) = (port.hellos.subscribe(), port.offer.subscribe());
         let mut is_open = true;
         loop {

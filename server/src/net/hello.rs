@@ -51,6 +51,11 @@ impl Rejection {
         }
     }
 
+    /// Whether the caller's own first line was at fault, and not the state of the seat.
+    pub fn is_for_a_bad_hello(&self) -> bool {
+        !matches!(self, Self::AnotherIsWaiting | Self::SeatTaken(_) | Self::Replaced | Self::Freed)
+    }
+
     /// The `error` that tells the caller.
     pub fn message(&self) -> ToPlayer {
         let (code, message) = (self.code(), self.to_string());

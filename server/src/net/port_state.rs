@@ -8,6 +8,7 @@ use tokio::sync::{Notify, watch};
 
 use super::connection::DetachedConnection;
 use super::{LinkState, Rejection, WireReporter};
+use crate::common::lock;
 
 /// A match's invitation to one of its seats.
 pub struct Offer {
@@ -24,7 +25,7 @@ pub struct Offer {
     pub keeps_refused: bool,
 }
 
-/// A caller that was sent an [`Offer`]'s `welcome`, and how its greeting went.
+/// A caller whose greeting is over, and how that went.
 pub enum Arrival {
     /// It said a valid `hello`, with this name.
     Player(Box<DetachedConnection>, Option<String>),
@@ -50,6 +51,7 @@ pub struct Presence {
 }
 
 /// What a port shares with the tasks that greet its callers.
+#[derive(Default)]
 pub(super) struct PortState {
     pub key: Option<String>,
     pub offer: watch::Sender<Option<Arc<Offer>>>,
@@ -60,6 +62,22 @@ pub(super) struct PortState {
     pub shortage: Mutex<Option<Arc<io::Error>>>,
     /// Tells every caller that has no seat to go away.
     pub freed: Notify,
+    /// The latest refusal that no match was there to hear of, unless a valid `hello` came after it.
+    /// It may be why the next match's seat stays empty.
+    pub unheard_refusal: Mutex<Option<Arrival>>,
+}
+
+impl PortState {
+    /// Tells of a refused caller that had no `welcome`: to the match that has come since, or else
+    /// to the next.
+    pub fn report_early_refusal(&self, refusal: Arrival) {
+        // Locked first, so that no offer comes between looking for one and keeping the refusal.
+        let mut unheard = lock(&self.unheard_refusal);
+        match self.offer.borrow().as_ref() {
+            Some(offer) => (offer.admit)(refusal),
+            None => *unheard = Some(refusal),
+        }
+    }
 }
 
 /// Adds one to a count in a port's [`Presence`] for as long as it lives.

@@ -38,8 +38,7 @@ impl SeatPort {
     pub fn open(address: SocketAddr, key: Option<String>) -> anyhow::Result<SeatPort> {
         let listener = addresses::listen(address, "--port")?;
         let address = listener.local_addr()?;
-        let (offer, presence, hellos, shortage, freed) = Default::default();
-        let state = Arc::new(PortState { key, offer, presence, hellos, shortage, freed });
+        let state = Arc::new(PortState { key, ..PortState::default() });
         let task = tokio::spawn(accept_callers(listener, Arc::clone(&state))).abort_handle();
         Ok(SeatPort { address, state, task })
     }
@@ -90,6 +89,12 @@ impl SeatPort {
     /// Sends callers to a match, or with `None` has them wait.
     pub fn offer(&self, offer: Option<Offer>) {
         *lock(&self.state.shortage) = None;
+        let mut unheard = lock(&self.state.unheard_refusal);
+        if let Some(offer) = &offer
+            && let Some(refusal) = unheard.take()
+        {
+            (offer.admit)(refusal);
+        }
         self.state.offer.send_replace(offer.map(Arc::new));
     }
 }
@@ -150,5 +155,66 @@ fn evict_one(callers: &mut Vec<Caller>) {
     let silent = (0..callers.len()).filter(|&at| !callers[at].said_hello.load(Ordering::Relaxed));
     if let Some(oldest) = silent.rev().max_by_key(|&at| counts[&callers[at].ip]) {
         callers.remove(oldest).task.abort();
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::net::Ipv4Addr;
+    use std::sync::mpsc;
+
+    use games::core::{GAMES, Rules, Setup};
+    use games::{Seat, Seed};
+    use protocol::message::Welcome;
+    use tokio::io::{AsyncReadExt, AsyncWriteExt};
+    use tokio::net::TcpStream;
+
+    use super::*;
+    use crate::net::{Arrival, Rejection};
+
+    async fn say(port: &SeatPort, key: &str) -> TcpStream {
+        let mut caller = TcpStream::connect(port.address()).await.unwrap();
+        let hello = serde_json::json!({ "type": "hello", "protocol": 1, "key": key });
+        caller.write_all(format!("{hello}\n").as_bytes()).await.unwrap();
+        caller
+    }
+
+    async fn port_that_refused_a_key() -> SeatPort {
+        let port = SeatPort::open((Ipv4Addr::LOCALHOST, 0).into(), Some("right".into())).unwrap();
+        say(&port, "wrong").await.read_to_end(&mut Vec::new()).await.unwrap();
+        port
+    }
+
+    /// What a match that makes an offer hears of at once.
+    fn heard_by_next_match(port: &SeatPort) -> Vec<Arrival> {
+        let setup = Setup::new(Rules::new(GAMES[0], &[]), 1, Seed::new("s"));
+        let (sender, arrivals) = mpsc::channel();
+        port.offer(Some(Offer {
+            welcome: Welcome::of(&setup, Seat::FIRST, None),
+            wire: None,
+            link: None,
+            admit: Box::new(move |arrival| drop(sender.send(arrival))),
+            partial_line: None,
+            keeps_refused: false,
+        }));
+        arrivals.try_iter().collect()
+    }
+
+    #[tokio::test]
+    async fn a_refusal_before_any_match_is_told_to_the_next_and_only_to_that() {
+        let port = port_that_refused_a_key().await;
+        assert!(matches!(
+            heard_by_next_match(&port)[..],
+            [Arrival::Refused(Rejection::WrongKey, _)]
+        ));
+        assert!(heard_by_next_match(&port).is_empty());
+    }
+
+    #[tokio::test]
+    async fn a_refusal_is_forgotten_once_the_player_gets_it_right() {
+        let port = port_that_refused_a_key().await;
+        let _player = say(&port, "right").await;
+        port.presence().wait_for(|presence| presence.ready == 1).await.unwrap();
+        assert!(heard_by_next_match(&port).is_empty());
     }
 }
