@@ -5,7 +5,7 @@ use std::process::ExitCode;
 
 use protocol::text::printable;
 
-use super::{CommandResult, clap_command};
+use super::{CommandResult, clap_command, settings_file};
 use crate::common::words::list;
 use crate::grade::class_copy::ClassCopy;
 use crate::terminal::output;
@@ -21,8 +21,10 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> CommandResult {
-    let grade = clap_command().find_subcommand("grade").cloned().unwrap_or_default();
-    let copy = ClassCopy::of(&args.assignment, &grade)?;
+    let cli = clap_command();
+    let grade = cli.find_subcommand("grade").cloned().unwrap_or_default();
+    let settings = settings_file::read(&args.assignment, &cli, "grade")?;
+    let copy = ClassCopy::of(&args.assignment, &settings, &grade)?;
     copy.write(&args.out)?;
     let written = format!("{} has {}", args.out.display(), list(&copy.names()));
     for line in [&written].into_iter().chain(&copy.notes) {

@@ -38,6 +38,19 @@ use crate::web::{self, Access, HttpAddress, LadderSite, PublicUrl, SiteThread, W
 pub const UNUSED: [&str; 8] =
     ["pause", "link", "bind", "port", "seat_keys", "no_seat_keys", "debug", "no_sandbox"];
 
+/// The keys that an assignment may have for its ladder. Every other command passes over them.
+pub const OWN: [&str; 9] = [
+    "roster",
+    "http",
+    "url",
+    "deadline",
+    "aliases",
+    "wheels",
+    "upload_size",
+    "uploads_a_day",
+    "storage",
+];
+
 /// A longer list of names is only counted.
 const MAX_NAMES_SHOWN: usize = 10;
 

@@ -92,10 +92,11 @@ fn settings_file<'a>(name: &str, given: &'a ArgMatches) -> Option<&'a Path> {
 }
 
 /// The settings at `path` that the command `name` takes.
-fn read(path: &Path, cli: &Command, name: &str) -> Result<Vec<Setting>, BadSetting> {
+pub fn read(path: &Path, cli: &Command, name: &str) -> Result<Vec<Setting>, BadSetting> {
     let find = |name: &str| cli.find_subcommand(name).cloned().unwrap_or_default();
     let has = |command: &Command, id: &str| command.get_arguments().any(|arg| arg.get_id() == id);
-    let is_another_commands = name != "grade" && file::is_assignment(path);
+    let is_assignment = file::is_assignment(path);
+    let is_another_commands = name != "grade" && is_assignment;
     // The file may have been written for these other commands.
     let others: &[&str] = match name {
         _ if is_another_commands => &["grade"],
@@ -109,13 +110,19 @@ fn read(path: &Path, cli: &Command, name: &str) -> Result<Vec<Setting>, BadSetti
             reader = reader.arg(arg);
         }
     }
+    // One assignment serves the ladder and the grading. Only the ladder checks its own keys.
+    for arg in find("ladder").get_arguments().filter(|_| is_assignment) {
+        if ladder::OWN.contains(&arg.get_id().as_str()) && !has(&reader, arg.get_id().as_str()) {
+            reader = reader.arg(arg);
+        }
+    }
     let mut settings = file::read(path, &reader)?;
     for setting in settings.iter().filter(|setting| !has(&command, &setting.id)) {
         let owner = others.iter().find(|other| has(other, &setting.id));
         owner.map(|owner| setting.check(owner, path)).transpose()?;
     }
     settings.retain(|Setting { id, .. }| {
-        let is_for_another = is_another_commands && is_for_grading(id, name);
+        let is_for_another = is_another_commands && is_not_meant_for(id, name);
         has(&command, id) && !is_for_another && !(name == "ladder" && is_for_one_match(id))
     });
     Ok(settings)
@@ -127,13 +134,13 @@ fn is_for_one_match(id: &str) -> bool {
 }
 
 /// Whether an assignment's key `id` is not meant for the command `name`, which has such a flag too.
-fn is_for_grading(id: &str, name: &str) -> bool {
+fn is_not_meant_for(id: &str, name: &str) -> bool {
     match id {
         "out" | "shard" => true,
         // A match tells its seed to the players, and logs it. Only `check` does neither.
         "seed" => name != "check",
         "concurrency" => name != "tournament" && name != "ladder",
-        _ => false,
+        _ => ladder::OWN.contains(&id) && name != "ladder",
     }
 }
 

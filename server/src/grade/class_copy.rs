@@ -22,7 +22,7 @@ use crate::bot::submissions::DownloadFlags;
 use crate::common::text_file;
 use crate::common::words::list;
 use crate::rules::{self, LoadedRules, Param};
-use crate::settings::file::{self, flag_name};
+use crate::settings::file::{Setting, flag_name};
 use crate::settings::{BadSetting, FileFolder, holds, is_among};
 
 /// The keys whose files a student needs. Any other path is of the teacher's machine.
@@ -49,9 +49,9 @@ pub struct ClassCopy {
 }
 
 impl ClassCopy {
-    /// The copy of the assignment at `path`, whose keys are the flags of `grade`.
-    pub fn of(path: &Path, grade: &Command) -> anyhow::Result<ClassCopy> {
-        let settings = file::read(path, grade)?;
+    /// The copy of the assignment at `path`, whose `settings` are flags of `grade`. Any other key
+    /// is left out.
+    pub fn of(path: &Path, settings: &[Setting], grade: &Command) -> anyhow::Result<ClassCopy> {
         settings.iter().try_for_each(|setting| setting.check(grade, path))?;
         let values =
             |id| settings.iter().filter(move |one| one.id == id).flat_map(|one| one.values());
@@ -287,6 +287,7 @@ mod tests {
     use clap::ArgAction;
 
     use super::*;
+    use crate::settings::file;
 
     #[test]
     fn added_files_and_folders_go_along_but_not_the_teachers_own_folder() {
@@ -301,7 +302,7 @@ mod tests {
         let copy = |add: &str| {
             let opponent = "[[opponent]]\nplayer = 'model.py'\nneed = 0\nmarks = 1";
             fs::write(&path, format!("add = [{add}]\n{opponent}")).unwrap();
-            ClassCopy::of(&path, &grade)
+            ClassCopy::of(&path, &file::read(&path, &grade).unwrap(), &grade)
         };
         let made = copy("'./harness.py', 'lib/'").unwrap();
         assert_eq!(made.names(), ["harness.py", "lib/deep/a.py", "task.toml"]);

@@ -22,6 +22,22 @@ fn an_assignment_gives_the_house_and_the_teachers_files_but_not_its_seed_or_its_
 }
 
 #[test]
+fn one_assignment_serves_the_ladder_and_the_grading() {
+    let folder = class("Ann");
+    let ladders = "deadline = '2999-03-01 17:00'\nroster = 'absent.csv'\naliases = true\n\
+                   http = '127.0.0.1:1'\nupload-size = 1\nuploads-a-day = 2\nstorage = 3\n";
+    let opponent = "[[opponent]]\nplayer = 'random'\nneed = 0\nmarks = 1\n";
+    folder.write("a.toml", format!("preset = 'ttt2'\ngames = 2\n{ladders}{opponent}"));
+    folder.write("handed-in/ann.py", FIRST_MOVE);
+    folder.run("grade a.toml handed-in --no-sandbox").exits(0);
+    let run = folder.run("run a.toml --player handed-in/ann.py --no-sandbox").exits(0);
+    assert!(!run.stderr.contains("http://"), "{}", run.stderr);
+    folder.run("class-copy a.toml --out copy").exits(0);
+    assert_eq!(folder.read("copy/a.toml"), format!("preset = 'ttt2'\ngames = 2\n{opponent}"));
+    assert_eq!(Ladder::start(&folder, "a.toml").until(|_| true)["aliases"], true);
+}
+
+#[test]
 fn any_other_settings_file_gives_the_game_and_the_usual_house() {
     let folder = class("Ann");
     folder.write("match.toml", "preset = 'nim'\nplayer = ['human', 'remote']\npause = 99\nsandbox = false\nlog = 'a.jsonl'");
