@@ -153,8 +153,3 @@ pub fn schedule(
     (plan.gauntlet, plan.graded, plan.batch) = (true, true, grading::BATCH);
     Schedule::new(plan)
 }
-
-/// How many seats the assignment's game has.
-pub fn seats(game: &GameFlags) -> Result<usize, BadSetting> {
-    Ok(game.seats.unwrap_or(game.usual_seats()?.into()) as usize)
-}

@@ -37,7 +37,7 @@ pub struct ServeArgs {
 /// Seats that are not named get the preset's player, or an assignment's first opponent.
 pub fn run(mut args: Args) -> CommandResult {
     let named = args.flags.game.player.len();
-    let has_opponent = args.assignment.is_given() && named < assignment::seats(&args.flags.game)?;
+    let has_opponent = args.assignment.is_given() && named < args.flags.game.seat_count()? as usize;
     args.build_bots(has_opponent.into())?;
     if has_opponent {
         args.seat_first_opponent()?;
@@ -68,7 +68,7 @@ impl Args {
         if game.player.is_empty() {
             game.player.push(game.usual_player());
         }
-        let seats = assignment::seats(game)?;
+        let seats = game.seat_count()? as usize;
         game.player.resize(seats, opponent.player.clone());
         game.games = opponent.games.or(game.games);
         Ok(())

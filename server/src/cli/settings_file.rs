@@ -104,15 +104,13 @@ pub fn read(path: &Path, cli: &Command, name: &str) -> Result<Vec<Setting>, BadS
         _ => &[],
     };
     let (command, others) = (find(name), Vec::from_iter(others.iter().map(|other| find(other))));
-    let mut reader = command.clone();
-    for arg in others.iter().flat_map(Command::get_arguments) {
-        if !has(&reader, arg.get_id().as_str()) && !arg.is_positional() {
-            reader = reader.arg(arg);
-        }
-    }
     // One assignment serves the ladder and the grading. Only the ladder checks its own keys.
-    for arg in find("ladder").get_arguments().filter(|_| is_assignment) {
-        if ladder::OWN.contains(&arg.get_id().as_str()) && !has(&reader, arg.get_id().as_str()) {
+    let ladder_flags = cli.find_subcommand("ladder").into_iter().flat_map(Command::get_arguments);
+    let for_its_ladder =
+        ladder_flags.filter(|arg| is_assignment && ladder::OWN.contains(&arg.get_id().as_str()));
+    let mut reader = command.clone();
+    for arg in others.iter().flat_map(Command::get_arguments).chain(for_its_ladder) {
+        if !has(&reader, arg.get_id().as_str()) && !arg.is_positional() {
             reader = reader.arg(arg);
         }
     }

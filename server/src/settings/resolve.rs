@@ -89,6 +89,11 @@ impl GameFlags {
         PlayerSpec::new(None, kind)
     }
 
+    /// The number of players at one table.
+    pub fn seat_count(&self) -> Result<u64, BadSetting> {
+        Ok(self.seats.unwrap_or(self.usual_seats()?.into()))
+    }
+
     /// The number of players, unless a flag says otherwise.
     pub fn usual_seats(&self) -> Result<u8, BadSetting> {
         Ok(self.hosted_rules()?.map_or(self.preset()?.1.seats, |rules| rules.seats))

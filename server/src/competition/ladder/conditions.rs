@@ -41,7 +41,7 @@ pub struct Conditions {
 
 /// The ladder that `game` and `table` describe. Nothing is built or written yet.
 pub fn request(game: &GameFlags, table: &TableFlags) -> Result<Request, BadSetting> {
-    let seats = game.seats.unwrap_or(game.usual_seats()?.into());
+    let seats = game.seat_count()?;
     let game = GameFlags { games: Some(OPENINGS * seats), ..game.clone() };
     let request = Request::new(&game, table, Vec::new())?;
     let has_clock = request.plan.move_time > 0.0 || request.plan.setup.time.is_some();

@@ -207,7 +207,7 @@ impl FinalRound<'_> {
         submissions: &[(String, Submission)],
         finalists: &Finalists,
     ) -> Result<Request, BadSetting> {
-        let seats = self.game.seats.unwrap_or(self.game.usual_seats()?.into());
+        let seats = self.game.seat_count()?;
         let bot = |(path, one): &(String, Submission)| {
             PlayerSpec::new(Some(one.student.name.clone()), Kind::Bot(path.clone()))
         };

@@ -38,7 +38,7 @@ impl Request {
         players: Vec<Entrant>,
     ) -> Result<Request, BadSetting> {
         let (_, preset) = game.preset()?;
-        let seats = game.seats.unwrap_or(game.usual_seats()?.into());
+        let seats = game.seat_count()?;
         let usual = preset.games.next_multiple_of(seats);
         let with_games = GameFlags { games: game.games.or(Some(usual)), ..game.clone() };
         let mut setup = with_games.setup(seats as u8)?;
