@@ -26,6 +26,13 @@ export async function says(page, selector, words) {
   await page.locator(selector, { hasText: words }).first().waitFor();
 }
 
+/** Changes the system's theme, and waits for the page, which follows it a moment later. */
+export async function useTheme(page, colorScheme) {
+  await page.emulateMedia({ colorScheme });
+  // A page of feedback has no switch, and its styles follow at once.
+  await page.locator(`html[data-theme=${colorScheme}], html:not(:has(#theme))`).waitFor();
+}
+
 export const press = (page, name) => page.getByRole("button", { name, exact: true }).click();
 
 export const cell = (page, row, col) => page.locator(`.cell[data-row="${row}"][data-col="${col}"]`);

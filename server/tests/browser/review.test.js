@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { mkdirSync, renameSync, writeFileSync } from "node:fs";
 import { test } from "node:test";
 import { pathToFileURL } from "node:url";
-import { NASTY, press, says, startGui, text } from "./pages.js";
+import { NASTY, press, says, startGui, text, useTheme } from "./pages.js";
 import { folder, open, run } from "./support.js";
 
 /** The `row,col` of the cell that has this mark. */
@@ -38,7 +38,7 @@ async function hasColoursOfPieces(page, parts) {
   const colour = (selector, property) =>
     page.locator(selector).first().evaluate((element, name) => getComputedStyle(element)[name], property);
   for (const colorScheme of ["light", "dark"]) {
-    await page.emulateMedia({ colorScheme });
+    await useTheme(page, colorScheme);
     for (const [selector, property, seat] of parts) {
       assert.equal(await colour(selector, property), await colour(`.cell .mark[data-seat="${seat}"]`, "color"), selector);
     }

@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { readdirSync } from "node:fs";
 import { resolve } from "node:path";
 import { test } from "node:test";
-import { says, sitDown, startGui, startMatch } from "./pages.js";
+import { says, sitDown, startGui, startMatch, useTheme } from "./pages.js";
 import { REFEREE, eventually, launch, open, start } from "./support.js";
 
 const EXAMPLES = resolve(import.meta.dirname, "../../../examples/games");
@@ -82,8 +82,7 @@ test("every game's board shows the focus in both themes, and fits a phone", asyn
     const withPiece = page.locator("#board .cell:has(.mark:not(.hint))");
     const element = ((await withPiece.count()) ? withPiece : page.locator("#board :is(.cell, button)")).first();
     for (const colorScheme of ["dark", "light"]) {
-      await page.emulateMedia({ colorScheme });
-      await page.locator(`html[data-theme=${colorScheme}]`).waitFor();
+      await useTheme(page, colorScheme);
       const thickness = await focusThickness(page, element);
       assert.ok(thickness >= 1.5, `the focus on ${name} is ${thickness} px thick in the ${colorScheme} theme`);
     }
