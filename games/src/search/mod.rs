@@ -24,3 +24,7 @@ pub(crate) mod window;
 
 pub use answers::{Analysis, Assessment, Options, Outlook, PartialProof, Solution, Value};
 pub use blocker::Blocker;
+
+/// Goes up with each release in which `alphabeta` plays other moves, so that stored results against
+/// it are not mixed with new ones.
+pub const VERSION: u32 = 2;
