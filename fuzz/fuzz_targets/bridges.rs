@@ -16,6 +16,11 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
             assert_eq!(parse::prolog_move(&line), Some((x, y)));
         }
         parse::prolog_move(&line);
+        if let Some(Ok(result)) = parse::gtp_response(&line)
+            && let Some((letter, number)) = parse::gtp_vertex(result)
+        {
+            assert_eq!(format!("{}{number}", char::from(letter)), result);
+        }
     }
 
     let signed = parse::signed_hello(bytes, None, Some("key"));

@@ -100,14 +100,14 @@ impl AgentArgs {
 
 fn player_help() -> String {
     let built_in = Kind::built_in_names().join(", ").replacen(',', "[:OPTIONS],", 1);
-    let programs = "a bot's path, or a program after cmd:, stdio:, gomocup: or prolog:";
+    let programs = "a bot's path, or a program after cmd:, stdio:, gomocup:, gtp: or prolog:";
     format!("Who plays: {built_in}, human, {programs}")
 }
 
 fn bye_time_help() -> String {
     format!(
-        "How long a stdio: or gomocup: program may take to end after the match; 0 kills it at \
-         once [default: {}]",
+        "How long a stdio:, gomocup: or gtp: program may take to end after the match; 0 kills it \
+         at once [default: {}]",
         BYE_TIME.as_secs_f64()
     )
 }
@@ -211,6 +211,7 @@ fn play(args: &AgentArgs, sandbox: Option<Sandbox>) -> Result<()> {
             Kind::Cmd(command) => bridge::cmd::play(kind, command, &link),
             Kind::Stdio(command) => bridge::stdio::play(kind, command, &link),
             Kind::Gomocup(command) => bridge::gomocup::play(kind, command, &link),
+            Kind::Gtp(command) => bridge::gtp::play(kind, command, &link),
             Kind::Prolog { port, command } => bridge::prolog::play(kind, *port, command, &link),
             _ => built_in::play(kind, &link, args.delay),
         };

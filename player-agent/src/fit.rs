@@ -4,6 +4,7 @@ use games::core::{Rules, Setup};
 use games::{BlockPolicy, First, Seat};
 
 use crate::Kind;
+use crate::bridge::gtp;
 
 /// The board that Gomocup engines are usually written for.
 pub const GOMOCUP_PARAMETERS: &[(&str, u64)] = &[("size", 15), ("line", 5)];
@@ -59,15 +60,17 @@ impl Kind {
             let fix = format!("the preset {}, or --player alphabeta", game.presets[0].name);
             return unfit(format!("{self} plays only {}", game.title), fix);
         }
-        // These two protocols were made for the line game with two players.
-        let who = match self {
-            Kind::Gomocup(_) => "a gomocup: engine",
-            Kind::Prolog { .. } => "a prolog: client",
+        // Other protocols were made for a few games, with two players.
+        let line = (rules.game() == "line", "a preset such as ttt1");
+        let (who, (knows_game, games)) = match self {
+            Kind::Gomocup(_) => ("a gomocup: engine", line),
+            Kind::Prolog { .. } => ("a prolog: client", line),
+            Kind::Gtp(_) => (gtp::WHO, (gtp::may_know(rules), gtp::GAMES)),
             _ => return Ok(()),
         };
-        if rules.game() != "line" {
+        if !knows_game {
             let game = rules.game_type().map_or("this game", |game| game.title);
-            return unfit(format!("{who} cannot play {game}"), "a preset such as ttt1");
+            return unfit(format!("{who} cannot play {game}"), games);
         }
         let is_small = rules.parameter("size").is_some_and(|size| size < 5);
         let five = if is_small { "--size 15 --line 5" } else { "--line 5" };
@@ -97,6 +100,6 @@ impl Kind {
     }
 }
 
-fn unfit(cause: impl Into<String>, fix: impl Into<String>) -> Result<(), Unfit> {
+pub(crate) fn unfit<T>(cause: impl Into<String>, fix: impl Into<String>) -> Result<T, Unfit> {
     Err(Unfit { cause: cause.into(), fix: fix.into() })
 }

@@ -36,6 +36,7 @@ mod typed_move;
 
 pub use agent::{AgentArgs, run};
 pub use bridge::debugger_for;
+pub use bridge::gtp::check_gtp_turn;
 pub use human::winner_first;
 pub use spec::start::Start;
 pub use spec::{AlphaBeta, CommandLine, Kind, Mcts, PlayerSpec, SpecError};

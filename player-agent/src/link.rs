@@ -138,6 +138,16 @@ impl Link {
         ToReferee::Hello(hello)
     }
 
+    /// A `hello` that takes no seat, for a player that needs the `welcome` to get ready: a
+    /// tournament's lobby welcomes only a player that has spoken.
+    pub fn loading_hello(&self, label: String) -> ToReferee {
+        let mut message = self.hello(label, Wants::default());
+        if let ToReferee::Hello(hello) = &mut message {
+            hello.loading = true;
+        }
+        message
+    }
+
     /// The seed for a program that is about to start. No two get the same, or a program that is
     /// started again would repeat its games.
     pub fn seed_for_next_launch(&self) -> Seed {

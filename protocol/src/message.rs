@@ -9,7 +9,8 @@
 use std::time::Duration;
 
 pub use games::core::{Ending, IllegalMove, Info, Position, Reason, Rules};
-use games::core::{Game, PlayerView, Setup};
+use games::core::{Game, PlayerView, Setup, TurnRecord};
+use games::hosted::plain_name;
 use games::{Action, Ledger, Move, Seat};
 use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
@@ -176,6 +177,9 @@ pub struct Turn<M = Move> {
     /// null where a seat went out.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub history: Option<Vec<Option<M>>>,
+    /// If `hello` asked for them, the moves so far as people call them, each with its seat.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub played: Option<Vec<PlayedMove>>,
     /// The most that this turn may still take; null when there is no clock.
     pub time_ms: Option<u64>,
     /// With a game clock, each seat's time left.
@@ -190,6 +194,31 @@ pub struct Turn<M = Move> {
     /// With betting, the pot.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub pot: Option<i64>,
+}
+
+/// A move that has been made.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct PlayedMove {
+    /// The seat that made it.
+    pub seat: Seat,
+    /// What it was called among that turn's `names`.
+    pub name: String,
+}
+
+impl PlayedMove {
+    fn all_in(game: &Game) -> Vec<PlayedMove> {
+        let of_turn = |turn: &TurnRecord| {
+            let mv = turn.mv.as_ref()?;
+            // A hosted game may name a move by the state that it was made in.
+            let name = match &turn.shown {
+                Some(shown) => shown.name.clone().unwrap_or_else(|| plain_name(mv)),
+                None => game.state().move_text(mv).typed,
+            };
+            Some(PlayedMove { seat: turn.seat, name })
+        };
+        game.turns().iter().filter_map(of_turn).collect()
+    }
 }
 
 impl Turn<Action> {
@@ -217,6 +246,7 @@ impl Turn<Action> {
             names: None,
             display: None,
             history: None,
+            played: None,
             time_ms,
             clock_ms: None,
             increment_ms: None,
@@ -237,6 +267,7 @@ impl Turn<Action> {
         self.display = state.scene().filter(|_| wants.names).and_then(|scene| scene.display());
         let history = || game.history().map(Option::<&Action>::cloned).collect();
         self.history = (wants.history || is_hosted).then(history);
+        self.played = wants.played.then(|| PlayedMove::all_in(game));
         self.active.clear();
         self.active.extend(game.active().iter());
         let mut view = PlayerView { board: self.board.take(), piles: self.piles.take() };

@@ -60,6 +60,9 @@ pub struct Wants {
     /// Send `names` and any `display`, for a player that shows the game to a person.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub names: bool,
+    /// Send `played`, for a player that follows the game by the names of its moves.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub played: bool,
 }
 
 impl Hello {
@@ -136,8 +139,9 @@ fn hello(fields: &Value) -> Result<Hello, BadMessage> {
         _ => Err(bad(format!("\"{name}\" must be a string"))),
     };
     // A player may well have had a field of its own with one of these names.
-    let wants = Wants { history: fields["history"] == true, names: fields["names"] == true };
-    let loading = fields["loading"] == true;
+    let [history, names, played, loading] =
+        ["history", "names", "played", "loading"].map(|name| fields[name] == true);
+    let wants = Wants { history, names, played };
     Ok(Hello { loading, wants, ..Hello::new(text("name")?, text("key")?) })
 }
 

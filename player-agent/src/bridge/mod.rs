@@ -12,6 +12,7 @@
 pub(crate) mod cmd;
 mod ended;
 pub mod gomocup;
+pub(crate) mod gtp;
 mod parse;
 #[cfg(target_os = "linux")]
 pub(crate) mod piped;

@@ -61,6 +61,24 @@ pub fn gomocup_reply(line: &str) -> Reply {
     }
 }
 
+/// The first line of a GTP engine's response: its result, or else why the command failed. `None`
+/// for any other line, such as a banner's `=====`.
+pub fn gtp_response(line: &str) -> Option<Result<&str, &str>> {
+    let (sign, text) = line.split_at_checked(1)?;
+    match sign {
+        _ if text.starts_with(sign) => None,
+        "=" => Some(Ok(text.trim())),
+        "?" => Some(Err(text.trim())),
+        _ => None,
+    }
+}
+
+/// Reads a GTP vertex in lower case, such as `d3`: its letter, and its number.
+pub fn gtp_vertex(text: &str) -> Option<(u8, u8)> {
+    let [letter @ b'a'..=b'z', b'1'..=b'9', ..] = *text.as_bytes() else { return None };
+    Some((letter, text[1..].parse().ok()?))
+}
+
 /// Reads a Prolog client's `X,Y`, also when it is written as a term, `(X,Y).`
 pub fn prolog_move(line: &str) -> Option<(i32, i32)> {
     pair(line.trim_start_matches('(').trim_end_matches('.').trim_end_matches(')'))
@@ -117,6 +135,15 @@ mod tests {
         ] {
             assert_eq!(gomocup_reply(line), reply, "{line}");
         }
+    }
+
+    #[test]
+    fn gtp_responses_and_vertices() {
+        assert_eq!(["=", "=\tD3"].map(gtp_response), [Some(Ok("")), Some(Ok("D3"))]);
+        assert_eq!(gtp_response("? illegal move"), Some(Err("illegal move")));
+        assert_eq!(["== Engine ==", "d3", "é", ""].map(gtp_response), [None; 4]);
+        assert_eq!(gtp_vertex("j10"), Some((b'j', 10)));
+        assert_eq!(["a0", "a+1", "a999", "a7a6", "pass", "é1"].map(gtp_vertex), [None; 6]);
     }
 
     #[test]

@@ -13,7 +13,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail};
 use protocol::message::{Bye, ToPlayer};
-use protocol::{LineBuffer, ToReferee, Wants, encode};
+use protocol::{LineBuffer, encode};
 
 use super::ended::{Ended, ProgramExit};
 use super::parse;
@@ -81,14 +81,10 @@ pub(crate) fn play(kind: &Kind, command: &CommandLine, link: &Link) -> Result<()
     Ok(())
 }
 
-/// Our `python/` says `hello` only once it has loaded the rules that the `welcome` names, so that no
-/// clock runs meanwhile. But a tournament's lobby welcomes only a player that has spoken.
+/// Our `python/` says `hello` only once it has loaded the rules that the `welcome` names.
 fn early_hello(kind: &Kind, link: &Link) -> Vec<u8> {
-    let (mut hello, mut line) = (link.hello(kind.label(), Wants::default()), Vec::new());
-    if let ToReferee::Hello(hello) = &mut hello {
-        hello.loading = true;
-    }
-    encode(&hello, &mut line);
+    let mut line = Vec::new();
+    encode(&link.loading_hello(kind.label()), &mut line);
     line
 }
 

@@ -8,10 +8,12 @@ use std::io::{self, BufReader, Read, Write};
 use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
 use std::time::{Duration, Instant};
 
-use anyhow::{Result, bail};
-use protocol::Client;
+use anyhow::{Context, Result, bail};
+use games::Move;
 use protocol::message::{ToPlayer, Turn};
 use protocol::text::printable;
+use protocol::{Client, ToReferee, Wants};
+use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
 use super::ended::{Ended, ProgramExit};
@@ -21,8 +23,8 @@ use crate::link::{Link, Lost, listen};
 use crate::resources::spawn_thread;
 use crate::{CommandLine, Kind, family};
 
-enum BridgeEvent {
-    Referee(Result<Box<ToPlayer>>),
+enum BridgeEvent<M> {
+    Referee(Result<Box<ToPlayer<M>>>),
     /// From the program with this number. A bridge may start many programs in turn.
     Program(u64, FromProgram),
 }
@@ -34,8 +36,8 @@ enum FromProgram {
 }
 
 /// What one of the two sides has said.
-pub(super) enum Input {
-    Message(Box<ToPlayer>),
+pub(super) enum Input<M = Move> {
+    Message(Box<ToPlayer<M>>),
     Line(String),
 }
 
@@ -57,24 +59,24 @@ struct RunningProgram {
     ending: Option<Instant>,
 }
 
-/// One match's connection, and the program that plays it.
-pub(super) struct Translator<'a> {
+/// One match's connection, and the program that plays it. `M` is the type of a move.
+pub(super) struct Translator<'a, M = Move> {
     link: &'a Link,
     kind: &'a Kind,
     client: Client,
-    events: Receiver<BridgeEvent>,
-    sender: SyncSender<BridgeEvent>,
+    events: Receiver<BridgeEvent<M>>,
+    sender: SyncSender<BridgeEvent<M>>,
     /// The referee's messages that came while we waited for the program.
-    messages: VecDeque<Box<ToPlayer>>,
+    messages: VecDeque<Box<ToPlayer<M>>>,
     // Dropped after `events`, so that no thread is left waiting on a full queue.
     running: Option<RunningProgram>,
     programs: u64,
     has_answered: bool,
 }
 
-impl<'a> Translator<'a> {
+impl<'a, M: From<Move> + DeserializeOwned + Send + 'static> Translator<'a, M> {
     /// Connects, without taking the seat yet.
-    pub fn connect(kind: &'a Kind, link: &'a Link) -> Result<Translator<'a>> {
+    pub fn connect(kind: &'a Kind, link: &'a Link) -> Result<Self> {
         let client = Client::over(link.connect()?)?;
         let (sender, events) = sync_channel(64);
         let deliver = sender.clone();
@@ -96,14 +98,22 @@ impl<'a> Translator<'a> {
         self.link.sandbox.is_some()
     }
 
+    /// Asks for the `welcome`, without taking the seat yet.
+    pub fn hello_while_loading(&mut self) -> Result<()> {
+        self.send(&self.link.loading_hello(self.kind.label()))
+    }
+
     /// Takes the seat.
-    pub fn hello(&mut self) -> Result<()> {
-        let hello = self.link.hello(self.kind.label(), protocol::Wants::default());
-        Ok(self.client.send(&hello).map_err(Lost::from)?)
+    pub fn hello(&mut self, wants: Wants) -> Result<()> {
+        self.send(&self.link.hello(self.kind.label(), wants))
+    }
+
+    pub fn send(&mut self, message: &ToReferee) -> Result<()> {
+        Ok(self.client.send(message).map_err(Lost::from)?)
     }
 
     /// Sends `mv` as it is, right or wrong: the referee is the judge.
-    pub fn answer(&mut self, turn: &Turn, mv: &Value) -> Result<()> {
+    pub fn answer(&mut self, turn: &Turn<M>, mv: &Value) -> Result<()> {
         self.answer_with(json!({"type": "move", "id": turn.id, "move": mv}).to_string())
     }
 
@@ -130,6 +140,12 @@ impl<'a> Translator<'a> {
         Ok(&mut self.running.insert(running).program)
     }
 
+    /// As [`Translator::start`], for a program that talks on its standard input and output.
+    pub fn start_on_pipes(&mut self, command: &CommandLine) -> Result<()> {
+        let stdout = self.start(command, &[], Wiring::Pipes)?.stdout.take();
+        Ok(self.read_from(stdout.context("no pipe")?)?)
+    }
+
     /// Takes the current program's lines from `output`.
     pub fn read_from(&self, output: impl Read + Send + 'static) -> io::Result<()> {
         let (number, sender) = (self.programs, self.sender.clone());
@@ -152,7 +168,7 @@ impl<'a> Translator<'a> {
     /// The referee's next message or the program's next line, if one comes within `limit`.
     ///
     /// The program's end is an error only if it `must_live`.
-    pub fn next_input(&mut self, limit: Duration, must_live: bool) -> Result<Option<Input>> {
+    pub fn next_input(&mut self, limit: Duration, must_live: bool) -> Result<Option<Input<M>>> {
         let started = Instant::now();
         while self.messages.is_empty() && started.elapsed() < limit {
             if let Some(line) = self.step(limit.saturating_sub(started.elapsed()), must_live)? {
@@ -165,7 +181,7 @@ impl<'a> Translator<'a> {
     /// The program's next line, if it comes within `limit`. The program's end is an error.
     pub fn next_line(&mut self, limit: Duration) -> Result<LineWait> {
         let started = Instant::now();
-        let is_end = |message: &ToPlayer| matches!(message, ToPlayer::End(_) | ToPlayer::Bye(_));
+        let is_end = |message: &ToPlayer<M>| matches!(message, ToPlayer::End(_) | ToPlayer::Bye(_));
         while !self.messages.iter().any(|message| is_end(message)) {
             let Some(left) = limit.checked_sub(started.elapsed()) else {
                 return Ok(LineWait::TimedOut);
@@ -227,7 +243,7 @@ impl<'a> Translator<'a> {
         Ok(None)
     }
 
-    fn note(&mut self, message: Box<ToPlayer>) -> Result<()> {
+    fn note(&mut self, message: Box<ToPlayer<M>>) -> Result<()> {
         match &*message {
             ToPlayer::Welcome(welcome) => {
                 welcome.rules.validate()?;

@@ -75,6 +75,7 @@ impl Kind {
             Kind::Cmd(command)
             | Kind::Stdio(command)
             | Kind::Gomocup(command)
+            | Kind::Gtp(command)
             | Kind::Prolog { command, .. } => Some(command),
             _ => None,
         }

@@ -21,7 +21,7 @@ pub struct CommandLine {
     pub(super) argv: Vec<String>,
     /// The folder that it runs in, if not ours.
     pub(super) dir: Option<String>,
-    /// For a Gomocup engine: the part of its time that is kept back from it.
+    /// For a Gomocup or GTP engine: the part of its time that is kept back from it.
     pub(super) margin: Option<Duration>,
     /// For a bot or a snapshot: what it was made from.
     pub(super) origin: Option<Origin>,

@@ -31,7 +31,8 @@ const PROLOG_PORT: u16 = 54321;
 
 /// Every kind of player, for a message.
 fn kinds() -> String {
-    let programs = "bot:PATH, cmd:COMMAND, stdio:COMMAND, gomocup:COMMAND or prolog:COMMAND";
+    let programs =
+        "bot:PATH, cmd:COMMAND, stdio:COMMAND, gomocup:COMMAND, gtp:COMMAND or prolog:COMMAND";
     format!("{}, human, remote, {programs}", Kind::built_in_names().join(", "))
 }
 
@@ -68,6 +69,8 @@ pub enum Kind {
     Stdio(CommandLine),
     /// A Gomocup engine.
     Gomocup(CommandLine),
+    /// An engine that speaks the Go Text Protocol.
+    Gtp(CommandLine),
     /// A client of the classic Java/Prolog tic-tac-toe.
     Prolog {
         /// The port that the client connects to.
@@ -143,7 +146,7 @@ impl PlayerSpec {
             "human" => bare(Kind::Human)?,
             "remote" => bare(Kind::Remote)?,
             "bot" if text.contains(':') => Kind::bot(rest)?,
-            "cmd" | "stdio" | "gomocup" | "prolog" => outside(&word, split(rest)?)?,
+            "cmd" | "stdio" | "gomocup" | "gtp" | "prolog" => outside(&word, split(rest)?)?,
             _ => match Scheme::all().find(|(_, scheme)| scheme.name == word) {
                 Some((_, scheme)) => bare(Kind::Scheme(scheme.name))?,
                 None => return PlayerSpec::of_path(text, folder),
@@ -189,7 +192,7 @@ fn given_name(name: &str) -> Result<Option<String>, SpecError> {
     protocol::text::checked_name(name).map_err(|too_long| SpecError(too_long.to_string()))
 }
 
-/// `kind:[OPTIONS] COMMAND`, for the four kinds that run a command.
+/// `kind:[OPTIONS] COMMAND`, for the kinds that run a command.
 fn outside(kind: &str, mut words: Vec<String>) -> Result<Kind, SpecError> {
     let options = Options::take(kind, &mut words)?;
     let port = options.port.unwrap_or(PROLOG_PORT);
@@ -198,6 +201,7 @@ fn outside(kind: &str, mut words: Vec<String>) -> Result<Kind, SpecError> {
         "cmd" => Kind::Cmd(command),
         "stdio" => Kind::Stdio(command),
         "gomocup" => Kind::Gomocup(command),
+        "gtp" => Kind::Gtp(command),
         _ => Kind::Prolog { port, command },
     })
 }
@@ -257,6 +261,7 @@ impl Kind {
             Kind::Cmd(command)
             | Kind::Stdio(command)
             | Kind::Gomocup(command)
+            | Kind::Gtp(command)
             | Kind::Prolog { command, .. } => Some(command),
             _ => None,
         }
@@ -291,6 +296,7 @@ impl fmt::Display for Kind {
             Kind::Cmd(command) => write!(f, "cmd:{command}"),
             Kind::Stdio(command) => write!(f, "stdio:{command}"),
             Kind::Gomocup(command) => write!(f, "gomocup:{command}"),
+            Kind::Gtp(command) => write!(f, "gtp:{command}"),
             Kind::Prolog { port: PROLOG_PORT, command } => write!(f, "prolog:{command}"),
             Kind::Prolog { port, command } => write!(f, "prolog:port={port} {command}"),
             Kind::Bot(path) => write!(f, "bot:{path}"),

@@ -20,7 +20,7 @@ impl Options {
         while let Some((name, value)) = args.first().and_then(|arg| arg.split_once('=')) {
             match (name, kind) {
                 ("dir", _) => options.dir = Some(folder(kind, value)?),
-                ("margin", "gomocup") => options.margin = Some(margin(value)?),
+                ("margin", "gomocup" | "gtp") => options.margin = Some(margin(kind, value)?),
                 ("port", "prolog") => options.port = Some(port(value)?),
                 ("margin" | "port", _) => {
                     return Err(SpecError(format!("{kind}: has no option {name}=: take it out")));
@@ -43,11 +43,11 @@ fn folder(kind: &str, text: &str) -> Result<String, SpecError> {
     Ok(text.into())
 }
 
-fn margin(text: &str) -> Result<Duration, SpecError> {
+fn margin(kind: &str, text: &str) -> Result<Duration, SpecError> {
     seconds(text).map_err(|_| {
         SpecError(format!(
             "{text:?} is not a margin: give seconds and then a space, \
-             as in \"gomocup:margin=0.5 ./pbrain-engine\""
+             as in \"{kind}:margin=0.5 ./engine\""
         ))
     })
 }

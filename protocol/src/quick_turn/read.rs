@@ -25,6 +25,7 @@ pub(crate) fn read<M: From<Move>>(line: &[u8]) -> Option<Turn<M>> {
         names: None,
         display: None,
         history: None,
+        played: None,
         time_ms: text.past(br#","time_ms":"#)?.nullable(Cursor::number)?,
         clock_ms: text.optional(br#","clock_ms":"#, |text| text.list(2, Cursor::number))?,
         increment_ms: text.optional(br#","increment_ms":"#, Cursor::number)?,

@@ -29,6 +29,7 @@ pub fn encode_turn(turn: &Turn<Action>, legal: &LegalMoves, out: &mut Vec<u8>) {
         names,
         display,
         history,
+        played,
         time_ms,
         clock_ms,
         increment_ms,
@@ -53,6 +54,7 @@ pub fn encode_turn(turn: &Turn<Action>, legal: &LegalMoves, out: &mut Vec<u8>) {
     optional(out, r#","names":"#, names);
     optional(out, r#","display":"#, display);
     optional(out, r#","history":"#, history);
+    optional(out, r#","played":"#, played);
     field(out, r#","time_ms":"#, time_ms);
     optional(out, r#","clock_ms":"#, clock_ms);
     optional(out, r#","increment_ms":"#, increment_ms);
@@ -107,7 +109,7 @@ mod tests {
     use serde_json::json;
 
     use super::*;
-    use crate::message::ToPlayer;
+    use crate::message::{PlayedMove, ToPlayer};
     use crate::quick_turn::sample_turns;
 
     #[test]
@@ -122,6 +124,7 @@ mod tests {
                     (turn.label, turn.names) = (Some("X".into()), Some(vec!["a1".into()]));
                     turn.display = Some(vec!["a \"b\"".into()]);
                     turn.history = Some(vec![None, turn.last.clone()]);
+                    turn.played = Some(vec![PlayedMove { seat: turn.seat, name: "a1".into() }]);
                 }
                 let (mut ours, mut serdes) = (b"before".to_vec(), b"before".to_vec());
                 encode_turn(&turn, &legal, &mut ours);

@@ -11,7 +11,7 @@ use crate::settings::file::parse_table;
 const KEYS: [&str; 3] = ["build", "run", "protocol"];
 
 /// The kinds of player that run a command. The first is the default.
-const PROTOCOLS: [&str; 4] = ["cmd", "stdio", "gomocup", "prolog"];
+const PROTOCOLS: [&str; 5] = ["cmd", "stdio", "gomocup", "gtp", "prolog"];
 
 /// What runs a `build` that is given as one string.
 const SHELL: [&str; 2] = if cfg!(windows) { ["cmd", "/C"] } else { ["sh", "-c"] };

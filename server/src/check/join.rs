@@ -100,6 +100,9 @@ async fn launch(check: &Check, welcome: Welcome) -> Result<JoinedPlayer, Box<Fai
              {port} in the command; if it is only slow, raise --join-time"
         }
         Kind::Gomocup(_) => "answer START with OK, and flush",
+        Kind::Gtp(_) => {
+            "answer each command with \"= \" and an empty line, and flush; GNU Go needs --mode gtp"
+        }
         Kind::Prolog { .. } => "connect to port 54321, or name the port: \"prolog:port=N COMMAND\"",
         _ => "no newline or flush after hello? Send it at once, end it with \\n, and flush",
     };

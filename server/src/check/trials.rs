@@ -169,6 +169,7 @@ impl Check {
             setup.first = First::Seat(if self.opens { seat } else { SeatSet::all(2).after(seat) });
             kind.check_seat(&setup, seat)?;
         }
+        crate::rules::check_moves(kind, &setup.rules)?;
         Ok(setup)
     }
 }

@@ -5,7 +5,7 @@ use std::path::Path;
 use std::process::ExitCode;
 use std::time::Duration;
 
-use games::core::{GameType, Rules, Setup};
+use games::core::{GAMES, GameType, Rules, Setup};
 use games::{BlockPolicy, Seat};
 use player_agent::contract::BYE_TIME;
 use player_agent::{GOMOCUP_PARAMETERS, Kind, PlayerSpec};
@@ -30,12 +30,15 @@ use crate::terminal::output;
 /// A Gomocup engine uses all the time that it is given, on games of many moves.
 const ENGINE_MOVE_TIME: Duration = Duration::from_secs(1);
 
+/// So may a GTP engine. It is told whole seconds, so one would leave no margin.
+const GTP_MOVE_TIME: Duration = Duration::from_secs(2);
+
 /// The seed of an assignment that has none. It is fixed, so that a failure comes again.
 const SEED: &str = "check";
 
 /// The flags of a table that the trials use, and their help here.
 const TRIAL_FLAGS: [(&str, &str); 7] = [
-    ("move_time", "Seconds for a move; 0 is no clock [default: 10; 1 for gomocup:]"),
+    ("move_time", "Seconds for a move; 0 is no clock [default: 10; 1 for gomocup:, 2 for gtp:]"),
     ("join_time", "Seconds to start, or to join again; 0 is no limit [default: 30]"),
     ("bye_time", "Seconds to exit after bye [default: 5]"),
     (
@@ -200,6 +203,7 @@ impl Args {
         }
         let (defaults, time) = match kind {
             Kind::Gomocup(_) => (GOMOCUP_PARAMETERS, ENGINE_MOVE_TIME),
+            Kind::Gtp(_) => (&[][..], GTP_MOVE_TIME),
             _ => (&[][..], MOVE_TIME),
         };
         // With no second argument the first is the player, though it may end in .py too.
@@ -211,7 +215,11 @@ impl Args {
             Some((game, _)) => (game, Rules::new(game, &[])),
             None => {
                 let flags: Vec<&str> = self.game.parameters.given().collect();
-                let game = self.switch.0.map_or_else(|| game_taking(&flags), Ok)?;
+                let plays_gtp = |game: &&'static GameType| {
+                    matches!(kind, Kind::Gtp(_)) && kind.check_rules(&Rules::new(game, &[])).is_ok()
+                };
+                let game = self.switch.0.or_else(|| GAMES.iter().copied().find(plays_gtp));
+                let game = game.map_or_else(|| game_taking(&flags), Ok)?;
                 let defaults = if self.switch.0.is_some() { &[] } else { defaults };
                 (game, self.game.parameters.rules(game, defaults)?)
             }

@@ -17,6 +17,7 @@ use crate::competition::plan::Version;
 use crate::competition::plan::request::Request;
 use crate::competition::plan::roster::Entrant;
 use crate::competition::stats::target::Target;
+use crate::rules::check_moves;
 use crate::settings::{BadSetting, GameFlags};
 
 /// By default the most games are so many times the least, and no fewer than the test needs to keep
@@ -67,6 +68,7 @@ impl Gauntlet {
         let (plan, opponent) = (&mut request.plan, &opponents[listings[0]]);
         let kind = &opponent.player.kind;
         kind.check_seat(&plan.setup, Seat::FIRST)
+            .and_then(|()| check_moves(kind, &plan.setup.rules))
             .map_err(|unfit| BadSetting(format!("{}: choose another opponent", unfit.cause)))?;
         plan.batch = fit_to_batches(&mut targets, plan.seats() as u64);
         plan.setup.games = targets.iter().map(|target| target.most_games).max().unwrap_or(0);
@@ -97,7 +99,9 @@ impl Gauntlet {
         if self.request.takes_usual_openings && matches!(kind, Kind::Prolog { .. }) {
             return Err(BotError::Unfit("a prolog: client cannot start from an opening".into()));
         }
-        kind.check_seat(setup, last).map_err(|unfit| BotError::Unfit(unfit.cause))
+        kind.check_seat(setup, last)
+            .and_then(|()| check_moves(kind, &setup.rules))
+            .map_err(|unfit| BotError::Unfit(unfit.cause))
     }
 
     /// The same games in the same folder, but only the least of them.

@@ -7,6 +7,7 @@
 //! Each table has a [`host`] of its own ([`table_host`]), the Python process that runs the rules.
 //! A [`state`] puts that behind the trait that every game is played through.
 
+mod fit;
 mod host;
 mod params;
 pub mod python;
@@ -18,14 +19,16 @@ mod watchdog;
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, OnceLock};
 
 use games::Ledger;
 use games::core::{CannotStart, Game, GameState, Rules, Setup};
 use games::hosted::{CellShape, HostedGame, OPENSPIEL};
+use player_agent::Unfit;
 use serde::Deserialize;
 use serde_json::{Map, Value};
 
+pub use self::fit::check_moves;
 use self::host::Host;
 pub use self::params::Param;
 pub use self::searches::{assess, probe, probe_suspicion};
@@ -52,6 +55,8 @@ pub struct LoadedRules {
     pub files: BTreeMap<String, PathBuf>,
     /// A hash of the initial state.
     start: String,
+    /// See [`check_moves`]. It is found out once, since that takes a Python process.
+    fit_for_gtp: OnceLock<Result<(), Unfit>>,
 }
 
 /// Rules that cannot be used. The text names the cause and the fix.
@@ -116,7 +121,17 @@ pub fn load(argument: &str, params: &Map<String, Value>) -> Result<Arc<LoadedRul
     let game =
         HostedGame { name, file, hash, params: all, max_moves, labels, about, shape, spaced };
     let (argument, given) = (argument.into(), params.clone());
-    let rules = Arc::new(LoadedRules { argument, given, game, source, snapshot, files, start });
+    let fit_for_gtp = OnceLock::new();
+    let rules = Arc::new(LoadedRules {
+        argument,
+        given,
+        game,
+        source,
+        snapshot,
+        files,
+        start,
+        fit_for_gtp,
+    });
     lock(&LOADED).push(Arc::clone(&rules));
     Ok(rules)
 }

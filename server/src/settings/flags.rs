@@ -169,8 +169,8 @@ fn players_help() -> String {
 
 /// The kinds of player, for the help: ours, then `others`, then outside programs.
 pub fn player_kinds(others: &str) -> String {
-    let programs =
-        "bot:PATH or just a path, cmd:COMMAND, stdio:COMMAND, gomocup:COMMAND, prolog:COMMAND";
+    let programs = "bot:PATH or just a path, cmd:COMMAND, stdio:COMMAND, gomocup:COMMAND, gtp:COMMAND, \
+         prolog:COMMAND";
     format!("{}, {others}, {programs}", Kind::built_in_names().join(", "))
 }
 

@@ -197,6 +197,7 @@ impl TableFlags {
     ) -> Result<Settings, BadSetting> {
         for (player, seat) in players.iter().zip(Seat::all(Seat::MAX)) {
             player.kind.check_match(&setup, seat).map_err(BadSetting::new)?;
+            crate::rules::check_moves(&player.kind, &setup.rules).map_err(BadSetting::new)?;
         }
         let bind = self.bind.unwrap_or(Ipv4Addr::LOCALHOST.into());
         let has_remote = players.iter().any(|player| player.kind == Kind::Remote);

@@ -141,7 +141,7 @@ fn what_cannot_be_a_bot_is_refused_with_the_fix() {
         ("run = ''", "has no command"),
         ("build = 'make'", "it has build but no run"),
         ("run = 'dir=/ python3 a.py'", "take out dir="),
-        ("protocol = 'udp'", "protocol is one of cmd, stdio, gomocup and prolog"),
+        ("protocol = 'udp'", "protocol is one of cmd, stdio, gomocup, gtp and prolog"),
     ] {
         folder.write("two/bot.toml", manifest);
         folder.run("check two").exits(2).says("bot.toml is wrong").says(words);

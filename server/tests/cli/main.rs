@@ -19,6 +19,7 @@ mod file_paths;
 mod function_bots;
 mod function_starter;
 mod grade;
+mod gtp;
 mod hosted;
 mod info;
 mod lab;

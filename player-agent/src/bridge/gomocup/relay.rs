@@ -2,12 +2,13 @@
 
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Result, bail};
+use protocol::Wants;
 use protocol::message::ToPlayer;
 
 use super::{Effect, EngineThreads, Manager};
 use crate::bridge::ended::Ended;
-use crate::bridge::program::{Grace, Wiring};
+use crate::bridge::program::Grace;
 use crate::bridge::translator::{Input, Translator};
 use crate::link::Link;
 use crate::{CommandLine, Kind};
@@ -30,7 +31,7 @@ pub(crate) fn play(kind: &Kind, command: &CommandLine, link: &Link) -> Result<()
             match effect {
                 Effect::Write(text) => bridge.write_to_program(&text),
                 Effect::Show(line) => say!("{line}"),
-                Effect::Hello => bridge.hello()?,
+                Effect::Hello => bridge.hello(Wants::default())?,
                 Effect::Answer(line) => bridge.answer_with(line)?,
                 Effect::Replace(limit) => {
                     if !limit.is_zero() {
@@ -69,8 +70,7 @@ fn launch(
     command: &CommandLine,
     manager: &mut Manager,
 ) -> Result<EngineThreads> {
-    let stdout = bridge.start(command, &[], Wiring::Pipes)?.stdout.take();
-    bridge.read_from(stdout.context("no pipe")?)?;
+    bridge.start_on_pipes(command)?;
     manager.engine_started();
     Ok(EngineThreads::under(std::process::id()))
 }

@@ -10,6 +10,7 @@ use std::net::{Ipv4Addr, Ipv6Addr};
 use std::time::Duration;
 
 use anyhow::Result;
+use protocol::Wants;
 use protocol::message::ToPlayer;
 
 use self::client::PrologClient;
@@ -30,7 +31,7 @@ const AFTER_MATCH: Grace = Grace::Fixed(Duration::from_millis(500), "after the m
 pub(crate) fn play(kind: &Kind, port: u16, command: &CommandLine, link: &Link) -> Result<()> {
     let mut bridge = Translator::connect(kind, link)?;
     let mut client = launch(&mut bridge, port, command)?;
-    bridge.hello()?;
+    bridge.hello(Wants::default())?;
     loop {
         // A client may exit when it sees its game end, so its exit counts only on its turn.
         let is_unused = client.as_ref().is_some_and(|client| client.game().is_none());

@@ -20,6 +20,7 @@ use crate::competition::plan::openings;
 use crate::competition::plan::request::Request;
 use crate::competition::plan::roster::unused_name;
 use crate::competition::progress::Progress;
+use crate::rules::check_moves;
 use crate::settings::{BadSetting, GameFlags, TableFlags};
 
 /// The house players of a game of ours, and of one in Python, unless an assignment has opponents.
@@ -88,7 +89,10 @@ pub fn check_fit(kind: &Kind, setup: &Setup) -> Result<(), BadSetting> {
         ));
     }
     let mut seats = Seat::all(setup.rules.seats);
-    seats.try_for_each(|seat| kind.check_seat(setup, seat)).map_err(|unfit| BadSetting(unfit.cause))
+    seats
+        .try_for_each(|seat| kind.check_seat(setup, seat))
+        .and_then(|()| check_moves(kind, &setup.rules))
+        .map_err(|unfit| BadSetting(unfit.cause))
 }
 
 impl Conditions {

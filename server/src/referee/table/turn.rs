@@ -37,6 +37,17 @@ pub(super) fn in_ms(time: Duration) -> f64 {
     time.as_micros() as f64 / 1000.0
 }
 
+/// An engine that is told its time can be told less.
+fn advice_if_late(kind: &Kind) -> &'static str {
+    match kind {
+        Kind::Gomocup(_) => "; if it is only late, use \"gomocup:margin=SECONDS COMMAND\"",
+        Kind::Gtp(_) => {
+            "; if it is only late, use \"gtp:margin=SECONDS COMMAND\", or a lower level"
+        }
+        _ => "",
+    }
+}
+
 /// Why a turn got no answer.
 enum NoAnswer {
     /// Holds the message.
@@ -249,9 +260,7 @@ impl Table<'_> {
                 }
                 detail.extend(cpu.describe());
                 detail.extend(mover.idle.as_ref().and_then(IdleWatch::describe));
-                if let Kind::Gomocup(_) = mover.player.kind {
-                    detail += "; if it is only late, use \"gomocup:margin=SECONDS COMMAND\"";
-                }
+                detail += advice_if_late(&mover.player.kind);
                 return Ok(Some(NoAnswer::TimedOut(detail)));
             }
             let next_poll = limit.map(|limit| cpu.next_poll(limit, mover.process.as_ref()));

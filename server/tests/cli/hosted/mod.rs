@@ -3,7 +3,7 @@
 mod competitions;
 mod faults;
 mod logs;
-mod openspiel;
+pub(crate) mod openspiel;
 mod playing;
 
 use crate::support::{Folder, root};

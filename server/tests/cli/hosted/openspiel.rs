@@ -7,7 +7,7 @@ use serde_json::Value;
 use super::RANDOM;
 use crate::support::{Folder, REFEREE, Ran, openspiel_python, root};
 
-fn run(folder: &Folder, args: &str) -> Ran {
+pub(crate) fn run(folder: &Folder, args: &str) -> Ran {
     let mut referee = Command::new(REFEREE);
     referee.args(shlex::split(args).unwrap()).env("PATH", openspiel_python().parent().unwrap());
     folder.spawn(&mut referee).finish()
