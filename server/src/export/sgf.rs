@@ -11,6 +11,9 @@ use crate::record::Header;
 use crate::record::played::PlayedGame;
 use crate::settings::{BadSetting, presets};
 
+/// The format's number for Othello.
+const OTHELLO: u8 = 2;
+
 /// The format's number for `rules`, if it has one.
 fn game_number(rules: &Rules) -> Option<u8> {
     rules.variant().ok()?.sgf_number.filter(|_| rules.seats == 2)
@@ -51,25 +54,42 @@ impl<'a> Writer<'a> {
             text += &property("TM", time.base.as_secs_f64());
             text += &property("OT", format_args!("{} fischer", time.increment.as_secs_f64()));
         }
-        text += &pieces_set_out(record, start);
+        text += &self.pieces_set_out(record, start);
         let afterwards = played.turns.iter().skip(1).chain([&played.finished]);
         let turns = record.turns.iter().zip(&played.turns).zip(afterwards);
         text.extend(turns.filter_map(|((turn, before), after)| {
             let square = before.picture().square_of(turn.mv.as_ref()?)?;
-            Some(format!(";{}", node(record, turn, square, after)))
+            Some(format!(";{}", node(record, turn, &self.point(square), after)))
         }));
         text + ")\n"
+    }
+
+    /// The format leaves the form of a point to each game. Edax reads only Othello's own `d3`.
+    /// Gomoku's is as in Go: the column and then the row, from `aa` at the top left.
+    fn point(&self, square @ Square(row, column): Square) -> String {
+        match self.game_number {
+            OTHELLO => square.name(),
+            _ => [column, row].into_iter().map(|index| char::from(b'a' + index)).collect(),
+        }
+    }
+
+    /// The pieces that are there before the first move.
+    fn pieces_set_out(&self, record: &GameRecord, start: &Game) -> String {
+        let picture = start.picture();
+        let of_seat = |seat| {
+            let cells = picture.squares().zip(&picture.cells);
+            let own = cells.filter(|(_, cell)| cell.piece == Some(Piece::Mark(seat)));
+            let points: Vec<_> = own.map(|(square, _)| self.point(square)).collect();
+            (!points.is_empty())
+                .then(|| format!("A{}[{}]", colour(record, seat), points.join("][")))
+        };
+        Seat::all(2).filter_map(of_seat).collect()
     }
 }
 
 /// Black is whoever opens.
 fn colour(record: &GameRecord, seat: Seat) -> char {
     if seat == record.first { 'B' } else { 'W' }
-}
-
-/// The column and then the row, from `aa` at the top left.
-fn point(Square(row, column): Square) -> String {
-    [column, row].into_iter().map(|index| char::from(b'a' + index)).collect()
 }
 
 fn property(name: &str, value: impl Display) -> String {
@@ -89,22 +109,10 @@ fn result(record: &GameRecord) -> String {
     format!("{}+{how}", colour(record, winner))
 }
 
-/// The pieces that are there before the first move.
-fn pieces_set_out(record: &GameRecord, start: &Game) -> String {
-    let picture = start.picture();
-    let of_seat = |seat| {
-        let cells = picture.squares().zip(&picture.cells);
-        let own = cells.filter(|(_, cell)| cell.piece == Some(Piece::Mark(seat)));
-        let points: Vec<_> = own.map(|(square, _)| point(square)).collect();
-        (!points.is_empty()).then(|| format!("A{}[{}]", colour(record, seat), points.join("][")))
-    };
-    Seat::all(2).filter_map(of_seat).collect()
-}
-
 /// The properties of one move, which left the game as it is `after`.
-fn node(record: &GameRecord, turn: &TurnRecord, square: Square, after: &Game) -> String {
+fn node(record: &GameRecord, turn: &TurnRecord, point: &str, after: &Game) -> String {
     let colour = colour(record, turn.seat);
-    let mut text = format!("{colour}[{}]", point(square));
+    let mut text = format!("{colour}[{point}]");
     if let Some(left) = after.clock(turn.seat) {
         text += &format!("{colour}L[{:.3}]", left.as_secs_f64());
     }

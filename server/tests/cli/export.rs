@@ -107,7 +107,11 @@ fn an_outside_parser_reads_every_move_and_result_of_the_sgf() {
             let node = |turn: &Value| {
                 let letter =
                     |at: usize| char::from(b'a' + turn["move"][at].as_u64().unwrap() as u8);
-                json!({colour(&turn["seat"]): [format!("{}{}", letter(1), letter(0))]})
+                let row = match preset {
+                    "othello" => (turn["move"][0].as_u64().unwrap() + 1).to_string(),
+                    _ => letter(0).to_string(),
+                };
+                json!({colour(&turn["seat"]): [format!("{}{row}", letter(1))]})
             };
             assert_eq!(
                 nodes[1..],
@@ -116,7 +120,7 @@ fn an_outside_parser_reads_every_move_and_result_of_the_sgf() {
             if preset == "othello" {
                 assert_eq!(
                     [&root["AB"], &root["AW"]],
-                    [&json!(["ed", "de"]), &json!(["dd", "ee"])]
+                    [&json!(["e4", "d5"]), &json!(["d4", "e5"])]
                 );
             }
         }
