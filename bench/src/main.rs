@@ -43,6 +43,7 @@ const SECTIONS: &[(&str, Section)] = &[
     ("bitbully", search::test_sets::against_bitbully),
     ("gomoku", search::gomoku::against_minimax),
     ("rapfi", search::gomoku::against_rapfi),
+    ("gtp", search::gtp::against_rhino),
     ("books", search::books::measure),
     ("mcts", search::mcts::measure),
     ("variants", search::variants::measure),

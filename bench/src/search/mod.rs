@@ -7,6 +7,7 @@ pub mod books;
 pub mod budgets;
 pub mod discs;
 pub mod gomoku;
+pub mod gtp;
 pub mod levels;
 pub mod mcts;
 pub mod reviews;

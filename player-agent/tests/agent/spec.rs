@@ -29,6 +29,7 @@ fn a_spec_reads_back_as_it_was_written_and_has_a_useful_label() {
         ("prolog:port=5000 dir=a swipl ttt.pl", "ttt"),
         ("ada=cmd:dir='my bots/a' python3 bot.py dir=b", "bot"),
         ("gomocup:dir=a margin=0.25 ./pbrain", "pbrain"),
+        ("gtp:margin=0.25 gnugo --mode gtp", "gnugo"),
     ] {
         assert_eq!(
             (spec(text).to_string().as_str(), spec(text).kind.label().as_str()),

@@ -82,7 +82,13 @@ fn no_request_can_make_a_class_run_a_command() {
     std::fs::remove_dir_all(folder.path("logs/old/logs")).unwrap();
     folder.run("tournament --player random --player random --out outside").exits(0);
     let site = Site::gui(&folder).with_control_link();
-    for program in ["cmd:touch ran", "stdio:touch ran", "gomocup:touch ran", "y=cmd:touch ran"] {
+    for program in [
+        "cmd:touch ran",
+        "stdio:touch ran",
+        "gomocup:touch ran",
+        "gtp:touch ran",
+        "y=cmd:touch ran",
+    ] {
         let roster = format!("name,player\nAnn,remote\nBo,{program}");
         site.send("/api/class/roster", &[], Some(roster.as_bytes())).is_refused(400, "no command");
         for kind in ["tournament", "practice"] {
