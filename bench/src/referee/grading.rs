@@ -85,7 +85,7 @@ pub fn measure() -> Result<Vec<Row>> {
             ours: duration(feedback),
             baseline: format!("building and playing: {}", duration(whole - feedback)),
             ratio: feedback / (whole - feedback),
-            target: Target::None,
+            target: Target::AtMost(0.25),
         },
     ])
 }

@@ -4,6 +4,7 @@ use anyhow::Context;
 use games::core::GameRecord;
 use games::search::review::{Mistake, Review};
 use games::{Cause, Outcome, Seat};
+use rayon::prelude::*;
 
 use super::reviews::Reviews;
 use super::series::Series;
@@ -51,7 +52,8 @@ impl Series {
             self.add_lost_games(&mut lost, true)?;
         }
         self.add_lost_games(&mut lost, false)?;
-        for game in &mut lost {
+        // One student may have most of the reviews, or be the only one.
+        lost.par_iter_mut().with_max_len(1).for_each(|game| {
             if game.forfeit_turn().is_none() {
                 game.review = reviews.of(&game.played);
             }
@@ -61,7 +63,7 @@ impl Series {
                 let own = own.map(|detail| wording::forfeit(detail, self.rules()));
                 (turn.detail, turn.not_asked) = (own, None);
             }
-        }
+        });
         Ok(lost)
     }
 
