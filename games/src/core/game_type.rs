@@ -28,6 +28,8 @@ pub struct GameType {
     pub takes_blocking: bool,
     /// Whether it can be played for tokens.
     pub takes_betting: bool,
+    /// Whether `alphabeta` plays it with our search, and so changes with [`crate::search::VERSION`].
+    pub uses_search: bool,
     /// Whether each seat has a mark of its own. If not, a seat is known by its number.
     pub has_marks: bool,
     /// Whether the site has a page for this game alone, at `/NAME`.
@@ -59,6 +61,8 @@ pub struct Variant {
     pub longest_game: u32,
     /// The number by which the Smart Game Format knows it, if it does.
     pub sgf_number: Option<u8>,
+    /// Whether its programs read a point in that format as `d3`, and not as Go's `dc`.
+    pub sgf_names_squares: bool,
     /// The state before a game starts.
     pub empty: Arc<dyn GameState>,
 }
@@ -66,7 +70,13 @@ pub struct Variant {
 impl Variant {
     /// A variant that SGF does not know.
     pub fn new(heading: String, longest_game: u32, empty: impl GameState) -> Variant {
-        Variant { heading, longest_game, sgf_number: None, empty: Arc::new(empty) }
+        Variant {
+            heading,
+            longest_game,
+            sgf_number: None,
+            sgf_names_squares: false,
+            empty: Arc::new(empty),
+        }
     }
 }
 
@@ -87,6 +97,7 @@ impl GameType {
             seats: 2..=2,
             takes_blocking: false,
             takes_betting: true,
+            uses_search: true,
             has_marks: true,
             has_own_page: false,
             endings: &[],

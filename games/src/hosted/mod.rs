@@ -39,6 +39,7 @@ pub const OPENSPIEL: &str = "openspiel:";
 pub static GAME: GameType = GameType {
     presets: &[Preset { players: &["mcts"; Seat::MAX as usize], ..Preset::new("python", &[], 1) }],
     seats: 2..=Seat::MAX,
+    uses_search: false,
     // Whoever opens gets the label that moves first, so no label belongs to a seat.
     has_marks: false,
     endings: &[(UTILITY, "by the rules"), (MAX_MOVES, "at the limit of moves")],

@@ -16,6 +16,7 @@ pub(crate) static GAME: GameType = GameType {
     layout: Some(PILES),
     presets: &[Preset { players: &["human", "s1"], ..Preset::new("nim", &[], 2) }],
     takes_betting: false,
+    uses_search: false,
     has_marks: false,
     has_own_page: true,
     endings: &[(position::LAST_STONE, "with the last stone")],

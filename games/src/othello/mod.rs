@@ -35,7 +35,8 @@ fn variant(rules: &Rules) -> Result<Variant, RulesError> {
         Ok(size) if size % 2 == 0 => {
             let heading = format!("{}, {size}×{size}", GAME.title);
             let variant = Variant::of_position(heading, Board::new(size));
-            return Ok(Variant { sgf_number: Some(2), ..variant });
+            // Quarry reads a point in either form, but Edax only as `d3`.
+            return Ok(Variant { sgf_number: Some(2), sgf_names_squares: true, ..variant });
         }
         Ok(_) => "is odd, so the board has no centre for the first four discs",
         Err(_) => "is out of range",

@@ -15,7 +15,7 @@ use std::str::FromStr;
 use std::time::Duration;
 
 use anyhow::Context;
-use games::core::{GameType, Scheme};
+use games::core::{GameType, Rules, Scheme};
 
 pub use alphabeta::AlphaBeta;
 pub(crate) use alphabeta::Yield;
@@ -219,6 +219,13 @@ impl Kind {
     /// Whether this is one of our own strategies.
     pub fn is_built_in(&self) -> bool {
         matches!(self, Kind::AlphaBeta(_) | Kind::Mcts(_) | Kind::Random | Kind::Scheme(_))
+    }
+
+    /// Which version of a built-in player this release has for `rules`, so that results against two
+    /// are never counted together. `None` is its first, which is all that most have had.
+    pub fn version(&self, rules: &Rules) -> Option<u32> {
+        let uses_search = rules.game_type().is_ok_and(|game| game.uses_search);
+        (matches!(self, Kind::AlphaBeta(_)) && uses_search).then_some(games::search::VERSION)
     }
 
     /// The name of each of our own strategies.

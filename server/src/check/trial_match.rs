@@ -50,7 +50,7 @@ impl TrialMatch {
         let player = join(check, Welcome::of(&setup, seat, move_time), has_joined).await?;
         let logged = |other| {
             let name = if other == seat { check.player.kind.label() } else { "checker".into() };
-            LoggedPlayer { seat: other, name, spec: String::new() }
+            LoggedPlayer { seat: other, name, spec: String::new(), version: None }
         };
         let players = Seat::all(setup.rules.seats).map(logged).collect();
         let tally = Tally::new(&Header::new(setup.clone(), players, TableSettings::default()));

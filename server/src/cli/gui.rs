@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 use std::process::Stdio;
+use std::sync::Arc;
 
 use games::hosted::HostedGame;
 use tokio::process::Command;
@@ -12,7 +13,7 @@ use crate::process::signals;
 use crate::record::DEFAULT_FOLDER;
 use crate::rules::{self, Param};
 use crate::settings::{BadSetting, GameFlags, whole};
-use crate::terminal::output;
+use crate::terminal::{ProgressBar, output};
 use crate::web::{self, Classroom, HttpAddress, NamedGames, Site, WheelFolder};
 
 #[derive(Debug, clap::Args)]
@@ -95,7 +96,8 @@ async fn serve(args: Args, named: NamedGames) -> CommandResult {
         tokio::spawn(open_browser(access.link_for_one_use()));
     }
     let classroom = Classroom::new(access);
-    let routes = web::gui(&classroom, args.logs, named, args.port);
+    let routes =
+        web::gui(&classroom, args.logs, named, args.port, Arc::new(ProgressBar::default()));
     let _serving = site.offering(args.wheels).serve(routes);
     let _ = interrupted.await;
     tokio::join!(classroom.matches.interrupt(), classroom.close());

@@ -65,6 +65,7 @@ pub fn run(args: Args) -> CommandResult {
         build(&mut players, submissions.as_ref(), &table.sandbox)?;
     }
     let torn = audit.torn;
+    stopped.version_warning().into_iter().for_each(output::note);
     let Resumption { settings, options, entry } = stopped.resume(players, &table)?;
     if let Some(line) = torn {
         output::note(format!("line {line} is torn, and is cut off"));

@@ -7,12 +7,12 @@ use std::time::Duration;
 
 use anyhow::Context;
 use player_agent::{Kind, PlayerSpec};
-use protocol::text::excerpt;
+use protocol::text::{excerpt, printable};
 
 use super::match_keeper::{avoid_students, kept_in};
 use super::store::seats::StoredMatch;
 use crate::record::chart::ScoreChart;
-use crate::record::{Audit, LogWriter, PendingLog, TableSettings, folder_of};
+use crate::record::{Audit, Header, LogWriter, PendingLog, TableSettings, folder_of};
 use crate::referee::session::SessionOptions;
 use crate::settings::{BadSetting, LinkFlag, LogTarget, Settings, TableFlags, seconds};
 
@@ -78,6 +78,21 @@ impl StoppedMatch {
             Ok(PlayerSpec { name: Some(player.name.clone()), ..spec })
         });
         players.collect()
+    }
+
+    /// A warning, if a built-in player is no longer the one that began the match. The match can go
+    /// on, as it can with a program that was edited: its games cannot be taken out of its log.
+    pub fn version_warning(&self) -> Option<String> {
+        let Header { players, setup, .. } = &self.audit.header;
+        let changed = players.iter().find(|player| {
+            let spec = player.spec.parse::<PlayerSpec>();
+            spec.is_ok_and(|spec| spec.kind.version(&setup.rules) != player.version)
+        });
+        let name = printable(&changed.filter(|_| !self.audit.is_over())?.name);
+        Some(format!(
+            "warning: this release has another version of {name} than the one that began the \
+             match, so the score will mix the two; to measure against one, start a new match"
+        ))
     }
 
     /// The `given` flags, with the match's own settings wherever none is given.

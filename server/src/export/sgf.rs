@@ -11,9 +11,6 @@ use crate::record::Header;
 use crate::record::played::PlayedGame;
 use crate::settings::{BadSetting, presets};
 
-/// The format's number for Othello.
-const OTHELLO: u8 = 2;
-
 /// The format's number for `rules`, if it has one.
 fn game_number(rules: &Rules) -> Option<u8> {
     rules.variant().ok()?.sgf_number.filter(|_| rules.seats == 2)
@@ -30,13 +27,15 @@ fn unsupported(rules: &Rules) -> BadSetting {
 pub struct Writer<'a> {
     header: &'a Header,
     game_number: u8,
+    names_squares: bool,
 }
 
 impl<'a> Writer<'a> {
     pub fn new(header: &'a Header) -> Result<Writer<'a>, BadSetting> {
         let rules = &header.setup.rules;
         let game_number = game_number(rules).ok_or_else(|| unsupported(rules))?;
-        Ok(Writer { header, game_number })
+        let names_squares = rules.variant().is_ok_and(|variant| variant.sgf_names_squares);
+        Ok(Writer { header, game_number, names_squares })
     }
 
     /// One game, on a line of its own. Games that follow one another are a collection.
@@ -64,12 +63,12 @@ impl<'a> Writer<'a> {
         text + ")\n"
     }
 
-    /// The format leaves the form of a point to each game. Edax reads only Othello's own `d3`.
-    /// Gomoku's is as in Go: the column and then the row, from `aa` at the top left.
+    /// The format leaves the form of a point to each game. It is the square's name, or else as in
+    /// Go: the column and then the row, from `aa` at the top left.
     fn point(&self, square @ Square(row, column): Square) -> String {
-        match self.game_number {
-            OTHELLO => square.name(),
-            _ => [column, row].into_iter().map(|index| char::from(b'a' + index)).collect(),
+        match self.names_squares {
+            true => square.name(),
+            false => [column, row].into_iter().map(|index| char::from(b'a' + index)).collect(),
         }
     }
 

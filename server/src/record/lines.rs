@@ -45,6 +45,9 @@ pub struct LoggedPlayer {
     pub name: String,
     /// The kind of player, as `--player` takes it.
     pub spec: String,
+    /// The version of a built-in player that began the match, unless that is its first.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub version: Option<u32>,
 }
 
 /// The settings that are not rules but that `resume` keeps. Each is named after its flag, and

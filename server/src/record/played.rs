@@ -67,13 +67,15 @@ impl PlayedGame {
         Some(PlayedGame { record, turns, finished })
     }
 
-    /// A hash of its rules and its moves. Games that have the same one have the same review.
+    /// A hash of its rules, its moves and the search that reviews it. Games that have the same one
+    /// have the same review.
     pub fn fingerprint(&self) -> String {
         let PlayedGame { record, finished, .. } = self;
         let turns = record.turns.iter().map(|turn| json!([turn.seat, turn.blocked, turn.mv]));
         let game =
             json!([finished.setup().rules, record.layout, record.opening, Vec::from_iter(turns)]);
-        let hash = Seed::new(game.to_string()).derive(env!("CARGO_PKG_VERSION"));
+        let reviewer = format!("{}/{}", env!("CARGO_PKG_VERSION"), games::search::VERSION);
+        let hash = Seed::new(game.to_string()).derive(reviewer);
         format!("{:.32}", hash.reveal())
     }
 

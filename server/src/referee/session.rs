@@ -217,7 +217,8 @@ fn seats_to_keep(
 fn fresh_start(settings: &Settings) -> anyhow::Result<InitialState> {
     let players = settings.players.iter().zip(Seat::all(Seat::MAX)).map(|(player, seat)| {
         let name = player.name.clone().unwrap_or_else(|| player.kind.label());
-        LoggedPlayer { seat, name, spec: player.kind.as_given() }
+        let version = player.kind.version(&settings.setup.rules);
+        LoggedPlayer { seat, name, spec: player.kind.as_given(), version }
     });
     let log = PendingLog::new(&settings.log)?;
     let header = Header::new(settings.setup.clone(), players.collect(), settings.table_settings());

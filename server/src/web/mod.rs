@@ -55,6 +55,7 @@ use std::sync::Arc;
 
 use axum::{Extension, Router};
 
+use crate::competition::progress::Progress;
 pub use access::Access;
 pub use address::HttpAddress;
 pub use class::{Classroom, LivePractice, LiveTournament};
@@ -72,20 +73,27 @@ use logs::LogFolder;
 use pages::SiteKind;
 
 /// Every route of `referee gui`, whose logs are in `folder`. It offers the `named` games too.
-/// `first_port` is the value of `--port`.
+/// `first_port` is the value of `--port`. `progress` is told what the teacher should know of a
+/// stored class or match that is opened again.
 pub fn gui(
     classroom: &Classroom,
     folder: PathBuf,
     named: NamedGames,
     first_port: Option<u64>,
+    progress: Arc<dyn Progress>,
 ) -> Router {
     let (logs, matches) = (LogFolder::new(folder.clone()), &classroom.matches);
     Router::new()
         .merge(classroom.routes())
-        .merge(classroom.opening_routes(folder.clone(), named.clone(), first_port))
+        .merge(classroom.opening_routes(
+            folder.clone(),
+            named.clone(),
+            first_port,
+            Arc::clone(&progress),
+        ))
         .merge(reports::routes(classroom.latest_report.clone(), Some(folder.clone())))
         .merge(matches.routes())
-        .merge(matches.resuming_routes(folder.clone(), &logs))
+        .merge(matches.resuming_routes(folder.clone(), &logs, progress))
         .merge(matches.starting_routes(folder, first_port))
         .merge(logs::routes(&logs))
         .merge(pages::routes(SiteKind::Gui))

@@ -20,6 +20,7 @@ use super::match_request::MatchRequest;
 use super::matches::Matches;
 use super::named_games::NamedGames;
 use crate::competition::match_keeper::kept_in;
+use crate::competition::progress::Progress;
 use crate::competition::stopped_match::{Resumption, StoppedMatch};
 use crate::competition::store::seats::StoredMatch;
 use crate::record::{Reader, is_being_written};
@@ -35,6 +36,7 @@ struct StoppedMatches {
     logs: Arc<LogFolder>,
     /// Held while a match is resumed, so that a second press finds it running.
     resuming: tokio::sync::Mutex<()>,
+    progress: Arc<dyn Progress>,
 }
 
 /// The body of `POST /api/stopped`.
@@ -47,9 +49,14 @@ enum Wanted {
 
 impl Matches {
     /// The routes that list and resume the stopped matches of `folder`, which holds the `logs`.
-    pub fn resuming_routes(&self, folder: PathBuf, logs: &Arc<LogFolder>) -> Router {
+    pub fn resuming_routes(
+        &self,
+        folder: PathBuf,
+        logs: &Arc<LogFolder>,
+        progress: Arc<dyn Progress>,
+    ) -> Router {
         let (matches, logs, resuming) = (self.clone(), Arc::clone(logs), Default::default());
-        let stopped = Arc::new(StoppedMatches { matches, folder, logs, resuming });
+        let stopped = Arc::new(StoppedMatches { matches, folder, logs, resuming, progress });
         Router::new().route("/api/stopped", get(list).post(resume)).with_state(stopped)
     }
 }
@@ -91,8 +98,8 @@ async fn resume(
     let resumption = match (wanted, entry) {
         (Wanted::Log(name), _) | (_, Some(StoredMatch { log: Some(name), .. })) => {
             let (path, _) = stopped.logs.locate(&name).ok_or(HttpError::NoSuchStoppedMatch)?;
-            let access = Arc::clone(&access);
-            off_thread(move || from_log(path, &access, &named)).await?
+            let (access, progress) = (Arc::clone(&access), Arc::clone(&stopped.progress));
+            off_thread(move || from_log(path, &access, &named, &*progress)).await?
         }
         (_, Some(entry)) => from_request(entry, &stopped.folder, &access, &named)?,
         (_, None) => return Err(HttpError::NoSuchStoppedMatch),
@@ -182,7 +189,12 @@ fn from_request(
 
 /// A log gets no more from the site than a page could ask for: no command, no other rules, and no
 /// port on the network unless the site is on it.
-fn from_log(path: PathBuf, access: &Access, named: &NamedGames) -> Result<Resumption, HttpError> {
+fn from_log(
+    path: PathBuf,
+    access: &Access,
+    named: &NamedGames,
+    progress: &dyn Progress,
+) -> Result<Resumption, HttpError> {
     let refusal = |error: anyhow::Error| BadSetting(format!("{error:#}"));
     let stopped = StoppedMatch::open(&path).map_err(refusal)?;
     if stopped.audit.is_over() {
@@ -205,5 +217,6 @@ fn from_log(path: PathBuf, access: &Access, named: &NamedGames) -> Result<Resump
         // The machine may have another address today.
         flags.bind = Some(access.address().ip());
     }
+    stopped.version_warning().into_iter().for_each(|line| progress.note(line));
     Ok(stopped.resume(players, &flags).map_err(refusal)?)
 }

@@ -97,7 +97,7 @@ fn a_stored_log_with_a_book_resumes_and_shows_an_edit() {
     folder.run("verify whole").exits(0);
     let begun: String = stored.split_inclusive('\n').take(2).collect();
     folder.write("log", &begun);
-    folder.json("resume log");
+    folder.run("resume log").exits(0).says("another version of alphabeta");
     let (resumed, whole) = (folder.games("log"), folder.games("whole"));
     assert_eq!(resumed.len(), 4);
     assert!(resumed.iter().map(opening).eq(whole.iter().map(opening)));

@@ -97,7 +97,8 @@ impl Ladder {
 
     fn decide(&mut self, tables: &Tables) -> anyhow::Result<Next> {
         self.catch_up(tables)?;
-        let (store, is_closed) = (&self.folder.store, self.entrants.settings.is_closed());
+        let store = &self.folder.store;
+        let is_closed = self.entrants.settings.is_closed() || self.conditions.are_outdated();
         // The store is asked, since an upload from just before the deadline may be on its way in.
         if is_closed && store.versions_to_try()?.is_empty() {
             return Ok(Next::Done);

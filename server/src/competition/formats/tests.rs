@@ -36,7 +36,7 @@ fn free_ports() -> TableFlags {
 /// The tournament of `plan`, and its folder.
 fn tournament(plan: Plan, supervision: Supervision) -> (Tournament, TempDir) {
     let (schedule, folder) = (Schedule::new(plan).unwrap(), TempDir::new().unwrap());
-    let prepared = Prepared::without_programs(schedule, folder.path().into(), free_ports());
+    let prepared = Prepared::without_programs(schedule, folder.path().into(), free_ports(), &());
     let tournament = Tournament::new(prepared.unwrap(), supervision, IfTaken::Fail, Arc::new(()));
     (tournament.unwrap(), folder)
 }

@@ -3,6 +3,9 @@
 //!
 //! A rating means something only under the conditions that it was earned in. If they change, every
 //! version is rated again. The old ratings are kept, and come back with the old conditions.
+//!
+//! A new release can change them too, with a new version of `alphabeta`. That waits until the ladder
+//! is open: a closed one rates no game, so it would be left with no ratings at all.
 
 use std::collections::BTreeMap;
 
@@ -31,6 +34,9 @@ const HOSTED_HOUSE: [&str; 4] = ["random", "mcts:level=1", "mcts:level=2", "mcts
 /// The openings come round again after so many matches, or sooner if the book is shorter.
 const OPENINGS: u64 = 1000;
 
+/// The part of a description that has the built-in house players' version, unless it is their first.
+const HOUSE_VERSION: &str = "the version of alphabeta";
+
 #[derive(Debug, Clone)]
 pub struct Conditions {
     /// Its book has the openings of every match.
@@ -38,6 +44,8 @@ pub struct Conditions {
     pub table: TableFlags,
     /// The house players, named and built.
     pub house: BTreeMap<PlayerId, PlayerSpec>,
+    /// The description to change to, while the ratings are those against another `alphabeta`.
+    update: Option<Value>,
 }
 
 /// The ladder that `game` and `table` describe. Nothing is built or written yet.
@@ -106,9 +114,13 @@ impl Conditions {
         added: Option<String>,
         progress: &dyn Progress,
     ) -> anyhow::Result<Conditions> {
-        let description = describe(&request, &house, added);
+        let (mut description, mut update) = (describe(&request, &house, added), None);
         if let Some(earlier) = store.current_conditions()? {
-            report_change(&serde_json::from_str(&earlier)?, &description, progress)?;
+            let earlier = serde_json::from_str(&earlier)?;
+            let has_new_settings = report_change(&earlier, &description, progress)?;
+            if !has_new_settings && earlier != description {
+                update = Some(std::mem::replace(&mut description, earlier));
+            }
         }
         let new_setup = || {
             let mut setup = request.plan.setup;
@@ -117,9 +129,46 @@ impl Conditions {
             }
             Ok(setup)
         };
+        Ok(Conditions {
+            update,
+            ..Conditions::stored(store, description, new_setup, table, house)?
+        })
+    }
+
+    /// Those with this `description` in `store`, which are added if they are new.
+    fn stored(
+        store: &Store,
+        mut description: Value,
+        new_setup: impl FnOnce() -> anyhow::Result<Setup>,
+        table: TableFlags,
+        house: Vec<PlayerSpec>,
+    ) -> anyhow::Result<Conditions> {
+        description.sort_all_objects();
         let names: Vec<String> = house.iter().filter_map(|player| player.name.clone()).collect();
         let (setup, ids) = store.use_conditions(&description.to_string(), new_setup, &names)?;
-        Ok(Conditions { setup, table, house: ids.into_iter().zip(house).collect() })
+        Ok(Conditions { setup, table, house: ids.into_iter().zip(house).collect(), update: None })
+    }
+
+    /// Whether no game may be rated until [`Conditions::bring_up_to_date`].
+    pub fn are_outdated(&self) -> bool {
+        self.update.is_some()
+    }
+
+    /// Sets aside any ratings that were earned against another version of `alphabeta`.
+    pub fn bring_up_to_date(
+        &mut self,
+        store: &Store,
+        progress: &dyn Progress,
+    ) -> anyhow::Result<()> {
+        let Some(description) = self.update.clone() else { return Ok(()) };
+        let (table, house) = (self.table.clone(), self.house.values().cloned().collect());
+        *self = Conditions::stored(store, description, || Ok(self.setup.clone()), table, house)?;
+        progress.note(
+            "this release has another version of alphabeta, so the earlier ratings are set aside and \
+             every bot is rated again"
+                .into(),
+        );
+        Ok(())
     }
 
     pub fn setup(&self) -> &Setup {
@@ -158,18 +207,21 @@ fn describe(request: &Request, house: &[PlayerSpec], added: Option<String>) -> V
         "the house players": house.iter().map(identity).collect::<Vec<_>>(),
         "the added files": added,
     });
-    description.sort_all_objects();
+    if let Some(version) = house.iter().find_map(|player| player.kind.version(&setup.rules)) {
+        description[HOUSE_VERSION] = json!(version);
+    }
     description
 }
 
-fn report_change(earlier: &Value, now: &Value, progress: &dyn Progress) -> anyhow::Result<()> {
+/// Reports the teacher's settings that have changed, and returns whether any has.
+fn report_change(earlier: &Value, now: &Value, progress: &dyn Progress) -> anyhow::Result<bool> {
     if earlier["the game"] != now["the game"] {
         bail!(BadSetting(format!(
             "that folder holds a ladder of {}, not of {}: name that game, or choose another --out",
             earlier["the game"], now["the game"]
         )));
     }
-    let parts = now.as_object().into_iter().flatten();
+    let parts = now.as_object().into_iter().flatten().filter(|(name, _)| *name != HOUSE_VERSION);
     let changed: Vec<_> =
         parts.filter(|(name, part)| earlier[name] != **part).map(|(name, _)| name).collect();
     if !changed.is_empty() {
@@ -179,5 +231,5 @@ fn report_change(earlier: &Value, now: &Value, progress: &dyn Progress) -> anyho
             list(&changed)
         ));
     }
-    Ok(())
+    Ok(!changed.is_empty())
 }

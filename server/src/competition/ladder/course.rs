@@ -42,7 +42,7 @@ pub struct Course<'a> {
 
 impl Course<'_> {
     /// Plays until Ctrl-C. After a failure, such as a full disk, it waits and tries again.
-    pub async fn run(&self) {
+    pub async fn run(mut self) {
         let mut last_problem = None;
         while !signals::interrupted() {
             let Err(error) = self.play_to_the_end().await else { continue };
@@ -58,9 +58,10 @@ impl Course<'_> {
     }
 
     /// Returns once something has changed that the final depends on.
-    async fn play_to_the_end(&self) -> anyhow::Result<()> {
+    async fn play_to_the_end(&mut self) -> anyhow::Result<()> {
         if !self.folder.store.settings()?.is_closed() {
             self.reopen()?;
+            self.conditions.bring_up_to_date(&self.folder.store, &*self.progress)?;
         }
         let (folder, builder) = (Arc::clone(&self.folder), Arc::clone(&self.builder));
         let ladder =

@@ -160,6 +160,15 @@ impl Plan {
         }
     }
 
+    /// Makes its built-in players those of this release. If one has a new version, it plays its games
+    /// again, as a program does whose files have changed.
+    pub fn use_current_built_ins(&mut self) {
+        for player in self.players.iter_mut().filter(|player| player.is_built_in()) {
+            let version = player.spec().ok().and_then(|spec| spec.kind.version(&self.setup.rules));
+            player.files = version.map(|version| format!("version-{version}"));
+        }
+    }
+
     pub fn without_players(&self) -> Plan {
         Plan { players: Vec::new(), entry_order: Vec::new(), ..self.clone() }
     }
@@ -213,7 +222,10 @@ impl Plan {
         if let Some((ours, theirs)) = self.players.get(at).zip(other.players.get(at))
             && ours.has_name_and_kind_of(theirs)
         {
-            return format!("the files of {}", ours.name);
+            return match ours.is_built_in() {
+                true => format!("the version of {}: use one release for every shard", ours.name),
+                false => format!("the files of {}", ours.name),
+            };
         }
         let [there, here] = [other, self].map(|plan| match plan.players.get(at) {
             Some(Entrant { name, player, .. }) => format!("{name}={player}"),

@@ -97,6 +97,7 @@ impl Request {
     pub fn schedule(self, out: &Path) -> anyhow::Result<Schedule> {
         let stored = Plan::load(out)?;
         let mut plan = self.plan;
+        plan.use_current_built_ins();
         plan.version = stored.as_ref().map_or(plan.version, |stored| stored.version);
         if plan.version > Version::One {
             Latecomers::load(out)?.unwrap_or_default().apply_to(&mut plan.players);

@@ -24,6 +24,7 @@ pub struct Entrant {
     pub player: String,
     /// For a launched program, which version of its files plays. It is `None` for a submission,
     /// whose kind says that, and for the files that a folder older than version 3 began with.
+    /// For a built-in player it is [`Kind::version`].
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub files: Option<String>,
     /// See [`PlayerSpec::base`].
@@ -46,6 +47,10 @@ impl Entrant {
     /// Whether `other` has the same name and kind, whatever its files hold.
     pub fn has_name_and_kind_of(&self, other: &Entrant) -> bool {
         (&self.name, &self.player) == (&other.name, &other.player)
+    }
+
+    pub fn is_built_in(&self) -> bool {
+        self.spec().is_ok_and(|spec| spec.kind.is_built_in())
     }
 
     /// A remote player, with a name that was typed.

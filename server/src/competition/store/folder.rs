@@ -41,6 +41,8 @@ pub struct Folder {
 pub struct RosterChange {
     pub added: Vec<String>,
     pub removed: Vec<String>,
+    /// The built-in players of which this release has another version.
+    pub new_versions: Vec<String>,
     pub retired_logs: u64,
 }
 
@@ -163,10 +165,16 @@ fn change_roster(path: &Path, there: Plan, schedule: &Schedule) -> anyhow::Resul
         players.map(|player| player.name.clone()).collect()
     };
     let (added, removed) = (only_in(plan, &there), only_in(&there, plan));
+    let has_changed =
+        |player: &&Entrant| is_among(player, &there) && !there.players.contains(player);
+    let changed = plan.players.iter().filter(has_changed).filter(|player| player.is_built_in());
+    let mut new_versions: Vec<_> = changed.map(|player| player.name.clone()).collect();
+    // A grading's opponent is there once for each seat that it takes.
+    new_versions.dedup();
     // The logs move first: if we are killed, either roster finds its own again.
     let retired_logs = logs::retire(path, &Schedule::new(there)?, schedule)?;
     plan.save(path)?;
-    Ok(RosterChange { added, removed, retired_logs })
+    Ok(RosterChange { added, removed, new_versions, retired_logs })
 }
 
 /// Waits until no other shard is setting up in `folder`, so that the first draws the seed for all.

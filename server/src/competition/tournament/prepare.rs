@@ -43,9 +43,11 @@ impl Prepared {
         schedule: Schedule,
         path: PathBuf,
         flags: TableFlags,
+        progress: &dyn Progress,
     ) -> anyhow::Result<Prepared> {
         let settings = RunSettings::new(path.clone(), flags, &schedule, Programs::new())?;
         let (folder, results) = Folder::open(&path, schedule, Shard::WHOLE, None)?;
+        report_new_versions(&folder, progress);
         Ok(Prepared { folder, results, settings, course: None })
     }
 
@@ -74,6 +76,7 @@ impl Prepared {
                 "{name} has changed ({file}), so its games are played again"
             )));
         }
+        report_new_versions(&folder, progress);
         if folder.retried > 0 {
             let batches = if folder.retried == 1 { "batch" } else { "batches" };
             progress.note(format!(
@@ -215,6 +218,16 @@ fn describe_guess(HandedIn { entry, other_entries, .. }: &HandedIn) -> Option<St
     Some(format!(
         "plays with {entry}, though it also has {others}; a bot.toml can say which to run"
     ))
+}
+
+fn report_new_versions(folder: &Folder, progress: &dyn Progress) {
+    let names = folder.roster_change.as_ref().map(|change| &change.new_versions);
+    if let Some(names) = names.filter(|names| !names.is_empty()) {
+        progress.note(format!(
+            "this release has another version of alphabeta, so the games of {} are played again",
+            printable(&list(names))
+        ));
+    }
 }
 
 fn report_roster_change(folder: &Folder, progress: &dyn Progress) {

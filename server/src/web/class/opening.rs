@@ -32,6 +32,7 @@ use crate::competition::plan::request::Request;
 use crate::competition::plan::roster::Entrant;
 use crate::competition::plan::schedule::Schedule;
 use crate::competition::plan::{Plan, class_list};
+use crate::competition::progress::Progress;
 use crate::competition::run::runner::Runner;
 use crate::competition::store::seats::StoredSeats;
 use crate::competition::store::stored::Stored;
@@ -98,6 +99,8 @@ struct Opener {
     named: NamedGames,
     /// The value of `--port`.
     first_port: Option<u64>,
+    /// It is told why a stored tournament has games to play again.
+    progress: Arc<dyn Progress>,
 }
 
 impl Classroom {
@@ -107,6 +110,7 @@ impl Classroom {
         logs: PathBuf,
         named: NamedGames,
         first_port: Option<u64>,
+        progress: Arc<dyn Progress>,
     ) -> Router {
         Router::new()
             .route("/api/class", post(open))
@@ -115,7 +119,7 @@ impl Classroom {
             .route("/api/class/stored", get(list_stored))
             .route("/api/class/recent", get(list_recent))
             .layer(DefaultBodyLimit::max(text_file::MAX_BYTES as usize))
-            .with_state(Opener { classroom: self.clone(), logs, named, first_port })
+            .with_state(Opener { classroom: self.clone(), logs, named, first_port, progress })
     }
 }
 
@@ -278,7 +282,8 @@ impl Opener {
             return self.check_practice(students.map(|student| student.name).collect(), settings);
         }
         let plan = Plan::load(&folder).map_err(HttpError::CannotDo)?;
-        let plan = plan.ok_or(HttpError::NoSuchTournament)?;
+        let mut plan = plan.ok_or(HttpError::NoSuchTournament)?;
+        plan.use_current_built_ins();
         check_runs_no_command(&plan.players)?;
         self.named.check_includes(&plan.setup.rules)?;
         let move_time = Duration::try_from_secs_f64(plan.move_time).ok();
@@ -313,9 +318,10 @@ impl Opener {
         if self.classroom.is_open_in(&folder) {
             return Ok(());
         }
+        let progress = Arc::clone(&self.progress);
         let prepare = move || {
             StoredSeats::load(&folder)?;
-            Prepared::without_programs(schedule, folder, flags)
+            Prepared::without_programs(schedule, folder, flags, &*progress)
         };
         let mut prepared = tokio::task::spawn_blocking(prepare).await??;
         prepared.settings.table_limits(&prepared.results)?;

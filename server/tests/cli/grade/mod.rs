@@ -13,11 +13,12 @@ mod running;
 mod sandboxed;
 mod sequential;
 mod status;
+mod versions;
 
 use std::collections::BTreeMap;
 
 use crate::bots::example;
-use crate::support::{Folder, Ran};
+use crate::support::{Folder, Ran, root};
 
 /// One opponent, against which any bot that does not forfeit gets the marks.
 const EASY: &str =
@@ -34,6 +35,17 @@ fn class(assignment: &str, names: &[&str]) -> Folder {
     folder.write("task.toml", assignment);
     for name in names {
         folder.write(&format!("class/{name}"), example("player.py"));
+    }
+    folder
+}
+
+/// A copy of the stored `sample`, with its assignment, its class and its grading.
+fn copy_of_sample(sample: &str) -> Folder {
+    let (folder, stored) = (Folder::new(), root().join("server/tests/samples").join(sample));
+    for entry in walkdir::WalkDir::new(&stored).into_iter().map(Result::unwrap) {
+        if let Ok(bytes) = std::fs::read(entry.path()) {
+            folder.write(entry.path().strip_prefix(&stored).unwrap().to_str().unwrap(), bytes);
+        }
     }
     folder
 }

@@ -7,7 +7,7 @@ use serde_json::Value;
 
 use super::{EASY, GRADE, class, columns, grade, logs, problem, rows};
 use crate::bots::example;
-use crate::support::{Folder, REFEREE, eventually, root};
+use crate::support::{Folder, REFEREE, eventually};
 
 /// The games of each of the logs whose name has this `word`.
 fn games_of(folder: &Folder, word: &str) -> Vec<Vec<Value>> {
@@ -109,12 +109,7 @@ fn shards_and_a_killed_run_give_the_grades_of_one_run() {
 #[test]
 fn a_stored_folder_of_each_version_is_graded_with_no_game_played() {
     for sample in ["grading-v1", "grading-v1-openings", "grading-v2", "grading-v3"] {
-        let (folder, stored) = (Folder::new(), root().join("server/tests/samples").join(sample));
-        for entry in walkdir::WalkDir::new(&stored).into_iter().map(Result::unwrap) {
-            if let Ok(bytes) = fs::read(entry.path()) {
-                folder.write(entry.path().strip_prefix(&stored).unwrap().to_str().unwrap(), bytes);
-            }
-        }
+        let folder = super::copy_of_sample(sample);
         let before = rows(&folder);
         grade(&folder).says(": 0 games to play\n");
         assert_eq!(rows(&folder).len(), before.len());

@@ -166,7 +166,13 @@ fn a_folder_of_version_1_is_read_and_carried_on() {
         folder.start(&format!("tournament ttt3 {players} --seat-keys --port 0 --out old"));
     assert_eq!(running.seat(4).1.as_deref(), Some("tf8e9hdw"));
     (0..3).for_each(|_| drop(running.join(4).play_on()));
-    running.finish().exits(0).says("carrying on after 6 games").prints("\n12 games\n");
+    // Every stored game had a first version of alphabeta in it.
+    running
+        .finish()
+        .exits(0)
+        .says("the games of best and weak are played again")
+        .prints("\n12 games\n");
+    assert_eq!(folder.names("old/retired").len(), 3);
 
     let played = logs(&folder, "old");
     assert!(played.len() == 6 && played[5] == "old/logs/006-dice-ann.jsonl", "{played:?}");
@@ -177,6 +183,23 @@ fn a_folder_of_version_1_is_read_and_carried_on() {
     assert!(plan.contains("\"version\": 1"));
     folder.write("old/tournament.json", plan.replace("\"version\": 1", "\"version\": 5"));
     folder.run("standings old").exits(1).says("has version 5, newer");
+}
+
+#[test]
+fn only_a_search_in_rust_has_a_version_and_shards_must_agree_on_it() {
+    let folder = Folder::new();
+    folder.write("hex.py", crate::bots::example("games/hex.py"));
+    let players = "--player alphabeta:depth=1 --player random --games 2";
+    for (game, out) in [("nim", "nim"), ("hex.py --param size=2", "hex"), ("ttt1", "new")] {
+        folder.json(&format!("tournament {game} {players} --out {out}"));
+        let plan: Value = folder.read(&format!("{out}/tournament.json")).parse().unwrap();
+        let has_version = [0, 1].map(|at| plan["players"][at].get("files").is_some());
+        assert_eq!(has_version, [out == "new", false], "{game}");
+    }
+    let mut plan: Value = folder.read("new/tournament.json").parse().unwrap();
+    plan["players"][0]["files"].take();
+    folder.write("old/tournament.json", plan.to_string());
+    folder.run("standings new old").exits(1).says("differs in the version of alphabeta:depth=1");
 }
 
 /// What release 0.1.0 wrote for the command below, with no `--out`, before its first batch.

@@ -311,6 +311,7 @@ fn a_tournament_of_an_earlier_release_keeps_its_own_keys() {
     let of_course = site.seat_of("Ann");
     site.reopen(&json!("old")).json();
     assert_eq!(site.seat_of("Ann").1.unwrap(), "tf8e9hdw");
+    site.referee.wait_until_it_says("the games of best and weak are played again");
     site.open("practice", "Ann", &with_keys()).json();
     assert_eq!(site.seat_of("Ann"), of_course);
 }

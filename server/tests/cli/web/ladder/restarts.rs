@@ -137,6 +137,25 @@ fn a_ladder_of_version_1_opens_whole() {
 }
 
 #[test]
+fn ratings_against_an_older_alphabeta_are_set_aside_once_the_ladder_is_open() {
+    let folder = stored_ladder();
+    let ladder = Ladder::start(&folder, "connect4 --games 2 --deadline 2999-01-01");
+    ladder.site.referee.wait_until_it_says("another version of alphabeta");
+    ladder.until_played(2, 2);
+    ladder.stop().exits(0);
+    folder.run("verify ladder").exits(0);
+
+    let store = rusqlite::Connection::open(folder.path("ladder/ladder.sqlite")).unwrap();
+    let sql = "SELECT DISTINCT match, conditions FROM seats JOIN players ON players.id = player";
+    let mut query = store.prepare(sql).unwrap();
+    let matches = query.query_map([], |row| <(i64, i64)>::try_from(row)).unwrap();
+    let last_stored = 18;
+    for (id, conditions) in matches.map(Result::unwrap) {
+        assert_eq!(conditions, if id <= last_stored { 1 } else { 2 }, "match {id}");
+    }
+}
+
+#[test]
 fn verify_finds_where_the_index_and_the_logs_differ() {
     const LOG: &str = "ladder/logs/000/000002.jsonl";
     let run_sql = |folder: &Folder, sql: &str| {
