@@ -145,7 +145,8 @@ impl<'a> AlphaBetaPlayer<'a> {
         let empty = rules.empty_position()?;
         let level = options.level.map(|number| Level::on(empty.levels(), number));
         let depth = depth.or(level.and_then(|level| level.depth));
-        let search = empty.search(rules, Options { nodes, depth, plain, move_time_ms });
+        let unfitted = level.is_some_and(|level| level.depth.is_some());
+        let search = empty.search(rules, Options { nodes, depth, plain, unfitted, move_time_ms });
         Ok(AlphaBetaPlayer { options, level, search, warned: false })
     }
 

@@ -217,7 +217,7 @@ pub struct Preset {
     pub betting: bool,
     /// The players of the first seats, as `--player` takes them. The rest are `alphabeta`.
     pub players: &'static [&'static str],
-    /// The openings of a tournament that is given none: what `referee book NAME --count 1000` prints.
+    /// The openings of a tournament that is given none. They stay the same when the search changes.
     pub book: Option<&'static str>,
 }
 

@@ -7,6 +7,7 @@ mod position;
 mod search;
 
 pub use board::Board;
+pub(crate) use search::FIT;
 
 use crate::core::{GameType, Parameter, Preset, Rules, Variant};
 use crate::position::marks::LINE_ENDINGS;

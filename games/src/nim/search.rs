@@ -3,6 +3,7 @@
 use super::{Piles, schemes};
 use crate::Move;
 use crate::core::{Rules, Search, Searchable, Situation};
+use crate::search::threads::SpareThreads;
 use crate::search::{Analysis, Assessment, Options, Outlook, Solution, Value};
 
 impl Searchable for Piles {
@@ -24,7 +25,12 @@ impl Search for NimSum {
         Analysis { best, proven_loss, outlook, depth: 0, nodes: 0, interrupted: false }
     }
 
-    fn solve(&mut self, situation: &Situation<'_>, _: Option<u64>) -> Solution {
+    fn solve_with(
+        &mut self,
+        situation: &Situation<'_>,
+        _: Option<u64>,
+        _: &SpareThreads,
+    ) -> Solution {
         let piles: Piles = *situation.position_as();
         let value = if piles.nim_sum() == 0 { Value::Loss } else { Value::Win };
         Solution { value, score: None, best: schemes::nim_sum(piles), nodes: 0 }

@@ -12,6 +12,7 @@ use std::time::Duration;
 
 use board::Board;
 use position::COUNT;
+pub(crate) use search::FIT;
 
 use crate::RulesError;
 use crate::core::{GameType, Parameter, Preset, Rules, Variant};

@@ -2,10 +2,9 @@
 
 use super::Board;
 use super::GAME;
-use super::search::Geometry;
 use crate::core::{Game, Notation, Problem, Rules, Setup};
 use crate::position::square_names;
-use crate::search::checks::{assert_agrees, assert_perfect, random_game};
+use crate::search::checks::{assert_perfect, random_game};
 use crate::search::{Options, Value};
 use crate::{BlockPolicy, Move, Seat, Seed};
 
@@ -104,19 +103,6 @@ fn moves_are_read_in_either_case_with_or_without_spaces() {
     assert_eq!(Board::new(10).read_move("J10"), Ok(Move(9, 9)));
     for text in ["", "é5", "5f", "f", "f0", "i1", "a9", "a300"] {
         assert!(Board::new(8).read_move(text).is_err(), "{text}");
-    }
-}
-
-#[test]
-fn the_search_has_the_same_moves_and_endings_as_the_rules() {
-    for size in SIZES {
-        for number in 1..=30 {
-            let history = random_game(&setup(size), number);
-            assert_agrees(&Geometry::<u128, 10>::new(size as u8), &history);
-            if size <= 8 {
-                assert_agrees(&Geometry::<u64, 8>::new(size as u8), &history);
-            }
-        }
     }
 }
 

@@ -5,6 +5,7 @@ use crate::core::Rules;
 use crate::search::alpha_beta::{self, AlphaBeta};
 use crate::search::any_game::AnyGame;
 use crate::search::level::{DEFAULT_LEVELS, LevelTable};
+use crate::search::threads::SpareThreads;
 use crate::search::{Analysis, Assessment, Options, PartialProof, Solution, Value};
 use crate::{BlockPolicy, Move, Seat, SeatSet};
 
@@ -48,7 +49,18 @@ pub trait Search: Send {
 
     /// Solves a position as if there were no more blocks, visiting at most `nodes` positions.
     /// With `None` it takes a budget that suits the position.
-    fn solve(&mut self, situation: &Situation<'_>, nodes: Option<u64>) -> Solution;
+    fn solve(&mut self, situation: &Situation<'_>, nodes: Option<u64>) -> Solution {
+        self.solve_with(situation, nodes, &SpareThreads::default())
+    }
+
+    /// As [`Search::solve`]. A long search borrows the threads that are `spare`, now or later. Its
+    /// value and score are the same, but it may name another of the best moves.
+    fn solve_with(
+        &mut self,
+        situation: &Situation<'_>,
+        nodes: Option<u64>,
+        spare: &SpareThreads,
+    ) -> Solution;
 
     /// Finds the best of the legal moves `among`, and what they are worth, for a review.
     fn assess(&mut self, situation: &Situation<'_>, among: &[Move]) -> Assessment;

@@ -4,9 +4,10 @@
 //! [`Proof`] goes to the end of the game, and gives no answer unless it gets there.
 
 use super::budget::Budget;
-use super::model::{Effort, Model, Wanted};
+use super::model::{Effort, Model};
 use super::proof::Proof;
-use super::tree::Tree;
+use super::threads::SpareThreads;
+use super::tree::{Goal, Tree};
 use super::{Analysis, Assessment, Options, Outlook, PartialProof, Solution, Value};
 use crate::core::{Search, Situation};
 use crate::{BlockPolicy, Move};
@@ -16,6 +17,9 @@ const CLOCK_DIVISOR: u64 = 10;
 
 /// The blocker gets the player's largest budget divided by this.
 const BLOCKER_DIVISOR: u64 = 4;
+
+/// The most positions to spend on an only move. All that is left to learn is what it is worth.
+const ONLY_MOVE_NODES: u64 = 5_000;
 
 /// The two searches take turns, each with a slice of the budget. This is the tree's first slice, in
 /// positions. Each slice is twice as large as the last.
@@ -28,7 +32,7 @@ const PROOF_SLICE_FACTOR: u64 = 3;
 const GUESS_NODES: u64 = 200_000;
 
 /// `solve`'s budget by default, and the larger one for a position that a proof is likely to reach.
-pub(crate) const SOLVE_NODES: u64 = 10_000_000;
+const SOLVE_NODES: u64 = 15_000_000;
 const PROOF_NODES: u64 = 1_000_000_000;
 
 /// About how many times fewer positions it takes to prove who wins than by how much.
@@ -52,10 +56,13 @@ struct Ranking {
 }
 
 impl Ranking {
-    /// With more than two players nothing is proven, since the others need not be allies.
+    /// A result proves nothing if it takes all opponents for allies, or leaves the coin out.
+    fn proven(&self, situation: &Situation<'_>) -> Value {
+        if situation.is_duel_without_coin() { self.value } else { Value::Unknown }
+    }
+
     fn outlook(&self, situation: &Situation<'_>) -> Outlook {
-        let value = if situation.active.len() == 2 { self.value } else { Value::Unknown };
-        Outlook::of_lead(self.lead).or_proven(value)
+        Outlook::of_lead(self.lead).or_proven(self.proven(situation))
     }
 }
 
@@ -71,105 +78,109 @@ impl<M: Model> AlphaBeta<M> {
         self.options.nodes.unwrap_or(affordable.min(most_nodes))
     }
 
-    /// Those of the mover's moves that are `allowed`, the likeliest first.
-    fn in_order(&self, node: &M::Node, allowed: &[Move]) -> Vec<Move> {
-        let mut moves = Vec::new();
-        self.model.moves(node, Wanted::All, &mut moves);
-        moves.retain(|mv| allowed.contains(mv));
-        moves
-    }
-
-    /// The best of the `allowed` moves.
-    ///
-    /// Nobody knows beforehand whether the proof will finish, and `budget` may end by the clock. So
-    /// the two searches take turns, and the tree chooses among the moves that the proof has left.
-    fn rank(
-        &self,
-        node: &M::Node,
-        allowed: &[Move],
-        block: BlockPolicy,
-        depth: Option<u8>,
-        budget: &mut Budget<'_>,
-    ) -> Ranking {
-        let moves = self.in_order(node, allowed);
-        let may_prove = block == BlockPolicy::Off && depth.is_none();
-        let solver = if may_prove { self.model.solver(node) } else { None };
-        let mut proof = solver.map(|one| Proof::new(one, &moves));
-        let mut tree = Tree::new(&self.model, node, moves, block, depth);
-        let (mut slice, mut proven) = (FIRST_SLICE, Value::Unknown);
-        let mut best = loop {
-            let _ = budget.within(slice, |budget| tree.deepen(budget));
-            // Some is always left for the tree, in case the proof refutes its favourite.
-            let proof_slice =
-                slice.saturating_mul(PROOF_SLICE_FACTOR).min(budget.left() - budget.left() / 8);
-            match proof.as_mut().filter(|proof| proof.is_within(proof_slice)) {
-                Some(proof) => {
-                    let finished = budget.within(proof_slice, |budget| proof.find_ties(budget));
-                    proven = proof.value();
-                    if finished.is_ok() {
-                        break proof.choices();
-                    }
-                    tree.choose_among(&proof.choices());
-                }
-                None if tree.is_finished() => break tree.best().to_vec(),
-                None => {}
-            }
-            if budget.is_spent() {
-                break tree.best().to_vec();
-            }
-            slice = slice.saturating_mul(2);
-        };
-        best.sort_unstable();
-        let value = if proven == Value::Unknown { tree.value() } else { proven };
-        Ranking { best, value, lead: tree.lead(), depth: tree.depth() }
-    }
-
-    /// What the tree alone can prove. With more than two players only a win is a proof, since the
-    /// others need not be allies.
-    fn solve_by_tree(
+    /// As [`Search::analyse`], for the best of the moves `among`.
+    pub fn analyse_among(
         &self,
         situation: &Situation<'_>,
-        node: &M::Node,
-        allowed: &[Move],
-        budget: &mut Budget<'_>,
-    ) -> Solution {
-        let moves = self.in_order(node, allowed);
-        let mut tree = Tree::new(&self.model, node, moves, BlockPolicy::Off, None);
-        let _ = tree.deepen(budget);
-        let is_proof = situation.active.len() == 2 || tree.value() == Value::Win;
-        let value = if is_proof { tree.value() } else { Value::Unknown };
-        let score = situation.position.score(value, tree.moves_to_win());
-        Solution { value, score, best: tree.best().first().copied(), nodes: budget.spent() }
-    }
-}
-
-impl<M: Model> Search for AlphaBeta<M> {
-    fn analyse(&mut self, situation: &Situation<'_>, stop: &dyn Fn() -> bool) -> Analysis {
-        let legal = situation.legal();
-        let node = self.model.node_of(situation);
-        let mut budget = Budget::new(self.player_nodes(&node), stop);
-        let block = if self.options.plain { BlockPolicy::Off } else { situation.rules.block };
-        let mut ranking = self.rank(&node, &legal, block, self.options.depth, &mut budget);
-        // A result proves nothing if it takes all opponents for allies, or ignores the coin.
-        if !situation.is_duel_without_coin() {
-            ranking.value = Value::Unknown;
-        }
-        let has_opinion = ranking.depth > 0 || ranking.value != Value::Unknown;
-        let outlook = has_opinion.then(|| ranking.outlook(situation));
+        among: &[Move],
+        stop: &dyn Fn() -> bool,
+    ) -> Analysis {
+        let Options { depth: max_depth, plain, .. } = self.options;
+        let (node, is_duel) = (self.model.node_of(situation), situation.active.len() == 2);
+        let most_nodes = if among.len() == 1 { ONLY_MOVE_NODES } else { u64::MAX };
+        let mut budget = Budget::new(self.player_nodes(&node).min(most_nodes), stop);
+        let block = if plain { BlockPolicy::Off } else { situation.rules.block };
+        let is_hopeful = !is_duel && !plain && block == BlockPolicy::Off;
+        let goal = Goal { block, max_depth, is_hopeful, ..Goal::PLAIN };
+        let ranking = self.rank(situation, among, goal, &mut budget);
+        let has_opinion = ranking.depth > 0 || ranking.proven(situation) != Value::Unknown;
         Analysis {
+            proven_loss: is_duel && block == situation.rules.block && ranking.value == Value::Loss,
+            outlook: has_opinion.then(|| ranking.outlook(situation)),
             best: ranking.best,
-            proven_loss: ranking.value == Value::Loss || is_hopeless(situation),
-            outlook,
             depth: ranking.depth.into(),
             nodes: budget.spent(),
             interrupted: budget.was_interrupted(),
         }
     }
 
-    fn assess(&mut self, situation: &Situation<'_>, among: &[Move]) -> Assessment {
+    /// The best of the moves `among`.
+    fn rank(
+        &self,
+        situation: &Situation<'_>,
+        among: &[Move],
+        goal: Goal,
+        budget: &mut Budget<'_>,
+    ) -> Ranking {
         let node = self.model.node_of(situation);
-        let mut budget = Budget::new(self.player_nodes(&node), &|| false);
-        let ranking = self.rank(&node, among, situation.rules.block, None, &mut budget);
+        let may_prove = goal.block == BlockPolicy::Off && goal.max_depth.is_none();
+        let solver = if may_prove { self.model.solver(&node) } else { None };
+        let mut tree = Tree::new(&self.model, node, among, goal);
+        let (mut best, proven) = match solver {
+            Some(solver) => take_turns(Proof::new(solver, &tree.choices()), &mut tree, budget),
+            None => {
+                tree.decide(budget);
+                (tree.best().to_vec(), Value::Unknown)
+            }
+        };
+        best.sort_unstable();
+        let value = if proven == Value::Unknown { tree.value() } else { proven };
+        Ranking { best, value, lead: tree.lead(), depth: tree.depth() }
+    }
+}
+
+/// The best moves, and what the proof has shown of them.
+///
+/// Nobody knows beforehand whether the proof will finish, and `budget` may end by the clock. So
+/// the two searches take turns, and the tree chooses among the moves that the proof has left.
+fn take_turns<M: Model>(
+    mut proof: Proof<'_>,
+    tree: &mut Tree<'_, M>,
+    budget: &mut Budget<'_>,
+) -> (Vec<Move>, Value) {
+    let mut slice = FIRST_SLICE;
+    while !budget.is_spent() {
+        budget.within(slice, |part| tree.deepen(part));
+        // Some is always left for the tree, in case the proof refutes its favourite.
+        let proof_slice =
+            slice.saturating_mul(PROOF_SLICE_FACTOR).min(budget.left() - budget.left() / 8);
+        if proof.is_within(proof_slice) {
+            if budget.within(proof_slice, |part| proof.find_ties(part)).is_ok() {
+                return (proof.choices(), proof.value());
+            }
+            tree.choose_among(&proof.choices());
+        } else if tree.is_finished() {
+            break;
+        }
+        slice = slice.saturating_mul(2);
+    }
+    (tree.best().to_vec(), proof.value())
+}
+
+/// What `tree` alone can prove. With more than two players only a win is a proof, since the others
+/// need not be allies.
+fn solve_by_tree<M: Model>(
+    situation: &Situation<'_>,
+    tree: &mut Tree<'_, M>,
+    budget: &mut Budget<'_>,
+) -> Solution {
+    tree.prove(FIRST_SLICE, budget);
+    let is_proof = situation.active.len() == 2 || tree.value() == Value::Win;
+    let value = if is_proof { tree.value() } else { Value::Unknown };
+    let score = situation.position.score(value, tree.moves_to_win());
+    Solution { value, score, best: tree.best().first().copied(), nodes: budget.spent() }
+}
+
+impl<M: Model> Search for AlphaBeta<M> {
+    fn analyse(&mut self, situation: &Situation<'_>, stop: &dyn Fn() -> bool) -> Analysis {
+        let analysis = self.analyse_among(situation, &situation.legal(), stop);
+        Analysis { proven_loss: analysis.proven_loss || is_hopeless(situation), ..analysis }
+    }
+
+    fn assess(&mut self, situation: &Situation<'_>, among: &[Move]) -> Assessment {
+        let mut budget = Budget::new(self.player_nodes(&self.model.node_of(situation)), &|| false);
+        let goal = Goal { block: situation.rules.block, ..Goal::PLAIN };
+        let ranking = self.rank(situation, among, goal, &mut budget);
         Assessment { outlook: ranking.outlook(situation), best: ranking.best }
     }
 
@@ -187,37 +198,47 @@ impl<M: Model> Search for AlphaBeta<M> {
         is_in_reach.then(|| proof.find_value(&mut Budget::new(nodes, &|| false)))
     }
 
-    fn solve(&mut self, situation: &Situation<'_>, nodes: Option<u64>) -> Solution {
-        let legal = situation.legal();
+    fn solve_with(
+        &mut self,
+        situation: &Situation<'_>,
+        nodes: Option<u64>,
+        spare: &SpareThreads,
+    ) -> Solution {
         let node = self.model.node_of(situation);
-        let proof_of = |moves: &[Move]| self.model.solver(&node).map(|one| Proof::new(one, moves));
-        let mut moves = self.in_order(&node, &legal);
-        let in_reach = |proof: &Proof<'_>| proof.is_within(nodes.unwrap_or(0).max(PROOF_NODES));
-        let Some(mut proof) = proof_of(&moves).filter(in_reach) else {
-            let mut budget = Budget::new(nodes.unwrap_or(SOLVE_NODES), &|| false);
-            let verdict = self.solve_by_tree(situation, &node, &legal, &mut budget);
-            // A game that the tree has seen end early may have a score that is quick to prove.
-            let lacks_a_score = verdict.value != Value::Unknown && verdict.score.is_none();
-            moves.sort_by_key(|&mv| Some(mv) != verdict.best);
-            let proof = if lacks_a_score { proof_of(&moves) } else { None };
-            let exact = proof.and_then(|mut proof| proof.solve(&mut budget));
-            return exact.unwrap_or(Solution { nodes: budget.spent(), ..verdict });
-        };
-        let nodes = nodes.unwrap_or(PROOF_NODES);
-        let mut budget = Budget::new(nodes, &|| false);
-        let exact = budget.within(nodes - GUESS_NODES.min(nodes / 4), |part| proof.solve(part));
-        exact.unwrap_or_else(|| {
-            let guess = self.solve_by_tree(situation, &node, &proof.choices(), &mut budget);
-            Solution { value: proof.value(), score: None, ..guess }
-        })
+        let solver = self.model.solver(&node);
+        let goal = Goal { ignores_ties: true, ..Goal::PLAIN };
+        let mut tree = Tree::new(&self.model, node, &situation.legal(), goal);
+        let most_nodes = nodes.unwrap_or(0).max(PROOF_NODES);
+        match solver {
+            Some(solver) if solver.least_nodes() <= most_nodes => {
+                let (mut proof, nodes) =
+                    (Proof::new(solver, &tree.choices()), nodes.unwrap_or(PROOF_NODES));
+                let mut budget = Budget::new(nodes, &|| false);
+                let for_proof = nodes - GUESS_NODES.min(nodes / 4);
+                budget.within(for_proof, |part| proof.solve(spare, part)).unwrap_or_else(|| {
+                    tree.choose_among(&proof.choices());
+                    let guess = solve_by_tree(situation, &mut tree, &mut budget);
+                    Solution { value: proof.value(), score: None, ..guess }
+                })
+            }
+            solver => {
+                let mut budget = Budget::new(nodes.unwrap_or(SOLVE_NODES), &|| false);
+                let verdict = solve_by_tree(situation, &mut tree, &mut budget);
+                // A game that the tree has seen end early may have a score that is quick to prove.
+                let lacks_a_score = verdict.value != Value::Unknown && verdict.score.is_none();
+                let proof =
+                    solver.filter(|_| lacks_a_score).map(|it| Proof::new(it, &tree.choices()));
+                let exact = proof.and_then(|mut proof| proof.solve(spare, &mut budget));
+                exact.unwrap_or(Solution { nodes: budget.spent(), ..verdict })
+            }
+        }
     }
 
     fn blocks(&mut self, situation: &Situation<'_>) -> Vec<Move> {
         self.quick_blocks(situation).unwrap_or_else(|| {
-            let (node, candidates) = (self.model.node_of(situation), situation.block_candidates());
-            let nodes = self.model.effort(&node).most_nodes / BLOCKER_DIVISOR;
-            let mut budget = Budget::new(nodes, &|| false);
-            self.rank(&node, &candidates, BlockPolicy::Off, None, &mut budget).best
+            let effort = self.model.effort(&self.model.node_of(situation));
+            let mut budget = Budget::new(effort.most_nodes / BLOCKER_DIVISOR, &|| false);
+            self.rank(situation, &situation.block_candidates(), Goal::PLAIN, &mut budget).best
         })
     }
 }

@@ -15,6 +15,8 @@ pub struct Options {
     pub depth: Option<u8>,
     /// Ignore future blocks, and keep every move that has the best score.
     pub plain: bool,
+    /// Do without fitted weights. The lower levels do, so that a new fit moves none of them.
+    pub unfitted: bool,
     /// The match's clock for one move; `None` if there is none.
     pub move_time_ms: Option<u64>,
 }

@@ -1,7 +1,8 @@
 //! The model that works for every game, since it uses only the rules.
 
 use super::bits::combine;
-use super::model::{Effort, Model, Successor, Wanted};
+use super::model::{Effort, Model, Played, Wanted};
+use super::move_list::MoveList;
 use crate::core::{Position, Situation};
 use crate::{Move, Seat, SeatSet};
 
@@ -15,6 +16,7 @@ pub(crate) struct Node {
 
 impl Model for AnyGame {
     type Node = Node;
+    type Undo = Node;
 
     fn node_of(&self, situation: &Situation<'_>) -> Node {
         let Situation { position, mover, active, .. } = *situation;
@@ -29,24 +31,25 @@ impl Model for AnyGame {
         combine(node.position.fingerprint(), node.mover.number().into())
     }
 
-    fn moves(&self, node: &Node, _: Wanted, moves: &mut Vec<Move>) {
-        node.position.moves_into(node.mover, moves);
+    fn moves(&self, node: &mut Node, _: Wanted, moves: &mut MoveList) {
+        node.position.moves_of(node.mover).into_iter().for_each(|mv| moves.push(mv, 0));
     }
 
-    fn after(&self, node: &Node, mv: Move) -> Successor<Node> {
+    fn play(&self, node: &mut Node, mv: Move) -> Played<Node> {
         let Node { mover, active, .. } = *node;
         let mut position = node.position.boxed();
-        match position.play(mv, mover) {
-            Ok(Some(ending)) => Successor::Over(ending.winner),
-            _ => Successor::Next(Node {
-                mover: position.next_mover(mover, active),
-                position,
-                active,
-            }),
+        if let Ok(Some(ending)) = position.play(mv, mover) {
+            return Played::Over(ending.winner);
         }
+        let next = Node { mover: position.next_mover(mover, active), position, active };
+        Played::Next(std::mem::replace(node, next))
     }
 
-    fn estimate(&self, node: &Node, seat: Seat) -> i16 {
+    fn take_back(&self, node: &mut Node, before: Node) {
+        *node = before;
+    }
+
+    fn estimate(&self, node: &mut Node, seat: Seat) -> i16 {
         node.position.estimate(seat)
     }
 

@@ -6,7 +6,7 @@ use num_traits::{ConstOne, ConstZero, PrimInt, WrappingSub};
 
 /// A number that is wide enough for a board. `u64` is the faster, and `u128` holds more.
 pub(crate) trait Bits:
-    PrimInt + ConstZero + ConstOne + WrappingSub + BitAndAssign + BitOrAssign + Send + 'static
+    PrimInt + ConstZero + ConstOne + WrappingSub + BitAndAssign + BitOrAssign + Send + Sync + 'static
 {
     /// How many cells it has room for.
     const WIDTH: usize = 8 * size_of::<Self>();

@@ -12,18 +12,21 @@ pub(crate) struct Budget<'a> {
     spent: u64,
     most: u64,
     stop: &'a dyn Fn() -> bool,
+    /// `stop` is asked again once this many are spent.
+    next_stop: u64,
     interrupted: bool,
 }
 
 impl<'a> Budget<'a> {
     pub fn new(most: u64, stop: &'a dyn Fn() -> bool) -> Budget<'a> {
-        Budget { spent: 0, most, stop, interrupted: false }
+        Budget { spent: 0, most, stop, next_stop: STOP_EVERY - 1, interrupted: false }
     }
 
     /// Counts one position.
     #[inline]
     pub fn visit(&mut self) -> Result<(), OutOfBudget> {
-        if self.spent % STOP_EVERY == STOP_EVERY - 1 {
+        if self.spent >= self.next_stop {
+            self.next_stop = self.spent + STOP_EVERY;
             self.interrupted = self.interrupted || (self.stop)();
         }
         if self.is_spent() {
@@ -35,20 +38,17 @@ impl<'a> Budget<'a> {
 
     /// Lets `work` visit at most `nodes` of the positions that are left.
     pub fn within<T>(&mut self, nodes: u64, work: impl FnOnce(&mut Self) -> T) -> T {
-        let outer = self.narrow(nodes);
+        let outer = self.most;
+        self.most = outer.min(self.spent.saturating_add(nodes));
         let result = work(self);
-        self.restore(outer);
+        self.most = outer;
         result
     }
 
-    /// Allows at most `nodes` more positions. Gives the old limit, for [`Budget::restore`].
-    pub fn narrow(&mut self, nodes: u64) -> u64 {
-        let narrower = self.most.min(self.spent.saturating_add(nodes));
-        std::mem::replace(&mut self.most, narrower)
-    }
-
-    pub fn restore(&mut self, most: u64) {
-        self.most = most;
+    /// Counts positions that were visited without asking, such as by other threads.
+    #[inline]
+    pub fn add(&mut self, nodes: u64) {
+        self.spent += nodes.min(self.left());
     }
 
     pub fn spent(&self) -> u64 {

@@ -2,7 +2,8 @@
 
 use std::collections::HashMap;
 
-use super::model::{Model, Successor, Wanted};
+use super::model::{Model, Played, Wanted};
+use super::move_list::MoveList;
 use super::{Options, Value};
 use crate::core::{Game, Setup, Situation};
 use crate::{BlockPolicy, Move, Seat};
@@ -30,21 +31,23 @@ pub(crate) fn random_game(setup: &Setup, number: u64) -> Vec<Game> {
 /// On each of these turns, `model` has the rules' moves, and each leads where the rules say.
 pub(crate) fn assert_agrees(model: &impl Model, history: &[Game]) {
     for game in history {
-        let (situation, mut moves) = (game.situation().unwrap(), Vec::new());
-        let node = model.node_of(&situation);
-        model.moves(&node, Wanted::All, &mut moves);
+        let (situation, mut list) = (game.situation().unwrap(), MoveList::default());
+        let mut node = model.node_of(&situation);
+        model.moves(&mut node, Wanted::All, &mut list);
+        let mut moves: Vec<Move> = list.take_all().collect();
         moves.sort_unstable();
         assert_eq!(moves, situation.legal(), "{situation:?}");
         for mv in moves {
             let next = after(game, mv);
-            match (model.after(&node, mv), next.ending()) {
-                (Successor::Over(winner), Some(ending)) => assert_eq!(winner, ending.winner),
-                (Successor::Next(node), None) => {
+            match (model.play(&mut node, mv), next.ending()) {
+                (Played::Over(winner), Some(ending)) => assert_eq!(winner, ending.winner),
+                (Played::Next(undo), None) => {
                     let due = model.node_of(&next.situation().unwrap());
                     assert_eq!(
                         (model.key(&node), model.mover(&node)),
                         (model.key(&due), next.mover())
                     );
+                    model.take_back(&mut node, undo);
                 }
                 _ => panic!("they differ on whether {mv} ends {situation:?}"),
             }

@@ -1,7 +1,7 @@
 //! Choosing moves, choosing blocks and solving positions.
 //!
 //! One alpha-beta does all three for any game. A game makes it faster and stronger with a `model`
-//! of its own, or replaces it with a search in its own folder.
+//! of its own.
 
 pub(crate) mod alpha_beta;
 mod answers;
@@ -12,14 +12,18 @@ pub mod book;
 pub(crate) mod budget;
 #[cfg(test)]
 pub(crate) mod checks;
+pub mod fitting;
 pub mod level;
 pub(crate) mod model;
-mod proof;
+pub(crate) mod move_list;
+pub(crate) mod proof;
 pub mod review;
 pub(crate) mod table;
 #[cfg(test)]
 mod tests;
-mod tree;
+pub mod threads;
+pub(crate) mod tree;
+pub(crate) mod vectors;
 pub(crate) mod window;
 
 pub use answers::{Analysis, Assessment, Options, Outlook, PartialProof, Solution, Value};

@@ -3,12 +3,19 @@
 //! Each answer narrows the range of one move's score. So the work can be interrupted and resumed,
 //! and a partial result is still useful.
 
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::thread;
+
 use super::budget::{Budget, OutOfBudget};
 use super::model::Solver;
+use super::threads::SpareThreads;
 use super::{PartialProof, Solution, Value};
 use crate::Move;
 
-pub(super) struct Proof<'a> {
+/// A proof that takes no more positions than this is over before other threads could help.
+const NODES_ALONE: u64 = 1_000_000;
+
+pub(crate) struct Proof<'a> {
     solver: Box<dyn Solver + 'a>,
     /// The move that did best so far is first.
     moves: Vec<Bounded>,
@@ -35,10 +42,46 @@ impl<'a> Proof<'a> {
     }
 
     /// The best score and a move that gets it; `None` if the budget ends first.
-    pub fn solve(&mut self, budget: &mut Budget<'_>) -> Option<Solution> {
-        self.find_score(budget).ok()?;
+    pub fn solve(&mut self, spare: &SpareThreads, budget: &mut Budget<'_>) -> Option<Solution> {
+        let _ = budget.within(NODES_ALONE, |part| self.find_score(part));
+        let mut helpers = 0;
+        while self.least() < self.most() && budget.left() > helpers as u64 {
+            helpers += spare.take_all();
+            self.find_score_with(helpers, spare, budget);
+        }
+        spare.give(helpers);
         let (score, best) = (Some(self.least()), self.choices().first().copied());
-        Some(Solution { value: self.value(), score, best, nodes: budget.spent() })
+        let solution = Solution { value: self.value(), score, best, nodes: budget.spent() };
+        (self.least() == self.most()).then_some(solution)
+    }
+
+    /// Works on this thread and `helpers` more, until one of them ends or more become `spare`.
+    fn find_score_with(&mut self, helpers: usize, spare: &SpareThreads, budget: &mut Budget<'_>) {
+        let (is_over, share) = (AtomicBool::new(false), budget.left() / (helpers as u64 + 1));
+        let work = |proof: &mut Proof<'a>| {
+            let stop = || is_over.load(Ordering::Relaxed) || spare.has_any();
+            let mut budget = Budget::new(share, &stop);
+            let _ = proof.find_score(&mut budget);
+            is_over.store(true, Ordering::Relaxed);
+            budget.spent()
+        };
+        let copy = |_| Proof { solver: self.solver.helper(), moves: self.moves.clone() };
+        let mut copies: Vec<Proof<'a>> = (0..helpers).map(copy).collect();
+        thread::scope(|scope| {
+            // If the system has no more threads to give, the rest do the work.
+            let start = |copy| thread::Builder::new().spawn_scoped(scope, move || work(copy)).ok();
+            let started: Vec<_> = copies.iter_mut().filter_map(start).collect();
+            budget.add(work(self));
+            for helper in started {
+                budget.add(helper.join().expect("a solver does not panic"));
+            }
+        });
+        for theirs in copies.iter().flat_map(|copy| &copy.moves) {
+            for ours in self.moves.iter_mut().filter(|ours| ours.mv == theirs.mv) {
+                (ours.least, ours.most) =
+                    (ours.least.max(theirs.least), ours.most.min(theirs.most));
+            }
+        }
     }
 
     /// Works until it is known who wins, which is two questions: can the mover avoid a loss, and
@@ -118,7 +161,8 @@ impl<'a> Proof<'a> {
         self.moves.iter().filter(is_choice).map(|one| one.mv).collect()
     }
 
-    fn least(&self) -> i32 {
+    /// The least that the best move is known to score.
+    pub fn least(&self) -> i32 {
         self.moves.iter().map(|one| one.least).max().unwrap_or(0)
     }
 

@@ -3,11 +3,12 @@
 use super::alpha_beta::AlphaBeta;
 use super::any_game::AnyGame;
 use super::checks::{after, random_game};
+use super::threads::SpareThreads;
 use super::{Options, Value};
 use crate::core::{
     Appearance, Cell, Ending, GAMES, Game, GameType, IllegalMove, Notation, Openings, Phase,
-    Picture, PlayerView, Position, Preset, Reason, Rules, Search, Searchable, Setup, Shape,
-    Situation, StartOptions, Variant,
+    Picture, PlayerView, Position, Preset, Problem, Reason, Rules, Search, Searchable, Setup,
+    Shape, Situation, StartOptions, Variant,
 };
 use crate::{Betting, BlockPolicy, Move, Seat, SeatSet, Seed};
 
@@ -257,5 +258,28 @@ fn any_budget_gives_legal_moves_and_the_same_ones_each_time() {
                 assert!(legal.contains(&verdict.best.unwrap()) && verdict.nodes <= nodes);
             }
         }
+    }
+}
+
+#[test]
+fn several_threads_give_the_score_of_one_and_are_given_back() {
+    // Each takes a few million positions, so that the other threads join in.
+    let othello = "-XXXXX----XOOX--XXOXOOOO-OOOOOO-OOOOOX--OOO-OXX-OO-XXXX------XXX X";
+    for (name, text) in [("connect4", "4453"), ("othello", othello)] {
+        let rules = Rules::new(GameType::named(name).unwrap(), &[]);
+        let problem = Problem::on_line(&Setup::new(rules, 1, Seed::new("")), text).unwrap();
+        let situation = problem.situation();
+        let mut search = situation.position.search(situation.rules, Options::default());
+        let (alone, spare) = (search.solve(&situation, None), SpareThreads::default());
+        assert!(alone.nodes > 2_000_000 && alone.score.is_some(), "{name}: {alone:?}");
+
+        spare.give(3);
+        let together = search.solve_with(&situation, None, &spare);
+        assert_eq!((together.value, together.score), (alone.value, alone.score), "{name}");
+        assert_ne!(together.nodes, alone.nodes, "{name}: no other thread took part");
+
+        let cut_off = search.solve_with(&situation, Some(1_500_000), &spare);
+        assert!(cut_off.score.is_none() && cut_off.nodes <= 1_500_000, "{name}: {cut_off:?}");
+        assert_eq!(spare.take_all(), 3);
     }
 }

@@ -10,7 +10,8 @@ use proptest::test_runner::{Config, RngSeed};
 
 use crate::arena::rules;
 
-pub const PLAIN: Options = Options { nodes: None, depth: None, plain: true, move_time_ms: None };
+pub const PLAIN: Options =
+    Options { nodes: None, depth: None, plain: true, unfitted: false, move_time_ms: None };
 
 pub fn search(rules: &Rules, options: Options) -> Box<dyn Search> {
     rules.empty_position().unwrap().search(rules, options)

@@ -18,7 +18,7 @@ use crate::rules::{self, LoadedRules};
 
 /// A review searches each position as `alphabeta` would with a second on its clock.
 pub const USUAL_REVIEW: Options =
-    Options { nodes: None, depth: None, plain: false, move_time_ms: Some(1000) };
+    Options { nodes: None, depth: None, plain: false, unfitted: false, move_time_ms: Some(1000) };
 
 /// A class has a thousand lost games, so each gets a tenth of the usual search.
 pub const QUICK_REVIEW: Options = Options { move_time_ms: Some(100), ..USUAL_REVIEW };

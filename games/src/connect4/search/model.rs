@@ -1,19 +1,20 @@
 //! Connect Four in the form that alpha-beta searches.
 
-use std::cmp::Reverse;
-
-use arrayvec::ArrayVec;
-
-use super::frame::{Frame, MAX_COLUMNS};
+use super::frame::Frame;
 use super::node::Node;
 use super::solver::RackSolver;
 use crate::core::Situation;
 use crate::search::bits::Bits;
-use crate::search::model::{Effort, Model, Solver, Successor, Wanted};
+use crate::search::model::{Effort, Model, Played, Solver, Wanted};
+use crate::search::move_list::MoveList;
 use crate::{Move, Seat};
+
+/// More than any two moves' priorities differ by.
+const TIER: i32 = 10_000;
 
 impl<B: Bits> Model for Frame<B> {
     type Node = (Node<B>, Seat);
+    type Undo = Self::Node;
 
     fn node_of(&self, situation: &Situation<'_>) -> Self::Node {
         let discs = self.discs(situation.position_as(), situation.mover);
@@ -28,35 +29,37 @@ impl<B: Bits> Model for Frame<B> {
         self.signature(node.discs).key()
     }
 
-    fn moves(&self, (node, _): &Self::Node, wanted: Wanted, moves: &mut Vec<Move>) {
+    fn moves(&self, (node, _): &mut Self::Node, wanted: Wanted, moves: &mut MoveList) {
         let (wins, landings) = (self.wins(node), self.landings(node.discs.all));
         // A win is better than any safe move, and that than any other.
-        let tiers = [wins, node.safe & !wins, landings & !node.safe & !wins];
-        moves.clear();
-        for tier in tiers.into_iter().filter(|tier| !tier.is_zero()) {
-            let priority = |cell| Reverse(self.priority(node, &self.child(node, cell)));
-            let mut ranked: ArrayVec<_, MAX_COLUMNS> =
-                tier.each().map(|cell| (priority(cell), self.cell(cell))).collect();
-            ranked.sort_unstable();
-            moves.extend(ranked.iter().map(|&(_, cell)| Move::to(cell)));
-            if wanted == Wanted::Best {
+        let tiers = [(wins, TIER), (node.safe & !wins, 0), (landings & !node.safe & !wins, -TIER)];
+        for (cells, bonus) in tiers.into_iter().filter(|(cells, _)| !cells.is_zero()) {
+            for cell in cells.each() {
+                let priority = self.priority(node, &self.child(node, cell));
+                moves.push(Move::to(self.cell(cell)), bonus + priority);
+            }
+            if wanted != Wanted::All {
                 break;
             }
         }
     }
 
-    fn after(&self, (node, mover): &Self::Node, mv: Move) -> Successor<Self::Node> {
-        let cell = self.bit(mv.square());
+    fn play(&self, now: &mut Self::Node, mv: Move) -> Played<Self::Node> {
+        let ((node, mover), cell) = (*now, self.bit(mv.square()));
         if !(node.threats & cell).is_zero() {
-            Successor::Over(Some(*mover))
+            Played::Over(Some(mover))
         } else if node.discs.empty == 1 {
-            Successor::Over(None)
+            Played::Over(None)
         } else {
-            Successor::Next((self.child(node, cell), mover.opponent()))
+            Played::Next(std::mem::replace(now, (self.child(&node, cell), mover.opponent())))
         }
     }
 
-    fn estimate(&self, (node, mover): &Self::Node, seat: Seat) -> i16 {
+    fn take_back(&self, now: &mut Self::Node, before: Self::Node) {
+        *now = before;
+    }
+
+    fn estimate(&self, (node, mover): &mut Self::Node, seat: Seat) -> i16 {
         let lead = self.lead(node).clamp(-i32::from(i16::MAX), i16::MAX.into()) as i16;
         if seat == *mover { lead } else { -lead }
     }

@@ -12,9 +12,14 @@ use crate::search::bits::Bits;
 use crate::search::budget::{Budget, OutOfBudget};
 use crate::search::model::Solver;
 use crate::search::table::{Bounds, Table};
+use crate::search::threads::{Claims, Sharing, share_moves};
+use crate::search::vectors::{Instructions, with_best};
 
 /// With this many empty cells a proof takes no time. Each one more about doubles the work.
 const EASY_EMPTY_CELLS: i32 = 20;
+
+/// With fewer empty cells, threads would lose more time in sharing out the moves than they save.
+const SHARED_EMPTY_CELLS: i32 = 22;
 
 pub(super) struct RackSolver<'a, B> {
     frame: &'a Frame<B>,
@@ -47,6 +52,22 @@ impl<'a, B: Bits> RackSolver<'a, B> {
     fn search(
         &mut self,
         node: &Node<B>,
+        key: u64,
+        guess: i32,
+        budget: &mut Budget<'_>,
+    ) -> Result<i32, OutOfBudget> {
+        with_best!(|cpu| cpu.run(
+            #[inline(always)]
+            || self.search_with(cpu, node, key, guess, budget)
+        ))
+    }
+
+    #[inline(always)]
+    fn search_with(
+        &mut self,
+        cpu: impl Instructions,
+        node: &Node<B>,
+        key: u64,
         guess: i32,
         budget: &mut Budget<'_>,
     ) -> Result<i32, OutOfBudget> {
@@ -73,6 +94,7 @@ impl<'a, B: Bits> RackSolver<'a, B> {
                 return Ok(-theirs);
             }
             let (key, priority) = (self.key(child.discs), self.frame.priority(node, &child));
+            self.table.prefetch(cpu, key);
             children.push(Child { node: child, key, known: Bounds::default(), priority });
         }
         let most = score_of_win(empty - 4);
@@ -84,6 +106,15 @@ impl<'a, B: Bits> RackSolver<'a, B> {
         }
         let mut best = children.iter().map(|child| -child.known.most()).fold(least, i32::max);
 
+        if empty >= SHARED_EMPTY_CELLS && self.claims().is_some() && best <= guess {
+            children.sort_by_key(|child| -child.priority);
+            let keys: ArrayVec<u64, MAX_COLUMNS> = children.iter().map(|child| child.key).collect();
+            let (score, _) = share_moves(self, key, &keys, guess, |solver, index| {
+                let known = solver.table.get(keys[index]);
+                solver.try_child(Child { known, ..children[index] }, guess, budget)
+            })?;
+            return Ok(score.max(best));
+        }
         while best <= guess
             && let Some(index) = (0..children.len()).max_by_key(|&at| children[at].priority)
         {
@@ -104,7 +135,7 @@ impl<'a, B: Bits> RackSolver<'a, B> {
         if let Some(theirs) = known.answer(their_guess) {
             return Ok(-theirs);
         }
-        let theirs = self.search(&node, their_guess, budget)?;
+        let theirs = self.search(&node, key, their_guess, budget)?;
         self.table.insert(key, known.with(their_guess, theirs), budget.spent() - spent_before);
         Ok(-theirs)
     }
@@ -153,5 +184,22 @@ impl<B: Bits> Solver for RackSolver<'_, B> {
             let child = Child { node, key, known: self.table.get(key), priority: 0 };
             self.try_child(child, guess, budget)
         }
+    }
+
+    fn helper<'a>(&mut self) -> Box<dyn Solver + 'a>
+    where
+        Self: 'a,
+    {
+        Box::new(RackSolver { table: self.table.share(), ..*self })
+    }
+}
+
+impl<B: Bits> Sharing for RackSolver<'_, B> {
+    fn claims(&self) -> Option<&Claims> {
+        self.table.claims()
+    }
+
+    fn bounds(&self, key: u64) -> Bounds {
+        self.table.get(key)
     }
 }

@@ -1,6 +1,6 @@
 //! A bitboard that is large enough for any board.
 
-use std::ops::{BitAnd, BitOr, Shl};
+use std::ops::{BitAnd, BitOr};
 
 use crate::line::MAX_SIZE;
 
@@ -15,9 +15,9 @@ pub const MAX_CELLS: usize = (MAX_SIZE as usize).pow(2);
 pub struct Cells([u64; MAX_CELLS.div_ceil(64)]);
 
 impl Cells {
-    /// The cells whose bits are set in `words`. Words that are left off hold none.
-    pub fn from_words(words: &[u64]) -> Cells {
-        Cells(std::array::from_fn(|word| words.get(word).copied().unwrap_or(0)))
+    /// These cells, but none of `others`.
+    pub fn without(self, others: Cells) -> Cells {
+        Cells(std::array::from_fn(|word| self.0[word] & !others.0[word]))
     }
 
     pub fn insert(&mut self, cell: CellIndex) {
@@ -59,16 +59,6 @@ impl BitOr for Cells {
 
     fn bitor(self, other: Cells) -> Cells {
         Cells(std::array::from_fn(|word| self.0[word] | other.0[word]))
-    }
-}
-
-/// Moves every cell on by 1 to 63 places.
-impl Shl<u8> for Cells {
-    type Output = Cells;
-
-    fn shl(self, places: u8) -> Cells {
-        let carry = |word: usize| if word == 0 { 0 } else { self.0[word - 1] >> (64 - places) };
-        Cells(std::array::from_fn(|word| self.0[word] << places | carry(word)))
     }
 }
 

@@ -4,38 +4,38 @@
 //! search looks for one wherever it would otherwise stop and guess.
 
 use super::cells::{CellIndex, Cells};
-use super::grid::{Line, Player};
+use super::grid::{Grid, Line, Player};
 use super::threats::Threats;
-use super::walk::{Score, Walk, win_in};
-use crate::search::budget::OutOfBudget;
+use crate::search::budget::{Budget, OutOfBudget};
 
-/// The most threats in a run, before its final fork.
-const LONGEST_RUN: u8 = 7;
+/// The most moves in a run, by both players.
+const LONGEST_RUN: u32 = 15;
 
-/// The score of a run that wins for `mover`, who has no threat or fork yet, if one is found.
-pub fn winning_run(walk: &mut Walk, mover: Player) -> Result<Option<Score>, OutOfBudget> {
-    extend(walk, mover, None, LONGEST_RUN)
+/// The moves in a run that wins, if one is found.
+type Run = Result<Option<u32>, OutOfBudget>;
+
+/// A run of at most `reach` moves that wins for `mover`, who has no threat or fork yet.
+pub fn winning_run(grid: &mut Grid, mover: Player, reach: u32, budget: &mut Budget<'_>) -> Run {
+    extend(grid, mover, None, reach.min(LONGEST_RUN), budget)
 }
 
 /// Goes on from the `last` threat, trying only threats that build on it.
 fn extend(
-    walk: &mut Walk,
+    grid: &mut Grid,
     mover: Player,
     last: Option<CellIndex>,
-    left: u8,
-) -> Result<Option<Score>, OutOfBudget> {
-    let (grid, other) = (&walk.grid, 1 - mover);
-    if left == 0 || walk.reach() < 3 || grid.count(mover, 2) == 0 {
+    reach: u32,
+    budget: &mut Budget<'_>,
+) -> Run {
+    if reach < 3 || grid.count(mover, 2) == 0 {
         return Ok(None);
     }
-    let answer_due = grid.threats(other);
+    let answer_due = grid.threats(1 - mover);
     let moves = match (answer_due, last) {
         (Threats::Many, _) => return Ok(None),
         (Threats::One(cell), _) => grid.holes(mover, 2) & Cells::from_iter([cell]),
         (Threats::None, None) => grid.holes(mover, 2),
-        (Threats::None, Some(_)) if !grid.forks(mover).is_empty() => {
-            return Ok(Some(win_in(3, grid)));
-        }
+        (Threats::None, Some(_)) if grid.has_fork(mover) => return Ok(Some(3)),
         (Threats::None, Some(last)) => {
             grid.lines_through(last, mover, 2).flat_map(Line::holes).collect()
         }
@@ -43,19 +43,34 @@ fn extend(
     // A threat that prepares no other leads nowhere. With three in a line, any mark may.
     let try_all = answer_due != Threats::None || grid.geometry().length == 3;
     for cell in moves.iter() {
-        if !try_all && walk.grid.lines_through(cell, mover, 3).next().is_none() {
+        if !try_all && grid.lines_through(cell, mover, 3).next().is_none() {
             continue;
         }
-        let won = walk.visit(cell, mover, |walk| match walk.grid.threats(mover) {
-            Threats::One(reply) => {
-                walk.visit(reply, other, |walk| extend(walk, mover, Some(cell), left - 1))
-            }
-            Threats::Many => Ok(Some(win_in(2, &walk.grid))),
+        let run = visit(grid, cell, mover, budget, |grid, budget| match grid.threats(mover) {
+            Threats::One(reply) => visit(grid, reply, 1 - mover, budget, |grid, budget| {
+                extend(grid, mover, Some(cell), reach - 2, budget)
+            }),
+            Threats::Many => Ok(Some(2)),
             Threats::None => Ok(None),
         })?;
-        if won.is_some() {
-            return Ok(won);
+        if run.is_some() {
+            return Ok(run);
         }
     }
     Ok(None)
+}
+
+/// The run that starts with a mark on `cell`, and goes on as `rest` finds.
+fn visit(
+    grid: &mut Grid,
+    cell: CellIndex,
+    player: Player,
+    budget: &mut Budget<'_>,
+    rest: impl FnOnce(&mut Grid, &mut Budget<'_>) -> Run,
+) -> Run {
+    budget.visit()?;
+    grid.place(cell, player);
+    let rest = rest(grid, budget);
+    grid.take_back(cell, player);
+    Ok(rest?.map(|moves| moves + 1))
 }

@@ -1,18 +1,11 @@
-//! What never changes on a board of one size: its lines, the images of its cells and its hash keys.
+//! What never changes on a board of one size: its lines, its cells and their hash keys.
 
-use super::cells::CellIndex;
+use std::sync::OnceLock;
+
+use super::cells::{CellIndex, Cells};
 use crate::Move;
 use crate::position::marks::{DIRECTIONS, Symmetry};
-
-/// The cell that `mv` names on a board of this size.
-pub fn cell_of(mv: Move, size: u8) -> CellIndex {
-    usize::from(mv.0) * usize::from(size) + usize::from(mv.1)
-}
-
-/// The move that names `cell` on a board of this size.
-pub fn move_of(cell: CellIndex, size: u8) -> Move {
-    Move((cell / usize::from(size)) as u8, (cell % usize::from(size)) as u8)
-}
+use crate::search::bits::combine;
 
 /// K cells in a row, a column or a diagonal.
 #[derive(Debug, Clone, Copy, Default)]
@@ -31,74 +24,89 @@ pub struct Crossing {
 /// The tables for one size and line length. They are built once and shared by every search.
 #[derive(Debug)]
 pub struct Geometry {
+    /// N, the side of the board.
+    pub size: u8,
     /// K, the marks in a line that win.
     pub length: usize,
-    /// The line that starts on each cell, in each direction in turn. A direction takes a whole
-    /// number of words, so its part of a bitset of lines is a bitboard of their first cells.
-    pub spans: Vec<Option<Span>>,
-    /// How far apart a line's cells are, in each direction.
-    pub steps: [u8; DIRECTIONS.len()],
+    /// Every line.
+    pub spans: Vec<Span>,
     /// For each cell, the lines through it.
     pub crossings: Vec<Vec<Crossing>>,
-    /// For each cell, where each symmetry takes it.
-    pub images: Vec<[u16; 8]>,
+    /// For each cell, the move that marks it.
+    moves: Vec<Move>,
+    /// For each cell, a fixed random number for the cell that each symmetry takes it to.
+    keys: Vec<[u64; 8]>,
+    /// For each cell, those that are near it. Only gomoku asks.
+    near: OnceLock<Vec<Cells>>,
 }
 
 impl Geometry {
     pub fn new(size: u8, length: u8) -> Geometry {
         let (side, reach) = (i32::from(size), i32::from(length) - 1);
-        let cells = usize::from(size).pow(2);
-        let stride = cells.next_multiple_of(64);
-        let steps = DIRECTIONS.map(|(down, right)| (down * side + right) as u8);
-        let mut spans = vec![None; DIRECTIONS.len() * stride];
-        let mut crossings = vec![Vec::new(); cells];
-        for start in 0..cells {
-            let Move(row, col) = move_of(start, size);
-            for (direction, (down, right)) in DIRECTIONS.into_iter().enumerate() {
+        let moves: Vec<Move> =
+            (0..size).flat_map(|row| (0..size).map(move |col| Move(row, col))).collect();
+        let (mut spans, mut crossings) = (Vec::new(), vec![Vec::new(); moves.len()]);
+        for (start, &Move(row, col)) in moves.iter().enumerate() {
+            for (down, right) in DIRECTIONS {
                 let end = [i32::from(row) + down * reach, i32::from(col) + right * reach];
                 if end.iter().all(|place| (0..side).contains(place)) {
-                    let (line, step) = (direction * stride + start, steps[direction]);
+                    let step = (down * side + right) as u8;
                     for place in 0..usize::from(length) {
-                        let crossing = Crossing { line: line as u32, bit: 1 << place };
+                        let crossing = Crossing { line: spans.len() as u32, bit: 1 << place };
                         crossings[start + place * usize::from(step)].push(crossing);
                     }
-                    spans[line] = Some(Span { start: start as u16, step });
+                    spans.push(Span { start: start as u16, step });
                 }
             }
         }
-        let images_of = |cell| {
-            Symmetry::ALL.map(|turn| cell_of(turn.apply(move_of(cell, size), size), size) as u16)
-        };
-        let images = (0..cells).map(images_of).collect();
-        Geometry { length: length.into(), spans, steps, crossings, images }
+        let key = |Move(row, col)| combine(row.into(), col.into());
+        let keys_of = |&mv| Symmetry::ALL.map(|symmetry| key(symmetry.apply(mv, size)));
+        let (keys, near) = (moves.iter().map(keys_of).collect(), OnceLock::new());
+        Geometry { size, length: length.into(), spans, crossings, moves, keys, near }
     }
 
+    /// How many cells there are.
     pub fn cells(&self) -> usize {
-        self.images.len()
+        self.moves.len()
     }
 
-    /// Where `symmetry` takes `cell`.
-    pub fn image(&self, cell: CellIndex, symmetry: Symmetry) -> CellIndex {
-        self.images[cell][usize::from(symmetry.0)].into()
+    /// The cell that `mv` marks.
+    #[inline(always)]
+    pub fn cell(&self, Move(row, col): Move) -> CellIndex {
+        usize::from(row) * usize::from(self.size) + usize::from(col)
+    }
+
+    pub fn cells_of(&self, moves: &[Move]) -> Cells {
+        moves.iter().map(|&mv| self.cell(mv)).collect()
+    }
+
+    /// The move that marks `cell`.
+    #[inline(always)]
+    pub fn move_to(&self, cell: CellIndex) -> Move {
+        self.moves[cell]
+    }
+
+    /// The moves that mark `cells`, in ascending order.
+    pub fn moves(&self, cells: &Cells) -> Vec<Move> {
+        cells.iter().map(|cell| self.move_to(cell)).collect()
+    }
+
+    /// The cells within two steps of `cell`, or three along a line.
+    #[inline(always)]
+    pub fn near(&self, cell: CellIndex) -> Cells {
+        let near = |&Move(row, col): &Move| {
+            let is_near = |&other: &CellIndex| {
+                let apart = (self.moves[other].0.abs_diff(row), self.moves[other].1.abs_diff(col));
+                matches!(apart, (..=2, ..=2) | (0 | 3, 0 | 3))
+            };
+            (0..self.cells()).filter(is_near).collect()
+        };
+        self.near.get_or_init(|| self.moves.iter().map(near).collect())[cell]
     }
 
     /// The Zobrist key of a mark on `cell`, as each symmetry sees it.
+    #[inline(always)]
     pub fn keys(&self, cell: CellIndex, owner: usize) -> [u64; 8] {
-        let images = &self.images[cell];
-        std::array::from_fn(|symmetry| KEYS[usize::from(images[symmetry])][owner])
+        self.keys[cell].map(|key| key.rotate_left(5 * owner as u32))
     }
 }
-
-/// A fixed random number for each cell and owner, from the SplitMix64 generator.
-static KEYS: [[u64; 10]; super::cells::MAX_CELLS] = {
-    let mut keys = [[0; 10]; super::cells::MAX_CELLS];
-    let mut index = 0;
-    while index < keys.len() * 10 {
-        let mut key = (index as u64 + 1).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-        key = (key ^ key >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
-        key = (key ^ key >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
-        keys[index / 10][index % 10] = key ^ key >> 31;
-        index += 1;
-    }
-    keys
-};

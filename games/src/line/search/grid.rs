@@ -3,27 +3,28 @@
 //! A mark touches only the lines through its cell, so a move costs the same on any size of
 //! board, and threats are read from a bitset instead of being looked for.
 
+use std::hint::select_unpredictable;
+
 use super::cells::{CellIndex, Cells, Ones};
 use super::geometry::{Geometry, Span};
 pub use super::standard_form::Player;
-use super::standard_form::{StandardForm, WALL};
-use crate::position::marks::{DIRECTIONS, Symmetry};
+use super::standard_form::WALL;
+use crate::position::marks::Symmetry;
 
-/// One more than the longest line, rounded up so that an index needs no bounds check.
-const LEVELS: usize = 32;
+/// Lines are filed in *groups*, by their owner and the marks that they lack. These two groups hold
+/// the lines with marks of two players, and those with no mark.
+const SPOILT: usize = 0;
+const BLANK: usize = 1;
+
+/// More than there are groups. It is a byte's range, so that a group needs no bounds check.
+const GROUPS: usize = 256;
 
 /// The state of one line.
 #[derive(Debug, Clone, Copy)]
 pub struct Line {
     span: Span,
-    /// The empty places, one bit each. Not kept up while the line is spoilt.
+    /// The empty places, one bit each.
     holes: u32,
-    /// How many places are empty. Not kept up while the line is spoilt.
-    missing: u8,
-    /// Who marked it first; 0 while it is blank.
-    owner: u8,
-    /// The marks made since, and including, the first by anyone else.
-    spoilers: u8,
 }
 
 impl Line {
@@ -31,10 +32,10 @@ impl Line {
     pub fn holes(self) -> impl Iterator<Item = CellIndex> {
         let (start, step) = (usize::from(self.span.start), usize::from(self.span.step));
         let mut holes = self.holes;
-        (0..self.missing).map(move |_| {
-            let place = holes.trailing_zeros() as usize;
+        std::iter::from_fn(move || {
+            let place = (holes != 0).then(|| holes.trailing_zeros() as usize)?;
             holes &= holes - 1;
-            start + place * step
+            Some(start + place * step)
         })
     }
 }
@@ -47,35 +48,41 @@ pub struct Grid<'a> {
     empty: Cells,
     empties: usize,
     lines: Vec<Line>,
-    /// For each owner and number of missing marks, a bitset of the unspoilt lines.
-    open: Vec<u64>,
+    /// Each line's group.
+    groups: Vec<u8>,
+    /// The groups that the lines through each mark were in before it, for taking it back.
+    earlier_groups: Vec<u8>,
+    /// For each group, a bitset of its lines.
+    members: Vec<u64>,
     /// The words in one of those bitsets.
     words: usize,
-    /// The size of each of those bitsets.
-    counts: [[u16; LEVELS]; WALL + 1],
+    /// How many lines each group has.
+    counts: [u16; GROUPS],
     /// The Zobrist hash under each symmetry.
     hashes: [u64; 8],
 }
 
 impl<'a> Grid<'a> {
-    pub fn new(geometry: &'a Geometry, form: &StandardForm) -> Grid<'a> {
-        let (length, words) = (geometry.length, geometry.spans.len() / 64);
-        let holes = (1 << length) - 1;
-        let blank = |span| Line { span, holes, missing: length as u8, owner: 0, spoilers: 0 };
+    /// A board with these `marks`, in a game that has so many `players` left.
+    pub fn new(geometry: &'a Geometry, players: usize, marks: &[(CellIndex, Player)]) -> Grid<'a> {
+        let (count, holes) = (geometry.spans.len(), (1 << geometry.length) - 1);
+        let words = count.div_ceil(64);
         let mut grid = Grid {
             geometry,
-            players: form.players(),
+            players,
             empty: (0..geometry.cells()).collect(),
             empties: geometry.cells(),
-            lines: geometry.spans.iter().map(|span| blank(span.unwrap_or_default())).collect(),
-            open: vec![0; (WALL + 1) * (length + 1) * words],
+            lines: geometry.spans.iter().map(|&span| Line { span, holes }).collect(),
+            groups: vec![BLANK as u8; count],
+            earlier_groups: Vec::new(),
+            members: vec![0; (BLANK + 1 + (WALL + 1) * geometry.length) * words],
             words,
-            counts: [[0; LEVELS]; WALL + 1],
+            counts: [0; GROUPS],
             hashes: [0; 8],
         };
-        let on_board = (0..grid.lines.len()).filter(|&index| geometry.spans[index].is_some());
-        on_board.for_each(|index| grid.file(index, grid.lines[index], 1));
-        form.marks().for_each(|(cell, owner)| grid.place(cell, owner));
+        grid.counts[BLANK] = count as u16;
+        (0..count).for_each(|line| grid.members[BLANK * words + line / 64] |= 1 << (line % 64));
+        marks.iter().for_each(|&(cell, owner)| grid.place(cell, owner));
         grid
     }
 
@@ -106,28 +113,20 @@ impl<'a> Grid<'a> {
         images.min_by_key(|&(hash, _)| hash).unwrap_or((0, Symmetry(0)))
     }
 
-    /// The hash that [`Grid::key`] would give after this move.
-    pub fn key_after(&self, cell: CellIndex, player: Player) -> u64 {
-        let images = self.hashes.into_iter().zip(self.geometry.keys(cell, player));
-        images.map(|(hash, key)| hash ^ key).min().unwrap_or(0)
+    /// The group of the lines that hold only `player`'s marks and lack `missing` more, from 0 to
+    /// K − 1.
+    fn group(&self, player: Player, missing: usize) -> usize {
+        (BLANK + 1 + player * self.geometry.length + missing) % GROUPS
     }
 
     /// How many lines hold only `player`'s marks and lack `missing` more, from 1 to K − 1.
     pub fn count(&self, player: Player, missing: usize) -> usize {
-        self.counts[player][missing % LEVELS].into()
+        self.counts[self.group(player, missing)].into()
     }
 
     /// The lines that [`Grid::count`] counts.
     pub fn lines(&self, player: Player, missing: usize) -> impl Iterator<Item = Line> {
-        let start = self.set(player, missing);
-        let lines = Ones::of(&self.open[start..start + self.words]);
-        lines.take(self.count(player, missing)).map(|line| self.lines[line])
-    }
-
-    /// The first cells of those of [`Grid::lines`] that run in `direction`.
-    pub fn starts(&self, player: Player, missing: usize, direction: usize) -> Cells {
-        let words = self.words / DIRECTIONS.len();
-        Cells::from_words(&self.open[self.set(player, missing) + direction * words..][..words])
+        self.lines_in(self.group(player, missing))
     }
 
     /// Those of [`Grid::lines`] that pass through `cell`.
@@ -137,98 +136,85 @@ impl<'a> Grid<'a> {
         player: Player,
         missing: usize,
     ) -> impl Iterator<Item = Line> {
-        let wanted = (0, player as u8, missing as u8);
-        let lines = self.geometry.crossings[cell].iter().map(|at| self.lines[at.line as usize]);
-        lines.filter(move |line| (line.spoilers, line.owner, line.missing) == wanted)
+        let wanted = self.group(player, missing) as u8;
+        let lines = self.geometry.crossings[cell].iter().map(|at| at.line as usize);
+        lines.filter(move |&line| self.groups[line] == wanted).map(|line| self.lines[line])
     }
 
     /// Whether `cell` is on some line that `player` could still complete.
     pub fn is_open_for(&self, cell: CellIndex, player: Player) -> bool {
-        self.geometry.crossings[cell].iter().any(|at| {
-            let Line { spoilers, owner, missing, .. } = self.lines[at.line as usize];
-            let is_blank = usize::from(missing) == self.geometry.length;
-            spoilers == 0 && (is_blank || usize::from(owner) == player)
-        })
+        let own = self.group(player, 0)..self.group(player + 1, 0);
+        let mut groups =
+            self.geometry.crossings[cell].iter().map(|at| self.groups[at.line as usize]);
+        groups.any(|group| usize::from(group) == BLANK || own.contains(&group.into()))
     }
 
     /// How many lines have no mark.
     pub fn blanks(&self) -> usize {
-        self.count(0, self.geometry.length)
+        self.counts[BLANK].into()
     }
 
     /// The lines that have no mark.
     pub fn blank_lines(&self) -> impl Iterator<Item = Line> {
-        self.lines(0, self.geometry.length)
+        self.lines_in(BLANK)
+    }
+
+    fn lines_in(&self, group: usize) -> impl Iterator<Item = Line> {
+        let lines = Ones::of(&self.members[group * self.words..][..self.words]);
+        lines.take(self.counts[group].into()).map(|line| self.lines[line])
     }
 
     /// Marks an empty cell.
     pub fn place(&mut self, cell: CellIndex, player: Player) {
         self.empty.remove(cell);
         self.empties -= 1;
-        self.rehash(cell, player);
-        for crossing in &self.geometry.crossings[cell] {
-            let index = crossing.line as usize;
-            let mut line = self.lines[index];
-            if line.spoilers == 0 {
-                self.file(index, line, -1);
-                if usize::from(line.missing) == self.geometry.length {
-                    line.owner = player as u8;
-                }
-            }
-            if line.spoilers == 0 && usize::from(line.owner) == player {
-                line.holes ^= crossing.bit;
-                line.missing -= 1;
-                self.file(index, line, 1);
-            } else {
-                line.spoilers += 1;
-            }
-            self.lines[index] = line;
-        }
+        let (complete, length) = (self.group(player, 0) as u8, self.geometry.length as u8);
+        let start = self.earlier_groups.len();
+        self.earlier_groups.resize(start + self.geometry.crossings[cell].len(), 0);
+        self.refile(cell, player, start, |group, earlier| {
+            *earlier = group;
+            // Which way this goes cannot be predicted, so it is faster with no branch.
+            let own = select_unpredictable(usize::from(group) == BLANK, complete + length, group);
+            let is_own = usize::from(group) == BLANK || group.wrapping_sub(complete) < length;
+            select_unpredictable(is_own, own.wrapping_sub(1), SPOILT as u8)
+        });
     }
 
     /// Takes back the latest mark.
     pub fn take_back(&mut self, cell: CellIndex, player: Player) {
         self.empty.insert(cell);
         self.empties += 1;
-        self.rehash(cell, player);
-        for crossing in &self.geometry.crossings[cell] {
-            let index = crossing.line as usize;
-            let mut line = self.lines[index];
-            if line.spoilers == 0 {
-                self.file(index, line, -1);
-                line.holes ^= crossing.bit;
-                line.missing += 1;
-                if usize::from(line.missing) == self.geometry.length {
-                    line.owner = 0;
-                }
-            } else {
-                line.spoilers -= 1;
-            }
-            if line.spoilers == 0 {
-                self.file(index, line, 1);
-            }
-            self.lines[index] = line;
-        }
+        let start = self.earlier_groups.len() - self.geometry.crossings[cell].len();
+        self.refile(cell, player, start, |_, earlier| *earlier);
+        self.earlier_groups.truncate(start);
     }
 
-    /// Files an unspoilt line under its owner and missing marks (1), or takes it out again (-1).
+    /// Puts in or takes out `player`'s mark on `cell`. `new_group` is given the group of each line
+    /// through it, and that line's place in the earlier groups from `start` on.
     #[inline(always)]
-    fn file(&mut self, index: usize, line: Line, change: i16) {
-        let (owner, missing) = (usize::from(line.owner), usize::from(line.missing));
-        let count = &mut self.counts[owner][missing % LEVELS];
-        *count = count.wrapping_add_signed(change);
-        let word = self.set(owner, missing) + index / 64;
-        self.open[word] ^= 1 << (index % 64);
-    }
-
-    /// Where a bitset of lines starts in `open`.
-    fn set(&self, owner: Player, missing: usize) -> usize {
-        (owner * (self.geometry.length + 1) + missing) * self.words
-    }
-
-    fn rehash(&mut self, cell: CellIndex, player: Player) {
+    fn refile(
+        &mut self,
+        cell: CellIndex,
+        player: Player,
+        start: usize,
+        new_group: impl Fn(u8, &mut u8) -> u8,
+    ) {
         for (hash, key) in self.hashes.iter_mut().zip(self.geometry.keys(cell, player)) {
             *hash ^= key;
+        }
+        let (groups, members, words) = (&mut self.groups[..], &mut self.members[..], self.words);
+        let lines = &mut self.lines[..groups.len()];
+        for (crossing, earlier) in
+            self.geometry.crossings[cell].iter().zip(&mut self.earlier_groups[start..])
+        {
+            let line = crossing.line as usize;
+            lines[line].holes ^= crossing.bit;
+            let old = usize::from(groups[line]);
+            groups[line] = new_group(groups[line], earlier);
+            for (group, change) in [(old, -1), (usize::from(groups[line]), 1)] {
+                self.counts[group] = self.counts[group].wrapping_add_signed(change);
+                members[group * words + line / 64] ^= 1 << (line % 64);
+            }
         }
     }
 }

@@ -15,13 +15,13 @@ const MAX_KEY_BYTES: usize = 256 * 1024;
 #[derive(Debug)]
 pub struct Memo<T>(HashMap<Box<[u8]>, T>);
 
-impl<T: Copy> Memo<T> {
+impl<T: Clone> Memo<T> {
     pub fn new() -> Memo<T> {
         Memo(HashMap::new())
     }
 
     pub fn get(&self, form: &StandardForm) -> Option<T> {
-        self.0.get(form.key()).copied()
+        self.0.get(form.key()).cloned()
     }
 
     pub fn insert(&mut self, form: &StandardForm, answer: T) {
@@ -35,19 +35,25 @@ impl<T: Copy> Memo<T> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::core::Position;
-    use crate::line::Board;
-    use crate::line::search::tests::form_of;
-    use crate::{Move, Seat};
+    use crate::core::{Position, Rules, Situation};
+    use crate::line::{Board, GAME};
+    use crate::{Move, Seat, SeatSet};
 
     #[test]
     fn it_keeps_the_latest_answer_and_stays_bounded() {
+        let (rules, mover, active) = (&Rules::new(&GAME, &[]), Seat::FIRST, SeatSet::all(2));
         let mut memo = Memo::new();
         for (row, col) in (0..20).flat_map(|row| (0..20).map(move |col| (row, col))) {
             let mut board = Board::new(20, 5);
             board.play(Move(row, col), Seat::FIRST).unwrap();
             for blocked in board.moves().take(20).map(Some) {
-                let form = form_of(&board, blocked);
+                let form = StandardForm::new(&Situation {
+                    rules,
+                    position: &board,
+                    mover,
+                    active,
+                    blocked,
+                });
                 memo.insert(&form, blocked);
                 assert_eq!(memo.get(&form), Some(blocked));
                 assert!(memo.0.len() * form.key().len() <= MAX_KEY_BYTES);

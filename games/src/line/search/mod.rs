@@ -1,32 +1,22 @@
-//! Alpha-beta for the line game: the built-in player, the referee's blocker and `solve`.
+//! The line game's model for the general alpha-beta. docs/internals/search.md explains it.
 //!
 //! A situation is put in its `standard_form`, looked up among earlier answers (`memo`), and
-//! otherwise set out on a `grid` for one of three searches: `duel` for two players, `crowd` for
-//! more, and `expectimax` under blocking. docs/internals/search.md explains them.
+//! otherwise set out on a `grid` and searched. In gomoku a `network` guides the search.
 
-mod budget;
 mod cells;
 mod chase;
-mod crowd;
-mod duel;
-mod engine;
-mod expectimax;
 mod geometry;
-mod gomoku;
 mod grid;
+mod heuristics;
 mod hopeless;
-mod judgement;
-mod junctions;
 mod memo;
-mod root;
+mod model;
+mod network;
 mod searcher;
-mod solver;
 mod standard_form;
-#[cfg(test)]
-mod tests;
 mod threats;
-mod transpositions;
-mod walk;
+
+pub(crate) use network::FIT;
 
 use super::Board;
 use crate::core::{Rules, Search, Searchable};
@@ -34,14 +24,14 @@ use crate::search::Options;
 use crate::search::level::{DEFAULT_LEVELS, LevelTable};
 
 impl Searchable for Board {
-    fn search(&self, rules: &Rules, options: Options) -> Box<dyn Search> {
-        Box::new(searcher::LineSearch::new(self, rules, options))
+    fn search(&self, _: &Rules, options: Options) -> Box<dyn Search> {
+        Box::new(searcher::LineSearch::new(self, options))
     }
 
     fn levels(&self) -> &'static LevelTable {
         // A random player hardly ever makes a long line, so a few good moves go a long way.
         match self.line() {
-            5.. => &[(97, 1), (83, 1), (62, 1), (40, 2), (23, 3), (9, 4), (2, 6)],
+            5.. => &[(97, 1), (87, 1), (69, 1), (47, 2), (30, 3), (8, 4), (0, 7)],
             _ => &DEFAULT_LEVELS,
         }
     }

@@ -1,110 +1,136 @@
-//! The line game behind the interface that every game's search has.
+//! The line game's search: the general alpha-beta, and a memory of its answers.
+//!
+//! A match on a small board meets the same positions again and again, so most moves need no search.
 
 use super::cells::Cells;
-use super::engine::{self, Finding, Task};
 use super::geometry::Geometry;
-use super::grid::Grid;
 use super::hopeless::is_hopeless;
 use super::memo::Memo;
+use super::model::Lines;
+use super::network::Network;
 use super::standard_form::StandardForm;
-use super::walk::{WIN, value_of};
-use super::{budget, solver};
-use crate::core::{Rules, Search, Situation};
+use crate::core::{Search, Situation};
 use crate::line::Board;
-use crate::search::alpha_beta::SOLVE_NODES;
-use crate::search::{Analysis, Assessment, Options, Outlook, Solution, Value};
+use crate::search::alpha_beta::AlphaBeta;
+use crate::search::model::Model;
+use crate::search::threads::SpareThreads;
+use crate::search::{Analysis, Assessment, Options, Solution};
 use crate::{BlockPolicy, Move};
 
-/// Without blocking, a score of this much is taken for three quarters of the points.
-const CLEAR_LEAD: f64 = 1000.0;
+/// The most positions that the blocker visits for one block.
+const BLOCKER_NODES: u64 = 20_000;
+
+/// A longer time for a move counts as this, or a large board would make a match crawl.
+const LONGEST_CLOCK_MS: u64 = 10_000;
 
 /// The player and the blocker of one match, and the answers that each remembers.
 pub struct LineSearch {
     geometry: Geometry,
-    player: Task,
-    blocker: Task,
-    findings: Memo<Finding>,
-    blocks: Memo<Cells>,
+    options: Options,
+    analyses: Memo<Analysis>,
+    blocks: Memo<Vec<Move>>,
 }
 
 impl LineSearch {
-    pub fn new(board: &Board, rules: &Rules, options: Options) -> LineSearch {
-        let Options { nodes, depth, plain, move_time_ms } = options;
-        let player = Task {
-            nodes: nodes.unwrap_or_else(|| budget::for_player(board, rules, move_time_ms)),
-            depth,
-            block: if plain { BlockPolicy::Off } else { rules.block },
-            stubborn: !plain && rules.block == BlockPolicy::Off,
-            needs_score: false,
-        };
-        let blocker = Task {
-            nodes: budget::for_blocker(board, rules),
-            depth: None,
-            block: BlockPolicy::Off,
-            stubborn: false,
-            needs_score: false,
-        };
+    pub fn new(board: &Board, options: Options) -> LineSearch {
+        let clock_ms = options.move_time_ms.filter(|&ms| ms > 0).unwrap_or(u64::MAX);
+        let options = Options { move_time_ms: Some(clock_ms.min(LONGEST_CLOCK_MS)), ..options };
         let geometry = Geometry::new(board.size(), board.line());
-        LineSearch { geometry, player, blocker, findings: Memo::new(), blocks: Memo::new() }
+        LineSearch { geometry, options, analyses: Memo::new(), blocks: Memo::new() }
     }
 
-    fn grid(&self, form: &StandardForm) -> Grid<'_> {
-        Grid::new(&self.geometry, form)
+    fn model(&self, block: BlockPolicy) -> Lines<'_> {
+        let network = Network::fitted_for(&self.geometry).filter(|_| !self.options.unfitted);
+        Lines { geometry: &self.geometry, block, network }
     }
 
-    fn outlook(&self, situation: &Situation<'_>, finding: Finding) -> Outlook {
-        let is_proven = finding.is_certain && situation.is_duel_without_coin();
-        let value = if is_proven { value_of(finding.score) } else { Value::Unknown };
-        let score = f64::from(finding.score);
-        let is_a_mean = self.player.block != BlockPolicy::Off;
-        let lead = score / if is_a_mean { WIN.into() } else { score.abs() + CLEAR_LEAD };
-        Outlook::of_lead(lead).or_proven(value)
-    }
-
-    /// The best of the `candidates` to block, when a threat or a lack of choice decides them.
-    fn forced_blocks(&self, form: &StandardForm, candidates: Cells) -> Option<Cells> {
-        if candidates.len() < 2 {
-            return Some(candidates);
+    /// The player's analysis of a situation in its standard form.
+    fn analyse_form(&self, situation: &Situation<'_>, stop: &dyn Fn() -> bool) -> Analysis {
+        let plain = self.options.plain;
+        let model = self.model(if plain { BlockPolicy::Off } else { situation.rules.block });
+        let (grid, legal) =
+            (model.node_of(situation).grid, self.geometry.cells_of(&situation.legal()));
+        let (wins, stops) = (grid.holes(0, 1) & legal, grid.holes(1, 1) & legal);
+        // In a duel, stopping a line is the one best move only if there is no second line, no coin to
+        // leave it to, and depth enough to see it.
+        let is_forced = grid.holes(1, 1).len() == 1
+            && model.block == BlockPolicy::Off
+            && self.options.depth != Some(1);
+        let must_stop = !stops.is_empty() && (grid.players() > 2 || is_forced);
+        let among = if !wins.is_empty() {
+            wins
+        } else if must_stop {
+            stops
+        } else {
+            legal
+        };
+        let among = self.geometry.moves(&among);
+        let mut analysis =
+            AlphaBeta::new(model, self.options).analyse_among(situation, &among, stop);
+        analysis.proven_loss |= is_hopeless(situation);
+        // Where the others' mistakes are its best hope, it gives them the most room to make one.
+        let counts_on_mistakes = analysis.proven_loss || grid.players() > 2;
+        if counts_on_mistakes && !plain && model.block == BlockPolicy::Off && wins.is_empty() {
+            analysis.best =
+                self.geometry.moves(&grid.hottest(&self.geometry.cells_of(&analysis.best)));
         }
-        let grid = self.grid(form);
-        let (wins, dangers) = (grid.holes(0, 1), grid.holes(1, 1));
-        match dangers.len() {
-            _ if !wins.is_empty() => Some(wins),
-            0 => None,
-            1 if dangers & candidates == dangers => Some(dangers),
+        analysis
+    }
+
+    /// The blocks of a situation in its standard form, if a threat or a lack of choice decides them.
+    fn forced_blocks(&self, situation: &Situation<'_>) -> Option<Vec<Move>> {
+        let candidates = situation.block_candidates();
+        let grid = Lines { network: None, ..self.model(BlockPolicy::Off) }.node_of(situation).grid;
+        let (wins, dangers): (Cells, Cells) = (grid.holes(0, 1), grid.holes(1, 1));
+        match self.geometry.moves(&dangers)[..] {
+            _ if candidates.len() < 2 => Some(candidates),
+            _ if !wins.is_empty() => Some(self.geometry.moves(&wins)),
+            [] => None,
+            [danger] if candidates.contains(&danger) => Some(vec![danger]),
             // Every candidate loses to the very next move.
             _ => Some(candidates),
         }
+    }
+
+    fn search_blocks(&self, situation: &Situation<'_>) -> Vec<Move> {
+        let model = self.model(BlockPolicy::Off);
+        let nodes = model.effort(&model.node_of(situation)).most_nodes.min(BLOCKER_NODES);
+        let options = Options { nodes: Some(nodes), plain: true, ..Options::default() };
+        let candidates = situation.block_candidates();
+        AlphaBeta::new(model, options).analyse_among(situation, &candidates, &|| false).best
     }
 }
 
 impl Search for LineSearch {
     fn analyse(&mut self, situation: &Situation<'_>, stop: &dyn Fn() -> bool) -> Analysis {
         let form = StandardForm::new(situation);
-        let finding = self.findings.get(&form).unwrap_or_else(|| {
-            let mut finding = engine::search(self.grid(&form), form.legal(), self.player, stop);
-            // A loss that was found by ignoring the coin proves nothing.
-            finding.lost &= self.player.block == situation.rules.block;
-            finding.lost |= is_hopeless(situation);
-            if !finding.interrupted {
-                self.findings.insert(&form, finding);
+        let analysis = self.analyses.get(&form).unwrap_or_else(|| {
+            let analysis = form.ask(situation, |standard| self.analyse_form(standard, stop));
+            if !analysis.interrupted {
+                self.analyses.insert(&form, analysis.clone());
             }
-            finding
+            analysis
         });
-        let Finding { best, lost, depth, nodes, interrupted, .. } = finding;
-        let outlook = (depth > 0).then(|| self.outlook(situation, finding));
-        Analysis { best: form.moves(&best), proven_loss: lost, outlook, depth, nodes, interrupted }
+        Analysis { best: form.real(analysis.best), ..analysis }
     }
 
-    fn solve(&mut self, situation: &Situation<'_>, nodes: Option<u64>) -> Solution {
-        solver::solve(&self.geometry, &StandardForm::new(situation), nodes.unwrap_or(SOLVE_NODES))
+    fn solve_with(
+        &mut self,
+        situation: &Situation<'_>,
+        nodes: Option<u64>,
+        spare: &SpareThreads,
+    ) -> Solution {
+        let form = StandardForm::new(situation);
+        let mut search = AlphaBeta::new(self.model(BlockPolicy::Off), self.options);
+        let solution = form.ask(situation, |standard| search.solve_with(standard, nodes, spare));
+        Solution { best: form.real(Vec::from_iter(solution.best)).pop(), ..solution }
     }
 
     fn assess(&mut self, situation: &Situation<'_>, among: &[Move]) -> Assessment {
-        let (form, task) =
-            (StandardForm::new(situation), Task { needs_score: true, ..self.player });
-        let finding = engine::search(self.grid(&form), form.cells(among), task, &|| false);
-        Assessment { best: form.moves(&finding.best), outlook: self.outlook(situation, finding) }
+        let form = StandardForm::new(situation);
+        let mut search = AlphaBeta::new(self.model(situation.rules.block), self.options);
+        let found = form.ask(situation, |standard| search.assess(standard, &form.standard(among)));
+        Assessment { best: form.real(found.best), ..found }
     }
 
     fn is_hopeless(&self, situation: &Situation<'_>) -> bool {
@@ -116,21 +142,20 @@ impl Search for LineSearch {
             return Some(situation.block_candidates());
         }
         let form = StandardForm::new(&Situation { blocked: None, ..*situation });
-        let kept = self.blocks.get(&form).or_else(|| {
-            let kept = self.forced_blocks(&form, form.cells(&situation.block_candidates()))?;
-            self.blocks.insert(&form, kept);
-            Some(kept)
+        let blocks = self.blocks.get(&form).or_else(|| {
+            let blocks = form.ask(situation, |standard| self.forced_blocks(standard))?;
+            self.blocks.insert(&form, blocks.clone());
+            Some(blocks)
         });
-        kept.map(|kept| form.moves(&kept))
+        blocks.map(|blocks| form.real(blocks))
     }
 
     fn blocks(&mut self, situation: &Situation<'_>) -> Vec<Move> {
         self.quick_blocks(situation).unwrap_or_else(|| {
             let form = StandardForm::new(&Situation { blocked: None, ..*situation });
-            let candidates = form.cells(&situation.block_candidates());
-            let kept = engine::search(self.grid(&form), candidates, self.blocker, &|| false).best;
-            self.blocks.insert(&form, kept);
-            form.moves(&kept)
+            let blocks = form.ask(situation, |standard| self.search_blocks(standard));
+            self.blocks.insert(&form, blocks.clone());
+            form.real(blocks)
         })
     }
 }

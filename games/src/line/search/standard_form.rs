@@ -3,12 +3,11 @@
 //! Every search runs on the standard form. The copies therefore get the same answer, whichever
 //! of them was asked about first, and one cache entry serves them all.
 
-use super::cells::{CellIndex, Cells};
-use super::geometry::{cell_of, move_of};
+use super::cells::CellIndex;
 use crate::core::Situation;
 use crate::line::Board;
 use crate::position::marks::Symmetry;
-use crate::{Move, Seat};
+use crate::{Move, Seat, SeatSet};
 
 /// A place in the turn order: 0 is the player whom the search is for, 1 moves next, and so on.
 pub type Player = usize;
@@ -43,7 +42,9 @@ impl StandardForm {
 
         let board: &Board = situation.position_as();
         let size = board.size();
-        let code = move |at: Move| match board.marks()[cell_of(at, size)] {
+        let code = move |at: Move| match board.marks()
+            [usize::from(at.0) * usize::from(size) + usize::from(at.1)]
+        {
             0 if blocked == Some(at) => BLOCKED,
             mark => codes[usize::from(mark)],
         };
@@ -64,36 +65,38 @@ impl StandardForm {
         &self.key
     }
 
-    /// How many players are still in the game.
-    pub fn players(&self) -> usize {
-        self.key[self.key.len() - 1].into()
+    /// Puts a `question` about this form of the `real` situation. The mover has the first seat, the
+    /// others in the game have the next, and the last seat has the marks of all who have left.
+    pub fn ask<T>(&self, real: &Situation<'_>, question: impl FnOnce(&Situation<'_>) -> T) -> T {
+        let mut board = Board::new(self.size, real.position_as::<Board>().line());
+        let mut blocked = None;
+        for (square, &code) in Vec::from_iter(board.marks.squares()).into_iter().zip(&self.key) {
+            match Seat::new((code + 1).min(Seat::MAX)) {
+                Some(seat) if code < EMPTY => board.marks.set(square, seat),
+                _ if code == BLOCKED => blocked = Some(Move::to(square)),
+                _ => {}
+            }
+        }
+        let active = SeatSet::all(self.key[self.key.len() - 1]);
+        question(&Situation { position: &board, mover: Seat::FIRST, active, blocked, ..*real })
     }
 
-    /// The marked cells and their owners.
-    pub fn marks(&self) -> impl Iterator<Item = (CellIndex, Player)> {
-        self.codes().filter(|&(_, code)| code < EMPTY).map(|(cell, code)| (cell, code.into()))
+    /// Moves on the real board as moves of the form.
+    pub fn standard(&self, moves: &[Move]) -> Vec<Move> {
+        moves.iter().map(|&mv| self.symmetry.inverse().apply(mv, self.size)).collect()
     }
 
-    /// The cells that the mover may play.
-    pub fn legal(&self) -> Cells {
-        self.codes().filter(|&(_, code)| code == EMPTY).map(|(cell, _)| cell).collect()
-    }
-
-    /// Moves on the real board as cells of the form.
-    pub fn cells(&self, moves: &[Move]) -> Cells {
-        let inverse = self.symmetry.inverse();
-        moves.iter().map(|&mv| cell_of(inverse.apply(mv, self.size), self.size)).collect()
-    }
-
-    /// Cells of the form as moves on the real board, in row-major order.
-    pub fn moves(&self, cells: &Cells) -> Vec<Move> {
-        let real = |cell| self.symmetry.apply(move_of(cell, self.size), self.size);
-        let mut moves: Vec<Move> = cells.iter().map(real).collect();
+    /// Moves of the form as moves on the real board, in ascending order.
+    pub fn real(&self, mut moves: Vec<Move>) -> Vec<Move> {
+        moves.iter_mut().for_each(|mv| *mv = self.symmetry.apply(*mv, self.size));
         moves.sort_unstable();
         moves
     }
+}
 
-    fn codes(&self) -> impl Iterator<Item = (CellIndex, u8)> {
-        self.key[..self.key.len() - 1].iter().copied().enumerate()
-    }
+/// The marked cells and their owners, of a situation in its standard form.
+pub fn marks_of(situation: &Situation<'_>) -> Vec<(CellIndex, Player)> {
+    let owner = |seat: Seat| if situation.active.contains(seat) { seat.index() } else { WALL };
+    let marks = situation.position_as::<Board>().marks().iter().enumerate();
+    marks.filter_map(|(cell, &mark)| Some((cell, owner(Seat::new(mark)?)))).collect()
 }

@@ -54,9 +54,19 @@ impl Grid<'_> {
         forks
     }
 
-    /// The cells on which another player's mark would undo all of `player`'s `forks`.
-    pub fn defences(&self, player: Player, forks: &Cells) -> Cells {
-        forks.iter().fold(self.empty(), |defences, fork| {
+    pub fn has_fork(&self, player: Player) -> bool {
+        self.count(player, 2) >= 2 && !self.forks(player).is_empty()
+    }
+
+    /// In a duel, the only moves of `mover` that do not lose to a fork: those that undo them all,
+    /// and those that make a threat.
+    pub fn answers_to_forks(&self, mover: Player) -> Cells {
+        self.defences(1 - mover) | self.holes(mover, 2)
+    }
+
+    /// The cells on which another player's mark would undo all of `player`'s forks.
+    fn defences(&self, player: Player) -> Cells {
+        self.forks(player).iter().fold(self.empty(), |defences, fork| {
             let involved: Cells =
                 self.lines_through(fork, player, 2).flat_map(Line::holes).collect();
             // With three threats to come, taking one of them still leaves a fork.
@@ -93,7 +103,6 @@ mod tests {
     use crate::line::Board;
     use crate::line::search::geometry::Geometry;
     use crate::line::search::grid::Grid;
-    use crate::line::search::tests::form_of;
     use crate::{Move, Seat, SeatSet, Seed};
 
     /// Whether seat 1 can force a line against an opponent who plays only to stop it.
@@ -129,19 +138,17 @@ mod tests {
             let size = 4 + case as u8 % 2;
             let board = &scattered(size, &Seed::new(format!("{case}")));
             let (mover, active) = (Seat::FIRST, SeatSet::all(2));
-            let form = form_of(board, None);
+            let marks = board.marks().iter().enumerate().filter(|(_, mark)| **mark > 0);
+            let marks = Vec::from_iter(marks.map(|(cell, &mark)| (cell, usize::from(mark) - 1)));
             let geometry = Geometry::new(size, 4);
-            let grid = Grid::new(&geometry, &form);
+            let grid = Grid::new(&geometry, 2, &marks);
             for next in active.iter().filter(|&next| grid.can_be_held(0, next == mover)) {
                 assert!(!makes_a_line(board, next), "{board:?}, seat {next} to move");
                 held += 1;
             }
-            for candidate in grid.order(0, &grid.empty(), None) {
-                let cell = form.moves(&[candidate.cell].into_iter().collect())[0];
-                assert_eq!(
-                    candidate.heat > 0,
-                    active.iter().any(|seat| board.is_open_for(cell, seat))
-                );
+            for mv in board.moves() {
+                let is_open = active.iter().any(|seat| board.is_open_for(mv, seat));
+                assert_eq!(grid.heat(0)[geometry.cell(mv)] > 0, is_open);
             }
         }
         assert!(held > 200, "the bound applied only {held} times");

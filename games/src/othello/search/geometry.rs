@@ -1,9 +1,10 @@
 //! The board as bitboards: row by row, `WIDE` bits to a row. A smaller board leaves some unused.
 
-use crate::Seat;
+use super::generator::Generator;
 use crate::core::Square;
 use crate::othello::Board;
 use crate::search::bits::{Bits, combine};
+use crate::{Move, Seat};
 
 /// A position, as its mover sees it.
 #[derive(Debug, Clone, Copy)]
@@ -29,8 +30,8 @@ impl<B: Bits> Discs<B> {
 }
 
 /// The sets of cells that follow from the board's size.
-pub(crate) struct Geometry<B, const WIDE: usize> {
-    pub size: usize,
+pub(crate) struct Geometry<B, const WIDE: usize, G> {
+    pub generator: G,
     pub cells: B,
     pub corners: B,
     pub edges: B,
@@ -39,15 +40,17 @@ pub(crate) struct Geometry<B, const WIDE: usize> {
     /// For each of [`Self::STEPS`], the cells that have a neighbour ahead, and behind.
     has_next: [B; 4],
     has_previous: [B; 4],
-    /// For each cell and step, the cells from there to the edge: ahead, and behind.
-    rays: Vec<[[B; 2]; 4]>,
+    /// The cells that have both. A disc at the end of a line cannot be outflanked along it.
+    pub inner: [B; 4],
+    /// For each cell, the cells from there to the edge by each step: ahead, and behind.
+    pub rays: Vec<[[B; 4]; 2]>,
 }
 
-impl<B: Bits, const WIDE: usize> Geometry<B, WIDE> {
+impl<B: Bits, const WIDE: usize, G: Generator<B, WIDE>> Geometry<B, WIDE, G> {
     /// How far apart neighbours' bits are: in a row, in a column, and on each diagonal.
-    const STEPS: [usize; 4] = [1, WIDE, WIDE + 1, WIDE - 1];
+    pub const STEPS: [usize; 4] = [1, WIDE, WIDE + 1, WIDE - 1];
 
-    pub fn new(size: u8) -> Self {
+    pub fn new(size: u8, generator: G) -> Self {
         let (last, half) = (size - 1, size / 2);
         let all_where = |holds: &dyn Fn(u8, u8) -> bool| {
             let cells =
@@ -61,21 +64,23 @@ impl<B: Bits, const WIDE: usize> Geometry<B, WIDE> {
             all_where(&|row, col| row < last && col < last),
             all_where(&|row, col| row < last && col > 0),
         ];
+        let has_previous = std::array::from_fn(|way| has_next[way] << Self::STEPS[way]);
         let mut geometry = Geometry {
-            size: size.into(),
+            generator,
             cells: all_where(&|_, _| true),
             corners: all_where(&|row, col| is_end(row) && is_end(col)),
             edges: all_where(&|row, col| is_end(row) || is_end(col)),
             quarters: [0, 1, 2, 3]
                 .map(|at| all_where(&|row, col| row / half * 2 + col / half == at)),
             has_next,
-            has_previous: std::array::from_fn(|way| has_next[way] << Self::STEPS[way]),
+            has_previous,
+            inner: std::array::from_fn(|way| has_next[way] & has_previous[way]),
             rays: Vec::new(),
         };
         let rays_of = |index| {
             let cell = B::bit(index);
             let lines = [0, 1, 2, 3].map(|way| geometry.lines_through(cell, way) & !cell);
-            lines.map(|line| [line & !(cell - B::ONE), line & (cell - B::ONE)])
+            [!(cell - B::ONE), cell - B::ONE].map(|side| lines.map(|line| line & side))
         };
         geometry.rays = (0..WIDE * WIDE).map(rays_of).collect();
         geometry
@@ -85,8 +90,10 @@ impl<B: Bits, const WIDE: usize> Geometry<B, WIDE> {
         B::bit(usize::from(row) * WIDE + usize::from(column))
     }
 
-    pub fn cell(bit: B) -> Square {
-        Square((bit.first() / WIDE) as u8, (bit.first() % WIDE) as u8)
+    /// The move that puts a disc on `cell`.
+    #[inline(always)]
+    pub fn move_to(&self, cell: B) -> Move {
+        Move((cell.first() / WIDE) as u8, (cell.first() % WIDE) as u8)
     }
 
     /// The discs of `board` as `mover` sees them.
@@ -107,54 +114,32 @@ impl<B: Bits, const WIDE: usize> Geometry<B, WIDE> {
     }
 
     /// The mover's final lead in discs, if the game ends here. Empty cells count for the winner.
+    #[inline(always)]
     pub fn final_score(&self, discs: Discs<B>) -> i32 {
         let lead = discs.own.count() - discs.theirs.count();
         lead + lead.signum() * self.empty(discs).count()
     }
 
     /// Every cell that the mover may play.
-    #[inline]
+    #[inline(always)]
     pub fn moves(&self, discs: Discs<B>) -> B {
-        let mut moves = B::ZERO;
-        for (way, step) in Self::STEPS.into_iter().enumerate() {
-            // A disc at the end of a line cannot be outflanked along it.
-            let between = discs.theirs & self.has_next[way] & self.has_previous[way];
-            let (mut ahead, mut behind) = (discs.own, discs.own);
-            for _ in 0..WIDE - 2 {
-                ahead |= between & ahead << step;
-                behind |= between & behind >> step;
-            }
-            moves |= (ahead & between) << step | (behind & between) >> step;
-        }
-        moves & self.empty(discs)
+        G::moves(self, discs)
     }
 
     /// The discs that the mover flips by playing `cell`; none if it may not.
-    #[inline]
+    #[inline(always)]
     pub fn flipped(&self, discs: Discs<B>, cell: B) -> B {
-        let mut flipped = B::ZERO;
-        for [ahead, behind] in self.rays[cell.first()] {
-            // On each ray, find the nearest cell that is not the opponent's. It must be the mover's.
-            let stops = ahead & !discs.theirs;
-            let nearest = stops & !stops.without_first() & discs.own;
-            flipped |= ahead & nearest.saturating_sub(B::ONE);
-
-            let stops = behind & !discs.theirs | B::ONE;
-            let nearest =
-                B::bit(B::WIDTH - 1 - stops.leading_zeros() as usize) & behind & discs.own;
-            flipped |= behind & B::ZERO.wrapping_sub(&(nearest << 1));
-        }
-        flipped
+        G::flipped(self, discs, cell)
     }
 
     /// The cells next to any of `cells`.
-    #[inline]
+    #[inline(always)]
     pub fn around(&self, cells: B) -> B {
         (0..4).fold(B::ZERO, |found, way| found | self.beside(cells, way))
     }
 
     /// The cells next to any of `cells`, in the direction of one of [`Self::STEPS`] or against it.
-    #[inline]
+    #[inline(always)]
     pub fn beside(&self, cells: B, way: usize) -> B {
         let step = Self::STEPS[way];
         (cells & self.has_next[way]) << step | (cells & self.has_previous[way]) >> step
@@ -163,11 +148,12 @@ impl<B: Bits, const WIDE: usize> Geometry<B, WIDE> {
     /// Those of the mover's discs that can never be flipped, as far as is quick to see.
     ///
     /// A disc is safe along a line that is full, or if it is next to the edge or to such a disc.
+    #[inline(always)]
     pub fn stable(&self, discs: Discs<B>) -> B {
-        let safe: [B; 4] = std::array::from_fn(|way| {
-            let in_a_gap = self.lines_through(self.empty(discs), way);
-            !(in_a_gap & self.has_next[way] & self.has_previous[way])
-        });
+        let mut safe = [B::ZERO; 4];
+        for (way, safe) in safe.iter_mut().enumerate() {
+            *safe = !(self.lines_through(self.empty(discs), way) & self.inner[way]);
+        }
         let mut stable = B::ZERO;
         loop {
             let more =
@@ -180,8 +166,19 @@ impl<B: Bits, const WIDE: usize> Geometry<B, WIDE> {
     }
 
     /// Every cell on a line through one of `cells`, in the direction of one of [`Self::STEPS`].
-    #[inline]
+    #[inline(always)]
     fn lines_through(&self, cells: B, way: usize) -> B {
-        (1..WIDE).fold(cells, |found, _| found | self.beside(found, way))
+        let step = Self::STEPS[way];
+        let (mut ahead, mut behind, mut far) = (cells, cells, 1);
+        // The cells from which one can go `far` steps. Doubling that needs fewer turns than adding 1.
+        let (mut go_on, mut go_back) = (self.has_next[way], self.has_previous[way]);
+        while far < WIDE {
+            ahead |= (ahead & go_on) << (far * step);
+            behind |= (behind & go_back) >> (far * step);
+            go_on &= go_on >> (far * step);
+            go_back &= go_back << (far * step);
+            far *= 2;
+        }
+        ahead | behind
     }
 }

@@ -1,5 +1,6 @@
-//! Heuristics: which move to try first, and who stands better where the search stops.
+//! Rules of thumb: which move to try first, and a simple estimate that suits any size of board.
 
+use super::generator::Generator;
 use super::geometry::{Discs, Geometry};
 use crate::search::bits::Bits;
 
@@ -19,9 +20,9 @@ const WEIGHTS: [[i32; 3]; 11] = [
     [-85, -365, -130], // having to move
 ];
 
-impl<B: Bits, const WIDE: usize> Geometry<B, WIDE> {
+impl<B: Bits, const WIDE: usize, G: Generator<B, WIDE>> Geometry<B, WIDE, G> {
     /// How promising a move looks that leads to `child`: the less it leaves the opponent, the more.
-    #[inline]
+    #[inline(always)]
     pub fn priority(&self, child: Discs<B>) -> i32 {
         let (replies, room) = (self.moves(child), self.around(child.theirs) & self.empty(child));
         let corners = (child.theirs & self.corners).count() - (replies & self.corners).count();
@@ -29,7 +30,8 @@ impl<B: Bits, const WIDE: usize> Geometry<B, WIDE> {
     }
 
     /// The mover's likely lead at the end, in hundredths of a disc.
-    pub fn lead(&self, discs: Discs<B>) -> i32 {
+    #[inline(always)]
+    pub fn simple_lead(&self, discs: Discs<B>) -> i32 {
         let cells = self.cells.count();
         let twice_filled = 2 * (discs.own | discs.theirs).count();
         let (stage, part) =
@@ -42,6 +44,7 @@ impl<B: Bits, const WIDE: usize> Geometry<B, WIDE> {
     }
 
     /// What the mover has more of than its opponent.
+    #[inline(always)]
     fn features(&self, discs: Discs<B>) -> [i32; WEIGHTS.len()] {
         let empty = self.empty(discs);
         let lead_in = |cells: B| (discs.own & cells).count() - (discs.theirs & cells).count();

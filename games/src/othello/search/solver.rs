@@ -2,36 +2,57 @@
 
 use std::ops::RangeInclusive;
 
-use arrayvec::ArrayVec;
-
+use super::generator::Generator;
 use super::geometry::{Discs, Geometry};
+use super::model::Othello;
 use crate::Move;
 use crate::search::bits::Bits;
 use crate::search::budget::{Budget, OutOfBudget};
 use crate::search::model::Solver;
-use crate::search::table::{Bounds, Table};
-
-/// No position has more moves than the largest board has cells.
-pub(super) const MAX_MOVES: usize = 100;
+use crate::search::table::{Bounds, Entry, Table};
+use crate::search::threads::{Claims, Sharing, share_moves};
+use crate::search::window::Window;
 
 /// With at most this many empty cells, ordering the moves would cost more than it saves.
 const FEW_EMPTY_CELLS: i32 = 5;
 
+/// With at least this many, it pays to remember a position.
+const REMEMBERED_EMPTY_CELLS: i32 = 7;
+
+/// With fewer than this many, it is remembered in a small table of its own.
+const SMALL_TABLE_EMPTY_CELLS: i32 = 10;
+const SMALL_TABLE_BYTES: usize = 1 << 20;
+
 /// With at least this many, it pays to look each move up in the table and to estimate it.
-const MANY_EMPTY_CELLS: i32 = 13;
+const MANY_EMPTY_CELLS: i32 = 11;
+
+/// With at least this many, it pays for threads to share out the moves.
+const SHARED_EMPTY_CELLS: i32 = 14;
 
 /// A point of [`Geometry::priority`] counts as much as this many hundredths of a disc.
-const PRIORITY_WEIGHT: i32 = 60;
+const PRIORITY_WEIGHT: i32 = 25;
+
+/// The most moves that an estimate looks ahead.
+const DEEPEST_GLANCE: i32 = 6;
+
+/// Estimates that are this far from the guess, in hundredths of a disc, need not be told apart.
+const DECISIVE_LEAD: i32 = 2_400;
 
 /// The fewest positions that a proof with `empty` cells is likely to take.
 pub(super) fn least_nodes(empty: i32) -> u64 {
     2u64.saturating_pow(empty as u32)
 }
 
-pub(super) struct EndgameSolver<'a, B, const WIDE: usize> {
-    geometry: &'a Geometry<B, WIDE>,
+pub(super) struct EndgameSolver<'a, B, const WIDE: usize, G> {
+    model: &'a Othello<'a, B, WIDE, G>,
     root: Discs<B>,
     table: Table<Known>,
+    /// For the positions with few empty cells. They are many, and met again soon or never, so they
+    /// are best kept where the processor's cache can hold them.
+    small_table: Table<Known>,
+    /// The moves that are waiting to be searched, of every position from the root to the latest.
+    waiting: Vec<Child<B>>,
+    likely_score: Option<i32>,
 }
 
 /// What the table knows of a position.
@@ -42,36 +63,60 @@ struct Known {
     best: Option<Move>,
 }
 
+impl Entry for Known {
+    #[inline(always)]
+    fn pack(self) -> u64 {
+        self.best.pack() << 16 | self.bounds.pack()
+    }
+
+    #[inline(always)]
+    fn unpack(packed: u64) -> Known {
+        Known { bounds: Bounds::unpack(packed), best: Entry::unpack(packed >> 16) }
+    }
+}
+
 /// A move that is waiting to be searched.
 #[derive(Clone, Copy)]
 struct Child<B> {
-    mv: Move,
     discs: Discs<B>,
+    mv: Move,
     priority: i32,
 }
 
-impl<'a, B: Bits, const WIDE: usize> EndgameSolver<'a, B, WIDE> {
-    pub fn new(geometry: &'a Geometry<B, WIDE>, root: Discs<B>) -> Self {
-        EndgameSolver { geometry, root, table: Table::new() }
+type Searched = Result<i32, OutOfBudget>;
+
+impl<'a, B: Bits, const WIDE: usize, G: Generator<B, WIDE>> EndgameSolver<'a, B, WIDE, G> {
+    pub fn new(model: &'a Othello<'a, B, WIDE, G>, root: Discs<B>) -> Self {
+        EndgameSolver {
+            model,
+            root,
+            table: Table::new(),
+            small_table: Table::of_at_most(SMALL_TABLE_BYTES),
+            waiting: Vec::new(),
+            likely_score: None,
+        }
     }
 
     /// A score above `guess` that the mover gets at least, or else one that it gets at most.
-    fn search(
-        &mut self,
-        discs: Discs<B>,
-        empty: i32,
-        guess: i32,
-        budget: &mut Budget<'_>,
-    ) -> Result<i32, OutOfBudget> {
+    fn search(&mut self, discs: Discs<B>, guess: i32, budget: &mut Budget<'_>) -> Searched {
+        self.model.geometry.generator.run(
+            #[inline(always)]
+            move || self.search_inlined(discs, guess, budget),
+        )
+    }
+
+    #[inline(always)]
+    fn search_inlined(&mut self, discs: Discs<B>, guess: i32, budget: &mut Budget<'_>) -> Searched {
+        let geometry = &self.model.geometry;
+        let empty = geometry.empty(discs).count();
         if empty <= FEW_EMPTY_CELLS {
-            return self.finish(discs, guess, false, budget);
+            let mut nodes = 0;
+            let score = geometry.finish(discs, guess, &mut nodes);
+            budget.add(nodes);
+            return Ok(score);
         }
         budget.visit()?;
-        let (geometry, key, spent_before) = (self.geometry, discs.key(), budget.spent());
-        let known = self.table.get(key);
-        if let Some(score) =
-            known.bounds.answer(guess).or_else(|| self.ceiling(discs, empty, guess))
-        {
+        if let Some(score) = self.ceiling(discs, empty, guess) {
             return Ok(score);
         }
         let moves = geometry.moves(discs);
@@ -79,132 +124,178 @@ impl<'a, B: Bits, const WIDE: usize> EndgameSolver<'a, B, WIDE> {
             if geometry.moves(discs.swapped()).is_zero() {
                 return Ok(geometry.final_score(discs));
             }
-            return Ok(-self.search(discs.swapped(), empty, -guess - 1, budget)?);
+            return Ok(-self.search(discs.swapped(), -guess - 1, budget)?);
+        } else if empty < REMEMBERED_EMPTY_CELLS {
+            return Ok(self.best_of(discs, moves, None, guess, budget)?.0);
         }
-
-        let mut children = ArrayVec::<Child<B>, MAX_MOVES>::new();
-        let odd = self.odd_quarters(geometry.empty(discs));
-        for cell in moves.each() {
-            let child = discs.after(cell, geometry.flipped(discs, cell));
-            let mut priority = geometry.priority(child);
-            if empty < MANY_EMPTY_CELLS {
-                priority += i32::from(!(cell & odd).is_zero());
-            } else {
-                let least = -self.table.get(child.key()).bounds.most();
-                if least > guess {
-                    return Ok(least);
-                }
-                priority = PRIORITY_WEIGHT * priority - geometry.lead(child);
-            }
-            let mv = Move::to(Geometry::<B, WIDE>::cell(cell));
-            let priority = if known.best == Some(mv) { i32::MAX } else { priority };
-            children.push(Child { mv, discs: child, priority });
+        let (key, spent_before) = (discs.key(), budget.spent());
+        let known = self.table_for(empty).get(key);
+        if let Some(score) = known.bounds.answer(guess) {
+            return Ok(score);
         }
-        let (mut score, mut best) = (i32::MIN, known.best);
-        while let Some(index) = (0..children.len()).max_by_key(|&at| children[at].priority) {
-            let child = children.swap_remove(index);
-            score = score.max(-self.search(child.discs, empty - 1, -guess - 1, budget)?);
-            if score > guess {
-                best = Some(child.mv);
-                break;
-            }
-        }
-        let known = Known { bounds: known.bounds.with(guess, score), best };
-        self.table.insert(key, known, budget.spent() - spent_before);
+        let (score, best) = self.best_of(discs, moves, known.best, guess, budget)?;
+        let known = Known { bounds: known.bounds.with(guess, score), best: best.or(known.best) };
+        self.table_for(empty).insert(key, known, budget.spent() - spent_before);
         Ok(score)
     }
 
-    /// As [`Self::search`], with so few empty cells that it is quickest simply to try each.
-    fn finish(
-        &self,
+    #[inline(always)]
+    fn table_for(&mut self, empty: i32) -> &mut Table<Known> {
+        if empty < SMALL_TABLE_EMPTY_CELLS { &mut self.small_table } else { &mut self.table }
+    }
+
+    /// Tries `moves`, starting with `first`. Gives the score, and a move that beat the guess.
+    #[inline(always)]
+    fn best_of(
+        &mut self,
         discs: Discs<B>,
+        moves: B,
+        first: Option<Move>,
         guess: i32,
-        has_passed: bool,
         budget: &mut Budget<'_>,
-    ) -> Result<i32, OutOfBudget> {
-        let (geometry, empty) = (self.geometry, self.geometry.empty(discs));
-        if empty.without_first().is_zero() {
-            return Ok(self.last_move(discs, empty));
-        }
-        budget.visit()?;
-        let (open, odd) = (empty & geometry.around(discs.theirs), self.odd_quarters(empty));
-        let mut best = None;
-        for cell in (open & odd).each().chain((open & !odd).each()) {
-            let flipped = geometry.flipped(discs, cell);
-            if !flipped.is_zero() {
-                let score = -self.finish(discs.after(cell, flipped), -guess - 1, false, budget)?;
-                if score > guess {
-                    return Ok(score);
-                }
-                best = best.max(Some(score));
+    ) -> Result<(i32, Option<Move>), OutOfBudget> {
+        let geometry = &self.model.geometry;
+        let (empty, start) = (geometry.empty(discs).count(), self.waiting.len());
+        let odd = geometry.odd_quarters(geometry.empty(discs));
+        for cell in moves.each() {
+            let (child, mv) =
+                (discs.after(cell, geometry.flipped(discs, cell)), geometry.move_to(cell));
+            if empty > REMEMBERED_EMPTY_CELLS {
+                self.table_for(empty - 1).prefetch(geometry.generator, child.key());
             }
+            let priority = geometry.priority(child) + i32::from(!(cell & odd).is_zero());
+            let priority = if first == Some(mv) { i32::MAX } else { priority };
+            self.waiting.push(Child { discs: child, mv, priority });
         }
-        match best {
-            Some(score) => Ok(score),
-            None if has_passed => Ok(geometry.final_score(discs)),
-            None => Ok(-self.finish(discs.swapped(), -guess - 1, true, budget)?),
+        if empty >= MANY_EMPTY_CELLS && self.waiting.len() > start + 1 {
+            if let Some((least, mv)) = self.best_known(start).filter(|&(least, _)| least > guess) {
+                self.waiting.truncate(start);
+                return Ok((least, Some(mv)));
+            }
+            self.estimate_children(start, empty, guess, budget)?;
         }
+        if empty >= SHARED_EMPTY_CELLS && self.claims().is_some() {
+            return self.share(discs.key(), start, guess, budget);
+        }
+        let (mut score, mut best) = (i32::MIN, None);
+        while score <= guess && self.waiting.len() > start {
+            let mut top = start;
+            for at in start + 1..self.waiting.len() {
+                top = if self.waiting[at].priority > self.waiting[top].priority { at } else { top };
+            }
+            let child = self.waiting.swap_remove(top);
+            score = score.max(-self.search(child.discs, -guess - 1, budget)?);
+            best = (score > guess).then_some(child.mv);
+        }
+        self.waiting.truncate(start);
+        Ok((score, best))
     }
 
-    /// The score when `cell` is the only empty cell, or is zero because the board is full.
-    #[inline]
-    fn last_move(&self, discs: Discs<B>, cell: B) -> i32 {
-        let geometry = self.geometry;
-        if !cell.is_zero() {
-            for (side, sign) in [(discs, 1), (discs.swapped(), -1)] {
-                let flipped = geometry.flipped(side, cell);
-                if !flipped.is_zero() {
-                    let cells = geometry.size.pow(2) as i32;
-                    return sign * (2 * (side.own | flipped | cell).count() - cells);
-                }
-            }
-        }
-        geometry.final_score(discs)
+    /// Of the moves that wait from `start` on, the one that the table knows to score most.
+    #[inline(always)]
+    fn best_known(&self, start: usize) -> Option<(i32, Move)> {
+        let least = |child: &Child<B>| (-self.table.get(child.discs.key()).bounds.most(), child.mv);
+        self.waiting[start..].iter().map(least).max_by_key(|&(least, _)| least)
     }
 
-    /// The quarters of the board with an odd number of `empty` cells. Whoever plays first in one
-    /// is likely to play last in it too.
-    #[inline]
-    fn odd_quarters(&self, empty: B) -> B {
-        let odd = self
-            .geometry
-            .quarters
-            .into_iter()
-            .filter(|&quarter| (empty & quarter).count() % 2 == 1);
-        odd.fold(B::ZERO, |all, quarter| all | quarter)
+    /// Adds an estimate to the priorities of the moves that wait from `start` on. The more cells
+    /// are `empty`, the more a good order saves, and the further the estimate looks ahead.
+    fn estimate_children(
+        &mut self,
+        start: usize,
+        empty: i32,
+        guess: i32,
+        budget: &mut Budget<'_>,
+    ) -> Result<(), OutOfBudget> {
+        let depth = ((empty - 12) / 3).clamp(0, DEEPEST_GLANCE);
+        let window =
+            Window { low: -100 * guess - DECISIVE_LEAD, high: -100 * guess + DECISIVE_LEAD };
+        for child in self.waiting[start..].iter_mut().filter(|child| child.priority != i32::MAX) {
+            let theirs = self.model.glance(child.discs, depth, window, budget)?;
+            child.priority = PRIORITY_WEIGHT * child.priority - theirs;
+        }
+        Ok(())
+    }
+
+    /// As the end of [`Self::best_of`], while other threads search the same position, `key`.
+    fn share(
+        &mut self,
+        key: u64,
+        start: usize,
+        guess: i32,
+        budget: &mut Budget<'_>,
+    ) -> Result<(i32, Option<Move>), OutOfBudget> {
+        let mut children = self.waiting.split_off(start);
+        children.sort_by_key(|child| std::cmp::Reverse(child.priority));
+        let keys: Vec<u64> = children.iter().map(|child| child.discs.key()).collect();
+        let (score, best) = share_moves(self, key, &keys, guess, |solver, index| {
+            Ok(-solver.search(children[index].discs, -guess - 1, budget)?)
+        })?;
+        Ok((score, best.map(|index| children[index].mv)))
     }
 
     /// The most that the mover can score, if the opponent's stable discs keep it to `guess`.
-    #[inline]
+    #[inline(always)]
     fn ceiling(&self, discs: Discs<B>, empty: i32, guess: i32) -> Option<i32> {
-        let most_against = |theirs: B| self.geometry.size.pow(2) as i32 - 2 * theirs.count();
+        let geometry = &self.model.geometry;
+        let most_against = |theirs: B| geometry.cells.count() - 2 * theirs.count();
         // Counting them takes time, so it is done only if enough of its discs could be stable.
         if most_against(discs.theirs) + empty > guess {
             return None;
         }
-        Some(most_against(self.geometry.stable(discs.swapped()))).filter(|&most| most <= guess)
+        Some(most_against(geometry.stable(discs.swapped()))).filter(|&most| most <= guess)
     }
 }
 
-impl<B: Bits, const WIDE: usize> Solver for EndgameSolver<'_, B, WIDE> {
+impl<B: Bits, const WIDE: usize, G: Generator<B, WIDE>> Solver for EndgameSolver<'_, B, WIDE, G> {
     fn scores(&self) -> RangeInclusive<i32> {
-        -self.geometry.cells.count()..=self.geometry.cells.count()
+        let cells = self.model.geometry.cells.count();
+        -cells..=cells
     }
 
     fn least_nodes(&self) -> u64 {
-        least_nodes(self.geometry.empty(self.root).count())
+        least_nodes(self.model.geometry.empty(self.root).count())
     }
 
-    /// Who wins is asked first. From there it works outwards, so that the table always holds the
-    /// work of a similar question.
+    /// Who wins is asked first. Then it starts from the likely score, so that few questions are
+    /// needed, and the table always holds the work of a similar one.
     fn next_guess(&self, least: i32, most: i32) -> i32 {
-        0.clamp(least, most - 1)
+        let guess = if least <= 0 && most > 0 { 0 } else { self.likely_score.unwrap_or(0) };
+        guess.clamp(least, most - 1)
     }
 
-    fn test(&mut self, mv: Move, guess: i32, budget: &mut Budget<'_>) -> Result<i32, OutOfBudget> {
-        let cell = Geometry::<B, WIDE>::bit(mv.square());
-        let child = self.root.after(cell, self.geometry.flipped(self.root, cell));
-        let empty = self.geometry.empty(child).count();
-        Ok(-self.search(child, empty, -guess - 1, budget)?)
+    fn test(&mut self, mv: Move, guess: i32, budget: &mut Budget<'_>) -> Searched {
+        budget.visit()?;
+        let (geometry, cell) = (&self.model.geometry, Geometry::<B, WIDE, G>::bit(mv.square()));
+        if self.likely_score.is_none() {
+            let depth = ((geometry.empty(self.root).count() - 10) / 2).clamp(0, DEEPEST_GLANCE);
+            let any = Window { low: -10_000, high: 10_000 };
+            self.likely_score = Some(self.model.glance(self.root, depth, any, budget)? / 100);
+        }
+        // A search that was cut off has left its moves behind.
+        self.waiting.clear();
+        let child = self.root.after(cell, geometry.flipped(self.root, cell));
+        Ok(-self.search(child, -guess - 1, budget)?)
+    }
+
+    fn helper<'a>(&mut self) -> Box<dyn Solver + 'a>
+    where
+        Self: 'a,
+    {
+        Box::new(EndgameSolver {
+            table: self.table.share(),
+            likely_score: self.likely_score,
+            ..EndgameSolver::new(self.model, self.root)
+        })
+    }
+}
+
+impl<B: Bits, const WIDE: usize, G> Sharing for EndgameSolver<'_, B, WIDE, G> {
+    fn claims(&self) -> Option<&Claims> {
+        self.table.claims()
+    }
+
+    fn bounds(&self, key: u64) -> Bounds {
+        self.table.get(key).bounds
     }
 }

@@ -3,6 +3,8 @@
 //! What is proven of a turn says what the move before it was worth, so only the other moves of that
 //! turn need a search.
 
+use rayon::prelude::*;
+
 use super::{Mistake, Opinion, Outlook};
 use crate::core::{Game, Search, Situation};
 use crate::search::{Assessment, Options, Value};
@@ -35,15 +37,21 @@ pub(super) struct Judged {
 
 /// Judges each turn of the `finished` game. `turns` holds the game as it was before each turn.
 pub(super) fn judge_all(turns: &[Game], finished: &Game, options: Options) -> Option<Vec<Judged>> {
-    let mut search = finished.situation()?.position.search(&finished.setup().rules, options);
+    let (position, rules) = (finished.situation()?.position, &finished.setup().rules);
     let winner = finished.ending().and_then(|ending| ending.winner);
+    let played = finished.turns().iter().map(|turn| turn.mv.as_ref().and_then(Action::as_pair));
+    let turns: Vec<(Situation<'_>, Option<Move>)> = turns
+        .iter()
+        .zip(played)
+        .map(|(game, mv)| Some((game.situation()?, mv)))
+        .collect::<Option<_>>()?;
+    let (mut search, mut unaided) = (position.search(rules, options), Vec::new());
     let (mut judged, mut is_lost_ever_since) = (Vec::<Judged>::new(), winner.is_some());
-    for (ply, (game, turn)) in turns.iter().zip(finished.turns()).enumerate().rev() {
-        let (situation, is_loser) = (game.situation()?, Some(game.mover()) != winner);
-        let mv = turn.mv.as_ref().and_then(Action::as_pair);
+    for (ply, &(situation, mv)) in turns.iter().enumerate().rev() {
+        let is_loser = Some(situation.mover) != winner;
         let after = match judged.last().filter(|next| next.before.is_proven()) {
             _ if !situation.is_duel_without_coin() || mv.is_none() => None,
-            Some(next) if next.seat == game.mover() => Some(next.before),
+            Some(next) if next.seat == situation.mover => Some(next.before),
             Some(next) => Some(next.before.flipped()),
             None => None,
         };
@@ -52,7 +60,20 @@ pub(super) fn judge_all(turns: &[Game], finished: &Game, options: Options) -> Op
             Some((played, after)) => {
                 with_hindsight(&mut *search, &situation, played, after, needs_proof)
             }
-            None => without_hindsight(&mut *search, &situation, mv),
+            None if judged.is_empty() => without_hindsight(&mut *search, &situation, mv),
+            None => {
+                // Once the proofs end, hardly any earlier turn has one to go by. So all those
+                // turns are searched at once, on every core.
+                if unaided.is_empty() {
+                    let new_search = || position.search(rules, options);
+                    unaided = (turns[..=ply].par_iter())
+                        .map_init(new_search, |search, (situation, mv)| {
+                            without_hindsight(&mut **search, situation, *mv)
+                        })
+                        .collect();
+                }
+                unaided.swap_remove(ply)
+            }
         };
         is_lost_ever_since &= one.before == if is_loser { LOSS } else { WIN };
         judged.push(one);
