@@ -4,6 +4,7 @@ mod browser;
 mod bundle;
 mod cross_tools;
 mod documents;
+mod fit;
 mod presets;
 mod programs;
 mod wheels;
@@ -23,6 +24,8 @@ enum Chore {
         #[arg(long, value_name = "FILE.docx")]
         template: Option<PathBuf>,
     },
+    /// Fit a game's weights to its own games, and write them over the old. Run it as `cargo fit`
+    Fit(fit::Args),
     /// Play the sample logs in logs/ again
     Samples,
     /// Write the wheels for Linux, Windows and macOS in target/wheels
@@ -38,6 +41,7 @@ fn main() -> ExitCode {
         Chore::Bundle { template } => {
             bundle::write(template.as_deref()).map(|zip| println!("{}", zip.display()))
         }
+        Chore::Fit(args) => fit::write(&args).map(|file| println!("{}", file.display())),
         Chore::Samples => presets::refresh_samples(),
         Chore::Wheels { systems } => {
             wheels::build(&systems).map(|folder| println!("{}", folder.display()))
