@@ -1,10 +1,16 @@
 //! `referee solve`: what a position is worth to the player who moves next.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Arc, mpsc};
+use std::thread;
 use std::time::{Duration, Instant};
 
+use anyhow::Context;
 use games::core::{BadProblem, GAMES, GameType, Problem, Setup};
+use games::search::threads::SpareThreads;
 use games::search::{Options, Solution, Value};
 use games::{Move, Seed};
 use serde::Serialize;
@@ -31,10 +37,13 @@ pub struct Args {
     /// Solve each line of a file in the game's test format, printing one JSON object a line
     #[arg(long, value_name = "FILE", conflicts_with = "moves")]
     positions: Option<PathBuf>,
-    /// The most positions to search before answering "unknown" [default: 10000000, or a hundred
-    /// times that where an exact score is in reach]
+    /// The most positions to search before answering "unknown" [default: 15000000, or a billion
+    /// where an exact score is in reach]
     #[arg(long, value_name = "COUNT", value_parser = whole::<1, 1_000_000_000_000>)]
     nodes: Option<u64>,
+    /// How many threads to search with [default: one for each core]
+    #[arg(long, value_name = "N", value_parser = whole::<1, 1024>)]
+    threads: Option<u64>,
     /// Print one JSON object
     #[arg(long)]
     json: bool,
@@ -83,12 +92,8 @@ pub fn run(args: Args) -> CommandResult {
     };
     if let Some(path) = &args.positions {
         let text = text_file::read(path).map_err(BadSetting::new)?;
-        for (line, problem) in read_problems(&setup, path, &text).map_err(with_hint)? {
-            output::print_json(&Answer { line: Some(line), ..solve(&problem, args.nodes).0 });
-            if output::is_closed() {
-                break;
-            }
-        }
+        let problems = read_problems(&setup, path, &text).map_err(with_hint)?;
+        solve_all(problems, args.nodes, args.threads())?;
         return Ok(ExitCode::SUCCESS);
     }
     let problem = Problem::after(&setup, args.moves.as_deref().unwrap_or_default());
@@ -97,11 +102,13 @@ pub fn run(args: Args) -> CommandResult {
         other => BadSetting::new(other),
     });
     let problem = problem.map_err(with_hint)?;
-    std::thread::spawn(|| {
-        std::thread::sleep(PROGRESS_NOTE_DELAY);
+    thread::spawn(|| {
+        thread::sleep(PROGRESS_NOTE_DELAY);
         output::note("still searching: this can take minutes, and --nodes sets a limit");
     });
-    let (answer, explanation) = solve(&problem, args.nodes);
+    let spare = SpareThreads::default();
+    spare.give(args.threads() - 1);
+    let (answer, explanation) = solve(&problem, args.nodes, &spare);
     if args.json {
         output::print_json(&answer);
     } else {
@@ -111,6 +118,11 @@ pub fn run(args: Args) -> CommandResult {
 }
 
 impl Args {
+    fn threads(&self) -> usize {
+        let cores = || thread::available_parallelism().map_or(1, usize::from);
+        self.threads.map_or_else(cores, |threads| threads as usize)
+    }
+
     fn setup(&self) -> Result<Setup, BadSetting> {
         let flags: Vec<&str> =
             self.layout.given().into_iter().chain(self.parameters.given()).collect();
@@ -151,11 +163,54 @@ fn read_problems(
     Ok(problems)
 }
 
+/// Prints the answers in the order of the `problems`.
+///
+/// Each thread takes the next problem, since threads that share nothing lose no time. One that
+/// finds none left is lent to the searches that still go on.
+fn solve_all(
+    problems: Vec<(usize, Problem)>,
+    nodes: Option<u64>,
+    threads: usize,
+) -> anyhow::Result<()> {
+    let shared = Arc::new((problems, AtomicUsize::new(0), SpareThreads::default()));
+    let (sender, answers) = mpsc::channel();
+    for _ in 0..threads {
+        let (shared, sender) = (shared.clone(), sender.clone());
+        let work = move || {
+            let (problems, next, spare) = &*shared;
+            let indices = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
+            for index in indices.take_while(|&index| index < problems.len()) {
+                let (line, problem) = &problems[index];
+                let answer = Answer { line: Some(*line), ..solve(problem, nodes, spare).0 };
+                let _ = sender.send((index, answer));
+            }
+            spare.give(1);
+        };
+        // Nobody waits for these, so that the command ends at once if its reader has gone.
+        thread::Builder::new()
+            .spawn(work)
+            .context("cannot start a thread: give fewer --threads")?;
+    }
+    drop(sender);
+    let (mut early, mut printed) = (BTreeMap::new(), 0);
+    for (index, answer) in answers {
+        early.insert(index, answer);
+        while let Some(answer) = early.remove(&printed) {
+            output::print_json(&answer);
+            printed += 1;
+        }
+        if output::is_closed() {
+            break;
+        }
+    }
+    Ok(())
+}
+
 /// The answer, and its explanation in a game that needs no search.
-fn solve(problem: &Problem, nodes: Option<u64>) -> (Answer, Option<String>) {
+fn solve(problem: &Problem, nodes: Option<u64>, spare: &SpareThreads) -> (Answer, Option<String>) {
     let (situation, started) = (problem.situation(), Instant::now());
     let mut search = situation.position.search(situation.rules, Options::default());
-    let Solution { value, score, best, nodes, .. } = search.solve(&situation, nodes);
+    let Solution { value, score, best, nodes, .. } = search.solve_with(&situation, nodes, spare);
     let seconds = started.elapsed().as_secs_f64();
     (Answer { line: None, value, score, best, nodes, seconds }, search.explanation(&situation))
 }

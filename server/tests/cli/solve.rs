@@ -1,6 +1,6 @@
 //! `referee solve`.
 
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::support::Folder;
 
@@ -55,4 +55,22 @@ fn a_bad_or_finished_position_is_refused_with_the_reason() {
         let ran = folder.run(&format!("solve {flags}")).exits(2).says(reason);
         assert_eq!((ran.stdout.as_str(), ran.stderr.lines().count()), ("", 1), "{flags}");
     }
+}
+
+#[test]
+fn any_number_of_threads_gives_the_same_scores_in_the_order_of_the_file() {
+    let folder = Folder::new();
+    // The first takes far the longest, so the other threads finish theirs and then join it.
+    folder.write("set", "4453\n4455\n\n44553\n4444433\n");
+    let scores = |threads: &str| -> Vec<_> {
+        let printed =
+            folder.run(&format!("solve connect4 --positions set {threads}")).exits(0).stdout;
+        let answers = printed.lines().map(|line| line.parse::<Value>().unwrap());
+        answers.map(|one| (one["line"].as_u64().unwrap(), one["score"].as_i64().unwrap())).collect()
+    };
+    for threads in ["--threads 1", "--threads 3", ""] {
+        assert_eq!(scores(threads), [(1, -2), (2, 18), (4, -18), (5, -1)], "{threads}");
+    }
+    assert_eq!(folder.json("solve connect4 --moves 4453 --threads 2")["score"], -2);
+    folder.run("solve --threads 0").exits(2).says("--threads");
 }
