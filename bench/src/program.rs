@@ -1,6 +1,6 @@
 //! The real `referee` program, for the sections that measure whole matches.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::OnceLock;
 use std::time::Duration;
@@ -26,6 +26,22 @@ pub fn referee() -> Result<Command> {
     ensure!(*built, "`cargo build --release` failed");
     let name = format!("referee{}", env::consts::EXE_SUFFIX);
     Ok(Command::new(env::current_exe()?.with_file_name(name)))
+}
+
+/// The program of the last release, which is the baseline of some sections.
+pub fn release() -> Result<PathBuf> {
+    let path = env::var_os("RELEASE").context(
+        "set RELEASE to a `referee` that was built with --release from the last release",
+    )?;
+    Ok(std::path::absolute(path)?)
+}
+
+/// The `--player` for one of the last release's built-in players.
+pub fn released_player(player: &str) -> Result<String> {
+    Ok(format!(
+        "--player=release=cmd:'{}' agent --connect {{host}}:{{port}} --player {player}",
+        release()?.display()
+    ))
 }
 
 /// What `referee` prints when it is given these arguments, which must succeed.
@@ -55,6 +71,11 @@ impl BookFile {
     /// What `referee book` makes for so many `games` of `preset`.
     pub fn for_games(preset: &str, games: u64) -> Result<BookFile> {
         BookFile::of(printed(["book", preset, "--count", &(games / 2).to_string()])?)
+    }
+
+    /// One of the books that tournaments use by default, by its `path` in the checkout.
+    pub fn built_in(path: &str) -> Result<BookFile> {
+        BookFile::of(fs::read_to_string(workspace().join(path))?)
     }
 
     /// How a match of `preset` starts, if this is a book for gomoku. The other games have two

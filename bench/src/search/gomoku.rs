@@ -21,6 +21,7 @@ const SIZE: u8 = 15;
 const LINE: u8 = 5;
 
 const GAMES: u64 = 100;
+const RAPFI_GAMES: u64 = 200;
 const MOVE_TIME: Duration = Duration::from_millis(100);
 const GAME_TIME: &str = "--time=3+0.03";
 
@@ -36,20 +37,22 @@ pub fn against_minimax() -> Result<Vec<Row>> {
 
 pub fn against_rapfi() -> Result<Vec<Row>> {
     let rapfi = env::var("RAPFI").context("set RAPFI to the path of a built pbrain-rapfi")?;
-    let (book, engine) = (BookFile::for_games("gomoku", GAMES)?, format!("gomocup:'{rapfi}'"));
-    let flags = format!("gomoku --games={GAMES} {GAME_TIME} --concurrency=2 --player=alphabeta");
+    let (book, engine) =
+        (BookFile::for_games("gomoku", RAPFI_GAMES)?, format!("gomocup:'{rapfi}'"));
+    let flags =
+        format!("gomoku --games={RAPFI_GAMES} {GAME_TIME} --concurrency=2 --player=alphabeta");
     let summary = program::summary(flags.split(' ').chain(["--player", &engine, &book.flag]))?;
     let measure = format!("Gomoku against Rapfi, from a book, `{GAME_TIME}`");
-    let points = Row::of_points(measure, program::share_of_points(&summary)?, GAMES, 0.0);
+    let points = Row::of_points(measure, program::share_of_points(&summary)?, RAPFI_GAMES, 0.35);
     let forfeits = program::forfeits(&summary)?;
     let on_time = Row {
         measure: "Forfeits in those games, on time or otherwise".into(),
-        ours: format!("{forfeits} of {GAMES}"),
+        ours: format!("{forfeits} of {RAPFI_GAMES}"),
         baseline: String::new(),
-        ratio: forfeits / GAMES as f64,
+        ratio: forfeits / RAPFI_GAMES as f64,
         target: Target::AtMost(0.0),
     };
-    Ok(vec![Row { target: Target::None, ..points }, on_time])
+    Ok(vec![points, on_time])
 }
 
 fn ours(rules: &Rules) -> Result<Player> {

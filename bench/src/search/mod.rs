@@ -10,6 +10,7 @@ pub mod gomoku;
 pub mod gtp;
 pub mod levels;
 pub mod mcts;
+pub mod release;
 pub mod reviews;
 pub mod solving;
 pub mod test_sets;

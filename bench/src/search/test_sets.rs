@@ -54,6 +54,36 @@ pub fn scores() -> Result<Vec<Row>> {
     SETS.into_iter().map(measure).collect()
 }
 
+/// The hard sets: on one thread against the last release, and on two against one.
+pub fn hard_sets() -> Result<Vec<Row>> {
+    let (input, mut rows) = (tempfile::NamedTempFile::new()?, Vec::new());
+    for (title, game, set, count, target) in [
+        ("FForum 40 to 49", "othello", "fforum-40-59.obf", 10, Target::AtLeast(4.0)),
+        ("200 of `Test_L1_R2`", "connect4", "Test_L1_R2", 200, Target::None),
+    ] {
+        let text = fs::read_to_string(path_of(game, set)?)?;
+        let text = text.lines().take(count).collect::<Vec<_>>().join("\n");
+        fs::write(&input, &text)?;
+        let seconds = |command: &mut Command, flags: &[&str]| {
+            let (found, seconds) = solved(command, game, input.path(), flags)?;
+            ensure!(found == scores_in(&text)?, "{command:?} gets a score in {set} wrong");
+            Ok(seconds)
+        };
+        let released = seconds(&mut Command::new(program::release()?), &[])?;
+        let one = seconds(&mut program::referee()?, &["--threads=1"])?;
+        let two = seconds(&mut program::referee()?, &["--threads=2"])?;
+        for (threads, ours, other, theirs, target) in [
+            ("one thread", one, "the release", released, target),
+            ("two threads", two, "one thread", one, Target::AtLeast(1.6)),
+        ] {
+            let (measure, ratio) = (format!("Solve {title}, {threads}"), theirs / ours);
+            let baseline = format!("{other}: {}", duration(theirs));
+            rows.push(Row { measure, ours: duration(ours), baseline, ratio, target });
+        }
+    }
+    Ok(rows)
+}
+
 pub fn against_pons() -> Result<Vec<Row>> {
     let solver = env::var_os("PONS_SOLVER")
         .context("set PONS_SOLVER to the c4solver that PascalPons/connect4 builds")?;
@@ -114,10 +144,20 @@ fn scores_in(text: &str) -> Result<Vec<i64>> {
     lines.map(|line| score(line).with_context(|| format!("no score in {line:?}"))).collect()
 }
 
-/// The scores that `referee solve` finds, and the seconds from its start to its exit.
+/// As [`solved`], on one thread like the peers.
 fn ours(game: &str, path: &Path) -> Result<(Vec<i64>, f64)> {
-    let mut solve = program::referee()?;
-    let (printed, seconds) = timed(solve.args(["solve", game, "--positions"]).arg(path))?;
+    solved(&mut program::referee()?, game, path, &["--threads=1"])
+}
+
+/// The scores that a `referee` finds, and the seconds from its start to its exit.
+fn solved(
+    referee: &mut Command,
+    game: &str,
+    path: &Path,
+    flags: &[&str],
+) -> Result<(Vec<i64>, f64)> {
+    let (printed, seconds) =
+        timed(referee.args(["solve", game, "--positions"]).arg(path).args(flags))?;
     let score = |line: &str| line.parse::<Value>().ok()?["score"].as_i64();
     let scores =
         printed.lines().map(|line| score(line).with_context(|| format!("unsolved: {line}")));
