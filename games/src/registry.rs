@@ -4,6 +4,7 @@ use std::ops::Deref;
 use std::sync::{PoisonError, RwLock};
 
 use crate::core::GameType;
+use crate::search::fitting::Fit;
 
 /// One line for each of our games. The first is the default.
 #[rustfmt::skip]
@@ -13,6 +14,9 @@ pub static GAMES: Registry = Registry(RwLock::new(&[
     &crate::connect4::GAME,
     &crate::othello::GAME,
 ]));
+
+/// The games whose search has fitted weights.
+pub static FITS: [Fit; 2] = [crate::line::FIT, crate::othello::FIT];
 
 /// A list of games that a program can add to. It reads like a slice.
 #[derive(Debug)]

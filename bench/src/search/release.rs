@@ -3,8 +3,8 @@
 use std::fs;
 use std::process::Command;
 
-use anyhow::{Result, ensure};
-use games::core::{Game, Opening, Setup};
+use anyhow::{Context, Result, ensure};
+use games::core::{Game, Setup};
 use games::{BlockPolicy, Seed};
 use serde_json::Value;
 use tempfile::NamedTempFile;
@@ -69,17 +69,17 @@ pub fn line_proofs() -> Result<Vec<Row>> {
 
 /// So many random `moves`, none of which wins, as `solve` reads them.
 fn random_position(setup: &Setup, number: u64, moves: usize) -> Result<String> {
-    // A position's X moves first, as in the first game of a match.
-    let mut game = Game::start(setup, 1, None)?;
+    let (mut game, mut played) = (Game::start(setup, 1, None)?, Vec::new());
     for ply in 0..moves {
         let situation = game.situation().expect("it has a position");
         let mut legal = situation.legal();
         legal.retain(|&mv| !situation.position.wins_at_once(mv, situation.mover));
-        game.play(
-            setup.seed.pick(format_args!("{number}/{ply}"), &legal).expect("most moves do not win"),
-        )?;
+        let mv =
+            setup.seed.pick(format_args!("{number}/{ply}"), &legal).context("all moves win")?;
+        played.push(format!("{},{}", mv.0, mv.1));
+        game.play(mv)?;
     }
-    Ok(game.situation().expect("it has a position").position.join_moves(&Opening::of(&game).0))
+    Ok(played.join(" "))
 }
 
 fn answers(mut referee: Command, words: &str, positions: &[String]) -> Result<Vec<Value>> {

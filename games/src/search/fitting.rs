@@ -3,6 +3,7 @@
 //! All that is random follows from the seed, and no result depends on the number of threads.
 
 use super::bits::combine;
+pub use crate::registry::FITS;
 
 /// A game whose search has fitted weights.
 pub struct Fit {
@@ -13,9 +14,6 @@ pub struct Fit {
     /// Plays the games, fits the weights, and gives the bytes of their file.
     pub run: fn(&Plan<'_>) -> Vec<u8>,
 }
-
-/// Every game that has fitted weights.
-pub static FITS: [Fit; 2] = [crate::line::FIT, crate::othello::FIT];
 
 /// How a fit is to be run.
 pub struct Plan<'a> {

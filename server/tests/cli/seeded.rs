@@ -1,5 +1,9 @@
 //! A seed gives the same match as it did in version 0.1.0, which wrote `samples/seeded-v1/`.
+//!
+//! The matches that depend on the version of the search are in `samples/search-vN/`. If one of those
+//! changes after a release, raise `games::search::VERSION` and write them again.
 
+use std::collections::BTreeMap;
 use std::fs;
 
 use serde_json::{Value, json};
@@ -9,19 +13,27 @@ use crate::support::{Folder, root};
 /// The runs whose replay and wire were kept too: blocking, three seats going broke, and Nim.
 const KEPT_IN_FULL: [&str; 3] = ["ttt3", "broke", "nim-piles"];
 
-fn sample(name: &str) -> String {
-    fs::read_to_string(root().join("server/tests/samples/seeded-v1").join(name)).unwrap()
+const RELEASED: &str = "seeded-v1";
+
+fn sample_in(folder: &str, name: &str) -> String {
+    fs::read_to_string(root().join("server/tests/samples").join(folder).join(name)).unwrap()
 }
 
-/// The name of each run, and its command.
-fn runs() -> Vec<(String, String)> {
-    let list = sample("runs.txt");
-    let lines = list.lines().filter(|line| !line.starts_with('#'));
-    let run = |line: &str| {
-        let (name, flags) = line.split_once(' ').unwrap();
-        (name.to_owned(), format!("run {flags} --seed {name} --move-time 0"))
-    };
-    lines.map(run).collect()
+fn sample(name: &str) -> String {
+    sample_in(RELEASED, name)
+}
+
+/// By the name of each run: its command, and the folder of what it should give.
+fn runs() -> BTreeMap<String, (String, String)> {
+    let mut runs = BTreeMap::new();
+    for folder in [RELEASED.to_owned(), format!("search-v{}", games::search::VERSION)] {
+        for line in sample_in(&folder, "runs.txt").lines().filter(|line| !line.starts_with('#')) {
+            let (name, flags) = line.split_once(' ').unwrap();
+            let command = format!("run {flags} --seed {name} --move-time 0");
+            runs.insert(name.to_owned(), (command, folder.clone()));
+        }
+    }
+    runs
 }
 
 /// The first place at which `now` departs from `released`. A field that is new does not count.
@@ -104,11 +116,11 @@ fn without_turn_numbers(replay: &str) -> String {
 #[test]
 fn every_run_gives_the_released_log() {
     let runs = runs();
-    assert_eq!(runs.len(), 22);
-    for (name, command) in runs {
+    assert_eq!(runs.len(), 28);
+    for (name, (command, samples)) in runs {
         let folder = Folder::new();
         folder.json(&format!("{command} --log m.jsonl"));
-        let released = comparable(&sample(&format!("{name}.jsonl")));
+        let released = comparable(&sample_in(&samples, &format!("{name}.jsonl")));
         if let Some(difference) = difference(&comparable(&folder.read("m.jsonl")), &released) {
             panic!("referee {command}\nlines{difference}");
         }
@@ -128,10 +140,11 @@ fn replay_prints_the_released_text() {
 #[test]
 fn the_wire_carries_the_released_lines() {
     for name in KEPT_IN_FULL {
-        let (_, command) = runs().into_iter().find(|run| run.0 == name).unwrap();
+        let (command, samples) = runs().remove(name).unwrap();
         let folder = Folder::new();
         folder.json(&format!("{command} --no-log --trace trace"));
-        let (now, released) = (wire(&folder.read("trace")), sample(&format!("{name}.wire.txt")));
+        let (now, released) =
+            (wire(&folder.read("trace")), sample_in(&samples, &format!("{name}.wire.txt")));
         for (now, released) in now.iter().zip(released.lines()) {
             assert_eq!(without_later_fields(now), released, "{name}");
         }

@@ -214,11 +214,13 @@ impl<'a, M: Model> Tree<'a, M> {
         let has_coin = self.goal.block != BlockPolicy::Off;
         // With no coin, sharpening finds the other moves that win.
         let is_settled = self.saw_the_end || self.is_decided() && !has_coin;
-        if !is_settled && model.is_endgame(node) && model.moves_left(node) <= *horizon {
+        let moves_left = model.moves_left(node);
+        if !is_settled && model.is_endgame(node) && moves_left <= *horizon {
             // Under blocking an exact answer is much the better one, so it gets more of the budget.
             let kept = budget.left() / if has_coin { 4 } else { 2 };
             let exact = |budget: &mut Budget<'_>| self.rank_exactly(WHOLE_GAME, ALL_SCORES, budget);
             if budget.within(budget.left() - kept, exact).is_ok() {
+                self.depth = moves_left as u8;
                 return;
             }
         }
@@ -241,10 +243,8 @@ impl<'a, M: Model> Tree<'a, M> {
         while goes_on(self) && !budget.is_spent() {
             if is_selective {
                 let guess = self.best.clone();
-                if budget
-                    .within(turn, |part| self.rank_exactly(WHOLE_GAME, ANY_RESULT, part))
-                    .is_ok()
-                {
+                let exact = |part: &mut Budget<'_>| self.rank_exactly(WHOLE_GAME, ANY_RESULT, part);
+                if budget.within(turn, exact).is_ok() {
                     // Within that window, a win or a loss may be faster than its score says.
                     self.saw_the_end = !self.is_decided();
                     break;
