@@ -187,7 +187,7 @@ fn no_other_source_asks_which_game_is_played() {
             continue;
         }
         let name = path.strip_prefix(root()).unwrap().to_string_lossy().replace('\\', "/");
-        if MAY_NAME_GAMES.iter().any(|allowed| name.contains(allowed)) {
+        if name.ends_with(".bin") || MAY_NAME_GAMES.iter().any(|allowed| name.contains(allowed)) {
             continue;
         }
         let text = fs::read_to_string(&path).unwrap();
