@@ -47,18 +47,25 @@ impl Instructions for Avx2 {
 
 /// `with_best!(|cpu| work)` does `work` with the best [`Instructions`] that this processor has. It
 /// is a macro since a closure cannot be generic.
+#[cfg(target_arch = "x86_64")]
 macro_rules! with_best {
     (|$cpu:ident| $work:expr) => {
-        'chosen: {
-            #[cfg(target_arch = "x86_64")]
-            if let Some($cpu) = pulp::x86::V3::try_new().map($crate::search::vectors::Avx2) {
-                let done = $work;
-                break 'chosen done;
+        match pulp::x86::V3::try_new().map($crate::search::vectors::Avx2) {
+            Some($cpu) => $work,
+            None => {
+                let $cpu = $crate::search::vectors::Portable;
+                $work
             }
-            let $cpu = $crate::search::vectors::Portable;
-            $work
         }
     };
+}
+
+#[cfg(not(target_arch = "x86_64"))]
+macro_rules! with_best {
+    (|$cpu:ident| $work:expr) => {{
+        let $cpu = $crate::search::vectors::Portable;
+        $work
+    }};
 }
 
 pub(crate) use with_best;

@@ -103,8 +103,8 @@ impl<'a> Features<'a> {
     ) {
         let policy = self.network.head.policy(&self.hidden(cpu, mover));
         let mut weights = Lanes([0; LANES]);
-        for lane in 0..LANES {
-            weights.0[lane] = (policy[lane] * POLICY_ONE) as i16;
+        for (whole, weight) in weights.0.iter_mut().zip(policy) {
+            *whole = (weight * POLICY_ONE) as i16;
         }
         // The policy has the mover's half first, and a cell's vector has player 0's.
         weights.0.rotate_left(mover * WIDTH);
