@@ -31,7 +31,7 @@ impl Searchable for Board {
     fn levels(&self) -> &'static LevelTable {
         // A random player hardly ever makes a long line, so a few good moves go a long way.
         match self.line() {
-            5.. => &[(97, 1), (87, 1), (69, 1), (47, 2), (30, 3), (8, 4), (0, 7)],
+            5.. => &[(97, 1), (87, 1), (69, 1), (47, 2), (30, 3), (8, 4), (2, 9)],
             _ => &DEFAULT_LEVELS,
         }
     }
