@@ -92,7 +92,7 @@ impl<M: Model> AlphaBeta<M> {
         let block = if plain { BlockPolicy::Off } else { situation.rules.block };
         let is_hopeful = !is_duel && !plain && block == BlockPolicy::Off;
         let goal = Goal { block, max_depth, is_hopeful, ..Goal::PLAIN };
-        let ranking = self.rank(situation, among, goal, &mut budget);
+        let ranking = self.rank(node, among, goal, &mut budget);
         let has_opinion = ranking.depth > 0 || ranking.proven(situation) != Value::Unknown;
         Analysis {
             proven_loss: is_duel && block == situation.rules.block && ranking.value == Value::Loss,
@@ -105,14 +105,7 @@ impl<M: Model> AlphaBeta<M> {
     }
 
     /// The best of the moves `among`.
-    fn rank(
-        &self,
-        situation: &Situation<'_>,
-        among: &[Move],
-        goal: Goal,
-        budget: &mut Budget<'_>,
-    ) -> Ranking {
-        let node = self.model.node_of(situation);
+    fn rank(&self, node: M::Node, among: &[Move], goal: Goal, budget: &mut Budget<'_>) -> Ranking {
         let may_prove = goal.block == BlockPolicy::Off && goal.max_depth.is_none();
         let solver = if may_prove { self.model.solver(&node) } else { None };
         let mut tree = Tree::new(&self.model, node, among, goal);
@@ -178,9 +171,10 @@ impl<M: Model> Search for AlphaBeta<M> {
     }
 
     fn assess(&mut self, situation: &Situation<'_>, among: &[Move]) -> Assessment {
-        let mut budget = Budget::new(self.player_nodes(&self.model.node_of(situation)), &|| false);
+        let node = self.model.node_of(situation);
+        let mut budget = Budget::new(self.player_nodes(&node), &|| false);
         let goal = Goal { block: situation.rules.block, ..Goal::PLAIN };
-        let ranking = self.rank(situation, among, goal, &mut budget);
+        let ranking = self.rank(node, among, goal, &mut budget);
         Assessment { outlook: ranking.outlook(situation), best: ranking.best }
     }
 
@@ -236,9 +230,10 @@ impl<M: Model> Search for AlphaBeta<M> {
 
     fn blocks(&mut self, situation: &Situation<'_>) -> Vec<Move> {
         self.quick_blocks(situation).unwrap_or_else(|| {
-            let effort = self.model.effort(&self.model.node_of(situation));
+            let node = self.model.node_of(situation);
+            let effort = self.model.effort(&node);
             let mut budget = Budget::new(effort.most_nodes / BLOCKER_DIVISOR, &|| false);
-            self.rank(situation, &situation.block_candidates(), Goal::PLAIN, &mut budget).best
+            self.rank(node, &situation.block_candidates(), Goal::PLAIN, &mut budget).best
         })
     }
 }

@@ -50,12 +50,12 @@ impl LineSearch {
         let model = self.model(if plain { BlockPolicy::Off } else { situation.rules.block });
         let (grid, legal) =
             (model.node_of(situation).grid, self.geometry.cells_of(&situation.legal()));
-        let (wins, stops) = (grid.holes(0, 1) & legal, grid.holes(1, 1) & legal);
+        let dangers = grid.holes(1, 1);
+        let (wins, stops) = (grid.holes(0, 1) & legal, dangers & legal);
         // In a duel, stopping a line is the one best move only if there is no second line, no coin to
         // leave it to, and depth enough to see it.
-        let is_forced = grid.holes(1, 1).len() == 1
-            && model.block == BlockPolicy::Off
-            && self.options.depth != Some(1);
+        let is_forced =
+            dangers.len() == 1 && model.block == BlockPolicy::Off && self.options.depth != Some(1);
         let must_stop = !stops.is_empty() && (grid.players() > 2 || is_forced);
         let among = if !wins.is_empty() {
             wins
