@@ -1,7 +1,6 @@
 //! `referee debug`: putting one logged position to a player, on this terminal and with no clock.
 
 use std::io::Write;
-use std::path::PathBuf;
 use std::process::{Command, ExitCode};
 
 use anyhow::anyhow;
@@ -11,7 +10,10 @@ use protocol::message::ToPlayer;
 use protocol::text::printable;
 use protocol::{Wants, encode};
 
+use super::chosen_games::ChosenGames;
+use super::chosen_log::ChosenLog;
 use super::logged_turn::{LoggedTurn, TurnFlags};
+use super::losing_turn::LosingTurn;
 use super::{CommandResult, bots};
 use crate::bot::builder::BuildFlags;
 use crate::check::one_turn;
@@ -22,13 +24,16 @@ use crate::settings::BadSetting;
 use crate::terminal::output;
 
 #[derive(Debug, clap::Args)]
-#[command(mut_group("TurnFlags", |flags| flags.required(true)))]
+#[command(
+    mut_group("TurnFlags", |flags| flags.requires("game")),
+    mut_arg("turn", |arg| arg.help("The turn of that game, counted from 1 [default: the one that lost it]")),
+)]
 pub struct Args {
-    /// The log that has the position
-    log: PathBuf,
-    /// The game, counted from 1
+    #[command(flatten)]
+    log: ChosenLog,
+    /// The game, counted from 1 [default: the first that the player forfeited, or else lost]
     #[arg(long, value_name = "G", value_parser = clap::value_parser!(u64).range(1..))]
-    game: u64,
+    game: Option<u64>,
     #[command(flatten)]
     turn: TurnFlags,
     /// Who is asked for a move: a source file, a folder or a zip, or as `run` takes it
@@ -48,16 +53,28 @@ pub fn run(args: Args) -> CommandResult {
         let fix = "name a program, as in --player bot.py";
         return Err(BadSetting(format!("debug cannot start {}: {fix}", args.player.kind)).into());
     }
-    let ply = args.turn.ply().expect("clap requires one of the flags");
-    let logged = LoggedTurn::find(&args.log, args.rules.as_deref(), args.game, ply)?;
+    let logged = find_turn(&args)?;
     args.player.kind.check_rules(&logged.welcome.rules).map_err(BadSetting::new)?;
     let mut built = args.player.clone();
     bots::build([&mut built], &SandboxFlags::default(), &BuildFlags::default(), &[])?;
+    output::print(&format!("{}\n", logged.game.picture().to_text(logged.welcome.rules.seats)));
     let is_legal = match (built.kind.python_role(args.rules.is_some()), built.kind.command()) {
         (Some(PythonRole::FunctionBot), Some(command)) => call_function(&args, command, &logged),
         _ => ask_program(&args, &logged),
     }?;
     Ok(if is_legal { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+}
+
+/// The turn that the flags name, or else the one on which the player lost a game.
+fn find_turn(args: &Args) -> anyhow::Result<LoggedTurn> {
+    let (log, rules) = (args.log.find()?, args.rules.as_deref());
+    if let Some((game, ply)) = args.game.zip(args.turn.ply()) {
+        return LoggedTurn::find(&log, rules, game, ply);
+    }
+    let games = ChosenGames::to_review(&log, args.game, rules)?;
+    let LosingTurn { game, ply, description } = LosingTurn::find(&games, &args.player)?;
+    output::print(&format!("Game {game}, turn {}: {description}\n\n", ply + 1));
+    LoggedTurn::find(&log, rules, game, ply)
 }
 
 fn call_function(args: &Args, bot: &CommandLine, logged: &LoggedTurn) -> anyhow::Result<bool> {

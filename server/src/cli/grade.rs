@@ -43,6 +43,10 @@ pub struct Args {
 
 pub fn run(Args { mut assignment }: Args) -> CommandResult {
     assignment.changed_conditions = changed_conditions(&super::clap_command());
+    if assignment.is_prediction() {
+        // Most students' laptops have no sandbox, and their own bot needs none.
+        super::sandbox::use_as_in_grading(&mut assignment.table.sandbox, true);
+    }
     let results = assignment.gradescope.then(|| assignment.out.clone());
     results.as_deref().map(gradescope::write_start).transpose()?;
     let views =

@@ -9,6 +9,7 @@ mod check;
 mod check_game;
 mod check_report;
 mod chosen_games;
+mod chosen_log;
 mod class_copy;
 mod course;
 mod debug;
@@ -18,6 +19,7 @@ mod grade;
 mod gui;
 mod ladder;
 mod logged_turn;
+mod losing_turn;
 mod play;
 mod practice;
 mod replay;
@@ -159,11 +161,14 @@ Examples:
     /// Put one position of a log to a player, under a debugger and with no clock
     #[command(after_help = "\
 Examples:
-  referee debug match.jsonl --game 7 --turn 5 --player bot.py
-  referee debug match.jsonl --game 7 --turn 5 --player bot.py --rules hex.py --no-debugger")]
+  referee debug --player bot.py       where it lost a game of the latest match
+  referee debug match.jsonl --game 7 --turn 5 --player bot.py --rules hex.py")]
     Debug(debug::Args),
     /// Find the moves that lost a log's games
-    #[command(after_help = "Example:\n  referee review logs/connect4.jsonl --game 1")]
+    #[command(after_help = "\
+Examples:
+  referee review                      the latest match
+  referee review logs/connect4.jsonl --game 1")]
     Review(review::Args),
     /// Print a log's games for other programs: as SGF, or a row for each move
     #[command(after_help = "\

@@ -1,6 +1,6 @@
 //! `referee replay`: a log's boards and summary again, or one turn as its player got it.
 
-use std::path::PathBuf;
+use std::path::Path;
 use std::process::ExitCode;
 use std::time::Duration;
 
@@ -9,6 +9,7 @@ use protocol::message::ToPlayer;
 use protocol::{Summary, Wants};
 
 use super::CommandResult;
+use super::chosen_log::ChosenLog;
 use super::logged_turn::{LoggedTurn, TurnFlags};
 use super::verify::{report_torn, report_unchecked};
 use crate::common::words::count;
@@ -20,8 +21,8 @@ use crate::terminal::{Boards, summary};
 #[derive(Debug, clap::Args)]
 #[command(mut_group("TurnFlags", |flags| flags.requires("request")))]
 pub struct Args {
-    /// The log to show
-    log: PathBuf,
+    #[command(flatten)]
+    log: ChosenLog,
     /// Show only this game, counted from 1
     #[arg(long, value_name = "G", value_parser = clap::value_parser!(u64).range(1..))]
     game: Option<u64>,
@@ -45,15 +46,16 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> CommandResult {
+    let log = args.log.find()?;
     if let Some(wanted) = args.game.zip(args.turn.ply()) {
-        return print_request(&args, wanted);
+        return print_request(&args, &log, wanted);
     }
     let rules = args.rules.as_deref();
     let audit = match args.json {
-        true => audit_file_by(rules, &args.log, &mut ()),
+        true => audit_file_by(rules, &log, &mut ()),
         false => {
             let mut boards = Boards::replay(args.game, args.pause);
-            let audited = audit_file_by(rules, &args.log, &mut boards);
+            let audited = audit_file_by(rules, &log, &mut boards);
             // A game that is at fault never ends, and its reader wants to see it most of all.
             boards.flush();
             audited
@@ -63,7 +65,7 @@ pub fn run(args: Args) -> CommandResult {
         report_torn(&audit);
         report_unchecked(&audit);
         args.game.map_or(Ok(()), |game| check_has(&audit, game))?;
-        let log = Some(args.log.display().to_string());
+        let log = Some(log.display().to_string());
         summary::print(&Summary { log, ..audit.summary() }, audit.closing_digest(), args.json);
     }
     Ok(ExitCode::SUCCESS)
@@ -77,8 +79,8 @@ pub fn check_has(audit: &Audit, game: u64) -> anyhow::Result<()> {
     Ok(())
 }
 
-fn print_request(args: &Args, (game, ply): (u64, usize)) -> CommandResult {
-    let logged = LoggedTurn::find(&args.log, args.rules.as_deref(), game, ply)?;
+fn print_request(args: &Args, log: &Path, (game, ply): (u64, usize)) -> CommandResult {
+    let logged = LoggedTurn::find(log, args.rules.as_deref(), game, ply)?;
     let turn = logged.message(Wants::default());
     if args.welcome {
         output::print_json(&<ToPlayer>::Welcome(logged.welcome));

@@ -1,11 +1,8 @@
 //! `referee review`: the moves that threw a game away.
 
-use std::path::PathBuf;
 use std::process::ExitCode;
 
-use anyhow::Context;
 use games::Seat;
-use games::search::Options;
 use games::search::review::Review;
 use protocol::text::printable;
 use rayon::prelude::*;
@@ -13,23 +10,19 @@ use serde::Serialize;
 
 use super::CommandResult;
 use super::chosen_games::ChosenGames;
+use super::chosen_log::ChosenLog;
 use crate::record::Header;
-use crate::record::played::{PlayedGame, USUAL_REVIEW, describe_lost_by};
-use crate::record::wording::for_people;
-use crate::rules;
-use crate::settings::{BadSetting, whole};
+use crate::record::played::{PlayedGame, describe_lost_by};
+use crate::settings::whole;
 use crate::terminal::output;
 
 /// This many games are searched in parallel, and then printed.
 const AT_ONCE: usize = 16;
 
-/// The playouts for each turn of a hosted game, unless `--nodes` says otherwise.
-const PLAYOUTS: u64 = 1000;
-
 #[derive(Debug, clap::Args)]
 pub struct Args {
-    /// The log to review
-    log: PathBuf,
+    #[command(flatten)]
+    log: ChosenLog,
     /// Review only this game, counted from 1
     #[arg(long, value_name = "G", value_parser = clap::value_parser!(u64).range(1..))]
     game: Option<u64>,
@@ -55,21 +48,14 @@ struct ReviewedGame<'a> {
 }
 
 pub fn run(args: Args) -> CommandResult {
-    let mut games = ChosenGames::of(&args.log, args.game)?;
-    let logged = &games.header.setup.rules;
-    games.rules = rules::require(args.rules.as_deref(), logged).map_err(BadSetting::from)?;
-    if games.rules.is_none() {
-        logged.empty_position().context("cannot review this log")?;
-    }
+    let log = args.log.find()?;
+    let games = ChosenGames::to_review(&log, args.game, args.rules.as_deref())?;
     let (first, last) = games.numbers.clone().into_inner();
     if args.json {
         output::print(r#"{"games":["#);
     }
-    let (options, mut waiting) = (Options { nodes: args.nodes, ..USUAL_REVIEW }, Vec::new());
-    let review = |played: &PlayedGame| match games.rules {
-        Some(_) => Ok(played.review_by_rules(args.nodes.unwrap_or(PLAYOUTS))?),
-        None => played.review(options).context("cannot review this log"),
-    };
+    let mut waiting = Vec::new();
+    let review = |played: &PlayedGame| games.review(played, args.nodes);
     games.each(|played| {
         let number = played.record.game;
         waiting.push(played);
@@ -99,8 +85,7 @@ fn as_json(played: &PlayedGame, review: &Review, is_first: bool) -> String {
 }
 
 fn as_text(played: &PlayedGame, review: &Review, header: &Header) -> String {
-    let name =
-        |seat: Seat| format!("{} (seat {seat})", printable(&header.players[seat.index()].name));
+    let name = |seat: Seat| printable(&header.name_and_seat(seat));
     let record = &played.record;
     let result = record.winner.map_or("a draw".into(), |seat| format!("{} wins", name(seat)));
     let mut text = format!("Game {}: {result}\n", record.game);
@@ -108,11 +93,10 @@ fn as_text(played: &PlayedGame, review: &Review, header: &Header) -> String {
         let decisive = if one.decisive { "\n    this move most decided the game" } else { "" };
         (one.ply, one.seat, printable(&played.describe(one)) + decisive)
     });
-    let exits = record.turns.iter().enumerate().filter_map(|(ply, turn)| {
-        let detail = turn.detail.as_ref().map(|detail| for_people(detail, &header.setup.rules));
-        let detail = detail.map(|detail| format!(": {}", printable(&detail)));
-        Some((ply, turn.seat, format!("is out ({}){}", turn.out?, detail.unwrap_or_default())))
-    });
+    let exits =
+        record.turns.iter().enumerate().filter_map(|(ply, turn)| {
+            Some((ply, turn.seat, printable(&played.describe_exit(ply)?)))
+        });
     let mut lines: Vec<_> = mistakes.chain(exits).collect();
     lines.sort();
     for (ply, seat, what) in &lines {

@@ -58,6 +58,9 @@ pub struct Assignment {
     /// Multiply a late submission's marks by this, from 0 to 1 [default: 1]
     #[arg(long, value_name = "FACTOR", value_parser = factor, help_heading = "Marks")]
     pub late: Option<f64>,
+    /// Set in the file that `referee class-copy` writes.
+    #[arg(long, hide = true)]
+    class_copy: bool,
     /// The flags with which the command line has changed the file's conditions, ready for a shell.
     #[arg(skip)]
     pub changed_conditions: Vec<String>,
@@ -113,6 +116,12 @@ impl Assignment {
     /// Whether SUBMISSIONS is one student's, and not a class's.
     pub fn is_for_one(&self) -> bool {
         self.one || self.gradescope
+    }
+
+    /// Whether a student is predicting the mark of their own bot.
+    pub fn is_prediction(&self) -> bool {
+        let is_one_bot = self.one || Class::is_one_file(&self.submissions);
+        self.class_copy && is_one_bot && !self.gradescope
     }
 
     /// The command with which the student of `grade` can try their bot under the same conditions.

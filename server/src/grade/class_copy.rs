@@ -20,10 +20,10 @@ use super::opponent::{Opponent, paths_of};
 use crate::bot::files::{Files, copied_as};
 use crate::bot::submissions::DownloadFlags;
 use crate::common::text_file;
-use crate::common::words::list;
-use crate::rules::{self, LoadedRules, Param};
+use crate::common::words::{list, shell_word};
+use crate::rules::{self, LoadedRules, Param, starter};
 use crate::settings::file::{Setting, flag_name};
-use crate::settings::{BadSetting, FileFolder, holds, is_among};
+use crate::settings::{BadSetting, FileFolder, find_preset, holds, is_among};
 
 /// The keys whose files a student needs. Any other path is of the teacher's machine.
 const NEEDED: [&str; 2] = ["add", "book"];
@@ -35,6 +35,11 @@ const PRIVATE: [&str; 9] =
 /// Who plays in the place of a program of the teacher's, which may be the model solution.
 const STAND_IN: &str = "alphabeta:level=3";
 const HOSTED_STAND_IN: &str = "mcts:level=3";
+
+/// The key that tells `grade` that a student is running it.
+const MARK: &str = "class-copy";
+
+const STARTER: &str = "bot.py";
 
 /// A seed that is shorter than this may be in a file by chance.
 const TELLING_LENGTH: usize = 8;
@@ -72,7 +77,7 @@ impl ClassCopy {
             folder: FileFolder::of(path),
             opponents: &opponents,
             editor: Editor::new(&text),
-            heading: String::new(),
+            heading: format!("{MARK} = true\n"),
             copy: ClassCopy::default(),
         };
         draft
@@ -83,9 +88,13 @@ impl ClassCopy {
                 || seed.is_some_and(|seed| has_word(comment, seed))
         });
 
-        let Draft { editor, heading, mut copy, .. } = draft;
+        let Draft { editor, heading, hosted, mut copy, .. } = draft;
         let name = path.file_name().unwrap_or_default().to_string_lossy();
         copy.insert(&name, (heading + editor.finish().trim_start()).as_bytes())?;
+        // With either key, the teacher has a form of their own for a bot.
+        if values("add").chain(values("entry")).next().is_none() {
+            copy.add_starter(hosted.as_deref(), values("preset").next(), &name)?;
+        }
         let has_seed =
             |name: &&str| seed.is_some_and(|seed| gives_away(&copy.files.text(name), seed));
         if let Some(name) = copy.files.names().find(has_seed) {
@@ -114,6 +123,25 @@ impl ClassCopy {
         Ok(self.files.write(out)?)
     }
 
+    /// Adds a function bot for the game of `assignment`, which is `hosted` or else our `preset`.
+    fn add_starter(
+        &mut self,
+        hosted: Option<&LoadedRules>,
+        preset: Option<&str>,
+        assignment: &str,
+    ) -> Result<(), BadSetting> {
+        let assignment = shell_word(assignment);
+        let source = match hosted {
+            Some(rules) => Some(starter::for_hosted_game(&rules.game, &assignment, STARTER)),
+            None => starter::for_our_game(find_preset(preset)?.0, &assignment, STARTER),
+        };
+        // The rules may have a file of that name.
+        match source.filter(|_| self.files.get(STARTER).is_none()) {
+            Some(source) => self.insert(STARTER, source.as_bytes()),
+            None => Ok(()),
+        }
+    }
+
     fn insert(&mut self, name: &str, bytes: &[u8]) -> Result<(), BadSetting> {
         match self.files.get(name) {
             Some(earlier) if earlier == bytes => Ok(()),
@@ -131,7 +159,7 @@ struct Draft<'a> {
     folder: FileFolder,
     opponents: &'a [Opponent],
     editor: Editor<'a>,
-    /// The comments that go above the assignment's own text.
+    /// The lines that go above the assignment's own text.
     heading: String,
     copy: ClassCopy,
 }
@@ -144,6 +172,8 @@ impl Draft<'_> {
             let flag = grade.get_arguments().find(|arg| arg.get_long() == Some(&name));
             if name == "opponent" {
                 self.replace_programs(value);
+            } else if name == MARK {
+                self.editor.remove_lines(key.span().start..value.span().end);
             } else if name == "preset" {
                 self.take_rules_along(value)?;
             } else if NEEDED.contains(&&*name) {

@@ -86,6 +86,11 @@ pub struct Submissions {
 }
 
 impl Header {
+    /// How a sentence names the player at `seat`.
+    pub fn name_and_seat(&self, seat: Seat) -> String {
+        format!("{} (seat {seat})", self.players[seat.index()].name)
+    }
+
     /// The header of a new log.
     pub fn new(setup: Setup, players: Vec<LoggedPlayer>, settings: TableSettings) -> Header {
         Header { format: FORMAT.into(), version: VERSION, setup, players, settings }

@@ -6,6 +6,7 @@ pub mod chart;
 mod digest;
 pub mod event;
 mod exclusive;
+mod folder;
 mod lines;
 pub mod link;
 pub mod passes;
@@ -23,6 +24,7 @@ mod writer;
 pub use audit::{Audit, audit, audit_file, audit_file_by, audit_with_progress};
 pub(crate) use digest::{Digest, LineHasher};
 pub use exclusive::is_being_written;
+pub use folder::{log_metadata, logs_in};
 pub(crate) use lines::StopCause;
 pub use lines::{
     Closing, FORMAT, Header, LoggedPlayer, MOVE_TIME, Submissions, TableSettings, VERSION,

@@ -13,6 +13,7 @@ use serde_json::json;
 
 use super::event::Event;
 use super::link::LinkChange;
+use super::wording::for_people;
 use super::{Entry, Flaw, Header, LogError, Reader, reenact};
 use crate::rules::{self, LoadedRules};
 
@@ -89,6 +90,13 @@ impl PlayedGame {
         let turns = self.turns.iter().zip(&self.record.turns);
         let opinions = turns.map(|(game, turn)| rules::assess(game, turn.mv.as_ref(), playouts));
         Ok(review_by(opinions.collect::<Result<_, _>>()?, &self.turns, &self.finished))
+    }
+
+    /// How the player of turn `ply` went out, if it did, in words that follow its name.
+    pub fn describe_exit(&self, ply: usize) -> Option<String> {
+        let (turn, rules) = (&self.record.turns[ply], &self.finished.setup().rules);
+        let detail = turn.detail.as_ref().map(|detail| format!(": {}", for_people(detail, rules)));
+        Some(format!("is out ({}){}", turn.out?, detail.unwrap_or_default()))
     }
 
     /// A mistake of this game, in words that follow its player's name.

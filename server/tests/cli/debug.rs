@@ -76,9 +76,51 @@ fn the_turn_that_review_and_replay_name_is_the_one_that_is_asked() {
     let debug = "debug m.jsonl --game 1 --player alphabeta";
     let answer = folder.run(&format!("{debug} --ply {ply}")).exits(0).stdout;
     folder.run(&format!("{debug} --turn {turn}")).exits(0).prints(&answer);
-    for flags in ["", "--turn 0", "--turn 2 --ply 1"] {
+    request("").exits(2).says("--turn");
+    for flags in ["--turn 0", "--turn 2 --ply 1"] {
         request(flags).exits(2).says("--turn");
         folder.run(&format!("{debug} {flags}")).exits(2).says("--turn");
     }
     folder.run("replay m.jsonl --game 1 --turn 2").exits(2).says("--request");
+}
+
+#[test]
+fn with_no_turn_it_stops_where_the_player_lost_a_game_of_the_latest_match() {
+    let folder = Folder::new();
+    folder.write("bot.py", "def choose_action(game, state): return game.actions(state)[0]");
+    for command in ["debug --player bot.py", "review", "replay"] {
+        folder.run(command).exits(2).says("there is no log in logs/");
+    }
+    let earlier = folder.json("run nim --player random --player random")["log"].take();
+    let earlier = std::fs::File::options().write(true).open(folder.path(earlier.as_str().unwrap()));
+    earlier.unwrap().set_modified(std::time::UNIX_EPOCH).unwrap();
+    let log =
+        folder.json("run --player alphabeta --player bot.py --games 2 --seed s")["log"].take();
+    assert_eq!(folder.json("replay")["log"], log);
+
+    let reviews = folder.json("review");
+    for (flags, game) in [("--player bot.py", 1), ("--player ./bot.py --game 2", 2)] {
+        let mistakes = reviews["games"][game - 1]["mistakes"].as_array().unwrap();
+        let lost = mistakes.iter().find(|one| one["decisive"] == true).unwrap();
+        let (turn, mv) = (lost["ply"].as_u64().unwrap() + 1, &lost["move"]);
+        let ran = folder.run(&format!("debug {flags} --no-debugger")).exits(0);
+        ran.says(log.as_str().unwrap())
+            .prints(&format!("Game {game}, turn {turn}: bot (seat 2) plays"))
+            .prints(&format!("returned ({}, {})", mv[0], mv[1]));
+    }
+    folder.run("debug --player alphabeta").exits(1).says("with which alphabeta lost a game");
+    folder.run("debug --player random").exits(2).says("random did not play in this log");
+    folder.run("debug --player random --game 1").exits(0).prints("bot (seat 2) plays");
+    folder.run("debug --player bot.py --turn 2").exits(2).says("--game");
+}
+
+#[test]
+fn a_forfeit_is_shown_before_an_earlier_lost_game() {
+    let folder = Folder::new();
+    let bot = "def choose_action(game, state):
+    return game.actions(state)[9 if len(game.actions(state)) == 9 else 0]";
+    folder.write("bot.py", bot);
+    folder.json("run --player alphabeta --player bot.py --games 2 --seed s");
+    let ran = folder.run("debug --player bot.py --no-debugger").exits(1);
+    ran.prints("Game 2, turn 1: bot (seat 2) is out").says("IndexError");
 }

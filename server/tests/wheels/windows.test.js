@@ -101,6 +101,16 @@ test("the starter, a function bot and a game in Python all play", async () => {
   await prompt(cwd, "referee check player.py");
 });
 
+test("a student debugs the starter of a handout, and predicts its mark with no sandbox", async () => {
+  const cwd = studentFolder();
+  writeFileSync(`${cwd}/task.toml`, "[[opponent]]\r\nplayer = 'alphabeta'\r\nneed = 0\r\nmarks = 7\r\n");
+  await prompt(cwd, "referee class-copy task.toml --out handout");
+  const inHandout = (line) => prompt(`${cwd}/handout`, line);
+  assertPlayed(await inHandout("referee run task.toml --player bot.py --json"), 20);
+  assert.match(await inHandout("referee debug --player bot.py --no-debugger"), /turns a draw into a loss/);
+  assert.match(await inHandout("referee grade task.toml bot.py"), /submission +7 /);
+});
+
 test("a tournament is played from a snapshot of a bot, and again after an edit", async () => {
   const cwd = studentFolder();
   mkdirSync(`${cwd}/mine`);

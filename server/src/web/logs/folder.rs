@@ -1,7 +1,7 @@
 //! The logs that can be replayed: finding them, listing them, and keeping a few indexed.
 
 use std::collections::VecDeque;
-use std::fs::{self, File, Metadata};
+use std::fs::{File, Metadata};
 use std::io::{self, BufReader};
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
@@ -15,7 +15,7 @@ use super::reviews::SharedReviews;
 use super::tail::games_in;
 use crate::common::lock;
 use crate::record::played::USUAL_REVIEW;
-use crate::record::{Reader, is_being_written};
+use crate::record::{Reader, is_being_written, log_metadata, logs_in};
 use crate::web::error::HttpError;
 use crate::web::review::shown_review;
 
@@ -120,13 +120,11 @@ impl LogFolder {
         done.await.map_err(|error| HttpError::UnreadableLog(io::Error::other(error)))?
     }
 
-    /// The file `name`, if it is a log directly in the folder. A link could lead out of it.
+    /// The file `name`, if it is a log directly in the folder.
     pub fn locate(&self, name: &str) -> Option<(PathBuf, Metadata)> {
         let is_path = name.contains(['/', '\\']) || (cfg!(windows) && name.contains(':'));
-        let is_log = !is_path && name.to_ascii_lowercase().ends_with(".jsonl");
-        let path = is_log.then(|| self.folder.join(name))?;
-        let metadata = fs::symlink_metadata(&path).ok().filter(Metadata::is_file)?;
-        Some((path, metadata))
+        let path = (!is_path).then(|| self.folder.join(name))?;
+        log_metadata(&path).map(|metadata| (path, metadata))
     }
 
     fn cached(&self, name: &str, is_fresh: impl Fn(&FileVersion) -> bool) -> Option<Arc<LogIndex>> {
@@ -175,18 +173,15 @@ impl LogFolder {
 
     /// The newest logs in the folder.
     pub(super) fn read_listing(&self) -> Value {
-        let entries = fs::read_dir(&self.folder).into_iter().flatten().flatten();
-        let names = entries.filter_map(|entry| entry.file_name().into_string().ok());
-        let found = names.filter_map(|name| {
-            let (path, metadata) = self.locate(&name)?;
+        let found = logs_in(&self.folder);
+        let named = found
+            .iter()
+            .filter_map(|(path, metadata)| Some((path.file_name()?.to_str()?, path, metadata)));
+        let logs = named.take(MAX_LISTED).map(|(name, path, metadata)| {
             let since = metadata.modified().ok().and_then(|at| at.duration_since(UNIX_EPOCH).ok());
-            Some((std::cmp::Reverse(since.unwrap_or_default()), name, path, metadata.len()))
-        });
-        let mut found: Vec<_> = found.collect();
-        found.sort();
-        let logs = found.iter().take(MAX_LISTED).map(|(since, name, path, bytes)| {
+            let modified = since.unwrap_or_default().as_secs();
             let header = File::open(path).ok().and_then(|f| Reader::open(BufReader::new(f)).ok());
-            let mut line = json!({ "name": name, "bytes": bytes, "modified": since.0.as_secs() });
+            let mut line = json!({ "name": name, "bytes": metadata.len(), "modified": modified });
             if let Some((header, _)) = header {
                 line["title"] = header.setup.rules.to_string().into();
                 line["planned"] = header.setup.games.into();

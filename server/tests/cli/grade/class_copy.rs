@@ -24,8 +24,9 @@ fn the_seed_and_the_private_keys_go_and_the_other_comments_stay() {
             "# Week 3\n# Last year's seed was\n# her brother.\n\nmove-time = 0 # hunter2\n{seed}\n\n\
              # Two tries.\nretries = 1\nout = '/home/teacher/marks'\nconcurrency = 2\n\n{OPPONENT}"
         );
-        let expected =
-            format!("# Week 3\n\nmove-time = 0\n\n# Two tries.\nretries = 1\n\n{OPPONENT}");
+        let expected = format!(
+            "class-copy = true\n# Week 3\n\nmove-time = 0\n\n# Two tries.\nretries = 1\n\n{OPPONENT}"
+        );
         for saved in [assignment.clone(), format!("\u{feff}{}", assignment.replace('\n', "\r\n"))] {
             let folder = course(&saved);
             folder.run(COPY).exits(0).says("left out").says("seed");
@@ -43,7 +44,7 @@ fn the_copy_works_anywhere_without_the_teachers_program() {
     folder.write("books/b.txt", "1,1\n");
     folder.write("course/model.py", example("player.py"));
     folder.run(COPY).exits(0).says("model is your own program, and is not copied");
-    assert_eq!(folder.names("handout"), ["b.txt", "task.toml"]);
+    assert_eq!(folder.names("handout"), ["b.txt", "bot.py", "task.toml"]);
     assert!(folder.read("handout/task.toml").contains("is worth 70 marks"));
 
     for private in ["course", "books"] {
@@ -80,4 +81,23 @@ fn nothing_is_overwritten_and_a_refusal_writes_nothing() {
     for (text, reason) in [("games = 2", "has no opponent"), ("sead = 'x'", "did you mean seed?")] {
         course(text).run(COPY).exits(2).says(reason);
     }
+}
+
+#[test]
+fn the_starter_plays_by_its_own_command_unless_the_teacher_has_a_form_for_bots() {
+    let folder = course(&format!("preset = 'othello'\nsize = 4\nopenings = 0\n{OPPONENT}"));
+    folder.run(COPY).exits(0).says("handout has bot.py and task.toml");
+    let starter = folder.read("handout/bot.py");
+    assert!(
+        starter.contains("Othello") && starter.contains("referee run task.toml --player bot.py")
+    );
+    let summary = folder.json("run handout/task.toml --player handout/bot.py");
+    assert_eq!((&summary["games"], &summary["players"][0]["forfeits"]), (&2.into(), &0.into()));
+
+    folder.run("class-copy handout/task.toml --out again").exits(0);
+    assert_eq!(folder.read("again/task.toml"), folder.read("handout/task.toml"));
+
+    let folder = course(&format!("entry = 'agent.py'\n{OPPONENT}"));
+    folder.run(COPY).exits(0);
+    assert_eq!(folder.names("handout"), ["task.toml"]);
 }

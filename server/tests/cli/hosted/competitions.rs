@@ -49,7 +49,7 @@ fn the_class_gets_the_rules_with_their_imports_and_nothing_else() {
     let opponent = "[[opponent]]\nplayer = 'games/solution.py'\nneed = 0.5\nmarks = 1";
     folder.write("task.toml", format!("preset = 'games/own.py'\nseed = 'top secret'\n{opponent}"));
     folder.run("class-copy task.toml --out handout").exits(0);
-    assert_eq!(folder.names("handout"), ["lib", "own.py", "task.toml"]);
+    assert_eq!(folder.names("handout"), ["bot.py", "lib", "own.py", "task.toml"]);
     folder.json("run handout/task.toml --player random --games 2 --log m.jsonl");
     assert_eq!(folder.log("m.jsonl")[0]["players"][1]["spec"], "mcts:level=3");
     folder.run("verify m.jsonl --rules games/own.py").exits(0);

@@ -116,7 +116,11 @@ fn with_no_landlock_only_the_user_s_own_programs_run() {
         .says("needs Landlock")
         .says("Linux 5.13");
     run("tournament --player random --bots class").exits(1).says("--no-sandbox");
-    run("grade task.toml class").exits(1).says("--no-sandbox");
+    run("class-copy task.toml --out handout").exits(0);
+    for others in ["task.toml class", "task.toml class/ann.py", "handout/task.toml class"] {
+        run(&format!("grade {others}")).exits(1).says("--no-sandbox");
+    }
+    run("grade handout/task.toml handout/bot.py").exits(0).says("unconfined").prints("ok");
     for words in
         [format!("tournament --player random --player {CMD}"), format!("check --nim {CMD}")]
     {

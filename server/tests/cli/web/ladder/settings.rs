@@ -33,7 +33,8 @@ fn one_assignment_serves_the_ladder_and_the_grading() {
     let run = folder.run("run a.toml --player handed-in/ann.py --no-sandbox").exits(0);
     assert!(!run.stderr.contains("http://"), "{}", run.stderr);
     folder.run("class-copy a.toml --out copy").exits(0);
-    assert_eq!(folder.read("copy/a.toml"), format!("preset = 'ttt2'\ngames = 2\n{opponent}"));
+    let copy = format!("class-copy = true\npreset = 'ttt2'\ngames = 2\n{opponent}");
+    assert_eq!(folder.read("copy/a.toml"), copy);
     assert_eq!(Ladder::start(&folder, "a.toml").until(|_| true)["aliases"], true);
 }
 
