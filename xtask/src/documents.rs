@@ -35,6 +35,8 @@ const DOCUMENTS: [(&str, &str, &[&str]); 2] = [
             "internals/search",
             "reference/solve",
             "reference/logs",
+            "reference/log-format",
+            "reference/seeds",
             "reference/http",
             "internals/performance",
         ],

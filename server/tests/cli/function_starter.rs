@@ -38,7 +38,7 @@ fn the_manuals_minimax_is_twenty_lines_and_plays_every_game() {
         ("nim --piles 1,2,4 --player random", 7, "wins"),
         ("hex.py --param size=3 --player random", 5, "wins"),
     ] {
-        folder.write("bot.py", minimax.replace("DEPTH = 4", &format!("DEPTH = {depth}")));
+        folder.write("bot.py", minimax.replace("DEPTH = 2", &format!("DEPTH = {depth}")));
         let table = "--player bot.py --games 4 --first 1 --seed s --move-time 0 --no-log";
         let summary = folder.json(&format!("run {rules} {table}"));
         let ours = &summary["players"][1];

@@ -8,7 +8,7 @@ import { text } from "../browser/pages.js";
 import { folder, open, start } from "../browser/support.js";
 
 export const CHECKOUT = resolve(import.meta.dirname, "../../..");
-const WHEELS = join(CHECKOUT, "target/wheels");
+export const WHEELS = join(CHECKOUT, "target/wheels");
 
 /** It guards against hangs. Under Wine, making a virtual environment is slow. */
 const COMMAND_TIMEOUT_MS = 400_000;

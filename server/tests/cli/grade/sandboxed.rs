@@ -9,13 +9,14 @@ use crate::support::{Folder, eventually, has_ended, root};
 
 #[test]
 #[ignore = "needs Linux 6.7, a C compiler, a JDK and node"]
-fn the_readmes_command_grades_the_example() {
-    let readme = std::fs::read_to_string(root().join("README.md")).unwrap();
-    let command = readme.lines().find_map(|line| line.strip_prefix("referee grade examples"));
+fn the_manuals_command_grades_the_example() {
+    let page = std::fs::read_to_string(root().join("docs/reference/grading.md")).unwrap();
+    let command = page.lines().find_map(|line| line.strip_prefix("referee grade examples"));
     // The slow bot thinks on every core at once.
     let folder = Folder::exclusive();
     std::os::unix::fs::symlink(root().join("examples"), folder.path("examples")).unwrap();
-    folder.run(&format!("grade examples{} --out out", command.unwrap())).exits(0);
+    let command = command.unwrap().replace("--out grades", "--out out");
+    folder.run(&format!("grade examples{command}")).exits(0);
     let expected = [
         ("crashing|0", "IndexError: list index out of range"),
         ("good|100", ""),
