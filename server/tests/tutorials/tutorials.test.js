@@ -6,7 +6,7 @@ import { cpSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { linkOf } from "../browser/ladder.js";
-import { answer, cell, myTurn, says } from "../browser/pages.js";
+import { answer, cell, myTurn, press, says } from "../browser/pages.js";
 import { folder, open, start } from "../browser/support.js";
 import { WHEELS, unpack } from "../wheels/wheels.js";
 import { Reader } from "./reader.js";
@@ -61,7 +61,7 @@ test("a teacher goes from a game of their own to marks that can be imported", PA
   await teacher.followToTheEnd();
   assert.match(teacher.printed, /101,A,100\s+.*102,A,0\s*$/);
   await page.goto(`file://${teacher.cwd}/grades/feedback/twostudent-102.html`);
-  await says(page, "#marks", "0 marks");
+  await says(page, "#marks", /^0 of 100/);
   await teacher.photograph(page, "feedback.png");
 });
 
@@ -72,6 +72,7 @@ test("a student goes from installing to a rating", PATIENCE, async (t) => {
   await student.followUntil("--player human");
   const match = await student.startOne();
   const page = await open(t, match.url, LAPTOP);
+  await press(page, "Play here");
   await says(page, "#turn", "Your move");
   await student.photograph(page, "play.png");
   while (await myTurn(page, "#controls", /The match is over/)) {
