@@ -105,3 +105,10 @@ def test_a_file_that_is_first_read_in_play_is_named(write):
     )
     assert done.returncode == 1
     assert "weights.txt in play" in done.stdout
+
+
+def test_rules_by_which_nobody_wins_get_a_hint(write):
+    path = write("rules.py", variant("def utility(self, state, player): return -1"))
+    done = run("check-game", path, "--games", 5)
+    assert done.returncode == 0
+    assert "Nobody ever won" in done.stdout

@@ -163,11 +163,14 @@ impl PlayerSpec {
         let named = text.split_once('=').map(|(name, path)| (Some(name), path));
         let mut readings = [(None, text)].into_iter().chain(named);
         let Some((name, path)) = readings.find(|(_, path)| exists(path.trim())) else {
-            let nor_a_file = if text.contains(['.', '/']) { "; nor is it a file" } else { "" };
-            return Err(SpecError(format!(
-                "{text:?} is not a player: use {}{nor_a_file}",
-                kinds()
-            )));
+            // An unknown kind has a colon, and may have a file among its arguments.
+            let is_a_path = text.contains(['.', '/']) && !text.contains(':');
+            return Err(SpecError(match is_a_path {
+                true => format!(
+                    "there is no file {text:?}: check its name, and which folder you are in"
+                ),
+                false => format!("{text:?} is not a player: use {}", kinds()),
+            }));
         };
         Ok(PlayerSpec::new(given_name(name.unwrap_or_default())?, Kind::bot(path)?))
     }

@@ -150,6 +150,8 @@ class Checker:
         speed = float(f"{survey['moves_a_second']:.2g}")
         lines.append(f"Speed     {speed:,.10g} moves a second")
         lines.append(f"Optional  {', '.join(survey['parts']) or 'none'}")
+        if self.draws and not self.wins:
+            lines.append("Nobody ever won: see that `utility` gives a winner more than a loser.")
         if self.unfinished:
             lines.append(
                 f"{_counted(self.unfinished, 'game')} reached --max-moves, {self.max_moves}, which "

@@ -10,7 +10,7 @@ use protocol::text::printable;
 use super::tournament::OPENINGS_HELP;
 use super::{CommandResult, block_on};
 use crate::bot::builder::{BuildFlags, Builder};
-use crate::common::output_files::{BOTS, CONTROL_LINK};
+use crate::common::output_files::{BOTS, CONTROL_LINK, FINAL};
 use crate::common::words::{count, list};
 use crate::competition::build;
 use crate::competition::ladder::conditions::{self, Conditions};
@@ -157,8 +157,9 @@ pub fn run(mut args: Args) -> CommandResult {
     let publish = |out: &_, standings: &_, results: &_| {
         pages.publish_final(out, standings, results)?;
         output::note(format!(
-            "the final round robin is over; its standings are in {}",
-            out.display()
+            "the final round robin is over; its standings are in {}, and the bots to grade in {}",
+            out.display(),
+            out.with_file_name(FINAL).display()
         ));
         Ok(())
     };

@@ -26,7 +26,9 @@ impl LosingTurn {
             // Another program is to try where that game's loser went wrong.
             seats = Seat::all(header.setup.rules.seats).collect();
         } else if seats.is_empty() {
-            bail!(BadSetting(format!("{name} did not play in this log: give --game")));
+            bail!(BadSetting(format!(
+                "{name} did not play in this log: play it with `referee run` first, or give --game"
+            )));
         }
         let at = |played: &PlayedGame, ply: usize, what: String| {
             let who = header.name_and_seat(played.record.turns[ply].seat);

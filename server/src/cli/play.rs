@@ -8,6 +8,7 @@ use tokio::sync::oneshot;
 
 use super::CommandResult;
 use super::sandbox::{self, Secret};
+use crate::common::words::shell_word;
 use crate::competition::match_keeper::MatchKeeper;
 use crate::competition::store::seats::StoredMatch;
 use crate::net::addresses;
@@ -67,8 +68,7 @@ pub async fn play(
     settings_files: Vec<Secret>,
 ) -> CommandResult {
     sandbox::check_match(&settings, flags.secrets(settings_files))?;
-    let is_sandboxed = |player: &PlayerSpec| settings.sandbox_of(&player.kind).is_some();
-    let sandboxed: Vec<bool> = settings.players.iter().map(is_sandboxed).collect();
+    let helps: Vec<Help> = settings.players.iter().map(|one| Help::of(one, &settings)).collect();
     let base = settings.players.iter().find_map(|player| player.base.clone());
     let rules = rules::loaded(&settings.setup.rules);
     let advice = ResumeAdvice { base, rules: rules.map(|rules| rules.argument.clone()) };
@@ -106,7 +106,7 @@ pub async fn play(
     })?;
     announce(&session);
     let Some(site) = site else {
-        return conclude(&session.play(views).await, flags.json, &sandboxed, &advice);
+        return conclude(&session.play(views).await, flags.json, &helps, &advice);
     };
     announce_site(site.access());
     announce_end_of_site(flags.stay);
@@ -116,7 +116,7 @@ pub async fn play(
     let live = LiveMatch::with_keeper(&session, site.access(), Origin::Featured, keeper);
     live.hold(flags.hold);
     let _serving = site.offering(flags.wheels.clone()).serve(web::one_match(&live));
-    let outcome = conclude(&live.play(session, views).await, flags.json, &sandboxed, &advice);
+    let outcome = conclude(&live.play(session, views).await, flags.json, &helps, &advice);
     if flags.stay {
         let _ = interrupted.await;
     }
@@ -209,13 +209,29 @@ impl ResumeAdvice {
     }
 }
 
-/// Prints the summary and any advice. `sandboxed` says which seats are in the sandbox.
-fn conclude(
-    report: &Report,
-    json: bool,
-    sandboxed: &[bool],
-    advice: &ResumeAdvice,
-) -> CommandResult {
+/// What helps most if a player has failed. A later one is told before an earlier one.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Help {
+    Nothing,
+    Check,
+    Debug,
+    Sandbox,
+}
+
+impl Help {
+    fn of(player: &PlayerSpec, settings: &Settings) -> Help {
+        match &player.kind {
+            Kind::Human => Help::Nothing,
+            // Under an assignment, the sandbox is one of the conditions.
+            kind if kind.is_handed_in() => Help::Debug,
+            kind if settings.sandbox_of(kind).is_some() => Help::Sandbox,
+            _ => Help::Check,
+        }
+    }
+}
+
+/// Prints the summary and any advice. `helps` has one for each seat.
+fn conclude(report: &Report, json: bool, helps: &[Help], advice: &ResumeAdvice) -> CommandResult {
     if report.began {
         summary::print(&report.summary, report.digest.as_ref(), json);
     }
@@ -223,12 +239,19 @@ fn conclude(
         output::note(advice.for_log(log.as_ref()));
     }
     let forfeited = report.summary.players.iter().filter(|player| player.forfeits > 0);
-    let troubled: Vec<_> =
-        forfeited.map(|player| player.seat).chain(report.failed.clone()).collect();
-    if troubled.iter().any(|seat| sandboxed[seat.index()]) {
-        sandbox::advise();
-    } else if !troubled.is_empty() {
-        output::note("`referee check PLAYER` tests a program of your own, and says what to fix");
+    let troubled = forfeited.map(|player| player.seat).chain(report.failed.clone());
+    match troubled.map(|seat| helps[seat.index()]).max() {
+        Some(Help::Sandbox) => sandbox::advise(),
+        Some(Help::Debug) => {
+            if let Some(log) = report.summary.log.as_deref().filter(|_| report.summary.games > 0) {
+                let command = format!("referee debug {} --player PLAYER", shell_word(log));
+                output::note(format!("`{command}` takes a bot to the turn that it forfeited"));
+            }
+        }
+        Some(Help::Check) => {
+            output::note("`referee check PLAYER` tests a program of your own, and says what to fix")
+        }
+        Some(Help::Nothing) | None => {}
     }
     match &report.stop {
         Some(Stop::Interrupted) => Ok(signals::INTERRUPTED.into()),

@@ -4,7 +4,7 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use clap::builder::{PathBufValueParser, TypedValueParser};
-use clap::error::ErrorKind;
+use clap::error::{ContextKind, ErrorKind};
 use clap::parser::ValueSource;
 use clap::{Arg, ArgMatches, Command};
 use player_agent::PlayerSpec;
@@ -176,6 +176,19 @@ fn parse_arguments(cli: &Command, args: &[OsString]) -> anyhow::Result<ArgMatche
     use ErrorKind::*;
     cli.clone().try_get_matches_from(args).map_err(|error| match error.kind() {
         DisplayHelp | DisplayVersion | DisplayHelpOnMissingArgumentOrSubcommand => error.into(),
+        UnknownArgument if is_a_players_file(cli, args, &error) => {
+            BadSetting(format!("{}; if it is a player, put --player before it", one_line(&error)))
+                .into()
+        }
         _ => BadSetting(one_line(&error)).into(),
     })
+}
+
+/// Whether the argument that `error` did not expect is a file, in a command that has `--player`.
+fn is_a_players_file(cli: &Command, args: &[OsString], error: &clap::Error) -> bool {
+    let command = args.iter().skip(1).find_map(|argument| cli.find_subcommand(argument));
+    let mut flags = command.into_iter().flat_map(Command::get_arguments);
+    let argument = error.get(ContextKind::InvalidArg).map(ToString::to_string);
+    flags.any(|flag| flag.get_long() == Some("player") && !flag.is_hide_set())
+        && argument.is_some_and(|argument| Path::new(&argument).exists())
 }

@@ -27,6 +27,7 @@ pub mod run;
 pub mod score;
 mod series;
 mod spreadsheet;
+mod subject;
 
 use games::core::Rules;
 

@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use anyhow::{Context, anyhow};
+use anyhow::{Context, anyhow, bail};
 use protocol::text::printable;
 
 use super::assignment::Assignment;
@@ -12,22 +12,36 @@ use super::gradebook::history::History;
 use super::gradebook::{Filled, Gradebook};
 use super::import::{Candidate, Import};
 use super::marks::Grade;
+use super::subject::Subject;
 use crate::bot::submissions::Class;
 use crate::common::output_files::{FEEDBACK, GRADEBOOK, IMPORT};
 use crate::common::words::list;
 use crate::competition::build::in_parallel;
 use crate::competition::progress::Progress;
 use crate::competition::store::stored::{self, Readers, Stored};
+use crate::settings::BadSetting;
 
 /// Refuses, before any game is played, what would stop the grades of `class` from being written.
 pub fn check(assignment: &Assignment, class: &Class) -> anyhow::Result<()> {
     let Assignment { out, opponents, .. } = assignment;
-    // In any other folder, a gradebook is not ours to read.
-    if out.join(StoredGrading::FILE).exists() {
-        Gradebook::read(out, opponents, &History::open(out)?)?;
-    }
     let candidates = class.submissions.iter().map(|one| Candidate::handed_in(one, None));
-    Import::of(assignment, &candidates.collect::<Vec<_>>())?;
+    let import = Import::of(assignment, &candidates.collect::<Vec<_>>())?;
+    // In any other folder, a gradebook is not ours to read.
+    if !out.join(StoredGrading::FILE).exists() {
+        return Ok(());
+    }
+    let history = History::open(out)?;
+    let has_typed_marks = Gradebook::read(out, opponents, &history)?.has_typed_marks();
+    let now = Subject::of(assignment, import.as_ref(), history.subject())?;
+    if let Some(earlier) = history.subject().filter(|_| has_typed_marks)
+        && let Some(other) = earlier.other_than(&now, import.as_ref())
+    {
+        bail!(BadSetting(format!(
+            "what you typed under override or late in {} is for {other}, and would count here \
+             too: give each assignment its own --out, or clear those cells",
+            out.join(GRADEBOOK).display()
+        )));
+    }
     Ok(())
 }
 
@@ -64,7 +78,15 @@ pub fn write_all(
     let pages = write_pages(assignment, grades, page_of, &history, tell);
     written.and(imported).and(pages)?;
     let [book, folder] = [GRADEBOOK, FEEDBACK].map(|name| out.join(name).display().to_string());
-    tell(&format!("the grades are in {book}, and each student's page is in {folder}"));
+    tell(&match &feedback_folder::page_names(grades)[..] {
+        [page] if assignment.is_for_one() => {
+            format!(
+                "the feedback, with any lost games, is {}",
+                out.join(FEEDBACK).join(page).display()
+            )
+        }
+        _ => format!("the grades are in {book}, and each student's page is in {folder}"),
+    });
     Ok(())
 }
 
@@ -78,7 +100,9 @@ fn write_import(
     let handed_in = grades.iter().map(|one| Candidate::handed_in(one.submission, one.marks()));
     let added = gradebook.extra_marks().map(|one| Candidate::added(one.name, one.id, one.marks));
     let import = Import::of(assignment, &handed_in.chain(added).collect::<Vec<_>>());
-    replace_import(assignment, import.as_ref().ok().and_then(Option::as_ref), history, tell)?;
+    let made = import.as_ref().ok().and_then(Option::as_ref);
+    history.set_subject(Subject::of(assignment, made, history.subject())?)?;
+    replace_import(assignment, made, history, tell)?;
     import?;
     Ok(())
 }
@@ -92,7 +116,7 @@ fn replace_import(
 ) -> anyhow::Result<()> {
     let path = assignment.out.join(IMPORT);
     let old = fs::read(&path).ok();
-    if let Some(Import { text, notes }) = import {
+    if let Some(Import { text, notes, .. }) = import {
         history.set_has_written_import(true)?;
         if old.as_deref() != Some(text.as_bytes()) {
             old.map(|_| history.keep_copy(&path)).transpose()?;

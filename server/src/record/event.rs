@@ -60,6 +60,8 @@ pub enum Event<'a> {
     /// A line that a launched player printed and that should be shown at once. Its control
     /// characters are spelt out.
     Output { place: Place, line: &'a str },
+    /// A launched program has ended, and nobody was shown what it had printed.
+    UnseenOutput { place: Place, player: &'a str },
     /// A player did something that its author should hear of.
     Trouble {
         place: Place,

@@ -97,7 +97,7 @@ pub enum RefereeFailure {
     TooFewProcesses(TooFewProcesses),
     /// These three hold the player's name.
     #[error(
-        "{0} was kept waiting for a core for too long, so its game is unplayed: lower --concurrency, or stop other work"
+        "{0} ran out of time, but was kept waiting for a core, so its game is unplayed: stop other work, or lower any --concurrency"
     )]
     KeptWaiting(String),
     #[error(

@@ -24,7 +24,7 @@ from typing import Any
 
 
 def choose_action(game: Any, state: Any) -> Any:
-    """Returns one of game.actions(state). It may print.
+    """Returns one of game.actions(state). To see what it prints, add --debug to `referee run`.
 
     Add a third parameter, time_left, to get the seconds that the move may take.
     """

@@ -107,7 +107,11 @@ pub fn parse_table(text: &str) -> Result<toml::Table, BadSetting> {
         let start = error.span().map_or(0, |span| span.start);
         let line = text.bytes().take(start).filter(|&byte| byte == b'\n').count() + 1;
         let problem = error.message().trim().replace('\n', "; ");
-        let fix = "write key = value, with text in quotes";
+        let is_a_heading = text.lines().nth(line - 1).is_some_and(|it| it.contains("[opponent"));
+        let fix = match is_a_heading {
+            true => "head each opponent with [[opponent]], in double brackets",
+            false => "write key = value, with text in quotes",
+        };
         BadSetting(format!("line {line} is not valid TOML: {problem} ({fix})"))
     })
 }

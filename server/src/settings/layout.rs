@@ -26,7 +26,8 @@ fn help() -> String {
     let rules = LayoutFlag::all().map(|(game, LayoutFlag { rule, example, .. })| {
         format!("In {}: {rule}, such as {example}", game.title)
     });
-    rules.collect::<Vec<_>>().join(". ") + ". Without it, each pair of games has random ones"
+    rules.collect::<Vec<_>>().join(". ")
+        + ". A match without it has random ones for each pair of games"
 }
 
 /// The flag's value, or that of a page's field: `3,4,5`, `3 4 5`, `(3, 4, 5)` and the like.

@@ -1,12 +1,15 @@
 //! What goes to standard error during a match: who joined, who failed and why, and a progress bar.
 
 use std::collections::HashMap;
+use std::sync::LazyLock;
 use std::time::{Duration, Instant};
 
 use games::Seat;
 use indicatif::{ProgressBar, ProgressStyle};
 use player_agent::Kind;
+use regex_lite::Regex;
 
+use crate::common::output_files::BOTS;
 use crate::common::words::player_in;
 use crate::record::event::{Event, Place, View};
 use crate::settings::Settings;
@@ -24,6 +27,8 @@ pub struct Console {
     many_tables: bool,
     debug: bool,
     notes: HashMap<Seat, u32>,
+    /// Each seat's last lines, as they were at its latest trouble.
+    shown_output: HashMap<Seat, Vec<String>>,
     /// The seats whose wait has been told of. A table reports each wait many times.
     awaited: Vec<Place>,
     /// When the match began and how many games it has, until the bar appears.
@@ -40,6 +45,7 @@ impl Console {
             many_tables: settings.concurrency > 1,
             debug: settings.debug,
             notes: HashMap::new(),
+            shown_output: HashMap::new(),
             awaited: Vec::new(),
             bar_due: None,
             wants_bar: wants_bar && std::io::IsTerminal::is_terminal(&std::io::stderr()),
@@ -69,6 +75,17 @@ impl Console {
         notes <= MAX_NOTES
     }
 
+    /// The part of a player's last lines that has not been shown yet, ready to print.
+    fn new_output(&mut self, seat: Seat, output: &[String]) -> String {
+        if output.is_empty() {
+            return String::new();
+        }
+        let shown = self.shown_output.insert(seat, output.into()).unwrap_or_default();
+        let overlap = (0..=output.len()).rfind(|&lines| shown.ends_with(&output[..lines]));
+        let new = &output[overlap.unwrap_or(0)..];
+        new.iter().map(|line| format!("\n  | {}", without_copy_folder(line))).collect()
+    }
+
     fn advance(&mut self, games: u64) {
         if let Some((_, planned)) = self.bar_due.take_if(|(began, _)| began.elapsed() > BAR_DELAY) {
             let template = "{bar:36} {human_pos} of {human_len} games, {eta} left";
@@ -80,6 +97,16 @@ impl Console {
             self.bar.set_position(games);
         }
     }
+}
+
+/// `line` with the files of a bot's cached copy named as its author has them, so that nobody edits
+/// the copy.
+fn without_copy_folder(line: &str) -> String {
+    static COPY: LazyLock<Regex> = LazyLock::new(|| {
+        let pattern = format!(r#"File "[^"]*[/\\]{BOTS}[/\\][0-9a-f]{{16}}[/\\]"#);
+        Regex::new(&pattern).expect("it is valid")
+    });
+    COPY.replace_all(line, "File \"").into()
 }
 
 impl View for Console {
@@ -115,8 +142,13 @@ impl View for Console {
                 self.say(format!("[{}] {line}", place.seat));
             }
             Event::Trouble { place, player, what, output } if self.has_room(place.seat) => {
-                let lines: String = output.iter().map(|line| format!("\n  | {line}")).collect();
+                let lines = self.new_output(place.seat, output);
                 self.say(format!("{} {what}{lines}", player_in(&self.seat(place), player)));
+            }
+            Event::UnseenOutput { place, player } if !self.notes.contains_key(&place.seat) => {
+                self.notes.insert(place.seat, 1);
+                let player = player_in(&self.seat(place), Some(player));
+                self.say(format!("{player} printed something: add --debug to see it"));
             }
             Event::Link(change) => self.say(format!("seat {}'s {}", change.seat, change.action)),
             Event::MatchOver(_) => self.bar.finish_and_clear(),

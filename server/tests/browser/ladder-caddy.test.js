@@ -80,7 +80,7 @@ test("the whole site works through Caddy, and no key reaches its log", async (t)
   await startLadder();
   const teacher = await open(t, control, TRUSTING);
   await teacher.fill("#new-deadline", "2020-01-01T12:00");
-  await press(teacher, "Move the deadline");
+  await press(teacher, "Set the deadline");
   await press(teacher, "Go ahead");
   await says(board, "#final-standings", "Ann");
   await wasRefused(board, 502);

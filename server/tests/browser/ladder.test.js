@@ -124,7 +124,7 @@ test("the teacher sees who needs help, renews a key, removes a student and close
   assert.doesNotMatch(await text(board, "#standings th"), /Ann/);
 
   await teacher.fill("#new-deadline", "2020-01-01T12:00");
-  await press(teacher, "Move the deadline");
+  await press(teacher, "Set the deadline");
   await answer("Go ahead");
   await says(board, "#final-state", "From a fresh round robin");
   await assertFits(board);

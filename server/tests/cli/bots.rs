@@ -124,7 +124,7 @@ fn a_new_build_clears_the_cache_of_copies_that_were_unused_for_a_month() {
 #[test]
 fn what_cannot_be_a_bot_is_refused_with_the_fix() {
     let folder = Folder::new();
-    folder.run("check playr.py").exits(2).says("nor is it a file");
+    folder.run("check playr.py").exits(2).says("there is no file \"playr.py\"");
     folder.run("check bot:playr.py").exits(2).says(r#"cannot find "playr.py""#);
     folder.run("check bot:").exits(2).says("bot: has no path");
     folder.write("two/a.py", example("player.py"));

@@ -196,3 +196,26 @@ fn a_tournament_resumes_with_another_cache_and_moved_rules() {
     assert!(logs.len() == 3 && !logs.concat().contains(r#""out":"#), "{logs:?}");
     assert_eq!(play("moved/hex.py", "another-cache"), logs);
 }
+
+#[test]
+fn a_student_is_told_how_to_see_what_the_bot_prints_and_sees_each_line_once() {
+    let folder = Folder::new();
+    let bot =
+        |line: &str| folder.write("bot.py", format!("def choose_action(game, state): {line}"));
+    let run = |flags: &str| folder.run(&format!("run ttt2 --games 3 --move-time 0 {flags}"));
+    bot("return game.actions(state)[0]");
+    assert_eq!(run("--player bot.py").exits(0).stderr, "");
+    bot("print('hm'); return game.actions(state)[0]");
+    run("--player bot.py").exits(0).says("(bot) printed something: add --debug");
+    assert!(!run("--player bot.py --debug").says("[1] hm").stderr.contains("add --debug"));
+    bot("pass");
+    assert_eq!(run("--player bot.py").stderr.matches("choose_action returned None").count(), 3);
+    run("bot.py").exits(2).says("put --player before it");
+
+    bot("1 / 0");
+    folder.write("task.toml", "[[opponent]]\nplayer = 'random'\nneed = 0\nmarks = 1");
+    let ran = folder.run("run task.toml --player bot.py --games 1");
+    ran.says("File \"bot.py\", line 1").says("`referee debug logs/");
+    folder.write("task.toml", "[opponent]\n[opponent]");
+    folder.run("run task.toml").exits(2).says("[[opponent]]");
+}

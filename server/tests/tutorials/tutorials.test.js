@@ -90,6 +90,7 @@ test("a student goes from installing to a rating", PATIENCE, async (t) => {
   await student.followToTheEnd();
   await page.goto(student.placeholders.LINK);
   await says(page, "#standing", "Version 1 is rated");
+  await page.locator("#standing", { hasNotText: "provisional" }).waitFor();
   await page.locator("#lost-games a").first().waitFor();
   await student.photograph(page, "student.png");
 });

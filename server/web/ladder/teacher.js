@@ -119,7 +119,7 @@ function askForLinkAfter(error) {
 
 /** @param {string | null} deadline */
 async function moveDeadline(deadline) {
-  const question = deadline ? `Move the deadline to ${deadline.replace("T", " ")} (${latest?.zone})?` : "Have no deadline?";
+  const question = deadline ? `Set the deadline to ${deadline.replace("T", " ")} (${latest?.zone})?` : "Have no deadline?";
   const consequence = latest?.about.closed
     ? "Unless that time has passed too, uploads open again. The present final is set aside, and a fresh one is played at the new deadline."
     : `Every page shows the change at once.${deadline ? " If that time has passed, uploads close now." : ""}`;

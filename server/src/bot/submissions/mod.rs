@@ -28,6 +28,7 @@ use self::uploads::{Upload, Uploads};
 use super::BotError;
 use super::file_names::is_source;
 use super::files::unreadable;
+use crate::common::output_files::{FINAL, LADDER_DATABASE};
 use crate::common::words::count;
 use crate::settings::BadSetting;
 
@@ -72,6 +73,14 @@ impl Class {
         flags: &DownloadFlags,
         entry: Option<&str>,
     ) -> Result<Class, BadSetting> {
+        if path.ends_with(FINAL) && !path.exists() && path.with_file_name(LADDER_DATABASE).exists()
+        {
+            return Err(BadSetting(format!(
+                "{} is not there yet: the ladder writes it at its deadline, so wait for that, or \
+                 if it was stopped then, start it again",
+                path.display()
+            )));
+        }
         let mut warnings = Vec::new();
         let entries = download::list(path, &mut warnings)?;
         let (entries, beside) = system::find_students(entries, path, flags.from, &mut warnings)?;

@@ -227,7 +227,7 @@ fn report_change(earlier: &Value, now: &Value, progress: &dyn Progress) -> anyho
     if !changed.is_empty() {
         progress.note(format!(
             "{} have changed, so the earlier ratings are set aside and every version is rated \
-             under these settings; to get them back, run it as before",
+             under these settings; to get them back, undo that change",
             list(&changed)
         ));
     }

@@ -149,7 +149,7 @@ fn fault(reliability: &Reliability) -> Option<String> {
     let mut text =
         format!("{name} forfeited {}: {fault}\n", count(reliability.forfeits.total(), "game"));
     if let Some((log, game)) = reliability.fault_log.as_ref().zip(reliability.fault_game) {
-        text += &format!("  see game {game} of {log}\n");
+        text += &format!("  see game {game} of {log}, in the tournament's folder\n");
     }
     Some(text)
 }

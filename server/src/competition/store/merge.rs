@@ -10,7 +10,7 @@ use super::departures;
 use super::folder::shards_in;
 use super::logs::{Auditor, files_in, read_batch_with};
 use super::stored::Stored;
-use crate::common::output_files::LOGS;
+use crate::common::output_files::{LOGS, RETIRED};
 use crate::common::words::list;
 use crate::competition::plan::Plan;
 use crate::competition::plan::schedule::Schedule;
@@ -78,7 +78,9 @@ fn common_schedule(folders: &[PathBuf]) -> anyhow::Result<Schedule> {
         })
         .collect();
     if !mismatches.is_empty() {
-        bail!("{}", mismatches.join("; "));
+        let fix =
+            "give every shard the same settings and files, and run the one that differs again";
+        bail!("{}; {fix}", mismatches.join("; "));
     }
     Schedule::new(plans[usual].clone())
         .map_err(|why| anyhow!("{home}: {} is wrong: {why}", Plan::FILE))
@@ -87,8 +89,12 @@ fn common_schedule(folders: &[PathBuf]) -> anyhow::Result<Schedule> {
 /// A log whose name is no batch's would never be read, and its games would silently not count.
 fn refuse_unknown_logs(folders: &[PathBuf], schedule: &Schedule) -> anyhow::Result<()> {
     let is_expected = schedule.log_files();
-    for logs in folders.iter().map(|folder| folder.join(LOGS)) {
-        if let Some(unknown) = files_in(&logs).iter().find(|file| !is_expected(file)) {
+    for folder in folders {
+        // When a shard's folder is copied over an earlier copy, a retired log is in both places.
+        let is_known =
+            |file: &&String| is_expected(file) || folder.join(RETIRED).join(file).exists();
+        let logs = folder.join(LOGS);
+        if let Some(unknown) = files_in(&logs).iter().find(|file| !is_known(file)) {
             let path = logs.join(unknown);
             bail!("{} does not belong: no batch has that name; move it away", path.display());
         }

@@ -13,6 +13,7 @@ use super::table::{OVERRIDE, Table};
 use crate::common::output_files::HISTORY;
 use crate::competition::store::stored::{self, Readers, Stored};
 use crate::grade::spreadsheet;
+use crate::grade::subject::Subject;
 
 /// A gradebook as we wrote it.
 #[derive(Debug, Clone, Default)]
@@ -37,6 +38,8 @@ struct Record {
     versions: Vec<VersionRecord>,
     /// Whether an `import.csv` in the output folder is ours.
     has_written_import: bool,
+    /// What the newest version is for.
+    subject: Option<Subject>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -102,6 +105,16 @@ impl History {
     pub fn set_has_written_import(&mut self, has_written: bool) -> anyhow::Result<()> {
         self.make_folder()?;
         self.record.has_written_import = has_written;
+        self.record.save(&self.folder)
+    }
+
+    pub fn subject(&self) -> Option<&Subject> {
+        self.record.subject.as_ref()
+    }
+
+    pub fn set_subject(&mut self, subject: Subject) -> anyhow::Result<()> {
+        self.make_folder()?;
+        self.record.subject = Some(subject);
         self.record.save(&self.folder)
     }
 

@@ -80,6 +80,11 @@ impl Gradebook {
         Ok(Gradebook { path, saved, unrecorded, shares, edits })
     }
 
+    /// Whether the teacher has typed anything that changes a mark.
+    pub fn has_typed_marks(&self) -> bool {
+        self.edits.rows.iter().any(|row| row.overridden.is_some() || row.is_late.is_some())
+    }
+
     /// Puts the teacher's overrides in `grades`, and those in the gradebook.
     pub fn fill(self, grades: &mut [Grade<'_>]) -> Filled {
         let mut headings = computed_headings(&self.shares);

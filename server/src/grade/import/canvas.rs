@@ -80,6 +80,8 @@ pub fn read(sheet: &Spreadsheet, wanted: Option<&str>) -> Result<Export, BadSett
     Ok(Export {
         system: System::Canvas,
         description: format!("Canvas's column {heading:?}"),
+        column: Some(heading.clone()),
+        headings: sheet.headings.clone(),
         points,
         mark_column: head[0].len() - 1,
         head: head.map(Vec::from).into(),

@@ -28,6 +28,10 @@ pub struct Export {
     pub system: System,
     /// What a message calls the column that the marks go into.
     pub description: String,
+    /// That column's heading, in an export that has a column for each assignment.
+    pub column: Option<String>,
+    /// The heading of every column.
+    pub headings: Vec<String>,
     /// What that column is out of.
     pub points: f64,
     /// The rows of `import.csv` that come before the students'.

@@ -58,8 +58,9 @@ enum Evidence {
 /// One match for each of `candidates`. No student is in two [`Match::Students`].
 pub fn find(export: &Export, candidates: &[Candidate<'_>]) -> Vec<Match> {
     let index = Index::of(export, candidates);
-    let claims: Vec<(Evidence, Vec<usize>)> =
+    let mut claims: Vec<(Evidence, Vec<usize>)> =
         candidates.iter().map(|one| index.claim(one)).collect();
+    weaken_added_rows(candidates, &mut claims);
     let is_clear = |(evidence, places): &&(Evidence, Vec<usize>)| {
         *evidence == Evidence::Group || places.len() == 1
     };
@@ -81,6 +82,22 @@ pub fn find(export: &Export, candidates: &[Candidate<'_>]) -> Vec<Match> {
         }
     };
     claims.iter().map(settle).collect()
+}
+
+/// Makes a row with no submission no surer than its student's only submission, so that neither
+/// wins. Such a row may be left from an earlier download, in which the student had another name.
+fn weaken_added_rows(candidates: &[Candidate<'_>], claims: &mut [(Evidence, Vec<usize>)]) {
+    for added in (0..claims.len()).filter(|&at| !candidates[at].has_handed_in) {
+        let is_rival = |&at: &usize| {
+            let (evidence, places) = &claims[at];
+            candidates[at].has_handed_in
+                && *evidence != Evidence::Group
+                && *places == claims[added].1
+        };
+        if let [only] = Vec::from_iter((0..claims.len()).filter(is_rival))[..] {
+            claims[added].0 = claims[added].0.max(claims[only].0);
+        }
+    }
 }
 
 /// The places of the students who have each key.

@@ -38,6 +38,9 @@ pub struct ImportFlags {
 pub struct Import {
     pub text: String,
     pub notes: Vec<String>,
+    /// These two are as in its [`Export`].
+    pub column: Option<String>,
+    pub headings: Vec<String>,
 }
 
 impl Import {
@@ -114,7 +117,12 @@ impl Import {
                 },
             }
         }
-        Ok(Import { text: export.import_text(&marks), notes: report.notes(export, marks.len()) })
+        Ok(Import {
+            text: export.import_text(&marks),
+            notes: report.notes(export, marks.len()),
+            column: export.column.clone(),
+            headings: export.headings.clone(),
+        })
     }
 }
 
@@ -155,6 +163,10 @@ impl Report {
         } else {
             "handed in nothing"
         };
+        let fix = (!self.doubtful.is_empty()).then_some(
+            "for those that are left out, rename a file, delete an old row of grades.csv, or add a \
+             row with the student's id and mark",
+        );
         let lists = [
             (absent, self.absent),
             ("matches no row of the export", self.unmatched),
@@ -169,6 +181,7 @@ impl Report {
         let lists = lists.into_iter().filter(|(_, names)| !names.is_empty());
         // A name may have a comma in it.
         notes.extend(lists.map(|(what, names)| format!("{what}: {}", names.join("; "))));
+        notes.extend(fix.map(String::from));
         notes
     }
 }

@@ -88,6 +88,8 @@ pub fn read(sheet: &Spreadsheet, wanted: Option<&str>) -> Result<Export, BadSett
     };
     Ok(Export {
         system: System::Moodle,
+        column: None,
+        headings: sheet.headings.clone(),
         description: format!("Moodle's column {:?}", sheet.headings[grade]),
         points,
         head: vec![kept.iter().map(|&at| sheet.headings[at].clone()).collect()],

@@ -66,6 +66,11 @@ impl Table<'_> {
             let may_be_saving =
                 has_heard_bye && state.player.kind.is_outside() && !state.is_thinking;
             let (views, place, name) = (Arc::clone(&scorer.views), state.place, state.name());
+            let is_unseen = state.player.kind.is_outside() && !self.context.settings.debug;
+            // What it prints after `bye`, such as its score, is not worth a word.
+            if is_unseen && !process.last_lines().is_empty() {
+                views.tell(&Event::UnseenOutput { place, player: &name });
+            }
             closing.spawn(async move {
                 if may_be_saving {
                     signals::allow_for(crossing + bye_time);

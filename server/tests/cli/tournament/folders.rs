@@ -108,6 +108,9 @@ fn missing_shards_and_strangers_are_named() {
     folder.run("standings a nowhere").exits(1).says("nowhere does not belong");
     folder.write("a/logs/001-other-names.jsonl", "");
     folder.run("standings a b").exits(1).says("001-other-names.jsonl does not belong");
+    // That is how a folder looks after a later copy of it, with a changed player, is put over it.
+    folder.write("a/retired/001-other-names.jsonl", "");
+    folder.run("standings a b").exits(1).prints("30 of 60 games");
 }
 
 #[cfg(unix)]

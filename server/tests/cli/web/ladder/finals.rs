@@ -23,6 +23,7 @@ fn at_the_deadline_the_chosen_versions_are_handed_over_and_play_a_round_robin() 
         ladder.board()["about"]["deadline"]["words"],
         "Sunday 1 March 2099, 17:00 (Asia/Tokyo)"
     );
+    folder.run("tournament ttt2 --bots ladder/final").exits(2).says("writes it at its deadline");
     ladder.enter("Ann Lee", FIRST_MOVE);
     ladder.enter("Ann Lee", &bot("second"));
     ladder.choose("Ann Lee", 1).json();
