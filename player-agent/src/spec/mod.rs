@@ -163,8 +163,8 @@ impl PlayerSpec {
         let named = text.split_once('=').map(|(name, path)| (Some(name), path));
         let mut readings = [(None, text)].into_iter().chain(named);
         let Some((name, path)) = readings.find(|(_, path)| exists(path.trim())) else {
-            // An unknown kind has a colon, and may have a file among its arguments.
-            let is_a_path = text.contains(['.', '/']) && !text.contains(':');
+            // With a colon or a space, it is likelier to be a command that names a file.
+            let is_a_path = text.contains(['.', '/']) && !text.contains([':', ' ']);
             return Err(SpecError(match is_a_path {
                 true => format!(
                     "there is no file {text:?}: check its name, and which folder you are in"

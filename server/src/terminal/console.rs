@@ -82,8 +82,10 @@ impl Console {
         }
         let shown = self.shown_output.insert(seat, output.into()).unwrap_or_default();
         let overlap = (0..=output.len()).rfind(|&lines| shown.ends_with(&output[..lines]));
-        let new = &output[overlap.unwrap_or(0)..];
-        new.iter().map(|line| format!("\n  | {}", without_copy_folder(line))).collect()
+        match &output[overlap.unwrap_or(0)..] {
+            [] => "\n  (its last lines are as before)".into(),
+            new => new.iter().map(|line| format!("\n  | {}", without_copy_folder(line))).collect(),
+        }
     }
 
     fn advance(&mut self, games: u64) {

@@ -65,7 +65,7 @@ fn a_bot_gains_nothing_by_sleeping_or_by_crowding_itself() {
 #[test]
 fn a_move_that_takes_three_clocks_in_all_leaves_its_game_for_the_next_run() {
     let (folder, cup) = (with_bot("work(0.21)"), "tournament --move-time=0.3 --out=cup");
-    on_a_busy_core(&folder, 8, cup).exits(1).says("bot was kept waiting").says("nobody is scored");
+    on_a_busy_core(&folder, 8, cup).exits(1).says("was kept waiting").says("nobody is scored");
     let report = (0..10).find_map(|_| if_played(on_a_busy_core(&folder, 0, cup))).unwrap();
     assert!(
         report["games"] == 2

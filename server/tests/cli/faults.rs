@@ -180,7 +180,8 @@ fn floods_and_drips_leave_the_referee_small_and_its_clock_true() {
         }
         let (ran, _) = start(kind, "flood-stderr", "--json").finish();
         let ran = ran.exits(0);
-        assert_eq!((&ran.json()["players"][0]["forfeits"], ran.stderr.as_str()), (&json!(0), ""));
+        assert_eq!(ran.json()["players"][0]["forfeits"], 0);
+        assert_eq!(ran.stderr, "seat 1 (bot) printed something: add --debug to see it\n");
     }
 }
 

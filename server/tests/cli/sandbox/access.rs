@@ -136,10 +136,8 @@ fn each_launch_has_an_empty_scratch_folder_which_goes_with_it() {
     let leave_a_note = "os.chdir(os.environ['TMPDIR']); open('note', 'x')";
     class.teach("a", json!({"start": [leave_a_note], "turn": ["os._exit(3)"]}));
     let args = format!("--player {CMD} --player random --games 2");
-    assert_eq!(
-        class.play(&format!("{args} --sandbox")).0.stderr.matches("start 0 worked").count(),
-        2
-    );
+    let (ran, _) = class.play(&format!("{args} --sandbox"));
+    ran.says("start 0 worked").says("its last lines are as before");
     assert_eq!(class.folder.path("tmp").read_dir().unwrap().count(), 0);
     class.play(&args).0.says("start 0 refused: FileExistsError");
 }
