@@ -38,7 +38,7 @@ class FunctionBot:
 
     def __init__(self, tracker: Tracker, file: str | None, module: str | None) -> None:
         self.tracker = tracker
-        self.explained_turn: int | None = None
+        self.explained: tuple[int, str] | None = None
         self.game = _for_a_student(tracker.rules.game)
         if file is not None and not os.path.isfile(file):
             raise Problem(f"there is no bot at {file}")
@@ -77,10 +77,11 @@ class FunctionBot:
                 return {"move": turn["legal"][turn["legal"].index(move)]}
         move = on_the_wire(returned)
         if move not in turn["legal"]:
+            why = why_illegal(returned, self.tracker.position(turn).options)
             # The referee sends the same turn again, and once is enough for the student.
-            if self.explained_turn != turn["id"]:
-                say(why_illegal(returned, self.tracker.position(turn).options))
-            self.explained_turn = turn["id"]
+            if self.explained != (turn["id"], why):
+                say(why)
+            self.explained = turn["id"], why
             return {"move": move}
         return {"move": turn["legal"][turn["legal"].index(move)]}
 
