@@ -20,6 +20,13 @@ pub fn referee() -> Result<Command> {
     static BUILT: OnceLock<bool> = OnceLock::new();
     let built = BUILT.get_or_init(|| {
         let mut cargo = Command::new(env!("CARGO"));
+        // `cargo run` set these for us. The build script of `ring` watches them, so with them everything
+        // above that crate would be built again each time.
+        let is_about_us =
+            |name: &str| name.starts_with("CARGO_PKG_") || name.starts_with("CARGO_MANIFEST_");
+        cargo
+            .env_clear()
+            .envs(env::vars_os().filter(|(name, _)| !is_about_us(&name.to_string_lossy())));
         cargo.args(["build", "--quiet", "--release", "--bin", "referee"]).current_dir(workspace());
         cargo.status().is_ok_and(|status| status.success())
     });

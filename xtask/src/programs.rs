@@ -52,6 +52,13 @@ fn check_status(name: &str, status: ExitStatus, stderr: &[u8]) -> Result<()> {
 pub fn referee() -> Result<PathBuf> {
     eprintln!("building referee");
     let mut cargo = Command::new(env!("CARGO"));
+    // `cargo run` set these for us. The build script of `ring` watches them, so with them everything
+    // above that crate would be built again each time.
+    let is_about_us =
+        |name: &str| name.starts_with("CARGO_PKG_") || name.starts_with("CARGO_MANIFEST_");
+    cargo
+        .env_clear()
+        .envs(std::env::vars_os().filter(|(name, _)| !is_about_us(&name.to_string_lossy())));
     cargo.args(["build", "--release", "--bin", "referee", "--message-format=json"]);
     let messages = output(cargo.current_dir(root()))?;
     let mut messages = messages.lines().filter_map(|line| serde_json::from_str::<Value>(line).ok());
