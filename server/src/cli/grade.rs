@@ -9,6 +9,7 @@ use clap::parser::ValueSource;
 
 use super::tournament::OPENINGS_HELP;
 use super::{CommandResult, block_on};
+use crate::bot::submissions::Class;
 use crate::grade::assignment::Assignment;
 use crate::grade::gradescope;
 use crate::grade::run::{Views, grade};
@@ -43,6 +44,7 @@ pub struct Args {
 
 pub fn run(Args { mut assignment }: Args) -> CommandResult {
     assignment.changed_conditions = changed_conditions(&super::clap_command());
+    assignment.one |= Class::is_one_file(&assignment.submissions);
     if assignment.is_prediction() {
         // Most students' laptops have no sandbox, and their own bot needs none.
         super::sandbox::use_as_in_grading(&mut assignment.table.sandbox, true);

@@ -120,8 +120,7 @@ impl Assignment {
 
     /// Whether a student is predicting the mark of their own bot.
     pub fn is_prediction(&self) -> bool {
-        let is_one_bot = self.one || Class::is_one_file(&self.submissions);
-        self.class_copy && is_one_bot && !self.gradescope
+        self.class_copy && self.one && !self.gradescope
     }
 
     /// The command with which the student of `grade` can try their bot under the same conditions.

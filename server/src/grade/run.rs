@@ -38,7 +38,6 @@ pub async fn grade(
     views: Views,
 ) -> anyhow::Result<ExitCode> {
     assignment.table.sandbox.sandbox = !assignment.table.sandbox.no_sandbox;
-    assignment.one |= Class::is_one_file(&assignment.submissions);
     assignment.check()?;
     let sandbox = assignment.table.sandbox.resolve().map_err(BadSetting::new)?;
     let draft = assignment.draft(&*progress)?;

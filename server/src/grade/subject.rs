@@ -22,8 +22,7 @@ impl Subject {
         import: Option<&Import>,
         earlier: Option<&Subject>,
     ) -> Result<Subject, BadSetting> {
-        let rules = Gauntlet::all(assignment)?[0].rules().clone();
-        let game = rules.hosted().map_or(rules.game(), |game| &game.name).to_owned();
+        let game = Gauntlet::all(assignment)?[0].rules().game().to_owned();
         let kept = earlier.filter(|earlier| earlier.game == game).and_then(|it| it.column.clone());
         Ok(Subject { game, column: import.and_then(|import| import.column.clone()).or(kept) })
     }

@@ -200,7 +200,7 @@ fn describe(request: &Request, house: &[PlayerSpec], added: Option<String>) -> V
         json!([name, kind.as_given(), code])
     };
     let mut description = json!({
-        "the game": setup.rules.hosted().map_or(setup.rules.game(), |game| &game.name),
+        "the game": setup.rules.game(),
         "the rules": [json!(setup.rules), json!(setup.layout), json!(setup.first)],
         "the openings": [json!(setup.openings), json!(setup.book), json!(request.takes_usual_openings)],
         "the clocks": [json!(setup.time), json!(plan.move_time), json!(plan.retries)],

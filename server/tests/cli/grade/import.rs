@@ -212,19 +212,13 @@ fn moodles_worksheet_says_who_was_late() {
     assert_eq!(imported(&folder, 0, 2), ["Participant 21=8", "Participant 22=10"]);
 }
 
-/// Gives the one student of `folder` an override of 3.
-fn override_the_mark(folder: &Folder) {
-    let edited = folder.read("out/grades.csv").trim_end().strip_suffix(',').unwrap().to_owned();
-    folder.write("out/grades.csv", edited + "3,\n");
-}
-
 #[test]
 fn an_override_never_counts_for_another_game_or_column() {
     let folder = class(EASY, &["byronada_12_1_a.py"]);
     let export = CANVAS.replace("20.00,10.00", "10.00,10.00");
     import(&folder, &export, " --column Essay").exits(0);
     import(&folder, &export, " --column Bot").exits(0);
-    override_the_mark(&folder);
+    Open::of(&folder).typed("byronada", "override", "3").save(&folder);
     folder.run(GRADE).exits(0).says("3 in place of 10");
     import(&folder, &export, " --column Essay").exits(2).says("is for the column \"Bot (8)\"");
     import(&folder, export.replace("Bot (8)", "Renamed (8)"), " --column 8").exits(0);
@@ -242,7 +236,7 @@ fn an_override_never_counts_for_another_game_or_column() {
 fn an_override_from_another_download_does_not_displace_a_submission() {
     let folder = class(EASY, &["byronada_12_1_a.py"]);
     folder.run(GRADE).exits(0);
-    override_the_mark(&folder);
+    Open::of(&folder).typed("byronada", "override", "3").save(&folder);
     std::fs::rename(folder.path("class/byronada_12_1_a.py"), folder.path("class/Ada Byron.py"))
         .unwrap();
     import(&folder, CANVAS, " --column Bot")
